@@ -1,0 +1,39 @@
+import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import type { Operation, Schema, Spec } from "../load/spec.js";
+import type { Question } from "../question.js";
+import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config-schema.js";
+
+/** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
+export interface Decisions {
+  spec: Spec;
+  provider: ProviderSettings;
+  resources: Decided<ApiObject>[];
+  dataSources: Decided<Readable>[];
+  /** Includes the operations of what was excluded. */
+  skipped: Skipped[];
+  credentialCheck?: Operation;
+  /** The open questions about whole objects: key, update and destroy. */
+  questions: Question[];
+  notes: string[];
+}
+
+export interface Decided<Finding> {
+  /** Already has the operations, envelopes, key, job, status and soft-delete mark that the settings give. */
+  finding: Finding;
+  /** The name under which `tfsmith.yaml` and the lock know it. */
+  key: string;
+  /** Its name in Terraform, without the provider's. */
+  name: string;
+  settings: ResourceSettings;
+  /**
+   * The settings of one field: its schemas' extensions and markers, then patterns, then its own entry.
+   * `path` holds API names from the root; the element of a list or map adds nothing to it.
+   */
+  field(path: readonly string[], schemas: readonly Schema[]): FieldSettings;
+}
+
+/** The names already given, which stick: from a finding's id to its key. */
+export interface GivenNames {
+  resources: Readonly<Record<string, string>>;
+  dataSources: Readonly<Record<string, string>>;
+}

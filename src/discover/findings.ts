@@ -1,0 +1,158 @@
+import type { Content, Operation, Schema } from "../load/spec.js";
+
+/** What a spec holds. Every operation is a step of an object or of a readable, or is skipped. */
+export interface Discovery {
+  objects: ApiObject[];
+  readables: Readable[];
+  skipped: Skipped[];
+  /** A read with no parameters that needs credentials, such as the current user. */
+  credentialCheck?: Operation;
+  /** Remarks on the spec as a whole, such as unrelated APIs, or paths that say too little. */
+  notes: string[];
+}
+
+export interface Skipped {
+  operation: string;
+  reason: string;
+}
+
+/** The property names that lead to a value in a JSON document. In a request, `-` is a list of one. */
+export type Place = readonly string[];
+
+/** Something that can be managed: one resource. */
+export interface ApiObject {
+  /** The id of its first create operation. The lock knows the object by it. */
+  id: string;
+  /** Short, singular, snake_case and unique among objects and readables. */
+  name: string;
+  kind: "owned" | "singleton" | "association";
+  /** The rule that found it, and what that rule saw. */
+  rule: string;
+  evidence: string[];
+  tag?: string;
+  description?: string;
+
+  creates: [Step, ...Step[]];
+  read?: Step;
+  update?: Step;
+  /** Calls that each change only the fields in their own body, such as a rename. */
+  fieldUpdates: Step[];
+  delete?: Step;
+
+  identifiers: Identifier[];
+  /** The identifiers in the import ID: the read path's in order, then those that a search matches. */
+  keys: string[];
+  /** A field that shows whether the object is still being worked on. */
+  status?: { at: Place; pending: string[]; failed: string[] };
+  /** A field that marks the object as deleted: by one of these values, or else by any that is not empty. */
+  softDelete?: { at: Place; values: string[] };
+  closeCalls: CloseCall[];
+}
+
+/** A value that addresses an object or its parent. Each becomes a root attribute. */
+export interface Identifier {
+  /** Unique within the object, and in the API's spelling. A value with several names takes the one in the create. */
+  name: string;
+  role: "parent" | "key";
+  schema: Schema;
+  description?: string;
+  /** Its place in the create's request, if the user gives it there. */
+  sent?: Place;
+  /** The property of an update's request that changes or repeats it. */
+  updated?: string;
+  /**
+   * Its place in the object that is read, or else in the create's response; empty when the element of a list
+   * is the value itself. One that no create binds, with neither this nor `sent`, comes from the `Location` header.
+   */
+  returned?: Place;
+  /** The value holds slashes that are part of the path. */
+  spansSegments?: boolean;
+}
+
+/** An operation in its role for one object. */
+export interface Step {
+  operation: Operation;
+  /** From each path parameter, and each other parameter that carries an identifier, to that identifier's name. */
+  bindings: ReadonlyMap<string, string>;
+  /** `schema` is that of the object, inside the envelope `wrap`. It need not be an object schema. */
+  request?: { content: Content; wrap: Place; schema: Schema };
+  /**
+   * `schema` is that of the object, inside the envelope `unwrap`. For a list or a search, `unwrap` leads to
+   * the list and `schema` is its element's. `beside` holds the object's own fields that lie outside the envelope.
+   */
+  response?: { unwrap: Place; schema: Schema; beside?: ReadonlyMap<string, Schema> };
+  /** For a read that searches a list: the identifiers that pick the object out. */
+  match?: string[];
+  paging?: Paging;
+  mask?: { in: "query" | "body"; name: string };
+  job?: Job;
+}
+
+export interface Paging {
+  by: "page" | "offset" | "cursor" | "next-link";
+  parameter?: string;
+  fromZero?: boolean;
+  size?: { parameter: string; value: number };
+  next?: Place;
+  total?: Place;
+}
+
+/** An operation or action object that a write answers with. The places after `unwrap` are within the job. */
+export interface Job {
+  /** The place of the job, or of a list of jobs, in the write's response. */
+  at: Place;
+  /** The path to poll. `{name}` and `{+name}` stand for a property of the job, or else for an identifier. */
+  path: string;
+  operation?: Operation;
+  unwrap: Place;
+  status: Place;
+  done: string[];
+  failed: string[];
+  error?: Place;
+  result?: Place;
+}
+
+/** A choice that the evidence does not settle. The first option is the one taken. */
+export interface CloseCall {
+  /** An option is a field's dotted path for `key`, and an operation's id for `update`. */
+  about: "key" | "update";
+  options: { value: string; evidence: string }[];
+}
+
+/** Something that can only be read, or a list: one data source. */
+export interface Readable {
+  /** The id of its operation. */
+  id: string;
+  name: string;
+  description?: string;
+  tag?: string;
+  read: Step;
+  /** The path's parameters. */
+  identifiers: Identifier[];
+  isList: boolean;
+  /** The id of the object whose instances the list holds. */
+  of?: string;
+}
+
+/** An object as the configuration or the spec's extensions state it. What is absent is inferred. */
+export interface Outline {
+  name: string;
+  kind?: ApiObject["kind"];
+  creates: [StepOutline, ...StepOutline[]];
+  read?: StepOutline;
+  update?: StepOutline;
+  fieldUpdates?: StepOutline[];
+  delete?: StepOutline;
+  /** The field that fills the item path's last parameter. */
+  key?: Place;
+}
+
+export interface StepOutline {
+  operation: Operation;
+  wrap?: Place;
+  unwrap?: Place;
+  /** The fields that pick the object out of a list. */
+  match?: string[];
+  /** From a parameter's name to the field that supplies it. */
+  parameters?: Record<string, string>;
+}

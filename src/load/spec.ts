@@ -1,0 +1,161 @@
+/**
+ * The one dialect that every later stage reads, whatever version the document had.
+ * Whatever was a JSON object's keys is sorted here, so the order of a file never reaches the output.
+ */
+export interface Spec {
+  title: string;
+  version: string;
+  description?: string;
+  servers: Server[];
+  securitySchemes: SecurityScheme[];
+  /** Sorted by path, then by method. */
+  operations: Operation[];
+  extensions: Extensions;
+  /** What was wrong with the document but did not stop it from loading. */
+  warnings: Warning[];
+}
+
+export interface Warning {
+  message: string;
+  pointer?: string;
+}
+
+/** The `x-` keys of a part of the document. */
+export type Extensions = Readonly<Record<string, unknown>>;
+
+export interface Server {
+  /** May be relative, and may hold `{variables}`. */
+  url: string;
+  variables: { name: string; default?: string; enum?: string[]; description?: string }[];
+}
+
+export type SecurityScheme = { id: string; description?: string; extensions: Extensions } & (
+  | { type: "apiKey"; in: "header" | "query" | "cookie"; name: string }
+  | { type: "http"; scheme: string }
+  | { type: "oauth2"; tokenUrl?: string; flows: string[]; scopes: string[] }
+  | { type: "openIdConnect"; discoveryUrl: string }
+  | { type: "mutualTLS" }
+);
+
+export interface Operation {
+  /** `METHOD /path`, with the path as keyed in the document. */
+  id: string;
+  /** In upper case. */
+  method: string;
+  /** The path to call: the key without any `#fragment` or `?query`. */
+  path: string;
+  pointer: string;
+  operationId?: string;
+  summary?: string;
+  description?: string;
+  tags: string[];
+  deprecated: boolean;
+  /** The path item's and the operation's own. Every `{name}` in the path has one. */
+  parameters: Parameter[];
+  body?: Body;
+  /** Sorted by status. */
+  responses: Response[];
+  /** Alternatives, each a list of scheme ids that are needed together. The document's default is filled in. */
+  security: string[][];
+  /** Set only when the operation or its path overrides the document's servers. */
+  servers?: Server[];
+  /** The path item's and the operation's own. */
+  extensions: Extensions;
+  /** Why the operation cannot be used, such as a `$ref` to a parameter that leads nowhere. */
+  broken?: string;
+}
+
+export interface Parameter {
+  name: string;
+  in: "path" | "query" | "header" | "cookie";
+  required: boolean;
+  description?: string;
+  deprecated: boolean;
+  schema: Schema;
+  /** What separates the elements of a list. Without it the parameter is repeated. */
+  separator?: string;
+  extensions: Extensions;
+}
+
+export interface Body {
+  required: boolean;
+  /** Every media type on offer: JSON first, then merge patch, JSON Patch, forms and the rest. */
+  contents: Content[];
+}
+
+export interface Content {
+  mediaType: string;
+  /** A wildcard media type counts as JSON unless its schema is binary. */
+  encoding: "json" | "merge-patch" | "json-patch" | "form" | "multipart" | "other";
+  schema: Schema;
+}
+
+export interface Response {
+  /** `200`, `2XX` or `default`. */
+  status: string;
+  description?: string;
+  /** The best media type on offer. Absent when no body is declared. */
+  content?: Content;
+  /** Header names, in lower case. */
+  headers: string[];
+  extensions: Extensions;
+}
+
+export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" | "object";
+
+/**
+ * A node of the schema graph, which may have cycles. `$ref` is followed, `allOf` is merged and
+ * null is taken out of unions. Children are resolved on first use, and are then the same objects.
+ */
+export interface Schema {
+  readonly pointer: string;
+  /** Equal for all uses of one definition, however they are wrapped. Walks detect cycles by it. */
+  readonly definition: string;
+  /** The component's name, or the file's for a schema that is a whole file. */
+  readonly name?: string;
+  readonly title?: string;
+  readonly description?: string;
+  /** Inferred from the other keywords when it is not stated. Absent for any value, and for a union of unlike types. */
+  readonly type?: SchemaType;
+  readonly format?: string;
+  readonly nullable: boolean;
+  readonly readOnly: boolean;
+  readonly writeOnly: boolean;
+  readonly deprecated: boolean;
+  /** Without null. A `const` is an enum of one. */
+  readonly enum?: readonly unknown[];
+  readonly default?: unknown;
+  readonly example?: unknown;
+
+  readonly pattern?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly exclusiveMinimum: boolean;
+  readonly exclusiveMaximum: boolean;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly uniqueItems: boolean;
+
+  /** Sorted by name. For a union, only those declared beside it. */
+  readonly properties: ReadonlyMap<string, Schema>;
+  readonly required: ReadonlySet<string>;
+  /** `additionalProperties`, when it is a schema or `true`. */
+  readonly values?: Schema;
+  readonly items?: Schema;
+  /** Two or more alternatives, from `oneOf`, `anyOf`, a list of types or a discriminator's subtypes; else none. */
+  readonly variants: readonly Variant[];
+  /** The property that tells the variants apart. */
+  readonly discriminator?: string;
+
+  readonly extensions: Extensions;
+  /** Why nothing is known of this schema, such as a `$ref` that leads nowhere. */
+  readonly broken?: string;
+}
+
+export interface Variant {
+  schema: Schema;
+  /** The discriminator's value for this variant. */
+  tag?: string;
+}

@@ -1,0 +1,163 @@
+package api
+
+// Attribute is one field of an object, or the element of a collection.
+type Attribute struct {
+	Name string
+	Type Type
+	Is   Trait
+
+	// Wire is the field's place in a create request, when it is not Name.
+	// UpdateAs and ReadAs are its places in an update and in a response, when they are not Wire.
+	Wire     string
+	UpdateAs string
+	ReadAs   string
+	// Pick is the place of the value when a response embeds the object that it refers to.
+	Pick   string
+	Format Format
+
+	// Attributes are the fields of an Object.
+	Attributes []Attribute
+	// Elem is the element of a List, Set or Map. It has no name.
+	Elem *Attribute
+	// Key names the attribute that tells the objects of a List or Set apart.
+	Key string
+
+	// Default is the value that the attribute returns to when it is removed, as JSON in its wire form.
+	Default string
+	// Compare names the differences that are never a change.
+	Compare Comparison
+	// ChangesWith names root attributes whose change moves this output.
+	ChangesWith []string
+
+	// Enum holds the known values, as text.
+	Enum    []string
+	Pattern string
+	// Min and Max bound a number, the length of a string or the size of a collection.
+	Min, Max string
+	// These four name sibling attributes. The last two include this one without naming it.
+	Conflicts    []string
+	RequiredWith []string
+	ExactlyOneOf []string
+	AtLeastOneOf []string
+
+	Deprecated string
+	Doc        string
+}
+
+// Type is an attribute's type in Terraform.
+type Type int
+
+// The types. Dynamic and JSON both hold any JSON value: Dynamic as it is, which
+// Terraform forbids inside collections, and JSON as a string that is compared by meaning.
+const (
+	String Type = iota
+	Integer
+	Number
+	Bool
+	Object
+	List
+	Set
+	Map
+	Dynamic
+	JSON
+)
+
+// Trait is a set of facts about an attribute. Each named attribute is exactly
+// one of Required, Optional, Output and Constant. With no further trait, an
+// input is sent by create and by update, and is read back.
+type Trait uint32
+
+const (
+	// Required inputs must be configured.
+	Required Trait = 1 << iota
+	// Optional inputs are also Computed, unless they are NeverRead.
+	Optional
+	// Output attributes are set by the server alone.
+	Output
+	// Constant fields are not in the schema: their Default is always sent.
+	Constant
+
+	// CreateOnly inputs are not sent by update, so a change replaces the object.
+	CreateOnly
+	// UpdateOnly inputs are not in the body of a create. An update sets them straight after it.
+	UpdateOnly
+	// URLOnly inputs are in no body. They are read back only after an import.
+	URLOnly
+	// NeverRead fields are not in a read. An input keeps its configured value, an output what create answered.
+	NeverRead
+	// Immutable inputs replace the object when they change, whichever calls send them.
+	Immutable
+	// Parent inputs address the object's parent. A change replaces the object, unless the parent was renamed.
+	Parent
+	// Shared inputs fall back on the provider's setting of the same name.
+	Shared
+
+	// Sensitive values are hidden in plans, logs and errors.
+	Sensitive
+	// Volatile outputs move with every update.
+	Volatile
+	// Echoed outputs go back in every update, from a read made just before: a version or an etag.
+	Echoed
+	// OnlyIfConfigured inputs are never sent back from a read.
+	OnlyIfConfigured
+	// SendEmpty inputs are sent as their Default, or else empty, when they have no other value.
+	SendEmpty
+	// OmitEmpty inputs are left out when they are empty.
+	OmitEmpty
+	// Nullable inputs are cleared with null.
+	Nullable
+	// Ordered lists differ when their order does.
+	Ordered
+
+	// Variant objects are the alternatives of a union: at most one among siblings is set, and
+	// exactly one if they are inputs. Their fields lie in the parent's JSON object, and
+	// their Constant fields tell them apart.
+	Variant
+	// Whole marks a root attribute that is the entire body or list element, not a field of it.
+	Whole
+
+	// StrictEnum makes a value outside Enum an error instead of a warning.
+	StrictEnum
+	// AboveMin excludes Min itself.
+	AboveMin
+	// BelowMax excludes Max itself.
+	BelowMax
+)
+
+// InParentPath is the usual path parameter of a parent.
+const InParentPath = Parent | URLOnly | NeverRead
+
+// Format is the form that a value has on the wire, when that needs converting or comparing.
+type Format int
+
+const (
+	// Plain values are sent as they are.
+	Plain Format = iota
+	// Time is an RFC 3339 String. One that arrives with no offset is taken as UTC.
+	Time
+	// LocalTime is an RFC 3339 String that is sent in UTC with no offset.
+	LocalTime
+	// EpochSeconds is an RFC 3339 String that is a number of seconds on the wire.
+	EpochSeconds
+	// EpochMillis is an RFC 3339 String that is a number of milliseconds on the wire.
+	EpochMillis
+	// Quoted is an Integer, Number or Bool that is a string on the wire.
+	Quoted
+	// Scalar is a String that is sent as a number or a boolean when it spells one.
+	Scalar
+	// Inverted is a Bool that is its opposite on the wire.
+	Inverted
+	// Keyed is a List or Set of objects that is a map on the wire, from each object's Key to its other fields.
+	Keyed
+)
+
+// Comparison names a difference between two strings that does not count.
+type Comparison int
+
+// The comparisons.
+const (
+	Exact Comparison = iota
+	IgnoreCase
+	IgnoreTrailingDot
+	SameJSON
+)

@@ -1,0 +1,123 @@
+package api
+
+// Call is one HTTP operation.
+type Call struct {
+	Method string
+	// Path is relative to the endpoint. {name} stands for the root attribute
+	// of that name, within one segment; {+name} may span several.
+	Path   string
+	Params []Param
+
+	Body Encoding
+	// ContentType is the body's media type, when it is not the encoding's usual one.
+	ContentType string
+	// Only names the root attributes that the body carries, when not all that could be sent.
+	// The body of a delete carries none but these.
+	Only []string
+	// Wrap is the object's place in the request. The segment "-" is a list of one.
+	Wrap string
+	// Mask is the parameter that lists the changed fields.
+	Mask *Param
+	// Overwrites marks an update that replaces the whole object. PUT always does.
+	Overwrites bool
+
+	// Unwrap is the place in the response of the object, or of the list.
+	Unwrap string
+	// Beside names properties at the top of the response that belong to the unwrapped object.
+	Beside []string
+	// Match makes a read a search: it names the root attributes that pick the object out of the list.
+	Match  []string
+	Paging *Paging
+	// Job describes a response that stands for work still under way.
+	Job *Job
+
+	// IfMatch sends the ETag of a read made just before.
+	IfMatch bool
+	// IdempotencyKey is the parameter under which a create is safe to repeat.
+	IdempotencyKey *Param
+}
+
+// Param is a value sent outside the path and outside the object.
+type Param struct {
+	In   Location
+	Name string
+	// From is the root attribute that supplies it. It is left out when that is null.
+	From string
+	// Value is sent when From is empty.
+	Value string
+	// Join separates the elements of a list. Without it the parameter is repeated.
+	Join string
+}
+
+// Location is a part of a request.
+type Location int
+
+// The parts of a request. Body is the top of the body, beside any envelope.
+const (
+	Query Location = iota
+	Header
+	Cookie
+	Body
+)
+
+// Encoding is the form of a request body.
+type Encoding int
+
+// The forms of a request body. The two patches carry only what changed.
+const (
+	NoBody Encoding = iota
+	JSONBody
+	FormBody
+	MergePatch
+	JSONPatch
+)
+
+// Paging says how to get the rest of a list. A Link header is followed with or without it.
+type Paging struct {
+	By PagingStyle
+	// Param is the query parameter that takes the page, the offset or the cursor.
+	Param string
+	// FromZero is set when the first page is number 0.
+	FromZero bool
+	// SizeParam, if set, is the query parameter that asks for Size elements a page.
+	SizeParam string
+	Size      int
+	// Next is the place in the response of the next cursor or link.
+	Next string
+	// Total is the place in the response of the whole list's length.
+	Total string
+}
+
+// PagingStyle is a way of asking for the next page.
+type PagingStyle int
+
+// The ways of asking for the next page.
+const (
+	Page PagingStyle = iota
+	Offset
+	Cursor
+	NextLink
+)
+
+// Job describes an operation or action object that a write answers with.
+// A 202 that names an address to poll in a header needs no declaration.
+type Job struct {
+	// At is the place of the job, or of a list of jobs, in the write's response.
+	At string
+	// Poll is the path that reads the job. {name} stands for the job's property
+	// of that name or, if it has none, for the root attribute.
+	Poll string
+	// Params go with each poll.
+	Params []Param
+	// Unwrap is the job's place in the response to a poll.
+	Unwrap string
+
+	// The places below are within the job. Statuses are compared as text, ignoring case.
+	Status string
+	Done   []string
+	Failed []string
+	// Error means failure when it is not empty.
+	Error string
+	// Result holds the object once the job is done.
+	Result string
+}

@@ -1,0 +1,72 @@
+// Package api is the vocabulary in which a provider is declared. A declaration
+// is plain data: the other runtime packages supply all of the behaviour.
+//
+// A place in a JSON document is written as a JSON Pointer with no leading
+// slash ("data/attributes"). The empty place is the document itself.
+package api
+
+// Provider declares one API.
+type Provider struct {
+	// Name prefixes every type name and, in upper case, every environment variable.
+	Name string
+	Doc  string
+
+	// Endpoint is the default base URL, if there is one. It may hold {variables}.
+	Endpoint string
+	// Variables are the settings that fill in the endpoint.
+	Variables []Setting
+	// Shared are the settings that stand in for every Shared attribute of the same name.
+	Shared []Setting
+	// Headers go with every request.
+	Headers map[string]string
+	// Auth lists the ways to authenticate, the preferred one first.
+	Auth []Scheme
+	// Check is a read that needs credentials. It tells an object that is gone
+	// from an endpoint or a credential that makes everything look gone.
+	Check *Call
+
+	// Resources each give a resource and, if they can be read, a data source.
+	Resources   []*Resource
+	DataSources []*DataSource
+}
+
+// Setting is a string argument of the provider block.
+type Setting struct {
+	Name string
+	// Wire is the name of the server variable, when it is not Name.
+	Wire    string
+	Default string
+	Enum    []string
+	Doc     string
+}
+
+// Scheme is one way to authenticate.
+type Scheme struct {
+	Kind SchemeKind
+
+	// Setting is the provider argument that holds a Token's value.
+	Setting string
+	// In and Name say where a Token goes, and Prefix what stands before it.
+	In     Location
+	Name   string
+	Prefix string
+
+	// TokenURL, or else DiscoveryURL, and Scopes are OAuth2's defaults.
+	TokenURL     string
+	DiscoveryURL string
+	Scopes       []string
+
+	Doc string
+}
+
+// SchemeKind is a family of authentication schemes.
+type SchemeKind int
+
+const (
+	// Token is a fixed secret: a bearer token or an API key.
+	Token SchemeKind = iota
+	// Basic is a username and a password.
+	Basic
+	// OAuth2 gets its tokens by client credentials, password or refresh token.
+	OAuth2
+)

@@ -1,0 +1,105 @@
+package api
+
+import "time"
+
+// Resource declares one API object.
+type Resource struct {
+	Name       string
+	Doc        string
+	Deprecated string
+	Kind       Kind
+
+	// Create holds one call per create path. The parameters that are set choose among them.
+	Create []Call
+	// Read is nil for an object that the API never shows.
+	Read *Call
+	// Update holds the main call, if there is one, and calls that change Only some attributes.
+	Update []Call
+	Delete *Call
+	// OnDestroy applies when there is no Delete.
+	OnDestroy Destroy
+
+	// Keys names the root attributes that address the object, in the order of its import ID.
+	Keys []string
+	// ImportFormats are further forms of the import ID, as templates like Call.Path.
+	ImportFormats []string
+	// ID is a template like Call.Path. If set, it gives the value of an output named "id".
+	ID string
+
+	// Status is the field that shows whether the object is still being worked on.
+	Status *Status
+	// Gone lists the signs of deletion besides 404 and 410.
+	Gone *Gone
+	// RetryStatuses are statuses, besides the usual ones, after which any call is repeated.
+	RetryStatuses []int
+	// Mutex is a template like Call.Path. Writes whose mutexes come out equal never overlap.
+	Mutex    string
+	Timeouts Timeouts
+
+	Attributes []Attribute
+}
+
+// Kind says how an object comes to exist.
+type Kind int
+
+const (
+	// Owned objects are made by their create call.
+	Owned Kind = iota
+	// Singleton objects may be there already, so creating one edits it.
+	Singleton
+	// Association objects are links between two others.
+	Association
+)
+
+// Destroy says what destroying does to an object that cannot be deleted.
+type Destroy int
+
+const (
+	// Forget drops the object from state, with a warning that it remains.
+	Forget Destroy = iota
+	// Refuse fails.
+	Refuse
+	// Reset undoes every configured attribute, then forgets the object.
+	Reset
+)
+
+// Status describes a field of the object that moves through stages. Case is ignored.
+type Status struct {
+	At      string
+	Pending []string
+	Failed  []string
+}
+
+// Gone describes how an API shows that an object was deleted.
+type Gone struct {
+	Statuses []int
+	// At is the place of a soft-delete mark. It counts when it holds one of
+	// Values or, if there are none, anything but an empty value.
+	At     string
+	Values []string
+}
+
+// Timeouts are a resource's defaults. Zero means DefaultTimeout.
+type Timeouts struct {
+	Create, Read, Update, Delete time.Duration
+}
+
+// DefaultTimeout bounds a step, its retries and waits included.
+const DefaultTimeout = 20 * time.Minute
+
+// DataSource declares a read that belongs to no resource, or a list.
+type DataSource struct {
+	Name       string
+	Doc        string
+	Deprecated string
+
+	Read Call
+	// Arguments fill in the call's parameters.
+	Arguments []Attribute
+	// Items, if set, makes this a list, and names the attribute that holds its elements.
+	Items string
+	// Attributes describe the result, or each element of a list. All are outputs.
+	Attributes []Attribute
+	// Of supplies the Attributes instead: those that the resource's read returns.
+	Of *Resource
+}

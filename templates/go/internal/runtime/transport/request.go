@@ -1,0 +1,87 @@
+package transport
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+)
+
+// Request is one call to the API.
+type Request struct {
+	Method string
+	// Path is already escaped, and relative to the endpoint.
+	Path string
+	// URL, instead of Path, is an address that the server gave, absolute or relative.
+	URL string
+	// Query is added to the address. It replaces parameters of the same name.
+	Query  url.Values
+	Header http.Header
+	Body   []byte
+
+	// Repeatable marks a request that is safe to send twice.
+	Repeatable bool
+	// RetryStatuses are further statuses that mean "not done, try again".
+	RetryStatuses []int
+	// SecretFields names the properties whose values are hidden in logged and
+	// quoted bodies, at any depth, and are remembered as secrets from then on.
+	SecretFields []string
+}
+
+// Response is the answer to a Request.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// URL is the address that answered, after redirects. It holds none of the client's credentials.
+	URL *url.URL
+	// Repeated is set when an earlier attempt may have gone through.
+	Repeated bool
+}
+
+// JSON decodes the body, keeping numbers as json.Number. An empty body gives nil.
+// The error quotes nothing of the body, which may hold secrets.
+func (r *Response) JSON() (any, error) {
+	document, err := decodeJSON(r.Body)
+	if err != nil {
+		return nil, fmt.Errorf("the answer (status %d, %s, %d bytes) is not JSON: %w",
+			r.Status, describeType(r.Header), len(r.Body), err)
+	}
+	return document, nil
+}
+
+func decodeJSON(body []byte) (any, error) {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\xef\xbb\xbf"))))
+	decoder.UseNumber()
+	var document any
+	var syntax *json.SyntaxError
+	switch err := decoder.Decode(&document); {
+	case err == io.EOF:
+		return nil, nil
+	case errors.As(err, &syntax):
+		return nil, fmt.Errorf("it is malformed at byte %d", syntax.Offset)
+	case err != nil:
+		return nil, errors.New("it ends too early")
+	}
+	end := decoder.InputOffset()
+	if _, err := decoder.Token(); err != io.EOF {
+		return nil, fmt.Errorf("other text follows the value at byte %d", end)
+	}
+	return document, nil
+}
+
+func describeType(header http.Header) string {
+	if media := mediaType(header); media != "" {
+		return media
+	}
+	return "no content type"
+}
+
+func mediaType(header http.Header) string {
+	media, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	return media
+}

@@ -1,0 +1,285 @@
+import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
+import type { Schema } from "../load/spec.js";
+import type { Question } from "../question.js";
+
+/**
+ * The one description of a provider. Its parts mirror the Go declarations in
+ * `templates/go/internal/runtime/api`, where each is explained, and add what they were made from.
+ */
+export interface ProviderModel {
+  name: string;
+  namespace: string;
+  /** The Go module's path. */
+  module: string;
+  /** The API's own name. */
+  title: string;
+  doc: string;
+  endpoint?: string;
+  /** What the endpoint must end with, when the spec's server is only a path. */
+  basePath?: string;
+  variables: ProviderSetting[];
+  shared: ProviderSetting[];
+  headers: ReadonlyMap<string, string>;
+  auth: Scheme[];
+  check?: Call;
+
+  /** Sorted by name, as are the data sources. */
+  resources: Resource[];
+  /** Readables and lists. The runtime derives one more from each resource that can be read. */
+  dataSources: DataSource[];
+
+  /** All that are open: those about whole objects, then those about fields. */
+  questions: Question[];
+  skipped: Skipped[];
+  notes: string[];
+  names: Names;
+}
+
+/** The names that the lock keeps. The first two go from a finding's id to its key. */
+export interface Names {
+  resources: Record<string, string>;
+  dataSources: Record<string, string>;
+  attributes: GivenAttributes;
+}
+
+/**
+ * From a finding's id, then an attribute's id, to its name. An attribute that is
+ * spelled as the API spells it is left out, since no other can take its name.
+ */
+export type GivenAttributes = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+export interface ProviderSetting {
+  name: string;
+  wire: string;
+  default?: string;
+  enum?: string[];
+  doc?: string;
+}
+
+export type Scheme = { doc?: string } & (
+  | { kind: "Token"; setting: string; in: Location; name: string; prefix?: string }
+  | { kind: "Basic" }
+  | { kind: "OAuth2"; tokenUrl?: string; discoveryUrl?: string; scopes: string[] }
+);
+
+export interface Resource {
+  /** The name under which `tfsmith.yaml` and the lock know it. */
+  key: string;
+  /** Its name in Terraform, without the provider's. */
+  name: string;
+  tag?: string;
+  finding: ApiObject;
+  /** Operation ids, written `METHOD /path`. */
+  operations: { creates: string[]; read?: string; update?: string; fieldUpdates: string[]; delete?: string };
+
+  doc: string;
+  notes: string[];
+  warnings: string[];
+  links: { title: string; url: string }[];
+  deprecated?: string;
+  kind: "Owned" | "Singleton" | "Association";
+
+  create: Call[];
+  read?: Call;
+  update: Call[];
+  delete?: Call;
+  onDestroy: "Forget" | "Refuse" | "Reset";
+
+  /** The names of the attributes in the import ID, in order. */
+  keys: string[];
+  importFormats: string[];
+  id?: string;
+  status?: { at: Place; pending: string[]; failed: string[] };
+  gone?: { statuses: number[]; at?: Place; values: string[] };
+  retryStatuses: number[];
+  mutex?: string;
+  /** In milliseconds. */
+  timeouts: { create?: number; read?: number; update?: number; delete?: number };
+
+  attributes: Attribute[];
+  remarks: Remark[];
+}
+
+export interface DataSource {
+  key: string;
+  name: string;
+  tag?: string;
+  finding: Readable;
+  doc: string;
+  deprecated?: string;
+  read: Call;
+  arguments: Attribute[];
+  /** The attribute that holds the elements, if this is a list. */
+  items?: string;
+  /** Of the result, or of each element. Empty when `of` supplies them. */
+  attributes: Attribute[];
+  /** The name of the resource whose instances the list holds. */
+  of?: string;
+  remarks: Remark[];
+}
+
+/** Where the provider departs from the spec, or the API falls short of what a provider needs. */
+export interface Remark {
+  kind: RemarkKind;
+  /** The attribute's dotted path in Terraform, or in the API's names if it was dropped. */
+  attribute?: string;
+  /** A whole sentence that makes sense by itself. */
+  text: string;
+  /** The change to the spec, the API or `tfsmith.yaml` that would close the gap. */
+  cure?: string;
+}
+
+export type RemarkKind =
+  | "renamed"
+  | "merged"
+  | "recursion"
+  | "pattern"
+  | "dropped"
+  | "never-read"
+  | "replaces"
+  | "no-read"
+  | "no-update"
+  | "no-delete"
+  | "no-key";
+
+export type AttributeType =
+  | "String"
+  | "Integer"
+  | "Number"
+  | "Bool"
+  | "Object"
+  | "List"
+  | "Set"
+  | "Map"
+  | "Dynamic"
+  | "JSON";
+
+/** In the order in which they are written. */
+export const TRAITS = [
+  "Required",
+  "Optional",
+  "Output",
+  "Constant",
+  "CreateOnly",
+  "UpdateOnly",
+  "URLOnly",
+  "NeverRead",
+  "Immutable",
+  "Parent",
+  "Shared",
+  "Sensitive",
+  "Volatile",
+  "Echoed",
+  "OnlyIfConfigured",
+  "SendEmpty",
+  "OmitEmpty",
+  "Nullable",
+  "Ordered",
+  "Variant",
+  "Whole",
+  "StrictEnum",
+  "AboveMin",
+  "BelowMax",
+] as const;
+export type Trait = (typeof TRAITS)[number];
+
+export type Format = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis" | "Quoted" | "Scalar" | "Inverted" | "Keyed";
+
+export interface Attribute {
+  /** Unique in its resource and unchanged by a rename: `path` as a JSON Pointer with no leading slash. */
+  id: string;
+  /** API names from the root, as `tfsmith.yaml` addresses it. An element has its collection's; a variant adds its own. */
+  path: readonly string[];
+  /** Empty for an element. */
+  name: string;
+  type: AttributeType;
+  is: Set<Trait>;
+
+  /** Its place in the parent's JSON object in a create, and where an update or a response has it elsewhere. */
+  wire: Place;
+  updateAs?: Place;
+  readAs?: Place;
+  pick?: Place;
+  format?: Format;
+
+  attributes: Attribute[];
+  elem?: Attribute;
+  key?: string;
+
+  /** In its wire form. */
+  default?: unknown;
+  compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON";
+  changesWith?: string[];
+
+  enum?: string[];
+  pattern?: string;
+  min?: number;
+  max?: number;
+  conflicts?: string[];
+  requiredWith?: string[];
+  exactlyOneOf?: string[];
+  atLeastOneOf?: string[];
+
+  deprecated?: string;
+  doc?: string;
+
+  /** What it was made from. */
+  schemas: { parameter?: Schema; create?: Schema; update?: Schema; read?: Schema };
+}
+
+export type Location = "Query" | "Header" | "Cookie" | "Body";
+
+export interface Call {
+  /** The operation's id. */
+  operation: string;
+  method: string;
+  /** `{name}` and `{+name}` stand for root attributes. */
+  path: string;
+  params: Param[];
+
+  body?: "JSONBody" | "FormBody" | "MergePatch" | "JSONPatch";
+  contentType?: string;
+  only?: string[];
+  wrap: Place;
+  mask?: Param;
+  overwrites?: boolean;
+
+  unwrap: Place;
+  beside?: string[];
+  match?: string[];
+  paging?: CallPaging;
+  job?: CallJob;
+
+  ifMatch?: boolean;
+  idempotencyKey?: Param;
+}
+
+export interface Param {
+  in: Location;
+  name: string;
+  from?: string;
+  value?: string;
+  join?: string;
+}
+
+export interface CallPaging {
+  by: "Page" | "Offset" | "Cursor" | "NextLink";
+  param?: string;
+  fromZero?: boolean;
+  sizeParam?: string;
+  size?: number;
+  next?: Place;
+  total?: Place;
+}
+
+export interface CallJob {
+  at: Place;
+  poll: string;
+  params: Param[];
+  unwrap: Place;
+  status: Place;
+  done: string[];
+  failed: string[];
+  error?: Place;
+  result?: Place;
+}

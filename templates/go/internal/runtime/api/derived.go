@@ -1,0 +1,72 @@
+package api
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Has reports whether the attribute has any of the traits.
+func (a *Attribute) Has(traits Trait) bool { return a.Is&traits != 0 }
+
+// IsInput reports whether the attribute can be configured.
+func (a *Attribute) IsInput() bool { return a.Has(Required | Optional) }
+
+// IsComputed reports whether the provider may give the attribute a value.
+func (a *Attribute) IsComputed() bool {
+	return a.Has(Output|Shared) || a.Has(Optional) && !a.Has(NeverRead|Variant)
+}
+
+// Replaces reports whether a change to the attribute needs a new object.
+func (a *Attribute) Replaces() bool { return a.IsInput() && a.Has(CreateOnly|Immutable|Parent) }
+
+// IsFreeForm reports whether the attribute holds any JSON value.
+func (a *Attribute) IsFreeForm() bool { return a.Type == Dynamic || a.Type == JSON }
+
+// IsTime reports whether the attribute holds an RFC 3339 time.
+func (a *Attribute) IsTime() bool {
+	return a.Format == Time || a.Format == LocalTime || a.Format == EpochSeconds || a.Format == EpochMillis
+}
+
+// HoldsObjects reports whether the attribute is a collection whose elements have attributes of their own.
+func (a *Attribute) HoldsObjects() bool { return a.Elem != nil && a.Elem.Type == Object }
+
+// HoldsSecret reports whether the attribute, or anything in it, is Sensitive.
+func (a *Attribute) HoldsSecret() bool {
+	if a.Has(Sensitive) || a.Elem != nil && a.Elem.HoldsSecret() {
+		return true
+	}
+	return slices.ContainsFunc(a.Attributes, func(field Attribute) bool { return field.HoldsSecret() })
+}
+
+// CreatePlace is the field's place in a create request.
+func (a *Attribute) CreatePlace() string { return cmp.Or(a.Wire, a.Name) }
+
+// UpdatePlace is the field's place in an update request.
+func (a *Attribute) UpdatePlace() string { return cmp.Or(a.UpdateAs, a.CreatePlace()) }
+
+// ReadPlace is the field's place in a response.
+func (a *Attribute) ReadPlace() string { return cmp.Or(a.ReadAs, a.CreatePlace()) }
+
+// Find returns the attribute of that name, or nil.
+func Find(attributes []Attribute, name string) *Attribute {
+	for i := range attributes {
+		if attributes[i].Name == name {
+			return &attributes[i]
+		}
+	}
+	return nil
+}
+
+// InSchema returns the attributes that Terraform sees: all but the constants.
+func InSchema(attributes []Attribute) []*Attribute {
+	visible := make([]*Attribute, 0, len(attributes))
+	for i := range attributes {
+		if !attributes[i].Has(Constant) {
+			visible = append(visible, &attributes[i])
+		}
+	}
+	return visible
+}
+
+// IsKey reports whether the root attribute of that name addresses the object.
+func (r *Resource) IsKey(name string) bool { return slices.Contains(r.Keys, name) }

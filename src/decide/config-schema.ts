@@ -161,3 +161,11 @@ export type ProviderSettings = z.output<typeof provider>;
 export type ResourceSettings = z.output<typeof resource>;
 export type StepSettings = z.output<typeof step>;
 export type FieldSettings = z.output<typeof field>;
+export { field as fieldSchema, provider as providerSchema, resource as resourceSchema };
+export const dataSourceSchema = resource.pick({
+  name: true,
+  exclude: true,
+  description: true,
+  deprecated: true,
+  fields: true,
+});

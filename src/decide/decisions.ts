@@ -2,6 +2,7 @@ import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Question } from "../question.js";
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config-schema.js";
+import type { FieldLedger } from "./fields.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
 export interface Decisions {
@@ -15,6 +16,8 @@ export interface Decisions {
   /** The open questions about whole objects: key, update and destroy. */
   questions: Question[];
   notes: string[];
+  /** Filled by the calls of `field()`, and read by `checkFields`. */
+  fieldLedger: FieldLedger;
 }
 
 export interface Decided<Finding> {

@@ -1,0 +1,77 @@
+import { InputError } from "../errors.js";
+import { contradictionsIn } from "./contradictions.js";
+import type { Decisions } from "./decisions.js";
+import { type FieldEntry, type FieldLedger, type FieldLog, REFERENCES } from "./fields.js";
+import { nearest, suggest } from "./nearest.js";
+import type { ConfigFile } from "./parse-config.js";
+import { matcher } from "./patterns.js";
+import { snake } from "./places.js";
+
+/** Throws for field settings that cannot have had the effect meant. The model must have been built first. */
+export function checkFields(_file: ConfigFile, { fieldLedger: ledger }: Decisions): void {
+  const faults = [
+    ...ledger.shared.flatMap((entry) => [...contradictions(entry), ...unmatchedShared(entry, ledger)]),
+    ...ledger.logs.flatMap((log) => [
+      ...log.entries.flatMap((entry) => [...contradictions(entry), ...unmatched(entry, log)]),
+      ...missingReferences(log),
+    ]),
+  ];
+  if (faults.length > 0) throw new InputError([...new Set(faults)].join("\n"));
+}
+
+function contradictions({ settings, origin }: FieldEntry): string[] {
+  return contradictionsIn(settings).map(({ key, message }) => `${origin.where([key])}: ${message}`);
+}
+
+function unmatched({ used, written, matches, origin }: FieldEntry, log: FieldLog): string[] {
+  if (used) return [];
+  const paths = [...log.seen.keys()];
+  const complaint = matches ? `no field of ${log.key} matches "${written}".` : `${log.key} has no field "${written}".`;
+  const parent = written.slice(0, Math.max(0, written.lastIndexOf(".")));
+  const isClosed = log.seen.has(parent) && !paths.some((path) => path.startsWith(`${parent}.`));
+  const advice = isClosed
+    ? ` "${parent}" has no fields of its own here: it is a single value, JSON, or excluded.`
+    : suggest(written, matches ? alikePatterns(written, paths) : paths);
+  return [`${origin.where([])}: ${complaint}${advice}`];
+}
+
+function unmatchedShared({ used, written, origin }: FieldEntry, ledger: FieldLedger): string[] {
+  if (used) return [];
+  const isOwner = matcher(written.split(".", 1)[0] ?? "");
+  if (ledger.leftOut.some(isOwner) && !ledger.logs.some((log) => isOwner(log.key))) return [];
+
+  const paths = ledger.logs.flatMap((log) => [...log.seen.keys()].map((path) => `${log.key}.${path}`));
+  const anywhere = matcher(`**.${written}`);
+  const near = paths.some(anywhere) ? `**.${written}` : nearest(written, alikePatterns(written, paths));
+  const advice = near ? ` Did you mean "${near}"?` : "";
+  return [`${origin.where([])}: no field matches "${written}", which is read as RESOURCE.FIELD.${advice}`];
+}
+
+/** The real paths, each with the pattern's wildcard start in place of its own. */
+function alikePatterns(written: string, paths: readonly string[]): Iterable<string> {
+  const start = /^.*\*\./.exec(written)?.[0];
+  if (start === undefined) return paths;
+  const length = written.slice(start.length).split(".").length;
+  const wider = start === "*." && paths.some(matcher(`*${written}`)) ? [`*${written}`] : [];
+  const alike = new Set([...wider, ...paths.map((path) => start + path.split(".").slice(-length).join("."))]);
+  alike.delete(written);
+  return alike;
+}
+
+function missingReferences(log: FieldLog): string[] {
+  return log.references.flatMap(({ path, settings, origin }) =>
+    REFERENCES.flatMap((key) => {
+      const names = key === "changes_with" ? childrenOf([], log) : childrenOf(path.slice(0, -1), log);
+      const place = key === "changes_with" ? `at the top of ${log.key}` : `beside ${log.key}.${path.join(".")}`;
+      return (settings[key] ?? [])
+        .filter((name) => !names.some((one) => one === name || snake(one) === name))
+        .map((name) => `${origin.where([key])}: there is no field "${name}" ${place}.${suggest(name, names)}`);
+    }),
+  );
+}
+
+function childrenOf(parent: readonly string[], log: FieldLog): string[] {
+  return [...log.seen.values()]
+    .filter((path) => path.length === parent.length + 1 && parent.every((name, index) => path[index] === name))
+    .flatMap((path) => path.slice(-1));
+}

@@ -1,0 +1,146 @@
+import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import { InputError } from "../errors.js";
+import type { Schema, Spec } from "../load/spec.js";
+import { withBehaviour } from "./behaviour.js";
+import type { ResourceSettings } from "./config-schema.js";
+import type { Decided, Decisions, GivenNames } from "./decisions.js";
+import { providerSettings } from "./extensions/provider.js";
+import { type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
+import { flatten } from "./layers.js";
+import { schemasOf, stepsOf } from "./operations.js";
+import type { ConfigFile } from "./parse-config.js";
+import { objectQuestions } from "./questions.js";
+import { forEachCreate, restate } from "./restate.js";
+import { checkNames, leftOut, nameOf } from "./selection.js";
+import { skippedAfter } from "./skipped.js";
+import { gatherSubjects, layersOf, type Subject } from "./subjects.js";
+
+const NONE_GIVEN: GivenNames = { resources: {}, dataSources: {} };
+
+interface Described {
+  subject: Subject<ApiObject>;
+  object: ApiObject;
+  settings: ResourceSettings;
+}
+
+/** Lays the spec's extensions, and then `tfsmith.yaml`, over what was inferred. */
+export function decide(spec: Spec, discovery: Discovery, file: ConfigFile, given: GivenNames = NONE_GIVEN): Decisions {
+  const notes = [...discovery.notes];
+  const { provider, credentialCheck, fields } = providerSettings(spec, discovery, file);
+  const subjects = gatherSubjects(spec, discovery, file, given);
+  const reasons = leftOut(subjects, file);
+  for (const [subject, reason] of reasons) {
+    if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);
+  }
+
+  const described = subjects.resources
+    .filter((subject) => !reasons.has(subject))
+    .flatMap((subject) => describeResource(spec, subject, notes));
+  const successors = findSuccessors(described, subjects.dataSources, given);
+  for (const [subject, successor] of successors)
+    reasons.set(subject, `${subject.key} gave way to ${successor.subject.key}`);
+  const keptResources = described.filter(({ subject }) => !reasons.has(subject));
+  const keptSources = subjects.dataSources.filter((subject) => !reasons.has(subject));
+  checkNames([...keptResources.map(({ subject }) => subject), ...keptSources]);
+
+  const fieldLedger: FieldLedger = {
+    shared: fields.flatMap(fieldEntries),
+    logs: [],
+    leftOut: [...reasons.keys()].flatMap((subject) => [subject.key, nameOf(subject)]),
+  };
+  const resources = keptResources.map(({ subject, object, settings }) =>
+    decided(subject, object, settings, schemasOf(stepsOf(object)), fieldLedger),
+  );
+  const dataSources = keptSources.flatMap((subject) => {
+    if (!subject.finding) return [];
+    const readable = withListed(subject.finding, keptResources);
+    return [decided(subject, readable, flatten(layersOf(subject)).settings, schemasOf([readable.read]), fieldLedger)];
+  });
+
+  const byFinding = new Map([...subjects.resources, ...subjects.dataSources].map((one) => [one.finding, one]));
+  const skipped = skippedAfter(
+    spec,
+    discovery,
+    { objects: resources.map(({ finding }) => finding), readables: dataSources.map(({ finding }) => finding) },
+    (finding) => {
+      const subject = byFinding.get(finding);
+      return (subject && reasons.get(subject)) ?? `the settings of ${subject?.key ?? finding.name} do without it`;
+    },
+  );
+  const questions = objectQuestions(resources);
+  return { spec, provider, resources, dataSources, skipped, credentialCheck, questions, notes, fieldLedger };
+}
+
+function describeResource(spec: Spec, subject: Subject<ApiObject>, notes: string[]): Described[] {
+  const { settings, origin } = flatten(layersOf(subject));
+  try {
+    const restated = restate(spec, nameOf(subject), subject.finding, { settings, origin });
+    if (settings.create) settings.create = forEachCreate(settings.create, restated.creates.length);
+    const object = { ...withBehaviour(spec, restated, { settings, origin }), id: subject.id };
+    if (settings.on_destroy && restated.delete) {
+      notes.push(
+        `${subject.key} has on_destroy: ${settings.on_destroy}, so ${restated.delete.operation.id} is never called.`,
+      );
+    }
+    return [{ subject, object, settings }];
+  } catch (error) {
+    if (!(error instanceof InputError) || !subject.foreign) throw error;
+    const { exclude } = subject.foreign.settings;
+    subject.foreign = undefined;
+    const isKnown = subject.finding ?? subject.own?.settings.create ?? subject.configured?.settings.create;
+    if (!isKnown && (subject.own || subject.configured)) throw error;
+    const fallback = isKnown && !exclude ? describeResource(spec, subject, notes) : [];
+    notes.push(`The spec's extensions for ${subject.key} were not used. ${error.message}`);
+    return fallback;
+  }
+}
+
+/**
+ * A declared object takes the place of findings that are the same thing: an object made by the same request, or a
+ * data source on its read. One that the file has settings for stays, as does a data source that was published.
+ */
+function findSuccessors(
+  described: readonly Described[],
+  dataSources: readonly Subject<Readable>[],
+  given: GivenNames,
+): Map<Subject<unknown>, Described> {
+  const successors = new Map<Subject<unknown>, Described>();
+  const request = ({ creates: [create] }: ApiObject) =>
+    [create.operation.id, ...(create.request?.wrap ?? [])].join(" ");
+  for (const declared of described.filter(({ subject }) => !subject.finding)) {
+    for (const { subject, object } of described) {
+      const isSame = subject.finding && request(object) === request(declared.object);
+      if (isSame && !subject.configured && !Object.hasOwn(given.resources, subject.id))
+        successors.set(subject, declared);
+    }
+    const { read } = declared.object;
+    for (const subject of dataSources) {
+      const isSame = read && !read.match && subject.id === read.operation.id && !subject.finding?.isList;
+      const isPublished = Object.hasOwn(given.dataSources, subject.id) && subject.key !== declared.subject.key;
+      if (isSame && !subject.configured && !isPublished) successors.set(subject, declared);
+    }
+  }
+  return successors;
+}
+
+/** A list takes its attributes from a resource only while that is generated and still reads the same object. */
+function withListed(readable: Readable, resources: readonly Described[]): Readable {
+  const { of, ...alone } = readable;
+  return resources.some(({ subject, object }) => subject.id === of && !(subject.finding?.read && !object.read))
+    ? readable
+    : alone;
+}
+
+function decided<Finding extends { name: string }>(
+  subject: Subject<Finding>,
+  finding: Finding,
+  settings: ResourceSettings,
+  roots: readonly Schema[],
+  ledger: FieldLedger,
+): Decided<Finding> {
+  const { key, foreign, own, configured } = subject;
+  const name = nameOf(subject);
+  const fromSpec = [foreign, own].filter((layer) => layer !== undefined);
+  const field = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
+  return { finding: { ...finding, name }, key, name, settings, field };
+}

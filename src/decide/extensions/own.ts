@@ -1,0 +1,39 @@
+import type { z } from "zod";
+import type { Extensions } from "../../load/spec.js";
+import type { Origin } from "../problems.js";
+import { validate } from "../validate.js";
+
+export const OWN_PREFIX = "x-tfsmith-";
+
+/** The setting that an extension names: `x-tfsmith-never-read` and `x-tfsmith-never_read` are both `never_read`. */
+export function settingName(extension: string): string {
+  return extension.slice(OWN_PREFIX.length).replaceAll("-", "_");
+}
+
+export function hasOwnExtensions(extensions: Extensions): boolean {
+  return Object.keys(extensions).some((key) => key.startsWith(OWN_PREFIX));
+}
+
+/** Reads the `x-tfsmith-*` keys of one part of the spec as settings. */
+export function readOwn<Schema extends z.ZodType>(
+  schema: Schema,
+  extensions: Extensions,
+  pointer: string,
+): { settings: z.output<Schema>; origin: Origin } | undefined {
+  const keys = Object.keys(extensions).filter((key) => key.startsWith(OWN_PREFIX));
+  if (keys.length === 0) return undefined;
+  const origin: Origin = {
+    where: ([setting, ...rest]) => {
+      const key = keys.find((one) => settingName(one) === setting);
+      const tail = key === undefined ? [] : [key, ...rest];
+      return specPlace(pointer, tail.map(String));
+    },
+  };
+  const values = Object.fromEntries(keys.map((key) => [settingName(key), extensions[key]]));
+  return { settings: validate(schema, values, origin), origin };
+}
+
+export function specPlace(pointer: string, tail: readonly string[] = []): string {
+  const escaped = tail.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  return `the spec, at ${pointer.includes("#") ? pointer : `#${pointer}`}${escaped}`;
+}

@@ -1,0 +1,106 @@
+import type { Schema } from "../load/spec.js";
+import type { FieldSettings } from "./config-schema.js";
+import { override } from "./contradictions.js";
+import { schemaSettings } from "./extensions/fields.js";
+import type { Layer } from "./layers.js";
+import { isPattern, matcher } from "./patterns.js";
+import { hasProperty, snake } from "./places.js";
+import { type Origin, within } from "./problems.js";
+
+/** One key of a `fields` section. */
+export interface FieldEntry {
+  written: string;
+  settings: FieldSettings;
+  origin: Origin;
+  /** Absent for an entry that names one field. */
+  matches?: (name: string) => boolean;
+  used: boolean;
+}
+
+/** What the model has asked about one resource or data source, which is how `checkFields` knows its fields. */
+export interface FieldLog {
+  key: string;
+  entries: FieldEntry[];
+  /** Every field, by its dotted path in the API's spelling. */
+  seen: Map<string, readonly string[]>;
+  /** The settings that name other fields, each with the field that it was given to. */
+  references: { path: readonly string[]; settings: FieldSettings; origin: Origin }[];
+}
+
+export interface FieldLedger {
+  /** The entries of the top-level `fields`. */
+  shared: FieldEntry[];
+  logs: FieldLog[];
+  /** The keys of what is not generated, whose fields are therefore never seen. */
+  leftOut: string[];
+}
+
+export const REFERENCES = ["conflicts", "exactly_one_of", "at_least_one_of", "required_with", "changes_with"] as const;
+
+export function fieldEntries({ settings, origin }: Layer): FieldEntry[] {
+  return Object.entries(settings.fields ?? {}).map(([written, field]) => ({
+    written,
+    settings: field,
+    origin: within(origin, "fields", written),
+    matches: isPattern(written) ? matcher(written) : undefined,
+    used: false,
+  }));
+}
+
+export interface FieldOwner {
+  key: string;
+  name: string;
+  /** The schemas of the object as a whole. */
+  roots: readonly Schema[];
+  /** What the spec says on the object's operations. */
+  fromSpec: readonly Layer[];
+  fromConfig: Layer | undefined;
+}
+
+/** Builds a resource's `field()`, which notes in the ledger all that it is asked. */
+export function fieldLookup(
+  { key, name, roots, fromSpec, fromConfig }: FieldOwner,
+  ledger: FieldLedger,
+): (path: readonly string[], schemas: readonly Schema[]) => FieldSettings {
+  const early = fromSpec.flatMap((layer) => patternsFirst(fieldEntries(layer)));
+  const late = fromConfig ? patternsFirst(fieldEntries(fromConfig)) : [];
+  const shared = patternsFirst(ledger.shared);
+  const log: FieldLog = { key, entries: [...early, ...late], seen: new Map(), references: [] };
+  ledger.logs.push(log);
+  const hasEntries = log.entries.length + shared.length > 0;
+  const prefixes = [...new Set([`${key}.`, `${name}.`])];
+
+  return (path, schemas) => {
+    const dotted = path.join(".");
+    const isNew = !log.seen.has(dotted);
+    if (isNew) log.seen.set(dotted, [...path]);
+    const refer = (settings: FieldSettings, origin: Origin) => {
+      if (isNew && REFERENCES.some((one) => settings[one])) log.references.push({ path: [...path], settings, origin });
+    };
+    let settings = schemaSettings(schemas, refer);
+    if (!hasEntries) return settings;
+
+    const snaked = path.map(snake).join(".");
+    const applies = ({ written, matches }: FieldEntry, prefix: string) => {
+      if (matches) return matches(prefix + dotted) || (snaked !== dotted && matches(prefix + snaked));
+      if (written === prefix + dotted) return true;
+      // Where an API has both `fooBar` and `foo_bar`, each answers to its own name alone.
+      return written === prefix + snaked && !hasProperty(roots, path.map(snake));
+    };
+    const matching = [
+      ...early.filter((entry) => applies(entry, "")),
+      ...shared.filter((entry) => prefixes.some((prefix) => applies(entry, prefix))),
+      ...late.filter((entry) => applies(entry, "")),
+    ];
+    for (const entry of matching) {
+      entry.used = true;
+      refer(entry.settings, entry.origin);
+      settings = override(settings, entry.settings);
+    }
+    return settings;
+  };
+}
+
+function patternsFirst(entries: readonly FieldEntry[]): FieldEntry[] {
+  return [...entries.filter((entry) => entry.matches), ...entries.filter((entry) => !entry.matches)];
+}

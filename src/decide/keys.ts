@@ -1,0 +1,56 @@
+import { shapeOf } from "./operations.js";
+
+export interface Nameable {
+  id: string;
+  /** The name that it would have if it were new. */
+  name: string;
+}
+
+export interface KeyGroup {
+  findings: readonly Nameable[];
+  /** From the lock: the keys already given, by id. */
+  given: Readonly<Record<string, string>>;
+}
+
+/** The id of an object that `tfsmith.yaml` declares. Several may be created by one operation. */
+export function declaredId(create: string, key: string): string {
+  return `${create} as ${key}`;
+}
+
+/**
+ * Gives every finding a key that is unique across the groups. A key that was given stays with its finding,
+ * and stays taken after that has left the spec: users' state may still hold the old object under it.
+ */
+export function assignKeys(groups: readonly KeyGroup[], declared: ReadonlySet<string>): Map<Nameable, string> {
+  const keys = new Map<Nameable, string>();
+  const taken = new Set<string>();
+  const give = (finding: Nameable, key: string) => {
+    keys.set(finding, key);
+    taken.add(key);
+  };
+
+  for (const { findings, given } of groups) {
+    const unclaimed = new Map(Object.entries(given));
+    for (const finding of findings) {
+      const key = unclaimed.get(finding.id);
+      if (key !== undefined && unclaimed.delete(finding.id)) give(finding, key);
+    }
+    // The same URL under other parameter names is the same object, and so is one that no longer needs declaring.
+    for (const [id, key] of unclaimed) {
+      const isHeir = (finding: Nameable) =>
+        shapeOf(id) === shapeOf(finding.id) || (id === declaredId(finding.id, key) && !declared.has(key));
+      const heir = findings.find((finding) => !keys.has(finding) && isHeir(finding));
+      if (heir && !taken.has(key)) give(heir, key);
+      taken.add(key);
+    }
+  }
+
+  const fresh = groups.flatMap((group) => group.findings).filter((finding) => !keys.has(finding));
+  for (const finding of fresh) if (!taken.has(finding.name)) give(finding, finding.name);
+  for (const finding of fresh.filter((one) => !keys.has(one))) {
+    let number = 2;
+    while (taken.has(`${finding.name}_${number}`)) number++;
+    give(finding, `${finding.name}_${number}`);
+  }
+  return keys;
+}

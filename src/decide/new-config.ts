@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { CONFIG_VERSION, configSchema, type ProviderSettings } from "./config-schema.js";
+import { applySettings } from "./edit-config.js";
+import { scalar } from "./yaml-text.js";
+
+export interface NewConfig {
+  spec: string;
+  overlays?: readonly string[];
+  provider: ProviderSettings;
+  only?: readonly string[];
+}
+
+const HEADER = `# yaml-language-server: $schema=./tfsmith.schema.json
+#
+# Your decisions about this provider. What is not said here is inferred from the spec.
+# Edit it, then run "tfsmith generate". Your comments and order are kept. For example:
+#
+#   fields:
+#     "**.password": { sensitive: true }  # in every resource, at any depth
+#   resources:
+#     widget:
+#       name: gadget                      # its name in Terraform
+#       timeouts: { create: 30m }
+#       fields:
+#         region: { immutable: true }     # a change replaces the object
+#     legacy_widget:
+#       exclude: true
+`;
+
+export function newConfigText({ spec, overlays = [], provider, only = [] }: NewConfig): string {
+  const list = (key: string, items: readonly string[]) =>
+    items.length === 0 ? [] : ["", `${key}:`, ...items.map((item) => `  - ${scalar(item)}`)];
+  const lines = [
+    `version: ${CONFIG_VERSION}`,
+    `spec: ${scalar(spec)}`,
+    ...list("overlays", overlays),
+    ...list("only", only),
+  ];
+  const stated = Object.entries(provider).filter(([, value]) => value !== undefined);
+  return applySettings(`${HEADER}\n${lines.join("\n")}\n`, [{ path: ["provider"], value: Object.fromEntries(stated) }]);
+}
+
+/** The JSON Schema of `tfsmith.yaml`, for editors. */
+export function configJsonSchema(): string {
+  const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
+  return `${JSON.stringify({ title: "tfsmith.yaml", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
+}

@@ -1,0 +1,31 @@
+import type { ApiObject, Step } from "../discover/findings.js";
+import type { Operation, Schema, Spec } from "../load/spec.js";
+import { suggest } from "./nearest.js";
+import { fail, type Origin } from "./problems.js";
+
+/** An operation's id or a path with its parameters' names taken out, which are no part of the URL. */
+export function shapeOf(id: string): string {
+  return id.replace(/\{[^}]*\}/g, "{}");
+}
+
+export function findOperation(spec: Spec, id: string, origin: Origin): Operation {
+  const operation = spec.operations.find((one) => one.id === id);
+  if (!operation) {
+    const ids = spec.operations.map((one) => one.id);
+    const alike = ids.filter((one) => shapeOf(one) === shapeOf(id));
+    fail(origin, [], `the spec has no operation "${id}".${suggest(id, alike.length > 0 ? alike : ids)}`);
+  }
+  if (operation.broken) fail(origin, [], `${id} cannot be used: ${operation.broken}`);
+  return operation;
+}
+
+export function stepsOf(object: ApiObject): Step[] {
+  return [...object.creates, object.read, object.update, ...object.fieldUpdates, object.delete].filter(
+    (step) => step !== undefined,
+  );
+}
+
+/** The schemas of the object itself, as these steps send and return it. */
+export function schemasOf(steps: readonly (Step | undefined)[]): Schema[] {
+  return steps.flatMap((step) => [step?.request?.schema, step?.response?.schema]).filter((one) => one !== undefined);
+}

@@ -1,0 +1,112 @@
+import type { ApiObject, CloseCall } from "../discover/findings.js";
+import type { Choice, Question } from "../question.js";
+import { canReset } from "./behaviour.js";
+import type { ResourceSettings } from "./config-schema.js";
+import type { Decided } from "./decisions.js";
+
+type Resource = Decided<ApiObject>;
+
+/** The questions about whole objects that no setting answers yet. */
+export function objectQuestions(resources: readonly Resource[]): Question[] {
+  const undeletable = resources.filter(
+    ({ finding, settings }) => !finding.delete && settings.on_destroy === undefined && settings.delete !== false,
+  );
+  return [
+    ...resources.flatMap((resource) => resource.finding.closeCalls.map((call) => closeCallQuestion(resource, call))),
+    remainsQuestion(undeletable.filter(({ finding }) => finding.kind !== "singleton")),
+    settingsQuestion(undeletable.filter(({ finding }) => finding.kind === "singleton")),
+  ].filter((question) => question !== undefined);
+}
+
+function closeCallQuestion(resource: Resource, { about, options }: CloseCall): Question | undefined {
+  const { key, name, settings } = resource;
+  const [first, second] = options;
+  if (!first || !second || isAnswered(about, settings)) return undefined;
+  const address = addressOf(resource.finding);
+  // An update that has other settings keeps them.
+  const path = ["resources", key, about, ...(about === "update" && settings.update ? ["operation"] : [])];
+  return {
+    id: `${about}:${key}`,
+    kind: about,
+    text:
+      about === "key"
+        ? `Which field of ${name} ${address ? `goes in ${address.parameter} of ${address.operation}` : "identifies it"}?`
+        : `Which call changes the settings of an existing ${name}?`,
+    evidence: options.map((option) => `${option.value}: ${option.evidence}`),
+    resources: [name],
+    choices: options.map(({ value }) => ({
+      value,
+      effect:
+        about === "key"
+          ? `It is read, changed, deleted and imported by its ${value}.`
+          : `Changes are sent by ${value}. A change to a field that no call takes replaces the object.`,
+      settings: [{ path, value }],
+    })),
+    recommended: first.value,
+  };
+}
+
+function isAnswered(about: CloseCall["about"], settings: ResourceSettings): boolean {
+  if (about === "key") return settings.key !== undefined;
+  return settings.update === false || settings.update?.operation !== undefined || settings.immutable === true;
+}
+
+function addressOf(object: ApiObject): { parameter: string; operation: string } | undefined {
+  const isKey = (name: string) => object.identifiers.some((one) => one.name === name && one.role === "key");
+  for (const step of [object.read, object.update, object.delete]) {
+    const parameter = step?.operation.path.match(/\{[^}]+\}/g)?.at(-1);
+    const identifier = parameter && step?.bindings.get(parameter.slice(1, -1));
+    if (step && parameter && identifier && isKey(identifier)) return { parameter, operation: step.operation.id };
+  }
+  return undefined;
+}
+
+function remainsQuestion(resources: readonly Resource[]): Question | undefined {
+  const these = resources.length === 1 ? resources[0]?.name : `these ${resources.length} kinds of object`;
+  return destroyQuestion("owned", resources, {
+    text: `The API can create ${these} but has no call to delete one. What should "terraform destroy" do?`,
+    effects: {
+      forget: "Terraform stops tracking the object and warns that it still exists in the API.",
+      refuse: "Destroying or replacing it fails, so that nothing is left behind unnoticed.",
+    },
+  });
+}
+
+function settingsQuestion(resources: readonly Resource[]): Question | undefined {
+  const these = resources.length === 1 ? `${resources[0]?.name} is` : `These ${resources.length} resources are`;
+  return destroyQuestion("singleton", resources, {
+    text: `${these} always there: the API can change but not delete ${resources.length === 1 ? "it" : "them"}. What should "terraform destroy" do?`,
+    effects: {
+      forget: "Terraform stops tracking them. The values stay as they were last set.",
+      ...(resources.every(({ finding }) => canReset(finding)) && {
+        reset: "Each value that was configured goes back to its default, or to what it was before.",
+      }),
+      refuse: "Destroying fails.",
+    },
+  });
+}
+
+function destroyQuestion(
+  kind: string,
+  resources: readonly Resource[],
+  { text, effects }: { text: string; effects: Record<string, string> },
+): Question | undefined {
+  if (resources.length === 0) return undefined;
+  const choices = Object.entries(effects).map(
+    ([value, effect]): Choice => ({
+      value,
+      effect,
+      settings: resources.map(({ key }) => ({ path: ["resources", key, "on_destroy"], value })),
+    }),
+  );
+  const verb = kind === "singleton" ? "set" : "created";
+  return {
+    id: `destroy:${kind}`,
+    kind: "destroy",
+    text,
+    evidence: resources.map(({ name, finding }) => `${name}: ${verb} by ${finding.creates[0].operation.id}`),
+    resources: resources.map(({ name }) => name),
+    choices,
+    recommended: "forget",
+  };
+}

@@ -1,0 +1,58 @@
+import { flatten } from "./layers.js";
+import { suggest } from "./nearest.js";
+import type { ConfigFile } from "./parse-config.js";
+import { matcher } from "./patterns.js";
+import { fail, problemError } from "./problems.js";
+import { layersOf, type Subject, type Subjects } from "./subjects.js";
+
+export function nameOf(subject: Subject<unknown>): string {
+  return subject.configured?.settings.name ?? subject.own?.settings.name ?? subject.key;
+}
+
+/** The resources and data sources that `exclude` and `only` leave out, each with the reason. */
+export function leftOut({ resources, dataSources }: Subjects, file: ConfigFile): Map<Subject<unknown>, string> {
+  const all = [...resources, ...dataSources];
+  const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
+  const namesOf = (subject: Subject<unknown>) => [subject.key, nameOf(subject)];
+
+  const problems = globs.flatMap(({ text, matches }, index) => {
+    if (all.some((subject) => namesOf(subject).some(matches))) return [];
+    const advice = suggest(text, all.map(nameOf));
+    return [{ path: ["only", index], message: `no resource or data source matches "${text}".${advice}` }];
+  });
+  if (problems.length > 0) throw problemError(file, problems);
+
+  const reasons = new Map<Subject<unknown>, string>();
+  const judge = (subject: Subject<unknown>, isWanted: boolean) => {
+    if (flatten(layersOf(subject)).settings.exclude) {
+      const by = subject.configured?.settings.exclude ? "in tfsmith.yaml" : "by an extension in the spec";
+      reasons.set(subject, `${subject.key} is excluded ${by}`);
+    } else if (!isWanted && !globs.some(({ matches }) => namesOf(subject).some(matches))) {
+      reasons.set(subject, `${subject.key} is not selected by "only"`);
+    }
+  };
+  for (const resource of resources) judge(resource, globs.length === 0);
+  const kept = new Set(resources.filter((resource) => !reasons.has(resource)).map(({ id }) => id));
+  for (const source of dataSources) judge(source, globs.length === 0 || kept.has(source.finding?.of ?? ""));
+  return reasons;
+}
+
+/** Resources and data sources share one set of names, as each resource gives a data source too. */
+export function checkNames(kept: readonly Subject<unknown>[]): void {
+  const holders = new Map<string, Subject<unknown>>();
+  for (const subject of kept) {
+    const name = nameOf(subject);
+    const holder = holders.get(name);
+    if (holder) {
+      const isAtFault = name !== subject.key || (name === holder.key && !subject.finding);
+      const [blamed, other] = isAtFault ? [subject, holder] : [holder, subject];
+      const { settings, origin } = flatten(layersOf(blamed));
+      const message = `the name "${name}" is already that of ${other.key} (${other.id}). Rename or exclude one of them.`;
+      fail(origin, settings.name ? ["name"] : [], message);
+    }
+    if (!/^[a-z_][a-z0-9_]*$/.test(name) && !subject.finding && subject.configured) {
+      fail(subject.configured.origin, [], "a resource's name must be lower case letters, digits and underscores.");
+    }
+    holders.set(name, subject);
+  }
+}

@@ -1,0 +1,104 @@
+import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import type { Spec } from "../load/spec.js";
+import type { ResourceSettings } from "./config-schema.js";
+import type { GivenNames } from "./decisions.js";
+import { annotateObjects, annotateReadable } from "./extensions/resources.js";
+import { assignKeys, declaredId } from "./keys.js";
+import type { Layer } from "./layers.js";
+import { suggest } from "./nearest.js";
+import { findOperation } from "./operations.js";
+import type { ConfigFile } from "./parse-config.js";
+import { type Problem, problemError, within } from "./problems.js";
+
+/** A resource or a data source, with all that is said about it. */
+export interface Subject<Finding> {
+  id: string;
+  key: string;
+  /** Absent for an object that is declared. */
+  finding?: Finding;
+  /** What other generators' extensions say. It was not written for tfsmith, so it yields where it does not fit. */
+  foreign?: Layer;
+  /** What `x-tfsmith-*` says. */
+  own?: Layer;
+  configured?: Layer;
+}
+
+export interface Subjects {
+  resources: Subject<ApiObject>[];
+  dataSources: Subject<Readable>[];
+}
+
+export function layersOf({ foreign, own, configured }: Subject<unknown>): Layer[] {
+  return [foreign, own, configured].filter((layer) => layer !== undefined);
+}
+
+/** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
+export function gatherSubjects(spec: Spec, discovery: Discovery, file: ConfigFile, given: GivenNames): Subjects {
+  const resourceEntries = entriesOf(file, "resources");
+  const dataSourceEntries = entriesOf(file, "data_sources");
+  const objects = annotateObjects(spec, discovery.objects);
+  const readables = discovery.readables.map((readable) => annotateReadable(spec, readable));
+  const keys = assignKeys(
+    [
+      { findings: objects, given: given.resources },
+      { findings: readables, given: given.dataSources },
+    ],
+    new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
+  );
+  const keyed = <One extends { id: string; name: string }>(all: One[], entries: Map<string, Layer>) =>
+    all.map((one) => {
+      const key = keys.get(one) ?? one.name;
+      return { ...one, key, configured: entries.get(key) };
+    });
+  const resources: Subject<ApiObject>[] = keyed(objects, resourceEntries);
+  const dataSources: Subject<Readable>[] = keyed(readables, dataSourceEntries);
+
+  const known = new Set(resources.map(({ key }) => key));
+  for (const [key, configured] of resourceEntries) {
+    const create = configured.settings.create?.[0]?.operation;
+    if (known.has(key) || create === undefined) continue;
+    findOperation(spec, create, within(configured.origin, "create", 0, "operation"));
+    resources.push({ id: declaredId(create, key), key, configured });
+  }
+
+  const problems = [
+    ...unknownEntries("resources", resourceEntries, resources, dataSources, Object.entries(given.resources)),
+    ...unknownEntries("data_sources", dataSourceEntries, dataSources, resources, Object.entries(given.dataSources)),
+  ];
+  if (problems.length > 0) throw problemError(file, problems);
+  return { resources, dataSources };
+}
+
+function entriesOf(file: ConfigFile, section: "resources" | "data_sources"): Map<string, Layer> {
+  const entries = Object.entries<ResourceSettings>(file.config[section] ?? {});
+  return new Map(entries.map(([key, settings]) => [key, { settings, origin: within(file, section, key) }]));
+}
+
+function unknownEntries(
+  section: "resources" | "data_sources",
+  entries: Map<string, Layer>,
+  subjects: readonly Subject<unknown>[],
+  others: readonly Subject<unknown>[],
+  given: [id: string, key: string][],
+): Problem[] {
+  const isResource = section === "resources";
+  const keys = new Set(subjects.map(({ key }) => key));
+  const advice = (key: string): string => {
+    const renamed = subjects.find((one) => layersOf(one).some((layer) => layer.settings.name === key));
+    if (renamed) return ` That is the new name of "${renamed.key}", which keeps its first name in this file.`;
+    if (others.some((one) => one.key === key)) {
+      return isResource
+        ? " It is a data source: move it under data_sources."
+        : " It is a resource, whose settings hold for its data source too: move it under resources.";
+    }
+    const former = given.find(([, name]) => name === key);
+    if (former) return ` It came from ${former[0]}, which no longer gives one.${suggest(key, keys)}`;
+    return `${suggest(key, keys)}${isResource ? ' To declare a new one, give it a "create" operation.' : ""}`;
+  };
+  return [...entries.keys()]
+    .filter((key) => !keys.has(key))
+    .map((key) => ({
+      path: [section, key],
+      message: `there is no ${isResource ? "resource" : "data source"} "${key}".${advice(key)}`,
+    }));
+}

@@ -1,0 +1,30 @@
+import type { Operation, Spec } from "../load/spec.js";
+import { isVersion, segmentsOf } from "./routes.js";
+import { flat, isPlural } from "./words.js";
+
+const SELF = /^(auth|users?|accounts?)?(me|self|whoami|current|currentuser|user|account|myself|profile|userinfo)$/;
+const PUBLIC = /health|version|ping|status|licen[sc]e|template|public|docs|error|metrics|search/i;
+
+/** A read with no parameters that needs credentials: of the caller itself, or else of a list at the top of the API. */
+export function credentialCheckOf(spec: Spec): Operation | undefined {
+  const declaresSecurity = spec.operations.some(({ security }) => security.length > 0);
+  const nameOf = (operation: Operation) =>
+    segmentsOf(operation)
+      .map(({ shape }) => shape)
+      .filter((shape) => !isVersion(shape));
+  const reads = spec.operations
+    .filter(({ method, parameters, deprecated, broken, servers, security }) => {
+      const isOpen = declaresSecurity && (security.length === 0 || security.some((schemes) => schemes.length === 0));
+      const needsInput = parameters.some(
+        (parameter) => parameter.required && (parameter.in !== "header" || parameter.schema.default === undefined),
+      );
+      return method === "GET" && !deprecated && !broken && !servers && !isOpen && !needsInput;
+    })
+    .sort((a, b) => nameOf(a).length - nameOf(b).length);
+  const self = reads.find((operation) => SELF.test(nameOf(operation).map(flat).join("")));
+  if (self || !declaresSecurity) return self;
+  return reads.find(
+    (operation) =>
+      nameOf(operation).length <= 2 && isPlural(nameOf(operation).at(-1) ?? "") && !PUBLIC.test(operation.path),
+  );
+}

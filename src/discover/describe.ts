@@ -1,0 +1,262 @@
+import { InputError } from "../errors.js";
+import type { Operation, Schema, Spec } from "../load/spec.js";
+import { elementSentBy, isMask, isRemark, objectIn, objectSentBy, type Placed } from "./envelopes.js";
+import {
+  answersWith,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  isUntyped,
+  narrowed,
+  requestOf,
+  responseOf,
+  schemaAt,
+  sharedFields,
+} from "./fields.js";
+import type { ApiObject, Outline, Place, Step, StepOutline } from "./findings.js";
+import { type Resolved, resolveIdentifiers } from "./identifiers.js";
+import { jobOf } from "./jobs.js";
+import { softDeleteOf, statusOf } from "./marks.js";
+import { needsOf, stepsOf } from "./needs.js";
+import { pagingOf } from "./paging.js";
+import { parametersIn, routesOf } from "./routes.js";
+import { searchOf } from "./search.js";
+import { words } from "./words.js";
+
+/** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
+export function describeObject(spec: Spec, outline: Outline): ApiObject {
+  for (const step of stepsOf(outline)) checkUsable(step, step === outline.read || step === outline.delete);
+  const routes = routesOf(spec);
+  const [first, ...others] = outline.creates;
+  const create = first.operation;
+  const read = outline.read?.operation;
+  const kind = outline.kind ?? kindOf(outline);
+
+  const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
+    if (!step) return undefined;
+    if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
+    const isElement = kind === "association" && step.operation !== outline.update?.operation;
+    return (isElement ? elementSentBy(step.operation) : undefined) ?? objectSentBy(step.operation, like);
+  };
+  const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined =>
+    step?.unwrap
+      ? stated(step.operation, responseOf(step.operation), step.unwrap, "response")
+      : objectIn(step?.operation, like);
+
+  const added = sentBy(first);
+  const removed = kind === "association" ? sentBy(outline.delete) : undefined;
+  const needs = needsOf(outline, kind, added, removed && !isUntyped(removed.schema) ? removed : undefined);
+  const search = outline.read && searchOf(outline.read, create, needs, added?.schema);
+  const shown = search?.list ?? answerOf(outline.read);
+  const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
+  const sent = sentBy(first, like);
+  const answersJob = jobOf(routes, { operation: create, bindings: ownNames(create) }, read)?.at.length === 0;
+  const answered = answersJob ? undefined : answerOf(first, hasFields(shown?.schema) ? shown?.schema : undefined);
+
+  const resolved = resolveIdentifiers(needs, {
+    kind,
+    creates: [create, ...others.map((step) => step.operation)],
+    read,
+    sent: sent?.schema,
+    answered: answered?.schema,
+    shown: shown?.schema,
+    updated: sentBy(outline.update, like)?.schema,
+    searched: search?.by ?? [],
+  });
+  const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
+  const match = search?.by.flatMap((need) => resolved.find((each) => each.need === need)?.identifier.name ?? []);
+
+  /** What an association's calls answer with is mostly the member, whose fields are not the link's. */
+  const ownPart = (found: Placed | undefined): Step["response"] => {
+    if (!found) return undefined;
+    if (kind !== "association" || isScalar(found.schema)) return { unwrap: found.place, schema: found.schema };
+    const keys = identifiers.flatMap(({ returned }) => returned?.[0] ?? []);
+    const own = [...keys, ...sharedFields(found.schema, sent?.schema)].filter((name) =>
+      fieldsOf(found.schema).has(name),
+    );
+    return own.length > 0 ? { unwrap: found.place, schema: narrowed(found.schema, own) } : undefined;
+  };
+
+  const write = (step: StepOutline, isUpdate = false): Step => {
+    const { operation } = step;
+    const bindings = bindingsOf(operation, resolved);
+    const content = requestOf(operation);
+    // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
+    const patched = content?.encoding === "json-patch" ? (sent ?? shown) : undefined;
+    const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
+    const job = jobOf(routes, { operation, bindings }, read);
+    const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
+    const isObject = answer && (step.unwrap || isAnswerOf(answer.schema, like, identifiers));
+    const response = isObject ? ownPart(answer) : undefined;
+    const beside = response && !isUpdate && kind === "owned" ? fieldsBeside(operation, response, job?.at) : undefined;
+    const mask = isUpdate ? maskOf(operation) : undefined;
+    return {
+      operation,
+      bindings,
+      ...(content && body && { request: { content, wrap: body.place, schema: body.schema } }),
+      ...(response && { response: { ...response, ...(beside?.size && { beside }) } }),
+      ...(mask && { mask }),
+      ...(job && { job }),
+    };
+  };
+
+  const readStep = (operation: Operation): Step => {
+    // Where the spec describes no answer, the object is taken to read as it was written.
+    const isUndescribed =
+      kind !== "association" && !search && (!shown || isUntyped(shown.schema)) && !answersWith(operation, "204");
+    const assumed = isUndescribed ? [answered, sent].find((each) => hasFields(each?.schema)) : undefined;
+    const response =
+      shown?.schema.items && !search && !sent?.schema.items
+        ? undefined
+        : ownPart(assumed ? { ...assumed, place: shown?.place.length ? shown.place : assumed.place } : shown);
+    const paging = search && pagingOf(operation);
+    return {
+      operation,
+      bindings: bindingsOf(operation, resolved),
+      ...(response && { response }),
+      ...(match && { match }),
+      ...(paging && { paging }),
+    };
+  };
+
+  const steps = {
+    creates: [write(first), ...others.map((step) => write(step))] satisfies ApiObject["creates"],
+    read: read && readStep(read),
+    update: outline.update && write(outline.update, true),
+    fieldUpdates: (outline.fieldUpdates ?? []).map((step) => write(step, true)),
+    delete: outline.delete && write(outline.delete),
+  };
+  const requests = [...steps.creates, steps.update].flatMap((step) => step?.request?.schema ?? []);
+  const object = kind === "association" ? undefined : steps.read?.response?.schema;
+  return {
+    id: create.id,
+    name: outline.name,
+    kind,
+    rule: "stated",
+    evidence: [],
+    tag: create.tags[0],
+    description: object?.description ?? create.summary,
+    ...steps,
+    identifiers,
+    keys: keysOf(steps, resolved),
+    status: statusOf(object, requests, answersWith(create, "202")),
+    softDelete: outline.delete && softDeleteOf(object, requests),
+    closeCalls: resolved.flatMap(({ closeCall }) => closeCall ?? []),
+  };
+}
+
+/** The least that `describeObject` needs in order to describe the object again. */
+export function outlineOf(object: ApiObject): Outline {
+  const step = ({ operation }: Step): StepOutline => ({ operation });
+  const [first, ...others] = object.creates;
+  return {
+    name: object.name,
+    kind: object.kind,
+    creates: [step(first), ...others.map(step)],
+    read: object.read && step(object.read),
+    update: object.update && step(object.update),
+    fieldUpdates: object.fieldUpdates.map(step),
+    delete: object.delete && step(object.delete),
+  };
+}
+
+function kindOf({ creates: [{ operation }], update, delete: remove }: Outline): ApiObject["kind"] {
+  if (!remove) return update?.operation === operation ? "singleton" : "owned";
+  const removesByBody = remove.operation.method !== "DELETE" || requestOf(remove.operation);
+  return removesByBody || (!requestOf(operation) && operation.method === "PUT") ? "association" : "owned";
+}
+
+/** Why a provider cannot make this call, if it cannot. */
+export function obstacleTo(operation: Operation, needsNoBody = false): string | undefined {
+  const content = requestOf(operation);
+  const broken =
+    operation.broken ??
+    content?.schema.broken ??
+    (operation.method === "DELETE" ? undefined : responseOf(operation)?.broken);
+  if (broken) return `${operation.id} is broken in the spec: ${broken}`;
+  const offered = operation.body?.contents ?? [];
+  if (content || offered.length === 0 || needsNoBody) return undefined;
+  return `${operation.id} takes only ${offered.map(({ mediaType }) => mediaType).join(" or ")}, and a provider sends JSON or forms`;
+}
+
+function checkUsable({ operation }: StepOutline, needsNoBody: boolean): void {
+  const obstacle = obstacleTo(operation, needsNoBody);
+  if (obstacle) throw new InputError(obstacle);
+}
+
+/** A stated envelope may be one that the spec leaves out. The spec's schema is then the object's. */
+function stated(operation: Operation, root: Schema | undefined, place: Place, side: string): Placed | undefined {
+  if (!root) return undefined;
+  const schema = schemaAt(root, place);
+  if (!schema && fieldsOf(root).has(place[0] ?? "")) {
+    throw new InputError(`the ${side} of ${operation.id} has nothing at "${place.join(".")}"`);
+  }
+  return { place, schema: schema ?? root };
+}
+
+const ownNames = (operation: Operation) => new Map(parametersIn(operation.path).map((name) => [name, `_${name}`]));
+
+function bindingsOf(operation: Operation, resolved: Resolved[]): Map<string, string> {
+  const bindings = new Map<string, string>();
+  for (const { need, identifier } of resolved) {
+    const parameter = need.uses.get(operation);
+    if (parameter !== undefined) bindings.set(parameter, identifier.name);
+  }
+  return bindings;
+}
+
+/** A write may answer with no more than a message, or with the parent. */
+function isAnswerOf(answer: Schema, object: Schema | undefined, identifiers: ApiObject["identifiers"]): boolean {
+  if (!hasFields(answer)) return false;
+  if (identifiers.some(({ role, returned }) => role === "key" && returned?.length && schemaAt(answer, returned)))
+    return true;
+  return sharedFields(answer, object).some((name) => !isRemark(name));
+}
+
+/** What a create answers beside its envelope, such as a first password. */
+function fieldsBeside(
+  operation: Operation,
+  { unwrap, schema }: NonNullable<Step["response"]>,
+  job?: Place,
+): Map<string, Schema> {
+  const outer = unwrap.length > 0 ? [...fieldsOf(responseOf(operation))] : [];
+  return new Map(
+    outer.filter(
+      ([name, field]) =>
+        name !== unwrap[0] &&
+        name !== job?.[0] &&
+        !isRemark(name) &&
+        !fieldsOf(schema).has(name) &&
+        !/^(status|actions?)$/.test(words(name).at(-1) ?? "") &&
+        !field.items,
+    ),
+  );
+}
+
+function maskOf(operation: Operation): Step["mask"] {
+  const parameter = operation.parameters.find((each) => each.in === "query" && isMask(each.name));
+  if (parameter) return { in: "query", name: parameter.name };
+  const name = [...fieldsOf(requestOf(operation)?.schema).keys()].find(isMask);
+  return name === undefined ? undefined : { in: "body", name };
+}
+
+/** The import ID holds the read's parameters, then what a search matches, then what only a write needs. */
+function keysOf(steps: Pick<ApiObject, "creates" | "read" | "update" | "delete">, resolved: Resolved[]): string[] {
+  const inOrder = (step?: Step) =>
+    step
+      ? [
+          ...parametersIn(step.operation.path).flatMap((name) => step.bindings.get(name) ?? []),
+          ...step.bindings.values(),
+        ]
+      : [];
+  const { read, update, delete: remove, creates } = steps;
+  const identifiers = resolved.map(({ identifier }) => identifier);
+  const written = [...inOrder(remove), ...inOrder(update)];
+  if (!read) {
+    const own = identifiers.filter(({ role }) => role === "key").map(({ name }) => name);
+    return [...new Set([...(written.length > 0 ? written : inOrder(creates[0])), ...own])];
+  }
+  const isRead = (name: string) =>
+    identifiers.some((each) => each.name === name && each.returned && schemaAt(read.response?.schema, each.returned));
+  return [...new Set([...inOrder(read), ...(read.match ?? []), ...written.filter((name) => !isRead(name))])];
+}

@@ -1,0 +1,101 @@
+import type { Content, Operation, Schema } from "../load/spec.js";
+import type { Place } from "./findings.js";
+import { flat } from "./words.js";
+
+export type Fields = ReadonlyMap<string, Schema>;
+
+const NO_FIELDS: Fields = new Map();
+const merged = new WeakMap<Schema, Fields>();
+
+/** A schema's properties, with those of its variants. */
+export function fieldsOf(schema: Schema | undefined): Fields {
+  if (!schema) return NO_FIELDS;
+  if (schema.variants.length === 0) return schema.properties;
+  const known = merged.get(schema);
+  if (known) return known;
+  const fields = new Map(schema.properties);
+  const seen = new Set<string>();
+  const pending = schema.variants.map((variant) => variant.schema);
+  for (const variant of pending) {
+    if (seen.has(variant.definition)) continue;
+    seen.add(variant.definition);
+    for (const [name, field] of variant.properties) if (!fields.has(name)) fields.set(name, field);
+    pending.push(...variant.variants.map((inner) => inner.schema));
+  }
+  merged.set(schema, fields);
+  return fields;
+}
+
+export const hasFields = (schema: Schema | undefined): boolean => fieldsOf(schema).size > 0;
+
+export function isScalar(schema: Schema): boolean {
+  if (schema.type) return schema.type !== "object" && schema.type !== "array";
+  return schema.variants.every(({ schema: { type } }) => type !== "object" && type !== "array");
+}
+
+/** The spec says nothing of what the value holds. */
+export function isUntyped(schema: Schema): boolean {
+  return (schema.type ?? "object") === "object" && !hasFields(schema) && !schema.values?.type;
+}
+
+/** The field of this name in any spelling. */
+export function fieldNamed(schema: Schema | undefined, name: string): string | undefined {
+  const fields = fieldsOf(schema);
+  return fields.has(name) ? name : [...fields.keys()].find((field) => flat(field) === flat(name));
+}
+
+export function schemaAt(schema: Schema | undefined, place: Place): Schema | undefined {
+  return place.reduce((outer, name) => (name === "-" ? outer?.items : fieldsOf(outer).get(name)), schema);
+}
+
+/** The fields of `schema` that `other` has too, in any spelling. */
+export function sharedFields(schema: Schema | undefined, other: Schema | undefined): string[] {
+  const theirs = new Set([...fieldsOf(other).keys()].map(flat));
+  return [...fieldsOf(schema).keys()].filter((name) => theirs.has(flat(name)));
+}
+
+/** One definition, or two with nearly the same fields. */
+export function areAlike(a: Schema | undefined, b: Schema | undefined): boolean {
+  if (!a || !b || !hasFields(a)) return false;
+  if (a.definition === b.definition) return true;
+  return sharedFields(a, b).length >= 0.8 * Math.max(fieldsOf(a).size, fieldsOf(b).size, 2);
+}
+
+/** An object schema with only these of the fields. */
+export function narrowed(schema: Schema, names: Iterable<string>): Schema {
+  const kept = new Set(names);
+  return {
+    pointer: schema.pointer,
+    definition: `${schema.definition} (${[...kept].join(", ")})`,
+    type: "object",
+    nullable: false,
+    readOnly: false,
+    writeOnly: false,
+    deprecated: false,
+    exclusiveMinimum: false,
+    exclusiveMaximum: false,
+    uniqueItems: false,
+    properties: new Map([...fieldsOf(schema)].filter(([name]) => kept.has(name))),
+    required: new Set([...schema.required].filter((name) => kept.has(name))),
+    variants: [],
+    extensions: {},
+  };
+}
+
+/** The best body that a provider can send. */
+export function requestOf(operation: Operation | undefined): Content | undefined {
+  return operation?.body?.contents.find(({ encoding }) => encoding !== "multipart" && encoding !== "other");
+}
+
+/** The schema of the JSON that a successful call answers with. */
+export function responseOf(operation: Operation | undefined): Schema | undefined {
+  const responses = operation?.responses ?? [];
+  const successes = responses.filter(({ status }) => status.startsWith("2"));
+  const candidates = successes.length > 0 ? successes : responses.filter(({ status }) => status === "default");
+  const schemas = candidates.flatMap(({ content }) => (content?.encoding === "json" ? [content.schema] : []));
+  return schemas.find((schema) => !isUntyped(schema)) ?? schemas[0];
+}
+
+export function answersWith(operation: Operation, status: string): boolean {
+  return operation.responses.some((response) => response.status === status);
+}

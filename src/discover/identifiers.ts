@@ -1,0 +1,237 @@
+import { InputError } from "../errors.js";
+import type { Operation, Schema } from "../load/spec.js";
+import { fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "./fields.js";
+import type { ApiObject, CloseCall, Identifier, Place } from "./findings.js";
+import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn } from "./keys.js";
+import type { Slot } from "./slots.js";
+import { flat, singularWords, stem } from "./words.js";
+
+/** A value that addresses the object, before it is known where it comes from. */
+export interface Need extends Slot {
+  /** `key` is the object's own key, or the last part of it; `part` is another part. */
+  stands: "parent" | "part" | "key";
+  /** Its place in the create's request, when that is already known. */
+  sent?: Place;
+  /** The field that the configuration names for it. */
+  stated?: Place;
+}
+
+/** What is known of an object, each without its envelope. */
+export interface Evidence {
+  kind: ApiObject["kind"];
+  creates: [Operation, ...Operation[]];
+  /** What the first create sends and answers, what the read shows, and what the update sends. */
+  sent?: Schema;
+  answered?: Schema;
+  shown?: Schema;
+  updated?: Schema;
+  /** The values that a search of a list has to match. */
+  searched: Need[];
+  read?: Operation;
+}
+
+export interface Resolved {
+  need: Need;
+  identifier: Identifier;
+  closeCall?: CloseCall;
+}
+
+/** Works out where each value comes from, and names it. */
+export function resolveIdentifiers(needs: Need[], evidence: Evidence): Resolved[] {
+  const resolved = needs.map((need) => {
+    if (!evidence.creates.some((create) => need.uses.has(create)) && !need.sent) return fromFields(need, evidence);
+    return { need, identifier: need.stands === "parent" ? asParent(need, evidence) : asChosenKey(need, evidence) };
+  });
+  mergeSameFields(resolved);
+  nameApart(resolved, evidence);
+  return resolved;
+}
+
+function identifierFor(need: Need, rest: Pick<Identifier, "role"> & Partial<Identifier>): Identifier {
+  const { name, schema, description, spansSegments } = need;
+  const known = Object.entries({ name, schema, description, spansSegments: spansSegments || undefined, ...rest });
+  return { name, schema, role: rest.role, ...Object.fromEntries(known.filter(([, value]) => value !== undefined)) };
+}
+
+function candidates(need: Need, object: Schema | undefined, least: number): Candidate[] {
+  if (need.stated) {
+    const schema = schemaAt(object, need.stated);
+    return schema ? [{ place: need.stated, schema, score: Match.same }] : [];
+  }
+  if (need.stands === "parent") return [referenceIn(need, object) ?? []].flat();
+  return keyCandidates(need, object).filter(({ score }) => score >= (need.stands === "key" ? least : Match.part));
+}
+
+/** The request's field of the same name as one of these places, if it can be written. */
+function writable(request: Schema | undefined, ...places: (Place | undefined)[]): string | undefined {
+  return places
+    .flatMap((place) => (place?.length === 1 ? (fieldNamed(request, place.join()) ?? []) : []))
+    .find((name) => {
+      const field = fieldsOf(request).get(name);
+      return field && !field.readOnly && isScalar(field);
+    });
+}
+
+function asParent(need: Need, evidence: Evidence): Identifier {
+  const { creates, sent, shown, read } = evidence;
+  const [reference] = candidates(need, shown, Match.same);
+  const inEveryCreate = creates.every((create) => need.uses.has(create));
+  const addressed = read !== undefined && need.uses.has(read);
+  // With the parent in the read's path, an embedded copy of it tells nothing new. With several create paths,
+  // a field does not tell which of them was taken.
+  const useful = inEveryCreate && (reference?.place.length === 1 || !addressed);
+  const returned = evidence.searched.includes(need)
+    ? searchedPlace(need, evidence)
+    : useful
+      ? reference?.place
+      : undefined;
+  const repeated = inEveryCreate ? writable(sent, candidates(need, sent, Match.same)[0]?.place) : undefined;
+  return identifierFor(need, { role: "parent", returned, sent: repeated ? [repeated] : undefined });
+}
+
+/** A key that the user gives to the create, in its address or as the element of its list. */
+function asChosenKey(need: Need, evidence: Evidence): Identifier {
+  const { kind, sent, shown, updated } = evidence;
+  const isLink = kind === "association";
+  const returned = evidence.searched.includes(need)
+    ? searchedPlace(need, evidence)
+    : isLink
+      ? undefined
+      : candidates(need, shown, Match.part)[0]?.place;
+  const repeated = writable(sent, [need.name], isLink ? undefined : returned);
+  return identifierFor(need, {
+    role: "key",
+    ...(repeated && { name: repeated }),
+    sent: need.sent ?? (repeated ? [repeated] : undefined),
+    returned,
+    updated: writable(updated, [need.name], isLink ? undefined : returned),
+  });
+}
+
+function searchedPlace(need: Need, { shown, read }: Evidence): Place {
+  if (shown && isScalar(shown) && shown.type) return [];
+  const [found] = candidates({ ...need, stands: need.stands === "parent" ? "part" : need.stands }, shown, 45);
+  if (found) return found.place;
+  throw new InputError(`nothing in the list of ${read?.id} holds {${need.name}}, so the object cannot be found there`);
+}
+
+/** A key that is not in the create's address: it is sent in the body, or assigned by the server. */
+function fromFields(need: Need, evidence: Evidence): Resolved {
+  const { creates, sent, answered, shown, updated, searched } = evidence;
+  const options = candidates(need, hasFields(shown) ? shown : answered, Match.possible);
+  const inRead = searched.includes(need) ? searchedPlace(need, evidence) : options[0]?.place;
+  const given = sentPlace(need, inRead, evidence);
+  let returned = inRead;
+
+  if (!given && hasFields(answered) && !(inRead && schemaAt(answered, inRead))) {
+    const [inAnswer] = candidates(need, answered, Match.usual);
+
+    if (inAnswer && !searched.includes(need)) returned = inAnswer.place;
+    else if (!declaresLocation(creates[0])) throw noKey(need, creates[0]);
+  }
+  if (!given && !returned) {
+    if (need.stands !== "key") throw noKey(need, creates[0]);
+    // Where the spec describes no answer, the usual one is the object with its id.
+    if (need.stated || (!hasFields(answered) && isIdLike(need.name) && !declaresLocation(creates[0]))) {
+      returned = need.stated ?? ["id"];
+    }
+  }
+
+  const field = given?.length ? given : returned;
+  const own = field?.length === 1 ? field.join() : undefined;
+  const schema =
+    (given && schemaAt(sent, given)) ?? (returned && (schemaAt(shown, returned) ?? schemaAt(answered, returned)));
+  const identifier = identifierFor(need, {
+    role: need.stands === "parent" && given ? "parent" : "key",
+    ...(own && { name: own }),
+    ...(schema?.type && { schema }),
+    description: (own && schema?.description) || need.description,
+    sent: given,
+    returned,
+    updated: writable(updated, given, returned),
+  });
+  return { need, identifier, closeCall: given ? undefined : closeCallAmong(options, need) };
+}
+
+function sentPlace(
+  need: Need,
+  returned: Place | undefined,
+  { kind, sent, shown, answered }: Evidence,
+): Place | undefined {
+  if (sent && isScalar(sent) && sent.type) return need.stands === "key" ? [] : undefined;
+  const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));
+  const others = candidates(need, sent, assigned ? Match.same : returned?.length ? Match.usual : 45).filter(
+    ({ place }) => (returned?.length ?? 0) < 2 || flat(place.join()) === flat(need.name),
+  );
+  const name = writable(
+    sent,
+    returned,
+    others.find(({ place }) => assigned || !returned || !isIdLike(place.join()))?.place,
+  );
+  if (!name) return undefined;
+  // One schema for both directions lists the id that the server assigns, without meaning that it can be chosen.
+  const isEcho = [shown, answered].some((schema) => schema?.definition === sent?.definition) || flat(name) === "id";
+  const isOptionalId = isIdLike(name) && !sent?.required.has(name) && !need.stated;
+  return isOptionalId && isEcho && kind !== "association" ? undefined : [name];
+}
+
+function declaresLocation(create: Operation): boolean {
+  return create.responses.some(({ headers }) => headers.includes("location"));
+}
+
+function noKey(need: Need, create: Operation): InputError {
+  return new InputError(
+    `${create.id} neither takes nor returns a value for {${need.name}}, so what it makes could not be found again`,
+  );
+}
+
+function closeCallAmong(options: Candidate[], need: Need): CloseCall | undefined {
+  const [best] = options;
+  const close = options.filter(({ score }) => best && best.score < Match.part && best.score - score <= 1);
+  if (close.length < 2) return undefined;
+  return {
+    about: "key",
+    options: close.map(({ place, schema }) => ({
+      value: place.join("."),
+      evidence: schema.description?.split("\n")[0] || `Its name and type would fit {${need.name}}.`,
+    })),
+  };
+}
+
+/** Two parameters that one field fills are one identifier. */
+function mergeSameFields(resolved: Resolved[]): void {
+  const byField = new Map<string, Resolved>();
+  for (const each of resolved) {
+    const { returned, role } = each.identifier;
+    if (!returned || role !== "key") continue;
+    const first = byField.get(returned.join("/"));
+    if (first && [...each.need.uses.keys()].some((operation) => first.need.uses.has(operation))) {
+      throw new InputError(
+        `{${first.need.name}} and {${each.need.name}} cannot both come from "${returned.join(".")}"`,
+      );
+    }
+    if (first) each.identifier = first.identifier;
+    else byField.set(returned.join("/"), each);
+  }
+}
+
+/** A parent's `{id}` is not the object's `id`: it is named after its collection. */
+function nameApart(resolved: Resolved[], { sent, kind }: Evidence): void {
+  const taken = new Set<string>();
+  const done = new Set<Identifier>();
+  const isKey = ({ identifier }: Resolved) => identifier.role === "key";
+  for (const { need, identifier } of [...resolved.filter(isKey), ...resolved.filter((each) => !isKey(each))]) {
+    if (done.has(identifier)) continue;
+    done.add(identifier);
+    const isParent = identifier.role === "parent";
+    const clashes =
+      taken.has(flat(identifier.name)) || (!identifier.sent && fieldNamed(sent, identifier.name) && isParent);
+    const isBareLink = kind === "association" && identifier.name === "id" && !identifier.sent?.length;
+    if (clashes || (isParent && isGeneric(identifier.name)) || isBareLink) {
+      const qualifier = stem(identifier.name).startsWith(stem(need.noun)) ? ["parent"] : singularWords(need.noun);
+      identifier.name = [...qualifier, identifier.name].join("_");
+    }
+    while (taken.has(flat(identifier.name))) identifier.name = `parent_${identifier.name}`;
+    taken.add(flat(identifier.name));
+  }
+}

@@ -1,0 +1,45 @@
+import type { Spec } from "../load/spec.js";
+import { credentialCheckOf } from "./credential-check.js";
+import type { Discovery } from "./findings.js";
+import { giveNames } from "./names.js";
+import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
+import { findObjects, stepsOfObject } from "./objects.js";
+import { findReadables } from "./readables.js";
+import { reasonToSkip } from "./reasons.js";
+import { routesOf } from "./routes.js";
+import { byText } from "./words.js";
+
+export { describeObject, outlineOf } from "./describe.js";
+
+/** Finds what a spec lets a provider manage or read, and says why the rest is left out. */
+export function discover(spec: Spec): Discovery {
+  const routes = routesOf(spec);
+  const collapsed = collapsedRoutes(routes);
+  const isCollapsed = (operation: Spec["operations"][number]) => collapsed.has(routes.of(operation));
+  const found = findObjects(
+    spec,
+    routes.all.filter((route) => !collapsed.has(route)),
+  );
+  const { objects, owners } = found;
+
+  const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
+  const readables = findReadables(reads, objects, isCollapsed);
+  giveNames(routes, objects, readables);
+
+  const used = new Set(
+    [...objects.flatMap(stepsOfObject), ...readables.map(({ read }) => read)].map((step) => step.operation),
+  );
+  const skipped = spec.operations
+    .filter((operation) => !used.has(operation))
+    .map((operation) => ({
+      operation: operation.id,
+      reason: isCollapsed(operation) && operation.method !== "GET" ? COLLAPSED : reasonToSkip(operation, routes, found),
+    }));
+  return {
+    objects: objects.sort((a, b) => byText(a.name, b.name)),
+    readables: readables.sort((a, b) => byText(a.name, b.name)),
+    skipped,
+    credentialCheck: credentialCheckOf(spec),
+    notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],
+  };
+}

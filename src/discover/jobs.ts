@@ -1,0 +1,91 @@
+import type { Operation, Schema } from "../load/spec.js";
+import { objectIn, type Placed } from "./envelopes.js";
+import { areAlike, fieldNamed, fieldsOf, responseOf, schemaAt } from "./fields.js";
+import type { Job, Step } from "./findings.js";
+import { keyCandidates, Match } from "./keys.js";
+import { endsInParameter, isVersion, nounOf, type Routes, segmentsOf } from "./routes.js";
+import { pathSlots } from "./slots.js";
+import { flat, singular, words } from "./words.js";
+
+const JOB_NOUNS = ["operation", "action", "job", "task"];
+const DONE = /^(done|success|successful|succeeded|completed?|finished|ok)$/;
+const FAILED = /^(error|errored|failed|failure|cancell?ed|aborted|timedout|timeout)$/;
+
+type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
+
+const isJobNoun = (name: string): boolean => JOB_NOUNS.includes(singular(words(name).at(-1) ?? ""));
+
+/** The job that a write answers with, if the spec has a call to poll it. `read` reads the object, which is no job. */
+export function jobOf(routes: Routes, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {
+  const root = responseOf(write.operation);
+  if (!root) return undefined;
+  const inner = [...fieldsOf(root)]
+    .filter(([name]) => isJobNoun(name))
+    .map(([name, field]): Placed => ({ place: [name], schema: field.items ?? field }));
+  for (const { place, schema } of [...inner, { place: [], schema: root }]) {
+    const progress = progressOf(schema);
+    if (!progress) continue;
+    const nouns = new Set([...JOB_NOUNS, ...(schema.name && isJobNoun(schema.name) ? [schema.name] : []), ...place]);
+    const polls = [...nouns]
+      .flatMap((noun) => routes.named(noun))
+      .filter((route) => endsInParameter(route.segments))
+      .sort((a, b) => a.segments.length - b.segments.length)
+      .flatMap((route) => route.methods.get("GET") ?? []);
+    if (read && polls.includes(read) && areAlike(schema, objectIn(read)?.schema)) continue;
+    for (const operation of polls) {
+      const polled = objectIn(operation, schema);
+      const path = polled && areAlike(schema, polled.schema) && pollPath(operation, schema, write);
+      if (path) return { at: place, path, operation, unwrap: polled.place, ...progress };
+    }
+    // An operation whose name is its own path needs no more than the API's prefix.
+    if (isNamedByPath(schema)) return { at: place, path: ownPath(write.operation), unwrap: [], ...progress };
+  }
+  return undefined;
+}
+
+function progressOf(job: Schema): Progress | undefined {
+  const error = fieldNamed(job, "error");
+  const result = ["response", "result"].find((name) => fieldsOf(job).get(name)?.type === "object");
+  const outcome = { ...(error && { error: [error] }), ...(result && { result: [result] }) };
+  if (fieldsOf(job).get("done")?.type === "boolean")
+    return { status: ["done"], done: ["true"], failed: [], ...outcome };
+  const status = fieldNamed(job, "status") ?? fieldNamed(job, "state");
+  if (!status) return undefined;
+  const values = (schemaAt(job, [status])?.enum ?? []).map(String);
+  const done = values.filter((value) => DONE.test(flat(value)));
+  const failed = values.filter((value) => FAILED.test(flat(value)));
+  return done.length > 0 ? { status: [status], done, failed, ...outcome } : undefined;
+}
+
+function isNamedByPath(job: Schema): boolean {
+  const fields = fieldsOf(job);
+  return ["done", "name", "response"].every((name) => fields.has(name)) && !fields.has("id");
+}
+
+function ownPath(operation: Operation): string {
+  const segments = segmentsOf(operation);
+  const prefix = segments.slice(0, segments.findLastIndex(({ shape }) => isVersion(shape)) + 1);
+  return `${prefix.map(({ shape }) => `/${shape}`).join("")}/{+name}`;
+}
+
+/** The poll's path, with each parameter named after the job's property or the identifier that fills it. */
+function pollPath(poll: Operation, job: Schema, write: Pick<Step, "operation" | "bindings">): string | undefined {
+  if (isNamedByPath(job)) return ownPath(poll);
+  const own = segmentsOf(poll).at(-1)?.parameters[0];
+  const names = new Map<string, string>();
+  for (const slot of pathSlots([poll, write.operation])) {
+    const parameter = slot.uses.get(poll);
+    if (parameter === undefined) continue;
+    if (parameter === own) {
+      const [key] = keyCandidates({ ...slot, noun: nounOf(segmentsOf(poll)) }, job);
+      if (key?.place.length !== 1 || key.score < Match.usual) return undefined;
+      names.set(parameter, key.place.join());
+    } else {
+      const identifier = write.bindings.get(slot.uses.get(write.operation) ?? "");
+      // A property of the job would be taken in the identifier's place.
+      if (!identifier || (identifier === "id" && fieldsOf(job).has("id"))) return undefined;
+      names.set(parameter, identifier);
+    }
+  }
+  return poll.path.replace(/\{([^}]*)\}/g, (_, parameter: string) => `{${names.get(parameter)}}`);
+}

@@ -1,0 +1,172 @@
+import type { Operation } from "../load/spec.js";
+import type { ApiObject, Readable } from "./findings.js";
+import {
+  append,
+  endsInParameter,
+  isFixed,
+  isKeyLabel,
+  isVersion,
+  type Routes,
+  type Segment,
+  segmentsOf,
+  shapeOf,
+  variantOf,
+} from "./routes.js";
+import { byText, plural, singular, singularWords, words } from "./words.js";
+
+/** A name of more words than this leaves out the groups that lie between the parent and the noun. */
+const LONG = 4;
+
+interface Claim {
+  named: { id: string; name: string };
+  /** The names that would do, the shortest first. */
+  wishes: string[];
+  depth: number;
+}
+
+/** Gives every object and readable a name of its own. Objects choose first, and of two the one with the shorter path. */
+export function giveNames(routes: Routes, objects: ApiObject[], readables: Readable[]): void {
+  const scopes = scopesOf(routes);
+  const taken = new Set<string>();
+  const claim = (
+    named: Claim["named"],
+    operation: Operation,
+    inflect: (word: string) => string,
+    suffixes: string[][],
+    path = segmentsOf(operation),
+  ) => ({
+    named,
+    wishes: wishesFor(path, variantOf(operation), scopes, inflect, suffixes),
+    depth: path.length + (operation.deprecated ? 100 : 0),
+  });
+  const asSpelled = (word: string) => word;
+  settle(
+    objects.map((object) => {
+      const create = object.creates[0].operation;
+      const isItemRead = object.kind === "owned" && object.read && !object.read.match;
+      const home = isItemRead && object.read ? object.read.operation : create;
+      const isOne = object.kind !== "singleton" || endsInParameter(segmentsOf(home));
+      const suffix = object.kind === "owned" ? [] : [[object.kind === "singleton" ? "settings" : "attachment"]];
+      return claim(
+        object,
+        home,
+        isOne ? singular : asSpelled,
+        [...suffix, byKey(home)],
+        withoutVerb(segmentsOf(home), object),
+      );
+    }),
+    taken,
+  );
+  settle(
+    readables.map((readable) => {
+      const { operation } = readable.read;
+      const isItem = endsInParameter(segmentsOf(operation));
+      if (readable.isList)
+        return claim(readable, operation, readable.of ? plural : asSpelled, [isItem ? byKey(operation) : ["list"]]);
+      return claim(readable, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
+    }),
+    taken,
+  );
+}
+
+function byKey(operation: Operation): string[] {
+  const key = segmentsOf(operation).at(-1)?.parameters.at(-1);
+  return key ? ["by", ...words(key).slice(-1)] : [];
+}
+
+/** `actions/add_route` names a route, `:setPolicy` a policy, and `:attach` an attachment. */
+function withoutVerb(segments: Segment[], { rule }: ApiObject): Segment[] {
+  if (rule !== "opposite-verbs" && rule !== "get-and-set")
+    return segments.filter(({ shape }, at) => at < segments.length - 1 || !/^(new|create)$/.test(shape));
+  const [verb = "", ...subject] = words(segments.at(-1)?.shape ?? "").filter((word) => word !== "to");
+  const above = segments.slice(0, -1).filter(({ shape }, at, all) => at < all.length - 1 || shape !== "actions");
+  const noun = subject.join("_") || (verb === "assign" ? "assignment" : verb === "attach" ? "attachment" : "link");
+  return [...above, { shape: noun, parameters: [] }];
+}
+
+/** The prefixes that nearly all paths share, such as an account. They tell no two objects apart. */
+function scopesOf({ all }: Routes): Set<string> {
+  const below = new Map<string, string[]>();
+  for (const { segments } of all) {
+    for (let length = 1; length < segments.length; length++) {
+      append(below, shapeOf(segments.slice(0, length)), segments[length]?.shape ?? "");
+    }
+  }
+  const wide = [...below].filter(([, children]) => children.length >= 0.75 * all.length);
+  const forks = wide.filter(([, children]) => new Set(children).size >= 3).map(([prefix]) => prefix);
+  return new Set(wide.map(([prefix]) => prefix).filter((prefix) => forks.some((fork) => fork.startsWith(prefix))));
+}
+
+function wishesFor(
+  segments: Segment[],
+  variant: string,
+  scopes: Set<string>,
+  inflect: (word: string) => string,
+  suffixes: string[][],
+): string[] {
+  const parts = segments
+    .map((segment, at) => ({
+      text: segment.shape.replaceAll("{}", ""),
+      isOwner:
+        segments[at + 1] !== undefined && (!isFixed(segments[at + 1] as Segment) || isKeyLabel(segments, at + 1)),
+      isScope: scopes.has(shapeOf(segments.slice(0, at + 1))),
+      isLabel: isKeyLabel(segments, at),
+    }))
+    .filter(({ text, isLabel }) => words(text).length > 0 && !isLabel);
+  const versions = parts.filter(({ text, isOwner }) => isVersion(text) && !(isOwner && /^apis?$/.test(text)));
+  const named = parts.filter((part) => !versions.includes(part));
+  const last = named.pop();
+  const own = [...words(last?.text ?? segments.at(-1)?.parameters[0] ?? "root")];
+  const noun = [...own.slice(0, -1), inflect(own.at(-1) ?? "root")];
+  const tail = [...words(variant)];
+  const end =
+    tail.length > 0 && singular(tail.at(-1) ?? "") === singular(noun.at(-1) ?? "")
+      ? [[...tail.slice(0, -1), ...noun.slice(-1)]]
+      : [noun, tail];
+
+  const spell = ({ text, isOwner }: (typeof parts)[number]) => (isOwner ? singularWords(text) : [...words(text)]);
+  const visible = named.filter(({ isScope }) => !isScope);
+  const parent = Math.max(
+    visible.findLastIndex(({ isOwner }) => isOwner),
+    0,
+  );
+  const usual = [...visible.slice(parent).map(spell), ...end];
+  const brief = [...visible.slice(parent, parent + 1).map(spell), ...end];
+  const first = joined(usual).split("_").length > LONG ? [brief, usual] : [usual];
+  const longer = visible.slice(0, parent).map((_, up) => [...visible.slice(parent - up - 1).map(spell), ...end]);
+  const whole = [...named.map(spell), ...end];
+  const suffixed = suffixes.filter((suffix) => suffix.length > 0).map((suffix) => [...usual, suffix]);
+  const versioned = [...usual, ...versions.slice(-1).map(spell)];
+  return [...new Set([...first, ...longer, ...suffixed, whole, versioned].map(joined))];
+}
+
+/** Joins phrases, and says a word once where one ends as the next begins: `api_product` and `product_version`. */
+function joined(phrases: string[][]): string {
+  const all: string[] = [];
+  for (const phrase of phrases) {
+    let shared = Math.min(all.length, phrase.length);
+    while (shared > 0 && all.slice(-shared).map(singular).join() !== phrase.slice(0, shared).map(singular).join())
+      shared--;
+    all.splice(all.length - shared, shared, ...phrase);
+  }
+  const name = all
+    .join("_")
+    .normalize("NFKD")
+    .replace(/[^a-z0-9_]/g, "")
+    .replace(/_+/g, "_")
+    .replace(/^_|_$/g, "");
+  return /^[a-z]/.test(name) ? name : `object_${name}`.replace(/_$/, "");
+}
+
+function settle(claims: Claim[], taken: Set<string>): void {
+  let open = claims.sort((a, b) => a.depth - b.depth || byText(a.named.id, b.named.id));
+  for (let round = 0; open.length > 0; round++) {
+    open = open.filter(({ named, wishes }) => {
+      const name = wishes[round] ?? `${wishes[0]}_${round - wishes.length + 2}`;
+      if (taken.has(name)) return true;
+      taken.add(name);
+      named.name = name;
+      return false;
+    });
+  }
+}

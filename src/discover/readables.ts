@@ -1,0 +1,77 @@
+import type { Operation } from "../load/spec.js";
+import { obstacleTo } from "./describe.js";
+import { listIn, objectIn } from "./envelopes.js";
+import { areAlike, fieldNamed, isScalar } from "./fields.js";
+import type { ApiObject, Identifier, Readable } from "./findings.js";
+import { isGeneric } from "./keys.js";
+import { pagingOf } from "./paging.js";
+import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
+import { pathSlots, trailingParameters } from "./slots.js";
+import { flat, singularWords, stem } from "./words.js";
+
+/** A data source, not yet named, for each GET that answers with JSON. */
+export function findReadables(
+  reads: Operation[],
+  objects: ApiObject[],
+  holdsPath: (read: Operation) => boolean,
+): Readable[] {
+  const byCollection = new Map<string, ApiObject[]>();
+  for (const object of objects) {
+    if (object.kind !== "owned" || !object.read?.response) continue;
+    for (const { operation } of [...object.creates, object.read]) {
+      append(byCollection, `${shapeOf(collectionOf(segmentsOf(operation)))}#${variantOf(operation)}`, object);
+    }
+  }
+  return reads.flatMap((operation): Readable[] => {
+    if (obstacleTo(operation, true)) return [];
+    const segments = segmentsOf(operation);
+    const list = listIn(operation);
+    const paging = list && pagingOf(operation);
+    // An item that holds one list and no id is still one thing.
+    const isList =
+      list !== undefined && (list.place.length === 0 || !endsInParameter(segments) || paging !== undefined);
+    const found = isList ? list : objectIn(operation);
+    if (!found) return [];
+
+    const own = isList ? [] : trailingParameters(operation);
+    const taken = new Set<string>();
+    const bindings = new Map<string, string>();
+    const identifiers = pathSlots([operation]).map((slot, at): Identifier => {
+      const role = own.includes(slot.name) ? "key" : "parent";
+      const qualify = role === "parent" && isGeneric(slot.name) && !stem(slot.name).startsWith(stem(slot.noun));
+      let name = qualify && !holdsPath(operation) ? [...singularWords(slot.noun), slot.name].join("_") : slot.name;
+      while (taken.has(flat(name))) name = `${name}_${at + 1}`;
+      taken.add(flat(name));
+      bindings.set(slot.name, name);
+      const field = isList ? undefined : fieldNamed(found.schema, name);
+      const echo = field === undefined ? undefined : found.schema.properties.get(field);
+      return {
+        name,
+        role,
+        schema: slot.schema,
+        description: slot.description,
+        ...(field && echo && isScalar(echo) && { returned: [field] }),
+        ...((slot.spansSegments || (at === 0 && holdsPath(operation))) && { spansSegments: true }),
+      };
+    });
+    const holders = isList ? byCollection.get(`${shapeOf(segments)}#${variantOf(operation)}`) : undefined;
+    const of = holders?.find((object) => areAlike(object.read?.response?.schema, found.schema));
+    return [
+      {
+        id: operation.id,
+        name: nounOf(segments),
+        description: operation.summary ?? operation.description,
+        tag: operation.tags[0],
+        read: {
+          operation,
+          bindings,
+          response: { unwrap: found.place, schema: found.schema },
+          ...(isList && paging && { paging }),
+        },
+        identifiers,
+        isList,
+        ...(of && { of: of.id }),
+      },
+    ];
+  });
+}

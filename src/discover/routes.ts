@@ -1,0 +1,135 @@
+import type { Operation, Spec } from "../load/spec.js";
+import { stem } from "./words.js";
+
+export interface Segment {
+  /** The text, with `{}` for each parameter. */
+  shape: string;
+  parameters: string[];
+}
+
+/** The operations at one address, whatever they call its parameters. */
+export interface Route {
+  shape: string;
+  segments: Segment[];
+  /** What follows `#` or `?` in the path's key, by which a spec lists one address several times. */
+  variant: string;
+  methods: Map<string, Operation>;
+}
+
+export interface Routes {
+  all: Route[];
+  of(operation: Operation): Route;
+  /** The route at these segments, in the given variant or else in none. */
+  at(segments: readonly Segment[], variant?: string): Route | undefined;
+  /** The routes that are one or two segments longer. */
+  below(segments: readonly Segment[]): Route[];
+  /** The routes whose last fixed segment is this noun, in any number or spelling. */
+  named(noun: string): Route[];
+}
+
+const parsed = new WeakMap<Operation, Segment[]>();
+
+/** A trailing slash and a format suffix are dropped, and a custom method (`:cancel`) is a segment of its own. */
+export function segmentsOf(operation: Operation): Segment[] {
+  let segments = parsed.get(operation);
+  if (!segments) {
+    segments = operation.path
+      .replace(/\.(json|\{format\})$/, "")
+      .replace(/:([A-Za-z]\w*)$/, "/$1")
+      .split("/")
+      .filter(Boolean)
+      .map((text) => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }));
+    parsed.set(operation, segments);
+  }
+  return segments;
+}
+
+export function parametersIn(path: string): string[] {
+  return [...path.matchAll(/\{([^}]*)\}/g)].map((match) => match[1] ?? "");
+}
+
+export const isFixed = (segment: Segment): boolean => segment.parameters.length === 0;
+
+export const shapeOf = (segments: readonly Segment[]): string => segments.map(({ shape }) => `/${shape}`).join("");
+
+export const endsInParameter = (segments: readonly Segment[]): boolean => Boolean(segments.at(-1)?.parameters.length);
+
+export const isVersion = (text: string): boolean =>
+  /^(v\d+([a-z.]+\d*)*|\d+(\.\d+)*|\d{4}-\d\d(-\d\d)?|apis?|rest)$/i.test(text);
+
+export function startsWith(segments: readonly Segment[], prefix: readonly Segment[]): boolean {
+  return prefix.every(({ shape }, at) => segments[at]?.shape === shape);
+}
+
+/** A fixed segment that says which key follows, as in `/things/uid/{uid}`. */
+export function isKeyLabel(segments: readonly Segment[], at: number): boolean {
+  return (
+    at > 0 &&
+    /^(by[-_]?)?(id|uid|uuid|name|slug)$/i.test(segments[at]?.shape ?? "") &&
+    !!segments[at + 1]?.parameters.length
+  );
+}
+
+/** Where the segment is that names what the path addresses, or -1. */
+export function nounIndex(segments: readonly Segment[]): number {
+  return segments.findLastIndex((segment, at) => isFixed(segment) && !isKeyLabel(segments, at));
+}
+
+export function nounOf(segments: readonly Segment[]): string {
+  return segments[nounIndex(segments)]?.shape ?? "";
+}
+
+/** The path without the parameters at its end. */
+export function collectionOf(segments: readonly Segment[]): Segment[] {
+  return segments.slice(0, nounIndex(segments) + 1);
+}
+
+export function variantOf(operation: Operation): string {
+  return /[#?](.*)$/.exec(operation.id)?.[1] ?? "";
+}
+
+const indexes = new WeakMap<Spec, Routes>();
+
+export function routesOf(spec: Spec): Routes {
+  const routes = indexes.get(spec) ?? indexRoutes(spec.operations);
+  indexes.set(spec, routes);
+  return routes;
+}
+
+function indexRoutes(operations: Operation[]): Routes {
+  const byKey = new Map<string, Route>();
+  const byAncestor = new Map<string, Route[]>();
+  const byNoun = new Map<string, Route[]>();
+
+  function of(operation: Operation): Route {
+    const segments = segmentsOf(operation);
+    const [shape, variant] = [shapeOf(segments), variantOf(operation)];
+    let route = byKey.get(`${shape}#${variant}`);
+    if (!route) {
+      route = { shape, segments, variant, methods: new Map() };
+      byKey.set(`${shape}#${variant}`, route);
+      for (const up of [1, 2]) if (segments.length >= up) append(byAncestor, shapeOf(segments.slice(0, -up)), route);
+      append(byNoun, stem(nounOf(segments)), route);
+    }
+    return route;
+  }
+
+  for (const operation of operations) {
+    const { methods } = of(operation);
+    const rival = methods.get(operation.method);
+    if (!rival || (rival.deprecated && !operation.deprecated)) methods.set(operation.method, operation);
+  }
+  return {
+    all: [...byKey.values()],
+    of,
+    at: (segments, variant = "") => byKey.get(`${shapeOf(segments)}#${variant}`) ?? byKey.get(`${shapeOf(segments)}#`),
+    below: (segments) => byAncestor.get(shapeOf(segments)) ?? [],
+    named: (noun) => byNoun.get(stem(noun)) ?? [],
+  };
+}
+
+export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}

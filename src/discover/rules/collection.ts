@@ -1,0 +1,171 @@
+import type { Operation } from "../../load/spec.js";
+import { elementSentBy, objectIn, objectSentBy } from "../envelopes.js";
+import { areAlike, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../fields.js";
+import { isIdLike } from "../keys.js";
+import {
+  endsInParameter,
+  isFixed,
+  isKeyLabel,
+  nounIndex,
+  nounOf,
+  type Route,
+  type Segment,
+  segmentsOf,
+} from "../routes.js";
+import { fullName, isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../slots.js";
+import { isVerb, setOf, singular, words } from "../words.js";
+import { callAt, indirectReads, namesakes, writesAt } from "./items.js";
+import type { Context, Proposal, Rule } from "./rule.js";
+
+/** Things that happen. With no update and no delete they are a record of a verb. */
+const EVENTS = setOf(`action attempt batch build check delivery deployment dispatch event execution export import
+  invocation job log migration operation query report request run scan search task test validation`);
+
+/** The collection that a POST adds to: its own path, or the one above `/new` or `/create`. */
+function collectionAt({ segments }: Route): Segment[] {
+  return segments.length > 1 && /^(new|create)$/i.test(segments.at(-1)?.shape ?? "") ? segments.slice(0, -1) : segments;
+}
+
+/** The routes that address one element of a collection, the most complete first. */
+function itemsOf(context: Context, route: Route): Route[] {
+  const collection = collectionAt(route);
+  const isItem = ({ segments }: Route) => {
+    const rest = segments.slice(collection.length);
+    const isLabelled = isKeyLabel(segments, collection.length) || collection !== route.segments;
+    return endsInParameter(rest) && (isLabelled || !rest.some(isFixed));
+  };
+  const shapes = new Map(
+    context.routes
+      .below(collection)
+      .filter(isItem)
+      .map((item) => [item.shape, item.segments]),
+  );
+  const worth = ({ methods }: Route) =>
+    [...methods.values()].reduce(
+      (sum, { method, deprecated }) => sum + (method === "DELETE" ? 3 : 2) / (deprecated ? 4 : 1),
+      0,
+    );
+  return [...shapes.values()]
+    .flatMap((segments) => context.routes.at(segments, route.variant) ?? [])
+    .sort((a, b) => worth(b) - worth(a) || a.segments.length - b.segments.length);
+}
+
+function isEvent(route: Route): boolean {
+  const noun = nounOf(collectionAt(route));
+  return isVerb(noun) || EVENTS.has(singular(words(noun).at(-1) ?? ""));
+}
+
+/** The request is no more than references to things that exist. */
+function onlyRefers(create: Operation, item: Route): boolean {
+  const element = elementSentBy(create)?.schema;
+  const shown = objectIn(item.methods.get("GET") ?? create)?.schema;
+  if (element) return sharedFields(requestOf(create)?.schema, shown).length === 0;
+  const sent = objectSentBy(create)?.schema;
+  return (
+    !item.methods.has("PUT") &&
+    !item.methods.has("PATCH") &&
+    !!sent?.required.has("id") &&
+    !fieldsOf(sent).get("id")?.readOnly &&
+    [...sent.required].every((name) => name === "id" || name === "type")
+  );
+}
+
+/** Creates for the same object under other parents. Each must differ in its parameters, which choose among them. */
+function otherCreates(context: Context, create: Operation, read: Operation | undefined): Operation[] {
+  if (!read || !endsInParameter(segmentsOf(read))) return [];
+  const shown = objectIn(read)?.schema;
+  const segments = segmentsOf(read);
+  return namesakes(context.routes, nounOf(segments), segments).flatMap((route) => {
+    const other = context.free(route, "POST");
+    if (!other || other === create || other.deprecated || route.variant || endsInParameter(route.segments)) return [];
+    const fits =
+      itemsOf(context, route).length === 0 && areAlike(objectIn(other)?.schema, shown) && hasParentsOf(read, other);
+    return fits && hasFields(requestOf(other)?.schema) ? [other] : [];
+  });
+}
+
+/** Every parent in the read's path is in the create's too, or the read would be of some other thing's element. */
+function hasParentsOf(read: Operation, create: Operation): boolean {
+  const own = trailingParameters(read);
+  return pathSlots([create, read]).every(({ uses }) => uses.has(create) || own.includes(uses.get(read) ?? ""));
+}
+
+function distinct(first: Operation, others: Operation[]): Proposal["creates"] {
+  const parents = (create: Operation) => positionsIn(create).map(fullName).join();
+  const seen = new Set([parents(first)]);
+  return [first, ...others.filter((other) => !seen.has(parents(other)) && seen.add(parents(other)))];
+}
+
+/** `POST /things` with `/things/{id}`. */
+export const collectionAndItem: Rule = {
+  name: "collection-and-item",
+  propose(route, context) {
+    const create = context.free(route, "POST");
+    if (!create) return [];
+    return itemsOf(context, route).flatMap((item): Proposal[] => {
+      const direct = callAt(context, item, "GET");
+      const address = direct ?? [...item.methods.values()][0];
+      // A POST at the item too means that the item is made there, and this call does something else.
+      const madeAtItem = item.methods.has("POST") && item.methods.has("PUT");
+      if (!address || (endsInParameter(route.segments) && item.methods.has("PUT"))) return [];
+      if (madeAtItem && elementSentBy(create) === undefined && !hasFields(objectIn(create)?.schema)) return [];
+      const reads = direct ? [direct] : indirectReads(context, item, create, address);
+      const read = reads.find(
+        (each) =>
+          each && endsInParameter(segmentsOf(each)) && nounOf(segmentsOf(each)) !== nounOf(route.segments.slice(0, -1)),
+      );
+      // Where the item's own calls are deprecated, those beside the read have taken their place.
+      const home = read && address.deprecated && !read.deprecated ? context.routes.of(read) : item;
+      const writes = writesAt(context, home, create, read, [updateAtCollection(context, route)]);
+      if (!writes.delete && !writes.update && (isEvent(route) || !requestOf(create))) return [];
+      const kind = onlyRefers(create, item) ? "association" : "owned";
+      const element = kind === "association" ? elementSentBy(create)?.schema : undefined;
+      // A list of whole new objects is a bulk create, whose answer does not give one key.
+      if (element && !isScalar(element) && ![...element.required].some(isIdLike)) return [];
+      return [
+        {
+          kind,
+          creates: distinct(create, otherCreates(context, create, read)),
+          reads,
+          needsRead: !writes.delete,
+          ...writes,
+          ...(element && { update: undefined, fieldUpdates: [] }),
+          evidence: `${create.id} adds to a collection whose items are at ${address.path}`,
+        },
+      ];
+    });
+  },
+};
+
+/** `PUT /things` with one whole object, whose id says which. */
+function updateAtCollection(context: Context, route: Route): Operation | undefined {
+  const update = context.free(route, "PUT");
+  const hasOwnUpdate = itemsOf(context, route).some(({ methods }) => methods.has("PUT") || methods.has("PATCH"));
+  return !hasOwnUpdate && fieldsOf(objectSentBy(update)?.schema).get("id")?.readOnly === false ? update : undefined;
+}
+
+/** `POST /orgs/{org}/teams` with `/teams/{id}`: the item has the create's noun and shows what the create answers. */
+export const createdElsewhere: Rule = {
+  name: "created-elsewhere",
+  propose(route, context) {
+    const create = context.free(route, "POST");
+    if (!create || create.deprecated || endsInParameter(route.segments) || !hasFields(requestOf(create)?.schema))
+      return [];
+    const [made, sent] = [objectIn(create)?.schema, objectSentBy(create)?.schema];
+    return namesakes(context.routes, nounOf(route.segments), route.segments).flatMap((item): Proposal[] => {
+      const read = context.free(item, "GET");
+      if (!read || !endsInParameter(item.segments) || !hasParentsOf(read, create)) return [];
+      if (isAddressedBy(read, [create]) || nounIndex(item.segments) < 0) return [];
+      const shown = objectIn(read)?.schema;
+      const showsSent = sharedFields(sent, shown).length >= Math.max(0.7 * fieldsOf(sent).size, 1);
+      if (!areAlike(made, shown) && (fieldsOf(made).size > 3 || !showsSent)) return [];
+      const [first = create, ...others] = [create, ...otherCreates(context, create, read)].sort(
+        (a, b) => positionsIn(a).length - positionsIn(b).length || a.path.length - b.path.length,
+      );
+      const writes = writesAt(context, item, first, read);
+      if (!writes.delete && !writes.update) return [];
+      const evidence = `${first.id} makes what ${read.id} shows`;
+      return [{ kind: "owned", creates: distinct(first, others), reads: [read], needsRead: true, ...writes, evidence }];
+    });
+  },
+};

@@ -1,0 +1,115 @@
+import type { Operation } from "../../load/spec.js";
+import { listIn, objectIn, objectSentBy } from "../envelopes.js";
+import { areAlike, fieldsOf, hasFields, sharedFields } from "../fields.js";
+import {
+  collectionOf,
+  endsInParameter,
+  isFixed,
+  nounOf,
+  type Route,
+  type Routes,
+  type Segment,
+  segmentsOf,
+} from "../routes.js";
+import { isAddressedBy, positionsIn } from "../slots.js";
+import { chooseUpdate, fieldUpdatesOf } from "../updates.js";
+import type { Context, Proposal } from "./rule.js";
+
+/** How many routes of one name are compared, so that a noun that all paths share costs no more than any other. */
+const NAMESAKES = 64;
+
+/** The routes that end in this noun, those that share the most of `near`'s path first. */
+export function namesakes(routes: Routes, noun: string, near: readonly Segment[]): Route[] {
+  const common = ({ segments }: Route) => near.findIndex(({ shape }, at) => segments[at]?.shape !== shape);
+  return routes
+    .named(noun)
+    .slice(0, NAMESAKES)
+    .sort((a, b) => common(b) - common(a) || a.segments.length - b.segments.length);
+}
+
+/** A call at an item, in the item's variant or else in none. */
+export function callAt({ routes }: Context, item: Route, method: string): Operation | undefined {
+  return (
+    item.methods.get(method) ??
+    (method === "GET" || method === "DELETE" ? routes.at(item.segments)?.methods.get(method) : undefined)
+  );
+}
+
+/** A call such as `POST /things/{id}/delete`, in an API that spells out its verbs. */
+function spelledOut(context: Context, item: Route, verbs: string[]): Operation | undefined {
+  return verbs
+    .map((shape) => context.routes.at([...item.segments, { shape, parameters: [] }]))
+    .map((route) => context.free(route, "POST") ?? context.free(route, "PUT") ?? context.free(route, "DELETE"))
+    .find(Boolean);
+}
+
+/** The update and the delete of the object that `create` makes and `read` shows. */
+export function writesAt(
+  context: Context,
+  item: Route,
+  create: Operation,
+  read: Operation | undefined,
+  more: (Operation | undefined)[] = [],
+) {
+  const object = [objectIn(read), objectIn(create), objectSentBy(create)].map((each) => each?.schema).find(hasFields);
+  const own = ["PATCH", "PUT", "POST"].map((method) => context.free(item, method));
+  const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
+  const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
+  return {
+    ...choice,
+    fieldUpdates: read ? fieldUpdatesOf(context.routes, item, objectIn(read)?.schema, choice.update) : [],
+    delete: callAt(context, item, "DELETE") ?? spelledOut(context, item, ["delete"]),
+    covers: own.flatMap((operation) => operation ?? []),
+  } satisfies Partial<Proposal>;
+}
+
+/** Reads under another path, as `/users/{name}` is for `/admin/users/{name}`: of the item, then of a list that holds it. */
+export function readsElsewhere({ routes }: Context, create: Operation, address: Operation): Operation[] {
+  const segments = segmentsOf(address);
+  const made = objectIn(create)?.schema;
+  const fixed = (path: readonly Segment[]) => path.filter(isFixed).map(({ shape }) => shape.replace(/s$/, ""));
+  const own = fixed(segments);
+  const count = positionsIn(address).length;
+  const found = namesakes(routes, nounOf(segments), segments).flatMap((route) => {
+    const read = route.methods.get("GET");
+    if (!read || route.variant || !isAddressedBy(read, [create, address])) return [];
+    const isItem = endsInParameter(route.segments);
+    const shown = (isItem ? objectIn(read) : listIn(read))?.schema;
+    const theirs = fixed(route.segments);
+    const keepsParents = positionsIn(read).length === count - Number(!isItem);
+    // The same path but for a prefix, or but for the order of its parts.
+    const isSamePath =
+      keepsParents &&
+      own.length - theirs.length <= 1 &&
+      theirs.every((name) => own.includes(name)) &&
+      (own.length === theirs.length ||
+        /^(admin|manage|management|internal|write)$/.test(own.find((name) => !theirs.includes(name)) ?? ""));
+    const sent = objectSentBy(create)?.schema;
+    const showsIt = areAlike(made, shown) && sharedFields(sent, shown).length * 2 >= Math.min(fieldsOf(sent).size, 2);
+    const isNested = theirs.every((name) => own.includes(name)) && positionsIn(read).length > 1;
+    return isSamePath || (isItem && showsIt && isNested) ? [{ read, isItem }] : [];
+  });
+  return found.sort((a, b) => Number(b.isItem) - Number(a.isItem)).map(({ read }) => read);
+}
+
+/** Every way to read an item that has no GET, the surest first: elsewhere, in its list, in its parent. */
+export function indirectReads(
+  context: Context,
+  item: Route,
+  create: Operation,
+  address: Operation,
+): (Operation | undefined)[] {
+  const { routes } = context;
+  const collection = collectionOf(item.segments);
+  const elsewhere = readsElsewhere(context, create, address);
+  const isItem = (read: Operation) => endsInParameter(segmentsOf(read));
+  const get = (segments: Segment[]) => routes.at(segments, item.variant)?.methods.get("GET");
+  const parent = collection.slice(0, -1);
+  return [
+    ...elsewhere.filter(isItem),
+    get(item.segments.slice(0, -1)),
+    get(collection),
+    ...elsewhere.filter((read) => !isItem(read)),
+    endsInParameter(parent) ? get(parent) : undefined,
+  ];
+}

@@ -1,0 +1,88 @@
+import type { Operation, Schema } from "../load/spec.js";
+import { obstacleTo } from "./describe.js";
+import { objectSentBy } from "./envelopes.js";
+import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "./fields.js";
+import type { CloseCall } from "./findings.js";
+import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "./routes.js";
+import { flat, purposeOf, stem, words } from "./words.js";
+
+export interface UpdateChoice {
+  update?: Operation;
+  closeCall?: CloseCall;
+}
+
+export const saysCreate = (operation: Operation): boolean =>
+  /\b(creat|add|upsert|insert|register)/.test(purposeOf(operation));
+export const saysUpdate = (operation: Operation): boolean =>
+  /\b(updat|edit|modif|chang|replac|sets?\b|patch|configur|sav|upsert)/.test(purposeOf(operation));
+
+/** Of the calls that might update an object, the one that changes the most of it. `object` is how it reads. */
+export function chooseUpdate(candidates: (Operation | undefined)[], object: Schema | undefined): UpdateChoice {
+  const usable = candidates.flatMap((operation) => {
+    if (!operation || !requestOf(operation) || obstacleTo(operation)) return [];
+    const body = objectSentBy(operation, object)?.schema;
+    const isPatchList = requestOf(operation)?.encoding === "json-patch";
+    const fields = sharedFields(isPatchList ? object : body, object);
+    if (body?.items && !isPatchList) return [];
+    // POST on an item is as often a verb as an update.
+    if (operation.method === "POST" && !saysUpdate(operation) && fields.length * 2 < Math.max(fieldsOf(body).size, 1))
+      return [];
+    const doubts = [
+      operation.deprecated,
+      changesOnlyAList(operation, body),
+      operation.method === "PUT" && saysCreate(operation) && !saysUpdate(operation),
+      operation.method === "POST",
+      isPatchList,
+    ];
+    return [{ operation, fields, doubts: doubts.filter(Boolean).length }];
+  });
+  const isPatch = ({ operation }: { operation: Operation }) => Number(operation.method === "PATCH");
+  const [best, next] = usable.sort(
+    (a, b) => a.doubts - b.doubts || b.fields.length - a.fields.length || isPatch(b) - isPatch(a),
+  );
+  if (!best || !next) return { update: best?.operation };
+  const lost = next.fields.filter((name) => !best.fields.includes(name));
+  if (next.doubts > best.doubts || lost.length * 2 <= best.fields.length) return { update: best.operation };
+  const options = [best, next].map(({ operation, fields }) => ({
+    value: operation.id,
+    evidence: `It changes ${fields.join(", ")}.`,
+  }));
+  return { update: best.operation, closeCall: { about: "update", options } };
+}
+
+/** Its summary speaks of one of the object's lists, and not of the object. */
+function changesOnlyAList(operation: Operation, body: Schema | undefined): boolean {
+  const purpose = words(purposeOf(operation)).map(stem).join("");
+  if (purpose.includes(stem(nounOf(segmentsOf(operation))))) return false;
+  return [...fieldsOf(body)].some(([name, field]) => hasFields(field.items) && purpose.includes(stem(name)));
+}
+
+/** Calls below an item, such as `change_ttl`, whose whole body is fields of the object that the main update lacks. */
+export function fieldUpdatesOf(
+  routes: Routes,
+  item: Route,
+  object: Schema | undefined,
+  update?: Operation,
+): Operation[] {
+  const covered = new Set([...fieldsOf(objectSentBy(update, object)?.schema).keys()].map(flat));
+  const found: Operation[] = [];
+  for (const { segments, methods } of routes.below(item.segments)) {
+    const rest = segments.slice(item.segments.length);
+    const operation = methods.get("PUT") ?? methods.get("PATCH") ?? methods.get("POST");
+    if (!operation || methods.size > 1 || operation.deprecated || obstacleTo(operation) || !rest.every(isFixed))
+      continue;
+    if (rest.length === 2 && rest[0]?.shape !== "actions") continue;
+    const name = rest.at(-1)?.shape ?? "";
+    const setsField = /^(change|set|update|rename|resize|move)$/.test(words(name)[0] ?? "");
+    if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
+    const fields = [...fieldsOf(requestOf(operation)?.schema)];
+    const isPlain = ([field, schema]: [string, Schema]) => {
+      const own = fieldsOf(object).get(fieldNamed(object, field) ?? "");
+      return own && !covered.has(flat(field)) && (isScalar(own) ? isScalar(schema) : own.type === schema.type);
+    };
+    if (fields.length === 0 || !fields.every(isPlain)) continue;
+    for (const [field] of fields) covered.add(flat(field));
+    found.push(operation);
+  }
+  return found;
+}

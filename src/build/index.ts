@@ -1,0 +1,42 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ProviderModel } from "../model/provider-model.js";
+import { goBuild } from "./go.js";
+
+export { requireGo } from "./go.js";
+
+export interface Build {
+  binary: string;
+  /** A CLI configuration that makes Terraform and OpenTofu use the binary, for `TF_CLI_CONFIG_FILE`. */
+  cliConfig: string;
+  /** Whether the project was built here for the first time. */
+  isFirst: boolean;
+}
+
+/** Builds the provider in its project's folder, which must be an absolute path. */
+export async function buildProvider(dir: string, model: Pick<ProviderModel, "name" | "namespace">): Promise<Build> {
+  const binary = join(dir, `terraform-provider-${model.name}${process.platform === "win32" ? ".exe" : ""}`);
+  await goBuild(dir, binary);
+
+  const cliConfig = join(dir, "dev.tfrc");
+  const text = devOverrides(dir, `${model.namespace}/${model.name}`);
+  const isFirst = !existsSync(cliConfig);
+  const current = isFirst ? undefined : readFileSync(cliConfig, "utf8");
+  if (current === undefined || (current !== text && current.startsWith(HEADER))) writeFileSync(cliConfig, text);
+  return { binary, cliConfig, isFirst };
+}
+
+const HEADER = "# Written by tfsmith for this machine. Remove this line to keep your own edits.\n";
+
+// A source address with no host means a different registry to each of the two CLIs.
+function devOverrides(dir: string, source: string): string {
+  const folder = JSON.stringify(dir.replaceAll("\\", "/"));
+  return `${HEADER}provider_installation {
+  dev_overrides {
+    ${JSON.stringify(`registry.terraform.io/${source}`)} = ${folder}
+    ${JSON.stringify(`registry.opentofu.org/${source}`)} = ${folder}
+  }
+  direct {}
+}
+`;
+}

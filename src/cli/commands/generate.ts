@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { GenerateOptions } from "../../commands/generate.js";
+import { ExitCode, TfsmithError } from "../../errors.js";
+import { addRunFlags, type RunFlags } from "../flags.js";
+
+type Flags = RunFlags & Pick<GenerateOptions, "dir" | "spec" | "check">;
+
+export function generateCommand(program: Command): void {
+  const command = program
+    .command("generate")
+    .description("regenerate from the spec and tfsmith.yaml")
+    .option("--dir <dir>", "the project's folder (default: the current one)")
+    .option("--spec <spec>", "replace the spec: a file, a URL, or - for standard input")
+    .option("--check", "write nothing, and exit 1 if any file is stale");
+  addRunFlags(command).action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { generate } = await import("../../commands/generate.js");
+  const { attend } = await import("../attend.js");
+  const { changeList, nextSteps, openQuestions, outcome } = await import("../outcome.js");
+  const { print } = await import("../terminal.js");
+  const { dir, spec, check } = flags;
+  const generated = await attend(flags, (options) => generate({ ...options, dir, spec, check }));
+  const { changes, model, build } = generated;
+  if (!check) {
+    return print(`${changeList(changes, 20)}${outcome(generated)}${build?.isFirst ? `\n${nextSteps(generated)}` : ""}`);
+  }
+  if (changes.length === 0) return print("Up to date.\n");
+  await print(`${changeList(changes)}${model.questions.length > 0 ? `\n${openQuestions(model.questions)}` : ""}`);
+  throw new TfsmithError('The project is stale. Run "tfsmith generate".', ExitCode.failed);
+}

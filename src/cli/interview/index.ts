@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import inquirer from "inquirer";
+import { faultOf, type Identity } from "../../commands/identity.js";
+import type { Interviewer, QuestionPlace } from "../../commands/options.js";
+import { isUrl } from "../../load/source.js";
+import type { Choice, Question } from "../../question.js";
+import { hang, oneLine, some, WIDTH } from "../../report/text.js";
+import { paint, printNote } from "../terminal.js";
+import { checklist } from "./checklist.js";
+
+const IDENTITY: Record<keyof Identity, string> = {
+  name: "Provider name, which starts every resource type:",
+  namespace: "Registry namespace, such as your GitHub organisation:",
+  module: "Go module:",
+};
+const USUAL_SPECS = ["openapi.yaml", "openapi.yml", "openapi.json", "swagger.yaml", "swagger.yml", "swagger.json"];
+
+const prompt = inquirer.createPromptModule({ output: process.stderr });
+
+/** Asks on the terminal. `clear` is called first each time, to take any spinner off the screen. */
+export function terminalInterviewer(clear: () => void): Interviewer {
+  const ask = async (message: string, suggestion: string | undefined, fault: (text: string) => string | undefined) => {
+    clear();
+    const validate = (text: string) => fault(text.trim()) ?? true;
+    const { text } = await prompt<{ text: string }>({
+      type: "input",
+      name: "text",
+      message,
+      default: suggestion,
+      validate,
+    });
+    return text.trim();
+  };
+  return {
+    spec: () =>
+      ask("The API's OpenAPI description, as a file or URL:", USUAL_SPECS.find(existsSync), (text) =>
+        isUrl(text) || existsSync(text) ? undefined : "There is no such file.",
+      ),
+    identity: (part, suggestion) => ask(IDENTITY[part], suggestion, (text) => faultOf(part, text)),
+    async resources(found) {
+      clear();
+      const items = found.map(({ key, name, tag, operations }) => ({
+        value: key,
+        name,
+        group: oneLine(tag ?? "") || "other",
+        detail: oneLine(operations.creates[0] ?? ""),
+      }));
+      return checklist({ message: "Resources to generate", items }, { output: process.stderr });
+    },
+    question(question, place) {
+      clear();
+      return askQuestion(question, place);
+    },
+  };
+}
+
+async function askQuestion(question: Question, place: QuestionPlace): Promise<Choice | "each" | "rest"> {
+  const width = Math.min(process.stderr.columns || WIDTH, 100) - 1;
+  const heading = hang(`${place.number}/${place.total} `, question.text, width);
+  process.stderr.write(`\n${paint("bold", heading.join("\n"))}\n`);
+  printNote(hang("    For: ", some(question.resources, 8), width).join("\n"));
+  for (const line of question.evidence) printNote(hang("    - ", line, width).join("\n"));
+
+  const isRecommended = ({ value }: Choice) => value === question.recommended;
+  const ordered = question.choices.toSorted((a, b) => Number(isRecommended(b)) - Number(isRecommended(a)));
+  const choices = [
+    ...ordered.map((choice) => ({
+      value: choice,
+      short: oneLine(choice.value),
+      name: [
+        hang("  ", `${choice.value}${isRecommended(choice) ? " (recommended)" : ""}`, width)
+          .join("\n")
+          .trimStart(),
+        ...hang("      ", choice.effect, width),
+      ].join("\n"),
+    })),
+    new inquirer.Separator(" "),
+    ...(place.canSplit ? [{ value: "each", name: "Answer for one resource at a time" }] : []),
+    { value: "rest", name: "Take the rest as recommended" },
+  ];
+  const pageSize = Math.max((process.stderr.rows || 24) - 4, 5);
+  const { answer } = await prompt<{ answer: Choice | "each" | "rest" }>({
+    type: "select",
+    name: "answer",
+    message: "Answer:",
+    choices,
+    pageSize,
+  });
+  return answer;
+}

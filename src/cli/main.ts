@@ -1,0 +1,40 @@
+import { Command, CommanderError } from "commander";
+import { ExitCode, TfsmithError } from "../errors.js";
+import { VERSION } from "../version.js";
+import { generateCommand } from "./commands/generate.js";
+import { initCommand } from "./commands/init.js";
+import { inspectCommand } from "./commands/inspect.js";
+
+/** Each imports what it needs only when it runs, which keeps `--help` quick. */
+const COMMANDS = [initCommand, generateCommand, inspectCommand];
+
+/** Runs the command line, and gives the exit code. */
+export async function main(args: readonly string[]): Promise<number> {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", ignoreClosedPipe);
+  const program = new Command("tfsmith")
+    .description("Turns an OpenAPI description into a Terraform and OpenTofu provider.")
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError("(--help shows the usage)");
+  for (const define of COMMANDS) define(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : ExitCode.badInput;
+    const { printError } = await import("./terminal.js");
+    printError(messageOf(error));
+    return error instanceof TfsmithError ? error.exitCode : ExitCode.failed;
+  }
+}
+
+function messageOf(error: unknown): string {
+  // A refusal by the operating system names its own cause and place.
+  if (error instanceof TfsmithError || (error instanceof Error && "syscall" in error)) return error.message;
+  return `This is a fault in tfsmith ${VERSION}.\n${error instanceof Error ? error.stack : error}`;
+}
+
+/** A reader such as `head` may leave early. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
+}

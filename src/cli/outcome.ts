@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { basename, delimiter, dirname, join, relative } from "node:path";
+import type { Generated } from "../commands/options.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { Question } from "../question.js";
+import { questionAsYaml } from "../report/questions.js";
+import { count, hang, oneLine } from "../report/text.js";
+import { isWithin } from "../write/project-files.js";
+
+const isWindows = process.platform === "win32";
+
+export function outcome({ dir, model, changes, build }: Generated): string {
+  const dataSources = model.dataSources.length + model.resources.filter(({ read }) => read).length;
+  const parts = `${count(model.resources.length, "resource")} and ${count(dataSources, "data source")}`;
+  const lines = [changes.length > 0 ? `Generated ${parts} in ${shown(dir)}` : `Up to date: ${parts}.`];
+  if (build) lines.push(`Built ${shown(build.binary)}`);
+  return `${[...lines, ...model.notes.flatMap((note) => hang("Note: ", note))].join("\n")}\n`;
+}
+
+export function changeList(changes: Generated["changes"], most = changes.length): string {
+  const label = { added: "added", changed: "changed", removed: "removed", edited: "edited", foreign: "in the way" };
+  const lines = changes.slice(0, most).map(({ path, kind }) => `  ${label[kind].padEnd(10)} ${path}\n`);
+  return `${lines.join("")}${changes.length > most ? `  and ${changes.length - most} more\n` : ""}`;
+}
+
+export function openQuestions(questions: readonly Question[]): string {
+  return questions.map((question) => `${questionAsYaml(question).join("\n")}\n`).join("\n");
+}
+
+/** The commands that lead to a first plan, for a POSIX shell or for PowerShell. */
+export function nextSteps({ dir, model, build }: Generated): string {
+  if (!build) return `To build it, and see the steps to a first plan:\n\n  ${generateIn(dir)}\n`;
+  const set = (name: string, value: string) =>
+    isWindows ? `$env:${name} = ${quoted(value, true)}` : `export ${name}=${quoted(value)}`;
+  const prefix = model.name.toUpperCase();
+  const endpoint = model.endpoint ?? `https://api.example.com${model.basePath ?? ""}`;
+  const commands = [
+    set("TF_CLI_CONFIG_FILE", build.cliConfig),
+    // The default may hold {variables}, which only the provider can fill in.
+    ...(model.endpoint ? [`# ${prefix}_ENDPOINT overrides the default, ${oneLine(endpoint)}`] : []),
+    ...(model.endpoint ? [] : [set(`${prefix}_ENDPOINT`, oneLine(endpoint))]),
+    ...settingsOf(model).map((setting) => set(`${prefix}_${setting.toUpperCase()}`, `your-${setting}`)),
+    `cd ${quoted(shown(join(dir, "examples", "provider")))}`,
+    "terraform plan  # or tofu plan. Skip init: the provider is not published yet",
+  ];
+  return [
+    "To see a first plan, with your own values:",
+    "",
+    ...commands.map((command) => `  ${command}`),
+    "",
+    "Add a resource to provider.tf there: examples/resources has one of each.",
+    `To change the provider, edit tfsmith.yaml and run "tfsmith generate".`,
+    "",
+  ].join("\n");
+}
+
+/** The settings that have no default, and those of the preferred way to authenticate. */
+function settingsOf({ variables, auth: [scheme] }: ProviderModel): string[] {
+  const needed = variables.filter((variable) => variable.default === undefined).map(({ name }) => name);
+  if (!scheme) return needed;
+  if (scheme.kind === "Token") return [...needed, scheme.setting];
+  return [...needed, ...(scheme.kind === "Basic" ? ["username", "password"] : ["client_id", "client_secret"])];
+}
+
+export function generateIn(dir: string): string {
+  return `${ownCommand()} generate${dir === process.cwd() ? "" : ` --dir ${quoted(shown(dir))}`}`;
+}
+
+/** How to run this program again. npx puts it on PATH for one run only. */
+function ownCommand(): string {
+  const { PATH = "", npm_command } = process.env;
+  const script = process.argv[1] ?? "";
+  const isInstalled = basename(script) === "tfsmith" && PATH.split(delimiter).includes(dirname(script));
+  return (isInstalled && !npm_command) || !existsSync(script) ? "tfsmith" : `node ${quoted(shown(script))}`;
+}
+
+export function shown(path: string): string {
+  return isWithin(process.cwd(), path) ? relative(process.cwd(), path).replace(/^-/, "./-") || "." : path;
+}
+
+function quoted(word: string, always = false): string {
+  if (!always && /^[\w@%+=:,./-]+$/.test(word)) return word;
+  return `'${word.replaceAll("'", isWindows ? "''" : "'\\''")}'`;
+}

@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import { applySettings, configJsonSchema, parseConfig } from "../decide/index.js";
+import type { Discovery } from "../discover/findings.js";
+import { ExitCode, TfsmithError } from "../errors.js";
+import type { Spec } from "../load/spec.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { Setting } from "../question.js";
+import {
+  type Change,
+  CONFIG_FILE,
+  type Lock,
+  type Plan,
+  planFile,
+  planProject,
+  readLock,
+  readProjectFile,
+  writeProject,
+} from "../write/index.js";
+import type { Generated, Progress, RunOptions } from "./options.js";
+import { modelOf } from "./pipeline.js";
+import { locateRecorded, SAVED_SPECS, type SpecRecord } from "./spec-source.js";
+
+/** A project in the making. The text of `tfsmith.yaml` is the only record of what was decided. */
+export interface Draft {
+  dir: string;
+  spec: Spec;
+  discovery: Discovery;
+  lock?: Lock;
+  text: string;
+  /** The text as this run last saw it on disk. */
+  saved?: string;
+  /** Set when this run was given a spec. */
+  record?: SpecRecord;
+  /** What this run has written so far. */
+  written: Change[];
+  progress?: Progress;
+}
+
+export function readConfigText(dir: string): string | undefined {
+  const bytes = readProjectFile(dir, CONFIG_FILE);
+  // Windows PowerShell saves UTF-16.
+  if (bytes?.[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes?.[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return bytes?.toString();
+}
+
+export function configOf(dir: string, text: string) {
+  return parseConfig(text, locateRecorded(dir, CONFIG_FILE));
+}
+
+export function draftModel(draft: Draft): ProviderModel {
+  return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock?.names);
+}
+
+/** Records the settings that differ from what the text already says. */
+export function amend(draft: Pick<Draft, "dir" | "text">, settings: readonly Setting[]): void {
+  const { config } = configOf(draft.dir, draft.text);
+  const current = (path: string[]) => path.reduce<unknown>((parent, key) => Object(parent)[key], config);
+  const differs = ({ path, value }: Setting) =>
+    value !== undefined && JSON.stringify(current(path)) !== JSON.stringify(value);
+  draft.text = applySettings(draft.text, settings.filter(differs));
+}
+
+/** Writes the decisions so far, and the copy of the spec that they are about, and nothing else. */
+export async function saveDraft(draft: Draft): Promise<void> {
+  draft.written.push(...(await writeProject(draft.dir, () => ({ changes: planInputs(draft), conflicts: [] }))));
+  draft.saved = draft.text;
+  draft.progress?.saved?.(draft.dir);
+}
+
+function planInputs({ dir, text, saved, record }: Draft): Change[] {
+  const current = readConfigText(dir);
+  if (current !== saved && current !== text) throw overtaken(join(dir, CONFIG_FILE));
+  const changes = current === text ? [] : planFile(dir, CONFIG_FILE, text);
+  if (!record) return changes;
+  if (record.copy !== undefined) changes.push(...planFile(dir, record.path, record.copy));
+  const superseded = Object.values(SAVED_SPECS).filter((path) => path !== record.path);
+  return [...changes, ...superseded.flatMap((path) => planFile(dir, path, undefined))];
+}
+
+function overtaken(what: string): TfsmithError {
+  const message = `${what} was changed while tfsmith ran, by an editor or another run. Run the command again.`;
+  return new TfsmithError(message, ExitCode.failed);
+}
+
+/** Renders once, and gives a function that compares the result with the disk. */
+export async function planner(draft: Draft, model: ProviderModel): Promise<() => Plan> {
+  const { render } = await import("../render/index.js");
+  const schema = { path: "tfsmith.schema.json", content: configJsonSchema(), owner: "tfsmith" } as const;
+  const wanted = { files: [...render(model), schema], names: model.names };
+  return () => {
+    const lock = readLock(draft.dir);
+    const inputs = planInputs(draft);
+    const { changes, conflicts } = planProject(draft.dir, wanted, lock);
+    // Another run has written since this one read the lock. That is harmless only if it wrote the same.
+    const hasMoved = JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]);
+    if (hasMoved && inputs.length + changes.length > 0) throw overtaken(draft.dir);
+    return { changes: [...inputs, ...changes], conflicts };
+  };
+}
+
+export async function finishDraft(draft: Draft, model: ProviderModel, options: RunOptions): Promise<Generated> {
+  const { dir } = draft;
+  options.progress?.step("Generating the provider");
+  const changes = [...draft.written, ...(await writeProject(dir, await planner(draft, model)))];
+  if (draft.record?.copy !== undefined && changes.some(({ path }) => path === draft.record?.path)) {
+    options.progress?.note(`Saved a copy of the spec as ${draft.record.path}. "generate --spec" replaces it.`);
+  }
+  const generated = { dir, model, changes: describeChanges(changes) };
+  if (options.build === false) return generated;
+  options.progress?.step("Building the provider (a first build takes a few minutes)");
+  const { buildProvider } = await import("../build/index.js");
+  return { ...generated, build: await buildProvider(dir, model) };
+}
+
+export function describeChanges(changes: readonly Change[]): Generated["changes"] {
+  // A file that was saved more than once is described by its first change.
+  const first = new Map(changes.toReversed().map((change) => [change.path, change]));
+  return [...first.values()]
+    .map(({ path, content, before }): Generated["changes"][number] => {
+      if (content === undefined) return { path, kind: "removed" };
+      return { path, kind: before ? "changed" : "added" };
+    })
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export async function requireGoFor(options: RunOptions): Promise<void> {
+  if (options.build !== false) await (await import("../build/index.js")).requireGo();
+}

@@ -1,0 +1,141 @@
+import { resolve } from "node:path";
+import { newConfigText } from "../decide/index.js";
+import { discover } from "../discover/index.js";
+import { InputError } from "../errors.js";
+import { loadSpec } from "../load/index.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import { readLock } from "../write/index.js";
+import {
+  amend,
+  configOf,
+  type Draft,
+  draftModel,
+  finishDraft,
+  readConfigText,
+  requireGoFor,
+  saveDraft,
+} from "./draft.js";
+import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
+import { requireNewFolder } from "./new-folder.js";
+import type { Generated, Interviewer, RunOptions } from "./options.js";
+import { requireResources } from "./pipeline.js";
+import { settleQuestions } from "./questions.js";
+import { locateRecorded, openSpec, recordPath, recordSpec } from "./spec-source.js";
+
+export interface InitOptions extends RunOptions, Partial<Identity> {
+  /** A path, a URL or `-`. Only an interviewer, or an unfinished project at `out`, can stand in for it. */
+  spec?: string;
+  /** The project's folder. By default, `terraform-provider-NAME` in the current one. */
+  out?: string;
+  /** Globs of the resources to generate. */
+  only?: string[];
+}
+
+/** Starts a project, or takes up one whose questions were left open. */
+export async function init(options: InitOptions): Promise<Generated> {
+  checkIdentity(options);
+  const interviewer = options.yes ? undefined : options.interviewer;
+  const draft = await startDraft(options, interviewer);
+  let model = draftModel(draft);
+  requireResources(model, draft.discovery);
+  await requireGoFor(options);
+
+  // Once there are answers about resources, an earlier run has been through these screens.
+  if (interviewer && !configOf(draft.dir, draft.text).config.resources) {
+    await askIdentity(draft, options, interviewer);
+    if (!options.only?.length) await askResources(draft, model, interviewer);
+    model = draftModel(draft);
+  }
+  // With nobody to ask, the answers need a file to go in.
+  if (!options.yes && model.questions.length > 0) await saveDraft(draft);
+  return finishDraft(draft, await settleQuestions(draft, model, options), options);
+}
+
+async function startDraft(options: InitOptions, interviewer?: Interviewer): Promise<Draft> {
+  const { headers, allowExternalRefs, overlays = [], only } = options;
+  const source = options.spec ?? (await findSource(options, interviewer));
+  const inputs = [source, ...overlays];
+  if (options.out !== undefined) await requireNewFolder(resolve(options.out), inputs);
+
+  options.progress?.step("Reading the spec");
+  const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
+  const { spec } = loaded;
+  const discovery = discover(spec);
+  const suggestion = nameFromTitle(spec.title);
+  const asksName = options.name === undefined && discovery.objects.length > 0 && !(await isBegun(options, inputs));
+  if (interviewer && asksName) await requireGoFor(options);
+  const name = interviewer && asksName ? await interviewer.identity("name", suggestion) : options.name;
+
+  const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);
+  const saved = await requireNewFolder(dir, inputs);
+  const record = recordSpec(dir, source, loaded);
+  const recorded = overlays.map((overlay) => recordPath(dir, overlay));
+  const provider = identityOf(name ?? suggestion, options.namespace, options.module);
+  const text = saved ?? newConfigText({ spec: record.path, overlays: recorded, provider, only });
+  const draft: Draft = {
+    dir,
+    spec,
+    discovery,
+    lock: readLock(dir),
+    text,
+    saved,
+    record,
+    written: [],
+    progress: options.progress,
+  };
+  if (saved === undefined) return draft;
+
+  options.progress?.note("Taking up the answers in tfsmith.yaml.");
+  setIdentity(draft, { name, namespace: options.namespace, module: options.module });
+  amend(draft, [
+    { path: ["spec"], value: record.path },
+    { path: ["overlays"], value: recorded.length > 0 ? recorded : undefined },
+    { path: ["only"], value: only?.length ? only : undefined },
+  ]);
+  const earlier = configOf(dir, saved).config.overlays?.map((overlay) => locateRecorded(dir, overlay));
+  if (overlays.length === 0 && earlier?.length) {
+    await saveDraft(draft);
+    draft.spec = (await loadSpec(locateRecorded(dir, record.path), { overlays: earlier, allowExternalRefs })).spec;
+    draft.discovery = discover(draft.spec);
+  }
+  return draft;
+}
+
+async function isBegun({ out }: InitOptions, inputs: readonly string[]): Promise<boolean> {
+  return out !== undefined && (await requireNewFolder(resolve(out), inputs)) !== undefined;
+}
+
+async function findSource({ out, overlays = [] }: InitOptions, interviewer?: Interviewer): Promise<string> {
+  const dir = resolve(out ?? ".");
+  const saved = out !== undefined && readConfigText(dir) ? await requireNewFolder(dir, overlays) : undefined;
+  if (saved !== undefined) return locateRecorded(dir, configOf(dir, saved).config.spec);
+  if (interviewer) return interviewer.spec();
+  throw new InputError('Name the spec, as in "tfsmith init openapi.yaml". It may be a file, a URL or - for stdin.');
+}
+
+async function askIdentity(draft: Draft, options: InitOptions, interviewer: Interviewer): Promise<void> {
+  for (const part of ["namespace", "module"] as const) {
+    await saveDraft(draft);
+    const suggestion = configOf(draft.dir, draft.text).config.provider[part];
+    setIdentity(draft, { [part]: options[part] ?? (await interviewer.identity(part, suggestion)) });
+  }
+  await saveDraft(draft);
+}
+
+/** A module path that was never chosen follows the name and the namespace. */
+function setIdentity(draft: Draft, chosen: Partial<Identity>): void {
+  const was = configOf(draft.dir, draft.text).config.provider;
+  const ownModule = was.module === identityOf(was.name, was.namespace).module ? undefined : was.module;
+  const now = identityOf(chosen.name ?? was.name, chosen.namespace ?? was.namespace, chosen.module ?? ownModule);
+  const settings = Object.entries(now).map(([part, value]) => ({ path: ["provider", part], value }));
+  amend(draft, settings);
+}
+
+async function askResources(draft: Draft, { resources }: ProviderModel, interviewer: Interviewer): Promise<void> {
+  if (resources.length < 2) return;
+  const chosen = await interviewer.resources(resources);
+  const unticked = resources.filter(({ key }) => !chosen.has(key));
+  const settings = unticked.map(({ key }) => ({ path: ["resources", key, "exclude"], value: true }));
+  amend(draft, settings);
+  await saveDraft(draft);
+}

@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import { InputError } from "../errors.js";
+import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, settleProject } from "../write/index.js";
+import { hasCode } from "../write/project-files.js";
+import { configOf, readConfigText } from "./draft.js";
+import { SAVED_SPECS } from "./spec-source.js";
+
+/**
+ * Refuses a folder that `init` must not use. It may hold a repository, the given inputs, and what an
+ * `init` that did not finish has left. Gives the text of that run's `tfsmith.yaml`.
+ */
+export async function requireNewFolder(dir: string, inputs: readonly string[]): Promise<string | undefined> {
+  const wasKilled = hasJournal(dir);
+  await settleProject(dir);
+  const entries = entriesOf(dir);
+  const saved = entries.includes(CONFIG_FILE) ? readConfigText(dir) : undefined;
+  if (wasKilled) return saved;
+  if (entries.includes(LOCK_FILE)) {
+    throw new InputError(`${dir} is not empty: it already holds a tfsmith project. "tfsmith generate" updates it.`);
+  }
+
+  const allowed = new Set([".git", ".DS_Store", RUN_FOLDER]);
+  const places = inputs.map((input) => resolve(input));
+  if (saved !== undefined) {
+    const { spec, overlays = [] } = configOf(dir, saved).config;
+    places.push(...[CONFIG_FILE, ...Object.values(SAVED_SPECS), spec, ...overlays].map((path) => resolve(dir, path)));
+  }
+  for (const place of places) allowed.add(relative(dir, place).split(sep)[0] ?? "");
+  const others = entries.filter((entry) => !allowed.has(entry)).sort();
+  if (others.length > 0) {
+    const shown = `${others.slice(0, 3).join(", ")}${others.length > 3 ? ` and ${others.length - 3} more` : ""}`;
+    throw new InputError(`${dir} is not empty: it holds ${shown}. Name a new or empty folder with --out.`);
+  }
+  return saved;
+}
+
+function entriesOf(dir: string): string[] {
+  try {
+    return readdirSync(dir);
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return [];
+    if (hasCode(error, "ENOTDIR")) throw new InputError(`${dir} is not a folder. Name a new or empty one with --out.`);
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Build } from "../build/index.js";
+import type { LoadOptions } from "../load/index.js";
+import type { ProviderModel, Resource } from "../model/provider-model.js";
+import type { Choice, Question } from "../question.js";
+import type { Identity } from "./identity.js";
+
+export type SpecOptions = Omit<LoadOptions, "validate">;
+
+export interface RunOptions extends SpecOptions {
+  /** Takes the recommended answer to every open question, and records it. */
+  yes?: boolean;
+  /** Whether to run `go build`. It does by default. */
+  build?: boolean;
+  /** Without one, and without `yes`, open questions throw `OpenQuestionsError`. */
+  interviewer?: Interviewer;
+  progress?: Progress;
+}
+
+export interface Progress {
+  /** A step begins, and so the one before it has ended. */
+  step(text: string): void;
+  note(text: string): void;
+  /** The answers so far are now in this project's `tfsmith.yaml`. */
+  saved?(dir: string): void;
+}
+
+/** Asks a person. Each answer is saved as it is given, so any of these may throw to stop. */
+export interface Interviewer {
+  spec(): Promise<string>;
+  identity(part: keyof Identity, suggestion: string): Promise<string>;
+  /** Gives the keys of the resources to generate. */
+  resources(found: readonly Resource[]): Promise<ReadonlySet<string>>;
+  /** `each` asks again for one resource at a time, and `rest` takes what is recommended from here on. */
+  question(question: Question, place: QuestionPlace): Promise<Choice | "each" | "rest">;
+}
+
+export interface QuestionPlace {
+  number: number;
+  /** As far as is known: an answer may open or close others. */
+  total: number;
+  canSplit: boolean;
+}
+
+export interface Generated {
+  /** The project's folder, as an absolute path. */
+  dir: string;
+  model: ProviderModel;
+  /** The project's paths that were written or removed, or with `check`, that would be. */
+  changes: { path: string; kind: "added" | "changed" | "removed" | "edited" | "foreign" }[];
+  build?: Build;
+}

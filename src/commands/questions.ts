@@ -1,0 +1,82 @@
+import { applySettings } from "../decide/index.js";
+import { ExitCode, TfsmithError } from "../errors.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { Question } from "../question.js";
+import { type Draft, draftModel, saveDraft } from "./draft.js";
+import type { Interviewer, RunOptions } from "./options.js";
+
+/** Questions are open, and there is nobody to ask. */
+export class OpenQuestionsError extends TfsmithError {
+  readonly questions: readonly Question[];
+  /** The project whose `tfsmith.yaml` takes the answers. */
+  readonly dir: string;
+
+  constructor(questions: readonly Question[], dir: string) {
+    super(
+      `${questions.length} ${questions.length === 1 ? "question is" : "questions are"} open.`,
+      ExitCode.questionsOpen,
+    );
+    this.questions = questions;
+    this.dir = dir;
+  }
+}
+
+/** Answers the open questions in the draft's text, and gives the model that the text then leads to. */
+export async function settleQuestions(draft: Draft, model: ProviderModel, options: RunOptions): Promise<ProviderModel> {
+  if (model.questions.length === 0) return model;
+  if (options.yes) return takeRecommended(draft, model);
+  if (!options.interviewer) throw new OpenQuestionsError(model.questions, draft.dir);
+  return takeRecommended(draft, await interview(draft, model, options.interviewer));
+}
+
+function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
+  let model = start;
+  while (model.questions.length > 0) {
+    const settings = model.questions.flatMap(
+      ({ choices, recommended }) => choices.find(({ value }) => value === recommended)?.settings ?? [],
+    );
+    const text = applySettings(draft.text, settings);
+    if (text === draft.text) throw new Error(`The recommended answer leaves ${model.questions[0]?.id} open.`);
+    draft.text = text;
+    model = draftModel(draft);
+  }
+  return model;
+}
+
+/** Asks until nothing is open, or the rest is to be taken as recommended. */
+async function interview(draft: Draft, start: ProviderModel, interviewer: Interviewer): Promise<ProviderModel> {
+  let model = start;
+  let number = 0;
+  const split = new Set<string>();
+  for (let [open] = model.questions; open; [open] = model.questions) {
+    const part = firstPartOf(open);
+    const isSplit = split.has(open.id);
+    const place = { number: number + 1, total: number + model.questions.length, canSplit: Boolean(part) && !isSplit };
+    const answer = await interviewer.question(isSplit && part ? part : open, place);
+    if (answer === "rest") break;
+    if (answer === "each") {
+      split.add(open.id);
+      continue;
+    }
+    draft.text = applySettings(draft.text, answer.settings);
+    model = draftModel(draft);
+    await saveDraft(draft);
+    number++;
+  }
+  return model;
+}
+
+/** The question for its first resource alone, if it is about several and each has settings of its own. */
+function firstPartOf(question: Question): Question | undefined {
+  const paths = question.choices.flatMap(({ settings }) => settings.map(({ path }) => path));
+  const keys = [...new Set(paths.map(([section, key]) => (section === "resources" ? key : undefined)))];
+  const [first] = keys;
+  if (first === undefined || keys.length < 2 || keys.includes(undefined)) return undefined;
+  const choices = question.choices.map((choice) => ({
+    ...choice,
+    settings: choice.settings.filter(({ path }) => path[1] === first),
+  }));
+  return choices.every(({ settings }) => settings.length > 0)
+    ? { ...question, resources: [first], choices }
+    : undefined;
+}

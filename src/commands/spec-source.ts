@@ -1,0 +1,76 @@
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative, resolve, sep } from "node:path";
+import { type LoadedSpec, type LoadOptions, loadSpec } from "../load/index.js";
+import { isUrl, readFileBytes } from "../load/source.js";
+import type { Content } from "../write/project-files.js";
+import { isWithin } from "../write/project-files.js";
+
+/** The names of a project's own copy of its spec. No other file is ever overwritten by a spec. */
+export const SAVED_SPECS = { json: "tfsmith.spec.json", yaml: "tfsmith.spec.yaml" } as const;
+
+/** How a project keeps its spec. */
+export interface SpecRecord {
+  /** For `tfsmith.yaml`. */
+  path: string;
+  /** What to save at that path, unless the spec stays where it is. */
+  copy?: Content;
+}
+
+/** Loads a spec that a project is to keep. A pipe can be read only once, so it is kept as standard input is. */
+export async function openSpec(source: string, options: LoadOptions): Promise<LoadedSpec> {
+  if (source === "-" || isUrl(source) || !isPipe(source)) return loadSpec(source, options);
+  const bytes = await readFileBytes(source, source);
+  const folder = mkdtempSync(join(tmpdir(), "tfsmith-"));
+  try {
+    writeFileSync(join(folder, "spec"), bytes);
+    const loaded = await loadSpec(join(folder, "spec"), options);
+    return { ...loaded, copy: loaded.copy ?? { extension: extensionOf(bytes), text: new TextDecoder().decode(bytes) } };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function isPipe(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFIFO() || stats.isSocket();
+  } catch {
+    return false;
+  }
+}
+
+export function recordSpec(dir: string, source: string, { copy }: LoadedSpec): SpecRecord {
+  if (copy) return { path: SAVED_SPECS[copy.extension], copy: copy.text };
+  if (!isWithin(dir, resolve(source))) {
+    const bytes = readFileSync(source);
+    if (standsAlone(bytes)) return { path: SAVED_SPECS[extensionOf(bytes)], copy: bytes };
+  }
+  return { path: recordPath(dir, source) };
+}
+
+/** A path as `tfsmith.yaml` holds it: from the project, with forward slashes. */
+export function recordPath(dir: string, source: string): string {
+  if (!isUrl(source)) return relative(dir, resolve(source)).split(sep).join("/");
+  const url = new URL(source);
+  url.username = url.password = "";
+  return url.href;
+}
+
+/** The reverse of `recordPath`. Messages name the result, so it is relative where that is shorter. */
+export function locateRecorded(dir: string, recorded: string): string {
+  if (isUrl(recorded)) return recorded;
+  const place = resolve(dir, recorded);
+  return isWithin(process.cwd(), place) && recorded !== "-" ? relative(process.cwd(), place) || "." : place;
+}
+
+// Without its zero bytes, the ASCII in UTF-16 reads like any other.
+const asciiOf = (bytes: Uint8Array) => Buffer.from(bytes).toString("latin1").replaceAll("\0", "");
+
+function standsAlone(bytes: Uint8Array): boolean {
+  return !/(^|[\s{,"'])\$ref["']?\s*:\s*([>|]-?\s+)?["']?[^#"'\s{>|]/.test(asciiOf(bytes));
+}
+
+function extensionOf(bytes: Uint8Array): "json" | "yaml" {
+  return /^[\s\x80-\xff]*\{/.test(asciiOf(bytes.subarray(0, 1024))) ? "json" : "yaml";
+}

@@ -1,0 +1,91 @@
+import type { Skipped } from "../discover/findings.js";
+import type { Spec, Warning } from "../load/spec.js";
+import type { Attribute, ProviderModel, Remark, Resource } from "../model/provider-model.js";
+import type { Question } from "../question.js";
+
+/** What `inspect --json` prints. Operations are written `METHOD /path`. */
+export interface Inspection {
+  title: string;
+  version: string;
+  /** The name that `init` would give the provider. */
+  provider: string;
+  operations: number;
+  resources: InspectedResource[];
+  dataSources: InspectedDataSource[];
+  skipped: Skipped[];
+  questions: Question[];
+  notes: string[];
+  extensions: { used: string[]; unused: string[] };
+  warnings: Warning[];
+}
+
+export interface InspectedResource {
+  name: string;
+  kind: "owned" | "singleton" | "association";
+  tag: string | null;
+  create: string;
+  creates: string[];
+  read: string | null;
+  update: string | null;
+  /** The calls that each change only the fields in their own body. */
+  fieldUpdates: string[];
+  delete: string | null;
+  /** The attributes in the import ID, in order. */
+  keys: string[];
+  /** The attributes whose change replaces the object. */
+  replacedBy: string[];
+  remarks: Remark[];
+}
+
+export interface InspectedDataSource {
+  name: string;
+  read: string;
+  list: boolean;
+  remarks: Remark[];
+}
+
+export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspection["extensions"]): Inspection {
+  return {
+    title: spec.title,
+    version: spec.version,
+    provider: model.name,
+    operations: spec.operations.length,
+    resources: model.resources.map(inspectResource),
+    dataSources: model.dataSources.map(({ name, read, finding, remarks }) => ({
+      name,
+      read: read.operation,
+      list: finding.isList,
+      remarks,
+    })),
+    skipped: model.skipped,
+    questions: model.questions,
+    notes: model.notes,
+    extensions,
+    warnings: spec.warnings,
+  };
+}
+
+function inspectResource({ name, tag, finding, operations, keys, attributes, remarks }: Resource): InspectedResource {
+  return {
+    name,
+    kind: finding.kind,
+    tag: tag ?? null,
+    create: operations.creates[0] ?? finding.id,
+    creates: operations.creates,
+    read: operations.read ?? null,
+    update: operations.update ?? null,
+    fieldUpdates: operations.fieldUpdates,
+    delete: operations.delete ?? null,
+    keys,
+    replacedBy: replacing(attributes),
+    remarks,
+  };
+}
+
+function replacing(attributes: readonly Attribute[], prefix = ""): string[] {
+  return attributes.flatMap(({ name, is, attributes: children, elem }) => {
+    if (is.has("Output") || is.has("Constant")) return [];
+    if (is.has("Immutable") || is.has("Parent")) return [`${prefix}${name}`];
+    return replacing(elem?.attributes ?? children, `${prefix}${name}.`);
+  });
+}

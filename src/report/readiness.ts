@@ -1,0 +1,123 @@
+import type { Remark, RemarkKind } from "../model/provider-model.js";
+import type { Question } from "../question.js";
+import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
+import { count, groupBy, hang, oneLine, some, WIDTH } from "./text.js";
+
+/** Where the API falls short of what a provider needs, as the summary counts it. */
+const GAPS: Partial<Record<RemarkKind, string>> = {
+  "no-read": "cannot be read, so drift goes unseen",
+  "no-key": "with no stable key",
+  "no-update": "with no update, so any change replaces",
+  "no-delete": "with no delete",
+  "never-read": "with fields that are never returned",
+};
+
+/** The report of plain `inspect`: how ready an API is for a provider. */
+export function readinessReport(inspection: Inspection): string {
+  const { resources, dataSources, questions, skipped, extensions, warnings } = inspection;
+  const reasons = [...groupBy(skipped, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
+  const lines = [
+    ...summary(inspection),
+    ...section("Resources", resources.flatMap(resourceLines)),
+    ...section("Data sources, besides one for each resource that can be read", dataSources.flatMap(dataSourceLines)),
+    ...section("Questions that init will ask", questions.flatMap(questionLines)),
+    ...section(
+      "Operations not used",
+      reasons.flatMap(([reason, group]) => [
+        "",
+        ...hang("", `${reason} (${group.length})`),
+        ...group.flatMap(({ operation }) => operationLines("  ", operation)),
+      ]),
+    ),
+    ...section("Extensions", [
+      ...(extensions.used.length > 0 ? hang("Used:      ", extensions.used.join(", ")) : []),
+      ...(extensions.unused.length > 0 ? hang("Not used:  ", extensions.unused.join(", ")) : []),
+    ]),
+    ...section(
+      "Warnings about the spec",
+      [...groupBy(warnings, ({ message }) => message)].flatMap(([message, group]) => [
+        ...hang("- ", message),
+        ...group.flatMap(({ pointer }) => (pointer ? hang("    at ", pointer) : [])),
+      ]),
+    ),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+function section(title: string, lines: string[]): string[] {
+  if (lines.length === 0) return [];
+  return ["", `── ${title} `.padEnd(WIDTH, "─"), ...(lines[0] === "" ? lines : ["", ...lines])];
+}
+
+function summary(inspection: Inspection): string[] {
+  const { title, version, provider, operations, resources, dataSources, skipped, questions, warnings } = inspection;
+  const row = (number: number, text: string) => `${String(number).padStart(6)}  ${text}`;
+  const having = (...kinds: string[]) => resources.filter(({ remarks }) => remarks.some((r) => kinds.includes(r.kind)));
+  const gaps = Object.entries(GAPS).map(([kind, text]) => [having(kind).length, text] as const);
+  const whole = resources.length - having(...Object.keys(GAPS)).length;
+  const plural = (number: number, noun: string) => row(number, count(number, noun).replace(/^\d+ /, ""));
+  return [
+    ...hang("", `${title} ${version}`),
+    "",
+    `${plural(resources.length, "resource")}${resources.length > 0 ? `, named ${provider}_*` : ""}`,
+    ...[[whole, "with no gap"] as const, ...gaps].flatMap(([number, text]) =>
+      number ? `    ${row(number, text)}` : [],
+    ),
+    `${plural(dataSources.length, "data source")} for lists and for what can only be read`,
+    row(operations - skipped.length, `of ${count(operations, "operation")} used`),
+    plural(questions.length, "open question"),
+    ...(warnings.length > 0 ? [`${plural(warnings.length, "warning")} about the spec`] : []),
+    ...inspection.notes.flatMap((note) => ["", ...hang("Note: ", note)]),
+  ];
+}
+
+function resourceLines(resource: InspectedResource): string[] {
+  const label = (text: string) => `  ${text.padEnd(10)}`;
+  const steps = (step: string, operations: (string | null)[]) =>
+    operations.flatMap((operation) => (operation ? operationLines(label(step), operation) : []));
+  const { name, kind, keys, replacedBy, remarks } = resource;
+  return [
+    "",
+    oneLine(kind === "owned" ? name : `${name} (${kind})`),
+    ...steps("create", resource.creates),
+    ...steps("read", [resource.read]),
+    ...steps("update", [resource.update, ...resource.fieldUpdates]),
+    ...steps("delete", [resource.delete]),
+    ...(resource.read && keys.length > 0 ? hang(label("import"), keys.map((key) => `{${key}}`).join("/")) : []),
+    ...(replacedBy.length > 0 ? hang(label("replaces"), `on a change to ${replacedBy.join(", ")}`) : []),
+    ...remarkLines(remarks, label),
+  ];
+}
+
+/** Gaps come first. Remarks of one kind that have one cure share it. */
+function remarkLines(remarks: readonly Remark[], label: (text: string) => string): string[] {
+  const labelOf = ({ kind }: Remark) => (GAPS[kind] ? "gap" : kind === "renamed" ? "renamed" : "note");
+  const ordered = remarks.toSorted((a, b) => Number(!GAPS[a.kind]) - Number(!GAPS[b.kind]));
+  return [...groupBy(ordered, ({ kind, cure }) => `${kind} ${cure}`).values()].flatMap((group) => [
+    ...group.flatMap((remark) => hang(label(labelOf(remark)), remark.text)),
+    ...(group[0]?.cure ? hang(label("  cure"), group[0].cure) : []),
+  ]);
+}
+
+function operationLines(lead: string, operation: string): string[] {
+  const [method = "", ...path] = oneLine(operation).split(" ");
+  return hang(`${lead}${method.padEnd(6)} `, path.join(" "));
+}
+
+function dataSourceLines({ name, read, remarks }: InspectedDataSource): string[] {
+  const line = `${oneLine(name).padEnd(30)} ${oneLine(read)}`;
+  return [
+    ...(line.length <= WIDTH && name.length <= 30 ? [line] : [oneLine(name), ...hang("    ", read)]),
+    ...remarkLines(remarks, (text) => `    ${text.padEnd(8)}`),
+  ];
+}
+
+function questionLines({ text, resources, recommended, choices }: Question): string[] {
+  const answers = choices.map(({ value }) => (value === recommended ? `${value} (recommended)` : value));
+  return [
+    "",
+    ...hang("", text),
+    ...hang("  for       ", some(resources, 8)),
+    ...hang("  answers   ", answers.join(", ")),
+  ];
+}

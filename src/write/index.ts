@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { withClaim } from "./claim.js";
+import { commit, recover } from "./journal.js";
+import { type Change, conflictError, type Plan } from "./plan.js";
+import { RUN_FOLDER } from "./project-files.js";
+
+export { hasJournal } from "./journal.js";
+export { type Lock, readLock } from "./lock.js";
+export { type Change, type Conflict, type Plan, planFile, planProject, type Wanted } from "./plan.js";
+export { CONFIG_FILE, isWithin, LOCK_FILE, RUN_FOLDER, readProjectFile } from "./project-files.js";
+
+/** Waits for a run that is writing, and finishes or discards one that was killed. */
+export async function settleProject(dir: string): Promise<void> {
+  if (existsSync(join(dir, RUN_FOLDER))) await withClaim(dir, () => recover(dir));
+}
+
+/**
+ * Carries out a plan, all of it or none. `makePlan` is called again once the project is claimed, since
+ * another run may have written in between. A plan with no changes does not touch the disk at all.
+ */
+export async function writeProject(dir: string, makePlan: () => Plan): Promise<Change[]> {
+  if (existsSync(dir) && !existsSync(join(dir, RUN_FOLDER))) {
+    const { changes, conflicts } = makePlan();
+    if (changes.length + conflicts.length === 0) return [];
+  }
+  return withClaim(dir, () => {
+    recover(dir);
+    const { changes, conflicts } = makePlan();
+    if (conflicts.length > 0) throw conflictError(conflicts);
+    commit(dir, changes);
+    return changes;
+  });
+}

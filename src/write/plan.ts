@@ -1,0 +1,104 @@
+import { InputError } from "../errors.js";
+import type { Names } from "../model/provider-model.js";
+import { MODULE_FILES } from "./go-module.js";
+import { type Lock, lockText } from "./lock.js";
+import { CONFIG_FILE, type Content, hashOf, hashOfProjectFile, LOCK_FILE, readProjectFile } from "./project-files.js";
+
+/** The project as it should be. */
+export interface Wanted {
+  files: readonly { path: string; content: string; owner: "tfsmith" | "user" }[];
+  names: Names;
+}
+
+export interface Change {
+  path: string;
+  /** Absent to remove the file. */
+  content?: Content;
+  /** The hash of the file that is there now, if one is. */
+  before?: string;
+}
+
+/** A file that regenerating would destroy: a generated one that was edited, or the user's own at a generated path. */
+export interface Conflict {
+  path: string;
+  kind: "edited" | "foreign";
+}
+
+export interface Plan {
+  changes: Change[];
+  conflicts: Conflict[];
+}
+
+/** Compares what is wanted with what is on disk. It writes nothing. */
+export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined): Plan {
+  const plan: Plan = { changes: [], conflicts: [] };
+  const files = new Map<string, string>();
+  const seeded = new Set(lock?.seeded);
+
+  for (const { path, content, owner } of wanted.files) {
+    const current = readProjectFile(dir, path);
+    if (owner === "user") {
+      if (!current && !seeded.has(path)) plan.changes.push({ path, content });
+      seeded.add(path);
+      continue;
+    }
+    const hash = hashOf(content);
+    const before = current && hashOf(current);
+    const recorded = lock?.files.get(path);
+    const merge = MODULE_FILES.get(path);
+    files.set(path, hash);
+    seeded.delete(path);
+    if (before === hash) continue;
+    if (!current || before === recorded) plan.changes.push({ path, content, before });
+    else if (!merge) plan.conflicts.push({ path, kind: recorded ? "edited" : "foreign" });
+    // Merging only when the generated side has moved leaves `go mod tidy` the last word.
+    else if (hash !== recorded) plan.changes.push(...planFile(dir, path, merge(current.toString(), content)));
+  }
+
+  for (const [path, recorded] of lock?.files ?? []) {
+    if (files.has(path) || seeded.has(path)) continue;
+    const before = hashOfProjectFile(dir, path);
+    if (before === recorded) plan.changes.push({ path, before });
+    else if (before) plan.conflicts.push({ path, kind: "edited" });
+  }
+
+  plan.changes.push(...planFile(dir, LOCK_FILE, lockText({ files, seeded, names: wanted.names })));
+  return plan;
+}
+
+/** The change, if one is needed, that gives a file this content, or removes it. */
+export function planFile(dir: string, path: string, content: Content | undefined): Change[] {
+  const before = hashOfProjectFile(dir, path);
+  const after = content === undefined ? undefined : hashOf(content);
+  return before === after ? [] : [{ path, content, before }];
+}
+
+export function conflictError(conflicts: readonly Conflict[]): InputError {
+  const edited = conflicts.filter(({ kind }) => kind === "edited");
+  const foreign = conflicts.filter(({ kind }) => kind === "foreign");
+  const lines = ["Nothing was written, because regenerating would lose your work."];
+  if (edited.length > 0) {
+    lines.push("", "These generated files were edited:");
+    for (const [home, paths] of groupByHome(edited)) lines.push(...paths.map((path) => `  ${path}`), `    ${home}`);
+    lines.push("Move each edit, then delete the file or restore it, and generate again.");
+  }
+  if (foreign.length > 0) {
+    lines.push("", `These files are not in ${LOCK_FILE}, and a generated file would take their place:`);
+    lines.push(...foreign.map(({ path }) => `  ${path}`), "Rename or delete them, and generate again.");
+  }
+  return new InputError(lines.join("\n"));
+}
+
+function groupByHome(conflicts: readonly Conflict[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const { path } of conflicts) groups.set(homeOfEdit(path), [...(groups.get(homeOfEdit(path)) ?? []), path]);
+  return groups;
+}
+
+function homeOfEdit(path: string): string {
+  if (path.endsWith(".go")) {
+    return `A schema change belongs in ${CONFIG_FILE}, and code in a file of your own in internal/provider.`;
+  }
+  if (path.startsWith("docs/")) return `Text belongs in ${CONFIG_FILE}: description, notes, warnings or links.`;
+  return `The change belongs in ${CONFIG_FILE}, or in a file of your own under another name.`;
+}

@@ -1,13 +1,17 @@
-// Package settings turns the provider block into a client.
+// Package settings declares the provider block, and turns it and the environment into a client.
 package settings
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
@@ -15,23 +19,92 @@ import (
 
 // Settings are what a configured provider works with.
 type Settings struct {
-	Client  *transport.Client
-	Shared  map[string]string
+	Client *transport.Client
+	// Shared holds the shared settings that have a known value.
+	Shared map[string]string
+	// Unknown is set while planning when an argument depends on something not yet applied. Every call then fails.
 	Unknown bool
 }
 
-// Schema describes the provider block.
-func Schema(decl *api.Provider) schema.Schema {
-	return schema.Schema{Attributes: map[string]schema.Attribute{"endpoint": schema.StringAttribute{Optional: true}}}
+// Configure reads the provider block. It does not reach the network. The settings are nil if there is an error.
+func Configure(ctx context.Context, decl *api.Provider, version string, config tfsdk.Config) (*Settings, diag.Diagnostics) {
+	v := &values{decl: decl, block: blockOf(decl, config.Raw)}
+	settings := &Settings{Shared: v.shared()}
+	if unknown := strings.Join(v.unknown(), ", "); unknown != "" {
+		// A default or the environment could stand for another server or account than the one meant.
+		tflog.Debug(ctx, "The provider's configuration is not known yet", map[string]any{"arguments": unknown})
+		settings.Unknown = true
+		settings.Client = transport.Unusable(fmt.Sprintf("the API cannot be called yet, because the provider's %s "+
+			"will be known only after apply; first apply what that depends on, for example with -target", unknown))
+	} else {
+		settings.Client = v.client(version)
+	}
+	if v.diags.HasError() {
+		return nil, v.diags
+	}
+	return settings, v.diags
 }
 
-// Configure reads the provider block.
-func Configure(ctx context.Context, decl *api.Provider, version string, config tfsdk.Config) (*Settings, diag.Diagnostics) {
-	var endpoint string
-	diags := config.GetAttribute(ctx, path.Root("endpoint"), &endpoint)
-	client, err := transport.New(transport.Options{Endpoint: endpoint})
-	if err != nil {
-		diags.AddError("Invalid endpoint", err.Error())
+// blockOf has an entry for every argument, even if the block as a whole is null or unknown.
+func blockOf(decl *api.Provider, raw tftypes.Value) map[string]tftypes.Value {
+	var given map[string]tftypes.Value
+	var absent any
+	if !raw.IsNull() && raw.As(&given) != nil {
+		absent = tftypes.UnknownValue
 	}
-	return &Settings{Client: client}, diags
+	block := map[string]tftypes.Value{}
+	for _, argument := range argumentsOf(decl) {
+		value, ok := given[argument.name]
+		if !ok {
+			value = tftypes.NewValue(tftypes.String, absent)
+		}
+		block[argument.name] = value
+	}
+	return block
+}
+
+func (v *values) shared() map[string]string {
+	shared := map[string]string{}
+	for _, setting := range v.decl.Shared {
+		if value, _ := v.setting(setting); value != "" && v.block[setting.Name].IsKnown() {
+			shared[setting.Name] = value
+		}
+	}
+	return shared
+}
+
+func (v *values) client(version string) *transport.Client {
+	blockHeaders, headers := v.headers()
+	endpoint := v.endpoint()
+	credentials := v.credentials(endpoint, blockHeaders)
+	maps.Copy(headers, blockHeaders)
+	options := transport.Options{
+		Endpoint:      endpoint,
+		UserAgent:     fmt.Sprintf("terraform-provider-%s/%s", v.decl.Name, cmp.Or(version, "dev")),
+		Headers:       v.decl.Headers,
+		SecretHeaders: headers,
+		Credentials:   credentials,
+		TLS: transport.TLS{
+			CACertificate:     v.get("ca_certificate"),
+			ClientCertificate: v.get("client_certificate"),
+			ClientKey:         v.get("client_key"),
+		},
+		MaxRetries:        v.count("max_retries", transport.DefaultMaxRetries),
+		RequestsPerSecond: v.rate("requests_per_second"),
+	}
+	if v.diags.HasError() {
+		return nil
+	}
+	client, err := transport.New(options)
+	if err != nil {
+		v.diags.AddError("Invalid provider configuration", fmt.Sprintf("The provider cannot start: %s.", err))
+		return nil
+	}
+	// Credentials that were passed over are secrets all the same.
+	for _, argument := range argumentsOf(v.decl) {
+		if argument.sensitive && argument.kind == text {
+			client.AddSecrets(v.get(argument.name))
+		}
+	}
+	return client
 }

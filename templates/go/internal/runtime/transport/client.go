@@ -1,112 +1,138 @@
-// Package transport sends requests to the API.
+// Package transport sends requests to the API. It authenticates, retries what
+// is safe to retry, follows redirects, and keeps secrets out of logs and errors.
 package transport
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
 )
 
-// Options configure a Client.
+// DefaultMaxRetries rides out about a minute of failures.
+const DefaultMaxRetries = 8
+
+const (
+	defaultRetryDelay       = 200 * time.Millisecond
+	defaultMaxResponseBytes = 128 << 20
+	defaultUserAgent        = "terraform-provider"
+)
+
+// Options configure a Client. Only Endpoint is required.
 type Options struct {
-	Endpoint   string
+	// Endpoint is the base URL. Credentials go to its origin and nowhere else.
+	Endpoint  string
+	UserAgent string
+	// Headers go with every request that does not set them itself.
+	Headers map[string]string
+	// SecretHeaders are the user's own. They win over all but credentials, and their values are hidden.
+	SecretHeaders map[string]string
+
+	Credentials Credentials
+	TLS         TLS
+
+	// MaxRetries bounds the repeats of one request. Zero means none.
 	MaxRetries int
-	// Wrap, if set, wraps the round tripper that reaches the network.
+	// RetryDelay is the wait before the first repeat. Each later one is twice as long.
+	RetryDelay time.Duration
+	// RequestsPerSecond spaces requests out. Zero means no limit.
+	RequestsPerSecond float64
+	MaxResponseBytes  int64
+
+	// Wrap, if set, wraps the round tripper that reaches the endpoint's origin.
+	// It sees no request to another origin, so it may add credentials.
 	Wrap func(http.RoundTripper) http.RoundTripper
 }
 
-// Client talks to one endpoint.
+// Client talks to one endpoint. It is safe for concurrent use.
 type Client struct {
+	options  Options
 	endpoint *url.URL
-	trips    http.RoundTripper
-	secrets  []string
+	network  network
+	sources  []source
+	secrets  *secrets
+	limiter  *rate.Limiter
+	// unusable, if set, is the outcome of every call.
+	unusable error
 }
 
-// StatusError is an answer outside 2xx.
-type StatusError struct {
-	Method, Path string
-	Status       int
-	Message      string
-	Body         []byte
-}
-
-func (e *StatusError) Error() string { return fmt.Sprintf("%s %s: %d", e.Method, e.Path, e.Status) }
-
-// StatusOf gives the status with which the API refused a request, or 0.
-func StatusOf(err error) int {
-	var status *StatusError
-	if errors.As(err, &status) {
-		return status.Status
-	}
-	return 0
-}
-
-// MayHaveHappened reports whether a failed request may have been carried out.
-func MayHaveHappened(err error) bool {
-	return err != nil && (StatusOf(err) == 0 || StatusOf(err) >= 500)
-}
-
-// New makes a Client.
+// New checks the options and makes a Client. It does not reach the network.
 func New(options Options) (*Client, error) {
-	endpoint, err := url.Parse(strings.TrimRight(options.Endpoint, "/"))
-	c := &Client{endpoint: endpoint, trips: http.DefaultTransport}
+	endpoint, err := ParseEndpoint(options.Endpoint)
+	if err != nil {
+		return nil, fmt.Errorf("the endpoint %w", err)
+	}
+	options.UserAgent = cmp.Or(options.UserAgent, defaultUserAgent)
+	options.RetryDelay = cmp.Or(options.RetryDelay, defaultRetryDelay)
+	options.MaxResponseBytes = cmp.Or(options.MaxResponseBytes, defaultMaxResponseBytes)
+
+	c := &Client{options: options, endpoint: endpoint, secrets: &secrets{}, limiter: rate.NewLimiter(rate.Inf, 1)}
+	if options.RequestsPerSecond > 0 {
+		c.limiter.SetLimit(rate.Limit(options.RequestsPerSecond))
+	}
+	for name, value := range options.SecretHeaders {
+		if err := checkHeader(name, value); err != nil {
+			return nil, err
+		}
+		c.secrets.addHeader(value)
+	}
+	if c.network, err = newNetwork(options.TLS, c.secrets); err != nil {
+		return nil, err
+	}
 	if options.Wrap != nil {
-		c.trips = options.Wrap(c.trips)
+		c.network.wrapped = options.Wrap(c.network.identified)
 	}
-	return c, err
-}
-
-// Do sends a request.
-func (c *Client) Do(ctx context.Context, r Request) (*Response, error) {
-	u, err := url.Parse(c.endpoint.String() + r.Path)
-	if r.URL != "" {
-		u, err = c.endpoint.Parse(r.URL)
-	}
-	if err != nil {
+	if c.sources, err = c.newSources(options.Credentials); err != nil {
 		return nil, err
 	}
-	if r.Query != nil {
-		u.RawQuery = r.Query.Encode()
+	return c, nil
+}
+
+// Unusable makes a Client that sends nothing, and whose calls all fail for the given reason.
+func Unusable(reason string) *Client {
+	return &Client{endpoint: &url.URL{}, secrets: &secrets{}, unusable: errors.New(reason)}
+}
+
+// Do sends a request and reads the whole answer. A status outside 2xx is a
+// *StatusError, apart from a 303 after a write, which is success. When a 2xx
+// arrives but its body does not, Do returns the Response, with no Body, beside the error.
+func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
+	if c.unusable != nil {
+		return nil, c.unusable
 	}
-	out, err := http.NewRequestWithContext(ctx, r.Method, u.String(), bytes.NewReader(r.Body))
+	request.Method = cmp.Or(request.Method, http.MethodGet)
+	call := &call{Client: c, request: request, screen: newScreen(c.secrets, request.SecretFields)}
+	call.screen.learnRequest(request)
+
+	address, err := c.resolve(request)
 	if err != nil {
-		return nil, err
+		return nil, call.fail(err)
 	}
-	for name, values := range r.Header {
-		out.Header[name] = values
+	call.moveTo(address)
+	call.path = call.place()
+	if call.away && call.writes() {
+		return nil, call.fail(errors.New("a write is not sent outside the endpoint's origin"))
 	}
-	in, err := c.trips.RoundTrip(out)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Body.Close()
-	body, err := io.ReadAll(in.Body)
-	if in.StatusCode/100 != 2 {
-		return nil, &StatusError{Method: r.Method, Path: r.Path, Status: in.StatusCode, Body: body}
-	}
-	return &Response{Status: in.StatusCode, Header: in.Header, Body: body, URL: u}, err
+	return call.follow(ctx)
 }
 
-// RelativePath gives the escaped path of an address under the endpoint.
-func (c *Client) RelativePath(u *url.URL) (string, bool) {
-	return strings.CutPrefix(u.EscapedPath(), c.endpoint.EscapedPath())
-}
+// AddSecrets names further values to hide in logs and errors.
+func (c *Client) AddSecrets(values ...string) { c.secrets.add(values...) }
 
-// AddSecrets names values to hide.
-func (c *Client) AddSecrets(values ...string) { c.secrets = append(c.secrets, values...) }
+// Redact hides every known secret in the text, in plain or encoded form.
+func (c *Client) Redact(text string) string { return c.secrets.redact(text) }
 
-// Redact hides secrets.
-func (c *Client) Redact(text string) string {
-	for _, secret := range c.secrets {
-		text = strings.ReplaceAll(text, secret, "***")
+// HasCredentials reports whether requests carry anything that identifies the user.
+func (c *Client) HasCredentials() bool {
+	for name := range c.options.SecretHeaders {
+		if isSecretParameter(name) {
+			return true
+		}
 	}
-	return text
+	return len(c.sources) > 0 || c.options.TLS.ClientCertificate != ""
 }
-
-// HasCredentials reports whether any credential is configured.
-func (c *Client) HasCredentials() bool { return false }

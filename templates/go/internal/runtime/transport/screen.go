@@ -1,0 +1,193 @@
+package transport
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// screen hides the secrets of one call: by their values, and by the names that they stand under.
+type screen struct {
+	known *secrets
+	// fields are the request's SecretFields, in lower case.
+	fields map[string]bool
+	// keepProse spares a sentence under a secret's name, as in {"password": "is too short"}.
+	keepProse bool
+}
+
+func newScreen(known *secrets, fields []string) screen {
+	s := screen{known: known, fields: map[string]bool{}}
+	for _, field := range fields {
+		s.fields[strings.ToLower(field)] = true
+	}
+	return s
+}
+
+// declared also matches a part of "user[password]" and of "/user/password".
+func (s screen) declared(name string) bool {
+	name = strings.ToLower(name)
+	return len(s.fields) > 0 && (s.fields[name] || slices.ContainsFunc(
+		strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("[]/.", r) }),
+		func(part string) bool { return s.fields[part] }))
+}
+
+func (s screen) hides(name string) bool          { return s.declared(name) || isSecretName(name) }
+func (s screen) hidesParameter(name string) bool { return s.declared(name) || isSecretParameter(name) }
+
+// nameOf gives the name that a property's value stands under. In a JSON Patch
+// step or a name-and-value pair, a sibling holds it.
+func (s screen) nameOf(object map[string]any, property string) string {
+	if strings.EqualFold(property, "value") && !s.declared(property) {
+		for _, sibling := range []string{"path", "name", "key", "field", "Name", "Key"} {
+			if name, ok := object[sibling].(string); ok && s.hides(name) {
+				return name
+			}
+		}
+	}
+	return property
+}
+
+// learnRequest remembers what the server might quote back.
+func (s screen) learnRequest(request Request) {
+	for _, parameters := range []map[string][]string{request.Query, request.Header} {
+		for name, values := range parameters {
+			for _, value := range values {
+				s.learn(name, value, false)
+			}
+		}
+	}
+	s.known.addHeader(request.Header.Get("Authorization"))
+	if document, ok := parseBody(request.Header, request.Body); ok {
+		s.learn("", document, false)
+	}
+}
+
+func (s screen) learnResponse(a *answer) {
+	s.keepProse = a.status >= 400
+	if document, ok := parseBody(a.header, a.body); ok {
+		s.learn("", document, false)
+	}
+}
+
+// learn remembers all that lies within a declared field. A conventional name is only
+// a guess, so just a string directly under it is remembered, and not a short one.
+func (s screen) learn(name string, value any, within bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		within = within || s.declared(name)
+		for property, child := range value {
+			s.learn(s.nameOf(value, property), child, within)
+		}
+	case []any:
+		for _, element := range value {
+			s.learn(name, element, within)
+		}
+	case json.Number:
+		if len(value) >= wordLength && (within || s.declared(name)) {
+			s.known.add(value.String())
+		}
+	case string:
+		if s.keepProse && isProse(value) {
+			return
+		}
+		if within || s.declared(name) || len(value) >= distinctLength && endsInSecret(words(name)) {
+			s.known.add(value)
+		}
+	}
+}
+
+// document copies a JSON value without its secrets.
+func (s screen) document(value any, hidden bool) any {
+	switch value := value.(type) {
+	case map[string]any:
+		screened := make(map[string]any, len(value))
+		for property, child := range value {
+			name := property
+			if len(name) >= distinctLength && !isSecretName(name) {
+				name = s.known.redact(name)
+			}
+			screened[name] = s.document(child, hidden || s.hides(s.nameOf(value, property)))
+		}
+		return screened
+	case []any:
+		screened := make([]any, len(value))
+		for i, element := range value {
+			screened[i] = s.document(element, hidden)
+		}
+		return screened
+	case json.Number:
+		if hidden || len(value) >= wordLength && s.known.has(value.String()) {
+			return mask
+		}
+	case string:
+		if hidden && value != "" && !(s.keepProse && isProse(value)) || s.known.has(value) {
+			return mask
+		}
+		return s.text(value)
+	}
+	return value
+}
+
+var (
+	userinfo    = regexp.MustCompile(`(://)[^/\s@"]+@`)
+	barePair    = regexp.MustCompile(`([\w.%\[\]-]+)(=)([^\s&;,"'<>?]+)`)
+	quotedPair  = regexp.MustCompile(`([\w.-]+)(["']\s*(?::|=>)\s*|=)("(?:[^"\\]|\\.)*"?|'[^']*'?)`)
+	proseFormat = regexp.MustCompile(`^\pL{1,20}(?:[ ,.:;'()-]+(?:\pL{1,20}|\d{1,4}))+[.!)]?$`)
+)
+
+func isProse(text string) bool {
+	return text == "required" || text == "invalid" || strings.Contains(text, " ") && proseFormat.MatchString(text)
+}
+
+// text hides known secrets, and values that follow a secret's name as they do in addresses and quoted JSON.
+func (s screen) text(text string) string {
+	text = s.known.redact(text)
+	if !strings.ContainsAny(text, `="'@`) {
+		return text
+	}
+	text = userinfo.ReplaceAllString(text, "${1}"+mask+"@")
+	text = maskPairs(text, quotedPair, s.hides, `"`+mask+`"`)
+	return maskPairs(text, barePair, s.hidesParameter, mask)
+}
+
+func maskPairs(text string, pair *regexp.Regexp, hides func(name string) bool, replacement string) string {
+	return pair.ReplaceAllStringFunc(text, func(match string) string {
+		if parts := pair.FindStringSubmatch(match); hides(unescape(parts[1])) {
+			return parts[1] + parts[2] + replacement
+		}
+		return match
+	})
+}
+
+// parseBody reads JSON, or a form as if it were a JSON object.
+func parseBody(header http.Header, body []byte) (any, bool) {
+	document, err := decodeJSON(body)
+	if err == nil || looksLikeJSON(body) || mediaType(header) != "application/x-www-form-urlencoded" {
+		return document, err == nil
+	}
+	form, err := url.ParseQuery(string(body))
+	object := map[string]any{}
+	for name, values := range form {
+		list := make([]any, len(values))
+		for i, value := range values {
+			list[i] = value
+		}
+		if object[name] = list; len(list) == 1 {
+			object[name] = list[0]
+		}
+	}
+	return object, err == nil && bytes.ContainsRune(body, '=')
+}
+
+// encodeJSON takes only decoded JSON values, which cannot fail to encode.
+func encodeJSON(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes())
+}

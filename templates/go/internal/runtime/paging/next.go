@@ -77,7 +77,10 @@ func (r *reading) after(current *page) (*step, error) {
 		return &step{r.at(marker), true}, nil
 	case !counted && marker != "":
 		return nil, fmt.Errorf("%w: what the server gives at %q is not a link", errIncomplete, r.how.Next)
-	case !counted || empty || marker == "" && r.guided && !more:
+	case !counted || empty:
+		return nil, nil
+	// A server that caps the size may work out its links from the size asked for, and stop them early.
+	case marker == "" && r.guided && !more && len(r.list.elements) >= r.total:
 		return nil, nil
 	}
 

@@ -108,7 +108,8 @@ func (p *page) marker(how api.Paging) string {
 // link gives the address of the next page, if the page names one.
 func (p *page) link(how api.Paging, marker string) string {
 	absolute := strings.HasPrefix(marker, "https://") || strings.HasPrefix(marker, "http://")
-	if how.By == api.Cursor && how.Param != "" && marker != "" && !absolute && !strings.Contains(marker, "?") {
+	relative := strings.Contains(marker, "?") && (marker[0] == '/' || marker[0] == '?')
+	if how.By == api.Cursor && how.Param != "" && marker != "" && !absolute && !relative {
 		return ""
 	}
 	if absolute || strings.Contains(marker, "?") || how.By == api.NextLink && strings.Contains(marker, "/") {

@@ -47,6 +47,11 @@ func (c *call) follow(ctx context.Context) (*Response, error) {
 			return c.partial, err
 		}
 		status := answer.status
+		// A sign-in page answers 200 to anything, and a delete must not pass for done because of it.
+		if status/100 == 2 && redirects > 0 && c.writes() && mediaType(answer.header) == "text/html" && looksLikeMarkup(answer.body) {
+			c.uncertain = c.uncertain || maybeDone
+			return nil, c.fail(fmt.Errorf("redirected to a web page at %s; check the endpoint and the credentials", c.place()))
+		}
 		if status/100 == 2 || status == http.StatusSeeOther && c.writes() {
 			return c.response(answer), nil
 		}

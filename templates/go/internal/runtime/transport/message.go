@@ -57,7 +57,7 @@ func (s screen) explain(header http.Header, body []byte) (message string, screen
 		return describeBody(header, body), nil
 	}
 	text := s.text(string(body))
-	if strings.HasPrefix(strings.TrimSpace(text), "<") {
+	if looksLikeMarkup(body) {
 		text = s.text(reduceMarkup(maskPairs(text, xmlElement, s.hides, mask)))
 	}
 	return oneLine(text), []byte(text)
@@ -143,6 +143,8 @@ func fieldName(value any) string {
 	}
 	return ""
 }
+
+func looksLikeMarkup(body []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) }
 
 // reduceMarkup keeps a page's title, unless its whole text is short.
 func reduceMarkup(page string) string {

@@ -1,0 +1,79 @@
+// The programs that building and testing need, and where each can be had.
+
+const HOST = {
+  os: process.platform === "win32" ? "windows" : process.platform,
+  arch: { x64: "amd64", ia32: "386" }[process.arch] ?? process.arch,
+};
+
+export const TOOLS = {
+  go: {
+    command: "go",
+    versionArgs: ["version"],
+    minimum: "1.25",
+    // The plain "go" package brings a C toolchain, which no provider needs.
+    conda: "go-nocgo",
+    release: {
+      version: "1.25.8",
+      site: "https://dl.google.com/go",
+      locate(version, { os, arch } = HOST) {
+        const file = `go${version}.${os}-${arch}.${os === "windows" ? "zip" : "tar.gz"}`;
+        return { file, checksums: `${file}.sha256`, folder: "go/bin" };
+      },
+    },
+  },
+  terraform: {
+    command: "terraform",
+    versionArgs: ["version"],
+    // The first with `terraform query`.
+    minimum: "1.14",
+    conda: "terraform",
+    release: {
+      version: "1.15.5",
+      site: "https://releases.hashicorp.com/terraform",
+      locate: (version, { os, arch } = HOST) => ({
+        file: `${version}/terraform_${version}_${os}_${arch}.zip`,
+        checksums: `${version}/terraform_${version}_SHA256SUMS`,
+      }),
+    },
+  },
+  tofu: {
+    command: "tofu",
+    versionArgs: ["version"],
+    // The first with write-only arguments.
+    minimum: "1.11",
+    conda: "opentofu",
+    release: {
+      version: "1.11.5",
+      site: "https://github.com/opentofu/opentofu/releases/download",
+      locate: (version, { os, arch } = HOST) => ({
+        file: `v${version}/tofu_${version}_${os}_${arch}.zip`,
+        checksums: `v${version}/tofu_${version}_SHA256SUMS`,
+      }),
+    },
+  },
+  gitea: {
+    command: "gitea",
+    versionArgs: ["--version"],
+    minimum: "1.25",
+    // The tests assert what this series' API does, and each series changes it.
+    below: "1.26",
+    conda: "gitea",
+    release: {
+      version: "1.25.5",
+      site: "https://dl.gitea.com/gitea",
+      locate(version, { os, arch } = HOST) {
+        const target = { darwin: `darwin-10.12-${arch}`, windows: `windows-4.0-${arch}.exe` }[os] ?? `${os}-${arch}`;
+        const file = `${version}/gitea-${version}-${target}`;
+        return { file, checksums: `${file}.sha256` };
+      },
+    },
+  },
+  // conda-forge has no PowerDNS, and its makers publish no portable binary.
+  powerdns: {
+    command: "pdns_server",
+    versionArgs: ["--version"],
+    minimum: "4.7",
+    debian: { packages: ["pdns-server", "pdns-backend-sqlite3"], folder: "usr/sbin" },
+    advice: "Install the PowerDNS authoritative server and its SQLite backend, and put pdns_server on PATH.",
+  },
+};

@@ -1,0 +1,79 @@
+// Makes a fresh clone runnable. It may import nothing but Node itself, since it runs before the first install.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "bin", "tfsmith.js");
+
+/** A failure that the user can act on, shown without a stack trace. */
+export class SetupError extends Error {}
+
+export function progress(message) {
+  process.stderr.write(`${message}\n`);
+}
+
+/** Runs a script's body, which returns the exit code. */
+export async function runScript(body) {
+  try {
+    process.exitCode = await body();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    progress(`error: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
+export function prepareCheckout() {
+  installDependencies();
+  compile();
+}
+
+/** Whether a package that the lockfile asks for is absent, or is there in another version. */
+export function dependenciesAreStale(root) {
+  const { packages } = readJson(join(root, "package-lock.json"));
+  return Object.entries(packages).some(([folder, { version, optional }]) => {
+    if (folder === "") return false;
+    const manifest = join(root, folder, "package.json");
+    // Optional packages include the binaries of every other platform.
+    return existsSync(manifest) ? readJson(manifest).version !== version : !optional;
+  });
+}
+
+function installDependencies() {
+  if (!dependenciesAreStale(ROOT)) return;
+  progress("Installing dependencies");
+  const install = existsSync(join(ROOT, "node_modules")) ? ["install", "--no-save"] : ["ci"];
+  const args = [...install, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  // npm is a .cmd file on Windows, which only a shell can start.
+  step("npm", args, { shell: process.platform === "win32" });
+}
+
+/** Compiles src/ if it has changed. Type errors are left to `npm run typecheck`. */
+export function compile() {
+  const sources = readdirSync(join(ROOT, "src"), { recursive: true }).map((file) => join("src", file));
+  const state = [...sources.sort(), "tsconfig.json"]
+    .map((file) => `${file} ${statSync(join(ROOT, file)).mtimeMs}`)
+    .join("\n");
+  const stamp = join(ROOT, "node_modules", ".tfsmith-compiled");
+  if (existsSync(join(ROOT, "dist")) && existsSync(stamp) && readFileSync(stamp, "utf8") === state) return;
+  step(process.execPath, [packageBin("typescript", "tsc"), "--noCheck"]);
+  writeFileSync(stamp, state);
+}
+
+/** The script behind a dependency's command, which Node can run on any platform. */
+export function packageBin(name, command) {
+  const folder = join(ROOT, "node_modules", name);
+  return join(folder, readJson(join(folder, "package.json")).bin[command]);
+}
+
+function step(command, args, options = {}) {
+  // Standard input and output belong to the command that the user asked for.
+  const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2], ...options });
+  if (status !== 0) throw new SetupError(`${[command, ...args].join(" ")} failed${error ? `: ${error.message}` : ""}`);
+}
+
+function readJson(file) {
+  return JSON.parse(readFileSync(file, "utf8"));
+}

@@ -12,17 +12,18 @@ export function credentialCheckOf(spec: Spec): Operation | undefined {
     segmentsOf(operation)
       .map(({ shape }) => shape)
       .filter((shape) => !isVersion(shape));
+  const isHome = (servers: Operation["servers"]) => !servers || servers[0]?.url === spec.servers[0]?.url;
   const reads = spec.operations
     .filter(({ method, parameters, deprecated, broken, servers, security }) => {
       const isOpen = declaresSecurity && (security.length === 0 || security.some((schemes) => schemes.length === 0));
       const needsInput = parameters.some(
         (parameter) => parameter.required && (parameter.in !== "header" || parameter.schema.default === undefined),
       );
-      return method === "GET" && !deprecated && !broken && !servers && !isOpen && !needsInput;
+      return method === "GET" && !deprecated && !broken && isHome(servers) && !isOpen && !needsInput;
     })
     .sort((a, b) => nameOf(a).length - nameOf(b).length);
   const self = reads.find((operation) => SELF.test(nameOf(operation).map(flat).join("")));
-  if (self || !declaresSecurity) return self;
+  if (self || spec.securitySchemes.length === 0) return self;
   return reads.find(
     (operation) =>
       nameOf(operation).length <= 2 && isPlural(nameOf(operation).at(-1) ?? "") && !PUBLIC.test(operation.path),

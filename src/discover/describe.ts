@@ -19,9 +19,10 @@ import { jobOf } from "./jobs.js";
 import { softDeleteOf, statusOf } from "./marks.js";
 import { needsOf, stepsOf } from "./needs.js";
 import { pagingOf } from "./paging.js";
-import { parametersIn, routesOf } from "./routes.js";
+import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
 import { searchOf } from "./search.js";
-import { words } from "./words.js";
+import { positionsIn, trailingParameters } from "./slots.js";
+import { stem, words } from "./words.js";
 
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
 export function describeObject(spec: Spec, outline: Outline): ApiObject {
@@ -36,7 +37,10 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     if (!step) return undefined;
     if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
-    return (isElement ? elementSentBy(step.operation) : undefined) ?? objectSentBy(step.operation, like);
+    const found = (isElement ? elementSentBy(step.operation) : undefined) ?? objectSentBy(step.operation, like);
+    // A server that parses the stream itself declares bytes. They are taken to be the object as it reads.
+    const isOpen = found?.schema.format === "binary";
+    return isOpen && like && kind !== "association" && step !== outline.delete ? { ...found, schema: like } : found;
   };
   const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined =>
     step?.unwrap
@@ -50,7 +54,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const shown = search?.list ?? answerOf(outline.read);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
   const sent = sentBy(first, like);
-  const answersJob = jobOf(routes, { operation: create, bindings: ownNames(create) }, read)?.at.length === 0;
+  const job = jobOf(routes, { operation: create, bindings: ownNames(create) }, read);
+  const answersJob = job?.at.length === 0;
   const answered = answersJob ? undefined : answerOf(first, hasFields(shown?.schema) ? shown?.schema : undefined);
 
   const resolved = resolveIdentifiers(needs, {
@@ -62,8 +67,12 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     shown: shown?.schema,
     updated: sentBy(outline.update, like)?.schema,
     searched: search?.by ?? [],
+    sendsKey:
+      sent !== undefined && isScalar(sent.schema) && (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
+    answersOther: isParentOf(create, answered) || (answersJob && !job.result),
   });
   const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
+  const awaitsKey = resolved.some(({ need, identifier }) => !need.uses.has(create) && !identifier.sent);
   const match = search?.by.flatMap((need) => resolved.find((each) => each.need === need)?.identifier.name ?? []);
 
   /** What an association's calls answer with is mostly the member, whose fields are not the link's. */
@@ -86,7 +95,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
     const job = jobOf(routes, { operation, bindings }, read);
     const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
-    const isObject = answer && (step.unwrap || isAnswerOf(answer.schema, like, identifiers));
+    const tellsNothing = isParentOf(operation, answer) || (kind === "association" && !awaitsKey);
+    const isObject = answer && (step.unwrap || (!tellsNothing && isAnswerOf(answer.schema, like, identifiers)));
     const response = isObject ? ownPart(answer) : undefined;
     const beside = response && !isUpdate && kind === "owned" ? fieldsBeside(operation, response, job?.at) : undefined;
     const mask = isUpdate ? maskOf(operation) : undefined;
@@ -203,6 +213,18 @@ function bindingsOf(operation: Operation, resolved: Resolved[]): Map<string, str
     if (parameter !== undefined) bindings.set(parameter, identifier.name);
   }
   return bindings;
+}
+
+/** The answer is wrapped in the name of one of the path's parents, and not in the object's own. */
+function isParentOf(operation: Operation, answer: Placed | undefined): boolean {
+  const wrapper = stem(answer?.place.at(-1) ?? "");
+  const own = stem(nounOf(segmentsOf(operation)));
+  return (
+    wrapper !== "" &&
+    wrapper !== own &&
+    !trailingParameters(operation).length &&
+    positionsIn(operation).some(({ noun }) => stem(noun) === wrapper)
+  );
 }
 
 /** A write may answer with no more than a message, or with the parent. */

@@ -83,7 +83,8 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
   const beside = [...fieldsOf(schema).keys()].filter((name) => name !== outer && !isMask(name) && !isRemark(name));
   if (beside.length === 0) return found;
   const isEnvelope = WRAPPERS.has(flat(outer)) || isNamedAfter(outer, operation);
-  return isEnvelope && !beside.some((name) => schema.required.has(name)) ? found : whole;
+  const isLost = (name: string) => schema.required.has(name) && !operation.path.includes(`{${name}}`);
+  return isEnvelope && !beside.some(isLost) ? found : whole;
 }
 
 /** The element of a request that is nothing but a list. */

@@ -1,8 +1,8 @@
 import { InputError } from "../errors.js";
 import type { Operation, Schema } from "../load/spec.js";
-import { fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "./fields.js";
+import { answersWith, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "./fields.js";
 import type { ApiObject, CloseCall, Identifier, Place } from "./findings.js";
-import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn } from "./keys.js";
+import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
 import type { Slot } from "./slots.js";
 import { flat, singularWords, stem } from "./words.js";
 
@@ -25,6 +25,10 @@ export interface Evidence {
   answered?: Schema;
   shown?: Schema;
   updated?: Schema;
+  /** The create sends the key alone, as its whole body or as the element of a list. */
+  sendsKey: boolean;
+  /** The create answers with the parent or with a job, whose key is not the object's. */
+  answersOther: boolean;
   /** The values that a search of a list has to match. */
   searched: Need[];
   read?: Operation;
@@ -39,7 +43,8 @@ export interface Resolved {
 /** Works out where each value comes from, and names it. */
 export function resolveIdentifiers(needs: Need[], evidence: Evidence): Resolved[] {
   const resolved = needs.map((need) => {
-    if (!evidence.creates.some((create) => need.uses.has(create)) && !need.sent) return fromFields(need, evidence);
+    if (!evidence.creates.some((create) => need.uses.has(create)) && !need.sent)
+      return fromFields(need, needs, evidence);
     return { need, identifier: need.stands === "parent" ? asParent(need, evidence) : asChosenKey(need, evidence) };
   });
   mergeSameFields(resolved);
@@ -85,7 +90,9 @@ function asParent(need: Need, evidence: Evidence): Identifier {
     : useful
       ? reference?.place
       : undefined;
-  const repeated = inEveryCreate ? writable(sent, candidates(need, sent, Match.same)[0]?.place) : undefined;
+  // What an association's body holds is the other end of the link, however it is named.
+  const mayRepeat = inEveryCreate && evidence.kind !== "association";
+  const repeated = mayRepeat ? writable(sent, candidates(need, sent, Match.same)[0]?.place) : undefined;
   return identifierFor(need, { role: "parent", returned, sent: repeated ? [repeated] : undefined });
 }
 
@@ -104,24 +111,31 @@ function asChosenKey(need: Need, evidence: Evidence): Identifier {
     ...(repeated && { name: repeated }),
     sent: need.sent ?? (repeated ? [repeated] : undefined),
     returned,
-    updated: writable(updated, [need.name], isLink ? undefined : returned),
+    updated: writable(updated, returned && [`new_${returned.join()}`], [need.name], isLink ? undefined : returned),
   });
 }
 
 function searchedPlace(need: Need, { shown, read }: Evidence): Place {
   if (shown && isScalar(shown) && shown.type) return [];
-  const [found] = candidates({ ...need, stands: need.stands === "parent" ? "part" : need.stands }, shown, 45);
+  // A field of the body is looked for under its own name: any other would be a guess at what it means.
+  const isField = need.sent !== undefined && need.sent.length > 0;
+  const least = isField ? Match.part : 45;
+  const [found] = candidates({ ...need, stands: need.stands === "parent" ? "part" : need.stands }, shown, least);
   if (found) return found.place;
   throw new InputError(`nothing in the list of ${read?.id} holds {${need.name}}, so the object cannot be found there`);
 }
 
 /** A key that is not in the create's address: it is sent in the body, or assigned by the server. */
-function fromFields(need: Need, evidence: Evidence): Resolved {
+function fromFields(need: Need, needs: Need[], evidence: Evidence): Resolved {
   const { creates, sent, answered, shown, updated, searched } = evidence;
-  const options = candidates(need, hasFields(shown) ? shown : answered, Match.possible);
+  const parents = needs.filter((other) => other !== need && other.stands === "parent").map(({ noun }) => stem(noun));
+  const options = candidates(need, hasFields(shown) ? shown : answered, Match.possible).filter(
+    ({ place, score }) => score >= Match.part || !parents.includes(subjectOf(place.join("_"))),
+  );
   const inRead = searched.includes(need) ? searchedPlace(need, evidence) : options[0]?.place;
   const given = sentPlace(need, inRead, evidence);
   let returned = inRead;
+  if (!given && (evidence.answersOther || inRead?.length === 0)) throw noKey(need, creates[0]);
 
   if (!given && hasFields(answered) && !(inRead && schemaAt(answered, inRead))) {
     const [inAnswer] = candidates(need, answered, Match.usual);
@@ -132,13 +146,15 @@ function fromFields(need: Need, evidence: Evidence): Resolved {
   if (!given && !returned) {
     if (need.stands !== "key") throw noKey(need, creates[0]);
     // Where the spec describes no answer, the usual one is the object with its id.
-    if (need.stated || (!hasFields(answered) && isIdLike(need.name) && !declaresLocation(creates[0]))) {
+    if (need.stated || (answered && !hasFields(answered) && !declaresLocation(creates[0])))
       returned = need.stated ?? ["id"];
-    }
+    else if (!declaresLocation(creates[0]) && !answersWith(creates[0], "201")) throw noKey(need, creates[0]);
   }
 
   const field = given?.length ? given : returned;
-  const own = field?.length === 1 ? field.join() : undefined;
+  // A link's `id` would be the member's, so the parameter's name says more.
+  const isMemberId = evidence.kind === "association" && isGeneric(field?.join() ?? "") && !isGeneric(need.name);
+  const own = field?.length === 1 && !isMemberId ? field.join() : undefined;
   const schema =
     (given && schemaAt(sent, given)) ?? (returned && (schemaAt(shown, returned) ?? schemaAt(answered, returned)));
   const identifier = identifierFor(need, {
@@ -148,7 +164,7 @@ function fromFields(need: Need, evidence: Evidence): Resolved {
     description: (own && schema?.description) || need.description,
     sent: given,
     returned,
-    updated: writable(updated, given, returned),
+    updated: writable(updated, given && [`new_${given.join()}`], given, returned),
   });
   return { need, identifier, closeCall: given ? undefined : closeCallAmong(options, need) };
 }
@@ -156,11 +172,18 @@ function fromFields(need: Need, evidence: Evidence): Resolved {
 function sentPlace(
   need: Need,
   returned: Place | undefined,
-  { kind, sent, shown, answered }: Evidence,
+  { kind, sent, shown, answered, sendsKey }: Evidence,
 ): Place | undefined {
-  if (sent && isScalar(sent) && sent.type) return need.stands === "key" ? [] : undefined;
+  if (sendsKey) return need.stands === "key" ? [] : undefined;
+  const [only, ...more] = fieldsOf(sent);
+  // A list of plain values holds what the one field of the create gave it.
+  if (returned?.length === 0 && only && more.length === 0 && isScalar(only[1])) return [only[0]];
+  // A reference is often described by the schema of its target, where the id is read-only.
+  if (kind === "association" && returned?.join() === "id" && sent?.required.has("id")) return ["id"];
   const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));
-  const others = candidates(need, sent, assigned ? Match.same : returned?.length ? Match.usual : 45).filter(
+  const forId = kind === "association" || !assigned ? Match.part : Match.same;
+  const least = assigned || (!returned && isIdLike(need.name)) ? forId : returned?.length ? Match.usual : 45;
+  const others = candidates(need, sent, least).filter(
     ({ place }) => (returned?.length ?? 0) < 2 || flat(place.join()) === flat(need.name),
   );
   const name = writable(
@@ -224,8 +247,9 @@ function nameApart(resolved: Resolved[], { sent, kind }: Evidence): void {
     if (done.has(identifier)) continue;
     done.add(identifier);
     const isParent = identifier.role === "parent";
+    const namesake = isParent && !identifier.sent ? fieldNamed(sent, identifier.name) : undefined;
     const clashes =
-      taken.has(flat(identifier.name)) || (!identifier.sent && fieldNamed(sent, identifier.name) && isParent);
+      taken.has(flat(identifier.name)) || (namesake !== undefined && namesake !== identifier.returned?.join());
     const isBareLink = kind === "association" && identifier.name === "id" && !identifier.sent?.length;
     if (clashes || (isParent && isGeneric(identifier.name)) || isBareLink) {
       const qualifier = stem(identifier.name).startsWith(stem(need.noun)) ? ["parent"] : singularWords(need.noun);

@@ -97,6 +97,8 @@ function likeness(wanted: Wanted, fieldName: string, field: Schema): number {
   const endsWithField = parts.slice(-fieldParts.length).join("") === theirs;
   const runsTogether = KEY_WORDS.has(theirs) && own.endsWith(theirs) && noun.includes(own.slice(0, -theirs.length));
   if (endsWithField || runsTogether) return 80 + fieldParts.length;
+  // `{provider}` among identities is `identityProvider`.
+  if (fieldParts.length === 2 && fieldParts[1] === own && noun.endsWith(fieldParts[0] ?? "")) return 75;
   if (!KEY_WORDS.has(last)) return likenessToNoun(wanted, theirs, field);
 
   const qualifier = fieldParts.slice(0, -1).join("");

@@ -13,11 +13,19 @@ const GONE = /^(deleted|destroyed|terminated)$/;
 
 /** The fields that only the server sets. What a user may set to `provisioning` is a label, and nothing to wait for. */
 function serverFields(object: Schema | undefined, requests: Schema[]): { at: Place; name: string; schema: Schema }[] {
-  const bag = fieldsOf(object).get("properties");
+  const within = (outer: string) =>
+    [...fieldsOf(fieldsOf(object).get(outer))].map(([name, schema]) => ({
+      at: [outer, name],
+      name: flat(name),
+      schema,
+    }));
+  const isOutput = (at: Place, request: Schema) =>
+    schemaAt(request, at.slice(0, 1))?.readOnly || (schemaAt(request, at)?.readOnly ?? true);
   return [
     ...[...fieldsOf(object)].map(([name, schema]) => ({ at: [name], name: flat(name), schema })),
-    ...[...fieldsOf(bag)].map(([name, schema]) => ({ at: ["properties", name], name: flat(name), schema })),
-  ].filter(({ at, schema }) => schema.readOnly || requests.every((request) => schemaAt(request, at)?.readOnly ?? true));
+    ...within("properties"),
+    ...within("status"),
+  ].filter(({ at, schema }) => schema.readOnly || requests.every((request) => isOutput(at, request)));
 }
 
 function valuesLike(schema: Schema, pattern: RegExp): string[] {

@@ -24,7 +24,7 @@ interface Claim {
   depth: number;
 }
 
-/** Gives every object and readable a name of its own. Objects choose first, and of two the one with the shorter path. */
+/** Gives every object and readable a name of its own. Owned objects choose first, and of two the one with the shorter path. */
 export function giveNames(routes: Routes, objects: ApiObject[], readables: Readable[]): void {
   const scopes = scopesOf(routes);
   const taken = new Set<string>();
@@ -37,7 +37,7 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
   ) => ({
     named,
     wishes: wishesFor(path, variantOf(operation), scopes, inflect, suffixes),
-    depth: path.length + (operation.deprecated ? 100 : 0),
+    depth: path.length + (operation.deprecated ? 100 : 0) + ("kind" in named && named.kind !== "owned" ? 50 : 0),
   });
   const asSpelled = (word: string) => word;
   settle(
@@ -45,13 +45,13 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
       const create = object.creates[0].operation;
       const isItemRead = object.kind === "owned" && object.read && !object.read.match;
       const home = isItemRead && object.read ? object.read.operation : create;
-      const isOne = object.kind !== "singleton" || endsInParameter(segmentsOf(home));
+      const isOne = object.kind === "association" || object.identifiers.some(({ role }) => role === "key");
       const suffix = object.kind === "owned" ? [] : [[object.kind === "singleton" ? "settings" : "attachment"]];
       return claim(
         object,
         home,
         isOne ? singular : asSpelled,
-        [...suffix, byKey(home)],
+        [home.deprecated ? ["legacy"] : [], ...suffix, byKey(home)],
         withoutVerb(segmentsOf(home), object),
       );
     }),
@@ -94,7 +94,14 @@ function scopesOf({ all }: Routes): Set<string> {
   }
   const wide = [...below].filter(([, children]) => children.length >= 0.75 * all.length);
   const forks = wide.filter(([, children]) => new Set(children).size >= 3).map(([prefix]) => prefix);
-  return new Set(wide.map(([prefix]) => prefix).filter((prefix) => forks.some((fork) => fork.startsWith(prefix))));
+  const shared = wide.map(([prefix]) => prefix).filter((prefix) => forks.some((fork) => fork.startsWith(prefix)));
+  // Likewise a group that holds most of what lies below one parent.
+  const groups = [...below].filter(([prefix, children]) => {
+    const parent = prefix.slice(0, prefix.lastIndexOf("/"));
+    const isGroup = parent.endsWith("{}") && !children.includes("{}") && new Set(children).size >= 5;
+    return isGroup && children.length >= 0.75 * (below.get(parent)?.length ?? 0);
+  });
+  return new Set([...shared, ...groups.map(([prefix]) => prefix)]);
 }
 
 function wishesFor(
@@ -131,13 +138,21 @@ function wishesFor(
     0,
   );
   const usual = [...visible.slice(parent).map(spell), ...end];
-  const brief = [...visible.slice(parent, parent + 1).map(spell), ...end];
+  // A noun of one word says too little without the group that it is in.
+  const groups = visible.slice(parent + 1).slice(noun.length + tail.length > 1 ? visible.length : -1);
+  const brief = [...[...visible.slice(parent, parent + 1), ...groups].map(spell), ...end];
   const first = joined(usual).split("_").length > LONG ? [brief, usual] : [usual];
   const longer = visible.slice(0, parent).map((_, up) => [...visible.slice(parent - up - 1).map(spell), ...end]);
   const whole = [...named.map(spell), ...end];
   const suffixed = suffixes.filter((suffix) => suffix.length > 0).map((suffix) => [...usual, suffix]);
-  const versioned = [...usual, ...versions.slice(-1).map(spell)];
-  return [...new Set([...first, ...longer, ...suffixed, whole, versioned].map(joined))];
+  const versioned = [
+    ...usual,
+    ...versions
+      .filter(({ isScope }) => !isScope)
+      .slice(-1)
+      .map(spell),
+  ];
+  return [...new Set([...first, ...longer, versioned, ...suffixed, whole].map(joined))];
 }
 
 /** Joins phrases, and says a word once where one ends as the next begins: `api_product` and `product_version`. */

@@ -77,7 +77,8 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
   const required = fields.filter(([name]) => removed.schema.required.has(name));
   const id = fields.filter(([name]) => name === "id");
   const named = fields.filter(([name]) => isIdLike(name) || isGeneric(name));
-  const keys = [id, required, named, fields].find((each) => each.length > 0) ?? [];
+  const few = fields.length <= 3 ? fields : [];
+  const keys = [[...new Set([...id, ...required])], few, named].find((each) => each.length > 0) ?? [];
   const hasNestedKey = id.length === 0 && fields.some(([, schema]) => hasFields(schema));
   if (keys.length === 0 || hasNestedKey || keys.some(([, schema]) => !isScalar(schema))) {
     throw new InputError(

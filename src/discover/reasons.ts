@@ -26,6 +26,7 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners, mis
 
   const owner = owners.get(operation);
   if (owner) {
+    if (!operation.body) return `it writes to ${owner.name}, but the spec declares no body for it`;
     return owner.update
       ? `${owner.name} is updated by ${owner.update.operation.id} instead`
       : `it writes to ${owner.name}, but its body is not that object's fields`;

@@ -4,7 +4,7 @@ import { objectSentBy } from "./envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "./fields.js";
 import type { CloseCall } from "./findings.js";
 import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "./routes.js";
-import { flat, purposeOf, stem, words } from "./words.js";
+import { flat, purposeOf, startsWithVerb, stem, words } from "./words.js";
 
 export interface UpdateChoice {
   update?: Operation;
@@ -25,8 +25,8 @@ export function chooseUpdate(candidates: (Operation | undefined)[], object: Sche
     const fields = sharedFields(isPatchList ? object : body, object);
     if (body?.items && !isPatchList) return [];
     // POST on an item is as often a verb as an update.
-    if (operation.method === "POST" && !saysUpdate(operation) && fields.length * 2 < Math.max(fieldsOf(body).size, 1))
-      return [];
+    const isUnrelated = startsWithVerb(purposeOf(operation)) || fields.length * 2 < Math.max(fieldsOf(body).size, 1);
+    if (operation.method === "POST" && !saysUpdate(operation) && isUnrelated) return [];
     const doubts = [
       operation.deprecated,
       changesOnlyAList(operation, body),

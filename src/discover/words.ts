@@ -4,7 +4,8 @@ import type { Operation } from "../load/spec.js";
 
 /** Words that English rules get wrong in an API: `data` is no plural of `datum` here. */
 const UNCOUNTABLE = setOf(`data metadata media dns tls https sms mms aws gcs ios os cors kms saas nas sas oas sso
-  status alias canvas redis postgres kubernetes prometheus analytics credentialless qos ldaps oauth2 criteria`);
+  status alias canvas redis postgres kubernetes prometheus analytics credentialless qos ldaps oauth2 criteria
+  nfs efs eks aks ecs rds sqs sns`);
 
 /** What a call does, as opposed to what it makes. Words that as often name a thing are left out. */
 const VERBS = setOf(`abort accept acknowledge activate add apply approve archive assign associate attach authenticate

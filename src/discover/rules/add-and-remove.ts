@@ -4,7 +4,7 @@ import { hasFields, requestOf } from "../fields.js";
 import { keysInQuery } from "../needs.js";
 import { endsInParameter, isFixed, nounOf, type Route, type Segment } from "../routes.js";
 import { chooseUpdate } from "../updates.js";
-import { isVerb, words } from "../words.js";
+import { isPlural, isVerb, words } from "../words.js";
 import type { Context, Proposal, Rule } from "./rule.js";
 
 const OPPOSITES = new Map([
@@ -25,11 +25,12 @@ function phrase({ segments }: Route): { verb: string; subject: string } {
   return { verb, subject: rest.filter((word) => word !== "to" && word !== "from").join("_") };
 }
 
-/** The GET of each path above a call, as far as its parent's. */
+/** The GET of a list, then of its parent. The list of a thing's actions is only a history of calls. */
 function readsAbove({ routes }: Context, segments: Segment[]): (Operation | undefined)[] {
-  const parent = segments.findLastIndex((segment) => !isFixed(segment));
-  const lengths = segments.map((_, at) => segments.length - at).filter((length) => length > parent && length > 0);
-  return lengths.map((length) => routes.at(segments.slice(0, length))?.methods.get("GET"));
+  const parent = segments.slice(0, segments.findLastIndex((segment) => !isFixed(segment)) + 1);
+  return [segments, parent]
+    .filter((path) => path.length > 0 && path.at(-1)?.shape !== "actions")
+    .map((path) => routes.at(path)?.methods.get("GET"));
 }
 
 /** `POST …/add_route` with `POST …/delete_route`: one resource for each element. */
@@ -87,6 +88,7 @@ export const removedFromCollection: Rule = {
       delete: remove,
     } satisfies Partial<Proposal>;
     if (requestOf(remove) && requestOf(add)) {
+      if (!elementSentBy(add) && !isPlural(nounOf(route.segments))) return [];
       // PUT with a list replaces all of it, so it would remove the other elements.
       if (add.method === "PUT" && elementSentBy(add) && !/\badd/i.test(add.summary ?? add.description ?? "")) return [];
       return [{ ...proposal, kind: "association", evidence: `${remove.id} takes in its body what ${add.id} added` }];

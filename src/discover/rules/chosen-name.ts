@@ -2,9 +2,9 @@ import type { Operation } from "../../load/spec.js";
 import { objectSentBy } from "../envelopes.js";
 import { answersWith, hasFields, isUntyped, requestOf, responseOf } from "../fields.js";
 import { isGeneric, isIdLike, subjectOf } from "../keys.js";
-import { endsInParameter, nounOf, type Route, type Routes } from "../routes.js";
+import { endsInParameter, isFixed, isVersion, nounIndex, nounOf, type Route, type Routes } from "../routes.js";
 import { saysCreate, saysUpdate } from "../updates.js";
-import { isVerb, stem } from "../words.js";
+import { isVerb, purposeOf, stem } from "../words.js";
 import { callAt, indirectReads, writesAt } from "./items.js";
 import type { Rule } from "./rule.js";
 
@@ -14,6 +14,18 @@ function pointsElsewhere(routes: Routes, { segments }: Route): boolean {
   const subject = name === "username" ? "user" : subjectOf(name);
   if (isGeneric(name) || stem(nounOf(segments)).includes(subject)) return false;
   return routes.named(subject).some((route) => endsInParameter(route.segments));
+}
+
+/** `PUT /teams/{id}/users/{user}` adds one of `/users`. */
+function addsExisting(routes: Routes, { segments }: Route, create: Operation): boolean {
+  const isAtTop = (other: Route) =>
+    other.segments.slice(0, nounIndex(other.segments)).every(({ shape }) => isVersion(shape));
+  const hasParent = !segments.slice(0, nounIndex(segments)).every(isFixed);
+  return (
+    hasParent &&
+    /^(add|assign|attach)/.test(purposeOf(create)) &&
+    routes.named(nounOf(segments)).some((other) => endsInParameter(other.segments) && isAtTop(other))
+  );
 }
 
 function hasBody(operation: Operation): boolean {
@@ -34,6 +46,7 @@ export const chosenName: Rule = {
     const direct = callAt(context, route, "GET");
     const isLink =
       !hasBody(create) ||
+      addsExisting(context.routes, route, create) ||
       (direct && answersWith(direct, "204") && !responseOf(direct)) ||
       (!direct && pointsElsewhere(context.routes, route));
     const onlyEdits = saysUpdate(create) && !saysCreate(create) && !answersWith(create, "201");
@@ -47,7 +60,10 @@ export const chosenName: Rule = {
       !/\bcreat/i.test(create.description ?? "")
     )
       return [];
-    if (create === post && !direct && !saysCreate(create) && hasFields(objectSentBy(create)?.schema) && onlyEdits)
+    if (onlyEdits && !isLink && context.routes.at(route.segments.slice(0, -1))?.methods.has("POST") && isIdLike(key))
+      return [];
+    // A POST that passes on any body is a tunnel to somewhere else.
+    if (create === post && hasBody(create) && !hasFields(objectSentBy(create)?.schema) && !saysCreate(create))
       return [];
 
     const reads = direct ? [direct] : indirectReads(context, route, create, remove);
@@ -56,6 +72,9 @@ export const chosenName: Rule = {
         kind: isLink ? "association" : "owned",
         creates: [create],
         reads,
+        needsRead:
+          direct !== undefined ||
+          (create === post && !saysCreate(create) && !/\b(star|attach|assign|link)/.test(purposeOf(create))),
         ...writesAt(context, route, create, isLink ? undefined : direct),
         ...(!hasBody(create) && { update: undefined }),
         evidence: `${create.id} writes at an address that the client chooses, and ${remove.method} there undoes it`,

@@ -1,6 +1,6 @@
 import type { Operation } from "../../load/spec.js";
 import { elementSentBy, objectIn, objectSentBy } from "../envelopes.js";
-import { areAlike, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../fields.js";
+import { answersWith, areAlike, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../fields.js";
 import { isIdLike } from "../keys.js";
 import {
   endsInParameter,
@@ -11,8 +11,10 @@ import {
   type Route,
   type Segment,
   segmentsOf,
+  startsWith,
 } from "../routes.js";
 import { fullName, isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../slots.js";
+import { saysCreate } from "../updates.js";
 import { isVerb, setOf, singular, words } from "../words.js";
 import { callAt, indirectReads, namesakes, writesAt } from "./items.js";
 import type { Context, Proposal, Rule } from "./rule.js";
@@ -61,13 +63,10 @@ function onlyRefers(create: Operation, item: Route): boolean {
   const shown = objectIn(item.methods.get("GET") ?? create)?.schema;
   if (element) return sharedFields(requestOf(create)?.schema, shown).length === 0;
   const sent = objectSentBy(create)?.schema;
-  return (
-    !item.methods.has("PUT") &&
-    !item.methods.has("PATCH") &&
-    !!sent?.required.has("id") &&
-    !fieldsOf(sent).get("id")?.readOnly &&
-    [...sent.required].every((name) => name === "id" || name === "type")
-  );
+  if (!sent || ["PUT", "PATCH", "POST"].some((method) => item.methods.has(method))) return false;
+  if (sent.type === "string") return sent.format !== "binary";
+  const needed = sent.required.has("id") ? [...sent.required] : [...fieldsOf(sent).keys()];
+  return needed.includes("id") && needed.every((name) => name === "id" || name === "type");
 }
 
 /** Creates for the same object under other parents. Each must differ in its parameters, which choose among them. */
@@ -102,7 +101,8 @@ export const collectionAndItem: Rule = {
   propose(route, context) {
     const create = context.free(route, "POST");
     if (!create) return [];
-    return itemsOf(context, route).flatMap((item): Proposal[] => {
+    const items = itemsOf(context, route);
+    return items.flatMap((item): Proposal[] => {
       const direct = callAt(context, item, "GET");
       const address = direct ?? [...item.methods.values()][0];
       // A POST at the item too means that the item is made there, and this call does something else.
@@ -116,18 +116,34 @@ export const collectionAndItem: Rule = {
       );
       // Where the item's own calls are deprecated, those beside the read have taken their place.
       const home = read && address.deprecated && !read.deprecated ? context.routes.of(read) : item;
-      const writes = writesAt(context, home, create, read, [updateAtCollection(context, route)]);
-      if (!writes.delete && !writes.update && (isEvent(route) || !requestOf(create))) return [];
+      const besideRead =
+        read && !direct ? ["PATCH", "PUT"].map((method) => context.free(context.routes.of(read), method)) : [];
+      const isOwnRead = read !== undefined && !startsWith(route.segments, segmentsOf(read));
+      const writes = writesAt(context, home, create, read, [
+        updateAtCollection(context, route),
+        ...(isOwnRead ? besideRead : []),
+      ]);
+      // The same object under its other keys.
+      const aliases = items.filter(
+        ({ segments }) =>
+          segments.filter((each) => !isFixed(each)).length === item.segments.filter((each) => !isFixed(each)).length,
+      );
+      writes.covers.push(
+        ...aliases.flatMap((alias) => ["PUT", "PATCH"].flatMap((method) => context.free(alias, method) ?? [])),
+      );
+      if (!writes.delete && !writes.update && (!direct || isEvent(route) || !requestOf(create))) return [];
+      if (!writes.delete && !direct && !saysCreate(create) && !answersWith(create, "201")) return [];
       const kind = onlyRefers(create, item) ? "association" : "owned";
       const element = kind === "association" ? elementSentBy(create)?.schema : undefined;
       // A list of whole new objects is a bulk create, whose answer does not give one key.
       if (element && !isScalar(element) && ![...element.required].some(isIdLike)) return [];
+      if (element && !writes.delete) return [];
       return [
         {
           kind,
           creates: distinct(create, otherCreates(context, create, read)),
           reads,
-          needsRead: !writes.delete,
+          needsRead: !writes.delete || direct !== undefined,
           ...writes,
           ...(element && { update: undefined, fieldUpdates: [] }),
           evidence: `${create.id} adds to a collection whose items are at ${address.path}`,

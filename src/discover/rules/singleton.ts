@@ -31,7 +31,7 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
 export const singleton: Rule = {
   name: "singleton",
   propose(route, context) {
-    const read = route.methods.get("GET");
+    const read = context.free(route, "GET");
     if (!read || isVerb(nounOf(route.segments)) || isBulk(context, route)) return [];
     const [post, put, patch, remove] = ["POST", "PUT", "PATCH", "DELETE"].map((method) => context.free(route, method));
     const isItem = endsInParameter(route.segments);

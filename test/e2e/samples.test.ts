@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { buildProvider, CLIS, startFakeApi, Workspace } from "../support/index.js";
+import { buildProvider, CLIS, type Provider, startFakeApi, Workspace } from "../support/index.js";
 
 const crud = (collection, key, update = "PATCH") => ({
   create: `POST ${collection}`,
@@ -91,7 +91,7 @@ const SAMPLES = [
 
 describe.each(SAMPLES)("the $name sample", ({ name, file, env, auth, objects, stored, output }) => {
   const spec = join(import.meta.dirname, "../../samples", name, file);
-  let provider;
+  let provider: Provider;
   beforeAll(async () => {
     provider = await buildProvider({ name, spec });
   });

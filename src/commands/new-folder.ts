@@ -11,7 +11,8 @@ import { SAVED_SPECS } from "./spec-source.js";
  * `init` that did not finish has left. Gives the text of that run's `tfsmith.yaml`.
  */
 export async function requireNewFolder(dir: string, inputs: readonly string[]): Promise<string | undefined> {
-  const wasKilled = hasJournal(dir);
+  // The lock is written last, so a journal without one is that of a first run.
+  const wasKilled = hasJournal(dir) && !entriesOf(dir).includes(LOCK_FILE);
   await settleProject(dir);
   const entries = entriesOf(dir);
   const saved = entries.includes(CONFIG_FILE) ? readConfigText(dir) : undefined;

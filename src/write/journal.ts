@@ -2,6 +2,7 @@ import {
   accessSync,
   constants,
   existsSync,
+  lstatSync,
   mkdirSync,
   readFileSync,
   renameSync,
@@ -65,6 +66,7 @@ export function recover(dir: string): void {
 
 function readJournal(dir: string): Journal {
   try {
+    if (lstatSync(stageOf(dir)).isSymbolicLink()) throw new Error("The staged files lie elsewhere.");
     return journalSchema.parse(JSON.parse(readFileSync(journalOf(dir), "utf8")));
   } catch (cause) {
     const advice = `Delete the folder ${RUN_FOLDER}, restore the project from version control, and generate again.`;

@@ -1,0 +1,85 @@
+import { cpSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { spawn } from "@lydell/node-pty";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { parse } from "yaml";
+import { BIN, specOf, workspace } from "./harness.js";
+
+vi.setConfig({ testTimeout: 180_000 });
+const [ENTER, DOWN, UP, CTRL_C] = ["\r", "\u001b[B", "\u001b[A", "\u0003"];
+const SPEC = specOf(["widget", "gadget"], ["ledger", "receipt"]);
+
+function terminal(cwd, line, env = {}) {
+  const { CI, NO_COLOR, FORCE_COLOR, ...inherited } = process.env;
+  const options = { cwd, cols: 80, rows: 24, name: "xterm-256color", env: { ...inherited, ...env } };
+  const child = spawn(process.execPath, [BIN, ...line.split(" ")], options);
+  let output = "";
+  let seen = 0;
+  let isRunning = true;
+  child.onData((data) => {
+    output += data;
+  });
+  const exit = new Promise((resolve) => child.onExit(({ exitCode }) => resolve(exitCode))).finally(() => {
+    isRunning = false;
+  });
+  onTestFinished(() => void (isRunning && child.kill()));
+  return {
+    exit,
+    output: () => output,
+    /** Waits for a text that is new on the screen, then types. */
+    async on(text, keys) {
+      await vi.waitFor(() => expect(stripVTControlCharacters(output.slice(seen))).toMatch(text), { timeout: 60_000 });
+      seen = output.length;
+      child.write(keys);
+    },
+  };
+}
+
+test("answers that are not the recommended ones are saved, and give the same bytes unattended", async () => {
+  const { root, read, run, contents } = workspace(SPEC);
+  const { on, exit } = terminal(root, "init --no-build");
+  await on("file or URL", `api.json${ENTER}`);
+  await on("(acme)", `shop${ENTER}`);
+  await on("(local)", `acme${ENTER}`);
+  await on("(github.com/acme/terraform-provider-shop)", ENTER);
+  await on("4 of 4", "gad");
+  await on("All that match (1/1)", " ");
+  await on("3 of 4", ENTER);
+  await on("Take the rest", `${UP}${UP}${ENTER}`);
+  await on(/For: ledger\r[\s\S]*Take the rest/, `${DOWN}${ENTER}`);
+  await on(/For: receipt[\s\S]*Take the rest/, ENTER);
+  expect(await exit).toBe(0);
+
+  const dir = "terraform-provider-shop";
+  const { provider, resources } = parse(read(`${dir}/tfsmith.yaml`));
+  const [{ recommended }] = JSON.parse((await run("inspect api.json --json")).stdout).questions;
+  expect(provider).toEqual({ name: "shop", namespace: "acme", module: "github.com/acme/terraform-provider-shop" });
+  expect(resources).toMatchObject({ gadget: { exclude: true }, receipt: { on_destroy: recommended } });
+  expect(["forget", "refuse", "reset"].filter((value) => value !== recommended)).toContain(resources.ledger.on_destroy);
+
+  mkdirSync(join(root, "again"));
+  for (const file of ["tfsmith.yaml", "tfsmith.spec.json"]) cpSync(join(root, dir, file), join(root, "again", file));
+  expect((await run("generate --dir again --no-build")).exitCode).toBe(0);
+  expect(contents("again")).toEqual(contents(dir));
+});
+
+test.each(["init --out p --no-build", "generate --dir p --no-build"])("%s resumes after Ctrl-C", async (line) => {
+  const { root, read, list } = workspace(SPEC);
+  const first = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
+  await first.on("4 of 4", `widget ${ENTER}`);
+  await first.on("Take the rest", CTRL_C);
+  expect([await first.exit, list("p")]).toEqual([130, ["tfsmith.spec.json", "tfsmith.yaml"]]);
+
+  const second = terminal(root, line, { NO_COLOR: "1" });
+  await second.on("Take the rest", `${UP}${ENTER}`);
+  expect(await second.exit).toBe(0);
+  expect(parse(read("p/tfsmith.yaml")).resources).toMatchObject({ widget: { exclude: true }, ledger: {}, receipt: {} });
+  const colours = (output) => output.split("\u001b").filter((code) => /^\[3\dm/.test(code));
+  expect([colours(first.output()).length > 0, colours(second.output())]).toEqual([true, []]);
+});
+
+test("with CI set, a terminal is never asked", async () => {
+  const { root } = workspace(SPEC);
+  expect(await terminal(root, "init api.json --no-build", { CI: "true" }).exit).toBe(3);
+});

@@ -143,16 +143,7 @@ export type RemarkKind =
   | "no-key";
 
 export type AttributeType =
-  | "String"
-  | "Integer"
-  | "Number"
-  | "Bool"
-  | "Object"
-  | "List"
-  | "Set"
-  | "Map"
-  | "Dynamic"
-  | "JSON";
+  "String" | "Integer" | "Number" | "Bool" | "Object" | "List" | "Set" | "Map" | "Dynamic" | "JSON";
 
 /** In the order in which they are written. */
 export const TRAITS = [

@@ -1,0 +1,177 @@
+import type { FieldSettings } from "../decide/config-schema.js";
+import type { Schema } from "../load/spec.js";
+import { isLockToken, isServerSet, isVolatile, saysImmutable, shadowsAmong } from "./conventions.js";
+import { applyFieldSettings, flattened, reshape } from "./field-settings.js";
+import { type Field, matchFields, type Sides } from "./fields.js";
+import type { Attribute, Trait } from "./provider-model.js";
+import { defaultOf } from "./scalars.js";
+import { isSecret } from "./secrets.js";
+import { enumOf, isScalar, kindOf, type Side } from "./shape.js";
+import { samePlace, summarise, wordsOf } from "./spelling.js";
+import type { Division, VariantSides } from "./unions.js";
+import { describeValue, isReadable } from "./values.js";
+import { childId, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+
+const NO_TAGS: ReadonlySet<string> = new Set();
+
+/** The attributes of an object: its fields, then one for each variant. */
+export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], variants: VariantSides[]): Attribute[] {
+  const kept = narrow(walk, scope, fields);
+  const attributes = [
+    ...fieldAttributes(walk, scope, kept, NO_TAGS),
+    ...variants.slice(0, walk.limits.width).flatMap((variant) => variantAttribute(walk, scope, variant) ?? []),
+  ];
+  for (const shadow of shadowsAmong(attributes)) {
+    if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
+  }
+  return attributes;
+}
+
+/** The fields of one level of an object, with what the update accepts of its outputs. */
+export function fieldsOf(sides: Division["common"]): Field[] {
+  return matchFields(sides).map((field) => {
+    const accepted = sides.update.get(field.name);
+    return !field.update && !field.create && accepted && isLockToken(field) ? { ...field, update: accepted } : field;
+  });
+}
+
+/** Keeps an object within its width: outputs go first, then optional inputs. */
+function narrow(walk: Walk, scope: Scope, fields: Field[]): Field[] {
+  const { width } = walk.limits;
+  if (fields.length <= width) return fields;
+  const rank = (field: Field) => (field.create?.required ? 0 : field.create || field.update ? 1 : 2);
+  const kept = new Set(fields.toSorted((a, b) => rank(a) - rank(b)).slice(0, width));
+  walk.remarks.push({
+    kind: "dropped",
+    about: scope.path.join("."),
+    says: `has ${fields.length} fields, of which ${fields.length - width} are left out to keep the provider loadable.`,
+    cure: "Generate fewer resources, or divide the object in the spec.",
+  });
+  return fields.filter((field) => kept.has(field));
+}
+
+function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: ReadonlySet<string>): Attribute[] {
+  return fields.flatMap((field) => {
+    if (scope.depth > 0 && walk.lifted.has(childId(scope, field.name))) return [];
+    const attribute = fieldAttribute(walk, scope, field, tags.has(field.name));
+    return attribute ? flattened(walk, attribute) : [];
+  });
+}
+
+/** The attribute for one field, unless the settings exclude it. */
+export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
+  const path = [...scope.path, found.name];
+  const schemas = [found.create, found.update, found.read].flatMap((side) => side?.schema ?? []);
+  const settings = walk.decided.field(path, [...new Set(schemas)]);
+  if (settings.exclude) return undefined;
+
+  const stated = reshape(found, settings, scope);
+  const { field, echoed } = withoutServerSet(stated, settings, scope);
+  const written = field.create ?? field.update;
+  if (written && !isReadable(field)) field.read = undefined;
+  const leader = (written ?? field.read) as Side;
+
+  const traits = written ? inputTraits(field, written, scope) : outputTraits(field, echoed);
+  const attribute = newAttribute(walk, childId(scope, found.name), path, leader.place, traits);
+  const update = echoed ? stated.update : field.update;
+  if (update && !samePlace(update.place, leader.place)) attribute.updateAs = update.place;
+  if (field.read && !samePlace(field.read.place, leader.place)) attribute.readAs = field.read.place;
+  attribute.doc = summarise(schemas.find((schema) => schema.description)?.description, walk.limits.docLength);
+  if (written?.schema.deprecated) attribute.deprecated = "The API has deprecated this field.";
+
+  describeValue(walk, { ...scope, path, id: attribute.id }, attribute, field, settings);
+  const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
+  const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
+  if (!["Object", "Bool"].includes(attribute.type) && schemas.some(suspect)) attribute.is.add("Sensitive");
+
+  const values = enumOf(leader.schema);
+  const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
+  if (fixed && values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
+
+  applyFieldSettings(walk, attribute, settings);
+  remarkOnMerge(walk, attribute, field);
+  return attribute;
+}
+
+/** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
+function withoutServerSet(field: Field, settings: FieldSettings, scope: Scope): { field: Field; echoed: boolean } {
+  const { create, update } = field;
+  const output = { name: field.name, read: field.read ?? create ?? update, onlyCreateReturns: !field.read };
+  if (!create && !update) return { field, echoed: false };
+  if (settings.output)
+    return { field: output, echoed: !!field.read && !!update && (update.required || isLockToken(field)) };
+  if (settings.output === false || settings.required || scope.inCollection) {
+    return { field: { ...field }, echoed: false };
+  }
+  if (update && isLockToken(field)) return { field: output, echoed: true };
+  const serverSet = (side: Side | undefined) => !side || isServerSet(field, side, scope.depth === 0);
+  if (!create?.required && serverSet(create) && serverSet(update)) return { field: output, echoed: !!update?.required };
+  return { field: { ...field }, echoed: false };
+}
+
+function inputTraits({ create, update, read }: Field, written: Side, scope: Scope): Trait[] {
+  // What only the update requires cannot be asked of a create.
+  const required = create ? create.required : !scope.created && written.required;
+  const hasDefault = defaultOf(written.schema) !== undefined;
+  const traits: Trait[] = [required && !hasDefault ? "Required" : "Optional"];
+  if (hasDefault && (required || update?.required)) traits.push("SendEmpty");
+  // Inside a collection, adding an element would count as a change of the field, and replace the whole object.
+  if (!update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
+  if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
+  if (!create && scope.created) traits.push("UpdateOnly");
+  if (!read) traits.push("NeverRead");
+  if (!required && update?.schema.nullable) traits.push("Nullable");
+  return traits;
+}
+
+function outputTraits({ name, read, onlyCreateReturns }: Field, echoed: boolean): Trait[] {
+  if (onlyCreateReturns) return ["Output", "NeverRead"];
+  const traits: Trait[] = echoed ? ["Output", "Echoed"] : ["Output"];
+  if (read && (isVolatile(name, read.schema) || (echoed && isLockToken({ name, read })))) traits.push("Volatile");
+  return traits;
+}
+
+export function makeConstant(attribute: Attribute, value: unknown): void {
+  const timing = (["CreateOnly", "UpdateOnly"] as const).filter((trait) => attribute.is.has(trait));
+  attribute.is = new Set(["Constant", ...timing]);
+  attribute.default = value;
+  attribute.enum = attribute.pattern = attribute.min = attribute.max = attribute.deprecated = undefined;
+}
+
+function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attribute | undefined {
+  const { create, update, read } = variant.schemas;
+  const leader = (create ?? update ?? read) as Schema;
+  const path = [...scope.path, variant.name];
+  const settings = walk.decided.field(path, [leader]);
+  if (settings.exclude) return undefined;
+
+  const traits: Trait[] = [(create ?? update) ? "Optional" : "Output", "Variant"];
+  if (create && !update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
+  if ((create ?? update) && !read) traits.push("NeverRead");
+  const attribute = newAttribute(walk, childId(scope, `(${variant.name})`), path, [], traits);
+  attribute.type = "Object";
+  attribute.schemas = variant.schemas;
+  attribute.doc = summarise(leader.description, walk.limits.docLength);
+
+  const inner: Scope = {
+    ...scope,
+    path,
+    id: attribute.id,
+    depth: scope.depth + 1,
+    ancestors: [...scope.ancestors, leader.definition],
+    updated: scope.updated && update !== undefined,
+  };
+  const sides: Sides = variant.sides;
+  attribute.attributes = fieldAttributes(walk, inner, narrow(walk, inner, fieldsOf(sides)), variant.tags);
+  applyFieldSettings(walk, attribute, settings);
+  return attribute;
+}
+
+function remarkOnMerge(walk: Walk, attribute: Attribute, { name, read }: Field): void {
+  const readName = read?.place.join(".");
+  if (!isInput(attribute) || readName === undefined || read?.place.length === 0) return;
+  const pick = attribute.pick ?? attribute.elem?.pick;
+  if (!pick && wordsOf(readName) === wordsOf(name)) return;
+  const source = [readName, ...(pick ?? [])].join(".");
+  walk.remarks.push({ kind: "merged", about: attribute, says: `is written as ${name} and read from ${source}.` });
+}

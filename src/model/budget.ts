@@ -1,0 +1,77 @@
+import type { Attribute, DataSource, Resource } from "./provider-model.js";
+import { descend, type Limits, OverBudget } from "./walk.js";
+
+/** What each resource and each data source may hold. */
+export interface Allowance {
+  resource: number;
+  dataSource: number;
+  docLength: number;
+}
+
+/** From the most generous to the least. Data sources give way before resources do. */
+export const ALLOWANCES: readonly Allowance[] = [
+  { resource: 2000, dataSource: 600, docLength: 600 },
+  { resource: 2000, dataSource: 200, docLength: 400 },
+  { resource: 2000, dataSource: 80, docLength: 200 },
+  { resource: 600, dataSource: 40, docLength: 120 },
+  { resource: 150, dataSource: 20, docLength: 80 },
+  { resource: 40, dataSource: 10, docLength: 40 },
+];
+
+/** Keeps the Go compiler's time and memory reasonable. */
+const MOST_DECLARED = 30_000;
+/** Terraform refuses a schema of more than 64 MiB. */
+const MOST_SCHEMA_BYTES = 24 * 1024 * 1024;
+const BYTES_PER_ATTRIBUTE = 100;
+
+/** Depths for inputs and for outputs. Outputs are cut first. */
+const DEPTHS = [
+  [10, 6],
+  [10, 4],
+  [10, 3],
+  [10, 2],
+  [10, 1],
+  [6, 1],
+  [4, 1],
+  [3, 1],
+  [2, 1],
+] as const;
+
+/** Builds one object as fully as its allowance permits. */
+export function withinBudget<T>(attributes: number, docLength: number, build: (limits: Limits) => T): T {
+  for (const [inputDepth, outputDepth] of DEPTHS) {
+    try {
+      return build({ inputDepth, outputDepth, attributes, width: attributes, docLength });
+    } catch (error) {
+      if (!(error instanceof OverBudget)) throw error;
+    }
+  }
+  // One level, cut to its width, is bounded with no count.
+  return build({ inputDepth: 1, outputDepth: 1, attributes: Number.POSITIVE_INFINITY, width: attributes, docLength });
+}
+
+export function fitsBudget(resources: readonly Resource[], dataSources: readonly DataSource[]): boolean {
+  const sizes = new Map(resources.map((resource) => [resource.name, sizeOf(resource.attributes)]));
+  let declared = 0;
+  let bytes = 0;
+  for (const size of sizes.values()) {
+    declared += size.count;
+    // Once for the resource, and once for its data source.
+    bytes += 2 * size.bytes;
+  }
+  for (const source of dataSources) {
+    const size = sizeOf([...source.arguments, ...source.attributes]);
+    declared += size.count;
+    bytes += size.bytes + (sizes.get(source.of ?? "")?.bytes ?? 0);
+  }
+  return declared <= MOST_DECLARED && bytes <= MOST_SCHEMA_BYTES;
+}
+
+function sizeOf(attributes: readonly Attribute[]): { count: number; bytes: number } {
+  const size = { count: 0, bytes: 0 };
+  for (const [{ name, doc, enum: values }] of descend(attributes)) {
+    size.count++;
+    size.bytes += BYTES_PER_ATTRIBUTE + Buffer.byteLength(`${name}${doc ?? ""}${values?.join(", ") ?? ""}`);
+  }
+  return size;
+}

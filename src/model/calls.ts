@@ -1,0 +1,114 @@
+import type { StepSettings } from "../decide/config-schema.js";
+import type { Job, Paging, Step } from "../discover/findings.js";
+import type { Content, Parameter } from "../load/spec.js";
+import {
+  type Ambient,
+  constantParams,
+  isIdempotencyKey,
+  isIfMatch,
+  locationOf,
+  looseParameters,
+  plainParams,
+} from "./parameters.js";
+import type { Attribute, Call, CallJob, CallPaging, Param } from "./provider-model.js";
+
+/** What fills in the calls of one resource or data source. */
+export interface Wiring {
+  ambient: Ambient;
+  /** By the identifier's name. */
+  identifiers: ReadonlyMap<string, Attribute>;
+  /** The identifiers whose values hold slashes. */
+  spanning: ReadonlySet<string>;
+  /** The attribute that supplies each loose parameter. */
+  suppliers: ReadonlyMap<Parameter, Attribute>;
+}
+
+const ENCODINGS: Record<Content["encoding"], [NonNullable<Call["body"]>, string]> = {
+  json: ["JSONBody", "application/json"],
+  "merge-patch": ["MergePatch", "application/merge-patch+json"],
+  "json-patch": ["JSONPatch", "application/json-patch+json"],
+  form: ["FormBody", "application/x-www-form-urlencoded"],
+  multipart: ["FormBody", "application/x-www-form-urlencoded"],
+  other: ["JSONBody", "application/json"],
+};
+const PAGING_STYLES = { page: "Page", offset: "Offset", cursor: "Cursor", "next-link": "NextLink" } as const;
+
+export type Purpose = "create" | "read" | "update" | "delete";
+
+export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: StepSettings): Call {
+  const { operation, request, response } = step;
+  const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
+  const loose = looseParameters(step, wiring.ambient, settings);
+  const supplied = operation.parameters.flatMap((parameter): Param[] => {
+    const bound = parameter.in === "path" ? undefined : step.bindings.get(parameter.name);
+    const from =
+      bound === undefined ? loose.includes(parameter) && wiring.suppliers.get(parameter)?.name : nameOf(bound);
+    return from ? [{ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator }] : [];
+  });
+
+  const call: Call = {
+    operation: operation.id,
+    method: operation.method,
+    path: operation.path.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, parameter: string) => {
+      const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
+      return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
+    }),
+    params: [...supplied, ...constantParams(loose, wiring.ambient, settings)],
+    wrap: request?.wrap ?? [],
+    unwrap: response?.unwrap ?? [],
+    beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
+    match: step.match?.map(nameOf),
+    paging: step.paging && pagingOf(step.paging),
+    job: step.job && jobOf(step.job, wiring),
+  };
+  if (request || settings?.constants) describeBody(call, purpose, request?.content, settings);
+  else call.params = call.params.filter((param) => param.name.toLowerCase() !== "content-type");
+
+  if (purpose === "update" && step.mask) call.mask = { in: locationOf(step.mask.in), name: step.mask.name };
+  if (purpose === "update" || purpose === "delete") call.ifMatch = operation.parameters.some(isIfMatch) || undefined;
+  const key = purpose === "create" ? operation.parameters.find(isIdempotencyKey) : undefined;
+  if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
+  return call;
+}
+
+function describeBody(call: Call, purpose: Purpose, content: Content | undefined, settings?: StepSettings): void {
+  const declared = content?.encoding ?? "json";
+  const sends = purpose === "update" ? settings?.sends : undefined;
+  let encoding = declared;
+  if (sends === "merge_patch") encoding = "merge-patch";
+  else if (sends === "json_patch") encoding = "json-patch";
+  // A create has nothing to compare with, so it sends a whole object, which is also a valid merge patch.
+  else if ((sends || purpose !== "update") && declared.endsWith("patch")) encoding = "json";
+
+  const [body, usual] = ENCODINGS[encoding];
+  call.body = body;
+  call.overwrites = (sends === "overwrite" && call.method !== "PUT") || undefined;
+
+  const header = call.params.find((param) => param.in === "Header" && param.name.toLowerCase() === "content-type");
+  const keepsType = declared !== "multipart" && (declared === encoding || ![declared, encoding].includes("json-patch"));
+  const offered = keepsType && content && !content.mediaType.includes("*") ? content.mediaType : usual;
+  const mediaType = header?.value ?? offered;
+  call.params = call.params.filter((param) => param !== header);
+  if (mediaType !== usual) call.contentType = mediaType;
+}
+
+function pagingOf({ by, parameter, fromZero, size, next, total }: Paging): CallPaging {
+  return {
+    by: PAGING_STYLES[by],
+    param: parameter,
+    fromZero,
+    sizeParam: size?.parameter,
+    size: size?.value,
+    next,
+    total,
+  };
+}
+
+function jobOf({ path, operation, ...job }: Job, { identifiers, ambient }: Wiring): CallJob {
+  // A name that is no identifier's is a property of the job, and stays as it is.
+  const poll = path.replace(/\{(\+?)([^{}]+)\}/g, (whole, plus: string, name: string) => {
+    const attribute = identifiers.get(name);
+    return attribute?.is.has("Parent") || attribute?.is.has("URLOnly") ? `{${plus}${attribute.name}}` : whole;
+  });
+  return { ...job, poll, params: operation ? plainParams(operation, ambient) : [] };
+}

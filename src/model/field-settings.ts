@@ -1,0 +1,190 @@
+import type { FieldSettings } from "../decide/config-schema.js";
+import type { Field } from "./fields.js";
+import type { Attribute, AttributeType, Format, Trait } from "./provider-model.js";
+import { goPattern } from "./scalars.js";
+import { samePlace } from "./spelling.js";
+import { badSetting, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+
+const TYPES: Record<string, AttributeType> = {
+  string: "String",
+  integer: "Integer",
+  number: "Number",
+  boolean: "Bool",
+};
+const TIME_FORMATS: Record<string, Format> = {
+  rfc3339: "Time",
+  local: "LocalTime",
+  epoch_seconds: "EpochSeconds",
+  epoch_millis: "EpochMillis",
+};
+const COMPARISONS = {
+  exact: undefined,
+  case: "IgnoreCase",
+  json: "SameJSON",
+  trailing_dot: "IgnoreTrailingDot",
+} as const;
+
+/** A field with the sides that its settings say it has, where the spec has it wrong. */
+export function reshape(found: Field, settings: FieldSettings, scope: Scope): Field {
+  const field = { ...found };
+  const makesInput = settings.output === false || settings.constant !== undefined;
+  if (makesInput && !field.create && !field.update) {
+    if (scope.created) field.create = field.read && { ...field.read, required: false };
+    if (scope.updated) field.update = field.read && { ...field.read, required: false };
+  }
+  const written = field.create ?? field.update;
+  if (!written) return field;
+  if (settings.update_as !== undefined) {
+    field.update = { ...(field.update ?? written), place: settings.update_as.split(".") };
+  }
+  if (settings.immutable === false || settings.update !== undefined) field.update ??= written;
+  if (settings.read_as !== undefined && field.read?.place.join(".") !== settings.read_as) {
+    field.read = { ...written, place: settings.read_as.split(".") };
+  }
+  if (settings.never_read === false) field.read ??= written;
+  if (settings.never_read) field.read = undefined;
+  return field;
+}
+
+/**
+ * Gives effect to the settings that concern one attribute alone. A pattern can reach
+ * any attribute, so a setting that means nothing for this type or role is passed over.
+ */
+export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: FieldSettings): void {
+  walk.settings.set(attribute, settings);
+  const { is } = attribute;
+  const toggle = (trait: Trait, on: boolean | undefined) => (on ? is.add(trait) : on === false && is.delete(trait));
+
+  if (settings.description !== undefined) attribute.doc = settings.description;
+  if (settings.deprecated !== undefined) attribute.deprecated = settings.deprecated || undefined;
+  toggle("Sensitive", settings.sensitive);
+  applyType(walk, attribute, settings);
+
+  if (is.has("Output")) {
+    toggle("Volatile", settings.volatile ?? (settings.changes_with ? false : undefined));
+    toggle("NeverRead", settings.never_read);
+  }
+  if (settings.constant !== undefined && !is.has("Output")) {
+    for (const trait of is) if (trait !== "CreateOnly" && trait !== "UpdateOnly") is.delete(trait);
+    is.add("Constant");
+    attribute.default = settings.constant;
+  }
+  if (!isInput(attribute)) return;
+
+  const required = settings.required ?? (settings.default === undefined ? undefined : false);
+  if (required !== undefined && !is.has("Variant")) {
+    if (!required && is.has("Required") && settings.default !== undefined) is.add("SendEmpty");
+    toggle("Required", required);
+    toggle("Optional", !required);
+  }
+  if (settings.default !== undefined) attribute.default = settings.default;
+  if (settings.url_only) is.add("URLOnly").delete("UpdateOnly");
+  toggle("Immutable", is.has("CreateOnly") && settings.immutable ? undefined : settings.immutable);
+  toggle("OnlyIfConfigured", settings.only_if_configured);
+  toggle("SendEmpty", settings.send_empty);
+  toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
+  if (settings.volatile) is.add("Volatile");
+  applyValidation(walk, attribute, settings);
+}
+
+/** The attribute itself or, for a collection, its innermost element. */
+function leafOf(attribute: Attribute): Attribute {
+  return attribute.elem ? leafOf(attribute.elem) : attribute;
+}
+
+function applyType(walk: Walk, attribute: Attribute, settings: FieldSettings): void {
+  const leaf = leafOf(attribute);
+  if (settings.type === "json") attribute.type = "JSON";
+  const stated = TYPES[settings.type ?? ""];
+  if (stated && stated !== leaf.type) {
+    // The setting corrects the spec, so the value is sent as the stated type and the old constraints no longer hold.
+    Object.assign(leaf, { type: stated, attributes: [] });
+    leaf.format = leaf.min = leaf.max = leaf.pattern = leaf.default = undefined;
+  }
+
+  if (settings.time_format !== undefined && ["String", "Integer", "Number"].includes(leaf.type)) {
+    const format = TIME_FORMATS[settings.time_format];
+    if (format) {
+      leaf.type = "String";
+      leaf.format = format;
+      leaf.min = leaf.max = leaf.pattern = leaf.enum = undefined;
+    } else if (Object.values(TIME_FORMATS).includes(leaf.format as Format)) {
+      if (leaf.format?.startsWith("Epoch")) leaf.type = "Integer";
+      leaf.format = undefined;
+    }
+  }
+  if (settings.invert && attribute.type === "Bool") {
+    attribute.format = "Inverted";
+    const opposite = `The opposite of the API's \`${attribute.path.at(-1)}\``;
+    attribute.doc = settings.description ?? (attribute.doc ? `${opposite}: ${attribute.doc}` : `${opposite}.`);
+  }
+  if (settings.compare !== undefined && leaf.type === "String") leaf.compare = COMPARISONS[settings.compare];
+
+  if (settings.keyed_by !== undefined && attribute.type === "Map") keyMap(walk, attribute, settings.keyed_by);
+  if (settings.collection !== undefined && (attribute.type === "List" || attribute.type === "Set")) {
+    attribute.type = settings.collection === "set" ? "Set" : "List";
+    if (settings.collection === "ordered") attribute.is.add("Ordered");
+    else attribute.is.delete("Ordered");
+  }
+}
+
+/** Turns a map of objects into a set of objects, each with its key as one more attribute. */
+function keyMap(walk: Walk, attribute: Attribute, keyName: string): void {
+  const { elem } = attribute;
+  if (elem?.type !== "Object") {
+    throw badSetting(walk, `fields.${attribute.path.join(".")}.keyed_by`, "needs a map whose values are objects");
+  }
+  const role = isInput(attribute) ? "Required" : "Output";
+  const key = newAttribute(walk, `${attribute.id}/{key}`, [...attribute.path, keyName], [keyName], [role]);
+  key.doc = "The key of this entry.";
+  walk.settings.set(key, { name: keyName });
+  elem.attributes = [key, ...elem.attributes.filter((field) => !samePlace(field.wire, [keyName]))];
+  Object.assign(attribute, { type: "Set", format: "Keyed", key: keyName });
+}
+
+function applyValidation(walk: Walk, attribute: Attribute, settings: FieldSettings): void {
+  const leaf = leafOf(attribute);
+  if (settings.enum) leaf.enum = settings.enum.length > 0 ? settings.enum.map(String) : undefined;
+  if (settings.strict_enum && leaf.enum) leaf.is.add("StrictEnum");
+  if (settings.pattern !== undefined && leaf.type === "String") {
+    leaf.pattern = settings.pattern ? goPattern(settings.pattern) : undefined;
+    if (settings.pattern && leaf.pattern === undefined) {
+      throw badSetting(walk, `fields.${attribute.path.join(".")}.pattern`, "is not a pattern that Go can compile");
+    }
+  }
+  if (settings.min !== undefined) {
+    attribute.min = settings.min;
+    attribute.is.delete("AboveMin");
+  }
+  if (settings.max !== undefined) {
+    attribute.max = settings.max;
+    attribute.is.delete("BelowMax");
+  }
+}
+
+const INHERITED: Trait[] = ["CreateOnly", "UpdateOnly", "NeverRead", "Immutable", "Sensitive", "Volatile"];
+
+/** The attribute, or its fields in its place if it is to be flattened. */
+export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
+  if (!walk.settings.get(attribute)?.flatten || attribute.type !== "Object") return [attribute];
+  const fields = childrenOf(attribute);
+  if (fields.some((field) => field.is.has("Variant"))) {
+    const says = "is not flattened, because its variants need an object of their own.";
+    walk.remarks.push({ kind: "dropped", about: attribute, says });
+    return [attribute];
+  }
+  for (const field of fields) {
+    for (const role of ["updateAs", "readAs"] as const) {
+      if (attribute[role] || field[role]) {
+        field[role] = [...(attribute[role] ?? attribute.wire), ...(field[role] ?? field.wire)];
+      }
+    }
+    field.wire = [...attribute.wire, ...field.wire];
+    for (const trait of INHERITED) {
+      const onlyOfInputs = trait === "CreateOnly" || trait === "UpdateOnly" || trait === "Immutable";
+      if (attribute.is.has(trait) && !(onlyOfInputs && field.is.has("Output"))) field.is.add(trait);
+    }
+    if (!attribute.is.has("Required") && field.is.delete("Required")) field.is.add("Optional");
+  }
+  return fields;
+}

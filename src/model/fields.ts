@@ -1,0 +1,120 @@
+import { elementOf, isScalar, kindOf, type Members, membersOf, type Side } from "./shape.js";
+import { compareText, spellingOf, wordsOf } from "./spelling.js";
+
+/** One value of an object, as each of its calls has it. */
+export interface Field {
+  /** The API's name for it: the create's, else the update's, else the response's. */
+  name: string;
+  create?: Side;
+  update?: Side;
+  read?: Side;
+  /** Set when `read` is only in the create's response. */
+  onlyCreateReturns?: boolean;
+}
+
+export interface Sides {
+  create: Members;
+  update: Members;
+  read: Members;
+}
+
+/** Says whether a field that is left over on one side is the same as one left over on another. */
+type Likeness = (name: string, side: Side, otherName: string, other: Side) => boolean;
+
+/** From the surest to the least sure. */
+const LIKENESSES: Likeness[] = [
+  (name, _, otherName) => name === otherName,
+  (name, _, otherName) => spellingOf(name) === spellingOf(otherName),
+  (name, side, otherName, other) => sameKind(side, other) && stem(name, side) === stem(otherName, other),
+  isReferenceTo,
+  (name, side, otherName, other) =>
+    side.required && sameKind(side, other) && isPayload(name) && isPayload(otherName) && describedAlike(side, other),
+];
+
+/** Merges the create request, the update request and the response by name, then by what is obviously the same. */
+export function matchFields(sides: Sides): Field[] {
+  const writable = (members: Members) => new Map([...members].filter(([, side]) => !side.schema.readOnly));
+  const fields: Field[] = [...writable(sides.create)].map(([name, create]) => ({ name, create }));
+
+  // Two requests are never taken to mean one thing by a reference or a payload: the update would send the wrong form.
+  const updates = attach(fields, "update", writable(sides.update), LIKENESSES.slice(0, 3));
+  fields.push(...[...updates].map(([name, update]) => ({ name, update })));
+
+  const readable = new Map([...sides.read].filter(([, side]) => !side.schema.writeOnly));
+  const outputs = attach(fields, "read", readable, LIKENESSES);
+  fields.push(...[...outputs].map(([name, read]) => ({ name, read })));
+
+  return fields.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** Gives fields their counterpart among `members`, and returns the members that have none. */
+function attach(fields: Field[], role: "update" | "read", members: Members, likenesses: Likeness[]): Members {
+  const left = new Map(members);
+  const take = (field: Field, name: string) => {
+    field[role] = left.get(name);
+    left.delete(name);
+  };
+  for (const field of fields) if (left.has(field.name)) take(field, field.name);
+  for (const alike of likenesses) {
+    for (const field of fields) {
+      if (field[role] || left.size === 0) continue;
+      const own = [field.create, field.update].filter((side) => side !== undefined);
+      const [match, rival] = [...left].filter(([name, other]) =>
+        own.some((side) => alike(side.place.at(-1) ?? field.name, side, name, other)),
+      );
+      if (match && !rival) take(field, match[0]);
+    }
+  }
+  return left;
+}
+
+function sameKind(a: Side, b: Side): boolean {
+  return kindOf(a.schema) === kindOf(b.schema);
+}
+
+/** A name without the words that only restate its type or its role: is_admin, created_at, new_name. */
+function stem(name: string, side: Side): string {
+  const words = wordsOf(name).replace(/^new_/, "");
+  if (kindOf(side.schema) === "boolean") return words.replace(/^is_/, "");
+  return side.schema.format === "date-time" ? words.replace(/_(at|on|time)$/, "") : words;
+}
+
+/** Whether `name` is written as the key of the object that `otherName` embeds: owner_id and owner, tag_ids and tags. */
+function isReferenceTo(name: string, side: Side, otherName: string, other: Side): boolean {
+  const [, subject, key] = /^(.+)_(id|uuid|slug|name)s?$/.exec(wordsOf(name)) ?? [];
+  if (!subject || !key) return false;
+  const many = kindOf(side.schema) === "list";
+  const object = wordsOf(otherName);
+  if (object !== subject && !(many && [`${subject}s`, `${subject}es`, subject.replace(/y$/, "ies")].includes(object))) {
+    return false;
+  }
+  if (many !== (kindOf(other.schema) === "list")) return false;
+  const [written, read] = many ? [elementOf(side.schema), elementOf(other.schema)] : [side.schema, other.schema];
+  return isScalar(kindOf(written)) && membersOf(read).has(key);
+}
+
+function isPayload(name: string): boolean {
+  return ["value", "data"].includes(wordsOf(name));
+}
+
+function describedAlike(a: Side, b: Side): boolean {
+  const [first, second] = [a, b].map((side) => /\b(value|data)\b/i.exec(side.schema.description ?? "")?.[1]);
+  return first !== undefined && first.toLowerCase() === second?.toLowerCase();
+}
+
+/** The property of an embedded object that holds the value which is written in its stead. */
+export function pickFor(name: string, written: Side, embedded: Members): string | undefined {
+  const numeric = (side: Side) => ["integer", "number"].includes(kindOf(side.schema));
+  const fits = (key: string) => {
+    const side = embedded.get(key);
+    return side !== undefined && isScalar(kindOf(side.schema));
+  };
+  const named = /_(id|uuid|slug|name)s?$/.exec(wordsOf(name))?.[1];
+  if (named && fits(named)) return named;
+  if (fits("value") && !fits("id")) return "value";
+
+  const keys = ["id", "uuid", "login", "username", "slug", "name", "key"].filter(fits);
+  const alike = keys.filter((key) => numeric(embedded.get(key) as Side) === numeric(written));
+  const described = alike.find((key) => new RegExp(`\\b${key}s?\\b`, "i").test(written.schema.description ?? ""));
+  return described ?? alike[0];
+}

@@ -1,0 +1,116 @@
+import type { Decided, Decisions } from "../decide/decisions.js";
+import { findApiObjects } from "./api-objects.js";
+import { authOf, PROVIDER_NAMES } from "./auth.js";
+import { ALLOWANCES, type Allowance, fitsBudget, withinBudget } from "./budget.js";
+import { buildDataSource } from "./data-source.js";
+import { endpointOf } from "./endpoint.js";
+import { type Ambient, plainParams } from "./parameters.js";
+import type { Call, GivenAttributes, ProviderModel } from "./provider-model.js";
+import { fieldQuestions } from "./questions.js";
+import { buildResource } from "./resource.js";
+import { shareParameters } from "./shared.js";
+import { compareText, freeName } from "./spelling.js";
+import { startWalk } from "./walk.js";
+
+export type * from "./provider-model.js";
+
+/** Builds the description of the provider. The attribute names in `given` stick. */
+export function buildModel(decisions: Decisions, given: GivenAttributes = {}): ProviderModel {
+  const { spec, provider } = decisions;
+  const auth = authOf(spec, provider);
+  const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
+  const headers = new Map(Object.entries(provider.headers ?? {}).sort(([a], [b]) => compareText(a, b)));
+  const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
+  const ambient: Ambient = { version: spec.version, supplied: new Set(supplied.map((name) => name.toLowerCase())) };
+
+  const { objects, notes } = buildWithinBudget(decisions, ambient, given);
+  const resources = objects.resources.map(({ built }) => built).sort((a, b) => compareText(a.name, b.name));
+  const dataSources = objects.dataSources.map(({ built }) => built);
+  // Each resource has a data source of its own name.
+  const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
+  for (const source of dataSources.filter(({ name }) => resources.some((resource) => resource.name === name))) {
+    source.name = freeName(`${source.name}_${source.items ? "list" : "details"}`, (name) => typeNames.has(name));
+    typeNames.add(source.name);
+  }
+  dataSources.sort((a, b) => compareText(a.name, b.name));
+
+  const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
+  const shared = shareParameters(resources, dataSources, provider, taken);
+  const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
+  const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
+  const about =
+    provider.description ?? `Manages objects through ${/\bAPI\b/i.test(title) ? `the ${title}` : `the ${title} API`}.`;
+  const keysById = (all: Decided<{ id: string }>[]) => sortedRecord(all.map(({ finding, key }) => [finding.id, key]));
+  const named = [...objects.resources, ...objects.dataSources].filter(({ names }) => names.size > 0);
+
+  return {
+    name: provider.name,
+    namespace: provider.namespace,
+    module: provider.module,
+    title,
+    doc: server.basePath ? `${about} The endpoint must end with \`${server.basePath}\`.` : about,
+    ...server,
+    shared,
+    headers,
+    auth,
+    check: checkOf(decisions, ambient),
+    resources,
+    dataSources,
+    questions: [
+      ...decisions.questions,
+      ...fieldQuestions(objects.resources.map(({ built, settings }) => ({ resource: built, settings }))),
+    ],
+    skipped: decisions.skipped,
+    notes: [...decisions.notes, ...notes],
+    names: {
+      resources: keysById(decisions.resources),
+      dataSources: keysById(decisions.dataSources),
+      attributes: sortedRecord(named.map(({ built, names }) => [built.finding.id, sortedRecord([...names])])),
+    },
+  };
+}
+
+function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: GivenAttributes) {
+  const apiObjects = findApiObjects(decisions);
+  const givenTo = (id: string) => new Map(Object.entries(Object.hasOwn(given, id) ? (given[id] ?? {}) : {}));
+  const build = ({ resource, dataSource, docLength }: Allowance) => {
+    const resources = decisions.resources.map((decided) =>
+      withinBudget(resource, docLength, (limits) => {
+        const walk = startWalk(decided, "resources", apiObjects, limits);
+        return { ...buildResource(decided, walk, ambient, givenTo(decided.finding.id)), settings: walk.settings };
+      }),
+    );
+    const byId = new Map(resources.map(({ built }) => [built.finding.id, built]));
+    const dataSources = decisions.dataSources.map((decided) =>
+      withinBudget(dataSource, docLength, (limits) => {
+        const walk = startWalk(decided, "data_sources", apiObjects, limits);
+        return buildDataSource(decided, walk, ambient, givenTo(decided.finding.id), byId.get(decided.finding.of ?? ""));
+      }),
+    );
+    return { resources, dataSources };
+  };
+
+  for (const [index, allowance] of ALLOWANCES.entries()) {
+    const objects = build(allowance);
+    const fits = fitsBudget(
+      objects.resources.map(({ built }) => built),
+      objects.dataSources.map(({ built }) => built),
+    );
+    if (!fits && index < ALLOWANCES.length - 1) continue;
+    const note =
+      `The API is so large that a resource is held to ${allowance.resource} attributes and a data source to ` +
+      `${allowance.dataSource}; what lies deeper is free-form. Generate fewer resources to have them spelled out.`;
+    return { objects, notes: index === 0 ? [] : [note] };
+  }
+  throw new Error("there is no allowance to build within");
+}
+
+function checkOf({ credentialCheck: operation }: Decisions, ambient: Ambient): Call | undefined {
+  if (!operation) return undefined;
+  const { id, method, path } = operation;
+  return { operation: id, method, path, params: plainParams(operation, ambient), wrap: [], unwrap: [] };
+}
+
+function sortedRecord<T>(entries: [string, T][]): Record<string, T> {
+  return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
+}

@@ -1,0 +1,149 @@
+import { listKeyOf } from "./conventions.js";
+import type { Attribute, Remark } from "./provider-model.js";
+import { compareText, freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
+import { badSetting, childrenOf, descend, isInput, type Walk } from "./walk.js";
+
+/** What Terraform keeps for itself at the root of a resource or a data source. */
+export const RESERVED = ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
+
+export interface Naming {
+  /** The names that the lock holds, by attribute id. */
+  given: ReadonlyMap<string, string>;
+  reserved: ReadonlySet<string>;
+}
+
+/** Names every attribute, and returns the names that the lock must keep. */
+export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): Map<string, string> {
+  const kept = new Map<string, string>();
+  const visit = (siblings: Attribute[], parent: Attribute | undefined) => {
+    nameSiblings(walk, siblings, parent ? { ...naming, reserved: new Set() } : naming);
+    for (const attribute of siblings) {
+      // A name from the settings is not kept, so that removing the setting undoes it.
+      const configured = walk.settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
+      const plain = attribute.id === (parent ? `${parent.id}/${attribute.name}` : attribute.name);
+      if (!configured && !plain) kept.set(attribute.id, attribute.name);
+      visit(childrenOf(attribute), attribute);
+    }
+  };
+  visit(roots, undefined);
+  return kept;
+}
+
+function nameSiblings(walk: Walk, siblings: Attribute[], { given, reserved }: Naming): void {
+  const taken = new Map<string, Attribute>();
+  const isTaken = (name: string) => taken.has(name) || reserved.has(name);
+  const give = (attribute: Attribute, name: string | undefined) => {
+    if (attribute.name !== "" || name === undefined || !isValidName(name) || isTaken(name)) return;
+    attribute.name = name;
+    taken.set(name, attribute);
+  };
+
+  for (const attribute of siblings) {
+    const { name } = walk.settings.get(attribute) ?? {};
+    give(attribute, name);
+    if (name === undefined || attribute.name === name) continue;
+    const rival = taken.get(name)?.path.join(".");
+    const problem = rival ? `${name} is already the name of ${rival}` : `${name} cannot be an attribute's name here`;
+    throw badSetting(walk, `fields.${attribute.path.join(".")}.name`, problem);
+  }
+  for (const attribute of siblings) if (attribute.format !== "Inverted") give(attribute, given.get(attribute.id));
+
+  const ranked = siblings.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id));
+  for (const attribute of ranked) give(attribute, wantedName(attribute));
+  for (const attribute of ranked) {
+    if (attribute.name !== "") continue;
+    const wanted = wantedName(attribute);
+    const plain = !reserved.has(wanted) && attribute.wire.length < 2;
+    const qualifier = attribute.wire.length > 1 ? attribute.wire.at(-2) : walk.decided.key.split("_").at(-1);
+    const qualified = attribute.is.has("Variant") ? `${wanted}_variant` : terraformName(`${qualifier}_${wanted}`);
+    // Between two spellings of one name there is nothing to say but which came second.
+    const twin = plain && !attribute.is.has("Variant") && !taken.get(wanted)?.id.startsWith("{");
+    give(attribute, freeName(twin ? wanted : qualified, isTaken));
+  }
+
+  for (const attribute of siblings) {
+    const wanted = wantedName(attribute);
+    if (attribute.name === wanted || walk.settings.get(attribute)?.name || attribute.is.has("Constant")) continue;
+    const reason = reserved.has(wanted) ? "is reserved" : taken.has(wanted) ? "is taken" : "would change its name";
+    walk.remarks.push({
+      kind: "renamed",
+      about: attribute,
+      says: `stands for the API's ${attribute.path.at(-1)}, because ${wanted} ${reason}.`,
+      cure: `To choose another name, set ${walk.section}.${walk.decided.key}.fields.${attribute.path.join(".")}.name.`,
+    });
+  }
+}
+
+/** Who gets a name that several want: what addresses the object, then the API's own spelling, then inputs. */
+function rank(attribute: Attribute): number {
+  if (attribute.is.has("Constant")) return 5;
+  if (attribute.id.startsWith("{")) return 0;
+  if (attribute.is.has("Variant")) return 4;
+  if (attribute.wire.length === 1 && attribute.wire[0] === wantedName(attribute)) return 1;
+  return isInput(attribute) ? 2 : 3;
+}
+
+function wantedName(attribute: Attribute): string {
+  const name = terraformName(attribute.path.at(-1) ?? "");
+  return attribute.format === "Inverted" ? (positiveName(name) ?? `not_${name}`) : name;
+}
+
+/** The opposite of a negative boolean's name, if it is one. */
+export function positiveName(name: string): string | undefined {
+  const words = wordsOf(name);
+  const positive = words
+    .replace(/(^|_)disable(d?)(_|$)/, "$1enable$2$3")
+    .replace(/^(disallow|prohibit|forbid)_/, "allow_");
+  return positive === words ? undefined : positive;
+}
+
+/** Finds an attribute by its name in Terraform or in the API. */
+export function findAttribute(walk: Walk, among: readonly Attribute[], name: string, setting: string): Attribute {
+  const found =
+    among.find((attribute) => attribute.name === name) ??
+    among.find((attribute) => attribute.path.at(-1) === name || attribute.path.join(".") === name);
+  if (found) return found;
+  const known = among.map((attribute) => attribute.name).join(", ");
+  throw badSetting(walk, setting, `there is no field ${name} here. There are: ${known}`);
+}
+
+const RELATIONS = [
+  ["conflicts", "conflicts"],
+  ["required_with", "requiredWith"],
+  ["exactly_one_of", "exactlyOneOf"],
+  ["at_least_one_of", "atLeastOneOf"],
+] as const;
+
+/** Fills in what attributes say of each other, now that they have names. */
+export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots): void {
+  for (const attribute of siblings) {
+    const settings = walk.settings.get(attribute) ?? {};
+    const named = (setting: string, names: readonly string[], among: readonly Attribute[]) =>
+      names
+        .map((name) => findAttribute(walk, among, name, `fields.${attribute.path.join(".")}.${setting}`))
+        .filter((other) => other !== attribute)
+        .map((other) => other.name);
+
+    for (const [setting, relation] of RELATIONS) {
+      const names = settings[setting];
+      if (names && isInput(attribute)) attribute[relation] = named(setting, names, siblings);
+    }
+    if (settings.changes_with) attribute.changesWith = named("changes_with", settings.changes_with, roots);
+
+    const fields = childrenOf(attribute);
+    if (attribute.elem?.type === "Object" && attribute.type !== "Map") {
+      attribute.key ??= settings.key === undefined ? listKeyOf(fields)?.name : named("key", [settings.key], fields)[0];
+    }
+    linkAttributes(walk, roots, fields);
+  }
+}
+
+/** The walk's remarks, each under its attribute's final name. */
+export function settleRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
+  const paths = new Map([...descend(roots)].map(([attribute, path]) => [attribute.id, path]));
+  return walk.remarks.flatMap(({ about, says, ...remark }) => {
+    const attribute = typeof about === "string" ? about || undefined : paths.get(about.id);
+    if (typeof about !== "string" && attribute === undefined) return [];
+    return { ...remark, attribute, text: `${attribute ?? "The object"} ${says}` };
+  });
+}

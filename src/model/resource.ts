@@ -1,0 +1,174 @@
+import type { Decided } from "../decide/decisions.js";
+import type { ApiObject } from "../discover/findings.js";
+import type { Parameter } from "../load/spec.js";
+import { carriedBy, type Use, withConstants } from "./bodies.js";
+import { callOf, type Wiring } from "./calls.js";
+import { gapsOf } from "./gaps.js";
+import { findAttribute, linkAttributes, nameAttributes, RESERVED, settleRemarks } from "./naming.js";
+import { type Ambient, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
+import type { Attribute, Call, Resource, Trait } from "./provider-model.js";
+import { mainUpdate, rootAttributes } from "./root.js";
+import { compareText, spellingOf, summarise } from "./spelling.js";
+import { isInput, newAttribute, type Walk } from "./walk.js";
+
+const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;
+const DESTROYS = { forget: "Forget", refuse: "Refuse", reset: "Reset" } as const;
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function buildResource(
+  decided: Decided<ApiObject>,
+  walk: Walk,
+  ambient: Ambient,
+  given: ReadonlyMap<string, string>,
+): { built: Resource; names: Map<string, string> } {
+  const { finding, settings } = decided;
+  const uses = usesOf(decided, walk);
+  const update = uses.find((use) => use.purpose === "update" && !use.partial)?.step;
+  const fieldUpdates = uses.filter((use) => use.partial).map((use) => use.step);
+
+  const root = rootAttributes(walk, finding, update, fieldUpdates);
+  const suppliers = supplyParameters(walk, root.attributes, uses, ambient);
+  const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
+  const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
+  const names = nameAttributes(walk, attributes, { given, reserved });
+  linkAttributes(walk, attributes);
+
+  const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
+  const wiring: Wiring = { ambient, identifiers: root.identifiers, spanning, suppliers };
+  const calls = (purpose: Use["purpose"]): Call[] =>
+    uses.flatMap((use) => {
+      if (use.purpose !== purpose) return [];
+      const call = callOf(use.step, purpose, wiring, use.settings);
+      const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
+      if (use.partial && !carried?.some(isInput)) return [];
+      // An empty list would read as no limit at all.
+      if (carried?.length === 0) return { ...call, body: undefined, contentType: undefined, wrap: [] };
+      return { ...call, only: carried?.map((attribute) => attribute.name) };
+    });
+  const template = (text: string, setting: string) =>
+    text.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, name: string) => {
+      return `{${plus}${(root.identifiers.get(name) ?? findAttribute(walk, attributes, name, setting)).name}}`;
+    });
+
+  const id = settings.id_format === undefined ? undefined : template(settings.id_format, "id_format");
+  const updates = calls("update");
+  const { softDelete } = finding;
+  const statuses = settings.gone?.statuses ?? [];
+  const resource: Resource = {
+    key: decided.key,
+    name: decided.name,
+    tag: finding.tag,
+    finding,
+    operations: {
+      creates: finding.creates.map((step) => step.operation.id),
+      read: finding.read?.operation.id,
+      update: update?.operation.id,
+      fieldUpdates: updates.map((call) => call.operation).filter((operation) => operation !== update?.operation.id),
+      delete: finding.delete?.operation.id,
+    },
+    doc: settings.description ?? resourceDoc(decided, walk.limits.docLength),
+    notes: settings.notes ?? [],
+    warnings: settings.warnings ?? [],
+    links: Object.entries(settings.links ?? {})
+      .map(([title, url]) => ({ title, url }))
+      .sort((a, b) => compareText(a.title, b.title)),
+    deprecated: deprecation(
+      settings.deprecated,
+      finding.creates.every((step) => step.operation.deprecated),
+    ),
+    kind: KINDS[finding.kind],
+    create: calls("create"),
+    read: calls("read")[0],
+    update: updates,
+    delete: calls("delete")[0],
+    onDestroy: DESTROYS[settings.on_destroy ?? "forget"],
+    keys: finding.keys.flatMap((key) => root.identifiers.get(key)?.name ?? []),
+    importFormats: (settings.import_formats ?? []).map((format) => template(format, "import_formats")),
+    id,
+    status: finding.status,
+    gone:
+      softDelete || statuses.length > 0
+        ? { statuses, at: softDelete?.at, values: softDelete?.values ?? [] }
+        : undefined,
+    retryStatuses: settings.retry_statuses ?? [],
+    mutex: settings.mutex === undefined ? undefined : template(settings.mutex, "mutex"),
+    timeouts: Object.fromEntries(Object.entries(settings.timeouts ?? {}).map(([step, text]) => [step, duration(text)])),
+    attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
+    remarks: settleRemarks(walk, attributes),
+  };
+  resource.remarks.push(...gapsOf(resource));
+  return { built: resource, names };
+}
+
+function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {
+  const update = mainUpdate(finding, walk);
+  const forCreate = (index: number) => settings.create?.[settings.create.length === 1 ? 0 : index];
+  // The create's settings hold for it in its other role too.
+  const forUpdate = settings.update || (update?.operation === finding.creates[0].operation ? forCreate(0) : undefined);
+  const uses: (Omit<Use, "constants"> | undefined)[] = [
+    ...finding.creates.map((step, index) => ({ step, purpose: "create" as const, settings: forCreate(index) })),
+    finding.read && { step: finding.read, purpose: "read", settings: settings.read || undefined },
+    update && { step: update, purpose: "update", settings: forUpdate },
+    ...(settings.immutable ? [] : finding.fieldUpdates).map((step) => ({
+      step,
+      purpose: "update" as const,
+      partial: true,
+    })),
+    finding.delete && { step: finding.delete, purpose: "delete", settings: settings.delete || undefined },
+  ];
+  return uses.flatMap((use) => (use ? { ...use, constants: [] } : []));
+}
+
+/** Finds or makes the attribute for each query and header parameter that needs a value from the user. */
+function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: Ambient): Map<Parameter, Attribute> {
+  const suppliers = new Map<Parameter, Attribute>();
+  const known = new Map(roots.map((root) => [spellingOf(root.path.join(".")), root]));
+  const wanted = uses.flatMap((use) =>
+    looseParameters(use.step, ambient, use.settings)
+      .filter((parameter) => takesValue(parameter, ambient))
+      .map((parameter) => ({ parameter, purpose: use.purpose })),
+  );
+  for (const { parameter, purpose } of wanted) {
+    const spelling = spellingOf(parameter.name);
+    const namesake = known.get(spelling);
+    // An optional parameter becomes an attribute only when the settings ask for it.
+    const asked = namesake
+      ? walk.settings.get(namesake)?.url_only
+      : walk.decided.settings.fields?.[parameter.name]?.url_only;
+    if (!parameter.required && !asked) continue;
+    if (namesake && (isInput(namesake) || purpose !== "create")) {
+      suppliers.set(parameter, namesake);
+      continue;
+    }
+    const purposes = wanted.filter((one) => spellingOf(one.parameter.name) === spelling).map((one) => one.purpose);
+    const traits: Trait[] = [parameter.required ? "Required" : "Optional", "URLOnly", "NeverRead"];
+    // A header says who asks or how, not what for. A query that the read needs too is part of the address.
+    const shapesObject = purposes.includes("create") && (purposes.includes("read") || !purposes.includes("update"));
+    if (parameter.in === "query" && shapesObject) traits.push("CreateOnly");
+    const attribute = parameterAttribute(walk, parameter, namesake ? `{${parameter.name}}` : parameter.name, traits);
+    if (!attribute) continue;
+    known.set(spelling, attribute);
+    suppliers.set(parameter, attribute);
+  }
+  return suppliers;
+}
+
+function formattedId(walk: Walk, format: string): Attribute {
+  const attribute = newAttribute(walk, "{}", ["id"], [], ["Output", "NeverRead"]);
+  return { ...attribute, name: "id", doc: `The object's ID, in the form \`${format}\`.` };
+}
+
+function resourceDoc({ finding, name }: Decided<ApiObject>, limit: number): string {
+  const subject = name.replaceAll("_", " ").trim();
+  const article = finding.kind === "singleton" ? "the" : /^([aeio]|u(?!s|ni))/.test(subject) ? "an" : "a";
+  return [`Manages ${article} ${subject}.`, summarise(finding.description, limit)].filter(Boolean).join(" ");
+}
+
+export function deprecation(stated: string | undefined, inSpec: boolean): string | undefined {
+  return (stated ?? (inSpec ? "The API has deprecated this operation." : "")) || undefined;
+}
+
+function duration(text: string): number {
+  const parts = [...text.matchAll(/(\d+)(ms|s|m|h)/g)];
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (MILLISECONDS[unit ?? ""] ?? 0), 0);
+}

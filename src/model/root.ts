@@ -1,0 +1,148 @@
+import type { ApiObject, Step } from "../discover/findings.js";
+import type { Schema } from "../load/spec.js";
+import { fieldAttribute, fieldsOf, objectAttributes } from "./attributes.js";
+import type { Field, Sides } from "./fields.js";
+import { identifierAttributes } from "./identifiers.js";
+import type { Attribute } from "./provider-model.js";
+import { joinMembers, kindOf, type Members, membersOf, type Side } from "./shape.js";
+import { compareText } from "./spelling.js";
+import { divide } from "./unions.js";
+import { ROOT, type Walk } from "./walk.js";
+
+export interface Root {
+  attributes: Attribute[];
+  /** By the identifier's name. */
+  identifiers: ReadonlyMap<string, Attribute>;
+}
+
+/** The step that updates the whole object. One that is made by a PUT is changed by another. */
+export function mainUpdate(object: ApiObject, walk: Walk): Step | undefined {
+  const { immutable, update } = walk.decided.settings;
+  if (immutable || update === false) return undefined;
+  if (object.update) return object.update;
+  const [create] = object.creates;
+  const repeatable = object.kind === "singleton" || create.operation.method === "PUT";
+  return repeatable && object.creates.length === 1 && objectSchema(create) ? create : undefined;
+}
+
+function objectSchema(step: Step | undefined): Schema | undefined {
+  const schema = step?.request?.schema;
+  return schema && kindOf(schema) === "object" ? schema : undefined;
+}
+
+/** The fields of a step's response, with those that lie beside its envelope. */
+export function responseMembers(step: Step | undefined): Members {
+  const beside = [...(step?.response?.beside ?? [])].map(([name, schema]): [string, Side] => [
+    name,
+    { place: [name], schema, required: false },
+  ]);
+  return new Map([...beside, ...membersOf(step?.response?.schema)]);
+}
+
+/** Whether a read answers with a body that the spec does not describe. */
+function isUntyped({ response, operation }: Step): boolean {
+  if (response) return kindOf(response.schema) === "free";
+  return operation.method !== "HEAD" && !operation.responses.some(({ status }) => status === "204");
+}
+
+/** Merges an object's identifiers, requests and responses into its root attributes. */
+export function rootAttributes(walk: Walk, object: ApiObject, update: Step | undefined, fieldUpdates: Step[]): Root {
+  // A request that says nothing of its fields is taken to have those of the other.
+  const untyped = (step: Step | undefined) => step?.request !== undefined && kindOf(step.request.schema) === "free";
+  const [create, ...otherCreates] = object.creates;
+  const createSchema = objectSchema(create) ?? (untyped(create) ? objectSchema(update) : undefined);
+  const updateSchema = objectSchema(update) ?? (untyped(update) ? createSchema : undefined);
+  const answered = create.job ? undefined : create;
+  const untypedRead = object.read !== undefined && isUntyped(object.read);
+  const shown = untypedRead ? answered : object.read;
+  const readSchema = membersOf(shown?.response?.schema).size > 0 ? shown?.response?.schema : undefined;
+
+  const { common, variants } = divide({
+    create: createSchema,
+    update: updateSchema,
+    read: readSchema ?? (untypedRead ? (createSchema ?? updateSchema) : undefined),
+  });
+  const inVariants = new Set(variants.flatMap(({ sides }) => Object.values(sides).flatMap((side) => [...side.keys()])));
+  const extra = (members: Members) => [...members].filter(([name]) => !inVariants.has(name));
+  const mask = update?.mask?.in === "body" && update.request?.wrap.length === 0 ? update.mask.name : undefined;
+  const sides: Sides = {
+    create: joinMembers([
+      common.create,
+      ...otherCreates.map((step) => new Map(extra(membersOf(step.request?.schema)))),
+    ]),
+    update: new Map([...ownUpdateMembers(walk, common.update, fieldUpdates)].filter(([name]) => name !== mask)),
+    read: new Map([
+      ...(untypedRead ? assumed(common) : []),
+      ...extra(responseMembers(shown)).filter(([name]) => shown?.response?.beside?.has(name)),
+      ...common.read,
+    ]),
+  };
+
+  const fields = withCreateAnswer(fieldsOf(sides), new Map(extra(responseMembers(answered))));
+  const whole = wholeField(object, update, untypedRead, sides);
+  const identifiers = identifierAttributes(walk, object, { fields, sides, update, untypedRead });
+  const attributes = [...identifiers.attributes.values()];
+
+  // An association reads as the object that it links to, which has a resource or a data source of its own.
+  const linked = object.kind === "association" && readSchema ? walk.apiObjects.get(readSchema.definition) : undefined;
+  const rest = identifiers.rest.filter((field) => !linked || field.create || field.update || linked.has(field.name));
+  const ancestors = [createSchema, readSchema].flatMap((schema) => schema?.definition ?? []);
+  const body = whole && fieldAttribute(walk, ROOT, whole);
+  if (body) {
+    body.is.add("Whole");
+    attributes.push(body);
+  }
+  attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, rest, variants));
+  return { attributes, identifiers: identifiers.attributes };
+}
+
+/** With no description of what is read, the inputs are taken to be read back. */
+function assumed({ create, update }: Sides): [string, Side][] {
+  return [...update, ...create].map(([name, side]) => [name, { ...side, unmarkedOwner: undefined }]);
+}
+
+/** The update's fields, and those that only a call of their own changes or that the settings give to one. */
+function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Members {
+  const members = new Map(main);
+  for (const step of fieldUpdates) {
+    for (const [name, side] of membersOf(step.request?.schema)) {
+      const assigned = walk.decided.settings.fields?.[name]?.update === step.operation.id;
+      if (assigned || !members.has(name)) members.set(name, { ...side, required: false });
+    }
+  }
+  return members;
+}
+
+/** Adds the outputs that only the create returns, such as a token that is shown once. */
+function withCreateAnswer(fields: Field[], answer: Members): Field[] {
+  const known = new Set(
+    fields.flatMap((field) => [field.create, field.update, field.read].map((side) => side?.place[0])),
+  );
+  const once = [...answer]
+    .filter(([name, side]) => !known.has(name) && !side.schema.writeOnly)
+    .map(([name, read]): Field => ({ name, read, onlyCreateReturns: true }));
+  return [...fields, ...once].sort((a, b) => compareText(a.name, b.name));
+}
+
+/** A body that is no object with fields is one attribute, unless it is an identifier. */
+function wholeField(
+  object: ApiObject,
+  update: Step | undefined,
+  untypedRead: boolean,
+  sides: Sides,
+): Field | undefined {
+  const [create] = object.creates;
+  if (sides.create.size > 0 || object.identifiers.some(({ sent }) => sent?.length === 0)) return undefined;
+  const side = (step: Step | undefined): Side | undefined => {
+    if (!step?.request || objectSchema(step)) return undefined;
+    const { schema } = step.request;
+    return { place: [], schema, required: kindOf(schema) !== "free" };
+  };
+  const written = side(create);
+  if (!written || sides.update.size > 0) return undefined;
+  const kind = kindOf(written.schema);
+  const shown = object.read?.response?.schema;
+  const read = untypedRead ? written : shown && kindOf(shown) === kind ? { ...written, schema: shown } : undefined;
+  const name = kind === "list" ? "items" : kind === "free" ? "body" : "value";
+  return { name: sides.read.has(name) ? `request_${name}` : name, create: written, update: side(update), read };
+}

@@ -1,0 +1,72 @@
+import { snakeCase } from "change-case";
+import type { Place } from "../discover/findings.js";
+
+const VALID_NAME = /^[a-z_][a-z0-9_]*$/;
+
+export function isValidName(name: string): boolean {
+  // Terraform keeps a lone underscore for escaping its own arguments.
+  return VALID_NAME.test(name) && name !== "_";
+}
+
+/** A valid Terraform name for any text. One that is valid already is kept. */
+export function terraformName(text: string): string {
+  if (isValidName(text)) return text;
+  const plain = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/^\+(?=\d)/, "plus ")
+    .replace(/^-(?=\d)/, "minus ")
+    .replace(/<$/, " lt")
+    .replace(/>$/, " gt")
+    .replace(/IPv(?=\d)/g, "Ipv")
+    .replace(/OAuth/g, "Oauth")
+    .replace(/([A-Z])([A-Z]+)s(?![a-z])/g, (_, first: string, rest: string) => `${first}${rest.toLowerCase()}s`)
+    .replace(/[^A-Za-z0-9]+/g, " ");
+  const name = snakeCase(plain) || "field";
+  return /^\d/.test(name) ? `_${name}` : name;
+}
+
+/** A name as lower-case words joined by single underscores, which is what conventions are matched against. */
+export function wordsOf(name: string): string {
+  return terraformName(name).split("_").filter(Boolean).join("_");
+}
+
+/** Equal for all spellings of one name, such as CustomerName and customer_name. */
+export function spellingOf(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+/** A place as the Go declarations write it: a JSON Pointer with no leading slash. */
+export function placeText(place: Place): string {
+  return place.map((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
+}
+
+export function samePlace(a: Place, b: Place): boolean {
+  return a.length === b.length && a.every((segment, index) => segment === b[index]);
+}
+
+/** Orders by code unit, so that the machine's locale never reaches the output. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** The first of `wanted`, `wanted_2`, `wanted_3` and so on that is free. */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let count = 2; isTaken(name); count++) name = `${wanted}_${count}`;
+  return name;
+}
+
+/** A description on one line, cut at the end of a sentence if it is longer than `limit`. */
+export function summarise(text: string | undefined, limit: number): string | undefined {
+  const line = text
+    ?.slice(0, limit * 4)
+    .replace(/\s+/g, " ")
+    .trim();
+  if (!line) return undefined;
+  if (line.length <= limit) return line;
+  const head = line.slice(0, limit);
+  const sentenceEnd = head.lastIndexOf(". ");
+  if (sentenceEnd > limit / 4) return head.slice(0, sentenceEnd + 1);
+  return `${head.replace(/\s+\S*$/, "")}…`;
+}

@@ -1,0 +1,106 @@
+import type { FieldSettings } from "../decide/config-schema.js";
+import type { Decided } from "../decide/decisions.js";
+import type { Place } from "../discover/findings.js";
+import { InputError } from "../errors.js";
+import type { Attribute, Remark, Trait } from "./provider-model.js";
+import { placeText } from "./spelling.js";
+
+/** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
+export interface Limits {
+  inputDepth: number;
+  outputDepth: number;
+  /** The most attributes that one resource or data source may have. */
+  attributes: number;
+  /** The most fields that one nested or root object keeps. */
+  width: number;
+  docLength: number;
+}
+
+/** From the definition of each object that the API serves by itself, to the properties that identify it. */
+export type ApiObjects = ReadonlyMap<string, ReadonlySet<string>>;
+
+/** What is gathered while the attributes of one resource or data source are made. */
+export interface Walk {
+  decided: Decided<unknown>;
+  section: "resources" | "data_sources";
+  limits: Limits;
+  apiObjects: ApiObjects;
+  /** Nested fields that became root attributes because they address the object, by attribute id. */
+  lifted: Set<string>;
+  settings: Map<Attribute, FieldSettings>;
+  /** Each is about an attribute whose name is not settled yet. */
+  remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
+  count: number;
+}
+
+/** Where in an object the walk is. */
+export interface Scope {
+  path: readonly string[];
+  id: string;
+  depth: number;
+  /** The definitions that are being spelled out. Meeting one again is recursion. */
+  ancestors: readonly string[];
+  inCollection: boolean;
+  /** Whether the create and the update send the enclosing object. With neither it is an output. */
+  created: boolean;
+  updated: boolean;
+}
+
+export const ROOT: Scope = {
+  path: [],
+  id: "",
+  depth: 0,
+  ancestors: [],
+  inCollection: false,
+  created: true,
+  updated: true,
+};
+
+/** Stops a walk that has made more attributes than its limits allow. */
+export class OverBudget extends Error {}
+
+export function startWalk(decided: Decided<unknown>, section: Walk["section"], apiObjects: ApiObjects, limits: Limits) {
+  const walk: Walk = {
+    decided,
+    section,
+    limits,
+    apiObjects,
+    lifted: new Set(),
+    settings: new Map(),
+    remarks: [],
+    count: 0,
+  };
+  return walk;
+}
+
+export function childId(scope: Scope, segment: string): string {
+  return scope.depth === 0 ? placeText([segment]) : `${scope.id}/${placeText([segment])}`;
+}
+
+/** A string attribute with no name yet, counted against the budget. */
+export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
+  if (++walk.count > walk.limits.attributes) throw new OverBudget();
+  return { id, path, name: "", type: "String", is: new Set(traits), wire, attributes: [], schemas: {} };
+}
+
+export function isInput(attribute: Attribute): boolean {
+  return attribute.is.has("Required") || attribute.is.has("Optional");
+}
+
+/** The attributes directly inside one, looking through any collections. */
+export function childrenOf(attribute: Attribute): Attribute[] {
+  return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;
+}
+
+/** Every named attribute at any depth, each with its dotted path in Terraform. */
+export function* descend(attributes: readonly Attribute[], prefix = ""): Generator<[Attribute, string]> {
+  for (const attribute of attributes) {
+    yield [attribute, prefix + attribute.name];
+    yield* descend(childrenOf(attribute), `${prefix}${attribute.name}.`);
+  }
+}
+
+/** An error in the settings of the object that is being walked. `setting` is the path below its entry. */
+export function badSetting(walk: Walk, setting: string, problem: string): InputError {
+  return new InputError(`${walk.section}.${walk.decided.key}.${setting}: ${problem}`);
+}

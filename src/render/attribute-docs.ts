@@ -1,0 +1,99 @@
+import { replaces } from "../model/gaps.js";
+import type { Attribute } from "../model/provider-model.js";
+import { jsonText } from "../model/scalars.js";
+import { childrenOf, isInput } from "../model/walk.js";
+import { markdown, markdownCode } from "./escape.js";
+
+export interface Section {
+  title: string;
+  /** A nested Markdown list, one line an attribute. */
+  lines: string[];
+}
+
+const TYPE_NAMES = { Integer: "Number", Bool: "Boolean", JSON: "JSON String" } as Record<string, string>;
+const MOST_LISTED_VALUES = 40;
+/** The registry refuses a page of 500,000 bytes. */
+const MOST_BYTES = 400_000;
+
+/** The attributes of a resource or a data source, under the headings that the registry's readers know. */
+export function schemaSections(attributes: readonly Attribute[]): Section[] {
+  const groups = [
+    ["Required", "Required"],
+    ["Optional", "Optional"],
+    ["Read-Only", "Output"],
+  ] as const;
+  for (let depth = 10; ; depth--) {
+    const sections = groups.map(([title, trait]) => ({
+      title,
+      lines: attributes.filter(({ is }) => is.has(trait)).flatMap((one) => linesOf(one, 0, depth)),
+    }));
+    const bytes = Buffer.byteLength(sections.flatMap(({ lines }) => lines).join("\n"));
+    if (bytes <= MOST_BYTES || depth === 0) return sections.filter(({ lines }) => lines.length > 0);
+  }
+}
+
+function linesOf(attribute: Attribute, level: number, deepest: number, withinInput = false): string[] {
+  const { is } = attribute;
+  if (is.has("Constant")) return [];
+  const role = is.has("Required") ? "Required" : is.has("Optional") ? "Optional" : "Read-Only";
+  const marks = [
+    typeName(attribute),
+    withinInput && role,
+    is.has("Sensitive") && "Sensitive",
+    attribute.deprecated && "Deprecated",
+  ];
+  const doc = attribute.doc && markdown(attribute.doc).replace(/(?<![.!?:…])$/, ".");
+  const words = [`\`${attribute.name}\``, `(${marks.filter(Boolean).join(", ")})`, doc, ...factsOf(attribute)];
+  const inner = level < deepest ? childrenOf(attribute) : [];
+  return [
+    `${"  ".repeat(level)}- ${words.filter(Boolean).join(" ")}`,
+    ...inner.flatMap((child) => linesOf(child, level + 1, deepest, isInput(attribute))),
+  ];
+}
+
+function typeName({ type, elem }: Attribute): string {
+  return elem ? `${type} of ${typeName(elem)}` : (TYPE_NAMES[type] ?? type);
+}
+
+function codes(values: readonly string[]): string {
+  const shown = values.slice(0, MOST_LISTED_VALUES).map(markdownCode).join(", ");
+  return values.length > MOST_LISTED_VALUES ? `${shown} and ${values.length - MOST_LISTED_VALUES} more` : shown;
+}
+
+function factsOf(attribute: Attribute): (string | false | undefined)[] {
+  const { is, elem, name, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
+  const leaf = elem ?? attribute;
+  const isTime = /Time|Epoch/.test(leaf.format ?? "");
+  if (!isInput(attribute)) {
+    return [isTime && "An RFC 3339 time.", is.has("NeverRead") && "Known only when the object is created."];
+  }
+  return [
+    attribute.deprecated && markdown(attribute.deprecated),
+    is.has("Variant") && "One of several alternatives, of which exactly one must be set.",
+    isTime && "An RFC 3339 time.",
+    leaf.enum && `Allowed values: ${codes(leaf.enum)}.`,
+    leaf.pattern && `Must match ${markdownCode(leaf.pattern)}.`,
+    boundsOf(attribute),
+    attribute.default !== undefined && !isTime && `Defaults to ${markdownCode(defaultText(attribute))}.`,
+    is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
+    is.has("Ordered") && "Order matters.",
+    conflicts?.length ? `Conflicts with ${codes(conflicts)}.` : undefined,
+    requiredWith?.length ? `Needs ${codes(requiredWith)}.` : undefined,
+    exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
+    atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
+    is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && "The API never returns it.",
+    replaces(attribute) && "Changing it replaces the resource.",
+  ];
+}
+
+function defaultText({ default: value, format }: Attribute): string {
+  return format === "Inverted" ? String(!value) : typeof value === "string" ? value : jsonText(value);
+}
+
+function boundsOf({ min, max, is, type, elem }: Attribute): string | undefined {
+  const lower = min === undefined ? undefined : `${is.has("AboveMin") ? "more than" : "at least"} ${min}`;
+  const upper = max === undefined ? undefined : `${is.has("BelowMax") ? "less than" : "at most"} ${max}`;
+  const range = [lower, upper].filter(Boolean).join(" and ");
+  if (!range) return undefined;
+  return `${elem ? "Its size must be" : type === "String" ? "Its length must be" : "Must be"} ${range}.`;
+}

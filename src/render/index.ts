@@ -1,0 +1,16 @@
+import type { ProviderModel } from "../model/provider-model.js";
+import { compareText } from "../model/spelling.js";
+import { goFiles } from "./go-files.js";
+import { objectPages } from "./object-pages.js";
+import { providerPages } from "./provider-pages.js";
+import { fill, type RenderedFile } from "./templates.js";
+
+export type { RenderedFile } from "./templates.js";
+
+/** Every file of the provider's project, in memory and sorted by path. */
+export function render(model: ProviderModel): RenderedFile[] {
+  const ignore: RenderedFile = { path: ".gitignore", content: fill("gitignore", { name: model.name }), owner: "user" };
+  return [ignore, ...goFiles(model), ...providerPages(model), ...objectPages(model)].sort((a, b) =>
+    compareText(a.path, b.path),
+  );
+}

@@ -38,12 +38,13 @@ function isNamedAfter(name: string, operation: Operation): boolean {
 /** The object within a document, judged by the document's form alone. */
 function peel(schema: Schema, operation: Operation, depth = 0): Placed {
   const own = [...fieldsOf(schema)].filter(([name]) => !isRemark(name) && !isMask(name));
+  if (own.length !== 1 && hasIdentity(schema)) return { place: [], schema };
   const objects = own.filter(([name, field]) => hasFields(field) || (isUntyped(field) && WRAPPERS.has(name)));
   const isNamed = ([name]: [string, Schema]) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
   const inner =
     own.length === 1
       ? objects.find((field) => field[0] !== "properties" && (depth === 0 || isNamed(field)))
-      : objects.find((field) => isNamed(field) && hasIdentity(field[1]) && !hasIdentity(schema));
+      : objects.find((field) => isNamed(field) && hasIdentity(field[1]));
   if (!inner || depth === 2) return { place: [], schema };
   const rest = peel(inner[1], operation, depth + 1);
   return { place: [inner[0], ...rest.place], schema: rest.schema };
@@ -51,6 +52,7 @@ function peel(schema: Schema, operation: Operation, depth = 0): Placed {
 
 /** The place, at most two levels down, that has the most fields of `like`. The outermost wins a tie. */
 function mostLike(schema: Schema, like: Schema): Placed | undefined {
+  if (schema.definition === like.definition) return { place: [], schema };
   const places: Placed[] = [{ place: [], schema }];
   for (const { place, schema: outer } of places) {
     if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3)) continue;

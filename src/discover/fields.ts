@@ -93,7 +93,7 @@ export function responseOf(operation: Operation | undefined): Schema | undefined
   const successes = responses.filter(({ status }) => status.startsWith("2"));
   const candidates = successes.length > 0 ? successes : responses.filter(({ status }) => status === "default");
   const schemas = candidates.flatMap(({ content }) => (content?.encoding === "json" ? [content.schema] : []));
-  return schemas.find((schema) => !isUntyped(schema)) ?? schemas[0];
+  return schemas.length < 2 ? schemas[0] : (schemas.find((schema) => !isUntyped(schema)) ?? schemas[0]);
 }
 
 export function answersWith(operation: Operation, status: string): boolean {

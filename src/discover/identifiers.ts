@@ -182,7 +182,8 @@ function sentPlace(
   if (kind === "association" && returned?.join() === "id" && sent?.required.has("id")) return ["id"];
   const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));
   const forId = kind === "association" || !assigned ? Match.part : Match.same;
-  const least = assigned || (!returned && isIdLike(need.name)) ? forId : returned?.length ? Match.usual : 45;
+  const isAnswered = !returned && candidates(need, answered, Match.usual).length > 0;
+  const least = assigned || isAnswered ? forId : returned?.length ? Match.usual : 45;
   const others = candidates(need, sent, least).filter(
     ({ place }) => (returned?.length ?? 0) < 2 || flat(place.join()) === flat(need.name),
   );

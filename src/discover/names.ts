@@ -6,6 +6,7 @@ import {
   isFixed,
   isKeyLabel,
   isVersion,
+  parametersIn,
   type Routes,
   type Segment,
   segmentsOf,
@@ -51,7 +52,7 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
         object,
         home,
         isOne ? singular : asSpelled,
-        [home.deprecated ? ["legacy"] : [], ...suffix, byKey(home)],
+        [home.deprecated ? ["legacy"] : [], ...suffix, endsInParameter(segmentsOf(home)) ? byKey(home) : []],
         withoutVerb(segmentsOf(home), object),
       );
     }),
@@ -61,8 +62,16 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
     readables.map((readable) => {
       const { operation } = readable.read;
       const isItem = endsInParameter(segmentsOf(operation));
-      if (readable.isList)
-        return claim(readable, operation, readable.of ? plural : asSpelled, [isItem ? byKey(operation) : ["list"]]);
+      if (readable.isList) {
+        const inflect = readable.of ? plural : asSpelled;
+        const isObjectName = taken.has(claim(readable, operation, inflect, []).wishes[0] ?? "");
+        return claim(
+          readable,
+          operation,
+          inflect,
+          isObjectName && !isItem ? [["list"], byKey(operation)] : [byKey(operation), ["list"]],
+        );
+      }
       return claim(readable, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
     }),
     taken,
@@ -70,7 +79,7 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
 }
 
 function byKey(operation: Operation): string[] {
-  const key = segmentsOf(operation).at(-1)?.parameters.at(-1);
+  const key = parametersIn(operation.path).at(-1);
   return key ? ["by", ...words(key).slice(-1)] : [];
 }
 
@@ -80,6 +89,7 @@ function withoutVerb(segments: Segment[], { rule }: ApiObject): Segment[] {
     return segments.filter(({ shape }, at) => at < segments.length - 1 || !/^(new|create)$/.test(shape));
   const [verb = "", ...subject] = words(segments.at(-1)?.shape ?? "").filter((word) => word !== "to");
   const above = segments.slice(0, -1).filter(({ shape }, at, all) => at < all.length - 1 || shape !== "actions");
+  if (subject.length === 0 && verb === "add" && !endsInParameter(above)) return above;
   const noun = subject.join("_") || (verb === "assign" ? "assignment" : verb === "attach" ? "attachment" : "link");
   return [...above, { shape: noun, parameters: [] }];
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import type { Operation, Parameter, Schema } from "../load/spec.js";
-import type { Placed } from "./envelopes.js";
+import { listIn, type Placed } from "./envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar } from "./fields.js";
 import type { ApiObject, Outline, StepOutline } from "./findings.js";
 import type { Need } from "./identifiers.js";
@@ -99,7 +99,7 @@ function bindQuery(need: Need, operation: Operation, outline: Outline): void {
     if (location !== "query" || !isScalar(schema) || fullName({ name, noun: need.noun }) !== fullName(need))
       return false;
     if (isCreate) return need.stands !== "parent" ? required || !isGeneric(name) : required;
-    return required || (inQuery && operation.method !== "GET");
+    return required || (inQuery && (operation.method !== "GET" || !listIn(operation)));
   });
   if (parameter) need.uses.set(operation, parameter.name);
   if (parameter && isCreate) need.name = parameter.name;

@@ -46,6 +46,9 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners, mis
   if (!isItem && method !== "POST" && (element || isBulk({ routes }, route))) {
     return `it ${method === "DELETE" ? "deletes" : "changes"} many ${element ? `${element.name} objects` : "objects"} at once, and a resource is one object`;
   }
+  if (method !== "PATCH" && !methods.has("GET") && methods.has("DELETE") && (post || methods.has("PUT")) && !isItem) {
+    return "it is one half of a switch that no call reads, so a provider could not tell whether it still holds";
+  }
   if (method === "POST") {
     if (elementSentBy(operation)) return "it takes a list, and no call removes one element of it";
     return methods.has("GET") && !isItem

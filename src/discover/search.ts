@@ -21,7 +21,12 @@ export interface Search {
 export function searchOf(read: StepOutline, create: Operation, needs: Need[], sent?: Schema): Search | undefined {
   const { operation, match, unwrap } = read;
   const segments = segmentsOf(operation);
-  const missing = needs.filter(({ stands, uses }) => stands !== "parent" && !uses.has(operation));
+  // A list that is filtered by the key is still a list, and is empty once the object is gone.
+  const isFilter = (name: string) => !operation.path.includes(`{${name}}`) && listIn(operation) !== undefined;
+  const missing = needs.filter(({ stands, uses }) => {
+    const parameter = uses.get(operation);
+    return stands !== "parent" && (parameter === undefined || isFilter(parameter));
+  });
   const isAbove = startsWith(segmentsOf(create), segments);
   if (!match && (missing.length === 0 || (!isAbove && endsInParameter(segments)))) return undefined;
 

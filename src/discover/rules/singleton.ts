@@ -11,7 +11,9 @@ export function isBulk({ routes }: Pick<Context, "routes">, route: Route): boole
   const items = routes
     .below(route.segments)
     .filter(({ segments }) => !segments.slice(route.segments.length).some(isFixed));
-  const hasItemCalls = items.some(({ methods }) => methods.has("GET") && (methods.has("PUT") || methods.has("PATCH")));
+  const hasItemCalls = items.some(
+    ({ methods }) => methods.has("POST") || (methods.has("GET") && (methods.has("PUT") || methods.has("PATCH"))),
+  );
   return hasItemCalls && listIn(route.methods.get("GET")) !== undefined;
 }
 

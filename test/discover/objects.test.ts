@@ -1,0 +1,157 @@
+import { describe, expect, test } from "vitest";
+import { describeObject, discover, outlineOf } from "../../src/discover/index.js";
+import { InputError } from "../../src/errors.js";
+import { crud, discoveryOf, integer, list, newThing, object, plain, specOf, string, thing } from "./api.js";
+import { shapes } from "./shapes.js";
+
+describe.each(shapes)("%s", (_, operations, name, expected) => {
+  const spec = specOf(operations);
+  const { objects, readables, skipped } = discover(spec);
+  const steps = objects.flatMap((one) =>
+    [...one.creates, one.read, one.update, ...one.fieldUpdates, one.delete].filter(Boolean),
+  );
+
+  test("is one object", () => {
+    expect(objects.map((one) => one.name)).toEqual([name]);
+    expect(plain(objects[0])).toMatchObject(expected);
+  });
+
+  test("binds every path parameter to an identifier", () => {
+    const names = objects[0].identifiers.map((identifier) => identifier.name);
+    for (const { operation, bindings } of steps) {
+      for (const { name } of operation.parameters.filter((parameter) => parameter.in === "path"))
+        expect(names).toContain(bindings.get(name));
+    }
+  });
+
+  test("is described alike from its outline", () => {
+    const ruleless = { rule: "", evidence: [], closeCalls: [] };
+    expect({ ...plain(describeObject(spec, outlineOf(objects[0]))), ...ruleless }).toEqual({
+      ...plain(objects[0]),
+      ...ruleless,
+    });
+  });
+
+  test("uses or skips each operation", () => {
+    const used = new Set([...steps, ...readables.map(({ read }) => read)].map((step) => step.operation.id));
+    expect([...used, ...skipped.map(({ operation }) => operation)].sort()).toEqual(Object.keys(operations).sort());
+  });
+
+  test("does not depend on the order of the paths", () => {
+    const reversed = discoveryOf(Object.fromEntries(Object.entries(operations).reverse()));
+    expect(reversed.objects.map(plain)).toEqual(objects.map(plain));
+  });
+});
+
+test.each([
+  ["a verb", { "POST /things/{id}/restart": {} }, /"restart" is an action/],
+  [
+    "a verb with a read and a delete",
+    {
+      "POST /pulls/{id}/merge": { takes: newThing },
+      "GET /pulls/{id}/merge": { gives: thing },
+      "DELETE /pulls/{id}/merge": {},
+    },
+    /"merge" is an action/,
+  ],
+  [
+    "the record of a verb",
+    { "POST /exports": { takes: newThing, gives: thing }, "GET /exports/{id}": { gives: thing } },
+    /taken for an action/,
+  ],
+  [
+    "an upload",
+    { "POST /files": { takes: newThing, media: "multipart/form-data" }, "DELETE /files/{id}": {} },
+    /only multipart\/form-data/,
+  ],
+  [
+    "a create that hides the key",
+    {
+      "POST /things": { takes: newThing, gives: object({ message: string }) },
+      "GET /things/{id}": { gives: thing },
+      "DELETE /things/{id}": {},
+    },
+    /neither takes nor returns a value for \{id\}/,
+  ],
+  [
+    "a create that answers with the parent",
+    {
+      "POST /agents/{agent_id}/tools": { takes: newThing, gives: object({ agent: thing }) },
+      "DELETE /agents/{agent_id}/tools/{id}": {},
+    },
+    /neither takes nor returns/,
+  ],
+  [
+    "an update of what nothing creates",
+    {
+      "PUT /images/{id}": { summary: "Update an image", takes: newThing },
+      "GET /images/{id}": { gives: thing },
+      "DELETE /images/{id}": {},
+    },
+    /no call in the spec creates/,
+  ],
+])("%s is no object, and says why", (_, operations, reason) => {
+  const { objects, skipped } = discoveryOf(operations);
+  expect(objects).toEqual([]);
+  expect(skipped.find(({ operation }) => operation === Object.keys(operations)[0]).reason).toMatch(reason);
+});
+
+test("a broken schema costs only its object", () => {
+  const { objects, skipped } = discoveryOf({
+    ...crud("/things"),
+    ...crud("/others"),
+    "GET /others/{id}": { gives: { $ref: "#/nowhere" } },
+  });
+  expect(objects.map(({ name }) => name)).toEqual(["thing"]);
+  expect(skipped.find(({ operation }) => operation === "POST /others").reason).toMatch(
+    /GET \/others\/\{id\} is broken/,
+  );
+});
+
+test("a list is not searched by a field that it lacks", () => {
+  const link = object({ network: integer }, "network");
+  const { objects } = discoveryOf({
+    "GET /links": { gives: list(thing) },
+    "POST /links": { takes: link },
+    "DELETE /links": { takes: link },
+  });
+  expect(objects.map(({ name, read }) => [name, read])).toEqual([["link", undefined]]);
+});
+
+describe("a stated outline", () => {
+  const spec = specOf({ ...crud("/things", "ref"), "POST /make": { takes: newThing, gives: thing } });
+  const step = (id, more = {}) => ({ operation: spec.operations.find((operation) => operation.id === id), ...more });
+  const describeWith = (more) =>
+    plain(
+      describeObject(spec, {
+        name: "thing",
+        creates: [step("POST /make")],
+        read: step("GET /things/{ref}"),
+        delete: step("DELETE /things/{ref}"),
+        ...more,
+      }),
+    );
+
+  test.each([
+    ["a key", { key: ["color"] }, { keys: ["color"], delete: { bindings: { ref: "color" } } }],
+    ["a parameter", { read: step("GET /things/{ref}", { parameters: { ref: "color" } }) }, { keys: ["color"] }],
+    [
+      "a match",
+      { key: ["id"], read: step("GET /things", { match: ["name"] }) },
+      { keys: ["name"], read: { match: ["name"] }, delete: { bindings: { ref: "id" } } },
+    ],
+    [
+      "an envelope that the spec leaves out",
+      { read: step("GET /things/{ref}", { unwrap: ["data"] }) },
+      { read: { unwrap: ["data"], fields: ["color", "id", "name"] } },
+    ],
+  ])("may name %s", (_, stated, expected) => {
+    expect(describeWith(stated)).toMatchObject(expected);
+  });
+
+  test("is refused if it matches a field that is not there", () => {
+    const attempt = () => describeWith({ read: step("GET /things", { match: ["title"] }) });
+    expect(attempt).toThrow(InputError);
+    expect(attempt).toThrow(/no field "title" to match; they have: color, id, name/);
+  });
+});

@@ -11,70 +11,85 @@ const statuses = z.array(z.int().min(100).max(599));
 
 const field = z
   .strictObject({
-    name,
-    description: z.string(),
-    type: z.enum(["string", "integer", "number", "boolean", "json", "dynamic"]),
-    exclude: flag,
-    required: flag,
-    output: flag,
-    immutable: flag,
-    sensitive: flag,
-    url_only: flag,
-    never_read: flag,
-    read_as: z.string(),
-    update_as: z.string(),
-    expand: flag,
-    volatile: flag,
-    changes_with: names,
-    default: z.json(),
-    constant: z.json(),
-    send_empty: flag,
-    only_if_configured: flag,
-    collection: z.enum(["set", "ordered", "unordered"]),
-    key: z.string(),
-    keyed_by: name,
-    flatten: flag,
-    invert: flag,
-    time_format: z.enum(["rfc3339", "local", "epoch_seconds", "epoch_millis", "none"]),
-    compare: z.enum(["exact", "case", "json", "trailing_dot"]),
-    enum: z.array(z.union([z.string(), z.number()])),
-    strict_enum: flag,
-    pattern: z.string(),
-    min: z.number(),
-    max: z.number(),
-    conflicts: names,
-    exactly_one_of: names,
-    at_least_one_of: names,
-    required_with: names,
-    deprecated: z.string(),
-    update: operation,
+    name: name.describe("The attribute's name in Terraform."),
+    description: z.string().describe("Its text in the docs."),
+    type: z
+      .enum(["string", "integer", "number", "boolean", "json", "dynamic"])
+      .describe("Its type. json is a string compared by meaning; dynamic is any Terraform value."),
+    exclude: flag.describe("Leaves the field out of the provider."),
+    required: flag.describe("Whether it must be configured."),
+    output: flag.describe("Whether the server alone sets it."),
+    immutable: flag.describe("Whether a change replaces the object."),
+    sensitive: flag.describe("Whether it is hidden in plans, logs and errors."),
+    url_only: flag.describe("It goes in the URL and in no body."),
+    never_read: flag.describe("Reads do not return it, so the configured value is kept."),
+    read_as: z.string().describe("Its dotted place in a response, where that differs."),
+    update_as: z.string().describe("Its dotted place in an update, where that differs."),
+    expand: flag.describe("Keeps every field of an embedded object, not only its keys and name."),
+    volatile: flag.describe("Whether this output moves with every update."),
+    changes_with: names.describe("The top-level fields whose change moves this output."),
+    default: z.json().describe("The value that it returns to when it is removed from a configuration."),
+    constant: z.json().describe("A value that is always sent. The field is then no attribute."),
+    send_empty: flag.describe("Whether an empty value is sent or left out."),
+    only_if_configured: flag.describe("It is sent only when configured, never echoed from a read."),
+    collection: z
+      .enum(["set", "ordered", "unordered"])
+      .describe("Whether a list is a set, a list whose order counts, or one whose order does not."),
+    key: z.string().describe("The field that tells the objects of a list apart."),
+    keyed_by: name.describe("Makes a map a set of objects, with the map's key in an attribute of this name."),
+    flatten: flag.describe("Lifts an object's fields into its parent."),
+    invert: flag.describe("Shows a boolean as its opposite."),
+    time_format: z
+      .enum(["rfc3339", "local", "epoch_seconds", "epoch_millis", "none"])
+      .describe("How a time is written on the wire. Terraform always sees RFC 3339."),
+    compare: z
+      .enum(["exact", "case", "json", "trailing_dot"])
+      .describe("A difference between two strings that is no change."),
+    enum: z.array(z.union([z.string(), z.number()])).describe("The known values."),
+    strict_enum: flag.describe("Whether another value is an error instead of a warning."),
+    pattern: z.string().describe("A regular expression (RE2) that the value must match."),
+    min: z.number().describe("The least number, length of a string or size of a collection."),
+    max: z.number().describe("The greatest number, length of a string or size of a collection."),
+    conflicts: names.describe("Sibling fields that cannot be set with this one."),
+    exactly_one_of: names.describe("Sibling fields of which, with this one, exactly one must be set."),
+    at_least_one_of: names.describe("Sibling fields of which, with this one, at least one must be set."),
+    required_with: names.describe("Sibling fields that must be set when this one is."),
+    deprecated: z.string().describe("The warning shown when it is used."),
+    update: operation.describe("The operation that changes this field, as METHOD /path."),
   })
   .partial();
 
 const job = z.strictObject({
-  at: z.string().optional(),
-  poll: z.string(),
-  unwrap: z.string().optional(),
-  status: z.string(),
-  done: names,
-  failed: names.optional(),
-  error: z.string().optional(),
-  result: z.string().optional(),
+  at: z
+    .string()
+    .optional()
+    .describe("The dotted place of the job in the write's response. The default is the whole response."),
+  poll: z.string().describe("The path, or GET operation, that reads the job. {name} is a property of the job."),
+  unwrap: z.string().optional().describe("The dotted place of the job in the response to a poll."),
+  status: z.string().describe("The dotted place of the status within the job."),
+  done: names.describe("The statuses that mean success."),
+  failed: names.optional().describe("The statuses that mean failure."),
+  error: z.string().optional().describe("The dotted place of an error within the job."),
+  result: z.string().optional().describe("The dotted place of the finished object within the job."),
 });
 
 const step = z
   .strictObject({
-    operation,
-    wrap: z.string(),
-    unwrap: z.string(),
-    match: names,
-    parameters: z.record(z.string(), z.string()),
-    query: z.record(z.string(), z.string()),
-    headers: z.record(z.string(), z.string()),
-    constants: z.record(z.string(), z.json()),
-    mask: z.union([z.string(), z.literal(false)]),
-    sends: z.enum(["whole", "overwrite", "merge_patch", "json_patch"]),
-    job: z.union([job, z.literal(false)]),
+    operation: operation.describe("The operation, as METHOD /path."),
+    wrap: z.string().describe('The object\'s dotted place in the request. "-" is a list of one.'),
+    unwrap: z.string().describe("The dotted place of the object, or of the list, in the response."),
+    match: names.describe("The fields that pick the object out of a list."),
+    parameters: z.record(z.string(), z.string()).describe("From a parameter's name to the field that supplies it."),
+    query: z.record(z.string(), z.string()).describe("Constant query parameters."),
+    headers: z.record(z.string(), z.string()).describe("Constant headers."),
+    constants: z.record(z.string(), z.json()).describe("Fields with fixed values, set inside the wrapped object."),
+    mask: z
+      .union([z.string(), z.literal(false)])
+      .describe("The parameter that lists the changed fields: query:NAME, body:NAME, a bare name, or false for none."),
+    sends: z
+      .enum(["whole", "overwrite", "merge_patch", "json_patch"])
+      .describe("What an update carries: the whole object, one that overwrites all else, or only the changes."),
+    job: z.union([job, z.literal(false)]).describe("The job that the call answers with, or false for none."),
   })
   .partial();
 
@@ -84,84 +99,112 @@ const optionalStep = z.union([stepSetting, z.literal(false)]);
 
 const resource = z
   .strictObject({
-    name,
-    exclude: flag,
-    description: z.string(),
-    notes: names,
-    warnings: names,
-    links: z.record(z.string(), z.string()),
-    deprecated: z.string(),
-    kind: z.enum(["owned", "singleton", "association"]),
-    create: z.union([stepSetting.transform((one) => [one]), z.array(stepSetting).min(1)]),
-    read: optionalStep,
-    update: optionalStep,
-    delete: optionalStep,
-    on_destroy: z.enum(["forget", "refuse", "reset"]),
-    key: z.string(),
-    immutable: flag,
-    status: z.union([
-      z.strictObject({ field: z.string(), pending: names, failed: names.optional() }),
-      z.literal(false),
-    ]),
-    timeouts: z.strictObject({ create: duration, read: duration, update: duration, delete: duration }).partial(),
-    mutex: z.string(),
-    id_format: z.string(),
-    import_formats: names,
-    gone: z.strictObject({ statuses, field: z.string(), values: names }).partial(),
-    retry_statuses: statuses,
-    fields: z.record(z.string(), field),
+    name: name.describe("Its name in Terraform, without the provider's."),
+    exclude: flag.describe("Leaves it out of the provider."),
+    description: z.string().describe("Its text in the docs."),
+    notes: names.describe("Notes for its page in the docs."),
+    warnings: names.describe("Warnings for its page in the docs."),
+    links: z.record(z.string(), z.string()).describe("Links for its page in the docs, from title to URL."),
+    deprecated: z.string().describe("The warning shown when it is used."),
+    kind: z
+      .enum(["owned", "singleton", "association"])
+      .describe("Whether it is made by its create call, is always there, or links two other objects."),
+    create: z
+      .union([stepSetting.transform((one) => [one]), z.array(stepSetting).min(1)])
+      .describe("The step that creates it, or a list of them. Under a new key, this declares a resource."),
+    read: optionalStep.describe("The step that reads it, or false for none."),
+    update: optionalStep.describe(
+      "The step that updates it, or false for no update call but those that its fields name.",
+    ),
+    delete: optionalStep.describe("The step that deletes it, or false for none."),
+    on_destroy: z
+      .enum(["forget", "refuse", "reset"])
+      .describe("What destroy does instead of deleting: forget it, fail, or undo the configured values."),
+    key: z.string().describe("The field that fills the last parameter of its path."),
+    immutable: flag.describe("Every change replaces it, except to fields with their own update."),
+    status: z
+      .union([
+        z.strictObject({
+          field: z.string().describe("The dotted place of the status."),
+          pending: names.describe("The values that mean work is under way."),
+          failed: names.optional().describe("The values that mean failure."),
+        }),
+        z.literal(false),
+      ])
+      .describe("The field to wait on after a write, or false for none."),
+    timeouts: z
+      .strictObject({
+        create: duration.describe("The limit for creating."),
+        read: duration.describe("The limit for reading."),
+        update: duration.describe("The limit for updating."),
+        delete: duration.describe("The limit for deleting."),
+      })
+      .partial()
+      .describe("How long each step may take, such as 30s or 1h30m."),
+    mutex: z.string().describe("A template such as zone/{zone_id}. Writes whose mutexes come out equal never overlap."),
+    id_format: z.string().describe("A template that gives the value of an output named id."),
+    import_formats: names.describe("Further forms of the import ID, as templates."),
+    gone: z
+      .strictObject({
+        statuses: statuses.describe("HTTP statuses that mean the object is gone."),
+        field: z.string().describe("The dotted place of a soft-delete mark. Empty text drops an inferred one."),
+        values: names.describe("The values that mark it deleted. The default is any that is not empty."),
+      })
+      .partial()
+      .describe("Signs of deletion besides 404 and 410."),
+    retry_statuses: statuses.describe("Further HTTP statuses after which a call is repeated."),
+    fields: z.record(z.string(), field).describe("Settings by dotted field path or pattern."),
   })
   .partial();
 
 const auth = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("bearer") }),
-  z.strictObject({ type: z.literal("basic") }),
   z.strictObject({
-    type: z.literal("api_key"),
-    in: z.enum(["header", "query", "cookie"]).default("header"),
-    name: z.string(),
-    prefix: z.string().optional(),
-    setting: name.optional(),
+    type: z.literal("bearer").describe("A bearer token."),
   }),
   z.strictObject({
-    type: z.literal("oauth2"),
-    token_url: z.string().optional(),
-    discovery_url: z.string().optional(),
-    scopes: names.optional(),
+    type: z.literal("basic").describe("A username and a password."),
+  }),
+  z.strictObject({
+    type: z.literal("api_key").describe("A fixed key."),
+    in: z.enum(["header", "query", "cookie"]).default("header").describe("Where the key goes."),
+    name: z.string().describe("The name of the header, query parameter or cookie."),
+    prefix: z.string().optional().describe("Text that stands before the key."),
+    setting: name.optional().describe("The provider argument that holds the key."),
+  }),
+  z.strictObject({
+    type: z.literal("oauth2").describe("OAuth 2 tokens."),
+    token_url: z.string().optional().describe("The URL that issues tokens."),
+    discovery_url: z.string().optional().describe("The OpenID Connect document that names the token URL."),
+    scopes: names.optional().describe("The scopes to ask for."),
   }),
 ]);
 
 const provider = z.strictObject({
-  name: z.string().regex(/^[a-z][a-z0-9]*$/, "must be lower case letters and digits, starting with a letter"),
-  namespace: z.string(),
-  module: z.string(),
-  description: z.string().optional(),
-  endpoint: z.string().optional(),
-  headers: z.record(z.string(), z.string()).optional(),
-  shared: z.record(z.string(), z.strictObject({ default: z.string().optional() })).optional(),
-  auth: z.array(auth).optional(),
-  credential_check: z.union([operation, z.literal(false)]).optional(),
+  name: z
+    .string()
+    .regex(/^[a-z][a-z0-9]*$/, "must be lower case letters and digits, starting with a letter")
+    .describe("The provider's name, which prefixes its types and environment variables."),
+  namespace: z.string().describe("Its namespace in the registry."),
+  module: z.string().describe("The path of its Go module."),
+  description: z.string().optional().describe("Its text in the docs."),
+  endpoint: z.string().optional().describe("The default base URL."),
+  headers: z.record(z.string(), z.string()).optional().describe("Headers that go with every request."),
+  shared: z
+    .record(
+      z.string(),
+      z.strictObject({
+        default: z.string().optional().describe("The value when none is configured."),
+      }),
+    )
+    .optional()
+    .describe("Parameters that may be set once in the provider block, by name."),
+  auth: z.array(auth).optional().describe("The ways to authenticate, the preferred one first, instead of the spec's."),
+  credential_check: z
+    .union([operation, z.literal(false)])
+    .optional()
+    .describe("A GET that needs credentials, called before an object is believed gone, or false for none."),
 });
 
-export const configSchema = z.strictObject({
-  version: z.literal(CONFIG_VERSION),
-  spec: z.string(),
-  overlays: names.optional(),
-  provider,
-  only: names.optional(),
-  fields: z.record(z.string(), field).optional(),
-  resources: z.record(z.string(), resource).optional(),
-  data_sources: z
-    .record(z.string(), resource.pick({ name: true, exclude: true, description: true, deprecated: true, fields: true }))
-    .optional(),
-});
-
-export type Config = z.output<typeof configSchema>;
-export type ProviderSettings = z.output<typeof provider>;
-export type ResourceSettings = z.output<typeof resource>;
-export type StepSettings = z.output<typeof step>;
-export type FieldSettings = z.output<typeof field>;
-export { field as fieldSchema, provider as providerSchema, resource as resourceSchema };
 export const dataSourceSchema = resource.pick({
   name: true,
   exclude: true,
@@ -169,3 +212,37 @@ export const dataSourceSchema = resource.pick({
   deprecated: true,
   fields: true,
 });
+
+export const configSchema = z.strictObject({
+  version: z.literal(CONFIG_VERSION).describe("The version of this file's format."),
+  spec: z.string().describe("The path or URL of the API description."),
+  overlays: names.optional().describe("OpenAPI Overlay files, applied to the spec in order."),
+  provider: provider.describe("The provider's identity and connection."),
+  only: names.optional().describe("Generates only the resources and data sources whose names match these patterns."),
+  fields: z
+    .record(z.string(), field)
+    .optional()
+    .describe("Field settings for many resources, by a pattern of RESOURCE.FIELD."),
+  resources: z
+    .record(z.string(), resource)
+    .optional()
+    .describe("Settings by resource, each under the name that it was first given."),
+  data_sources: z
+    .record(z.string(), dataSourceSchema)
+    .optional()
+    .describe("Settings by data source, each under the name that it was first given."),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type ProviderSettings = z.output<typeof provider>;
+export type ResourceSettings = z.output<typeof resource>;
+export type StepSettings = z.output<typeof step>;
+export type FieldSettings = z.output<typeof field>;
+export {
+  auth as authSchema,
+  field as fieldSchema,
+  job as jobSchema,
+  provider as providerSchema,
+  resource as resourceSchema,
+  step as stepSchema,
+};

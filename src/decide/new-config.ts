@@ -42,6 +42,6 @@ export function newConfigText({ spec, overlays = [], provider, only = [] }: NewC
 
 /** The JSON Schema of `tfsmith.yaml`, for editors. */
 export function configJsonSchema(): string {
-  const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
+  const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7", reused: "ref" });
   return `${JSON.stringify({ title: "tfsmith.yaml", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
 }

@@ -21,7 +21,9 @@ export interface ProviderDecisions {
 
 /** The provider's settings: the document's extensions, then the file. */
 export function providerSettings(spec: Spec, discovery: Discovery, file: ConfigFile): ProviderDecisions {
-  const own = readOwn(documentSchema, spec.extensions, "");
+  // Loading keeps the other files of a spec under keys of this kind.
+  const written = Object.entries(spec.extensions).filter(([key]) => !key.startsWith("x-tfsmith-bundled"));
+  const own = readOwn(documentSchema, Object.fromEntries(written), "");
   const { fields, ...fromSpec } = own?.settings ?? {};
   const configured = file.config.provider;
   const provider: ProviderSettings = { ...foreignSettings(spec), ...fromSpec, ...configured };

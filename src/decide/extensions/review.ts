@@ -5,7 +5,14 @@ import { OWN_PREFIX } from "./own.js";
 import { BEARER_EXTENSION } from "./provider.js";
 
 /** Those that loading and discovery read. */
-const READ_EARLIER = ["x-nullable"];
+const READ_EARLIER = [
+  "x-nullable",
+  "x-discriminator-value",
+  "x-ms-discriminator-value",
+  "x-ms-paths",
+  "x-multi-segment",
+  "x-ms-skip-url-encoding",
+];
 
 const UNDERSTOOD = new Set([...FIELD_EXTENSIONS.keys(), ...RESOURCE_EXTENSIONS, BEARER_EXTENSION, ...READ_EARLIER]);
 

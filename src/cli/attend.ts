@@ -3,8 +3,9 @@ import type { Ora } from "ora";
 import type { Generated, RunOptions } from "../commands/options.js";
 import { OpenQuestionsError } from "../commands/questions.js";
 import { TfsmithError } from "../errors.js";
+import { questionsAsYaml } from "../report/questions.js";
 import { type RunFlags, specOptionsOf } from "./flags.js";
-import { generateIn, openQuestions, shown } from "./outcome.js";
+import { generateIn, shown } from "./outcome.js";
 import { canAsk, isWatched, printNote } from "./terminal.js";
 
 /** The shell's code for a command that Ctrl-C ended. */
@@ -23,7 +24,7 @@ export async function attend(flags: RunFlags, run: (options: RunOptions) => Prom
     step(text: string) {
       endStep();
       // Discarding input would put the terminal in raw mode, where Ctrl-C cannot stop a long step.
-      if (ora) spinner = ora({ text, discardStdin: false }).start();
+      if (ora) spinner = ora({ text, discardStdin: false, color: process.stderr.hasColors() && "cyan" }).start();
       else printNote(`${text}...`);
     },
     note(text: string) {
@@ -50,7 +51,7 @@ export async function attend(flags: RunFlags, run: (options: RunOptions) => Prom
 }
 
 function unanswered({ message, questions, dir, exitCode }: OpenQuestionsError): TfsmithError {
-  printNote(`\n${openQuestions(questions)}`);
+  printNote(`\n${questionsAsYaml(questions)}`);
   const lines = [
     `${message} Nothing was generated.`,
     `Merge the lines of your answers into ${shown(join(dir, "tfsmith.yaml"))} and run:`,

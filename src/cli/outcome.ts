@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import type { Question } from "../question.js";
-import { questionAsYaml } from "../report/questions.js";
 import { count, hang, oneLine } from "../report/text.js";
 import { isWithin } from "../write/project-files.js";
 
@@ -21,10 +19,6 @@ export function changeList(changes: Generated["changes"], most = changes.length)
   const label = { added: "added", changed: "changed", removed: "removed", edited: "edited", foreign: "in the way" };
   const lines = changes.slice(0, most).map(({ path, kind }) => `  ${label[kind].padEnd(10)} ${path}\n`);
   return `${lines.join("")}${changes.length > most ? `  and ${changes.length - most} more\n` : ""}`;
-}
-
-export function openQuestions(questions: readonly Question[]): string {
-  return questions.map((question) => `${questionAsYaml(question).join("\n")}\n`).join("\n");
 }
 
 /** The commands that lead to a first plan, for a POSIX shell or for PowerShell. */

@@ -16,7 +16,7 @@ const GENERIC = /^(services?|server|engine|platform|management|admin|client|core
 export function nameFromTitle(title: string): string {
   const words = title
     .normalize("NFKD")
-    .replace(/\p{M}|['’]s\b/gu, "")
+    .replace(/\p{M}|['’]s\b|\//gu, "")
     .toLowerCase()
     .replace(/\s[-–—|]\s|[:(,]/g, " api ")
     .split(/[^a-z0-9]+/)

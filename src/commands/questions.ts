@@ -2,6 +2,7 @@ import { applySettings } from "../decide/index.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../question.js";
+import { recommendedSettings } from "../report/questions.js";
 import { type Draft, draftModel, saveDraft } from "./draft.js";
 import type { Interviewer, RunOptions } from "./options.js";
 
@@ -32,10 +33,7 @@ export async function settleQuestions(draft: Draft, model: ProviderModel, option
 function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
   let model = start;
   while (model.questions.length > 0) {
-    const settings = model.questions.flatMap(
-      ({ choices, recommended }) => choices.find(({ value }) => value === recommended)?.settings ?? [],
-    );
-    const text = applySettings(draft.text, settings);
+    const text = applySettings(draft.text, model.questions.flatMap(recommendedSettings));
     if (text === draft.text) throw new Error(`The recommended answer leaves ${model.questions[0]?.id} open.`);
     draft.text = text;
     model = draftModel(draft);
@@ -76,7 +74,8 @@ function firstPartOf(question: Question): Question | undefined {
     ...choice,
     settings: choice.settings.filter(({ path }) => path[1] === first),
   }));
+  const evidence = question.evidence.filter((line) => !keys.slice(1).some((key) => line.startsWith(`${key}:`)));
   return choices.every(({ settings }) => settings.length > 0)
-    ? { ...question, resources: [first], choices }
+    ? { ...question, resources: [first], evidence, choices }
     : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Skipped } from "../discover/findings.js";
 import type { Spec, Warning } from "../load/spec.js";
-import type { Attribute, ProviderModel, Remark, Resource } from "../model/provider-model.js";
+import type { ProviderModel, Remark, Resource } from "../model/provider-model.js";
+import { isInput } from "../model/walk.js";
 import type { Question } from "../question.js";
 
 /** What `inspect --json` prints. Operations are written `METHOD /path`. */
@@ -65,7 +66,8 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
   };
 }
 
-function inspectResource({ name, tag, finding, operations, keys, attributes, remarks }: Resource): InspectedResource {
+function inspectResource(resource: Resource): InspectedResource {
+  const { name, tag, finding, operations, keys, remarks } = resource;
   return {
     name,
     kind: finding.kind,
@@ -77,15 +79,12 @@ function inspectResource({ name, tag, finding, operations, keys, attributes, rem
     fieldUpdates: operations.fieldUpdates,
     delete: operations.delete ?? null,
     keys,
-    replacedBy: replacing(attributes),
+    replacedBy: replacing(resource),
     remarks,
   };
 }
 
-function replacing(attributes: readonly Attribute[], prefix = ""): string[] {
-  return attributes.flatMap(({ name, is, attributes: children, elem }) => {
-    if (is.has("Output") || is.has("Constant")) return [];
-    if (is.has("Immutable") || is.has("Parent")) return [`${prefix}${name}`];
-    return replacing(elem?.attributes ?? children, `${prefix}${name}.`);
-  });
+function replacing({ update, attributes, remarks }: Resource): string[] {
+  if (update.length === 0) return attributes.filter(isInput).map(({ name }) => name);
+  return remarks.flatMap(({ kind, attribute }) => (kind === "replaces" && attribute ? [attribute] : []));
 }

@@ -2,20 +2,31 @@ import { stringify } from "yaml";
 import type { Question, Setting } from "../question.js";
 import { hang, printable, some } from "./text.js";
 
-/** A question as YAML. The recommended answer is live and the others are comments, so it can be pasted as it is. */
-export function questionAsYaml(question: Question): string[] {
-  const comment = (lead: string, text: string) => hang(lead, text, 78).map((line) => `# ${line}`);
-  const choices = question.choices.flatMap(({ value, effect, settings }) => {
-    const isRecommended = value === question.recommended;
-    const yaml = settingsAsYaml(settings).map((line) => (isRecommended ? line : `#     ${line}`));
-    return [...comment("> ", `${value}${isRecommended ? " (recommended)" : ""}: ${effect}`), ...yaml];
-  });
+/**
+ * Open questions as one YAML document that can be pasted as it is: each question and
+ * the lines of each answer as comments, then the recommended answers together.
+ */
+export function questionsAsYaml(questions: readonly Question[]): string {
+  const recommended = settingsAsYaml(questions.flatMap(recommendedSettings));
+  const blocks = [...questions.map(questionLines), ["# As recommended:", ...recommended]];
+  return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
+}
+
+export function recommendedSettings({ choices, recommended }: Question): Setting[] {
+  return choices.find(({ value }) => value === recommended)?.settings ?? [];
+}
+
+function questionLines({ id, text, resources, evidence, choices, recommended }: Question): string[] {
+  const paragraph = (lead: string, words: string) => hang(lead, words, 78);
   return [
-    ...comment("", `[${question.id}] ${question.text}`),
-    ...comment("  For: ", some(question.resources, 8)),
-    ...question.evidence.flatMap((line) => comment("  - ", line)),
-    ...choices,
-  ];
+    ...paragraph("", `[${id}] ${text}`),
+    ...paragraph("  For: ", some(resources, 8)),
+    ...evidence.flatMap((line) => paragraph("  - ", line)),
+    ...choices.flatMap(({ value, effect, settings }) => [
+      ...paragraph("> ", `${value}${value === recommended ? " (recommended)" : ""}: ${effect}`),
+      ...settingsAsYaml(settings).map((line) => `    ${line}`),
+    ]),
+  ].map((line) => `# ${line}`);
 }
 
 function settingsAsYaml(settings: readonly Setting[]): string[] {

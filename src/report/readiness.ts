@@ -76,6 +76,9 @@ function resourceLines(resource: InspectedResource): string[] {
   const steps = (step: string, operations: (string | null)[]) =>
     operations.flatMap((operation) => (operation ? operationLines(label(step), operation) : []));
   const { name, kind, keys, replacedBy, remarks } = resource;
+  // One line names all that replaces, where the model has a sentence for each.
+  const mendable = remarks.flatMap(({ kind, cure, attribute }) => (kind === "replaces" && cure ? [attribute] : []));
+  const others = remarks.filter(({ kind }) => kind !== "replaces");
   return [
     "",
     oneLine(kind === "owned" ? name : `${name} (${kind})`),
@@ -85,7 +88,8 @@ function resourceLines(resource: InspectedResource): string[] {
     ...steps("delete", [resource.delete]),
     ...(resource.read && keys.length > 0 ? hang(label("import"), keys.map((key) => `{${key}}`).join("/")) : []),
     ...(replacedBy.length > 0 ? hang(label("replaces"), `on a change to ${replacedBy.join(", ")}`) : []),
-    ...remarkLines(remarks, label),
+    ...(mendable.length > 0 ? hang(label("  cure"), `Accept ${mendable.join(", ")} in the update.`) : []),
+    ...remarkLines(others, label),
   ];
 }
 

@@ -81,5 +81,6 @@ test.each(["init --out p --no-build", "generate --dir p --no-build"])("%s resume
 
 test("with CI set, a terminal is never asked", async () => {
   const { root } = workspace(SPEC);
-  expect(await terminal(root, "init api.json --no-build", { CI: "true" }).exit).toBe(3);
+  const { exit, output } = terminal(root, "init api.json --no-build", { CI: "true" });
+  expect(await exit, output()).toBe(3);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { questionAsYaml } from "../../src/report/questions.js";
+import { questionsAsYaml } from "../../src/report/questions.js";
 import { hang, printable } from "../../src/report/text.js";
 
 test.each([
@@ -16,14 +16,15 @@ test.each([
   ["日".repeat(12), [`> ${"日".repeat(10)}`, "  日日"]],
 ])("%s is wrapped", (text, lines) => expect(hang("> ", text, 22)).toEqual(lines));
 
-test("a printed question is the YAML of its recommended answer, whatever its text holds", () => {
+test("printed questions are the YAML of their recommended answers, whatever their text holds", () => {
   const choice = (value) => ({
     value: String(value),
     effect: "a\nb: c",
     settings: ["a: b", "true"].map((field) => ({ path: ["fields", field, "sensitive"], value })),
   });
   const question = { id: "secret:x", text: "x\ny: z", evidence: ["p\nq: r"], resources: ["r"], recommended: "true" };
-  const lines = questionAsYaml({ ...question, kind: "secret", choices: [choice(false), choice(true)] });
-  expect(parse(lines.join("\n"))).toEqual({ fields: { "a: b": { sensitive: true }, true: { sensitive: true } } });
-  expect(lines.join("\n")).toMatch(/^# +sensitive: false$/m);
+  const asked = { ...question, kind: "secret", choices: [choice(false), choice(true)] };
+  const yaml = questionsAsYaml([asked, asked]);
+  expect(parse(yaml)).toEqual({ fields: { "a: b": { sensitive: true }, true: { sensitive: true } } });
+  expect(yaml).toMatch(/^# +sensitive: false$/m);
 });

@@ -18,7 +18,8 @@ export function generateCommand(program: Command): void {
 async function run(flags: Flags): Promise<void> {
   const { generate } = await import("../../commands/generate.js");
   const { attend } = await import("../attend.js");
-  const { changeList, nextSteps, openQuestions, outcome } = await import("../outcome.js");
+  const { changeList, nextSteps, outcome } = await import("../outcome.js");
+  const { questionsAsYaml } = await import("../../report/questions.js");
   const { print } = await import("../terminal.js");
   const { dir, spec, check } = flags;
   const generated = await attend(flags, (options) => generate({ ...options, dir, spec, check }));
@@ -27,6 +28,6 @@ async function run(flags: Flags): Promise<void> {
     return print(`${changeList(changes, 20)}${outcome(generated)}${build?.isFirst ? `\n${nextSteps(generated)}` : ""}`);
   }
   if (changes.length === 0) return print("Up to date.\n");
-  await print(`${changeList(changes)}${model.questions.length > 0 ? `\n${openQuestions(model.questions)}` : ""}`);
+  await print(`${changeList(changes)}${model.questions.length > 0 ? `\n${questionsAsYaml(model.questions)}` : ""}`);
   throw new TfsmithError('The project is stale. Run "tfsmith generate".', ExitCode.failed);
 }

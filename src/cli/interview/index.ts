@@ -56,11 +56,6 @@ export function terminalInterviewer(clear: () => void): Interviewer {
 
 async function askQuestion(question: Question, place: QuestionPlace): Promise<Choice | "each" | "rest"> {
   const width = Math.min(process.stderr.columns || WIDTH, 100) - 1;
-  const heading = hang(`${place.number}/${place.total} `, question.text, width);
-  process.stderr.write(`\n${paint("bold", heading.join("\n"))}\n`);
-  printNote(hang("    For: ", some(question.resources, 8), width).join("\n"));
-  for (const line of question.evidence) printNote(hang("    - ", line, width).join("\n"));
-
   const isRecommended = ({ value }: Choice) => value === question.recommended;
   const ordered = question.choices.toSorted((a, b) => Number(isRecommended(b)) - Number(isRecommended(a)));
   const choices = [
@@ -78,7 +73,13 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<Ch
     ...(place.canSplit ? [{ value: "each", name: "Answer for one resource at a time" }] : []),
     { value: "rest", name: "Take the rest as recommended" },
   ];
-  const pageSize = Math.max((process.stderr.rows || 24) - 4, 5);
+  const rows = process.stderr.rows || 24;
+  const pageSize = Math.max(rows - 4, 5);
+  const promptHeight = choices.reduce(
+    (sum, choice) => sum + ("name" in choice ? choice.name.split("\n").length : 1),
+    3,
+  );
+  showQuestion(question, place, width, rows - promptHeight);
   const { answer } = await prompt<{ answer: Choice | "each" | "rest" }>({
     type: "select",
     name: "answer",
@@ -87,4 +88,26 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<Ch
     pageSize,
   });
   return answer;
+}
+
+/** Leaves out the evidence that would push the question itself off the screen. */
+function showQuestion(
+  { text, resources, evidence }: Question,
+  place: QuestionPlace,
+  width: number,
+  rows: number,
+): void {
+  const heading = hang(`${place.number}/${place.total} `, text, width);
+  const lines = hang("    For: ", some(resources, 6), width);
+  for (const [index, fact] of evidence.entries()) {
+    const wrapped = hang("    - ", fact, width);
+    const left = evidence.length - index;
+    if (index > 0 && heading.length + lines.length + wrapped.length + Number(left > 1) > rows) {
+      lines.push(`    and ${left} more, which "tfsmith inspect --json" lists`);
+      break;
+    }
+    lines.push(...wrapped);
+  }
+  process.stderr.write(`\n${paint("bold", heading.join("\n"))}\n`);
+  printNote(lines.join("\n"));
 }

@@ -63,7 +63,8 @@ function outlineFrom(spec: Spec, before: Partial<Outline> & { name: string }, { 
   }
   return {
     ...before,
-    kind: settings.kind ?? before.kind,
+    // What is picked out of a list and has fields to update is an object of its own, even if a body deletes it.
+    kind: settings.kind ?? before.kind ?? (update && settings.delete && step("read")?.match ? "owned" : undefined),
     creates: [first, ...others],
     read: step("read"),
     update,

@@ -46,6 +46,9 @@ function describeFault(fault: YAMLError, text: string): string {
     return `the key ${rest.split(/:(?:\s|$)/, 1)[0]} is repeated. Join the two into one.`;
   if (fault.code === "MULTIPLE_DOCS") return "a second YAML document starts here. The file must hold only one.";
   if (/^(<{7}|={7}|>{7})/m.test(text)) return "the file holds the marks of an unresolved merge conflict.";
+  if (/\r(?!\n)/.test(text)) return "lines end in a carriage return alone. Save the file with LF or CRLF line ends.";
+  if (rest.startsWith("```")) return "this is a Markdown code fence. Remove it, and the one at the end.";
+  if (rest.includes("\u00a0")) return "the line holds a no-break space. Type an ordinary space in its place.";
   if (rest.startsWith("*")) return `${rest.trim()} is not valid YAML. ${QUOTE_PATTERNS}`;
   return `not valid YAML: ${fault.message}.`;
 }

@@ -18,6 +18,9 @@ test.each([
   [`${head}resources:\n  a:\n    exclude: 3\n`, /t.yaml:6: .*true or false, not 3/],
   [`${head}resources:\n  a:\n    read: /a\n`, /t.yaml:6: .*METHOD \/path/],
   [`${head}spec: b\n`, /t.yaml:4: the key spec is repeated/],
+  [head.replaceAll("\n", "\r"), /carriage return/],
+  [`\`\`\`yaml\n${head}`, /t.yaml:1: .*code fence/],
+  [head.replace(" ", "\u00a0"), /t.yaml:1: .*no-break space/],
   ["spec: a\n", /Add the line "version: 1"/],
   ["version: 2\nnew: 1\n", /Upgrade tfsmith/],
 ])("names the fault in %j", (text, message) => expect(() => parse(text)).toThrow(message));

@@ -12,7 +12,15 @@ const id = (name) => [{ name, in: "path", required: true, schema: text }];
 const zone = object({
   id: { ...text, readOnly: true },
   apiKey: { ...text, description: "Immutable. A key.", "x-speakeasy-param-sensitive": true, "x-other": 1 },
-  rrsets: { type: "array", items: object({ name: text, type: text, changetype: text }) },
+  rrsets: {
+    type: "array",
+    items: object({
+      name: text,
+      type: text,
+      changetype: text,
+      records: { type: "array", items: object({ content: text }) },
+    }),
+  },
 });
 const note = object({ id: { ...text, readOnly: true }, body: text });
 const get = (schema) => ({ responses: { 200: json(schema) } });
@@ -35,6 +43,7 @@ test("declares the guide's object inside its parent", () => {
   const decisions = run(example);
   const { finding } = resource(decisions, "record_set");
   expect(decisions.resources.map((one) => one.key)).toEqual(["note", "zone", "record_set"]);
+  expect(finding.kind).toBe("owned");
   expect(finding.keys).toEqual(["zone_id", "name", "type"]);
   expect(finding.delete.request.wrap).toEqual(["rrsets", "-"]);
 });

@@ -13,16 +13,17 @@ import {
   schemaAt,
   sharedFields,
 } from "./fields.js";
-import type { ApiObject, Outline, Place, Step, StepOutline } from "./findings.js";
+import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { type Resolved, resolveIdentifiers } from "./identifiers.js";
 import { jobOf } from "./jobs.js";
 import { softDeleteOf, statusOf } from "./marks.js";
 import { needsOf, stepsOf } from "./needs.js";
+import { obstacleTo } from "./obstacles.js";
 import { pagingOf } from "./paging.js";
 import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
 import { searchOf } from "./search.js";
 import { positionsIn, trailingParameters } from "./slots.js";
-import { stem, words } from "./words.js";
+import { flat, stem, words } from "./words.js";
 
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
 export function describeObject(spec: Spec, outline: Outline): ApiObject {
@@ -72,6 +73,14 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     answersOther: isParentOf(create, answered) || (answersJob && !job.result),
   });
   const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
+  for (const { identifier } of resolved) {
+    if (outline.update && identifier.updated && !isAddressed(outline.update.operation, resolved))
+      identifier.fixed = true;
+  }
+  for (const identifier of identifiers) {
+    const rename = outline.fieldUpdates?.map(({ operation }) => renamedBy(operation, identifier)).find(Boolean);
+    if (rename) identifier.updated ??= rename;
+  }
   const awaitsKey = resolved.some(({ need, identifier }) => !need.uses.has(create) && !identifier.sent);
   const match = search?.by.flatMap((need) => resolved.find((each) => each.need === need)?.identifier.name ?? []);
 
@@ -176,19 +185,6 @@ function kindOf({ creates: [{ operation }], update, delete: remove }: Outline): 
   return removesByBody || (!requestOf(operation) && operation.method === "PUT") ? "association" : "owned";
 }
 
-/** Why a provider cannot make this call, if it cannot. */
-export function obstacleTo(operation: Operation, needsNoBody = false): string | undefined {
-  const content = requestOf(operation);
-  const broken =
-    operation.broken ??
-    content?.schema.broken ??
-    (operation.method === "DELETE" ? undefined : responseOf(operation)?.broken);
-  if (broken) return `${operation.id} is broken in the spec: ${broken}`;
-  const offered = operation.body?.contents ?? [];
-  if (content || offered.length === 0 || needsNoBody) return undefined;
-  return `${operation.id} takes only ${offered.map(({ mediaType }) => mediaType).join(" or ")}, and a provider sends JSON or forms`;
-}
-
 function checkUsable({ operation }: StepOutline, needsNoBody: boolean): void {
   const obstacle = obstacleTo(operation, needsNoBody);
   if (obstacle) throw new InputError(obstacle);
@@ -205,6 +201,19 @@ function stated(operation: Operation, root: Schema | undefined, place: Place, si
 }
 
 const ownNames = (operation: Operation) => new Map(parametersIn(operation.path).map((name) => [name, `_${name}`]));
+
+/** The call's URL holds one of the object's own keys. */
+function isAddressed(operation: Operation, resolved: Resolved[]): boolean {
+  return resolved.some(({ need, identifier }) => identifier.role === "key" && need.uses.has(operation));
+}
+
+/** The field, such as `new_name`, by which a call of its own changes a key that the user chose. */
+function renamedBy(operation: Operation, { role, sent, returned }: Identifier): string | undefined {
+  const names = role === "key" && sent ? [sent, returned ?? []].map((place) => flat(place.join())) : [];
+  return [...fieldsOf(requestOf(operation)?.schema).keys()].find((field) =>
+    names.includes(flat(field).replace(/^new/, "")),
+  );
+}
 
 function bindingsOf(operation: Operation, resolved: Resolved[]): Map<string, string> {
   const bindings = new Map<string, string>();

@@ -60,6 +60,8 @@ export interface Identifier {
   sent?: Place;
   /** The property of an update's request that changes or repeats it. */
   updated?: string;
+  /** The update finds the object by `updated`, having it nowhere in its URL, and so cannot change it. */
+  fixed?: boolean;
   /**
    * Its place in the object that is read, or else in the create's response; empty when the element of a list
    * is the value itself. One that no create binds, with neither this nor `sent`, comes from the `Location` header.

@@ -9,6 +9,8 @@ import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
 import type { Context, Proposal, Rule } from "./rules/rule.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
 
+import { words } from "./words.js";
+
 /** The surest first: an operation belongs to the first object that takes it. */
 const RULES: Rule[] = [
   collectionAndItem,
@@ -62,6 +64,12 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners,
     }
     return;
   }
+  // `new_name` is a field of the object only as its key's new value.
+  object.fieldUpdates = object.fieldUpdates.filter(({ request }) =>
+    [...(request?.schema.properties.keys() ?? [])].every(
+      (field) => words(field)[0] !== "new" || object.identifiers.some(({ updated }) => updated === field),
+    ),
+  );
   object.rule = rule.name;
   object.evidence = [proposal.evidence];
   if (object.read?.match)

@@ -1,9 +1,9 @@
 import type { Operation } from "../load/spec.js";
-import { obstacleTo } from "./describe.js";
 import { listIn, objectIn } from "./envelopes.js";
 import { areAlike, fieldNamed, isScalar } from "./fields.js";
 import type { ApiObject, Identifier, Readable } from "./findings.js";
 import { isGeneric } from "./keys.js";
+import { obstacleTo } from "./obstacles.js";
 import { pagingOf } from "./paging.js";
 import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
 import { pathSlots, trailingParameters } from "./slots.js";

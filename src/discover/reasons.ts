@@ -1,7 +1,7 @@
 import type { Operation } from "../load/spec.js";
-import { obstacleTo } from "./describe.js";
 import { elementSentBy } from "./envelopes.js";
 import type { FoundObjects } from "./objects.js";
+import { obstacleTo } from "./obstacles.js";
 import { collectionOf, endsInParameter, nounOf, type Routes } from "./routes.js";
 import { isBulk } from "./rules/singleton.js";
 import { isVerb, startsWithVerb } from "./words.js";

@@ -1,8 +1,8 @@
 import type { Operation, Schema } from "../load/spec.js";
-import { obstacleTo } from "./describe.js";
 import { objectSentBy } from "./envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "./fields.js";
 import type { CloseCall } from "./findings.js";
+import { obstacleTo } from "./obstacles.js";
 import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "./routes.js";
 import { flat, purposeOf, startsWithVerb, stem, words } from "./words.js";
 
@@ -77,12 +77,15 @@ export function fieldUpdatesOf(
     if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
     const fields = [...fieldsOf(requestOf(operation)?.schema)];
     const isPlain = ([field, schema]: [string, Schema]) => {
-      const own = fieldsOf(object).get(fieldNamed(object, field) ?? "");
-      return own && !covered.has(flat(field)) && (isScalar(own) ? isScalar(schema) : own.type === schema.type);
+      const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
+      const own = covered.has(flat(meant)) ? undefined : fieldsOf(object).get(fieldNamed(object, meant) ?? "");
+      return own && (isScalar(own) ? isScalar(schema) : own.type === schema.type);
     };
     if (fields.length === 0 || !fields.every(isPlain)) continue;
     for (const [field] of fields) covered.add(flat(field));
     found.push(operation);
   }
-  return found;
+  // A rename moves the object, so it comes after the calls that need its old address.
+  const isRename = (operation: Operation) => Number(nounOf(segmentsOf(operation)) === "rename");
+  return found.sort((a, b) => isRename(a) - isRename(b));
 }

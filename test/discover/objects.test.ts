@@ -118,6 +118,13 @@ test("a list is not searched by a field that it lacks", () => {
   expect(objects.map(({ name, read }) => [name, read])).toEqual([["link", undefined]]);
 });
 
+test("an update that has the key only in its body cannot change it", () => {
+  const { "PATCH /things/{name}": _, ...rest } = crud("/things", "name");
+  const isFixed = (operations) => discoveryOf(operations).objects[0].identifiers.at(-1).fixed;
+  expect(isFixed({ ...rest, "PUT /things": { takes: thing } })).toBe(true);
+  expect(isFixed(crud("/things", "name"))).toBeUndefined();
+});
+
 describe("a stated outline", () => {
   const spec = specOf({ ...crud("/things", "ref"), "POST /make": { takes: newThing, gives: thing } });
   const step = (id, more = {}) => ({ operation: spec.operations.find((operation) => operation.id === id), ...more });

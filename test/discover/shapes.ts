@@ -404,6 +404,16 @@ export const shapes = [
     { fieldUpdates: [{ operation: "POST /things/{id}/actions/change_ttl" }] },
   ],
   [
+    "a rename",
+    {
+      ...crud("/orgs", "org", org, object({ username: string }, "username")),
+      "PATCH /orgs/{org}": { takes: object({ about: string }) },
+      "POST /orgs/{org}/rename": { takes: object({ new_name: string }) },
+    },
+    "org",
+    { fieldUpdates: [{ operation: "POST /orgs/{org}/rename" }], identifiers: { username: { updated: "new_name" } } },
+  ],
+  [
     "a status that the server sets",
     crud(
       "/things",

@@ -1,6 +1,6 @@
 import type { Operation } from "../../load/spec.js";
 import { listIn, objectIn, objectSentBy } from "../envelopes.js";
-import { fieldsOf, hasFields, requestOf, sharedFields } from "../fields.js";
+import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../fields.js";
 import { endsInParameter, isFixed, nounOf, type Route } from "../routes.js";
 import { chooseUpdate, saysCreate, saysUpdate } from "../updates.js";
 import { isVerb, words } from "../words.js";
@@ -22,6 +22,8 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
   const shown = objectIn(read)?.schema;
   const sent = objectSentBy(write, shown)?.schema;
   const shared = sharedFields(sent, shown).length;
+  // One element of the list that is read is not the whole of it.
+  if (areAlike(sent, listIn(read)?.schema)) return false;
   if (write.method !== "POST")
     return hasFields(sent) ? shared > 0 || saysUpdate(write) : Boolean(sent && !sent.items && saysUpdate(write));
   if (listIn(read))

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 )
@@ -132,6 +133,11 @@ func equalFields(a, b Object) bool {
 		}
 	}
 	return true
+}
+
+// Identical is Equal, except that Unknown is the same as Unknown and that an object's own null fields count.
+func Identical(a, b any) bool {
+	return reflect.DeepEqual(a, b) || IsKnown(a) && Equal(a, b) && len(Fields(a)) == len(Fields(b))
 }
 
 // Text spells a scalar as it would stand in a URL, and anything else as JSON.

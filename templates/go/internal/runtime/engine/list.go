@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/paging"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// Query reads a data source: its attributes or, for a list, its elements under Items.
+func (e *Engine) Query(ctx context.Context, source *api.DataSource, attributes []api.Attribute, arguments value.Object) (value.Object, error) {
+	e.Hide(source.Arguments, arguments)
+	request, err := Build(&api.Resource{Attributes: source.Arguments}, &source.Read, arguments, Payload{Repeatable: true})
+	if err != nil {
+		return nil, err
+	}
+	request.SecretFields = append(request.SecretFields, wire.SecretFields(attributes)...)
+	if source.Items == "" {
+		reading, err := e.get(ctx, &api.Resource{Kind: api.Singleton, Read: &source.Read, Attributes: attributes}, request)
+		if err != nil {
+			return nil, err
+		}
+		return wire.Decode(attributes, reading.Document, nil), nil
+	}
+
+	elements, err := e.list(ctx, &source.Read, request)
+	items := make([]any, len(elements))
+	for i, element := range elements {
+		items[i] = wire.Decode(attributes, element, nil)
+	}
+	return value.Object{source.Items: items}, err
+}
+
+func (e *Engine) list(ctx context.Context, call *api.Call, request transport.Request) ([]any, error) {
+	elements, err := paging.All(ctx, e.Client, request, call.Paging, func(body any) ([]any, error) {
+		return listIn(body, call.Unwrap)
+	})
+	if errors.Is(err, errNoList) {
+		err = fmt.Errorf("%s %s: %w", request.Method, request.Path, errNoList)
+	}
+	return elements, err
+}
+
+type sharingKey struct{}
+
+// SharingLists lets the reads under this context share one call for each list, until the next write.
+// It suits a refresh, and not a read that waits for something to change.
+func SharingLists(ctx context.Context) context.Context {
+	return context.WithValue(ctx, sharingKey{}, true)
+}
+
+type listCache struct {
+	pending sync.Map
+}
+
+func (c *listCache) get(ctx context.Context, request transport.Request, place string, fetch func() ([]any, error)) ([]any, error) {
+	if ctx.Value(sharingKey{}) == nil {
+		return fetch()
+	}
+	key := fmt.Sprint(request.Method, request.Path, request.Query, request.Header, request.Body, place)
+	once, _ := c.pending.LoadOrStore(key, sync.OnceValues(fetch))
+	elements, err := once.(func() ([]any, error))()
+	if err != nil {
+		c.pending.Delete(key)
+	}
+	return elements, err
+}
+
+func (c *listCache) forget() {
+	c.pending.Clear()
+}

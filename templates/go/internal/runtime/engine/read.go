@@ -1,0 +1,201 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// Reading is an object as the server has it.
+type Reading struct {
+	Values value.Object
+	// Document is the object's JSON, without its envelope.
+	Document any
+	ETag     string
+	// Address holds the values in the path that answered, which a redirect may have changed.
+	Address value.Object
+}
+
+// Read gets the object at an address. The error is ErrGone if it does not exist.
+func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*Reading, error) {
+	request, err := Build(r, r.Read, at, Payload{Repeatable: true})
+	if err != nil {
+		return nil, err
+	}
+	var reading *Reading
+	if len(r.Read.Match) > 0 {
+		reading, err = e.search(ctx, r, request, at)
+	} else {
+		reading, err = e.get(ctx, r, request)
+	}
+	switch {
+	case IsGone(r, err):
+		return nil, fmt.Errorf("%w (%s)", ErrGone, err.Error())
+	case err != nil:
+		return nil, err
+	case isSoftDeleted(r, reading.Document):
+		return nil, fmt.Errorf("%w (its %s marks it as deleted)", ErrGone, r.Gone.At)
+	}
+	reading.Values = wire.Decode(r.Attributes, reading.Document, at)
+	e.Hide(r.Attributes, reading.Values)
+	return reading, nil
+}
+
+// IsGone reports whether an error is a status that means that the object does not exist.
+func IsGone(r *api.Resource, err error) bool {
+	status := transport.StatusOf(err)
+	return status == http.StatusNotFound || status == http.StatusGone ||
+		status != 0 && r.Gone != nil && slices.Contains(r.Gone.Statuses, status)
+}
+
+func isSoftDeleted(r *api.Resource, document any) bool {
+	if r.Gone == nil || r.Gone.At == "" {
+		return false
+	}
+	mark, _ := value.At(document, r.Gone.At)
+	if len(r.Gone.Values) > 0 {
+		return isOneOf(mark, r.Gone.Values)
+	}
+	// Servers that cannot say null give the start of time.
+	if instant, ok := value.ParseTime(value.Text(mark)); ok {
+		return instant.Year() > 1970
+	}
+	return !value.IsZero(mark)
+}
+
+func isOneOf(v any, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, value.Text(v)) })
+}
+
+func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Request) (*Reading, error) {
+	response, err := e.Client.Do(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	reading := &Reading{ETag: response.Header.Get("ETag"), Address: AddressIn(r, response.URL.EscapedPath())}
+	body, err := response.JSON()
+	found := false
+	if err == nil {
+		reading.Document, found = objectIn(body, r.Read, r.Attributes)
+	}
+	if found || !expectsBody(r) {
+		return reading, nil
+	}
+	// Settings that are all at their defaults may be left out altogether.
+	if _, isObject := body.(value.Object); isObject && r.Kind == api.Singleton && value.IsEmpty(body) {
+		return reading, nil
+	}
+	if err == nil {
+		err = fmt.Errorf("the answer (status %d) has none of the object's fields", response.Status)
+	}
+	return nil, fmt.Errorf("%s %s: %w", request.Method, request.Path, err)
+}
+
+// expectsBody is false where a read only says whether the object is there.
+func expectsBody(r *api.Resource) bool {
+	return r.Kind != api.Association && slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
+		return !a.Has(api.Constant | api.NeverRead | api.URLOnly | api.Parent)
+	})
+}
+
+// AddressIn reads an object's address out of a path to it. It returns nil for any other path.
+func AddressIn(r *api.Resource, escapedPath string) value.Object {
+	for _, template := range ItemPaths(r) {
+		if address := AddressAt(r, template, escapedPath); address != nil {
+			return address
+		}
+	}
+	return nil
+}
+
+// AddressAt reads the attributes out of a path whose end fits a template. It returns nil if it does not fit.
+func AddressAt(r *api.Resource, template, escapedPath string) value.Object {
+	texts, ok := wire.MatchPath(template, escapedPath)
+	address := value.Object{}
+	for name, text := range texts {
+		if address[name], ok = wire.FromText(api.Find(r.Attributes, name), text); !ok {
+			break
+		}
+	}
+	if !ok {
+		return nil
+	}
+	return address
+}
+
+// ItemPaths returns the templates of the paths that stand for one object and no other.
+func ItemPaths(r *api.Resource) []string {
+	calls := []*api.Call{r.Read, r.Delete}
+	if len(r.Update) > 0 {
+		calls = append(calls, &r.Update[0])
+	}
+	var paths []string
+	for _, call := range calls {
+		if call == nil || len(call.Match) > 0 || slices.Contains(paths, call.Path) {
+			continue
+		}
+		names := wire.Placeholders(call.Path)
+		if !slices.ContainsFunc(r.Keys, func(key string) bool { return !slices.Contains(names, key) }) {
+			paths = append(paths, call.Path)
+		}
+	}
+	return paths
+}
+
+// search picks the object out of a list that was read to its end.
+func (e *Engine) search(ctx context.Context, r *api.Resource, request transport.Request, at value.Object) (*Reading, error) {
+	elements, err := e.lists.get(ctx, request, r.Read.Unwrap, func() ([]any, error) { return e.list(ctx, r.Read, request) })
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]api.Attribute, len(r.Read.Match))
+	for i, name := range r.Read.Match {
+		keys[i] = *api.Find(r.Attributes, name)
+		keys[i].Is &^= api.NeverRead
+	}
+
+	var respelled []any
+	readable := len(elements) == 0
+	for _, element := range elements {
+		found := wire.Decode(keys, element, nil)
+		readable = readable || len(found) > 0
+		switch {
+		case matches(keys, found, at, value.Equal):
+			return &Reading{Document: element}, nil
+		case matches(keys, found, at, value.SameSpelling):
+			respelled = append(respelled, element)
+		}
+	}
+	switch {
+	case len(respelled) == 1:
+		return &Reading{Document: respelled[0]}, nil
+	case len(respelled) > 1:
+		err = errors.New("several elements of the list fit, and none exactly")
+	case !readable:
+		err = fmt.Errorf("the list's elements have no %s", strings.Join(r.Read.Match, " or "))
+	default:
+		return nil, fmt.Errorf("%w (it is not in the answer to %s %s)", ErrGone, request.Method, request.Path)
+	}
+	return nil, fmt.Errorf("%s %s: %w", request.Method, request.Path, err)
+}
+
+func matches(keys []api.Attribute, found, wanted value.Object, same func(a, b any) bool) bool {
+	return !slices.ContainsFunc(keys, func(key api.Attribute) bool {
+		got, want := found[key.Name], wanted[key.Name]
+		if want == nil || value.IsUnknown(want) {
+			return key.Has(api.Required | api.Output)
+		}
+		// A list may give a full name, such as projects/a/topics/b, where the path takes its end.
+		text, _ := got.(string)
+		isFullName := key.Has(api.URLOnly) && strings.Count(text, "/") > 2 && strings.HasSuffix(text, "/"+value.Text(want))
+		return !same(got, want) && !isFullName
+	})
+}

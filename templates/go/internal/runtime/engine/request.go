@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// Payload is what a write carries besides its address.
+type Payload struct {
+	// Document is the encoded object, without its envelope. For a JSON Patch it is the operations.
+	Document any
+	// Mask lists the changed fields, for a call that takes a mask.
+	Mask []string
+	ETag string
+	// Repeatable marks a request that is safe to send twice, whatever its method.
+	Repeatable bool
+}
+
+// Build makes the request for a call on the object at an address.
+func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (transport.Request, error) {
+	path, err := wire.Expand(call.Path, at)
+	if err != nil {
+		return transport.Request{}, err
+	}
+	b := &builder{document: payload.Document, request: transport.Request{
+		Method:        call.Method,
+		Path:          path,
+		Query:         url.Values{},
+		Header:        http.Header{},
+		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || isIdempotent(call.Method),
+		RetryStatuses: r.RetryStatuses,
+		SecretFields:  wire.SecretFields(r.Attributes),
+	}}
+	if call.Body != api.JSONPatch && b.document != nil {
+		b.document = value.Put(nil, call.Wrap, b.document)
+	}
+
+	for _, param := range call.Params {
+		if param.From == "" {
+			b.add(param, param.Value)
+		} else if v := at[param.From]; v != nil && !value.IsUnknown(v) {
+			b.add(param, wire.Parameter(api.Find(r.Attributes, param.From), v))
+		}
+	}
+	if call.Mask != nil && len(payload.Mask) > 0 {
+		b.add(*call.Mask, strings.Join(payload.Mask, ","))
+	}
+	if call.IdempotencyKey != nil {
+		b.add(*call.IdempotencyKey, newUUID())
+	}
+	if call.IfMatch && payload.ETag != "" {
+		b.request.Header.Set("If-Match", payload.ETag)
+	}
+
+	if call.Body != api.NoBody {
+		if b.document == nil {
+			b.document = value.Object{}
+		}
+		var mediaType string
+		b.request.Body, mediaType = wire.Marshal(call.Body, b.document)
+		b.request.Header.Set("Content-Type", cmp.Or(call.ContentType, mediaType))
+	}
+	return b.request, nil
+}
+
+func isIdempotent(method string) bool {
+	return method != http.MethodPost && method != http.MethodPatch
+}
+
+type builder struct {
+	request  transport.Request
+	document any
+}
+
+func (b *builder) add(param api.Param, v any) {
+	if param.In == api.Body {
+		b.document = value.Put(b.document, value.Place(param.Name), v)
+		return
+	}
+	texts := []string{value.Text(v)}
+	if elements, isList := v.([]any); isList {
+		texts = texts[:0]
+		for _, element := range elements {
+			texts = append(texts, value.Text(element))
+		}
+		if param.Join != "" {
+			texts = []string{strings.Join(texts, param.Join)}
+		}
+	}
+	for _, text := range texts {
+		switch param.In {
+		case api.Header:
+			b.request.Header.Add(param.Name, text)
+		case api.Cookie:
+			(&http.Request{Header: b.request.Header}).AddCookie(&http.Cookie{Name: param.Name, Value: text})
+		default:
+			b.request.Query.Add(param.Name, text)
+		}
+	}
+}
+
+// newUUID returns a random UUID, which is the form that most APIs ask of an idempotency key.
+func newUUID() string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // It never fails.
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}

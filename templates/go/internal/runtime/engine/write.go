@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// Receipt is the answer to a write that the server accepted.
+type Receipt struct {
+	// Values is whatever the answer told of the object, its keys included.
+	Values value.Object
+	// Pending is set while the server is at work with nothing to poll but the object.
+	Pending bool
+
+	resource *api.Resource
+	call     *api.Call
+	at       value.Object
+	response *transport.Response
+	body     any
+	// monitor is the address of the work, if a header gave one.
+	monitor *url.URL
+}
+
+// Write sends a create, an update or a delete.
+func (e *Engine) Write(ctx context.Context, r *api.Resource, call *api.Call, at value.Object, payload Payload) (*Receipt, error) {
+	request, err := Build(r, call, at, payload)
+	if err != nil {
+		return nil, err
+	}
+	defer e.lists.forget()
+	// A 2xx counts even when its body is cut off or is not JSON: the write was done.
+	response, err := e.Client.Do(ctx, request)
+	if response == nil {
+		return nil, err
+	}
+	receipt := &Receipt{Values: value.Object{}, resource: r, call: call, at: at, response: response}
+	if receipt.body, err = response.JSON(); err != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+		receipt.body = strings.TrimSpace(string(response.Body))
+	}
+	receipt.monitor = monitorOf(r, response)
+	receipt.Pending = response.Status == http.StatusAccepted && receipt.monitor == nil && call.Job == nil
+
+	if !receipt.bodyIsJob() {
+		receipt.learnObject(receipt.body, call)
+		receipt.learnLastKey(receipt.body)
+	}
+	if location := headerAddress(response, "Location"); location != nil {
+		receipt.learnAddress(location.EscapedPath())
+		if response.Status != http.StatusAccepted && receipt.monitor == nil && call.Job == nil {
+			last, _ := url.PathUnescape(path.Base(location.EscapedPath()))
+			receipt.learnLastKey(last)
+		}
+	}
+	e.Hide(r.Attributes, receipt.Values)
+	return receipt, nil
+}
+
+// bodyIsJob keeps a job's id from being taken for the object's.
+func (r *Receipt) bodyIsJob() bool {
+	if r.call.Job != nil {
+		return r.call.Job.At == ""
+	}
+	if r.monitor == nil {
+		return false
+	}
+	id := value.Text(value.Fields(r.body)["id"])
+	return id != "" && id == path.Base(r.monitor.Path)
+}
+
+func (r *Receipt) learn(values value.Object) {
+	for name, v := range values {
+		if r.Values[name] == nil {
+			r.Values[name] = v
+		}
+	}
+}
+
+func (r *Receipt) learnObject(body any, call *api.Call) {
+	if document, ok := objectIn(body, call, r.resource.Attributes); ok {
+		r.learn(wire.Decode(r.resource.Attributes, document, r.at))
+		// The answer to a create may name a key as the request does, and not as a read does.
+		for _, name := range r.missingKeys() {
+			key := *api.Find(r.resource.Attributes, name)
+			key.ReadAs = ""
+			r.learn(wire.Decode([]api.Attribute{key}, document, nil))
+		}
+	}
+}
+
+func (r *Receipt) learnAddress(escapedPath string) {
+	r.learn(AddressIn(r.resource, escapedPath))
+}
+
+// learnLastKey takes a bare value, or a lone id, for the one key that is still missing.
+func (r *Receipt) learnLastKey(told any) {
+	missing := r.missingKeys()
+	if len(missing) != 1 {
+		return
+	}
+	if fields, ok := told.(value.Object); ok {
+		told = nil
+		for _, name := range value.Names(fields) {
+			if simple := simplify(name); simple == simplify(missing[0]) || simple == simplify(r.resource.Name+"id") ||
+				simple == "id" && strings.HasSuffix(missing[0], "id") {
+				told = fields[name]
+			}
+		}
+	}
+	switch text := value.Text(told); told.(type) {
+	case nil, bool, []any, value.Object:
+	default:
+		if r.learnAddress(text); len(r.missingKeys()) == 0 {
+			return
+		}
+		// A bare word is as likely to be a message as a key.
+		if strings.ContainsAny(text, " \n") || isOneOf(text, []string{"", "ok", "created", "accepted", "success"}) {
+			return
+		}
+		if v, ok := wire.FromText(api.Find(r.resource.Attributes, missing[0]), text); ok {
+			r.Values[missing[0]] = v
+		}
+	}
+}
+
+func (r *Receipt) missingKeys() []string {
+	return slices.DeleteFunc(MissingKeys(r.resource, r.at), func(key string) bool { return !value.IsEmpty(r.Values[key]) })
+}
+
+// MissingKeys names the keys without which an address does not lead to the object.
+func MissingKeys(r *api.Resource, at value.Object) []string {
+	return slices.DeleteFunc(slices.Clone(r.Keys), func(key string) bool {
+		// A search does without an optional field that was not set.
+		isOptional := r.Read != nil && slices.Contains(r.Read.Match, key) && len(r.Read.Match) > 1 &&
+			api.Find(r.Attributes, key).Has(api.Optional)
+		return isOptional || !value.IsEmpty(at[key]) && !value.IsUnknown(at[key])
+	})
+}
+
+// simplify drops what differs between the spellings of one name.
+func simplify(name string) string {
+	return strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name))
+}
+
+func headerAddress(response *transport.Response, name string) *url.URL {
+	reference := response.Header.Get(name)
+	if reference == "" {
+		return nil
+	}
+	address, _ := transport.Resolve(response.URL, reference)
+	return address
+}

@@ -1,0 +1,107 @@
+package lifecycle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+var (
+	escapeID   = strings.NewReplacer("%", "%25", "/", "%2F")
+	unescapeID = strings.NewReplacer("%25", "%", "%2F", "/", "%2f", "/")
+)
+
+// Import returns the state to refresh for an import ID: the keys in order, joined by slashes.
+func (o *Object) Import(id string) (value.Object, error) {
+	if len(o.Resource.Keys) == 0 {
+		return o.ImportKeys(value.Object{})
+	}
+	for _, texts := range o.readings(id) {
+		keys, fits := value.Object{}, true
+		for name, text := range texts {
+			v, ok := wire.FromText(o.attribute(name), text)
+			keys[name], fits = v, fits && ok && text != ""
+		}
+		if fits {
+			return o.ImportKeys(keys)
+		}
+	}
+
+	forms := append([]string{o.importForm(nil)}, o.Resource.ImportFormats...)
+	var hints []string
+	for _, key := range o.Resource.Keys {
+		if o.attribute(key).Type == api.Integer {
+			hints = append(hints, key+" is a whole number")
+		}
+	}
+	if len(o.Resource.Keys) > 1 {
+		hints = append(hints, "a slash inside any part but the last is written %2F")
+	}
+	message := fmt.Sprintf("the import ID %q does not have the form %s", id, strings.Join(forms, " or "))
+	if len(hints) > 0 {
+		message += ", where " + strings.Join(hints, ", and ")
+	}
+	return nil, fmt.Errorf("%s", message)
+}
+
+// ImportKeys returns the state to refresh for the keys of a resource identity.
+func (o *Object) ImportKeys(keys value.Object) (value.Object, error) {
+	o.Memory.Imported = true
+	return o.WithShared(o.Resource.Attributes, keys, nil)
+}
+
+// readings lists the ways to split an import ID among the keys, the most exact first.
+func (o *Object) readings(id string) []map[string]string {
+	var readings []map[string]string
+	for _, format := range slices.Concat(o.Resource.ImportFormats, []string{o.Resource.ID}) {
+		if texts, ok := wire.Match(format, id); ok && format != "" {
+			readings = append(readings, texts)
+		}
+	}
+	parts := strings.Split(id, "/")
+	keys := o.Resource.Keys
+	// The keys that the provider sets may be left out.
+	if len(parts) < len(keys) {
+		keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return o.attribute(key).Has(api.Shared) && o.Shared[key] != "" })
+	}
+	if len(parts) < len(keys) || len(keys) == 0 {
+		return readings
+	}
+
+	// Spare slashes belong to the key that spans segments, or else to the last.
+	long := slices.IndexFunc(keys, func(key string) bool { return strings.Contains(o.readPath(), "{+"+key+"}") })
+	if long < 0 {
+		long = len(keys) - 1
+	}
+	end := long + len(parts) - len(keys) + 1
+	parts = slices.Concat(parts[:long], []string{strings.Join(parts[long:end], "/")}, parts[end:])
+	texts := map[string]string{}
+	for i, key := range keys {
+		texts[key] = unescapeID.Replace(parts[i])
+	}
+	return append(readings, texts)
+}
+
+// importForm spells the import ID, with the keys that are known filled in.
+func (o *Object) importForm(known value.Object) string {
+	known = o.keysOf(known)
+	parts := make([]string, len(o.Resource.Keys))
+	for i, key := range o.Resource.Keys {
+		parts[i] = "{" + key + "}"
+		if v, ok := known[key]; ok && !o.attribute(key).Has(api.Sensitive) {
+			parts[i] = escapeID.Replace(value.Text(v))
+		}
+	}
+	if len(parts) == 0 {
+		return o.Resource.Name
+	}
+	return strings.Join(parts, "/")
+}
+
+func (o *Object) importCommand(known value.Object) string {
+	return fmt.Sprintf("terraform import %s.NAME '%s'", o.TypeName(), strings.ReplaceAll(o.importForm(known), "'", `'\''`))
+}

@@ -1,0 +1,118 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/validate"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// Refresh returns the object's state as the server has it, or nil if it is gone.
+func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object, error) {
+	o.Engine.Hide(o.Resource.Attributes, prior)
+	o.renames.note(o.Memory.Renames...)
+	if o.Resource.Read == nil {
+		return prior, nil
+	}
+	reading, at, err := o.find(engine.SharingLists(ctx), o.addresses(prior)...)
+	if errors.Is(err, engine.ErrGone) {
+		return nil, o.Engine.ConfirmGone(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
+	if o.Memory.Placed == 0 && o.Memory.Imported {
+		// Terraform may write this first state out as a configuration, which has to be valid.
+		state = validate.Prune(o.Resource.Attributes, state)
+		o.Memory.Placed = time.Now().UnixNano()
+	}
+	// Where only the spelling of a key has changed, the state leads to the object as well as the old address did.
+	if !value.Equal(o.keysOf(at), o.keysOf(prior)) {
+		o.noteAddress(state, at)
+	} else {
+		o.Memory.FoundAt = nil
+		o.noteKeyDrift(prior, state)
+	}
+	return state, nil
+}
+
+// noteKeyDrift tells the children of an object that was renamed by hand, and that its old path still led to.
+func (o *Object) noteKeyDrift(prior, state value.Object) {
+	if !o.Memory.Imported {
+		o.renames.note(o.renamesBetween(prior, state, time.Now().UnixNano())...)
+	}
+}
+
+// Look reads an object for a data source.
+func (o *Object) Look(ctx context.Context, keys value.Object) (value.Object, error) {
+	o.Engine.Hide(o.Resource.Attributes, keys)
+	reading, err := o.Engine.Read(ctx, o.Resource, keys)
+	if err != nil {
+		return nil, err
+	}
+	return o.withID(value.Merge(reading.Values, o.keysOf(keys))), nil
+}
+
+// addresses lists where an object in state may be, the likeliest first.
+func (o *Object) addresses(state value.Object) []value.Object {
+	found := value.Merge(state, o.Memory.FoundAt)
+	addresses := []value.Object{found, state}
+	if path, ok := pathAt(o.readPath(), found); ok {
+		if followed := o.renames.follow(path, o.Memory.Placed, planned-1); followed != path {
+			addresses = slices.Insert(addresses, 0, value.Merge(found, engine.AddressAt(o.Resource, o.readPath(), followed)))
+		}
+	}
+	return addresses
+}
+
+func (o *Object) readPath() string {
+	if o.Resource.Read == nil {
+		return o.Resource.Create[0].Path
+	}
+	return o.Resource.Read.Path
+}
+
+// find reads the object at the first address where it exists.
+func (o *Object) find(ctx context.Context, addresses ...value.Object) (*engine.Reading, value.Object, error) {
+	var gone error
+	for i, at := range addresses {
+		if slices.ContainsFunc(addresses[:i], func(tried value.Object) bool { return value.Equal(o.keysOf(tried), o.keysOf(at)) }) {
+			continue
+		}
+		reading, err := o.Engine.Read(ctx, o.Resource, at)
+		if !errors.Is(err, engine.ErrGone) {
+			return reading, at, err
+		}
+		if gone == nil {
+			gone = err
+		}
+	}
+	return nil, addresses[0], gone
+}
+
+// readBack reads an object after a write: first until it shows, then until it has settled.
+// It tries the keys that the server answered too, in case it rewrote the ones that it was given.
+func (o *Object) readBack(ctx context.Context, at value.Object, receipt *engine.Receipt) (*engine.Reading, value.Object, error) {
+	var pace engine.Pace
+	for start := time.Now(); ; {
+		reading, found, err := o.find(ctx, at, value.Merge(at, o.keysOf(receipt.Values)))
+		if err == nil {
+			reading, err = o.Engine.AwaitReady(ctx, o.Resource, found, reading)
+			return reading, found, err
+		}
+		if !errors.Is(err, engine.ErrGone) || !receipt.Pending && time.Since(start) > engine.Lag {
+			return nil, at, err
+		}
+		if stopped := pace.Wait(ctx, 0); stopped != nil {
+			return nil, at, fmt.Errorf("%s: %w", err.Error(), stopped)
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// maxConflicts bounds the tries of a write that loses a race with another writer.
+const maxConflicts = 6
+
+// change is an update on its way, or the part of a create that needs one.
+type change struct {
+	chosen, plan, prior value.Object
+	// roots names the root attributes to change.
+	roots []string
+
+	// at is the object's address, and reading its latest read. Both move on with each call.
+	at      value.Object
+	reading *engine.Reading
+	// done holds the planned values that the server has taken, and answered what it said to them.
+	done, answered value.Object
+	// cleared and refused list the removed attributes that were undone, and that could not be.
+	cleared, refused []string
+}
+
+// write makes each update call that carries a change.
+func (o *Object) write(ctx context.Context, c *change) error {
+	for i := range o.Resource.Update {
+		call := &o.Resource.Update[i]
+		attributes := o.carried(call, wire.ForUpdate)
+		roots := slices.DeleteFunc(slices.Clone(c.roots), func(name string) bool {
+			return api.Find(attributes, name) == nil && (!uses(call, name) || o.attribute(name).Replaces() || o.Resource.IsKey(name))
+		})
+		if len(roots) > 0 {
+			if err := o.writeCall(ctx, c, call, attributes, roots); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) error {
+	r := o.Resource
+	// next is the address once the call has gone through: it may rename the object.
+	sent := value.Object{}
+	for _, name := range roots {
+		sent[name] = c.plan[name]
+	}
+	sent = o.complete(sent, c.prior)
+	next := value.Merge(c.at, o.keysOf(sent))
+	derived := value.Merge(c.at, sent)
+	for key := range o.outputKeys(c.at) {
+		if value.IsUnknown(c.plan[key]) && c.done != nil {
+			derived[key] = value.Unknown
+		}
+	}
+	next = value.Merge(next, o.outputKeys(o.predictKeys(c.at, derived)))
+
+	receipt, err := o.sendUpdate(ctx, c, call, attributes, roots)
+	if err != nil {
+		if !o.hasMoved(ctx, err, c.at, next) {
+			return err
+		}
+		receipt = &engine.Receipt{}
+	} else {
+		err = o.Engine.Await(ctx, receipt)
+	}
+	old := c.at
+	for key, v := range o.outputKeys(receipt.Values) {
+		if value.IsUnknown(derived[key]) {
+			next[key] = v
+		}
+	}
+	c.at, c.answered = next, value.Merge(c.answered, receipt.Values)
+	if err == nil && r.Read != nil {
+		c.reading, c.at, err = o.readBack(ctx, next, receipt)
+	}
+	if err != nil && !value.Equal(o.keysOf(old), o.keysOf(next)) && o.isOnlyAt(ctx, old, next) {
+		c.at = old
+		return fmt.Errorf("the object was not renamed: %w", err)
+	}
+	if c.done != nil {
+		// Until the write is seen to have worked, only the keys change in state: the rest shows in the next plan.
+		if err != nil {
+			sent = o.keysOf(sent)
+		}
+		c.done = value.Merge(c.done, sent)
+	}
+	return err
+}
+
+// hasMoved reports whether a rename went through although its call failed, as when the answer is lost.
+func (o *Object) hasMoved(ctx context.Context, err error, old, next value.Object) bool {
+	return (transport.MayHaveHappened(err) || engine.IsGone(o.Resource, err)) &&
+		!value.Equal(o.keysOf(old), o.keysOf(next)) && o.isOnlyAt(ctx, next, old)
+}
+
+// isOnlyAt reports whether the object is at one address and surely not at the other.
+func (o *Object) isOnlyAt(ctx context.Context, here, there value.Object) bool {
+	if o.Resource.Read == nil {
+		return false
+	}
+	// An interrupt must not leave the object's whereabouts open.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)
+	defer cancel()
+	_, errHere := o.Engine.Read(ctx, o.Resource, here)
+	_, errThere := o.Engine.Read(ctx, o.Resource, there)
+	return errHere == nil && errors.Is(errThere, engine.ErrGone)
+}
+
+// sendUpdate sends one update, and starts over from a new read when another writer came first.
+func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
+	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.Has(api.Echoed) })
+	var pace engine.Pace
+	for attempt := 1; ; attempt++ {
+		receipt, err := o.sendBodies(ctx, c, call, attributes, roots)
+		if !guarded || !isConflict(err) || attempt == maxConflicts || c.reading == nil {
+			return receipt, err
+		}
+		if err := pace.Wait(ctx, 0); err != nil {
+			return nil, err
+		}
+		fresh, readErr := o.Engine.Read(ctx, o.Resource, c.at)
+		if readErr != nil || fresh.ETag == c.reading.ETag && value.Equal(fresh.Document, c.reading.Document) {
+			return nil, err
+		}
+		c.reading = fresh
+	}
+}
+
+func isConflict(err error) bool {
+	status := transport.StatusOf(err)
+	return status == http.StatusConflict || status == http.StatusPreconditionFailed
+}
+
+// sendBodies tries an update's bodies, the fullest first, until the server takes one.
+func (o *Object) sendBodies(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
+	at := c.at
+	if c.reading != nil {
+		at = o.withVersion(at, c.reading)
+	}
+	var err error
+	for _, body := range o.bodies(c, call, attributes, roots) {
+		var receipt *engine.Receipt
+		if receipt, err = o.Engine.Write(ctx, o.Resource, call, at, body.payload); err == nil {
+			c.cleared, c.refused = append(c.cleared, body.cleared...), append(c.refused, body.spared...)
+			return receipt, nil
+		}
+		if !engine.IsInvalid(err) {
+			break
+		}
+	}
+	return nil, err
+}
+
+// withVersion puts the latest Echoed values into an address, for calls that take them as parameters.
+func (o *Object) withVersion(at value.Object, reading *engine.Reading) value.Object {
+	at = value.Merge(at)
+	for _, a := range o.Resource.Attributes {
+		if a.Has(api.Echoed) && !o.Resource.IsKey(a.Name) {
+			at[a.Name] = reading.Values[a.Name]
+		}
+	}
+	return at
+}

@@ -1,0 +1,188 @@
+package plugin
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/tfvalue"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+var (
+	_ datasource.DataSourceWithConfigure = (*objectSource)(nil)
+	_ datasource.DataSourceWithConfigure = (*querySource)(nil)
+)
+
+// source is what the two kinds of data source share.
+type source struct {
+	session *lifecycle.Session
+}
+
+func (s *source) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	s.session, _ = req.ProviderData.(*lifecycle.Session)
+}
+
+type fetch func(ctx context.Context, arguments value.Object) (value.Object, error)
+
+func (s *source) read(ctx context.Context, name string, arguments []api.Attribute, fetch fetch, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	if s.session == nil {
+		resp.Diagnostics.AddError("The provider is not configured", "Terraform asked to read a data source before it configured the provider.")
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, api.DefaultTimeout)
+	defer cancel()
+	config, err := s.session.WithShared(arguments, tfvalue.Object(req.Config.Raw), nil)
+	var state value.Object
+	if err == nil {
+		state, err = fetch(ctx, config)
+	}
+	if engine := s.session.Engine; err != nil {
+		resp.Diagnostics.AddError("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.Redact(err.Error())))
+		return
+	}
+	for _, argument := range arguments {
+		if config[argument.Name] != nil {
+			state[argument.Name] = config[argument.Name]
+		}
+	}
+	resp.State.Raw = tfvalue.Typed(req.Config.Raw.Type(), state, req.Config.Raw)
+}
+
+// withOutputs adds to the arguments the outputs that have other names.
+func withOutputs(arguments, outputs []api.Attribute) []api.Attribute {
+	return append(slices.Clone(arguments), slices.DeleteFunc(slices.Clone(outputs), func(a api.Attribute) bool {
+		return api.Find(arguments, a.Name) != nil
+	})...)
+}
+
+// asOutputs returns, as outputs, the attributes that a read returns.
+func asOutputs(attributes []api.Attribute) []api.Attribute {
+	var outputs []api.Attribute
+	for _, a := range attributes {
+		// A constant stays to tell variants apart.
+		if a.Has(api.Constant) {
+			outputs = append(outputs, a)
+		} else if wire.IsReturned(&a) && (!a.Has(api.NeverRead) || a.ReadAs != "") {
+			outputs = append(outputs, asOutput(a))
+		}
+	}
+	return outputs
+}
+
+func asOutput(a api.Attribute) api.Attribute {
+	a.Is = api.Output | a.Is&(api.Sensitive|api.Variant|api.Whole)
+	a.Attributes = asOutputs(a.Attributes)
+	if a.Elem != nil {
+		element := asOutput(*a.Elem)
+		a.Elem = &element
+	}
+	return a
+}
+
+// objectSource looks up one of a resource's objects by its keys.
+type objectSource struct {
+	source
+	declared *api.Resource
+}
+
+func (s *objectSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + s.declared.Name
+}
+
+func (s *objectSource) arguments() []api.Attribute {
+	var arguments []api.Attribute
+	for _, a := range s.declared.Attributes {
+		isParam := slices.ContainsFunc(s.declared.Read.Params, func(param api.Param) bool { return param.From == a.Name })
+		switch {
+		case a.Has(api.Shared) && (isParam || s.declared.IsKey(a.Name)):
+		case s.declared.IsKey(a.Name):
+			a.Is = api.Required | a.Is&api.Sensitive
+		case !isParam:
+			continue
+		}
+		arguments = append(arguments, a)
+	}
+	return arguments
+}
+
+func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	outputs := asOutputs(s.declared.Attributes)
+	if s.declared.ID != "" {
+		outputs = withOutputs(outputs, []api.Attribute{*api.Find(s.declared.Attributes, "id")})
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: s.declared.Doc,
+		DeprecationMessage:  s.declared.Deprecated,
+		Attributes:          tfvalue.DataSourceAttributes(withOutputs(s.arguments(), outputs)),
+	}
+}
+
+func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	object := &lifecycle.Object{Session: s.session, Resource: s.declared}
+	s.read(ctx, s.declared.Name, s.arguments(), object.Look, req, resp)
+}
+
+// querySource reads a list, or something that is no resource.
+type querySource struct {
+	source
+	declared *api.DataSource
+}
+
+func (s *querySource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + s.declared.Name
+}
+
+// result describes the answer or, for a list, each of its elements.
+func (s *querySource) result() []api.Attribute {
+	attributes := s.declared.Attributes
+	if s.declared.Of != nil {
+		attributes = asOutputs(s.declared.Of.Attributes)
+	}
+	if s.declared.Items != "" {
+		return withoutDynamic(attributes)
+	}
+	return attributes
+}
+
+// withoutDynamic holds free-form values as JSON strings, since Terraform allows nothing dynamic in a list.
+func withoutDynamic(attributes []api.Attribute) []api.Attribute {
+	attributes = slices.Clone(attributes)
+	for i, a := range attributes {
+		if a.Type == api.Dynamic {
+			attributes[i].Type = api.JSON
+		}
+		attributes[i].Attributes = withoutDynamic(a.Attributes)
+	}
+	return attributes
+}
+
+func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	outputs := s.result()
+	if s.declared.Items != "" {
+		outputs = []api.Attribute{{
+			Name: s.declared.Items, Type: api.List, Is: api.Output, Doc: "The whole list, from all of its pages.",
+			Elem: &api.Attribute{Type: api.Object, Attributes: outputs},
+		}}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: s.declared.Doc,
+		DeprecationMessage:  s.declared.Deprecated,
+		Attributes:          tfvalue.DataSourceAttributes(withOutputs(s.declared.Arguments, outputs)),
+	}
+}
+
+func (s *querySource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	checkConfig(&resp.Diagnostics, s.declared.Arguments, tfvalue.Object(req.Config.Raw))
+}
+
+func (s *querySource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	s.read(ctx, s.declared.Name, s.declared.Arguments, func(ctx context.Context, arguments value.Object) (value.Object, error) {
+		return s.session.Engine.Query(ctx, s.declared, s.result(), arguments)
+	}, req, resp)
+}

@@ -1,0 +1,52 @@
+package plugin
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/tfvalue"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// identifiedResource is a type of its own because the framework detects identity by interface.
+type identifiedResource struct {
+	*declaredResource
+}
+
+var _ resource.ResourceWithIdentity = identifiedResource{}
+
+// hasIdentity is false where a key is a secret, since an identity is shown in clear.
+func hasIdentity(r *api.Resource) bool {
+	return len(r.Keys) > 0 && !slices.ContainsFunc(r.Keys, func(key string) bool {
+		a := api.Find(r.Attributes, key)
+		return a.Has(api.Sensitive) || a.Type > api.Bool
+	})
+}
+
+func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	attributes := map[string]identityschema.Attribute{}
+	for _, key := range r.declared.Keys {
+		a := api.Find(r.declared.Attributes, key)
+		optional := a.Has(api.Shared)
+		switch a.Type {
+		case api.Integer, api.Number:
+			attributes[key] = identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+		case api.Bool:
+			attributes[key] = identityschema.BoolAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+		default:
+			attributes[key] = identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+		}
+	}
+	resp.IdentitySchema = identityschema.Schema{Attributes: attributes}
+}
+
+func setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, state value.Object) {
+	if identity != nil {
+		identity.Raw = tfvalue.Typed(identity.Schema.Type().TerraformType(ctx), state)
+	}
+}

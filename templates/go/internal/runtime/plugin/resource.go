@@ -1,0 +1,162 @@
+package plugin
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/tfvalue"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+var (
+	_ resource.ResourceWithConfigure      = (*declaredResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*declaredResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*declaredResource)(nil)
+	_ resource.ResourceWithImportState    = (*declaredResource)(nil)
+)
+
+type declaredResource struct {
+	declared *api.Resource
+	session  *lifecycle.Session
+}
+
+func newResource(declared *api.Resource) resource.Resource {
+	r := &declaredResource{declared: declared}
+	if hasIdentity(declared) {
+		return identifiedResource{r}
+	}
+	return r
+}
+
+func (r *declaredResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + r.declared.Name
+	// Any key can change in place, if only through the rename of a parent.
+	resp.ResourceBehavior.MutableIdentity = true
+}
+
+func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	attributes := tfvalue.ResourceAttributes(r.declared.Attributes)
+	attributes[timeoutsName] = timeoutsAttribute(r.declared)
+	resp.Schema = schema.Schema{
+		MarkdownDescription: r.declared.Doc,
+		DeprecationMessage:  r.declared.Deprecated,
+		Attributes:          attributes,
+	}
+}
+
+func (r *declaredResource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	r.session, _ = req.ProviderData.(*lifecycle.Session)
+}
+
+func (r *declaredResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	config := tfvalue.Object(req.Config.Raw)
+	checkConfig(&resp.Diagnostics, r.declared.Attributes, config)
+	checkTimeouts(&resp.Diagnostics, config)
+}
+
+func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if r.session == nil {
+		return
+	}
+	config, prior := tfvalue.Object(req.Config.Raw), tfvalue.Object(req.State.Raw)
+	step := r.begin(ctx, "plan", req.Private, config, &resp.Diagnostics)
+	if step == nil {
+		return
+	}
+	defer step.cancel()
+	if req.Plan.Raw.IsNull() {
+		if r.declared.Delete == nil && r.declared.OnDestroy == api.Refuse {
+			step.report(lifecycle.ErrNoDelete)
+		}
+		return
+	}
+
+	proposal, err := step.Plan(step.ctx, config, prior)
+	if step.report(err); err != nil {
+		return
+	}
+	planned := value.Merge(proposal.Values, value.Object{timeoutsName: config[timeoutsName]})
+	if proposal.Changed {
+		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)
+	} else {
+		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.State.Raw)
+	}
+	for _, name := range proposal.Replace {
+		resp.RequiresReplace.Append(path.Root(name))
+	}
+}
+
+func (r *declaredResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan := tfvalue.Object(req.Plan.Raw)
+	step := r.begin(ctx, "create", resp.Private, plan, &resp.Diagnostics)
+	if step == nil {
+		return
+	}
+	defer step.cancel()
+	state, err := step.Create(step.ctx, tfvalue.Object(req.Config.Raw), plan)
+	if step.report(err); state != nil {
+		step.save(state, &resp.State, resp.Identity, resp.Private, req.Plan.Raw)
+	}
+}
+
+func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	prior := tfvalue.Object(req.State.Raw)
+	// The framework demands an identity even of an object that is gone, and older CLIs do not send one.
+	setIdentity(ctx, resp.Identity, prior)
+	step := r.begin(ctx, "read", req.Private, prior, &resp.Diagnostics)
+	if step == nil {
+		return
+	}
+	defer step.cancel()
+	state, err := step.Refresh(step.ctx, prior)
+	switch step.report(err); {
+	case err != nil:
+	case state == nil:
+		resp.State.RemoveResource(ctx)
+	default:
+		step.save(state, &resp.State, resp.Identity, resp.Private, req.State.Raw)
+	}
+}
+
+func (r *declaredResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	plan := tfvalue.Object(req.Plan.Raw)
+	step := r.begin(ctx, "update", req.Private, plan, &resp.Diagnostics)
+	if step == nil {
+		return
+	}
+	defer step.cancel()
+	state, err := step.Update(step.ctx, tfvalue.Object(req.Config.Raw), plan, tfvalue.Object(req.State.Raw))
+	step.report(err)
+	step.save(state, &resp.State, resp.Identity, resp.Private, req.Plan.Raw, req.State.Raw)
+}
+
+func (r *declaredResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	state := tfvalue.Object(req.State.Raw)
+	if step := r.begin(ctx, "delete", req.Private, state, &resp.Diagnostics); step != nil {
+		defer step.cancel()
+		step.report(step.Delete(step.ctx, state))
+	}
+}
+
+func (r *declaredResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	step := r.begin(ctx, "import", resp.Private, nil, &resp.Diagnostics)
+	if step == nil {
+		return
+	}
+	defer step.cancel()
+	var state value.Object
+	var err error
+	if req.ID == "" && req.Identity != nil {
+		state, err = step.ImportKeys(tfvalue.Object(req.Identity.Raw))
+	} else {
+		state, err = step.Import(req.ID)
+	}
+	if step.report(err); err == nil {
+		step.save(state, &resp.State, resp.Identity, resp.Private)
+	}
+}

@@ -1,0 +1,68 @@
+package plugin
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+const timeoutsName = "timeouts"
+
+func defaultTimeouts(r *api.Resource) map[string]time.Duration {
+	return map[string]time.Duration{
+		"create": cmp.Or(r.Timeouts.Create, api.DefaultTimeout),
+		"read":   cmp.Or(r.Timeouts.Read, api.DefaultTimeout),
+		"update": cmp.Or(r.Timeouts.Update, api.DefaultTimeout),
+		"delete": cmp.Or(r.Timeouts.Delete, api.DefaultTimeout),
+	}
+}
+
+func timeoutsAttribute(r *api.Resource) schema.Attribute {
+	attributes := map[string]schema.Attribute{}
+	for verb, limit := range defaultTimeouts(r) {
+		attributes[verb] = schema.StringAttribute{
+			Optional:            true,
+			MarkdownDescription: fmt.Sprintf("How long a %s may take. The default is `%s`.", verb, limit),
+		}
+	}
+	return schema.SingleNestedAttribute{
+		Optional:            true,
+		Attributes:          attributes,
+		MarkdownDescription: "Limits on each step, its retries and waits included, such as `30s` or `1h30m`.",
+	}
+}
+
+// timeoutFor names the timeout that bounds a step. Plans and imports only read.
+func timeoutFor(verb string) string {
+	if verb == "plan" || verb == "import" {
+		return "read"
+	}
+	return verb
+}
+
+func timeoutOf(r *api.Resource, verb string, values value.Object) time.Duration {
+	name := timeoutFor(verb)
+	text, _ := value.Fields(values[timeoutsName])[name].(string)
+	if limit, err := time.ParseDuration(text); err == nil {
+		return limit
+	}
+	return defaultTimeouts(r)[name]
+}
+
+func checkTimeouts(diags *diag.Diagnostics, config value.Object) {
+	for verb, v := range value.Fields(config[timeoutsName]) {
+		if text, known := v.(string); known {
+			if limit, err := time.ParseDuration(text); err != nil || limit <= 0 {
+				diags.AddAttributeError(path.Root(timeoutsName).AtName(verb), "Invalid configuration",
+					fmt.Sprintf("%s.%s must be a duration such as 30s or 1h30m, not %q.", timeoutsName, verb, text))
+			}
+		}
+	}
+}

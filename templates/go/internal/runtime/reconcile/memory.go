@@ -1,0 +1,84 @@
+// Package reconcile decides what plans and state hold, from the configuration,
+// the server's answers and a memory of earlier ones. It does no I/O.
+package reconcile
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// memoryVersion is the format of Memory. A state upgrader cannot reach private
+// state, so an older format has to be migrated in ParseMemory.
+const memoryVersion = 1
+
+// Memory is what a resource keeps in private state.
+type Memory struct {
+	Version int `json:"version"`
+	// Configured has a record for each attribute that the last write had a value for, by dotted
+	// path. A collection is one attribute. Plans never add to it: their private state is lost
+	// when nothing changes, and they take ignored attributes for configured.
+	Configured map[string]*Record `json:"configured,omitempty"`
+	// CreateOnly lists the values that create answered and reads do not.
+	CreateOnly []string `json:"create_only,omitempty"`
+	// Imported holds from an import until the first write.
+	Imported bool `json:"imported,omitempty"`
+
+	// Placed is when the object was last known to be where its state says, in Unix nanoseconds.
+	Placed int64 `json:"placed,omitempty"`
+	// FoundAt holds the keys that lead to the object where its state has others: after a parent's
+	// rename, or where the server rewrote a key that the user chose.
+	FoundAt value.Object `json:"found_at,omitempty"`
+	// Renames are the object's latest changes of path, for children that have not caught up.
+	Renames []Rename `json:"renames,omitempty"`
+}
+
+// Record is what is known of one configured attribute.
+type Record struct {
+	// Sent is the configured value. It is left out for an attribute that is never read.
+	Sent any `json:"sent,omitempty"`
+	// Answer is a hash of what the server made of Sent. It is empty if the server did not apply it.
+	Answer string `json:"answer,omitempty"`
+	// Added holds hashes of the elements and keys that the server put in by itself.
+	Added []string `json:"added,omitempty"`
+	// Before is the value seen before the attribute was first configured, if HasBefore.
+	Before    any  `json:"before,omitempty"`
+	HasBefore bool `json:"has_before,omitempty"`
+}
+
+// Rename is a change of an object's path.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	At   int64  `json:"at"`
+}
+
+// ParseMemory reads private state, which may be empty.
+func ParseMemory(data []byte) (*Memory, error) {
+	memory := &Memory{}
+	if len(data) == 0 {
+		return memory, nil
+	}
+	if err := value.Unmarshal(data, memory); err != nil {
+		return nil, fmt.Errorf("the resource's private state cannot be read: %w", err)
+	}
+	if memory.Version > memoryVersion {
+		return nil, fmt.Errorf("the resource's private state has format %d, and this provider knows %d: upgrade the provider",
+			memory.Version, memoryVersion)
+	}
+	return memory, nil
+}
+
+// Marshal writes private state.
+func (m *Memory) Marshal() ([]byte, error) {
+	m.Version = memoryVersion
+	return json.Marshal(m)
+}
+
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}

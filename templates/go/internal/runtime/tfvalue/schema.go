@@ -1,0 +1,91 @@
+package tfvalue
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	datasource "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-template/internal/runtime/api"
+)
+
+// ResourceAttributes builds a resource's schema. It has no plan modifiers or validators:
+// the resource plans and validates as a whole.
+func ResourceAttributes(attributes []api.Attribute) map[string]schema.Attribute {
+	return fields(attributes, false)
+}
+
+// DataSourceAttributes builds a data source's schema. The framework takes any kind's attributes in any kind's schema.
+func DataSourceAttributes(attributes []api.Attribute) map[string]datasource.Attribute {
+	built := map[string]datasource.Attribute{}
+	for name, attribute := range fields(attributes, false) {
+		built[name] = attribute
+	}
+	return built
+}
+
+func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribute {
+	built := make(map[string]schema.Attribute, len(attributes))
+	for _, a := range api.InSchema(attributes) {
+		built[a.Name] = attribute(a, inOutput || a.Has(api.Output))
+	}
+	return built
+}
+
+func attribute(a *api.Attribute, output bool) schema.Attribute {
+	// These are named as briefly as they are often repeated.
+	req, opt, comp := a.Has(api.Required) && !output, a.Has(api.Optional) && !output, a.IsComputed() || output
+	secret, doc, old := a.Has(api.Sensitive) || a.Elem != nil && !a.HoldsObjects() && a.HoldsSecret(), a.Doc, a.Deprecated
+
+	if a.HoldsObjects() {
+		secret = secret || a.Elem.Has(api.Sensitive)
+		object := schema.NestedAttributeObject{Attributes: fields(a.Elem.Attributes, output)}
+		switch a.Type {
+		case api.Set:
+			return schema.SetNestedAttribute{NestedObject: object, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		case api.Map:
+			return schema.MapNestedAttribute{NestedObject: object, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		}
+		return schema.ListNestedAttribute{NestedObject: object, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	}
+	switch a.Type {
+	case api.Object:
+		return schema.SingleNestedAttribute{Attributes: fields(a.Attributes, output), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.List:
+		return schema.ListAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.Set:
+		return schema.SetAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.Map:
+		return schema.MapAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.Integer, api.Number:
+		// Int64Attribute would refuse a large id, and Float64Attribute would round it.
+		return schema.NumberAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.Bool:
+		return schema.BoolAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	case api.Dynamic:
+		return schema.DynamicAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	}
+	return schema.StringAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+}
+
+func typeOf(a *api.Attribute) attr.Type {
+	switch a.Type {
+	case api.Integer, api.Number:
+		return types.NumberType
+	case api.Bool:
+		return types.BoolType
+	case api.List:
+		return types.ListType{ElemType: typeOf(a.Elem)}
+	case api.Set:
+		return types.SetType{ElemType: typeOf(a.Elem)}
+	case api.Map:
+		return types.MapType{ElemType: typeOf(a.Elem)}
+	case api.Object:
+		object := types.ObjectType{AttrTypes: map[string]attr.Type{}}
+		for _, field := range api.InSchema(a.Attributes) {
+			object.AttrTypes[field.Name] = typeOf(field)
+		}
+		return object
+	}
+	return types.StringType
+}

@@ -1,0 +1,97 @@
+package wire
+
+import (
+	"encoding/json"
+	"math/big"
+	"strconv"
+	"time"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// fromFormat reads a scalar from its form on the wire.
+func fromFormat(a *api.Attribute, field any) (any, bool) {
+	v, ok := scalar(a.Type, field)
+	if !ok || v == nil {
+		return nil, ok
+	}
+	if truth, isBool := v.(bool); isBool && a.Format == api.Inverted {
+		return !truth, true
+	}
+	if a.IsTime() {
+		return readTime(a.Format, value.Text(v)), true
+	}
+	return v, true
+}
+
+// readTime gives RFC 3339, and leaves alone what is no time at all.
+func readTime(format api.Format, text string) string {
+	if _, err := time.Parse(time.RFC3339Nano, text); err == nil {
+		return text
+	}
+	if instant, ok := value.ParseTime(text); ok {
+		return instant.Format(time.RFC3339Nano)
+	}
+	count := value.ToFloat(json.Number(text))
+	if count == nil || format != api.EpochSeconds && format != api.EpochMillis {
+		return text
+	}
+	microseconds := big.NewFloat(1e6)
+	if format == api.EpochMillis {
+		microseconds = big.NewFloat(1e3)
+	}
+	micros, _ := count.Add(count.Mul(count, microseconds), big.NewFloat(0.5*float64(count.Sign()))).Int64()
+	return time.UnixMicro(micros).UTC().Format(time.RFC3339Nano)
+}
+
+// toFormat gives a scalar its form on the wire.
+func toFormat(a *api.Attribute, v any) any {
+	text := value.Text(v)
+	switch a.Format {
+	case api.Quoted:
+		return text
+	case api.Inverted:
+		return v != true
+	case api.Scalar:
+		if n, ok := value.Number(text); ok && string(n) == text {
+			return n
+		}
+		if text == "true" || text == "false" {
+			return text == "true"
+		}
+	}
+	if instant, ok := value.ParseTime(text); ok {
+		switch a.Format {
+		case api.LocalTime:
+			return instant.UTC().Format(value.LocalTimeLayout)
+		case api.EpochSeconds:
+			return json.Number(strconv.FormatInt(instant.Unix(), 10))
+		case api.EpochMillis:
+			return json.Number(strconv.FormatInt(instant.UnixMilli(), 10))
+		}
+	}
+	return v
+}
+
+// unkey turns the map of a Keyed attribute into its objects.
+func unkey(a *api.Attribute, entries value.Object) []any {
+	key := api.Find(a.Elem.Attributes, a.Key)
+	elements := make([]any, 0, len(entries))
+	for _, name := range value.Names(entries) {
+		elements = append(elements, value.Put(entries[name], key.ReadPlace(), name))
+	}
+	return elements
+}
+
+// rekey is the reverse of unkey, on objects that are already encoded.
+func rekey(a *api.Attribute, elements []any) value.Object {
+	place := api.Find(a.Elem.Attributes, a.Key).CreatePlace()
+	entries := value.Object{}
+	for _, element := range elements {
+		name, _ := value.At(element, place)
+		value.Remove(value.Fields(element), place)
+		entries[value.Text(name)] = element
+	}
+	return entries
+}

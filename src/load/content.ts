@@ -1,0 +1,59 @@
+import { child, type Document, members, type Node, resolve } from "./document.js";
+import { asTexts, compareText, type Mapping } from "./json.js";
+import { readSchema } from "./schema.js";
+import type { Content, Schema } from "./spec.js";
+
+const preference: Content["encoding"][] = ["json", "merge-patch", "json-patch", "form", "multipart", "other"];
+
+/** The media types of an OpenAPI 3 body, response or parameter, the best first. */
+export function readContents(document: Document, holder: Node): Content[] {
+  const contents = members(resolve(document, child(holder, "content"))).map(([mediaType, node]) => {
+    const media = resolve(document, node);
+    return contentOf(mediaType, readSchema(document, [media.broken ? node : child(media, "schema")]));
+  });
+  return bestFirst(contents);
+}
+
+/** Swagger 2.0 lists media types apart from the schema, in `consumes` and `produces`. */
+export function swaggerMediaTypes(document: Document, operation: Mapping, key: "consumes" | "produces"): string[] {
+  return asTexts(operation[key] ?? document.root[key]);
+}
+
+export function contentsFor(mediaTypes: string[], schema: Schema): Content[] {
+  const offered = mediaTypes.length > 0 ? mediaTypes : ["*/*"];
+  return bestFirst([...new Set(offered)].map((mediaType) => contentOf(mediaType, schema)));
+}
+
+function contentOf(mediaType: string, schema: Schema): Content {
+  const essence = essenceOf(mediaType);
+  if (essence === "*/*" || essence === "application/*" || essence === "application/*+json") {
+    // A wildcard cannot be sent as a Content-Type.
+    return schema.format === "binary"
+      ? { mediaType: "application/octet-stream", encoding: "other", schema }
+      : { mediaType: "application/json", encoding: "json", schema };
+  }
+  return { mediaType, encoding: encodingOf(essence, schema), schema };
+}
+
+function essenceOf(mediaType: string): string {
+  return mediaType.replace(/;.*/s, "").trim().toLowerCase();
+}
+
+function encodingOf(essence: string, schema: Schema): Content["encoding"] {
+  if (essence === "application/merge-patch+json") return "merge-patch";
+  // Some frameworks list JSON Patch for every JSON body. A real one is a list.
+  if (essence === "application/json-patch+json") return schema.properties.size > 0 ? "json" : "json-patch";
+  if (/[/+]json$/.test(essence)) return "json";
+  if (essence === "application/x-www-form-urlencoded") return "form";
+  return essence.startsWith("multipart/") ? "multipart" : "other";
+}
+
+function bestFirst(contents: Content[]): Content[] {
+  const rank = ({ encoding, mediaType }: Content) =>
+    2 * preference.indexOf(encoding) + Number(essenceOf(mediaType) !== "application/json");
+  const isBlank = ({ schema }: Content) => Number(schema.type === undefined && schema.variants.length === 0);
+  const sorted = contents.sort(
+    (a, b) => rank(a) - rank(b) || isBlank(a) - isBlank(b) || compareText(a.mediaType, b.mediaType),
+  );
+  return sorted.filter((content, index) => content.mediaType !== sorted[index - 1]?.mediaType);
+}

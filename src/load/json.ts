@@ -1,0 +1,70 @@
+import type { Extensions } from "./spec.js";
+
+export type Mapping = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asMapping(value: unknown): Mapping {
+  return isMapping(value) ? value : {};
+}
+
+/** A lone value stands for a list of one, as people often write it. */
+export function asList(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  return value === undefined || value === null ? [] : [value];
+}
+
+export function asText(value: unknown): string | undefined {
+  if (typeof value === "string") return value;
+  return Number.isFinite(value) || typeof value === "boolean" ? String(value) : undefined;
+}
+
+export function asTexts(value: unknown): string[] {
+  return asList(value).flatMap((element) => asText(element) ?? []);
+}
+
+/** Also reads a quoted boolean, and those of YAML 1.1. */
+export function isTrue(value: unknown): boolean {
+  return value === true || (typeof value === "string" && /^(true|yes|on)$/i.test(value));
+}
+
+/** A member by a key that came from a spec, so never an inherited one. */
+export function member(value: unknown, key: string): unknown {
+  return typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Mapping)[key] : undefined;
+}
+
+export function setMember(target: object, key: string, value: unknown): void {
+  Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** By code unit, which is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function sortedEntries(value: unknown): [string, unknown][] {
+  return Object.entries(asMapping(value)).sort(([a], [b]) => compareText(a, b));
+}
+
+export function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(sortedEntries(value).map(([key, child]) => [key, withSortedKeys(child)]));
+}
+
+const noExtensions: Extensions = Object.freeze({});
+
+/** The `x-` keys of several parts of a document. The first part to have a key wins. */
+export function extensionsOf(...parts: Mapping[]): Extensions {
+  let found: Mapping | undefined;
+  for (const part of parts) {
+    for (const key in part) {
+      if (!key.startsWith("x-") || key.startsWith("x-tfsmith-bundled")) continue;
+      found ??= {};
+      if (!(key in found)) found[key] = part[key];
+    }
+  }
+  return found ? (withSortedKeys(found) as Extensions) : noExtensions;
+}

@@ -1,0 +1,13 @@
+/** What a spec may ask of the machine. Each is far above any real spec. */
+export const limits = {
+  /** Of all of a spec's files together. */
+  bytes: 64 * 1024 * 1024,
+  files: 20_000,
+  nesting: 256,
+  /** Values in one file, with YAML aliases written out. */
+  values: 5_000_000,
+  /** `$ref` and `allOf` steps between a use and its definition. */
+  referenceChain: 256,
+  redirects: 10,
+  downloadSeconds: 60,
+} as const;

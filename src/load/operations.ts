@@ -1,0 +1,91 @@
+import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
+import { child, type Document, members, type Node, nodeAt, type Resolved, resolve } from "./document.js";
+import { asMapping, asText, asTexts, compareText, extensionsOf, isMapping, isTrue } from "./json.js";
+import { bodyFromParameters, declaredParameters, readParameters } from "./parameters.js";
+import { readSchema } from "./schema.js";
+import { readRequirements } from "./security.js";
+import { readServers } from "./servers.js";
+import type { Body, Content, Operation, Response } from "./spec.js";
+
+const methods = new Set(["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]);
+
+export function readOperations(document: Document): Operation[] {
+  const operations = new Map<string, Operation>();
+  const paths = ["paths", "x-ms-paths"].map((key) => resolve(document, nodeAt(document, key)));
+  for (const { broken, pointer } of paths) if (broken) document.warnings.push({ message: broken, pointer });
+  for (const [key, node] of paths.flatMap(members)) {
+    if (key.startsWith("x-")) continue;
+    const item = resolve(document, node);
+    if (item.broken) document.warnings.push({ message: item.broken, pointer: item.pointer });
+    const standard = members(item).filter(([method]) => methods.has(method.toLowerCase()));
+    for (const [method, each] of [...standard, ...members(child(item, "additionalOperations"))]) {
+      const operation = readOperation(document, method.toUpperCase(), key, item, each);
+      if (!operations.has(operation.id)) operations.set(operation.id, operation);
+    }
+  }
+  return [...operations.values()].sort(
+    (a, b) => compareText(a.path, b.path) || compareText(a.method, b.method) || compareText(a.id, b.id),
+  );
+}
+
+function readOperation(document: Document, method: string, key: string, item: Resolved, node: Node): Operation {
+  const operation = resolve(document, node);
+  const { value, pointer } = operation;
+  const declared = declaredParameters(document, [item, operation]);
+  const requestBody = resolve(document, child(operation, "requestBody"));
+  const responses = resolve(document, child(operation, "responses"));
+  const statuses = members(responses)
+    .filter(([status]) => /^([1-5][\dx]{2}|default)$/i.test(status))
+    .map(([status, response]) => [status, resolve(document, response)] as const);
+  // Nothing is lost with an error response, so a fault in one costs nothing.
+  const successes = statuses.filter(([status]) => status.startsWith("2")).map(([, response]) => response);
+  const broken = isMapping(node.value)
+    ? [operation, ...declared, requestBody, responses, ...successes].find((part) => part.broken)?.broken
+    : `the operation is empty (at ${pointer})`;
+  if (broken) document.warnings.push({ message: broken, pointer });
+
+  const path = key.replace(/(\{[?&]|[#?]).*/s, "");
+  const servers = [value, item.value].map((holder) => readServers(document, holder)).find((list) => list.length > 0);
+  return {
+    id: `${method} ${key}`,
+    method,
+    path: path.startsWith("/") ? path : `/${path}`,
+    pointer,
+    operationId: asText(value.operationId),
+    summary: asText(value.summary ?? item.value.summary),
+    description: asText(value.description ?? item.value.description),
+    tags: asTexts(value.tags),
+    deprecated: isTrue(value.deprecated),
+    parameters: readParameters(document, declared, key, pointer),
+    body: readBody(document, requestBody) ?? bodyFromParameters(document, declared, operation),
+    responses: statuses
+      .map(([status, response]) => readResponse(document, operation, status, response))
+      .sort((a, b) => compareText(a.status, b.status)),
+    security: readRequirements(value.security ?? document.root.security),
+    servers,
+    extensions: extensionsOf(value, item.value),
+    broken,
+  };
+}
+
+function readBody(document: Document, body: Resolved): Body | undefined {
+  const contents = readContents(document, body);
+  return contents.length > 0 ? { required: isTrue(body.value.required), contents } : undefined;
+}
+
+function readResponse(document: Document, operation: Resolved, status: string, response: Resolved): Response {
+  const headers = Object.keys(asMapping(resolve(document, child(response, "headers")).value));
+  return {
+    status: status.toLowerCase() === "default" ? "default" : status.toUpperCase(),
+    description: asText(response.value.description),
+    content: responseContent(document, operation, response),
+    headers: [...new Set(headers.map((name) => name.toLowerCase()))].sort(compareText),
+    extensions: extensionsOf(response.value),
+  };
+}
+
+function responseContent(document: Document, operation: Resolved, response: Resolved): Content | undefined {
+  if (!isMapping(response.value.schema)) return readContents(document, response)[0];
+  const schema = readSchema(document, [child(response, "schema")]);
+  return contentsFor(swaggerMediaTypes(document, operation.value, "produces"), schema)[0];
+}

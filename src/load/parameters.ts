@@ -1,0 +1,125 @@
+import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
+import { child, type Document, elements, type Node, type Resolved, resolve } from "./document.js";
+import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";
+import { childPointer } from "./pointer.js";
+import { readSchema } from "./schema.js";
+import type { Body, Parameter, Schema } from "./spec.js";
+
+const separators = new Map<unknown, string>([
+  ["csv", ","],
+  ["ssv", " "],
+  ["tsv", "\t"],
+  ["pipes", "|"],
+  ["spaceDelimited", " "],
+  ["pipeDelimited", "|"],
+]);
+
+/** The parameter objects of a path item and its operation. The operation's override those of the same name. */
+export function declaredParameters(document: Document, holders: Node[]): Resolved[] {
+  const declared = new Map<string, Resolved>();
+  for (const node of holders.flatMap((holder) => elements(holder, "parameters"))) {
+    const parameter = resolve(document, node);
+    const { in: place, name } = parameter.value;
+    const key = place === "header" ? asText(name)?.toLowerCase() : asText(name);
+    declared.set(parameter.broken ?? `${asText(place)} ${place === "body" ? "" : key}`, parameter);
+  }
+  return [...declared.values()];
+}
+
+export function readParameters(document: Document, declared: Resolved[], key: string, pointer: string): Parameter[] {
+  const [path = "", query] = key
+    .replace(/#.*/s, "")
+    .replace(/\{[?&].*?\}/g, "")
+    .split("?");
+  const inPath = new Set([...path.matchAll(/\{([^{}]+)\}/g)].map((match) => match[1] ?? ""));
+  const parameters = declared
+    .flatMap((node) => readParameter(document, node))
+    .filter((parameter) => parameter.in !== "path" || inPath.has(parameter.name));
+
+  const imply = (name: string, place: "path" | "query", schema: Mapping) => {
+    if (parameters.some((parameter) => parameter.in === place && parameter.name === name)) return;
+    const value = { name, in: place, required: true, schema };
+    parameters.push(...readParameter(document, { value, pointer: childPointer(`${pointer}/${place}`, name) }));
+  };
+  for (const name of inPath) imply(name, "path", { type: "string" });
+  // A query in the path's key is part of the address, so it has to be sent.
+  for (const [name, value] of new URLSearchParams(query)) {
+    imply(name, "query", value.includes("{") ? { type: "string" } : { const: value, default: value });
+  }
+  return parameters;
+}
+
+function readParameter(document: Document, node: Resolved): Parameter[] {
+  const { value } = node;
+  const name = asText(value.name);
+  const place = asText(value.in)?.toLowerCase();
+  if (place === "querystring") return spreadQueryString(parameterSchema(document, node));
+  if (place === "body" || place === "formdata" || node.broken) return [];
+  if (!name || (place !== "path" && place !== "query" && place !== "header" && place !== "cookie")) {
+    document.warnings.push({ message: "ignored a parameter with no name or no valid `in`", pointer: node.pointer });
+    return [];
+  }
+  const schema = parameterSchema(document, node);
+  return [
+    {
+      name,
+      in: place,
+      required: place === "path" || isTrue(value.required),
+      description: asText(value.description),
+      deprecated: isTrue(value.deprecated),
+      schema,
+      separator: separatorOf(document, value, schema),
+      extensions: extensionsOf(value),
+    },
+  ];
+}
+
+/** In Swagger 2.0 the parameter object is its own schema. */
+function parameterSchema(document: Document, node: Resolved): Schema {
+  if (node.value.schema !== undefined) return readSchema(document, [child(node, "schema")]);
+  return readContents(document, node)[0]?.schema ?? readSchema(document, [node]);
+}
+
+function separatorOf(document: Document, parameter: Mapping, schema: Schema): string | undefined {
+  if (schema.type !== "array" && !schema.variants.some((variant) => variant.schema.type === "array")) return undefined;
+  if (document.isSwagger) return separators.get(parameter.collectionFormat ?? "csv");
+  if (parameter.in === "path" || parameter.in === "header") return ",";
+  const explodes = parameter.explode === undefined ? !separators.has(parameter.style) : isTrue(parameter.explode);
+  return explodes ? undefined : (separators.get(parameter.style) ?? ",");
+}
+
+/** OpenAPI 3.2 can describe the whole query string as one object. */
+function spreadQueryString(query: Schema): Parameter[] {
+  return [...query.properties].map(([name, schema]) => ({
+    name,
+    in: "query",
+    required: query.required.has(name),
+    description: schema.description,
+    deprecated: schema.deprecated,
+    schema,
+    extensions: schema.extensions,
+  }));
+}
+
+/** The body that Swagger 2.0 writes as `body` or `formData` parameters. */
+export function bodyFromParameters(document: Document, declared: Resolved[], operation: Resolved): Body | undefined {
+  const consumes = swaggerMediaTypes(document, operation.value, "consumes");
+  const body = declared.find(({ value }) => value.in === "body");
+  if (body) {
+    const schema = readSchema(document, [child(body, "schema")]);
+    return { required: isTrue(body.value.required), contents: contentsFor(consumes, schema) };
+  }
+
+  const fields = declared.map(({ value }) => value).filter((value) => value.in === "formData" && asText(value.name));
+  if (fields.length === 0) return undefined;
+  const properties = Object.fromEntries(fields.map((field) => [field.name, field]));
+  const required = fields.filter((field) => isTrue(field.required)).map((field) => field.name);
+  const form = { value: { type: "object", properties, required }, pointer: `${operation.pointer}/parameters` };
+  const formTypes = consumes.filter((mediaType) => /form-urlencoded|multipart\//i.test(mediaType));
+  const hasFile = fields.some((field) => field.type === "file");
+  const fallback = hasFile ? "multipart/form-data" : "application/x-www-form-urlencoded";
+  return {
+    required: required.length > 0,
+    contents: contentsFor(formTypes.length > 0 ? formTypes : [fallback], readSchema(document, [form])),
+  };
+}

@@ -1,0 +1,82 @@
+import { InputError } from "../errors.js";
+import { limits } from "./limits.js";
+import { isExactLiteral } from "./numbers.js";
+import type { Warning } from "./spec.js";
+
+export interface Parsed {
+  value: unknown;
+  format: "json" | "yaml";
+  warnings: Warning[];
+}
+
+/** Parses JSON or YAML, told apart by content: a file's extension is often wrong or absent. */
+export async function parse(text: string, name: string): Promise<Parsed> {
+  if (!/\S/.test(text)) throw new InputError(`${name} is empty`);
+  if (/^\s*</.test(text)) throw new InputError(markupFault(text, name));
+  if (text.includes("\0")) throw new InputError(`${name} is not text. If it is compressed, unpack it first`);
+
+  let jsonFault: SyntaxError | undefined;
+  if (/^\s*[{[]/.test(text)) {
+    try {
+      return { value: checkSize(parseJson(text), name), format: "json", warnings: [] };
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      jsonFault = error;
+    }
+    if (!/[}\]]\s*$/.test(text) && /^\s*[{[]\s*("|$)/.test(text)) throw jsonError(text, name, jsonFault);
+  }
+  // YAML's flow style also covers JSON with a trailing comma or unquoted keys.
+  const { parseYaml, settleNumbers } = await import("./parse-yaml.js");
+  try {
+    const { value, warnings } = parseYaml(text, name);
+    if (jsonFault && /^\s*\/[/*]|[,{[]\s+\/[/*]/m.test(text)) throw jsonFault;
+    return { value: settleNumbers(checkSize(value, name)), format: "yaml", warnings };
+  } catch (error) {
+    throw jsonFault ? jsonError(text, name, jsonFault, error) : error;
+  }
+}
+
+function markupFault(text: string, name: string): string {
+  return /<(!doctype html|html|head|body|script)\b/i.test(text.slice(0, 2000))
+    ? `${name} is an HTML page, not an OpenAPI document. Use the raw JSON or YAML that the page shows or links to`
+    : `${name} is XML or HTML, not an OpenAPI document in JSON or YAML`;
+}
+
+/** A number that JavaScript would round becomes infinite, so that nothing mistakes it for what was written. */
+function parseJson(text: string): unknown {
+  const value = JSON.parse(text);
+  const long = text.match(/(?<![\d.])\d[\d.]{16,}(?:[eE][+-]?\d+)?(?=\s*[,\]}])/g) ?? [];
+  // Large integers are plain to see after parsing, so only fractions need this second pass.
+  if (long.every((literal) => !literal.includes(".") || isExactLiteral(literal))) return value;
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:e[+-]?\d+)?/gi;
+  return JSON.parse(text.replace(tokens, (token) => (token[0] === '"' || isExactLiteral(token) ? token : "1e999")));
+}
+
+function jsonError(text: string, name: string, fault: SyntaxError, yamlFault?: unknown): InputError {
+  const end = text.trimEnd().length;
+  const stated = /position (\d+)/.exec(fault.message)?.[1];
+  const position = /end of JSON/.test(fault.message) ? end : Number(stated);
+  // Not every message of the JSON parser has a position, and the YAML parser's always has.
+  if (Number.isNaN(position) && yamlFault instanceof InputError) return yamlFault;
+  const isInside = position < end;
+  const line = text.slice(0, isInside ? position : end).split("\n").length;
+  if (!isInside) return new InputError(`${name}:${line}: the JSON ends early; the file looks cut off`);
+  return new InputError(`${name}:${line}: not valid JSON: ${fault.message.replace(/ (in JSON )?at position.*/s, "")}`);
+}
+
+/** Counts a value once for each alias of it, as every later walk will meet it that often. */
+export function checkSize(root: unknown, name: string): unknown {
+  let count = 0;
+  const visit = (value: unknown, depth: number): void => {
+    if (++count > limits.values) {
+      throw new InputError(`${name} holds more than ${limits.values} values, counting what YAML aliases repeat`);
+    }
+    if (typeof value !== "object" || value === null) return;
+    if (depth > limits.nesting) {
+      throw new InputError(`${name} nests more than ${limits.nesting} levels deep, or has a YAML alias within itself`);
+    }
+    for (const each of Array.isArray(value) ? value : Object.values(value)) visit(each, depth + 1);
+  };
+  visit(root, 1);
+  return root;
+}

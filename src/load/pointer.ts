@@ -1,0 +1,36 @@
+/**
+ * A pointer is `#/a/b` in the main file and `dir/file.yaml#/a/b` in another.
+ * A bundled document keeps those other files whole, by name, under `bundledFiles`.
+ */
+export const bundledFiles = "x-tfsmith-bundled-files";
+/** Why each file that is missing from `bundledFiles` could not be read. */
+export const bundledFailures = "x-tfsmith-bundled-failures";
+
+export function childPointer(pointer: string, key: string | number): string {
+  const text = String(key);
+  return `${pointer}/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
+}
+
+export function splitPointer(pointer: string): { file: string; keys: string[] } {
+  const [file = "", ...rest] = pointer.split("#");
+  const keys = rest.join("#").replace(/^\//, "");
+  return { file, keys: keys ? keys.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : [] };
+}
+
+/** Many specs leave a `%` in a `$ref` unescaped. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The name of the schema at a pointer: its component's, or its file's. */
+export function schemaName(pointer: string): string | undefined {
+  const { file, keys } = splitPointer(pointer);
+  if (keys.length === 0) return /([^/]+?)(\.(json|ya?ml))?(\?.*)?$/i.exec(file)?.[1];
+  if (file && keys.length === 1) return keys[0];
+  const named = ["schemas", "definitions", "$defs"].includes(keys.at(-2) ?? "") && keys.at(-3) !== "properties";
+  return named ? keys.at(-1) : undefined;
+}

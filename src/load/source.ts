@@ -1,0 +1,65 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { InputError } from "../errors.js";
+import { limits } from "./limits.js";
+import { type Parsed, parse } from "./parse.js";
+
+/** One file of a spec, or an overlay. */
+export interface Source extends Parsed {
+  /** What messages call it. A URL has no credentials or query here. */
+  name: string;
+  /** What its relative `$ref`s resolve against. Standard input has none. */
+  url?: URL;
+  text: string;
+}
+
+/** A file or URL that does not exist, as opposed to one that could not be reached. */
+export class MissingError extends InputError {}
+
+export function isUrl(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+export async function sourceOf(bytes: Uint8Array, name: string, url?: URL): Promise<Source> {
+  const text = decode(bytes);
+  return { name, url, text, ...(await parse(text, name)) };
+}
+
+export async function readFileBytes(path: string, name: string): Promise<Uint8Array> {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new InputError(`${name} is a folder; name the spec's main file in it`);
+    // A pipe has no size to check beforehand.
+    if (!stats.isFile()) return await readStream(createReadStream(path), name);
+    if (stats.size > limits.bytes) throw tooLarge(name);
+    return readFileSync(path);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") throw new MissingError(`${name}: no such file`);
+    throw new InputError(`cannot read ${name}: ${code === "EACCES" ? "permission denied" : code}`, { cause: error });
+  }
+}
+
+export async function readStream(stream: AsyncIterable<Uint8Array>, name: string): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > limits.bytes) throw tooLarge(name);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function tooLarge(name: string): InputError {
+  return new InputError(`${name} is larger than the limit of ${limits.bytes / 2 ** 20} MiB`);
+}
+
+/** A spec starts with an ASCII character, so a zero byte shows UTF-16 even with no byte order mark. */
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
+  return new TextDecoder(isUtf8(bytes) ? "utf-8" : "windows-1252").decode(bytes);
+}

@@ -2,7 +2,15 @@ export type { Build } from "./build/index.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
 export { type InitOptions, init } from "./commands/init.js";
 export { inspect } from "./commands/inspect.js";
-export type { Generated, Interviewer, Progress, QuestionPlace, RunOptions, SpecOptions } from "./commands/options.js";
+export type {
+  Answer,
+  Generated,
+  Interviewer,
+  Progress,
+  QuestionPlace,
+  RunOptions,
+  SpecOptions,
+} from "./commands/options.js";
 export { OpenQuestionsError } from "./commands/questions.js";
 export { ExitCode, InputError, TfsmithError } from "./errors.js";
 export type { ProviderModel } from "./model/provider-model.js";

@@ -6,10 +6,7 @@ import { TfsmithError } from "../errors.js";
 import { questionsAsYaml } from "../report/questions.js";
 import { type RunFlags, specOptionsOf } from "./flags.js";
 import { generateIn, shown } from "./outcome.js";
-import { canAsk, isWatched, printNote } from "./terminal.js";
-
-/** The shell's code for a command that Ctrl-C ended. */
-const INTERRUPTED = 130;
+import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
 
 /** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
 export async function attend(flags: RunFlags, run: (options: RunOptions) => Promise<Generated>): Promise<Generated> {

@@ -22,9 +22,10 @@ export async function main(args: readonly string[]): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : ExitCode.badInput;
-    const { printError } = await import("./terminal.js");
-    printError(messageOf(error));
-    return error instanceof TfsmithError ? error.exitCode : ExitCode.failed;
+    const { INTERRUPTED, printError, printNote } = await import("./terminal.js");
+    const exitCode = error instanceof TfsmithError ? error.exitCode : ExitCode.failed;
+    (exitCode === INTERRUPTED ? printNote : printError)(messageOf(error));
+    return exitCode;
   }
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { count, hang, oneLine } from "../report/text.js";
+import { count, hang } from "../report/text.js";
 import { isWithin } from "../write/project-files.js";
 
 const isWindows = process.platform === "win32";
@@ -27,33 +27,37 @@ export function nextSteps({ dir, model, build }: Generated): string {
   const set = (name: string, value: string) =>
     isWindows ? `$env:${name} = ${quoted(value, true)}` : `export ${name}=${quoted(value)}`;
   const prefix = model.name.toUpperCase();
-  const endpoint = model.endpoint ?? `https://api.example.com${model.basePath ?? ""}`;
   const commands = [
     set("TF_CLI_CONFIG_FILE", build.cliConfig),
-    // The default may hold {variables}, which only the provider can fill in.
-    ...(model.endpoint ? [`# ${prefix}_ENDPOINT overrides the default, ${oneLine(endpoint)}`] : []),
-    ...(model.endpoint ? [] : [set(`${prefix}_ENDPOINT`, oneLine(endpoint))]),
-    ...settingsOf(model).map((setting) => set(`${prefix}_${setting.toUpperCase()}`, `your-${setting}`)),
-    `cd ${quoted(shown(join(dir, "examples", "provider")))}`,
-    "terraform plan  # or tofu plan. Skip init: the provider is not published yet",
+    ...credentialsOf(model).map((setting) => set(`${prefix}_${setting.toUpperCase()}`, `your-${setting}`)),
+    `cd ${quoted(shown(dir))}`,
+    // The example itself is generated, so an edit there would stop the next `generate`.
+    "cp -R examples/provider sandbox",
+    "cd sandbox",
+    "terraform plan",
   ];
+  // A setting in the example's provider block wins over its variable.
+  const endpoint = model.endpoint
+    ? `The provider calls ${model.endpoint}, unless you set ${prefix}_ENDPOINT.`
+    : `The spec names no server: set your endpoint in sandbox/provider.tf, or take that line out and set ${prefix}_ENDPOINT.`;
   return [
     "To see a first plan, with your own values:",
     "",
     ...commands.map((command) => `  ${command}`),
     "",
-    "Add a resource to provider.tf there: examples/resources has one of each.",
+    'OpenTofu works alike. Skip "terraform init" until the provider is published.',
+    ...hang("", endpoint),
+    "Then add a resource to the sandbox: examples/resources has one of each.",
     `To change the provider, edit tfsmith.yaml and run "tfsmith generate".`,
     "",
   ].join("\n");
 }
 
-/** The settings that have no default, and those of the preferred way to authenticate. */
-function settingsOf({ variables, auth: [scheme] }: ProviderModel): string[] {
-  const needed = variables.filter((variable) => variable.default === undefined).map(({ name }) => name);
-  if (!scheme) return needed;
-  if (scheme.kind === "Token") return [...needed, scheme.setting];
-  return [...needed, ...(scheme.kind === "Basic" ? ["username", "password"] : ["client_id", "client_secret"])];
+/** The settings of the preferred way to authenticate. */
+function credentialsOf({ auth: [scheme] }: ProviderModel): string[] {
+  if (!scheme) return [];
+  if (scheme.kind === "Token") return [scheme.setting];
+  return scheme.kind === "Basic" ? ["username", "password"] : ["client_id", "client_secret"];
 }
 
 export function generateIn(dir: string): string {

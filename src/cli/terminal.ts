@@ -1,6 +1,9 @@
 import { styleText } from "node:util";
 import { printable } from "../report/text.js";
 
+/** The shell's exit code for a command that Ctrl-C ended. */
+export const INTERRUPTED = 130;
+
 /** Results. It resolves once the text has left the process, or its reader has gone. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve) => process.stdout.write(printable(text), () => resolve()));

@@ -55,19 +55,19 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
   const { headers, allowExternalRefs, overlays = [], only } = options;
   const source = options.spec ?? (await findSource(options, interviewer));
   const inputs = [source, ...overlays];
-  if (options.out !== undefined) await requireNewFolder(resolve(options.out), inputs);
+  const begun = options.out === undefined ? undefined : await requireNewFolder(resolve(options.out), inputs);
 
   options.progress?.step("Reading the spec");
   const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
   const { spec } = loaded;
   const discovery = discover(spec);
   const suggestion = nameFromTitle(spec.title);
-  const asksName = options.name === undefined && discovery.objects.length > 0 && !(await isBegun(options, inputs));
+  const asksName = options.name === undefined && discovery.objects.length > 0 && begun === undefined;
   if (interviewer && asksName) await requireGoFor(options);
   const name = interviewer && asksName ? await interviewer.identity("name", suggestion) : options.name;
 
   const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);
-  const saved = await requireNewFolder(dir, inputs);
+  const saved = options.out === undefined ? await requireNewFolder(dir, inputs) : begun;
   const record = recordSpec(dir, source, loaded);
   const recorded = overlays.map((overlay) => recordPath(dir, overlay));
   const provider = identityOf(name ?? suggestion, options.namespace, options.module);
@@ -101,13 +101,9 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
   return draft;
 }
 
-async function isBegun({ out }: InitOptions, inputs: readonly string[]): Promise<boolean> {
-  return out !== undefined && (await requireNewFolder(resolve(out), inputs)) !== undefined;
-}
-
-async function findSource({ out, overlays = [] }: InitOptions, interviewer?: Interviewer): Promise<string> {
+async function findSource({ out }: InitOptions, interviewer?: Interviewer): Promise<string> {
   const dir = resolve(out ?? ".");
-  const saved = out !== undefined && readConfigText(dir) ? await requireNewFolder(dir, overlays) : undefined;
+  const saved = out === undefined ? undefined : readConfigText(dir);
   if (saved !== undefined) return locateRecorded(dir, configOf(dir, saved).config.spec);
   if (interviewer) return interviewer.spec();
   throw new InputError('Name the spec, as in "tfsmith init openapi.yaml". It may be a file, a URL or - for stdin.');

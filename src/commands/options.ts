@@ -30,15 +30,18 @@ export interface Interviewer {
   identity(part: keyof Identity, suggestion: string): Promise<string>;
   /** Gives the keys of the resources to generate. */
   resources(found: readonly Resource[]): Promise<ReadonlySet<string>>;
-  /** `each` asks again for one resource at a time, and `rest` takes what is recommended from here on. */
-  question(question: Question, place: QuestionPlace): Promise<Choice | "each" | "rest">;
+  /** `each` and `together` ask again in that way, and `rest` takes what is recommended from here on. */
+  question(question: Question, place: QuestionPlace): Promise<Answer>;
 }
+
+export type Answer = Choice | "each" | "together" | "rest";
 
 export interface QuestionPlace {
   number: number;
   /** As far as is known: an answer may open or close others. */
   total: number;
-  canSplit: boolean;
+  /** The other way to go through a question about several resources. */
+  offer?: "each" | "together";
 }
 
 export interface Generated {

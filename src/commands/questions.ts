@@ -49,11 +49,13 @@ async function interview(draft: Draft, start: ProviderModel, interviewer: Interv
   for (let [open] = model.questions; open; [open] = model.questions) {
     const part = firstPartOf(open);
     const isSplit = split.has(open.id);
-    const place = { number: number + 1, total: number + model.questions.length, canSplit: Boolean(part) && !isSplit };
+    const offer = part && (isSplit ? "together" : "each");
+    const total = number + model.questions.length + (isSplit ? open.resources.length - 1 : 0);
+    const place = { number: number + 1, total, offer } as const;
     const answer = await interviewer.question(isSplit && part ? part : open, place);
     if (answer === "rest") break;
-    if (answer === "each") {
-      split.add(open.id);
+    if (answer === "each" || answer === "together") {
+      if (!split.delete(open.id)) split.add(open.id);
       continue;
     }
     draft.text = applySettings(draft.text, answer.settings);
@@ -76,6 +78,6 @@ function firstPartOf(question: Question): Question | undefined {
   }));
   const evidence = question.evidence.filter((line) => !keys.slice(1).some((key) => line.startsWith(`${key}:`)));
   return choices.every(({ settings }) => settings.length > 0)
-    ? { ...question, resources: [first], evidence, choices }
+    ? { ...question, text: `${question.text} Now for ${first} alone.`, resources: [first], evidence, choices }
     : undefined;
 }

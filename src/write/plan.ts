@@ -100,5 +100,6 @@ function homeOfEdit(path: string): string {
     return `A schema change belongs in ${CONFIG_FILE}, and code in a file of your own in internal/provider.`;
   }
   if (path.startsWith("docs/")) return `Text belongs in ${CONFIG_FILE}: description, notes, warnings or links.`;
+  if (path.startsWith("examples/")) return "Copy the example to a folder of your own, and edit it there.";
   return `The change belongs in ${CONFIG_FILE}, or in a file of your own under another name.`;
 }

@@ -174,3 +174,23 @@ test("--help loads no stage of the pipeline", async () => {
   expect(stderr).toContain("dist/cli/main.js");
   expect(stderr).not.toMatch(/dist\/(load|commands|write)\/|node_modules\/(zod|yaml|inquirer|ora)\//);
 });
+
+test("a build that fails exits 1 with Go's words, and one that works ends in the steps to a plan", async () => {
+  const { run, root, put, read } = workspace();
+  const withGo = (build) => {
+    put("go", `#!/bin/sh\nif [ "$1" = version ]; then echo go version go1.99.0 linux/amd64; else ${build}; fi\n`);
+    chmodSync(join(root, "go"), 0o755);
+    return { env: { PATH: root } };
+  };
+  const failed = await run("init api.json --out p --yes", withGo("echo 'mine.go:3: undefined: x' >&2; exit 1"));
+  expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("mine.go:3: undefined: x") });
+
+  const { stdout } = await run("generate --dir p", withGo("exit 0"));
+  const steps = stdout.split("\n").filter((line) => /^ {2}(export|cd|cp) /.test(line));
+  const probe = 'cat "$TF_CLI_CONFIG_FILE" provider.tf; echo "$ACME_TOKEN"';
+  const shell = await execa("sh", ["-ec", [...steps, probe].join("\n")], { cwd: root });
+  const [, source] = /source = "(?:registry\.terraform\.io\/)?(.*)"/.exec(read("p/examples/provider/provider.tf"));
+  expect(shell.stdout).toContain(`"registry.terraform.io/${source}" = ${JSON.stringify(join(root, "p"))}`);
+  expect(shell.stdout).toContain("your-token");
+  expect(stdout).toContain("ACME_ENDPOINT");
+});

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import inquirer from "inquirer";
 import { faultOf, type Identity } from "../../commands/identity.js";
-import type { Interviewer, QuestionPlace } from "../../commands/options.js";
+import type { Answer, Interviewer, QuestionPlace } from "../../commands/options.js";
 import { isUrl } from "../../load/source.js";
 import type { Choice, Question } from "../../question.js";
 import { hang, oneLine, some, WIDTH } from "../../report/text.js";
@@ -13,6 +13,7 @@ const IDENTITY: Record<keyof Identity, string> = {
   namespace: "Registry namespace, such as your GitHub organisation:",
   module: "Go module:",
 };
+const OFFERS = { each: "Answer for one resource at a time", together: "Answer for the remaining resources together" };
 const USUAL_SPECS = ["openapi.yaml", "openapi.yml", "openapi.json", "swagger.yaml", "swagger.yml", "swagger.json"];
 
 const prompt = inquirer.createPromptModule({ output: process.stderr });
@@ -54,7 +55,7 @@ export function terminalInterviewer(clear: () => void): Interviewer {
   };
 }
 
-async function askQuestion(question: Question, place: QuestionPlace): Promise<Choice | "each" | "rest"> {
+async function askQuestion(question: Question, place: QuestionPlace): Promise<Answer> {
   const width = Math.min(process.stderr.columns || WIDTH, 100) - 1;
   const isRecommended = ({ value }: Choice) => value === question.recommended;
   const ordered = question.choices.toSorted((a, b) => Number(isRecommended(b)) - Number(isRecommended(a)));
@@ -70,7 +71,7 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<Ch
       ].join("\n"),
     })),
     new inquirer.Separator(" "),
-    ...(place.canSplit ? [{ value: "each", name: "Answer for one resource at a time" }] : []),
+    ...(place.offer ? [{ value: place.offer, name: OFFERS[place.offer] }] : []),
     { value: "rest", name: "Take the rest as recommended" },
   ];
   const rows = process.stderr.rows || 24;
@@ -80,7 +81,7 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<Ch
     3,
   );
   showQuestion(question, place, width, rows - promptHeight);
-  const { answer } = await prompt<{ answer: Choice | "each" | "rest" }>({
+  const { answer } = await prompt<{ answer: Answer }>({
     type: "select",
     name: "answer",
     message: "Answer:",

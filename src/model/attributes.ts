@@ -5,12 +5,12 @@ import { applyFieldSettings, flattened, reshape } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
 import type { Attribute, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
-import { isSecret } from "./secrets.js";
+import { embedsPassword, isSecret } from "./secrets.js";
 import { enumOf, isScalar, kindOf, type Side } from "./shape.js";
 import { samePlace, summarise, wordsOf } from "./spelling.js";
 import type { Division, VariantSides } from "./unions.js";
 import { describeValue, isReadable } from "./values.js";
-import { childId, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+import { childId, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
 
 const NO_TAGS: ReadonlySet<string> = new Set();
 
@@ -23,6 +23,11 @@ export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], vari
   ];
   for (const shadow of shadowsAmong(attributes)) {
     if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
+  }
+  const names = kept.map((field) => field.name);
+  for (const attribute of attributes) {
+    const stated = walk.settings.get(attribute)?.sensitive !== undefined;
+    if (!stated && embedsPassword(attribute.path.at(-1) ?? "", names)) attribute.is.add("Sensitive");
   }
   return attributes;
 }
@@ -51,11 +56,15 @@ function narrow(walk: Walk, scope: Scope, fields: Field[]): Field[] {
 }
 
 function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: ReadonlySet<string>): Attribute[] {
-  return fields.flatMap((field) => {
+  const attributes = fields.flatMap((field) => {
     if (scope.depth > 0 && walk.lifted.has(childId(scope, field.name))) return [];
-    const attribute = fieldAttribute(walk, scope, field, tags.has(field.name));
+    // A field with an empty name has no place that a declaration could state.
+    const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
     return attribute ? flattened(walk, attribute) : [];
   });
+  // An output that the settings name as an input's place in the response is that input.
+  const claimed = new Set(attributes.flatMap((attribute) => walk.settings.get(attribute)?.read_as ?? []));
+  return attributes.filter((attribute) => !(attribute.is.has("Output") && claimed.has(attribute.wire.join("."))));
 }
 
 /** The attribute for one field, unless the settings exclude it. */
@@ -80,6 +89,9 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   if (written?.schema.deprecated) attribute.deprecated = "The API has deprecated this field.";
 
   describeValue(walk, { ...scope, path, id: attribute.id }, attribute, field, settings);
+  if (attribute.is.has("Optional") && holdsOnlyOutputs(attribute) && settings.output === undefined) {
+    attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
+  }
   const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
   const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
   if (!["Object", "Bool"].includes(attribute.type) && schemas.some(suspect)) attribute.is.add("Sensitive");
@@ -91,6 +103,11 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   applyFieldSettings(walk, attribute, settings);
   remarkOnMerge(walk, attribute, field);
   return attribute;
+}
+
+function holdsOnlyOutputs(attribute: Attribute): boolean {
+  const fields = childrenOf(attribute);
+  return fields.length > 0 && fields.every(({ is }) => is.has("Output") && !is.has("Echoed"));
 }
 
 /** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */

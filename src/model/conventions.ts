@@ -27,6 +27,7 @@ export function isServerSet(field: Field, side: Side, atRoot: boolean): boolean 
   if (/^read[- ]?only\b|\b(read[- ]only|set by the server|assigned by the server)(\.|$)/i.test(describe(side.schema))) {
     return true;
   }
+  if (name === "url" && /\b(endpoint|url|link) (for|of|to) this\b/i.test(describe(side.schema))) return atRoot;
   if (CREATION.test(name) || MODIFICATION.test(name)) return true;
   return atRoot && (OWN_ID.test(name) || SELF.test(name) || (/^(\w+_)?serial$/.test(name) && isCounter(side.schema)));
 }
@@ -38,6 +39,7 @@ export function isLockToken(field: Field): boolean {
   const name = wordsOf(field.name);
   if (LOCK_TOKEN.test(name)) return true;
   if (!/^(version|revision|(\w+_)?fingerprint)$/.test(name)) return false;
+  if (/\b(format|schema|protocol)\b/i.test(describe(schema).slice(0, 100))) return false;
   if (/optimistic|concurren|\block/i.test(describe(schema) + describe(field.update?.schema))) return true;
   // A version that the user chooses at create, such as an engine's, is an ordinary input.
   const chosen = field.create !== undefined && field.create.unmarkedOwner !== field.read.unmarkedOwner;

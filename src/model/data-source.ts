@@ -11,10 +11,11 @@ import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { deprecation } from "./resource.js";
 import { responseMembers } from "./root.js";
 import { constrain } from "./scalars.js";
+import { isSecret } from "./secrets.js";
 import { anyValue, kindOf } from "./shape.js";
 import { spellingOf, summarise, wordsOf } from "./spelling.js";
 import { divide } from "./unions.js";
-import { newAttribute, ROOT, type Scope, type Walk } from "./walk.js";
+import { descend, newAttribute, ROOT, type Scope, type Walk } from "./walk.js";
 
 const ITEMS = "items";
 const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
@@ -35,7 +36,9 @@ export function buildDataSource(
 
   const element = read.response?.schema.definition;
   const sameElements = element !== undefined && listed?.finding.read?.response?.schema.definition === element;
-  const of = isList && sameElements && settings.fields === undefined ? listed : undefined;
+  // Terraform allows no dynamic value in a list, so such a resource's attributes are declared again, as JSON.
+  const fits = ![...descend(listed?.attributes ?? [])].some(([attribute]) => attribute.type === "Dynamic");
+  const of = isList && sameElements && fits && settings.fields === undefined ? listed : undefined;
   // What a single object repeats of its own address is there already, as an argument.
   const repeated = new Set(isList ? [] : finding.identifiers.map((one) => spellingOf(one.name)));
   const attributes = of
@@ -47,6 +50,8 @@ export function buildDataSource(
   for (const [id, name] of isList ? nameAttributes(walk, attributes, { given, reserved: new Set() }) : []) {
     names.set(id, name);
   }
+  // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
+  for (const [id, name] of names) if (isList && id === `?query:${name}`) names.delete(id);
   linkAttributes(walk, args);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
@@ -75,6 +80,7 @@ function pathArgument(walk: Walk, { name, schema, description }: Identifier): At
   constrain(argument, schema);
   argument.doc = summarise(description ?? schema.description, walk.limits.docLength);
   argument.schemas = { parameter: schema };
+  if (isSecret({ name, schema, owner: "", isInput: true })) argument.is.add("Sensitive");
   applyFieldSettings(walk, argument, walk.decided.field([name], []));
   return argument;
 }

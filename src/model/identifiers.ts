@@ -97,7 +97,9 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, places: 
 
   const inURLOnly = attribute.is.has("URLOnly");
   if (sent?.place.length === 0 || returned?.length === 0) attribute.is.add("Whole");
-  if (updated && !inURLOnly && (!sent || !samePlace(updated.place, wire))) attribute.updateAs = updated.place;
+  if (updated && (attribute.is.has("UpdateOnly") || !samePlace(updated.place, wire))) {
+    if (output ? attribute.is.has("Echoed") : !inURLOnly) attribute.updateAs = updated.place;
+  }
   if (returned?.length && !output && (inURLOnly || !samePlace(returned, wire))) attribute.readAs = returned;
 
   // A path holds any value as text, so a body knows its type better.

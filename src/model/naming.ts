@@ -57,7 +57,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], { given, reserved }: Na
     const qualifier = attribute.wire.length > 1 ? attribute.wire.at(-2) : walk.decided.key.split("_").at(-1);
     const qualified = attribute.is.has("Variant") ? `${wanted}_variant` : terraformName(`${qualifier}_${wanted}`);
     // Between two spellings of one name there is nothing to say but which came second.
-    const twin = plain && !attribute.is.has("Variant") && !taken.get(wanted)?.id.startsWith("{");
+    const twin = plain && !attribute.is.has("Variant") && !/^[{?]/.test(taken.get(wanted)?.id ?? "");
     give(attribute, freeName(twin ? wanted : qualified, isTaken));
   }
 
@@ -79,7 +79,7 @@ function rank(attribute: Attribute): number {
   if (attribute.is.has("Constant")) return 5;
   if (attribute.id.startsWith("{")) return 0;
   if (attribute.is.has("Variant")) return 4;
-  if (attribute.wire.length === 1 && attribute.wire[0] === wantedName(attribute)) return 1;
+  if (attribute.wire.length <= 1 && attribute.path.at(-1) === wantedName(attribute)) return 1;
   return isInput(attribute) ? 2 : 3;
 }
 

@@ -177,7 +177,10 @@ export type Trait = (typeof TRAITS)[number];
 export type Format = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis" | "Quoted" | "Scalar" | "Inverted" | "Keyed";
 
 export interface Attribute {
-  /** Unique in its resource and unchanged by a rename: `path` as a JSON Pointer with no leading slash. */
+  /**
+   * Unique in its resource and unchanged by a rename: `path` as a JSON Pointer with no leading slash. What is no
+   * property is marked: `{identifier}`, `?query:parameter`, `(variant)`, and `=` before a call's own constant.
+   */
   id: string;
   /** API names from the root, as `tfsmith.yaml` addresses it. An element has its collection's; a variant adds its own. */
   path: readonly string[];

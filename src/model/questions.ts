@@ -63,8 +63,9 @@ function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] 
     const bag = ["Map", "Dynamic"].includes(attribute.type) && atRoot && isHookConfig(name, resource.key);
     if (bag || (bareKey && !explained)) raise("secret", settings.sensitive, attribute.is.has("Sensitive"));
 
-    const defining = /^(algorithm|engine|region|location|zone|architecture)$/.test(name) && attribute.type === "String";
-    if (defining && atRoot && !parameter && create !== undefined && create === update) {
+    const defining = /^(algorithm|engine|region|architecture)$/.test(name) && attribute.type === "String";
+    const upserts = resource.operations.creates.includes(resource.operations.update ?? "");
+    if (defining && atRoot && !parameter && !upserts && create !== undefined && create === update) {
       raise("replace", settings.immutable, attribute.is.has("Immutable"));
     }
 

@@ -161,7 +161,12 @@ function formattedId(walk: Walk, format: string): Attribute {
 function resourceDoc({ finding, name }: Decided<ApiObject>, limit: number): string {
   const subject = name.replaceAll("_", " ").trim();
   const article = finding.kind === "singleton" ? "the" : /^([aeio]|u(?!s|ni))/.test(subject) ? "an" : "a";
-  return [`Manages ${article} ${subject}.`, summarise(finding.description, limit)].filter(Boolean).join(" ");
+  const described = summarise(finding.description, limit)?.replace(/(?<![.!?…])$/, ".");
+  // A comment on a type in the server's code starts with the type's name, and tells a user nothing.
+  const type = finding.read?.response?.schema.name;
+  const ofCall = finding.description === finding.creates[0].operation.summary;
+  const useful = described?.includes(" ") && !described.startsWith(`${type} `) && !ofCall;
+  return `Manages ${article} ${subject}.${useful ? ` ${described}` : ""}`;
 }
 
 export function deprecation(stated: string | undefined, inSpec: boolean): string | undefined {

@@ -6,15 +6,16 @@ import { wordsOf } from "./spelling.js";
 const SECRET_NAME = new RegExp(
   `(^|_)(${[
     "(\\w*password|passwd|pwd|pass|passphrase|passcode|\\w*secret|\\w*token|credential|jwt|bearer|totp)s?",
-    "(private|secret|api|access|auth|signing|encryption|license|master|shared|account|admin|client|app|application|integration|routing|service|write|primary|secondary|session|hmac|tls|ssl)_?keys?",
+    "(private|secret|api|access|auth|signing|encryption|license|master|shared|account|admin|client|app|application|integration|routing|service|write|primary|secondary|session|hmac|tls|ssl|cert|tsig)_?keys?",
     "authorization(_header)?",
     "connection_(string|ur[il])",
     "kube_?config",
     "dsn",
     "psk",
-  ].join("|")})(_(value|data|text|string|hash|pem|json|base64|b64|plain|plaintext|\\d+))?$`,
+  ].join("|")})(_(value|data|text|string|hash|pem|json|base64|b64|plain|plaintext|v?\\d+))?$`,
 );
-const NOT_SECRET = /(^|_)(public|page|next|pagination|continuation|sync|idempotency|cancellation)_/;
+const NOT_SECRET =
+  /(^|_)(public|page|next|pagination|continuation|sync|idempotency|cancellation)_|(^|_)(total|max|input|output)_(\w+_)?tokens$/;
 const SAYS_SECRET = /\b(secrets?|passwords?|private key|credentials?|api keys?|(access|auth|bearer) tokens?)\b/i;
 const PAYLOAD = /^(key|value|data|content|plaintext|(encrypted|plaintext)_value)$/;
 
@@ -44,6 +45,11 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
     if (/\b(secret|private key|password)\b/i.test(description) && !/\bname\b/i.test(description)) return true;
   }
   return schema.writeOnly && /(^|_)(key|pin|code|seed|salt|signature|auth)$/.test(words) && !NOT_SECRET.test(words);
+}
+
+/** A connection's URI usually spells out the password that stands beside it. */
+export function embedsPassword(name: string, siblings: readonly string[]): boolean {
+  return /^((private|public)_)?uri$/.test(wordsOf(name)) && siblings.some((other) => wordsOf(other) === "password");
 }
 
 function isSecretName(words: string): boolean {

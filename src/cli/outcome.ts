@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, delimiter, dirname, join, relative } from "node:path";
+import { basename, delimiter, dirname, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { count, hang } from "../report/text.js";

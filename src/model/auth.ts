@@ -91,12 +91,9 @@ function httpToken({ scheme }: { scheme: string }): Scheme {
   return { ...BEARER, prefix: `${scheme.charAt(0).toUpperCase()}${scheme.slice(1)} ` } as Scheme;
 }
 
-function keyToken({ in: place, name, description, id }: ApiKey): Scheme {
+function keyToken({ in: place, name, description }: ApiKey): Scheme {
   const setting = settingFor(place, name);
-  const prefix =
-    setting === "token"
-      ? (statedPrefix(description ?? "") ?? (/bearer|jwt/i.test(id) ? "Bearer " : undefined))
-      : undefined;
+  const prefix = setting === "token" ? statedPrefix(description ?? "") : undefined;
   // A description of the prefix would have users add it a second time.
   const doc = prefix ? undefined : summarise(description, 300);
   return { kind: "Token", setting, in: locationOf(place), name, prefix, doc };

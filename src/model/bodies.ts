@@ -5,7 +5,7 @@ import type { Attribute, Trait } from "./provider-model.js";
 import { jsonText } from "./scalars.js";
 import { enumOf, kindOf, membersOf, sideAt } from "./shape.js";
 import { compareText, placeText, samePlace } from "./spelling.js";
-import { newAttribute, type Walk } from "./walk.js";
+import { isInput, newAttribute, type Walk } from "./walk.js";
 
 /** A step in one of its roles. One operation can be both the create and the update. */
 export interface Use {
@@ -72,7 +72,13 @@ function declares(step: Step, attribute: Attribute, purpose: Purpose): boolean {
 }
 
 /** The root attributes that a call's body carries, when they are not all that it could. */
-export function carriedBy(walk: Walk, use: Use, uses: Use[], roots: Attribute[], keys: Attribute[]) {
+export function carriedBy(
+  walk: Walk,
+  use: Use,
+  uses: Use[],
+  roots: Attribute[],
+  keys: Attribute[],
+): Attribute[] | undefined {
   const { step, purpose } = use;
   const isConstant = (attribute: Attribute) => attribute.id.startsWith("=");
   if (purpose === "delete") {
@@ -96,5 +102,9 @@ export function carriedBy(walk: Walk, use: Use, uses: Use[], roots: Attribute[],
     if (declaring.length === 0) return !use.partial && !(purpose === "update" && root.is.has("Parent"));
     return declaring.includes(use);
   });
-  return use.partial || carried.length < sendable.length ? carried : undefined;
+  if (use.partial) return carried;
+  // The runtime leaves to each other update what that one names, so the main one need not list the rest.
+  const elsewhere = peers.flatMap((peer) => (peer.partial ? (carriedBy(walk, peer, uses, roots, keys) ?? []) : []));
+  const implied = (root: Attribute) => carried.includes(root) || (isInput(root) && elsewhere.includes(root));
+  return sendable.every(implied) ? undefined : carried;
 }

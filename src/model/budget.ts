@@ -19,7 +19,7 @@ export const ALLOWANCES: readonly Allowance[] = [
 ];
 
 /** Keeps the Go compiler's time and memory reasonable. */
-const MOST_DECLARED = 30_000;
+const MOST_DECLARED = 60_000;
 /** Terraform refuses a schema of more than 64 MiB. */
 const MOST_SCHEMA_BYTES = 24 * 1024 * 1024;
 const BYTES_PER_ATTRIBUTE = 100;

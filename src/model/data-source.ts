@@ -15,7 +15,7 @@ import { isSecret } from "./secrets.js";
 import { anyValue, kindOf } from "./shape.js";
 import { spellingOf, summarise, wordsOf } from "./spelling.js";
 import { divide } from "./unions.js";
-import { descend, newAttribute, ROOT, type Scope, type Walk } from "./walk.js";
+import { newAttribute, ROOT, type Scope, type Walk } from "./walk.js";
 
 const ITEMS = "items";
 const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
@@ -36,9 +36,7 @@ export function buildDataSource(
 
   const element = read.response?.schema.definition;
   const sameElements = element !== undefined && listed?.finding.read?.response?.schema.definition === element;
-  // Terraform allows no dynamic value in a list, so such a resource's attributes are declared again, as JSON.
-  const fits = ![...descend(listed?.attributes ?? [])].some(([attribute]) => attribute.type === "Dynamic");
-  const of = isList && sameElements && fits && settings.fields === undefined ? listed : undefined;
+  const of = isList && sameElements && settings.fields === undefined ? listed : undefined;
   // What a single object repeats of its own address is there already, as an argument.
   const repeated = new Set(isList ? [] : finding.identifiers.map((one) => spellingOf(one.name)));
   const attributes = of

@@ -91,6 +91,22 @@ describe("resource settings", () => {
     expect(resource.timeouts).toEqual({ create: 5_400_000 });
   });
 
+  test("a field's own call carries that field alone", () => {
+    const thing = object({ title: string, size: integer });
+    const paths = collection("/widgets", {
+      create: thing,
+      update: object({ title: string }),
+      read: object({ id: string }),
+    });
+    paths["/widgets/{id}/resize"] = { post: operation(object({ size: integer })) };
+    const resources = { widget: { fields: { size: { update: "POST /widgets/{id}/resize" } } } };
+    const [{ update }] = modelOf(document(paths), { resources }).resources;
+    expect(update.map(({ method, only }) => [method, only])).toEqual([
+      ["PATCH", undefined],
+      ["POST", ["size"]],
+    ]);
+  });
+
   test("immutable leaves no update", () => {
     const resource = configured({ settings: { immutable: true } });
     expect([resource.update, summary(resource, "text")]).toEqual([[], "String Optional CreateOnly"]);

@@ -24,6 +24,7 @@ async function projectAndItsNextVersion() {
 test("wherever generate is killed, the next run gives the old project or the new one", async () => {
   const { run, copy, contents, changes } = await projectAndItsNextVersion();
   const outcomes = new Set();
+  // KILL_EVERYWHERE=1 tries every point, which takes a minute.
   const stride = process.env.KILL_EVERYWHERE ? 1 : Math.ceil(changes / 10);
   for (let change = changes; change > 0; change -= stride) {
     const dir = `killed${change}`;

@@ -118,11 +118,9 @@ func (o *Object) predictKeys(prior, next value.Object) value.Object {
 		if !value.IsUnknown(next[key]) || !o.attribute(key).Has(api.Output) {
 			continue
 		}
-		for _, a := range api.InSchema(o.Resource.Attributes) {
-			if a.IsInput() && next[a.Name] != nil && !value.Equal(next[a.Name], prior[a.Name]) &&
-				strings.EqualFold(value.Text(prior[a.Name]), value.Text(prior[key])) {
-				predicted[key] = next[a.Name]
-			}
+		source := reconcile.KeySource(o.Resource, key, next, prior)
+		if source != "" && strings.EqualFold(value.Text(prior[source]), value.Text(prior[key])) {
+			predicted[key] = next[source]
 		}
 	}
 	return predicted
@@ -202,8 +200,7 @@ func arrives(old, followed, wanted string) bool {
 		return followed == wanted && followed != old
 	}
 	for i := range want {
-		// A parent whose name changes may leave another of its keys unknown, though that one stays as it is.
-		if got[i] != want[i] && (want[i] != unknownSegment || got[i] == from[i]) && (got[i] != unknownSegment || want[i] != from[i]) {
+		if got[i] != want[i] && (want[i] != unknownSegment || got[i] == from[i]) {
 			return false
 		}
 	}

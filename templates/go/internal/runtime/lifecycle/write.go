@@ -64,7 +64,7 @@ func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attri
 			derived[key] = value.Unknown
 		}
 	}
-	next = value.Merge(next, o.outputKeys(o.predictKeys(c.at, derived)))
+	next = value.Merge(next, o.outputKeys(o.predictKeys(value.Merge(c.prior, o.keysOf(c.at)), derived)))
 
 	receipt, err := o.sendUpdate(ctx, c, call, attributes, roots)
 	if err != nil {

@@ -22,16 +22,17 @@ func unsettle(r *api.Resource, planned, prior value.Object) value.Object {
 	for _, a := range api.InSchema(r.Attributes) {
 		if a.IsInput() && !Same(a, planned[a.Name], prior[a.Name]) {
 			u.changed[a.Name] = true
-			if old, ok := prior[a.Name].(string); ok && (r.IsKey(a.Name) || a.Has(api.Parent) || slices.Contains(namingFields, a.Name)) {
+			if old, ok := prior[a.Name].(string); ok && isName(r, a) {
 				u.oldNames = append(u.oldNames, old)
 			}
 		}
 	}
 	unsettled := u.object(r.Attributes, planned)
 	for _, key := range r.Keys {
-		// A key that merely contains the old name, as a random one may, is not made from it.
-		if a := api.Find(r.Attributes, key); a.Has(api.Output) && len(a.ChangesWith) == 0 && !u.isOldName(prior[key]) {
-			unsettled[key] = planned[key]
+		if a := api.Find(r.Attributes, key); a.Has(api.Output) && len(a.ChangesWith) == 0 {
+			if unsettled[key] = planned[key]; KeySource(r, key, planned, prior) != "" {
+				unsettled[key] = value.Unknown
+			}
 		}
 	}
 	for _, name := range wire.Placeholders(r.ID) {
@@ -88,13 +89,25 @@ func (u *unsettler) mentionsOldName(v any) bool {
 	return found
 }
 
-// isOldName reports whether a key is one of the changing names, its slug, or a full name that ends in it.
-func (u *unsettler) isOldName(key any) bool {
-	text, ok := key.(string)
+func isName(r *api.Resource, a *api.Attribute) bool {
+	return a.IsInput() && (r.IsKey(a.Name) || a.Has(api.Parent) || slices.Contains(namingFields, a.Name))
+}
+
+// KeySource names the changing input from which the server made a key, if any: the key is that name, its slug,
+// or a full name that ends in it. One that merely contains the name, as a random key may, does not count.
+func KeySource(r *api.Resource, key string, planned, prior value.Object) string {
+	text, isText := prior[key].(string)
 	last := text[strings.LastIndex(text, "/")+1:]
-	return ok && slices.ContainsFunc(u.oldNames, func(name string) bool {
-		return words(name) == words(text) || words(name) == words(last)
-	})
+	// An owner may well have the same name as the object: it follows the parent alone.
+	isOwn := key == r.Keys[len(r.Keys)-1]
+	for _, a := range api.InSchema(r.Attributes) {
+		old, wasText := prior[a.Name].(string)
+		if isText && wasText && isName(r, a) && a.Has(api.Parent) != isOwn && planned[a.Name] != nil &&
+			!Same(a, planned[a.Name], old) && (words(old) == words(text) || words(old) == words(last)) {
+			return a.Name
+		}
+	}
+	return ""
 }
 
 func words(text string) string {

@@ -1,0 +1,14 @@
+package plugin
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+
+	"terraform-provider-template/internal/runtime/api"
+)
+
+// Serve runs the provider until Terraform is done with it. With debug it runs on its own, for a debugger.
+func Serve(declared *api.Provider, version, address string, debug bool) error {
+	return providerserver.Serve(context.Background(), New(declared, version), providerserver.ServeOpts{Address: address, Debug: debug})
+}

@@ -43,14 +43,18 @@ export function parseYaml(text: string, name: string): { value: unknown; warning
         warnings.push({ message: `${place}: a key is repeated; the last value of each repeated key is used` });
         return load(true);
       }
-      const hint = /unexpected end of the (stream|document)/.test(error.reason) ? "; the file looks cut off" : "";
-      throw new InputError(`${place}: not valid YAML: ${error.reason.slice(0, 200)}${hint}`);
+      throw new InputError(`${place}: not valid YAML: ${error.reason.slice(0, 200)}${hintFor(error.reason, text)}`);
     }
   };
   const documents = load(false).filter((document) => document !== null && document !== undefined);
   if (documents.length > 1)
     throw new InputError(`${name} holds ${documents.length} YAML documents; give one at a time`);
   return { value: documents[0], warnings };
+}
+
+function hintFor(reason: string, text: string): string {
+  if (/unexpected end of the (stream|document)/.test(reason)) return "; the file looks cut off";
+  return /(^|:)\u00a0/m.test(text) ? "; the file has no-break spaces where YAML needs plain ones" : "";
 }
 
 /** Makes each `Spelled` text where text is expected, and a number elsewhere: infinite, if it would be rounded. */

@@ -13,6 +13,8 @@ export interface Parsed {
 export async function parse(text: string, name: string): Promise<Parsed> {
   if (!/\S/.test(text)) throw new InputError(`${name} is empty`);
   if (/^\s*</.test(text)) throw new InputError(markupFault(text, name));
+  if (/^\s*```/.test(text)) throw new InputError(`${name} is wrapped in a Markdown code fence: remove it`);
+  if (/^\s*\/[/*]/.test(text)) throw new InputError(`${name} starts with a comment, which JSON does not allow`);
   if (text.includes("\0")) throw new InputError(`${name} is not text. If it is compressed, unpack it first`);
 
   let jsonFault: SyntaxError | undefined;
@@ -29,7 +31,7 @@ export async function parse(text: string, name: string): Promise<Parsed> {
   const { parseYaml, settleNumbers } = await import("./parse-yaml.js");
   try {
     const { value, warnings } = parseYaml(text, name);
-    if (jsonFault && /^\s*\/[/*]|[,{[]\s+\/[/*]/m.test(text)) throw jsonFault;
+    if (jsonFault && /[,{[]\s+\/[/*]/.test(text)) throw jsonFault;
     return { value: settleNumbers(checkSize(value, name)), format: "yaml", warnings };
   } catch (error) {
     throw jsonFault ? jsonError(text, name, jsonFault, error) : error;

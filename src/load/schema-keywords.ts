@@ -106,8 +106,9 @@ export function allowsNull(parts: Part[]): boolean {
 /** The tightest of the parts' bounds: the greatest when `sign` is 1, the least when it is -1. */
 function bound(parts: Part[], sign: 1 | -1, name: string, exclusiveName?: string) {
   let tightest: { limit: number; exclusive: boolean } | undefined;
-  const offer = (limit: unknown, exclusive: boolean) => {
-    if (typeof limit !== "number" || !isExact(limit)) return;
+  const offer = (written: unknown, exclusive: boolean) => {
+    const limit = literal(written, "number");
+    if (typeof limit !== "number") return;
     const gain = tightest ? sign * (limit - tightest.limit) : 1;
     if (gain > 0 || (gain === 0 && exclusive)) tightest = { limit, exclusive };
   };

@@ -63,7 +63,7 @@ async function schemaViolations(root: Mapping): Promise<Warning[]> {
 
 /** A fault fails every alternative of every enclosing schema, so only the first finding at the deepest place counts. */
 function summarize(details: Detail[]): Warning[] {
-  const specific = details.filter((detail) => detail.params?.missingProperty !== "$ref" && detail.keyword !== "oneOf");
+  const specific = details.filter((detail) => !isNoise(detail));
   const enclosing = new Set<string>();
   for (const { instancePath = "" } of specific) {
     for (const slash of instancePath.matchAll(/\//g)) enclosing.add(instancePath.slice(0, slash.index));
@@ -76,6 +76,12 @@ function summarize(details: Detail[]): Warning[] {
     warnings.set(instancePath, { message: oneLine(`not valid OpenAPI: ${fault}`), pointer: `#${instancePath}` });
   }
   return [...warnings].sort(([a], [b]) => compareText(a, b)).map(([, warning]) => warning);
+}
+
+function isNoise({ instancePath, keyword, params }: Detail): boolean {
+  // The validator wants a licence's `url` or `identifier`, which OpenAPI 3.1 leaves optional.
+  if (instancePath === "/info/license" && /^(url|identifier)$/.test(params?.missingProperty ?? "")) return true;
+  return keyword === "oneOf" || params?.missingProperty === "$ref";
 }
 
 function oneLine(message: string): string {

@@ -9,7 +9,7 @@ export const TOOLS = {
   go: {
     command: "go",
     versionArgs: ["version"],
-    minimum: "1.25",
+    minimum: "1.25.8",
     // The plain "go" package brings a C toolchain, which no provider needs.
     conda: "go-nocgo",
     release: {

@@ -4,9 +4,11 @@ import { VERSION } from "../version.js";
 import { generateCommand } from "./commands/generate.js";
 import { initCommand } from "./commands/init.js";
 import { inspectCommand } from "./commands/inspect.js";
+import { mockCommand } from "./commands/mock.js";
+import { verifyCommand } from "./commands/verify.js";
 
 /** Each imports what it needs only when it runs, which keeps `--help` quick. */
-const COMMANDS = [initCommand, generateCommand, inspectCommand];
+const COMMANDS = [initCommand, generateCommand, inspectCommand, verifyCommand, mockCommand];
 
 /** Runs the command line, and gives the exit code. */
 export async function main(args: readonly string[]): Promise<number> {

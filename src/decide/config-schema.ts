@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { publishSchema } from "./publish-settings.js";
+import { testsSchema } from "./test-settings.js";
 
 export const CONFIG_VERSION = 1;
 
@@ -231,6 +233,8 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
+  tests: testsSchema.optional().describe("What the generated tests use."),
+  publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
 });
 
 export type Config = z.output<typeof configSchema>;

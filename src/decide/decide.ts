@@ -68,7 +68,20 @@ export function decide(spec: Spec, discovery: Discovery, file: ConfigFile, given
     },
   );
   const questions = objectQuestions(resources);
-  return { spec, provider, resources, dataSources, skipped, credentialCheck, questions, notes, fieldLedger };
+  const { tests = {}, publish = {} } = file.config;
+  return {
+    spec,
+    provider,
+    tests,
+    publish,
+    resources,
+    dataSources,
+    skipped,
+    credentialCheck,
+    questions,
+    notes,
+    fieldLedger,
+  };
 }
 
 function describeResource(spec: Spec, subject: Subject<ApiObject>, notes: string[]): Described[] {

@@ -3,11 +3,15 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Question } from "../question.js";
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config-schema.js";
 import type { FieldLedger } from "./fields.js";
+import type { PublishSettings } from "./publish-settings.js";
+import type { TestSettings } from "./test-settings.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
 export interface Decisions {
   spec: Spec;
   provider: ProviderSettings;
+  tests: TestSettings;
+  publish: PublishSettings;
   resources: Decided<ApiObject>[];
   dataSources: Decided<Readable>[];
   /** Includes the operations of what was excluded. */

@@ -56,6 +56,9 @@ export function buildModel(decisions: Decisions, given: GivenAttributes = {}): P
     check: checkOf(decisions, ambient),
     resources,
     dataSources,
+    spec,
+    tests: decisions.tests,
+    publish: decisions.publish,
     questions: [
       ...decisions.questions,
       ...fieldQuestions(objects.resources.map(({ built, settings }) => ({ resource: built, settings }))),

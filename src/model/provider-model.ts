@@ -1,5 +1,7 @@
+import type { PublishSettings } from "../decide/publish-settings.js";
+import type { TestSettings } from "../decide/test-settings.js";
 import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
-import type { Schema } from "../load/spec.js";
+import type { Schema, Spec } from "../load/spec.js";
 import type { Question } from "../question.js";
 
 /**
@@ -27,6 +29,11 @@ export interface ProviderModel {
   resources: Resource[];
   /** Readables and lists. The runtime derives one more from each resource that can be read. */
   dataSources: DataSource[];
+
+  /** What the mock is made from. */
+  spec: Spec;
+  tests: TestSettings;
+  publish: PublishSettings;
 
   /** All that are open: those about whole objects, then those about fields. */
   questions: Question[];

@@ -39,7 +39,7 @@ export function goFiles(model: ProviderModel): RenderedFile[] {
 }
 
 /** Points a file's imports at the project's module. gofmt sorts each run of imports, and the new path may sort elsewhere. */
-function withModule(source: string, module: string): string {
+export function withModule(source: string, module: string): string {
   const pathOf = (line: string) => /"(.*)"/.exec(line)?.[1] ?? "";
   return source
     .replaceAll(`"${TEMPLATE_MODULE}/`, () => `"${module}/`)

@@ -1,16 +1,25 @@
 import type { ProviderModel } from "../model/provider-model.js";
 import { compareText } from "../model/spelling.js";
 import { goFiles } from "./go-files.js";
+import { mockFiles } from "./mock-files.js";
 import { objectPages } from "./object-pages.js";
 import { providerPages } from "./provider-pages.js";
+import { releaseFiles } from "./release-files.js";
 import { fill, type RenderedFile } from "./templates.js";
+import { testFiles } from "./test-files.js";
 
 export type { RenderedFile } from "./templates.js";
 
 /** Every file of the provider's project, in memory and sorted by path. */
 export function render(model: ProviderModel): RenderedFile[] {
   const ignore: RenderedFile = { path: ".gitignore", content: fill("gitignore", { name: model.name }), owner: "user" };
-  return [ignore, ...goFiles(model), ...providerPages(model), ...objectPages(model)].sort((a, b) =>
-    compareText(a.path, b.path),
-  );
+  return [
+    ignore,
+    ...goFiles(model),
+    ...mockFiles(model),
+    ...testFiles(model),
+    ...releaseFiles(model),
+    ...providerPages(model),
+    ...objectPages(model),
+  ].sort((a, b) => compareText(a.path, b.path));
 }

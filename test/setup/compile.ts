@@ -9,6 +9,8 @@ export default async function setup() {
   compile();
   await putOnPath("go");
   process.env.CHECKPOINT_DISABLE = "1";
+  // So that a Go that the CLI starts shares its compiled packages with every other in the run.
+  Object.assign(process.env, { CGO_ENABLED: "0", GOFLAGS: "-trimpath" });
 
   const scratch = mkdtempSync(join(tmpdir(), "tfsmith-test-"));
   // Under root, Gitea runs as another user, who has to reach its folder.

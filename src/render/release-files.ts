@@ -1,0 +1,6 @@
+import type { ProviderModel } from "../model/provider-model.js";
+import type { RenderedFile } from "./templates.js";
+
+export function releaseFiles(_model: ProviderModel): RenderedFile[] {
+  return [];
+}

@@ -1,0 +1,155 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { SHARED_MODULE } from "../../../scripts/setup/go-build.js";
+import { type Gitea, startGitea } from "../../servers/gitea.js";
+import {
+  buildProvider,
+  CLIS,
+  compileProvider,
+  type Provider,
+  scratchFolder,
+  startFaultProxy,
+  tfsmith,
+  Workspace,
+} from "../../support/index.js";
+import { basicObjects, furtherObjects, inRepo } from "./gitea-objects.js";
+import { block, journey, ref } from "./journey.js";
+
+let gitea: Gitea;
+beforeAll(async () => {
+  gitea = await startGitea();
+});
+afterAll(() => gitea.stop());
+
+const open = (cli, provider: Provider, endpoint = gitea.url) =>
+  new Workspace(cli, provider, { endpoint, env: { GITEA_TOKEN: gitea.token } });
+
+describe("with no configuration", () => {
+  let provider: Provider;
+  beforeAll(async () => {
+    const dir = join(scratchFolder("gitea"), "provider");
+    const args = ["--out", dir, "--name", "gitea", "--module", SHARED_MODULE, "--yes", "--no-build"];
+    const { exitCode, all } = await tfsmith(["init", gitea.spec, ...args]);
+    expect(exitCode, all).toBe(0);
+    provider = await compileProvider("gitea", dir);
+  });
+
+  test("the spec leaves questions open, which stop an unattended run", async () => {
+    const { exitCode, all } = await tfsmith(["init", gitea.spec, "--out", scratchFolder("asked"), "--no-build"]);
+    expect(exitCode, all).toBe(3);
+  });
+
+  describe.each(CLIS)("%s", (cli) => {
+    test("loads every resource that inspect lists", async () => {
+      const { resources } = JSON.parse((await tfsmith(["inspect", gitea.spec, "--json"])).stdout);
+      const { resource_schemas } = await open(cli, provider).schema();
+      expect(Object.keys(resource_schemas).sort()).toEqual(resources.map(({ name }) => `gitea_${name}`).sort());
+      expect(resources.length).toBeGreaterThan(40);
+    });
+
+    describe("an organisation, a repository, a label and a milestone", () => {
+      journey(basicObjects(`basic-${cli}`), () => ({ workspace: open(cli, provider), api: gitea.api }));
+    });
+
+    describe("a parent's rename", () => {
+      // The repository starts with its owner's name, which must not pass for a rename of the owner.
+      const org = `renames-${cli}`;
+      const configuration = ({ orgName = org, name = org, labelIn = "site" }) =>
+        block("gitea_org.main", { username: orgName }) +
+        block("gitea_repo.site", { org: ref("gitea_org.main.username"), name }) +
+        block("gitea_repo.other", { org: ref("gitea_org.main.username"), name: "other" }) +
+        block("gitea_repo_label.bug", {
+          owner: ref("gitea_org.main.username"),
+          repo: ref(`gitea_repo.${labelIn}.name`),
+          name: "bug",
+          color: "#FF00AA",
+        }) +
+        block("gitea_repo_hook.deploy", {
+          ...inRepo,
+          type: "gitea",
+          config: { url: "http://127.0.0.1:9/", content_type: "json" },
+        });
+      const childrenOf = async (repo: string) => ({
+        labels: (await gitea.api("GET", `/repos/${repo}/labels`)).body.map(({ id }) => id),
+        hooks: (await gitea.api("GET", `/repos/${repo}/hooks`)).body.map(({ id }) => id),
+      });
+      const updates = (...addresses: string[]) => Object.fromEntries(addresses.map((address) => [address, "update"]));
+      const CHILDREN = ["gitea_repo_label.bug", "gitea_repo_hook.deploy"];
+      let workspace: Workspace;
+      let children;
+
+      test("keeps its labels and webhooks, with the same ids", async () => {
+        workspace = open(cli, provider);
+        await workspace.apply(configuration({}));
+        children = await childrenOf(`${org}/${org}`);
+        expect(children).toEqual({ labels: [expect.any(Number)], hooks: [expect.any(Number)] });
+
+        // A saved plan is applied by another process, which has to come to the same decision.
+        const plan = await workspace.plan(configuration({ name: "second" }));
+        expect(plan.actions).toEqual(updates("gitea_repo.site", ...CHILDREN));
+        expect((await workspace.run(["apply", "1.tfplan"])).exitCode).toBe(0);
+        expect(await childrenOf(`${org}/second`)).toEqual(children);
+        await workspace.expectEmptyPlan();
+      });
+
+      test("loses none of them when the apply stops after the parent", async () => {
+        const proxy = await startFaultProxy(gitea.url, {
+          rule: ({ path }) => (/\/third\/(labels|hooks)/.test(path) ? { kind: "reset", when: "before" } : "pass"),
+        });
+        onTestFinished(proxy.close);
+        const env = { GITEA_ENDPOINT: proxy.url, GITEA_MAX_RETRIES: "0" };
+        await workspace.apply(configuration({ name: "third" }), { env, fails: true });
+        expect(workspace.state("gitea_repo.site").name).toBe("third");
+        expect(workspace.state("gitea_repo_label.bug").repo).toBe("second");
+
+        expect((await workspace.plan(undefined, { args: ["-refresh=false"] })).actions).toEqual(updates(...CHILDREN));
+        expect((await workspace.apply()).actions).toEqual(updates(...CHILDREN));
+        expect(await childrenOf(`${org}/third`)).toEqual(children);
+      });
+
+      test("keeps grandchildren too", async () => {
+        const { actions } = await workspace.apply(configuration({ orgName: `${org}-new`, name: "third" }));
+        expect(actions).toEqual(updates("gitea_org.main", "gitea_repo.site", "gitea_repo.other", ...CHILDREN));
+        expect(await childrenOf(`${org}-new/third`)).toEqual(children);
+        await workspace.expectEmptyPlan();
+      });
+
+      test("is not a move to another parent, which replaces", async () => {
+        const { actions } = await workspace.apply(
+          configuration({ orgName: `${org}-new`, name: "third", labelIn: "other" }),
+        );
+        expect(actions).toEqual({ "gitea_repo_label.bug": "replace" });
+        expect((await childrenOf(`${org}-new/third`)).labels).toEqual([]);
+        expect((await childrenOf(`${org}-new/other`)).labels).toEqual([workspace.state("gitea_repo_label.bug").id]);
+      });
+
+      test("leaves the state whole when a wrong token makes everything look gone", async () => {
+        await gitea.api("PATCH", `/orgs/${org}-new`, { visibility: "private" });
+        const before = Object.keys(workspace.instances());
+        // Without its prefix the token is ignored, and the server answers 404 for what is private.
+        workspace.write(`provider "gitea" {\n  headers = { Authorization = "${gitea.token}" }\n}`, "provider.tf");
+        const { errors } = await workspace.apply(undefined, {
+          args: ["-refresh-only"],
+          env: { GITEA_TOKEN: "" },
+          fails: true,
+        });
+        expect(errors[0].text).toContain("endpoint and credentials");
+        expect(Object.keys(workspace.instances())).toEqual(before);
+      });
+    });
+  });
+});
+
+describe("with a few overrides", () => {
+  let provider: Provider;
+  beforeAll(async () => {
+    const config = readFileSync(join(import.meta.dirname, "gitea-overrides.yaml"), "utf8");
+    provider = await buildProvider({ name: "gitea", spec: gitea.spec, config });
+  });
+
+  describe.each(CLIS)("thirteen objects, on %s", (cli) => {
+    const org = `all-${cli}`;
+    journey([...basicObjects(org), ...furtherObjects(org)], () => ({ workspace: open(cli, provider), api: gitea.api }));
+  });
+});

@@ -77,7 +77,7 @@ describe("with no configuration", () => {
       const updates = (...addresses: string[]) => Object.fromEntries(addresses.map((address) => [address, "update"]));
       const CHILDREN = ["gitea_repo_label.bug", "gitea_repo_hook.deploy"];
       let workspace: Workspace;
-      let children;
+      let children: Awaited<ReturnType<typeof childrenOf>>;
 
       test("keeps its labels and webhooks, with the same ids", async () => {
         workspace = open(cli, provider);

@@ -10,13 +10,14 @@ export const thing = object({ id: integer, name: string, color: string });
 export const newThing = object({ name: string, color: string }, "name");
 
 /**
- * A spec from `"METHOD /path": {takes, gives, status, media, query, path, …}`.
- * `query` maps names to schemas, with `!` after one that is required; `path` maps names to more of the parameter.
+ * An OpenAPI document from `"METHOD /path": {takes, gives, status, media, query, header, path, …}`. `query` and
+ * `header` map names to schemas, with `!` after one that is required; `path` maps names to more of the parameter.
  */
-export function specOf(operations, rest = {}) {
+export function documentOf(operations, rest = {}) {
   const paths = {};
   for (const [id, given] of Object.entries<Record<string, never>>(operations)) {
-    const { takes, gives, status = 200, media = "application/json", headers, query = {}, path = {}, ...more } = given;
+    const { takes, gives, status = 200, media = "application/json", headers, ...others } = given;
+    const { query = {}, header = {}, path = {}, ...more } = others;
     const [method, key] = id.split(" ");
     const inPath = [...key.matchAll(/\{(.*?)\}/g)].map(([, name]) => ({
       name,
@@ -25,15 +26,16 @@ export function specOf(operations, rest = {}) {
       schema: string,
       ...path[name],
     }));
-    const inQuery = Object.entries(query).map(([name, schema]) => ({
-      name: name.replace("!", ""),
-      in: "query",
-      required: name.endsWith("!"),
-      schema,
-    }));
+    const located = (location, schemas) =>
+      Object.entries(schemas).map(([name, schema]) => ({
+        name: name.replace("!", ""),
+        in: location,
+        required: name.endsWith("!"),
+        schema,
+      }));
     paths[key] ??= {};
     paths[key][method.toLowerCase()] = {
-      parameters: [...inPath, ...inQuery],
+      parameters: [...inPath, ...located("query", query), ...located("header", header)],
       ...(takes && { requestBody: { content: { [media]: { schema: takes } } } }),
       responses: {
         [status]: { description: "", headers, ...(gives && { content: { "application/json": { schema: gives } } }) },
@@ -41,10 +43,10 @@ export function specOf(operations, rest = {}) {
       ...more,
     };
   }
-  return readSpec(
-    JSON.parse(JSON.stringify({ openapi: "3.0.3", info: { title: "Test", version: "1" }, paths, ...rest })),
-  );
+  return JSON.parse(JSON.stringify({ openapi: "3.0.3", info: { title: "Test", version: "1" }, paths, ...rest }));
 }
+
+export const specOf = (operations, rest = {}) => readSpec(documentOf(operations, rest));
 
 export const discoveryOf = (operations, rest = {}) => discover(specOf(operations, rest));
 

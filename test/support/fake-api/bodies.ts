@@ -34,10 +34,9 @@ function decodeForm(text: string): Fields {
 }
 
 /** The object that a request carries, out of its envelope. */
-export function sentFields(row: ObjectRow, request: Request): Fields {
+export function sentFields(row: ObjectRow, request: Request, place = row.envelope?.request): Fields {
   if (request.text === "") return {};
   expectType(request, row.encoding === "form" ? FORM : "json");
-  const place = row.envelope?.request;
   const fields = place ? getAt(request.body, place) : request.body;
   if (!isObject(fields)) throw new Refusal(400, `expected an object${place ? ` at ${place}` : ""}`);
   return clone(fields);
@@ -47,7 +46,7 @@ export function sentFields(row: ObjectRow, request: Request): Fields {
 export function applyUpdate(row: ObjectRow, stored: Fields, request: Request): Fields {
   const style = row.updateStyle ?? (request.method === "PUT" ? "overwrite" : "merge");
   if (style === "json-patch") return applyJsonPatch(clone(stored), request);
-  const sent = sentFields(row, request);
+  const sent = sentFields(row, request, row.envelope?.update);
   if (style === "overwrite") return sent;
   if (style === "merge") return { ...clone(stored), ...sent };
   if (style === "merge-patch") {

@@ -64,8 +64,8 @@ export interface ObjectRow {
   /** It always exists, and a delete resets it. */
   singleton?: boolean;
 
-  /** Where the object stands in a request and a response, and the items in a list. */
-  envelope?: { request?: string; response?: string; list?: string };
+  /** Where the object stands in a request and a response, and the items in a list. `update` overrides `request`. */
+  envelope?: { request?: string; update?: string; response?: string; list?: string };
   encoding?: "json" | "form";
   /** "merge" replaces the top-level fields that are sent. The default is "overwrite" for PUT and else "merge". */
   updateStyle?: "merge" | "overwrite" | "merge-patch" | "json-patch" | { mask: string };

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/validate"
@@ -33,6 +35,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		// Terraform may write this first state out as a configuration, which has to be valid.
 		state = validate.Prune(o.Resource.Attributes, state)
 		o.Memory.Placed = time.Now().UnixNano()
+		o.warnUnread(state)
 	}
 	// Where only the spelling of a key has changed, the state leads to the object as well as the old address did.
 	if !value.Equal(o.keysOf(at), o.keysOf(prior)) {
@@ -42,6 +45,21 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		o.noteKeyDrift(prior, state)
 	}
 	return state, nil
+}
+
+// warnUnread names the inputs that an import could not fill in.
+func (o *Object) warnUnread(state value.Object) {
+	var unread []string
+	for _, a := range api.InSchema(o.Resource.Attributes) {
+		if a.IsInput() && a.Has(api.NeverRead) && !a.Has(api.URLOnly|api.Parent) && state[a.Name] == nil {
+			unread = append(unread, a.Name)
+		}
+	}
+	if len(unread) > 0 {
+		o.warn("", "Some attributes could not be imported",
+			"The API never returns these attributes of %s, so they are empty in state: %s. Setting them does not replace the object.",
+			o.TypeName(), strings.Join(unread, ", "))
+	}
 }
 
 // noteKeyDrift tells the children of an object that was renamed by hand, and that its old path still led to.

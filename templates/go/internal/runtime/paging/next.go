@@ -77,7 +77,7 @@ func (r *reading) after(current *page) (*step, error) {
 		return &step{r.at(marker), true}, nil
 	case !counted && marker != "":
 		return nil, fmt.Errorf("%w: what the server gives at %q is not a link", errIncomplete, r.how.Next)
-	case !counted || empty:
+	case !counted || empty && !r.mayBeHidden():
 		return nil, nil
 	// A server that caps the size may work out its links from the size asked for, and stop them early.
 	case marker == "" && r.guided && !more && len(r.list.elements) >= r.total:
@@ -95,6 +95,12 @@ func (r *reading) after(current *page) (*step, error) {
 	}
 	// The offset goes by what came, as the server may cap the size.
 	return &step{r.at(strconv.Itoa(r.received)), more}, nil
+}
+
+// mayBeHidden reports whether an empty page may be one whose elements were all filtered out after paging.
+func (r *reading) mayBeHidden() bool {
+	size := max(r.how.Size, r.longest)
+	return r.how.By == api.Page && size > 0 && r.pages*size < r.total && r.empty < maxHiddenPages
 }
 
 func (r *reading) isNew(marker string) bool {

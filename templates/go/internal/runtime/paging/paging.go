@@ -1,5 +1,5 @@
 // Package paging reads a list to its end. An object that is absent from a list
-// is taken as deleted, so a list that is known to be incomplete is an error.
+// is taken as deleted, so a list whose end was not seen is an error.
 package paging
 
 import (
@@ -18,32 +18,42 @@ const (
 	maxPages    = 100_000
 	// maxEmptyPages bounds a run of empty pages that each promise another.
 	maxEmptyPages = 200
-	// resultWindow is what the limits that servers put on deep paging are multiples of.
-	resultWindow = 1000
+	// maxHiddenPages bounds a run of empty pages that only the total says are not the end.
+	maxHiddenPages = 3
 )
 
 var (
 	errIncomplete = errors.New("the list could not be read to its end")
 	// errShifted is for the faults that another reading may not have.
 	errShifted = fmt.Errorf("%w", errIncomplete)
+	// errShort is for pages that clearly ended, short of the server's total. It may count what it does not show.
+	errShort = fmt.Errorf("%w", errShifted)
 )
 
 // All returns every element of a list. The items function finds the elements
 // in the decoded body of one page. With a nil how, only links are followed.
-// Only an error from the first page carries a status.
+// With an error it returns the elements that did come, and only an error from the first page carries a status.
 func All(ctx context.Context, client *transport.Client, first transport.Request, how *api.Paging, items func(body any) ([]any, error)) ([]any, error) {
 	declared := api.Paging{By: api.NextLink}
 	if how != nil {
 		declared = *how
 	}
+	var short *reading
 	for readings := 1; ; readings++ {
 		r := &reading{client: client, first: first, how: declared, items: items, total: -1, followed: map[string]bool{}}
 		err := r.run(ctx)
-		if err == nil {
-			return r.list.elements, nil
+		if errors.Is(err, errShort) {
+			if r.pages == 1 || short != nil && short.total == r.total && len(short.list.elements) == len(r.list.elements) {
+				return r.list.elements, nil
+			}
+			// A server that caps the size, yet counts pages by the size asked for, skips elements.
+			if short == nil && declared.By == api.Page && r.longest > 0 {
+				declared.Size = min(declared.Size, r.longest)
+			}
+			short = r
 		}
 		if !errors.Is(err, errShifted) || readings == maxReadings {
-			return nil, err
+			return r.list.elements, err
 		}
 	}
 }
@@ -79,7 +89,7 @@ func (r *reading) run(ctx context.Context) error {
 		if err := r.count(current); err != nil {
 			return err
 		}
-		if len(current.elements) > 0 && !fresh && !r.mayRepeat() {
+		if len(current.elements) > 0 && !fresh && !r.mayRepeat(current) {
 			return r.endOnRepeat(ctx, current)
 		}
 		next, err := r.after(current)
@@ -87,7 +97,7 @@ func (r *reading) run(ctx context.Context) error {
 			return err
 		}
 		if next == nil {
-			return r.end(current)
+			return r.end(current, r.isClearlyLast(current))
 		}
 		following, err := r.fetch(ctx, next.request)
 		if err != nil {
@@ -140,70 +150,10 @@ func (r *reading) count(current *page) error {
 // complete reports whether a total vouches for the list.
 func (r *reading) complete() bool { return r.total >= 0 && len(r.list.elements) >= r.latestTotal }
 
-// mayRepeat allows for a server that takes page 0 for page 1.
-func (r *reading) mayRepeat() bool {
+// mayRepeat allows for a server that takes page 0 for page 1, and for offsets that count hidden elements.
+func (r *reading) mayRepeat(current *page) bool {
+	if r.how.By == api.Offset {
+		return len(current.elements) < r.longest && r.received <= r.total
+	}
 	return r.how.By == api.Page && r.how.FromZero && r.pages == 2 && !r.guided
-}
-
-// end checks the list against what the server says of it.
-func (r *reading) end(last *page) error {
-	if have := len(r.list.elements); have < r.total {
-		kind := errIncomplete
-		if r.pages > 1 {
-			kind = errShifted
-		}
-		return fmt.Errorf("%w: the server counts %d elements, but gave %d", kind, r.total, have)
-	}
-	if more, _ := last.more(r.how); more && !r.complete() {
-		return fmt.Errorf("%w: the server says that there is more than the %d elements it gave", errIncomplete, len(r.list.elements))
-	}
-	return nil
-}
-
-// endOnRepeat ends a list whose server ignores paging, or gives its last page for all later ones.
-func (r *reading) endOnRepeat(ctx context.Context, last *page) error {
-	if err := r.end(last); err != nil {
-		return err
-	}
-	// One page of just the size asked for: the server may heed the size and nothing else.
-	if r.complete() || !r.asksForSize() || len(r.list.elements) != r.how.Size {
-		return nil
-	}
-	r.how.Size++
-	longer, err := r.fetch(ctx, r.opening())
-	if err != nil && transport.StatusOf(err)/100 != 4 {
-		return r.abandon(ctx, err)
-	}
-	if err == nil && len(longer.elements) > len(r.list.elements) {
-		return fmt.Errorf("%w: the server gives the same %d elements for every page, and has more", errIncomplete, len(r.list.elements))
-	}
-	return nil
-}
-
-// endOnError tells a server that refuses to go past the last page from one that fails.
-func (r *reading) endOnError(ctx context.Context, last *page, asked *step, err error) error {
-	status := transport.StatusOf(err)
-	switch status {
-	case http.StatusNotFound, http.StatusBadRequest, http.StatusRequestedRangeNotSatisfiable, http.StatusUnprocessableEntity:
-	default:
-		return r.abandon(ctx, err)
-	}
-	size := len(last.elements)
-	if short := size < r.longest || size == 0; !short && !r.complete() {
-		if asked.promised || status != http.StatusNotFound && r.received%resultWindow == 0 {
-			return r.abandon(ctx, err)
-		}
-	}
-	if incomplete := r.end(last); incomplete != nil {
-		return fmt.Errorf("%w (%v)", incomplete, err)
-	}
-	return nil
-}
-
-// abandon keeps only the text of a later page's error, whose 404 says nothing of the list or its parent.
-func (r *reading) abandon(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return fmt.Errorf("%w: page %d: %w", errIncomplete, r.pages+1, ctx.Err())
-	}
-	return fmt.Errorf("%w: page %d: %v", errIncomplete, r.pages+1, err)
 }

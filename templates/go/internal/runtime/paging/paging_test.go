@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,6 +20,9 @@ type served struct {
 	from, to, length, status, call int
 	header                         http.Header
 	extra                          map[string]any
+	query                          url.Values
+	// hidden elements are counted and not shown.
+	hidden func(id int) bool
 }
 
 func TestAll(t *testing.T) {
@@ -46,6 +50,15 @@ func TestAll(t *testing.T) {
 		}
 	}
 	stuck := func(s *served) { s.from, s.to = 0, 10 }
+	hide := func(from, to int) func(*served) {
+		return func(s *served) { s.hidden = func(id int) bool { return id >= from && id < to } }
+	}
+	// It gives ten at most, but starts where the size asked for would.
+	skipping := func(s *served) {
+		size, _ := strconv.Atoi(s.query.Get("limit"))
+		s.from = min(s.from/10*size, 25)
+		s.to = min(s.from+10, 25)
+	}
 	type bends = []func(*served)
 	const fails = -1
 
@@ -77,6 +90,11 @@ func TestAll(t *testing.T) {
 				s.length++
 			}
 		}, total}, 25, 5},
+		"overcounted pages":     {pages, bends{hide(3, 5), total}, 23, 8},
+		"overcounted cursor":    {cursor, bends{hide(3, 5), total, after}, 23, 6},
+		"a whole page hidden":   {tens, bends{hide(10, 20), total}, 15, 8},
+		"everything hidden":     {pages, bends{hide(0, 25), total}, 0, 1},
+		"cap that skips":        {pages, bends{skipping, total}, 25, 5},
 		"stuck below the total": {pages, bends{stuck, total}, fails, 8},
 		"only the size heeded":  {tens, bends{func(s *served) { s.from, s.to = 0, 10+s.call/3 }}, fails, 3},
 		"undeclared paging":     {nil, bends{total}, fails, 1},
@@ -93,7 +111,7 @@ func TestAll(t *testing.T) {
 				number, _ := strconv.Atoi(r.FormValue("page"))
 				offset, _ := strconv.Atoi(r.FormValue("offset"))
 				from := min(cmp.Or(offset, max(number-1, 0)*10), 25)
-				s := &served{from, min(from+10, 25), 25, 200, calls, w.Header(), map[string]any{}}
+				s := &served{from, min(from+10, 25), 25, 200, calls, w.Header(), map[string]any{}, r.Form, func(int) bool { return false }}
 				for _, bend := range test.bends {
 					bend(s)
 				}
@@ -102,7 +120,9 @@ func TestAll(t *testing.T) {
 				}
 				elements := []any{}
 				for id := s.from; id < s.to; id++ {
-					elements = append(elements, map[string]any{"id": id, "seen_at": calls})
+					if !s.hidden(id) {
+						elements = append(elements, map[string]any{"id": id, "seen_at": calls})
+					}
 				}
 				s.extra["items"] = elements
 				w.WriteHeader(s.status)
@@ -113,7 +133,7 @@ func TestAll(t *testing.T) {
 			got, err := All(t.Context(), client, transport.Request{Path: "/things"}, test.how, func(body any) ([]any, error) {
 				return body.(map[string]any)["items"].([]any), nil
 			})
-			if (err != nil) != (test.want == fails) || len(got) != max(test.want, 0) || calls != test.calls || transport.StatusOf(err) != 0 {
+			if (err != nil) != (test.want == fails) || len(got) != test.want && err == nil || len(got) == 0 && err != nil || calls != test.calls || transport.StatusOf(err) != 0 {
 				t.Errorf("%d elements in %d calls, error %v", len(got), calls, err)
 			}
 		})

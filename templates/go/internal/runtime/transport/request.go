@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"time"
 )
 
 // Request is one call to the API.
@@ -41,6 +42,12 @@ type Response struct {
 	URL *url.URL
 	// Repeated is set when an earlier attempt may have gone through.
 	Repeated bool
+}
+
+// RetryAfter is the wait that the answer asks for before the next poll, or 0.
+func (r *Response) RetryAfter() time.Duration {
+	header := http.Header{"Retry-After": r.Header["Retry-After"], "Date": r.Header["Date"]}
+	return (&answer{status: r.Status, header: header}).askedWait()
 }
 
 // JSON decodes the body, keeping numbers as json.Number. An empty body gives nil.

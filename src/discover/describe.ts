@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import { elementSentBy, isMask, isRemark, objectIn, objectSentBy, type Placed } from "./envelopes.js";
+import { elementSentBy, isMask, isRemark, loneObjectIn, objectIn, objectSentBy, type Placed } from "./envelopes.js";
 import {
   answersWith,
   fieldsOf,
@@ -43,10 +43,11 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const isOpen = found?.schema.format === "binary";
     return isOpen && like && kind !== "association" && step !== outline.delete ? { ...found, schema: like } : found;
   };
+  const isItem = kind === "owned" && read !== undefined && trailingParameters(read).length > 0;
   const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined =>
     step?.unwrap
       ? stated(step.operation, responseOf(step.operation), step.unwrap, "response")
-      : objectIn(step?.operation, like);
+      : ((isItem ? loneObjectIn(step?.operation, added?.schema) : undefined) ?? objectIn(step?.operation, like));
 
   const added = sentBy(first);
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;

@@ -74,6 +74,15 @@ export function objectIn(operation: Operation | undefined, like?: Schema): Place
   return (like && mostLike(schema, like)) ?? peel(schema, operation);
 }
 
+/** The object in a response that holds it as a list of one, which `sent` tells from a list of other things. */
+export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
+  const list = listIn(operation);
+  const isOwn = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
+  if (!isOwn || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
+    return undefined;
+  return { place: [...list.place, "0"], schema: list.schema };
+}
+
 /** The object in an operation's request. An envelope is taken off only if nothing that matters lies beside it. */
 export function objectSentBy(operation: Operation | undefined, like?: Schema): Placed | undefined {
   const schema = requestOf(operation)?.schema;

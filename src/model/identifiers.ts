@@ -155,7 +155,8 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   const { identifier, bound, sent, updated, returned, read } = places;
   const isParent = identifier.role === "parent";
   const shown = read !== undefined || (object.read !== undefined && (untypedRead || returned?.length === 0));
-  const serverSet = sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && !isParent;
+  const serverSet =
+    sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && !isParent && object.kind !== "association";
 
   if (bound === 0 && (!sent || serverSet) && (returned || !isParent)) {
     const traits: Trait[] = shown && returned ? ["Output"] : ["Output", "NeverRead"];

@@ -181,7 +181,9 @@ export const TRAITS = [
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 
-export type Format = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis" | "Quoted" | "Scalar" | "Inverted" | "Keyed";
+export type TimeFormat = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis";
+export type UnionFormat = "Scalar" | "IntegerOrText" | "NumberOrText" | "BoolOrText";
+export type Format = TimeFormat | UnionFormat | "Quoted" | "Inverted" | "Keyed";
 
 export interface Attribute {
   /**

@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import type { Schema } from "../load/spec.js";
 import type { Attribute, AttributeType, Format } from "./provider-model.js";
-import { elementOf, enumOf, type Kind, kindOf } from "./shape.js";
+import { alternativesOf, elementOf, enumOf, type Kind, kindOf } from "./shape.js";
 import { compareText } from "./spelling.js";
 
 const TYPES: Partial<Record<Kind, AttributeType>> = { integer: "Integer", number: "Number", boolean: "Bool" };
@@ -12,13 +12,23 @@ const LONGEST_TEXT = 1000;
 
 export function scalarType(schema: Schema): { type: AttributeType; format?: Format } {
   const kind = kindOf(schema);
-  if (kind === "scalars") return { type: "String", format: "Scalar" };
+  if (kind === "scalars") return { type: "String", format: unionFormat(schema) };
   if (kind === "string") {
     if (/^u?int(32|64)$/.test(schema.format ?? "")) return { type: "Integer", format: "Quoted" };
     return { type: "String", format: timeFormat(schema) };
   }
   const epoch = kind === "boolean" ? undefined : epochFormat(schema);
   return epoch ? { type: "String", format: epoch } : { type: TYPES[kind] ?? "String" };
+}
+
+function unionFormat(schema: Schema): Format {
+  const kinds = new Set(alternativesOf(schema).map((alternative) => kindOf(alternative.schema)));
+  if (!kinds.has("boolean")) return kinds.has("number") ? "NumberOrText" : "IntegerOrText";
+  return kinds.has("number") || kinds.has("integer") ? "Scalar" : "BoolOrText";
+}
+
+export function isTime({ format }: Pick<Attribute, "format">): boolean {
+  return format === "Time" || format === "LocalTime" || format === "EpochSeconds" || format === "EpochMillis";
 }
 
 function timeFormat({ format, example }: Schema): Format | undefined {
@@ -38,13 +48,13 @@ function epochFormat({ format = "", description = "" }: Schema): Format | undefi
 
 /** Copies what a schema allows of a value. Returns its pattern if that had to be left out. */
 export function constrain(attribute: Attribute, schema: Schema): string | undefined {
-  const { type, format } = attribute;
+  const { type } = attribute;
   if (type === "List" || type === "Set") {
     attribute.min = schema.minItems || undefined;
     attribute.max = bound(schema.maxItems);
     return undefined;
   }
-  if (!["String", "Integer", "Number"].includes(type) || (format && format !== "Scalar" && format !== "Quoted")) {
+  if (!["String", "Integer", "Number"].includes(type) || isTime(attribute)) {
     return undefined;
   }
   const values = enumOf(schema)?.filter((value) => typeof value !== "object");

@@ -31,7 +31,8 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
   const kind = kindOf(schema);
   const words = wordsOf(name);
   const description = schema.description ?? "";
-  if (schema.format === "password") return true;
+  const leaf = kind === "map" || kind === "list" ? elementOf(schema) : schema;
+  if (leaf.format === "password") return true;
   if (kind === "map" || kind === "free") {
     return isSecretName(words) || (isInput && (SAYS_SECRET.test(description) || isHookConfig(words, owner)));
   }

@@ -2,7 +2,7 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { Place } from "../discover/findings.js";
 import { InputError } from "../errors.js";
-import type { Attribute, Remark, Trait } from "./provider-model.js";
+import type { Attribute, Remark, Resource, Trait } from "./provider-model.js";
 import { placeText } from "./spelling.js";
 
 /** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
@@ -85,6 +85,12 @@ export function newAttribute(walk: Walk, id: string, path: readonly string[], wi
 
 export function isInput(attribute: Attribute): boolean {
   return attribute.is.has("Required") || attribute.is.has("Optional");
+}
+
+/** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
+export function importKeysOf({ keys, read, attributes }: Resource): string[] {
+  const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));
+  return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
 }
 
 /** The attributes directly inside one, looking through any collections. */

@@ -1,6 +1,6 @@
 import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
-import { jsonText } from "../model/scalars.js";
+import { isTime as holdsTime, jsonText } from "../model/scalars.js";
 import { childrenOf, isInput } from "../model/walk.js";
 import { markdown, markdownCode } from "./escape.js";
 
@@ -63,7 +63,7 @@ function codes(values: readonly string[]): string {
 function factsOf(attribute: Attribute): (string | false | undefined)[] {
   const { is, elem, name, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
   const leaf = elem ?? attribute;
-  const isTime = /Time|Epoch/.test(leaf.format ?? "");
+  const isTime = holdsTime(leaf);
   if (!isInput(attribute)) {
     return [isTime && "An RFC 3339 time.", is.has("NeverRead") && "Known only when the object is created."];
   }

@@ -1,4 +1,5 @@
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import { importKeysOf } from "../model/walk.js";
 import { schemaSections } from "./attribute-docs.js";
 import { markdown, markdownCode, markdownLink, shellWord, yamlString } from "./escape.js";
 import { fill, type RenderedFile } from "./templates.js";
@@ -52,7 +53,12 @@ function resourcePage(model: ProviderModel, resource: Resource): string {
     ...(resource.delete ? [] : [DESTROYS[resource.onDestroy]]),
     ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
   ];
-  const forms = [resource.keys.map((key) => `{${key}}`).join("/") || resource.name, ...resource.importFormats];
+  const forms = [
+    importKeysOf(resource)
+      .map((key) => `{${key}}`)
+      .join("/") || resource.name,
+    ...resource.importFormats,
+  ];
   return fill("object.md", {
     ...top,
     callouts: [

@@ -148,7 +148,7 @@ describe("types", () => {
       { type: "integer", description: "Unix timestamp in milliseconds" },
       { type: "String", format: "EpochMillis" },
     ],
-    [{ oneOf: [string, integer] }, { type: "String", format: "Scalar" }],
+    [{ oneOf: [string, integer] }, { type: "String", format: "IntegerOrText" }],
     [{ oneOf: [string, list(string)] }, { type: "Dynamic" }],
     [{ type: "object" }, { type: "Dynamic" }],
     [list({ type: "object" }), { type: "List", elem: { type: "JSON" } }],

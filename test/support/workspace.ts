@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import { parse } from "yaml";
 import { cliConfig, requiredProvider } from "../../scripts/setup/dev-overrides.js";
 import { type Fields, type Json, parseJson } from "./json.js";
 import { assertLoopback } from "./loopback.js";
@@ -158,7 +159,8 @@ export class Workspace {
   start(args: string[], env: Record<string, string> = {}) {
     const prefix = `${this.provider.name.toUpperCase()}_`;
     const given = { [`${prefix}ENDPOINT`]: this.options.endpoint, ...this.env, ...env };
-    assertLoopback(given[`${prefix}ENDPOINT`] ?? "");
+    // A test may leave the endpoint to a default, if it has given the provider one on loopback.
+    assertLoopback(given[`${prefix}ENDPOINT`] ?? defaultEndpoint(this.provider));
     // The developer's own Terraform settings and credentials must not reach a test.
     const inherited = Object.entries(process.env).filter(
       ([name]) => !name.startsWith(prefix) && !/^(TF|TOFU)_|_proxy$/i.test(name),
@@ -204,4 +206,9 @@ export class Workspace {
     const text = existsSync(join(this.dir, "terraform.tfstate")) ? this.read("terraform.tfstate") : "";
     return parseJson(text || "{}");
   }
+}
+
+function defaultEndpoint({ dir }: Provider): string {
+  const { endpoint = "" } = parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).provider;
+  return endpoint.replace(":{port}/", ":1/");
 }

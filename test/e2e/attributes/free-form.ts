@@ -37,8 +37,6 @@ export const FREE_FORM: Case[] = [
         stored: { box: { data: { s: ["a", "b"], m: { k: 1 }, n: null } } },
       },
     ],
-    // An import cannot know which of Terraform's types the configuration gives to the same JSON.
-    importUpdates: true,
   },
   {
     name: "dashboard",

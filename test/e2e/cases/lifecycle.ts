@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { type Cli, type Provider, startFakeApi, Workspace } from "../../support/index.js";
+import { type Cli, type Json, type Provider, startFakeApi, Workspace } from "../../support/index.js";
 import { clone } from "../../support/json.js";
 import { describeOutcome, type Outcome } from "../../support/outcome.js";
 import { type Case, pathOf, tableOf } from "./case.js";
@@ -100,7 +100,7 @@ export function describeDeclarations(cli: Cli, provider: () => Provider, cases: 
 
   describe(`the declarations on ${cli}`, () => {
     let outcome: Outcome;
-    let schemas;
+    let schemas: Json;
     beforeAll(async () => {
       const server = await startFakeApi({});
       const workspace = new Workspace(cli, provider(), { endpoint: server.url });

@@ -103,7 +103,7 @@ export function furtherObjects(org: string): RealObject[] {
       },
       update: {
         set: { website: "https://example.com", prohibit_login: true },
-        server: { website: "https://example.com", is_prohibit_login: true },
+        server: { website: "https://example.com", prohibit_login: true },
       },
       remove: {
         set: { prohibit_login: undefined, full_name: undefined },
@@ -224,7 +224,7 @@ export function furtherObjects(org: string): RealObject[] {
       // The server drops the line end that file() would leave on the key.
       create: {
         set: { ...inRepo, title: "deploy", key: `${key}\n`, read_only: true },
-        server: { title: "deploy", key, read_only: true },
+        server: { title: "deploy", key },
       },
       // Nothing can update a key, and removing an attribute never replaces one.
       keep: { read_only: undefined },

@@ -94,7 +94,7 @@ describe.each(CLIS)("on %s", (cli) => {
     const hosts = async () =>
       (await pdns.api("GET", `${SERVER}/zones/${zone}`)).body.rrsets
         .filter(({ type }) => type === "A")
-        .map(({ ttl, records }) => `${ttl} ${records.map(({ content }) => content)}`);
+        .map(({ ttl, records }) => `${ttl} ${records.map(({ content }) => content).sort()}`);
     const patch = (name: string, change) =>
       pdns.api("PATCH", `${SERVER}/zones/${zone}`, { rrsets: [{ name: `${name}.${zone}`, type: "A", ...change }] });
     // With no retries, one write that overlapped another would fail: the database allows one at a time.

@@ -151,6 +151,7 @@ proveShapes("addresses", "terraform", [
     { name: "wiki", parent: {}, owner: "me", path: "/user/wikis", title: "no parent" },
   ].map(({ name, parent, owner, path, title }) => ({
     title: `several create paths, with ${title} set`,
+    importUpdates: "group" in parent,
     name,
     operations: {
       [`POST /user/${name}s`]: { takes: newThing, gives: owned },

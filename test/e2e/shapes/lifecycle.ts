@@ -38,6 +38,8 @@ export interface Shape extends ApiTable {
   /** All that the row holds after the second apply. */
   stored: Fields[];
   importId: string;
+  /** Set when an import cannot see all that is configured. */
+  importUpdates?: boolean;
   /** What a destroy sends. If it is nothing, the user must be told that the object remains. */
   deletes: Write[];
   /** All that the row holds after a destroy. */
@@ -100,7 +102,9 @@ export function proveShapes(name: string, cli: Cli, shapes: Shape[], spec?: stri
       effects.set(`${stage} ${shape.name}`, {
         action: outcome.actions[address(shape)],
         diagnostics: diagnostics
-          .filter((each) => (each.address ?? address(shape)) === address(shape))
+          .filter((each) =>
+            each.address ? each.address === address(shape) : each.text.includes(`${name}_${shape.name}.`),
+          )
           .map(({ text }) => text),
         writes,
         stored: clone(server.objects(shape.name).all()),
@@ -157,7 +161,7 @@ export function proveShapes(name: string, cli: Cli, shapes: Shape[], spec?: stri
       quiet("settle");
     });
 
-    test("is imported with nothing to change", () => quiet("import", "import"));
+    test("is imported, and not replaced", () => quiet("import", shape.importUpdates ? "update" : "import"));
 
     test("is destroyed", () => {
       const { action, diagnostics, writes, stored, state } = after("destroy");

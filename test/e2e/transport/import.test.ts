@@ -9,7 +9,7 @@ describe.each(CLIS)("on %s", (cli) => {
     shop.server.objects("widget").add({ name: "a", size: 3, password: "never-shown" });
     shop.server.objects("part").add({ name: "" }, { w: "widget-1" });
     shop.server.objects("settings").add({ theme: "dark" }, { w: "widget-1" });
-    shop.server.objects("file").add({ text: "${x}\n" }, { folder: "a/b c", name: "d/e f%" });
+    shop.server.objects("file").add({ text: `\${x}\n` }, { folder: "a/b c", name: "d/e f%" });
     const targets = {
       "shop_widget.it": "widget-1",
       "shop_widget_part.it": "widget-1/part-1",
@@ -19,7 +19,7 @@ describe.each(CLIS)("on %s", (cli) => {
     const workspace = shop.open(cli).write('provider "shop" {}');
     await workspace.generateConfig(targets);
     expect(Object.values((await workspace.apply()).actions)).toEqual(Array(4).fill("import"));
-    expect(workspace.state("shop_folder_file.it")).toMatchObject({ folder: "a/b c", name: "d/e f%", text: "${x}\n" });
+    expect(workspace.state("shop_folder_file.it")).toMatchObject({ folder: "a/b c", name: "d/e f%", text: `\${x}\n` });
     expect(shop.server.writes()).toEqual([]);
     await workspace.expectEmptyPlan();
   });

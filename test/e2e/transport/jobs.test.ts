@@ -115,9 +115,8 @@ test("no redirect, next link or poll address takes credentials to another host",
   shop.server.inject("GET /figs", { body: [{ id: "1" }], headers: { link } }, ALWAYS);
 
   const workspace = shop.open("terraform", { SHOP_TOKEN: "private-token", SHOP_HEADERS: '{"X-Team": "private-team"}' });
-  await workspace.apply(`${resource("export")}data "shop_apples" "all" {}\ndata "shop_figs" "all" {}`, {
-    fails: "maybe",
-  });
+  await workspace.apply(resource("export"));
+  await workspace.plan('data "shop_apples" "all" {}\ndata "shop_figs" "all" {}', { fails: "maybe" });
   expect(other.requests().map(({ path }) => path)).toEqual(expect.arrayContaining(["/jobs/1", "/elsewhere/apples"]));
   expect(JSON.stringify(other.requests())).not.toContain("private-");
   expect(shop.server.requests("POST /exports")[0].headers.authorization).toBe("Bearer private-token");

@@ -126,11 +126,11 @@ const OBJECTS: ApiTable["objects"] = [
   },
   { name: "server", ...routes("/servers"), envelope: { response: "server" } },
   { name: "cluster", ...routes("/clusters", "c"), create: "POST /clusters?clusterId={c}", keys: { c: "name" } },
-  { name: "apple", list: "GET /apples", paging: { style: "page", size: 3, sizeParam: "per_page" } },
-  { name: "bean", list: "GET /beans", paging: { style: "offset", size: 3, total: "total" } },
-  { name: "cherry", list: "GET /cherries", paging: { style: "cursor", size: 3 } },
-  { name: "date", list: "GET /dates", paging: { style: "next-link", size: 3 } },
-  { name: "fig", list: "GET /figs", paging: { style: "link-header", size: 3 } },
+  { name: "apple", list: "GET /apples", keys: { id: "id" }, paging: { style: "page", size: 3, sizeParam: "per_page" } },
+  { name: "bean", list: "GET /beans", keys: { id: "id" }, paging: { style: "offset", size: 3, total: "total" } },
+  { name: "cherry", list: "GET /cherries", keys: { id: "id" }, paging: { style: "cursor", size: 3 } },
+  { name: "date", list: "GET /dates", keys: { id: "id" }, paging: { style: "next-link", size: 3 } },
+  { name: "fig", list: "GET /figs", keys: { id: "id" }, paging: { style: "link-header", size: 3 } },
 ];
 
 export const resource = (type: string, body = 'name = "a"', name = "it") =>

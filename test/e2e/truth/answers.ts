@@ -179,6 +179,7 @@ export const ANSWERS: Case[] = [
       drift,
       action: drift && "none",
     })),
+    importUpdates: true,
   },
   {
     name: "connection",
@@ -198,6 +199,7 @@ export const ANSWERS: Case[] = [
         state: { streams: [{ cursor: "a.new" }, { cursor: "a.users" }, { cursor: "b.users" }] },
       },
     ],
+    importUpdates: true,
   },
   {
     name: "router",

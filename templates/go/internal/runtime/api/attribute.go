@@ -145,6 +145,12 @@ const (
 	Quoted
 	// Scalar is a String that is sent as a number or a boolean when it spells one.
 	Scalar
+	// IntegerOrText is a Scalar that is a whole number or a string.
+	IntegerOrText
+	// NumberOrText is a Scalar that is a number or a string.
+	NumberOrText
+	// BoolOrText is a Scalar that is a boolean or a string.
+	BoolOrText
 	// Inverted is a Bool that is its opposite on the wire.
 	Inverted
 	// Keyed is a List or Set of objects that is a map on the wire, from each object's Key to its other fields.

@@ -70,3 +70,17 @@ func InSchema(attributes []Attribute) []*Attribute {
 
 // IsKey reports whether the root attribute of that name addresses the object.
 func (r *Resource) IsKey(name string) bool { return slices.Contains(r.Keys, name) }
+
+// ImportKeys names the parts of the import ID: the keys, then any other parameter that a read cannot do without.
+func (r *Resource) ImportKeys() []string {
+	keys := slices.Clone(r.Keys)
+	if r.Read == nil {
+		return keys
+	}
+	for _, param := range r.Read.Params {
+		if a := Find(r.Attributes, param.From); a != nil && a.Has(Required) && !slices.Contains(keys, a.Name) {
+			keys = append(keys, a.Name)
+		}
+	}
+	return keys
+}

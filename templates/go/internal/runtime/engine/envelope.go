@@ -22,7 +22,12 @@ func objectIn(body any, call *api.Call, attributes []api.Attribute) (any, bool) 
 	for _, name := range value.Names(value.Fields(body)) {
 		// A field of the object itself is no envelope.
 		if !isField(attributes, name) || bestScore <= 1 && !holdsObject(attributes, name) {
-			candidates = append(candidates, value.Fields(body)[name])
+			inner := value.Fields(body)[name]
+			candidates = append(candidates, inner)
+			// A second envelope holds nothing but the object.
+			if names := value.Names(value.Fields(inner)); len(names) == 1 && !isField(attributes, names[0]) {
+				candidates = append(candidates, value.Fields(inner)[names[0]])
+			}
 		}
 	}
 	// An envelope's own "status" or "id" may pass for one field of the object, but not for several.

@@ -17,7 +17,7 @@ var (
 
 // Import returns the state to refresh for an import ID: the keys in order, joined by slashes.
 func (o *Object) Import(id string) (value.Object, error) {
-	if len(o.Resource.Keys) == 0 {
+	if len(o.Resource.ImportKeys()) == 0 {
 		return o.ImportKeys(value.Object{})
 	}
 	for _, texts := range o.readings(id) {
@@ -33,12 +33,12 @@ func (o *Object) Import(id string) (value.Object, error) {
 
 	forms := append([]string{o.importForm(nil)}, o.Resource.ImportFormats...)
 	var hints []string
-	for _, key := range o.Resource.Keys {
+	for _, key := range o.Resource.ImportKeys() {
 		if o.attribute(key).Type == api.Integer {
 			hints = append(hints, key+" is a whole number")
 		}
 	}
-	if len(o.Resource.Keys) > 1 {
+	if len(o.Resource.ImportKeys()) > 1 {
 		hints = append(hints, "a slash inside any part but the last is written %2F")
 	}
 	message := fmt.Sprintf("the import ID %q does not have the form %s", id, strings.Join(forms, " or "))
@@ -63,7 +63,7 @@ func (o *Object) readings(id string) []map[string]string {
 		}
 	}
 	parts := strings.Split(id, "/")
-	keys := o.Resource.Keys
+	keys := o.Resource.ImportKeys()
 	// The keys that the provider sets may be left out.
 	if len(parts) < len(keys) {
 		keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return o.attribute(key).Has(api.Shared) && o.Shared[key] != "" })
@@ -88,11 +88,10 @@ func (o *Object) readings(id string) []map[string]string {
 
 // importForm spells the import ID, with the keys that are known filled in.
 func (o *Object) importForm(known value.Object) string {
-	known = o.keysOf(known)
-	parts := make([]string, len(o.Resource.Keys))
-	for i, key := range o.Resource.Keys {
+	parts := make([]string, len(o.Resource.ImportKeys()))
+	for i, key := range o.Resource.ImportKeys() {
 		parts[i] = "{" + key + "}"
-		if v, ok := known[key]; ok && !o.attribute(key).Has(api.Sensitive) {
+		if v := known[key]; !value.IsEmpty(v) && !value.IsUnknown(v) && !o.attribute(key).Has(api.Sensitive) {
 			parts[i] = escapeID.Replace(value.Text(v))
 		}
 	}

@@ -22,7 +22,7 @@ var _ resource.ResourceWithIdentity = identifiedResource{}
 
 // hasIdentity is false where a key is a secret, since an identity is shown in clear.
 func hasIdentity(r *api.Resource) bool {
-	return len(r.Keys) > 0 && !slices.ContainsFunc(r.Keys, func(key string) bool {
+	return len(r.Keys) > 0 && !slices.ContainsFunc(r.ImportKeys(), func(key string) bool {
 		a := api.Find(r.Attributes, key)
 		return a.Has(api.Sensitive) || a.Type > api.Bool
 	})
@@ -30,7 +30,7 @@ func hasIdentity(r *api.Resource) bool {
 
 func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	attributes := map[string]identityschema.Attribute{}
-	for _, key := range r.declared.Keys {
+	for _, key := range r.declared.ImportKeys() {
 		a := api.Find(r.declared.Attributes, key)
 		optional := a.Has(api.Shared)
 		switch a.Type {

@@ -35,6 +35,7 @@ func newMatching(list *api.Attribute, left, right []any) *matching {
 // matchStrictly pairs only what is surely the same element. One that is not wholly known pairs by its key alone.
 func matchStrictly(list *api.Attribute, left, right []any) *matching {
 	m := newMatching(list, left, right)
+	m.byEquality()
 	m.byContent(false, value.IsKnown)
 	m.byContent(true, value.IsKnown)
 	m.byKey()
@@ -45,6 +46,7 @@ func matchStrictly(list *api.Attribute, left, right []any) *matching {
 func matchAnswer(list *api.Attribute, left, right []any) *matching {
 	m := newMatching(list, left, right)
 	all := func(any) bool { return true }
+	m.byEquality()
 	m.byContent(false, all)
 	m.byContent(true, all)
 	m.byKey()
@@ -86,6 +88,37 @@ func (m *matching) pair(indexes []int, label func(any) string) {
 			m.partner[i], m.taken[candidates[0]], free[text] = candidates[0], true, candidates[1:]
 		}
 	}
+}
+
+// byEquality goes first, because by content an empty field is the same as one that is not set.
+func (m *matching) byEquality() {
+	var indexes []int
+	for i, v := range m.left {
+		if value.IsKnown(v) {
+			indexes = append(indexes, i)
+		}
+	}
+	m.pair(indexes, func(v any) string { return value.JSON(withoutNulls(v)) })
+}
+
+func withoutNulls(v any) any {
+	switch v := v.(type) {
+	case []any:
+		elements := make([]any, len(v))
+		for i, element := range v {
+			elements[i] = withoutNulls(element)
+		}
+		return elements
+	case value.Object:
+		fields := value.Object{}
+		for name, field := range v {
+			if field != nil {
+				fields[name] = withoutNulls(field)
+			}
+		}
+		return fields
+	}
+	return v
 }
 
 func (m *matching) byContent(fold bool, eligible func(any) bool) {

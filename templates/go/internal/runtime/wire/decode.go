@@ -216,6 +216,9 @@ func (d decoder) elements(a *api.Attribute, field any, last []any) (any, bool) {
 			hint = last[i]
 		}
 		v, ok := d.value(element, raw, hint)
+		if raw == nil && element.Type == api.JSON {
+			v = "null"
+		}
 		if !ok {
 			return nil, false
 		}

@@ -53,11 +53,12 @@ func toFormat(a *api.Attribute, v any) any {
 		return text
 	case api.Inverted:
 		return v != true
-	case api.Scalar:
-		if n, ok := value.Number(text); ok && string(n) == text {
+	case api.Scalar, api.IntegerOrText, api.NumberOrText, api.BoolOrText:
+		n, isNumber := value.Number(text)
+		if isNumber && string(n) == text && a.Format != api.BoolOrText && (a.Format != api.IntegerOrText || value.ToFloat(n).IsInt()) {
 			return n
 		}
-		if text == "true" || text == "false" {
+		if (text == "true" || text == "false") && (a.Format == api.Scalar || a.Format == api.BoolOrText) {
 			return text == "true"
 		}
 	}

@@ -2,6 +2,7 @@ export type { Build } from "./build/index.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
 export { type InitOptions, init } from "./commands/init.js";
 export { inspect } from "./commands/inspect.js";
+export { type MockOptions, type RunningMock, startMock } from "./commands/mock.js";
 export type {
   Answer,
   Generated,
@@ -12,7 +13,9 @@ export type {
   SpecOptions,
 } from "./commands/options.js";
 export { OpenQuestionsError } from "./commands/questions.js";
+export { type Verification, type VerifyOptions, verify } from "./commands/verify.js";
 export { ExitCode, InputError, TfsmithError } from "./errors.js";
 export type { ProviderModel } from "./model/provider-model.js";
 export type { Choice, Question, Setting } from "./question.js";
 export type { InspectedDataSource, InspectedResource, Inspection } from "./report/inspection.js";
+export type { TestResult } from "./verify/events.js";

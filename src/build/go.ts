@@ -24,9 +24,9 @@ export async function requireGo(): Promise<void> {
   );
 }
 
-export async function goBuild(dir: string, output: string): Promise<void> {
+export async function goBuild(dir: string, output: string, main = "."): Promise<void> {
   // Stamping fails in a repository that git distrusts, and a development build has no use for it.
-  const args = ["build", "-buildvcs=false", "-o", output, "."];
+  const args = ["build", "-buildvcs=false", "-o", output, main];
   const result = await execa("go", args, { cwd: dir, reject: false, all: true, stdin: "ignore" });
   if (!result.failed) return;
   const lines = (result.all || result.shortMessage || "").split("\n");

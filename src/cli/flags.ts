@@ -15,6 +15,10 @@ export interface RunFlags extends SpecFlags {
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export function addDirFlag(command: Command): Command {
+  return command.option("--dir <dir>", "the project's folder (default: the current one)");
+}
+
 export function addSpecFlags(command: Command): Command {
   return command
     .option("--header <header>", '"Name: value" to fetch the spec with; never saved (repeatable)', repeated)

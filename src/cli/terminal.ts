@@ -20,6 +20,8 @@ export function printNote(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+export const plainProgress = { step: (text: string) => printNote(`${text}...`), note: printNote };
+
 export function printError(message: string): void {
   process.stderr.write(`${paint("red", "error:")} ${printable(message)}\n`);
 }

@@ -1,7 +1,6 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { discover } from "../discover/index.js";
-import { InputError } from "../errors.js";
-import { CONFIG_FILE, hasJournal, RUN_FOLDER, readLock, settleProject } from "../write/index.js";
+import { hasJournal, RUN_FOLDER, readLock, settleProject } from "../write/index.js";
 import {
   amend,
   configOf,
@@ -10,11 +9,11 @@ import {
   draftModel,
   finishDraft,
   planner,
-  readConfigText,
   requireGoFor,
 } from "./draft.js";
 import type { Generated, RunOptions } from "./options.js";
 import { requireResources } from "./pipeline.js";
+import { requireConfigText } from "./project.js";
 import { settleQuestions } from "./questions.js";
 import { locateRecorded, openSpec, recordPath, recordSpec } from "./spec-source.js";
 
@@ -47,11 +46,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
 }
 
 async function openProject(dir: string, options: GenerateOptions): Promise<Draft> {
-  const saved = readConfigText(dir);
-  if (saved === undefined) {
-    const advice = 'Name the project with --dir, or start one with "tfsmith init".';
-    throw new InputError(`${join(dir, CONFIG_FILE)} does not exist. ${advice}`);
-  }
+  const saved = requireConfigText(dir);
   const lock = readLock(dir);
   const { config } = configOf(dir, saved);
   const source = options.spec ?? locateRecorded(dir, config.spec);

@@ -233,7 +233,7 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
-  tests: testsSchema.optional().describe("What the generated tests use."),
+  tests: testsSchema.optional().describe("What the generated tests use, by resource."),
   publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
 });
 

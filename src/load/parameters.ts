@@ -60,6 +60,10 @@ function readParameter(document: Document, node: Resolved): Parameter[] {
     return [];
   }
   const schema = parameterSchema(document, node);
+  // An object in the query is, by default, sent as a parameter for each of its properties.
+  const explodes = value.schema !== undefined && (value.style ?? "form") === "form" && value.explode !== false;
+  if (place === "query" && explodes && schema.properties.size > 0)
+    return spreadQueryString(schema, isTrue(value.required));
   return [
     {
       name,
@@ -88,12 +92,12 @@ function separatorOf(document: Document, parameter: Mapping, schema: Schema): st
   return explodes ? undefined : (separators.get(parameter.style) ?? ",");
 }
 
-/** OpenAPI 3.2 can describe the whole query string as one object. */
-function spreadQueryString(query: Schema): Parameter[] {
+/** The parameters that an object stands for. OpenAPI 3.2 can describe the whole query string as one. */
+function spreadQueryString(query: Schema, required = true): Parameter[] {
   return [...query.properties].map(([name, schema]) => ({
     name,
     in: "query",
-    required: query.required.has(name),
+    required: required && query.required.has(name),
     description: schema.description,
     deprecated: schema.deprecated,
     schema,

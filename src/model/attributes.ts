@@ -64,6 +64,9 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
   });
   // An output that the settings name as an input's place in the response is that input.
   const claimed = new Set(attributes.flatMap((attribute) => walk.settings.get(attribute)?.read_as ?? []));
+  for (const { is, wire } of attributes) {
+    if (is.has("Output") && [...claimed].some((place) => place.startsWith(`${wire.join(".")}.`))) is.add("Volatile");
+  }
   return attributes.filter((attribute) => !(attribute.is.has("Output") && claimed.has(attribute.wire.join("."))));
 }
 

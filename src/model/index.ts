@@ -4,6 +4,7 @@ import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, fitsBudget, withinBudget } from "./budget.js";
 import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
+import { linkResources } from "./links.js";
 import { type Ambient, plainParams } from "./parameters.js";
 import type { Call, GivenAttributes, ProviderModel } from "./provider-model.js";
 import { fieldQuestions } from "./questions.js";
@@ -36,6 +37,7 @@ export function buildModel(decisions: Decisions, given: GivenAttributes = {}): P
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, provider, taken);
+  linkResources(resources, dataSources);
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
   const about =
@@ -53,6 +55,7 @@ export function buildModel(decisions: Decisions, given: GivenAttributes = {}): P
     shared,
     headers,
     auth,
+    statesAuth: provider.auth !== undefined,
     check: checkOf(decisions, ambient),
     resources,
     dataSources,

@@ -23,6 +23,8 @@ export interface ProviderModel {
   shared: ProviderSetting[];
   headers: ReadonlyMap<string, string>;
   auth: Scheme[];
+  /** Set when `tfsmith.yaml` states the schemes, in the place of the spec's. */
+  statesAuth: boolean;
   check?: Call;
 
   /** Sorted by name, as are the data sources. */
@@ -90,6 +92,7 @@ export interface Resource {
   read?: Call;
   update: Call[];
   delete?: Call;
+  lists: Call[];
   onDestroy: "Forget" | "Refuse" | "Reset";
 
   /** The names of the attributes in the import ID, in order. */
@@ -208,6 +211,8 @@ export interface Attribute {
   attributes: Attribute[];
   elem?: Attribute;
   key?: string;
+  /** By their names in Terraform. */
+  refers?: { resource: string; attribute: string };
 
   /** In its wire form. */
   default?: unknown;

@@ -81,6 +81,7 @@ export function buildResource(
     read: calls("read")[0],
     update: updates,
     delete: calls("delete")[0],
+    lists: [],
     onDestroy: DESTROYS[settings.on_destroy ?? "forget"],
     keys: finding.keys.flatMap((key) => root.identifiers.get(key)?.name ?? []),
     importFormats: (settings.import_formats ?? []).map((format) => template(format, "import_formats")),

@@ -20,6 +20,11 @@ export function goString(text: string): string {
   return raw ? `\`${text}\`` : quoted(text);
 }
 
+/** A Go expression for text of several lines, which keeps them as lines. */
+export function goText(text: string): string {
+  return `\`${text.replaceAll("`", '` + "`" + `')}\``;
+}
+
 export function hclString(text: string): string {
   return quoted(text).replace(/([$%])\{/g, "$1$1{");
 }

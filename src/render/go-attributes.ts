@@ -30,6 +30,7 @@ function fieldsOf(attribute: Attribute): GoField[] {
     ["Pick", place(attribute.pick)],
     ["Format", constant(attribute.format)],
     ["Key", text(attribute.key)],
+    ["Refers", text(attribute.refers && `${attribute.refers.resource}.${attribute.refers.attribute}`)],
     ["Default", attribute.default === undefined ? undefined : text(jsonText(attribute.default))],
     ["Compare", constant(attribute.compare)],
     ["ChangesWith", strings(attribute.changesWith)],

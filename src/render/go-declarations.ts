@@ -23,6 +23,7 @@ export function resourceLiteral(resource: Resource): string {
       ["Read", resource.read && callLiteral("&api.Call", resource.read)],
       ["Update", callsLiteral(resource.update)],
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
+      ["Lists", callsLiteral(resource.lists)],
       ["OnDestroy", constant(resource.onDestroy, "Forget")],
     ],
     [

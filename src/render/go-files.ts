@@ -3,13 +3,12 @@ import type { DataSource, ProviderModel, Resource } from "../model/provider-mode
 import { compareText, freeName } from "../model/spelling.js";
 import { goString } from "./escape.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./go-declarations.js";
-import { fill, listTemplates, type RenderedFile, readTemplate } from "./templates.js";
+import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "./templates.js";
 
-const TEMPLATE_MODULE = "terraform-provider-template";
 const INITIALISMS = new Set(["acl", "api", "dns", "gpg", "http", "id", "ip", "oidc", "sql", "ssh", "tls", "url", "vm"]);
 
-export function addressOf({ namespace, name }: ProviderModel): string {
-  return `registry.terraform.io/${namespace}/${name}`;
+export function addressOf({ namespace, name, publish }: ProviderModel): string {
+  return `${publish.registry ?? "registry.terraform.io"}/${namespace}/${name}`;
 }
 
 /** Everything that `go build` reads. */
@@ -20,22 +19,26 @@ export function goFiles(model: ProviderModel): RenderedFile[] {
       `provider.module: ${JSON.stringify(module)} is not a Go module path, such as example.com/terraform-provider-${model.name}.`,
     );
   }
-  const runtime = listTemplates("go/internal/runtime/")
-    .filter((path) => path.endsWith(".go") && !path.endsWith("_test.go") && !path.includes("testdata/"))
-    .sort(compareText)
-    .map((path): [string, string] => [
-      `internal/runtime/${path}`,
-      withModule(readTemplate(`go/internal/runtime/${path}`), module),
-    ]);
   const main = fill("main.go", { module: TEMPLATE_MODULE, name: model.name, address: goString(addressOf(model)) });
   const files: [string, string][] = [
     ["main.go", withModule(main, module)],
     ["go.mod", readTemplate("go/go.mod").replace(TEMPLATE_MODULE, () => module)],
     ["go.sum", readTemplate("go/go.sum")],
     ...declarationFiles(model),
-    ...runtime,
   ];
-  return files.map(([path, content]) => ({ path, content, owner: "tfsmith" }));
+  const own = files.map(([path, content]): RenderedFile => ({ path, content, owner: "tfsmith" }));
+  return [...own, ...copiedGo("internal/runtime/", module)];
+}
+
+/** The packages below a folder of `templates/go`, without their own tests. */
+export function copiedGo(folder: string, module: string): RenderedFile[] {
+  return listTemplates(`go/${folder}`)
+    .filter((path) => path.endsWith(".go") && !path.endsWith("_test.go") && !path.includes("testdata/"))
+    .map((path) => ({
+      path: folder + path,
+      content: withModule(readTemplate(`go/${folder}${path}`), module),
+      owner: "tfsmith",
+    }));
 }
 
 /** Points a file's imports at the project's module. gofmt sorts each run of imports, and the new path may sort elsewhere. */
@@ -52,8 +55,8 @@ export function withModule(source: string, module: string): string {
 
 /** One file for each resource, with its lists, and one for each other data source. */
 function declarationFiles(model: ProviderModel): [string, string][] {
-  const variables = variableNames(model);
-  const variable = (owner: Resource | DataSource) => variables.get(owner) as string;
+  const names = goNames(model);
+  const variable = (owner: Resource | DataSource) => names.get(owner)?.variable as string;
   const declare = (source: DataSource) => {
     const listed = model.resources.find(({ name }) => name === source.of);
     return {
@@ -63,37 +66,41 @@ function declarationFiles(model: ProviderModel): [string, string][] {
     };
   };
 
-  // The suffix keeps Go from reading a name that ends in _test or _linux as a build constraint.
-  const stems = new Set(["provider"]);
-  const file = (name: string, imports: string[], declarations: object[]): [string, string] => {
-    const stem = freeName(name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) => stems.has(candidate));
-    stems.add(stem);
-    return [
-      `internal/provider/${stem}_gen.go`,
-      fill("declarations.go", { module: model.module, imports, declarations }),
-    ];
-  };
+  const file = (owner: Resource | DataSource, imports: string[], declarations: object[]): [string, string] => [
+    `internal/provider/${names.get(owner)?.stem}_gen.go`,
+    fill("declarations.go", { module: model.module, imports, declarations }),
+  ];
 
   const ids = new Set(model.resources.map(({ finding }) => finding.id));
   const literal = providerLiteral(model, model.resources.map(variable), model.dataSources.map(variable));
   return [
     ["internal/provider/provider_gen.go", fill("provider.go", { module: model.module, name: model.name, literal })],
     ...model.resources.map((resource) =>
-      file(resource.name, usesTime(resource) ? ["time"] : [], [
+      file(resource, usesTime(resource) ? ["time"] : [], [
         { variable: variable(resource), subject: `${model.name}_${resource.name}`, literal: resourceLiteral(resource) },
         ...model.dataSources.filter(({ finding }) => finding.of === resource.finding.id).map(declare),
       ]),
     ),
     ...model.dataSources
       .filter(({ finding }) => !ids.has(finding.of ?? ""))
-      .map((source) => file(source.name, [], [declare(source)])),
+      .map((source) => file(source, [], [declare(source)])),
   ];
 }
 
-/** The suffixes keep every variable clear of Go's keywords and of the package's other names. */
-function variableNames({ resources, dataSources }: ProviderModel): Map<Resource | DataSource, string> {
-  const names = new Map<Resource | DataSource, string>();
+const given = new WeakMap<ProviderModel, Map<Resource | DataSource, { variable: string; stem: string }>>();
+
+/**
+ * The variable that declares each resource and data source, and the start of its file's name. The suffixes keep
+ * a variable clear of Go's keywords, and keep Go from reading a file's name as a build constraint.
+ */
+export function goNames(model: ProviderModel): ReadonlyMap<Resource | DataSource, { variable: string; stem: string }> {
+  const { resources, dataSources } = model;
+  const known = given.get(model);
+  if (known) return known;
+  const names = new Map<Resource | DataSource, { variable: string; stem: string }>();
+  given.set(model, names);
   const taken = new Set<string>();
+  const stems = new Set(["provider"]);
   const give = (owner: Resource | DataSource, suffix: string) => {
     const [first = "object", ...rest] = owner.name.split("_").filter(Boolean);
     const capitalised = rest.map((word) =>
@@ -102,7 +109,9 @@ function variableNames({ resources, dataSources }: ProviderModel): Map<Resource 
     const wanted = `${/^\d/.test(first) ? "the" : ""}${first}${capitalised.join("")}${suffix}`;
     const name = freeName(wanted, (candidate) => taken.has(candidate));
     taken.add(name);
-    names.set(owner, name);
+    const stem = freeName(owner.name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) => stems.has(candidate));
+    stems.add(stem);
+    names.set(owner, { variable: name, stem });
   };
   for (const resource of resources) give(resource, "Resource");
   for (const source of dataSources) give(source, "DataSource");

@@ -36,19 +36,24 @@ export function inline(type: string, fields: readonly GoField[]): string {
 /** A slice with one element a line. */
 export function lines(type: string, elements: readonly string[]): string | undefined {
   if (elements.length === 0) return undefined;
-  // No string literal holds a line break, so every one here is between two lines of code.
-  return `${type}{\n${elements.map((element) => `\t${element.replaceAll("\n", "\n\t")},\n`).join("")}}`;
+  return `${type}{\n${elements.map((element) => `\t${indent(element)},\n`).join("")}}`;
 }
 
 /** A literal with one field a line, in groups set apart by blank lines, aligned as gofmt aligns them. */
 export function block(type: string, ...groups: (readonly GoField[])[]): string {
+  return blockAt(0, type, groups);
+}
+
+/** A block that stands this many tabs in. */
+export function blockAt(depth: number, type: string, groups: (readonly GoField[])[]): string {
+  const margin = "\t".repeat(depth);
   const paragraphs = groups.map(present).filter((group) => group.length > 0);
   const body = paragraphs.map((group) =>
     aligned(group)
-      .map((line) => `\t${line.replaceAll("\n", "\n\t")},\n`)
+      .map((line) => `${margin}\t${indent(line)},\n`)
       .join(""),
   );
-  return `${type}{\n${body.join("\n")}}`;
+  return `${type}{\n${body.join("\n")}${margin}}`;
 }
 
 /** gofmt aligns the values of a run of one-line fields. A field of several lines stands apart from its neighbours. */
@@ -62,4 +67,9 @@ function aligned(fields: [string, string][]): string[] {
     const width = Math.max(...run.map(([name]) => name.length));
     return run.map(([name, value]) => `${`${name}:`.padEnd(width + 1)} ${value}`);
   });
+}
+
+/** Indents all lines but the first. Only `goText` puts line breaks in a literal, and its lines stay as they are. */
+export function indent(code: string): string {
+  return /^\w+: +`\n/.test(code) ? code : code.replace(/\n(?!\n)/g, "\n\t");
 }

@@ -9,6 +9,9 @@ export interface RenderedFile {
   owner: "tfsmith" | "user";
 }
 
+/** The module that the Go in `templates/` is written for. */
+export const TEMPLATE_MODULE = "terraform-provider-template";
+
 const TEMPLATES = new URL("../../templates/", import.meta.url);
 const compiled = new Map<string, ejs.TemplateFunction>();
 

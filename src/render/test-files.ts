@@ -1,6 +1,97 @@
-import type { ProviderModel } from "../model/provider-model.js";
-import type { RenderedFile } from "./templates.js";
+import type { Block, Values } from "../examples/expressions.js";
+import { type Example, lifeOf, sharedValues } from "../examples/index.js";
+import { credentialsOf } from "../mock/spec.js";
+import type { ProviderModel, Resource } from "../model/provider-model.js";
+import { compareText } from "../model/spelling.js";
+import { importKeysOf } from "../model/walk.js";
+import { goString, goText } from "./escape.js";
+import { copiedGo, goNames, withModule } from "./go-files.js";
+import { blockAt, inline, text } from "./go-literal.js";
+import { type Dialect, hclBlocks } from "./hcl.js";
+import { fill, type RenderedFile, TEMPLATE_MODULE } from "./templates.js";
 
-export function testFiles(_model: ProviderModel): RenderedFile[] {
-  return [];
+/** A test for each resource, and the package that runs them. */
+export function testFiles(model: ProviderModel): RenderedFile[] {
+  const shared = sharedValues(model);
+  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model)]));
+  const file = (stem: string, template: string, values: object): RenderedFile => ({
+    path: `internal/provider/${stem}_gen_test.go`,
+    content: withModule(fill(template, { module: TEMPLATE_MODULE, ...values }), model.module),
+    owner: "tfsmith",
+  });
+  return [
+    ...copiedGo("internal/acctest/", model.module),
+    file("provider", "suite_test.go", { settings: suite }),
+    ...model.resources.map((resource) => {
+      const { stem, variable } = goNames(model).get(resource) as { stem: string; variable: string };
+      const settings = settingsLiteral(new Map([...shared, ...mockCredentials(model, resource)]));
+      const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}`;
+      return file(stem, "resource_test.go", {
+        name,
+        literal: caseLiteral(model, resource, settings === suite ? undefined : settings),
+      });
+    }),
+  ];
+}
+
+function settingsLiteral(settings: ReadonlyMap<string, string>): string {
+  const entries = [...settings].sort(([a], [b]) => compareText(a, b));
+  return inline(
+    "map[string]string",
+    entries.map(([name, value]) => [goString(name), goString(value)]),
+  );
+}
+
+/** Tokens go before a login, unless the resource's create takes nothing but a login. */
+function mockCredentials(model: ProviderModel, resource?: Resource): [string, string][] {
+  const ways = resource ? credentialsOf(resource.finding.creates[0].operation, model) : [];
+  const needsLogin = ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? "")));
+  const tokens = model.auth.flatMap((one): [string, string][] =>
+    one.kind === "Token" && !(needsLogin && /^authorization$/i.test(one.name))
+      ? [[one.setting, `mock-${one.setting}`]]
+      : [],
+  );
+  const hasLogin = model.auth.some(({ kind }) => kind === "Basic") && (needsLogin || tokens.length === 0);
+  return hasLogin ? [...tokens, ["username", "mock-user"], ["password", "mock-password"]] : tokens;
+}
+
+function caseLiteral(model: ProviderModel, resource: Resource, settings: string | undefined): string {
+  const dialect: Dialect = { provider: model.name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
+  const { parents, subject, update, replace, dataSources } = lifeOf(model, resource);
+  const config = (blocks: readonly Block[]) =>
+    blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
+  const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);
+  const importId =
+    importKeysOf(resource)
+      .map((key) => `{${key}}`)
+      .join("/") || resource.name;
+  return blockAt(1, "acctest.Case", [
+    [
+      ["Resource", text(resource.name)],
+      ["Skip", text(model.tests[resource.key]?.skip)],
+      ["SkipLive", text(whyNotLive(model, { parents, subject }))],
+      ["Settings", settings],
+      ["ImportID", resource.read && text(importId)],
+    ],
+    [["Parents", config(parents)]],
+    [["Create", stage(subject.values)]],
+    [["Update", stage(update)]],
+    [["Replace", stage(replace)]],
+    [["DataSources", config(dataSources)]],
+  ]);
+}
+
+/** A test on the real API may touch only what it can take away again: an object of its own, or one below such an object. */
+export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
+  const resourceOf = ({ type }: Block) => model.resources.find(({ name }) => name === type) as Resource;
+  const isOwn = (made: Block): boolean => {
+    const { kind, delete: remove, keys, attributes } = resourceOf(made);
+    const above = attributes.filter(({ name, is }) => is.has("Parent") && made.values.get(name) instanceof Object);
+    const hasOwnKey = attributes.some(({ name, is }) => keys.includes(name) && !is.has("Parent"));
+    return above.length > 0 || (remove !== undefined && kind !== "Singleton" && hasOwnKey);
+  };
+  const foreign = [...parents, subject].find((made) => !isOwn(made));
+  if (!foreign) return undefined;
+  const fault = resourceOf(foreign).delete ? "is not the test's own to change" : "could not be deleted afterwards";
+  return `${foreign.isSubject ? "it" : `its parent ${foreign.type}`} ${fault}`;
 }

@@ -1,15 +1,12 @@
 import type { Command } from "commander";
 import type { GenerateOptions } from "../../commands/generate.js";
 import { ExitCode, TfsmithError } from "../../errors.js";
-import { addRunFlags, type RunFlags } from "../flags.js";
+import { addDirFlag, addRunFlags, type RunFlags } from "../flags.js";
 
 type Flags = RunFlags & Pick<GenerateOptions, "dir" | "spec" | "check">;
 
 export function generateCommand(program: Command): void {
-  const command = program
-    .command("generate")
-    .description("regenerate from the spec and tfsmith.yaml")
-    .option("--dir <dir>", "the project's folder (default: the current one)")
+  const command = addDirFlag(program.command("generate").description("regenerate from the spec and tfsmith.yaml"))
     .option("--spec <spec>", "replace the spec: a file, a URL, or - for standard input")
     .option("--check", "write nothing, and exit 1 if any file is stale");
   addRunFlags(command).action(run);

@@ -1,3 +1,27 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { MockOptions } from "../../commands/mock.js";
+import { addDirFlag } from "../flags.js";
 
-export function mockCommand(_program: Command): void {}
+export function mockCommand(program: Command): void {
+  addDirFlag(program.command("mock").description("serve the mock API on loopback"))
+    .option("--port <port>", "the port to listen on (default: any free one)", parsePort)
+    .action(run);
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("It must be a number up to 65535.");
+  return Number(text);
+}
+
+async function run(flags: MockOptions): Promise<void> {
+  const { startMock } = await import("../../commands/mock.js");
+  const { print, printNote } = await import("../terminal.js");
+  printNote("Building the mock...");
+  const { url, name, ended, stop } = await startMock(flags);
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
+  await print(`${url}\n`);
+  printNote(
+    `Set ${name.toUpperCase()}_ENDPOINT to this address. Any credentials will do. Ctrl-C stops it, and its objects are lost.`,
+  );
+  await ended;
+}

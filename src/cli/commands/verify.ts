@@ -1,3 +1,27 @@
 import type { Command } from "commander";
+import type { VerifyOptions } from "../../commands/verify.js";
+import { ExitCode, TfsmithError } from "../../errors.js";
+import { addDirFlag, repeated } from "../flags.js";
 
-export function verifyCommand(_program: Command): void {}
+export function verifyCommand(program: Command): void {
+  addDirFlag(program.command("verify").description("run the generated lifecycle tests, on the mock or the real API"))
+    .option("--only <glob>", "test only the resources that match (repeatable)", repeated)
+    .option("--live", "test on the API that NAME_ENDPOINT names")
+    .option("--json", "print the results as JSON")
+    .action(run);
+}
+
+async function run({ json, ...options }: VerifyOptions & { json?: boolean }): Promise<void> {
+  const { verify } = await import("../../commands/verify.js");
+  const { verificationReport } = await import("../../report/verification.js");
+  const { plainProgress, print, printJson, printNote } = await import("../terminal.js");
+  const verification = await verify({
+    ...options,
+    progress: plainProgress,
+    onResult: ({ name, status }, done, total) => printNote(`[${done}/${total}] ${status.padEnd(7)} ${name}`),
+  });
+  await (json ? printJson(verification) : print(verificationReport(verification)));
+  if (verification.results.some(({ status }) => status === "failed"))
+    throw new TfsmithError("Some tests failed.", ExitCode.failed);
+  if (verification.leftBehind.length > 0) throw new TfsmithError("Some objects were left behind.", ExitCode.failed);
+}

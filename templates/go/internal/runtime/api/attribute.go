@@ -22,6 +22,8 @@ type Attribute struct {
 	// Key names the attribute that tells the objects of a List or Set apart.
 	Key string
 
+	// Refers names the resource and the attribute whose value this one holds, as "repo.name".
+	Refers string
 	// Default is the value that the attribute returns to when it is removed, as JSON in its wire form.
 	Default string
 	// Compare names the differences that are never a change.
@@ -126,6 +128,9 @@ const (
 
 // InParentPath is the usual path parameter of a parent.
 const InParentPath = Parent | URLOnly | NeverRead
+
+// Local is an input that exists only in Terraform, for hooks to act on.
+const Local = Optional | URLOnly | NeverRead
 
 // Format is the form that a value has on the wire, when that needs converting or comparing.
 type Format int

@@ -84,3 +84,11 @@ func (r *Resource) ImportKeys() []string {
 	}
 	return keys
 }
+
+// Resource returns the resource of that name, or nil.
+func (p *Provider) Resource(name string) *Resource {
+	if at := slices.IndexFunc(p.Resources, func(r *Resource) bool { return r.Name == name }); at >= 0 {
+		return p.Resources[at]
+	}
+	return nil
+}

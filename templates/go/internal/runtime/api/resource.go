@@ -16,6 +16,8 @@ type Resource struct {
 	// Update holds the main call, if there is one, and calls that change Only some attributes.
 	Update []Call
 	Delete *Call
+	// Lists are the calls that show which objects exist.
+	Lists []Call
 	// OnDestroy applies when there is no Delete.
 	OnDestroy Destroy
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -35,6 +36,34 @@ func (e *Engine) Query(ctx context.Context, source *api.DataSource, attributes [
 		items[i] = wire.Decode(attributes, element, nil)
 	}
 	return value.Object{source.Items: items}, err
+}
+
+// List reads one of a resource's lists. Each object has the address that it was listed under.
+func (e *Engine) List(ctx context.Context, r *api.Resource, call *api.Call, at value.Object) ([]value.Object, error) {
+	request, err := Build(r, call, at, Payload{Repeatable: true})
+	if err != nil {
+		return nil, err
+	}
+	elements, err := e.list(ctx, call, request)
+	if err != nil {
+		return nil, err
+	}
+	// A list is the only place where some keys show, as the name of a member does.
+	attributes := slices.Clone(r.Attributes)
+	for i, a := range attributes {
+		if r.IsKey(a.Name) && !a.Has(api.Parent) {
+			attributes[i].Is &^= api.NeverRead
+		}
+	}
+	var objects []value.Object
+	for _, element := range elements {
+		if !isSoftDeleted(r, element) {
+			object := value.Merge(wire.Decode(attributes, element, nil), at)
+			e.Hide(r.Attributes, object)
+			objects = append(objects, object)
+		}
+	}
+	return objects, nil
 }
 
 func (e *Engine) list(ctx context.Context, call *api.Call, request transport.Request) ([]any, error) {

@@ -101,6 +101,11 @@ func (o *Object) importForm(known value.Object) string {
 	return strings.Join(parts, "/")
 }
 
+// ImportID spells the import ID of the object that has these values. A secret in it is left as {name}.
+func ImportID(r *api.Resource, values value.Object) string {
+	return (&Object{Resource: r}).importForm(values)
+}
+
 func (o *Object) importCommand(known value.Object) string {
 	return fmt.Sprintf("terraform import %s.NAME '%s'", o.TypeName(), strings.ReplaceAll(o.importForm(known), "'", `'\''`))
 }

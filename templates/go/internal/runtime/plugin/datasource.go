@@ -89,6 +89,7 @@ func asOutput(a api.Attribute) api.Attribute {
 type objectSource struct {
 	source
 	declared *api.Resource
+	hooks    hooks
 }
 
 func (s *objectSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
@@ -125,7 +126,7 @@ func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 
 func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	object := &lifecycle.Object{Session: s.session, Resource: s.declared}
-	s.read(ctx, s.declared.Name, s.arguments(), object.Look, req, resp)
+	s.read(s.hooks.intercept(ctx), s.declared.Name, s.arguments(), object.Look, req, resp)
 }
 
 // querySource reads a list, or something that is no resource.

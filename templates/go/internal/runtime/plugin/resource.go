@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
@@ -22,11 +23,12 @@ var (
 
 type declaredResource struct {
 	declared *api.Resource
+	hooks    hooks
 	session  *lifecycle.Session
 }
 
-func newResource(declared *api.Resource) resource.Resource {
-	r := &declaredResource{declared: declared}
+func newResource(declared *api.Resource, hooks hooks) resource.Resource {
+	r := &declaredResource{declared: hooks.extend(declared), hooks: hooks}
 	if hasIdentity(declared) {
 		return identifiedResource{r}
 	}
@@ -57,6 +59,7 @@ func (r *declaredResource) ValidateConfig(_ context.Context, req resource.Valida
 	config := tfvalue.Object(req.Config.Raw)
 	checkConfig(&resp.Diagnostics, r.declared.Attributes, config)
 	checkTimeouts(&resp.Diagnostics, config)
+	r.hooks.validate(&resp.Diagnostics, config)
 }
 
 func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -76,17 +79,22 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 
-	proposal, err := step.Plan(step.ctx, config, prior)
-	if step.report(err); err != nil {
+	shared := &hook.Step{Config: config, Prior: prior}
+	err := step.run(shared, func() error {
+		proposal, err := step.Plan(step.ctx, shared.Config, prior)
+		shared.Plan, shared.Replace = value.Merge(proposal.Values), proposal.Replace
+		return err
+	})
+	if err != nil || shared.Plan == nil {
 		return
 	}
-	planned := value.Merge(proposal.Values, value.Object{timeoutsName: config[timeoutsName]})
-	if proposal.Changed {
+	planned := value.Merge(shared.Plan, value.Object{timeoutsName: config[timeoutsName]})
+	if !value.Equal(shared.Plan, prior) {
 		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)
 	} else {
 		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.State.Raw)
 	}
-	for _, name := range proposal.Replace {
+	for _, name := range shared.Replace {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
 }
@@ -98,9 +106,13 @@ func (r *declaredResource) Create(ctx context.Context, req resource.CreateReques
 		return
 	}
 	defer step.cancel()
-	state, err := step.Create(step.ctx, tfvalue.Object(req.Config.Raw), plan)
-	if step.report(err); state != nil {
-		step.save(state, &resp.State, resp.Identity, resp.Private, req.Plan.Raw)
+	shared := &hook.Step{Config: tfvalue.Object(req.Config.Raw), Plan: plan}
+	_ = step.run(shared, func() (err error) {
+		shared.State, err = step.Create(step.ctx, shared.Config, shared.Plan)
+		return err
+	})
+	if shared.State != nil {
+		step.save(shared.State, &resp.State, resp.Identity, resp.Private, req.Plan.Raw)
 	}
 }
 
@@ -113,13 +125,17 @@ func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, r
 		return
 	}
 	defer step.cancel()
-	state, err := step.Refresh(step.ctx, prior)
-	switch step.report(err); {
+	shared := &hook.Step{Prior: prior, State: prior}
+	err := step.run(shared, func() (err error) {
+		shared.State, err = step.Refresh(step.ctx, shared.Prior)
+		return err
+	})
+	switch {
 	case err != nil:
-	case state == nil:
+	case shared.State == nil:
 		resp.State.RemoveResource(ctx)
 	default:
-		step.save(state, &resp.State, resp.Identity, resp.Private, req.State.Raw)
+		step.save(shared.State, &resp.State, resp.Identity, resp.Private, req.State.Raw)
 	}
 }
 
@@ -130,16 +146,21 @@ func (r *declaredResource) Update(ctx context.Context, req resource.UpdateReques
 		return
 	}
 	defer step.cancel()
-	state, err := step.Update(step.ctx, tfvalue.Object(req.Config.Raw), plan, tfvalue.Object(req.State.Raw))
-	step.report(err)
-	step.save(state, &resp.State, resp.Identity, resp.Private, req.Plan.Raw, req.State.Raw)
+	prior := tfvalue.Object(req.State.Raw)
+	shared := &hook.Step{Config: tfvalue.Object(req.Config.Raw), Prior: prior, Plan: plan, State: prior}
+	_ = step.run(shared, func() (err error) {
+		shared.State, err = step.Update(step.ctx, shared.Config, shared.Plan, shared.Prior)
+		return err
+	})
+	step.save(shared.State, &resp.State, resp.Identity, resp.Private, req.Plan.Raw, req.State.Raw)
 }
 
 func (r *declaredResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	state := tfvalue.Object(req.State.Raw)
 	if step := r.begin(ctx, "delete", req.Private, state, &resp.Diagnostics); step != nil {
 		defer step.cancel()
-		step.report(step.Delete(step.ctx, state))
+		shared := &hook.Step{Prior: state}
+		_ = step.run(shared, func() error { return step.Delete(step.ctx, shared.Prior) })
 	}
 }
 

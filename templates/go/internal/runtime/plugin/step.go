@@ -32,6 +32,7 @@ type step struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	hooks    hooks
 	verb     string
 	limit    time.Duration
 	timeouts any
@@ -53,12 +54,13 @@ func (r *declaredResource) begin(ctx context.Context, verb string, private priva
 	}
 	s := &step{
 		Object:   &lifecycle.Object{Session: r.session, Resource: r.declared, Memory: memory},
+		hooks:    r.hooks,
 		verb:     verb,
 		limit:    timeoutOf(r.declared, verb, values),
 		timeouts: values[timeoutsName],
 		diags:    diags,
 	}
-	s.ctx, s.cancel = context.WithTimeout(ctx, s.limit)
+	s.ctx, s.cancel = context.WithTimeout(r.hooks.intercept(ctx), s.limit)
 	return s
 }
 
@@ -84,7 +86,8 @@ func (s *step) report(err error) {
 
 // save sets the state, the identity and the private state together.
 func (s *step) save(values value.Object, state *tfsdk.State, identity *tfsdk.ResourceIdentity, private privateState, earlier ...tftypes.Value) {
-	values = value.Merge(values, value.Object{timeoutsName: s.timeouts})
+	// A hook may have left part of the plan unknown.
+	values = value.Merge(reconcile.Fill(s.Resource.Attributes, values, nil), value.Object{timeoutsName: s.timeouts})
 	state.Raw = tfvalue.Typed(state.Schema.Type().TerraformType(s.ctx), values, earlier...)
 	setIdentity(s.ctx, identity, values)
 	data, err := s.Memory.Marshal()

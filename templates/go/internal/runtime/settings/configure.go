@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -26,8 +27,11 @@ type Settings struct {
 	Unknown bool
 }
 
+// Wrap wraps the round tripper that reaches the endpoint. It may be nil.
+type Wrap = func(http.RoundTripper) http.RoundTripper
+
 // Configure reads the provider block. It does not reach the network. The settings are nil if there is an error.
-func Configure(ctx context.Context, decl *api.Provider, version string, config tfsdk.Config) (*Settings, diag.Diagnostics) {
+func Configure(ctx context.Context, decl *api.Provider, version string, config tfsdk.Config, wrap Wrap) (*Settings, diag.Diagnostics) {
 	v := &values{decl: decl, block: blockOf(decl, config.Raw)}
 	settings := &Settings{Shared: v.shared()}
 	if unknown := strings.Join(v.unknown(), ", "); unknown != "" {
@@ -37,7 +41,7 @@ func Configure(ctx context.Context, decl *api.Provider, version string, config t
 		settings.Client = transport.Unusable(fmt.Sprintf("the API cannot be called yet, because the provider's %s "+
 			"will be known only after apply; first apply what that depends on, for example with -target", unknown))
 	} else {
-		settings.Client = v.client(version)
+		settings.Client = v.client(version, wrap)
 	}
 	if v.diags.HasError() {
 		return nil, v.diags
@@ -73,7 +77,7 @@ func (v *values) shared() map[string]string {
 	return shared
 }
 
-func (v *values) client(version string) *transport.Client {
+func (v *values) client(version string, wrap Wrap) *transport.Client {
 	blockHeaders, headers := v.headers()
 	endpoint := v.endpoint()
 	credentials := v.credentials(endpoint, blockHeaders)
@@ -91,6 +95,7 @@ func (v *values) client(version string) *transport.Client {
 		},
 		MaxRetries:        v.count("max_retries", transport.DefaultMaxRetries),
 		RequestsPerSecond: v.rate("requests_per_second"),
+		Wrap:              wrap,
 	}
 	if v.diags.HasError() {
 		return nil

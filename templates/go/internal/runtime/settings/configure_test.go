@@ -26,7 +26,7 @@ func configure(t *testing.T, decl *api.Provider, given block) (*Settings, string
 	for name, kind := range object.AttributeTypes {
 		attributes[name] = tftypes.NewValue(kind, given[name])
 	}
-	settings, diags := Configure(t.Context(), decl, "1.0.0", tfsdk.Config{Schema: schema, Raw: tftypes.NewValue(object, attributes)})
+	settings, diags := Configure(t.Context(), decl, "1.0.0", tfsdk.Config{Schema: schema, Raw: tftypes.NewValue(object, attributes)}, nil)
 	return settings, fmt.Sprint(diags)
 }
 

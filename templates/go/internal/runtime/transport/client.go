@@ -98,10 +98,7 @@ func Unusable(reason string) *Client {
 	return &Client{endpoint: &url.URL{}, secrets: &secrets{}, unusable: errors.New(reason)}
 }
 
-// Do sends a request and reads the whole answer. A status outside 2xx is a
-// *StatusError, apart from a 303 after a write, which is success. When a 2xx
-// arrives but its body does not, Do returns the Response, with no Body, beside the error.
-func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
+func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 	if c.unusable != nil {
 		return nil, c.unusable
 	}

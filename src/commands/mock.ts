@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { goBuild, requireGo } from "../build/go.js";
+import { ExitCode, TfsmithError } from "../errors.js";
+import { requireGenerated } from "./project.js";
+
+export interface MockOptions {
+  /** The project's folder. By default, the current one. */
+  dir?: string;
+  /** By default, any that is free. */
+  port?: number;
+}
+
+export interface RunningMock {
+  url: string;
+  /** The provider's name. */
+  name: string;
+  /** Settles when the server has ended. */
+  ended: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Builds the project's mock API, and serves it on loopback. */
+export async function startMock({ dir: given, port = 0 }: MockOptions = {}): Promise<RunningMock> {
+  const { dir, config } = requireGenerated(given);
+  await requireGo();
+  // "go run" would leave the server behind when it is stopped.
+  const folder = mkdtempSync(join(tmpdir(), "tfsmith-mock-"));
+  const binary = join(folder, process.platform === "win32" ? "mock.exe" : "mock");
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  await goBuild(dir, binary, "./internal/mock/serve").catch((error) => {
+    remove();
+    throw error;
+  });
+
+  const server = execa(binary, [`-port=${port}`], { cwd: dir, stdin: "ignore", reject: false });
+  const ended = server.then(remove);
+  const said = await Promise.race([once(server.stdout, "data"), ended]);
+  if (!said) throw new TfsmithError(`The mock did not start: ${(await server).stderr}`, ExitCode.failed);
+  const stop = () => {
+    server.kill();
+    return ended;
+  };
+  return { url: String(said[0]).trim(), name: config.provider.name, ended, stop };
+}

@@ -1,0 +1,87 @@
+import { availableParallelism } from "node:os";
+import { requireGo } from "../build/index.js";
+import { suggest } from "../decide/nearest.js";
+import { matcher } from "../decide/patterns.js";
+import { InputError } from "../errors.js";
+import { resultOf, type TestResult } from "../verify/events.js";
+import { goTest } from "../verify/go-test.js";
+import { type Lock, readProjectFile } from "../write/index.js";
+import type { Progress } from "./options.js";
+import { requireGenerated } from "./project.js";
+
+export interface VerifyOptions {
+  /** The project's folder. By default, the current one. */
+  dir?: string;
+  /** Globs of the resources to test. */
+  only?: string[];
+  /** Tests on the API that `<NAME>_ENDPOINT` names, and sweeps it afterwards. */
+  live?: boolean;
+  progress?: Progress;
+  onResult?(result: TestResult, done: number, total: number): void;
+}
+
+export interface Verification {
+  results: TestResult[];
+  /** What the sweeper removed after a live run, and what it could not. */
+  swept: string[];
+  leftBehind: string[];
+}
+
+/** Runs the generated lifecycle tests. */
+export async function verify(options: VerifyOptions = {}): Promise<Verification> {
+  const { dir, lock, config } = requireGenerated(options.dir);
+  const endpoint = `${config.provider.name.toUpperCase()}_ENDPOINT`;
+  if (options.live && !process.env[endpoint]) {
+    throw new InputError(
+      `--live makes and deletes real objects, so it has no default. Set ${endpoint} to the API to test on.`,
+    );
+  }
+  const all = testsIn(dir, lock);
+  const chosen = selectNames([...all.values()], options.only);
+  const tests = new Map([...all].filter(([, name]) => chosen.includes(name)));
+  await requireGo();
+
+  options.progress?.step("Building the tests (a first build takes a few minutes)");
+  const env = { TF_ACC: options.live ? "1" : undefined, TF_SWEEP: undefined };
+  // A list of every test would be too long for some systems' command lines.
+  const pattern = tests.size === all.size ? "Resource(_\\d+)?$" : `^(${[...tests.keys()].join("|")})$`;
+  const results: TestResult[] = [];
+  for await (const { test, action, seconds, output } of goTest(
+    dir,
+    ["-run", pattern, `-parallel=${availableParallelism() + 1}`],
+    env,
+  )) {
+    const name = tests.get(test);
+    if (name === undefined) continue;
+    results.push(resultOf(name, action, seconds, output));
+    options.onResult?.(results.at(-1) as TestResult, results.length, tests.size);
+  }
+  results.sort((a, b) => (a.name < b.name ? -1 : 1));
+  if (!options.live) return { results, swept: [], leftBehind: [] };
+
+  options.progress?.step("Sweeping");
+  let log = "";
+  for await (const { output } of goTest(dir, ["-run", "^TestSweep$"], { TF_SWEEP: "1" })) log += output;
+  const after = (label: string) =>
+    [...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string);
+  return { results, swept: after("swept"), leftBehind: after("left behind") };
+}
+
+/** From each generated test to its resource. The files are read, and not the spec, so that what is on disk is what is tested. */
+function testsIn(dir: string, lock: Lock): Map<string, string> {
+  const files = [...lock.files.keys()].filter((path) => path.endsWith("_gen_test.go"));
+  return new Map(
+    files.flatMap((path): [string, string][] => {
+      const [, test, name] =
+        /^func (Test\w+)\(.*\s+.*\s+Resource: +"(\w+)"/m.exec(readProjectFile(dir, path)?.toString() ?? "") ?? [];
+      return test && name ? [[test, name]] : [];
+    }),
+  );
+}
+
+export function selectNames(names: readonly string[], only: readonly string[] = []): string[] {
+  const unmatched = only.find((glob) => !names.some(matcher(glob)));
+  if (unmatched !== undefined)
+    throw new InputError(`--only ${unmatched} matches no resource.${suggest(unmatched, [...names])}`);
+  return names.filter((name) => only.length === 0 || only.some((glob) => matcher(glob)(name)));
+}

@@ -1,0 +1,29 @@
+/** Stands for the run's random prefix, in any string. */
+export const PREFIX = "{prefix}";
+
+/** An attribute of another block. */
+export class Reference {
+  constructor(
+    readonly block: Block,
+    readonly attribute: string,
+  ) {}
+}
+
+/** A value that Terraform takes as a JSON string. */
+export class Encoded {
+  constructor(readonly value: unknown) {}
+}
+
+/** By attribute. A value is JSON, in which a Reference or an Encoded may stand. */
+export type Values = Map<string, unknown>;
+
+/** A resource or a data source in a configuration. */
+export interface Block {
+  mode: "resource" | "data";
+  /** Without the provider's name. */
+  type: string;
+  values: Values;
+  /** Set on the object that the configuration is about, and on its data sources. */
+  isSubject: boolean;
+  dependsOn?: Block;
+}

@@ -1,0 +1,188 @@
+// Configurations that satisfy the spec: for the docs, the generated tests and the probe.
+import { InputError } from "../errors.js";
+import { replaces } from "../model/gaps.js";
+import { placeholdersIn } from "../model/links.js";
+import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import { importKeysOf, isInput } from "../model/walk.js";
+import { type Block, Encoded, Reference, type Values } from "./expressions.js";
+import { attributeValue, objectValues, type Wish } from "./values.js";
+
+/** An object, and those that it needs, which come in the order to make them. */
+export interface Example {
+  parents: Block[];
+  subject: Block;
+}
+
+/** The stages of an object's life. One that would change nothing is absent. */
+export interface Life extends Example {
+  update?: Values;
+  replace?: Values;
+  dataSources: Block[];
+}
+
+/** Makes the objects that others refer to, one of each type. */
+function startFamily(model: ProviderModel) {
+  const made = new Map<string, Block>();
+  const underWay = new Set<string>();
+  const make = (resource: Resource, isSubject: boolean): Block => {
+    underWay.add(resource.name);
+    const values = createValues(model, resource, wish(false));
+    if (!isSubject) underWay.delete(resource.name);
+    return { mode: "resource", type: resource.name, values, isSubject };
+  };
+  const wish = (full: boolean): Wish => ({
+    full,
+    refer({ refers }) {
+      const parent = refers && !underWay.has(refers.resource) && resourceNamed(model, refers.resource);
+      if (!parent) return undefined;
+      const block = made.get(parent.name) ?? make(parent, false);
+      made.set(parent.name, block);
+      return new Reference(block, refers.attribute);
+    },
+  });
+  return { make, wish, parents: () => [...made.values()] };
+}
+
+const indexes = new WeakMap<ProviderModel, Map<string, Resource>>();
+
+function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
+  if (!indexes.has(model)) indexes.set(model, new Map(model.resources.map((one) => [one.name, one])));
+  return indexes.get(model)?.get(name);
+}
+
+function requestsOf({ finding }: Resource) {
+  return { create: finding.creates[0].request?.schema, update: finding.update?.request?.schema };
+}
+
+/** The attributes that the first create path leaves to the configuration, with those of its address as required. */
+function settable(model: ProviderModel, resource: Resource): Attribute[] {
+  const [create] = resource.create;
+  const stated = model.tests[resource.key]?.values ?? {};
+  const inAddress = [...placeholdersIn(create?.path ?? ""), ...(create?.params ?? []).map(({ from }) => from)];
+  const takesOtherPath = resource.attributes.some(
+    ({ name, is }) => is.has("Parent") && !inAddress.includes(name) && (stated[name] ?? null) !== null,
+  );
+  return resource.attributes.flatMap((attribute) => {
+    const { name, is, refers } = attribute;
+    if (Object.hasOwn(stated, name) || (is.has("Shared") && !refers)) return [];
+    const isAddress =
+      (inAddress.includes(name) && !takesOtherPath) || (resource.keys.includes(name) && !is.has("Parent"));
+    if (isAddress && is.has("Optional")) return { ...attribute, is: new Set([...is, "Required" as const]) };
+    return attribute;
+  });
+}
+
+function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {
+  const values = objectValues(settable(model, resource), requestsOf(resource), wish, 0);
+  return withStated(model, resource, "values", values, new Map());
+}
+
+/** Lays the user's values over made-up ones. Null takes the attribute back to what it is in `base`. */
+function withStated(
+  model: ProviderModel,
+  resource: Resource,
+  part: "values" | "updates",
+  values: Values,
+  base: Values,
+) {
+  for (const [name, value] of Object.entries(model.tests[resource.key]?.[part] ?? {})) {
+    const attribute = resource.attributes.find((one) => one.name === name && isInput(one));
+    if (!attribute) {
+      const known = resource.attributes.filter(isInput).map((one) => one.name);
+      throw new InputError(`tests.${resource.key}.${part}.${name}: it has no such input. It has: ${known.join(", ")}`);
+    }
+    if (value !== null) values.set(name, attribute.type === "JSON" ? new Encoded(value) : value);
+    else if (base.has(name)) values.set(name, base.get(name));
+    else values.delete(name);
+  }
+  return values;
+}
+
+export function resourceExample(model: ProviderModel, resource: Resource): Example {
+  const family = startFamily(model);
+  const subject = family.make(resource, true);
+  return { parents: family.parents(), subject };
+}
+
+/** A data source with its required arguments. */
+export function dataSourceExample(type: string, given: readonly Attribute[]): Block {
+  const wish: Wish = { full: false, refer: () => undefined };
+  const needed = given.filter(({ is }) => is.has("Required"));
+  return {
+    mode: "data",
+    type,
+    isSubject: true,
+    values: new Map(needed.map((one) => [one.name, attributeValue(one, wish, 0)])),
+  };
+}
+
+export function lifeOf(model: ProviderModel, resource: Resource): Life {
+  const family = startFamily(model);
+  const subject = family.make(resource, true);
+  const created = subject.values;
+
+  // A new key would be a rename, which not every API that accepts the field carries out.
+  const changeable = settable(model, resource).filter(
+    ({ name, is }) => !resource.keys.includes(name) && !is.has("URLOnly"),
+  );
+  const changes =
+    resource.update.length > 0 ? objectValues(changeable, requestsOf(resource), family.wish(true), 1) : [];
+  const updated = withStated(model, resource, "updates", new Map([...created, ...changes]), created);
+  const update = textOf(updated) === textOf(created) ? undefined : updated;
+
+  const replace = replacementOf(settable(model, resource), update ?? created, family.wish(false));
+  return { parents: family.parents(), subject, update, replace, dataSources: readersOf(model, resource, subject) };
+}
+
+function textOf(value: unknown): string {
+  return JSON.stringify(value, (_, inner) => {
+    if (inner instanceof Reference) return `${inner.block.type}.${inner.attribute}`;
+    return inner instanceof Map ? [...inner] : inner;
+  });
+}
+
+/** The same configuration, but for one plain attribute that needs a new object. */
+function replacementOf(attributes: readonly Attribute[], values: Values, wish: Wish): Values | undefined {
+  for (const attribute of attributes) {
+    const { name, is, type, refers } = attribute;
+    if (!replaces(attribute) || is.has("Parent") || refers || !values.has(name)) continue;
+    if (!["String", "Integer", "Number"].includes(type) || attribute.enum) continue;
+    const other = attributeValue(attribute, wish, 1);
+    if (other !== values.get(name)) return new Map([...values, [name, other]]);
+  }
+  return undefined;
+}
+
+/** The resource's own data source, and a list that must hold its object. */
+function readersOf(model: ProviderModel, resource: Resource, subject: Block): Block[] {
+  if (!resource.read) return [];
+  const own = (name: string) => new Reference(subject, name);
+  const keys = importKeysOf(resource).map((name): [string, unknown] => [name, own(name)]);
+  const readers: Block[] = [{ mode: "data", type: resource.name, values: new Map(keys), isSubject: true }];
+
+  const isUsable = (name: string) => subject.values.has(name) || resource.keys.includes(name);
+  const list = resource.lists.find(({ path, operation }) => {
+    const isOwnPath = resource.create.length === 1 || path === resource.create[0]?.path;
+    return isOwnPath && operation !== resource.read?.operation && placeholdersIn(path).every(isUsable);
+  });
+  const source = list && model.dataSources.find(({ read }: DataSource) => read.operation === list.operation);
+  if (!list || !source) return readers;
+  const names = placeholdersIn(list.path);
+  const values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));
+  return [...readers, { mode: "data", type: source.name, values, isSubject: true, dependsOn: subject }];
+}
+
+/** Values for the provider's shared parameters, which suit every resource that takes them. */
+export function sharedValues(model: ProviderModel): Map<string, string> {
+  const wish: Wish = { full: false, refer: () => undefined };
+  const inputs = model.resources.flatMap(({ attributes }) => attributes.filter(({ is }) => is.has("Shared")));
+  return new Map(
+    model.shared.flatMap(({ name, default: stated }): [string, string][] => {
+      const users = inputs.filter((one) => one.name === name);
+      const user = users.find(({ pattern }) => pattern) ?? users[0];
+      return user && !stated
+        ? [[name, String(attributeValue(user, wish, 0)).replaceAll("{prefix}", "example-one")]]
+        : [];
+    }),
+  );
+}

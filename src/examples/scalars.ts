@@ -1,0 +1,159 @@
+import RandExp from "randexp";
+import { RE2JS } from "re2js";
+import type { Schema } from "../load/spec.js";
+import { goPattern } from "../model/scalars.js";
+import { alternativesOf, elementOf, enumOf, isScalar, kindOf } from "../model/shape.js";
+import { wordsOf } from "../model/spelling.js";
+import { PREFIX } from "./expressions.js";
+
+/** Which of a field's values is wanted: the one to create with, or another. */
+export type Turn = 0 | 1;
+
+/** What the prefix is replaced with when a value is checked. The tests' own has this length, and may hold digits. */
+const STAND_INS = ["tfaccabcdef", "tfacc234567"];
+const UNUSABLE = /unspecified|unknown|^$|^(deleted?|none|null)$/i;
+const NAMING = /(^|_)(name|title|slug|key|id|login|username|label|alias|handle|identifier)$|name$/;
+
+const BY_FORMAT: Record<string, [string, string]> = {
+  date: ["2035-01-02", "2035-02-03"],
+  time: ["03:04:05Z", "04:05:06Z"],
+  duration: ["PT1H", "PT2H"],
+  "google-duration": ["600s", "1200s"],
+  uuid: ["3f2b8c1e-5d4a-4c6b-9a7e-000000000001", "3f2b8c1e-5d4a-4c6b-9a7e-000000000002"],
+  email: [`${PREFIX}@example.com`, `${PREFIX}2@example.com`],
+  uri: ["https://example.com/first", "https://example.com/second"],
+  hostname: [`${PREFIX}.example.com`, `${PREFIX}2.example.com`],
+  ipv4: ["192.0.2.1", "192.0.2.2"],
+  ipv6: ["2001:db8::1", "2001:db8::2"],
+  cidr: ["192.0.2.0/24", "198.51.100.0/24"],
+  byte: ["Zmlyc3Q=", "c2Vjb25k"],
+  color: ["ff0000", "00ff00"],
+  password: [`${PREFIX}-Pass-1`, `${PREFIX}-Pass-2`],
+};
+const FORMAT_BY_NAME: [RegExp, string][] = [
+  [/(^|_)e?mail(_address)?$/, "email"],
+  [/(^|_)(url|uri|website|homepage|link)$/, "uri"],
+  [/(^|_)(host|hostname|domain)$/, "hostname"],
+  [/(^|_)ip(v4)?(_address)?$/, "ipv4"],
+  [/(^|_)(cidr|ip_range|subnet)$/, "cidr"],
+  [/(^|_)colou?r$/, "color"],
+  [/(^|_)password$/, "password"],
+];
+
+/** The constraints that a value has to meet. An attribute's may be tighter than its schema's. */
+export interface Constraints {
+  enum?: readonly unknown[];
+  pattern?: string;
+  min?: number;
+  max?: number;
+  aboveMin?: boolean;
+  belowMax?: boolean;
+}
+
+export function constraintsOf(schema: Schema): Constraints {
+  const isText = schema.type === "string";
+  return {
+    enum: enumOf(schema),
+    pattern: schema.pattern && goPattern(schema.pattern),
+    min: isText ? schema.minLength : schema.minimum,
+    max: isText ? schema.maxLength : schema.maximum,
+    aboveMin: schema.exclusiveMinimum,
+    belowMax: schema.exclusiveMaximum,
+  };
+}
+
+export function pickKnown(known: readonly unknown[], turn: Turn): unknown {
+  const usable = known.filter((value) => !UNUSABLE.test(String(value)));
+  const choices = usable.length > 0 ? usable : known;
+  return choices[turn % choices.length];
+}
+
+export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, whole: boolean): number {
+  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY, aboveMin, belowMax } = limits;
+  const fits = (value: unknown): value is number =>
+    typeof value === "number" &&
+    (!whole || Number.isSafeInteger(value)) &&
+    (aboveMin ? value > min : value >= min) &&
+    (belowMax ? value < max : value <= max);
+  const start = fits(example) ? example : 1;
+  const choices = [...new Set([start, start + 1, min, min + 1, min + 2, max, max - 1, (min + max) / 2])].filter(fits);
+  return choices[turn] ?? choices[0] ?? 1;
+}
+
+export function sampleText(name: string, limits: Constraints, schema: Schema | undefined, turn: Turn): string {
+  const { min = 0, max = Number.POSITIVE_INFINITY } = limits;
+  const pattern = limits.pattern ? RE2JS.compile(limits.pattern) : undefined;
+  const fits = (text: unknown): text is string =>
+    typeof text === "string" &&
+    (text.includes(PREFIX) ? STAND_INS : [""]).every((prefix) => {
+      const filled = text.replaceAll(PREFIX, prefix);
+      return filled.length >= Math.max(min, 1) && filled.length <= max && pattern?.matcher(filled).find() !== false;
+    });
+
+  const words = wordsOf(name);
+  const declared = schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
+  const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
+  const guessed = BY_FORMAT[FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? ""];
+  const random = [`${PREFIX}${turn ? "b" : "a"}`];
+  const example = turn === 0 || !pattern ? [schema?.example] : [];
+  // An object's name has the prefix if it can, since the sweeper goes by it.
+  const preferred = NAMING.test(words) || turn === 1 ? [...random, ...example] : [...example, ...random];
+  const plain = [turn ? "b" : "a", turn ? "B" : "A", turn ? "2" : "1"].map((one) =>
+    one.repeat(Math.min(Math.max(min, 1), 4096)),
+  );
+  const choice = [stated?.[turn], ...(stated ? [] : [guessed?.[turn], ...preferred]), schema?.example, ...plain].find(
+    fits,
+  );
+  return choice ?? (limits.pattern && matching(limits.pattern, fits, turn)) ?? (plain[0] as string);
+}
+
+/** A text that fits a pattern, drawn the same way every time. */
+function matching(pattern: string, fits: (text: string) => boolean, turn: Turn): string | undefined {
+  // A generator would take all of its time over a huge count.
+  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return undefined;
+  try {
+    const generator = new RandExp(pattern.replace(/^\(\?i\)/, ""));
+    let seed = 1 + turn * 1000;
+    let draws = 0;
+    generator.randInt = (from, to) => {
+      if (++draws > 100_000) throw new RangeError("the pattern is too large");
+      seed = (seed * 48_271) % 2_147_483_647;
+      return from + (seed % (to - from + 1));
+    };
+    const texts = [2, 8, 40].flatMap((longest) => {
+      generator.max = longest;
+      return Array.from({ length: 10 }, () => generator.gen());
+    });
+    const valid = texts.filter(fits);
+    return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** The least value that a schema allows, as it is on the wire. */
+export function sampleOf(name: string, schema: Schema, turn: Turn, depth = 0): unknown {
+  const [first] = alternativesOf(schema);
+  const chosen = first?.schema ?? schema;
+  const limits = constraintsOf(chosen);
+  if (limits.enum?.length) return pickKnown(limits.enum, turn);
+  if (depth > 8) return {};
+  const kind = chosen.variants.length > 0 ? "free" : kindOf(chosen);
+  if (kind === "boolean") return turn === 0;
+  if (kind === "integer" || kind === "number") return sampleNumber(limits, chosen.example, turn, kind === "integer");
+  if (chosen.format === "date-time") return sampleTime(turn);
+  if (isScalar(kind)) return sampleText(name, limits, chosen, turn);
+  if (kind === "list") {
+    const length = Math.min(chosen.minItems ?? 0, 100);
+    return Array.from({ length }, (_, at) => sampleOf(name, elementOf(chosen), at % 2 ? 1 : 0, depth + 1));
+  }
+  const needed = [...(first?.members ?? [])].filter(([, side]) => side.required && !side.schema.readOnly);
+  const fields = needed.map(([field, side]) => [field, sampleOf(field, side.schema, turn, depth + 1)]);
+  const isOpen = kind === "free" && !first?.members.size && depth === 0;
+  return Object.fromEntries(isOpen ? [["key", turn ? "second" : "first"]] : fields);
+}
+
+/** The end of a day, which also suits an API that keeps only the date. */
+export function sampleTime(turn: Turn): string {
+  return turn ? "2035-02-03T23:59:59Z" : "2035-01-02T23:59:59Z";
+}

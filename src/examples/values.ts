@@ -1,0 +1,138 @@
+import type { Schema } from "../load/spec.js";
+import { replaces } from "../model/gaps.js";
+import type { Attribute } from "../model/provider-model.js";
+import { isTime } from "../model/scalars.js";
+import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/shape.js";
+import { isInput } from "../model/walk.js";
+import { Encoded, type Reference, type Values } from "./expressions.js";
+import { constraintsOf, pickKnown, sampleNumber, sampleOf, sampleText, sampleTime, type Turn } from "./scalars.js";
+
+/** What kind of configuration is wanted. */
+export interface Wish {
+  /** Sets all that an update can, to other values than the create has. */
+  full: boolean;
+  /** The attribute that another block supplies, if one does. */
+  refer(attribute: Attribute): Reference | undefined;
+}
+
+/** The request schemas of an object. Where they are unions, the values keep to one alternative of each. */
+type Requests = Pick<Attribute["schemas"], "create" | "update">;
+
+export function objectValues(attributes: readonly Attribute[], requests: Requests, wish: Wish, turn: Turn): Values {
+  const variant = attributes.find((one) => one.is.has("Variant") && isInput(one));
+  const [created, updated] = [requests.create, requests.update].map((schema) =>
+    variant ? undefined : soleAlternative(schema),
+  );
+  const values: Values = new Map();
+  for (const attribute of attributes.filter(isInput)) {
+    if (attribute.is.has("Variant") && attribute !== variant) continue;
+    const own =
+      (created && sideAt(created, attribute.wire)) ??
+      (updated && sideAt(updated, attribute.updateAs ?? attribute.wire));
+    const isNeeded =
+      attribute.is.has("Required") ||
+      attribute === variant ||
+      (created && own?.required) ||
+      isChosenFor(attribute, values);
+    const isWanted =
+      wish.full && !replaces(attribute) && !attribute.deprecated && (own || !(created ?? updated)) && canAdd(attribute);
+    if (!isNeeded && (!isWanted || clashes(attribute, attributes, values))) continue;
+    // What needs a new object, or tells the alternatives apart, stays as it was created.
+    const inner = replaces(attribute) ? { ...wish, full: false } : wish;
+    values.set(attribute.name, attributeValue(attribute, inner, replaces(attribute) ? 0 : turn, own?.schema, isNeeded));
+  }
+  for (const attribute of attributes.filter(({ name, requiredWith }) => requiredWith && values.has(name))) {
+    for (const other of attributes.filter(({ name }) => attribute.requiredWith?.includes(name) && !values.has(name))) {
+      values.set(other.name, attributeValue(other, wish, replaces(other) ? 0 : turn));
+    }
+  }
+  return values;
+}
+
+function soleAlternative(schema: Schema | undefined): Members | undefined {
+  const alternatives = schema && kindOf(schema) === "object" ? alternativesOf(schema) : [];
+  return alternatives.length > 1 ? alternatives[0]?.members : undefined;
+}
+
+function isChosenFor({ exactlyOneOf = [], atLeastOneOf = [] }: Attribute, values: Values): boolean {
+  return [exactlyOneOf, atLeastOneOf].some((group) => group.length > 0 && !group.some((name) => values.has(name)));
+}
+
+function clashes(attribute: Attribute, siblings: readonly Attribute[], values: Values): boolean {
+  const rivals = (one: Attribute) => [...(one.conflicts ?? []), ...(one.exactlyOneOf ?? [])];
+  return siblings.some(
+    (other) =>
+      (values.has(other.name) || other.exactlyOneOf?.includes(attribute.name)) &&
+      (rivals(attribute).includes(other.name) || rivals(other).includes(attribute.name)),
+  );
+}
+
+/** An object that cannot be set without a field that replaces is not added by an update. */
+function canAdd({ attributes }: Attribute): boolean {
+  return attributes.every(
+    (field) => !(field.is.has("Required") || field.is.has("Variant")) || (!replaces(field) && canAdd(field)),
+  );
+}
+
+export function attributeValue(
+  attribute: Attribute,
+  wish: Wish,
+  turn: Turn,
+  narrowed?: Schema,
+  refers = true,
+): unknown {
+  const { type, elem, schemas } = attribute;
+  const reference = refers ? wish.refer(attribute) : undefined;
+  if (reference) return elem ? [reference] : reference;
+  if (type === "Object") return objectValues(attribute.attributes, schemas, wish, turn);
+  if (!elem || type === "JSON") return leafValue(attribute, turn, narrowed);
+
+  // An element that changed in a field that replaces would replace the object.
+  if (type === "Map") return new Map([["key", attributeValue(elem, wish, turn)]]);
+  const length = Math.min(Math.max(attribute.min ?? 1, 1), attribute.max ?? 100, 100);
+  return Array.from({ length }, (_, at) => attributeValue(elem, wish, (turn + at) % 2 ? 1 : 0));
+}
+
+function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined): unknown {
+  const { type, schemas, is, format } = attribute;
+  const name = attribute.path.at(-1) ?? "";
+  const schema = narrowed ?? schemas.create ?? schemas.update ?? schemas.parameter;
+  if (type === "Dynamic" || type === "JSON") {
+    const value = schema ? sampleOf(name, schema, turn) : {};
+    return type === "JSON" ? new Encoded(value) : value;
+  }
+  if (isTime(attribute)) return sampleTime(turn);
+
+  const known = knownValues(attribute, schema);
+  if (known) {
+    const value = pickKnown(known, narrowed ? 0 : turn);
+    return type === "String"
+      ? String(value)
+      : type === "Bool"
+        ? (value === true) !== (format === "Inverted")
+        : Number(value);
+  }
+  if (type === "Bool") return turn === 1 && attribute.default !== true;
+  const leader = schema && (alternativesOf(schema)[0]?.schema ?? schema);
+  if (type === "String" && leader && leader.type !== "string" && format) return String(sampleOf(name, leader, turn));
+  const declared = leader && (leader.type === "string") === (type === "String") ? constraintsOf(leader) : {};
+  const limits = {
+    pattern: attribute.pattern ?? declared.pattern,
+    min: attribute.min ?? declared.min,
+    max: attribute.max ?? declared.max,
+    aboveMin: is.has("AboveMin"),
+    belowMax: is.has("BelowMax"),
+  };
+  if (type === "String") return sampleText(name, limits, leader, turn);
+  return sampleNumber(limits, leader?.example ?? attribute.default, turn, type === "Integer");
+}
+
+/** The values that the attribute and each of its requests allow. */
+function knownValues({ enum: own, schemas }: Attribute, schema: Schema | undefined): readonly unknown[] | undefined {
+  const lists = [own, ...[schema, schemas.update, schemas.parameter].map((one) => one && enumOf(one))];
+  const [first, ...others] = lists.filter((list) => list !== undefined && list.length > 0) as unknown[][];
+  const shared = first?.filter((value) =>
+    others.every((list) => list.some((other) => String(other) === String(value))),
+  );
+  return shared?.length ? shared : first;
+}

@@ -1,0 +1,64 @@
+import { type Block, Encoded, PREFIX, Reference } from "../examples/expressions.js";
+import { hclString } from "./escape.js";
+
+/** What differs between a configuration in the docs and one in a test. */
+export interface Dialect {
+  provider: string;
+  /** The labels of the object that it is about, and of those that it needs. */
+  subject: string;
+  parent: string;
+  /** The text of the prefix, within a quoted string. */
+  prefix: string;
+}
+
+/** Blocks as `terraform fmt` would leave them. */
+export function hclBlocks(blocks: readonly Block[], dialect: Dialect): string {
+  return blocks.map((block) => hclBlock(block, dialect)).join("\n");
+}
+
+function labelOf({ isSubject }: Block, { subject, parent }: Dialect): string {
+  return isSubject ? subject : parent;
+}
+
+function addressOf(block: Block, dialect: Dialect): string {
+  return `${dialect.provider}_${block.type}.${labelOf(block, dialect)}`;
+}
+
+function hclBlock(block: Block, dialect: Dialect): string {
+  const entries = [...block.values].map(([name, value]): [string, string] => [name, hclValue(value, dialect)]);
+  if (block.dependsOn) entries.push(["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]);
+  return `${block.mode} "${dialect.provider}_${block.type}" "${labelOf(block, dialect)}" ${hclBody(entries)}\n`;
+}
+
+function hclValue(value: unknown, dialect: Dialect): string {
+  if (value instanceof Reference) return `${addressOf(value.block, dialect)}.${value.attribute}`;
+  if (value instanceof Encoded) return `jsonencode(${hclValue(value.value, dialect)})`;
+  if (typeof value === "string") {
+    // Dollars just before the prefix would turn it into an escape.
+    const parts = value.split(PREFIX).map((part, at, all) => {
+      const text = hclString(part).slice(1, -1);
+      return at < all.length - 1 ? text.replace(/\$$/, "\\u0024") : text;
+    });
+    return `"${parts.join(dialect.prefix)}"`;
+  }
+  if (Array.isArray(value)) return `[${value.map((element) => hclValue(element, dialect)).join(", ")}]`;
+  if (value === null || typeof value !== "object") return String(value);
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  const keyOf = (key: string) => (/^(?!(for|null|true|false)$)[A-Za-z_]\w*$/.test(key) ? key : hclString(key));
+  return hclBody(entries.map(([key, inner]) => [keyOf(key), hclValue(inner, dialect)]));
+}
+
+/** Assignments in braces. Those of one line each are aligned with their neighbours. */
+export function hclBody(entries: readonly [string, string][]): string {
+  if (entries.length === 0) return "{}";
+  const runs: [string, string][][] = [[]];
+  for (const entry of entries) {
+    if (entry[1].includes("\n")) runs.push([entry], []);
+    else runs.at(-1)?.push(entry);
+  }
+  const lines = runs.flatMap((run) => {
+    const width = Math.max(...run.map(([name]) => name.length));
+    return run.map(([name, text]) => `  ${name.padEnd(width)} = ${text.replaceAll("\n", "\n  ")}\n`);
+  });
+  return `{\n${lines.join("")}}`;
+}

@@ -1,0 +1,65 @@
+export interface TestResult {
+  name: string;
+  status: "passed" | "failed" | "skipped";
+  seconds: number;
+  /** Why it was skipped, or what went wrong. */
+  reason?: string;
+  /** For a failure: where it happened, the request that it concerns, and what is likely to mend it. */
+  step?: string;
+  request?: string;
+  cure?: string;
+}
+
+const CURES: [RegExp, string][] = [
+  [/: 40[13]\b/, "Check the credentials, and provider.auth in tfsmith.yaml."],
+  [/after its delete/, "Check the resource's delete. If the API only marks the object, say how with `gone`."],
+  [
+    /did not apply all of it/,
+    "If the API cannot change the field, set `immutable: true`; else give it a value under tests.NAME.updates.",
+  ],
+  [
+    /plan was not empty/,
+    "The API rewrites or drops a value. Give it one under tests.NAME, or set `never_read` or `compare`.",
+  ],
+  [
+    /import ID|the import (has|plans)|import non-existent/,
+    "Check `key`, and that the read returns the field, if need be with `read_as`.",
+  ],
+  [
+    /data source has|does not list/,
+    "Check that the read returns the field, if need be with `read_as` or `never_read`.",
+  ],
+  [/did not give the object's/, "Name the field that holds the key with `key`, or its envelope with `unwrap`."],
+  [/: 404\b/, "Something that the object refers to does not exist. Name one that does under tests.NAME.values."],
+  [
+    /: (400|409|422|500)\b|Invalid configuration/,
+    "The API refused a value. Give a valid one under tests.NAME, or let `tfsmith probe` find it.",
+  ],
+];
+
+/** Reads the outcome of one resource's test from what `go test` printed for it. */
+export function resultOf(name: string, action: string, seconds: number, output: string): TestResult {
+  if (action === "pass") return { name, status: "passed", seconds };
+  if (action === "skip") return { name, status: "skipped", seconds, reason: /skipped: (.*)/.exec(output)?.[1] };
+
+  const [, step, request] = /\bstep: (.*)\n\s*request: (.*)/.exec(output) ?? [];
+  const reason = output
+    .replace(/^.*\bstep: .*\n\s*request: .*\n/m, "")
+    .split("\n")
+    .filter((line) => !/^\s*(===|---) |^\s*$|\[WARN\]|^\s+(with \S+,|on \S+ line \d+.*|\d+: .*)$/.test(line))
+    .map((line) => line.trim().replace(/^\S+\.go:\d+: (Step \d+\/\d+ error:? )?/, ""))
+    .slice(0, 40)
+    .join("\n");
+  const flowing = reason.replaceAll("\n", " ");
+  const cure = CURES.find(([sign]) => sign.test(flowing))?.[1] ?? "Run the test with TF_LOG=debug to see each request.";
+  const failedCall = /\b(GET|POST|PUT|PATCH|DELETE) \/\S*: \d{3}/.exec(flowing)?.[0];
+  return {
+    name,
+    status: "failed",
+    seconds,
+    reason,
+    step,
+    request: request === "see the error" ? failedCall : request,
+    cure: cure.replace("NAME", name),
+  };
+}

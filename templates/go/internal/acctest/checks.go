@@ -1,0 +1,71 @@
+package acctest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/hashicorp/terraform-plugin-testing/statecheck"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// stateCheck keeps the object's state for the later steps, and checks what its data sources say.
+type stateCheck struct{ *run }
+
+func (c stateCheck) CheckState(_ context.Context, req statecheck.CheckStateRequest, resp *statecheck.CheckStateResponse) {
+	instances := req.State.Values.RootModule.Resources
+	for _, instance := range instances {
+		if instance.Address == c.address() {
+			c.state = instance.AttributeValues
+		}
+	}
+	for _, instance := range instances {
+		items, isList := instance.AttributeValues["items"]
+		switch {
+		case instance.Address == "data."+c.address():
+			resp.Error = errors.Join(resp.Error, c.agrees("the data source", c.state, instance.AttributeValues))
+		case instance.Mode == "data" && isList && len(value.Elements(items)) == 0:
+			resp.Error = errors.Join(resp.Error, fmt.Errorf("%s does not list the object", instance.Address))
+		}
+	}
+}
+
+// importCheck compares what an import finds with what was applied.
+type importCheck struct{ *run }
+
+func (c importCheck) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest, resp *plancheck.CheckPlanResponse) {
+	for _, change := range req.Plan.ResourceChanges {
+		if change.Address != c.address() {
+			continue
+		}
+		imported := value.Fields(change.Change.Before)
+		resp.Error = c.agrees("the import", c.state, imported)
+		if change.Change.Actions.Replace() {
+			resp.Error = fmt.Errorf("the import plans a replacement, for %v", change.Change.ReplacePaths)
+		}
+		for _, key := range c.resource.Keys {
+			if !value.SameSpelling(imported[key], c.state[key]) {
+				resp.Error = fmt.Errorf("the import has %s as %s, and not as %s", key, value.JSON(imported[key]), value.JSON(c.state[key]))
+			}
+		}
+	}
+}
+
+// agrees checks that every input which the API returns is there, in some spelling. The mock rewrites nothing.
+func (r *run) agrees(who string, applied, seen value.Object) error {
+	attributes := slices.DeleteFunc(slices.Clone(r.resource.Attributes), func(a api.Attribute) bool { return a.Has(api.Shared) })
+	write := reconcile.Write{Chosen: reconcile.Chosen(attributes, applied, applied), Answer: seen}
+	_, findings := reconcile.Remember(attributes, &reconcile.Memory{}, write)
+	var errs []error
+	for _, finding := range findings {
+		if r.server != nil || finding.Verdict == reconcile.NotApplied || value.IsEmpty(finding.Answer) {
+			errs = append(errs, fmt.Errorf("%s has %s as %.300s, and not as %.300s", who, finding.Path, value.JSON(finding.Answer), value.JSON(finding.Sent)))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,207 @@
+package acctest
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-template/internal/mock"
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/plugin"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// Prefix starts the name of everything that the tests make.
+const Prefix = "tfacc"
+
+var (
+	escapeID = strings.NewReplacer("%", "%25", "/", "%2F")
+	loadMock = sync.OnceValues(func() (*mock.API, error) { return mock.Load("testdata") })
+)
+
+func isLive() bool { return os.Getenv("TF_ACC") != "" }
+
+// findCLI keeps the test framework from downloading Terraform, and tells it of OpenTofu.
+var findCLI = sync.OnceValue(func() error {
+	path := os.Getenv("TF_ACC_TERRAFORM_PATH")
+	for _, name := range []string{"terraform", "tofu"} {
+		if path == "" {
+			path, _ = exec.LookPath(name)
+		}
+	}
+	if path == "" {
+		return fmt.Errorf("the tests need terraform or tofu on PATH, or in TF_ACC_TERRAFORM_PATH")
+	}
+	settings := map[string]string{"TF_ACC_TERRAFORM_PATH": path}
+	if strings.HasPrefix(filepath.Base(path), "tofu") {
+		settings["TF_ACC_PROVIDER_HOST"], settings["TF_ACC_PROVIDER_NAMESPACE"] = "registry.opentofu.org", "hashicorp"
+	}
+	for name, text := range settings {
+		if err := os.Setenv(name, text); err != nil {
+			return err
+		}
+	}
+	return nil
+})
+
+// run is one case under way.
+type run struct {
+	Case
+	t        *testing.T
+	provider *api.Provider
+	hooks    *hook.Provider
+	resource *api.Resource
+	prefix   string
+	// session is the test's own way to the API. The server is nil on the real one.
+	session *lifecycle.Session
+	server  *mock.Server
+
+	step, failed string
+	// state is the object's, after the latest apply.
+	state value.Object
+}
+
+func (s Suite) start(t *testing.T, c Case) *run {
+	r := &run{Case: c, t: t, step: "set-up", prefix: Prefix + strings.ToLower(rand.Text()[:6])}
+	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil {
+		t.Fatalf("the provider has no resource %s", c.Resource)
+	}
+	if err := findCLI(); err != nil {
+		t.Fatal(err)
+	}
+	if isLive() {
+		requireEndpoint(t, s.Provider)
+		r.Settings = nil
+	} else {
+		r.serveMock(s.Settings)
+	}
+	r.narrow(s)
+	var err error
+	if r.session, err = plugin.Connect(t.Context(), r.provider, r.hooks, r.Settings); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// requireEndpoint keeps a test away from the default endpoint, which is production.
+func requireEndpoint(t *testing.T, provider *api.Provider) {
+	if name := strings.ToUpper(provider.Name) + "_ENDPOINT"; os.Getenv(name) == "" {
+		t.Fatalf("with TF_ACC set, %s must name the API to test on", name)
+	}
+}
+
+func (r *run) serveMock(shared map[string]string) {
+	described, err := loadMock()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.server = described.NewServer()
+	listening := httptest.NewServer(r.server)
+	r.t.Cleanup(listening.Close)
+	settings := map[string]string{"endpoint": listening.URL}
+	if r.Settings != nil {
+		shared = r.Settings
+	}
+	maps.Copy(settings, shared)
+	r.Settings = settings
+}
+
+// narrow leaves out the types that the case does not use, whose schemas every command would load.
+func (r *run) narrow(s Suite) {
+	isUsed := func(name string) bool {
+		return strings.Contains(r.Parents+r.Create+r.DataSources, fmt.Sprintf(`"%s_%s"`, s.Provider.Name, name))
+	}
+	provider, hooks := *s.Provider, *s.Hooks
+	provider.Resources = slices.DeleteFunc(slices.Clone(provider.Resources), func(other *api.Resource) bool { return !isUsed(other.Name) })
+	provider.DataSources = slices.DeleteFunc(slices.Clone(provider.DataSources), func(other *api.DataSource) bool { return !isUsed(other.Name) })
+	hooks.ByResource = map[string][]hook.Resource{r.Resource: {{Delete: r.confirmDelete}}}
+	for _, used := range provider.Resources {
+		hooks.ByResource[used.Name] = append(hooks.ByResource[used.Name], s.Hooks.ByResource[used.Name]...)
+	}
+	r.provider, r.hooks = &provider, &hooks
+}
+
+func (r *run) factories() map[string]func() (tfprotov6.ProviderServer, error) {
+	return map[string]func() (tfprotov6.ProviderServer, error){
+		r.provider.Name: providerserver.NewProtocol6WithError(plugin.New(r.provider, r.hooks, "test")()),
+	}
+}
+
+func (r *run) config(object string) string {
+	var settings strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
+		fmt.Fprintf(&settings, "  %s = %q\n", name, r.Settings[name])
+	}
+	return fmt.Sprintf("provider %q {\n%s}\n\nlocals {\n  prefix = %q\n}\n%s%s", r.provider.Name, settings.String(), r.prefix, r.Parents, object)
+}
+
+func (r *run) object() *lifecycle.Object {
+	return &lifecycle.Object{Session: r.session, Resource: r.resource, Memory: &reconcile.Memory{}}
+}
+
+// confirmDelete looks for the object at once: later, the deletion of its parent would hide that it had stayed.
+func (r *run) confirmDelete(_ context.Context, step *hook.Step, next func() error) error {
+	if err := next(); err != nil {
+		return err
+	}
+	return r.goneFrom(step.Prior)
+}
+
+func (r *run) expectGone() error {
+	if r.state == nil {
+		return nil
+	}
+	return r.goneFrom(r.state)
+}
+
+func (r *run) goneFrom(state value.Object) error {
+	// The mock knows whether the spec has a delete, whatever the provider declares.
+	if r.server != nil && r.server.Holds(r.Resource) {
+		return fmt.Errorf("the mock still has the %s after its delete", r.Resource)
+	}
+	if !r.canVanish() {
+		return nil
+	}
+	left, err := r.object().Refresh(context.Background(), state)
+	if left != nil {
+		return fmt.Errorf("the %s can still be read after its delete", r.Resource)
+	}
+	return err
+}
+
+func (r *run) failedStep() string {
+	return cmp.Or(r.failed, r.step)
+}
+
+// lastRequest is the latest that the mock refused for a fault, or else the latest write of the object.
+func (r *run) lastRequest() string {
+	if r.server == nil {
+		return "see the error"
+	}
+	found := "none"
+	for _, exchange := range slices.Backward(r.server.Exchanges()) {
+		if exchange.Status >= 400 && (exchange.Status != 404 || exchange.Method != "GET") {
+			return exchange.String()
+		}
+		if found == "none" && exchange.Method != "GET" && (exchange.Method != "DELETE" || r.failedStep() == "destroy") {
+			found = exchange.String()
+		}
+	}
+	return found
+}

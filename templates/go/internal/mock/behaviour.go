@@ -1,0 +1,85 @@
+package mock
+
+// Behaviour is what a spec does not say: which calls make up an object, and how they fit together.
+type Behaviour struct {
+	Version int
+	Objects []*Kind
+}
+
+// Kind is one kind of object.
+type Kind struct {
+	Name string
+	// Singleton objects are there before they are written. Link objects can be made twice.
+	Singleton, Link bool
+	Steps           []*Step
+	Identifiers     []Identifier
+	// Fields lists those that are not read just as they are written.
+	Fields []Field
+	// Assigned lists the places in the object that the server fills in.
+	Assigned []Place
+	// Status is the field that is Pending when it is first read, and then Settled.
+	Status *struct {
+		At               Place
+		Pending, Settled string
+	}
+	// Deleted is the place of a soft-delete mark, which a living object lacks.
+	Deleted Place
+}
+
+// Step is an operation in its role for one kind of object.
+type Step struct {
+	// Role is create, read, update, delete or list.
+	Role      string
+	Operation string
+	// Bindings goes from a parameter's name to an identifier's.
+	Bindings map[string]string
+	// Wrap and Unwrap are the object's places in the request and in the response.
+	Wrap, Unwrap Place
+	// Item marks the step whose path stands for one object.
+	Item bool
+	// Answers is set when the response holds the object.
+	Answers bool
+	// Constants tell apart the roles of one operation.
+	Constants map[string]any
+	Mask      *struct{ In, Name string }
+	Paging    *Paging
+	Job       *Job
+
+	kind *Kind
+}
+
+// Identifier is a value that addresses an object or its parent.
+type Identifier struct {
+	Name string
+	// Sent, Updated and Returned are its places in a create, an update and a read. The empty place is the whole.
+	Sent, Updated, Returned *Place
+	// Schema describes a value that the server assigns.
+	Schema *Schema
+}
+
+// Field is a value under its names in a create, an update and a read. It has no Read if it is never returned.
+type Field struct {
+	Create, Update, Read Place
+	// Pick is the value's place in the object that a read gives in its stead.
+	Pick Place
+	// Fixed fields are ignored by an update.
+	Fixed bool
+	// Fields are those inside it or, if InMap, inside each of its values.
+	Fields []Field
+	InMap  bool
+}
+
+// Paging says how a list is cut into pages.
+type Paging struct {
+	By, Parameter, SizeParameter string
+	FromZero                     bool
+	Next, Total                  Place
+}
+
+// Job is the work that a write answers with.
+type Job struct {
+	At, Unwrap, Status, Result, Error Place
+	// Path is where it is polled. {name} is a property of the job, or an identifier.
+	Path          string
+	Pending, Done any
+}

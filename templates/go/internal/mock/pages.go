@@ -1,0 +1,60 @@
+package mock
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// pageSize caps a page, as real servers do.
+const pageSize = 25
+
+// addPage puts the page that a request asks for into its answer.
+func (s *Server) addPage(a *answer, step *Step, r *request) {
+	listed, _ := step.Unwrap.in(a.body)
+	elements := append([]any{}, value.Elements(listed)...)
+	schema := s.spec.at(r.route.Response, step.Unwrap)
+	for _, o := range s.find(step.kind, s.address(step, r)) {
+		// Some specs describe a list by its element alone.
+		elements = append(elements, s.present(o, cmp.Or(s.spec.elements(schema), schema)))
+		o.pending = false
+	}
+	// What the spec has beside a list is mostly about its pages, and a made-up value would mislead.
+	if len(step.Unwrap) > 0 && len(r.route.steps) == 1 {
+		a.body = nil
+	}
+	paging := step.Paging
+	if paging == nil {
+		a.body = step.Unwrap.put(a.body, elements)
+		return
+	}
+
+	query := r.URL.Query()
+	size, _ := strconv.Atoi(query.Get(paging.SizeParameter))
+	size = min(cmp.Or(max(size, 0), pageSize), pageSize)
+	parameter := cmp.Or(paging.Parameter, "mock_offset")
+	start, _ := strconv.Atoi(query.Get(parameter))
+	following := start + size
+	if paging.By == "page" {
+		first := map[bool]int{true: 0, false: 1}[paging.FromZero]
+		start, following = max(start-first, 0)*size, max(start, first)+1
+	}
+	start = min(max(start, 0), len(elements))
+	a.body = step.Unwrap.put(a.body, elements[start:min(start+size, len(elements))])
+
+	if paging.Total != nil {
+		a.body = paging.Total.put(a.body, json.Number(strconv.Itoa(len(elements))))
+	}
+	if paging.Next != nil {
+		var next any
+		if query.Set(parameter, strconv.Itoa(following)); start+size < len(elements) {
+			next = query.Get(parameter)
+			if paging.By == "next-link" {
+				next = "http://" + r.Host + r.URL.EscapedPath() + "?" + query.Encode()
+			}
+		}
+		a.body = paging.Next.put(a.body, next)
+	}
+}

@@ -1,0 +1,170 @@
+package mock
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// request is one that fits a route.
+type request struct {
+	*http.Request
+	route *route
+	path  map[string]string
+	// body is decoded by schema, which is that of mediaType.
+	body      any
+	schema    *Schema
+	mediaType string
+}
+
+// refusal is an answer outside 2xx.
+type refusal struct {
+	status  int
+	message string
+}
+
+func refuse(status int, format string, args ...any) *refusal {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+func (r *request) parameter(in, name string) (string, bool) {
+	switch in {
+	case "path":
+		text, ok := r.path[name]
+		return text, ok
+	case "query":
+		return r.URL.Query().Get(name), r.URL.Query().Has(name)
+	case "cookie":
+		if cookie, err := r.Cookie(name); err == nil {
+			return cookie.Value, true
+		}
+		return "", false
+	}
+	return r.Header.Get(name), r.Header.Get(name) != ""
+}
+
+// admit refuses a request that breaks the spec, and decodes the body of any other.
+func (s *Server) admit(r *request, body []byte) *refusal {
+	lacks := func(c Credential) bool {
+		text, _ := r.parameter(c.In, c.Name)
+		return len(text) <= len(c.Prefix) || !strings.EqualFold(text[:len(c.Prefix)], c.Prefix)
+	}
+	if ways := r.route.Credentials; len(ways) > 0 &&
+		!slices.ContainsFunc(ways, func(way []Credential) bool { return !slices.ContainsFunc(way, lacks) }) {
+		return refuse(http.StatusUnauthorized, "the request needs credentials, such as the %s %s", ways[0][0].In, ways[0][0].Name)
+	}
+	for _, p := range r.route.Parameters {
+		text, given := r.parameter(p.In, p.Name)
+		// OpenAPI says to ignore parameters with these names.
+		isOwn := p.In == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.Name))
+		if !given && p.Required && !isOwn {
+			return refuse(http.StatusBadRequest, "the %s parameter %s is required", p.In, p.Name)
+		}
+		if schema := s.spec.resolve(p.Schema); given && !isOwn && schema != nil && schema.Type != "array" && schema.Type != "object" {
+			if err := s.validator.check(p.Schema, s.spec.typed(text, p.Schema), false); err != nil {
+				return refuse(http.StatusBadRequest, "the %s parameter %s is not valid: %s", p.In, p.Name, err)
+			}
+		}
+	}
+	return s.admitBody(r, body)
+}
+
+func (s *Server) admitBody(r *request, body []byte) *refusal {
+	if len(body) == 0 || len(r.route.Bodies) == 0 {
+		if r.route.BodyRequired && len(body) == 0 {
+			return refuse(http.StatusBadRequest, "the request needs a body")
+		}
+		return nil
+	}
+	r.mediaType, _, _ = mime.ParseMediaType(r.Header.Get("Content-Type"))
+	var offered bool
+	if r.schema, offered = r.route.Bodies[r.mediaType]; !offered {
+		if r.schema, offered = r.route.Bodies["*/*"]; !offered {
+			return refuse(http.StatusUnsupportedMediaType, "the body cannot be %s", cmp.Or(r.mediaType, "untyped"))
+		}
+	}
+	var err error
+	if r.mediaType == "application/x-www-form-urlencoded" {
+		r.body, err = decodeForm(string(body))
+		r.body = s.spec.typed(r.body, r.schema)
+	} else {
+		r.body, err = value.Parse(string(body))
+	}
+	if err != nil {
+		return refuse(http.StatusBadRequest, "the body cannot be read: %s", err)
+	}
+	if err := s.validator.check(r.schema, r.body, strings.Contains(r.mediaType, "merge-patch")); err != nil {
+		return refuse(http.StatusUnprocessableEntity, "the body breaks the spec: %s", err)
+	}
+	return nil
+}
+
+// decodeForm reads a[b]=1 as an object, and a repeated name as a list.
+func decodeForm(text string) (any, error) {
+	form, err := url.ParseQuery(text)
+	var document any = value.Object{}
+	for name, texts := range form {
+		var field any = texts[0]
+		if len(texts) > 1 {
+			elements := make([]any, len(texts))
+			for i, text := range texts {
+				elements[i] = text
+			}
+			field = elements
+		}
+		document = setIn(document, strings.Split(strings.ReplaceAll(name, "]", ""), "["), field)
+	}
+	return document, err
+}
+
+func setIn(document any, names []string, v any) any {
+	if len(names) == 0 {
+		return v
+	}
+	return value.Merge(value.Fields(document), value.Object{names[0]: setIn(value.Fields(document)[names[0]], names[1:], v)})
+}
+
+// typed gives the text of a form or a parameter the types of its schema, where it spells them.
+func (s *Spec) typed(v any, schema *Schema) any {
+	resolved := s.resolve(schema)
+	if resolved == nil {
+		return v
+	}
+	allows := func(kinds ...string) bool {
+		return slices.Contains(kinds, resolved.Type) ||
+			slices.ContainsFunc(resolved.AnyOf, func(one *Schema) bool { return slices.Contains(kinds, s.resolve(one).Type) })
+	}
+	fields, isObject := v.(value.Object)
+	text := value.Text(v)
+	_, isNumber := value.Number(text)
+	switch {
+	case resolved.Type == "array":
+		elements := value.Elements(v)
+		for i := range len(fields) {
+			elements = append(elements, fields[strconv.Itoa(i)])
+		}
+		if elements == nil {
+			elements = []any{v}
+		}
+		return eachElement(elements, func(element any) any { return s.typed(element, resolved.Items) })
+	case isObject:
+		typed := value.Object{}
+		for name, field := range fields {
+			typed[name] = s.typed(field, cmp.Or(s.properties(schema)[name], resolved.Values))
+		}
+		return typed
+	case isNumber && allows("integer", "number"):
+		return json.Number(text)
+	case (text == "true" || text == "false") && allows("boolean"):
+		return text == "true"
+	}
+	return v
+}

@@ -1,0 +1,87 @@
+package mock
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var placeholder = regexp.MustCompile(`\{\+?([^{}]+)\}`)
+
+// route is an operation with the roles that it has.
+type route struct {
+	*Operation
+	steps []*Step
+	// literal counts the fixed characters of the path. Of the paths that fit a request, the most literal is meant.
+	literal int
+	pattern func() *regexp.Regexp
+}
+
+func newRoute(operation *Operation) *route {
+	r := &route{Operation: operation, literal: len(placeholder.ReplaceAllString(operation.Path, ""))}
+	r.pattern = sync.OnceValue(func() *regexp.Regexp {
+		var pattern strings.Builder
+		names := r.names()
+		for i, fixed := range placeholder.Split(operation.Path, -1) {
+			pattern.WriteString(regexp.QuoteMeta(fixed))
+			if i < len(names) && r.spans(names[i]) {
+				pattern.WriteString("(.+)")
+			} else if i < len(names) {
+				pattern.WriteString("([^/]+)")
+			}
+		}
+		return regexp.MustCompile("^" + pattern.String() + "$")
+	})
+	return r
+}
+
+func (r *route) names() []string {
+	var names []string
+	for _, found := range placeholder.FindAllStringSubmatch(r.Path, -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
+func (r *route) spans(name string) bool {
+	return strings.Contains(r.Path, "{+"+name+"}") ||
+		slices.ContainsFunc(r.Parameters, func(p Parameter) bool { return p.Name == name && p.Spans })
+}
+
+// match reads the path parameters out of an escaped path. It returns nil if the path is another.
+func (r *route) match(path string) map[string]string {
+	if fixed, _, _ := strings.Cut(r.Path, "{"); !strings.HasPrefix(path, fixed) {
+		return nil
+	}
+	found := r.pattern().FindStringSubmatch(path)
+	if found == nil {
+		return nil
+	}
+	values := map[string]string{}
+	for i, name := range r.names() {
+		values[name], _ = url.PathUnescape(found[i+1])
+	}
+	return values
+}
+
+// expand fills in a path template.
+func expand(template string, valueOf func(name string) string) string {
+	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
+		text := url.PathEscape(valueOf(strings.Trim(found, "{+}")))
+		if strings.HasPrefix(found, "{+") {
+			return strings.ReplaceAll(text, "%2F", "/")
+		}
+		return text
+	})
+}
+
+// stem is a path without what differs between an item's own path and the start of its children's.
+func stem(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(path, ".json"), "/")
+}
+
+func shapeOf(template string) string {
+	return stem(placeholder.ReplaceAllString(template, "{}"))
+}

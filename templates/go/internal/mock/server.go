@@ -1,0 +1,182 @@
+// Package mock is a stateful stand-in for the API, for tests. It works from the spec and a
+// file of behaviour, and never from the provider's declarations, so that it can disagree with them.
+package mock
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// formatVersion is that of both files.
+const formatVersion = 1
+
+// API is what any number of servers can be started from.
+type API struct {
+	spec   *Spec
+	routes []*route
+	byID   map[string]*route
+	// items holds the shape of each path at which an object is made to be.
+	items map[string]bool
+}
+
+// Load reads spec.json and behaviour.json from a folder.
+func Load(dir string) (*API, error) {
+	spec, behaviour := &Spec{}, &Behaviour{}
+	for name, into := range map[string]any{"spec.json": spec, "behaviour.json": behaviour} {
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		if err == nil {
+			err = value.Unmarshal(data, into)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the mock's %s cannot be read: %w", name, err)
+		}
+	}
+	if spec.Version != formatVersion || behaviour.Version != formatVersion {
+		return nil, fmt.Errorf("the files in %s are not of format %d: regenerate the project", dir, formatVersion)
+	}
+
+	api := &API{spec: spec, byID: map[string]*route{}, items: map[string]bool{}}
+	for _, operation := range spec.Operations {
+		api.byID[operation.ID] = newRoute(operation)
+		api.routes = append(api.routes, api.byID[operation.ID])
+	}
+	for _, kind := range behaviour.Objects {
+		for _, step := range kind.Steps {
+			step.kind = kind
+			api.byID[step.Operation].steps = append(api.byID[step.Operation].steps, step)
+		}
+		if step := kind.item(); step != nil && !kind.Singleton && !kind.Link {
+			api.items[shapeOf(api.byID[step.Operation].Path)] = true
+		}
+	}
+	return api, nil
+}
+
+// Server is an http.Handler with objects of its own.
+type Server struct {
+	*API
+
+	mutex     sync.Mutex
+	validator validator
+	objects   []*object
+	serial    int
+	// jobs holds the answer to a poll, by its path.
+	jobs      map[string]any
+	exchanges []Exchange
+}
+
+// Exchange is a request and how it was answered.
+type Exchange struct {
+	Method, URL, Body string
+	Status            int
+}
+
+func (e Exchange) String() string {
+	return fmt.Sprintf("%s %s %.600s -> %d", e.Method, e.URL, e.Body, e.Status)
+}
+
+// keptExchanges bounds the memory of a server that runs for long.
+const keptExchanges = 1000
+
+// NewServer returns a server with no objects.
+func (a *API) NewServer() *Server {
+	return &Server{API: a, validator: validator{a.spec, map[compiledKey]*jsonschema.Schema{}}, jobs: map[string]any{}}
+}
+
+// Exchanges returns the latest requests, in order.
+func (s *Server) Exchanges() []Exchange {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.exchanges)
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   any
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(http.MaxBytesReader(w, r.Body, 32<<20))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	a, refused := s.serve(r, body)
+	if refused != nil {
+		a = &answer{status: refused.status, body: value.Object{"message": refused.message}}
+	}
+	s.exchanges = append(s.exchanges[max(0, len(s.exchanges)-keptExchanges):], Exchange{r.Method, r.URL.RequestURI(), string(body), a.status})
+
+	for name := range a.header {
+		w.Header().Set(name, a.header.Get(name))
+	}
+	if a.body == nil || a.status == http.StatusNoContent {
+		w.WriteHeader(a.status)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(a.status)
+	_, _ = io.WriteString(w, value.JSON(a.body))
+}
+
+// serve tries each operation that has the request's path, since a spec may list one path for several objects.
+func (s *Server) serve(r *http.Request, body []byte) (*answer, *refusal) {
+	path := r.URL.EscapedPath()
+	if job, ok := s.jobs[path]; ok && r.Method == http.MethodGet {
+		return &answer{status: http.StatusOK, body: job}, nil
+	}
+	refused := refuse(http.StatusNotFound, "the spec has no path %s", path)
+	var fitting []*request
+	for _, route := range s.routes {
+		values := route.match(path)
+		switch {
+		case values == nil || len(fitting) > 0 && route.literal < fitting[0].route.literal:
+		case route.Method != r.Method:
+			refused = refuse(http.StatusMethodNotAllowed, "the spec has no %s on %s", r.Method, route.Path)
+		case len(fitting) > 0 && route.literal > fitting[0].route.literal:
+			fitting = []*request{{Request: r, route: route, path: values}}
+		default:
+			fitting = append(fitting, &request{Request: r, route: route, path: values})
+		}
+	}
+	// The operation that has the object knows best, then one that takes all of the body.
+	var admitted []*request
+	for i, request := range fitting {
+		problem := s.admit(request, body)
+		if problem == nil {
+			admitted = append(admitted, request)
+		}
+		if problem != nil && (i == 0 || s.affinity(request) > 0) {
+			refused = problem
+		}
+	}
+	if len(admitted) == 0 {
+		return nil, refused
+	}
+	best := slices.MaxFunc(admitted, func(a, b *request) int { return s.affinity(a) - s.affinity(b) })
+	a, problem := s.perform(best)
+	if problem != nil && problem.status == http.StatusNotFound && len(admitted) < len(fitting) {
+		return nil, refused
+	}
+	return a, problem
+}
+
+// affinity ranks the operations that fit one request.
+func (s *Server) affinity(r *request) int {
+	const hasObject = 1 << 20
+	rank := len(value.JSON(s.spec.accept(r.body, r.schema))) - len(value.JSON(r.body))
+	for _, step := range r.route.steps {
+		if step.Role != "create" && len(s.find(step.kind, s.address(step, r))) > 0 {
+			return hasObject + rank
+		}
+	}
+	return rank
+}

@@ -1,0 +1,230 @@
+package mock
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// perform does what a valid request asks for.
+func (s *Server) perform(r *request) (*answer, *refusal) {
+	if r.Method == http.MethodGet || r.Method == http.MethodHead {
+		return s.get(r)
+	}
+	var create *Step
+	var unmet *refusal
+	for _, step := range r.route.steps {
+		if !fitsConstants(step, r) {
+			continue
+		}
+		if step.Role == "create" {
+			create = step
+			continue
+		}
+		o, refused := s.locate(step, r)
+		switch {
+		case o == nil:
+			unmet = refused
+		case step.Role == "update":
+			return s.update(step, r, o)
+		case step.Role == "delete":
+			s.remove(o)
+			return s.respond(step, r, o), nil
+		default:
+			return s.get(r)
+		}
+	}
+	switch {
+	case create != nil:
+		return s.create(create, r)
+	case unmet != nil:
+		return nil, unmet
+	}
+	return s.get(r)
+}
+
+func fitsConstants(step *Step, r *request) bool {
+	body, wrapped := step.Wrap.in(r.body)
+	for name, wanted := range step.Constants {
+		if v, _ := Place(strings.Split(name, ".")).in(body); !value.Equal(v, wanted) {
+			return false
+		}
+	}
+	return wrapped || len(r.route.steps) == 1
+}
+
+// locate finds the object that a request is about. A singleton comes to be when it is first asked for.
+func (s *Server) locate(step *Step, r *request) (*object, *refusal) {
+	ids := s.address(step, r)
+	if found := s.find(step.kind, ids); len(found) > 0 {
+		return found[0], nil
+	}
+	if refused := s.requireParents(r); refused != nil {
+		return nil, refused
+	}
+	if step.kind.Singleton {
+		return s.insert(step.kind, ids, value.Object{}), nil
+	}
+	return nil, refuse(http.StatusNotFound, "there is no such %s", step.kind.Name)
+}
+
+// sent returns the object in a request's body, and its schema.
+func (s *Server) sent(step *Step, r *request) (any, *Schema) {
+	body, _ := step.Wrap.in(r.body)
+	schema := s.spec.at(r.schema, step.Wrap)
+	if body == nil {
+		body = value.Object{}
+	}
+	return s.spec.accept(body, schema), schema
+}
+
+func (s *Server) create(step *Step, r *request) (*answer, *refusal) {
+	if refused := s.requireParents(r); refused != nil {
+		return nil, refused
+	}
+	kind, ids := step.kind, s.address(step, r)
+	isNamed := !slices.ContainsFunc(kind.Identifiers, func(id Identifier) bool { return ids[id.Name] == nil && id.Schema != nil })
+	if existing := s.find(kind, ids); isNamed && len(existing) > 0 {
+		if !kind.Link && !kind.Singleton && r.Method != http.MethodPut {
+			return nil, refuse(http.StatusConflict, "the %s already exists", kind.Name)
+		}
+		s.objects = slices.DeleteFunc(s.objects, func(o *object) bool { return o == existing[0] })
+	}
+	o := s.insert(kind, ids, s.spec.withDefaults(s.sent(step, r)))
+	o.pending = true
+
+	a := s.respond(step, r, o)
+	if item := kind.item(); item != nil && a.header.Get("Location") == "" && (r.route.Location || a.status == http.StatusCreated) {
+		a.header.Set("Location", s.pathOf(o, item))
+	}
+	return a, nil
+}
+
+func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
+	fields := step.kind.Fields
+	before := rename(o.written, fields, asCreated, asUpdated)
+	after, err := s.updated(step, r, before)
+	if err != nil {
+		return nil, refuse(http.StatusUnprocessableEntity, "the patch cannot be applied: %s", err)
+	}
+	renamed := value.Object{}
+	for _, id := range step.kind.Identifiers {
+		if id.Updated == nil {
+			continue
+		}
+		// A key is kept in ids alone, since it may have a name here that is no field's.
+		if v, _ := id.Updated.in(after); !value.IsEmpty(v) {
+			if was, _ := id.Updated.in(before); !value.Equal(v, was) {
+				renamed[id.Name] = v
+			}
+		}
+	}
+	s.move(o, renamed)
+	written := rename(after, fields, asUpdated, asCreated)
+	for _, field := range fields {
+		if v, had := field.Create.in(o.written); field.Fixed && had {
+			written = field.Create.put(written, v)
+		}
+	}
+	o.written = written
+	return s.respond(step, r, o), nil
+}
+
+// updated returns what an update makes of an object.
+func (s *Server) updated(step *Step, r *request, before any) (any, error) {
+	if strings.Contains(r.mediaType, "json-patch") {
+		patch, err := jsonpatch.DecodePatch([]byte(value.JSON(r.body)))
+		if err != nil {
+			return nil, err
+		}
+		return parsed(patch.Apply([]byte(value.JSON(before))))
+	}
+	sent, schema := s.sent(step, r)
+	if strings.Contains(r.mediaType, "merge-patch") {
+		return parsed(jsonpatch.MergePatch([]byte(value.JSON(before)), []byte(value.JSON(sent))))
+	}
+	if _, isObject := sent.(value.Object); !isObject {
+		return sent, nil
+	}
+	if mask := s.mask(step, r); mask != "" {
+		for path := range strings.SplitSeq(mask, ",") {
+			place := Place(strings.Split(path, "."))
+			if v, set := place.in(sent); set {
+				before = place.put(before, v)
+			} else {
+				before = place.remove(before)
+			}
+		}
+		return before, nil
+	}
+	if r.Method == http.MethodPut {
+		for name := range s.spec.properties(schema) {
+			before = Place{name}.remove(before)
+		}
+		sent = s.spec.withDefaults(sent, schema)
+	}
+	return value.Merge(value.Fields(before), value.Fields(sent)), nil
+}
+
+func parsed(data []byte, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(string(data))
+}
+
+func (s *Server) mask(step *Step, r *request) string {
+	switch {
+	case step.Mask == nil:
+		return ""
+	case step.Mask.In == "body":
+		return value.Text(value.Fields(r.body)[step.Mask.Name])
+	}
+	return r.URL.Query().Get(step.Mask.Name)
+}
+
+// get answers with an object, a list, or an object that holds the lists of its children.
+func (s *Server) get(r *request) (*answer, *refusal) {
+	a := s.plainAnswer(r, 0)
+	isObject := false
+	for _, step := range r.route.steps {
+		if step.Role == "read" {
+			o, refused := s.locate(step, r)
+			if o == nil {
+				return nil, refused
+			}
+			a, isObject = s.respond(step, r, o), true
+			o.pending = false
+			break
+		}
+	}
+	if refused := s.requireParents(r); refused != nil && !isObject {
+		return nil, refused
+	}
+	for _, step := range r.route.steps {
+		if step.Role == "list" {
+			s.addPage(a, step, r)
+		}
+	}
+	return a, nil
+}
+
+// plainAnswer is made up from the operation's response.
+func (s *Server) plainAnswer(r *request, serial int) *answer {
+	return &answer{status: r.route.Status, header: http.Header{}, body: s.spec.sample(r.route.Response, serial, 0)}
+}
+
+func (s *Server) respond(step *Step, r *request, o *object) *answer {
+	a := s.plainAnswer(r, o.serial)
+	if step.Answers {
+		a.body = step.Unwrap.put(a.body, s.present(o, s.spec.at(r.route.Response, step.Unwrap)))
+	}
+	if step.Role != "read" {
+		s.startJob(a, step, r, o)
+	}
+	return a
+}

@@ -1,0 +1,24 @@
+package transport
+
+import "context"
+
+// Interceptor runs in the place of Client.Do, which is next.
+type Interceptor func(ctx context.Context, request Request, next func(Request) (*Response, error)) (*Response, error)
+
+type interceptorKey struct{}
+
+// Intercept returns a context whose requests go through the interceptor. Those that the interceptor itself makes do not.
+func Intercept(ctx context.Context, interceptor Interceptor) context.Context {
+	return context.WithValue(ctx, interceptorKey{}, interceptor)
+}
+
+// Do sends a request and reads the whole answer. A status outside 2xx is a
+// *StatusError, apart from a 303 after a write, which is success. When a 2xx
+// arrives but its body does not, Do returns the Response, with no Body, beside the error.
+func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
+	interceptor, _ := ctx.Value(interceptorKey{}).(Interceptor)
+	if interceptor == nil {
+		return c.do(ctx, request)
+	}
+	return interceptor(Intercept(ctx, nil), request, func(request Request) (*Response, error) { return c.do(ctx, request) })
+}

@@ -1,25 +1,13 @@
 // `npm run check:specs -- <folder or spec>...`: does each spec give a provider that vets, builds and loads?
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
-import { CLI, prepareCheckout, runScript, SetupError } from "./setup/checkout.js";
+import { join, relative } from "node:path";
+import { CLI, prepareCheckout, runScript } from "./setup/checkout.js";
 import { cliConfig, requiredProvider } from "./setup/dev-overrides.js";
+import { CWD, findSpecs } from "./setup/specs.js";
 
 const NAME = "checked";
 const CLIS = ["terraform", "tofu"];
-
-/** In a folder, the files that declare a version are specs; the rest are their parts, or something else. */
-function specsIn(path) {
-  if (!existsSync(path)) throw new SetupError(`${path} does not exist`);
-  if (!statSync(path).isDirectory()) return [path];
-  return readdirSync(path, { recursive: true })
-    .sort()
-    .map((file) => join(path, file))
-    .filter((file) => /\.(json|ya?ml)$/i.test(file) && statSync(file).isFile())
-    .filter((file) =>
-      /\b(openapi|swagger)["']?\s*:\s*["']?[23]/.test(readFileSync(file, "latin1").replaceAll("\0", "")),
-    );
-}
 
 async function checkSpec(spec, scratch) {
   const { execa } = await import("execa");
@@ -56,9 +44,7 @@ async function checkSpec(spec, scratch) {
 }
 
 await runScript(async () => {
-  const cwd = process.env.INIT_CWD ?? process.cwd();
-  const specs = process.argv.slice(2).flatMap((path) => specsIn(resolve(cwd, path)));
-  if (specs.length === 0) throw new SetupError("no specs found. Usage: npm run check:specs -- <folder or spec>...");
+  const specs = findSpecs(process.argv.slice(2), "npm run check:specs -- <folder or spec>...");
   prepareCheckout();
   const { putOnPath } = await import("./setup/tools.js");
   for (const tool of ["go", ...CLIS]) await putOnPath(tool);
@@ -72,7 +58,7 @@ await runScript(async () => {
     const started = Date.now();
     const { result, count, detail } = await checkSpec(spec, scratch);
     rmSync(scratch, { recursive: true, force: true });
-    row(result, count, Math.round((Date.now() - started) / 1000), relative(cwd, spec));
+    row(result, count, Math.round((Date.now() - started) / 1000), relative(CWD, spec));
     if (detail) console.log(detail.replace(/^/gm, "    "));
     totals[result]++;
   }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { addressesOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { goBuild } from "./go.js";
 
@@ -14,12 +15,15 @@ export interface Build {
 }
 
 /** Builds the provider in its project's folder, which must be an absolute path. */
-export async function buildProvider(dir: string, model: Pick<ProviderModel, "name" | "namespace">): Promise<Build> {
+export async function buildProvider(
+  dir: string,
+  model: Pick<ProviderModel, "name" | "namespace" | "publish">,
+): Promise<Build> {
   const binary = join(dir, `terraform-provider-${model.name}${process.platform === "win32" ? ".exe" : ""}`);
   await goBuild(dir, binary);
 
   const cliConfig = join(dir, "dev.tfrc");
-  const text = devOverrides(dir, `${model.namespace}/${model.name}`);
+  const text = devOverrides(dir, addressesOf(model));
   const isFirst = !existsSync(cliConfig);
   const current = isFirst ? undefined : readFileSync(cliConfig, "utf8");
   if (current === undefined || (current !== text && current.startsWith(HEADER))) writeFileSync(cliConfig, text);
@@ -28,13 +32,11 @@ export async function buildProvider(dir: string, model: Pick<ProviderModel, "nam
 
 const HEADER = "# Written by tfsmith for this machine. Remove this line to keep your own edits.\n";
 
-// A source address with no host means a different registry to each of the two CLIs.
-function devOverrides(dir: string, source: string): string {
+function devOverrides(dir: string, addresses: readonly string[]): string {
   const folder = JSON.stringify(dir.replaceAll("\\", "/"));
   return `${HEADER}provider_installation {
   dev_overrides {
-    ${JSON.stringify(`registry.terraform.io/${source}`)} = ${folder}
-    ${JSON.stringify(`registry.opentofu.org/${source}`)} = ${folder}
+${addresses.map((address) => `    ${JSON.stringify(address)} = ${folder}`).join("\n")}
   }
   direct {}
 }

@@ -3,6 +3,7 @@ import { newConfigText } from "../decide/index.js";
 import { discover } from "../discover/index.js";
 import { InputError } from "../errors.js";
 import { loadSpec } from "../load/index.js";
+import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { readLock } from "../write/index.js";
 import {
@@ -18,6 +19,7 @@ import {
 import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
 import { requireNewFolder } from "./new-folder.js";
 import type { Generated, Interviewer, RunOptions } from "./options.js";
+import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { settleQuestions } from "./questions.js";
 import { locateRecorded, openSpec, recordPath, recordSpec } from "./spec-source.js";
@@ -83,7 +85,15 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     written: [],
     progress: options.progress,
   };
-  if (saved === undefined) return draft;
+  if (saved === undefined) {
+    // An address with a query may hold a key.
+    const specUrl = isUrl(source) && !/[?@]/.test(source) ? source : undefined;
+    amend(draft, [
+      { path: ["publish", "tfsmith"], value: ownSource() },
+      { path: ["publish", "spec_url"], value: specUrl },
+    ]);
+    return draft;
+  }
 
   options.progress?.note("Taking up the answers in tfsmith.yaml.");
   setIdentity(draft, { name, namespace: options.namespace, module: options.module });

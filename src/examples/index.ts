@@ -73,7 +73,9 @@ function settable(model: ProviderModel, resource: Resource): Attribute[] {
 }
 
 function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {
-  const values = objectValues(settable(model, resource), requestsOf(resource), wish, 0);
+  // An element of its parent's list has to differ from those that the parent was made with.
+  const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
+  const values = objectValues(settable(model, resource), requestsOf(resource), wish, turn);
   return withStated(model, resource, "values", values, new Map());
 }
 

@@ -62,10 +62,12 @@ export function constraintsOf(schema: Schema): Constraints {
   };
 }
 
-export function pickKnown(known: readonly unknown[], turn: Turn): unknown {
+export function pickKnown(known: readonly unknown[], turn: Turn, byDefault?: unknown): unknown {
   const usable = known.filter((value) => !UNUSABLE.test(String(value)));
   const choices = usable.length > 0 ? usable : known;
-  return choices[turn % choices.length];
+  // The second value has to differ from what the object has without it.
+  const others = turn ? [...choices.slice(1), choices[0]].filter((value) => String(value) !== String(byDefault)) : [];
+  return others[0] ?? choices[0];
 }
 
 export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, whole: boolean): number {
@@ -150,7 +152,11 @@ export function sampleOf(name: string, schema: Schema, turn: Turn, depth = 0): u
   const needed = [...(first?.members ?? [])].filter(([, side]) => side.required && !side.schema.readOnly);
   const fields = needed.map(([field, side]) => [field, sampleOf(field, side.schema, turn, depth + 1)]);
   const isOpen = kind === "free" && !first?.members.size && depth === 0;
-  return Object.fromEntries(isOpen ? [["key", turn ? "second" : "first"]] : fields);
+  return Object.fromEntries(
+    isOpen
+      ? [["key", chosen.values?.type ? sampleOf(name, chosen.values, turn, 1) : turn ? "second" : "first"]]
+      : fields,
+  );
 }
 
 /** The end of a day, which also suits an API that keeps only the date. */

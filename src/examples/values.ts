@@ -38,8 +38,8 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       wish.full && !replaces(attribute) && !attribute.deprecated && (own || !(created ?? updated)) && canAdd(attribute);
     if (!isNeeded && (!isWanted || clashes(attribute, attributes, values))) continue;
     // What needs a new object, or tells the alternatives apart, stays as it was created.
-    const inner = replaces(attribute) ? { ...wish, full: false } : wish;
-    values.set(attribute.name, attributeValue(attribute, inner, replaces(attribute) ? 0 : turn, own?.schema, isNeeded));
+    const [inner, which] = wish.full && replaces(attribute) ? [{ ...wish, full: false }, 0 as const] : [wish, turn];
+    values.set(attribute.name, attributeValue(attribute, inner, which, own?.schema, isNeeded));
   }
   for (const attribute of attributes.filter(({ name, requiredWith }) => requiredWith && values.has(name))) {
     for (const other of attributes.filter(({ name }) => attribute.requiredWith?.includes(name) && !values.has(name))) {
@@ -82,7 +82,7 @@ export function attributeValue(
   refers = true,
 ): unknown {
   const { type, elem, schemas } = attribute;
-  const reference = refers ? wish.refer(attribute) : undefined;
+  const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
   if (reference) return elem ? [reference] : reference;
   if (type === "Object") return objectValues(attribute.attributes, schemas, wish, turn);
   if (!elem || type === "JSON") return leafValue(attribute, turn, narrowed);
@@ -105,7 +105,7 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
 
   const known = knownValues(attribute, schema);
   if (known) {
-    const value = pickKnown(known, narrowed ? 0 : turn);
+    const value = pickKnown(known, narrowed ? 0 : turn, attribute.is.has("Required") ? undefined : attribute.default);
     return type === "String"
       ? String(value)
       : type === "Bool"

@@ -51,7 +51,7 @@ function assignedKey({ finding }: Resource, name: string, own: Record<string, un
   const strict = parameters.find(({ pattern, format, enum: known }) => pattern ?? format ?? known);
   if (numeric || own.type === "integer") return { type: "integer" };
   const { pattern = own.pattern, format = own.format, enum: known = own.enum } = strict ?? {};
-  return { type: "string", pattern, format: format === "uuid" ? format : undefined, enum: known };
+  return { type: "string", pattern, format: format === "uuid" || format === "ipv4" ? format : undefined, enum: known };
 }
 
 function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
@@ -96,7 +96,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
 function isUndescribed({ operation }: Step): boolean {
   const successes = operation.responses.filter(({ status }) => status.startsWith("2"));
   const isFree = successes.every(({ content }) => !content || kindOf(content.schema) === "free");
-  return isFree && (operation.method === "GET" || successes.some(({ content }) => content));
+  return isFree && (operation.method === "GET" || successes.some(({ content, status }) => content ?? status === "200"));
 }
 
 /** A list's parameters, as the identifiers that the object's own calls have in the same places. */

@@ -53,7 +53,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
       const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
       return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
     }),
-    params: [...supplied, ...constantParams(loose, wiring.ambient, settings)],
+    params: [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(loose, wiring.ambient, settings)],
     wrap: request?.wrap ?? [],
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
@@ -69,6 +69,17 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const key = purpose === "create" ? operation.parameters.find(isIdempotencyKey) : undefined;
   if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
   return call;
+}
+
+/** A request may have to repeat a parameter of its path beside its envelope. */
+function besideEnvelope({ request, bindings }: Step, nameOf: (identifier: string) => string): Param[] {
+  const required = request?.wrap.length ? [...request.content.schema.required] : [];
+  return required.flatMap((name): Param[] => {
+    const identifier = bindings.get(name);
+    return identifier === undefined || name === request?.wrap[0]
+      ? []
+      : [{ in: "Body", name, from: nameOf(identifier) }];
+  });
 }
 
 function describeBody(call: Call, purpose: Purpose, content: Content | undefined, settings?: StepSettings): void {

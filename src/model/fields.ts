@@ -1,3 +1,4 @@
+import type { Schema } from "../load/spec.js";
 import { elementOf, isScalar, kindOf, type Members, membersOf, type Side } from "./shape.js";
 import { compareText, spellingOf, wordsOf } from "./spelling.js";
 
@@ -38,6 +39,10 @@ export function matchFields(sides: Sides): Field[] {
 
   // Two requests are never taken to mean one thing by a reference or a payload: the update would send the wrong form.
   const updates = attach(fields, "update", writable(sides.update), LIKENESSES.slice(0, 3));
+  // An update that takes another kind of value than the create cannot carry the attribute.
+  for (const field of fields) {
+    if (field.create && field.update && !canCarry(field.update.schema, field.create.schema)) field.update = undefined;
+  }
   fields.push(...[...updates].map(([name, update]) => ({ name, update })));
 
   const readable = new Map([...sides.read].filter(([, side]) => !side.schema.writeOnly));
@@ -66,6 +71,14 @@ function attach(fields: Field[], role: "update" | "read", members: Members, like
     }
   }
   return left;
+}
+
+function canCarry(taken: Schema, given: Schema, depth = 3): boolean {
+  const [ours, theirs] = [kindOf(given), kindOf(taken)];
+  if (ours === "free" || theirs === "free" || depth === 0) return true;
+  if (ours === "list" || theirs === "list")
+    return ours === theirs && canCarry(elementOf(taken), elementOf(given), depth - 1);
+  return isScalar(ours) === isScalar(theirs);
 }
 
 function sameKind(a: Side, b: Side): boolean {

@@ -88,7 +88,11 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
 
   const wanted = leaf.pick?.at(-1) ?? part;
   const has = (field: string | undefined) => best.attributes.find((one) => one.name === field);
-  const target = has(wanted) ?? (wanted === "name" || wanted === "slug" ? undefined : has(best.keys.at(-1)));
+  const ownKey = best.keys.findLast(
+    (key, at) => at === best.keys.length - 1 && wanted?.endsWith("id") && key.endsWith(wanted),
+  );
+  const target =
+    has(ownKey) ?? has(wanted) ?? (wanted === "name" || wanted === "slug" ? undefined : has(best.keys.at(-1)));
   if (!target || target.is.has("Parent") || (leaf.type === "Integer" && target.type !== "Integer")) return undefined;
   return { resource: best.name, attribute: target.name };
 }

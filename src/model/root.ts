@@ -1,3 +1,4 @@
+import { responseOf } from "../discover/fields.js";
 import type { ApiObject, Step } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
 import { fieldAttribute, fieldsOf, objectAttributes } from "./attributes.js";
@@ -42,7 +43,8 @@ export function responseMembers(step: Step | undefined): Members {
 /** Whether a read answers with a body that the spec does not describe. */
 function isUntyped({ response, operation }: Step): boolean {
   if (response) return kindOf(response.schema) === "free";
-  return operation.method !== "HEAD" && !operation.responses.some(({ status }) => status === "204");
+  const isList = responseOf(operation)?.items !== undefined;
+  return operation.method !== "HEAD" && !isList && !operation.responses.some(({ status }) => status === "204");
 }
 
 /** Merges an object's identifiers, requests and responses into its root attributes. */

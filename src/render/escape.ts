@@ -33,6 +33,11 @@ export function yamlString(text: string): string {
   return quoted(text.replace(/[\ufffe\uffff]/g, "\ufffd"));
 }
 
+/** A YAML string in a workflow, where GitHub would evaluate an expression. It suits a URL, in which %7B is a brace. */
+export function workflowString(text: string): string {
+  return yamlString(text.replaceAll("${{", "$%7B%7B"));
+}
+
 export function shellWord(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", "'\\''")}'`;
 }
@@ -59,6 +64,12 @@ export function markdownCode(text: string): string {
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longest + 1);
   return longest > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** A fenced block of lines, which nothing in them can end. */
+export function markdownBlock(language: string, lines: string): string {
+  const fence = "`".repeat(Math.max(2, ...(lines.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${fence}${language}\n${lines}${fence}`;
 }
 
 export function markdownLink(title: string, url: string): string {

@@ -24,7 +24,7 @@ function fieldsOf(attribute: Attribute): GoField[] {
     ["Name", text(name)],
     ["Type", constant(attribute.type)],
     ["Is", traitsOf(attribute)],
-    ["Wire", placed && placeText(wire) !== name ? place(wire) : undefined],
+    ["Wire", placed && (placeText(wire) !== name || is.has("Whole")) ? place(wire) : undefined],
     ["UpdateAs", place(attribute.updateAs)],
     ["ReadAs", place(attribute.readAs)],
     ["Pick", place(attribute.pick)],

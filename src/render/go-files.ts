@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { addressOf } from "../model/address.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { compareText, freeName } from "../model/spelling.js";
 import { goString } from "./escape.js";
@@ -6,10 +7,6 @@ import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from ".
 import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "./templates.js";
 
 const INITIALISMS = new Set(["acl", "api", "dns", "gpg", "http", "id", "ip", "oidc", "sql", "ssh", "tls", "url", "vm"]);
-
-export function addressOf({ namespace, name, publish }: ProviderModel): string {
-  return `${publish.registry ?? "registry.terraform.io"}/${namespace}/${name}`;
-}
 
 /** Everything that `go build` reads. */
 export function goFiles(model: ProviderModel): RenderedFile[] {

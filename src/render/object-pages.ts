@@ -1,7 +1,8 @@
-import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import type { Attribute, DataSource, ProviderModel, Resource, Trait } from "../model/provider-model.js";
 import { importKeysOf } from "../model/walk.js";
 import { schemaSections } from "./attribute-docs.js";
-import { markdown, markdownCode, markdownLink, shellWord, yamlString } from "./escape.js";
+import { markdown, markdownBlock, markdownCode, markdownLink, yamlString } from "./escape.js";
+import { dataSourceText, resourceExamples } from "./examples.js";
 import { fill, type RenderedFile } from "./templates.js";
 
 const DESTROYS = {
@@ -11,23 +12,28 @@ const DESTROYS = {
 };
 const DEFAULT_TIMEOUT = 20 * 60_000;
 
-/** The registry's page for each resource and each data source. */
+/** The registry's page and the examples for each resource and each data source. */
 export function objectPages(model: ProviderModel): RenderedFile[] {
-  const page = (folder: string, name: string, content: string): RenderedFile => ({
-    path: `docs/${folder}/${name}.md`,
-    content,
-    owner: "tfsmith",
-  });
+  const files = (folder: string, name: string, page: string, examples: ReadonlyMap<string, string>): RenderedFile[] =>
+    [
+      [`docs/${folder}/${name}.md`, page],
+      ...[...examples].map(([file, text]) => [`examples/${folder}/${model.name}_${name}/${file}`, text]),
+    ].map(([path = "", content = ""]) => ({ path, content, owner: "tfsmith" }));
+  const dataSource = (subject: Subject, attributes: Attribute[]) => {
+    const example = dataSourceText(model, subject.name, attributes);
+    const page = dataSourcePage(model, subject, attributes, example);
+    return files("data-sources", subject.name, page, new Map([["data-source.tf", example]]));
+  };
   return [
-    ...model.resources.map((resource) => page("resources", resource.name, resourcePage(model, resource))),
     ...model.resources.flatMap((resource) => {
-      if (!resource.read) return [];
-      const doc = `Reads an existing \`${model.name}_${resource.name}\`.`;
-      return page("data-sources", resource.name, dataSourcePage(model, { ...resource, doc }, lookupOf(resource)));
+      const examples = resourceExamples(model, resource);
+      return files("resources", resource.name, resourcePage(model, resource, examples), examples);
     }),
-    ...model.dataSources.map((source) =>
-      page("data-sources", source.name, dataSourcePage(model, source, attributesOf(model, source))),
-    ),
+    ...model.resources.flatMap((resource) => {
+      const doc = `Reads an existing \`${model.name}_${resource.name}\`.`;
+      return resource.read ? dataSource({ ...resource, doc }, lookupOf(resource)) : [];
+    }),
+    ...model.dataSources.flatMap((source) => dataSource(source, attributesOf(model, source))),
   ];
 }
 
@@ -46,7 +52,7 @@ function heading(model: ProviderModel, subject: Subject, kind: string) {
   };
 }
 
-function resourcePage(model: ProviderModel, resource: Resource): string {
+function resourcePage(model: ProviderModel, resource: Resource, examples: ReadonlyMap<string, string>): string {
   const top = heading(model, resource, "Resource");
   const notes = [
     ...resource.notes,
@@ -66,6 +72,7 @@ function resourcePage(model: ProviderModel, resource: Resource): string {
       ...resource.warnings.map((warning) => `~> **Warning:** ${markdown(warning)}`),
       ...notes.map((note) => `-> **Note:** ${markdown(note)}`),
     ],
+    example: markdownBlock("terraform", examples.get("resource.tf") ?? ""),
     links: resource.links.map(({ title, url }) => markdownLink(title, url)),
     sections: schemaSections(resource.attributes),
     timeouts: (["create", "read", "update", "delete"] as const).map((step) => ({
@@ -76,7 +83,9 @@ function resourcePage(model: ProviderModel, resource: Resource): string {
       ? [
           {
             forms: forms.map(markdownCode),
-            example: shellWord((forms[0] ?? "").replace(/\{(\w+)\}/g, (_, key: string) => key.toUpperCase())),
+            examples: [...examples]
+              .slice(1)
+              .map(([file, text]) => markdownBlock(file.endsWith(".sh") ? "shell" : "terraform", text)),
           },
         ]
       : [],
@@ -88,10 +97,11 @@ function durationText(milliseconds: number): string {
   return milliseconds % 1000 === 0 ? `${milliseconds / 1000}s` : `${milliseconds}ms`;
 }
 
-function dataSourcePage(model: ProviderModel, subject: Subject, attributes: Attribute[]): string {
+function dataSourcePage(model: ProviderModel, subject: Subject, attributes: Attribute[], example: string): string {
   const sections = schemaSections(attributes);
   return fill("object.md", {
     ...heading(model, subject, "Data Source"),
+    example: markdownBlock("terraform", example),
     links: [],
     sections,
     timeouts: [],
@@ -111,15 +121,20 @@ function asOutput(attribute: Attribute): Attribute {
 }
 
 /** The data source that the runtime derives from a resource: what its read needs goes in, and the rest comes out. */
-function lookupOf({ attributes, keys, read }: Resource): Attribute[] {
+export function lookupOf({ attributes, keys, read }: Resource): Attribute[] {
   const isArgument = ({ name }: Attribute) => keys.includes(name) || !!read?.params.some(({ from }) => from === name);
   const args = attributes.filter(isArgument).map((key): Attribute => {
-    return { ...key, default: undefined, is: new Set(key.is.has("Shared") ? ["Optional", "Shared"] : ["Required"]) };
+    const role: Trait[] = key.is.has("Shared")
+      ? ["Optional", "Shared"]
+      : keys.includes(key.name) || key.is.has("Required")
+        ? ["Required"]
+        : ["Optional"];
+    return { ...key, default: undefined, is: new Set(role) };
   });
   return [...args, ...returned(attributes.filter((attribute) => !isArgument(attribute)))];
 }
 
-function attributesOf(model: ProviderModel, source: DataSource): Attribute[] {
+export function attributesOf(model: ProviderModel, source: DataSource): Attribute[] {
   if (source.items === undefined) return [...source.arguments, ...source.attributes];
   const listed = model.resources.find(({ name }) => name === source.of);
   const base = { id: "", path: [], wire: [], attributes: [], schemas: {} };

@@ -1,6 +1,8 @@
-import type { ProviderModel, ProviderSetting } from "../model/provider-model.js";
+import { resourceExample } from "../examples/index.js";
+import { addressesOf, addressOf } from "../model/address.js";
+import type { ProviderModel, ProviderSetting, Resource } from "../model/provider-model.js";
 import { hclString, markdown, markdownCode, yamlString } from "./escape.js";
-import { addressOf } from "./go-files.js";
+import { exampleText } from "./examples.js";
 import { fill, type RenderedFile } from "./templates.js";
 
 type Argument = [name: string, type: string, doc: string];
@@ -50,7 +52,7 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
   const width = Math.max(0, ...needed.map(([setting]) => setting.length));
   const example = fill("provider.tf", {
     name,
-    source: hclString(`${model.namespace}/${name}`),
+    source: hclString(model.publish.registry ? addressOf(model) : `${model.namespace}/${name}`),
     credentials: secrets.length > 0 ? [secrets.map(variable).join(" and ")] : [],
     settings: needed.map(([setting, value]) => ({ name: setting.padEnd(width), value: hclString(value) })),
   });
@@ -70,12 +72,32 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
   return [
     {
       path: "README.md",
-      content: fill("README.md", { ...common, address: hclString(addressOf(model)) }),
+      content: fill("README.md", {
+        ...common,
+        prefix: name.toUpperCase(),
+        addresses: addressesOf(model)
+          .map(hclString)
+          .map((address, _, all) => address.padEnd(all[0]?.length ?? 0)),
+        firstResource: firstResource(model),
+      }),
       owner: "user",
     },
     { path: "docs/index.md", content: index, owner: "tfsmith" },
     { path: "examples/provider/provider.tf", content: example, owner: "tfsmith" },
   ];
+}
+
+/** The example of a plain object with no parent, if there is one. */
+function firstResource(model: ProviderModel): string {
+  const isTop = ({ kind, delete: remove, attributes }: Resource) =>
+    kind === "Owned" && remove && !attributes.some(({ is }) => is.has("Parent") && is.has("Required"));
+  const [resource] = [
+    ...model.resources.filter(isTop).sort((a, b) => a.name.length - b.name.length),
+    ...model.resources,
+  ];
+  if (!resource) return "";
+  const { parents, subject } = resourceExample(model, resource);
+  return `\n${exampleText(model, [...parents, subject])}`;
 }
 
 function argumentsOf({ endpoint, basePath, auth, variables, shared }: ProviderModel): Argument[] {

@@ -1,6 +1,31 @@
 import type { ProviderModel } from "../model/provider-model.js";
-import type { RenderedFile } from "./templates.js";
+import { VERSION } from "../version.js";
+import { workflowString } from "./escape.js";
+import { fill, type RenderedFile } from "./templates.js";
 
-export function releaseFiles(_model: ProviderModel): RenderedFile[] {
-  return [];
+const MANIFEST = { version: 1, metadata: { protocol_versions: ["6.0"] } };
+
+/** What tests, checks and publishes the project. The files that hold no recorded setting are the user's to edit. */
+export function releaseFiles({ name, publish }: ProviderModel): RenderedFile[] {
+  const values = {
+    name,
+    tags: "",
+    version: workflowString(VERSION),
+    source: workflowString(publish.tfsmith ?? ""),
+    specUrl: workflowString(publish.spec_url ?? ""),
+  };
+  const file = (path: string, template: string, owner: RenderedFile["owner"]): RenderedFile => ({
+    path,
+    content: fill(`release/${template}`, values),
+    owner,
+  });
+  return [
+    file(".goreleaser.yml", "goreleaser.yml", "user"),
+    file(".golangci.yml", "golangci.yml", "user"),
+    file(".github/workflows/test.yml", "test.yml", "user"),
+    file(".github/workflows/release.yml", "release.yml", "user"),
+    file(".github/workflows/update.yml", "update.yml", "tfsmith"),
+    file(".github/actions/tfsmith/action.yml", "tfsmith.yml", "tfsmith"),
+    { path: "terraform-registry-manifest.json", content: `${JSON.stringify(MANIFEST, null, 2)}\n`, owner: "tfsmith" },
+  ];
 }

@@ -1,5 +1,7 @@
+import { stepsOfObject } from "../discover/objects.js";
 import type { Block, Values } from "../examples/expressions.js";
-import { type Example, lifeOf, sharedValues } from "../examples/index.js";
+import { type Example, type Life, lifeOf, sharedValues } from "../examples/index.js";
+import type { Operation } from "../load/spec.js";
 import { credentialsOf } from "../mock/spec.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { compareText } from "../model/spelling.js";
@@ -24,11 +26,20 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
       const { stem, variable } = goNames(model).get(resource) as { stem: string; variable: string };
-      const settings = settingsLiteral(new Map([...shared, ...mockCredentials(model, resource)]));
+      const life = lifeOf(model, resource);
+      const types = [...life.parents, life.subject].map(({ type }) => type);
+      const steps = model.resources.flatMap(({ name, finding }) =>
+        types.includes(name) ? stepsOfObject(finding) : [],
+      );
+      const credentials = mockCredentials(
+        model,
+        steps.map(({ operation }) => operation),
+      );
+      const settings = settingsLiteral(new Map([...shared, ...credentials]));
       const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}`;
       return file(stem, "resource_test.go", {
         name,
-        literal: caseLiteral(model, resource, settings === suite ? undefined : settings),
+        literal: caseLiteral(model, resource, life, settings === suite ? undefined : settings),
       });
     }),
   ];
@@ -42,10 +53,11 @@ function settingsLiteral(settings: ReadonlyMap<string, string>): string {
   );
 }
 
-/** Tokens go before a login, unless the resource's create takes nothing but a login. */
-function mockCredentials(model: ProviderModel, resource?: Resource): [string, string][] {
-  const ways = resource ? credentialsOf(resource.finding.creates[0].operation, model) : [];
-  const needsLogin = ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? "")));
+/** Tokens go before a login, unless one of the operations takes nothing but a login. */
+function mockCredentials(model: ProviderModel, operations: readonly Operation[] = []): [string, string][] {
+  const needsLogin = operations
+    .map((operation) => credentialsOf(operation, model))
+    .some((ways) => ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? ""))));
   const tokens = model.auth.flatMap((one): [string, string][] =>
     one.kind === "Token" && !(needsLogin && /^authorization$/i.test(one.name))
       ? [[one.setting, `mock-${one.setting}`]]
@@ -55,9 +67,9 @@ function mockCredentials(model: ProviderModel, resource?: Resource): [string, st
   return hasLogin ? [...tokens, ["username", "mock-user"], ["password", "mock-password"]] : tokens;
 }
 
-function caseLiteral(model: ProviderModel, resource: Resource, settings: string | undefined): string {
+function caseLiteral(model: ProviderModel, resource: Resource, life: Life, settings: string | undefined): string {
   const dialect: Dialect = { provider: model.name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
-  const { parents, subject, update, replace, dataSources } = lifeOf(model, resource);
+  const { parents, subject, update, replace, dataSources } = life;
   const config = (blocks: readonly Block[]) =>
     blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
   const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);

@@ -8,6 +8,8 @@ const LOCK_VERSION = 1;
 
 /** What tfsmith must remember of a project between runs. */
 export interface Lock {
+  /** The version that wrote it. */
+  tfsmith?: string;
   /** From the path of each generated file to its hash as it was rendered. */
   files: ReadonlyMap<string, string>;
   /** The user's files that tfsmith started off, so that one that was deleted stays deleted. */
@@ -18,6 +20,7 @@ export interface Lock {
 const names = z.record(z.string(), z.string());
 const lockSchema = z.object({
   version: z.literal(LOCK_VERSION),
+  tfsmith: z.string().optional(),
   files: names,
   seeded: z.array(z.string()).default([]),
   names: z.object({ resources: names, dataSources: names, attributes: z.record(z.string(), names) }),
@@ -51,7 +54,7 @@ function parseLock(text: string): Lock {
   const stray = [...files.keys()].find((path) => !isProjectPath(path));
   if (stray !== undefined) throw damaged(`${JSON.stringify(stray)} is not a path inside the project`);
   // The names come from the document itself, as zod drops a key that is called `__proto__`.
-  return { files, seeded: new Set(parsed.data.seeded), names: document.names };
+  return { tfsmith: parsed.data.tfsmith, files, seeded: new Set(parsed.data.seeded), names: document.names };
 }
 
 function damaged(cause: string): InputError {

@@ -24,6 +24,9 @@ type Kind struct {
 	}
 	// Deleted is the place of a soft-delete mark, which a living object lacks.
 	Deleted Place
+
+	// shape is that of its item's path. Kinds that share one are variants, and share their objects.
+	shape string
 }
 
 // Step is an operation in its role for one kind of object.

@@ -64,6 +64,8 @@ func sampleText(schema *Schema, serial int) string {
 		return fmt.Sprintf("00000000-0000-4000-8000-%012d", serial)
 	case "uri", "url":
 		return fmt.Sprintf("https://example.com/%d", serial)
+	case "ipv4":
+		return fmt.Sprintf("10.0.%d.%d", serial/250%250, serial%250)
 	case "email":
 		return fmt.Sprintf("user%d@example.com", serial)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -55,7 +56,8 @@ func Load(dir string) (*API, error) {
 			api.byID[step.Operation].steps = append(api.byID[step.Operation].steps, step)
 		}
 		if step := kind.item(); step != nil && !kind.Singleton && !kind.Link {
-			api.items[shapeOf(api.byID[step.Operation].Path)] = true
+			kind.shape = shapeOf(api.byID[step.Operation].Path)
+			api.items[kind.shape] = strings.HasSuffix(kind.shape, "{}")
 		}
 	}
 	return api, nil
@@ -147,35 +149,45 @@ func (s *Server) serve(r *http.Request, body []byte) (*answer, *refusal) {
 			fitting = append(fitting, &request{Request: r, route: route, path: values})
 		}
 	}
-	// The operation that has the object knows best, then one that takes all of the body.
-	var admitted []*request
+	ranks := map[*request]int{}
+	document, _ := value.Parse(string(body))
+	for _, request := range fitting {
+		if len(fitting) > 1 {
+			ranks[request] = s.affinity(request, document)
+		}
+	}
+	slices.SortStableFunc(fitting, func(a, b *request) int { return ranks[b] - ranks[a] })
 	for i, request := range fitting {
 		problem := s.admit(request, body)
 		if problem == nil {
-			admitted = append(admitted, request)
+			return s.perform(request)
 		}
-		if problem != nil && (i == 0 || s.affinity(request) > 0) {
+		if i == 0 {
 			refused = problem
 		}
+		// An operation that would drop part of the body is no stand-in for one that refuses it.
+		if i+1 < len(fitting) && ranks[fitting[i+1]] < ranks[request] {
+			break
+		}
 	}
-	if len(admitted) == 0 {
-		return nil, refused
-	}
-	best := slices.MaxFunc(admitted, func(a, b *request) int { return s.affinity(a) - s.affinity(b) })
-	a, problem := s.perform(best)
-	if problem != nil && problem.status == http.StatusNotFound && len(admitted) < len(fitting) {
-		return nil, refused
-	}
-	return a, problem
+	return nil, refused
 }
 
-// affinity ranks the operations that fit one request.
-func (s *Server) affinity(r *request) int {
-	const hasObject = 1 << 20
-	rank := len(value.JSON(s.spec.accept(r.body, r.schema))) - len(value.JSON(r.body))
+// affinity ranks an operation among those that fit a request: by the constants
+// that the body has, then by how much of it is declared, then by whose object it is.
+func (s *Server) affinity(r *request, body any) int {
+	rank := 0
+	if schema := r.route.Bodies["application/json"]; schema != nil {
+		rank = 2 * len(value.JSON(s.spec.accept(body, schema)))
+		for name, property := range s.spec.properties(schema) {
+			if sent := value.Fields(body)[name]; sent != nil && property != nil && len(property.Enum) == 1 {
+				rank += map[bool]int{true: 1 << 24, false: -1 << 24}[value.Equal(sent, property.Enum[0])]
+			}
+		}
+	}
 	for _, step := range r.route.steps {
-		if step.Role != "create" && len(s.find(step.kind, s.address(step, r))) > 0 {
-			return hasObject + rank
+		if step.Role != "create" && slices.ContainsFunc(s.find(step.kind, s.address(step, r)), func(o *object) bool { return o.kind == step.kind }) {
+			return rank + 1
 		}
 	}
 	return rank

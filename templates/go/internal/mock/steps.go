@@ -130,7 +130,7 @@ func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
 			written = field.Create.put(written, v)
 		}
 	}
-	o.written = written
+	o.kind, o.written = step.kind, written
 	return s.respond(step, r, o), nil
 }
 

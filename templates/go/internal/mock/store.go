@@ -53,7 +53,7 @@ func (s *Server) address(step *Step, r *request) value.Object {
 // find returns the objects that have these identifiers.
 func (s *Server) find(kind *Kind, ids value.Object) []*object {
 	return slices.DeleteFunc(slices.Clone(s.objects), func(o *object) bool {
-		return o.kind != kind || slices.ContainsFunc(value.Names(ids), func(name string) bool { return value.Text(o.ids[name]) != value.Text(ids[name]) })
+		return o.kind != kind && (kind.shape == "" || o.kind.shape != kind.shape) || slices.ContainsFunc(value.Names(ids), func(name string) bool { return value.Text(o.ids[name]) != value.Text(ids[name]) })
 	})
 }
 
@@ -145,6 +145,10 @@ func (s *Server) present(o *object, schema *Schema) any {
 		if _, set := place.in(document); !set && s.spec.at(schema, place) != nil {
 			document = place.put(document, s.spec.sample(s.spec.at(schema, place), o.serial, 1))
 		}
+	}
+	// An object that shows no key is taken to have its path for a name, as many do.
+	if name := s.spec.properties(schema)["name"]; name != nil && value.IsEmpty(document) && o.kind.item() != nil && !o.kind.Singleton {
+		document = value.Object{"name": strings.TrimPrefix(s.pathOf(o, o.kind.item()), "/")}
 	}
 	document = o.kind.Deleted.remove(document)
 	if status := o.kind.Status; status != nil && o.pending {

@@ -116,6 +116,7 @@ const (
 	// their Constant fields tell them apart.
 	Variant
 	// Whole marks a root attribute that is the entire body or list element, not a field of it.
+	// One that also has a Wire is a field of the request, and whole only in a response.
 	Whole
 
 	// StrictEnum makes a value outside Enum an error instead of a warning.

@@ -90,7 +90,8 @@ func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Req
 		return reading, nil
 	}
 	// Settings that are all at their defaults may be left out altogether.
-	if _, isObject := body.(value.Object); isObject && r.Kind == api.Singleton && value.IsEmpty(body) {
+	inner, present := value.At(body, r.Read.Unwrap)
+	if _, isObject := body.(value.Object); isObject && r.Kind == api.Singleton && (value.IsEmpty(body) || present && value.IsEmpty(inner)) {
 		return reading, nil
 	}
 	if err == nil {

@@ -41,7 +41,7 @@ func (p Purpose) Place(a *api.Attribute) string {
 // Encode builds a request's object. A missing value is left out, and a null one is sent as null.
 func Encode(attributes []api.Attribute, values value.Object, purpose Purpose) any {
 	for i := range attributes {
-		if a := &attributes[i]; a.Has(api.Whole) && purpose.Sends(a) {
+		if a := &attributes[i]; a.Has(api.Whole) && a.Wire == "" && purpose.Sends(a) {
 			return encode(a, values[a.Name], purpose)
 		}
 	}

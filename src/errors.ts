@@ -1,5 +1,5 @@
 /** The exit codes of the command line. */
-export const ExitCode = { failed: 1, badInput: 2, questionsOpen: 3 } as const;
+export const ExitCode = { failed: 1, badInput: 2, questionsOpen: 3, breaking: 4 } as const;
 
 /** A failure that the user can mend. The command line prints its message and no stack trace. */
 export class TfsmithError extends Error {

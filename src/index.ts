@@ -1,5 +1,8 @@
 export type { Build } from "./build/index.js";
+export { BreakingChangeError } from "./commands/compatibility.js";
+export { type Diff, type DiffOptions, diff } from "./commands/diff.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
+export { eject, type HookOptions, scaffoldHook } from "./commands/hook.js";
 export { type InitOptions, init } from "./commands/init.js";
 export { inspect } from "./commands/inspect.js";
 export { type MockOptions, type RunningMock, startMock } from "./commands/mock.js";
@@ -13,7 +16,9 @@ export type {
   SpecOptions,
 } from "./commands/options.js";
 export { OpenQuestionsError } from "./commands/questions.js";
+export { type Release, type ReleaseOptions, release } from "./commands/release.js";
 export { type Verification, type VerifyOptions, verify } from "./commands/verify.js";
+export type { Bump, Change } from "./compare/index.js";
 export { ExitCode, InputError, TfsmithError } from "./errors.js";
 export type { ProviderModel } from "./model/provider-model.js";
 export type { Choice, Question, Setting } from "./question.js";

@@ -20,10 +20,14 @@ export function addDirFlag(command: Command): Command {
 }
 
 export function addSpecFlags(command: Command): Command {
-  return command
+  command
     .option("--header <header>", '"Name: value" to fetch the spec with; never saved (repeatable)', repeated)
-    .option("--overlay <file>", "an OpenAPI Overlay to apply (repeatable)", repeated)
-    .option("--allow-external-refs", "let $refs leave the spec's folder or host");
+    .option("--overlay <file>", "an OpenAPI Overlay to apply (repeatable)", repeated);
+  return addRefsFlag(command);
+}
+
+export function addRefsFlag(command: Command): Command {
+  return command.option("--allow-external-refs", "let $refs leave the spec's folder or host");
 }
 
 export function addRunFlags(command: Command): Command {

@@ -1,14 +1,27 @@
 import { Command, CommanderError } from "commander";
 import { ExitCode, TfsmithError } from "../errors.js";
 import { VERSION } from "../version.js";
+import { diffCommand } from "./commands/diff.js";
 import { generateCommand } from "./commands/generate.js";
+import { ejectCommand, hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
 import { inspectCommand } from "./commands/inspect.js";
 import { mockCommand } from "./commands/mock.js";
+import { releaseCommand } from "./commands/release.js";
 import { verifyCommand } from "./commands/verify.js";
 
 /** Each imports what it needs only when it runs, which keeps `--help` quick. */
-const COMMANDS = [initCommand, generateCommand, inspectCommand, verifyCommand, mockCommand];
+const COMMANDS = [
+  initCommand,
+  generateCommand,
+  inspectCommand,
+  diffCommand,
+  releaseCommand,
+  verifyCommand,
+  mockCommand,
+  hookCommand,
+  ejectCommand,
+];
 
 /** Runs the command line, and gives the exit code. */
 export async function main(args: readonly string[]): Promise<number> {
@@ -16,6 +29,8 @@ export async function main(args: readonly string[]): Promise<number> {
   const program = new Command("tfsmith")
     .description("Turns an OpenAPI description into a Terraform and OpenTofu provider.")
     .version(VERSION)
+    // So that "release --version" is not taken for this one.
+    .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("(--help shows the usage)");
   for (const define of COMMANDS) define(program);

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { type Comparison, idOf } from "../compare/index.js";
 import { applySettings, configJsonSchema, parseConfig } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Setting } from "../question.js";
+import type { RenderedFile } from "../render/index.js";
 import {
   type Change,
   CONFIG_FILE,
@@ -34,6 +36,12 @@ export interface Draft {
   /** What this run has written so far. */
   written: Change[];
   progress?: Progress;
+  /** What the answers that were taken for the user mean. */
+  notes: string[];
+  /** Set once the model has been compared with the last release. */
+  comparison?: Comparison;
+  /** Further files to start the user off with. */
+  seeds?: RenderedFile[];
 }
 
 export function readConfigText(dir: string): string | undefined {
@@ -49,7 +57,7 @@ export function configOf(dir: string, text: string) {
 }
 
 export function draftModel(draft: Draft): ProviderModel {
-  return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock?.names);
+  return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock);
 }
 
 /** Records the settings that differ from what the text already says. */
@@ -83,17 +91,29 @@ function overtaken(what: string): TfsmithError {
   return new TfsmithError(message, ExitCode.failed);
 }
 
-/** Renders once, and gives a function that compares the result with the disk. */
-export async function planner(draft: Draft, model: ProviderModel): Promise<() => Plan> {
+export async function renderDraft(
+  { comparison, lock, seeds = [] }: Draft,
+  model: ProviderModel,
+): Promise<RenderedFile[]> {
   const { render } = await import("../render/index.js");
   const schema = { path: "tfsmith.schema.json", content: configJsonSchema(), owner: "tfsmith" } as const;
-  const wanted = { files: [...render(model), schema], names: model.names };
+  const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
+  return [...render(model, since), schema, ...seeds];
+}
+
+/** Renders once, and gives a function that compares the result with the disk. */
+export async function planner(draft: Draft, model: ProviderModel): Promise<() => Plan> {
+  const { changes = [], refused = [] } = draft.comparison ?? {};
+  const accepted = changes.filter((change) => change.breaking && !refused.includes(change)).map(idOf);
+  const wanted = { files: await renderDraft(draft, model), names: model.names, accepted };
   return () => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft);
     const { changes, conflicts } = planProject(draft.dir, wanted, lock);
     // Another run has written since this one read the lock. That is harmless only if it wrote the same.
-    const hasMoved = JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]);
+    const hasMoved =
+      JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||
+      lock?.release?.version !== draft.lock?.release?.version;
     if (hasMoved && inputs.length + changes.length > 0) throw overtaken(draft.dir);
     return { changes: [...inputs, ...changes], conflicts };
   };
@@ -106,6 +126,7 @@ export async function finishDraft(draft: Draft, model: ProviderModel, options: R
   if (draft.record?.copy !== undefined && changes.some(({ path }) => path === draft.record?.path)) {
     options.progress?.note(`Saved a copy of the spec as ${draft.record.path}. "generate --spec" replaces it.`);
   }
+  for (const note of draft.notes) options.progress?.note(note);
   const generated = { dir, model, changes: describeChanges(changes) };
   if (options.build === false) return generated;
   options.progress?.step("Building the provider (a first build takes a few minutes)");

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { discover } from "../discover/index.js";
 import { VERSION } from "../version.js";
 import { hasJournal, RUN_FOLDER, readLock, settleProject } from "../write/index.js";
+import { compareDraft, settleChanges } from "./compatibility.js";
 import {
   amend,
   configOf,
@@ -26,6 +27,8 @@ export interface GenerateOptions extends RunOptions {
   spec?: string;
   /** Writes and builds nothing, and gives the changes that a real run would make. */
   check?: boolean;
+  /** Lets through what would break users of the last release, which makes the next one major. */
+  allowBreaking?: boolean;
 }
 
 /** Regenerates a project from its spec and its `tfsmith.yaml`. */
@@ -37,17 +40,19 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   requireResources(model, draft.discovery);
   if (!options.check) {
     await requireGoFor(options);
-    return finishDraft(draft, await settleQuestions(draft, model, options), options);
+    const settled = await settleChanges(draft, await settleQuestions(draft, model, options), options);
+    return finishDraft(draft, settled, options);
   }
 
   // An open question is a line that tfsmith.yaml lacks, so it makes the project stale as any other difference does.
   const settled = await settleQuestions(draft, model, { yes: true });
+  if (draft.lock?.release) compareDraft(draft, settled);
   const plan = (await planner(draft, settled))();
   const unfinished = hasJournal(dir) ? [{ path: RUN_FOLDER, kind: "removed" } as const] : [];
   return { dir, model, changes: [...describeChanges(plan.changes), ...plan.conflicts, ...unfinished] };
 }
 
-async function openProject(dir: string, options: GenerateOptions): Promise<Draft> {
+export async function openProject(dir: string, options: GenerateOptions): Promise<Draft> {
   const saved = requireConfigText(dir);
   const lock = readLock(dir);
   const { config } = configOf(dir, saved);
@@ -72,6 +77,7 @@ async function openProject(dir: string, options: GenerateOptions): Promise<Draft
     saved,
     record,
     written: [],
+    notes: [],
     progress: options.progress,
   };
   amend(draft, [

@@ -83,6 +83,7 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     saved,
     record,
     written: [],
+    notes: [],
     progress: options.progress,
   };
   if (saved === undefined) {

@@ -4,14 +4,18 @@ import type { Discovery } from "../discover/findings.js";
 import { InputError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
-import type { Names, ProviderModel } from "../model/provider-model.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { Lock } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
-export function modelOf(spec: Spec, discovery: Discovery, file: ConfigFile, given?: Names): ProviderModel {
-  const decisions = decide(spec, discovery, file, given);
-  const model = buildModel(decisions, given?.attributes);
-  checkFields(file, decisions);
-  return model;
+export function modelOf(spec: Spec, discovery: Discovery, file: ConfigFile, lock?: Lock): ProviderModel {
+  const schema = lock?.release?.schema;
+  const released =
+    schema && new Set([...schema.resources, ...schema.dataSources].flatMap(({ key, name }) => [key, name]));
+  const decisions = decide(spec, discovery, file, lock?.names, released);
+  const model = buildModel(decisions, lock?.names);
+  const { answered, notes } = checkFields(file, decisions, lock?.names.answered);
+  return { ...model, notes: [...model.notes, ...notes], names: { ...model.names, answered } };
 }
 
 export function requireResources(model: ProviderModel, discovery: Discovery): void {

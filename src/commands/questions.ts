@@ -35,6 +35,11 @@ function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
   while (model.questions.length > 0) {
     const text = applySettings(draft.text, model.questions.flatMap(recommendedSettings));
     if (text === draft.text) throw new Error(`The recommended answer leaves ${model.questions[0]?.id} open.`);
+    for (const { resources } of model.questions.filter(({ kind }) => kind === "new")) {
+      draft.notes.push(
+        `New since the last release, and left out: ${resources.join(", ")}. To have one, set its exclude to false.`,
+      );
+    }
     draft.text = text;
     model = draftModel(draft);
   }

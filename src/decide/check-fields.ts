@@ -6,17 +6,36 @@ import { nearest, suggest } from "./nearest.js";
 import type { ConfigFile } from "./parse-config.js";
 import { matcher } from "./patterns.js";
 import { snake } from "./places.js";
+import { departureOf } from "./subjects.js";
 
-/** Throws for field settings that cannot have had the effect meant. The model must have been built first. */
-export function checkFields(_file: ConfigFile, { fieldLedger: ledger }: Decisions): void {
+/**
+ * Throws for field settings that cannot have had the effect meant. The model must have been built first. An entry that
+ * named a field before is only noted, since it is the spec that has changed. Gives the entries that have named anything.
+ */
+export function checkFields(
+  { config }: ConfigFile,
+  { fieldLedger: ledger }: Decisions,
+  earlier: readonly string[] = [],
+) {
+  const entries = [
+    ...ledger.shared.map((entry) => ({ id: `fields.${entry.written}`, entry, faults: unmatchedShared(entry, ledger) })),
+    ...ledger.logs.flatMap((log) =>
+      log.entries.map((entry) => ({ id: `${log.key}.fields.${entry.written}`, entry, faults: unmatched(entry, log) })),
+    ),
+  ];
+  const departed = entries.filter(({ id, faults }) => faults.length > 0 && earlier.includes(id));
   const faults = [
-    ...ledger.shared.flatMap((entry) => [...contradictions(entry), ...unmatchedShared(entry, ledger)]),
-    ...ledger.logs.flatMap((log) => [
-      ...log.entries.flatMap((entry) => [...contradictions(entry), ...unmatched(entry, log)]),
-      ...missingReferences(log),
-    ]),
+    ...entries.flatMap((one) => [...contradictions(one.entry), ...(departed.includes(one) ? [] : one.faults)]),
+    ...ledger.logs.flatMap(missingReferences),
   ];
   if (faults.length > 0) throw new InputError([...new Set(faults)].join("\n"));
+  const objects = (["resources", "data_sources", "tests"] as const).flatMap((section) =>
+    Object.keys(config[section] ?? {}).map((key) => `${section}.${key}`),
+  );
+  return {
+    answered: [...new Set([...objects, ...entries.map(({ id }) => id)])].sort(),
+    notes: departed.map(({ entry }) => departureOf(entry.origin.where([]))),
+  };
 }
 
 function contradictions({ settings, origin }: FieldEntry): string[] {

@@ -58,6 +58,9 @@ const field = z
     required_with: names.describe("Sibling fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
+    renamed_from: z
+      .union([z.string(), z.literal(false)])
+      .describe("The name that it was released under, or its dotted path if it has moved. False says that it is new."),
   })
   .partial();
 
@@ -155,6 +158,10 @@ const resource = z
       .partial()
       .describe("Signs of deletion besides 404 and 410."),
     retry_statuses: statuses.describe("Further HTTP statuses after which a call is repeated."),
+    renamed_from: z
+      .union([name, z.literal(false)])
+      .describe("The name that it was released under. False says that it is new."),
+    handwritten: flag.describe("Its declaration is in a file of your own, as `tfsmith eject` leaves it."),
     fields: z.record(z.string(), field).describe("Settings by dotted field path or pattern."),
   })
   .partial();
@@ -233,6 +240,11 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
+  new_objects: z
+    .enum(["ask", "include", "exclude"])
+    .optional()
+    .describe("What becomes of objects that the last release lacks. The default is ask."),
+  keep_removed: flag.optional().describe("Keeps what leaves the spec, as deprecated, until the next major version."),
   tests: testsSchema.optional().describe("What the generated tests use, by resource."),
   publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
 });

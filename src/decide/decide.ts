@@ -7,13 +7,14 @@ import type { Decided, Decisions, GivenNames } from "./decisions.js";
 import { providerSettings } from "./extensions/provider.js";
 import { type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
 import { flatten } from "./layers.js";
+import { admitNewcomers, type Released } from "./newcomers.js";
 import { schemasOf, stepsOf } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
 import { objectQuestions } from "./questions.js";
 import { forEachCreate, restate } from "./restate.js";
 import { checkNames, leftOut, nameOf } from "./selection.js";
 import { skippedAfter } from "./skipped.js";
-import { gatherSubjects, layersOf, type Subject } from "./subjects.js";
+import { checkTests, gatherSubjects, layersOf, type Subject } from "./subjects.js";
 
 const NONE_GIVEN: GivenNames = { resources: {}, dataSources: {} };
 
@@ -24,7 +25,13 @@ interface Described {
 }
 
 /** Lays the spec's extensions, and then `tfsmith.yaml`, over what was inferred. */
-export function decide(spec: Spec, discovery: Discovery, file: ConfigFile, given: GivenNames = NONE_GIVEN): Decisions {
+export function decide(
+  spec: Spec,
+  discovery: Discovery,
+  file: ConfigFile,
+  given: GivenNames = NONE_GIVEN,
+  released?: Released,
+): Decisions {
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields } = providerSettings(spec, discovery, file);
   const subjects = gatherSubjects(spec, discovery, file, given);
@@ -32,6 +39,9 @@ export function decide(spec: Spec, discovery: Discovery, file: ConfigFile, given
   for (const [subject, reason] of reasons) {
     if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);
   }
+
+  const newcomers = admitNewcomers(subjects, reasons, file.config, released);
+  notes.push(...subjects.departed, ...newcomers.notes);
 
   const described = subjects.resources
     .filter((subject) => !reasons.has(subject))
@@ -67,8 +77,9 @@ export function decide(spec: Spec, discovery: Discovery, file: ConfigFile, given
       return (subject && reasons.get(subject)) ?? `the settings of ${subject?.key ?? finding.name} do without it`;
     },
   );
-  const questions = objectQuestions(resources);
+  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources);
   const { tests = {}, publish = {} } = file.config;
+  checkTests(file, subjects, given);
   return {
     spec,
     provider,

@@ -43,4 +43,5 @@ export interface Decided<Finding> {
 export interface GivenNames {
   resources: Readonly<Record<string, string>>;
   dataSources: Readonly<Record<string, string>>;
+  answered?: readonly string[];
 }

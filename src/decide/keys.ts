@@ -39,7 +39,9 @@ export function assignKeys(groups: readonly KeyGroup[], declared: ReadonlySet<st
     for (const [id, key] of unclaimed) {
       const isHeir = (finding: Nameable) =>
         shapeOf(id) === shapeOf(finding.id) || (id === declaredId(finding.id, key) && !declared.has(key));
-      const heir = findings.find((finding) => !keys.has(finding) && isHeir(finding));
+      // Failing that, so is the one that now wants the name: its path has moved, as to a new version.
+      const free = findings.filter((finding) => !keys.has(finding));
+      const heir = free.find(isHeir) ?? free.find(({ name }) => name === key);
       if (heir && !taken.has(key)) give(heir, key);
       taken.add(key);
     }

@@ -26,6 +26,8 @@ export interface Subject<Finding> {
 export interface Subjects {
   resources: Subject<ApiObject>[];
   dataSources: Subject<Readable>[];
+  /** A note for each entry whose subject has left the spec. */
+  departed: string[];
 }
 
 export function layersOf({ foreign, own, configured }: Subject<unknown>): Layer[] {
@@ -61,12 +63,29 @@ export function gatherSubjects(spec: Spec, discovery: Discovery, file: ConfigFil
     resources.push({ id: declaredId(create, key), key, configured });
   }
 
-  const problems = [
-    ...unknownEntries("resources", resourceEntries, resources, dataSources, Object.entries(given.resources)),
-    ...unknownEntries("data_sources", dataSourceEntries, dataSources, resources, Object.entries(given.dataSources)),
+  const unknown = [
+    ...unknownEntries("resources", resourceEntries, resources, dataSources),
+    ...unknownEntries("data_sources", dataSourceEntries, dataSources, resources),
   ];
+  const wasKnown = ({ path }: Problem) =>
+    given.answered?.includes(path.join(".")) ||
+    Object.values({ ...given.resources, ...given.dataSources }).includes(String(path[1]));
+  const problems = unknown.filter((problem) => !wasKnown(problem));
   if (problems.length > 0) throw problemError(file, problems);
-  return { resources, dataSources };
+  return { resources, dataSources, departed: unknown.map(({ path }) => departureOf(within(file, ...path).where([]))) };
+}
+
+export function departureOf(where: string): string {
+  return `${where}: what this names has left the spec. The entry is kept, and has no effect.`;
+}
+
+/** The entries of `tests` are under the keys of resources. */
+export function checkTests(file: ConfigFile, { resources }: Subjects, given: GivenNames): void {
+  const keys = [...resources.map(({ key }) => key), ...Object.values(given.resources)];
+  const problems = Object.keys(file.config.tests ?? {})
+    .filter((key) => !keys.includes(key) && !given.answered?.includes(`tests.${key}`))
+    .map((key) => ({ path: ["tests", key], message: `there is no resource "${key}".${suggest(key, keys)}` }));
+  if (problems.length > 0) throw problemError(file, problems);
 }
 
 function entriesOf(file: ConfigFile, section: "resources" | "data_sources"): Map<string, Layer> {
@@ -79,7 +98,6 @@ function unknownEntries(
   entries: Map<string, Layer>,
   subjects: readonly Subject<unknown>[],
   others: readonly Subject<unknown>[],
-  given: [id: string, key: string][],
 ): Problem[] {
   const isResource = section === "resources";
   const keys = new Set(subjects.map(({ key }) => key));
@@ -91,8 +109,6 @@ function unknownEntries(
         ? " It is a data source: move it under data_sources."
         : " It is a resource, whose settings hold for its data source too: move it under resources.";
     }
-    const former = given.find(([, name]) => name === key);
-    if (former) return ` It came from ${former[0]}, which no longer gives one.${suggest(key, keys)}`;
     return `${suggest(key, keys)}${isResource ? ' To declare a new one, give it a "create" operation.' : ""}`;
   };
   return [...entries.keys()]

@@ -26,4 +26,6 @@ export interface Block {
   /** Set on the object that the configuration is about, and on its data sources. */
   isSubject: boolean;
   dependsOn?: Block;
+  /** The attributes under `ignore_changes`. */
+  ignores?: string[];
 }

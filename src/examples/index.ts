@@ -28,6 +28,7 @@ function startFamily(model: ProviderModel) {
     underWay.add(resource.name);
     const values = createValues(model, resource, wish(false));
     if (!isSubject) underWay.delete(resource.name);
+    for (const parent of made.values()) ignoreListOf(resource, parent, resourceNamed(model, parent.type));
     return { mode: "resource", type: resource.name, values, isSubject };
   };
   const wish = (full: boolean): Wish => ({
@@ -41,6 +42,15 @@ function startFamily(model: ProviderModel) {
     },
   });
   return { make, wish, parents: () => [...made.values()] };
+}
+
+/** A parent that can set the list which holds its child would otherwise take the child out again. */
+function ignoreListOf({ read }: Resource, block: Block, parent: Resource | undefined): void {
+  if (!read?.match || read.operation !== parent?.read?.operation) return;
+  const field = read.unwrap[parent.read.unwrap.length];
+  const holds = (one: Attribute): boolean =>
+    one.wire[0] === field || (one.is.has("Variant") && one.attributes.some(holds));
+  block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
 }
 
 const indexes = new WeakMap<ProviderModel, Map<string, Resource>>();
@@ -160,7 +170,15 @@ function readersOf(model: ProviderModel, resource: Resource, subject: Block): Bl
   if (!resource.read) return [];
   const own = (name: string) => new Reference(subject, name);
   const keys = importKeysOf(resource).map((name): [string, unknown] => [name, own(name)]);
-  const readers: Block[] = [{ mode: "data", type: resource.name, values: new Map(keys), isSubject: true }];
+  const readers: Block[] = [
+    {
+      mode: "data",
+      type: resource.name,
+      values: new Map(keys),
+      isSubject: true,
+      dependsOn: keys.length > 0 ? undefined : subject,
+    },
+  ];
 
   const isUsable = (name: string) => subject.values.has(name) || resource.keys.includes(name);
   const list = resource.lists.find(({ path, operation }) => {

@@ -57,6 +57,7 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: F
 
   if (settings.description !== undefined) attribute.doc = settings.description;
   if (settings.deprecated !== undefined) attribute.deprecated = settings.deprecated || undefined;
+  attribute.renamedFrom = settings.renamed_from;
   toggle("Sensitive", settings.sensitive);
   applyType(walk, attribute, settings);
 

@@ -6,7 +6,7 @@ import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
 import { linkResources } from "./links.js";
 import { type Ambient, plainParams } from "./parameters.js";
-import type { Call, GivenAttributes, ProviderModel } from "./provider-model.js";
+import type { Call, Names, ProviderModel } from "./provider-model.js";
 import { fieldQuestions } from "./questions.js";
 import { buildResource } from "./resource.js";
 import { shareParameters } from "./shared.js";
@@ -15,8 +15,10 @@ import { startWalk } from "./walk.js";
 
 export type * from "./provider-model.js";
 
+type Given = Pick<Names, "attributes" | "keys">;
+
 /** Builds the description of the provider. The attribute names in `given` stick. */
-export function buildModel(decisions: Decisions, given: GivenAttributes = {}): ProviderModel {
+export function buildModel(decisions: Decisions, given: Given = { attributes: {}, keys: {} }): ProviderModel {
   const { spec, provider } = decisions;
   const auth = authOf(spec, provider);
   const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
@@ -59,38 +61,51 @@ export function buildModel(decisions: Decisions, given: GivenAttributes = {}): P
     check: checkOf(decisions, ambient),
     resources,
     dataSources,
+    retired: { resources: [], dataSources: [] },
     spec,
     tests: decisions.tests,
     publish: decisions.publish,
+    // Nothing is asked about the fields of an object that may yet be left out.
     questions: [
       ...decisions.questions,
-      ...fieldQuestions(objects.resources.map(({ built, settings }) => ({ resource: built, settings }))),
+      ...fieldQuestions(
+        decisions.questions[0]?.kind === "new"
+          ? []
+          : objects.resources.map(({ built, settings }) => ({ resource: built, settings })),
+      ),
     ],
     skipped: decisions.skipped,
     notes: [...decisions.notes, ...notes],
     names: {
       resources: keysById(decisions.resources),
       dataSources: keysById(decisions.dataSources),
-      attributes: sortedRecord(named.map(({ built, names }) => [built.finding.id, sortedRecord([...names])])),
+      attributes: sortedRecord(named.map(({ built, names }) => [built.key, sortedRecord([...names])])),
+      keys: sortedRecord(resources.map(({ key, keys }) => [key, keys])),
+      answered: [],
     },
   };
 }
 
-function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: GivenAttributes) {
+function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: Given) {
   const apiObjects = findApiObjects(decisions);
-  const givenTo = (id: string) => new Map(Object.entries(Object.hasOwn(given, id) ? (given[id] ?? {}) : {}));
+  const own = <Value>(record: Readonly<Record<string, Value>>, key: string) =>
+    Object.hasOwn(record, key) ? record[key] : undefined;
+  const givenTo = (key: string) => new Map(Object.entries(own(given.attributes, key) ?? {}));
   const build = ({ resource, dataSource, docLength }: Allowance) => {
     const resources = decisions.resources.map((decided) =>
       withinBudget(resource, docLength, (limits) => {
         const walk = startWalk(decided, "resources", apiObjects, limits);
-        return { ...buildResource(decided, walk, ambient, givenTo(decided.finding.id)), settings: walk.settings };
+        return {
+          ...buildResource(decided, walk, ambient, givenTo(decided.key), own(given.keys, decided.key) ?? []),
+          settings: walk.settings,
+        };
       }),
     );
     const byId = new Map(resources.map(({ built }) => [built.finding.id, built]));
     const dataSources = decisions.dataSources.map((decided) =>
       withinBudget(dataSource, docLength, (limits) => {
         const walk = startWalk(decided, "data_sources", apiObjects, limits);
-        return buildDataSource(decided, walk, ambient, givenTo(decided.finding.id), byId.get(decided.finding.of ?? ""));
+        return buildDataSource(decided, walk, ambient, givenTo(decided.key), byId.get(decided.finding.of ?? ""));
       }),
     );
     return { resources, dataSources };

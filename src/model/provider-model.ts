@@ -32,6 +32,8 @@ export interface ProviderModel {
   /** Readables and lists. The runtime derives one more from each resource that can be read. */
   dataSources: DataSource[];
 
+  /** What has left the spec, and is served as it was released until the next major version. */
+  retired: { resources: DeclaredResource[]; dataSources: DeclaredDataSource[] };
   /** What the mock is made from. */
   spec: Spec;
   tests: TestSettings;
@@ -49,10 +51,14 @@ export interface Names {
   resources: Record<string, string>;
   dataSources: Record<string, string>;
   attributes: GivenAttributes;
+  /** From a resource's key to the attributes that address it, in order. */
+  keys: Record<string, string[]>;
+  /** The entries of `tfsmith.yaml` that have named something. One that no longer does is no typing mistake. */
+  answered: string[];
 }
 
 /**
- * From a finding's id, then an attribute's id, to its name. An attribute that is
+ * From a resource's or a data source's key, then an attribute's id, to its name. An attribute that is
  * spelled as the API spells it is left out, since no other can take its name.
  */
 export type GivenAttributes = Readonly<Record<string, Readonly<Record<string, string>>>>;
@@ -71,13 +77,16 @@ export type Scheme = { doc?: string } & (
   | { kind: "OAuth2"; tokenUrl?: string; discoveryUrl?: string; scopes: string[] }
 );
 
-export interface Resource {
+export interface Resource extends DeclaredResource {
+  finding: ApiObject;
+}
+
+export interface DeclaredResource {
   /** The name under which `tfsmith.yaml` and the lock know it. */
   key: string;
   /** Its name in Terraform, without the provider's. */
   name: string;
   tag?: string;
-  finding: ApiObject;
   /** Operation ids, written `METHOD /path`. */
   operations: { creates: string[]; read?: string; update?: string; fieldUpdates: string[]; delete?: string };
 
@@ -105,16 +114,32 @@ export interface Resource {
   mutex?: string;
   /** In milliseconds. */
   timeouts: { create?: number; read?: number; update?: number; delete?: number };
+  /** The name that the settings say it had, or false if they say that it is new. */
+  renamedFrom?: string | false;
+  formerly: string[];
+  aliases: string[];
+  upgrades: Upgrade[];
+  /** Set when the user has taken its declaration over. */
+  handwritten?: boolean;
 
   attributes: Attribute[];
   remarks: Remark[];
 }
 
-export interface DataSource {
+/** What takes a resource's state one version on. */
+export interface Upgrade {
+  moves: { from: string; to: string }[];
+  byHook: boolean;
+}
+
+export interface DataSource extends DeclaredDataSource {
+  finding: Readable;
+}
+
+export interface DeclaredDataSource {
   key: string;
   name: string;
   tag?: string;
-  finding: Readable;
   doc: string;
   deprecated?: string;
   read: Call;
@@ -181,6 +206,8 @@ export const TRAITS = [
   "StrictEnum",
   "AboveMin",
   "BelowMax",
+  "Retired",
+  "Mirrored",
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 
@@ -214,6 +241,9 @@ export interface Attribute {
   /** By their names in Terraform. */
   refers?: { resource: string; attribute: string };
 
+  aliasOf?: string;
+  /** The name or path that the settings say it had, or false if they say that it is new. */
+  renamedFrom?: string | false;
   /** In its wire form. */
   default?: unknown;
   compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON";

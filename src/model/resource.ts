@@ -20,6 +20,7 @@ export function buildResource(
   walk: Walk,
   ambient: Ambient,
   given: ReadonlyMap<string, string>,
+  givenKeys: readonly string[],
 ): { built: Resource; names: Map<string, string> } {
   const { finding, settings } = decided;
   const uses = usesOf(decided, walk);
@@ -30,7 +31,8 @@ export function buildResource(
   const suppliers = supplyParameters(walk, root.attributes, uses, ambient);
   const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
-  const names = nameAttributes(walk, attributes, { given, reserved });
+  const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
+  const names = nameAttributes(walk, attributes, { given: withKeys(given, givenKeys, keys, attributes), reserved });
   linkAttributes(walk, attributes);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
@@ -83,7 +85,7 @@ export function buildResource(
     delete: calls("delete")[0],
     lists: [],
     onDestroy: DESTROYS[settings.on_destroy ?? "forget"],
-    keys: finding.keys.flatMap((key) => root.identifiers.get(key)?.name ?? []),
+    keys: keys.map(({ name }) => name),
     importFormats: (settings.import_formats ?? []).map((format) => template(format, "import_formats")),
     id,
     status: finding.status,
@@ -94,11 +96,27 @@ export function buildResource(
     retryStatuses: settings.retry_statuses ?? [],
     mutex: settings.mutex === undefined ? undefined : template(settings.mutex, "mutex"),
     timeouts: Object.fromEntries(Object.entries(settings.timeouts ?? {}).map(([step, text]) => [step, duration(text)])),
+    renamedFrom: settings.renamed_from,
+    formerly: [],
+    aliases: [],
+    upgrades: [],
+    handwritten: settings.handwritten,
     attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
     remarks: settleRemarks(walk, attributes),
   };
   resource.remarks.push(...gapsOf(resource));
   return { built: resource, names };
+}
+
+/** A path parameter that the spec renames is the same attribute, and keeps its name. */
+function withKeys(given: ReadonlyMap<string, string>, names: readonly string[], keys: Attribute[], all: Attribute[]) {
+  const kept = new Map(given);
+  const isInUse = (name: string) => all.some(({ id }) => (given.get(id) ?? id) === name);
+  for (const [at, { id }] of names.length === keys.length ? keys.entries() : []) {
+    const name = names[at] as string;
+    if (id.startsWith("{") && !given.has(id) && !isInUse(name)) kept.set(id, name);
+  }
+  return kept;
 }
 
 function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {

@@ -2,7 +2,7 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { Place } from "../discover/findings.js";
 import { InputError } from "../errors.js";
-import type { Attribute, Remark, Resource, Trait } from "./provider-model.js";
+import type { Attribute, DeclaredResource, Remark, Trait } from "./provider-model.js";
 import { placeText } from "./spelling.js";
 
 /** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
@@ -88,7 +88,7 @@ export function isInput(attribute: Attribute): boolean {
 }
 
 /** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
-export function importKeysOf({ keys, read, attributes }: Resource): string[] {
+export function importKeysOf({ keys, read, attributes }: DeclaredResource): string[] {
   const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));
   return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
 }

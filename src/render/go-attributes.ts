@@ -31,6 +31,7 @@ function fieldsOf(attribute: Attribute): GoField[] {
     ["Format", constant(attribute.format)],
     ["Key", text(attribute.key)],
     ["Refers", text(attribute.refers && `${attribute.refers.resource}.${attribute.refers.attribute}`)],
+    ["AliasOf", text(attribute.aliasOf)],
     ["Default", attribute.default === undefined ? undefined : text(jsonText(attribute.default))],
     ["Compare", constant(attribute.compare)],
     ["ChangesWith", strings(attribute.changesWith)],

@@ -1,10 +1,17 @@
-import type { DataSource, ProviderModel, ProviderSetting, Resource, Scheme } from "../model/provider-model.js";
+import type {
+  DeclaredDataSource,
+  DeclaredResource,
+  ProviderModel,
+  ProviderSetting,
+  Scheme,
+  Upgrade,
+} from "../model/provider-model.js";
 import { goString } from "./escape.js";
 import { attributesLiteral, place } from "./go-attributes.js";
 import { callLiteral, callsLiteral } from "./go-calls.js";
-import { block, constant, type GoField, inline, integers, lines, strings, text } from "./go-literal.js";
+import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./go-literal.js";
 
-export function resourceLiteral(resource: Resource): string {
+export function resourceLiteral(resource: DeclaredResource): string {
   const { status, gone } = resource;
   const timeouts = (["create", "read", "update", "delete"] as const).map((step): GoField => {
     const milliseconds = resource.timeouts[step];
@@ -52,11 +59,29 @@ export function resourceLiteral(resource: Resource): string {
       ["Mutex", text(resource.mutex)],
       ["Timeouts", usesTime(resource) ? inline("api.Timeouts", timeouts) : undefined],
     ],
+    [
+      ["Formerly", strings(resource.formerly)],
+      ["Aliases", strings(resource.aliases)],
+      ["Upgrades", lines("[]api.Upgrade", resource.upgrades.map(upgradeLiteral))],
+    ],
     [["Attributes", attributesLiteral(resource.attributes)]],
   );
 }
 
-export function usesTime(resource: Resource): boolean {
+function upgradeLiteral({ moves, byHook }: Upgrade): string {
+  const written = moves.map(({ from, to }) =>
+    inline("", [
+      ["From", text(from)],
+      ["To", text(to)],
+    ]),
+  );
+  return inline("", [
+    ["ByHook", flag(byHook)],
+    ["Moves", lines("[]api.Move", written)],
+  ]);
+}
+
+export function usesTime(resource: DeclaredResource): boolean {
   return Object.values(resource.timeouts).some(Boolean);
 }
 
@@ -71,7 +96,7 @@ function durationOf(milliseconds: number): string {
 }
 
 /** `of` is the variable that declares the listed resource. */
-export function dataSourceLiteral(source: DataSource, of: string | undefined): string {
+export function dataSourceLiteral(source: DeclaredDataSource, of: string | undefined): string {
   return block(
     "&api.DataSource",
     [

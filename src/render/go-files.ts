@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { addressOf } from "../model/address.js";
-import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { compareText, freeName } from "../model/spelling.js";
 import { goString } from "./escape.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./go-declarations.js";
@@ -50,55 +50,82 @@ export function withModule(source: string, module: string): string {
     );
 }
 
+type Declared = DeclaredResource | DeclaredDataSource;
+
 /** One file for each resource, with its lists, and one for each other data source. */
 function declarationFiles(model: ProviderModel): [string, string][] {
   const names = goNames(model);
-  const variable = (owner: Resource | DataSource) => names.get(owner)?.variable as string;
-  const declare = (source: DataSource) => {
-    const listed = model.resources.find(({ name }) => name === source.of);
-    return {
+  const variable = (owner: Declared) => names.get(owner)?.variable as string;
+  const resources = new Map([...model.resources, ...model.retired.resources].map((one) => [one.name, one]));
+  const dataSources = [...model.dataSources, ...model.retired.dataSources];
+  const byId = new Map(model.resources.map((resource) => [resource.finding.id, resource]));
+  const homes = new Map<Declared, Declared | undefined>(
+    model.dataSources.map((one) => [one, byId.get(one.finding.of ?? "")]),
+  );
+
+  const files = new Map<Declared, Declaration[]>();
+  for (const resource of resources.values())
+    files.set(resource, resource.handwritten ? [] : [declare(model, resource)]);
+  for (const source of dataSources) {
+    const of = resources.get(source.of ?? "");
+    const home = homes.get(source) ?? source;
+    const subject = `the data source ${model.name}_${source.name}`;
+    const declaration = {
       variable: variable(source),
-      subject: `the data source ${model.name}_${source.name}`,
-      literal: dataSourceLiteral(source, listed && variable(listed)),
+      subject,
+      literal: dataSourceLiteral(source, of && variable(of)),
+      imports: [],
     };
-  };
-
-  const file = (owner: Resource | DataSource, imports: string[], declarations: object[]): [string, string] => [
-    `internal/provider/${names.get(owner)?.stem}_gen.go`,
-    fill("declarations.go", { module: model.module, imports, declarations }),
-  ];
-
-  const ids = new Set(model.resources.map(({ finding }) => finding.id));
-  const literal = providerLiteral(model, model.resources.map(variable), model.dataSources.map(variable));
+    files.set(home, [...(files.get(home) ?? []), declaration]);
+  }
+  const literal = providerLiteral(model, [...resources.values()].map(variable), dataSources.map(variable));
   return [
     ["internal/provider/provider_gen.go", fill("provider.go", { module: model.module, name: model.name, literal })],
-    ...model.resources.map((resource) =>
-      file(resource, usesTime(resource) ? ["time"] : [], [
-        { variable: variable(resource), subject: `${model.name}_${resource.name}`, literal: resourceLiteral(resource) },
-        ...model.dataSources.filter(({ finding }) => finding.of === resource.finding.id).map(declare),
+    ...[...files]
+      .filter(([, declarations]) => declarations.length > 0)
+      .map(([owner, declarations]): [string, string] => [
+        `internal/provider/${names.get(owner)?.stem}_gen.go`,
+        fileOf(model, declarations),
       ]),
-    ),
-    ...model.dataSources
-      .filter(({ finding }) => !ids.has(finding.of ?? ""))
-      .map((source) => file(source, [], [declare(source)])),
   ];
 }
 
-const given = new WeakMap<ProviderModel, Map<Resource | DataSource, { variable: string; stem: string }>>();
+interface Declaration {
+  variable: string;
+  subject: string;
+  literal: string;
+  imports: string[];
+}
+
+function declare(model: ProviderModel, resource: DeclaredResource): Declaration {
+  const variable = goNames(model).get(resource)?.variable as string;
+  const imports = usesTime(resource) ? ["time"] : [];
+  return { variable, subject: `${model.name}_${resource.name}`, literal: resourceLiteral(resource), imports };
+}
+
+function fileOf({ module }: ProviderModel, declarations: Declaration[]): string {
+  return fill("declarations.go", { module, imports: declarations.flatMap(({ imports }) => imports), declarations });
+}
+
+/** A resource's declaration, as a file for the user to keep. */
+export function resourceFile(model: ProviderModel, resource: DeclaredResource): string {
+  return fileOf(model, [declare(model, resource)]).replace(/^.*\n\n/, "");
+}
+
+const given = new WeakMap<ProviderModel, Map<Declared, { variable: string; stem: string }>>();
 
 /**
  * The variable that declares each resource and data source, and the start of its file's name. The suffixes keep
  * a variable clear of Go's keywords, and keep Go from reading a file's name as a build constraint.
  */
-export function goNames(model: ProviderModel): ReadonlyMap<Resource | DataSource, { variable: string; stem: string }> {
-  const { resources, dataSources } = model;
+export function goNames(model: ProviderModel): ReadonlyMap<Declared, { variable: string; stem: string }> {
   const known = given.get(model);
   if (known) return known;
-  const names = new Map<Resource | DataSource, { variable: string; stem: string }>();
+  const names = new Map<Declared, { variable: string; stem: string }>();
   given.set(model, names);
   const taken = new Set<string>();
   const stems = new Set(["provider"]);
-  const give = (owner: Resource | DataSource, suffix: string) => {
+  const give = (owner: Declared, suffix: string) => {
     const [first = "object", ...rest] = owner.name.split("_").filter(Boolean);
     const capitalised = rest.map((word) =>
       INITIALISMS.has(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1),
@@ -110,7 +137,7 @@ export function goNames(model: ProviderModel): ReadonlyMap<Resource | DataSource
     stems.add(stem);
     names.set(owner, { variable: name, stem });
   };
-  for (const resource of resources) give(resource, "Resource");
-  for (const source of dataSources) give(source, "DataSource");
+  for (const resource of [...model.resources, ...model.retired.resources]) give(resource, "Resource");
+  for (const source of [...model.dataSources, ...model.retired.dataSources]) give(source, "DataSource");
   return names;
 }

@@ -1,3 +1,4 @@
+import type { Change } from "../compare/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { compareText } from "../model/spelling.js";
 import { goFiles } from "./go-files.js";
@@ -7,11 +8,12 @@ import { providerPages } from "./provider-pages.js";
 import { releaseFiles } from "./release-files.js";
 import { fill, type RenderedFile } from "./templates.js";
 import { testFiles } from "./test-files.js";
+import { upgradeGuide } from "./upgrade-guide.js";
 
 export type { RenderedFile } from "./templates.js";
 
 /** Every file of the provider's project, in memory and sorted by path. */
-export function render(model: ProviderModel): RenderedFile[] {
+export function render(model: ProviderModel, since?: { version: string; changes: readonly Change[] }): RenderedFile[] {
   const ignore: RenderedFile = { path: ".gitignore", content: fill("gitignore", { name: model.name }), owner: "user" };
   return [
     ignore,
@@ -21,5 +23,6 @@ export function render(model: ProviderModel): RenderedFile[] {
     ...releaseFiles(model),
     ...providerPages(model),
     ...objectPages(model),
+    ...(since ? upgradeGuide(since.changes, since.version) : []),
   ].sort((a, b) => compareText(a.path, b.path));
 }

@@ -1,4 +1,5 @@
-import type { Attribute, DataSource, ProviderModel, Resource, Trait } from "../model/provider-model.js";
+import type { Attribute, DeclaredResource, ProviderModel, Resource } from "../model/provider-model.js";
+import { attributesOf, lookupOf } from "../model/views.js";
 import { importKeysOf } from "../model/walk.js";
 import { schemaSections } from "./attribute-docs.js";
 import { markdown, markdownBlock, markdownCode, markdownLink, yamlString } from "./escape.js";
@@ -24,16 +25,19 @@ export function objectPages(model: ProviderModel): RenderedFile[] {
     const page = dataSourcePage(model, subject, attributes, example);
     return files("data-sources", subject.name, page, new Map([["data-source.tf", example]]));
   };
+  const resources = [...model.resources, ...model.retired.resources];
   return [
-    ...model.resources.flatMap((resource) => {
-      const examples = resourceExamples(model, resource);
+    ...resources.flatMap((resource) => {
+      const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
       return files("resources", resource.name, resourcePage(model, resource, examples), examples);
     }),
-    ...model.resources.flatMap((resource) => {
+    ...resources.flatMap((resource) => {
       const doc = `Reads an existing \`${model.name}_${resource.name}\`.`;
       return resource.read ? dataSource({ ...resource, doc }, lookupOf(resource)) : [];
     }),
-    ...model.dataSources.flatMap((source) => dataSource(source, attributesOf(model, source))),
+    ...[...model.dataSources, ...model.retired.dataSources].flatMap((source) =>
+      dataSource(source, attributesOf(source, resources)),
+    ),
   ];
 }
 
@@ -52,10 +56,13 @@ function heading(model: ProviderModel, subject: Subject, kind: string) {
   };
 }
 
-function resourcePage(model: ProviderModel, resource: Resource, examples: ReadonlyMap<string, string>): string {
+function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {
   const top = heading(model, resource, "Resource");
   const notes = [
     ...resource.notes,
+    ...resource.formerly.map(
+      (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
+    ),
     ...(resource.delete ? [] : [DESTROYS[resource.onDestroy]]),
     ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
   ];
@@ -72,7 +79,7 @@ function resourcePage(model: ProviderModel, resource: Resource, examples: Readon
       ...resource.warnings.map((warning) => `~> **Warning:** ${markdown(warning)}`),
       ...notes.map((note) => `-> **Note:** ${markdown(note)}`),
     ],
-    example: markdownBlock("terraform", examples.get("resource.tf") ?? ""),
+    usage: [examples.get("resource.tf") ?? []].flat().map((text) => markdownBlock("terraform", text)),
     links: resource.links.map(({ title, url }) => markdownLink(title, url)),
     sections: schemaSections(resource.attributes),
     timeouts: (["create", "read", "update", "delete"] as const).map((step) => ({
@@ -101,45 +108,10 @@ function dataSourcePage(model: ProviderModel, subject: Subject, attributes: Attr
   const sections = schemaSections(attributes);
   return fill("object.md", {
     ...heading(model, subject, "Data Source"),
-    example: markdownBlock("terraform", example),
+    usage: [markdownBlock("terraform", example)],
     links: [],
     sections,
     timeouts: [],
     imports: [],
   });
-}
-
-/** What a resource's read returns, as outputs. */
-function returned(attributes: readonly Attribute[]): Attribute[] {
-  return attributes.filter(({ is }) => !is.has("NeverRead") && !is.has("Constant")).map(asOutput);
-}
-
-function asOutput(attribute: Attribute): Attribute {
-  const { elem, attributes, is } = attribute;
-  const traits = is.has("Sensitive") ? (["Output", "Sensitive"] as const) : (["Output"] as const);
-  return { ...attribute, is: new Set(traits), elem: elem && asOutput(elem), attributes: returned(attributes) };
-}
-
-/** The data source that the runtime derives from a resource: what its read needs goes in, and the rest comes out. */
-export function lookupOf({ attributes, keys, read }: Resource): Attribute[] {
-  const isArgument = ({ name }: Attribute) => keys.includes(name) || !!read?.params.some(({ from }) => from === name);
-  const args = attributes.filter(isArgument).map((key): Attribute => {
-    const role: Trait[] = key.is.has("Shared")
-      ? ["Optional", "Shared"]
-      : keys.includes(key.name) || key.is.has("Required")
-        ? ["Required"]
-        : ["Optional"];
-    return { ...key, default: undefined, is: new Set(role) };
-  });
-  return [...args, ...returned(attributes.filter((attribute) => !isArgument(attribute)))];
-}
-
-export function attributesOf(model: ProviderModel, source: DataSource): Attribute[] {
-  if (source.items === undefined) return [...source.arguments, ...source.attributes];
-  const listed = model.resources.find(({ name }) => name === source.of);
-  const base = { id: "", path: [], wire: [], attributes: [], schemas: {} };
-  const fields = listed ? returned(listed.attributes) : source.attributes;
-  const elem: Attribute = { ...base, name: "", type: "Object", is: new Set(), attributes: fields };
-  const doc = "The elements of every page.";
-  return [...source.arguments, { ...base, name: source.items, type: "List", is: new Set(["Output"]), elem, doc }];
 }

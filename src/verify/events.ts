@@ -45,6 +45,7 @@ export function resultOf(name: string, action: string, seconds: number, output: 
   const [, step, request] = /\bstep: (.*)\n\s*request: (.*)/.exec(output) ?? [];
   const reason = output
     .replace(/^.*\bstep: .*\n\s*request: .*\n/m, "")
+    .replace(/There are some problems with the CLI configuration:[^╵]*╵/g, "")
     .split("\n")
     .filter((line) => !/^\s*(===|---) |^\s*$|\[WARN\]|^\s+(with \S+,|on \S+ line \d+.*|\d+: .*)$/.test(line))
     .map((line) => line.trim().replace(/^\S+\.go:\d+: (Step \d+\/\d+ error:? )?/, ""))

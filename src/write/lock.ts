@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Snapshot } from "../compare/index.js";
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
 import { VERSION } from "../version.js";
@@ -15,15 +16,43 @@ export interface Lock {
   /** The user's files that tfsmith started off, so that one that was deleted stays deleted. */
   seeded: ReadonlySet<string>;
   names: Names;
+  release?: {
+    version: string;
+    /** The versions before it, the oldest first. */
+    history: string[];
+    /** Sums up the code and docs that it shipped. */
+    digest: string;
+    /** As `storeSnapshot` gives it. */
+    schema: Snapshot;
+  };
+  /** The breaking changes that have been allowed since that release. */
+  accepted: string[];
 }
 
 const names = z.record(z.string(), z.string());
+const stored = z.object({ key: z.string(), name: z.string(), attributes: z.array(z.unknown()) });
+
 const lockSchema = z.object({
   version: z.literal(LOCK_VERSION),
   tfsmith: z.string().optional(),
   files: names,
   seeded: z.array(z.string()).default([]),
-  names: z.object({ resources: names, dataSources: names, attributes: z.record(z.string(), names) }),
+  names: z.object({
+    resources: names,
+    dataSources: names,
+    attributes: z.record(z.string(), names),
+    keys: z.record(z.string(), z.array(z.string())),
+    answered: z.array(z.string()),
+  }),
+  release: z
+    .object({
+      version: z.string().regex(/^\d+\.\d+\.\d+$/),
+      history: z.array(z.string()),
+      digest: z.string(),
+      schema: z.object({ settings: z.array(z.string()), resources: z.array(stored), dataSources: z.array(stored) }),
+    })
+    .optional(),
+  accepted: z.array(z.string()).default([]),
 });
 
 export function readLock(dir: string): Lock | undefined {
@@ -32,7 +61,7 @@ export function readLock(dir: string): Lock | undefined {
 }
 
 function parseLock(text: string): Lock {
-  let document: { version?: unknown; tfsmith?: unknown; names: Names } | null;
+  let document: { version?: unknown; tfsmith?: unknown; names: Names; release?: Lock["release"] } | null;
   try {
     document = JSON.parse(text);
   } catch (error) {
@@ -54,7 +83,14 @@ function parseLock(text: string): Lock {
   const stray = [...files.keys()].find((path) => !isProjectPath(path));
   if (stray !== undefined) throw damaged(`${JSON.stringify(stray)} is not a path inside the project`);
   // The names come from the document itself, as zod drops a key that is called `__proto__`.
-  return { tfsmith: parsed.data.tfsmith, files, seeded: new Set(parsed.data.seeded), names: document.names };
+  return {
+    tfsmith: parsed.data.tfsmith,
+    files,
+    seeded: new Set(parsed.data.seeded),
+    names: document.names,
+    release: document.release,
+    accepted: parsed.data.accepted,
+  };
 }
 
 function damaged(cause: string): InputError {
@@ -74,9 +110,23 @@ export function lockText(lock: Lock): string {
       resources: sorted(Object.entries(lock.names.resources)),
       dataSources: sorted(Object.entries(lock.names.dataSources)),
       attributes: sorted(Object.entries(lock.names.attributes).map(([id, of]) => [id, sorted(Object.entries(of))])),
+      keys: sorted(Object.entries(lock.names.keys)),
+      answered: lock.names.answered,
     },
+    accepted: lock.accepted.length > 0 ? lock.accepted.toSorted() : undefined,
   };
-  return `${JSON.stringify(document, null, 2)}\n`;
+  const text = JSON.stringify(document, null, 2);
+  return lock.release ? `${text.slice(0, -2)},\n  "release": ${releaseText(lock.release)}\n}\n` : `${text}\n`;
+}
+
+/** A line for each resource and data source: indented in full, a large provider's schema would run to a million. */
+function releaseText({
+  schema: { resources, dataSources, ...provider },
+  ...release
+}: NonNullable<Lock["release"]>): string {
+  const opened = (object: object) => JSON.stringify(object).slice(0, -1);
+  const lines = (entries: object[]) => `[${entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(",")}\n  ]`;
+  return `${opened(release)}, "schema": ${opened(provider)}, "resources": ${lines(resources)}, "dataSources": ${lines(dataSources)}}}`;
 }
 
 function sorted<Value>(entries: Iterable<readonly [string, Value]>): Record<string, Value> {

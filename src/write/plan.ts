@@ -8,6 +8,7 @@ import { CONFIG_FILE, type Content, hashOf, hashOfProjectFile, LOCK_FILE, readPr
 export interface Wanted {
   files: readonly { path: string; content: string; owner: "tfsmith" | "user" }[];
   names: Names;
+  accepted?: string[];
 }
 
 export interface Change {
@@ -62,7 +63,13 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
     else if (before) plan.conflicts.push({ path, kind: "edited" });
   }
 
-  plan.changes.push(...planFile(dir, LOCK_FILE, lockText({ files, seeded, names: wanted.names })));
+  plan.changes.push(
+    ...planFile(
+      dir,
+      LOCK_FILE,
+      lockText({ files, seeded, names: wanted.names, release: lock?.release, accepted: wanted.accepted ?? [] }),
+    ),
+  );
   return plan;
 }
 
@@ -97,7 +104,7 @@ function groupByHome(conflicts: readonly Conflict[]): Map<string, string[]> {
 
 function homeOfEdit(path: string): string {
   if (path.endsWith(".go")) {
-    return `A schema change belongs in ${CONFIG_FILE}, and code in a file of your own in internal/provider.`;
+    return `A schema change belongs in ${CONFIG_FILE}, and code in a file of your own: see "tfsmith hook" and "tfsmith eject".`;
   }
   if (path.startsWith("docs/")) return `Text belongs in ${CONFIG_FILE}: description, notes, warnings or links.`;
   if (path.startsWith("examples/")) return "Copy the example to a folder of your own, and edit it there.";

@@ -36,6 +36,9 @@ test("every option is used by an end-to-end test", () => {
   const used = [
     // Every project has these.
     { version: 1, spec: "", provider: { name: "", namespace: "", module: "" } },
+    // These act only after a release, so the tests of releases and of regenerating set them as they go.
+    { new_objects: "", keep_removed: true, tests: { x: { skip: "" } } },
+    { resources: { x: { renamed_from: "", handwritten: true, fields: { x: { renamed_from: "" } } } } },
     { resources: settingsOf([...FIELD_OPTIONS, ...RESOURCE_OPTIONS]) },
     ...files.map((file) => parse(readFileSync(join(E2E, file), "utf8"), { merge: true })),
   ].flatMap((config) => pathsIn(config));

@@ -47,7 +47,10 @@ export function modelOf(source, { provider, ...settings } = {}, given) {
   const identity = { name: "shop", namespace: "acme", module: "example.com/terraform-provider-shop", ...provider };
   const config = JSON.stringify({ version: 1, spec: "openapi.json", provider: identity, ...settings });
   const spec = readSpec(source);
-  return buildModel(decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml")), given);
+  return buildModel(
+    decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml")),
+    given && { attributes: given, keys: {} },
+  );
 }
 
 /** The widget that has these fields in its create, its update and its read, and these settings for them. */

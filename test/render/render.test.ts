@@ -35,7 +35,7 @@ test("the project refers to its own module, and holds no tests of the runtime", 
   const files = filesOf(modelOf(document(collection("/widgets", thing))));
   expect(files.get("go.mod")).toMatch(/^module example.com\/terraform-provider-shop\n/);
   expect([...files].filter(([, content]) => content.includes("terraform-provider-template"))).toEqual([]);
-  expect([...files.keys()].filter((path) => path.endsWith("_test.go"))).toEqual([]);
+  expect([...files.keys()].filter((path) => /(?<!_gen)_test\.go$/.test(path))).toEqual([]);
 });
 
 test("no name takes the provider's own file, or makes one that Go ignores", () => {
@@ -43,7 +43,7 @@ test("no name takes the provider's own file, or makes one that Go ignores", () =
   const files = filesOf(
     modelOf(document(paths), { resources: { widget: { name: "provider" }, gear: { name: "_gear_test" } } }),
   );
-  expect([...files.keys()].filter((path) => path.startsWith("internal/provider/"))).toEqual(
+  expect([...files.keys()].filter((path) => path.endsWith("_gen.go"))).toEqual(
     ["gear_test_gen.go", "provider_2_gen.go", "provider_gen.go"].map((name) => `internal/provider/${name}`),
   );
 });

@@ -179,6 +179,9 @@ export class Workspace {
         TF_INPUT: "0",
         // Saves making a key pair at each of the several starts of the provider in one command.
         TF_DISABLE_PLUGIN_TLS: "1",
+        // Saves a third of each short run.
+        GOGC: "off",
+        GOMEMLIMIT: "512MiB",
         CHECKPOINT_DISABLE: "1",
         ...given,
       },

@@ -3,12 +3,13 @@ import type { GenerateOptions } from "../../commands/generate.js";
 import { ExitCode, TfsmithError } from "../../errors.js";
 import { addDirFlag, addRunFlags, type RunFlags } from "../flags.js";
 
-type Flags = RunFlags & Pick<GenerateOptions, "dir" | "spec" | "check">;
+type Flags = RunFlags & Pick<GenerateOptions, "dir" | "spec" | "check" | "allowBreaking">;
 
 export function generateCommand(program: Command): void {
   const command = addDirFlag(program.command("generate").description("regenerate from the spec and tfsmith.yaml"))
     .option("--spec <spec>", "replace the spec: a file, a URL, or - for standard input")
-    .option("--check", "write nothing, and exit 1 if any file is stale");
+    .option("--check", "write nothing, and exit 1 if any file is stale")
+    .option("--allow-breaking", "let breaking changes through, for a major version");
   addRunFlags(command).action(run);
 }
 
@@ -18,8 +19,8 @@ async function run(flags: Flags): Promise<void> {
   const { changeList, nextSteps, outcome } = await import("../outcome.js");
   const { questionsAsYaml } = await import("../../report/questions.js");
   const { print } = await import("../terminal.js");
-  const { dir, spec, check } = flags;
-  const generated = await attend(flags, (options) => generate({ ...options, dir, spec, check }));
+  const { dir, spec, check, allowBreaking } = flags;
+  const generated = await attend(flags, (options) => generate({ ...options, dir, spec, check, allowBreaking }));
   const { changes, model, build } = generated;
   if (!check) {
     return print(`${changeList(changes, 12)}${outcome(generated)}${build?.isFirst ? `\n${nextSteps(generated)}` : ""}`);

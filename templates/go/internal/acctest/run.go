@@ -48,7 +48,8 @@ var findCLI = sync.OnceValue(func() error {
 	if path == "" {
 		return fmt.Errorf("the tests need terraform or tofu on PATH, or in TF_ACC_TERRAFORM_PATH")
 	}
-	settings := map[string]string{"TF_ACC_TERRAFORM_PATH": path}
+	// Each of the CLI's many short runs would spend a third of its time collecting garbage.
+	settings := map[string]string{"TF_ACC_TERRAFORM_PATH": path, "GOGC": "off", "GOMEMLIMIT": "512MiB"}
 	if strings.HasPrefix(filepath.Base(path), "tofu") {
 		settings["TF_ACC_PROVIDER_HOST"], settings["TF_ACC_PROVIDER_NAMESPACE"] = "registry.opentofu.org", "hashicorp"
 	}

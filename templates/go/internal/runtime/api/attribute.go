@@ -24,6 +24,8 @@ type Attribute struct {
 
 	// Refers names the resource and the attribute whose value this one holds, as "repo.name".
 	Refers string
+	// AliasOf makes this a former name of that sibling.
+	AliasOf string
 	// Default is the value that the attribute returns to when it is removed, as JSON in its wire form.
 	Default string
 	// Compare names the differences that are never a change.
@@ -125,6 +127,10 @@ const (
 	AboveMin
 	// BelowMax excludes Max itself.
 	BelowMax
+	// Retired attributes have left the API. They keep the value that they have in state.
+	Retired
+	// Mirrored attributes show a value that may be configured under another name.
+	Mirrored
 )
 
 // InParentPath is the usual path parameter of a parent.

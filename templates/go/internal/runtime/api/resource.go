@@ -38,7 +38,24 @@ type Resource struct {
 	Mutex    string
 	Timeouts Timeouts
 
+	// Formerly lists its earlier names, from which it takes moved blocks. Those in Aliases are still served.
+	Formerly, Aliases []string
+	// Upgrades leads from each schema version to the next, so its length is today's version.
+	Upgrades []Upgrade
+
 	Attributes []Attribute
+}
+
+// Upgrade takes state one version on. Besides the moves, values are converted to their new types.
+type Upgrade struct {
+	Moves []Move
+	// ByHook is set when there is a value that only a hook can convert.
+	ByHook bool
+}
+
+// Move is a change of an attribute's dotted path, in which * stands for the keys of a map.
+type Move struct {
+	From, To string
 }
 
 // Kind says how an object comes to exist.

@@ -68,7 +68,7 @@ func asOutputs(attributes []api.Attribute) []api.Attribute {
 		// A constant stays to tell variants apart.
 		if a.Has(api.Constant) {
 			outputs = append(outputs, a)
-		} else if wire.IsReturned(&a) && (!a.Has(api.NeverRead) || a.ReadAs != "") {
+		} else if a.Has(api.Retired) || wire.IsReturned(&a) && (!a.Has(api.NeverRead) || a.ReadAs != "") {
 			outputs = append(outputs, asOutput(a))
 		}
 	}

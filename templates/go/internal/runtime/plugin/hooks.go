@@ -70,10 +70,14 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: detail})
 	}
 	s.Engine.Hide(s.Resource.Attributes, shared.Config, shared.Prior)
-	next := own
-	for _, one := range slices.Backward(s.hooks) {
+	var arounds []hook.Around
+	for _, one := range s.hooks {
 		byVerb := map[string]hook.Around{"plan": one.Plan, "create": one.Create, "read": one.Read, "update": one.Update, "delete": one.Delete}
-		if around, inner := byVerb[s.verb], next; around != nil {
+		arounds = append(arounds, byVerb[s.verb])
+	}
+	next := own
+	for _, around := range slices.Backward(append(arounds, s.aliases)) {
+		if inner := next; around != nil {
 			next = func() error { return around(s.ctx, shared, inner) }
 		}
 	}

@@ -42,7 +42,7 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 			attributes[key] = identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
 		}
 	}
-	resp.IdentitySchema = identityschema.Schema{Attributes: attributes}
+	resp.IdentitySchema = identityschema.Schema{Version: int64(len(r.declared.Upgrades)), Attributes: attributes}
 }
 
 func setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, state value.Object) {

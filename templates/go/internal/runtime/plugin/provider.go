@@ -4,6 +4,7 @@ package plugin
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/function"
@@ -45,20 +46,37 @@ func (p *declaredProvider) Configure(ctx context.Context, req provider.Configure
 	resp.ResourceData, resp.DataSourceData = session, session
 }
 
+// served yields each resource under each of its names, with its hooks.
+func (p *declaredProvider) served(yield func(*api.Resource, hooks) bool) {
+	for _, declared := range p.declared.Resources {
+		for _, name := range append([]string{declared.Name}, declared.Aliases...) {
+			named := declared
+			if name != declared.Name {
+				alias := *declared
+				alias.Name, alias.Deprecated = name, fmt.Sprintf("Use %s_%s, with a moved block. This name will be removed in the next major version.", p.declared.Name, declared.Name)
+				named = &alias
+			}
+			if !yield(named, p.hooks.ByResource[declared.Name]) {
+				return
+			}
+		}
+	}
+}
+
 func (p *declaredProvider) Resources(context.Context) []func() resource.Resource {
-	constructors := make([]func() resource.Resource, len(p.declared.Resources))
-	for i, declared := range p.declared.Resources {
-		constructors[i] = func() resource.Resource { return newResource(declared, p.hooks.ByResource[declared.Name]) }
+	var constructors []func() resource.Resource
+	for declared, hooks := range p.served {
+		constructors = append(constructors, func() resource.Resource { return newResource(p.declared.Name, declared, hooks) })
 	}
 	return append(constructors, p.hooks.Resources...)
 }
 
 func (p *declaredProvider) DataSources(context.Context) []func() datasource.DataSource {
 	var constructors []func() datasource.DataSource
-	for _, declared := range p.declared.Resources {
+	for declared, hooks := range p.served {
 		if declared.Read != nil {
 			constructors = append(constructors, func() datasource.DataSource {
-				return &objectSource{declared: declared, hooks: p.hooks.ByResource[declared.Name]}
+				return &objectSource{declared: declared, hooks: hooks}
 			})
 		}
 	}

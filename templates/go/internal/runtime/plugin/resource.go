@@ -22,13 +22,15 @@ var (
 )
 
 type declaredResource struct {
+	// provider is the name that its type starts with.
+	provider string
 	declared *api.Resource
 	hooks    hooks
 	session  *lifecycle.Session
 }
 
-func newResource(declared *api.Resource, hooks hooks) resource.Resource {
-	r := &declaredResource{declared: hooks.extend(declared), hooks: hooks}
+func newResource(provider string, declared *api.Resource, hooks hooks) resource.Resource {
+	r := &declaredResource{provider: provider, declared: hooks.extend(declared), hooks: hooks}
 	if hasIdentity(declared) {
 		return identifiedResource{r}
 	}
@@ -45,6 +47,7 @@ func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 	attributes := tfvalue.ResourceAttributes(r.declared.Attributes)
 	attributes[timeoutsName] = timeoutsAttribute(r.declared)
 	resp.Schema = schema.Schema{
+		Version:             int64(len(r.declared.Upgrades)),
 		MarkdownDescription: r.declared.Doc,
 		DeprecationMessage:  r.declared.Deprecated,
 		Attributes:          attributes,
@@ -89,7 +92,7 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	planned := value.Merge(shared.Plan, value.Object{timeoutsName: config[timeoutsName]})
-	if !value.Equal(shared.Plan, prior) {
+	if !value.Equal(value.Merge(prior, shared.Plan), prior) {
 		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)
 	} else {
 		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.State.Raw)

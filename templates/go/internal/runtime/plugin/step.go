@@ -10,10 +10,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/tfvalue"
+	"terraform-provider-template/internal/runtime/upgrade"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -32,6 +34,8 @@ type step struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	// declared is the resource as Terraform sees it. The lifecycle's may lack what the built-in hooks see to.
+	declared *api.Resource
 	hooks    hooks
 	verb     string
 	limit    time.Duration
@@ -52,8 +56,13 @@ func (r *declaredResource) begin(ctx context.Context, verb string, private priva
 		diags.AddError("Cannot "+verb+" "+r.declared.Name, sentence(err.Error()))
 		return nil
 	}
+	if len(data) == 0 {
+		memory.Schema = len(r.declared.Upgrades)
+	}
+	upgrade.Memory(r.declared, memory)
 	s := &step{
 		Object:   &lifecycle.Object{Session: r.session, Resource: r.declared, Memory: memory},
+		declared: r.declared,
 		hooks:    r.hooks,
 		verb:     verb,
 		limit:    timeoutOf(r.declared, verb, values),
@@ -87,7 +96,7 @@ func (s *step) report(err error) {
 // save sets the state, the identity and the private state together.
 func (s *step) save(values value.Object, state *tfsdk.State, identity *tfsdk.ResourceIdentity, private privateState, earlier ...tftypes.Value) {
 	// A hook may have left part of the plan unknown.
-	values = value.Merge(reconcile.Fill(s.Resource.Attributes, values, nil), value.Object{timeoutsName: s.timeouts})
+	values = value.Merge(reconcile.Fill(s.declared.Attributes, values, nil), value.Object{timeoutsName: s.timeouts})
 	state.Raw = tfvalue.Typed(state.Schema.Type().TerraformType(s.ctx), values, earlier...)
 	setIdentity(s.ctx, identity, values)
 	data, err := s.Memory.Marshal()

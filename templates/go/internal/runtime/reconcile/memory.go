@@ -16,6 +16,8 @@ const memoryVersion = 1
 // Memory is what a resource keeps in private state.
 type Memory struct {
 	Version int `json:"version"`
+	// Schema is the version of the resource's schema that the paths below belong to.
+	Schema int `json:"schema,omitempty"`
 	// Configured has a record for each attribute that the last write had a value for, by dotted
 	// path. A collection is one attribute. Plans never add to it: their private state is lost
 	// when nothing changes, and they take ignored attributes for configured.

@@ -75,7 +75,7 @@ func (p *planner) object(attributes []api.Attribute, in scope, config, prior val
 			planned[a.Name] = nil
 		case prior == nil:
 			planned[a.Name] = value.Unknown
-		case at.frozen:
+		case at.frozen || a.Has(api.Retired):
 			planned[a.Name] = old
 		case at.inCollection && at.sent != nil:
 			// The collection is sent whole, so leaving the field out lets the server choose.

@@ -34,7 +34,7 @@ func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribu
 
 func attribute(a *api.Attribute, output bool) schema.Attribute {
 	// These are named as briefly as they are often repeated.
-	req, opt, comp := a.Has(api.Required) && !output, a.Has(api.Optional) && !output, a.IsComputed() || output
+	req, opt, comp := a.Has(api.Required) && !output, a.Has(api.Optional) && !output, a.IsComputed() || a.Has(api.Mirrored) || output
 	secret, doc, old := a.Has(api.Sensitive) || a.Elem != nil && !a.HoldsObjects() && a.HoldsSecret(), a.Doc, a.Deprecated
 
 	if a.HoldsObjects() {

@@ -1,0 +1,69 @@
+import { breaksOf, type Comparison, compare, reviveSnapshot } from "../compare/index.js";
+import { applySettings } from "../decide/index.js";
+import { ExitCode, TfsmithError } from "../errors.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import { missingHooksText, refusalText } from "../report/changes.js";
+import { readProjectFile, usersFiles } from "../write/index.js";
+import { configOf, type Draft, draftModel } from "./draft.js";
+import type { RunOptions } from "./options.js";
+
+/** Regenerating would break the provider's users. */
+export class BreakingChangeError extends TfsmithError {
+  readonly comparison: Comparison;
+
+  constructor(message: string, comparison: Comparison) {
+    super(message, ExitCode.breaking);
+    this.comparison = comparison;
+  }
+}
+
+/** Compares a fresh model with the last release, which changes the model. The draft keeps the outcome. */
+export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking = false): Comparison {
+  const release = draft.lock?.release;
+  const released = release && reviveSnapshot(release.schema);
+  const accepted = new Set([
+    ...(draft.lock?.accepted ?? []),
+    ...(allowBreaking && released ? breaksOf(model, released) : []),
+  ]);
+  const keepRemoved = configOf(draft.dir, draft.text).config.keep_removed ?? false;
+  draft.comparison = compare(model, released, { keepRemoved, accepted });
+  return draft.comparison;
+}
+
+/** Asks about likely renames if someone is there, and refuses what would still break. Gives the model to render. */
+export async function settleChanges(
+  draft: Draft,
+  start: ProviderModel,
+  options: RunOptions & { allowBreaking?: boolean },
+) {
+  const released = draft.lock?.release?.version;
+  if (!released) return start;
+  let model = start;
+  let comparison = compareDraft(draft, model, options.allowBreaking);
+  const interviewer = options.yes ? undefined : options.interviewer;
+  for (let number = 1; interviewer && comparison.questions[0]; number++) {
+    const { questions } = comparison;
+    const answer = await interviewer.question(comparison.questions[0], {
+      number,
+      total: number + questions.length - 1,
+    });
+    const choices = typeof answer === "string" ? questions.map(({ choices: [recommended] }) => recommended) : [answer];
+    draft.text = applySettings(
+      draft.text,
+      choices.flatMap((choice) => choice?.settings ?? []),
+    );
+    model = draftModel(draft);
+    comparison = compareDraft(draft, model, options.allowBreaking);
+  }
+  if (comparison.refused.length > 0) throw new BreakingChangeError(refusalText(comparison, released), comparison);
+  const missing = [...comparison.needHooks].filter(([name]) => !hasUpgradeHook(draft, name));
+  if (missing.length > 0) throw new BreakingChangeError(missingHooksText(missing), comparison);
+  return model;
+}
+
+function hasUpgradeHook({ dir, lock }: Draft, name: string): boolean {
+  return usersFiles(dir, lock)
+    .filter((path) => path.endsWith(".go"))
+    .map((path) => String(readProjectFile(dir, path)).replace(/^\s*\/\/.*$/gm, ""))
+    .some((code) => code.includes(`On("${name}"`) && /\bUpgrade:/.test(code));
+}

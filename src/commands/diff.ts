@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import semver from "semver";
+import { type Bump, bumpOf, type Change } from "../compare/index.js";
+import { digestOf } from "../write/index.js";
+import { compareDraft } from "./compatibility.js";
+import { type Draft, draftModel, renderDraft } from "./draft.js";
+import { type GenerateOptions, openProject } from "./generate.js";
+import type { SpecOptions } from "./options.js";
+import { settleQuestions } from "./questions.js";
+
+export type DiffOptions = SpecOptions & Pick<GenerateOptions, "dir" | "spec" | "progress">;
+
+/** What regenerating would change for the provider's users, since the last release. */
+export interface Diff {
+  bump: Bump;
+  changes: Change[];
+  /** The last release, if there is one, and the version that would follow it. */
+  released?: string;
+  next: string;
+  notes: string[];
+}
+
+const FIRST_VERSION = "0.1.0";
+
+/** Writes nothing. Open questions are taken as recommended, apart from likely renames. */
+export async function diff(options: DiffOptions = {}): Promise<Diff> {
+  return (await diffDraft(await openProject(resolve(options.dir ?? "."), options))).diff;
+}
+
+export async function diffDraft(draft: Draft) {
+  const model = await settleQuestions(draft, draftModel(draft), { yes: true });
+  const { changes, questions } = compareDraft(draft, model);
+  const release = draft.lock?.release;
+  const digest = digestOf(draft.dir, await renderDraft(draft, model), draft.lock);
+  const bump = bumpOf(changes, digest !== release?.digest);
+  const next = release && (bump === "none" ? release.version : semver.inc(release.version, bump));
+  const notes = [
+    ...draft.notes,
+    ...model.notes,
+    ...questions.map(({ text }) => `${text} If so, set renamed_from, and the old name keeps working.`),
+  ];
+  const result: Diff = { bump, changes, released: release?.version, next: next ?? FIRST_VERSION, notes };
+  return { diff: result, model, digest };
+}

@@ -1,0 +1,99 @@
+import semver from "semver";
+import { snapshotOf, storeSnapshot } from "../compare/index.js";
+import { ExitCode, InputError, TfsmithError } from "../errors.js";
+import { guidePath } from "../render/upgrade-guide.js";
+import { changesAsMarkdown } from "../report/changes.js";
+import {
+  LOCK_FILE,
+  type Lock,
+  lockText,
+  planFile,
+  readProjectFile,
+  settleProject,
+  writeProject,
+} from "../write/index.js";
+import { type Diff, diffDraft } from "./diff.js";
+import { planner } from "./draft.js";
+import { openProject } from "./generate.js";
+import type { SpecOptions } from "./options.js";
+import { requireGenerated } from "./project.js";
+
+export interface ReleaseOptions extends Pick<SpecOptions, "allowExternalRefs"> {
+  /** The project's folder. By default, the current one. */
+  dir?: string;
+  /** A higher version than the changes call for. */
+  version?: string;
+  /** Records nothing. */
+  check?: boolean;
+}
+
+export interface Release extends Diff {
+  /** The version that was recorded, if one was. */
+  recorded?: string;
+}
+
+const CHANGELOG = "CHANGELOG.md";
+
+/** Records today's schema as released, with its version and its entry in the changelog. */
+export async function release(options: ReleaseOptions = {}): Promise<Release> {
+  const { dir } = requireGenerated(options.dir);
+  if (!options.check) await settleProject(dir);
+  const draft = await openProject(dir, { allowExternalRefs: options.allowExternalRefs });
+  const { diff, model, digest } = await diffDraft(draft);
+  if (options.check || (diff.bump === "none" && options.version === undefined)) return diff;
+
+  const version = chooseVersion(diff, options.version);
+  const plan = await planner(draft, model);
+  const lock = draft.lock as Lock;
+  await writeProject(dir, () => {
+    const { changes, conflicts } = plan();
+    if (changes.length + conflicts.length > 0 || draft.comparison?.refused.length) {
+      throw new TfsmithError(
+        'The project is stale, so nothing was released. Run "tfsmith generate" first.',
+        ExitCode.failed,
+      );
+    }
+    // From here on the guide is history, and the user's to polish.
+    const guide = diff.bump === "major" && diff.released ? guidePath(diff.released) : undefined;
+    const files = new Map([...lock.files].filter(([path]) => path !== guide));
+    const seeded = new Set([...lock.seeded, ...(guide ? [guide] : [])]);
+    const schema = storeSnapshot(snapshotOf(model));
+    const history = [...(lock.release ? [...lock.release.history, lock.release.version] : [])];
+    const recorded = { ...lock, files, seeded, accepted: [], release: { version, digest, history, schema } } as Lock;
+    const changelog = withEntry(readProjectFile(dir, CHANGELOG)?.toString(), entryOf(version, diff, guide));
+    return {
+      conflicts,
+      changes: [...planFile(dir, CHANGELOG, changelog), ...planFile(dir, LOCK_FILE, lockText(recorded))],
+    };
+  });
+  return { ...diff, recorded: version };
+}
+
+function chooseVersion({ released, next, bump }: Diff, wanted: string | undefined): string {
+  if (wanted === undefined) return next;
+  const version = /^v?(\d+\.\d+\.\d+)$/.exec(wanted)?.[1];
+  if (!version || !semver.valid(version))
+    throw new InputError(`--version must be three numbers, such as 1.2.0, and ${wanted} is not.`);
+  if (released && (semver.lt(version, next) || semver.lte(version, released))) {
+    const least = bump === "none" ? `above ${released}` : `at least ${next}, since this is a ${bump} change`;
+    throw new InputError(`--version must be ${least}.`);
+  }
+  return version;
+}
+
+function entryOf(version: string, { changes, released }: Diff, guide: string | undefined): string {
+  const heading = `## ${version} (${new Date().toISOString().slice(0, 10)})\n\n`;
+  if (!released) {
+    const types = changes.filter(({ of }) => of === "resource");
+    return `${heading}The first release.\n\n${changesAsMarkdown(types)}`;
+  }
+  const advice = guide ? `Read the [upgrade guide](${guide}) first.\n\n` : "";
+  return heading + advice + (changesAsMarkdown(changes) || "Changes to code or docs, with the same schema.\n\n");
+}
+
+/** Puts an entry above the latest one, and leaves the rest as the user has it. */
+function withEntry(changelog = "# Changelog\n\n", entry: string): string {
+  const at = changelog.search(/^## \[?v?\d/m);
+  const text = at < 0 ? `${changelog.trimEnd()}\n\n${entry}` : changelog.slice(0, at) + entry + changelog.slice(at);
+  return text.replace(/\n+$/, "\n");
+}

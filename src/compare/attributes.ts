@@ -1,0 +1,131 @@
+import { replaces } from "../model/gaps.js";
+import type { Attribute } from "../model/provider-model.js";
+import { isTime, jsonText } from "../model/scalars.js";
+import { isComputed } from "../model/views.js";
+import { isInput } from "../model/walk.js";
+import type { Pair } from "./pairs.js";
+
+/** One difference, in words that follow its subject. */
+export interface Finding {
+  kind: string;
+  breaking: boolean;
+  says: string;
+  /** What a user has to do about a breaking one. */
+  remedy?: string;
+}
+
+export const breaking = (kind: string, says: string, remedy: string): Finding => ({
+  kind,
+  breaking: true,
+  says,
+  remedy,
+});
+export const compatible = (kind: string, says: string): Finding => ({ kind, breaking: false, says });
+
+/** The attribute's type in Terraform. */
+export function typeOf({ type, elem }: Attribute): string {
+  const name = { Integer: "number", JSON: "string" }[type as string] ?? type.toLowerCase();
+  return elem && type !== "JSON" ? `${name} of ${typeOf(elem)}` : name;
+}
+
+/** What a pair of attributes means for configurations and state that suit the older one. */
+export function findingsOf({ before, after, movedFrom, formerSiblings }: Pair): Finding[] {
+  if (!after) return [breaking("removed", "was removed", "Take it out of your configuration.")];
+  const now = after.attribute;
+  if (!before) {
+    const isFirstVariant =
+      now.is.has("Variant") && isInput(now) && !formerSiblings?.some(({ is }) => is.has("Variant"));
+    const isNeeded = now.is.has("Required") || isFirstVariant;
+    return [
+      isNeeded ? breaking("required", "was added, and is required", "Set it.") : compatible("added", "was added"),
+    ];
+  }
+  const was = before.attribute;
+  const moves = movedFrom === undefined ? [] : [breaking("renamed", `is now \`${after.path}\``, "Use the new name.")];
+  if (now.aliasOf && !was.aliasOf) return [compatible("deprecated", `is deprecated in favour of \`${now.aliasOf}\``)];
+  return [...moves, ...roleChanges(was, now), ...(isInput(was) && isInput(now) ? inputChanges(was, now) : [])];
+}
+
+function roleChanges(was: Attribute, now: Attribute): Finding[] {
+  const became = (test: (attribute: Attribute) => unknown) => !test(was) && Boolean(test(now));
+  const isRequired = ({ is }: Attribute) => is.has("Required");
+  const isSensitive = ({ is }: Attribute) => is.has("Sensitive");
+  return [
+    typeOf(was) !== typeOf(now) &&
+      breaking(
+        "type",
+        `changed from ${typeOf(was)} to ${typeOf(now)}`,
+        `Write it, and refer to it, as ${typeOf(now)}.`,
+      ),
+    became(isRequired) && breaking("required", "is now required", "Set it."),
+    became((one) => !isInput(one)) &&
+      breaking("read-only", "can no longer be set", "Take it out of your configuration."),
+    became((one) => !isComputed(one)) &&
+      !isRequired(now) &&
+      !was.is.has("Mirrored") &&
+      breaking("not-computed", "is no longer read from the API", "Set it, if anything refers to it."),
+    became(isSensitive) && breaking("sensitive", "is now sensitive", "Mark the outputs that show it as sensitive."),
+    became(isInput) && !isRequired(now) && compatible("settable", "can now be set"),
+    became((one) => !isRequired(one)) &&
+      isInput(now) &&
+      !now.is.has("Mirrored") &&
+      compatible("optional", "is now optional"),
+    became(({ deprecated }) => deprecated) && compatible("deprecated", "is deprecated"),
+  ].filter((finding) => finding !== false);
+}
+
+function inputChanges(was: Attribute, now: Attribute): Finding[] {
+  const defaultOf = ({ default: value }: Attribute) => (value === undefined ? "none" : jsonText(value));
+  const isRetired = now.is.has("Retired") || now.is.has("URLOnly") !== was.is.has("URLOnly");
+  const sameType = typeOf(was) === typeOf(now);
+  const [tighter, looser] = sameType ? [tightenings(was, now), tightenings(now, was)] : [[], []];
+  return [
+    !replaces(was) &&
+      replaces(now) &&
+      breaking("replaces", "now replaces the object when it changes", "Read the plan before you change it."),
+    was.default !== undefined &&
+      !isRetired &&
+      defaultOf(was) !== defaultOf(now) &&
+      breaking(
+        "default",
+        `had the default ${defaultOf(was)}, and now has ${defaultOf(now)}`,
+        "Set it, to keep the old value.",
+      ),
+    tighter.length > 0 && breaking("validation", `now ${tighter.join(", and ")}`, "Check your value."),
+    looser.length > 0 && tighter.length === 0 && !isRetired && compatible("relaxed", "accepts more values"),
+    replaces(was) && !replaces(now) && !isRetired && compatible("updatable", "can now be changed in place"),
+  ].filter((finding) => finding !== false);
+}
+
+/** The ways in which the second attribute refuses what the first took. */
+function tightenings(was: Attribute, now: Attribute): string[] {
+  const { min, max, is } = now;
+  const lost = now.enum && (was.enum ?? ["any other value"]).filter((value) => !now.enum?.includes(value));
+  const became = (trait: "AboveMin" | "BelowMax" | "StrictEnum") => is.has(trait) && !was.is.has(trait);
+  // An attribute and its former name exclude each other, which no older configuration can offend.
+  const related = (relation: "conflicts" | "requiredWith" | "exactlyOneOf" | "atLeastOneOf") =>
+    !is.has("Mirrored") &&
+    (now[relation] ?? []).length > 0 &&
+    String(now[relation]) !== String(was[relation]) &&
+    now[relation]?.join(", ");
+  const own = [
+    min !== undefined &&
+      (was.min === undefined || min > was.min || (min === was.min && became("AboveMin"))) &&
+      `has a minimum of ${min}`,
+    max !== undefined &&
+      (was.max === undefined || max < was.max || (max === was.max && became("BelowMax"))) &&
+      `has a maximum of ${max}`,
+    now.pattern !== undefined && now.pattern !== was.pattern && `must match ${now.pattern}`,
+    lost && lost.length > 0 && `lacks ${lost.join(", ")}`,
+    became("StrictEnum") && "refuses unknown values",
+    now.type === "Integer" && was.type === "Number" && "must be whole",
+    now.type === "JSON" && was.type !== "JSON" && "must be JSON",
+    isTime(now) && !isTime(was) && "must be a time",
+    (now.format === "Inverted") !== (was.format === "Inverted") && "means the opposite",
+    related("conflicts") && `conflicts with ${related("conflicts")}`,
+    related("requiredWith") && `needs ${related("requiredWith")}`,
+    (related("exactlyOneOf") || related("atLeastOneOf")) &&
+      `is one of a group with ${related("exactlyOneOf") || related("atLeastOneOf")}`,
+  ].filter((text) => typeof text === "string");
+  return [...own, ...(was.elem && now.elem ? tightenings(was.elem, now.elem) : [])];
+}

@@ -1,0 +1,75 @@
+import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
+
+/** All that users of a release rely on, and enough to go on serving a part of it that leaves the spec. */
+export interface Snapshot {
+  name: string;
+  endpoint?: string;
+  /** The provider block's arguments that depend on the API. */
+  settings: string[];
+  resources: DeclaredResource[];
+  dataSources: DeclaredDataSource[];
+}
+
+export function snapshotOf(model: ProviderModel): Snapshot {
+  const byKind = {
+    Token: ["token_file"],
+    Basic: ["username", "password"],
+    OAuth2: ["username", "password", "client_id"],
+  };
+  const credentials = model.auth.flatMap((one) => [
+    ...byKind[one.kind],
+    ...(one.kind === "Token" ? [one.setting] : []),
+  ]);
+  return {
+    name: model.name,
+    endpoint: model.endpoint,
+    settings: [...new Set([...credentials, ...[...model.variables, ...model.shared].map(({ name }) => name)])].sort(),
+    resources: [...model.resources, ...model.retired.resources],
+    dataSources: [...model.dataSources, ...model.retired.dataSources],
+  };
+}
+
+/** A snapshot as JSON, without what only the docs and the tests use. */
+export function storeSnapshot({ resources, dataSources, ...provider }: Snapshot): object {
+  const store = (attribute: Attribute): object => {
+    const { schemas: _schemas, doc: _doc, path: _path, is, attributes, elem, ...rest } = attribute;
+    return {
+      ...rest,
+      is: [...is].sort(),
+      attributes: attributes.length > 0 ? attributes.map(store) : undefined,
+      elem: elem && store(elem),
+    };
+  };
+  const omitted = { finding: undefined, remarks: undefined };
+  return {
+    ...provider,
+    resources: resources.map((one) => ({ ...one, ...omitted, attributes: one.attributes.map(store) })),
+    dataSources: dataSources.map((one) => ({
+      ...one,
+      ...omitted,
+      arguments: one.arguments.map(store),
+      attributes: one.attributes.map(store),
+    })),
+  };
+}
+
+export function reviveSnapshot(stored: Snapshot): Snapshot {
+  const revive = (attribute: Attribute): Attribute => ({
+    ...attribute,
+    path: [attribute.name],
+    schemas: {},
+    is: new Set(attribute.is),
+    attributes: (attribute.attributes ?? []).map(revive),
+    elem: attribute.elem && revive(attribute.elem),
+  });
+  return {
+    ...stored,
+    resources: stored.resources.map((one) => ({ ...one, remarks: [], attributes: one.attributes.map(revive) })),
+    dataSources: stored.dataSources.map((one) => ({
+      ...one,
+      remarks: [],
+      arguments: one.arguments.map(revive),
+      attributes: one.attributes.map(revive),
+    })),
+  };
+}

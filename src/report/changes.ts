@@ -1,0 +1,71 @@
+import type { Diff } from "../commands/diff.js";
+import type { Change, Comparison } from "../compare/index.js";
+import { markdown } from "../render/escape.js";
+import { questionsAsYaml } from "./questions.js";
+import { count, hang } from "./text.js";
+
+const plain = (text: string) => hang("  - ", text.replaceAll("`", ""));
+
+function sectionsOf(changes: readonly Change[]): [string, Change[]][] {
+  const sections: [string, Change[]][] = [
+    ["Breaking changes", changes.filter(({ breaking }) => breaking)],
+    ["Deprecations", changes.filter(({ kind }) => kind === "deprecated")],
+    ["Features", changes.filter(({ breaking, kind }) => !breaking && kind !== "deprecated")],
+  ];
+  return sections.filter(([, some]) => some.length > 0);
+}
+
+function verdictOf({ bump, released, next }: Diff): string {
+  if (bump === "none") return `Nothing has changed since ${released}.`;
+  if (!released) return `Nothing has been released, so nothing is breaking. The first version would be ${next}.`;
+  const why = bump === "patch" ? " The schema is the same; code or docs differ." : "";
+  return `This is a ${bump} change: ${released} to ${next}.${why}`;
+}
+
+export function diffText(diff: Diff): string {
+  const sections = sectionsOf(diff.changes).flatMap(([title, some]) => [
+    `${title}:`,
+    ...some.flatMap(({ text }) => plain(text)),
+    "",
+  ]);
+  return `${[...sections, ...diff.notes.flatMap((note) => hang("Note: ", note)), verdictOf(diff)].join("\n")}\n`;
+}
+
+export function changesAsMarkdown(changes: readonly Change[]): string {
+  return sectionsOf(changes)
+    .map(([title, some]) => `### ${title}\n\n${some.map(({ text }) => `- ${markdown(text)}\n`).join("")}\n`)
+    .join("");
+}
+
+export function diffMarkdown(diff: Diff): string {
+  const notes = diff.notes.map((note) => `> ${markdown(note)}\n\n`).join("");
+  return `${verdictOf(diff)}\n\n${changesAsMarkdown(diff.changes)}${notes}`.replace(/\n$/, "");
+}
+
+export function refusalText({ refused, questions }: Comparison, released: string): string {
+  const has = (kind: string) => refused.some((change) => change.kind === kind);
+  const ways = [
+    questions.length > 0 && "Answer the questions below in tfsmith.yaml, or run this in a terminal to be asked.",
+    has("renamed") && "Keep an old name working: set renamed_from to it, beside the new name in tfsmith.yaml.",
+    has("removed") &&
+      "Keep what was removed, as deprecated, until the next major version: set keep_removed: true in tfsmith.yaml.",
+    "Restore the old behaviour with an override in tfsmith.yaml, such as name, type, required, immutable or sensitive.",
+    "Make it a major version: run again with --allow-breaking. State is then upgraded, and a guide is written.",
+  ].filter((way) => way !== false);
+  return [
+    `Nothing was written, because of ${count(refused.length, "change")} that would break users of ${released}:`,
+    ...refused.flatMap(({ text }) => plain(text)),
+    "",
+    "The ways out:",
+    ...ways.flatMap(plain),
+    ...(questions.length > 0 ? ["", questionsAsYaml(questions)] : []),
+  ].join("\n");
+}
+
+export function missingHooksText(needed: readonly [string, string[]][]): string {
+  const lines = needed.flatMap(([name, obstacles]) => [
+    ...obstacles.flatMap((obstacle) => plain(`${name}: ${obstacle}.`)),
+    `    Run "tfsmith hook ${name} --upgrade", and write the conversion there.`,
+  ]);
+  return ["Nothing was written, because older state cannot be upgraded safely without your code:", ...lines].join("\n");
+}

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Lock } from "./lock.js";
+import { hashOf, hashOfProjectFile } from "./project-files.js";
+
+const isShipped = (path: string) =>
+  /^(docs\/.*\.md|(internal\/.*|[^/]*)\.go)$/.test(path) && !/_test\.go$|^internal\/(mock|acctest|probe)\//.test(path);
+
+/** The code and docs in a project that were not generated. */
+export function usersFiles(dir: string, lock: Lock | undefined): string[] {
+  const below = (folder: string) =>
+    existsSync(join(dir, folder))
+      ? readdirSync(join(dir, folder), { recursive: true, encoding: "utf8" }).map(
+          (path) => `${folder}/${path.split(sep).join("/")}`,
+        )
+      : [];
+  return [...readdirSync(dir), ...below("internal"), ...below("docs")].filter(
+    (path) => isShipped(path) && !lock?.files.has(path),
+  );
+}
+
+/** Sums up all that a release ships: the rendered code and docs, and the user's own. */
+export function digestOf(
+  dir: string,
+  rendered: readonly { path: string; content: string }[],
+  lock: Lock | undefined,
+): string {
+  const hashes = new Map(
+    rendered.filter(({ path }) => isShipped(path)).map(({ path, content }) => [path, hashOf(content)]),
+  );
+  for (const path of [...usersFiles(dir, lock), "go.mod"]) hashes.set(path, hashOfProjectFile(dir, path) ?? "");
+  return hashOf(
+    [...hashes]
+      .map((entry) => entry.join(" "))
+      .sort()
+      .join("\n"),
+  );
+}

@@ -1,0 +1,150 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
+import { findTool } from "../../../scripts/setup/tools.js";
+import { startMock } from "../../../src/index.js";
+import { documentOf, integer, list, object, string } from "../../discover/api.js";
+import { apiClient } from "../../support/api-client.js";
+import { generateProject, tfsmith } from "../../support/index.js";
+
+const verify = async (dir: string, args: string[] = [], env = {}) => {
+  const { exitCode, stdout, stderr } = await tfsmith(["verify", "--dir", dir, "--json", ...args], { env });
+  expect(stdout, stderr).toMatch(/^\{/);
+  return { exitCode, results: Object.fromEntries(JSON.parse(stdout).results.map((result) => [result.name, result])) };
+};
+
+test("a sample's tests pass on OpenTofu, with the user's values and where the settings publish it", async () => {
+  const config = readFileSync(join(import.meta.dirname, "settings.yaml"), "utf8");
+  const dir = await generateProject({
+    name: "uptime",
+    spec: join(import.meta.dirname, "../../../samples/uptime/openapi.yaml"),
+    config,
+  });
+  const { exitCode, results } = await verify(dir, [], { TF_ACC_TERRAFORM_PATH: await findTool("tofu") });
+  expect(
+    Object.values(results).map(({ status }) => status),
+    JSON.stringify(results),
+  ).toEqual(["passed", "passed"]);
+  expect(exitCode).toBe(0);
+
+  const read = (path: string) => readFileSync(join(dir, path), "utf8");
+  expect(read("internal/provider/monitor_gen_test.go")).toContain("local.prefix} of our own");
+  expect(read("internal/provider/monitor_gen_test.go")).not.toContain("labels");
+  expect(read("examples/provider/provider.tf")).toContain('"registry.example.com/example/uptime"');
+  expect(read(".github/actions/tfsmith/action.yml")).toContain(parse(config).publish.tfsmith);
+  expect(parse(read(".github/workflows/update.yml")).env.SPEC_URL).toBe("https://example.com/openapi.yaml");
+});
+
+const fields = {
+  title: { ...string, maxLength: 40 },
+  size: { ...integer, default: 3 },
+  pin: { ...string, writeOnly: true },
+};
+const shown = object({ id: { ...integer, readOnly: true }, ...fields });
+const collection = (path: string) => ({
+  [`POST ${path}`]: { takes: object(fields, "title"), gives: shown, status: 201 },
+  [`GET ${path}`]: { query: { page: integer, limit: integer }, gives: list(shown) },
+  [`GET ${path}/{id}`]: { gives: shown },
+  [`PATCH ${path}/{id}`]: { takes: object(fields), gives: shown },
+  [`DELETE ${path}/{id}`]: { status: 204 },
+});
+const action = object({ id: integer, status: { enum: ["running", "success", "error"] } });
+const SPEC = documentOf(
+  {
+    ...Object.assign(
+      {},
+      ...[
+        "/yards",
+        "/yards/{yard}/axes",
+        "/yards/{yard}/bins",
+        "/yards/{yard}/carts",
+        "/yards/{yard}/drums",
+        "/eggs",
+      ].map(collection),
+    ),
+    "DELETE /eggs/{id}": { query: { "reason!": string }, gives: object({ action }) },
+    "GET /actions/{id}": { gives: object({ action }) },
+  },
+  {
+    security: [{ key: [] }],
+    components: { securitySchemes: { key: { type: "apiKey", in: "header", name: "X-Key" } } },
+  },
+);
+
+test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing and an import that drops a parent", async () => {
+  const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests: { egg: { skip: "they break" } } } });
+  const plant = (name: string, sound: RegExp, faulty: string) => {
+    const path = join(dir, `internal/provider/yard_${name}_gen.go`);
+    expect(readFileSync(path, "utf8")).toMatch(sound);
+    writeFileSync(path, readFileSync(path, "utf8").replace(sound, faulty));
+  };
+  plant("axe", /Name: "size",/, '$& Wire: "sise",');
+  plant("bin", /("PATCH".*), Body: api.JSONBody/, "$1");
+  plant("cart", /\tDelete: .*\n/, "");
+  plant("drum", /Keys: \[\]string\{"yard", /, "Keys: []string{");
+
+  const { exitCode, results } = await verify(dir);
+  expect(exitCode).toBe(1);
+  expect(results).toMatchObject({
+    egg: { status: "skipped", reason: "they break" },
+    yard: { status: "passed" },
+    yard_axe: {
+      status: "failed",
+      step: "update",
+      reason: expect.stringContaining("size"),
+      request: expect.stringContaining('"sise"'),
+    },
+    yard_bin: { status: "failed", step: "update", request: expect.stringContaining("PATCH /yards/") },
+    yard_cart: { status: "failed", step: "destroy", cure: expect.stringContaining("delete") },
+    yard_drum: { status: "failed" },
+  });
+});
+
+describe("the mock", () => {
+  let mock: Awaited<ReturnType<typeof startMock>>;
+  let api: ReturnType<typeof apiClient>;
+  let dir: string;
+  beforeAll(async () => {
+    dir = await generateProject({ name: "farm", spec: SPEC });
+    mock = await startMock({ dir });
+    api = apiClient(mock.url, { "x-key": "any" });
+  });
+  afterAll(() => mock?.stop());
+
+  test.each([
+    [404, "GET", "/barns", undefined, "no path"],
+    [405, "PUT", "/yards", {}, "no PUT"],
+    [400, "DELETE", "/eggs/1", undefined, "reason is required"],
+    [422, "POST", "/yards", { size: 1 }, "title"],
+    [422, "POST", "/yards", { title: "a", size: "large" }, "/size"],
+    [404, "POST", "/yards/77/bins", { title: "a" }, "parent"],
+  ])("answers %i to %s %s", async (status, method, path, body, message) => {
+    expect(await api(method, path, body)).toMatchObject({
+      status,
+      body: { message: expect.stringContaining(message) },
+    });
+  });
+
+  test("wants credentials, and says when its port is taken", async () => {
+    expect(mock.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+    expect((await apiClient(mock.url)("GET", "/yards")).status).toBe(401);
+    const second = await tfsmith(["mock", "--dir", dir, "--port", new URL(mock.url).port]);
+    expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("in use") });
+  });
+
+  test("assigns keys, applies defaults, hides what is write-only, and pages lists", async () => {
+    const made = [];
+    for (const title of ["a", "b", "c"]) made.push((await api("POST", "/yards", { title, pin: "1" })).body);
+    onTestFinished(() => Promise.all(made.map(({ id }) => api("DELETE", `/yards/${id}`))));
+    expect(made[0]).toEqual({ id: expect.any(Number), title: "a", size: 3 });
+    expect((await api("GET", "/yards?page=2&limit=2")).body).toEqual([made[2]]);
+  });
+
+  test("runs a job", async () => {
+    const { id } = (await api("POST", "/eggs", { title: "a" })).body;
+    const { action } = (await api("DELETE", `/eggs/${id}?reason=x`)).body;
+    expect(action.status).toBe("running");
+    expect((await api("GET", `/actions/${action.id}`)).body.action.status).toBe("success");
+  });
+});

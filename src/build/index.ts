@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addressesOf } from "../model/address.js";
+import { addressesOf, packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { goBuild } from "./go.js";
 
@@ -17,9 +17,9 @@ export interface Build {
 /** Builds the provider in its project's folder, which must be an absolute path. */
 export async function buildProvider(
   dir: string,
-  model: Pick<ProviderModel, "name" | "namespace" | "publish">,
+  model: Pick<ProviderModel, "name" | "namespace" | "publish" | "isBeta">,
 ): Promise<Build> {
-  const binary = join(dir, `terraform-provider-${model.name}${process.platform === "win32" ? ".exe" : ""}`);
+  const binary = join(dir, `terraform-provider-${packageOf(model)}${process.platform === "win32" ? ".exe" : ""}`);
   await goBuild(dir, binary);
 
   const cliConfig = join(dir, "dev.tfrc");

@@ -7,11 +7,11 @@ import { isWithin } from "../write/project-files.js";
 
 const isWindows = process.platform === "win32";
 
-export function outcome({ dir, model, changes, build }: Generated): string {
+export function outcome({ dir, model, changes, build, betaBuild }: Generated): string {
   const dataSources = model.dataSources.length + model.resources.filter(({ read }) => read).length;
   const parts = `${count(model.resources.length, "resource")} and ${count(dataSources, "data source")}`;
   const lines = [changes.length > 0 ? `Generated ${parts} in ${shown(dir)}` : `Up to date: ${parts}.`];
-  if (build) lines.push(`Built ${shown(build.binary)}`);
+  for (const built of [build, betaBuild]) if (built) lines.push(`Built ${shown(built.binary)}`);
   return `${[...lines, ...model.notes.flatMap((note) => hang("Note: ", note))].join("\n")}\n`;
 }
 

@@ -18,8 +18,9 @@ import {
   readProjectFile,
   writeProject,
 } from "../write/index.js";
+import { BETA_FOLDER, betaFiles } from "./beta.js";
 import type { Generated, Progress, RunOptions } from "./options.js";
-import { modelOf } from "./pipeline.js";
+import { type Described, modelOf } from "./pipeline.js";
 import { locateRecorded, SAVED_SPECS, type SpecRecord } from "./spec-source.js";
 
 /** A project in the making. The text of `tfsmith.yaml` is the only record of what was decided. */
@@ -27,6 +28,8 @@ export interface Draft {
   dir: string;
   spec: Spec;
   discovery: Discovery;
+  /** The second spec, if there is one. */
+  beta?: Described;
   lock?: Lock;
   text: string;
   /** The text as this run last saw it on disk. */
@@ -57,7 +60,7 @@ export function configOf(dir: string, text: string) {
 }
 
 export function draftModel(draft: Draft): ProviderModel {
-  return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock);
+  return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock, draft.beta);
 }
 
 /** Records the settings that differ from what the text already says. */
@@ -92,13 +95,14 @@ function overtaken(what: string): TfsmithError {
 }
 
 export async function renderDraft(
-  { comparison, lock, seeds = [] }: Draft,
+  { dir, comparison, lock, seeds = [] }: Draft,
   model: ProviderModel,
 ): Promise<RenderedFile[]> {
   const { render } = await import("../render/index.js");
   const schema = { path: "tfsmith.schema.json", content: configJsonSchema(), owner: "tfsmith" } as const;
   const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
-  return [...render(model, since), schema, ...seeds];
+  const stable = render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
+  return [...stable, ...(model.beta ? betaFiles(dir, render(model.beta, since), lock) : []), schema, ...seeds];
 }
 
 /** Renders once, and gives a function that compares the result with the disk. */
@@ -131,7 +135,8 @@ export async function finishDraft(draft: Draft, model: ProviderModel, options: R
   if (options.build === false) return generated;
   options.progress?.step("Building the provider (a first build takes a few minutes)");
   const { buildProvider } = await import("../build/index.js");
-  return { ...generated, build: await buildProvider(dir, model) };
+  const build = await buildProvider(dir, model);
+  return { ...generated, build, betaBuild: model.beta && (await buildProvider(join(dir, BETA_FOLDER), model.beta)) };
 }
 
 export function describeChanges(changes: readonly Change[]): Generated["changes"] {

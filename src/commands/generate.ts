@@ -68,10 +68,12 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
   const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
   const record = options.spec === undefined ? undefined : recordSpec(dir, source, loaded);
   const { spec } = loaded;
+  const beta = config.beta_spec && (await openSpec(locateRecorded(dir, config.beta_spec), { allowExternalRefs })).spec;
   const draft = {
     dir,
     spec,
     discovery: discover(spec),
+    beta: beta ? { spec: beta, discovery: discover(beta) } : undefined,
     lock,
     text: saved,
     saved,

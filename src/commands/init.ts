@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { newConfigText } from "../decide/index.js";
+import { possibleActions, verbName } from "../decide/verbs.js";
 import { discover } from "../discover/index.js";
 import { InputError } from "../errors.js";
 import { loadSpec } from "../load/index.js";
 import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { freeName } from "../model/spelling.js";
 import { readLock } from "../write/index.js";
 import {
   amend,
@@ -46,6 +48,7 @@ export async function init(options: InitOptions): Promise<Generated> {
   if (interviewer && !configOf(draft.dir, draft.text).config.resources) {
     await askIdentity(draft, options, interviewer);
     if (!options.only?.length) await askResources(draft, model, interviewer);
+    await askActions(draft, model, interviewer);
     model = draftModel(draft);
   }
   // With nobody to ask, the answers need a file to go in.
@@ -144,5 +147,20 @@ async function askResources(draft: Draft, { resources }: ProviderModel, intervie
   const unticked = resources.filter(({ key }) => !chosen.has(key));
   const settings = unticked.map(({ key }) => ({ path: ["resources", key, "exclude"], value: true }));
   amend(draft, settings);
+  await saveDraft(draft);
+}
+
+async function askActions(draft: Draft, { spec, skipped }: ProviderModel, interviewer: Interviewer): Promise<void> {
+  const taken = new Set<string>();
+  const found = possibleActions(spec, skipped).map((operation) => {
+    const name = freeName(verbName(operation), (candidate) => taken.has(candidate));
+    taken.add(name);
+    return { name, operation: operation.id };
+  });
+  const chosen = found.length > 0 ? await interviewer.actions?.(found) : [];
+  amend(
+    draft,
+    (chosen ?? []).map(({ name, operation }) => ({ path: ["actions", name], value: operation })),
+  );
   await saveDraft(draft);
 }

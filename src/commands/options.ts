@@ -30,8 +30,15 @@ export interface Interviewer {
   identity(part: keyof Identity, suggestion: string): Promise<string>;
   /** Gives the keys of the resources to generate. */
   resources(found: readonly Resource[]): Promise<ReadonlySet<string>>;
+  /** Gives those of the verbs to offer as actions. Without it there are none. */
+  actions?(found: readonly PossibleAction[]): Promise<PossibleAction[]>;
   /** `each` and `together` ask again in that way, and `rest` takes what is recommended from here on. */
   question(question: Question, place: QuestionPlace): Promise<Answer>;
+}
+
+export interface PossibleAction {
+  name: string;
+  operation: string;
 }
 
 export type Answer = Choice | "each" | "together" | "rest";
@@ -51,4 +58,5 @@ export interface Generated {
   /** The project's paths that were written or removed, or with `check`, that would be. */
   changes: { path: string; kind: "added" | "changed" | "removed" | "edited" | "foreign" }[];
   build?: Build;
+  betaBuild?: Build;
 }

@@ -1,21 +1,51 @@
+import type { Channel } from "../decide/fields.js";
 import type { ConfigFile } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
 import { InputError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
-import type { ProviderModel } from "../model/provider-model.js";
+import type { Names, ProviderModel } from "../model/provider-model.js";
 import type { Lock } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
-export function modelOf(spec: Spec, discovery: Discovery, file: ConfigFile, lock?: Lock): ProviderModel {
-  const schema = lock?.release?.schema;
-  const released =
-    schema && new Set([...schema.resources, ...schema.dataSources].flatMap(({ key, name }) => [key, name]));
-  const decisions = decide(spec, discovery, file, lock?.names, released);
-  const model = buildModel(decisions, lock?.names);
-  const { answered, notes } = checkFields(file, decisions, lock?.names.answered);
-  return { ...model, notes: [...model.notes, ...notes], names: { ...model.names, answered } };
+export function modelOf(
+  spec: Spec,
+  discovery: Discovery,
+  file: ConfigFile,
+  lock?: Lock,
+  beta?: Described,
+): ProviderModel {
+  const schemas = [lock?.release?.schema, lock?.release?.schema.beta].flatMap((schema) => schema ?? []);
+  const members = schemas.flatMap((schema) => [...schema.resources, ...schema.dataSources, ...schema.ephemerals]);
+  const released = lock?.release && new Set(members.flatMap(({ key, name }) => [key, name]));
+  const build = (from: Described, channel: Channel, given: Names | undefined): ProviderModel => {
+    const decisions = decide(from.spec, from.discovery, file, given, released, channel);
+    const model = buildModel(decisions, given);
+    const { answered, notes } = checkFields(file, decisions, given?.answered);
+    return { ...model, notes: [...model.notes, ...notes], names: { ...model.names, answered } };
+  };
+
+  // The beta provider has everything, so it is the one that the file is checked against.
+  const channel: Channel = { isStable: false, hasBeta: beta !== undefined };
+  const whole = build(
+    beta ?? { spec, discovery },
+    channel,
+    beta && lock ? { ...lock.names, ...lock.names.beta } : lock?.names,
+  );
+  if (!channel.hasBeta) return whole;
+  const { resources, dataSources } = (beta ? lock?.names : whole.names) ?? { resources: {}, dataSources: {} };
+  const stable = build({ spec, discovery }, { isStable: true }, { ...whole.names, resources, dataSources });
+  const own = { resources: whole.names.resources, dataSources: whole.names.dataSources };
+  const names = beta
+    ? { ...whole.names, resources: stable.names.resources, dataSources: stable.names.dataSources, beta: own }
+    : whole.names;
+  return { ...stable, questions: whole.questions, notes: whole.notes, names, beta: { ...whole, isBeta: true } };
+}
+
+export interface Described {
+  spec: Spec;
+  discovery: Discovery;
 }
 
 export function requireResources(model: ProviderModel, discovery: Discovery): void {

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { requireGo } from "../build/index.js";
 import { suggest } from "../decide/nearest.js";
 import { matcher } from "../decide/patterns.js";
@@ -6,6 +7,7 @@ import { InputError } from "../errors.js";
 import { resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
 import { type Lock, readProjectFile } from "../write/index.js";
+import { BETA_FOLDER } from "./beta.js";
 import type { Progress } from "./options.js";
 import { requireGenerated } from "./project.js";
 
@@ -16,6 +18,8 @@ export interface VerifyOptions {
   only?: string[];
   /** Tests on the API that `<NAME>_ENDPOINT` names, and sweeps it afterwards. */
   live?: boolean;
+  /** Tests the beta provider. */
+  beta?: boolean;
   progress?: Progress;
   onResult?(result: TestResult, done: number, total: number): void;
 }
@@ -29,14 +33,17 @@ export interface Verification {
 
 /** Runs the generated lifecycle tests. */
 export async function verify(options: VerifyOptions = {}): Promise<Verification> {
-  const { dir, lock, config } = requireGenerated(options.dir);
+  const { dir: project, lock, config } = requireGenerated(options.dir);
+  const folder = options.beta ? `${BETA_FOLDER}/` : "";
+  const dir = join(project, folder);
   const endpoint = `${config.provider.name.toUpperCase()}_ENDPOINT`;
   if (options.live && !process.env[endpoint]) {
     throw new InputError(
       `--live makes and deletes real objects, so it has no default. Set ${endpoint} to the API to test on.`,
     );
   }
-  const all = testsIn(dir, lock);
+  const all = testsIn(project, lock, `${folder}internal/`);
+  if (all.size === 0) throw new InputError(`The project has no ${options.beta ? "beta provider" : "generated tests"}.`);
   const chosen = selectNames([...all.values()], options.only);
   const tests = new Map([...all].filter(([, name]) => chosen.includes(name)));
   await requireGo();
@@ -68,8 +75,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
 }
 
 /** From each generated test to its resource. The files are read, and not the spec, so that what is on disk is what is tested. */
-function testsIn(dir: string, lock: Lock): Map<string, string> {
-  const files = [...lock.files.keys()].filter((path) => path.endsWith("_gen_test.go"));
+function testsIn(dir: string, lock: Lock, folder: string): Map<string, string> {
+  const files = [...lock.files.keys()].filter((path) => path.startsWith(folder) && path.endsWith("_gen_test.go"));
   return new Map(
     files.flatMap((path): [string, string][] => {
       const [, test, name] =

@@ -65,6 +65,10 @@ function roleChanges(was: Attribute, now: Attribute): Finding[] {
       !was.is.has("Mirrored") &&
       breaking("not-computed", "is no longer read from the API", "Set it, if anything refers to it."),
     became(isSensitive) && breaking("sensitive", "is now sensitive", "Mark the outputs that show it as sensitive."),
+    became(({ is }) => is.has("Additive")) && compatible("additive", "now leaves alone the keys that others set"),
+    became(({ is }) => !is.has("Additive")) &&
+      !now.is.has("URLOnly") &&
+      breaking("additive", "now takes away the keys that others set", "List them all."),
     became(isInput) && !isRequired(now) && compatible("settable", "can now be set"),
     became((one) => !isRequired(one)) &&
       isInput(now) &&

@@ -1,5 +1,5 @@
 import type { Attribute, DeclaredResource } from "../model/provider-model.js";
-import { attributesOf, lookupOf } from "../model/views.js";
+import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
 import { importKeysOf } from "../model/walk.js";
 import { breaking, compatible, type Finding, findingsOf, typeOf } from "./attributes.js";
 import { pairAttributes } from "./pairs.js";
@@ -12,7 +12,9 @@ export interface Change {
   /** Such as `added`, `removed`, `renamed`, `type`, `required` or `validation`. */
   kind: string;
   breaking: boolean;
-  of: "provider" | "resource" | "data source";
+  of: "provider" | "resource" | "data source" | "ephemeral resource" | "action" | "list resource" | "function";
+  /** Set when only the beta provider has the change. */
+  beta?: boolean;
   /** The type's name in the older release, without the provider's. */
   name: string;
   /** The attribute's dotted path, if it is about one. */
@@ -39,6 +41,30 @@ export function successorIn<Now extends DeclaredResource>(
   );
 }
 
+const operationsIn = (all: readonly DeclaredResource[]) =>
+  new Map(all.flatMap((one) => namesOf(one).map((name) => [name, operationAttributes(one)] as const)));
+const namesOf = ({ name, aliases }: DeclaredResource) => [name, ...aliases];
+
+/** The other things that a configuration can name, each with its arguments. */
+const OTHER_KINDS: [Change["of"], (snapshot: Snapshot) => Map<string, Attribute[]>][] = [
+  ["ephemeral resource", ({ ephemerals }) => operationsIn(ephemerals)],
+  ["action", ({ actions }) => operationsIn(actions)],
+  [
+    "list resource",
+    ({ resources }) =>
+      new Map(resources.filter(isListable).flatMap((one) => namesOf(one).map((name) => [name, listArguments(one)]))),
+  ],
+  [
+    "function",
+    ({ resources }) =>
+      new Map(
+        resources
+          .flatMap((one) => namesOf(one).flatMap((name) => functionsOf({ ...one, name })))
+          .map(({ name }) => [name, []]),
+      ),
+  ],
+];
+
 export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
   const about = (
     of: Change["of"],
@@ -46,10 +72,8 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
     attribute: string | undefined,
     { says, ...finding }: Finding,
   ): Change => {
-    const type =
-      of === "provider"
-        ? "The provider"
-        : `${of === "resource" ? "Resource" : "Data source"} \`${after.name}_${name}\``;
+    const kind = `${of.charAt(0).toUpperCase()}${of.slice(1)}`;
+    const type = of === "provider" ? "The provider" : `${kind} \`${of === "function" ? "" : `${after.name}_`}${name}\``;
     return { ...finding, of, name, attribute, text: `${type}${attribute ? `: \`${attribute}\`` : ""} ${says}.` };
   };
   const inAttributes = (of: Change["of"], name: string, was: Attribute[], now: Attribute[]) =>
@@ -98,6 +122,25 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
       ? [was.arguments, now.arguments]
       : [attributesOf(was, before.resources), attributesOf(now, after.resources)];
     changes.push(...inAttributes("data source", was.name, ours, theirs));
+  }
+  for (const [of, membersOf] of OTHER_KINDS) {
+    const [ours, theirs] = [membersOf(before), membersOf(after)];
+    for (const [name, was] of ours) {
+      const now = theirs.get(name);
+      const removal = about(
+        of,
+        name,
+        undefined,
+        breaking("removed", "was removed", "Take it out of your configuration."),
+      );
+      changes.push(...(now ? inAttributes(of, name, was, now) : [removal]));
+    }
+    // Those that come with a new resource are no news of their own.
+    const isNews = (name: string) =>
+      !ours.has(name) && (of === "action" || of === "ephemeral resource" || fresh.length === 0);
+    changes.push(
+      ...[...theirs.keys()].filter(isNews).map((name) => about(of, name, undefined, compatible("added", "was added"))),
+    );
   }
   const known = new Set(before.dataSources.map(({ name }) => name));
   const added = after.dataSources.filter(({ name }) => !known.has(name));

@@ -22,8 +22,38 @@ export interface Comparison {
 
 /** Compares a new model with the last release, and adds to it what keeps that release's users going. */
 export function compare(model: ProviderModel, released: Snapshot | undefined, softening: Softening): Comparison {
+  const stable = compareOne(model, released, softening);
+  if (!model.beta && !released?.beta) return stable;
+  const beta = model.beta && compareOne(model.beta, released?.beta, softening);
+  const known = new Set(stable.changes.map(idOf));
+  const own = (beta?.changes ?? [BETA_REMOVED]).filter((change) => !known.has(idOf(change)));
+  const changes = [
+    ...stable.changes,
+    ...own.map((change) => ({ ...change, beta: true, text: `In beta: ${change.text}` })),
+  ];
+  return {
+    changes,
+    refused: changes.filter((change) => change.breaking && !softening.accepted.has(idOf(change))),
+    questions: [
+      ...stable.questions,
+      ...(beta?.questions ?? []).filter(({ id }) => !stable.questions.some((one) => one.id === id)),
+    ],
+    needHooks: new Map([...stable.needHooks, ...(beta?.needHooks ?? [])]),
+  };
+}
+
+const BETA_REMOVED: Change = {
+  kind: "removed",
+  breaking: true,
+  of: "provider",
+  name: "beta",
+  text: "The provider was removed.",
+  remedy: "Use the stable one.",
+};
+
+function compareOne(model: ProviderModel, released: Snapshot | undefined, softening: Softening): Comparison {
   if (!released) {
-    const nothing = { ...snapshotOf(model), resources: [], dataSources: [] };
+    const nothing = { ...snapshotOf(model), resources: [], dataSources: [], ephemerals: [], actions: [] };
     return { changes: changesBetween(nothing, snapshotOf(model)), refused: [], questions: [], needHooks: new Map() };
   }
   const questions = renameQuestions(model, released);
@@ -45,7 +75,11 @@ export function compare(model: ProviderModel, released: Snapshot | undefined, so
 
 /** The ids of every break between a release and a model, were nothing kept for compatibility. */
 export function breaksOf(model: ProviderModel, released: Snapshot): string[] {
-  return changesBetween(released, snapshotOf(model))
-    .filter(({ breaking }) => breaking)
-    .map(idOf);
+  const inBeta = released.beta ? (model.beta ? breaksOf(model.beta, released.beta) : [idOf(BETA_REMOVED)]) : [];
+  return [
+    ...changesBetween(released, snapshotOf(model))
+      .filter(({ breaking }) => breaking)
+      .map(idOf),
+    ...inBeta,
+  ];
 }

@@ -1,4 +1,5 @@
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
+import { takesDefaultLabels } from "../model/views.js";
 
 /** All that users of a release rely on, and enough to go on serving a part of it that leaves the spec. */
 export interface Snapshot {
@@ -8,6 +9,9 @@ export interface Snapshot {
   settings: string[];
   resources: DeclaredResource[];
   dataSources: DeclaredDataSource[];
+  ephemerals: DeclaredResource[];
+  actions: DeclaredResource[];
+  beta?: Snapshot;
 }
 
 export function snapshotOf(model: ProviderModel): Snapshot {
@@ -23,14 +27,23 @@ export function snapshotOf(model: ProviderModel): Snapshot {
   return {
     name: model.name,
     endpoint: model.endpoint,
-    settings: [...new Set([...credentials, ...[...model.variables, ...model.shared].map(({ name }) => name)])].sort(),
+    settings: [
+      ...new Set([
+        ...credentials,
+        ...[...model.variables, ...model.shared].map(({ name }) => name),
+        ...(takesDefaultLabels(model) ? ["default_labels"] : []),
+      ]),
+    ].sort(),
     resources: [...model.resources, ...model.retired.resources],
     dataSources: [...model.dataSources, ...model.retired.dataSources],
+    ephemerals: model.ephemerals,
+    actions: model.actions,
+    beta: model.beta && snapshotOf(model.beta),
   };
 }
 
 /** A snapshot as JSON, without what only the docs and the tests use. */
-export function storeSnapshot({ resources, dataSources, ...provider }: Snapshot): object {
+export function storeSnapshot({ resources, dataSources, ephemerals, actions, beta, ...provider }: Snapshot): object {
   const store = (attribute: Attribute): object => {
     const { schemas: _schemas, doc: _doc, path: _path, is, attributes, elem, ...rest } = attribute;
     return {
@@ -41,9 +54,13 @@ export function storeSnapshot({ resources, dataSources, ...provider }: Snapshot)
     };
   };
   const omitted = { finding: undefined, remarks: undefined };
+  const storeResource = (one: DeclaredResource) => ({ ...one, ...omitted, attributes: one.attributes.map(store) });
   return {
     ...provider,
-    resources: resources.map((one) => ({ ...one, ...omitted, attributes: one.attributes.map(store) })),
+    ephemerals: ephemerals.map(storeResource),
+    actions: actions.map(storeResource),
+    beta: beta && storeSnapshot(beta),
+    resources: resources.map(storeResource),
     dataSources: dataSources.map((one) => ({
       ...one,
       ...omitted,
@@ -62,9 +79,13 @@ export function reviveSnapshot(stored: Snapshot): Snapshot {
     attributes: (attribute.attributes ?? []).map(revive),
     elem: attribute.elem && revive(attribute.elem),
   });
+  const reviveResource = (one: DeclaredResource) => ({ ...one, remarks: [], attributes: one.attributes.map(revive) });
   return {
     ...stored,
-    resources: stored.resources.map((one) => ({ ...one, remarks: [], attributes: one.attributes.map(revive) })),
+    ephemerals: stored.ephemerals.map(reviveResource),
+    actions: stored.actions.map(reviveResource),
+    beta: stored.beta && reviveSnapshot(stored.beta),
+    resources: stored.resources.map(reviveResource),
     dataSources: stored.dataSources.map((one) => ({
       ...one,
       remarks: [],

@@ -37,7 +37,7 @@ export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, 
       inAttributes("resource", was.name, was.attributes, now.attributes);
       inheritNames(was, now, (kind) => isOpen("resource", was.name, kind));
     } else if (keepRemoved && isOpen("resource", was.name, "removed")) {
-      model.retired.resources.push({ ...was, deprecated: GONE, lists: [] });
+      model.retired.resources.push({ ...was, deprecated: GONE });
     }
   }
   const resources = [...model.resources, ...model.retired.resources];

@@ -9,6 +9,8 @@ const names = z.array(z.string());
 const flag = z.boolean();
 const operation = z.string().regex(/^[A-Z]+ \//, "must be written METHOD /path");
 const duration = z.string().regex(/^(\d+(ms|s|m|h))+$/, "must be a duration such as 30s, 10m or 1h30m");
+const minVersion = z.enum(["stable", "beta"]).describe("With beta, only the beta provider has it.");
+const deletionPolicy = z.enum(["delete", "prevent", "abandon"]);
 const statuses = z.array(z.int().min(100).max(599));
 
 const field = z
@@ -58,6 +60,9 @@ const field = z
     required_with: names.describe("Sibling fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
+    write_only: flag.describe("Whether a string has a write-only twin. A secret has one by default."),
+    additive: flag.describe("Whether a map is managed key by key, as labels and annotations are by default."),
+    min_version: minVersion,
     renamed_from: z
       .union([z.string(), z.literal(false)])
       .describe("The name that it was released under, or its dotted path if it has moved. False says that it is new."),
@@ -161,6 +166,9 @@ const resource = z
     renamed_from: z
       .union([name, z.literal(false)])
       .describe("The name that it was released under. False says that it is new."),
+    min_version: minVersion,
+    iam: flag.describe("False keeps an access policy as one plain resource."),
+    deletion_policy: deletionPolicy.describe("Adds the attribute deletion_policy, with this default."),
     handwritten: flag.describe("Its declaration is in a file of your own, as `tfsmith eject` leaves it."),
     fields: z.record(z.string(), field).describe("Settings by dotted field path or pattern."),
   })
@@ -208,6 +216,9 @@ const provider = z.strictObject({
     .optional()
     .describe("Parameters that may be set once in the provider block, by name."),
   auth: z.array(auth).optional().describe("The ways to authenticate, the preferred one first, instead of the spec's."),
+  deletion_policy: deletionPolicy
+    .optional()
+    .describe("Adds the attribute deletion_policy to every resource, with this default."),
   credential_check: z
     .union([operation, z.literal(false)])
     .optional()
@@ -219,12 +230,14 @@ export const dataSourceSchema = resource.pick({
   exclude: true,
   description: true,
   deprecated: true,
+  min_version: true,
   fields: true,
 });
 
 export const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION).describe("The version of this file's format."),
   spec: z.string().describe("The path or URL of the API description."),
+  beta_spec: z.string().optional().describe("The path of a second description, which the beta provider is made from."),
   overlays: names.optional().describe("OpenAPI Overlay files, applied to the spec in order."),
   provider: provider.describe("The provider's identity and connection."),
   only: names.optional().describe("Generates only the resources and data sources whose names match these patterns."),
@@ -240,6 +253,11 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
+  actions: z.record(name, operation).optional().describe("The operations to offer as actions, by name."),
+  ephemerals: z
+    .record(name, z.union([operation, z.literal(false)]))
+    .optional()
+    .describe("The operations to offer as ephemeral resources, by name, or false for one that is inferred."),
   new_objects: z
     .enum(["ask", "include", "exclude"])
     .optional()

@@ -5,7 +5,7 @@ import { withBehaviour } from "./behaviour.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { Decided, Decisions, GivenNames } from "./decisions.js";
 import { providerSettings } from "./extensions/provider.js";
-import { type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
+import { type Channel, type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
 import { flatten } from "./layers.js";
 import { admitNewcomers, type Released } from "./newcomers.js";
 import { schemasOf, stepsOf } from "./operations.js";
@@ -15,6 +15,7 @@ import { forEachCreate, restate } from "./restate.js";
 import { checkNames, leftOut, nameOf } from "./selection.js";
 import { skippedAfter } from "./skipped.js";
 import { checkTests, gatherSubjects, layersOf, type Subject } from "./subjects.js";
+import { decideVerbs } from "./verbs.js";
 
 const NONE_GIVEN: GivenNames = { resources: {}, dataSources: {} };
 
@@ -31,6 +32,7 @@ export function decide(
   file: ConfigFile,
   given: GivenNames = NONE_GIVEN,
   released?: Released,
+  channel: Channel = { isStable: false },
 ): Decisions {
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields } = providerSettings(spec, discovery, file);
@@ -40,6 +42,13 @@ export function decide(
     if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);
   }
 
+  const byId = new Map(subjects.resources.map((subject) => [subject.id, subject]));
+  for (const subject of [...subjects.resources, ...subjects.dataSources]) {
+    const listed = byId.get((subject.finding as Readable | undefined)?.of ?? "");
+    if (![subject, listed].some((one) => one && flatten(layersOf(one)).settings.min_version === "beta")) continue;
+    channel.hasBeta = true;
+    if (channel.isStable) reasons.set(subject, `${subject.key} is in the beta provider alone`);
+  }
   const newcomers = admitNewcomers(subjects, reasons, file.config, released);
   notes.push(...subjects.departed, ...newcomers.notes);
 
@@ -56,6 +65,7 @@ export function decide(
   const fieldLedger: FieldLedger = {
     shared: fields.flatMap(fieldEntries),
     logs: [],
+    channel,
     leftOut: [...reasons.keys()].flatMap((subject) => [subject.key, nameOf(subject)]),
   };
   const resources = keptResources.map(({ subject, object, settings }) =>
@@ -92,6 +102,18 @@ export function decide(
     questions,
     notes,
     fieldLedger,
+    // After a release, a credential call that is new is no more published unasked than any other object.
+    verbs: decideVerbs(
+      spec,
+      file,
+      skipped,
+      dataSources,
+      (name) =>
+        !released ||
+        released.has(name) ||
+        file.config.new_objects === "include" ||
+        Object.hasOwn({ ...file.config.resources, ...file.config.data_sources }, name),
+    ),
   };
 }
 

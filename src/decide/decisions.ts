@@ -5,6 +5,7 @@ import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config
 import type { FieldLedger } from "./fields.js";
 import type { PublishSettings } from "./publish-settings.js";
 import type { TestSettings } from "./test-settings.js";
+import type { Verbs } from "./verbs.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
 export interface Decisions {
@@ -20,6 +21,7 @@ export interface Decisions {
   /** The open questions about whole objects: key, update and destroy. */
   questions: Question[];
   notes: string[];
+  verbs: Verbs;
   /** Filled by the calls of `field()`, and read by `checkFields`. */
   fieldLedger: FieldLedger;
 }

@@ -27,7 +27,14 @@ export interface FieldLog {
   references: { path: readonly string[]; settings: FieldSettings; origin: Origin }[];
 }
 
+/** Which of the two providers is being decided. `hasBeta` is set on meeting anything that is for the beta one alone. */
+export interface Channel {
+  isStable: boolean;
+  hasBeta?: boolean;
+}
+
 export interface FieldLedger {
+  channel: Channel;
   /** The entries of the top-level `fields`. */
   shared: FieldEntry[];
   logs: FieldLog[];
@@ -78,7 +85,7 @@ export function fieldLookup(
       if (isNew && REFERENCES.some((one) => settings[one])) log.references.push({ path: [...path], settings, origin });
     };
     let settings = schemaSettings(schemas, refer);
-    if (!hasEntries) return settings;
+    if (!hasEntries) return inChannel(settings, ledger.channel);
 
     const snaked = path.map(snake).join(".");
     const applies = ({ written, matches }: FieldEntry, prefix: string) => {
@@ -97,8 +104,14 @@ export function fieldLookup(
       refer(entry.settings, entry.origin);
       settings = override(settings, entry.settings);
     }
-    return settings;
+    return inChannel(settings, ledger.channel);
   };
+}
+
+function inChannel(settings: FieldSettings, channel: Channel): FieldSettings {
+  if (settings.min_version !== "beta") return settings;
+  channel.hasBeta = true;
+  return channel.isStable ? { exclude: true } : settings;
 }
 
 function patternsFirst(entries: readonly FieldEntry[]): FieldEntry[] {

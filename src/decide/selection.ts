@@ -13,7 +13,10 @@ export function nameOf(subject: Subject<unknown>): string {
 export function leftOut({ resources, dataSources }: Subjects, file: ConfigFile): Map<Subject<unknown>, string> {
   const all = [...resources, ...dataSources];
   const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
-  const namesOf = (subject: Subject<unknown>) => [subject.key, nameOf(subject)];
+  const namesOf = (subject: Subject<unknown>) =>
+    [subject.key, nameOf(subject)].flatMap((name) =>
+      name.endsWith("iam_policy") ? ["policy", "binding", "member"].map((part) => name.replace(/policy$/, part)) : name,
+    );
 
   const problems = globs.flatMap(({ text, matches }, index) => {
     if (all.some((subject) => namesOf(subject).some(matches))) return [];

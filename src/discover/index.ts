@@ -6,8 +6,8 @@ import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./note
 import { findObjects, stepsOfObject } from "./objects.js";
 import { findReadables } from "./readables.js";
 import { reasonToSkip } from "./reasons.js";
-import { routesOf } from "./routes.js";
-import { byText } from "./words.js";
+import { nounOf, routesOf, segmentsOf } from "./routes.js";
+import { byText, singularWords } from "./words.js";
 
 export { describeObject, outlineOf } from "./describe.js";
 
@@ -25,6 +25,12 @@ export function discover(spec: Spec): Discovery {
   const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
   const readables = findReadables(reads, objects, isCollapsed);
   giveNames(routes, objects, readables);
+  // The parent's noun is left out of names where nearly all paths share it, but a policy is nothing without it.
+  for (const object of objects.filter(({ name }) => name === "iam_policy")) {
+    const parent = singularWords(nounOf(segmentsOf(object.creates[0].operation).slice(0, -1)));
+    const name = [...parent, object.name].join("_");
+    if (![...objects, ...readables].some((other) => other.name === name)) object.name = name;
+  }
 
   const used = new Set(
     [...objects.flatMap(stepsOfObject), ...readables.map(({ read }) => read)].map((step) => step.operation),

@@ -19,7 +19,7 @@ export type Values = Map<string, unknown>;
 
 /** A resource or a data source in a configuration. */
 export interface Block {
-  mode: "resource" | "data";
+  mode: "resource" | "data" | "ephemeral" | "action";
   /** Without the provider's name. */
   type: string;
   values: Values;

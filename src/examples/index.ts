@@ -86,7 +86,16 @@ function createValues(model: ProviderModel, resource: Resource, wish: Wish): Val
   // An element of its parent's list has to differ from those that the parent was made with.
   const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
   const values = objectValues(settable(model, resource), requestsOf(resource), wish, turn);
+  if ((resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
+  if (resource.iam) grant(values, 0);
   return withStated(model, resource, "values", values, new Map());
+}
+
+/** A role and a member of the forms that policies take, which their schemas seldom state. */
+function grant(values: Values, turn: 0 | 1): void {
+  const [role, member] = ["roles/viewer", `user:${turn ? "second" : "first"}@example.com`];
+  const wanted = { role, member, members: [member], bindings: [{ role, members: [member] }] };
+  for (const [name, value] of Object.entries(wanted)) if (values.has(name)) values.set(name, value);
 }
 
 /** Lays the user's values over made-up ones. Null takes the attribute back to what it is in `base`. */
@@ -110,9 +119,10 @@ function withStated(
   return values;
 }
 
-export function resourceExample(model: ProviderModel, resource: Resource): Example {
+export function resourceExample(model: ProviderModel, resource: Resource, mode: Block["mode"] = "resource"): Example {
   const family = startFamily(model);
-  const subject = family.make(resource, true);
+  const subject = { ...family.make(resource, true), mode };
+  if (mode !== "resource") subject.values.delete("deletion_policy");
   return { parents: family.parents(), subject };
 }
 
@@ -139,7 +149,9 @@ export function lifeOf(model: ProviderModel, resource: Resource): Life {
   );
   const changes =
     resource.update.length > 0 ? objectValues(changeable, requestsOf(resource), family.wish(true), 1) : [];
-  const updated = withStated(model, resource, "updates", new Map([...created, ...changes]), created);
+  const changed = new Map([...created, ...changes]);
+  if (resource.iam && resource.update.length > 0) grant(changed, 1);
+  const updated = withStated(model, resource, "updates", changed, created);
   const update = textOf(updated) === textOf(created) ? undefined : updated;
 
   const replace = replacementOf(settable(model, resource), update ?? created, family.wish(false));
@@ -159,6 +171,7 @@ function replacementOf(attributes: readonly Attribute[], values: Values, wish: W
     const { name, is, type, refers } = attribute;
     if (!replaces(attribute) || is.has("Parent") || refers || !values.has(name)) continue;
     if (!["String", "Integer", "Number"].includes(type) || attribute.enum) continue;
+    if (values.get(name) === "roles/viewer") return new Map([...values, [name, "roles/editor"]]);
     const other = attributeValue(attribute, wish, 1);
     if (other !== values.get(name)) return new Map([...values, [name, other]]);
   }

@@ -31,6 +31,7 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       (updated && sideAt(updated, attribute.updateAs ?? attribute.wire));
     const isNeeded =
       attribute.is.has("Required") ||
+      attribute.expected ||
       attribute === variant ||
       (created && own?.required) ||
       isChosenFor(attribute, values);

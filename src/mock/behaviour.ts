@@ -16,14 +16,20 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
   for (const { finding } of model.dataSources) {
     if (finding.of) lists.set(finding.of, [...(lists.get(finding.of) ?? []), finding.read]);
   }
-  return model.resources.map((resource) => {
+  // The three resources of a policy are one object to the API.
+  const objects = model.resources.filter(({ iam }) => !iam || iam.scope === "WholePolicy");
+  const operations = [...model.actions, ...model.ephemerals].filter(
+    ({ create, delete: remove }) => !remove && create[0]?.job,
+  );
+  return [...objects, ...operations].map((resource) => {
     const { finding, attributes } = resource;
     const inEveryCreate = (name: string) => finding.creates.every((step) => [...step.bindings.values()].includes(name));
     const isAddress = (name: string) => finding.keys.includes(name) && !inEveryCreate(name);
     return {
       name: resource.name,
       singleton: finding.kind === "singleton" || undefined,
-      link: finding.kind === "association" || undefined,
+      link: finding.kind === "association" || operations.includes(resource) || undefined,
+      guarded: resource.iam && true,
       steps: stepsOf(resource, lists.get(finding.id) ?? []),
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema }) => ({
         name,
@@ -166,9 +172,10 @@ function fieldsOf(attributes: readonly Attribute[]): object[] {
 }
 
 function assignedIn(attributes: readonly Attribute[]): (readonly string[])[] {
-  const isShown = ({ is, wire, schemas: { read } }: Attribute) =>
+  const isShown = ({ id, is, wire, schemas: { read } }: Attribute) =>
     is.has("Output") &&
     !is.has("Variant") &&
+    !id.startsWith("+") &&
     wire.length > 0 &&
     read &&
     (isScalar(kindOf(read)) || is.has("Echoed") || kindOf(read) === "object");

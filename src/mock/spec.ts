@@ -15,7 +15,8 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     const { id } = step.operation;
     spanning.set(id, new Set([...(spanning.get(id) ?? []), ...spans.map(([parameter]) => parameter)]));
   };
-  for (const { finding } of model.resources) for (const step of stepsOfObject(finding)) note(step, finding.identifiers);
+  for (const { finding } of [...model.resources, ...model.ephemerals, ...model.actions])
+    for (const step of stepsOfObject(finding)) note(step, finding.identifiers);
   for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
 
   const used = model.spec.operations.filter(({ id }) => spanning.has(id) || id === model.check?.operation);

@@ -9,7 +9,7 @@ import { freeName, summarise, terraformName } from "./spelling.js";
 export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
   ...["endpoint", "headers", "token", "api_key", "username", "password", "token_file"],
   ...["client_id", "client_secret", "refresh_token", "token_url", "discovery_url", "scopes", "audience"],
-  ...["ca_certificate", "client_certificate", "client_key", "max_retries", "requests_per_second"],
+  ...["ca_certificate", "client_certificate", "client_key", "max_retries", "requests_per_second", "default_labels"],
   ...["alias", "version", "source", "count", "depends_on", "for_each", "lifecycle", "locals"],
 ]);
 

@@ -4,7 +4,11 @@ import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, fitsBudget, withinBudget } from "./budget.js";
 import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
+import { linkFullNames } from "./full-names.js";
+import { withIam } from "./iam.js";
 import { linkResources } from "./links.js";
+import { addManagingAttributes } from "./managing.js";
+import { buildOperations, isRevocable } from "./operations.js";
 import { type Ambient, plainParams } from "./parameters.js";
 import type { Call, Names, ProviderModel } from "./provider-model.js";
 import { fieldQuestions } from "./questions.js";
@@ -27,7 +31,22 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
   const ambient: Ambient = { version: spec.version, supplied: new Set(supplied.map((name) => name.toLowerCase())) };
 
   const { objects, notes } = buildWithinBudget(decisions, ambient, given);
-  const resources = objects.resources.map(({ built }) => built).sort((a, b) => compareText(a.name, b.name));
+  const resources = objects.resources
+    .flatMap(({ built, settings }, at) => {
+      const { iam, deletion_policy = provider.deletion_policy } = decisions.resources[at]?.settings ?? {};
+      const parts = withIam(built, iam);
+      if (parts.length === 1) addManagingAttributes(built, settings, deletion_policy);
+      return parts;
+    })
+    .sort((a, b) => compareText(a.name, b.name));
+  const { actions, ephemerals } = buildOperations(decisions.verbs, (decided) =>
+    withinBudget(
+      600,
+      300,
+      (own) => buildResource(decided, startWalk(decided, "resources", new Map(), own), ambient, new Map(), []).built,
+    ),
+  );
+  const revocable = resources.filter((one) => isRevocable(one) && decisions.verbs.isWanted(one.name));
   const dataSources = objects.dataSources.map(({ built }) => built);
   // Each resource has a data source of its own name.
   const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
@@ -38,8 +57,9 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
   dataSources.sort((a, b) => compareText(a.name, b.name));
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
-  const shared = shareParameters(resources, dataSources, provider, taken);
-  linkResources(resources, dataSources);
+  const shared = shareParameters(resources, dataSources, provider, taken, [...actions, ...ephemerals]);
+  linkResources([...resources, ...actions, ...ephemerals], dataSources);
+  linkFullNames(resources);
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
   const about =
@@ -61,6 +81,9 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
     check: checkOf(decisions, ambient),
     resources,
     dataSources,
+    ephemerals: [...revocable.filter(({ name }) => !ephemerals.some((other) => other.name === name)), ...ephemerals],
+    actions,
+    isBeta: false,
     retired: { resources: [], dataSources: [] },
     spec,
     tests: decisions.tests,
@@ -74,7 +97,9 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
           : objects.resources.map(({ built, settings }) => ({ resource: built, settings })),
       ),
     ],
-    skipped: decisions.skipped,
+    skipped: decisions.skipped.filter(
+      ({ operation }) => ![...actions, ...ephemerals].some(({ finding }) => finding.id === operation),
+    ),
     notes: [...decisions.notes, ...notes],
     names: {
       resources: keysById(decisions.resources),

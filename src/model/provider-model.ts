@@ -32,6 +32,12 @@ export interface ProviderModel {
   /** Readables and lists. The runtime derives one more from each resource that can be read. */
   dataSources: DataSource[];
 
+  /** An ephemeral resource may be one of the resources. */
+  ephemerals: Resource[];
+  actions: Resource[];
+  /** Whether this is the beta provider, and for the stable one, its beta if it has one. */
+  isBeta: boolean;
+  beta?: ProviderModel;
   /** What has left the spec, and is served as it was released until the next major version. */
   retired: { resources: DeclaredResource[]; dataSources: DeclaredDataSource[] };
   /** What the mock is made from. */
@@ -55,6 +61,8 @@ export interface Names {
   keys: Record<string, string[]>;
   /** The entries of `tfsmith.yaml` that have named something. One that no longer does is no typing mistake. */
   answered: string[];
+  /** The keys that were given to the findings of a second spec. */
+  beta?: Pick<Names, "resources" | "dataSources">;
 }
 
 /**
@@ -116,6 +124,9 @@ export interface DeclaredResource {
   timeouts: { create?: number; read?: number; update?: number; delete?: number };
   /** The name that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
+  fullName?: string;
+  iam?: { scope: "WholePolicy" | "OneRole" | "OneMember"; versionAt?: string };
+  deletionPolicy?: string;
   formerly: string[];
   aliases: string[];
   upgrades: Upgrade[];
@@ -208,6 +219,8 @@ export const TRAITS = [
   "BelowMax",
   "Retired",
   "Mirrored",
+  "Additive",
+  "Managing",
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 
@@ -241,12 +254,16 @@ export interface Attribute {
   /** By their names in Terraform. */
   refers?: { resource: string; attribute: string };
 
+  fullName?: string;
+  twinOf?: string;
+  /** Set on a nested secret that is required unless its twin is set. */
+  expected?: boolean;
   aliasOf?: string;
   /** The name or path that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
   /** In its wire form. */
   default?: unknown;
-  compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON";
+  compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON" | "SameName";
   changesWith?: string[];
 
   enum?: string[];

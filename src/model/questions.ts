@@ -48,41 +48,43 @@ export function fieldQuestions(subjects: readonly Subject[]): Question[] {
 
 function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] {
   const { resource } = subject;
-  return siblings.filter(isInput).flatMap((attribute) => {
-    const settings = subject.settings.get(attribute) ?? {};
-    const doubts: Doubt[] = [];
-    const raise = (kind: Doubt["kind"], setting: unknown, holds: boolean) =>
-      doubts.push({ kind, resource, attribute, answered: setting !== undefined, holds });
-    const name = wordsOf(attribute.path.at(-1) ?? "");
-    const { create, update, parameter } = attribute.schemas;
-    const description = (create ?? update)?.description ?? "";
-    const atRoot = attribute.path.length === 1;
+  return siblings
+    .filter((one) => isInput(one) && !one.is.has("Managing"))
+    .flatMap((attribute) => {
+      const settings = subject.settings.get(attribute) ?? {};
+      const doubts: Doubt[] = [];
+      const raise = (kind: Doubt["kind"], setting: unknown, holds: boolean) =>
+        doubts.push({ kind, resource, attribute, answered: setting !== undefined, holds });
+      const name = wordsOf(attribute.path.at(-1) ?? "");
+      const { create, update, parameter } = attribute.schemas;
+      const description = (create ?? update)?.description ?? "";
+      const atRoot = attribute.path.length === 1;
 
-    const bareKey = name === "key" && atRoot && !parameter && attribute.type === "String" && !attribute.enum;
-    const explained = /\b(public|ssh|gpg|pgp|secret|private|name|identif\w+|unique)\b/i.test(description);
-    const bag = ["Map", "Dynamic"].includes(attribute.type) && atRoot && isHookConfig(name, resource.key);
-    if (bag || (bareKey && !explained)) raise("secret", settings.sensitive, attribute.is.has("Sensitive"));
+      const bareKey = name === "key" && atRoot && !parameter && attribute.type === "String" && !attribute.enum;
+      const explained = /\b(public|ssh|gpg|pgp|secret|private|name|identif\w+|unique)\b/i.test(description);
+      const bag = ["Map", "Dynamic"].includes(attribute.type) && atRoot && isHookConfig(name, resource.key);
+      if (bag || (bareKey && !explained)) raise("secret", settings.sensitive, attribute.is.has("Sensitive"));
 
-    const defining = /^(algorithm|engine|region|architecture)$/.test(name) && attribute.type === "String";
-    const upserts = resource.operations.creates.includes(resource.operations.update ?? "");
-    if (defining && atRoot && !parameter && !upserts && create !== undefined && create === update) {
-      raise("replace", settings.immutable, attribute.is.has("Immutable"));
-    }
+      const defining = /^(algorithm|engine|region|architecture)$/.test(name) && attribute.type === "String";
+      const upserts = resource.operations.creates.includes(resource.operations.update ?? "");
+      if (defining && atRoot && !parameter && !upserts && create !== undefined && create === update) {
+        raise("replace", settings.immutable, attribute.is.has("Immutable"));
+      }
 
-    const mayBeOrdered = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/.test(
-      name,
-    );
-    if (mayBeOrdered && update && (attribute.type === "List" || settings.collection !== undefined)) {
-      raise("order", settings.collection, attribute.is.has("Ordered"));
-    }
+      const mayBeOrdered = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/.test(
+        name,
+      );
+      if (mayBeOrdered && update && (attribute.type === "List" || settings.collection !== undefined)) {
+        raise("order", settings.collection, attribute.is.has("Ordered"));
+      }
 
-    const positive =
-      attribute.type === "Bool" && /^(disable|disallow|prohibit|forbid)_/.test(name) && positiveName(name);
-    if (positive && !siblings.some((other) => other !== attribute && other.name === positive)) {
-      raise("invert", settings.invert, false);
-    }
-    return [...doubts, ...doubtsAmong(subject, childrenOf(attribute))];
-  });
+      const positive =
+        attribute.type === "Bool" && /^(disable|disallow|prohibit|forbid)_/.test(name) && positiveName(name);
+      if (positive && !siblings.some((other) => other !== attribute && other.name === positive)) {
+        raise("invert", settings.invert, false);
+      }
+      return [...doubts, ...doubtsAmong(subject, childrenOf(attribute))];
+    });
 }
 
 type Answer = [value: string, effect: string, settings: FieldSettings];

@@ -11,8 +11,12 @@ export function shareParameters(
   dataSources: readonly DataSource[],
   settings: ProviderSettings,
   taken: ReadonlySet<string>,
+  operations: readonly Resource[],
 ): ProviderSetting[] {
-  const owners = [...resources.map((one) => one.attributes), ...dataSources.map((one) => one.arguments)];
+  const owners = [
+    ...[...resources, ...operations].map((one) => one.attributes),
+    ...dataSources.map((one) => one.arguments),
+  ];
   const inputs = owners.flat().filter((one) => isInput(one) && ["String", "Integer", "Number"].includes(one.type));
   const stated = settings.shared && new Map(Object.entries(settings.shared));
   const wanted = stated ? [...stated.keys()] : inferShared(resources).filter((name) => !taken.has(name));

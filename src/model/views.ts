@@ -1,5 +1,7 @@
 // The schemas that the runtime derives from declarations, as Terraform sees them.
-import type { Attribute, DeclaredDataSource, DeclaredResource, Trait } from "./provider-model.js";
+import { placeholdersIn } from "./links.js";
+import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
+import { importKeysOf } from "./walk.js";
 
 /** What a resource's read returns, as outputs. */
 function returned(attributes: readonly Attribute[]): Attribute[] {
@@ -38,4 +40,52 @@ export function attributesOf(source: DeclaredDataSource, resources: readonly Dec
 export function isComputed({ is }: Attribute): boolean {
   const always = (["Output", "Shared", "Retired", "Mirrored"] as const).some((trait) => is.has(trait));
   return always || (is.has("Optional") && !is.has("NeverRead") && !is.has("Variant"));
+}
+
+/** An identity is shown in clear, so a resource with a secret key has none. */
+export function hasIdentity(resource: DeclaredResource): boolean {
+  const keys = importKeysOf(resource);
+  const isPlain = ({ is, type }: Attribute) =>
+    !is.has("Sensitive") && ["String", "Integer", "Number", "Bool"].includes(type);
+  return resource.keys.length > 0 && resource.attributes.every((one) => !keys.includes(one.name) || isPlain(one));
+}
+
+export function isListable(resource: DeclaredResource): boolean {
+  return resource.lists.length > 0 && resource.read !== undefined && hasIdentity(resource);
+}
+
+export function listArguments({ lists, attributes }: DeclaredResource): Attribute[] {
+  const names = lists.flatMap(({ path, params }) => [...placeholdersIn(path), ...params.map(({ from }) => from)]);
+  return attributes.filter(({ name }) => names.includes(name)).map((one) => ({ ...one, is: new Set(["Optional"]) }));
+}
+
+/** The attributes of an action or an ephemeral resource, to which nothing about state or updates applies. */
+export function operationAttributes({ attributes }: DeclaredResource): Attribute[] {
+  const stateless = (one: Attribute): Attribute => ({
+    ...one,
+    is: new Set([...one.is].filter((trait) => !["CreateOnly", "Immutable", "Parent", "NeverRead"].includes(trait))),
+    attributes: one.attributes.map(stateless),
+  });
+  return attributes.filter(({ is }) => !is.has("UpdateOnly") && !is.has("Managing")).map(stateless);
+}
+
+/** The texts that a resource has functions to build and to parse. The second function's name starts with `parse_`. */
+export function functionsOf(
+  resource: DeclaredResource,
+): { name: string; what: string; template: string; parts: string[] }[] {
+  const { name, fullName, read, iam } = resource;
+  const keys = importKeysOf(resource);
+  const hasId = keys.length > 1 && read && !iam && hasIdentity(resource);
+  return [
+    ...(hasId
+      ? [{ name: `${name}_id`, what: "import ID", template: keys.map((key) => `{${key}}`).join("/"), parts: keys }]
+      : []),
+    ...(fullName
+      ? [{ name: `${name}_name`, what: "full name", template: fullName, parts: placeholdersIn(fullName) }]
+      : []),
+  ];
+}
+
+export function takesDefaultLabels({ resources }: Pick<ProviderModel, "resources">): boolean {
+  return resources.some(({ attributes }) => attributes.some(({ name, is }) => name === "labels" && is.has("Additive")));
 }

@@ -40,6 +40,7 @@ function linesOf(attribute: Attribute, level: number, deepest: number, withinInp
     typeName(attribute),
     withinInput && role,
     is.has("Sensitive") && "Sensitive",
+    attribute.twinOf && "Write-only",
     attribute.deprecated && "Deprecated",
   ];
   const doc = attribute.doc && markdown(attribute.doc).replace(/(?<![.!?:…])$/, ".");
@@ -75,6 +76,8 @@ function factsOf(attribute: Attribute): (string | false | undefined)[] {
     leaf.pattern && `Must match ${markdownCode(leaf.pattern)}.`,
     boundsOf(attribute),
     attribute.default !== undefined && !isTime && `Defaults to ${markdownCode(defaultText(attribute))}.`,
+    attribute.refers && `Refers to the \`${attribute.refers.attribute}\` of a \`${attribute.refers.resource}\`.`,
+    attribute.compare === "SameName" && "It takes the short or the full name.",
     is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
     is.has("Ordered") && "Order matters.",
     conflicts?.length ? `Conflicts with ${codes(conflicts)}.` : undefined,

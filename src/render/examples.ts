@@ -1,6 +1,7 @@
 import type { Block } from "../examples/expressions.js";
 import { dataSourceExample, resourceExample } from "../examples/index.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import { hasIdentity } from "../model/views.js";
 import { importKeysOf } from "../model/walk.js";
 import { hclString, shellWord } from "./escape.js";
 import { type Dialect, hclBlocks, hclBody } from "./hcl.js";
@@ -23,7 +24,7 @@ export function resourceExamples(model: ProviderModel, resource: Resource): Map<
   const keys = importKeysOf(resource).flatMap((key) => resource.attributes.find(({ name }) => name === key) ?? []);
   const sample = ({ name, type }: Attribute) => {
     const value = subject.values.get(name);
-    if (type === "Integer" || type === "Number") return "1";
+    if (type !== "String") return type === "Bool" ? "true" : "1";
     const isPlain = typeof value === "string" && /^[\w{}.@-]+$/.test(value);
     return isPlain ? value.replaceAll("{prefix}", "example-") : `example-${name.replaceAll("_", "-")}`;
   };
@@ -36,10 +37,10 @@ export function resourceExamples(model: ProviderModel, resource: Resource): Map<
     ])}\n`;
   files.set("import.sh", `terraform import ${address} ${shellWord(id)}\n`);
   files.set("import-by-string-id.tf", importBlock("id", hclString(id)));
-  if (resource.keys.length > 0 && keys.every(({ is, type }) => !is.has("Sensitive") && type !== "Bool")) {
+  if (hasIdentity(resource)) {
     const identity = keys.map((key): [string, string] => [
       key.name,
-      key.type === "String" ? hclString(sample(key)) : "1",
+      key.type === "String" ? hclString(sample(key)) : sample(key),
     ]);
     files.set("import-by-identity.tf", importBlock("identity", hclBody(identity)));
   }

@@ -31,6 +31,8 @@ function fieldsOf(attribute: Attribute): GoField[] {
     ["Format", constant(attribute.format)],
     ["Key", text(attribute.key)],
     ["Refers", text(attribute.refers && `${attribute.refers.resource}.${attribute.refers.attribute}`)],
+    ["FullName", text(attribute.fullName)],
+    ["TwinOf", text(attribute.twinOf)],
     ["AliasOf", text(attribute.aliasOf)],
     ["Default", attribute.default === undefined ? undefined : text(jsonText(attribute.default))],
     ["Compare", constant(attribute.compare)],

@@ -6,6 +6,7 @@ import type {
   Scheme,
   Upgrade,
 } from "../model/provider-model.js";
+import { takesDefaultLabels } from "../model/views.js";
 import { goString } from "./escape.js";
 import { attributesLiteral, place } from "./go-attributes.js";
 import { callLiteral, callsLiteral } from "./go-calls.js";
@@ -60,6 +61,16 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Timeouts", usesTime(resource) ? inline("api.Timeouts", timeouts) : undefined],
     ],
     [
+      ["FullName", text(resource.fullName)],
+      [
+        "IAM",
+        resource.iam &&
+          inline("&api.IAM", [
+            ["Scope", constant(resource.iam.scope)],
+            ["VersionAt", text(resource.iam.versionAt)],
+          ]),
+      ],
+      ["DeletionPolicy", text(resource.deletionPolicy)],
       ["Formerly", strings(resource.formerly)],
       ["Aliases", strings(resource.aliases)],
       ["Upgrades", lines("[]api.Upgrade", resource.upgrades.map(upgradeLiteral))],
@@ -116,7 +127,10 @@ export function dataSourceLiteral(source: DeclaredDataSource, of: string | undef
   );
 }
 
-export function providerLiteral(model: ProviderModel, resources: string[], dataSources: string[]): string {
+export function providerLiteral(
+  model: ProviderModel,
+  variables: Record<"Resources" | "DataSources" | "Ephemerals" | "Actions", string[]>,
+): string {
   const headers = [...model.headers].map(([name, value]): GoField => [goString(name), goString(value)]);
   return block(
     "&api.Provider",
@@ -128,13 +142,16 @@ export function providerLiteral(model: ProviderModel, resources: string[], dataS
       ["Endpoint", text(model.endpoint)],
       ["Variables", lines("[]api.Setting", model.variables.map(settingLiteral))],
       ["Shared", lines("[]api.Setting", model.shared.map(settingLiteral))],
+      ["DefaultLabels", flag(takesDefaultLabels(model))],
       ["Headers", headers.length > 0 ? inline("map[string]string", headers) : undefined],
       ["Auth", lines("[]api.Scheme", model.auth.map(schemeLiteral))],
       ["Check", model.check && callLiteral("&api.Call", model.check)],
     ],
     [
-      ["Resources", lines("[]*api.Resource", resources)],
-      ["DataSources", lines("[]*api.DataSource", dataSources)],
+      ["Resources", lines("[]*api.Resource", variables.Resources)],
+      ["DataSources", lines("[]*api.DataSource", variables.DataSources)],
+      ["Ephemerals", lines("[]*api.Resource", variables.Ephemerals)],
+      ["Actions", lines("[]*api.Resource", variables.Actions)],
     ],
   );
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { addressOf } from "../model/address.js";
+import { addressOf, packageOf } from "../model/address.js";
 import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { compareText, freeName } from "../model/spelling.js";
 import { goString } from "./escape.js";
@@ -16,7 +16,11 @@ export function goFiles(model: ProviderModel): RenderedFile[] {
       `provider.module: ${JSON.stringify(module)} is not a Go module path, such as example.com/terraform-provider-${model.name}.`,
     );
   }
-  const main = fill("main.go", { module: TEMPLATE_MODULE, name: model.name, address: goString(addressOf(model)) });
+  const main = fill("main.go", {
+    module: TEMPLATE_MODULE,
+    name: packageOf(model),
+    address: goString(addressOf(model)),
+  });
   const files: [string, string][] = [
     ["main.go", withModule(main, module)],
     ["go.mod", readTemplate("go/go.mod").replace(TEMPLATE_MODULE, () => module)],
@@ -66,6 +70,7 @@ function declarationFiles(model: ProviderModel): [string, string][] {
   const files = new Map<Declared, Declaration[]>();
   for (const resource of resources.values())
     files.set(resource, resource.handwritten ? [] : [declare(model, resource)]);
+  for (const one of [...model.ephemerals, ...model.actions]) if (!files.has(one)) files.set(one, [declare(model, one)]);
   for (const source of dataSources) {
     const of = resources.get(source.of ?? "");
     const home = homes.get(source) ?? source;
@@ -78,7 +83,12 @@ function declarationFiles(model: ProviderModel): [string, string][] {
     };
     files.set(home, [...(files.get(home) ?? []), declaration]);
   }
-  const literal = providerLiteral(model, [...resources.values()].map(variable), dataSources.map(variable));
+  const literal = providerLiteral(model, {
+    Resources: [...resources.values()].map(variable),
+    DataSources: dataSources.map(variable),
+    Ephemerals: model.ephemerals.map(variable),
+    Actions: model.actions.map(variable),
+  });
   return [
     ["internal/provider/provider_gen.go", fill("provider.go", { module: model.module, name: model.name, literal })],
     ...[...files]
@@ -139,5 +149,7 @@ export function goNames(model: ProviderModel): ReadonlyMap<Declared, { variable:
   };
   for (const resource of [...model.resources, ...model.retired.resources]) give(resource, "Resource");
   for (const source of [...model.dataSources, ...model.retired.dataSources]) give(source, "DataSource");
+  for (const one of model.ephemerals) if (!names.has(one)) give(one, "Ephemeral");
+  for (const one of model.actions) give(one, "Action");
   return names;
 }

@@ -27,9 +27,11 @@ function addressOf(block: Block, dialect: Dialect): string {
 function hclBlock(block: Block, dialect: Dialect): string {
   const entries = [...block.values].map(([name, value]): [string, string] => [name, hclValue(value, dialect)]);
   if (block.dependsOn) entries.push(["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]);
+  const head = `${block.mode} "${dialect.provider}_${block.type}" "${labelOf(block, dialect)}"`;
+  if (block.mode === "action") return `${head} {\n  config ${hclBody(entries).replaceAll("\n", "\n  ")}\n}\n`;
   const ignored = `  lifecycle {\n    ignore_changes = [${block.ignores?.join(", ")}]\n  }\n}`;
   const body = block.ignores?.length ? hclBody(entries).replace(/\}$/, `\n${ignored}`) : hclBody(entries);
-  return `${block.mode} "${dialect.provider}_${block.type}" "${labelOf(block, dialect)}" ${body}\n`;
+  return `${head} ${body}\n`;
 }
 
 function hclValue(value: unknown, dialect: Dialect): string {

@@ -1,6 +1,7 @@
 import { resourceExample } from "../examples/index.js";
-import { addressesOf, addressOf } from "../model/address.js";
+import { addressesOf, addressOf, packageOf } from "../model/address.js";
 import type { ProviderModel, ProviderSetting, Resource } from "../model/provider-model.js";
+import { takesDefaultLabels } from "../model/views.js";
 import { hclString, markdown, markdownCode, yamlString } from "./escape.js";
 import { exampleText } from "./examples.js";
 import { fill, type RenderedFile } from "./templates.js";
@@ -52,7 +53,7 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
   const width = Math.max(0, ...needed.map(([setting]) => setting.length));
   const example = fill("provider.tf", {
     name,
-    source: hclString(model.publish.registry ? addressOf(model) : `${model.namespace}/${name}`),
+    source: hclString(model.publish.registry ? addressOf(model) : `${model.namespace}/${packageOf(model)}`),
     credentials: secrets.length > 0 ? [secrets.map(variable).join(" and ")] : [],
     settings: needed.map(([setting, value]) => ({ name: setting.padEnd(width), value: hclString(value) })),
   });
@@ -100,7 +101,13 @@ function firstResource(model: ProviderModel): string {
   return `\n${exampleText(model, [...parents, subject])}`;
 }
 
-function argumentsOf({ endpoint, basePath, auth, variables, shared }: ProviderModel): Argument[] {
+function argumentsOf(model: ProviderModel): Argument[] {
+  const { endpoint, basePath, auth, variables, shared } = model;
+  const labels: Argument = [
+    "default_labels",
+    "Map of String",
+    "Labels for every resource that has `labels`. A resource's own win.",
+  ];
   const where = endpoint
     ? ` Defaults to ${markdownCode(endpoint)}.`
     : basePath
@@ -125,6 +132,7 @@ function argumentsOf({ endpoint, basePath, auth, variables, shared }: ProviderMo
     ...shared.map((one) =>
       declared(one, `Value of \`${one.name}\` wherever a resource or a data source leaves it out`),
     ),
+    ...(takesDefaultLabels(model) ? [labels] : []),
     ...CONNECTION,
   ];
 }

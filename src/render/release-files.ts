@@ -1,3 +1,4 @@
+import { packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { VERSION } from "../version.js";
 import { workflowString } from "./escape.js";
@@ -6,10 +7,10 @@ import { fill, type RenderedFile } from "./templates.js";
 const MANIFEST = { version: 1, metadata: { protocol_versions: ["6.0"] } };
 
 /** What tests, checks and publishes the project. The files that hold no recorded setting are the user's to edit. */
-export function releaseFiles({ name, publish }: ProviderModel): RenderedFile[] {
+export function releaseFiles(model: ProviderModel): RenderedFile[] {
+  const { publish } = model;
   const values = {
-    name,
-    tags: "",
+    name: packageOf(model),
     version: workflowString(VERSION),
     source: workflowString(publish.tfsmith ?? ""),
     specUrl: workflowString(publish.spec_url ?? ""),

@@ -1,6 +1,6 @@
 import { stepsOfObject } from "../discover/objects.js";
 import type { Block, Values } from "../examples/expressions.js";
-import { type Example, type Life, lifeOf, sharedValues } from "../examples/index.js";
+import { type Example, type Life, lifeOf, resourceExample, sharedValues } from "../examples/index.js";
 import type { Operation } from "../load/spec.js";
 import { credentialsOf } from "../mock/spec.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
@@ -8,7 +8,7 @@ import { compareText } from "../model/spelling.js";
 import { importKeysOf } from "../model/walk.js";
 import { goString, goText } from "./escape.js";
 import { copiedGo, goNames, withModule } from "./go-files.js";
-import { blockAt, inline, text } from "./go-literal.js";
+import { blockAt, flag, inline, strings, text } from "./go-literal.js";
 import { type Dialect, hclBlocks } from "./hcl.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "./templates.js";
 
@@ -21,28 +21,60 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     content: withModule(fill(template, { module: TEMPLATE_MODULE, ...values }), model.module),
     owner: "tfsmith",
   });
+  const test = (resource: Resource, suffix: string, run: string, literal: string) => {
+    const { stem, variable } = goNames(model).get(resource) as { stem: string; variable: string };
+    const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}${suffix}`;
+    return file(suffix ? `${stem}.${suffix.toLowerCase()}` : stem, "resource_test.go", { name, run, literal });
+  };
+  const byName = new Map(model.resources.map((one) => [one.name, one]));
+  const ownSettings = (resource: Resource, { parents }: Example) => {
+    const used = [resource, ...parents.flatMap(({ type }) => byName.get(type) ?? [])];
+    const operations = used.flatMap(({ finding }) => stepsOfObject(finding)).map(({ operation }) => operation);
+    const settings = settingsLiteral(new Map([...shared, ...mockCredentials(model, operations)]));
+    return settings === suite ? undefined : settings;
+  };
   return [
     ...copiedGo("internal/acctest/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
-      const { stem, variable } = goNames(model).get(resource) as { stem: string; variable: string };
       const life = lifeOf(model, resource);
-      const types = [...life.parents, life.subject].map(({ type }) => type);
-      const steps = model.resources.flatMap(({ name, finding }) =>
-        types.includes(name) ? stepsOfObject(finding) : [],
-      );
-      const credentials = mockCredentials(
-        model,
-        steps.map(({ operation }) => operation),
-      );
-      const settings = settingsLiteral(new Map([...shared, ...credentials]));
-      const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}`;
-      return file(stem, "resource_test.go", {
-        name,
-        literal: caseLiteral(model, resource, life, settings === suite ? undefined : settings),
-      });
+      return test(resource, "", "Run", caseLiteral(model, resource, life, ownSettings(resource, life)));
     }),
+    ...(["ephemeral", "action"] as const).flatMap((mode) =>
+      model[`${mode}s`].map((one) => {
+        const example = resourceExample(model, one, mode);
+        return test(
+          one,
+          one.delete ? "Ephemeral" : "",
+          "RunOperation",
+          operationLiteral(model, one, example, ownSettings(one, example)),
+        );
+      }),
+    ),
   ];
+}
+
+function dialectOf({ name }: ProviderModel): Dialect {
+  return { provider: name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
+}
+
+function operationLiteral(
+  model: ProviderModel,
+  resource: Resource,
+  { parents, subject }: Example,
+  settings: string | undefined,
+): string {
+  const isAction = subject.mode === "action";
+  const trigger = fill("trigger.tf", { action: `action.${model.name}_${resource.name}.test` });
+  const calls = [resource.create[0], resource.delete].flatMap((call) => call?.operation ?? []);
+  return blockAt(1, "acctest.Operation", [
+    [
+      ["Calls", strings(calls)],
+      ["IsAction", flag(isAction)],
+      ["Settings", settings],
+    ],
+    [["Config", goText(`\n${hclBlocks([...parents, subject], dialectOf(model))}${isAction ? trigger : ""}`)]],
+  ]);
 }
 
 function settingsLiteral(settings: ReadonlyMap<string, string>): string {
@@ -68,7 +100,7 @@ function mockCredentials(model: ProviderModel, operations: readonly Operation[] 
 }
 
 function caseLiteral(model: ProviderModel, resource: Resource, life: Life, settings: string | undefined): string {
-  const dialect: Dialect = { provider: model.name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
+  const dialect = dialectOf(model);
   const { parents, subject, update, replace, dataSources } = life;
   const config = (blocks: readonly Block[]) =>
     blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;

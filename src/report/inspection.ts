@@ -13,6 +13,7 @@ export interface Inspection {
   operations: number;
   resources: InspectedResource[];
   dataSources: InspectedDataSource[];
+  ephemerals: { name: string; open: string }[];
   skipped: Skipped[];
   questions: Question[];
   notes: string[];
@@ -58,6 +59,7 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
       list: finding.isList,
       remarks,
     })),
+    ephemerals: model.ephemerals.map(({ name, finding }) => ({ name, open: finding.id })),
     skipped: model.skipped,
     questions: model.questions,
     notes: model.notes,

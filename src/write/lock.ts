@@ -112,6 +112,7 @@ export function lockText(lock: Lock): string {
       attributes: sorted(Object.entries(lock.names.attributes).map(([id, of]) => [id, sorted(Object.entries(of))])),
       keys: sorted(Object.entries(lock.names.keys)),
       answered: lock.names.answered,
+      beta: lock.names.beta,
     },
     accepted: lock.accepted.length > 0 ? lock.accepted.toSorted() : undefined,
   };

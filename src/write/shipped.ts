@@ -4,7 +4,8 @@ import type { Lock } from "./lock.js";
 import { hashOf, hashOfProjectFile } from "./project-files.js";
 
 const isShipped = (path: string) =>
-  /^(docs\/.*\.md|(internal\/.*|[^/]*)\.go)$/.test(path) && !/_test\.go$|^internal\/(mock|acctest|probe)\//.test(path);
+  /^(beta\/)?(docs\/.*\.md|(internal\/.*|[^/]*)\.go)$/.test(path) &&
+  !/_test\.go$|^(beta\/)?internal\/(mock|acctest|probe)\//.test(path);
 
 /** The code and docs in a project that were not generated. */
 export function usersFiles(dir: string, lock: Lock | undefined): string[] {

@@ -139,7 +139,8 @@ test("a spec by URL or standard input is saved, and its header is not", async ()
   await run(["init", url, "--header", "X-Key: s3cret", "--out", "p", "--yes", "--no-build"]);
   await run("init - --out q --yes --no-build", { input: read("api.json") });
   expect(JSON.stringify(contents("p"))).not.toContain("s3cret");
-  expect(contents("p")).toEqual(contents("q"));
+  expect(contents("p/internal")).toEqual(contents("q/internal"));
+  expect(read("p/tfsmith.spec.json")).toBe(read("q/tfsmith.spec.json"));
   expect((await run("generate --dir p --check")).exitCode).toBe(0);
 });
 

@@ -272,7 +272,7 @@ describe("names", () => {
   });
 
   test("a name that was given sticks when a rival appears", () => {
-    const given = { "POST /widgets": { fooBar: "foo_bar" } };
+    const given = { widget: { fooBar: "foo_bar" } };
     const resource = widget({ ...everywhere({ fooBar: string, foo_bar: string }), given });
     expect(namesOf(resource)).toMatchObject({ fooBar: "foo_bar", foo_bar: "foo_bar_2" });
   });

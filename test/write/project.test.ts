@@ -30,7 +30,7 @@ afterEach(() => {
   fs.rmSync(root, { recursive: true });
 });
 
-const names = { resources: { "POST /a": "a" }, dataSources: {}, attributes: {} };
+const names = { resources: { "POST /a": "a" }, dataSources: {}, attributes: {}, keys: {}, answered: [] };
 const owned = (owner, files) => Object.entries(files).map(([path, content]) => ({ path, content, owner }));
 const write = async (generated, users = {}) => {
   const wanted = { files: [...owned("tfsmith", generated), ...owned("user", users)], names };

@@ -7,6 +7,7 @@ export function verifyCommand(program: Command): void {
   addDirFlag(program.command("verify").description("run the generated lifecycle tests, on the mock or the real API"))
     .option("--only <glob>", "test only the resources that match (repeatable)", repeated)
     .option("--live", "test on the API that NAME_ENDPOINT names")
+    .option("--beta", "test the beta provider")
     .option("--json", "print the results as JSON")
     .action(run);
 }

@@ -48,6 +48,22 @@ export function terminalInterviewer(clear: () => void): Interviewer {
       }));
       return checklist({ message: "Resources to generate", items }, { output: process.stderr });
     },
+    async actions(found) {
+      clear();
+      const { chosen } = await prompt<{ chosen: string[] }>({
+        type: "checkbox",
+        name: "chosen",
+        message: "Verbs to offer as actions (Terraform 1.14 or later):",
+        choices: found.map(({ name, operation }) => ({
+          value: name,
+          short: name,
+          name,
+          description: oneLine(operation),
+        })),
+        pageSize: 15,
+      });
+      return chosen;
+    },
     question(question, place) {
       clear();
       return askQuestion(question, place);

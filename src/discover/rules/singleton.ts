@@ -101,7 +101,8 @@ export const getAndSet: Rule = {
     const last = route.segments.at(-1)?.shape ?? "";
     if (!write || words(last)[0] !== "set") return [];
     const getter = { shape: last.replace(/^s/, "g").replace(/^S/, "G"), parameters: [] };
-    const read = context.routes.at([...route.segments.slice(0, -1), getter])?.methods.get("GET");
+    const methods = context.routes.at([...route.segments.slice(0, -1), getter])?.methods;
+    const read = methods?.get("GET") ?? (/policy$/i.test(last) ? methods?.get("POST") : undefined);
     const shown = objectIn(read)?.schema;
     if (!read || sharedFields(objectSentBy(write, shown)?.schema, shown).length === 0) return [];
     const evidence = `${write.id} sets what ${read.id} shows`;

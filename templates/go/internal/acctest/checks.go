@@ -5,24 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 // stateCheck keeps the object's state for the later steps, and checks what its data sources say.
 type stateCheck struct{ *run }
 
-func (c stateCheck) CheckState(_ context.Context, req statecheck.CheckStateRequest, resp *statecheck.CheckStateResponse) {
+func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateRequest, resp *statecheck.CheckStateResponse) {
 	instances := req.State.Values.RootModule.Resources
 	for _, instance := range instances {
 		if instance.Address == c.address() {
 			c.state = instance.AttributeValues
 		}
+	}
+	if c.step == "create" && c.server != nil {
+		resp.Error = c.isFound(ctx)
 	}
 	for _, instance := range instances {
 		items, isList := instance.AttributeValues["items"]
@@ -33,6 +39,20 @@ func (c stateCheck) CheckState(_ context.Context, req statecheck.CheckStateReque
 			resp.Error = errors.Join(resp.Error, fmt.Errorf("%s does not list the object", instance.Address))
 		}
 	}
+}
+
+// isFound checks what a query and a bulk import rest on: that the lists lead to the object, and its ID back to its keys.
+func (r *run) isFound(ctx context.Context) error {
+	if len(r.resource.Lists) == 0 || len(r.resource.Create) > 1 {
+		return nil
+	}
+	id := lifecycle.ImportID(r.resource, r.state)
+	walk := &survey.Survey{Session: r.session, Given: r.state}
+	objects, err := walk.Objects(ctx, r.resource)
+	if err == nil && len(objects) > 0 && !slices.ContainsFunc(objects, func(found value.Object) bool { return strings.EqualFold(lifecycle.ImportID(r.resource, found), id) }) {
+		return fmt.Errorf("a query does not find %s, but %s", id, lifecycle.ImportID(r.resource, objects[0]))
+	}
+	return err
 }
 
 // importCheck compares what an import finds with what was applied.

@@ -80,7 +80,7 @@ type run struct {
 
 func (s Suite) start(t *testing.T, c Case) *run {
 	r := &run{Case: c, t: t, step: "set-up", prefix: Prefix + strings.ToLower(rand.Text()[:6])}
-	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil {
+	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil && c.Resource != "" {
 		t.Fatalf("the provider has no resource %s", c.Resource)
 	}
 	if err := findCLI(); err != nil {
@@ -131,7 +131,12 @@ func (r *run) narrow(s Suite) {
 	provider, hooks := *s.Provider, *s.Hooks
 	provider.Resources = slices.DeleteFunc(slices.Clone(provider.Resources), func(other *api.Resource) bool { return !isUsed(other.Name) })
 	provider.DataSources = slices.DeleteFunc(slices.Clone(provider.DataSources), func(other *api.DataSource) bool { return !isUsed(other.Name) })
-	hooks.ByResource = map[string][]hook.Resource{r.Resource: {{Delete: r.confirmDelete}}}
+	isIdle := func(other *api.Resource) bool { return !isUsed(other.Name) }
+	provider.Ephemerals, provider.Actions = slices.DeleteFunc(slices.Clone(provider.Ephemerals), isIdle), slices.DeleteFunc(slices.Clone(provider.Actions), isIdle)
+	hooks.ByResource = map[string][]hook.Resource{}
+	if r.resource != nil {
+		hooks.ByResource[r.Resource] = []hook.Resource{{Delete: r.confirmDelete}}
+	}
 	for _, used := range provider.Resources {
 		hooks.ByResource[used.Name] = append(hooks.ByResource[used.Name], s.Hooks.ByResource[used.Name]...)
 	}

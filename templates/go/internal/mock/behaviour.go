@@ -11,8 +11,10 @@ type Kind struct {
 	Name string
 	// Singleton objects are there before they are written. Link objects can be made twice.
 	Singleton, Link bool
-	Steps           []*Step
-	Identifiers     []Identifier
+	// Guarded objects have an etag, and refuse an update that brings a stale one.
+	Guarded     bool
+	Steps       []*Step
+	Identifiers []Identifier
 	// Fields lists those that are not read just as they are written.
 	Fields []Field
 	// Assigned lists the places in the object that the server fills in.

@@ -80,6 +80,8 @@ type Server struct {
 type Exchange struct {
 	Method, URL, Body string
 	Status            int
+	// Operation is the one that served it, if any did.
+	Operation string
 }
 
 func (e Exchange) String() string {
@@ -102,9 +104,10 @@ func (s *Server) Exchanges() []Exchange {
 }
 
 type answer struct {
-	status int
-	header http.Header
-	body   any
+	status    int
+	header    http.Header
+	body      any
+	operation string
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -115,7 +118,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if refused != nil {
 		a = &answer{status: refused.status, body: value.Object{"message": refused.message}}
 	}
-	s.exchanges = append(s.exchanges[max(0, len(s.exchanges)-keptExchanges):], Exchange{r.Method, r.URL.RequestURI(), string(body), a.status})
+	s.exchanges = append(s.exchanges[max(0, len(s.exchanges)-keptExchanges):], Exchange{r.Method, r.URL.RequestURI(), string(body), a.status, a.operation})
 
 	for name := range a.header {
 		w.Header().Set(name, a.header.Get(name))

@@ -105,6 +105,10 @@ func (s *Server) create(step *Step, r *request) (*answer, *refusal) {
 }
 
 func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
+	if sent, _ := step.Wrap.in(r.body); step.kind.Guarded && value.Fields(sent)["etag"] != nil && value.Fields(sent)["etag"] != o.etag() {
+		return nil, refuse(http.StatusConflict, "the %s has changed since it was read", step.kind.Name)
+	}
+	o.revision++
 	fields := step.kind.Fields
 	before := rename(o.written, fields, asCreated, asUpdated)
 	after, err := s.updated(step, r, before)
@@ -215,7 +219,7 @@ func (s *Server) get(r *request) (*answer, *refusal) {
 
 // plainAnswer is made up from the operation's response.
 func (s *Server) plainAnswer(r *request, serial int) *answer {
-	return &answer{status: r.route.Status, header: http.Header{}, body: s.spec.sample(r.route.Response, serial, 0)}
+	return &answer{operation: r.route.ID, status: r.route.Status, header: http.Header{}, body: s.spec.sample(r.route.Response, serial, 0)}
 }
 
 func (s *Server) respond(step *Step, r *request, o *object) *answer {

@@ -1,6 +1,8 @@
 package mock
 
 import (
+	"encoding/base64"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,7 +18,12 @@ type object struct {
 	// written is what the requests set, under the names that a create uses.
 	written any
 	// pending is set until the object is read.
-	pending bool
+	pending  bool
+	revision int
+}
+
+func (o *object) etag() string {
+	return base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%d", o.revision))
 }
 
 // item returns the step whose path stands for one object, if there is one.
@@ -151,6 +158,9 @@ func (s *Server) present(o *object, schema *Schema) any {
 		document = value.Object{"name": strings.TrimPrefix(s.pathOf(o, o.kind.item()), "/")}
 	}
 	document = o.kind.Deleted.remove(document)
+	if o.kind.Guarded {
+		document = Place{"etag"}.put(document, o.etag())
+	}
 	if status := o.kind.Status; status != nil && o.pending {
 		document = status.At.put(document, status.Pending)
 	} else if status != nil {

@@ -24,6 +24,10 @@ type Attribute struct {
 
 	// Refers names the resource and the attribute whose value this one holds, as "repo.name".
 	Refers string
+	// FullName is a template like Call.Path. It spells out a reference that is given in short.
+	FullName string
+	// TwinOf makes this a write-only way to set the secret at that dotted path.
+	TwinOf string
 	// AliasOf makes this a former name of that sibling.
 	AliasOf string
 	// Default is the value that the attribute returns to when it is removed, as JSON in its wire form.
@@ -131,6 +135,10 @@ const (
 	Retired
 	// Mirrored attributes show a value that may be configured under another name.
 	Mirrored
+	// Additive maps are managed key by key: the keys that others set are left alone.
+	Additive
+	// Managing attributes are about how Terraform manages the object, and are not the API's.
+	Managing
 )
 
 // InParentPath is the usual path parameter of a parent.
@@ -178,4 +186,6 @@ const (
 	IgnoreCase
 	IgnoreTrailingDot
 	SameJSON
+	// SameName takes a short name for any full name that ends in it.
+	SameName
 )

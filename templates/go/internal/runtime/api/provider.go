@@ -17,6 +17,8 @@ type Provider struct {
 	Variables []Setting
 	// Shared are the settings that stand in for every Shared attribute of the same name.
 	Shared []Setting
+	// DefaultLabels adds the setting default_labels.
+	DefaultLabels bool
 	// Headers go with every request.
 	Headers map[string]string
 	// Auth lists the ways to authenticate, the preferred one first.
@@ -28,6 +30,8 @@ type Provider struct {
 	// Resources each give a resource and, if they can be read, a data source.
 	Resources   []*Resource
 	DataSources []*DataSource
+	// Ephemerals are opened by their Create, and closed by their Delete if they have one. Actions have a Create alone.
+	Ephemerals, Actions []*Resource
 }
 
 // Setting is a string argument of the provider block.

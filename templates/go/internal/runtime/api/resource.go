@@ -38,6 +38,13 @@ type Resource struct {
 	Mutex    string
 	Timeouts Timeouts
 
+	// FullName is a template like Call.Path, for an API that knows its objects by such names.
+	FullName string
+	// IAM makes it a part of its parent's policy, which Read gets and the other calls set.
+	IAM *IAM
+	// DeletionPolicy, if set, is the default of the attribute deletion_policy.
+	DeletionPolicy string
+
 	// Formerly lists its earlier names, from which it takes moved blocks. Those in Aliases are still served.
 	Formerly, Aliases []string
 	// Upgrades leads from each schema version to the next, so its length is today's version.
@@ -45,6 +52,23 @@ type Resource struct {
 
 	Attributes []Attribute
 }
+
+// IAM says which part of a policy a resource manages.
+type IAM struct {
+	Scope Scope
+	// VersionAt is the place in a read's body that asks for a policy version, if it has one.
+	VersionAt string
+}
+
+// Scope is a part of a policy.
+type Scope int
+
+// The parts of a policy.
+const (
+	WholePolicy Scope = iota
+	OneRole
+	OneMember
+)
 
 // Upgrade takes state one version on. Besides the moves, values are converted to their new types.
 type Upgrade struct {

@@ -72,7 +72,10 @@ func (e *Engine) Lock(ctx context.Context, r *api.Resource, at value.Object) (fu
 	if r.Mutex == "" {
 		return func() {}, nil
 	}
-	name := wire.Fill(r.Mutex, at)
+	return e.lock(ctx, wire.Fill(r.Mutex, at))
+}
+
+func (e *Engine) lock(ctx context.Context, name string) (func(), error) {
 	stored, _ := e.mutexes.LoadOrStore(name, make(chan struct{}, 1))
 	mutex := stored.(chan struct{})
 	select {

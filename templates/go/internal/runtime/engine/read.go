@@ -31,9 +31,12 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 		return nil, err
 	}
 	var reading *Reading
-	if len(r.Read.Match) > 0 {
+	switch {
+	case r.IAM != nil:
+		reading, err = e.readIAM(ctx, r, at)
+	case len(r.Read.Match) > 0:
 		reading, err = e.search(ctx, r, request, at)
-	} else {
+	default:
 		reading, err = e.get(ctx, r, request)
 	}
 	switch {

@@ -32,6 +32,13 @@ type Receipt struct {
 
 // Write sends a create, an update or a delete.
 func (e *Engine) Write(ctx context.Context, r *api.Resource, call *api.Call, at value.Object, payload Payload) (*Receipt, error) {
+	if r.IAM != nil {
+		return e.writeIAM(ctx, r, call, at, value.Fields(payload.Document))
+	}
+	return e.write(ctx, r, call, at, payload)
+}
+
+func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at value.Object, payload Payload) (*Receipt, error) {
 	request, err := Build(r, call, at, payload)
 	if err != nil {
 		return nil, err

@@ -74,7 +74,7 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 		payload.Mask = maskOf(attributes, roots, wire.ForUpdate)
 	}
 	values, cleared := reconcile.Outgoing(attributes, o.Memory, update)
-	payload.Document = wire.Encode(attributes, values, wire.ForUpdate)
+	payload.Document = wire.Encode(attributes, o.withFullNames(values, c.at), wire.ForUpdate)
 	if isPatch {
 		payload.Document = patch(call.Body, attributes, c, value.Fields(payload.Document))
 	}

@@ -125,7 +125,7 @@ func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.R
 	})()
 
 	attributes := o.carried(call, wire.ForCreate)
-	payload := engine.Payload{Document: wire.Encode(attributes, c.chosen, wire.ForCreate)}
+	payload := engine.Payload{Document: wire.Encode(attributes, o.withFullNames(c.chosen, c.plan), wire.ForCreate)}
 	if call.Body == api.JSONPatch {
 		payload.Document = wire.JSONPatch(nil, value.Fields(payload.Document))
 	}

@@ -17,8 +17,17 @@ var (
 
 // Import returns the state to refresh for an import ID: the keys in order, joined by slashes.
 func (o *Object) Import(id string) (value.Object, error) {
+	keys, err := o.ParseID(id)
+	if err != nil {
+		return nil, err
+	}
+	return o.ImportKeys(keys)
+}
+
+// ParseID reads the keys out of an import ID.
+func (o *Object) ParseID(id string) (value.Object, error) {
 	if len(o.Resource.ImportKeys()) == 0 {
-		return o.ImportKeys(value.Object{})
+		return value.Object{}, nil
 	}
 	for _, texts := range o.readings(id) {
 		keys, fits := value.Object{}, true
@@ -27,7 +36,7 @@ func (o *Object) Import(id string) (value.Object, error) {
 			keys[name], fits = v, fits && ok && text != ""
 		}
 		if fits {
-			return o.ImportKeys(keys)
+			return keys, nil
 		}
 	}
 
@@ -57,7 +66,7 @@ func (o *Object) ImportKeys(keys value.Object) (value.Object, error) {
 // readings lists the ways to split an import ID among the keys, the most exact first.
 func (o *Object) readings(id string) []map[string]string {
 	var readings []map[string]string
-	for _, format := range slices.Concat(o.Resource.ImportFormats, []string{o.Resource.ID}) {
+	for _, format := range slices.Concat(o.Resource.ImportFormats, []string{o.Resource.ID, o.Resource.FullName}) {
 		if texts, ok := wire.Match(format, id); ok && format != "" {
 			readings = append(readings, texts)
 		}

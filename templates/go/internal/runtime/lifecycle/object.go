@@ -20,6 +20,8 @@ type Session struct {
 	// Shared holds the provider's values for Shared attributes. They may be missing while Unknown.
 	Shared  map[string]string
 	Unknown bool
+	// Labels are the provider's default labels.
+	Labels value.Object
 
 	renames renames
 }

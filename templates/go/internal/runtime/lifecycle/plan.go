@@ -34,6 +34,10 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 			proposal.Reparent = nil
 		}
 	}
+	// A condition is part of what a grant is, so taking it away makes another grant.
+	if o.Resource.IAM != nil && config["condition"] == nil && prior["condition"] != nil {
+		proposal.Values, proposal.Replace = value.Merge(proposal.Values, value.Object{"condition": nil}), append(proposal.Replace, "condition")
+	}
 	if proposal.Replace = append(proposal.Replace, proposal.Reparent...); len(proposal.Replace) > 0 {
 		return proposal, nil
 	}

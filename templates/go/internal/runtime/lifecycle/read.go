@@ -51,7 +51,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 func (o *Object) warnUnread(state value.Object) {
 	var unread []string
 	for _, a := range api.InSchema(o.Resource.Attributes) {
-		if a.IsInput() && a.Has(api.NeverRead) && !a.Has(api.URLOnly|api.Parent) && state[a.Name] == nil {
+		if a.IsInput() && a.Has(api.NeverRead) && !a.Has(api.URLOnly|api.Parent|api.Managing) && state[a.Name] == nil {
 			unread = append(unread, a.Name)
 		}
 	}

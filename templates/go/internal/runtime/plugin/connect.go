@@ -42,5 +42,6 @@ func (p *declaredProvider) connect(ctx context.Context, config tfsdk.Config) (*l
 		Engine:  engine.New(p.declared, configured.Client),
 		Shared:  configured.Shared,
 		Unknown: configured.Unknown,
+		Labels:  configured.Labels,
 	}, diags
 }

@@ -120,7 +120,7 @@ func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.DataSourceAttributes(withOutputs(s.arguments(), outputs)),
+		Attributes:          tfvalue.Attributes[schema.Attribute](withOutputs(s.arguments(), outputs)),
 	}
 }
 
@@ -174,7 +174,7 @@ func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.DataSourceAttributes(withOutputs(s.declared.Arguments, outputs)),
+		Attributes:          tfvalue.Attributes[schema.Attribute](withOutputs(s.declared.Arguments, outputs)),
 	}
 }
 

@@ -76,7 +76,7 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		arounds = append(arounds, byVerb[s.verb])
 	}
 	next := own
-	for _, around := range slices.Backward(append(arounds, s.aliases)) {
+	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.labels, s.writeOnly)) {
 		if inner := next; around != nil {
 			next = func() error { return around(s.ctx, shared, inner) }
 		}

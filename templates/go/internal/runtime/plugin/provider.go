@@ -5,9 +5,13 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -44,6 +48,7 @@ func (p *declaredProvider) Configure(ctx context.Context, req provider.Configure
 		return
 	}
 	resp.ResourceData, resp.DataSourceData = session, session
+	resp.EphemeralResourceData, resp.ActionData, resp.ListResourceData = session, session, session
 }
 
 // served yields each resource under each of its names, with its hooks.
@@ -87,5 +92,39 @@ func (p *declaredProvider) DataSources(context.Context) []func() datasource.Data
 }
 
 func (p *declaredProvider) Functions(context.Context) []func() function.Function {
-	return p.hooks.Functions
+	constructors := slices.Clone(p.hooks.Functions)
+	for declared := range p.served {
+		constructors = append(constructors, functionsOf(declared)...)
+	}
+	return constructors
+}
+
+func (p *declaredProvider) operation(declared *api.Resource) operation {
+	return operation{declared: declared, hooks: p.hooks.ByResource[declared.Name]}
+}
+
+func (p *declaredProvider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	var constructors []func() ephemeral.EphemeralResource
+	for _, declared := range p.declared.Ephemerals {
+		constructors = append(constructors, func() ephemeral.EphemeralResource { return &declaredEphemeral{p.operation(declared)} })
+	}
+	return constructors
+}
+
+func (p *declaredProvider) Actions(context.Context) []func() action.Action {
+	var constructors []func() action.Action
+	for _, declared := range p.declared.Actions {
+		constructors = append(constructors, func() action.Action { return &declaredAction{p.operation(declared)} })
+	}
+	return constructors
+}
+
+func (p *declaredProvider) ListResources(context.Context) []func() list.ListResource {
+	var constructors []func() list.ListResource
+	for declared := range p.served {
+		if isListable(declared) {
+			constructors = append(constructors, func() list.ListResource { return &declaredList{p.operation(declared)} })
+		}
+	}
+	return constructors
 }

@@ -44,7 +44,7 @@ func (r *declaredResource) Metadata(_ context.Context, req resource.MetadataRequ
 }
 
 func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes := tfvalue.ResourceAttributes(r.declared.Attributes)
+	attributes := tfvalue.Attributes[schema.Attribute](r.declared.Attributes)
 	attributes[timeoutsName] = timeoutsAttribute(r.declared)
 	resp.Schema = schema.Schema{
 		Version:             int64(len(r.declared.Upgrades)),
@@ -78,6 +78,8 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if req.Plan.Raw.IsNull() {
 		if r.declared.Delete == nil && r.declared.OnDestroy == api.Refuse {
 			step.report(lifecycle.ErrNoDelete)
+		} else if policyOf(r.declared, prior) == "prevent" {
+			step.report(errPrevented)
 		}
 		return
 	}

@@ -24,6 +24,8 @@ type Memory struct {
 	Configured map[string]*Record `json:"configured,omitempty"`
 	// CreateOnly lists the values that create answered and reads do not.
 	CreateOnly []string `json:"create_only,omitempty"`
+	// WriteOnly lists the secrets that were last set through their write-only twins.
+	WriteOnly []string `json:"write_only,omitempty"`
 	// Imported holds from an import until the first write.
 	Imported bool `json:"imported,omitempty"`
 

@@ -63,6 +63,9 @@ func (o *outgoing) object(attributes []api.Attribute, in scope, chosen, plan, ba
 		default:
 			v, send = o.echo(a, base[a.Name])
 		}
+		if a.Has(api.Additive) && send && (chosen[a.Name] != nil || record != nil) {
+			v = overOthers(v, base[a.Name], at.sent)
+		}
 		if send {
 			values[a.Name] = v
 		}

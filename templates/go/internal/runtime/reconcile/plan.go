@@ -184,6 +184,9 @@ func (p *planner) removedObject(a *api.Attribute, at string, prior value.Object)
 
 // undone returns the value that a removed attribute goes back to, if there is a safe one.
 func undone(a *api.Attribute, record *Record) (any, bool) {
+	if a.Has(api.Additive) {
+		return value.Object{}, true
+	}
 	if v, ok := wire.Default(a); ok {
 		return v, true
 	}

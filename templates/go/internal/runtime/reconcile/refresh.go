@@ -36,6 +36,9 @@ func (r refresher) object(attributes []api.Attribute, at string, prior, answer v
 		record := r.memory.Configured[path]
 		old := prior[a.Name]
 		got, present := answer[a.Name]
+		if a.Has(api.Additive) && record != nil {
+			got = Within(got, record.Sent)
+		}
 		switch {
 		case a.Has(api.NeverRead | api.URLOnly | api.Parent):
 			state[a.Name] = old

@@ -155,6 +155,14 @@ func (r *recorder) leaf(a *api.Attribute, path string, write Write, frozen bool)
 	sent, answer, previous := write.Chosen[a.Name], write.Answer[a.Name], write.Prior[a.Name]
 	record, old := r.records[path], r.memory.Configured[path]
 	record.Sent, record.Answer = sent, answerHash(a, sent, answer)
+	if a.Has(api.Additive) {
+		record.Answer = answerHash(a, sent, Within(answer, sent))
+		record.Before, record.HasBefore = nil, false
+		if answer = Within(answer, sent); old != nil {
+			answer = Within(write.Answer[a.Name], sent, old.Sent)
+		}
+		write.Answer = value.Object{a.Name: answer}
+	}
 	if old != nil && old.Answer == record.Answer && value.Equal(old.Sent, sent) {
 		record.Added = old.Added
 		return

@@ -67,6 +67,9 @@ func argumentsOf(decl *api.Provider) []argument {
 		all = append(all, oauth2Arguments...)
 	}
 	all = append(all, connectionArguments...)
+	if decl.DefaultLabels {
+		all = append(all, argument{name: "default_labels", kind: dictionary, doc: "Labels for every resource that has `labels`. A resource's own win."})
+	}
 	for _, variable := range decl.Variables {
 		all = append(all, declared(variable, fmt.Sprintf("Value of `{%s}` in the endpoint.", wireName(variable))))
 	}

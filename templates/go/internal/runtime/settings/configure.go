@@ -4,9 +4,11 @@ package settings
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -15,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/transport"
 )
 
@@ -23,6 +26,8 @@ type Settings struct {
 	Client *transport.Client
 	// Shared holds the shared settings that have a known value.
 	Shared map[string]string
+	// Labels are the default labels.
+	Labels map[string]any
 	// Unknown is set while planning when an argument depends on something not yet applied. Every call then fails.
 	Unknown bool
 }
@@ -41,7 +46,7 @@ func Configure(ctx context.Context, decl *api.Provider, version string, config t
 		settings.Client = transport.Unusable(fmt.Sprintf("the API cannot be called yet, because the provider's %s "+
 			"will be known only after apply; first apply what that depends on, for example with -target", unknown))
 	} else {
-		settings.Client = v.client(version, wrap)
+		settings.Client, settings.Labels = v.client(version, wrap), v.labels()
 	}
 	if v.diags.HasError() {
 		return nil, v.diags
@@ -65,6 +70,25 @@ func blockOf(decl *api.Provider, raw tftypes.Value) map[string]tftypes.Value {
 		block[argument.name] = value
 	}
 	return block
+}
+
+// labels lays the block's default labels over those in the environment, which are a JSON object.
+func (v *values) labels() map[string]any {
+	labels := map[string]any{}
+	if !v.decl.DefaultLabels {
+		return labels
+	}
+	variable := strings.ToUpper(v.decl.Name) + "_DEFAULT_LABELS"
+	var inherited map[string]string
+	if text := os.Getenv(variable); text != "" && json.Unmarshal([]byte(text), &inherited) != nil {
+		v.diags.AddError("Invalid provider configuration", variable+" must be a JSON object of strings.")
+	}
+	for key, text := range inherited {
+		labels[key] = text
+	}
+	maps.Copy(labels, tfvalue.Object(v.block["default_labels"]))
+	maps.DeleteFunc(labels, func(_ string, label any) bool { return label == nil })
+	return labels
 }
 
 func (v *values) shared() map[string]string {

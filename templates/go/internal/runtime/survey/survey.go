@@ -44,6 +44,12 @@ func (s *Survey) Objects(ctx context.Context, r *api.Resource) ([]value.Object, 
 	var objects []value.Object
 	seen := map[string]bool{}
 	for i := range r.Lists {
+		// A list that does not take a given parent would show the objects of others.
+		if slices.ContainsFunc(Parameters(r), func(name string) bool {
+			return s.Given[name] != nil && !slices.Contains(parametersOf(&r.Lists[i]), name)
+		}) {
+			continue
+		}
 		addresses, err := s.addresses(ctx, r, &r.Lists[i])
 		if err != nil {
 			return nil, err
@@ -68,17 +74,31 @@ func (s *Survey) Objects(ctx context.Context, r *api.Resource) ([]value.Object, 
 	return objects, nil
 }
 
+// Parameters names the attributes that a resource's lists take.
+func Parameters(r *api.Resource) []string {
+	var names []string
+	for i := range r.Lists {
+		names = append(names, parametersOf(&r.Lists[i])...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func parametersOf(list *api.Call) []string {
+	names := wire.Placeholders(list.Path)
+	for _, param := range list.Params {
+		if param.From != "" {
+			names = append(names, param.From)
+		}
+	}
+	return names
+}
+
 var errNoParent = errors.New("nothing gives its value")
 
 // addresses returns the parameters for a list: one set for each parent.
 func (s *Survey) addresses(ctx context.Context, r *api.Resource, list *api.Call) ([]value.Object, error) {
 	addresses := []value.Object{{}}
-	open := wire.Placeholders(list.Path)
-	for _, param := range list.Params {
-		if param.From != "" {
-			open = append(open, param.From)
-		}
-	}
+	open := parametersOf(list)
 	// The nearest parent goes first, since it knows its own parents.
 	for _, name := range slices.Backward(open) {
 		if len(addresses) == 0 || addresses[0][name] != nil {

@@ -2,26 +2,40 @@ package tfvalue
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	datasource "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-template/internal/runtime/api"
 )
 
-// ResourceAttributes builds a resource's schema. It has no plan modifiers or validators:
-// the resource plans and validates as a whole.
-func ResourceAttributes(attributes []api.Attribute) map[string]schema.Attribute {
-	return fields(attributes, false)
-}
-
-// DataSourceAttributes builds a data source's schema. The framework takes any kind's attributes in any kind's schema.
-func DataSourceAttributes(attributes []api.Attribute) map[string]datasource.Attribute {
-	built := map[string]datasource.Attribute{}
+// Attributes builds a schema of any kind, since the framework takes any kind's attributes in any kind's schema.
+// It has no plan modifiers or validators: a resource plans and validates as a whole.
+func Attributes[Kind any](attributes []api.Attribute) map[string]Kind {
+	built := map[string]Kind{}
 	for name, attribute := range fields(attributes, false) {
-		built[name] = attribute
+		built[name] = any(attribute).(Kind)
 	}
 	return built
+}
+
+// Arguments builds the schema of a block that has only inputs.
+func Arguments[Kind any](attributes []api.Attribute) map[string]Kind {
+	return Attributes[Kind](inputs(attributes))
+}
+
+func inputs(attributes []api.Attribute) []api.Attribute {
+	var kept []api.Attribute
+	for _, a := range attributes {
+		if a.Has(api.Output) {
+			continue
+		}
+		a.Is, a.Attributes = a.Is&^api.Shared|api.NeverRead, inputs(a.Attributes)
+		if a.Elem != nil {
+			a.Elem = &inputs([]api.Attribute{*a.Elem})[0]
+		}
+		kept = append(kept, a)
+	}
+	return kept
 }
 
 func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribute {
@@ -65,7 +79,7 @@ func attribute(a *api.Attribute, output bool) schema.Attribute {
 	case api.Dynamic:
 		return schema.DynamicAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	}
-	return schema.StringAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	return schema.StringAttribute{WriteOnly: a.TwinOf != "", Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 }
 
 func typeOf(a *api.Attribute) attr.Type {

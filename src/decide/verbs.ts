@@ -1,0 +1,111 @@
+// Calls that leave no object to manage: actions, and those that issue or reveal a credential.
+import { objectIn } from "../discover/envelopes.js";
+import { fieldsOf } from "../discover/fields.js";
+import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import { describeObject } from "../discover/index.js";
+import { isFixed, isVersion, nounOf, segmentsOf } from "../discover/routes.js";
+import { isVerb, singularWords, words } from "../discover/words.js";
+import { InputError } from "../errors.js";
+import type { Operation, Spec } from "../load/spec.js";
+import type { Decided } from "./decisions.js";
+import { findOperation } from "./operations.js";
+import type { ConfigFile } from "./parse-config.js";
+import { fail, within } from "./problems.js";
+
+export const CREDENTIAL = /(^|_)(token|key|credential|password|secret|session|kubeconfig)$/;
+/** A plan opens an ephemeral resource, and must not change a credential that is in use. */
+const CHANGES = /regenerate|rotate|reset|renew|refresh|revoke|roll|recycle|update|verify|validate|check|delete/i;
+
+export interface Verbs {
+  actions: Decided<ApiObject>[];
+  /** One that is inferred stands only if it turns out to give a secret. */
+  ephemerals: (Decided<ApiObject> & { isInferred?: boolean })[];
+  /** Whether the settings leave room for an inferred ephemeral resource of this name. */
+  isWanted(name: string): boolean;
+}
+
+/** The call's last words, after the noun before them: repo_restart. */
+export function verbName(operation: Operation): string {
+  const fixed = segmentsOf(operation).filter((one) => isFixed(one) && !isVersion(one.shape) && one.shape !== "actions");
+  const [verb = "call", noun = ""] = fixed.map(({ shape }) => shape).reverse();
+  return [...singularWords(noun), ...singularWords(verb)].join("_").replace(/^(?=\d)/, "_");
+}
+
+/** The unused verbs on an object, from which a person may choose actions. */
+export function possibleActions(spec: Spec, skipped: readonly Skipped[]): Operation[] {
+  const unused = new Set(skipped.map(({ operation }) => operation));
+  return spec.operations.filter((operation) => {
+    const last = segmentsOf(operation).at(-1)?.shape ?? "";
+    const isOnObject = operation.path.includes("{") && isVerb(words(last)[0] ?? "");
+    return (
+      unused.has(operation.id) &&
+      ["POST", "PUT"].includes(operation.method) &&
+      isOnObject &&
+      typeof describe(spec, operation) !== "string"
+    );
+  });
+}
+
+export function decideVerbs(
+  spec: Spec,
+  file: ConfigFile,
+  skipped: readonly Skipped[],
+  readables: readonly Decided<Readable>[],
+  isOpen: (name: string) => boolean,
+): Verbs {
+  const stated = (section: "actions" | "ephemerals") =>
+    Object.entries(file.config[section] ?? {}).flatMap(([name, id]) => {
+      if (id === false) return [];
+      const origin = within(file, section, name);
+      const object = describe(spec, findOperation(spec, id, origin));
+      return typeof object === "string" ? fail(origin, [], object) : decided(name, object);
+    });
+
+  const unused = new Set(skipped.map(({ operation }) => operation));
+  const issuing = spec.operations.filter(
+    (one) => one.method === "POST" && unused.has(one.id) && !CHANGES.test(one.path),
+  );
+  const candidates = [
+    ...readables.flatMap(({ name, finding }) => (finding.isList ? [] : [{ name, operation: finding.read.operation }])),
+    ...issuing.map((operation) => ({ name: verbName(operation), operation })),
+  ];
+  const taken = new Set(Object.keys(file.config.ephemerals ?? {}));
+  const inferred = candidates.flatMap(({ name, operation }) => {
+    const isCredential =
+      CREDENTIAL.test(singularWords(nounOf(segmentsOf(operation))).join("_")) &&
+      fieldsOf(objectIn(operation)?.schema).size > 0;
+    const object = isCredential && !taken.has(name) && isOpen(name) && describe(spec, operation);
+    if (!object || typeof object === "string") return [];
+    taken.add(name);
+    return { ...decided(name, object), isInferred: true };
+  });
+  return {
+    actions: stated("actions"),
+    ephemerals: [...stated("ephemerals"), ...inferred],
+    isWanted: (name) => isOpen(name) && file.config.ephemerals?.[name] === undefined,
+  };
+}
+
+/** The call as an object that has nothing but a create, or why it cannot be made. */
+function describe(spec: Spec, operation: Operation): ApiObject | string {
+  try {
+    const object = describeObject(spec, { name: "", kind: "singleton", creates: [{ operation }] });
+    const answer = object.creates[0].job?.at.length === 0 ? undefined : objectIn(operation);
+    const response = answer && { unwrap: answer.place, schema: answer.schema };
+    const identifiers = object.identifiers.map((one) => ({ ...one, returned: undefined }));
+    return {
+      ...object,
+      kind: "owned",
+      identifiers,
+      creates: [{ ...object.creates[0], response }],
+      description: operation.summary,
+    };
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+function decided(name: string, finding: ApiObject): Decided<ApiObject> {
+  return { key: name, name, finding: { ...finding, name }, settings: { immutable: true }, field: () => ({}) };
+}

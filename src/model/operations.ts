@@ -1,0 +1,40 @@
+import type { Decided } from "../decide/decisions.js";
+import { CREDENTIAL, type Verbs } from "../decide/verbs.js";
+import type { ApiObject } from "../discover/findings.js";
+import type { Attribute, Resource } from "./provider-model.js";
+import { compareText, summarise } from "./spelling.js";
+import { descend, isInput } from "./walk.js";
+
+const givesSecret = ({ attributes }: Resource) =>
+  [...descend(attributes)].some(([{ is }]) => is.has("Sensitive") && is.has("Output"));
+
+/** Actions and ephemeral resources. Each is declared as a resource that has only a create. */
+export function buildOperations({ actions, ephemerals }: Verbs, build: (decided: Decided<ApiObject>) => Resource) {
+  const declare = (decided: Decided<ApiObject>, keep: (attribute: Attribute) => boolean): Resource => {
+    const built = build(decided);
+    const { operation } = decided.finding.creates[0];
+    const doc = summarise(operation.summary ?? operation.description, 300) ?? `Calls \`${operation.id}\`.`;
+    return { ...built, doc, attributes: built.attributes.filter(keep), remarks: [] };
+  };
+  const byName = (a: Resource, b: Resource) => compareText(a.name, b.name);
+  return {
+    actions: actions
+      .map((one) => declare(one, (attribute) => isInput(attribute) || attribute.is.has("Constant")))
+      .sort(byName),
+    ephemerals: ephemerals
+      .flatMap((one) => [declare(one, () => true)].filter((built) => !one.isInferred || givesSecret(built)))
+      .sort(byName),
+  };
+}
+
+/** Whether a resource is a credential that is issued by its create, and can be revoked. */
+export function isRevocable(resource: Resource): boolean {
+  const [create] = resource.create;
+  return (
+    CREDENTIAL.test(resource.key) &&
+    resource.kind === "Owned" &&
+    create?.method === "POST" &&
+    !!resource.delete &&
+    givesSecret(resource)
+  );
+}

@@ -20,6 +20,12 @@ export function readinessReport(inspection: Inspection): string {
     ...summary(inspection),
     ...section("Resources", resources.flatMap(resourceLines)),
     ...section("Data sources, besides one for each resource that can be read", dataSources.flatMap(dataSourceLines)),
+    ...section(
+      "Ephemeral resources",
+      inspection.ephemerals.flatMap(({ name, open }) =>
+        dataSourceLines({ name, read: open, list: false, remarks: [] }),
+      ),
+    ),
     ...section("Questions that init will ask", questions.flatMap(questionLines)),
     ...section(
       "Operations not used",

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import inquirer from "inquirer";
 import { faultOf, type Identity } from "../../commands/identity.js";
-import type { Answer, Interviewer, QuestionPlace } from "../../commands/options.js";
+import type { Answer, Interviewer, PossibleAction, QuestionPlace } from "../../commands/options.js";
 import { isUrl } from "../../load/source.js";
 import type { Choice, Question } from "../../question.js";
 import { hang, oneLine, some, WIDTH } from "../../report/text.js";
@@ -50,16 +50,11 @@ export function terminalInterviewer(clear: () => void): Interviewer {
     },
     async actions(found) {
       clear();
-      const { chosen } = await prompt<{ chosen: string[] }>({
+      const { chosen } = await prompt<{ chosen: PossibleAction[] }>({
         type: "checkbox",
         name: "chosen",
         message: "Verbs to offer as actions (Terraform 1.14 or later):",
-        choices: found.map(({ name, operation }) => ({
-          value: name,
-          short: name,
-          name,
-          description: oneLine(operation),
-        })),
+        choices: found.map((value) => ({ value, name: value.name, description: oneLine(value.operation) })),
         pageSize: 15,
       });
       return chosen;

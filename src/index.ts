@@ -15,12 +15,14 @@ export type {
   RunOptions,
   SpecOptions,
 } from "./commands/options.js";
+export { type ProbeOptions, type ProbeResult, type Probing, probe } from "./commands/probe.js";
 export { OpenQuestionsError } from "./commands/questions.js";
 export { type Release, type ReleaseOptions, release } from "./commands/release.js";
 export { type Verification, type VerifyOptions, verify } from "./commands/verify.js";
 export type { Bump, Change } from "./compare/index.js";
 export { ExitCode, InputError, TfsmithError } from "./errors.js";
 export type { ProviderModel } from "./model/provider-model.js";
+export type { Finding } from "./probe/subject.js";
 export type { Choice, Question, Setting } from "./question.js";
 export type { InspectedDataSource, InspectedResource, Inspection } from "./report/inspection.js";
 export type { TestResult } from "./verify/events.js";

@@ -24,9 +24,11 @@ export async function requireGo(): Promise<void> {
   );
 }
 
-export async function goBuild(dir: string, output: string, main = "."): Promise<void> {
+export const EXE = process.platform === "win32" ? ".exe" : "";
+
+export async function goBuild(dir: string, output: string, what = ["."]): Promise<void> {
   // Stamping fails in a repository that git distrusts, and a development build has no use for it.
-  const args = ["build", "-buildvcs=false", "-o", output, main];
+  const args = ["build", "-buildvcs=false", "-o", output, ...what];
   const result = await execa("go", args, { cwd: dir, reject: false, all: true, stdin: "ignore" });
   if (!result.failed) return;
   const lines = (result.all || result.shortMessage || "").split("\n");

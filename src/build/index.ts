@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addressesOf, packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { goBuild } from "./go.js";
+import { EXE, goBuild } from "./go.js";
 
 export { requireGo } from "./go.js";
 
@@ -19,7 +19,7 @@ export async function buildProvider(
   dir: string,
   model: Pick<ProviderModel, "name" | "namespace" | "publish" | "isBeta">,
 ): Promise<Build> {
-  const binary = join(dir, `terraform-provider-${packageOf(model)}${process.platform === "win32" ? ".exe" : ""}`);
+  const binary = join(dir, `terraform-provider-${packageOf(model)}${EXE}`);
   await goBuild(dir, binary);
 
   const cliConfig = join(dir, "dev.tfrc");

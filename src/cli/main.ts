@@ -7,6 +7,7 @@ import { ejectCommand, hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
 import { inspectCommand } from "./commands/inspect.js";
 import { mockCommand } from "./commands/mock.js";
+import { probeCommand } from "./commands/probe.js";
 import { releaseCommand } from "./commands/release.js";
 import { verifyCommand } from "./commands/verify.js";
 
@@ -19,6 +20,7 @@ const COMMANDS = [
   releaseCommand,
   verifyCommand,
   mockCommand,
+  probeCommand,
   hookCommand,
   ejectCommand,
 ];

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { goBuild, requireGo } from "../build/go.js";
+import { EXE, goBuild, requireGo } from "../build/go.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import { requireGenerated } from "./project.js";
 
@@ -29,9 +29,9 @@ export async function startMock({ dir: given, port = 0 }: MockOptions = {}): Pro
   await requireGo();
   // "go run" would leave the server behind when it is stopped.
   const folder = mkdtempSync(join(tmpdir(), "tfsmith-mock-"));
-  const binary = join(folder, process.platform === "win32" ? "mock.exe" : "mock");
+  const binary = join(folder, `mock${EXE}`);
   const remove = () => rmSync(folder, { recursive: true, force: true });
-  await goBuild(dir, binary, "./internal/mock/serve").catch((error) => {
+  await goBuild(dir, binary, ["./internal/mock/serve"]).catch((error) => {
     remove();
     throw error;
   });

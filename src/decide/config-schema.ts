@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { publishSchema } from "./publish-settings.js";
-import { testsSchema } from "./test-settings.js";
+import { testSchema, testsSchema } from "./test-settings.js";
 
 export const CONFIG_VERSION = 1;
 
@@ -35,6 +35,7 @@ const field = z
     default: z.json().describe("The value that it returns to when it is removed from a configuration."),
     constant: z.json().describe("A value that is always sent. The field is then no attribute."),
     send_empty: flag.describe("Whether an empty value is sent or left out."),
+    nullable: flag.describe("Whether it is cleared with null, and not with an empty value."),
     only_if_configured: flag.describe("It is sent only when configured, never echoed from a read."),
     collection: z
       .enum(["set", "ordered", "unordered"])
@@ -234,6 +235,25 @@ export const dataSourceSchema = resource.pick({
   fields: true,
 });
 
+export const observedSchema = z
+  .strictObject({
+    key: resource.shape.key,
+    create: step.describe("Settings of its create step."),
+    update: step.describe("Settings of its update step."),
+    gone: resource.shape.gone,
+    fields: resource.shape.fields,
+    tests: testSchema.omit({ skip: true }).describe("Test values that the server accepts."),
+    server: z
+      .strictObject({
+        upsert: flag.describe("A second create lands on the first one's object."),
+        resets: names.describe("The fields that an update clears when it omits them."),
+        folds: z.record(z.string(), z.enum(["lower", "upper"])).describe("The case that each field is turned to."),
+      })
+      .partial()
+      .describe("Behaviour that the provider copes with anyway, and that the mock copies."),
+  })
+  .partial();
+
 export const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION).describe("The version of this file's format."),
   spec: z.string().describe("The path or URL of the API description."),
@@ -265,6 +285,10 @@ export const configSchema = z.strictObject({
   keep_removed: flag.optional().describe("Keeps what leaves the spec, as deprecated, until the next major version."),
   tests: testsSchema.optional().describe("What the generated tests use, by resource."),
   publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
+  observed: z
+    .record(z.string(), observedSchema)
+    .optional()
+    .describe("What `tfsmith probe` saw, by resource. Every other setting wins over it."),
 });
 
 export type Config = z.output<typeof configSchema>;

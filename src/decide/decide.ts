@@ -8,6 +8,7 @@ import { providerSettings } from "./extensions/provider.js";
 import { type Channel, type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
 import { flatten } from "./layers.js";
 import { admitNewcomers, type Released } from "./newcomers.js";
+import { testsOf } from "./observed.js";
 import { schemasOf, stepsOf } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
 import { objectQuestions } from "./questions.js";
@@ -88,12 +89,13 @@ export function decide(
     },
   );
   const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources);
-  const { tests = {}, publish = {} } = file.config;
+  const { observed = {}, publish = {} } = file.config;
   checkTests(file, subjects, given);
   return {
     spec,
     provider,
-    tests,
+    tests: testsOf(file),
+    observed,
     publish,
     resources,
     dataSources,
@@ -184,9 +186,9 @@ function decided<Finding extends { name: string }>(
   roots: readonly Schema[],
   ledger: FieldLedger,
 ): Decided<Finding> {
-  const { key, foreign, own, configured } = subject;
+  const { key, foreign, own, observed, configured } = subject;
   const name = nameOf(subject);
-  const fromSpec = [foreign, own].filter((layer) => layer !== undefined);
+  const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
   const field = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
   return { finding: { ...finding, name }, key, name, settings, field };
 }

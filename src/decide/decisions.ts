@@ -3,6 +3,7 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Question } from "../question.js";
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config-schema.js";
 import type { FieldLedger } from "./fields.js";
+import type { Observed } from "./observed.js";
 import type { PublishSettings } from "./publish-settings.js";
 import type { TestSettings } from "./test-settings.js";
 import type { Verbs } from "./verbs.js";
@@ -12,6 +13,7 @@ export interface Decisions {
   spec: Spec;
   provider: ProviderSettings;
   tests: TestSettings;
+  observed: Record<string, Observed>;
   publish: PublishSettings;
   resources: Decided<ApiObject>[];
   dataSources: Decided<Readable>[];

@@ -11,6 +11,7 @@ const LEVELS = new Map<z.core.$ZodType, string>([
   [vocabulary.stepSchema, "Step"],
   [vocabulary.jobSchema, "Job"],
   [vocabulary.fieldSchema, "Field"],
+  [vocabulary.observedSchema, "Observed"],
 ]);
 
 export interface Option {

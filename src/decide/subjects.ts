@@ -6,6 +6,7 @@ import { annotateObjects, annotateReadable } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
 import type { Layer } from "./layers.js";
 import { suggest } from "./nearest.js";
+import { observedLayer } from "./observed.js";
 import { findOperation } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
 import { type Problem, problemError, within } from "./problems.js";
@@ -20,6 +21,7 @@ export interface Subject<Finding> {
   foreign?: Layer;
   /** What `x-tfsmith-*` says. */
   own?: Layer;
+  observed?: Layer;
   configured?: Layer;
 }
 
@@ -30,8 +32,8 @@ export interface Subjects {
   departed: string[];
 }
 
-export function layersOf({ foreign, own, configured }: Subject<unknown>): Layer[] {
-  return [foreign, own, configured].filter((layer) => layer !== undefined);
+export function layersOf({ foreign, own, observed, configured }: Subject<unknown>): Layer[] {
+  return [foreign, own, observed, configured].filter((layer) => layer !== undefined);
 }
 
 /** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
@@ -62,6 +64,8 @@ export function gatherSubjects(spec: Spec, discovery: Discovery, file: ConfigFil
     findOperation(spec, create, within(configured.origin, "create", 0, "operation"));
     resources.push({ id: declaredId(create, key), key, configured });
   }
+
+  for (const subject of resources) subject.observed = observedLayer(file, subject.key);
 
   const unknown = [
     ...unknownEntries("resources", resourceEntries, resources, dataSources),

@@ -6,6 +6,7 @@ import type { Attribute, ProviderModel, Resource } from "../model/provider-model
 import { isScalar, kindOf } from "../model/shape.js";
 import { samePlace } from "../model/spelling.js";
 import { childrenOf, isInput } from "../model/walk.js";
+import { observedBehaviour } from "./observed.js";
 import type { SchemaWriter } from "./schemas.js";
 
 const UNSETTLED = /unspecified|unknown|delet|destroy|terminat/i;
@@ -23,6 +24,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
   );
   return [...objects, ...operations].map((resource) => {
     const { finding, attributes } = resource;
+    const observed = model.observed[resource.key];
     const inEveryCreate = (name: string) => finding.creates.every((step) => [...step.bindings.values()].includes(name));
     const isAddress = (name: string) => finding.keys.includes(name) && !inEveryCreate(name);
     return {
@@ -41,7 +43,8 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       fields: fieldsOf(attributes),
       assigned: assignedIn(attributes),
       status: statusOf(resource),
-      deleted: finding.softDelete?.at,
+      deleted: observed?.gone ? undefined : finding.softDelete?.at,
+      observed: observedBehaviour(resource, observed),
     };
   });
 }

@@ -81,6 +81,7 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: F
   if (settings.default !== undefined) attribute.default = settings.default;
   if (settings.url_only) is.add("URLOnly").delete("UpdateOnly");
   toggle("Immutable", is.has("CreateOnly") && settings.immutable ? undefined : settings.immutable);
+  toggle("Nullable", settings.nullable);
   toggle("OnlyIfConfigured", settings.only_if_configured);
   toggle("SendEmpty", settings.send_empty);
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);

@@ -87,6 +87,7 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
     retired: { resources: [], dataSources: [] },
     spec,
     tests: decisions.tests,
+    observed: decisions.observed,
     publish: decisions.publish,
     // Nothing is asked about the fields of an object that may yet be left out.
     questions: [

@@ -1,3 +1,4 @@
+import type { Observed } from "../decide/observed.js";
 import type { PublishSettings } from "../decide/publish-settings.js";
 import type { TestSettings } from "../decide/test-settings.js";
 import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
@@ -43,6 +44,7 @@ export interface ProviderModel {
   /** What the mock is made from. */
   spec: Spec;
   tests: TestSettings;
+  observed: Record<string, Observed>;
   publish: PublishSettings;
 
   /** All that are open: those about whole objects, then those about fields. */

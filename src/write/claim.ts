@@ -54,10 +54,14 @@ function isAlive(folder: string, claim: string): boolean {
   if (made === undefined || Math.abs(Date.now() - made) > LONGEST_CLAIM_MS) return false;
   const [, host, pid] = claim.split("-");
   if (host !== HOST) return true;
-  // The work is synchronous, so this process holds no other claim: it has inherited the id, as happens in containers.
-  if (Number(pid) === process.pid) return false;
+  return isRunning(Number(pid));
+}
+
+/** Whether another process has this id. This one may have inherited it from an earlier run, as happens in containers. */
+export function isRunning(pid: number): boolean {
+  if (pid === process.pid) return false;
   try {
-    process.kill(Number(pid), 0);
+    process.kill(pid, 0);
     return true;
   } catch (error) {
     return hasCode(error, "EPERM");

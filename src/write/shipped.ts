@@ -5,7 +5,7 @@ import { hashOf, hashOfProjectFile } from "./project-files.js";
 
 const isShipped = (path: string) =>
   /^(beta\/)?(docs\/.*\.md|(internal\/.*|[^/]*)\.go)$/.test(path) &&
-  !/_test\.go$|^(beta\/)?internal\/(mock|acctest|probe)\//.test(path);
+  !/_test\.go$|^(beta\/)?internal\/(mock|acctest)\//.test(path);
 
 /** The code and docs in a project that were not generated. */
 export function usersFiles(dir: string, lock: Lock | undefined): string[] {

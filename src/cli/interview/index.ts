@@ -66,6 +66,12 @@ export function terminalInterviewer(clear: () => void): Interviewer {
   };
 }
 
+export async function confirm(message: string): Promise<boolean> {
+  // Ctrl-C is a no.
+  const asked = prompt<{ yes: boolean }>({ type: "confirm", name: "yes", message, default: false });
+  return (await asked.catch(() => undefined))?.yes ?? false;
+}
+
 async function askQuestion(question: Question, place: QuestionPlace): Promise<Answer> {
   const width = Math.min(process.stderr.columns || WIDTH, 100) - 1;
   const isRecommended = ({ value }: Choice) => value === question.recommended;

@@ -25,7 +25,8 @@ type Kind struct {
 		Pending, Settled string
 	}
 	// Deleted is the place of a soft-delete mark, which a living object lacks.
-	Deleted Place
+	Deleted  Place
+	Observed Observed
 
 	// shape is that of its item's path. Kinds that share one are variants, and share their objects.
 	shape string

@@ -87,14 +87,18 @@ func (s *Server) create(step *Step, r *request) (*answer, *refusal) {
 		return nil, refused
 	}
 	kind, ids := step.kind, s.address(step, r)
+	sent, schema := s.sent(step, r)
+	if refused := kind.Observed.admit(sent); refused != nil {
+		return nil, refused
+	}
 	isNamed := !slices.ContainsFunc(kind.Identifiers, func(id Identifier) bool { return ids[id.Name] == nil && id.Schema != nil })
 	if existing := s.find(kind, ids); isNamed && len(existing) > 0 {
-		if !kind.Link && !kind.Singleton && r.Method != http.MethodPut {
+		if !kind.Link && !kind.Singleton && !kind.Observed.Upsert && r.Method != http.MethodPut {
 			return nil, refuse(http.StatusConflict, "the %s already exists", kind.Name)
 		}
 		s.objects = slices.DeleteFunc(s.objects, func(o *object) bool { return o == existing[0] })
 	}
-	o := s.insert(kind, ids, s.spec.withDefaults(s.sent(step, r)))
+	o := s.insert(kind, ids, kind.Observed.stored(s.spec.withDefaults(sent, schema)))
 	o.pending = true
 
 	a := s.respond(step, r, o)
@@ -134,7 +138,7 @@ func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
 			written = field.Create.put(written, v)
 		}
 	}
-	o.kind, o.written = step.kind, written
+	o.kind, o.written = step.kind, step.kind.Observed.stored(written)
 	return s.respond(step, r, o), nil
 }
 
@@ -165,7 +169,10 @@ func (s *Server) updated(step *Step, r *request, before any) (any, error) {
 		}
 		return before, nil
 	}
-	if r.Method == http.MethodPut {
+	for _, place := range step.kind.Observed.Resets {
+		before = place.remove(before)
+	}
+	if r.Method == http.MethodPut && step.kind.Observed.Resets == nil {
 		for name := range s.spec.properties(schema) {
 			before = Place{name}.remove(before)
 		}
@@ -199,7 +206,7 @@ func (s *Server) get(r *request) (*answer, *refusal) {
 		if step.Role == "read" {
 			o, refused := s.locate(step, r)
 			if o == nil {
-				return nil, refused
+				return s.departed(step, r, refused)
 			}
 			a, isObject = s.respond(step, r, o), true
 			o.pending = false

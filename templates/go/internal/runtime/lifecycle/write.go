@@ -37,16 +37,20 @@ func (o *Object) write(ctx context.Context, c *change) error {
 	for i := range o.Resource.Update {
 		call := &o.Resource.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
-		roots := slices.DeleteFunc(slices.Clone(c.roots), func(name string) bool {
-			return api.Find(attributes, name) == nil && (!uses(call, name) || o.attribute(name).Replaces() || o.Resource.IsKey(name))
-		})
-		if len(roots) > 0 {
+		if roots := o.rootsFor(call, attributes, c.roots); len(roots) > 0 {
 			if err := o.writeCall(ctx, c, call, attributes, roots); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// rootsFor returns those of the changed attributes that a call sends.
+func (o *Object) rootsFor(call *api.Call, carried []api.Attribute, changed []string) []string {
+	return slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		return api.Find(carried, name) == nil && (!uses(call, name) || o.attribute(name).Replaces() || o.Resource.IsKey(name))
+	})
 }
 
 func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) error {
@@ -123,7 +127,11 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.Has(api.Echoed) })
 	var pace engine.Pace
 	for attempt := 1; ; attempt++ {
-		receipt, err := o.sendBodies(ctx, c, call, attributes, roots)
+		at := c.at
+		if c.reading != nil {
+			at = o.withVersion(at, c.reading)
+		}
+		receipt, err := o.sendBodies(ctx, c, call, at, o.bodies(c, call, attributes, roots))
 		if !guarded || !isConflict(err) || attempt == maxConflicts || c.reading == nil {
 			return receipt, err
 		}
@@ -144,13 +152,9 @@ func isConflict(err error) bool {
 }
 
 // sendBodies tries an update's bodies, the fullest first, until the server takes one.
-func (o *Object) sendBodies(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
-	at := c.at
-	if c.reading != nil {
-		at = o.withVersion(at, c.reading)
-	}
+func (o *Object) sendBodies(ctx context.Context, c *change, call *api.Call, at value.Object, bodies []body) (*engine.Receipt, error) {
 	var err error
-	for _, body := range o.bodies(c, call, attributes, roots) {
+	for _, body := range bodies {
 		var receipt *engine.Receipt
 		if receipt, err = o.Engine.Write(ctx, o.Resource, call, at, body.payload); err == nil {
 			c.cleared, c.refused = append(c.cleared, body.cleared...), append(c.refused, body.spared...)

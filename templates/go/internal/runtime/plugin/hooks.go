@@ -53,6 +53,11 @@ func (h hooks) intercept(ctx context.Context) context.Context {
 	})
 }
 
+// WithHooks returns a context whose requests and responses go through the hooks of one resource.
+func WithHooks(ctx context.Context, all *hook.Provider, name string) context.Context {
+	return hooks(all.ByResource[name]).intercept(ctx)
+}
+
 func (h hooks) validate(diags *diag.Diagnostics, config value.Object) {
 	for _, one := range h {
 		if one.Validate != nil && config != nil {

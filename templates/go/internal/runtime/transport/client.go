@@ -118,6 +118,9 @@ func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 	return call.follow(ctx)
 }
 
+// Confine keeps every later request, for a token too, to the endpoint's host.
+func (c *Client) Confine() { c.network.onlyHost = c.endpoint.Host }
+
 // AddSecrets names further values to hide in logs and errors.
 func (c *Client) AddSecrets(values ...string) { c.secrets.add(values...) }
 

@@ -49,7 +49,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 	}
 	logRequest(ctx, c, request)
 	start := time.Now()
-	response, err := c.network.route(c.away).RoundTrip(request)
+	response, err := c.network.send(request, c.away)
 
 	a := &answer{written: true, replayed: writes.Load() > 1}
 	if err == nil {

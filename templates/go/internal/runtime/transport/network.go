@@ -28,16 +28,20 @@ type network struct {
 	identified, anonymous http.RoundTripper
 	// wrapped, if set, stands in for identified.
 	wrapped http.RoundTripper
+	// onlyHost, if set, is the one host that may be reached.
+	onlyHost string
 }
 
-func (n network) route(away bool) http.RoundTripper {
+func (n network) send(request *http.Request, away bool) (*http.Response, error) {
 	switch {
+	case n.onlyHost != "" && !strings.EqualFold(request.URL.Host, n.onlyHost):
+		return nil, fmt.Errorf("only %s may be called, and not %s", n.onlyHost, request.URL.Host)
 	case away:
-		return n.anonymous
+		return n.anonymous.RoundTrip(request)
 	case n.wrapped != nil:
-		return n.wrapped
+		return n.wrapped.RoundTrip(request)
 	}
-	return n.identified
+	return n.identified.RoundTrip(request)
 }
 
 func newNetwork(options TLS, known *secrets) (network, error) {

@@ -1,0 +1,227 @@
+import { isDeepStrictEqual } from "node:util";
+import { requireGo } from "../build/index.js";
+import type { Config } from "../decide/config-schema.js";
+import type { Observed } from "../decide/observed.js";
+import { isMapping } from "../decide/schema-shape.js";
+import { ExitCode, InputError, TfsmithError } from "../errors.js";
+import type { Resource } from "../model/provider-model.js";
+import { type Driver, startDriver } from "../probe/driver.js";
+import { createdFor, parentsFirst, type Recipes, type Study, study, whyNot } from "../probe/index.js";
+import { openJournal } from "../probe/journal.js";
+import { cleanUp, leftBehind, type Sandbox } from "../probe/sandbox.js";
+import type { Finding } from "../probe/subject.js";
+import type { Setting } from "../question.js";
+import { amend, configOf, type Draft, draftModel, saveDraft } from "./draft.js";
+import { openProject } from "./generate.js";
+import type { Progress, SpecOptions } from "./options.js";
+import { modelOf } from "./pipeline.js";
+import { requireGenerated } from "./project.js";
+import { selectNames } from "./verify.js";
+
+export interface ProbeOptions extends Pick<SpecOptions, "allowExternalRefs"> {
+  /** The base URL of a sandbox. Credentials come from the provider's environment variables. */
+  endpoint: string;
+  /** The project's folder. By default, the current one. */
+  dir?: string;
+  /** Globs of the resources to probe. What cannot be undone has to be named in full. */
+  only?: string[];
+  /** Saves what is new under `observed` in `tfsmith.yaml`. */
+  write?: boolean;
+  /** Is told the resources that will be created, before any request. */
+  confirm(resources: string[]): boolean | Promise<boolean>;
+  /** Requests a second. The default is 10. */
+  rate?: number;
+  /** For each resource, cleaning up aside. The default is 1,500. */
+  maxRequests?: number;
+  /** Stops the experiments. What they made is still removed. */
+  signal?: AbortSignal;
+  progress?: Progress;
+  onResult?(result: Pick<ProbeResult, "name" | "status">, done: number, total: number): void;
+}
+
+export interface ProbeResult extends Omit<Study, "findings"> {
+  name: string;
+  findings: (Finding & { standing: Standing })[];
+}
+
+/** Whether a finding changes `tfsmith.yaml`, is in it already or needs no entry, or yields to what the user wrote. */
+export type Standing = "new" | "known" | "overruled";
+
+export interface Probing {
+  results: ProbeResult[];
+  /** The new entries. They include what it took to make parents that were not selected. */
+  changes: Setting[];
+  written: boolean;
+  leftBehind: string[];
+  requests: number;
+  interrupted: boolean;
+}
+
+/** Learns how the real API behaves, from throwaway objects. */
+export async function probe(options: ProbeOptions): Promise<Probing> {
+  const { endpoint, only = [], progress, signal } = options;
+  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new InputError("--endpoint must be an http or https URL, with no credentials or query in it.");
+  }
+  const { dir, lock } = requireGenerated(options.dir);
+  const draft = await openProject(dir, { progress, allowExternalRefs: options.allowExternalRefs });
+  // Every experiment is run anew, so earlier findings play no part.
+  const file = configOf(dir, draft.text);
+  const model = modelOf(
+    draft.spec,
+    draft.discovery,
+    { ...file, config: { ...file.config, observed: undefined } },
+    lock,
+    draft.beta,
+  );
+  const names = selectNames(
+    model.resources.map(({ name }) => name),
+    only,
+  );
+  const resources = parentsFirst(
+    model,
+    model.resources.filter(({ name }) => names.includes(name)),
+  );
+  const obstacle = (resource: Resource) => (only.includes(resource.name) ? undefined : whyNot(model, resource));
+  await requireGo();
+  if (
+    !(await options.confirm(
+      createdFor(
+        model,
+        resources.filter((one) => !obstacle(one)),
+      ),
+    ))
+  ) {
+    throw new TfsmithError("Nothing was sent.", ExitCode.failed);
+  }
+
+  const journal = openJournal(dir, endpoint);
+  const prefix = model.name.toUpperCase();
+  const env = {
+    [`${prefix}_ENDPOINT`]: endpoint,
+    [`${prefix}_REQUESTS_PER_SECOND`]: String(options.rate ?? 10),
+    [`${prefix}_MAX_RETRIES`]: "3",
+  };
+  let driver: Driver | undefined;
+  try {
+    progress?.step("Building the provider's runtime (a first build takes a few minutes)");
+    driver = await startDriver(dir, model, lock, env);
+    const shared = (await driver.ask({ do: "settings" })).values ?? {};
+    const sandbox: Sandbox = { model, driver, journal, signal, shared, requests: 0, limit: 0, stuck: new Map() };
+    if (journal.open().length > 0) progress?.step("Removing what an earlier probe left");
+    await cleanUp(sandbox);
+
+    const studies = new Map<Resource, Study>();
+    const recipes: Recipes = new Map();
+    for (const resource of resources) {
+      sandbox.limit = sandbox.requests + (options.maxRequests ?? 1500);
+      const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
+      const stopped = (error: unknown): Study => {
+        if (signal?.aborted && error === signal.reason)
+          return { status: "skipped", reason: "the probe was stopped", findings: [] };
+        throw new TfsmithError(
+          [(error as Error).message, ...leftBehind(sandbox).map((one) => `Left behind: ${one}`)].join("\n"),
+          ExitCode.failed,
+        );
+      };
+      const outcome: Study = reason
+        ? { status: "skipped", reason, findings: [] }
+        : await study(sandbox, resource, recipes, only.includes(resource.name)).catch(stopped);
+      studies.set(resource, outcome);
+      if (!signal?.aborted)
+        options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);
+    }
+    for (const parent of model.resources.filter((one) => !studies.has(one) && recipes.has(one.name))) {
+      studies.set(parent, { status: "passed", findings: recipes.get(parent.name)?.findings ?? [] });
+    }
+
+    const changes: Setting[] = [];
+    const results: ProbeResult[] = [];
+    for (const [resource, outcome] of studies) {
+      const safe = await withoutSecrets(driver, outcome);
+      const findings = safe.findings.map((finding) => ({
+        ...finding,
+        standing: weigh(file.config, resource.key, finding, changes),
+      }));
+      if (names.includes(resource.name)) results.push({ name: resource.name, ...safe, findings });
+    }
+    const usable = usableOf(draft, changes, progress);
+    const written = Boolean(options.write) && usable.length > 0;
+    if (written) {
+      amend(draft, usable);
+      await saveDraft(draft);
+    }
+    const left = (await driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
+    return {
+      results,
+      changes: usable,
+      written,
+      leftBehind: left,
+      requests: sandbox.requests,
+      interrupted: Boolean(signal?.aborted),
+    };
+  } finally {
+    await driver?.stop();
+    journal.close();
+  }
+}
+
+/** The runtime knows every credential and secret that has passed through it. A change that holds one is dropped. */
+async function withoutSecrets(driver: Driver, { status, reason, findings }: Study): Promise<Study> {
+  const redact = async (texts: string[]) => (await driver.ask({ do: "redact", texts })).texts ?? [];
+  const safe: Finding[] = [];
+  for (const finding of findings) {
+    const stated = JSON.stringify(finding.change ?? {});
+    const [change, text = "", ...evidence] = await redact([stated, finding.text, ...finding.evidence]);
+    safe.push({ ...finding, text, evidence, change: change === stated ? finding.change : undefined });
+  }
+  return { status, reason: reason && (await redact([reason]))[0], findings: safe };
+}
+
+function settingsIn(change: Observed | undefined): Setting[] {
+  const depthOf = ([section, part]: string[]) =>
+    section === "fields" || section === "tests" || part === "folds" ? 3 : 2;
+  const below = (value: unknown, path: string[]): Setting[] =>
+    isMapping(value) && path.length < depthOf(path)
+      ? Object.entries(value).flatMap(([key, inner]) => below(inner, [...path, key]))
+      : [{ path, value }];
+  return below(change ?? {}, []);
+}
+
+/** Adds a finding's new entries to `changes`. */
+function weigh(config: Config, key: string, { change }: Finding, changes: Setting[]): Standing {
+  const at = (root: unknown, path: readonly string[]) =>
+    path.reduce((parent, name) => (isMapping(parent) ? parent[name] : undefined), root);
+  const standings = settingsIn(change).map(({ path, value }): Standing => {
+    const own = path[0] === "tests" ? at(config.tests?.[key], path.slice(1)) : at(config.resources?.[key], path);
+    if (own !== undefined) return isDeepStrictEqual(own, value) ? "known" : "overruled";
+    if (isDeepStrictEqual(at(config.observed?.[key], path), value)) return "known";
+    changes.push({ path: ["observed", key, ...path], value });
+    return "new";
+  });
+  return (["new", "overruled"] as const).find((one) => standings.includes(one)) ?? "known";
+}
+
+/** Leaves out what the spec gives no way to say, such as a key in a field that it lacks, so that the project still generates. */
+function usableOf(draft: Draft, changes: Setting[], progress: Progress | undefined): Setting[] {
+  const faultOf = (settings: Setting[]): string | undefined => {
+    try {
+      const trial = { ...draft };
+      amend(trial, settings);
+      draftModel(trial);
+      return undefined;
+    } catch (error) {
+      if (error instanceof InputError) return error.message;
+      throw error;
+    }
+  };
+  const sift = (kept: Setting[], rest: Setting[]): Setting[] => {
+    const fault = rest.length > 0 ? faultOf([...kept, ...rest]) : undefined;
+    if (fault === undefined) return [...kept, ...rest];
+    if (rest.length > 1) return sift(sift(kept, rest.slice(0, rest.length >> 1)), rest.slice(rest.length >> 1));
+    progress?.note(`${rest[0]?.path.join(".")} cannot be saved: ${fault}`);
+    return kept;
+  };
+  return sift([], changes);
+}

@@ -1,0 +1,25 @@
+import type { z } from "zod";
+import type { observedSchema } from "./config-schema.js";
+import type { Layer } from "./layers.js";
+import type { ConfigFile } from "./parse-config.js";
+import { within } from "./problems.js";
+import type { TestSettings } from "./test-settings.js";
+
+/** What `tfsmith probe` saw of one resource. It lies over the spec, and under all that the user wrote. */
+export type Observed = z.output<typeof observedSchema>;
+
+export function observedLayer(file: ConfigFile, key: string): Layer | undefined {
+  const observed = file.config.observed?.[key];
+  if (!observed) return undefined;
+  const { tests: _tests, server: _server, create, ...settings } = observed;
+  return { settings: { ...settings, ...(create && { create: [create] }) }, origin: within(file, "observed", key) };
+}
+
+export function testsOf({ config: { tests = {}, observed = {} } }: ConfigFile): TestSettings {
+  const merged = Object.entries(observed).map(([key, { tests: seen }]) => {
+    const own = tests[key];
+    const [values, updates] = (["values", "updates"] as const).map((part) => ({ ...seen?.[part], ...own?.[part] }));
+    return [key, { ...own, values, updates }];
+  });
+  return { ...tests, ...Object.fromEntries(merged) };
+}

@@ -1,0 +1,143 @@
+// What a create needs, and what it does when it is sent twice.
+import { PREFIX } from "../examples/expressions.js";
+import type { Attribute } from "../model/provider-model.js";
+import { guessesFor, repair } from "./guesses.js";
+import { create, Halt, type Made, remove } from "./sandbox.js";
+import { fieldChange, line, note, type Subject, type Trial, withObject } from "./subject.js";
+import { fieldsOf, holds, type Recipe, refersToOther, stated, textOf, withValue } from "./values.js";
+
+/** The inputs whose values the probe may choose. */
+export function openFields({ resource, sandbox }: Subject): Attribute[] {
+  const own = sandbox.model.tests[resource.key]?.values ?? {};
+  const fields = fieldsOf(resource);
+  const isOwnKey = ({ name, is }: Attribute) =>
+    resource.keys.includes(name) && !is.has("Output") && !is.has("Parent") && !is.has("Shared");
+  return resource.attributes.filter(
+    (one) => (fields.includes(one) || isOwnKey(one)) && !one.is.has("Variant") && !Object.hasOwn(own, one.name),
+  );
+}
+
+/** Finds values that the server accepts, and cuts them down to what it needs. It gives the first object's trial. */
+export async function findRecipe(subject: Subject): Promise<Trial> {
+  const { resource } = subject;
+  const start = subject.recipe;
+  const fields = openFields(subject).filter(({ is }) => !is.has("UpdateOnly"));
+  let accepted: Trial | undefined;
+  let firstRefusal = "";
+  const found = await repair(withMark(start, fields), fields, async (recipe) => {
+    accepted = await withObject(subject, recipe);
+    firstRefusal ||= accepted.reply.error ? line(subject, accepted.reply) : "";
+    return accepted;
+  });
+  if (found.reply.error || !accepted)
+    throw new Halt(`no create was accepted. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
+  subject.recipe = found.recipe;
+
+  for (const attribute of fields.filter(({ name }) => subject.recipe.has(name))) {
+    const { name } = attribute;
+    const rest = withValue(subject.recipe, name, undefined);
+    const canBeFound = subject.isBelowOwn || resource.lists.length > 0 || holds(stated(rest), PREFIX);
+    if (!canBeFound || refersToOther(subject.recipe.get(name)) || (start.has(name) && resource.keys.includes(name)))
+      continue;
+    const trial = await withObject(subject, rest);
+    const evidence = [line(subject, trial.reply, trial.sent, [name])];
+    if (trial.made && start.has(name))
+      note(subject, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
+    else if (trial.made && holds(stated(rest), PREFIX)) subject.recipe = rest;
+    else if (!trial.made && !start.has(name))
+      await noteNeed(subject, attribute, fields, [...evidence, line(subject, found.reply, found.sent, [name])]);
+  }
+
+  const changed = [...subject.recipe].filter(([name, value]) => textOf(value) !== textOf(start.get(name)));
+  if (changed.length > 0) {
+    const names = changed.map(([name]) => name);
+    const evidence = [firstRefusal, line(subject, found.reply, found.sent, names)].filter(Boolean);
+    const values = Object.fromEntries(changed.map(([name, value]) => [name, stated(value) as string]));
+    note(subject, "values", undefined, `the server accepts these values of ${names.join(", ")}`, evidence, {
+      tests: { values },
+    });
+  }
+  return accepted;
+}
+
+/** An object needs the prefix in a name, by which it is found if the answer to its create is lost. */
+function withMark(recipe: Recipe, fields: readonly Attribute[]): Recipe {
+  const name = fields.find(
+    (one) =>
+      /(^|_)(name|title)$/.test(one.name) &&
+      one.type === "String" &&
+      !one.deprecated &&
+      !one.enum &&
+      !recipe.has(one.name),
+  );
+  const isSet = holds(stated(new Map(fields.map((one) => [one.name, recipe.get(one.name)]))), PREFIX);
+  return name && !isSet ? withValue(recipe, name.name, `${PREFIX}a`) : recipe;
+}
+
+/** To require a field that has a stand-in would turn away configurations that work. */
+async function noteNeed(
+  subject: Subject,
+  needed: Attribute,
+  fields: readonly Attribute[],
+  evidence: string[],
+): Promise<void> {
+  const words = needed.name.split("_");
+  const kin = fields.filter(
+    ({ name, type }) =>
+      type !== "Bool" && !subject.recipe.has(name) && name.split("_").some((word) => words.includes(word)),
+  );
+  const standIns: Attribute[] = [];
+  for (const other of kin.slice(0, 3)) {
+    const recipe = withValue(
+      withValue(subject.recipe, needed.name, undefined),
+      other.name,
+      guessesFor(other, undefined, "")[0],
+    );
+    const trial = await withObject(subject, recipe);
+    if (trial.made) standIns.push(other);
+    if (trial.made) evidence.push(line(subject, trial.reply, trial.sent, [needed.name, other.name]));
+  }
+  const settings =
+    standIns.length > 0 ? { at_least_one_of: standIns.map(({ path }) => path.at(-1) as string) } : { required: true };
+  const text = `a create needs ${[needed, ...standIns].map(({ name }) => name).join(" or ")}`;
+  note(subject, "required", needed, text, evidence, fieldChange(needed, settings));
+}
+
+export function noteKey(subject: Subject, { resource, created, read, keyPlace }: Made, { sent }: Trial): void {
+  const key = resource.keys.at(-1);
+  if (!key || !read || resource.kind !== "Owned") return;
+  const evidence = [line(subject, created), line(subject, read)];
+  if (keyPlace === undefined) {
+    note(
+      subject,
+      "key",
+      undefined,
+      `its key is ${key}, which ${sent[key] === undefined ? "the answer to a create gives" : "the client chooses"}`,
+      evidence,
+    );
+    return;
+  }
+  const place = keyPlace.split(".");
+  const [unwrap, known] = [place.slice(0, -1).join("."), resource.create[0]?.unwrap.join(".")];
+  note(subject, "key", undefined, `its key is ${keyPlace} in the answer to a create`, evidence, {
+    key: place.at(-1),
+    ...(unwrap !== known && { create: { unwrap } }),
+  });
+}
+
+export async function createAgain(subject: Subject, made: Made, { sent }: Trial): Promise<void> {
+  const { sandbox, resource, isBelowOwn } = subject;
+  if (resource.kind !== "Owned" || !resource.delete) return;
+  const second = await create(sandbox, resource, sent, { mark: made.entry.mark, isBelowOwn, twin: made });
+  const evidence = [line(subject, made.created), line(subject, "entry" in second ? second.created : second)];
+  if (!("entry" in second))
+    note(subject, "repeat", undefined, "a second create of the same object is refused", evidence);
+  else if (second.entry === made.entry)
+    note(subject, "repeat", undefined, "a create is an upsert: a second one lands on the same object", evidence, {
+      server: { upsert: true },
+    });
+  else {
+    await remove(sandbox, second.entry);
+    note(subject, "repeat", undefined, "a second create makes a second object", evidence);
+  }
+}

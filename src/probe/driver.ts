@@ -1,0 +1,107 @@
+// The provider's own runtime, as a child process: `templates/go/internal/probe` is the other end.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { EXE, goBuild } from "../build/go.js";
+import { InputError } from "../errors.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import { copiedGo, goFiles } from "../render/go-files.js";
+import { fill } from "../render/templates.js";
+import type { Lock } from "../write/index.js";
+
+/** An object's values by attribute, as Terraform would see them. */
+export type Fields = Record<string, unknown>;
+
+export interface Order {
+  /** `browse` reads a data source's list. `settings` gives the provider's shared parameters. */
+  do: "create" | "read" | "update" | "delete" | "list" | "browse" | "settings" | "redact";
+  /** Of the resource or the data source. */
+  name?: string;
+  at?: Fields;
+  /** What to send, or for a read, what was sent. */
+  values?: Fields;
+  /** For a read: what the object held before the write. */
+  before?: Fields;
+  changed?: string[];
+  omitted?: string[];
+  nulled?: string[];
+  texts?: string[];
+}
+
+/** What a server made of a value, as the provider judges it. */
+export type Verdict = "kept" | "respelled" | "rewritten" | "masked" | "ignored" | "absent";
+
+export interface Reply {
+  error?: string;
+  /** Of a refusal: its status, the server's words, and the attribute that it names. */
+  status: number;
+  complaint: string;
+  blamed: string;
+  gone: boolean;
+  /** Set when a write that failed may have been carried out. */
+  doubtful: boolean;
+  values: Fields | null;
+  document: unknown;
+  verdicts: Record<string, Verdict> | null;
+  objects: Fields[] | null;
+  texts: string[] | null;
+  exchanges: { method: string; path: string; status: number }[];
+}
+
+export interface Driver {
+  ask(order: Order): Promise<Reply>;
+  stop(): Promise<void>;
+}
+
+/** Builds the model's provider, with the user's hooks, without a change to the project. */
+export async function startDriver(
+  dir: string,
+  model: ProviderModel,
+  lock: Lock,
+  env: Record<string, string>,
+): Promise<Driver> {
+  const folder = mkdtempSync(join(tmpdir(), "tfsmith-probe-"));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  const binary = join(folder, `probe${EXE}`);
+  try {
+    await goBuild(dir, binary, [`-overlay=${writeOverlay(dir, folder, model, lock)}`, "./internal/probe"]);
+  } catch (error) {
+    remove();
+    throw error;
+  }
+  const child = execa(binary, { cwd: dir, env, reject: false, buffer: { stdout: false }, cleanup: false });
+  const lines = child.iterable()[Symbol.asyncIterator]();
+  return {
+    async ask(order) {
+      child.stdin.write(`${JSON.stringify(order)}\n`);
+      const line = await lines.next();
+      if (line.done) throw new InputError((await child).stderr || "The provider's runtime stopped.");
+      return JSON.parse(line.value);
+    },
+    async stop() {
+      child.stdin.end();
+      await lines.next();
+      await child;
+      remove();
+    },
+  };
+}
+
+function writeOverlay(dir: string, folder: string, model: ProviderModel, lock: Lock): string {
+  const files = [
+    ...goFiles(model).filter(({ path }) => path.endsWith(".go")),
+    ...copiedGo("internal/probe/", model.module),
+    { path: "internal/probe/provider.go", content: fill("probe.go", { module: model.module }) },
+  ];
+  // An empty name hides a file that the model no longer has.
+  const generated = [...lock.files.keys()].filter((path) => /^internal\/(provider|runtime)\/.*\.go$/.test(path));
+  const replace = Object.fromEntries(generated.map((path) => [join(dir, path), ""]));
+  for (const [index, { path, content }] of files.entries()) {
+    replace[join(dir, path)] = join(folder, `${index}.txt`);
+    writeFileSync(join(folder, `${index}.txt`), content);
+  }
+  const overlay = join(folder, "overlay.json");
+  writeFileSync(overlay, JSON.stringify({ Replace: replace }));
+  return overlay;
+}

@@ -1,0 +1,75 @@
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../errors.js";
+import { isRunning } from "../write/claim.js";
+import type { Fields } from "./driver.js";
+
+export const JOURNAL_FILE = ".tfsmith-probe.jsonl";
+const FORMAT_VERSION = 1;
+
+/** An object that the probe has made, or is about to. It holds no secret but a key. */
+export interface Entry {
+  /** The random text that was put into the object's names. It tells the entries apart. */
+  mark: string;
+  resource: string;
+  at: Fields;
+  /** `sent` is written before the create, whose answer may never be seen. */
+  state: "sent" | "made" | "gone";
+  /** Whether the object shows the mark. */
+  isMarked: boolean;
+  /** Whether it goes with a parent that the probe made. */
+  isBelowOwn: boolean;
+}
+
+export interface Journal {
+  /** What has not been removed, from this run or an earlier one, the newest first. */
+  open(): Entry[];
+  write(entry: Entry): void;
+  /** Deletes the file, unless something is still open. */
+  close(): void;
+}
+
+export function openJournal(dir: string, endpoint: string): Journal {
+  const path = join(dir, JOURNAL_FILE);
+  const entries = new Map<string, Entry>();
+  const open = () => [...entries.values()].filter(({ state }) => state !== "gone").reverse();
+  // Each line starts with its break, so that one which a kill cut short spoils no other.
+  const append = (line: object) => appendFileSync(path, `\n${JSON.stringify(line)}`, { mode: 0o600 });
+
+  let run: { version: number; endpoint: string; pid?: number } | undefined;
+  for (const line of existsSync(path) ? readFileSync(path, "utf8").split("\n") : []) {
+    const record = parsed(line);
+    if (record?.version) run = record;
+    else if (record?.mark) entries.set(record.mark, record);
+  }
+  if (run && run.version > FORMAT_VERSION)
+    throw new InputError(`${path} is from a newer tfsmith. Probe with that one.`);
+  if (run?.pid && isRunning(run.pid))
+    throw new InputError(`Another probe of this project is running, as process ${run.pid}.`);
+  if (run && run.endpoint !== endpoint && open().length > 0) {
+    throw new InputError(
+      `An earlier probe left objects on ${run.endpoint}. Probe that again to remove them, or delete ${path}.`,
+    );
+  }
+  append({ version: FORMAT_VERSION, endpoint, pid: process.pid });
+
+  return {
+    open,
+    write(entry) {
+      append(entry);
+      entries.set(entry.mark, entry);
+    },
+    close() {
+      if (open().length === 0) rmSync(path, { force: true });
+      else append({ version: FORMAT_VERSION, endpoint });
+    },
+  };
+}
+
+function parsed(line: string) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

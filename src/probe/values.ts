@@ -1,0 +1,94 @@
+import { Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
+import type { Attribute, Resource } from "../model/provider-model.js";
+import { descend, isInput } from "../model/walk.js";
+import type { Fields } from "./driver.js";
+
+/** Test values by attribute. Their strings may hold the prefix. */
+export type Recipe = Values;
+
+const SECRET_NAME = /(^|_)(keys?|secret|token|password|passphrase|credentials?|certificate)($|_)/;
+
+/** A value as JSON, with each string and each reference changed. */
+function mapped(value: unknown, text: (text: string) => string, other: (one: Reference | Encoded) => unknown): unknown {
+  const inner = (one: unknown) => mapped(one, text, other);
+  if (typeof value === "string") return text(value);
+  if (value instanceof Reference || value instanceof Encoded) return other(value);
+  if (Array.isArray(value)) return value.map(inner);
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(
+    (value instanceof Map ? [...value] : Object.entries(value)).map(([name, one]) => [name, inner(one)]),
+  );
+}
+
+/** What is sent for a value. */
+export function resolved(value: unknown, mark: string, lookUp: (reference: Reference) => unknown): unknown {
+  return mapped(
+    value,
+    (text) => text.replaceAll(PREFIX, mark),
+    (one) => (one instanceof Reference ? lookUp(one) : JSON.stringify(resolved(one.value, mark, lookUp))),
+  );
+}
+
+/** A value as `tfsmith.yaml` states it. */
+export function stated(value: unknown): unknown {
+  return mapped(value, String, (one) =>
+    one instanceof Reference ? `<${one.block.type}.${one.attribute}>` : stated(one.value),
+  );
+}
+
+export function textOf(value: unknown): string {
+  return JSON.stringify(stated(value)) ?? "";
+}
+
+export function refersToOther(value: unknown): boolean {
+  let found = false;
+  mapped(value, String, (one) => {
+    found ||= one instanceof Reference;
+  });
+  return found;
+}
+
+export function holds(value: unknown, mark: string): boolean {
+  return (JSON.stringify(value) ?? "").toLowerCase().includes(mark.toLowerCase());
+}
+
+export function isBlank(value: unknown): boolean {
+  return !value || (typeof value === "object" && Object.keys(value).length === 0);
+}
+
+export function isSecret(attribute: Attribute): boolean {
+  return [...descend([attribute])].some(([{ is }]) => is.has("Sensitive"));
+}
+
+/** Wider than `isSecret`: to clear one of these can strand an object. */
+export function mayBeSecret(attribute: Attribute): boolean {
+  return isSecret(attribute) || SECRET_NAME.test(attribute.name);
+}
+
+/** The inputs that travel in a body. */
+export function fieldsOf({ attributes }: Resource): Attribute[] {
+  return attributes.filter(
+    (one) => isInput(one) && !["URLOnly", "Parent", "Managing"].some((trait) => one.is.has(trait as "Parent")),
+  );
+}
+
+export function pick(values: Fields | null, names: readonly string[]): Fields {
+  return Object.fromEntries(names.flatMap((name) => (values?.[name] == null ? [] : [[name, values[name]]])));
+}
+
+export function withValue(recipe: Recipe, name: string, value: unknown): Recipe {
+  const next = new Map(recipe);
+  if (value === undefined) next.delete(name);
+  else next.set(name, value);
+  return next;
+}
+
+/** The values in a document, down to the second level, by dotted place. */
+export function placesIn(document: unknown, depth = 2): [string, unknown][] {
+  if (document === null || typeof document !== "object" || Array.isArray(document) || depth === 0) return [];
+  const fields = Object.entries(document).filter(([name]) => !name.includes("."));
+  const below = fields.flatMap(([name, value]) =>
+    placesIn(value, depth - 1).map(([place, inner]): [string, unknown] => [`${name}.${place}`, inner]),
+  );
+  return [...fields, ...below];
+}

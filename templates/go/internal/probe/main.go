@@ -1,0 +1,195 @@
+// Command probe lends a provider's runtime to `tfsmith probe`. It answers each line
+// of JSON on standard input with one on standard output, and ends with its input.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"os/signal"
+	"slices"
+	"time"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/plugin"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/survey"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// A file that tfsmith adds sets these to the provider's.
+var (
+	declaration *api.Provider
+	hooks       = &hook.Provider{}
+)
+
+const stepTimeout = 10 * time.Minute
+
+// order and reply are described in src/probe/driver.ts.
+type order struct {
+	Do, Name string
+	lifecycle.Trial
+	Before value.Object
+	Texts  []string
+}
+
+type reply struct {
+	Error     string            `json:"error,omitempty"`
+	Status    int               `json:"status"`
+	Complaint string            `json:"complaint"`
+	Blamed    string            `json:"blamed"`
+	Gone      bool              `json:"gone"`
+	Doubtful  bool              `json:"doubtful"`
+	Values    any               `json:"values"`
+	Document  any               `json:"document"`
+	Verdicts  map[string]string `json:"verdicts"`
+	Objects   any               `json:"objects"`
+	Texts     []string          `json:"texts"`
+	Exchanges []exchange        `json:"exchanges"`
+}
+
+func main() {
+	log.SetFlags(0)
+	// Ctrl-C reaches this process too, which is still needed to clean up.
+	signal.Ignore(os.Interrupt)
+	witness := &witness{}
+	own := *hooks
+	own.Transport = func(next http.RoundTripper) http.RoundTripper {
+		if witness.next = next; hooks.Transport != nil {
+			return hooks.Transport(witness)
+		}
+		return witness
+	}
+	session, err := plugin.Connect(context.Background(), declaration, &own, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	client := session.Engine.Client
+	client.Confine()
+
+	lines := bufio.NewScanner(os.Stdin)
+	lines.Buffer(nil, 1<<30)
+	for lines.Scan() {
+		var o order
+		if err := value.Unmarshal(lines.Bytes(), &o); err != nil {
+			log.Fatal(err)
+		}
+		o.At, o.Values, o.Before = exact(o.At), exact(o.Values), exact(o.Before)
+		*witness = newWitness(witness.next)
+		r, err := carryOut(session, o, witness)
+		if err != nil {
+			r.explain(err, declaration.Resource(o.Name))
+		}
+		r.Error, r.Exchanges = client.Redact(r.Error), witness.exchanges
+		for i := range r.Exchanges {
+			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
+		}
+		r.Values, r.Document, r.Objects = guarded(r.Values), guarded(r.Document), guarded(r.Objects)
+		fmt.Println(value.JSON(r))
+	}
+}
+
+func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, err error) {
+	ctx, cancel := context.WithTimeout(plugin.WithHooks(context.Background(), hooks, o.Name), stepTimeout)
+	defer cancel()
+	switch o.Do {
+	case "settings":
+		shared := value.Object{}
+		for name, text := range session.Shared {
+			shared[name] = text
+		}
+		return reply{Values: shared}, nil
+	case "redact":
+		for _, text := range o.Texts {
+			r.Texts = append(r.Texts, session.Engine.Client.Redact(text))
+		}
+		return r, nil
+	case "browse":
+		source := declaration.DataSources[slices.IndexFunc(declaration.DataSources, func(d *api.DataSource) bool { return d.Name == o.Name })]
+		listed := &api.Resource{Attributes: slices.Concat(source.Attributes, source.Arguments)}
+		if source.Of != nil {
+			listed = source.Of
+		}
+		objects, err := session.Engine.List(ctx, listed, &source.Read, o.At)
+		return reply{Objects: objects}, err
+	}
+
+	resource := declaration.Resource(o.Name)
+	if resource == nil {
+		return r, fmt.Errorf("the provider declares no resource %s", o.Name)
+	}
+	object := &lifecycle.Object{Session: session, Resource: resource, Memory: &reconcile.Memory{}}
+	session.Engine.Hide(resource.Attributes, o.Values)
+	switch o.Do {
+	case "create":
+		told, err := object.TryCreate(ctx, o.Trial)
+		return reply{Values: told, Document: witness.answer}, err
+	case "update":
+		told, err := object.TryUpdate(ctx, o.Trial)
+		return reply{Values: told}, err
+	case "delete":
+		return r, object.Delete(ctx, o.At)
+	case "list":
+		walk := &survey.Survey{Session: session, Given: o.At}
+		objects, err := walk.Objects(ctx, resource)
+		if err == nil && len(objects) == 0 && len(walk.Skipped) > 0 {
+			err = errors.New(walk.Skipped[0])
+		}
+		return reply{Objects: objects}, err
+	}
+	return read(ctx, session.Engine, resource, o)
+}
+
+// read gets an object, and says what has become of each of the values that were sent.
+func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order) (reply, error) {
+	reading, err := e.Read(ctx, resource, o.At)
+	if err == nil {
+		reading, err = e.AwaitReady(ctx, resource, o.At, reading)
+	}
+	if reading == nil {
+		return reply{}, err
+	}
+	verdicts := map[string]string{}
+	for name, sent := range reconcile.Chosen(resource.Attributes, o.Values, o.Values) {
+		verdicts[name] = verdictOf(api.Find(resource.Attributes, name), sent, reading.Values, o.Before)
+	}
+	return reply{Values: reading.Values, Document: reading.Document, Verdicts: verdicts}, err
+}
+
+func verdictOf(a *api.Attribute, sent any, answers, before value.Object) string {
+	answer, present := answers[a.Name]
+	switch {
+	case !present:
+		return "absent"
+	case value.IsMask(answer):
+		return "masked"
+	case value.Equal(sent, answer):
+		return "kept"
+	}
+	write := reconcile.Write{Chosen: value.Object{a.Name: sent}, Prior: before, Before: before, Answer: answers}
+	_, findings := reconcile.Remember([]api.Attribute{*a}, &reconcile.Memory{}, write)
+	switch {
+	case len(findings) == 0:
+		return "respelled"
+	case slices.ContainsFunc(findings, func(f reconcile.Finding) bool { return f.Verdict == reconcile.NotApplied || value.IsEmpty(f.Answer) }):
+		return "ignored"
+	}
+	return "rewritten"
+}
+
+func (r *reply) explain(err error, resource *api.Resource) {
+	r.Error, r.Status = err.Error(), transport.StatusOf(err)
+	r.Gone, r.Doubtful = errors.Is(err, engine.ErrGone), transport.MayHaveHappened(err)
+	var refused *transport.StatusError
+	if errors.As(err, &refused) && resource != nil {
+		r.Complaint, r.Blamed = refused.Message, engine.Blame(resource.Attributes, err)
+	}
+}

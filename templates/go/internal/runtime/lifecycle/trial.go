@@ -1,0 +1,78 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// Trial is one write of an experiment. It is worded as the provider would word it, and its outcome is not judged.
+type Trial struct {
+	// At is the object's address, and Values all that is configured.
+	At, Values value.Object
+	// Changed names the attributes that an update is for.
+	Changed []string
+	// Omitted attributes are left out of an update's body, and Nulled ones sent as null.
+	Omitted, Nulled []string
+}
+
+// TryCreate sends a create and waits for its work. What the answer told is returned even if that work fails.
+func (o *Object) TryCreate(ctx context.Context, t Trial) (value.Object, error) {
+	c := &change{chosen: reconcile.Chosen(o.Resource.Attributes, t.Values, t.Values), plan: t.Values, at: t.Values}
+	call, err := o.chooseCreate(t.Values, c.chosen)
+	if err != nil {
+		return nil, err
+	}
+	receipt, err := o.send(ctx, call, c)
+	if err != nil {
+		return nil, err
+	}
+	err = o.Engine.Await(ctx, receipt)
+	return receipt.Values, err
+}
+
+// TryUpdate makes each update call that carries a change, and returns what the answers told.
+func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
+	r, told := o.Resource, value.Object{}
+	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values}
+	for i := range r.Update {
+		call := &r.Update[i]
+		attributes := o.carried(call, wire.ForUpdate)
+		roots := o.rootsFor(call, attributes, t.Changed)
+		if len(roots) == 0 {
+			continue
+		}
+		c.at = value.Merge(t.Values, t.At)
+		if r.Read != nil {
+			var err error
+			if c.reading, err = o.Engine.Read(ctx, r, c.at); err != nil {
+				return told, err
+			}
+			c.prior, c.at = c.reading.Values, o.withVersion(c.at, c.reading)
+		}
+		bodies := o.bodies(c, call, attributes, roots)
+		for _, a := range attributes {
+			for _, b := range bodies {
+				switch document := value.Fields(b.payload.Document); {
+				case document == nil:
+				case slices.Contains(t.Omitted, a.Name):
+					value.Remove(document, a.UpdatePlace())
+				case slices.Contains(t.Nulled, a.Name):
+					value.Set(document, a.UpdatePlace(), nil)
+				}
+			}
+		}
+		receipt, err := o.sendBodies(ctx, c, call, c.at, bodies)
+		if err == nil {
+			err = o.Engine.Await(ctx, receipt)
+			told = value.Merge(told, receipt.Values)
+		}
+		if err != nil {
+			return told, err
+		}
+	}
+	return told, nil
+}

@@ -5,6 +5,15 @@ const HOST = {
   arch: { x64: "amd64", ia32: "386" }[process.arch] ?? process.arch,
 };
 
+const terraformRelease = (version) => ({
+  version,
+  site: "https://releases.hashicorp.com/terraform",
+  locate: (_, { os, arch } = HOST) => ({
+    file: `${version}/terraform_${version}_${os}_${arch}.zip`,
+    checksums: `${version}/terraform_${version}_SHA256SUMS`,
+  }),
+});
+
 export const TOOLS = {
   go: {
     command: "go",
@@ -27,14 +36,16 @@ export const TOOLS = {
     // The first with `terraform query`.
     minimum: "1.14",
     conda: "terraform",
-    release: {
-      version: "1.15.5",
-      site: "https://releases.hashicorp.com/terraform",
-      locate: (version, { os, arch } = HOST) => ({
-        file: `${version}/terraform_${version}_${os}_${arch}.zip`,
-        checksums: `${version}/terraform_${version}_SHA256SUMS`,
-      }),
-    },
+    release: terraformRelease("1.15.5"),
+  },
+  // The oldest that generated providers are tested with.
+  "old-terraform": {
+    command: "terraform",
+    versionArgs: ["version"],
+    minimum: "1.3",
+    below: "1.4",
+    conda: "terraform",
+    release: terraformRelease("1.3.9"),
   },
   tofu: {
     command: "tofu",
@@ -68,6 +79,10 @@ export const TOOLS = {
       },
     },
   },
+  // For `npm run test:long`.
+  "golangci-lint": { command: "golangci-lint", versionArgs: ["version"], minimum: "2.0", conda: "golangci-lint" },
+  actionlint: { command: "actionlint", versionArgs: ["-version"], minimum: "1.7", conda: "actionlint" },
+  goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.
   powerdns: {
     command: "pdns_server",

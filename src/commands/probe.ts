@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { requireGo } from "../build/index.js";
+import { isAssumed, withdrawAssumed } from "../decide/assumed.js";
 import type { Config } from "../decide/config-schema.js";
+import { applySettings } from "../decide/index.js";
 import type { Observed } from "../decide/observed.js";
 import { isMapping } from "../decide/schema-shape.js";
 import { ExitCode, InputError, TfsmithError } from "../errors.js";
@@ -11,7 +13,7 @@ import { openJournal } from "../probe/journal.js";
 import { cleanUp, leftBehind, type Sandbox } from "../probe/sandbox.js";
 import type { Finding } from "../probe/subject.js";
 import type { Setting } from "../question.js";
-import { amend, configOf, type Draft, draftModel, saveDraft } from "./draft.js";
+import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { Progress, SpecOptions } from "./options.js";
 import { modelOf } from "./pipeline.js";
@@ -142,14 +144,14 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       const safe = await withoutSecrets(driver, outcome);
       const findings = safe.findings.map((finding) => ({
         ...finding,
-        standing: weigh(file.config, resource.key, finding, changes),
+        standing: weigh(file.config, draft.text, resource.key, finding, changes),
       }));
       if (names.includes(resource.name)) results.push({ name: resource.name, ...safe, findings });
     }
     const usable = usableOf(draft, changes, progress);
     const written = Boolean(options.write) && usable.length > 0;
     if (written) {
-      amend(draft, usable);
+      record(draft, usable);
       await saveDraft(draft);
     }
     const left = (await driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
@@ -172,7 +174,8 @@ async function withoutSecrets(driver: Driver, { status, reason, findings }: Stud
   const redact = async (texts: string[]) => (await driver.ask({ do: "redact", texts })).texts ?? [];
   const safe: Finding[] = [];
   for (const finding of findings) {
-    const stated = JSON.stringify(finding.change ?? {});
+    // Test values are the probe's own inventions, though it may have sent them as secrets.
+    const stated = JSON.stringify(["values", "required"].includes(finding.kind) ? {} : (finding.change ?? {}));
     const [change, text = "", ...evidence] = await redact([stated, finding.text, ...finding.evidence]);
     safe.push({ ...finding, text, evidence, change: change === stated ? finding.change : undefined });
   }
@@ -190,17 +193,26 @@ function settingsIn(change: Observed | undefined): Setting[] {
 }
 
 /** Adds a finding's new entries to `changes`. */
-function weigh(config: Config, key: string, { change }: Finding, changes: Setting[]): Standing {
+function weigh(config: Config, text: string, key: string, { change }: Finding, changes: Setting[]): Standing {
   const at = (root: unknown, path: readonly string[]) =>
     path.reduce((parent, name) => (isMapping(parent) ? parent[name] : undefined), root);
   const standings = settingsIn(change).map(({ path, value }): Standing => {
     const own = path[0] === "tests" ? at(config.tests?.[key], path.slice(1)) : at(config.resources?.[key], path);
-    if (own !== undefined) return isDeepStrictEqual(own, value) ? "known" : "overruled";
-    if (isDeepStrictEqual(at(config.observed?.[key], path), value)) return "known";
+    if (isDeepStrictEqual(own, value)) return "known";
+    if (own !== undefined && !isAssumed(text, ["resources", key, ...path])) return "overruled";
+    if (own === undefined && isDeepStrictEqual(at(config.observed?.[key], path), value)) return "known";
     changes.push({ path: ["observed", key, ...path], value });
     return "new";
   });
   return (["new", "overruled"] as const).find((one) => standings.includes(one)) ?? "known";
+}
+
+function record(draft: Draft, changes: readonly Setting[]): void {
+  const { resources = {} } = configOf(draft.dir, draft.text).config;
+  for (const { path } of changes.filter(({ path }) => Object.hasOwn(resources, path[1] ?? "") && path[2] !== "tests")) {
+    draft.text = withdrawAssumed(draft.text, ["resources", ...path.slice(1)]);
+  }
+  draft.text = applySettings(draft.text, changes);
 }
 
 /** Leaves out what the spec gives no way to say, such as a key in a field that it lacks, so that the project still generates. */
@@ -208,7 +220,7 @@ function usableOf(draft: Draft, changes: Setting[], progress: Progress | undefin
   const faultOf = (settings: Setting[]): string | undefined => {
     try {
       const trial = { ...draft };
-      amend(trial, settings);
+      record(trial, settings);
       draftModel(trial);
       return undefined;
     } catch (error) {

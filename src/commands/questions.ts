@@ -1,3 +1,4 @@
+import { markAssumed } from "../decide/assumed.js";
 import { applySettings } from "../decide/index.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { ProviderModel } from "../model/provider-model.js";
@@ -40,7 +41,11 @@ function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
         `New since the last release, and left out: ${resources.join(", ")}. To have one, set its exclude to false.`,
       );
     }
-    draft.text = text;
+    const open = model.questions.filter(({ kind }) => kind !== "new" && kind !== "rename");
+    draft.text = markAssumed(
+      text,
+      open.flatMap(recommendedSettings).map(({ path }) => path),
+    );
     model = draftModel(draft);
   }
   return model;

@@ -4,7 +4,7 @@ import { replaces } from "../model/gaps.js";
 import { placeholdersIn } from "../model/links.js";
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { importKeysOf, isInput } from "../model/walk.js";
-import { type Block, Encoded, Reference, type Values } from "./expressions.js";
+import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 
 /** An object, and those that it needs, which come in the order to make them. */
@@ -27,7 +27,12 @@ function startFamily(model: ProviderModel) {
   const make = (resource: Resource, isSubject: boolean): Block => {
     underWay.add(resource.name);
     const values = createValues(model, resource, wish(false));
-    if (!isSubject) underWay.delete(resource.name);
+    if (!isSubject) {
+      underWay.delete(resource.name);
+      // Objects of different kinds may share one space of names, as users and organisations often do.
+      const own = PREFIX + "pqrstuvwxyz".charAt(made.size % 11);
+      for (const [name, value] of values) if (value === `${PREFIX}a`) values.set(name, own);
+    }
     for (const parent of made.values()) ignoreListOf(resource, parent, resourceNamed(model, parent.type));
     return { mode: "resource", type: resource.name, values, isSubject };
   };

@@ -82,7 +82,13 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
   return choices[turn] ?? choices[0] ?? 1;
 }
 
-export function sampleText(name: string, limits: Constraints, schema: Schema | undefined, turn: Turn): string {
+export function sampleText(
+  name: string,
+  limits: Constraints,
+  schema: Schema | undefined,
+  turn: Turn,
+  isSecret = false,
+): string {
   const { min = 0, max = Number.POSITIVE_INFINITY } = limits;
   const pattern = limits.pattern ? RE2JS.compile(limits.pattern) : undefined;
   const fits = (text: unknown): text is string =>
@@ -95,7 +101,7 @@ export function sampleText(name: string, limits: Constraints, schema: Schema | u
   const words = wordsOf(name);
   const declared = schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
   const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
-  const guessed = BY_FORMAT[FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? ""];
+  const guessed = BY_FORMAT[FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? (isSecret ? "password" : "")];
   const random = [`${PREFIX}${turn ? "b" : "a"}`];
   const example = turn === 0 || !pattern ? [schema?.example] : [];
   // An object's name has the prefix if it can, since the sweeper goes by it.

@@ -124,7 +124,7 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
     aboveMin: is.has("AboveMin"),
     belowMax: is.has("BelowMax"),
   };
-  if (type === "String") return sampleText(name, limits, leader, turn);
+  if (type === "String") return sampleText(name, limits, leader, turn, is.has("Sensitive") && !is.has("URLOnly"));
   return sampleNumber(limits, leader?.example ?? attribute.default, turn, type === "Integer");
 }
 

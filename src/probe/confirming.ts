@@ -34,7 +34,7 @@ async function updated(
 
 /**
  * A needless replacement is worse than a failed update. So a field is immutable only if a create takes a value
- * that the update of a fresh object does not, and, where it had a value, the way back is closed too.
+ * that the update of a fresh object does not, and, for a size or a state, the way back is closed too.
  */
 export async function settleDoubts(subject: Subject, { accepted, doubts }: Updates): Promise<void> {
   for (const [attribute, { value, seen }] of doubts) {
@@ -55,13 +55,22 @@ export async function settleDoubts(subject: Subject, { accepted, doubts }: Updat
     }
     const isValid = fresh?.read && !fresh.reply.error && (verdict === "kept" || verdict === "respelled");
     const again = isValid ? await updated(subject, first, second, [name], true) : undefined;
-    if (tookIt(again)) {
+    // Some fields count only beside a switch or a mode.
+    const modes = changeable(subject)
+      .filter((one) => accepted.has(one.name) && (one.type === "Bool" || one.enum))
+      .map((one) => one.name);
+    const together = new Map([...second, ...[...accepted].filter(([other]) => modes.includes(other))]);
+    if (
+      tookIt(again) ||
+      (again && modes.length > 0 && tookIt(await updated(subject, first, together, [name, ...modes])))
+    ) {
       accepted.set(name, value);
       continue;
     }
     const earlier = first.get(name) ?? again?.before?.values?.[name];
     const canReturn =
       again &&
+      (attribute.type !== "String" || attribute.enum) &&
       (earlier === false || !isBlank(earlier)) &&
       tookIt(await updated(subject, second, withValue(first, name, earlier), [name]));
     const how = (again ?? seen).reply.error ? "refuses" : "ignores";
@@ -136,18 +145,27 @@ export async function rehearse(subject: Subject, { accepted }: Updates): Promise
         accepted.get(name) !== false &&
         !isApplied(seen.read?.verdicts?.[name]),
     );
-    const faulty = seen.reply.error ? (blamed.length > 0 ? blamed : set.slice(set.length >> 1)) : unapplied;
+    // One field may spoil another that it shadows.
+    const spoilt = fieldsOf(resource).find(
+      ({ name }) => !accepted.has(name) && seen.read?.verdicts?.[name] === "ignored",
+    );
+    const kin = set.filter(({ name }) => spoilt && name.includes(spoilt.name));
+    const suspects = seen.reply.error ? (blamed.length > 0 ? blamed : set.slice(set.length >> 1)) : unapplied;
+    const faulty = kin.length > 0 ? kin : suspects;
     for (const { name } of faulty) accepted.delete(name);
-    evidence.push(line(subject, seen.reply));
+    if (step === 0) evidence.push(line(subject, seen.reply, seen.sent, [...accepted.keys()].slice(0, 4)));
     step = faulty.length > 0 ? 0 : step + 1;
   }
 
   const own = subject.sandbox.model.tests[resource.key]?.updates ?? {};
   const isStated = (name: string) => textOf(recipe.get(name)) !== textOf(life.subject.values.get(name));
-  const updates = attributes.flatMap(({ name }): [string, unknown][] => {
+  const updates = attributes.flatMap(({ name, path }): [string, unknown][] => {
+    // A default changes which value the test would choose.
+    const hasDefault = subject.findings.some(({ change }) => change?.fields?.[path.join(".")]?.default !== undefined);
     const isAsPlanned =
+      !hasDefault &&
       textOf(accepted.get(name) ?? recipe.get(name)) ===
-      textOf(isStated(name) ? recipe.get(name) : life.update?.get(name));
+        textOf(isStated(name) ? recipe.get(name) : life.update?.get(name));
     return isAsPlanned || Object.hasOwn(own, name)
       ? []
       : [[name, accepted.has(name) ? stated(accepted.get(name)) : null]];

@@ -1,10 +1,20 @@
 // What a create needs, and what it does when it is sent twice.
 import { PREFIX } from "../examples/expressions.js";
 import type { Attribute } from "../model/provider-model.js";
-import { guessesFor, repair } from "./guesses.js";
+import { blamedBy, guessesFor, repair } from "./guesses.js";
 import { create, Halt, type Made, remove } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, type Trial, withObject } from "./subject.js";
-import { fieldsOf, holds, type Recipe, refersToOther, stated, textOf, withValue } from "./values.js";
+import {
+  fieldsOf,
+  holds,
+  isBlank,
+  mayBeSecret,
+  type Recipe,
+  refersToOther,
+  stated,
+  textOf,
+  withValue,
+} from "./values.js";
 
 /** The inputs whose values the probe may choose. */
 export function openFields({ resource, sandbox }: Subject): Attribute[] {
@@ -30,8 +40,9 @@ export async function findRecipe(subject: Subject): Promise<Trial> {
     return accepted;
   });
   if (found.reply.error || !accepted)
-    throw new Halt(`no create was accepted. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
+    throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
   subject.recipe = found.recipe;
+  accepted = await refine(subject, fields, accepted);
 
   for (const attribute of fields.filter(({ name }) => subject.recipe.has(name))) {
     const { name } = attribute;
@@ -45,19 +56,46 @@ export async function findRecipe(subject: Subject): Promise<Trial> {
       note(subject, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
     else if (trial.made && holds(stated(rest), PREFIX)) subject.recipe = rest;
     else if (!trial.made && !start.has(name))
-      await noteNeed(subject, attribute, fields, [...evidence, line(subject, found.reply, found.sent, [name])]);
+      await noteNeed(subject, attribute, fields, trial, [
+        ...evidence,
+        line(subject, accepted.reply, accepted.sent, [name]),
+      ]);
   }
 
   const changed = [...subject.recipe].filter(([name, value]) => textOf(value) !== textOf(start.get(name)));
   if (changed.length > 0) {
     const names = changed.map(([name]) => name);
-    const evidence = [firstRefusal, line(subject, found.reply, found.sent, names)].filter(Boolean);
+    const evidence = [firstRefusal, line(subject, accepted.reply, accepted.sent, names)].filter(Boolean);
     const values = Object.fromEntries(changed.map(([name, value]) => [name, stated(value) as string]));
     note(subject, "values", undefined, `the server accepts these values of ${names.join(", ")}`, evidence, {
       tests: { values },
     });
   }
   return accepted;
+}
+
+/** Swaps each value that the server accepts, but does not keep, for one that it does. */
+async function refine(subject: Subject, fields: readonly Attribute[], start: Trial): Promise<Trial> {
+  let best = start;
+  for (const attribute of fields.filter(
+    (one) => start.made?.read?.verdicts?.[one.name] === "ignored" && !mayBeSecret(one),
+  )) {
+    const { name } = attribute;
+    const [value, answer] = [subject.recipe.get(name), start.made?.read?.values?.[name]];
+    const kept =
+      Array.isArray(value) && Array.isArray(answer)
+        ? [...new Set(value)].filter((element) => answer.includes(element))
+        : answer;
+    const others = [...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]), ...guessesFor(attribute, value, "")];
+    for (const other of refersToOther(value) ? [] : others.slice(0, 4)) {
+      const recipe = withValue(subject.recipe, name, other);
+      const trial = await withObject(subject, recipe);
+      if (!trial.made || trial.made.read?.verdicts?.[name] === "ignored") continue;
+      [best, subject.recipe] = [trial, recipe];
+      break;
+    }
+  }
+  return best;
 }
 
 /** An object needs the prefix in a name, by which it is found if the answer to its create is lost. */
@@ -79,23 +117,29 @@ async function noteNeed(
   subject: Subject,
   needed: Attribute,
   fields: readonly Attribute[],
+  refused: Trial,
   evidence: string[],
 ): Promise<void> {
   const words = needed.name.split("_");
+  const named = blamedBy(refused.reply, fields, refused.sent);
   const kin = fields.filter(
-    ({ name, type }) =>
-      type !== "Bool" && !subject.recipe.has(name) && name.split("_").some((word) => words.includes(word)),
+    (one) =>
+      one.type !== "Bool" &&
+      !subject.recipe.has(one.name) &&
+      (named.includes(one) || one.name.split("_").some((word) => words.includes(word))),
   );
   const standIns: Attribute[] = [];
   for (const other of kin.slice(0, 3)) {
-    const recipe = withValue(
-      withValue(subject.recipe, needed.name, undefined),
-      other.name,
-      guessesFor(other, undefined, "")[0],
-    );
-    const trial = await withObject(subject, recipe);
-    if (trial.made) standIns.push(other);
-    if (trial.made) evidence.push(line(subject, trial.reply, trial.sent, [needed.name, other.name]));
+    for (const value of guessesFor(other, undefined, "").slice(0, other.enum ? 4 : 1)) {
+      const trial = await withObject(
+        subject,
+        withValue(withValue(subject.recipe, needed.name, undefined), other.name, value),
+      );
+      if (!trial.made) continue;
+      standIns.push(other);
+      evidence.push(line(subject, trial.reply, trial.sent, [needed.name, other.name]));
+      break;
+    }
   }
   const settings =
     standIns.length > 0 ? { at_least_one_of: standIns.map(({ path }) => path.at(-1) as string) } : { required: true };

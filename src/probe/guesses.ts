@@ -105,11 +105,12 @@ export function blamedBy({ blamed, complaint }: Reply, attributes: readonly Attr
       ? value.length > 3 && complaint.includes(value)
       : Array.isArray(value) && value.some(quotes);
   const keysOf = ({ type, name }: Attribute) => (type === "Map" ? Object.keys(sent[name] ?? {}) : []);
+  const placeOf = ({ name }: Attribute) => `_${wordsOf(complaint)}_`.indexOf(`_${name}_`);
   const named = attributes.filter((one) => [one.name, ...keysOf(one)].some((name) => mentions(complaint, name)));
   return [
     ...new Set([
       ...attributes.filter(({ name }) => name === blamed.split(".")[0]),
-      ...named.sort((a, b) => b.name.length - a.name.length),
+      ...named.sort((a, b) => placeOf(a) - placeOf(b) || b.name.length - a.name.length),
       ...attributes.filter(({ name }) => quotes(sent[name])),
     ]),
   ];

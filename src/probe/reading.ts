@@ -38,6 +38,7 @@ export function judge(
 
   const place = verdict === "absent" ? placeOf(subject, attribute, { reply, sent, read, before }) : undefined;
   if (place !== undefined) {
+    subject.places.set(name, place);
     evidence[1] = `${line(subject, read)} with that value in ${place}`;
     if (place === wire.join("."))
       observe("returned", "is returned, which the spec does not say", fieldChange(attribute, { never_read: false }));

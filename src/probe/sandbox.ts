@@ -162,7 +162,9 @@ export async function create(
   const created = await send(sandbox, { do: "create", name: resource.name, values });
   const disown = () => journal.write({ ...entry, state: "gone" });
   if (created.error && isBlank(created.values)) {
-    if (created.doubtful && !twin && !isSingleton) await settle(sandbox, entry, created.status > 0);
+    // Some servers make the object, and only then refuse the rest of the request.
+    if ((created.doubtful || (isMarked && !isBelowOwn)) && !twin && !isSingleton)
+      await settle(sandbox, entry, created.status > 0);
     else disown();
     if (created.exchanges.every(({ status }) => status === 0) && created.exchanges.length > 0)
       throw new TfsmithError(created.error, ExitCode.failed);
@@ -178,7 +180,13 @@ export async function create(
       resource.keys.filter((key) => values[key] === undefined),
     ),
   });
-  if (resource.read) await locate(sandbox, made, values);
+  if (resource.read && !(await locate(sandbox, made, values))) {
+    if (!isSingleton) await settle(sandbox, { ...entry, at: addressIn(resource, values) });
+    return {
+      ...created,
+      error: `It was created, but cannot be read: ${made.read?.error ?? "no value in the answer leads to it"}`,
+    };
+  }
   const isShown = showsMark(resource, { ...(made.read ?? created).values, ...pick(entry.at, resource.keys) }, mark);
   const isNew = before
     ? !before.has(idOf(resource, entry.at))
@@ -203,7 +211,7 @@ export async function create(
 }
 
 /** Finds where a new object is read: at the key that the provider takes, or else at another value in the answer. */
-async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<void> {
+async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boolean> {
   const { resource, entry, created } = made;
   const mark = entry.mark.replace(" twin", "");
   const key = resource.keys.at(-1) ?? "";
@@ -222,20 +230,16 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<voi
       (await isAt(entry.at, isMarked)) ||
       (idOf(resource, told) !== idOf(resource, entry.at) && (await isAt(told, isMarked)))
     )
-      return;
+      return true;
     const places = placesIn(created.document).filter(
       ([, value]) => /^(\0number )?[\w.:@=-]{1,200}$/.test(String(value)) && typeof value !== "boolean" && value,
     );
     for (const [place, value] of wait === 1000 && entry.isMarked ? places.slice(0, 20) : []) {
       made.keyPlace = place;
-      if (await isAt({ ...entry.at, [key]: value }, true)) return;
+      if (await isAt({ ...entry.at, [key]: value }, true)) return true;
     }
   }
-  const error = made.read?.error;
-  await settle(sandbox, { ...entry, at: addressIn(resource, values) });
-  throw new Halt(
-    `it was created, but cannot be read${error ? `: ${error}` : ", since no value in the answer leads to it"}`,
-  );
+  return false;
 }
 
 /** Reads an object after an update, which may have moved it. */
@@ -249,6 +253,11 @@ export async function reread(
   const { resource, entry } = made;
   const readAt = (at: Fields) => send(sandbox, { do: "read", name: resource.name, at, values, before });
   made.read = await readAt(entry.at);
+  // A delete may need the latest version.
+  const versions = Object.keys(entry.at).filter(
+    (name) => !resource.keys.includes(name) && !parentsIn(resource, entry.at)[name],
+  );
+  Object.assign(entry.at, pick(made.read.values, versions));
   if (!made.read.gone) return made.read;
   const marked = (await siblings(sandbox, resource, entry.at))?.filter((other) =>
     showsMark(resource, other, entry.mark),

@@ -29,13 +29,24 @@ export interface Subject {
   /** Its parents' states, by resource. */
   family: Map<string, Fields>;
   isBelowOwn: boolean;
+  /** The places in a read of the attributes that have been found where the provider does not look. */
+  places: Map<string, string>;
   /** Set when its objects cannot be deleted: makes new parents, which take the old objects with them. */
   renew?(): Promise<void>;
 }
 
 export function newSubject(sandbox: Sandbox, resource: Resource): Subject {
   const life = lifeOf(sandbox.model, resource);
-  return { sandbox, resource, life, findings: [], recipe: life.subject.values, family: new Map(), isBelowOwn: false };
+  return {
+    sandbox,
+    resource,
+    life,
+    findings: [],
+    recipe: life.subject.values,
+    family: new Map(),
+    places: new Map(),
+    isBelowOwn: false,
+  };
 }
 
 export function valuesOf({ sandbox, resource, family }: Subject, recipe: Recipe, mark: string): Fields {

@@ -10,7 +10,17 @@ import { guessesFor, madeUp, repair, siblingOf } from "./guesses.js";
 import { isApplied, judge, movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
 import { ask, type Made, reread } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, valuesOf } from "./subject.js";
-import { fieldsOf, isBlank, mayBeSecret, type Recipe, refersToOther, stated, textOf, withValue } from "./values.js";
+import {
+  fieldsOf,
+  isBlank,
+  mayBeSecret,
+  placesIn,
+  type Recipe,
+  refersToOther,
+  stated,
+  textOf,
+  withValue,
+} from "./values.js";
 
 const MOST_VALUES = 4;
 
@@ -44,6 +54,11 @@ export async function update(
     resource.read && !isRefused
       ? await reread(sandbox, made, reply.values, sent, before?.values ?? undefined)
       : undefined;
+  for (const [name, place] of subject.places) {
+    if (!read?.values || !read.verdicts) continue;
+    read.values[name] = new Map(placesIn(read.document)).get(place);
+    read.verdicts[name] = isDeepStrictEqual(read.values[name], sent[name]) ? "kept" : "ignored";
+  }
   return { reply, sent, read, before };
 }
 
@@ -83,10 +98,10 @@ export async function tryUpdates(subject: Subject, made: Made): Promise<Updates>
       }
       updates.doubts.delete(attribute);
       for (const output of movedOutputs(subject, seen.before, seen.read)) {
-        const isItself = subject.findings.some(({ change }) =>
-          Object.values(change?.fields ?? {}).some(({ read_as }) => read_as === output.wire.join(".")),
-        );
-        if (!isItself) causes.set(output, { fields: [...(causes.get(output)?.fields ?? []), attribute], seen });
+        const isItself = [...subject.places.values()].includes(output.wire.join("."));
+        // Whether a time moves a second time depends on how fast the experiments go.
+        if (!isItself && !(isTime(output) && causes.has(output)))
+          causes.set(output, { fields: [...(causes.get(output)?.fields ?? []), attribute], seen });
       }
       // A switch that was turned off may take other fields with it.
       const kept = value === false ? true : value;
@@ -202,7 +217,7 @@ function removable(subject: Subject, made: Made, configured: Recipe): Attribute[
       configured.has(one.name) &&
       !subject.recipe.has(one.name) &&
       !mayBeSecret(one) &&
-      !/(^|_)name$/.test(one.name === "full_name" ? "" : one.name) &&
+      one.name !== "name" &&
       !isBlank(made.read?.values?.[one.name]),
   );
 }

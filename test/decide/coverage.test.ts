@@ -28,7 +28,8 @@ const PLACES = {
   "Data source": "data_sources.NAME.",
   Step: STEP,
   Job: `${STEP}job.`,
-  Field: "resources.NAME.fields.NAME.",
+  Field: "(resources|observed).NAME.fields.NAME.",
+  Observed: "observed.NAME.",
 };
 
 test("every option is used by an end-to-end test", () => {
@@ -39,6 +40,8 @@ test("every option is used by an end-to-end test", () => {
     // These act only after a release, so the tests of releases and of regenerating set them as they go.
     { new_objects: "", keep_removed: true, tests: { x: { skip: "" } } },
     { resources: { x: { renamed_from: "", handwritten: true, fields: { x: { renamed_from: "" } } } } },
+    // The test of beta providers writes a second spec.
+    { beta_spec: "" },
     { resources: settingsOf([...FIELD_OPTIONS, ...RESOURCE_OPTIONS]) },
     ...files.map((file) => parse(readFileSync(join(E2E, file), "utf8"), { merge: true })),
   ].flatMap((config) => pathsIn(config));

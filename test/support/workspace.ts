@@ -42,7 +42,8 @@ export class Workspace {
   private plans = 0;
 
   constructor(
-    readonly cli: Cli,
+    /** Its name, or the path of another version. */
+    readonly cli: string,
     /** Assign another build to upgrade the provider. */
     public provider: Provider,
     private readonly options: WorkspaceOptions,

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
+import { strFromU8, unzipSync } from "fflate";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SHARED_MODULE } from "../../../scripts/setup/go-build.js";
 import { type Gitea, startGitea } from "../../servers/gitea.js";
@@ -13,6 +15,7 @@ import {
   tfsmith,
   Workspace,
 } from "../../support/index.js";
+import { only, resultsOf } from "../probe/probing.js";
 import { basicObjects, furtherObjects, inRepo } from "./gitea-objects.js";
 import { block, journey, ref } from "./journey.js";
 
@@ -38,6 +41,111 @@ describe("with no configuration", () => {
   test("the spec leaves questions open, which stop an unattended run", async () => {
     const { exitCode, all } = await tfsmith(["init", gitea.spec, "--out", scratchFolder("asked"), "--no-build"]);
     expect(exitCode, all).toBe(3);
+  });
+
+  test("bulk import of 50 objects of five kinds plans no change on OpenTofu, and a query finds the same", async () => {
+    const server = await startGitea();
+    onTestFinished(server.stop);
+    const make = async (path: string, body: object) => expect((await server.api("POST", path, body)).status).toBe(201);
+    for (const org of ["north", "south"]) {
+      await make("/orgs", { username: org, description: `The ${org}` });
+      for (const repo of ["web", "api", "docs"]) {
+        await make(`/orgs/${org}/repos`, { name: repo, private: repo === "api" });
+        const path = `/repos/${org}/${repo}`;
+        for (const name of ["bug", "to do", "a/b"]) await make(`${path}/labels`, { name, color: "#00AA00" });
+        for (const title of ["1.0", "2.0"]) await make(`${path}/milestones`, { title, due_on: "2035-01-02T23:59:59Z" });
+        for (const name of ["ONE", "TWO"])
+          await make(`${path}/actions/variables/${name}`, { value: "%{not a template}" });
+      }
+    }
+    const types = ["org", "repo", "repo_label", "repo_milestone", "repo_actions_variable"].map(
+      (name) => `gitea_${name}`,
+    );
+    const env = { GITEA_TOKEN: server.token, GITEA_ENDPOINT: server.url };
+    const { stdout: blocks } = await execa(join(provider.binDir, "terraform-provider-gitea"), ["imports", ...types], {
+      env,
+    });
+    const ids = [...blocks.matchAll(/to = (\w+)\..*\n {2}id = "(.*)"/g)].map(([, type, id]) => `${type} ${id}`);
+    expect(ids).toHaveLength(50);
+
+    const tofu = new Workspace("tofu", provider, { endpoint: server.url, env }).write(blocks, "imports.tf");
+    const generated = await tofu.run(["plan", "-no-color", "-generate-config-out=generated.tf"]);
+    expect(generated.exitCode, generated.output).toBe(0);
+    expect(Object.values((await tofu.apply()).actions)).toEqual(ids.map(() => "import"));
+    await tofu.expectEmptyPlan();
+
+    const lists = types.map((type) => `list "${type}" "all" {\n  provider = gitea\n}\n`).join("");
+    const terraform = new Workspace("terraform", provider, { endpoint: server.url, env }).write('provider "gitea" {}');
+    const { stdout, output } = await terraform.write(lists, "main.tfquery.hcl").run(["query", "-json"]);
+    const found = stdout
+      .split("\n")
+      .flatMap((line) => (line.startsWith("{") && JSON.parse(line).list_resource_found) || []);
+    expect(found.map(({ resource_type, display_name }) => `${resource_type} ${display_name}`).sort(), output).toEqual(
+      ids.sort(),
+    );
+  });
+
+  test.each(CLIS)("on %s, a write-only secret is in no state or plan, also after a failed create", async (cli) => {
+    let failsReads = true;
+    const proxy = await startFaultProxy(gitea.url, {
+      rule: ({ method, path }) =>
+        failsReads && method === "GET" && proxy.calls.some((call) => call.method === "PUT") && path.includes("/secrets")
+          ? { kind: "503", when: "before" }
+          : "pass",
+    });
+    onTestFinished(proxy.close);
+    await gitea.api("POST", "/orgs", { username: `secrets-${cli}` });
+    const configuration = (version: number) => `variable "secret" {\n  type = string\n  ephemeral = true\n}
+      ${block("gitea_org_actions_secret.a", { org: `secrets-${cli}`, secretname: "KEY", data_wo: ref("var.secret"), data_wo_version: version })}`;
+    const workspace = open(cli, provider, proxy.url);
+    Object.assign(workspace.env, { TF_VAR_secret: "first-planted", GITEA_MAX_RETRIES: "0" });
+    const kept = async () => {
+      await workspace.run(["plan", "-refresh=false", "-out=kept.tfplan"]);
+      const plan = Object.values(unzipSync(readFileSync(join(workspace.dir, "kept.tfplan")))).map((bytes) =>
+        strFromU8(bytes, true),
+      );
+      return [
+        workspace.read("terraform.tfstate"),
+        atob(workspace.instances()["gitea_org_actions_secret.a"].private ?? ""),
+        ...plan,
+      ].join();
+    };
+    const sent = () => proxy.calls.filter(({ method }) => method === "PUT").map(({ body }) => JSON.parse(body).data);
+
+    await workspace.apply(configuration(1), { fails: true });
+    expect(await kept()).toContain("tainted");
+    expect(await kept()).not.toContain("planted");
+    failsReads = false;
+    await workspace.apply();
+    workspace.env.TF_VAR_secret = "second-planted";
+    await workspace.expectEmptyPlan();
+    expect((await workspace.apply(configuration(2))).actions).toEqual({ "gitea_org_actions_secret.a": "update" });
+    expect(sent()).toEqual(["first-planted", "first-planted", "second-planted"]);
+    expect(await kept()).not.toContain("planted");
+  });
+
+  test("verify --live passes on eight resources, sweeps what an earlier run left, and leaves nothing", async () => {
+    const names = [
+      "org",
+      "org_label",
+      "org_actions_variable",
+      "org_actions_secret",
+      "repo_label",
+      "repo_actions_variable",
+      "repo_actions_secret",
+      "repo_topic",
+    ];
+    const contents = () =>
+      Promise.all(
+        ["/admin/orgs", "/repos/search"].map(async (path) => (await gitea.api("GET", `${path}?limit=50`)).body),
+      );
+    await gitea.api("POST", "/orgs", { username: "not-tfacc" });
+    const before = await contents();
+    await gitea.api("POST", "/orgs", { username: "tfaccearlier" });
+    const args = ["verify", "--dir", provider.dir, "--live", "--json", ...only(names)];
+    const verified = await resultsOf(args, { GITEA_ENDPOINT: gitea.url, GITEA_TOKEN: gitea.token });
+    expect(verified).toMatchObject({ failures: [], results: { length: 8 }, swept: ["org tfaccearlier"] });
+    expect(await contents()).toEqual(before);
   });
 
   describe.each(CLIS)("%s", (cli) => {

@@ -1,0 +1,28 @@
+# What a probe of the fake API in safety.test.ts saves, beside the user's own setting.
+resources:
+  note:
+    fields:
+      shelf: { immutable: false }
+observed:
+  note:
+    update: { sends: overwrite }
+    gone: { field: state, values: [deleted] }
+    fields:
+      body: { read_as: text }
+      due: { nullable: true }
+      owner: { required: true }
+      pin: { never_read: true }
+      size: { default: 7 }
+      views: { volatile: true }
+      title: { compare: case }
+    tests:
+      values: { owner: ops }
+      updates: { owner: dev, shelf: null, size: 2 }
+    server:
+      resets: [body]
+      folds: { title: lower }
+  ticket:
+    key: ref
+    create: { unwrap: made }
+  tag:
+    server: { upsert: true }

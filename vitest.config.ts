@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/e2e/**", "test/servers/**"],
+          exclude: ["test/e2e/**", "test/servers/**", "test/long/**"],
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },

@@ -110,7 +110,17 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     progress?.step("Building the provider's runtime (a first build takes a few minutes)");
     driver = await startDriver(dir, model, lock, env);
     const shared = (await driver.ask({ do: "settings" })).values ?? {};
-    const sandbox: Sandbox = { model, driver, journal, signal, shared, requests: 0, limit: 0, stuck: new Map() };
+    const sandbox: Sandbox = {
+      model,
+      driver,
+      journal,
+      signal,
+      shared,
+      requests: 0,
+      limit: 0,
+      stuck: new Map(),
+      keyPlaces: new Map(),
+    };
     if (journal.open().length > 0) progress?.step("Removing what an earlier probe left");
     await cleanUp(sandbox);
 

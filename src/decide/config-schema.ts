@@ -238,8 +238,8 @@ export const dataSourceSchema = resource.pick({
 export const observedSchema = z
   .strictObject({
     key: resource.shape.key,
-    create: step.describe("Settings of its create step."),
-    update: step.describe("Settings of its update step."),
+    create: step.pick({ unwrap: true }).describe("Settings of its create step."),
+    update: step.pick({ sends: true }).describe("Settings of its update step."),
     gone: resource.shape.gone,
     fields: resource.shape.fields,
     tests: testSchema.omit({ skip: true }).describe("Test values that the server accepts."),

@@ -2,12 +2,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
+import { membersOf, sideAt } from "../model/shape.js";
 import { blamedBy, madeUp } from "./guesses.js";
 import { isApplied, judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
 import { newMark, reread } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, withObject } from "./subject.js";
 import { changeable, type Updates, update } from "./updating.js";
-import { fieldsOf, isBlank, type Recipe, stated, textOf, withValue } from "./values.js";
+import { fieldsOf, holds, isBlank, mayBeSecret, type Recipe, stated, textOf, withValue } from "./values.js";
 
 async function created(subject: Subject, recipe: Recipe, mark?: string): Promise<Observation> {
   const { reply, sent, made } = await withObject(subject, recipe, undefined, mark);
@@ -117,7 +118,7 @@ export async function tryUpperCase(subject: Subject, accepted: Recipe): Promise<
 }
 
 /** Goes through the steps of the generated test, and leaves out of it the values that do not hold together. */
-export async function rehearse(subject: Subject, { accepted }: Updates): Promise<void> {
+export async function rehearse(subject: Subject, { accepted, doubts }: Updates): Promise<void> {
   const { resource, recipe, life } = subject;
   const attributes = changeable(subject);
   const later = attributes.filter(({ is }) => is.has("UpdateOnly")).map(({ name }) => name);
@@ -159,7 +160,14 @@ export async function rehearse(subject: Subject, { accepted }: Updates): Promise
 
   const own = subject.sandbox.model.tests[resource.key]?.updates ?? {};
   const isStated = (name: string) => textOf(recipe.get(name)) !== textOf(life.subject.values.get(name));
-  const updates = attributes.flatMap(({ name, path }): [string, unknown][] => {
+  const updates = attributes.flatMap((attribute): [string, unknown][] => {
+    const { name, path, updateAs, wire } = attribute;
+    // What every update must have is sent as it was read.
+    const isNeeded =
+      !recipe.has(name) &&
+      !mayBeSecret(attribute) &&
+      sideAt(membersOf(resource.finding.update?.request?.schema), updateAs ?? wire)?.required;
+    const unchanged = isNeeded ? doubts.get(attribute)?.seen.before?.values?.[name] : undefined;
     // A default changes which value the test would choose.
     const hasDefault = subject.findings.some(({ change }) => change?.fields?.[path.join(".")]?.default !== undefined);
     const isAsPlanned =
@@ -168,7 +176,12 @@ export async function rehearse(subject: Subject, { accepted }: Updates): Promise
         textOf(isStated(name) ? recipe.get(name) : life.update?.get(name));
     return isAsPlanned || Object.hasOwn(own, name)
       ? []
-      : [[name, accepted.has(name) ? stated(accepted.get(name)) : null]];
+      : [
+          [
+            name,
+            accepted.has(name) ? stated(accepted.get(name)) : holds(unchanged, "tfacc") ? null : (unchanged ?? null),
+          ],
+        ];
   });
   if (updates.length > 0) {
     const text = `the test's update needs other values, or none, for ${updates.map(([name]) => name).join(", ")}`;

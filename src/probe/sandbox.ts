@@ -29,6 +29,8 @@ export interface Sandbox {
   limit: number;
   /** Why each object that is still there could not be removed, by its mark. */
   stuck: Map<string, string>;
+  /** By resource, the `keyPlace` of an earlier object. */
+  keyPlaces: Map<string, string>;
 }
 
 /** An object of the probe's own. */
@@ -223,6 +225,8 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boo
     entry.at = at;
     return true;
   };
+  made.keyPlace = sandbox.keyPlaces.get(resource.name);
+  if (made.keyPlace) entry.at[key] = new Map(placesIn(created.document)).get(made.keyPlace);
   const told = { ...entry.at, ...pick(created.values, resource.keys) };
   for (const wait of [0, 1000, 4000]) {
     await sleep(wait);
@@ -235,8 +239,10 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boo
       ([, value]) => /^(\0number )?[\w.:@=-]{1,200}$/.test(String(value)) && typeof value !== "boolean" && value,
     );
     for (const [place, value] of wait === 1000 && entry.isMarked ? places.slice(0, 20) : []) {
+      if (!(await isAt({ ...entry.at, [key]: value }, true))) continue;
       made.keyPlace = place;
-      if (await isAt({ ...entry.at, [key]: value }, true)) return true;
+      sandbox.keyPlaces.set(resource.name, place);
+      return true;
     }
   }
   return false;

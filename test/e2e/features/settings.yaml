@@ -1,11 +1,14 @@
 provider:
   deletion_policy: delete
 resources:
-  topic:
+  project_topic:
+    name: topic
     fields:
       tags: { additive: true }
       hint: { write_only: true }
       turbo: { min_version: beta }
+  project_feed:
+    name: feed
   lab:
     min_version: beta
   vault:

@@ -127,7 +127,7 @@ describe("with no configuration", () => {
   test("verify --live passes on eight resources, sweeps what an earlier run left, and leaves nothing", async () => {
     const names = [
       "org",
-      "org_label",
+      "repo_milestone",
       "org_actions_variable",
       "org_actions_secret",
       "repo_label",

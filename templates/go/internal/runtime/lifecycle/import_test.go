@@ -5,13 +5,12 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/testdata/random"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 func FuzzImportID(f *testing.F) {
-	for _, seed := range [][2]string{{"a", "b"}, {"a/b", "c/d"}, {"%2F", "%25"}, {"/", " "}, {"{name}", "\n"}, {"", ""}} {
-		f.Add(seed[0], seed[1])
-	}
+	random.Seed(f)
 	resource := &api.Resource{
 		Read:       &api.Call{Path: "/folders/{folder}/files/{name}"},
 		Keys:       []string{"folder", "name"},

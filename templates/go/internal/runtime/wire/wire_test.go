@@ -59,10 +59,12 @@ func TestExpand(t *testing.T) {
 }
 
 func FuzzKeyStaysInItsSegment(f *testing.F) {
-	for _, seed := range []string{"a", "a/b", "..", "%2e%2e", "?q#f", "{k}", "\x00\xff", " "} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, key string) {
+	random.Seed(f)
+	f.Fuzz(func(t *testing.T, key, template string) {
+		// No template makes these panic.
+		Match(template, Fill(template, value.Object{"k": key}))
+		_, _ = Expand(template, value.Object{"k": key})
+
 		path, err := Expand("/things/{k}/parts", value.Object{"k": key})
 		if err != nil {
 			return

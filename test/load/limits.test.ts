@@ -1,0 +1,57 @@
+import { truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { limits } from "../../src/load/limits.js";
+import { crud, documentOf, object, string } from "../discover/api.js";
+import { scratchFolder, tfsmith } from "../support/index.js";
+
+const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+const withSchemas = (count: number, schemaOf: (next: object) => object) => {
+  const schemas = Object.fromEntries(Array.from({ length: count }, (_, at) => [`S${at}`, schemaOf(ref(`S${at + 1}`))]));
+  const last = { [`S${count}`]: object({ id: string, name: string }) };
+  return JSON.stringify(
+    documentOf(crud("/widgets", "id", ref("S0"), ref("S0")), { components: { schemas: { ...schemas, ...last } } }),
+  );
+};
+const HEAD = "openapi: 3.0.3\ninfo: { title: a, version: a }\npaths: {}\n";
+const doubling = (line: (at: number) => string) =>
+  `${HEAD}x-0: &a0 { a: 1 }\n${Array.from({ length: 60 }, (_, at) => `x-${at + 1}: &a${at + 1} ${line(at)}\n`).join("")}`;
+const many = (item: string) => item.repeat(Math.floor((limits.bytes - 100) / item.length));
+
+/** Runs with 1 GB, and is killed after 10 seconds. */
+async function init(text: string, size?: number) {
+  const dir = scratchFolder("limits");
+  writeFileSync(join(dir, "spec"), text);
+  if (size) truncateSync(join(dir, "spec"), size);
+  const report = 'process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(report)}` };
+  const running = tfsmith(["init", "spec", "--out", "p", "--yes", "--no-build"], { cwd: dir, env });
+  const timer = setTimeout(() => running.kill("SIGKILL"), 10_000);
+  const { exitCode, stderr } = await running;
+  clearTimeout(timer);
+  expect(Number(stderr.split("\n").at(-1)), stderr.slice(0, 500)).toBeLessThan(1024 * 1024);
+  return { exitCode, stderr };
+}
+
+test.each([
+  ["size", () => HEAD, /limit of 64 MiB/, limits.bytes + 1],
+  ["JSON nesting", () => `{"a":${"[".repeat(1e6)}${"]".repeat(1e6)}}`, /256 levels/],
+  ["YAML nesting", () => `${HEAD}x-a: ${"[".repeat(1e6)}${"]".repeat(1e6)}`, /256/],
+  ["JSON values", () => `{"a":[${many("{},")}1]}`, /values/],
+  ["YAML values", () => `${HEAD}x-a:\n${many("- {}\n")}`, /values/],
+  ["YAML aliases", () => doubling((at) => `[*a${at}, *a${at}]`), /values/],
+  ["a YAML alias in itself", () => `${HEAD}x-a: &a [*a]`, /alias/],
+  ["a chain of $refs", () => withSchemas(100_000, (next) => next), /256/],
+  ["a chain of allOf", () => withSchemas(20_000, (next) => ({ allOf: [next, object({ a: string })] })), /256/],
+])("past the limit of %s, the refusal is quick and clear", async (_, text, message, size = undefined) => {
+  expect(await init(text(), size)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+});
+
+test.each([
+  ["properties", (next) => object({ id: string, a: next, b: next, c: next })],
+  ["allOf", (next) => ({ allOf: [next, next, object({ a: string })] })],
+  ["oneOf", (next) => ({ oneOf: [next, object({ id: string, a: next }), object({ id: string, b: next })] })],
+])("schemas that multiply through %s still give a provider", async (_, schemaOf) => {
+  const { exitCode, stderr } = await init(withSchemas(60, schemaOf));
+  expect(exitCode, stderr).toBe(0);
+});

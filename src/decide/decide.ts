@@ -72,10 +72,18 @@ export function decide(
   const resources = keptResources.map(({ subject, object, settings }) =>
     decided(subject, object, settings, schemasOf(stepsOf(object)), fieldLedger),
   );
+  const byFindingId = new Map(resources.map((one) => [one.finding.id, one]));
   const dataSources = keptSources.flatMap((subject) => {
     if (!subject.finding) return [];
     const readable = withListed(subject.finding, keptResources);
-    return [decided(subject, readable, flatten(layersOf(subject)).settings, schemasOf([readable.read]), fieldLedger)];
+    const source = decided(
+      subject,
+      readable,
+      flatten(layersOf(subject)).settings,
+      schemasOf([readable.read]),
+      fieldLedger,
+    );
+    return [withRestrictions(source, byFindingId.get(readable.of ?? ""))];
   });
 
   const byFinding = new Map([...subjects.resources, ...subjects.dataSources].map((one) => [one.finding, one]));
@@ -177,6 +185,16 @@ function withListed(readable: Readable, resources: readonly Described[]): Readab
   return resources.some(({ subject, object }) => subject.id === of && !(subject.finding?.read && !object.read))
     ? readable
     : alone;
+}
+
+/** What a resource hides or leaves out, its lists do too, even where their elements have a schema of their own. */
+function withRestrictions(source: Decided<Readable>, listed: Decided<ApiObject> | undefined): Decided<Readable> {
+  if (!listed) return source;
+  const field: typeof source.field = (path, schemas) => {
+    const { exclude, sensitive } = listed.field(path, []);
+    return { ...(exclude && { exclude }), ...(sensitive && { sensitive }), ...source.field(path, schemas) };
+  };
+  return { ...source, field };
 }
 
 function decided<Finding extends { name: string }>(

@@ -1,3 +1,5 @@
+import { InputError } from "../errors.js";
+
 /** What a spec may ask of the machine. Each is far above any real spec. */
 export const limits = {
   /** Of all of a spec's files together. */
@@ -5,9 +7,13 @@ export const limits = {
   files: 20_000,
   nesting: 256,
   /** Values in one file, with YAML aliases written out. */
-  values: 5_000_000,
+  values: 3_000_000,
   /** `$ref` and `allOf` steps between a use and its definition. */
   referenceChain: 256,
   redirects: 10,
   downloadSeconds: 60,
 } as const;
+
+export function tooManyValues(name: string): InputError {
+  return new InputError(`${name} holds more than ${limits.values} values, counting what YAML aliases repeat`);
+}

@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
 import { InputError } from "../errors.js";
 import { asList, isMapping, type Mapping, setMember } from "./json.js";
-import { limits } from "./limits.js";
+import { limits, tooManyValues } from "./limits.js";
 import { isExactLiteral } from "./numbers.js";
 import type { Warning } from "./spec.js";
 
@@ -33,7 +33,12 @@ const schema = yaml.CORE_SCHEMA.extend({ implicit: [numberType("int"), numberTyp
 export function parseYaml(text: string, name: string): { value: unknown; warnings: Warning[] } {
   const warnings: Warning[] = [];
   const load = (lastKeyWins: boolean): unknown[] => {
-    const options = { schema, json: lastKeyWins, maxDepth: limits.nesting, maxTotalMergeKeys: limits.values };
+    // A key is a node too, and each node opens and closes.
+    let events = 0;
+    const listener = () => {
+      if (++events > 4 * limits.values) throw tooManyValues(name);
+    };
+    const options = { listener, schema, json: lastKeyWins, maxDepth: limits.nesting, maxTotalMergeKeys: limits.values };
     try {
       return yaml.loadAll(text, null, options);
     } catch (error) {

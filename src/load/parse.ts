@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { limits } from "./limits.js";
+import { limits, tooManyValues } from "./limits.js";
 import { isExactLiteral } from "./numbers.js";
 import type { Warning } from "./spec.js";
 
@@ -19,6 +19,7 @@ export async function parse(text: string, name: string): Promise<Parsed> {
 
   let jsonFault: SyntaxError | undefined;
   if (/^\s*[{[]/.test(text)) {
+    if (hasTooManyCommas(text)) throw tooManyValues(name);
     try {
       return { value: checkSize(parseJson(text), name), format: "json", warnings: [] };
     } catch (error) {
@@ -42,6 +43,16 @@ function markupFault(text: string, name: string): string {
   return /<(!doctype html|html|head|body|script)\b/i.test(text.slice(0, 2000))
     ? `${name} is an HTML page, not an OpenAPI document. Use the raw JSON or YAML that the page shows or links to`
     : `${name} is XML or HTML, not an OpenAPI document in JSON or YAML`;
+}
+
+/** Counts what parts the values of JSON, since to parse too many of them would itself take the memory. */
+function hasTooManyCommas(text: string): boolean {
+  const exceeds = (part: string) => {
+    let count = 0;
+    for (let at = part.indexOf(","); at >= 0 && count <= limits.values; at = part.indexOf(",", at + 1)) count++;
+    return count > limits.values;
+  };
+  return exceeds(text) && exceeds(text.replace(/"[^"]*"/g, ""));
 }
 
 /** A number that JavaScript would round becomes infinite, so that nothing mistakes it for what was written. */
@@ -70,9 +81,7 @@ function jsonError(text: string, name: string, fault: SyntaxError, yamlFault?: u
 export function checkSize(root: unknown, name: string): unknown {
   let count = 0;
   const visit = (value: unknown, depth: number): void => {
-    if (++count > limits.values) {
-      throw new InputError(`${name} holds more than ${limits.values} values, counting what YAML aliases repeat`);
-    }
+    if (++count > limits.values) throw tooManyValues(name);
     if (typeof value !== "object" || value === null) return;
     if (depth > limits.nesting) {
       throw new InputError(`${name} nests more than ${limits.nesting} levels deep, or has a YAML alias within itself`);

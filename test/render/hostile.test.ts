@@ -39,6 +39,7 @@ const CODE: Record<string, (content: string) => string> = {
         .replace(/^---\n.*?\n---\n|^(`{3,})\w*\n.*?^\1$|\\.|(`+)[^`].*?(?<!`)\2(?!`)/gms, "")
         .match(/<(script|img).*|\]\(javascript.*/) ?? []
     ).join(),
+  hcl: (content) => CODE.tf(content),
   yml: (content) => JSON.stringify(parse(content)),
   json: (content) => String(Boolean(JSON.parse(content))),
 };

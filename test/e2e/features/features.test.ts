@@ -273,7 +273,7 @@ describe("beta", () => {
     writeFileSync(join(dir, "next.json"), JSON.stringify(documentOf({ ...widgets(), ...crud("/labs") })));
     expect(JSON.parse((await tfsmith(["diff", "--dir", dir, "--json"])).stdout)).toMatchObject({
       bump: "major",
-      changes: [{ beta: true }],
+      changes: [{ beta: true, attribute: "glow" }, { beta: true }],
     });
   });
 });

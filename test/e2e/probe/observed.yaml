@@ -25,4 +25,5 @@ observed:
     key: ref
     create: { unwrap: made }
   tag:
+    gone: { statuses: [400] }
     server: { upsert: true }

@@ -81,6 +81,7 @@ beforeAll(async () => {
         return next();
       },
       "GET /notes/{id}": ({ params }, next) => (deleted.has(params.id) ? { body: deleted.get(params.id) } : next()),
+      "GET /tags/{id}": async (_, next) => ((await next()).status === 404 ? { status: 400 } : next()),
       "POST /tags": async ({ body }, next) => {
         const same = (await stored("tag")).find(({ name }) => name === body.name);
         return same ? { body: same } : next();

@@ -86,7 +86,7 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 
 	shared := &hook.Step{Config: config, Prior: prior}
 	err := step.run(shared, func() error {
-		proposal, err := step.Plan(step.ctx, shared.Config, prior)
+		proposal, err := step.Plan(step.ctx, shared.Config, shared.Prior)
 		shared.Plan, shared.Replace = value.Merge(proposal.Values), proposal.Replace
 		return err
 	})

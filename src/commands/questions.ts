@@ -1,11 +1,12 @@
 import { markAssumed } from "../decide/assumed.js";
 import { applySettings } from "../decide/index.js";
-import { ExitCode, TfsmithError } from "../errors.js";
+import { ExitCode, InputError, TfsmithError } from "../errors.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../question.js";
 import { recommendedSettings } from "../report/questions.js";
-import { type Draft, draftModel, saveDraft } from "./draft.js";
+import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import type { Interviewer, RunOptions } from "./options.js";
+import { questionsOf } from "./pipeline.js";
 
 /** Questions are open, and there is nobody to ask. */
 export class OpenQuestionsError extends TfsmithError {
@@ -34,21 +35,40 @@ export async function settleQuestions(draft: Draft, model: ProviderModel, option
 function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
   let model = start;
   while (model.questions.length > 0) {
-    const text = applySettings(draft.text, model.questions.flatMap(recommendedSettings));
-    if (text === draft.text) throw new Error(`The recommended answer leaves ${model.questions[0]?.id} open.`);
-    for (const { resources } of model.questions.filter(({ kind }) => kind === "new")) {
-      draft.notes.push(
-        `New since the last release, and left out: ${resources.join(", ")}. To have one, set its exclude to false.`,
-      );
-    }
-    const open = model.questions.filter(({ kind }) => kind !== "new" && kind !== "rename");
-    draft.text = markAssumed(
-      text,
-      open.flatMap(recommendedSettings).map(({ path }) => path),
-    );
+    assume(draft, model.questions);
     model = draftModel(draft);
   }
   return model;
+}
+
+function assume(draft: Draft, questions: readonly Question[]): void {
+  const text = applySettings(draft.text, questions.flatMap(recommendedSettings));
+  if (text === draft.text) throw new Error(`The recommended answer leaves ${questions[0]?.id} open.`);
+  for (const { resources } of questions.filter(({ kind }) => kind === "new")) {
+    draft.notes.push(
+      `New since the last release, and left out: ${resources.join(", ")}. To have one, set its exclude to false.`,
+    );
+  }
+  const guesses = questions.filter(({ kind }) => kind !== "new" && kind !== "rename").flatMap(recommendedSettings);
+  draft.text = markAssumed(
+    text,
+    guesses.map(({ path }) => path),
+  );
+}
+
+/** The model of a new project with every answer as recommended. It spares the model that would only give the questions. */
+export function assumedModel(draft: Draft): ProviderModel {
+  const { text } = draft;
+  const questions = questionsOf(draft.spec, draft.discovery, configOf(draft.dir, text));
+  if (questions.length > 0) assume(draft, questions);
+  try {
+    return takeRecommended(draft, draftModel(draft));
+  } catch (error) {
+    // With its data sources, a huge API may have no room for a field that was asked about.
+    if (!(error instanceof InputError)) throw error;
+    draft.text = text;
+    return takeRecommended(draft, draftModel(draft));
+  }
 }
 
 /** Asks until nothing is open, or the rest is to be taken as recommended. */

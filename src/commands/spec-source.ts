@@ -65,10 +65,11 @@ export function locateRecorded(dir: string, recorded: string): string {
 }
 
 // Without its zero bytes, the ASCII in UTF-16 reads like any other.
-const asciiOf = (bytes: Uint8Array) => Buffer.from(bytes).toString("latin1").replaceAll("\0", "");
+const asciiOf = (bytes: Uint8Array) =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1").replaceAll("\0", "");
 
 function standsAlone(bytes: Uint8Array): boolean {
-  return !/(^|[\s{,"'])\$ref["']?\s*:\s*([>|]-?\s+)?["']?[^#"'\s{>|]/.test(asciiOf(bytes));
+  return !/\$(?<![^\s{,"']\$)ref["']?\s*:\s*([>|]-?\s+)?["']?[^#"'\s{>|]/.test(asciiOf(bytes));
 }
 
 function extensionOf(bytes: Uint8Array): "json" | "yaml" {

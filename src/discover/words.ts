@@ -1,6 +1,7 @@
 import { split } from "change-case";
 import pluralize from "pluralize";
 import type { Operation } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 
 /** Words that English rules get wrong in an API: `data` is no plural of `datum` here. */
 const UNCOUNTABLE = setOf(`data metadata media dns tls https sms mms aws gcs ios os cors kms saas nas sas oas sso
@@ -19,19 +20,6 @@ const VERBS = setOf(`abort accept acknowledge activate add apply approve archive
 
 export function setOf(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
-}
-
-function remembered<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value === undefined) {
-      if (known.size > 50_000) known.clear();
-      value = compute(text);
-      known.set(text, value);
-    }
-    return value;
-  };
 }
 
 /** The lower-case words of a name in any spelling. */

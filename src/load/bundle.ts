@@ -30,8 +30,10 @@ interface Entry {
 export async function bundle(reach: Reach): Promise<Bundle> {
   const { main } = reach;
   const root = main.value as Mapping;
-  const mayLeaveFile = /\$ref["']?\s*:\s*["']?[^#"'\s]/.test(main.text) || main.text.includes('"mapping"');
-  if (!mayLeaveFile && !main.text.includes("mapping:")) return { files: new Map(), usesHosts: false };
+  // A mapping in JSON whose values all start with # stays in the file too.
+  const mayLeaveFile =
+    /\$ref["']?\s*:\s*["']?[^#"'\s]|mapping:|"mapping"(?!\s*:\s*\{(\s*"[^"\\]*"\s*:\s*"#[^"\\]*"\s*,?)*\s*\})/;
+  if (!mayLeaveFile.test(main.text)) return { files: new Map(), usesHosts: false };
 
   const mainEntry: Entry = { name: "", source: main };
   const entries = new Map<string, Entry>(main.url ? [[main.url.href, mainEntry]] : []);

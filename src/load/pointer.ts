@@ -28,6 +28,7 @@ export function percentDecoded(text: string): string {
 
 /** The name of the schema at a pointer: its component's, or its file's. */
 export function schemaName(pointer: string): string | undefined {
+  if (pointer.startsWith("#/") && !/\/(schemas|definitions|\$defs)\/[^/]*$/.test(pointer)) return undefined;
   const { file, keys } = splitPointer(pointer);
   if (keys.length === 0) return /([^/]+?)(\.(json|ya?ml))?(\?.*)?$/i.exec(file)?.[1];
   if (file && keys.length === 1) return keys[0];

@@ -21,6 +21,8 @@ export function keyword(parts: Part[], name: string): unknown {
 
 /** The types that all parts allow. Where they disagree, the most specific part wins. */
 export function statedTypes(parts: Part[]): SchemaType[] {
+  const sole = parts.length === 1 && typeNames.get(parts[0]?.value.type);
+  if (sole) return [sole];
   let allowed: SchemaType[] = [];
   for (const { value } of parts) {
     if (value.type === undefined) continue;
@@ -105,6 +107,8 @@ export function allowsNull(parts: Part[]): boolean {
 
 /** The tightest of the parts' bounds: the greatest when `sign` is 1, the least when it is -1. */
 function bound(parts: Part[], sign: 1 | -1, name: string, exclusiveName?: string) {
+  if (keyword(parts, name) === undefined && (!exclusiveName || keyword(parts, exclusiveName) === undefined))
+    return undefined;
   let tightest: { limit: number; exclusive: boolean } | undefined;
   const offer = (written: unknown, exclusive: boolean) => {
     const limit = literal(written, "number");

@@ -1,5 +1,6 @@
 import { child, type Document, elements, members, type Node, resolve } from "./document.js";
 import { asMapping, asText, asTexts, compareText, isMapping, withSortedKeys } from "./json.js";
+import { schemaName } from "./pointer.js";
 import {
   allowsNull,
   exampleOf,
@@ -11,7 +12,7 @@ import {
   plainKeywords,
   statedTypes,
 } from "./schema-keywords.js";
-import { gatherParts, type Part, skipReferences, unwrap } from "./schema-parts.js";
+import { gatherParts, type Part, type Parts, skipReferences, unwrap } from "./schema-parts.js";
 import { discriminatorOf, readUnion, type Union } from "./schema-unions.js";
 import type { Schema, SchemaType, Variant } from "./spec.js";
 
@@ -24,58 +25,107 @@ const graphs = new WeakMap<Document, Map<string, Schema>>();
 export function readSchema(document: Document, nodes: Node[], only?: SchemaType | "base"): Schema {
   const graph = graphs.get(document) ?? new Map<string, Schema>();
   graphs.set(document, graph);
-  const sources = [...new Map(nodes.map((node) => skipReferences(document, node)).map((n) => [n.pointer, n])).values()];
-  const key = JSON.stringify([only, ...sources.map((source) => source.pointer)]);
+  const skipped = nodes.map((node) => skipReferences(document, node));
+  const sources = skipped.length > 1 ? [...new Map(skipped.map((node) => [node.pointer, node])).values()] : skipped;
+  const [first] = sources;
+  const key =
+    first && !only && sources.length === 1
+      ? first.pointer
+      : JSON.stringify([only, ...sources.map((source) => source.pointer)]);
   const schema = graph.get(key) ?? buildSchema(document, sources, only);
   graph.set(key, schema);
   return schema;
 }
 
-function buildSchema(document: Document, sources: Node[], only?: SchemaType | "base"): Schema {
-  const { list: parts, orNull, broken } = gatherParts(document, sources);
-  const { definition, name } = identify(document, sources);
-  const union = only ? undefined : readUnion(document, parts, definition);
-  const types = only && only !== "base" ? [only] : statedTypes(parts);
-  const type = types.length > 1 ? undefined : (types[0] ?? union?.type ?? impliedType(parts));
-  const isUnion = Boolean(union?.alternatives.length);
-  const discriminator = isUnion ? discriminatorOf(parts)?.property : undefined;
-  const mayBe = (wanted: SchemaType) => types.length < 2 && (type ?? wanted) === wanted;
-  const propertyMaps = mayBe("object") ? propertyMapsOf(document, parts) : [];
+const NO_PROPERTIES: ReadonlyMap<string, Schema> = new Map();
+const NO_NAMES: ReadonlySet<string> = new Set();
 
-  const properties = once(() => {
+/** What is needed to read a schema's children, which happens when they are first used. */
+interface Origin {
+  document: Document;
+  sources: Node[];
+  parts: Part[];
+  propertyMaps: Node[];
+  union: Union | undefined;
+  types: SchemaType[];
+  mayBeObject: boolean;
+}
+
+/** A class, because getters of their own would make each of a large spec's many schemas a slow dictionary. */
+class LazySchema {
+  readonly #origin: Origin;
+  #properties?: Schema["properties"];
+  #required?: Schema["required"];
+  #variants?: Variant[];
+  #values?: Schema;
+  #items?: Schema;
+
+  constructor(origin: Origin) {
+    this.#origin = origin;
+  }
+
+  get properties(): Schema["properties"] {
+    if (this.#properties) return this.#properties;
+    const { document, sources, union, propertyMaps } = this.#origin;
     // The members of a second union have no variants to go in, so their properties are offered beside the first.
     const others = sources.length === 1 ? (union?.others ?? []) : [];
     const offered = others.flatMap((node) => propertyMapsOf(document, gatherParts(document, [node]).list));
-    return readProperties(document, propertyMaps, offered);
-  });
-  const required = once(() => readRequired(parts, propertyMaps));
-  const values = once(() => (mayBe("object") ? readValues(document, parts) : undefined));
-  const items = once(() => (type === "array" ? readItems(document, parts) : undefined));
-  const example = once(() => literal(exampleOf(parts), type));
-  const variants = once((): Variant[] => {
-    if (union && isUnion) return readVariants(document, union, definition, discriminator);
-    return types.length > 1 ? types.map((each) => ({ schema: readSchema(document, sources, each) })) : [];
-  });
+    this.#properties =
+      propertyMaps.length + offered.length > 0 ? readProperties(document, propertyMaps, offered) : NO_PROPERTIES;
+    return this.#properties;
+  }
 
-  return {
-    get properties() {
-      return properties();
-    },
-    get required() {
-      return required();
-    },
-    get values() {
-      return values();
-    },
-    get items() {
-      return items();
-    },
-    get variants() {
-      return variants();
-    },
-    get example() {
-      return example();
-    },
+  get required(): Schema["required"] {
+    const { parts, propertyMaps } = this.#origin;
+    this.#required ??=
+      propertyMaps.length > 0 || keyword(parts, "required") ? readRequired(parts, propertyMaps) : NO_NAMES;
+    return this.#required;
+  }
+
+  get values(): Schema | undefined {
+    const { document, parts, mayBeObject } = this.#origin;
+    if (mayBeObject) this.#values ??= readValues(document, parts);
+    return this.#values;
+  }
+
+  get items(): Schema | undefined {
+    if ((this as unknown as Schema).type === "array")
+      this.#items ??= readItems(this.#origin.document, this.#origin.parts);
+    return this.#items;
+  }
+
+  get variants(): Variant[] {
+    if (this.#variants) return this.#variants;
+    const { document, sources, union, types } = this.#origin;
+    const { definition, discriminator } = this as unknown as Schema;
+    if (union?.alternatives.length) this.#variants = readVariants(document, union, definition, discriminator);
+    else
+      this.#variants = types.length > 1 ? types.map((each) => ({ schema: readSchema(document, sources, each) })) : [];
+    return this.#variants;
+  }
+
+  get example(): unknown {
+    return literal(exampleOf(this.#origin.parts), (this as unknown as Schema).type);
+  }
+}
+
+function buildSchema(document: Document, sources: Node[], only?: SchemaType | "base"): Schema {
+  const plain = sources.length === 1 ? plainPart(sources[0] as Node) : undefined;
+  const {
+    list: parts,
+    orNull,
+    broken,
+  }: Parts = plain ? { list: [plain], orNull: false } : gatherParts(document, sources);
+  const { definition, name } = plain
+    ? { definition: plain.pointer, name: schemaName(plain.pointer) }
+    : identify(document, sources);
+  const union = only || (plain && !plain.value.discriminator) ? undefined : readUnion(document, parts, definition);
+  const types = only && only !== "base" ? [only] : statedTypes(parts);
+  const type = types.length > 1 ? undefined : (types[0] ?? union?.type ?? impliedType(parts));
+  const mayBeObject = types.length < 2 && (type ?? "object") === "object";
+  const propertyMaps = mayBeObject ? propertyMapsOf(document, parts) : [];
+
+  const own = {
     pointer: sources[0]?.pointer ?? "#",
     // A variant that shared its union's definition would look like a cycle.
     definition: only ? `${definition} as ${only}` : definition,
@@ -84,18 +134,21 @@ function buildSchema(document: Document, sources: Node[], only?: SchemaType | "b
     nullable: orNull || allowsNull(parts) || Boolean(union?.nullable),
     enum: literals(listedValues(parts) ?? union?.values, type),
     default: literal(keyword(parts, "default") ?? undefined, type),
-    discriminator,
+    discriminator: union?.alternatives.length ? discriminatorOf(parts)?.property : undefined,
     broken: broken ?? propertyMaps.find((map) => map.broken)?.broken,
-    ...plainKeywords(parts),
   };
+  return Object.assign(
+    new LazySchema({ document, sources, parts, propertyMaps, union, types, mayBeObject }),
+    own,
+    plainKeywords(parts),
+  );
 }
 
-function once<T>(compute: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => {
-    result ??= { value: compute() };
-    return result.value;
-  };
+/** A node that joins no other, as most do, is the only part of its schema. */
+function plainPart(node: Node): Part | undefined {
+  const { value } = node;
+  const isPlain = isMapping(value) && (value.$ref ?? value.allOf ?? value.oneOf ?? value.anyOf) === undefined;
+  return isPlain ? (node as Part) : undefined;
 }
 
 function identify(document: Document, sources: Node[]): { definition: string; name?: string } {
@@ -111,6 +164,13 @@ function propertyMapsOf(document: Document, parts: Part[]) {
 }
 
 function readProperties(document: Document, maps: Node[], offered: Node[]): Map<string, Schema> {
+  const [sole] = maps;
+  if (sole && maps.length + offered.length === 1) {
+    const properties = new Map<string, Schema>();
+    for (const [name, node] of members(sole))
+      if (node.value !== false) properties.set(name, readSchema(document, [node]));
+    return properties;
+  }
   const declarations = new Map<string, Node[]>();
   for (const [name, node] of maps.flatMap(members)) declarations.set(name, [...(declarations.get(name) ?? []), node]);
   for (const [name, node] of offered.flatMap(members)) if (!declarations.has(name)) declarations.set(name, [node]);

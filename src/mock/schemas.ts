@@ -13,15 +13,15 @@ export function schemaWriter() {
 
   function write(schema: Schema): MockSchema {
     const fallback = defaultOf(schema);
+    const isNested = (inner: Schema | undefined) => inner && (inner.items ?? inner.values);
+    const hasParts = schema.properties.size + schema.variants.length > 0 || isNested(schema.items ?? schema.values);
     const marks = {
       nullable: schema.nullable || undefined,
       readOnly: schema.readOnly || undefined,
       writeOnly: schema.writeOnly || undefined,
       default: fallback === undefined ? undefined : JSON.parse(jsonText(fallback)),
     };
-    const isNested = (inner: Schema | undefined) => inner && (inner.items ?? inner.values);
-    const hasParts = schema.properties.size + schema.variants.length > 0 || isNested(schema.items ?? schema.values);
-    return { ...marks, ...(hasParts ? { ref: nameOf(schema) } : keywords(schema)) };
+    return Object.assign(marks, hasParts ? { ref: nameOf(schema) } : keywords(schema));
   }
 
   function nameOf(schema: Schema): string {
@@ -39,14 +39,23 @@ export function schemaWriter() {
   }
 
   function keywords(schema: Schema, members?: Alternative["members"]): MockSchema {
-    const limits = {
-      minLength: schema.minLength,
-      maxLength: schema.maxLength,
-      minItems: schema.minItems,
-      maxItems: schema.maxItems,
-      [schema.exclusiveMinimum ? "exclusiveMinimum" : "minimum"]: schema.minimum,
-      [schema.exclusiveMaximum ? "exclusiveMaximum" : "maximum"]: schema.maximum,
-    };
+    const isBounded =
+      (schema.minLength ??
+        schema.maxLength ??
+        schema.minItems ??
+        schema.maxItems ??
+        schema.minimum ??
+        schema.maximum) !== undefined;
+    const limits = isBounded
+      ? {
+          minLength: schema.minLength,
+          maxLength: schema.maxLength,
+          minItems: schema.minItems,
+          maxItems: schema.maxItems,
+          [schema.exclusiveMinimum ? "exclusiveMinimum" : "minimum"]: schema.minimum,
+          [schema.exclusiveMaximum ? "exclusiveMaximum" : "maximum"]: schema.maximum,
+        }
+      : undefined;
     const properties = [...(members ?? [])].map(([name, side]) => [name, write(side.schema)]);
     const required = [...(members ?? [])].filter(([, side]) => side.required).map(([name]) => name);
     return {
@@ -54,7 +63,7 @@ export function schemaWriter() {
       format: schema.format,
       pattern: schema.pattern && goPattern(schema.pattern),
       enum: schema.enum && JSON.parse(jsonText(schema.enum)),
-      limits: Object.values(limits).some((limit) => limit !== undefined) ? limits : undefined,
+      limits,
       properties: properties.length > 0 ? Object.fromEntries(properties) : undefined,
       required: required.length > 0 ? required : undefined,
       values: schema.values && write(schema.values),

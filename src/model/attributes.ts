@@ -56,14 +56,18 @@ function narrow(walk: Walk, scope: Scope, fields: Field[]): Field[] {
 }
 
 function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: ReadonlySet<string>): Attribute[] {
-  const attributes = fields.flatMap((field) => {
-    if (scope.depth > 0 && walk.lifted.has(childId(scope, field.name))) return [];
+  const attributes: Attribute[] = [];
+  for (const field of fields) {
+    if (scope.depth > 0 && walk.lifted.size > 0 && walk.lifted.has(childId(scope, field.name))) continue;
     // A field with an empty name has no place that a declaration could state.
     const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
-    return attribute ? flattened(walk, attribute) : [];
-  });
+    if (attribute) attributes.push(...flattened(walk, attribute));
+  }
   // An output that the settings name as an input's place in the response is that input.
-  const claimed = new Set(attributes.flatMap((attribute) => walk.settings.get(attribute)?.read_as ?? []));
+  const claimed = new Set(
+    attributes.map((attribute) => walk.settings.get(attribute)?.read_as).filter((place) => place !== undefined),
+  );
+  if (claimed.size === 0) return attributes;
   for (const { is, wire } of attributes) {
     if (is.has("Output") && [...claimed].some((place) => place.startsWith(`${wire.join(".")}.`))) is.add("Volatile");
   }
@@ -73,8 +77,10 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
 /** The attribute for one field, unless the settings exclude it. */
 export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
   const path = [...scope.path, found.name];
-  const schemas = [found.create, found.update, found.read].flatMap((side) => side?.schema ?? []);
-  const settings = walk.decided.field(path, [...new Set(schemas)]);
+  const schemas: Schema[] = [];
+  for (const side of [found.create, found.update, found.read])
+    if (side && !schemas.includes(side.schema)) schemas.push(side.schema);
+  const settings = walk.decided.field(path, schemas);
   if (settings.exclude) return undefined;
 
   const stated = reshape(found, settings, scope);

@@ -71,7 +71,11 @@ function sizeOf(attributes: readonly Attribute[]): { count: number; bytes: numbe
   const size = { count: 0, bytes: 0 };
   for (const [{ name, doc, enum: values }] of descend(attributes)) {
     size.count++;
-    size.bytes += BYTES_PER_ATTRIBUTE + Buffer.byteLength(`${name}${doc ?? ""}${values?.join(", ") ?? ""}`);
+    size.bytes +=
+      BYTES_PER_ATTRIBUTE +
+      name.length +
+      Buffer.byteLength(doc ?? "") +
+      (values ? Buffer.byteLength(values.join(", ")) : 0);
   }
   return size;
 }

@@ -1,4 +1,5 @@
 import type { Schema } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import type { Field } from "./fields.js";
 import type { Attribute } from "./provider-model.js";
 import { kindOf, type Side } from "./shape.js";
@@ -49,9 +50,12 @@ export function isLockToken(field: Field): boolean {
 /** Whether an output moves with every update. */
 export function isVolatile(name: string, schema: Schema): boolean {
   const words = wordsOf(name);
-  if (kindOf(schema) === "boolean") return false;
-  return MODIFICATION.test(words) || LOCK_TOKEN.test(words) || COUNTER.test(words) || STATUS.test(words);
+  return kindOf(schema) !== "boolean" && soundsVolatile(words);
 }
+
+const soundsVolatile = remembered((words) =>
+  [MODIFICATION, LOCK_TOKEN, COUNTER, STATUS].some((sign) => sign.test(words)),
+);
 
 const ORDERED =
   /(^|_)(rules|steps|stages|args|arguments|argv|command|commands|cmd|entrypoint|priorities|order|ordering|sequence|chain|pipeline|layers|middlewares?|transforms|transformations|processors|columns|coordinates|fallbacks)$/;

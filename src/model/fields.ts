@@ -34,6 +34,12 @@ const LIKENESSES: Likeness[] = [
 
 /** Merges the create request, the update request and the response by name, then by what is obviously the same. */
 export function matchFields(sides: Sides): Field[] {
+  // Most of a large spec is outputs, which have nothing to be matched with.
+  if (sides.create.size + sides.update.size === 0) {
+    const outputs: Field[] = [];
+    for (const [name, read] of sides.read) if (!read.schema.writeOnly) outputs.push({ name, read });
+    return outputs.sort((a, b) => compareText(a.name, b.name));
+  }
   const writable = (members: Members) => new Map([...members].filter(([, side]) => !side.schema.readOnly));
   const fields: Field[] = [...writable(sides.create)].map(([name, create]) => ({ name, create }));
 

@@ -6,7 +6,7 @@ import { descend } from "./walk.js";
 export function linkFullNames(resources: readonly Resource[]): void {
   const byName = new Map(resources.map((resource) => [resource.name, resource]));
   const referrers = resources.flatMap((owner) =>
-    [...descend(owner.attributes)].flatMap(([attribute, path]) => {
+    descend(owner.attributes).flatMap(([attribute, path]) => {
       const target = byName.get(attribute.refers?.resource ?? "");
       return target && attribute.type === "String" ? [{ owner, attribute, target, isRoot: !path.includes(".") }] : [];
     }),

@@ -22,7 +22,7 @@ export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): 
       const configured = walk.settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
       const plain = attribute.id === (parent ? `${parent.id}/${attribute.name}` : attribute.name);
       if (!configured && !plain) kept.set(attribute.id, attribute.name);
-      visit(childrenOf(attribute), attribute);
+      if (childrenOf(attribute).length > 0) visit(childrenOf(attribute), attribute);
     }
   };
   visit(roots, undefined);
@@ -48,7 +48,10 @@ function nameSiblings(walk: Walk, siblings: Attribute[], { given, reserved }: Na
   }
   for (const attribute of siblings) if (attribute.format !== "Inverted") give(attribute, given.get(attribute.id));
 
-  const ranked = siblings.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id));
+  // The order counts only where two want one name.
+  const hasRivals =
+    new Set(siblings.map(wantedName)).size < siblings.length || siblings.some((one) => isTaken(wantedName(one)));
+  const ranked = hasRivals ? siblings.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id)) : siblings;
   for (const attribute of ranked) give(attribute, wantedName(attribute));
   for (const attribute of ranked) {
     if (attribute.name !== "") continue;
@@ -134,13 +137,14 @@ export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots)
     if (attribute.elem?.type === "Object" && attribute.type !== "Map") {
       attribute.key ??= settings.key === undefined ? listKeyOf(fields)?.name : named("key", [settings.key], fields)[0];
     }
-    linkAttributes(walk, roots, fields);
+    if (fields.length > 0) linkAttributes(walk, roots, fields);
   }
 }
 
 /** The walk's remarks, each under its attribute's final name. */
 export function settleRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
-  const paths = new Map([...descend(roots)].map(([attribute, path]) => [attribute.id, path]));
+  if (walk.remarks.length === 0) return [];
+  const paths = new Map(descend(roots).map(([attribute, path]) => [attribute.id, path]));
   return walk.remarks.flatMap(({ about, says, ...remark }) => {
     const attribute = typeof about === "string" ? about || undefined : paths.get(about.id);
     if (typeof about !== "string" && attribute === undefined) return [];

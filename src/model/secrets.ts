@@ -1,4 +1,5 @@
 import type { Schema } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import { elementOf, isScalar, kindOf, membersOf } from "./shape.js";
 import { wordsOf } from "./spelling.js";
 
@@ -53,17 +54,22 @@ export function embedsPassword(name: string, siblings: readonly string[]): boole
   return /^((private|public)_)?uri$/.test(wordsOf(name)) && siblings.some((other) => wordsOf(other) === "password");
 }
 
-function isSecretName(words: string): boolean {
-  return SECRET_NAME.test(words) && !NOT_SECRET.test(words);
-}
+const isSecretName = remembered((words) => SECRET_NAME.test(words) && !NOT_SECRET.test(words));
 
 /** The free-form settings of a webhook are where its signing secret goes. */
 export function isHookConfig(words: string, owner: string): boolean {
   return /^(config|configuration|settings|headers)$/.test(words) && /hook$/.test(owner);
 }
 
+const secretive = new WeakMap<Schema, boolean>();
+
 /** Whether a secret lies anywhere inside a schema, so that a value held whole must be hidden whole. */
 export function holdsSecret(root: Schema): boolean {
+  if (!secretive.has(root)) secretive.set(root, searchForSecret(root));
+  return secretive.get(root) as boolean;
+}
+
+function searchForSecret(root: Schema): boolean {
   const seen = new Set([root.definition]);
   const queue = [root];
   for (const schema of queue) {

@@ -116,8 +116,8 @@ export function alternativesOf(schema: Schema): Alternative[] {
   const found: Alternative[] = [];
   const opened = new Set<string>();
   const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, string>): void => {
-    const members = new Map([...inherited, ...ownMembers(node)]);
-    for (const [name, side] of members) {
+    const members = inherited.size > 0 ? new Map([...inherited, ...ownMembers(node)]) : ownMembers(node);
+    for (const [name, side] of inherited.size > 0 ? members : []) {
       if (node.required.has(name) || inherited.get(name)?.required) members.set(name, { ...side, required: true });
     }
     if (node.variants.length === 0 || opened.has(node.definition)) {
@@ -203,11 +203,12 @@ export function joinMembers(groups: readonly Members[]): Members {
   return new Map([...byName].map(([name, sides]) => [name, joinSides(sides, sides.length === groups.length)]));
 }
 
+const NO_MEMBERS: Members = new Map();
 const flattened = new WeakMap<Schema, Members>();
 
 /** Every field that an object can have, whichever alternative it is. Other kinds have none. */
 export function membersOf(schema: Schema | undefined): Members {
-  if (!schema || kindOf(schema) !== "object") return new Map();
+  if (!schema || kindOf(schema) !== "object") return NO_MEMBERS;
   let members = flattened.get(schema);
   if (!members) {
     members = joinMembers(alternativesOf(schema).map((alternative) => alternative.members));

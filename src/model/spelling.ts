@@ -1,5 +1,6 @@
 import { snakeCase } from "change-case";
 import type { Place } from "../discover/findings.js";
+import { remembered } from "../remembered.js";
 
 const VALID_NAME = /^[a-z_][a-z0-9_]*$/;
 
@@ -9,7 +10,7 @@ export function isValidName(name: string): boolean {
 }
 
 /** A valid Terraform name for any text. One that is valid already is kept. */
-export function terraformName(text: string): string {
+export const terraformName = remembered((text) => {
   if (isValidName(text)) return text;
   const plain = text
     .normalize("NFKD")
@@ -24,22 +25,20 @@ export function terraformName(text: string): string {
     .replace(/[^A-Za-z0-9]+/g, " ");
   const name = snakeCase(plain) || "field";
   return /^\d/.test(name) ? `_${name}` : name;
-}
+});
 
 /** A name as lower-case words joined by single underscores, which is what conventions are matched against. */
-export function wordsOf(name: string): string {
-  return terraformName(name).split("_").filter(Boolean).join("_");
-}
+export const wordsOf = remembered((name) => terraformName(name).split("_").filter(Boolean).join("_"));
 
 /** Equal for all spellings of one name, such as CustomerName and customer_name. */
-export function spellingOf(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, "");
-}
+export const spellingOf = remembered((name) => name.toLowerCase().replace(/[\s_-]/g, ""));
 
 /** A place as the Go declarations write it: a JSON Pointer with no leading slash. */
 export function placeText(place: Place): string {
-  return place.map((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
+  return place.length === 1 ? segmentText(place[0] as string) : place.map(segmentText).join("/");
 }
+
+export const segmentText = remembered((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1"));
 
 export function samePlace(a: Place, b: Place): boolean {
   return a.length === b.length && a.every((segment, index) => segment === b[index]);
@@ -57,12 +56,11 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
   return name;
 }
 
+const collapsed = remembered((text) => text.replace(/\s+/g, " ").trim());
+
 /** A description on one line, cut at the end of a sentence if it is longer than `limit`. */
 export function summarise(text: string | undefined, limit: number): string | undefined {
-  const line = text
-    ?.slice(0, limit * 4)
-    .replace(/\s+/g, " ")
-    .trim();
+  const line = text && collapsed(text.length > limit * 4 ? text.slice(0, limit * 4) : text);
   if (!line) return undefined;
   if (line.length <= limit) return line;
   const head = line.slice(0, limit);

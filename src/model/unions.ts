@@ -20,8 +20,6 @@ export interface VariantSides {
   tags: ReadonlySet<string>;
 }
 
-const ROLES = ["create", "update", "read"] as const;
-
 /**
  * The first side that exists decides which variants there are and what they share.
  * The others follow it, whether they are unions themselves or one flat object.
@@ -71,7 +69,7 @@ export function divide(schemas: Schemas): Division {
 }
 
 function mapRoles<T>(value: (role: Role) => T): Record<Role, T> {
-  return Object.fromEntries(ROLES.map((role) => [role, value(role)])) as Record<Role, T>;
+  return { create: value("create"), update: value("update"), read: value("read") };
 }
 
 function only(members: Members, keep: (name: string) => boolean): Members {

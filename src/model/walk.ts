@@ -3,7 +3,7 @@ import type { Decided } from "../decide/decisions.js";
 import type { Place } from "../discover/findings.js";
 import { InputError } from "../errors.js";
 import type { Attribute, DeclaredResource, Remark, Trait } from "./provider-model.js";
-import { placeText } from "./spelling.js";
+import { segmentText } from "./spelling.js";
 
 /** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
 export interface Limits {
@@ -74,13 +74,26 @@ export function startWalk(decided: Decided<unknown>, section: Walk["section"], a
 }
 
 export function childId(scope: Scope, segment: string): string {
-  return scope.depth === 0 ? placeText([segment]) : `${scope.id}/${placeText([segment])}`;
+  return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
 }
 
 /** A string attribute with no name yet, counted against the budget. */
 export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
   if (++walk.count > walk.limits.attributes) throw new OverBudget();
-  return { id, path, name: "", type: "String", is: new Set(traits), wire, attributes: [], schemas: {} };
+  // With the usual keys there from the start, most attributes have one shape, which V8 needs to be quick.
+  return {
+    id,
+    path,
+    name: "",
+    type: "String",
+    is: new Set(traits),
+    wire,
+    attributes: [],
+    schemas: {},
+    doc: undefined,
+    format: undefined,
+    elem: undefined,
+  };
 }
 
 export function isInput(attribute: Attribute): boolean {
@@ -99,11 +112,17 @@ export function childrenOf(attribute: Attribute): Attribute[] {
 }
 
 /** Every named attribute at any depth, each with its dotted path in Terraform. */
-export function* descend(attributes: readonly Attribute[], prefix = ""): Generator<[Attribute, string]> {
+export function descend(
+  attributes: readonly Attribute[],
+  prefix = "",
+  found: [Attribute, string][] = [],
+): [Attribute, string][] {
   for (const attribute of attributes) {
-    yield [attribute, prefix + attribute.name];
-    yield* descend(childrenOf(attribute), `${prefix}${attribute.name}.`);
+    const [path, fields] = [prefix + attribute.name, childrenOf(attribute)];
+    found.push([attribute, path]);
+    if (fields.length > 0) descend(fields, `${path}.`, found);
   }
+  return found;
 }
 
 /** An error in the settings of the object that is being walked. `setting` is the path below its entry. */

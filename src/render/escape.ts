@@ -1,5 +1,7 @@
 /** One escaper for each language. Text from a spec reaches a generated file through these alone. */
 
+import { remembered } from "../remembered.js";
+
 const GO_ESCAPES: Record<string, string> = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r" };
 /** Control and format characters, among them the byte order mark and those that reorder text, and lone surrogates. */
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
@@ -15,10 +17,10 @@ function quoted(text: string): string {
 }
 
 /** A Go string literal: raw where that spares escapes. */
-export function goString(text: string): string {
+export const goString = remembered((text) => {
   const raw = /["\\]/.test(text) && !text.includes("`") && text.search(UNSEEN) < 0;
   return raw ? `\`${text}\`` : quoted(text);
-}
+});
 
 /** A Go expression for text of several lines, which keeps them as lines. */
 export function goText(text: string): string {
@@ -50,14 +52,14 @@ function oneLine(text: string): string {
  * Text for one line of Markdown. Descriptions are Markdown already, so code spans, emphasis and
  * web links stay; HTML, images, other links and anything that would start a block become plain text.
  */
-export function markdown(text: string): string {
+export const markdown = remembered((text) => {
   return oneLine(text)
     .replace(/(?<![`\\])`[^`]+`(?!`)|[\\`<]|!(?=\[)|\](?=\((?!https?:\/\/)|:)/g, (found) =>
       found.length > 1 ? found : `\\${found}`,
     )
     .replace(/^(?=[#>|=+~-]|\* |[*_]{3})/, "\\")
     .replace(/^(\d+)(?=[.)] )/, "$1\\");
-}
+});
 
 export function markdownCode(text: string): string {
   const line = oneLine(text) || '""';

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { withClaim } from "./claim.js";
 import { commit, recover } from "./journal.js";
 import { type Change, conflictError, type Plan } from "./plan.js";
-import { RUN_FOLDER } from "./project-files.js";
+import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
 export { hasJournal } from "./journal.js";
 export { type Lock, lockText, readLock } from "./lock.js";
@@ -21,7 +21,7 @@ export async function settleProject(dir: string): Promise<void> {
  * another run may have written in between. A plan with no changes does not touch the disk at all.
  */
 export async function writeProject(dir: string, makePlan: () => Plan): Promise<Change[]> {
-  if (existsSync(dir) && !existsSync(join(dir, RUN_FOLDER))) {
+  if (existsSync(join(dir, CONFIG_FILE)) && !existsSync(join(dir, RUN_FOLDER))) {
     const { changes, conflicts } = makePlan();
     if (changes.length + conflicts.length === 0) return [];
   }

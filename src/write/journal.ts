@@ -4,6 +4,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmdirSync,
@@ -15,7 +16,7 @@ import { dirname, join, posix } from "node:path";
 import { z } from "zod";
 import { ExitCode, InputError, TfsmithError } from "../errors.js";
 import type { Change } from "./plan.js";
-import { hashOfProjectFile, isProjectPath, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
+import { absenceIn, hashOfProjectFile, isProjectPath, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
 
 /*
  * A run is all or nothing. It stages every new file, then renames a journal into place, and only then
@@ -28,6 +29,9 @@ const journalSchema = z.array(
 );
 type Journal = z.output<typeof journalSchema>;
 
+/** No file of a project has this name. */
+const DRAFT_JOURNAL = RUN_FOLDER;
+
 const stageOf = (dir: string) => join(dir, RUN_FOLDER, "stage");
 const journalOf = (dir: string) => join(dir, RUN_FOLDER, "journal.json");
 
@@ -38,19 +42,21 @@ export function hasJournal(dir: string): boolean {
 export function commit(dir: string, changes: readonly Change[]): void {
   if (changes.length === 0) return;
   const stage = stageOf(dir);
-  // Removals go first: where case does not count, an old name may be the same file as a new one.
-  const ordered = changes.toSorted((a, b) => Number(a.content !== undefined) - Number(b.content !== undefined));
-  const journal = ordered.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
+  const journal = changes.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
   try {
     mkdirSync(stage);
-    for (const [index, { path, content, before }] of ordered.entries()) {
-      const place = placeOf(dir, path);
-      accessSync(nearestExisting(dirname(place)), constants.W_OK);
+    const isAbsent = absenceIn(dir);
+    const folders = new Set<string>();
+    for (const { path, content, before } of changes) {
+      if (!isAbsent(path)) accessSync(nearestExisting(dirname(placeOf(dir, path))), constants.W_OK);
       if (content === undefined) continue;
-      writeFileSync(join(stage, String(index)), content, { mode: before ? statSync(place).mode : undefined });
+      const folder = posix.dirname(path);
+      if (!folders.has(folder)) mkdirSync(`${stage}/${folder}`, { recursive: true });
+      folders.add(folder);
+      writeFileSync(`${stage}/${path}`, content, before ? { mode: statSync(join(dir, path)).mode } : "utf8");
     }
-    writeFileSync(join(stage, "journal"), JSON.stringify(journal));
-    renameSync(join(stage, "journal"), journalOf(dir));
+    writeFileSync(join(stage, DRAFT_JOURNAL), JSON.stringify(journal));
+    renameSync(join(stage, DRAFT_JOURNAL), journalOf(dir));
   } catch (error) {
     rmSync(stage, { recursive: true, force: true });
     throw writeError(error, "Nothing was changed.");
@@ -75,22 +81,27 @@ function readJournal(dir: string): Journal {
 }
 
 function rollForward(dir: string, journal: Journal): void {
-  try {
-    for (const [index, { path, before, remove }] of journal.entries()) {
-      const staged = join(stageOf(dir), String(index));
-      if (!remove && !existsSync(staged)) continue;
-      // What the user has written since the run was planned is never overwritten.
-      const now = hashOfProjectFile(dir, path);
-      if (now !== undefined && now !== before) continue;
+  // What the user has written since the run was planned is never overwritten.
+  const planned = new Map(journal.map(({ path, before }) => [path, before]));
+  const isAsPlanned = (path: string) =>
+    planned.has(path) && [undefined, planned.get(path)].includes(hashOfProjectFile(dir, path));
+  const moveIn = (folder: string): void => {
+    for (const entry of readdirSync(join(stageOf(dir), folder), { withFileTypes: true })) {
+      const path = posix.join(folder, entry.name);
       const place = placeOf(dir, path);
-      if (remove) {
-        rmSync(place, { force: true });
-        removeEmptyFolders(dir, path);
-      } else {
-        mkdirSync(dirname(place), { recursive: true });
-        renameSync(staged, place);
-      }
+      // A new folder moves whole.
+      if (entry.isDirectory() && existsSync(place)) moveIn(path);
+      else if (entry.isDirectory() || (entry.isFile() && isAsPlanned(path)))
+        renameSync(join(stageOf(dir), path), place);
     }
+  };
+  try {
+    // Removals go first: where case does not count, an old name may be the same file as a new one.
+    for (const { path } of journal.filter(({ path, remove }) => remove && isAsPlanned(path))) {
+      rmSync(placeOf(dir, path), { force: true });
+      removeEmptyFolders(dir, path);
+    }
+    moveIn(".");
     rmSync(journalOf(dir));
     rmSync(stageOf(dir), { recursive: true, force: true });
   } catch (error) {

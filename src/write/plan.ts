@@ -2,7 +2,15 @@ import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";
-import { CONFIG_FILE, type Content, hashOf, hashOfProjectFile, LOCK_FILE, readProjectFile } from "./project-files.js";
+import {
+  absenceIn,
+  CONFIG_FILE,
+  type Content,
+  hashOf,
+  hashOfProjectFile,
+  LOCK_FILE,
+  readProjectFile,
+} from "./project-files.js";
 
 /** The project as it should be. */
 export interface Wanted {
@@ -36,8 +44,9 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
   const files = new Map<string, string>();
   const seeded = new Set(lock?.seeded);
 
+  const isAbsent = absenceIn(dir);
   for (const { path, content, owner } of wanted.files) {
-    const current = readProjectFile(dir, path);
+    const current = isAbsent(path) ? undefined : readProjectFile(dir, path);
     if (owner === "user") {
       if (!current && !seeded.has(path)) plan.changes.push({ path, content });
       seeded.add(path);
@@ -76,8 +85,8 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
 /** The change, if one is needed, that gives a file this content, or removes it. */
 export function planFile(dir: string, path: string, content: Content | undefined): Change[] {
   const before = hashOfProjectFile(dir, path);
-  const after = content === undefined ? undefined : hashOf(content);
-  return before === after ? [] : [{ path, content, before }];
+  const isCurrent = content === undefined ? before === undefined : before !== undefined && before === hashOf(content);
+  return isCurrent ? [] : [{ path, content, before }];
 }
 
 export function conflictError(conflicts: readonly Conflict[]): InputError {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, realpathSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../errors.js";
 
@@ -12,19 +12,21 @@ export type Content = string | Uint8Array;
 
 /** Git may change line ends on checkout, and that is no edit. */
 export function hashOf(content: Content): string {
-  const bytes = Buffer.from(content);
-  const hash = createHash("sha256");
-  if (bytes.includes("\r\n")) hash.update(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
-  else hash.update(bytes);
-  return hash.digest("hex");
+  const bytes = typeof content === "string" ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
+  if (!bytes.includes("\r\n")) return hash("sha256", bytes);
+  return hash("sha256", Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
 /** Whether a path, with forward slashes, names a place in the project that tfsmith may write to on any system. */
 export function isProjectPath(path: string): boolean {
   // Windows drops a name's trailing dots and spaces, which also covers "." and "..".
-  const isName = (part: string) => part !== "" && !/[\\:\p{Cc}]|[. ]$/u.test(part);
-  const isReserved = (part: string) => [".git", RUN_FOLDER].includes(part.toLowerCase());
-  return path.split("/").every((part) => isName(part) && !isReserved(part));
+  return !/[\\:\p{Cc}]|(^|[/. ])(\/|$)|(^|\/)\.(git|tfsmith-run)(\/|$)/iu.test(path);
+}
+
+/** Tells, with one look at the folder, the paths that cannot be there. In a new project that is nearly all. */
+export function absenceIn(dir: string): (path: string) => boolean {
+  const present = new Set(existsSync(dir) ? readdirSync(dir).map((name) => name.toLowerCase()) : []);
+  return (path) => !present.has((path.split("/", 1)[0] ?? "").toLowerCase()) && isProjectPath(path);
 }
 
 export function isWithin(folder: string, path: string): boolean {
@@ -37,7 +39,7 @@ export function placeOf(dir: string, path: string): string {
   if (!isProjectPath(path)) throw new InputError(`${JSON.stringify(path)} is not a path inside the project.`);
   const place = join(dir, path);
   const folder = nearestExisting(dirname(place));
-  if (isWithin(dir, folder) && !isWithin(realpathSync(dir), realpathSync(folder))) {
+  if (isWithin(dir, folder) && !isWithin(realpathSync.native(dir), realpathSync.native(folder))) {
     throw new InputError(`${path} lies behind a link that leaves the project. tfsmith changes nothing outside it.`);
   }
   return place;

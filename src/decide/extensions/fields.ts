@@ -111,6 +111,11 @@ interface Said {
 
 const said = new WeakMap<Schema, Said>();
 
+function saysNothing({ extensions, description }: Schema): boolean {
+  for (const _ in extensions) return false;
+  return description === undefined || !MARKERS.test(description);
+}
+
 function saidBy(schema: Schema): Said {
   let result = said.get(schema);
   if (result) return result;
@@ -135,6 +140,7 @@ export function schemaSettings(
   schemas: readonly Schema[],
   onOwn: (settings: FieldSettings, origin: Origin) => void,
 ): FieldSettings {
+  if (schemas.every(saysNothing)) return {};
   const all = schemas.map(saidBy);
   let settings: FieldSettings = {};
   if (all.some(({ markers }) => markers.length > 0)) {

@@ -60,12 +60,13 @@ const stored = () => cloud.objects("topic").one();
 
 describe.each(CLIS)("%s", (cli) => {
   test("twenty members at once lose nobody, while another writer changes the policy", async () => {
-    let others = 0;
+    let [reads, others] = [0, 0];
     cloud.inject(
       "GET /projects/{project}/topics/{topic}:getIamPolicy",
       async (_, next) => {
         const answer = await next();
-        if (cloud.requests().length % 3 === 0 && others < 15) {
+        // Three reads in a row are overtaken, and one of them is sure to be a write's.
+        if (++reads % 6 < 3 && others < 15) {
           const { etag, bindings } = cloud.policyOf("a");
           cloud.policies.set("a", {
             etag: String(Number(etag) + 1),

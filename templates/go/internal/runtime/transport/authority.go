@@ -81,7 +81,7 @@ type tokenTrips struct {
 }
 
 func (t *tokenTrips) RoundTrip(request *http.Request) (*http.Response, error) {
-	defer request.Body.Close()
+	defer func() { _ = request.Body.Close() }()
 	// Only a refusal can be down to where the secret was.
 	if t.err != nil && StatusOf(t.err)/100 != 4 {
 		return nil, t.err

@@ -77,7 +77,7 @@ func (c *call) read(response *http.Response) ([]byte, error) {
 	if response.Body == nil {
 		return nil, nil
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	limit := c.options.MaxResponseBytes
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	if int64(len(body)) > limit {

@@ -124,7 +124,7 @@ func (s screen) document(value any, hidden bool) any {
 			return mask
 		}
 	case string:
-		if hidden && value != "" && !(s.keepProse && isProse(value)) || s.known.has(value) {
+		if hidden && value != "" && (!s.keepProse || !isProse(value)) || s.known.has(value) {
 			return mask
 		}
 		return s.text(value)

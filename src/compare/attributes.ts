@@ -104,7 +104,7 @@ function inputChanges(was: Attribute, now: Attribute): Finding[] {
 /** The ways in which the second attribute refuses what the first took. */
 function tightenings(was: Attribute, now: Attribute): string[] {
   const { min, max, is } = now;
-  const lost = now.enum && (was.enum ?? ["any other value"]).filter((value) => !now.enum?.includes(value));
+  const lost = now.enum && was.enum?.filter((value) => !now.enum?.includes(value));
   const became = (trait: "AboveMin" | "BelowMax" | "StrictEnum") => is.has(trait) && !was.is.has(trait);
   // An attribute and its former name exclude each other, which no older configuration can offend.
   const related = (relation: "conflicts" | "requiredWith" | "exactlyOneOf" | "atLeastOneOf") =>
@@ -120,6 +120,7 @@ function tightenings(was: Attribute, now: Attribute): string[] {
       (was.max === undefined || max < was.max || (max === was.max && became("BelowMax"))) &&
       `has a maximum of ${max}`,
     now.pattern !== undefined && now.pattern !== was.pattern && `must match ${now.pattern}`,
+    now.enum && !was.enum && `takes only ${now.enum.join(", ")}`,
     lost && lost.length > 0 && `lacks ${lost.join(", ")}`,
     became("StrictEnum") && "refuses unknown values",
     now.type === "Integer" && was.type === "Number" && "must be whole",

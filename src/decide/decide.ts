@@ -37,7 +37,7 @@ export function decide(
 ): Decisions {
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields } = providerSettings(spec, discovery, file);
-  const subjects = gatherSubjects(spec, discovery, file, given);
+  const subjects = gatherSubjects(spec, discovery, file, given, released);
   const reasons = leftOut(subjects, file);
   for (const [subject, reason] of reasons) {
     if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);

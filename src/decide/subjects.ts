@@ -1,4 +1,5 @@
 import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import { findReadables } from "../discover/readables.js";
 import type { Spec } from "../load/spec.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { GivenNames } from "./decisions.js";
@@ -6,6 +7,7 @@ import { annotateObjects, annotateReadable } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
 import type { Layer } from "./layers.js";
 import { suggest } from "./nearest.js";
+import type { Released } from "./newcomers.js";
 import { observedLayer } from "./observed.js";
 import { findOperation } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
@@ -37,15 +39,33 @@ export function layersOf({ foreign, own, observed, configured }: Subject<unknown
 }
 
 /** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
-export function gatherSubjects(spec: Spec, discovery: Discovery, file: ConfigFile, given: GivenNames): Subjects {
+export function gatherSubjects(
+  spec: Spec,
+  discovery: Discovery,
+  file: ConfigFile,
+  given: GivenNames,
+  released?: Released,
+): Subjects {
   const resourceEntries = entriesOf(file, "resources");
   const dataSourceEntries = entriesOf(file, "data_sources");
   const objects = annotateObjects(spec, discovery.objects);
-  const readables = discovery.readables.map((readable) => annotateReadable(spec, readable));
+  // A data source whose read now belongs to a resource gives way to it, unless it has been released.
+  const overtaken = discovery.objects.flatMap(({ read }) =>
+    read && !read.match && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
+  );
+  const kept = overtaken.filter(
+    ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.readables.some((one) => one.id === id),
+  );
+  const stillGiven = Object.entries(given.dataSources).filter(
+    ([id, key]) => released?.has(key) || !overtaken.some((one) => one.id === id),
+  );
+  const readables = [...discovery.readables, ...findReadables([...new Set(kept)], [], () => false)].map((readable) =>
+    annotateReadable(spec, readable),
+  );
   const keys = assignKeys(
     [
       { findings: objects, given: given.resources },
-      { findings: readables, given: given.dataSources },
+      { findings: readables, given: Object.fromEntries(stillGiven) },
     ],
     new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
   );

@@ -4,6 +4,7 @@ import type { Schema } from "../load/spec.js";
 import { goPattern } from "../model/scalars.js";
 import { alternativesOf, elementOf, enumOf, isScalar, kindOf } from "../model/shape.js";
 import { wordsOf } from "../model/spelling.js";
+import { remembered } from "../remembered.js";
 import { PREFIX } from "./expressions.js";
 
 /** Which of a field's values is wanted: the one to create with, or another. */
@@ -82,6 +83,8 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
   return choices[turn] ?? choices[0] ?? 1;
 }
 
+const compiled = remembered((pattern) => RE2JS.compile(pattern));
+
 export function sampleText(
   name: string,
   limits: Constraints,
@@ -90,7 +93,7 @@ export function sampleText(
   isSecret = false,
 ): string {
   const { min = 0, max = Number.POSITIVE_INFINITY } = limits;
-  const pattern = limits.pattern ? RE2JS.compile(limits.pattern) : undefined;
+  const pattern = limits.pattern ? compiled(limits.pattern) : undefined;
   const fits = (text: unknown): text is string =>
     typeof text === "string" &&
     (text.includes(PREFIX) ? STAND_INS : [""]).every((prefix) => {

@@ -22,7 +22,9 @@ export function findReferences(root: unknown, seen: Set<unknown>): Reference[] {
     if (typeof value !== "object" || value === null || seen.has(value)) return;
     seen.add(value);
     if (isMapping(value) && typeof value.$ref === "string") found.push({ holder: value, key: "$ref" });
-    for (const [key, each] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const each = (value as Mapping)[key];
+      if (typeof each !== "object") continue;
       if (hasNames) visit(each, false);
       else if (key === "discriminator") found.push(...mappedReferences(asMapping(asMapping(each).mapping)));
       else if (!isUnread(key)) visit(each, namedMembers.has(key));

@@ -77,6 +77,8 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
   const saysUser = isLink && (name === "username" || /\buser ?name\b/i.test(attribute.doc ?? ""));
   const [, subject = saysUser ? "user" : name, part] = /^(.+)_(id|uuid|sid|name|slug)$/.exec(name) ?? [];
   const isOwnKey = owner.keys.includes(attribute.name) && !isLink && !attribute.is.has("Parent");
+  // These words say what a field holds, and not whose key it is.
+  if (!part && /^(content|value|data|body|text|type|key)$/.test(name) && !attribute.is.has("Parent")) return undefined;
   if (isOwnKey || !(part || leaf.pick || isLink || fullName || attribute.is.has("Parent"))) return undefined;
 
   const own = shapeOf(owner.create[0]?.path ?? "");

@@ -2,7 +2,9 @@
 import { PREFIX } from "../examples/expressions.js";
 import type { Attribute } from "../model/provider-model.js";
 import { blamedBy, guessesFor, repair } from "./guesses.js";
-import { create, Halt, type Made, remove } from "./sandbox.js";
+import { create } from "./making.js";
+import { remove } from "./removing.js";
+import { Halt, type Made } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, type Trial, withObject } from "./subject.js";
 import {
   fieldsOf,

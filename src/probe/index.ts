@@ -4,7 +4,8 @@ import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./confirming.js";
 import { createAgain, findRecipe, noteKey } from "./creating.js";
 import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
-import { ask, cleanUp, Halt, type Made, type Sandbox } from "./sandbox.js";
+import { cleanUp } from "./removing.js";
+import { ask, Halt, type Made, type Sandbox } from "./sandbox.js";
 import {
   borrowParents,
   discard,
@@ -56,7 +57,7 @@ export function createdFor(model: ProviderModel, resources: readonly Resource[])
 /** Runs every experiment on one resource, and removes all that it made. */
 export async function study(sandbox: Sandbox, resource: Resource, recipes: Recipes, isNamed: boolean): Promise<Study> {
   const subject = newSubject(sandbox, resource);
-  const earlier = new Set(sandbox.journal.open().map(({ mark }) => mark));
+  const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
   try {
     const skip = resource.iam ? "an access policy has nothing to learn" : sandbox.model.tests[resource.key]?.skip;
     if (skip && !isNamed) throw new Halt(skip, "skipped");

@@ -9,7 +9,8 @@ const FORMAT_VERSION = 1;
 
 /** An object that the probe has made, or is about to. It holds no secret but a key. */
 export interface Entry {
-  /** The random text that was put into the object's names. It tells the entries apart. */
+  id: string;
+  /** The random text that was put into the object's names. */
   mark: string;
   resource: string;
   at: Fields;
@@ -40,7 +41,7 @@ export function openJournal(dir: string, endpoint: string): Journal {
   for (const line of existsSync(path) ? readFileSync(path, "utf8").split("\n") : []) {
     const record = parsed(line);
     if (record?.version) run = record;
-    else if (record?.mark) entries.set(record.mark, record);
+    else if (record?.id) entries.set(record.id, record);
   }
   if (run && run.version > FORMAT_VERSION)
     throw new InputError(`${path} is from a newer tfsmith. Probe with that one.`);
@@ -57,7 +58,7 @@ export function openJournal(dir: string, endpoint: string): Journal {
     open,
     write(entry) {
       append(entry);
-      entries.set(entry.mark, entry);
+      entries.set(entry.id, entry);
     },
     close() {
       if (open().length === 0) rmSync(path, { force: true });

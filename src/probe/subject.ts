@@ -4,7 +4,9 @@ import { type Life, lifeOf } from "../examples/index.js";
 import { placeholdersIn } from "../model/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
-import { ask, create, Halt, type Made, newMark, remove, type Sandbox } from "./sandbox.js";
+import { create } from "./making.js";
+import { remove } from "./removing.js";
+import { ask, Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
 import { isSecret, pick, type Recipe, resolved } from "./values.js";
 
 /** Something that the server was seen to do. */

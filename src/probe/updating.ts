@@ -7,8 +7,9 @@ import { isTime } from "../model/scalars.js";
 import { openFields } from "./creating.js";
 import type { Order } from "./driver.js";
 import { guessesFor, madeUp, repair, siblingOf } from "./guesses.js";
+import { reread } from "./making.js";
 import { isApplied, judge, movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
-import { ask, type Made, reread } from "./sandbox.js";
+import { ask, type Made } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, valuesOf } from "./subject.js";
 import {
   fieldsOf,

@@ -6,7 +6,7 @@ export const probeArguments = (dir: string, endpoint: string, ...more: string[])
   ...more,
 ];
 
-export const only = (names: string[]) => names.flatMap((name) => ["--only", name]);
+export const selecting = (names: string[]) => names.flatMap((name) => ["--only", name]);
 
 /** Runs a command that prints results as JSON. `texts` has each resource's findings. */
 export async function resultsOf(args: string[], env = {}) {

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { startGitea } from "../../servers/gitea.js";
 import { startPowerDns } from "../../servers/powerdns.js";
 import { generateProject, startFaultProxy, tfsmith } from "../../support/index.js";
-import { only, probeArguments, resultsOf } from "./probing.js";
+import { probeArguments, resultsOf, selecting } from "./probing.js";
 
 const SERVERS = {
   gitea: {
@@ -62,7 +62,8 @@ describe.each(Object.entries(SERVERS))("%s", (name, { resources, lists, ...facts
   let before: unknown[];
   let first: Awaited<ReturnType<typeof resultsOf>>;
   const contents = () => Promise.all(lists.map(async (path) => (await server.api("GET", path)).body));
-  const probe = (...more: string[]) => resultsOf(probeArguments(dir, server.url, ...only(resources), ...more), env);
+  const probe = (...more: string[]) =>
+    resultsOf(probeArguments(dir, server.url, ...selecting(resources), ...more), env);
 
   beforeAll(async () => {
     server = await facts.start();
@@ -93,10 +94,10 @@ describe.each(Object.entries(SERVERS))("%s", (name, { resources, lists, ...facts
     const generated = await tfsmith(["generate", "--dir", dir, "--no-build"]);
     expect(generated.exitCode, generated.all).toBe(0);
     const verify = ["verify", "--dir", dir, "--json"];
-    const live = await resultsOf([...verify, "--live", ...only(resources)], env);
+    const live = await resultsOf([...verify, "--live", ...selecting(resources)], env);
     expect(live).toMatchObject({ exitCode: 0, failures: [], swept: [], results: { length: resources.length } });
     expect(await contents()).toEqual(before);
-    expect((await resultsOf([...verify, ...only(Object.keys(facts.findings))])).failures).toEqual([]);
+    expect((await resultsOf([...verify, ...selecting(Object.keys(facts.findings))])).failures).toEqual([]);
   });
 
   test("a second probe repeats every experiment and finds nothing new", async () => {

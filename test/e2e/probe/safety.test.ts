@@ -6,7 +6,7 @@ import { startMock } from "../../../src/index.js";
 import { crud, documentOf, integer, object, string } from "../../discover/api.js";
 import { apiClient } from "../../support/api-client.js";
 import { exact, type FakeApi, generateProject, Refusal, startFakeApi, tfsmith } from "../../support/index.js";
-import { only, probeArguments, resultsOf } from "./probing.js";
+import { probeArguments, resultsOf, selecting } from "./probing.js";
 
 const EXPECTED = parse(readFileSync(join(import.meta.dirname, "observed.yaml"), "utf8"));
 const TOKEN = "a-token-to-hide";
@@ -103,16 +103,20 @@ test("it needs an endpoint and, with no terminal, --yes", async () => {
   expect(stderr).toContain("badge, note, tag, ticket");
 });
 
-test("an object that a create merely returns is not changed or deleted", async () => {
-  const { body: theirs } = await fake.api("POST", "/badges", { name: "theirs" });
-  fake.inject("POST /badges", { status: 201, body: theirs }, 100);
-  fake.clearRequests();
-  expect((await probe("--only", "badge")).byName.badge).toMatchObject({
-    status: "skipped",
-    reason: expect.stringContaining("left alone"),
-  });
-  expect(fake.writes()).toEqual(["POST /badges"]);
-});
+test.each([200, 403])(
+  "an object that a create merely returns is not changed or deleted, when lists answer %i",
+  async (status) => {
+    const { body: theirs } = await fake.api("POST", "/badges", { name: "theirs" });
+    fake.inject("POST /badges", { status: 201, body: theirs }, 100);
+    if (status !== 200) fake.inject("GET /badges", { status }, 100);
+    fake.clearRequests();
+    expect((await probe("--only", "badge")).byName.badge).toMatchObject({
+      status: "skipped",
+      reason: expect.stringContaining("left alone"),
+    });
+    expect(fake.writes()).toEqual(["POST /badges"]);
+  },
+);
 
 test("a singleton is skipped unless it is named, and then gets its values back", async () => {
   const [name] = Object.keys((await probe("--only", "sett*")).byName);
@@ -165,7 +169,7 @@ test("Ctrl-C cleans up, and what cannot be removed is listed and left in the jou
 
 test("what it learns is saved under the user's own settings, and the provider and the mock act on it", async () => {
   const { body: theirs } = await fake.api("POST", "/tags", { name: "theirs" });
-  const { failures, byName } = await probe("--write", ...only(["note", "ticket", "tag"]));
+  const { failures, byName } = await probe("--write", ...selecting(["note", "ticket", "tag"]));
   expect(failures).toEqual([]);
   const { resources, observed } = parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8"));
   expect({ resources: { note: resources.note }, observed }).toMatchObject(EXPECTED);
@@ -175,7 +179,7 @@ test("what it learns is saved under the user's own settings, and the provider an
   expect([await stored("note"), await stored("ticket"), await stored("tag")]).toEqual([[], [], [theirs]]);
 
   expect((await tfsmith(["generate", "--dir", dir, "--no-build"])).exitCode).toBe(0);
-  const verify = ["verify", "--dir", dir, "--json", ...only(["note", "ticket"])];
+  const verify = ["verify", "--dir", dir, "--json", ...selecting(["note", "ticket"])];
   expect((await resultsOf([...verify, "--live"], { ...env, DESK_ENDPOINT: fake.url })).failures).toEqual([]);
   expect((await resultsOf(verify)).failures).toEqual([]);
 

@@ -15,7 +15,7 @@ import {
   tfsmith,
   Workspace,
 } from "../../support/index.js";
-import { only, resultsOf } from "../probe/probing.js";
+import { resultsOf, selecting } from "../probe/probing.js";
 import { basicObjects, furtherObjects, inRepo } from "./gitea-objects.js";
 import { block, journey, ref } from "./journey.js";
 
@@ -142,7 +142,7 @@ describe("with no configuration", () => {
     await gitea.api("POST", "/orgs", { username: "not-tfacc" });
     const before = await contents();
     await gitea.api("POST", "/orgs", { username: "tfaccearlier" });
-    const args = ["verify", "--dir", provider.dir, "--live", "--json", ...only(names)];
+    const args = ["verify", "--dir", provider.dir, "--live", "--json", ...selecting(names)];
     const verified = await resultsOf(args, { GITEA_ENDPOINT: gitea.url, GITEA_TOKEN: gitea.token });
     expect(verified).toMatchObject({ failures: [], results: { length: 8 }, swept: ["org tfaccearlier"] });
     expect(await contents()).toEqual(before);

@@ -130,7 +130,7 @@ func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, e
 	session.Engine.Hide(resource.Attributes, o.Values)
 	switch o.Do {
 	case "create":
-		told, err := object.TryCreate(ctx, o.Trial)
+		told, err := object.Send(ctx, o.Values, o.Values)
 		return reply{Values: told, Document: witness.answer}, err
 	case "update":
 		told, err := object.TryUpdate(ctx, o.Trial)

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-template/internal/runtime/value"
 )
 
-// Invoke makes the create call alone, waits for its work, and returns the configuration with what the answer told.
+// Invoke sends the create call, and returns the configuration with what the answer told.
 // With an error, the result is nil unless it leads to something that was made.
 func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object, error) {
 	r := o.Resource
@@ -20,7 +20,20 @@ func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object,
 	}
 	o.Engine.Hide(r.Attributes, config)
 	plan := reconcile.Plan(r, o.Memory, config, nil).Values
-	c := &change{chosen: reconcile.Chosen(r.Attributes, config, plan), plan: plan}
+	told, err := o.Send(ctx, config, plan)
+	if told == nil {
+		return nil, err
+	}
+	result := o.complete(plan, told)
+	if missing := engine.MissingKeys(r, result); len(missing) > 0 && r.Delete != nil {
+		return nil, fmt.Errorf("the answer did not give the %s, so what it made cannot be revoked", strings.Join(missing, " and "))
+	}
+	return result, err
+}
+
+// Send makes the create call alone and waits for its work. What the answer told is nil only if the call failed.
+func (o *Object) Send(ctx context.Context, config, plan value.Object) (value.Object, error) {
+	c := &change{chosen: reconcile.Chosen(o.Resource.Attributes, config, plan), plan: plan}
 	call, err := o.chooseCreate(plan, c.chosen)
 	if err != nil {
 		return nil, err
@@ -30,9 +43,5 @@ func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object,
 		return nil, err
 	}
 	err = o.Engine.Await(ctx, receipt)
-	result := o.complete(plan, receipt.Values)
-	if missing := engine.MissingKeys(r, result); len(missing) > 0 && r.Delete != nil {
-		return nil, fmt.Errorf("the answer did not give the %s, so what it made cannot be revoked", strings.Join(missing, " and "))
-	}
-	return result, err
+	return receipt.Values, err
 }

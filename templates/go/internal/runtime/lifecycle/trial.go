@@ -9,7 +9,7 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// Trial is one write of an experiment. It is worded as the provider would word it, and its outcome is not judged.
+// Trial is one update of an experiment. It is worded as the provider would word it, and its outcome is not judged.
 type Trial struct {
 	// At is the object's address, and Values all that is configured.
 	At, Values value.Object
@@ -17,21 +17,6 @@ type Trial struct {
 	Changed []string
 	// Omitted attributes are left out of an update's body, and Nulled ones sent as null.
 	Omitted, Nulled []string
-}
-
-// TryCreate sends a create and waits for its work. What the answer told is returned even if that work fails.
-func (o *Object) TryCreate(ctx context.Context, t Trial) (value.Object, error) {
-	c := &change{chosen: reconcile.Chosen(o.Resource.Attributes, t.Values, t.Values), plan: t.Values, at: t.Values}
-	call, err := o.chooseCreate(t.Values, c.chosen)
-	if err != nil {
-		return nil, err
-	}
-	receipt, err := o.send(ctx, call, c)
-	if err != nil {
-		return nil, err
-	}
-	err = o.Engine.Await(ctx, receipt)
-	return receipt.Values, err
 }
 
 // TryUpdate makes each update call that carries a change, and returns what the answers told.

@@ -1,0 +1,198 @@
+// Every object that the probe changes comes from here, which is what keeps it to objects of its own.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Resource } from "../model/provider-model.js";
+import type { Fields, Reply } from "./driver.js";
+import type { Entry } from "./journal.js";
+import { remove, settle } from "./removing.js";
+import {
+  addressIn,
+  ask,
+  Halt,
+  idOf,
+  isAddress,
+  type Made,
+  parentsIn,
+  requireAnswer,
+  requireLeave,
+  type Sandbox,
+  send,
+  showsMark,
+  siblings,
+} from "./sandbox.js";
+import { fieldsOf, holds, isBlank, pick, placesIn } from "./values.js";
+
+interface Making {
+  mark: string;
+  isBelowOwn: boolean;
+  /** The object that was made with these very values. */
+  twin?: Made;
+}
+
+/** Creates an object, and makes sure that it is a new one. A refusal is given back as it is. */
+export async function create(
+  sandbox: Sandbox,
+  resource: Resource,
+  values: Fields,
+  { mark, isBelowOwn, twin }: Making,
+): Promise<Made | Reply> {
+  const { journal } = sandbox;
+  const isSingleton = resource.kind === "Singleton";
+  // With a parent of the probe's own in its address, it can be nobody else's.
+  const isEnclosed = isSingleton || (isBelowOwn && resource.keys.some((key) => key in parentsIn(resource, values)));
+  const listed = isEnclosed ? undefined : await siblings(sandbox, resource, values);
+  if (!isEnclosed && !twin) await requireRoom(sandbox, resource, values, mark, listed);
+  requireLeave(sandbox);
+
+  const [id, isMarked] = [twin ? `${mark} twin` : mark, showsMark(resource, values, mark)];
+  const entry: Entry = {
+    id,
+    mark,
+    resource: resource.name,
+    at: addressIn(resource, values),
+    state: "sent",
+    isMarked,
+    isBelowOwn,
+  };
+  const disown = () => journal.write({ ...entry, state: "gone" });
+  const withdraw = (wasRefused: boolean) =>
+    twin || isSingleton ? disown() : settle(sandbox, { ...entry, at: addressIn(resource, values) }, wasRefused);
+  if (!isSingleton) journal.write(entry);
+  const created = await send(sandbox, { do: "create", name: resource.name, values });
+  if (created.error && isBlank(created.values)) {
+    // Some servers make the object, and only then refuse the rest of the request.
+    if (created.doubtful || (isMarked && !isEnclosed)) await withdraw(created.status > 0);
+    else disown();
+    return requireAnswer(created);
+  }
+
+  const made: Made = { resource, entry, created };
+  const assigned = resource.keys.filter((key) => values[key] === undefined);
+  entry.at = addressIn(resource, { ...created.values, ...values, ...pick(created.values, assigned) });
+  if (resource.read && !(await locate(sandbox, made, values))) {
+    await withdraw(false);
+    const why = made.read?.error ?? "no value in the answer leads to it";
+    return { ...created, error: `It was created, but cannot be read: ${why}` };
+  }
+  const isTwin = twin && idOf(resource, twin.entry.at).toLowerCase() === idOf(resource, entry.at).toLowerCase();
+  if (isSingleton || isTwin) {
+    disown();
+    return twin ? { ...twin, created } : made;
+  }
+  const isShown = showsMark(resource, { ...(made.read ?? created).values, ...pick(entry.at, resource.keys) }, mark);
+  if (!isEnclosed && !isShown && !isAddress(resource, values) && !(await isNew(sandbox, made, listed))) {
+    disown();
+    throw new Halt(
+      "its create answered with an object that may have been there before, so that was left alone",
+      "skipped",
+    );
+  }
+  journal.write(Object.assign(entry, { state: "made", isMarked: isShown }));
+  if (!created.error) return made;
+  await remove(sandbox, entry);
+  return created;
+}
+
+/** Halts if a create with these values could land on an object that is there. */
+async function requireRoom(
+  sandbox: Sandbox,
+  resource: Resource,
+  values: Fields,
+  mark: string,
+  listed: Fields[] | undefined,
+): Promise<void> {
+  const names = resource.attributes.filter(
+    ({ name, is }) => !is.has("Parent") && (/(^|_)(name|title|slug|key)$/.test(name) || name === resource.keys.at(-1)),
+  );
+  const folded = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : undefined);
+  let isTaken = listed?.some((other) =>
+    names.some(({ name }) => folded(values[name]) && folded(other[name]) === folded(values[name])),
+  );
+  if (isAddress(resource, values) && !holds(pick(values, resource.keys), mark)) {
+    const read = resource.read && (await ask(sandbox, { do: "read", name: resource.name, at: values }));
+    // Some servers show a blank object under any name, and some refuse to speak of one that is not there.
+    const isBlankObject =
+      resource.kind === "Owned" &&
+      !resource.read?.match &&
+      fieldsOf(resource).every(({ name }) => resource.keys.includes(name) || isBlank(read?.values?.[name]));
+    isTaken ||= read ? (read.error ? !read.gone && ![400, 422].includes(read.status) : !isBlankObject) : !listed;
+  }
+  if (isTaken)
+    throw new Halt("an object with its test values may exist already, and is not the probe's to change", "skipped");
+}
+
+/** For an object that does not show the mark. */
+async function isNew(
+  sandbox: Sandbox,
+  { resource, entry, created }: Made,
+  listed: Fields[] | undefined,
+): Promise<boolean> {
+  if (!listed) return !entry.isMarked && created.exchanges.some(({ status }) => status === 201);
+  const isIt = (other: Fields) => idOf(resource, other) === idOf(resource, entry.at);
+  return !listed.some(isIt) && Boolean((await siblings(sandbox, resource, entry.at))?.some(isIt));
+}
+
+/** Finds where a new object is read: at the key that the provider takes, or else at another value in the answer. */
+async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boolean> {
+  const { resource, entry, created } = made;
+  const { mark } = entry;
+  const key = resource.keys.at(-1) ?? "";
+  const isMarked = entry.isMarked && holds(created.document, mark);
+  const isAt = async (at: Fields, needsMark: boolean) => {
+    if (!isAddress(resource, at)) return false;
+    made.read = await send(sandbox, { do: "read", name: resource.name, at, values });
+    if (made.read.error || (needsMark && !holds([made.read.document, pick(at, resource.keys)], mark))) return false;
+    entry.at = at;
+    return true;
+  };
+  made.keyPlace = sandbox.keyPlaces.get(resource.name);
+  if (made.keyPlace) entry.at[key] = new Map(placesIn(created.document)).get(made.keyPlace);
+  const told = { ...entry.at, ...pick(created.values, resource.keys) };
+  for (const wait of [0, 1000, 4000]) {
+    await sleep(wait);
+    if (
+      (await isAt(entry.at, isMarked)) ||
+      (idOf(resource, told) !== idOf(resource, entry.at) && (await isAt(told, isMarked)))
+    )
+      return true;
+    const places = placesIn(created.document).filter(
+      ([, value]) => /^(\0number )?[\w.:@=-]{1,200}$/.test(String(value)) && typeof value !== "boolean" && value,
+    );
+    for (const [place, value] of wait === 1000 && entry.isMarked ? places.slice(0, 20) : []) {
+      if (!(await isAt({ ...entry.at, [key]: value }, true))) continue;
+      made.keyPlace = place;
+      sandbox.keyPlaces.set(resource.name, place);
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Reads an object after an update, which may have moved it. */
+export async function reread(
+  sandbox: Sandbox,
+  made: Made,
+  told: Fields | null,
+  values: Fields,
+  before?: Fields,
+): Promise<Reply> {
+  const { resource, entry } = made;
+  const readAt = (at: Fields) => send(sandbox, { do: "read", name: resource.name, at, values, before });
+  made.read = await readAt(entry.at);
+  // A delete may need the latest version.
+  const versions = Object.keys(entry.at).filter(
+    (name) => !resource.keys.includes(name) && !parentsIn(resource, entry.at)[name],
+  );
+  Object.assign(entry.at, pick(made.read.values, versions));
+  if (!made.read.gone) return made.read;
+  const marked = (await siblings(sandbox, resource, entry.at))?.filter((other) =>
+    showsMark(resource, other, entry.mark),
+  );
+  for (const keys of [told, ...(marked ?? [])]) {
+    const at = { ...entry.at, ...pick(keys, resource.keys) };
+    made.read = await readAt(at);
+    if (made.read.error || !holds(made.read.document, entry.mark)) continue;
+    sandbox.journal.write(Object.assign(entry, { at }));
+    return made.read;
+  }
+  throw new Halt("an update made the object unreadable");
+}

@@ -11,6 +11,8 @@ import { constraintsOf, pickKnown, sampleNumber, sampleOf, sampleText, sampleTim
 export interface Wish {
   /** Sets all that an update can, to other values than the create has. */
   full: boolean;
+  /** Within a collection of collections, where Terraform wants every field of an object, if only as null. */
+  isSpelledOut?: boolean;
   /** The attribute that another block supplies, if one does. */
   refer(attribute: Attribute): Reference | undefined;
 }
@@ -85,13 +87,19 @@ export function attributeValue(
   const { type, elem, schemas } = attribute;
   const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
   if (reference) return elem ? [reference] : reference;
-  if (type === "Object") return objectValues(attribute.attributes, schemas, wish, turn);
+  if (type === "Object") {
+    const fields = wish.isSpelledOut ? attribute.attributes.filter(({ is }) => !is.has("Constant")) : [];
+    return new Map([
+      ...fields.map(({ name }): [string, unknown] => [name, null]),
+      ...objectValues(attribute.attributes, schemas, wish, turn),
+    ]);
+  }
   if (!elem || type === "JSON") return leafValue(attribute, turn, narrowed);
 
-  // An element that changed in a field that replaces would replace the object.
-  if (type === "Map") return new Map([["key", attributeValue(elem, wish, turn)]]);
+  const inner = elem.elem ? { ...wish, isSpelledOut: true } : wish;
+  if (type === "Map") return new Map([["key", attributeValue(elem, inner, turn)]]);
   const length = Math.min(Math.max(attribute.min ?? 1, 1), attribute.max ?? 100, 100);
-  return Array.from({ length }, (_, at) => attributeValue(elem, wish, (turn + at) % 2 ? 1 : 0));
+  return Array.from({ length }, (_, at) => attributeValue(elem, inner, (turn + at) % 2 ? 1 : 0));
 }
 
 function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined): unknown {

@@ -79,6 +79,7 @@ function factsOf(attribute: Attribute): (string | false | undefined)[] {
     attribute.refers && `Refers to the \`${attribute.refers.attribute}\` of a \`${attribute.refers.resource}\`.`,
     attribute.compare === "SameName" && "It takes the short or the full name.",
     is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
+    elem?.elem && childrenOf(attribute).length > 0 && "Write every field of its objects, as null if it is not set.",
     is.has("Ordered") && "Order matters.",
     conflicts?.length ? `Conflicts with ${codes(conflicts)}.` : undefined,
     requiredWith?.length ? `Needs ${codes(requiredWith)}.` : undefined,

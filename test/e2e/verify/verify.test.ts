@@ -40,6 +40,7 @@ const fields = {
   title: { ...string, maxLength: 40 },
   size: { ...integer, default: 3 },
   pin: { ...string, writeOnly: true },
+  grid: list(list(object({ mark: string, former: { ...string, deprecated: true } }))),
 };
 const shown = object({ id: { ...integer, readOnly: true }, ...fields });
 const collection = (path: string) => ({

@@ -16,6 +16,7 @@ export async function timed(command, args, options = {}) {
     stdin: "ignore",
     stdout: "ignore",
     maxBuffer: 1e9,
+    timeout: 600_000,
     ...options,
   });
   return { time: durationMs / 1000, memory: Math.round(Number(/^maxRSS (\d+)$/m.exec(stderr)?.[1]) / 1024) };

@@ -18,9 +18,10 @@ async function installed(name, ...commands) {
   return folder;
 }
 
-async function* against(title, { spec, scratch, runs }, prepare) {
+/** One run is enough, as these are far apart. */
+async function* against(title, { spec, scratch }, prepare) {
   try {
-    const [own, peer] = await race(Math.min(runs, 3), [() => init(spec, scratch), await prepare()]);
+    const [own, peer] = await race(1, [() => init(spec, scratch), await prepare()]);
     yield { holds: own.time < peer.time, text: `${title} ${seconds(peer.time)}, tfsmith ${seconds(own.time)}` };
   } catch (error) {
     yield {

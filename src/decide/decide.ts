@@ -72,10 +72,11 @@ export function decide(
   const resources = keptResources.map(({ subject, object, settings }) =>
     decided(subject, object, settings, schemasOf(stepsOf(object)), fieldLedger),
   );
+  const describedById = new Map(keptResources.map((one) => [one.subject.id, one]));
   const byFindingId = new Map(resources.map((one) => [one.finding.id, one]));
   const dataSources = keptSources.flatMap((subject) => {
     if (!subject.finding) return [];
-    const readable = withListed(subject.finding, keptResources);
+    const readable = withListed(subject.finding, describedById.get(subject.finding.of ?? ""));
     const source = decided(
       subject,
       readable,
@@ -180,11 +181,9 @@ function findSuccessors(
 }
 
 /** A list takes its attributes from a resource only while that is generated and still reads the same object. */
-function withListed(readable: Readable, resources: readonly Described[]): Readable {
-  const { of, ...alone } = readable;
-  return resources.some(({ subject, object }) => subject.id === of && !(subject.finding?.read && !object.read))
-    ? readable
-    : alone;
+function withListed(readable: Readable, listed: Described | undefined): Readable {
+  const { of: _, ...alone } = readable;
+  return listed && !(listed.subject.finding?.read && !listed.object.read) ? readable : alone;
 }
 
 /** What a resource hides or leaves out, its lists do too, even where their elements have a schema of their own. */

@@ -50,21 +50,21 @@ export function withinBudget<T>(attributes: number, docLength: number, build: (l
   return build({ inputDepth: 1, outputDepth: 1, attributes: Number.POSITIVE_INFINITY, width: attributes, docLength });
 }
 
-export function fitsBudget(resources: readonly Resource[], dataSources: readonly DataSource[]): boolean {
-  const sizes = new Map(resources.map((resource) => [resource.name, sizeOf(resource.attributes)]));
-  let declared = 0;
-  let bytes = 0;
-  for (const size of sizes.values()) {
-    declared += size.count;
-    // Once for the resource, and once for its data source.
-    bytes += 2 * size.bytes;
-  }
-  for (const source of dataSources) {
-    const size = sizeOf([...source.arguments, ...source.attributes]);
-    declared += size.count;
-    bytes += size.bytes + (sizes.get(source.of ?? "")?.bytes ?? 0);
-  }
-  return declared <= MOST_DECLARED && bytes <= MOST_SCHEMA_BYTES;
+/** Sums up a provider's parts as they are built. `add` says whether they still fit. */
+export function startTally(): { add(part: Resource | DataSource): boolean } {
+  const bytesOf = new Map<string, number>();
+  let [declared, bytes] = [0, 0];
+  return {
+    add(part) {
+      const isSource = "arguments" in part;
+      const size = sizeOf(isSource ? [...part.arguments, ...part.attributes] : part.attributes);
+      if (!isSource) bytesOf.set(part.name, size.bytes);
+      declared += size.count;
+      // A resource's attributes are in its data source too, and in its lists.
+      bytes += size.bytes + (isSource ? (bytesOf.get(part.of ?? "") ?? 0) : size.bytes);
+      return declared <= MOST_DECLARED && bytes <= MOST_SCHEMA_BYTES;
+    },
+  };
 }
 
 function sizeOf(attributes: readonly Attribute[]): { count: number; bytes: number } {

@@ -1,7 +1,7 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
-import { ALLOWANCES, type Allowance, fitsBudget, withinBudget } from "./budget.js";
+import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
 import { linkFullNames } from "./full-names.js";
@@ -50,7 +50,8 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
   const dataSources = objects.dataSources.map(({ built }) => built);
   // Each resource has a data source of its own name.
   const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
-  for (const source of dataSources.filter(({ name }) => resources.some((resource) => resource.name === name))) {
+  const resourceNames = new Set(resources.map(({ name }) => name));
+  for (const source of dataSources.filter(({ name }) => resourceNames.has(name))) {
     source.name = freeName(`${source.name}_${source.items ? "list" : "details"}`, (name) => typeNames.has(name));
     typeNames.add(source.name);
   }
@@ -117,33 +118,36 @@ function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: Given)
   const own = <Value>(record: Readonly<Record<string, Value>>, key: string) =>
     Object.hasOwn(record, key) ? record[key] : undefined;
   const givenTo = (key: string) => new Map(Object.entries(own(given.attributes, key) ?? {}));
-  const build = ({ resource, dataSource, docLength }: Allowance) => {
-    const resources = decisions.resources.map((decided) =>
-      withinBudget(resource, docLength, (limits) => {
+  const build = ({ resource, dataSource, docLength }: Allowance, isLast: boolean) => {
+    const tally = startTally();
+    const resources = [];
+    for (const decided of decisions.resources) {
+      const one = withinBudget(resource, docLength, (limits) => {
         const walk = startWalk(decided, "resources", apiObjects, limits);
         return {
           ...buildResource(decided, walk, ambient, givenTo(decided.key), own(given.keys, decided.key) ?? []),
           settings: walk.settings,
         };
-      }),
-    );
+      });
+      if (!tally.add(one.built) && !isLast) return undefined;
+      resources.push(one);
+    }
     const byId = new Map(resources.map(({ built }) => [built.finding.id, built]));
-    const dataSources = decisions.dataSources.map((decided) =>
-      withinBudget(dataSource, docLength, (limits) => {
+    const dataSources = [];
+    for (const decided of decisions.dataSources) {
+      const one = withinBudget(dataSource, docLength, (limits) => {
         const walk = startWalk(decided, "data_sources", apiObjects, limits);
         return buildDataSource(decided, walk, ambient, givenTo(decided.key), byId.get(decided.finding.of ?? ""));
-      }),
-    );
+      });
+      if (!tally.add(one.built) && !isLast) return undefined;
+      dataSources.push(one);
+    }
     return { resources, dataSources };
   };
 
   for (const [index, allowance] of ALLOWANCES.entries()) {
-    const objects = build(allowance);
-    const fits = fitsBudget(
-      objects.resources.map(({ built }) => built),
-      objects.dataSources.map(({ built }) => built),
-    );
-    if (!fits && index < ALLOWANCES.length - 1) continue;
+    const objects = build(allowance, index === ALLOWANCES.length - 1);
+    if (!objects) continue;
     const note =
       `The API is so large that a resource is held to ${allowance.resource} attributes and a data source to ` +
       `${allowance.dataSource}; what lies deeper is free-form. Generate fewer resources to have them spelled out.`;

@@ -97,7 +97,10 @@ export function addressIn(resource: Resource, values: Fields): Fields {
 export async function siblings(sandbox: Sandbox, resource: Resource, values: Fields): Promise<Fields[] | undefined> {
   if (resource.lists.length === 0) return undefined;
   const { error, objects } = await send(sandbox, { do: "list", name: resource.name, at: parentsIn(resource, values) });
-  return error ? undefined : (objects ?? []);
+  const place = sandbox.keyPlaces.get(resource.name)?.split(".").at(-1);
+  const holder = resource.attributes.find(({ wire }) => place !== undefined && wire.join(".") === place);
+  const keyed = (one: Fields) => (holder ? { ...one, [resource.keys.at(-1) ?? ""]: one[holder.name] } : one);
+  return error ? undefined : (objects ?? []).map(keyed);
 }
 
 /** Only in the object's own inputs: another's may name it, as a member does its team. */

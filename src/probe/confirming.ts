@@ -9,7 +9,7 @@ import { isApplied, judge, noteNeverRead, type Observation, PATIENCE_MS } from "
 import { newMark } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, withObject } from "./subject.js";
 import { changeable, type Updates, update } from "./updating.js";
-import { fieldsOf, holds, isBlank, mayBeSecret, type Recipe, stated, textOf, withValue } from "./values.js";
+import { fieldsOf, isBlank, mayBeSecret, type Recipe, stated, textOf, withValue } from "./values.js";
 
 async function created(subject: Subject, recipe: Recipe, mark?: string): Promise<Observation> {
   const { reply, sent, made } = await withObject(subject, recipe, undefined, mark);
@@ -163,7 +163,7 @@ export async function rehearse(subject: Subject, { accepted, doubts }: Updates):
   const isStated = (name: string) => textOf(recipe.get(name)) !== textOf(life.subject.values.get(name));
   const updates = attributes.flatMap((attribute): [string, unknown][] => {
     const { name, path, updateAs, wire } = attribute;
-    // What every update must have is sent as it was read.
+    // What every update must have is sent as it was read, if that is a value that any object may have.
     const isNeeded =
       !recipe.has(name) &&
       !mayBeSecret(attribute) &&
@@ -177,12 +177,7 @@ export async function rehearse(subject: Subject, { accepted, doubts }: Updates):
         textOf(isStated(name) ? recipe.get(name) : life.update?.get(name));
     return isAsPlanned || Object.hasOwn(own, name)
       ? []
-      : [
-          [
-            name,
-            accepted.has(name) ? stated(accepted.get(name)) : holds(unchanged, "tfacc") ? null : (unchanged ?? null),
-          ],
-        ];
+      : [[name, accepted.has(name) ? stated(accepted.get(name)) : isBlank(unchanged) ? (unchanged ?? null) : null]];
   });
   if (updates.length > 0) {
     const text = `the test's update needs other values, or none, for ${updates.map(([name]) => name).join(", ")}`;

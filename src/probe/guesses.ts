@@ -16,7 +16,7 @@ const FORMS: [RegExp, (attribute: Attribute) => unknown[]][] = [
   [/canonical|fqdn|\bdns\b|domain|host ?name|trailing dot/, () => [`${PREFIX}.example.com.`, `${PREFIX}.example.com`]],
   [/\bssh\b|public key/, (attribute) => [publicKey(attribute.doc ?? "")]],
   [/e-?mail/, () => [`${PREFIX}@example.com`]],
-  [/\bur[il]\b/, () => ["https://example.com/first"]],
+  [/\bur[il]\b/, () => [`https://example.com/${PREFIX}`]],
   [/content.?type|media.?type|format/, () => ["json", "application/json"]],
   [/base ?64/, () => ["Zmlyc3Q="]],
   [/\bcidr\b/, () => ["192.0.2.0/24"]],

@@ -126,9 +126,11 @@ async function isNew(
   { resource, entry, created }: Made,
   listed: Fields[] | undefined,
 ): Promise<boolean> {
-  if (!listed) return !entry.isMarked && created.exchanges.some(({ status }) => status === 201);
   const isIt = (other: Fields) => idOf(resource, other) === idOf(resource, entry.at);
-  return !listed.some(isIt) && Boolean((await siblings(sandbox, resource, entry.at))?.some(isIt));
+  if (listed?.some(isIt)) return false;
+  // Some lists do not show all that their create makes.
+  if (!entry.isMarked && created.exchanges.some(({ status }) => status === 201)) return true;
+  return Boolean(listed && (await siblings(sandbox, resource, entry.at))?.some(isIt));
 }
 
 /** Finds where a new object is read: at the key that the provider takes, or else at another value in the answer. */

@@ -11,3 +11,16 @@ export function remembered<T>(compute: (text: string) => T): (text: string) => T
     return value;
   };
 }
+
+/** The same for a function of an object that never changes. The results go when the object does. */
+export function rememberedFor<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value as T;
+  };
+}

@@ -44,10 +44,10 @@ function contradictions({ settings, origin }: FieldEntry): string[] {
 
 function unmatched({ used, written, matches, origin }: FieldEntry, log: FieldLog): string[] {
   if (used) return [];
-  const paths = [...log.seen.keys()];
+  const paths = pathsIn(log);
   const complaint = matches ? `no field of ${log.key} matches "${written}".` : `${log.key} has no field "${written}".`;
   const parent = written.slice(0, Math.max(0, written.lastIndexOf(".")));
-  const isClosed = log.seen.has(parent) && !paths.some((path) => path.startsWith(`${parent}.`));
+  const isClosed = paths.includes(parent) && !paths.some((path) => path.startsWith(`${parent}.`));
   const advice = isClosed
     ? ` "${parent}" has no fields of its own here: it is a single value, JSON, or excluded.`
     : suggest(written, matches ? alikePatterns(written, paths) : paths);
@@ -59,7 +59,7 @@ function unmatchedShared({ used, written, origin }: FieldEntry, ledger: FieldLed
   const isOwner = matcher(written.split(".", 1)[0] ?? "");
   if (ledger.leftOut.some(isOwner) && !ledger.logs.some((log) => isOwner(log.key))) return [];
 
-  const paths = ledger.logs.flatMap((log) => [...log.seen.keys()].map((path) => `${log.key}.${path}`));
+  const paths = ledger.logs.flatMap((log) => pathsIn(log).map((path) => `${log.key}.${path}`));
   const anywhere = matcher(`**.${written}`);
   const near = paths.some(anywhere) ? `**.${written}` : nearest(written, alikePatterns(written, paths));
   const advice = near ? ` Did you mean "${near}"?` : "";
@@ -90,7 +90,12 @@ function missingReferences(log: FieldLog): string[] {
 }
 
 function childrenOf(parent: readonly string[], log: FieldLog): string[] {
-  return [...log.seen.values()]
+  const children = log.asked
     .filter((path) => path.length === parent.length + 1 && parent.every((name, index) => path[index] === name))
     .flatMap((path) => path.slice(-1));
+  return [...new Set(children)];
+}
+
+function pathsIn(log: FieldLog): string[] {
+  return [...new Set(log.asked.map((path) => path.join(".")))];
 }

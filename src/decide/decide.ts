@@ -191,7 +191,8 @@ function withRestrictions(source: Decided<Readable>, listed: Decided<ApiObject> 
   if (!listed) return source;
   const field: typeof source.field = (path, schemas) => {
     const { exclude, sensitive } = listed.field(path, []);
-    return { ...(exclude && { exclude }), ...(sensitive && { sensitive }), ...source.field(path, schemas) };
+    const own = source.field(path, schemas);
+    return exclude || sensitive ? { ...(exclude && { exclude }), ...(sensitive && { sensitive }), ...own } : own;
   };
   return { ...source, field };
 }

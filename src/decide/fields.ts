@@ -21,8 +21,8 @@ export interface FieldEntry {
 export interface FieldLog {
   key: string;
   entries: FieldEntry[];
-  /** Every field, by its dotted path in the API's spelling. */
-  seen: Map<string, readonly string[]>;
+  /** The path of every field, in the API's spelling, once for each time that it was asked about. */
+  asked: (readonly string[])[];
   /** The settings that name other fields, each with the field that it was given to. */
   references: { path: readonly string[]; settings: FieldSettings; origin: Origin }[];
 }
@@ -72,21 +72,20 @@ export function fieldLookup(
   const early = fromSpec.flatMap((layer) => patternsFirst(fieldEntries(layer)));
   const late = fromConfig ? patternsFirst(fieldEntries(fromConfig)) : [];
   const shared = patternsFirst(ledger.shared);
-  const log: FieldLog = { key, entries: [...early, ...late], seen: new Map(), references: [] };
+  const log: FieldLog = { key, entries: [...early, ...late], asked: [], references: [] };
   ledger.logs.push(log);
   const hasEntries = log.entries.length + shared.length > 0;
   const prefixes = [...new Set([`${key}.`, `${name}.`])];
 
   return (path, schemas) => {
-    const dotted = path.join(".");
-    const isNew = !log.seen.has(dotted);
-    if (isNew) log.seen.set(dotted, [...path]);
+    log.asked.push(path);
     const refer = (settings: FieldSettings, origin: Origin) => {
-      if (isNew && REFERENCES.some((one) => settings[one])) log.references.push({ path: [...path], settings, origin });
+      if (REFERENCES.some((one) => settings[one])) log.references.push({ path, settings, origin });
     };
     let settings = schemaSettings(schemas, refer);
     if (!hasEntries) return inChannel(settings, ledger.channel);
 
+    const dotted = path.join(".");
     const snaked = path.map(snake).join(".");
     const applies = ({ written, matches }: FieldEntry, prefix: string) => {
       if (matches) return matches(prefix + dotted) || (snaked !== dotted && matches(prefix + snaked));

@@ -1,4 +1,5 @@
 import type { Operation, Schema } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 import { fieldsOf, hasFields, isScalar, isUntyped, requestOf, responseOf, sharedFields } from "./fields.js";
 import type { Place } from "./findings.js";
 import { isFixed, segmentsOf } from "./routes.js";
@@ -22,8 +23,15 @@ const PAGE_REMARKS =
 export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
 export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
 
-const hasIdentity = (schema: Schema): boolean =>
-  [...fieldsOf(schema).keys()].some((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
+const hasIdentity = rememberedFor((schema: Schema) =>
+  [...fieldsOf(schema).keys()].some((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name))),
+);
+
+const ownFields = rememberedFor((schema: Schema) =>
+  [...fieldsOf(schema)].filter(([name]) => !isRemark(name) && !isMask(name)),
+);
+
+const objectFields = rememberedFor((schema: Schema) => [...fieldsOf(schema)].filter(([, field]) => hasFields(field)));
 
 /** Whether a property is called after one of the last things that the operation's path names. */
 function isNamedAfter(name: string, operation: Operation): boolean {
@@ -37,7 +45,7 @@ function isNamedAfter(name: string, operation: Operation): boolean {
 
 /** The object within a document, judged by the document's form alone. */
 function peel(schema: Schema, operation: Operation, depth = 0): Placed {
-  const own = [...fieldsOf(schema)].filter(([name]) => !isRemark(name) && !isMask(name));
+  const own = ownFields(schema);
   if (own.length !== 1 && hasIdentity(schema)) return { place: [], schema };
   const objects = own.filter(([name, field]) => hasFields(field) || (isUntyped(field) && WRAPPERS.has(name)));
   const isNamed = ([name]: [string, Schema]) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
@@ -56,10 +64,9 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
   const places: Placed[] = [{ place: [], schema }];
   for (const { place, schema: outer } of places) {
     if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3)) continue;
-    for (const [name, field] of fieldsOf(outer)) {
+    for (const [name, field] of objectFields(outer)) {
       // A field that the object itself has, such as its parent, is no envelope.
-      if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
-        places.push({ place: [...place, name], schema: field });
+      if (!hasFields(fieldsOf(like).get(name))) places.push({ place: [...place, name], schema: field });
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
@@ -119,9 +126,13 @@ export function listsIn(schema: Schema, place: Place = []): Placed[] {
 
 /** The elements of a response that is a list, or a page of one. */
 export function listIn(operation: Operation | undefined): Placed | undefined {
-  const schema = responseOf(operation);
-  return operation && schema && findList(schema, operation, []);
+  return operation && listAnswering(operation);
 }
+
+const listAnswering = rememberedFor((operation: Operation) => {
+  const schema = responseOf(operation);
+  return schema && findList(schema, operation, []);
+});
 
 function findList(schema: Schema, operation: Operation, place: Place): Placed | undefined {
   const items = schema.items ?? (hasFields(schema) ? undefined : schema.variants[0]?.schema.items);

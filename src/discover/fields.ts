@@ -1,18 +1,19 @@
 import type { Content, Operation, Schema } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 import type { Place } from "./findings.js";
 import { flat } from "./words.js";
 
 export type Fields = ReadonlyMap<string, Schema>;
 
 const NO_FIELDS: Fields = new Map();
-const merged = new WeakMap<Schema, Fields>();
 
 /** A schema's properties, with those of its variants. */
 export function fieldsOf(schema: Schema | undefined): Fields {
   if (!schema) return NO_FIELDS;
-  if (schema.variants.length === 0) return schema.properties;
-  const known = merged.get(schema);
-  if (known) return known;
+  return schema.variants.length === 0 ? schema.properties : withVariants(schema);
+}
+
+const withVariants = rememberedFor((schema: Schema): Fields => {
   const fields = new Map(schema.properties);
   const seen = new Set<string>();
   const pending = schema.variants.map((variant) => variant.schema);
@@ -22,9 +23,13 @@ export function fieldsOf(schema: Schema | undefined): Fields {
     for (const [name, field] of variant.properties) if (!fields.has(name)) fields.set(name, field);
     pending.push(...variant.variants.map((inner) => inner.schema));
   }
-  merged.set(schema, fields);
   return fields;
-}
+});
+
+/** The first field of each spelling. */
+const spellingsOf = rememberedFor(
+  (fields: Fields) => new Map([...fields.keys()].reverse().map((name) => [flat(name), name])),
+);
 
 export const hasFields = (schema: Schema | undefined): boolean => fieldsOf(schema).size > 0;
 
@@ -41,7 +46,7 @@ export function isUntyped(schema: Schema): boolean {
 /** The field of this name in any spelling. */
 export function fieldNamed(schema: Schema | undefined, name: string): string | undefined {
   const fields = fieldsOf(schema);
-  return fields.has(name) ? name : [...fields.keys()].find((field) => flat(field) === flat(name));
+  return fields.has(name) ? name : spellingsOf(fields).get(flat(name));
 }
 
 export function schemaAt(schema: Schema | undefined, place: Place): Schema | undefined {
@@ -50,7 +55,7 @@ export function schemaAt(schema: Schema | undefined, place: Place): Schema | und
 
 /** The fields of `schema` that `other` has too, in any spelling. */
 export function sharedFields(schema: Schema | undefined, other: Schema | undefined): string[] {
-  const theirs = new Set([...fieldsOf(other).keys()].map(flat));
+  const theirs = spellingsOf(fieldsOf(other));
   return [...fieldsOf(schema).keys()].filter((name) => theirs.has(flat(name)));
 }
 
@@ -89,12 +94,15 @@ export function requestOf(operation: Operation | undefined): Content | undefined
 
 /** The schema of the JSON that a successful call answers with. */
 export function responseOf(operation: Operation | undefined): Schema | undefined {
-  const responses = operation?.responses ?? [];
+  return operation && bestResponse(operation);
+}
+
+const bestResponse = rememberedFor(({ responses }: Operation) => {
   const successes = responses.filter(({ status }) => status.startsWith("2"));
   const candidates = successes.length > 0 ? successes : responses.filter(({ status }) => status === "default");
   const schemas = candidates.flatMap(({ content }) => (content?.encoding === "json" ? [content.schema] : []));
   return schemas.length < 2 ? schemas[0] : (schemas.find((schema) => !isUntyped(schema)) ?? schemas[0]);
-}
+});
 
 export function answersWith(operation: Operation, status: string): boolean {
   return operation.responses.some((response) => response.status === status);

@@ -1,4 +1,5 @@
 import type { Operation, Spec } from "../load/spec.js";
+import { remembered, rememberedFor } from "../remembered.js";
 import { stem } from "./words.js";
 
 export interface Segment {
@@ -27,30 +28,31 @@ export interface Routes {
   named(noun: string): Route[];
 }
 
-const parsed = new WeakMap<Operation, Segment[]>();
-
 /** A trailing slash and a format suffix are dropped, and a custom method (`:cancel`) is a segment of its own. */
-export function segmentsOf(operation: Operation): Segment[] {
-  let segments = parsed.get(operation);
-  if (!segments) {
-    segments = operation.path
-      .replace(/\.(json|\{format\})$/, "")
-      .replace(/:([A-Za-z]\w*)$/, "/$1")
-      .split("/")
-      .filter(Boolean)
-      .map((text) => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }));
-    parsed.set(operation, segments);
-  }
-  return segments;
-}
+export const segmentsOf = rememberedFor(({ path }: Operation): Segment[] =>
+  path
+    .replace(/\.(json|\{format\})$/, "")
+    .replace(/:([A-Za-z]\w*)$/, "/$1")
+    .split("/")
+    .filter(Boolean)
+    .map(segmentOf),
+);
+
+const segmentOf = remembered(
+  (text): Segment => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }),
+);
 
 export function parametersIn(path: string): string[] {
-  return [...path.matchAll(/\{([^}]*)\}/g)].map((match) => match[1] ?? "");
+  return (path.match(/\{[^}]*\}/g) ?? []).map((written) => written.slice(1, -1));
 }
 
 export const isFixed = (segment: Segment): boolean => segment.parameters.length === 0;
 
-export const shapeOf = (segments: readonly Segment[]): string => segments.map(({ shape }) => `/${shape}`).join("");
+export function shapeOf(segments: readonly Segment[]): string {
+  let shape = "";
+  for (const segment of segments) shape += `/${segment.shape}`;
+  return shape;
+}
 
 export const endsInParameter = (segments: readonly Segment[]): boolean => Boolean(segments.at(-1)?.parameters.length);
 
@@ -88,20 +90,14 @@ export function variantOf(operation: Operation): string {
   return /[#?](.*)$/.exec(operation.id)?.[1] ?? "";
 }
 
-const indexes = new WeakMap<Spec, Routes>();
-
-export function routesOf(spec: Spec): Routes {
-  const routes = indexes.get(spec) ?? indexRoutes(spec.operations);
-  indexes.set(spec, routes);
-  return routes;
-}
+export const routesOf = rememberedFor((spec: Spec) => indexRoutes(spec.operations));
 
 function indexRoutes(operations: Operation[]): Routes {
   const byKey = new Map<string, Route>();
   const byAncestor = new Map<string, Route[]>();
   const byNoun = new Map<string, Route[]>();
 
-  function of(operation: Operation): Route {
+  const of = rememberedFor((operation: Operation): Route => {
     const segments = segmentsOf(operation);
     const [shape, variant] = [shapeOf(segments), variantOf(operation)];
     let route = byKey.get(`${shape}#${variant}`);
@@ -112,7 +108,7 @@ function indexRoutes(operations: Operation[]): Routes {
       append(byNoun, stem(nounOf(segments)), route);
     }
     return route;
-  }
+  });
 
   for (const operation of operations) {
     const { methods } = of(operation);

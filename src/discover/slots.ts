@@ -1,4 +1,5 @@
 import type { Operation, Parameter } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 import { isGeneric, type Wanted } from "./keys.js";
 import { nounIndex, nounOf, parametersIn, segmentsOf, shapeOf } from "./routes.js";
 import { stem } from "./words.js";
@@ -22,7 +23,7 @@ interface Position {
   prefix: string;
 }
 
-export function positionsIn(operation: Operation): Position[] {
+export const positionsIn = rememberedFor((operation: Operation): readonly Position[] => {
   const segments = segmentsOf(operation);
   const positions = segments.flatMap((segment, at) => {
     const upTo = segments.slice(0, at + 1);
@@ -31,7 +32,7 @@ export function positionsIn(operation: Operation): Position[] {
   // A parameter in a format suffix is in no segment.
   const suffix = parametersIn(operation.path).slice(positions.length);
   return [...positions, ...suffix.map((name) => ({ name, noun: "", prefix: name }))];
-}
+});
 
 /** The names of the parameters that follow the path's noun: the object's own key. */
 export function trailingParameters(operation: Operation): string[] {

@@ -120,8 +120,15 @@ export function sampleText(
 
 /** A text that fits a pattern, drawn the same way every time. */
 function matching(pattern: string, fits: (text: string) => boolean, turn: Turn): string | undefined {
+  const valid = (drawn(pattern)[turn] ?? []).filter(fits);
+  return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
+}
+
+const drawn = remembered((pattern) => [draw(pattern, 0), draw(pattern, 1)]);
+
+function draw(pattern: string, turn: Turn): string[] {
   // A generator would take all of its time over a huge count.
-  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return undefined;
+  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return [];
   try {
     const generator = new RandExp(pattern.replace(/^\(\?i\)/, ""));
     let seed = 1 + turn * 1000;
@@ -131,14 +138,12 @@ function matching(pattern: string, fits: (text: string) => boolean, turn: Turn):
       seed = (seed * 48_271) % 2_147_483_647;
       return from + (seed % (to - from + 1));
     };
-    const texts = [2, 8, 40].flatMap((longest) => {
+    return [2, 8, 40].flatMap((longest) => {
       generator.max = longest;
       return Array.from({ length: 10 }, () => generator.gen());
     });
-    const valid = texts.filter(fits);
-    return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
   } catch {
-    return undefined;
+    return [];
   }
 }
 

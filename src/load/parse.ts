@@ -80,14 +80,16 @@ function jsonError(text: string, name: string, fault: SyntaxError, yamlFault?: u
 /** Counts a value once for each alias of it, as every later walk will meet it that often. */
 export function checkSize(root: unknown, name: string): unknown {
   let count = 0;
-  const visit = (value: unknown, depth: number): void => {
-    if (++count > limits.values) throw tooManyValues(name);
-    if (typeof value !== "object" || value === null) return;
+  const visit = (value: object, depth: number): void => {
     if (depth > limits.nesting) {
       throw new InputError(`${name} nests more than ${limits.nesting} levels deep, or has a YAML alias within itself`);
     }
-    for (const each of Array.isArray(value) ? value : Object.values(value)) visit(each, depth + 1);
+    for (const key in value) {
+      if (++count >= limits.values) throw tooManyValues(name);
+      const each: unknown = value[key as keyof object];
+      if (typeof each === "object" && each !== null) visit(each, depth + 1);
+    }
   };
-  visit(root, 1);
+  if (typeof root === "object" && root !== null) visit(root, 1);
   return root;
 }

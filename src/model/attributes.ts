@@ -5,7 +5,7 @@ import { applyFieldSettings, flattened, reshape } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
 import type { Attribute, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
-import { embedsPassword, isSecret } from "./secrets.js";
+import { isConnectionUri, isPassword, isSecret } from "./secrets.js";
 import { enumOf, isScalar, kindOf, type Side } from "./shape.js";
 import { samePlace, summarise, wordsOf } from "./spelling.js";
 import type { Division, VariantSides } from "./unions.js";
@@ -17,23 +17,24 @@ const NO_TAGS: ReadonlySet<string> = new Set();
 /** The attributes of an object: its fields, then one for each variant. */
 export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], variants: VariantSides[]): Attribute[] {
   const kept = narrow(walk, scope, fields);
-  const attributes = [
-    ...fieldAttributes(walk, scope, kept, NO_TAGS),
+  const attributes = fieldAttributes(walk, scope, kept, NO_TAGS);
+  attributes.push(
     ...variants.slice(0, walk.limits.width).flatMap((variant) => variantAttribute(walk, scope, variant) ?? []),
-  ];
+  );
   for (const shadow of shadowsAmong(attributes)) {
     if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
   }
-  const names = kept.map((field) => field.name);
-  for (const attribute of attributes) {
-    const stated = walk.settings.get(attribute)?.sensitive !== undefined;
-    if (!stated && embedsPassword(attribute.path.at(-1) ?? "", names)) attribute.is.add("Sensitive");
+  if (kept.some(({ name }) => isPassword(name))) {
+    for (const uri of attributes.filter(({ path }) => isConnectionUri(path.at(-1) ?? ""))) {
+      if (walk.settings.get(uri)?.sensitive === undefined) uri.is.add("Sensitive");
+    }
   }
   return attributes;
 }
 
 /** The fields of one level of an object, with what the update accepts of its outputs. */
 export function fieldsOf(sides: Division["common"]): Field[] {
+  if (sides.update.size === 0) return matchFields(sides);
   return matchFields(sides).map((field) => {
     const accepted = sides.update.get(field.name);
     return !field.update && !field.create && accepted && isLockToken(field) ? { ...field, update: accepted } : field;
@@ -61,8 +62,10 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
     if (scope.depth > 0 && walk.lifted.size > 0 && walk.lifted.has(childId(scope, field.name))) continue;
     // A field with an empty name has no place that a declaration could state.
     const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
-    if (attribute) attributes.push(...flattened(walk, attribute));
+    if (attribute && walk.settings.get(attribute)?.flatten) attributes.push(...flattened(walk, attribute));
+    else if (attribute) attributes.push(attribute);
   }
+  if (walk.settings.size === 0) return attributes;
   // An output that the settings name as an input's place in the response is that input.
   const claimed = new Set(
     attributes.map((attribute) => walk.settings.get(attribute)?.read_as).filter((place) => place !== undefined),
@@ -101,16 +104,18 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   if (attribute.is.has("Optional") && holdsOnlyOutputs(attribute) && settings.output === undefined) {
     attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
   }
-  const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
-  const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
-  if (!["Object", "Bool"].includes(attribute.type) && schemas.some(suspect)) attribute.is.add("Sensitive");
+  if (attribute.type !== "Object" && attribute.type !== "Bool") {
+    const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
+    const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
+    if (schemas.some(suspect)) attribute.is.add("Sensitive");
+  }
 
-  const values = enumOf(leader.schema);
   const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
-  if (fixed && values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
+  const values = fixed ? enumOf(leader.schema) : undefined;
+  if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
 
   applyFieldSettings(walk, attribute, settings);
-  remarkOnMerge(walk, attribute, field);
+  if (written) remarkOnMerge(walk, attribute, field);
   return attribute;
 }
 
@@ -122,8 +127,8 @@ function holdsOnlyOutputs(attribute: Attribute): boolean {
 /** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
 function withoutServerSet(field: Field, settings: FieldSettings, scope: Scope): { field: Field; echoed: boolean } {
   const { create, update } = field;
-  const output = { name: field.name, read: field.read ?? create ?? update, onlyCreateReturns: !field.read };
   if (!create && !update) return { field, echoed: false };
+  const output = { name: field.name, read: field.read ?? create ?? update, onlyCreateReturns: !field.read };
   if (settings.output)
     return { field: output, echoed: !!field.read && !!update && (update.required || isLockToken(field)) };
   if (settings.output === false || settings.required || scope.inCollection) {
@@ -194,8 +199,8 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
 }
 
 function remarkOnMerge(walk: Walk, attribute: Attribute, { name, read }: Field): void {
-  const readName = read?.place.join(".");
-  if (!isInput(attribute) || readName === undefined || read?.place.length === 0) return;
+  if (!read?.place.length || !isInput(attribute)) return;
+  const readName = read.place.join(".");
   const pick = attribute.pick ?? attribute.elem?.pick;
   if (!pick && wordsOf(readName) === wordsOf(name)) return;
   const source = [readName, ...(pick ?? [])].join(".");

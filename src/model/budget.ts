@@ -1,5 +1,5 @@
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
-import { descend, type Limits, OverBudget } from "./walk.js";
+import { childrenOf, type Limits, OverBudget } from "./walk.js";
 
 /** What each resource and each data source may hold. */
 export interface Allowance {
@@ -67,15 +67,14 @@ export function startTally(): { add(part: Resource | DataSource): boolean } {
   };
 }
 
-function sizeOf(attributes: readonly Attribute[]): { count: number; bytes: number } {
-  const size = { count: 0, bytes: 0 };
-  for (const [{ name, doc, enum: values }] of descend(attributes)) {
+function sizeOf(attributes: readonly Attribute[], size = { count: 0, bytes: 0 }): { count: number; bytes: number } {
+  for (const attribute of attributes) {
+    const { name, doc, enum: values } = attribute;
     size.count++;
-    size.bytes +=
-      BYTES_PER_ATTRIBUTE +
-      name.length +
-      Buffer.byteLength(doc ?? "") +
-      (values ? Buffer.byteLength(values.join(", ")) : 0);
+    size.bytes += BYTES_PER_ATTRIBUTE + name.length;
+    if (doc) size.bytes += Buffer.byteLength(doc);
+    if (values) size.bytes += Buffer.byteLength(values.join(", "));
+    sizeOf(childrenOf(attribute), size);
   }
   return size;
 }

@@ -87,6 +87,7 @@ export function listKeyOf(attributes: readonly Attribute[]): Attribute | undefin
 /** The inputs that shadow a sibling, so that sending back what was read would undo an edit of the other. */
 export function shadowsAmong(attributes: readonly Attribute[]): Attribute[] {
   const inputs = attributes.filter((attribute) => isInput(attribute) && !attribute.is.has("CreateOnly"));
+  if (inputs.length === 0) return [];
   const byName = new Map(inputs.map((attribute) => [wordsOf(attribute.path.at(-1) ?? ""), attribute]));
   const shadows: Attribute[] = [];
   for (const [name, attribute] of byName) {

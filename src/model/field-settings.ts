@@ -24,8 +24,14 @@ const COMPARISONS = {
   trailing_dot: "IgnoreTrailingDot",
 } as const;
 
+function saysNothing(settings: FieldSettings): boolean {
+  for (const _ in settings) return false;
+  return true;
+}
+
 /** A field with the sides that its settings say it has, where the spec has it wrong. */
 export function reshape(found: Field, settings: FieldSettings, scope: Scope): Field {
+  if (saysNothing(settings)) return found;
   const field = { ...found };
   const makesInput = settings.output === false || settings.constant !== undefined;
   if (makesInput && !field.create && !field.update) {
@@ -51,6 +57,7 @@ export function reshape(found: Field, settings: FieldSettings, scope: Scope): Fi
  * any attribute, so a setting that means nothing for this type or role is passed over.
  */
 export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: FieldSettings): void {
+  if (saysNothing(settings)) return;
   walk.settings.set(attribute, settings);
   const { is } = attribute;
   const toggle = (trait: Trait, on: boolean | undefined) => (on ? is.add(trait) : on === false && is.delete(trait));
@@ -166,9 +173,9 @@ function applyValidation(walk: Walk, attribute: Attribute, settings: FieldSettin
 
 const INHERITED: Trait[] = ["CreateOnly", "UpdateOnly", "NeverRead", "Immutable", "Sensitive", "Volatile"];
 
-/** The attribute, or its fields in its place if it is to be flattened. */
+/** The fields of an object, to stand in its place. Any other attribute stays as it is. */
 export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
-  if (!walk.settings.get(attribute)?.flatten || attribute.type !== "Object") return [attribute];
+  if (attribute.type !== "Object") return [attribute];
   const fields = childrenOf(attribute);
   if (fields.some((field) => field.is.has("Variant"))) {
     const says = "is not flattened, because its variants need an object of their own.";

@@ -1,3 +1,4 @@
+import type { FieldSettings } from "../decide/config-schema.js";
 import { listKeyOf } from "./conventions.js";
 import type { Attribute, Remark } from "./provider-model.js";
 import { compareText, freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
@@ -15,8 +16,9 @@ export interface Naming {
 /** Names every attribute, and returns the names that the lock must keep. */
 export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): Map<string, string> {
   const kept = new Map<string, string>();
+  const nested: Naming = { ...naming, reserved: new Set() };
   const visit = (siblings: Attribute[], parent: Attribute | undefined) => {
-    nameSiblings(walk, siblings, parent ? { ...naming, reserved: new Set() } : naming);
+    nameSiblings(walk, siblings, parent ? nested : naming);
     for (const attribute of siblings) {
       // A name from the settings is not kept, so that removing the setting undoes it.
       const configured = walk.settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
@@ -29,7 +31,22 @@ export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): 
   return kept;
 }
 
-function nameSiblings(walk: Walk, siblings: Attribute[], { given, reserved }: Naming): void {
+/** Most objects have nothing to settle: each field can have the name that it wants. */
+function nameFreely(siblings: Attribute[], { given, reserved }: Naming, { settings }: Walk): boolean {
+  const isFree = (one: Attribute) => one.name === "" && !settings.has(one) && (given.size === 0 || !given.has(one.id));
+  if (!siblings.every(isFree)) return false;
+  const names = siblings.map(wantedName);
+  const distinct = new Set(names);
+  if (distinct.size < names.length || [...reserved].some((name) => distinct.has(name))) return false;
+  siblings.forEach((attribute, at) => {
+    attribute.name = names[at] as string;
+  });
+  return true;
+}
+
+function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
+  if (nameFreely(siblings, naming, walk)) return;
+  const { given, reserved } = naming;
   const taken = new Map<string, Attribute>();
   const isTaken = (name: string) => taken.has(name) || reserved.has(name);
   const give = (attribute: Attribute, name: string | undefined) => {
@@ -120,24 +137,38 @@ const RELATIONS = [
 /** Fills in what attributes say of each other, now that they have names. */
 export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots): void {
   for (const attribute of siblings) {
-    const settings = walk.settings.get(attribute) ?? {};
-    const named = (setting: string, names: readonly string[], among: readonly Attribute[]) =>
-      names
-        .map((name) => findAttribute(walk, among, name, `fields.${attribute.path.join(".")}.${setting}`))
-        .filter((other) => other !== attribute)
-        .map((other) => other.name);
-
-    for (const [setting, relation] of RELATIONS) {
-      const names = settings[setting];
-      if (names && isInput(attribute)) attribute[relation] = named(setting, names, siblings);
-    }
-    if (settings.changes_with) attribute.changesWith = named("changes_with", settings.changes_with, roots);
-
+    const settings = walk.settings.get(attribute);
     const fields = childrenOf(attribute);
-    if (attribute.elem?.type === "Object" && attribute.type !== "Map") {
-      attribute.key ??= settings.key === undefined ? listKeyOf(fields)?.name : named("key", [settings.key], fields)[0];
-    }
+    if (settings) linkAsSet(walk, attribute, settings, siblings, roots);
+    if (isKeyable(attribute) && settings?.key === undefined) attribute.key ??= listKeyOf(fields)?.name;
     if (fields.length > 0) linkAttributes(walk, roots, fields);
+  }
+}
+
+function isKeyable({ elem, type }: Attribute): boolean {
+  return elem?.type === "Object" && type !== "Map";
+}
+
+function linkAsSet(
+  walk: Walk,
+  attribute: Attribute,
+  settings: FieldSettings,
+  siblings: Attribute[],
+  roots: Attribute[],
+): void {
+  const named = (setting: string, names: readonly string[], among: readonly Attribute[]) =>
+    names
+      .map((name) => findAttribute(walk, among, name, `fields.${attribute.path.join(".")}.${setting}`))
+      .filter((other) => other !== attribute)
+      .map((other) => other.name);
+
+  for (const [setting, relation] of RELATIONS) {
+    const names = settings[setting];
+    if (names && isInput(attribute)) attribute[relation] = named(setting, names, siblings);
+  }
+  if (settings.changes_with) attribute.changesWith = named("changes_with", settings.changes_with, roots);
+  if (settings.key !== undefined && isKeyable(attribute)) {
+    attribute.key ??= named("key", [settings.key], childrenOf(attribute))[0];
   }
 }
 

@@ -14,6 +14,7 @@ export function scalarType(schema: Schema): { type: AttributeType; format?: Form
   const kind = kindOf(schema);
   if (kind === "scalars") return { type: "String", format: unionFormat(schema) };
   if (kind === "string") {
+    if (schema.format === undefined) return { type: "String" };
     if (/^u?int(32|64)$/.test(schema.format ?? "")) return { type: "Integer", format: "Quoted" };
     return { type: "String", format: timeFormat(schema) };
   }

@@ -50,9 +50,9 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
 }
 
 /** A connection's URI usually spells out the password that stands beside it. */
-export function embedsPassword(name: string, siblings: readonly string[]): boolean {
-  return /^((private|public)_)?uri$/.test(wordsOf(name)) && siblings.some((other) => wordsOf(other) === "password");
-}
+export const isConnectionUri = (name: string): boolean => /^((private|public)_)?uri$/.test(wordsOf(name));
+
+export const isPassword = (name: string): boolean => name.length >= 8 && wordsOf(name) === "password";
 
 const isSecretName = remembered((words) => SECRET_NAME.test(words) && !NOT_SECRET.test(words));
 

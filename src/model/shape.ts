@@ -48,6 +48,8 @@ export function anyValue(base: Schema): Schema {
 const kinds = new WeakMap<Schema, Kind>();
 
 export function kindOf(schema: Schema): Kind {
+  const { type } = schema;
+  if (type !== undefined && type !== "object" && schema.variants.length === 0) return type === "array" ? "list" : type;
   let kind = kinds.get(schema);
   if (!kind) {
     // A map of itself asks for its own kind.
@@ -93,15 +95,14 @@ export function elementOf(schema: Schema): Schema {
   });
 }
 
-function ownMembers(schema: Schema): Map<string, Side> {
-  const marked = [...schema.properties.values()].some((property) => property.readOnly);
-  const unmarkedOwner = marked ? undefined : schema.definition;
-  return new Map(
-    [...schema.properties].map(([name, property]) => [
-      name,
-      { place: [name], schema: property, required: schema.required.has(name), unmarkedOwner },
-    ]),
-  );
+function ownMembers({ properties, required, definition }: Schema): Map<string, Side> {
+  const members = new Map<string, Side>();
+  let unmarkedOwner: string | undefined = definition;
+  for (const property of properties.values()) if (property.readOnly) unmarkedOwner = undefined;
+  properties.forEach((schema, name) => {
+    members.set(name, { place: [name], schema, required: required.has(name), unmarkedOwner });
+  });
+  return members;
 }
 
 const unions = new WeakMap<Schema, Alternative[]>();

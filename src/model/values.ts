@@ -21,7 +21,9 @@ export function describeValue(walk: Walk, scope: Scope, attribute: Attribute, fo
   if (settings.type === "json" || settings.type === "dynamic" || kind === "free") {
     holdWhole(attribute, scope, schema);
   } else if (isScalar(kind)) {
-    Object.assign(attribute, scalarType(schema));
+    const { type, format } = scalarType(schema);
+    attribute.type = type;
+    attribute.format = format;
     const pick = written && field.read && pickFor(field.name, written, membersOf(field.read.schema));
     if (pick) attribute.pick = [pick];
   } else if (isCut(walk, scope, attribute, schema, written !== undefined)) {

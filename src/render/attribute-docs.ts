@@ -2,12 +2,13 @@ import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isTime as holdsTime, jsonText } from "../model/scalars.js";
 import { childrenOf, isInput } from "../model/walk.js";
+import { remembered } from "../remembered.js";
 import { markdown, markdownCode } from "./escape.js";
 
 export interface Section {
   title: string;
   /** A nested Markdown list, one line an attribute. */
-  lines: string[];
+  list: string;
 }
 
 const TYPE_NAMES = { Integer: "Number", Bool: "Boolean", JSON: "JSON String" } as Record<string, string>;
@@ -23,33 +24,31 @@ export function schemaSections(attributes: readonly Attribute[]): Section[] {
     ["Read-Only", "Output"],
   ] as const;
   for (let depth = 10; ; depth--) {
-    const sections = groups.map(([title, trait]) => ({
-      title,
-      lines: attributes.filter(({ is }) => is.has(trait)).flatMap((one) => linesOf(one, 0, depth)),
-    }));
-    const bytes = Buffer.byteLength(sections.flatMap(({ lines }) => lines).join("\n"));
-    if (bytes <= MOST_BYTES || depth === 0) return sections.filter(({ lines }) => lines.length > 0);
+    const sections = groups.map(([title, trait]) => {
+      const lines: string[] = [];
+      for (const one of attributes) if (one.is.has(trait)) addLines(lines, one, "", depth, false);
+      return { title, list: lines.join("\n") };
+    });
+    const bytes = sections.reduce((sum, { list }) => sum + Buffer.byteLength(list), 0);
+    if (bytes <= MOST_BYTES || depth === 0) return sections.filter(({ list }) => list);
   }
 }
 
-function linesOf(attribute: Attribute, level: number, deepest: number, withinInput = false): string[] {
+const sentence = remembered((doc) => markdown(doc).replace(/(?<![.!?:…])$/, "."));
+
+function addLines(lines: string[], attribute: Attribute, margin: string, depth: number, withinInput: boolean): void {
   const { is } = attribute;
-  if (is.has("Constant")) return [];
-  const role = is.has("Required") ? "Required" : is.has("Optional") ? "Optional" : "Read-Only";
-  const marks = [
-    typeName(attribute),
-    withinInput && role,
-    is.has("Sensitive") && "Sensitive",
-    attribute.twinOf && "Write-only",
-    attribute.deprecated && "Deprecated",
-  ];
-  const doc = attribute.doc && markdown(attribute.doc).replace(/(?<![.!?:…])$/, ".");
-  const words = [`\`${attribute.name}\``, `(${marks.filter(Boolean).join(", ")})`, doc, ...factsOf(attribute)];
-  const inner = level < deepest ? childrenOf(attribute) : [];
-  return [
-    `${"  ".repeat(level)}- ${words.filter(Boolean).join(" ")}`,
-    ...inner.flatMap((child) => linesOf(child, level + 1, deepest, isInput(attribute))),
-  ];
+  if (is.has("Constant")) return;
+  let line = `${margin}- \`${attribute.name}\` (${typeName(attribute)}`;
+  if (withinInput) line += is.has("Required") ? ", Required" : is.has("Optional") ? ", Optional" : ", Read-Only";
+  if (is.has("Sensitive")) line += ", Sensitive";
+  if (attribute.twinOf) line += ", Write-only";
+  if (attribute.deprecated) line += ", Deprecated";
+  line += attribute.doc ? `) ${sentence(attribute.doc)}` : ")";
+  const isSet = isInput(attribute);
+  for (const fact of isSet ? inputFacts(attribute) : outputFacts(attribute)) if (fact) line += ` ${fact}`;
+  lines.push(line);
+  if (depth > 0) for (const child of childrenOf(attribute)) addLines(lines, child, `${margin}  `, depth - 1, isSet);
 }
 
 function typeName({ type, elem }: Attribute): string {
@@ -61,13 +60,17 @@ function codes(values: readonly string[]): string {
   return values.length > MOST_LISTED_VALUES ? `${shown} and ${values.length - MOST_LISTED_VALUES} more` : shown;
 }
 
-function factsOf(attribute: Attribute): (string | false | undefined)[] {
+type Fact = string | false | undefined;
+
+function outputFacts(attribute: Attribute): Fact[] {
+  const isTime = holdsTime(attribute.elem ?? attribute);
+  return [isTime && "An RFC 3339 time.", attribute.is.has("NeverRead") && "Known only when the object is created."];
+}
+
+function inputFacts(attribute: Attribute): Fact[] {
   const { is, elem, name, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
   const leaf = elem ?? attribute;
   const isTime = holdsTime(leaf);
-  if (!isInput(attribute)) {
-    return [isTime && "An RFC 3339 time.", is.has("NeverRead") && "Known only when the object is created."];
-  }
   return [
     attribute.deprecated && markdown(attribute.deprecated),
     is.has("Variant") && "One of several alternatives, of which exactly one must be set.",

@@ -29,8 +29,9 @@ function present(fields: readonly GoField[]): [string, string][] {
 
 /** A literal on one line. Only its last field may run over several. */
 export function inline(type: string, fields: readonly GoField[]): string {
-  const written = present(fields).map(([name, value]) => `${name}: ${value}`);
-  return `${type}{${written.join(", ")}}`;
+  let written = "";
+  for (const field of fields) if (field[1] !== undefined) written += `${written && ", "}${field[0]}: ${field[1]}`;
+  return `${type}{${written}}`;
 }
 
 /** A slice with one element a line. */
@@ -70,6 +71,6 @@ function aligned(fields: [string, string][]): string[] {
 }
 
 /** Indents all lines but the first. Only `goText` puts line breaks in a literal, and its lines stay as they are. */
-export function indent(code: string): string {
+function indent(code: string): string {
   return /^\w+: +`\n/.test(code) ? code : code.replace(/\n(?!\n)/g, "\n\t");
 }

@@ -29,8 +29,8 @@ export function annotateObjects(spec: Spec, objects: readonly ApiObject[]): Anno
   });
 
   const creates = objects.flatMap((object) => object.creates.map((step) => step.operation));
-  for (const operation of writesFirst(spec)) {
-    if (creates.some((create) => create.id === operation.id)) continue;
+  const taken = new Set(creates.map(({ id }) => id));
+  for (const operation of writesFirst(spec).filter(({ id }) => !taken.has(id))) {
     const entity = entities.find((one) => one.create?.id === operation.id);
     if (!entity && !declares(operation, creates)) continue;
     annotated.push(annotate(operation, undefined, entity));

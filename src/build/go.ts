@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { execa } from "execa";
 import { ExitCode, TfsmithError } from "../errors.js";
+import { PACKAGE } from "../package.js";
 import { compareVersions } from "../write/go-module.js";
 
 /** Fails unless a Go that can build a generated provider is on PATH. */
 export async function requireGo(): Promise<void> {
-  const goMod = readFileSync(new URL("../../templates/go/go.mod", import.meta.url), "utf8");
+  const goMod = readFileSync(new URL("templates/go/go.mod", PACKAGE), "utf8");
   const needed = /^go (\S+)/m.exec(goMod)?.[1] ?? "";
   // Outside any module, so that no go.mod makes Go fetch another toolchain.
   const result = await execa("go", ["version"], { cwd: tmpdir(), reject: false, stdin: "ignore" });

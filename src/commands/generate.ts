@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { discover } from "../discover/index.js";
-import { VERSION } from "../version.js";
+import { VERSION } from "../package.js";
 import { hasJournal, RUN_FOLDER, readLock, settleProject } from "../write/index.js";
 import { compareDraft, settleChanges } from "./compatibility.js";
 import {

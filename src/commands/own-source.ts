@@ -3,8 +3,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { publishSchema } from "../decide/publish-settings.js";
+import { PACKAGE } from "../package.js";
 
-const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
+const FOLDER = fileURLToPath(PACKAGE);
 
 /** Where this very tfsmith can be had from another machine, if that is known. */
 export function ownSource(): string | undefined {
@@ -15,7 +16,7 @@ export function ownSource(): string | undefined {
 
 function installedFrom(): string | undefined {
   try {
-    const { packages } = JSON.parse(readFileSync(join(PACKAGE, "..", ".package-lock.json"), "utf8"));
+    const { packages } = JSON.parse(readFileSync(join(FOLDER, "..", ".package-lock.json"), "utf8"));
     // GitHub's repositories are recorded with SSH, for which a workflow has no key.
     return packages["node_modules/tfsmith"].resolved.replace("git+ssh://git@github.com/", "git+https://github.com/");
   } catch {
@@ -24,10 +25,9 @@ function installedFrom(): string | undefined {
 }
 
 function clonedFrom(): string | undefined {
-  const git = (...args: string[]) =>
-    execFileSync("git", args, { cwd: PACKAGE, encoding: "utf8", stdio: "pipe" }).trim();
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: FOLDER, encoding: "utf8", stdio: "pipe" }).trim();
   try {
-    if (!existsSync(join(PACKAGE, ".git"))) return undefined;
+    if (!existsSync(join(FOLDER, ".git"))) return undefined;
     const origin = git("remote", "get-url", "origin").replace(/^git@([^:/]+):/, "https://$1/");
     return `git+${origin}#${git("rev-parse", "HEAD")}`;
   } catch {

@@ -6,7 +6,6 @@ import { InputError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
-import type { Question } from "../question.js";
 import type { Lock } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
@@ -42,11 +41,6 @@ export function modelOf(
     ? { ...whole.names, resources: stable.names.resources, dataSources: stable.names.dataSources, beta: own }
     : whole.names;
   return { ...stable, questions: whole.questions, notes: whole.notes, names, beta: { ...whole, isBeta: true } };
-}
-
-/** The open questions of a new project, for a fraction of a model's cost: none is about a data source. */
-export function questionsOf(spec: Spec, discovery: Discovery, file: ConfigFile): Question[] {
-  return buildModel({ ...decide(spec, discovery, file), dataSources: [] }).questions;
 }
 
 export interface Described {

@@ -1,12 +1,12 @@
 import { markAssumed } from "../decide/assumed.js";
-import { applySettings } from "../decide/index.js";
+import { applySettings, decide } from "../decide/index.js";
 import { ExitCode, InputError, TfsmithError } from "../errors.js";
+import { openQuestions } from "../model/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../question.js";
 import { recommendedSettings } from "../report/questions.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import type { Interviewer, RunOptions } from "./options.js";
-import { questionsOf } from "./pipeline.js";
 
 /** Questions are open, and there is nobody to ask. */
 export class OpenQuestionsError extends TfsmithError {
@@ -59,12 +59,12 @@ function assume(draft: Draft, questions: readonly Question[]): void {
 /** The model of a new project with every answer as recommended. It spares the model that would only give the questions. */
 export function assumedModel(draft: Draft): ProviderModel {
   const { text } = draft;
-  const questions = questionsOf(draft.spec, draft.discovery, configOf(draft.dir, text));
+  const questions = openQuestions(decide(draft.spec, draft.discovery, configOf(draft.dir, text)));
   if (questions.length > 0) assume(draft, questions);
   try {
     return takeRecommended(draft, draftModel(draft));
   } catch (error) {
-    // With its data sources, a huge API may have no room for a field that was asked about.
+    // With all of its objects, a huge API may have no room for a field that was asked about.
     if (!(error instanceof InputError)) throw error;
     draft.text = text;
     return takeRecommended(draft, draftModel(draft));

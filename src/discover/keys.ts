@@ -1,4 +1,5 @@
 import type { Schema } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import { fieldsOf, hasFields, isScalar } from "./fields.js";
 import type { Place } from "./findings.js";
 import { flat, setOf, singular, stem, words } from "./words.js";
@@ -71,10 +72,12 @@ function referenceTo(wanted: Wanted, name: string, embedded: Schema): Candidate 
 }
 
 /** What a parameter is the key of: `project` for both `project_id` and `project`. */
-export function subjectOf(name: string): string {
-  const parts = words(name).map(singular);
+export const subjectOf = remembered((name) => {
+  const parts = singulars(name);
   return (KEY_WORDS.has(parts.at(-1) ?? "") ? parts.slice(0, -1) : parts).join("");
-}
+});
+
+const singulars = remembered((name): readonly string[] => words(name).map(singular));
 
 function doubts(wanted: Wanted, field: Schema): number {
   if (field.type === "boolean") return Match.same;
@@ -84,11 +87,11 @@ function doubts(wanted: Wanted, field: Schema): number {
 }
 
 function likeness(wanted: Wanted, fieldName: string, field: Schema): number {
-  const all = words(wanted.name).map(singular);
+  const all = singulars(wanted.name);
   // Of `id_or_name`, the first will do.
   const parts = all.includes("or") ? all.slice(0, all.indexOf("or")) : all;
-  const fieldParts = words(fieldName).map(singular);
-  const [own, theirs, noun] = [parts.join(""), fieldParts.join(""), stem(wanted.noun)];
+  const fieldParts = singulars(fieldName);
+  const [own, theirs, noun] = [parts === all ? stem(wanted.name) : parts.join(""), stem(fieldName), stem(wanted.noun)];
   const last = parts.at(-1) ?? "";
   if (own === theirs) return Match.same;
   if (own === "username") return ranked(["login", "handle", "nickname"], theirs, 90) || (theirs === "name" ? 45 : 0);

@@ -1,4 +1,5 @@
 import type { Operation } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import type { ApiObject, Readable } from "./findings.js";
 import {
   append,
@@ -170,18 +171,23 @@ function joined(phrases: string[][]): string {
   const all: string[] = [];
   for (const phrase of phrases) {
     let shared = Math.min(all.length, phrase.length);
-    while (shared > 0 && all.slice(-shared).map(singular).join() !== phrase.slice(0, shared).map(singular).join())
-      shared--;
-    all.splice(all.length - shared, shared, ...phrase);
+    const overlaps = (word: string, at: number) =>
+      at >= shared || singular(word) === singular(all[all.length - shared + at] ?? "");
+    while (shared > 0 && !phrase.every(overlaps)) shared--;
+    all.length -= shared;
+    all.push(...phrase);
   }
-  const name = all
-    .join("_")
+  return asName(all.join("_"));
+}
+
+const asName = remembered((text) => {
+  const name = text
     .normalize("NFKD")
     .replace(/[^a-z0-9_]/g, "")
     .replace(/_+/g, "_")
     .replace(/^_|_$/g, "");
   return /^[a-z]/.test(name) ? name : `object_${name}`.replace(/_$/, "");
-}
+});
 
 function settle(claims: Claim[], taken: Set<string>): void {
   let open = claims.sort((a, b) => a.depth - b.depth || byText(a.named.id, b.named.id));

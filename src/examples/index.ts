@@ -77,14 +77,16 @@ function settable(model: ProviderModel, resource: Resource): Attribute[] {
   const takesOtherPath = resource.attributes.some(
     ({ name, is }) => is.has("Parent") && !inAddress.includes(name) && (stated[name] ?? null) !== null,
   );
-  return resource.attributes.flatMap((attribute) => {
-    const { name, is, refers } = attribute;
-    if (Object.hasOwn(stated, name) || (is.has("Shared") && !refers)) return [];
-    const isAddress =
-      (inAddress.includes(name) && !takesOtherPath) || (resource.keys.includes(name) && !is.has("Parent"));
-    if (isAddress && is.has("Optional")) return { ...attribute, is: new Set([...is, "Required" as const]) };
-    return attribute;
-  });
+  const isOpen = ({ name, is, refers }: Attribute) => !Object.hasOwn(stated, name) && !(is.has("Shared") && !refers);
+  return resource.attributes
+    .filter((one) => isInput(one) && isOpen(one))
+    .map((attribute) => {
+      const { name, is } = attribute;
+      const isAddress =
+        (inAddress.includes(name) && !takesOtherPath) || (resource.keys.includes(name) && !is.has("Parent"));
+      if (isAddress && is.has("Optional")) return { ...attribute, is: new Set([...is, "Required" as const]) };
+      return attribute;
+    });
 }
 
 function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {

@@ -83,6 +83,7 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
   return choices[turn] ?? choices[0] ?? 1;
 }
 
+const formatByName = remembered((words) => FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? "");
 const compiled = remembered((pattern) => RE2JS.compile(pattern));
 
 export function sampleText(
@@ -104,7 +105,7 @@ export function sampleText(
   const words = wordsOf(name);
   const declared = schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
   const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
-  const guessed = BY_FORMAT[FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? (isSecret ? "password" : "")];
+  const guessed = BY_FORMAT[formatByName(words) || (isSecret ? "password" : "")];
   const random = [`${PREFIX}${turn ? "b" : "a"}`];
   const example = turn === 0 || !pattern ? [schema?.example] : [];
   // An object's name has the prefix if it can, since the sweeper goes by it.
@@ -120,15 +121,8 @@ export function sampleText(
 
 /** A text that fits a pattern, drawn the same way every time. */
 function matching(pattern: string, fits: (text: string) => boolean, turn: Turn): string | undefined {
-  const valid = (drawn(pattern)[turn] ?? []).filter(fits);
-  return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
-}
-
-const drawn = remembered((pattern) => [draw(pattern, 0), draw(pattern, 1)]);
-
-function draw(pattern: string, turn: Turn): string[] {
   // A generator would take all of its time over a huge count.
-  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return [];
+  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return undefined;
   try {
     const generator = new RandExp(pattern.replace(/^\(\?i\)/, ""));
     let seed = 1 + turn * 1000;
@@ -138,12 +132,17 @@ function draw(pattern: string, turn: Turn): string[] {
       seed = (seed * 48_271) % 2_147_483_647;
       return from + (seed % (to - from + 1));
     };
-    return [2, 8, 40].flatMap((longest) => {
-      generator.max = longest;
-      return Array.from({ length: 10 }, () => generator.gen());
-    });
+    let first: string | undefined;
+    for (let attempt = 0; attempt < 30; attempt++) {
+      generator.max = attempt < 10 ? 2 : attempt < 20 ? 8 : 40;
+      const text = generator.gen();
+      if (!fits(text)) continue;
+      if (/^\w[\w.-]*$/.test(text)) return text;
+      first ??= text;
+    }
+    return first;
   } catch {
-    return [];
+    return undefined;
   }
 }
 

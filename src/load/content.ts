@@ -25,6 +25,7 @@ export function contentsFor(mediaTypes: string[], schema: Schema): Content[] {
 }
 
 function contentOf(mediaType: string, schema: Schema): Content {
+  if (mediaType === "application/json") return { mediaType, encoding: "json", schema };
   const essence = essenceOf(mediaType);
   if (essence === "*/*" || essence === "application/*" || essence === "application/*+json") {
     // A wildcard cannot be sent as a Content-Type.
@@ -49,6 +50,7 @@ function encodingOf(essence: string, schema: Schema): Content["encoding"] {
 }
 
 function bestFirst(contents: Content[]): Content[] {
+  if (contents.length < 2) return contents;
   const rank = ({ encoding, mediaType }: Content) =>
     2 * preference.indexOf(encoding) + Number(essenceOf(mediaType) !== "application/json");
   const isBlank = ({ schema }: Content) => Number(schema.type === undefined && schema.variants.length === 0);

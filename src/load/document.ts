@@ -1,3 +1,4 @@
+import { rememberedFor } from "../remembered.js";
 import { asMapping, asText, isMapping, type Mapping, member, sortedEntries } from "./json.js";
 import { limits } from "./limits.js";
 import { bundledFailures, bundledFiles, childPointer, percentDecoded, splitPointer } from "./pointer.js";
@@ -35,8 +36,28 @@ export function elements(node: Node, key: string): Node[] {
 }
 
 /** A mapping's members, sorted by key. */
-export function members(node: Node): [string, Node][] {
-  return sortedEntries(node.value).map(([key, value]) => [key, { value, pointer: childPointer(node.pointer, key) }]);
+export function members({ value, pointer }: Node): [string, Node][] {
+  if (!isMapping(value)) return [];
+  return Object.keys(value)
+    .sort()
+    .map((key) => [key, { value: value[key], pointer: childPointer(pointer, key) }]);
+}
+
+/** Reads a node once, however many `$ref`s lead to it. */
+export function readOnce<Part extends Node, T>(
+  read: (document: Document, node: Part) => T,
+): (document: Document, node: Part) => T {
+  const knownIn = rememberedFor((_: Document) => new Map<unknown, { pointer: string; result: T }>());
+  return (document, node) => {
+    const known = knownIn(document);
+    // The value is far quicker to look up than the pointer, but a YAML alias puts one value in many places.
+    const first = isMapping(node.value) ? known.get(node.value) : undefined;
+    if (first?.pointer === node.pointer) return first.result;
+    const key = first || !isMapping(node.value) ? node.pointer : node.value;
+    const entry = known.get(key) ?? { pointer: node.pointer, result: read(document, node) };
+    known.set(key, entry);
+    return entry.result;
+  };
 }
 
 export function nodeAt(document: Document, ...keys: string[]): Node {
@@ -52,8 +73,11 @@ export function referenceOf(value: unknown): string | undefined {
 
 /** What a `$ref` points at, one step away. */
 export function target(document: Document, reference: string): Node | undefined {
-  if (!document.targets.has(reference)) document.targets.set(reference, findTarget(document, reference));
-  return document.targets.get(reference);
+  const known = document.targets.get(reference);
+  if (known || document.targets.has(reference)) return known;
+  const found = findTarget(document, reference);
+  document.targets.set(reference, found);
+  return found;
 }
 
 function findTarget(document: Document, reference: string): Node | undefined {
@@ -99,8 +123,10 @@ export function resolve(document: Document, start: Node): Resolved {
     const reference = referenceOf(value);
     if (reference === undefined)
       return { value: overrides ? { ...value, ...overrides } : value, pointer: node.pointer };
-    const { $ref: _, ...siblings } = value;
-    if (Object.keys(siblings).length > 0) overrides = { ...siblings, ...overrides };
+    if (Object.keys(value).length > 1) {
+      const { $ref: _, ...siblings } = value;
+      overrides = { ...siblings, ...overrides };
+    }
     const next = target(document, reference);
     if (!next) {
       const broken = danglingReason(document, reference, node.pointer);

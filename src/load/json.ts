@@ -22,7 +22,9 @@ export function asText(value: unknown): string | undefined {
 }
 
 export function asTexts(value: unknown): string[] {
-  return asList(value).flatMap((element) => asText(element) ?? []);
+  return asList(value)
+    .map(asText)
+    .filter((text) => text !== undefined);
 }
 
 /** Also reads a quoted boolean, and those of YAML 1.1. */
@@ -36,7 +38,8 @@ export function member(value: unknown, key: string): unknown {
 }
 
 export function setMember(target: object, key: string, value: unknown): void {
-  Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  if (key !== "__proto__") (target as Mapping)[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** By code unit, which is the same in every locale. */
@@ -45,16 +48,21 @@ export function compareText(a: string, b: string): number {
 }
 
 export function sortedEntries(value: unknown): [string, unknown][] {
-  return Object.entries(asMapping(value)).sort(([a], [b]) => compareText(a, b));
+  const mapping = asMapping(value);
+  return Object.keys(mapping)
+    .sort()
+    .map((key) => [key, mapping[key]]);
 }
 
 export function withSortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isMapping(value)) return value;
-  return Object.fromEntries(sortedEntries(value).map(([key, child]) => [key, withSortedKeys(child)]));
+  const sorted: Mapping = {};
+  for (const key of Object.keys(value).sort()) setMember(sorted, key, withSortedKeys(value[key]));
+  return sorted;
 }
 
-const noExtensions: Extensions = Object.freeze({});
+export const noExtensions: Extensions = Object.freeze({});
 
 /** The `x-` keys of several parts of a document. The first part to have a key wins. */
 export function extensionsOf(...parts: Mapping[]): Extensions {

@@ -1,6 +1,6 @@
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
-import { child, type Document, members, type Node, nodeAt, type Resolved, resolve } from "./document.js";
-import { asMapping, asText, asTexts, compareText, extensionsOf, isMapping, isTrue } from "./json.js";
+import { child, type Document, members, type Node, nodeAt, type Resolved, readOnce, resolve } from "./document.js";
+import { asText, asTexts, compareText, extensionsOf, isMapping, isTrue } from "./json.js";
 import { bodyFromParameters, declaredParameters, readParameters } from "./parameters.js";
 import { readSchema } from "./schema.js";
 import { readRequirements } from "./security.js";
@@ -31,7 +31,7 @@ export function readOperations(document: Document): Operation[] {
 function readOperation(document: Document, method: string, key: string, item: Resolved, node: Node): Operation {
   const operation = resolve(document, node);
   const { value, pointer } = operation;
-  const declared = declaredParameters(document, [item, operation]);
+  const declared = declaredParameters(document, item, operation);
   const requestBody = resolve(document, child(operation, "requestBody"));
   const responses = resolve(document, child(operation, "responses"));
   const statuses = members(responses)
@@ -74,18 +74,28 @@ function readBody(document: Document, body: Resolved): Body | undefined {
 }
 
 function readResponse(document: Document, operation: Resolved, status: string, response: Resolved): Response {
-  const headers = Object.keys(asMapping(resolve(document, child(response, "headers")).value));
+  const { description, content, headers, extensions } = sharedPart(document, response);
   return {
     status: status.toLowerCase() === "default" ? "default" : status.toUpperCase(),
-    description: asText(response.value.description),
-    content: responseContent(document, operation, response),
-    headers: [...new Set(headers.map((name) => name.toLowerCase()))].sort(compareText),
-    extensions: extensionsOf(response.value),
+    description,
+    content: isMapping(response.value.schema) ? swaggerContent(document, operation, response) : content,
+    headers,
+    extensions,
   };
 }
 
-function responseContent(document: Document, operation: Resolved, response: Resolved): Content | undefined {
-  if (!isMapping(response.value.schema)) return readContents(document, response)[0];
+/** What a response is in every operation that refers to it. */
+const sharedPart = readOnce((document, response: Resolved) => {
+  const headers = Object.keys(resolve(document, child(response, "headers")).value);
+  return {
+    description: asText(response.value.description),
+    content: readContents(document, response)[0],
+    headers: [...new Set(headers.map((name) => name.toLowerCase()))].sort(compareText),
+    extensions: extensionsOf(response.value),
+  };
+});
+
+function swaggerContent(document: Document, operation: Resolved, response: Resolved): Content | undefined {
   const schema = readSchema(document, [child(response, "schema")]);
   return contentsFor(swaggerMediaTypes(document, operation.value, "produces"), schema)[0];
 }

@@ -1,5 +1,5 @@
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
-import { child, type Document, elements, type Node, type Resolved, resolve } from "./document.js";
+import { child, type Document, elements, type Node, type Resolved, readOnce, resolve } from "./document.js";
 import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";
 import { childPointer } from "./pointer.js";
 import { readSchema } from "./schema.js";
@@ -15,9 +15,9 @@ const separators = new Map<unknown, string>([
 ]);
 
 /** The parameter objects of a path item and its operation. The operation's override those of the same name. */
-export function declaredParameters(document: Document, holders: Node[]): Resolved[] {
+export function declaredParameters(document: Document, item: Node, operation: Node): Resolved[] {
   const declared = new Map<string, Resolved>();
-  for (const node of holders.flatMap((holder) => elements(holder, "parameters"))) {
+  for (const node of [...elements(item, "parameters"), ...elements(operation, "parameters")]) {
     const parameter = resolve(document, node);
     const { in: place, name } = parameter.value;
     const key = place === "header" ? asText(name)?.toLowerCase() : asText(name);
@@ -31,10 +31,13 @@ export function readParameters(document: Document, declared: Resolved[], key: st
     .replace(/#.*/s, "")
     .replace(/\{[?&].*?\}/g, "")
     .split("?");
-  const inPath = new Set([...path.matchAll(/\{([^{}]+)\}/g)].map((match) => match[1] ?? ""));
-  const parameters = declared
-    .flatMap((node) => readParameter(document, node))
-    .filter((parameter) => parameter.in !== "path" || inPath.has(parameter.name));
+  const inPath = new Set(path.match(/\{[^{}]+\}/g)?.map((written) => written.slice(1, -1)));
+  const parameters: Parameter[] = [];
+  for (const node of declared) {
+    // A copy, since later stages tell the parameters of two operations apart by identity.
+    for (const one of readDeclared(document, node))
+      if (one.in !== "path" || inPath.has(one.name)) parameters.push({ ...one });
+  }
 
   const imply = (name: string, place: "path" | "query", schema: Mapping) => {
     if (parameters.some((parameter) => parameter.in === place && parameter.name === name)) return;
@@ -43,11 +46,13 @@ export function readParameters(document: Document, declared: Resolved[], key: st
   };
   for (const name of inPath) imply(name, "path", { type: "string" });
   // A query in the path's key is part of the address, so it has to be sent.
-  for (const [name, value] of new URLSearchParams(query)) {
+  for (const [name, value] of query ? new URLSearchParams(query) : []) {
     imply(name, "query", value.includes("{") ? { type: "string" } : { const: value, default: value });
   }
   return parameters;
 }
+
+const readDeclared = readOnce(readParameter);
 
 function readParameter(document: Document, node: Resolved): Parameter[] {
   const { value } = node;

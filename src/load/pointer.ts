@@ -7,8 +7,8 @@ export const bundledFiles = "x-tfsmith-bundled-files";
 export const bundledFailures = "x-tfsmith-bundled-failures";
 
 export function childPointer(pointer: string, key: string | number): string {
-  const text = String(key);
-  return `${pointer}/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
+  const isPlain = typeof key === "number" || !/[~/]/.test(key);
+  return `${pointer}/${isPlain ? key : key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export function splitPointer(pointer: string): { file: string; keys: string[] } {

@@ -15,8 +15,8 @@ const keywordsOfType: [SchemaType, string[]][] = [
 
 /** A keyword's value in the most specific part that has it. */
 export function keyword(parts: Part[], name: string): unknown {
-  for (const { value } of parts) if (value[name] !== undefined) return value[name];
-  return undefined;
+  if (parts.length === 1) return parts[0]?.value[name];
+  return parts.find(({ value }) => value[name] !== undefined)?.value[name];
 }
 
 /** The types that all parts allow. Where they disagree, the most specific part wins. */
@@ -124,7 +124,7 @@ function bound(parts: Part[], sign: 1 | -1, name: string, exclusiveName?: string
   return tightest;
 }
 
-function formatOf(parts: Part[]): string | undefined {
+export function formatOf(parts: Part[]): string | undefined {
   if (keyword(parts, "type") === "file") return "binary";
   const format = asText(keyword(parts, "format"));
   if (format !== undefined) return format;
@@ -137,14 +137,22 @@ export function exampleOf(parts: Part[]): unknown {
   return keyword(parts, "example") ?? (isMapping(examples) ? undefined : asList(examples)[0]);
 }
 
-/** The keywords that need no other schema to be read. */
-export function plainKeywords(parts: Part[]) {
+const COMMON_KEYWORDS = new Set([
+  ...["$ref", "type", "title", "description", "format", "nullable", "enum", "example", "examples"],
+  ...["properties", "required", "items", "additionalProperties", "allOf", "oneOf", "anyOf"],
+]);
+
+/** Most parts have none, and one look at their keys spares a search for each. */
+export function hasRareKeywords({ value }: Part): boolean {
+  for (const key in value) if (!COMMON_KEYWORDS.has(key)) return true;
+  return false;
+}
+
+export function rareKeywords(parts: Part[], type: SchemaType | undefined) {
   const minimum = bound(parts, 1, "minimum", "exclusiveMinimum");
   const maximum = bound(parts, -1, "maximum", "exclusiveMaximum");
   return {
-    title: asText(keyword(parts, "title")),
-    description: asText(keyword(parts, "description")),
-    format: formatOf(parts),
+    default: literal(keyword(parts, "default") ?? undefined, type),
     readOnly: isTrue(keyword(parts, "readOnly")),
     writeOnly: isTrue(keyword(parts, "writeOnly")),
     deprecated: isTrue(keyword(parts, "deprecated")),

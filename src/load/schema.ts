@@ -1,43 +1,45 @@
-import { child, type Document, elements, members, type Node, resolve } from "./document.js";
-import { asMapping, asText, asTexts, compareText, isMapping, withSortedKeys } from "./json.js";
+import { rememberedFor } from "../remembered.js";
+import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
+import { asMapping, asText, asTexts, compareText, isMapping, noExtensions, withSortedKeys } from "./json.js";
 import { schemaName } from "./pointer.js";
 import {
   allowsNull,
   exampleOf,
+  formatOf,
+  hasRareKeywords,
   impliedType,
   keyword,
   listedValues,
   literal,
   literals,
-  plainKeywords,
+  rareKeywords,
   statedTypes,
 } from "./schema-keywords.js";
 import { gatherParts, type Part, type Parts, skipReferences, unwrap } from "./schema-parts.js";
 import { discriminatorOf, readUnion, type Union } from "./schema-unions.js";
 import type { Schema, SchemaType, Variant } from "./spec.js";
 
-const graphs = new WeakMap<Document, Map<string, Schema>>();
+const graphOf = rememberedFor((_: Document) => new Map<string, Schema>());
+const readAlone = readOnce((document, node) => buildSchema(document, [node]));
 
 /**
  * The schema that several nodes describe together, the most specific first.
  * `only` narrows it to one of its own variants: a type from its list, or the base among its subtypes.
  */
 export function readSchema(document: Document, nodes: Node[], only?: SchemaType | "base"): Schema {
-  const graph = graphs.get(document) ?? new Map<string, Schema>();
-  graphs.set(document, graph);
+  if (nodes.length === 1 && !only) return readAlone(document, skipReferences(document, nodes[0] as Node));
   const skipped = nodes.map((node) => skipReferences(document, node));
-  const sources = skipped.length > 1 ? [...new Map(skipped.map((node) => [node.pointer, node])).values()] : skipped;
-  const [first] = sources;
-  const key =
-    first && !only && sources.length === 1
-      ? first.pointer
-      : JSON.stringify([only, ...sources.map((source) => source.pointer)]);
+  const sources = [...new Map(skipped.map((node) => [node.pointer, node])).values()];
+  if (sources.length === 1 && !only) return readAlone(document, sources[0] as Node);
+  const graph = graphOf(document);
+  const key = JSON.stringify([only, ...sources.map((source) => source.pointer)]);
   const schema = graph.get(key) ?? buildSchema(document, sources, only);
   graph.set(key, schema);
   return schema;
 }
 
 const NO_PROPERTIES: ReadonlyMap<string, Schema> = new Map();
+const NO_VARIANTS: readonly Variant[] = [];
 const NO_NAMES: ReadonlySet<string> = new Set();
 
 /** What is needed to read a schema's children, which happens when they are first used. */
@@ -52,16 +54,44 @@ interface Origin {
 }
 
 /** A class, because getters of their own would make each of a large spec's many schemas a slow dictionary. */
-class LazySchema {
+class LazySchema implements Schema {
+  pointer = "";
+  definition = "";
+  name?: string;
+  title?: string;
+  description?: string;
+  type?: SchemaType;
+  format?: string;
+  nullable = false;
+  readOnly = false;
+  writeOnly = false;
+  deprecated = false;
+  enum?: unknown[];
+  default?: unknown;
+  pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum = false;
+  exclusiveMaximum = false;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems = false;
+  discriminator?: string;
+  extensions = noExtensions;
+  broken?: string;
+
   readonly #origin: Origin;
   #properties?: Schema["properties"];
   #required?: Schema["required"];
-  #variants?: Variant[];
+  #variants?: Schema["variants"];
   #values?: Schema;
   #items?: Schema;
 
   constructor(origin: Origin) {
     this.#origin = origin;
+    if (!origin.union?.alternatives.length && origin.types.length < 2) this.#variants = NO_VARIANTS;
   }
 
   get properties(): Schema["properties"] {
@@ -89,23 +119,21 @@ class LazySchema {
   }
 
   get items(): Schema | undefined {
-    if ((this as unknown as Schema).type === "array")
-      this.#items ??= readItems(this.#origin.document, this.#origin.parts);
+    if (this.type === "array") this.#items ??= readItems(this.#origin.document, this.#origin.parts);
     return this.#items;
   }
 
-  get variants(): Variant[] {
+  get variants(): Schema["variants"] {
     if (this.#variants) return this.#variants;
     const { document, sources, union, types } = this.#origin;
-    const { definition, discriminator } = this as unknown as Schema;
-    if (union?.alternatives.length) this.#variants = readVariants(document, union, definition, discriminator);
-    else
-      this.#variants = types.length > 1 ? types.map((each) => ({ schema: readSchema(document, sources, each) })) : [];
+    this.#variants = union?.alternatives.length
+      ? readVariants(document, union, this.definition, this.discriminator)
+      : types.map((each) => ({ schema: readSchema(document, sources, each) }));
     return this.#variants;
   }
 
   get example(): unknown {
-    return literal(exampleOf(this.#origin.parts), (this as unknown as Schema).type);
+    return literal(exampleOf(this.#origin.parts), this.type);
   }
 }
 
@@ -125,23 +153,20 @@ function buildSchema(document: Document, sources: Node[], only?: SchemaType | "b
   const mayBeObject = types.length < 2 && (type ?? "object") === "object";
   const propertyMaps = mayBeObject ? propertyMapsOf(document, parts) : [];
 
-  const own = {
-    pointer: sources[0]?.pointer ?? "#",
-    // A variant that shared its union's definition would look like a cycle.
-    definition: only ? `${definition} as ${only}` : definition,
-    name,
-    type,
-    nullable: orNull || allowsNull(parts) || Boolean(union?.nullable),
-    enum: literals(listedValues(parts) ?? union?.values, type),
-    default: literal(keyword(parts, "default") ?? undefined, type),
-    discriminator: union?.alternatives.length ? discriminatorOf(parts)?.property : undefined,
-    broken: broken ?? propertyMaps.find((map) => map.broken)?.broken,
-  };
-  return Object.assign(
-    new LazySchema({ document, sources, parts, propertyMaps, union, types, mayBeObject }),
-    own,
-    plainKeywords(parts),
-  );
+  const schema = new LazySchema({ document, sources, parts, propertyMaps, union, types, mayBeObject });
+  schema.pointer = sources[0]?.pointer ?? "#";
+  // A variant that shared its union's definition would look like a cycle.
+  schema.definition = only ? `${definition} as ${only}` : definition;
+  schema.name = name;
+  schema.type = type;
+  schema.title = asText(keyword(parts, "title"));
+  schema.description = asText(keyword(parts, "description"));
+  schema.format = formatOf(parts);
+  schema.nullable = orNull || allowsNull(parts) || Boolean(union?.nullable);
+  schema.enum = literals(listedValues(parts) ?? union?.values, type);
+  schema.discriminator = union?.alternatives.length ? discriminatorOf(parts)?.property : undefined;
+  schema.broken = broken ?? propertyMaps.find((map) => map.broken)?.broken;
+  return parts.some(hasRareKeywords) ? Object.assign(schema, rareKeywords(parts, type)) : schema;
 }
 
 /** A node that joins no other, as most do, is the only part of its schema. */
@@ -183,15 +208,22 @@ function readProperties(document: Document, maps: Node[], offered: Node[]): Map<
 }
 
 function readRequired(parts: Part[], propertyMaps: Node[]): Set<string> {
-  const listed = parts.flatMap(({ value }) => (Array.isArray(value.required) ? asTexts(value.required) : []));
+  const names: string[] = [];
+  for (const { value } of parts)
+    if (Array.isArray(value.required)) for (const name of asTexts(value.required)) names.push(name);
   // Hand-written specs often put `required: true` on the property, as on a parameter.
-  const flagged = propertyMaps
-    .flatMap((map) => Object.entries(asMapping(map.value)))
-    .filter(([, value]) => isMapping(value) && value.required === true);
-  return new Set([...listed, ...flagged.map(([name]) => name)].sort(compareText));
+  for (const { value } of propertyMaps) {
+    const map = asMapping(value);
+    for (const name in map) if (asMapping(map[name]).required === true) names.push(name);
+  }
+  return new Set(names.sort());
 }
 
 function readValues(document: Document, parts: Part[]): Schema | undefined {
+  if (
+    parts.every(({ value }) => !(value.additionalProperties || value.unevaluatedProperties || value.patternProperties))
+  )
+    return undefined;
   const nodes = parts
     .flatMap((part) => [child(part, "additionalProperties"), child(part, "unevaluatedProperties")])
     .filter((node) => node.value === true || isMapping(node.value));

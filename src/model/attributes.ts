@@ -1,8 +1,9 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Schema } from "../load/spec.js";
 import { isLockToken, isServerSet, isVolatile, saysImmutable, shadowsAmong } from "./conventions.js";
-import { applyFieldSettings, flattened, reshape } from "./field-settings.js";
+import { applyFieldSettings, flattened, reshape, saysNothing } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
+import { place, plainOutputOf, recall, remember } from "./plain-outputs.js";
 import type { Attribute, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
 import { isConnectionUri, isPassword, isSecret } from "./secrets.js";
@@ -18,9 +19,10 @@ const NO_TAGS: ReadonlySet<string> = new Set();
 export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], variants: VariantSides[]): Attribute[] {
   const kept = narrow(walk, scope, fields);
   const attributes = fieldAttributes(walk, scope, kept, NO_TAGS);
-  attributes.push(
-    ...variants.slice(0, walk.limits.width).flatMap((variant) => variantAttribute(walk, scope, variant) ?? []),
-  );
+  for (const variant of variants.slice(0, walk.limits.width)) {
+    const attribute = variantAttribute(walk, scope, variant);
+    if (attribute) attributes.push(attribute);
+  }
   for (const shadow of shadowsAmong(attributes)) {
     if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
   }
@@ -80,12 +82,29 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
 /** The attribute for one field, unless the settings exclude it. */
 export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
   const path = [...scope.path, found.name];
-  const schemas: Schema[] = [];
-  for (const side of [found.create, found.update, found.read])
-    if (side && !schemas.includes(side.schema)) schemas.push(side.schema);
+  const output = isTag ? undefined : plainOutputOf(found);
+  const known = output && recall(walk, found.name, output);
+  const schemas = known?.schemas ?? schemasOf(found);
   const settings = walk.decided.field(path, schemas);
   if (settings.exclude) return undefined;
+  if (known && saysNothing(settings)) return place(walk, known, childId(scope, found.name), path);
+  const attribute = describeField(walk, scope, found, { path, schemas, settings, isTag });
+  if (output && saysNothing(settings)) remember(walk, found.name, output, attribute);
+  return attribute;
+}
 
+function schemasOf({ create, update, read }: Field): Schema[] {
+  const schemas: Schema[] = [];
+  for (const side of [create, update, read]) if (side && !schemas.includes(side.schema)) schemas.push(side.schema);
+  return schemas;
+}
+
+function describeField(
+  walk: Walk,
+  scope: Scope,
+  found: Field,
+  { path, schemas, settings, isTag }: { path: string[]; schemas: Schema[]; settings: FieldSettings; isTag: boolean },
+): Attribute {
   const stated = reshape(found, settings, scope);
   const { field, echoed } = withoutServerSet(stated, settings, scope);
   const written = field.create ?? field.update;

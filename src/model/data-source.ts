@@ -112,8 +112,11 @@ function results(walk: Walk, read: Step, scope: Scope, repeated: ReadonlySet<str
     return whole ? [whole] : [];
   }
   const { common, variants } = divide({ read: schema });
-  const beside = [...responseMembers(read)].filter(([name]) => read.response?.beside?.has(name));
-  const fields = fieldsOf({ ...common, read: new Map([...beside, ...common.read]) }).filter(
+  const beside = read.response.beside
+    ? [...responseMembers(read)].filter(([name]) => read.response?.beside?.has(name))
+    : [];
+  const sides = beside.length > 0 ? { ...common, read: new Map([...beside, ...common.read]) } : common;
+  const fields = fieldsOf(sides).filter(
     (field) => !(repeated.has(spellingOf(field.name)) && field.read && kindOf(field.read.schema) !== "object"),
   );
   return objectAttributes(walk, { ...scope, ancestors: [schema.definition] }, fields, variants);

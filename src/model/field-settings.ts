@@ -24,7 +24,7 @@ const COMPARISONS = {
   trailing_dot: "IgnoreTrailingDot",
 } as const;
 
-function saysNothing(settings: FieldSettings): boolean {
+export function saysNothing(settings: FieldSettings): boolean {
   for (const _ in settings) return false;
   return true;
 }

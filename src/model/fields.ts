@@ -1,4 +1,5 @@
 import type { Schema } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 import { elementOf, isScalar, kindOf, type Members, membersOf, type Side } from "./shape.js";
 import { compareText, spellingOf, wordsOf } from "./spelling.js";
 
@@ -35,11 +36,7 @@ const LIKENESSES: Likeness[] = [
 /** Merges the create request, the update request and the response by name, then by what is obviously the same. */
 export function matchFields(sides: Sides): Field[] {
   // Most of a large spec is outputs, which have nothing to be matched with.
-  if (sides.create.size + sides.update.size === 0) {
-    const outputs: Field[] = [];
-    for (const [name, read] of sides.read) if (!read.schema.writeOnly) outputs.push({ name, read });
-    return outputs.sort((a, b) => compareText(a.name, b.name));
-  }
+  if (sides.create.size + sides.update.size === 0) return outputsOf(sides.read);
   const writable = (members: Members) => new Map([...members].filter(([, side]) => !side.schema.readOnly));
   const fields: Field[] = [...writable(sides.create)].map(([name, create]) => ({ name, create }));
 
@@ -57,6 +54,14 @@ export function matchFields(sides: Sides): Field[] {
 
   return fields.sort((a, b) => compareText(a.name, b.name));
 }
+
+const outputsOf = rememberedFor((members: Members) => {
+  const outputs: Field[] = [];
+  members.forEach((read, name) => {
+    if (!read.schema.writeOnly) outputs.push({ name, read });
+  });
+  return outputs.sort((a, b) => compareText(a.name, b.name));
+});
 
 /** Gives fields their counterpart among `members`, and returns the members that have none. */
 function attach(fields: Field[], role: "update" | "read", members: Members, likenesses: Likeness[]): Members {

@@ -1,10 +1,9 @@
 import type { Attribute, Remark, Resource } from "./provider-model.js";
-import { descend, isInput } from "./walk.js";
+import { descendInputs, isInput } from "./walk.js";
 
 export function replaces(attribute: Attribute): boolean {
-  return (
-    isInput(attribute) && (["CreateOnly", "Immutable", "Parent"] as const).some((trait) => attribute.is.has(trait))
-  );
+  const { is } = attribute;
+  return isInput(attribute) && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"));
 }
 
 /** Where the API falls short of what a resource needs, each with what would close the gap. */
@@ -58,7 +57,7 @@ function objectGaps({ read, update, delete: remove, kind, keys, attributes, find
 function fieldGaps({ attributes, read, operations, update }: Resource): Remark[] {
   const gaps: Remark[] = [];
   const unread: string[] = [];
-  for (const [attribute, path] of descend(attributes)) {
+  for (const [attribute, path] of descendInputs(attributes)) {
     const { is } = attribute;
     const apiName = attribute.path.join(".");
     if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {
@@ -70,7 +69,7 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
         cure: mendable ? `Accept ${apiName} in ${operations.update ?? "an update"}.` : undefined,
       });
     }
-    const hidden = read && isInput(attribute) && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent");
+    const hidden = read && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent");
     if (!hidden || unread.some((outer) => path.startsWith(`${outer}.`))) continue;
     unread.push(path);
     gaps.push({

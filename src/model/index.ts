@@ -1,4 +1,5 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
+import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
@@ -10,8 +11,8 @@ import { linkResources } from "./links.js";
 import { addManagingAttributes } from "./managing.js";
 import { buildOperations, isRevocable } from "./operations.js";
 import { type Ambient, plainParams } from "./parameters.js";
-import type { Call, Names, ProviderModel } from "./provider-model.js";
-import { fieldQuestions } from "./questions.js";
+import type { Call, Names, ProviderModel, Resource } from "./provider-model.js";
+import { fieldQuestions, mayRaiseDoubts, type Subject } from "./questions.js";
 import { buildResource } from "./resource.js";
 import { shareParameters } from "./shared.js";
 import { compareText, freeName } from "./spelling.js";
@@ -20,16 +21,12 @@ import { startWalk } from "./walk.js";
 export type * from "./provider-model.js";
 
 type Given = Pick<Names, "attributes" | "keys">;
+const NONE_GIVEN: Given = { attributes: {}, keys: {} };
 
 /** Builds the description of the provider. The attribute names in `given` stick. */
-export function buildModel(decisions: Decisions, given: Given = { attributes: {}, keys: {} }): ProviderModel {
+export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): ProviderModel {
   const { spec, provider } = decisions;
-  const auth = authOf(spec, provider);
-  const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
-  const headers = new Map(Object.entries(provider.headers ?? {}).sort(([a], [b]) => compareText(a, b)));
-  const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
-  const ambient: Ambient = { version: spec.version, supplied: new Set(supplied.map((name) => name.toLowerCase())) };
-
+  const { auth, tokens, headers, ambient } = accessOf(decisions);
   const { objects, notes } = buildWithinBudget(decisions, ambient, given);
   const resources = objects.resources
     .flatMap(({ built, settings }, at) => {
@@ -90,15 +87,7 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
     tests: decisions.tests,
     observed: decisions.observed,
     publish: decisions.publish,
-    // Nothing is asked about the fields of an object that may yet be left out.
-    questions: [
-      ...decisions.questions,
-      ...fieldQuestions(
-        decisions.questions[0]?.kind === "new"
-          ? []
-          : objects.resources.map(({ built, settings }) => ({ resource: built, settings })),
-      ),
-    ],
+    questions: questionsAbout(decisions, objects.resources),
     skipped: decisions.skipped.filter(
       ({ operation }) => ![...actions, ...ephemerals].some(({ finding }) => finding.id === operation),
     ),
@@ -111,6 +100,35 @@ export function buildModel(decisions: Decisions, given: Given = { attributes: {}
       answered: [],
     },
   };
+}
+
+/** The open questions of a new project, for a fraction of a model's cost. */
+export function openQuestions(decisions: Decisions): Question[] {
+  const doubtful = { ...decisions, resources: decisions.resources.filter(mayRaiseDoubts), dataSources: [] };
+  return questionsAbout(
+    decisions,
+    buildWithinBudget(doubtful, accessOf(decisions).ambient, NONE_GIVEN).objects.resources,
+  );
+}
+
+function questionsAbout(
+  { questions, resources }: Decisions,
+  all: { built: Resource; settings: Subject["settings"] }[],
+): Question[] {
+  // Nothing is asked about the fields of an object that may yet be left out.
+  const subjects =
+    questions[0]?.kind === "new" ? [] : all.map(({ built, settings }) => ({ resource: built, settings }));
+  return [...questions, ...fieldQuestions(subjects, resources.length)];
+}
+
+/** What the provider adds to every call. */
+function accessOf({ spec, provider }: Decisions) {
+  const auth = authOf(spec, provider);
+  const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
+  const headers = new Map(Object.entries(provider.headers ?? {}).sort(([a], [b]) => compareText(a, b)));
+  const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
+  const ambient: Ambient = { version: spec.version, supplied: new Set(supplied.map((name) => name.toLowerCase())) };
+  return { auth, tokens, headers, ambient };
 }
 
 function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: Given) {

@@ -1,17 +1,19 @@
 import pluralize from "pluralize";
+import { remembered } from "../remembered.js";
 import type { Attribute, Call, DataSource, Resource } from "./provider-model.js";
 import { wordsOf } from "./spelling.js";
-import { descend, isInput } from "./walk.js";
+import { descendInputs } from "./walk.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 
+const placeholders = remembered((path) => [...path.matchAll(PLACEHOLDER)].map(([, name]) => name as string));
+
 export function placeholdersIn(path: string): string[] {
-  return [...path.matchAll(PLACEHOLDER)].map(([, name]) => name as string);
+  return [...placeholders(path)];
 }
 
-function shapeOf(path: string): string {
-  return path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, "");
-}
+const shapeOf = remembered((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
+const singular = remembered((name) => pluralize.singular(wordsOf(name)));
 
 /** The call whose path stands for one of a resource's objects, and so starts the paths of its children. */
 export function itemCallOf({ read, delete: remove, keys }: Resource): Call | undefined {
@@ -43,8 +45,8 @@ export function linkResources(resources: readonly Resource[], dataSources: reado
   }
   for (const resource of resources) {
     linkParents(resource, byShape);
-    for (const [attribute] of descend(resource.attributes)) {
-      if (isInput(attribute)) attribute.refers ??= referenceOf(attribute, resource, byNoun);
+    for (const [attribute] of descendInputs(resource.attributes)) {
+      attribute.refers ??= referenceOf(attribute, resource, byNoun);
     }
     resource.lists = listsOf(resource, lists.get(resource.finding.id) ?? []);
   }
@@ -71,7 +73,7 @@ function linkParents(resource: Resource, byShape: ReadonlyMap<string, Resource>)
 function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<string, Resource[]>) {
   const leaf = attribute.elem ?? attribute;
   if (!["String", "Integer"].includes(leaf.type) || leaf.enum || leaf.format?.includes("Time")) return undefined;
-  const name = pluralize.singular(wordsOf(attribute.name));
+  const name = singular(attribute.name);
   const isLink = owner.kind === "Association" && owner.keys.includes(attribute.name);
   const fullName = fullNameIn(attribute.doc);
   const saysUser = isLink && (name === "username" || /\buser ?name\b/i.test(attribute.doc ?? ""));

@@ -2,7 +2,7 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import { listKeyOf } from "./conventions.js";
 import type { Attribute, Remark } from "./provider-model.js";
 import { compareText, freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
-import { badSetting, childrenOf, descend, isInput, type Walk } from "./walk.js";
+import { badSetting, childrenOf, isInput, type Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */
 export const RESERVED = ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
@@ -22,13 +22,19 @@ export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): 
     for (const attribute of siblings) {
       // A name from the settings is not kept, so that removing the setting undoes it.
       const configured = walk.settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
-      const plain = attribute.id === (parent ? `${parent.id}/${attribute.name}` : attribute.name);
-      if (!configured && !plain) kept.set(attribute.id, attribute.name);
+      if (!configured && !followsFromId(attribute, parent)) kept.set(attribute.id, attribute.name);
       if (childrenOf(attribute).length > 0) visit(childrenOf(attribute), attribute);
     }
   };
   visit(roots, undefined);
   return kept;
+}
+
+/** Whether the id is the parent's and then the name. It goes by lengths, since to compare long ids is slow. */
+function followsFromId({ id, path, name }: Attribute, parent: Attribute | undefined): boolean {
+  if (!parent) return id === name;
+  const isProperty = path.length === parent.path.length + 1 && path[parent.path.length] === name;
+  return isProperty ? id.length === parent.id.length + 1 + name.length : id === `${parent.id}/${name}`;
 }
 
 /** Most objects have nothing to settle: each field can have the name that it wants. */
@@ -175,10 +181,18 @@ function linkAsSet(
 /** The walk's remarks, each under its attribute's final name. */
 export function settleRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
   if (walk.remarks.length === 0) return [];
-  const paths = new Map(descend(roots).map(([attribute, path]) => [attribute.id, path]));
-  return walk.remarks.flatMap(({ about, says, ...remark }) => {
+  const subjects = new Set(walk.remarks.map(({ about }) => typeof about !== "string" && about.id.length));
+  const paths = new Map<string, string>();
+  const visit = (siblings: readonly Attribute[], prefix: string) => {
+    for (const one of siblings) {
+      if (subjects.has(one.id.length)) paths.set(one.id, prefix + one.name);
+      if (childrenOf(one).length > 0) visit(childrenOf(one), `${prefix}${one.name}.`);
+    }
+  };
+  visit(roots, "");
+  return walk.remarks.flatMap(({ about, says, kind, cure }) => {
     const attribute = typeof about === "string" ? about || undefined : paths.get(about.id);
     if (typeof about !== "string" && attribute === undefined) return [];
-    return { ...remark, attribute, text: `${attribute ?? "The object"} ${says}` };
+    return { kind, cure, attribute, text: `${attribute ?? "The object"} ${says}` };
   });
 }

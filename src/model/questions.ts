@@ -1,8 +1,12 @@
 import type { FieldSettings } from "../decide/config-schema.js";
+import type { Decided } from "../decide/decisions.js";
+import type { ApiObject } from "../discover/findings.js";
+import { stepsOfObject } from "../discover/objects.js";
 import type { Question } from "../question.js";
 import { positiveName } from "./naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { isHookConfig } from "./secrets.js";
+import { someFieldIn } from "./shape.js";
 import { compareText, wordsOf } from "./spelling.js";
 import { childrenOf, isInput } from "./walk.js";
 
@@ -26,8 +30,26 @@ const KINDS = ["secret", "replace", "order", "invert"] as const;
 const RESOURCES_PER_QUESTION = 10;
 const FEWEST_QUESTIONS = 2;
 
-/** The open questions about fields. */
-export function fieldQuestions(subjects: readonly Subject[]): Question[] {
+const DEFINING = /^(algorithm|engine|region|architecture)$/;
+const MAY_BE_ORDERED = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/;
+const NEGATIVE = /^(disable|disallow|prohibit|forbid)_/;
+
+/** Whether any input has a name that is ever asked about. It is far quicker to tell than to build the resource. */
+export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
+  const isDoubtful = (field: string) => {
+    const name = wordsOf(field);
+    return (
+      name === "key" || isHookConfig(name, key) || [DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(name))
+    );
+  };
+  return stepsOfObject(finding).some(
+    ({ request, operation }) =>
+      operation.parameters.some(({ name }) => isDoubtful(name)) || (request && someFieldIn(request.schema, isDoubtful)),
+  );
+}
+
+/** The open questions about the fields of some of a provider's `total` resources. */
+export function fieldQuestions(subjects: readonly Subject[], total: number): Question[] {
   const groups = new Map<string, Doubt[]>();
   for (const subject of subjects) {
     for (const doubt of doubtsAmong(subject, subject.resource.attributes)) {
@@ -39,7 +61,7 @@ export function fieldQuestions(subjects: readonly Subject[]): Question[] {
   // Answered ones keep their place, or each answer would bring up another question.
   return [...groups]
     .sort(([a, first], [b, second]) => cost(first) - cost(second) || second.length - first.length || compareText(a, b))
-    .slice(0, Math.max(FEWEST_QUESTIONS, Math.floor(subjects.length / RESOURCES_PER_QUESTION)))
+    .slice(0, Math.max(FEWEST_QUESTIONS, Math.floor(total / RESOURCES_PER_QUESTION)))
     .flatMap(([id, doubts]) => {
       const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
       return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
@@ -65,21 +87,17 @@ function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] 
       const bag = ["Map", "Dynamic"].includes(attribute.type) && atRoot && isHookConfig(name, resource.key);
       if (bag || (bareKey && !explained)) raise("secret", settings.sensitive, attribute.is.has("Sensitive"));
 
-      const defining = /^(algorithm|engine|region|architecture)$/.test(name) && attribute.type === "String";
+      const defining = DEFINING.test(name) && attribute.type === "String";
       const upserts = resource.operations.creates.includes(resource.operations.update ?? "");
       if (defining && atRoot && !parameter && !upserts && create !== undefined && create === update) {
         raise("replace", settings.immutable, attribute.is.has("Immutable"));
       }
 
-      const mayBeOrdered = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/.test(
-        name,
-      );
-      if (mayBeOrdered && update && (attribute.type === "List" || settings.collection !== undefined)) {
+      if (MAY_BE_ORDERED.test(name) && update && (attribute.type === "List" || settings.collection !== undefined)) {
         raise("order", settings.collection, attribute.is.has("Ordered"));
       }
 
-      const positive =
-        attribute.type === "Bool" && /^(disable|disallow|prohibit|forbid)_/.test(name) && positiveName(name);
+      const positive = attribute.type === "Bool" && NEGATIVE.test(name) && positiveName(name);
       if (positive && !siblings.some((other) => other !== attribute && other.name === positive)) {
         raise("invert", settings.invert, false);
       }

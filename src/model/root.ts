@@ -117,9 +117,8 @@ function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Memb
 
 /** Adds the outputs that only the create returns, such as a token that is shown once. */
 function withCreateAnswer(fields: Field[], answer: Members): Field[] {
-  const known = new Set(
-    fields.flatMap((field) => [field.create, field.update, field.read].map((side) => side?.place[0])),
-  );
+  const known = new Set<string | undefined>();
+  for (const { create, update, read } of fields) known.add(create?.place[0]).add(update?.place[0]).add(read?.place[0]);
   const once = [...answer]
     .filter(([name, side]) => !known.has(name) && !side.schema.writeOnly)
     .map(([name, read]): Field => ({ name, read, onlyCreateReturns: true }));

@@ -1,6 +1,6 @@
 import type { Schema } from "../load/spec.js";
-import { remembered } from "../remembered.js";
-import { elementOf, isScalar, kindOf, membersOf } from "./shape.js";
+import { remembered, rememberedFor } from "../remembered.js";
+import { elementOf, kindOf, someFieldIn } from "./shape.js";
 import { wordsOf } from "./spelling.js";
 
 /** Only the end of a name counts: token_url, secret_name and password_policy are about a secret, not one. */
@@ -40,7 +40,7 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
   const text = kind === "list" ? elementOf(schema) : schema;
   if (!["string", "scalars"].includes(kindOf(text)) || text.enum || text.format?.startsWith("date")) return false;
   if (isSecretName(words)) return true;
-  if (PAYLOAD.test(words) && !/\bpublic\b/i.test(description)) {
+  if (dependsOnOwner(name) && !/\bpublic\b/i.test(description)) {
     const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
     // The key of a secret is its name, but that of an API key or a token is the secret itself.
     if (ofSecret && (words !== "key" || !/secrets?$/.test(owner))) return true;
@@ -48,6 +48,9 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
   }
   return schema.writeOnly && /(^|_)(key|pin|code|seed|salt|signature|auth)$/.test(words) && !NOT_SECRET.test(words);
 }
+
+/** Whether it takes the owner to tell if a scalar of this name is a secret. */
+export const dependsOnOwner = (name: string): boolean => PAYLOAD.test(wordsOf(name));
 
 /** A connection's URI usually spells out the password that stands beside it. */
 export const isConnectionUri = (name: string): boolean => /^((private|public)_)?uri$/.test(wordsOf(name));
@@ -61,29 +64,7 @@ export function isHookConfig(words: string, owner: string): boolean {
   return /^(config|configuration|settings|headers)$/.test(words) && /hook$/.test(owner);
 }
 
-const secretive = new WeakMap<Schema, boolean>();
-
 /** Whether a secret lies anywhere inside a schema, so that a value held whole must be hidden whole. */
-export function holdsSecret(root: Schema): boolean {
-  if (!secretive.has(root)) secretive.set(root, searchForSecret(root));
-  return secretive.get(root) as boolean;
-}
-
-function searchForSecret(root: Schema): boolean {
-  const seen = new Set([root.definition]);
-  const queue = [root];
-  for (const schema of queue) {
-    const kind = kindOf(schema);
-    const inner = kind === "list" || kind === "map" ? [elementOf(schema)] : schema.variants.map((one) => one.schema);
-    for (const [name, side] of membersOf(schema)) {
-      if (isSecret({ name, schema: side.schema, owner: "", isInput: false })) return true;
-      inner.push(side.schema);
-    }
-    for (const child of inner) {
-      if (seen.has(child.definition) || isScalar(kindOf(child))) continue;
-      seen.add(child.definition);
-      queue.push(child);
-    }
-  }
-  return false;
-}
+export const holdsSecret = rememberedFor((root: Schema) =>
+  someFieldIn(root, (name, schema) => isSecret({ name, schema, owner: "", isInput: false })),
+);

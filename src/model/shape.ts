@@ -1,5 +1,6 @@
 import type { Place } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 
 /** What a schema amounts to. `scalars` is a union of unlike scalars, and `free` is any JSON value. */
 export type Kind = "string" | "integer" | "number" | "boolean" | "scalars" | "object" | "list" | "map" | "free";
@@ -105,15 +106,12 @@ function ownMembers({ properties, required, definition }: Schema): Map<string, S
   return members;
 }
 
-const unions = new WeakMap<Schema, Alternative[]>();
-
 /**
  * The alternatives of a union, nested unions flattened; the schema alone if it is none.
  * A discriminator becomes a required property with one value, like any that tells variants apart unannounced.
  */
-export function alternativesOf(schema: Schema): Alternative[] {
-  const known = unions.get(schema);
-  if (known) return known;
+export const alternativesOf = rememberedFor((schema: Schema): Alternative[] => {
+  if (schema.variants.length === 0) return [{ schema, members: ownMembers(schema) }];
   const found: Alternative[] = [];
   const opened = new Set<string>();
   const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, string>): void => {
@@ -133,9 +131,8 @@ export function alternativesOf(schema: Schema): Alternative[] {
     }
   };
   visit(schema, new Map(), new Map());
-  unions.set(schema, found);
   return found;
-}
+});
 
 function tagSide(name: string, tag: string, declared: Schema | undefined, owner: Schema): Side {
   const base = declared ?? derive(anyValue(owner), { type: "string", description: undefined, extensions: {} });
@@ -205,17 +202,31 @@ export function joinMembers(groups: readonly Members[]): Members {
 }
 
 const NO_MEMBERS: Members = new Map();
-const flattened = new WeakMap<Schema, Members>();
+const allMembers = rememberedFor((schema: Schema) => joinMembers(alternativesOf(schema).map(({ members }) => members)));
 
 /** Every field that an object can have, whichever alternative it is. Other kinds have none. */
 export function membersOf(schema: Schema | undefined): Members {
-  if (!schema || kindOf(schema) !== "object") return NO_MEMBERS;
-  let members = flattened.get(schema);
-  if (!members) {
-    members = joinMembers(alternativesOf(schema).map((alternative) => alternative.members));
-    flattened.set(schema, members);
+  return schema && kindOf(schema) === "object" ? allMembers(schema) : NO_MEMBERS;
+}
+
+/** Whether any field, at any depth and in any alternative, passes a test. */
+export function someFieldIn(root: Schema, passes: (name: string, schema: Schema) => boolean): boolean {
+  const seen = new Set([root.definition]);
+  const queue = [root];
+  for (const schema of queue) {
+    const kind = kindOf(schema);
+    const inner = kind === "list" || kind === "map" ? [elementOf(schema)] : schema.variants.map((one) => one.schema);
+    for (const [name, side] of membersOf(schema)) {
+      if (passes(name, side.schema)) return true;
+      inner.push(side.schema);
+    }
+    for (const child of inner) {
+      if (isScalar(kindOf(child)) || seen.has(child.definition)) continue;
+      seen.add(child.definition);
+      queue.push(child);
+    }
   }
-  return members;
+  return false;
 }
 
 /** The field at a place below some members. It is required if every step to it is. */

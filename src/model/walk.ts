@@ -77,9 +77,13 @@ export function childId(scope: Scope, segment: string): string {
   return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
 }
 
+export function countAttribute(walk: Walk): void {
+  if (++walk.count > walk.limits.attributes) throw new OverBudget();
+}
+
 /** A string attribute with no name yet, counted against the budget. */
 export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
-  if (++walk.count > walk.limits.attributes) throw new OverBudget();
+  countAttribute(walk);
   // With the usual keys there from the start, most attributes have one shape, which V8 needs to be quick.
   return {
     id,
@@ -121,6 +125,20 @@ export function descend(
     const [path, fields] = [prefix + attribute.name, childrenOf(attribute)];
     found.push([attribute, path]);
     if (fields.length > 0) descend(fields, `${path}.`, found);
+  }
+  return found;
+}
+
+/** The same for the inputs alone, which are few among a large object's attributes. */
+export function descendInputs(
+  attributes: readonly Attribute[],
+  prefix = "",
+  found: [Attribute, string][] = [],
+): [Attribute, string][] {
+  for (const attribute of attributes) {
+    const fields = childrenOf(attribute);
+    if (isInput(attribute)) found.push([attribute, prefix + attribute.name]);
+    if (fields.length > 0) descendInputs(fields, `${prefix}${attribute.name}.`, found);
   }
   return found;
 }

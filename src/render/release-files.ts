@@ -1,6 +1,6 @@
 import { packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { VERSION } from "../version.js";
+import { VERSION } from "../package.js";
 import { workflowString } from "./escape.js";
 import { fill, type RenderedFile } from "./templates.js";
 

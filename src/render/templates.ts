@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import ejs from "ejs";
+import { PACKAGE } from "../package.js";
 
 export interface RenderedFile {
   /** Relative to the project, with forward slashes. */
@@ -12,7 +13,7 @@ export interface RenderedFile {
 /** The module that the Go in `templates/` is written for. */
 export const TEMPLATE_MODULE = "terraform-provider-template";
 
-const TEMPLATES = new URL("../../templates/", import.meta.url);
+const TEMPLATES = new URL("templates/", PACKAGE);
 const compiled = new Map<string, ejs.TemplateFunction>();
 
 export function readTemplate(path: string): string {

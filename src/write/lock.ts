@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
-import { VERSION } from "../version.js";
+import { VERSION } from "../package.js";
 import { isProjectPath, LOCK_FILE, readProjectFile } from "./project-files.js";
 
 const LOCK_VERSION = 1;

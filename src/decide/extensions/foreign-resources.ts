@@ -47,10 +47,9 @@ export function foreignSettings(
     const operation = key === "create" ? create : (entity?.[key] ?? finding?.[key]?.operation);
     operations[key] = operation;
     if (!operation) continue;
-    const timeouts = resourceSchema.shape.timeouts.safeParse({
-      [key]: operation.extensions["x-terraform-resource-timeout"] ?? "",
-    });
-    if (timeouts.success) settings.timeouts = { ...settings.timeouts, ...timeouts.data };
+    const stated = operation.extensions["x-terraform-resource-timeout"];
+    const timeouts = stated ? resourceSchema.shape.timeouts.safeParse({ [key]: stated }).data : undefined;
+    if (timeouts) settings.timeouts = { ...settings.timeouts, ...timeouts };
 
     const parameters = matchedParameters(operation);
     const step = { ...(entity?.[key] && { operation: operation.id }), ...(parameters && { parameters }) };

@@ -50,15 +50,15 @@ function installDependencies() {
   step("npm", args, { shell: process.platform === "win32" });
 }
 
-/** Compiles src/ if it has changed. Type errors are left to `npm run typecheck`. */
+/** Builds dist/ if src/ has changed. Types are left to `npm run build`. */
 export function compile() {
   const sources = readdirSync(join(ROOT, "src"), { recursive: true }).map((file) => join("src", file));
-  const state = [...sources.sort(), "tsconfig.json"]
+  const state = [...sources.sort(), "rolldown.config.js", "package-lock.json"]
     .map((file) => `${file} ${statSync(join(ROOT, file)).mtimeMs}`)
     .join("\n");
   const stamp = join(ROOT, "node_modules", ".tfsmith-compiled");
   if (existsSync(join(ROOT, "dist")) && existsSync(stamp) && readFileSync(stamp, "utf8") === state) return;
-  step(process.execPath, [packageBin("typescript", "tsc"), "--noCheck"]);
+  step(process.execPath, [packageBin("rolldown", "rolldown"), "--config", "--logLevel", "warn"]);
   writeFileSync(stamp, state);
 }
 

@@ -53,12 +53,12 @@ function installDependencies() {
 /** Builds dist/ if src/ has changed. Types are left to `npm run build`. */
 export function compile() {
   const sources = readdirSync(join(ROOT, "src"), { recursive: true }).map((file) => join("src", file));
-  const state = [...sources.sort(), "rolldown.config.js", "package-lock.json"]
+  const state = [...sources.sort(), join("scripts", "bundle.js"), "package-lock.json"]
     .map((file) => `${file} ${statSync(join(ROOT, file)).mtimeMs}`)
     .join("\n");
   const stamp = join(ROOT, "node_modules", ".tfsmith-compiled");
   if (existsSync(join(ROOT, "dist")) && existsSync(stamp) && readFileSync(stamp, "utf8") === state) return;
-  step(process.execPath, [packageBin("rolldown", "rolldown"), "--config", "--logLevel", "warn"]);
+  step(process.execPath, [join(ROOT, "scripts", "bundle.js")]);
   writeFileSync(stamp, state);
 }
 

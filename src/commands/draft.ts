@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Comparison, idOf } from "../compare/index.js";
-import { applySettings, configJsonSchema, parseConfig } from "../decide/index.js";
+import { applySettings, parseConfig } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { PACKAGE } from "../package.js";
 import type { Setting } from "../question.js";
 import type { RenderedFile } from "../render/index.js";
 import {
@@ -99,10 +101,14 @@ export async function renderDraft(
   model: ProviderModel,
 ): Promise<RenderedFile[]> {
   const { render } = await import("../render/index.js");
-  const schema = { path: "tfsmith.schema.json", content: configJsonSchema(), owner: "tfsmith" } as const;
+  const schema = { path: "tfsmith.schema.json", content: shippedSchema(), owner: "tfsmith" } as const;
   const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
   const stable = render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
   return [...stable, ...(model.beta ? betaFiles(dir, render(model.beta, since), lock) : []), schema, ...seeds];
+}
+
+function shippedSchema(): string {
+  return readFileSync(new URL("schema/tfsmith.schema.json", PACKAGE), "utf8").replaceAll("\r\n", "\n");
 }
 
 /** Renders once, and gives a function that compares the result with the disk. */

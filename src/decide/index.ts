@@ -4,5 +4,5 @@ export { decide } from "./decide.js";
 export type { Decided, Decisions, GivenNames } from "./decisions.js";
 export { applySettings } from "./edit-config.js";
 export { reviewExtensions } from "./extensions/review.js";
-export { configJsonSchema, type NewConfig, newConfigText } from "./new-config.js";
+export { type NewConfig, newConfigText } from "./new-config.js";
 export { type ConfigFile, parseConfig } from "./parse-config.js";

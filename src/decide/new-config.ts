@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { CONFIG_VERSION, configSchema, type ProviderSettings } from "./config-schema.js";
+import { CONFIG_VERSION, type ProviderSettings } from "./config-schema.js";
 import { applySettings } from "./edit-config.js";
 import { scalar } from "./yaml-text.js";
 
@@ -38,10 +37,4 @@ export function newConfigText({ spec, overlays = [], provider, only = [] }: NewC
   ];
   const stated = Object.entries(provider).filter(([, value]) => value !== undefined);
   return applySettings(`${HEADER}\n${lines.join("\n")}\n`, [{ path: ["provider"], value: Object.fromEntries(stated) }]);
-}
-
-/** The JSON Schema of `tfsmith.yaml`, for editors. */
-export function configJsonSchema(): string {
-  const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7", reused: "ref" });
-  return `${JSON.stringify({ title: "tfsmith.yaml", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
 }

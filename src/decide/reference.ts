@@ -69,3 +69,9 @@ export function referenceText(): string {
     "Every option, as written by `node scripts/write-reference.js`. [Configuration](configuration.md) is the guide.";
   return `# tfsmith.yaml reference\n\n${intro}\n${tables.join("")}`;
 }
+
+/** The JSON Schema of `tfsmith.yaml`, for editors. */
+export function configJsonSchema(): string {
+  const schema = z.toJSONSchema(vocabulary.configSchema, { io: "input", target: "draft-7", reused: "ref" });
+  return `${JSON.stringify({ title: "tfsmith.yaml", ...schema, patternProperties: { "^x-": {} } }, null, 2)}\n`;
+}

@@ -121,8 +121,15 @@ export function sampleText(
 
 /** A text that fits a pattern, drawn the same way every time. */
 function matching(pattern: string, fits: (text: string) => boolean, turn: Turn): string | undefined {
+  const valid = drawn[turn](pattern).filter(fits);
+  return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
+}
+
+const drawn = [remembered((pattern) => draw(pattern, 0)), remembered((pattern) => draw(pattern, 1))] as const;
+
+function draw(pattern: string, turn: Turn): string[] {
   // A generator would take all of its time over a huge count.
-  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return undefined;
+  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return [];
   try {
     const generator = new RandExp(pattern.replace(/^\(\?i\)/, ""));
     let seed = 1 + turn * 1000;
@@ -132,17 +139,12 @@ function matching(pattern: string, fits: (text: string) => boolean, turn: Turn):
       seed = (seed * 48_271) % 2_147_483_647;
       return from + (seed % (to - from + 1));
     };
-    let first: string | undefined;
-    for (let attempt = 0; attempt < 30; attempt++) {
-      generator.max = attempt < 10 ? 2 : attempt < 20 ? 8 : 40;
-      const text = generator.gen();
-      if (!fits(text)) continue;
-      if (/^\w[\w.-]*$/.test(text)) return text;
-      first ??= text;
-    }
-    return first;
+    return [2, 8, 40].flatMap((longest) => {
+      generator.max = longest;
+      return Array.from({ length: 10 }, () => generator.gen());
+    });
   } catch {
-    return undefined;
+    return [];
   }
 }
 

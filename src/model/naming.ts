@@ -181,11 +181,12 @@ function linkAsSet(
 /** The walk's remarks, each under its attribute's final name. */
 export function settleRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
   if (walk.remarks.length === 0) return [];
-  const subjects = new Set(walk.remarks.map(({ about }) => typeof about !== "string" && about.id.length));
+  // A long id is slow to look up, so those of other lengths are passed over.
+  const lengths = new Set(walk.remarks.map(({ about }) => typeof about !== "string" && about.id.length));
   const paths = new Map<string, string>();
   const visit = (siblings: readonly Attribute[], prefix: string) => {
     for (const one of siblings) {
-      if (subjects.has(one.id.length)) paths.set(one.id, prefix + one.name);
+      if (lengths.has(one.id.length)) paths.set(one.id, prefix + one.name);
       if (childrenOf(one).length > 0) visit(childrenOf(one), `${prefix}${one.name}.`);
     }
   };

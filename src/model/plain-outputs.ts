@@ -41,6 +41,7 @@ export function place(walk: Walk, { attribute }: Described, id: string, path: st
   return copy(attribute, id, path);
 }
 
+/** It has the keys of `newAttribute`, in their order. */
 function copy({ type, is, wire, schemas, doc, format }: Attribute, id: string, path: string[]): Attribute {
   return { id, path, name: "", type, is: new Set(is), wire, attributes: [], schemas, doc, format, elem: undefined };
 }

@@ -1,6 +1,7 @@
-import { chmodSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
@@ -172,8 +173,10 @@ test("a library user gets the same from the package's entry", async () => {
 test("--help loads no stage of the pipeline", async () => {
   const { stdout, stderr } = await execa(process.execPath, [BIN, "--help"], { env: { NODE_DEBUG: "esm" } });
   expect(stdout).toMatch(/init[\s\S]*generate[\s\S]*inspect/);
-  expect(stderr).toContain("dist/cli/main.js");
-  expect(stderr).not.toMatch(/dist\/(load|commands|write)\/|node_modules\/(zod|yaml|inquirer|ora)\//);
+  const loaded = [...new Set(stderr.match(/file:\/\/\S+?\.[cm]?js/g))].map((url) => fileURLToPath(url));
+  expect(loaded).toContain(join(BIN, "../../dist/cli.js"));
+  // The least of the stages is several times this size.
+  expect(loaded.reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThan(30_000);
 });
 
 test("a build that fails exits 1 with Go's words, and one that works ends in the steps to a plan", async () => {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applySettings, configJsonSchema, newConfigText, parseConfig } from "../../src/decide/index.js";
-import { listOptions, referenceText } from "../../src/decide/reference.js";
+import { applySettings, newConfigText, parseConfig } from "../../src/decide/index.js";
+import { configJsonSchema, listOptions, referenceText } from "../../src/decide/reference.js";
 
 const head = "version: 1\nspec: a.yaml\nprovider: { name: a, namespace: b, module: c }\n";
 const parse = (text) => parseConfig(text, "t.yaml").config;

@@ -26,6 +26,7 @@ beforeAll(async () => {
     "tsconfig.json",
     ".gitignore",
     "bin",
+    "scripts",
     "src",
     "templates",
     "schema",

@@ -128,3 +128,11 @@ test("any schema graph resolves, and the same whatever the order of its keys", (
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 }, 30_000);
+
+test("a value that a YAML alias puts in two places is a schema of its own in each", () => {
+  const aliased = { type: "object", properties: { label: string } };
+  const uses = { a: ref("A"), b: ref("B"), c: ref("B") };
+  const [a, b, c] = schemaOf({ properties: uses }, { A: aliased, B: aliased }).properties.values();
+  expect([a.name, b.name]).toEqual(["A", "B"]);
+  expect(c).toBe(b);
+});

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { openQuestions } from "../../src/model/index.js";
 import {
   boolean,
   collection,
+  decisionsOf,
   document,
   find,
   integer,
@@ -206,4 +208,29 @@ test("like questions are asked once, and no answer brings up another", () => {
   const after = modelOf(source, config);
   const traits = ({ resources }) => resources.map((one) => one.attributes.map(({ name }) => summary(one, name)));
   expect([after.questions, traits(after)]).toEqual([[], traits(before)]);
+});
+
+test.each([
+  ["secret:key", { key: string }],
+  ["secret:config", { config: { type: "object" } }],
+  ["replace:engine", { engine: string }],
+  ["order:routes", { rules: list(object({ routes: list(string) })) }],
+  ["invert:disableLogs", { options: object({ disableLogs: boolean }) }],
+])("%s is found without a whole model", (id, fields) => {
+  const hook = { create: ref("Hook"), update: ref("Hook"), read: ref("Hook") };
+  const plain = { create: object({ title: string }), read: object({ id: string, title: string }) };
+  const paths = { ...collection("/hooks", hook), ...collection("/gears", plain) };
+  const source = document(paths, { Hook: object({ id: string, title: string, ...fields }) });
+  const questions = openQuestions(decisionsOf(source));
+  expect(questions.map((question) => question.id)).toEqual([id]);
+  expect(questions).toEqual(modelOf(source).questions);
+});
+
+test("an output that stands in several places takes each one's own settings and owner", () => {
+  const Entry = object({ label: string, value: string });
+  const read = { a: ref("Entry"), b: ref("Entry"), c: ref("Entry"), secret: ref("Entry"), z: ref("Entry") };
+  const made = widget({ read, schemas: { Entry }, fields: { "b.label": { sensitive: true } } });
+  const hidden = (field) => Object.keys(read).filter((name) => find(made, `${name}.${field}`).is.has("Sensitive"));
+  expect([hidden("label"), hidden("value")]).toEqual([["b"], ["secret"]]);
+  expect(find(made, "z.label")).toMatchObject({ id: "z/label", path: ["z", "label"] });
 });

@@ -43,14 +43,15 @@ export function document(paths, schemas = {}, extra = {}) {
   };
 }
 
-export function modelOf(source, { provider, ...settings } = {}, given) {
+export function decisionsOf(source, { provider, ...settings } = {}) {
   const identity = { name: "shop", namespace: "acme", module: "example.com/terraform-provider-shop", ...provider };
   const config = JSON.stringify({ version: 1, spec: "openapi.json", provider: identity, ...settings });
   const spec = readSpec(source);
-  return buildModel(
-    decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml")),
-    given && { attributes: given, keys: {} },
-  );
+  return decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml"));
+}
+
+export function modelOf(source, settings, given) {
+  return buildModel(decisionsOf(source, settings), given && { attributes: given, keys: {} });
 }
 
 /** The widget that has these fields in its create, its update and its read, and these settings for them. */

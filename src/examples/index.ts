@@ -1,9 +1,11 @@
 // Configurations that satisfy the spec: for the docs, the generated tests and the probe.
+
 import { InputError } from "../errors.js";
 import { replaces } from "../model/gaps.js";
 import { placeholdersIn } from "../model/links.js";
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { importKeysOf, isInput } from "../model/walk.js";
+import { rememberedFor } from "../remembered.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 
@@ -58,11 +60,10 @@ function ignoreListOf({ read }: Resource, block: Block, parent: Resource | undef
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
 }
 
-const indexes = new WeakMap<ProviderModel, Map<string, Resource>>();
+const indexOf = rememberedFor(({ resources }: ProviderModel) => new Map(resources.map((one) => [one.name, one])));
 
 function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
-  if (!indexes.has(model)) indexes.set(model, new Map(model.resources.map((one) => [one.name, one])));
-  return indexes.get(model)?.get(name);
+  return indexOf(model).get(name);
 }
 
 function requestsOf({ finding }: Resource) {

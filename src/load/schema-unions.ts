@@ -1,3 +1,4 @@
+import { rememberedFor } from "../remembered.js";
 import { type Document, elements, members, type Node, nodeAt, referenceOf, resolve, target } from "./document.js";
 import { asMapping, asText, sortedEntries } from "./json.js";
 import { childPointer, schemaName } from "./pointer.js";
@@ -146,11 +147,7 @@ function subtypesOf(document: Document, parts: Part[], definition: string): Node
   return [...found.values()];
 }
 
-const heirIndexes = new WeakMap<Document, Map<unknown, Node[]>>();
-
-function heirsByBase(document: Document): Map<unknown, Node[]> {
-  const known = heirIndexes.get(document);
-  if (known) return known;
+const heirsByBase = rememberedFor((document: Document): Map<unknown, Node[]> => {
   const heirs = new Map<unknown, Node[]>();
   for (const [, component] of members(resolve(document, components(document)))) {
     const heir = skipReferences(document, component);
@@ -161,6 +158,5 @@ function heirsByBase(document: Document): Map<unknown, Node[]> {
       heirs.set(value, siblings);
     }
   }
-  heirIndexes.set(document, heirs);
   return heirs;
-}
+});

@@ -1,5 +1,5 @@
 import type { Attribute, Remark, Resource } from "./provider-model.js";
-import { descendInputs, isInput } from "./walk.js";
+import { descend, isInput } from "./walk.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
@@ -57,7 +57,8 @@ function objectGaps({ read, update, delete: remove, kind, keys, attributes, find
 function fieldGaps({ attributes, read, operations, update }: Resource): Remark[] {
   const gaps: Remark[] = [];
   const unread: string[] = [];
-  for (const [attribute, path] of descendInputs(attributes)) {
+  for (const [attribute, path] of descend(attributes)) {
+    if (!isInput(attribute)) continue;
     const { is } = attribute;
     const apiName = attribute.path.join(".");
     if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {

@@ -2,7 +2,7 @@ import pluralize from "pluralize";
 import { remembered } from "../remembered.js";
 import type { Attribute, Call, DataSource, Resource } from "./provider-model.js";
 import { wordsOf } from "./spelling.js";
-import { descendInputs } from "./walk.js";
+import { descend, isInput } from "./walk.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 
@@ -45,8 +45,8 @@ export function linkResources(resources: readonly Resource[], dataSources: reado
   }
   for (const resource of resources) {
     linkParents(resource, byShape);
-    for (const [attribute] of descendInputs(resource.attributes)) {
-      attribute.refers ??= referenceOf(attribute, resource, byNoun);
+    for (const [attribute] of descend(resource.attributes)) {
+      if (isInput(attribute)) attribute.refers ??= referenceOf(attribute, resource, byNoun);
     }
     resource.lists = listsOf(resource, lists.get(resource.finding.id) ?? []);
   }

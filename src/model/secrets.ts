@@ -55,7 +55,7 @@ export const dependsOnOwner = (name: string): boolean => PAYLOAD.test(wordsOf(na
 /** A connection's URI usually spells out the password that stands beside it. */
 export const isConnectionUri = (name: string): boolean => /^((private|public)_)?uri$/.test(wordsOf(name));
 
-export const isPassword = (name: string): boolean => name.length >= 8 && wordsOf(name) === "password";
+export const isPassword = (name: string): boolean => wordsOf(name) === "password";
 
 const isSecretName = remembered((words) => SECRET_NAME.test(words) && !NOT_SECRET.test(words));
 

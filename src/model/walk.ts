@@ -129,20 +129,6 @@ export function descend(
   return found;
 }
 
-/** The same for the inputs alone, which are few among a large object's attributes. */
-export function descendInputs(
-  attributes: readonly Attribute[],
-  prefix = "",
-  found: [Attribute, string][] = [],
-): [Attribute, string][] {
-  for (const attribute of attributes) {
-    const fields = childrenOf(attribute);
-    if (isInput(attribute)) found.push([attribute, prefix + attribute.name]);
-    if (fields.length > 0) descendInputs(fields, `${prefix}${attribute.name}.`, found);
-  }
-  return found;
-}
-
 /** An error in the settings of the object that is being walked. `setting` is the path below its entry. */
 export function badSetting(walk: Walk, setting: string, problem: string): InputError {
   return new InputError(`${walk.section}.${walk.decided.key}.${setting}: ${problem}`);

@@ -2,6 +2,7 @@ import { InputError } from "../errors.js";
 import { addressOf, packageOf } from "../model/address.js";
 import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { compareText, freeName } from "../model/spelling.js";
+import { rememberedFor } from "../remembered.js";
 import { goString } from "./escape.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./go-declarations.js";
 import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "./templates.js";
@@ -122,34 +123,33 @@ export function resourceFile(model: ProviderModel, resource: DeclaredResource): 
   return fileOf(model, [declare(model, resource)]).replace(/^.*\n\n/, "");
 }
 
-const given = new WeakMap<ProviderModel, Map<Declared, { variable: string; stem: string }>>();
-
 /**
  * The variable that declares each resource and data source, and the start of its file's name. The suffixes keep
  * a variable clear of Go's keywords, and keep Go from reading a file's name as a build constraint.
  */
-export function goNames(model: ProviderModel): ReadonlyMap<Declared, { variable: string; stem: string }> {
-  const known = given.get(model);
-  if (known) return known;
-  const names = new Map<Declared, { variable: string; stem: string }>();
-  given.set(model, names);
-  const taken = new Set<string>();
-  const stems = new Set(["provider"]);
-  const give = (owner: Declared, suffix: string) => {
-    const [first = "object", ...rest] = owner.name.split("_").filter(Boolean);
-    const capitalised = rest.map((word) =>
-      INITIALISMS.has(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1),
-    );
-    const wanted = `${/^\d/.test(first) ? "the" : ""}${first}${capitalised.join("")}${suffix}`;
-    const name = freeName(wanted, (candidate) => taken.has(candidate));
-    taken.add(name);
-    const stem = freeName(owner.name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) => stems.has(candidate));
-    stems.add(stem);
-    names.set(owner, { variable: name, stem });
-  };
-  for (const resource of [...model.resources, ...model.retired.resources]) give(resource, "Resource");
-  for (const source of [...model.dataSources, ...model.retired.dataSources]) give(source, "DataSource");
-  for (const one of model.ephemerals) if (!names.has(one)) give(one, "Ephemeral");
-  for (const one of model.actions) give(one, "Action");
-  return names;
-}
+export const goNames = rememberedFor(
+  (model: ProviderModel): ReadonlyMap<Declared, { variable: string; stem: string }> => {
+    const names = new Map<Declared, { variable: string; stem: string }>();
+    const taken = new Set<string>();
+    const stems = new Set(["provider"]);
+    const give = (owner: Declared, suffix: string) => {
+      const [first = "object", ...rest] = owner.name.split("_").filter(Boolean);
+      const capitalised = rest.map((word) =>
+        INITIALISMS.has(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1),
+      );
+      const wanted = `${/^\d/.test(first) ? "the" : ""}${first}${capitalised.join("")}${suffix}`;
+      const name = freeName(wanted, (candidate) => taken.has(candidate));
+      taken.add(name);
+      const stem = freeName(owner.name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) =>
+        stems.has(candidate),
+      );
+      stems.add(stem);
+      names.set(owner, { variable: name, stem });
+    };
+    for (const resource of [...model.resources, ...model.retired.resources]) give(resource, "Resource");
+    for (const source of [...model.dataSources, ...model.retired.dataSources]) give(source, "DataSource");
+    for (const one of model.ephemerals) if (!names.has(one)) give(one, "Ephemeral");
+    for (const one of model.actions) give(one, "Action");
+    return names;
+  },
+);

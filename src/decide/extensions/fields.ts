@@ -1,4 +1,5 @@
 import type { Schema } from "../../load/spec.js";
+import { rememberedFor } from "../../remembered.js";
 import { type FieldSettings, fieldSchema } from "../config-schema.js";
 import { contradictionsIn, override } from "../contradictions.js";
 import { type Origin, problemError } from "../problems.js";
@@ -109,17 +110,13 @@ interface Said {
   own?: { settings: FieldSettings; origin: Origin };
 }
 
-const said = new WeakMap<Schema, Said>();
-
 function saysNothing({ extensions, description }: Schema): boolean {
   for (const _ in extensions) return false;
   return description === undefined || !MARKERS.test(description);
 }
 
-function saidBy(schema: Schema): Said {
-  let result = said.get(schema);
-  if (result) return result;
-  result = { markers: markersOf(schema), own: readOwn(fieldSchema, schema.extensions, schema.pointer) };
+const saidBy = rememberedFor((schema: Schema): Said => {
+  const result: Said = { markers: markersOf(schema), own: readOwn(fieldSchema, schema.extensions, schema.pointer) };
   for (const [key, value] of Object.entries(schema.extensions)) {
     const settings = FIELD_EXTENSIONS.get(key)?.(value, schema);
     if (settings) result.foreign = { ...result.foreign, ...settings };
@@ -131,9 +128,8 @@ function saidBy(schema: Schema): Said {
       problems.map(({ key, message }) => ({ path: [key], message })),
     );
   }
-  said.set(schema, result);
   return result;
-}
+});
 
 /** What the spec says of a field: markers, then other generators' extensions, then `x-tfsmith-*`. */
 export function schemaSettings(

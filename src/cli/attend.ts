@@ -11,7 +11,7 @@ import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
 
 /** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
 export async function attend(flags: RunFlags, run: (options: RunOptions) => Promise<Generated>): Promise<Generated> {
-  // A run is over before inlining pays for its compiling: this saves a fifth on a large spec.
+  // A run is over before inlining pays for its compiling.
   setFlagsFromString("--no-turbo-inlining");
   const ora = isWatched() ? (await import("ora")).default : undefined;
   let spinner: Ora | undefined;

@@ -2,7 +2,7 @@ import type { Schema } from "../load/spec.js";
 import { remembered } from "../remembered.js";
 import { fieldsOf, hasFields, isScalar } from "./fields.js";
 import type { Place } from "./findings.js";
-import { flat, setOf, singular, stem, words } from "./words.js";
+import { flat, setOf, singulars, stem, words } from "./words.js";
 
 /** A value that a call needs, such as a path parameter. */
 export interface Wanted {
@@ -77,8 +77,6 @@ export const subjectOf = remembered((name) => {
   return (KEY_WORDS.has(parts.at(-1) ?? "") ? parts.slice(0, -1) : parts).join("");
 });
 
-const singulars = remembered((name): readonly string[] => words(name).map(singular));
-
 function doubts(wanted: Wanted, field: Schema): number {
   if (field.type === "boolean") return Match.same;
   const wrongType = wanted.schema.type === "integer" && field.type === "string";
@@ -91,7 +89,7 @@ function likeness(wanted: Wanted, fieldName: string, field: Schema): number {
   // Of `id_or_name`, the first will do.
   const parts = all.includes("or") ? all.slice(0, all.indexOf("or")) : all;
   const fieldParts = singulars(fieldName);
-  const [own, theirs, noun] = [parts === all ? stem(wanted.name) : parts.join(""), stem(fieldName), stem(wanted.noun)];
+  const [own, theirs, noun] = [parts.join(""), stem(fieldName), stem(wanted.noun)];
   const last = parts.at(-1) ?? "";
   if (own === theirs) return Match.same;
   if (own === "username") return ranked(["login", "handle", "nickname"], theirs, 90) || (theirs === "name" ? 45 : 0);

@@ -40,8 +40,10 @@ export function plural(word: string): string {
 /** A name without its spelling: `zone_id`, `zoneId` and `ZoneID` are all `zoneid`. */
 export const flat = remembered((name) => words(name).join(""));
 
+export const singulars = remembered((name): readonly string[] => words(name).map(singular));
+
 /** Like `flat`, and without number: `topicsId` is `topicid`. */
-export const stem = remembered((name) => words(name).map(singular).join(""));
+export const stem = remembered((name) => singulars(name).join(""));
 
 export function singularWords(name: string): string[] {
   return words(name).map((word, at, all) => (at === all.length - 1 ? singular(word) : word));

@@ -36,11 +36,8 @@ export function elements(node: Node, key: string): Node[] {
 }
 
 /** A mapping's members, sorted by key. */
-export function members({ value, pointer }: Node): [string, Node][] {
-  if (!isMapping(value)) return [];
-  return Object.keys(value)
-    .sort()
-    .map((key) => [key, { value: value[key], pointer: childPointer(pointer, key) }]);
+export function members(node: Node): [string, Node][] {
+  return sortedEntries(node.value).map(([key, value]) => [key, { value, pointer: childPointer(node.pointer, key) }]);
 }
 
 /** Reads a node once, however many `$ref`s lead to it. */
@@ -73,11 +70,8 @@ export function referenceOf(value: unknown): string | undefined {
 
 /** What a `$ref` points at, one step away. */
 export function target(document: Document, reference: string): Node | undefined {
-  const known = document.targets.get(reference);
-  if (known || document.targets.has(reference)) return known;
-  const found = findTarget(document, reference);
-  document.targets.set(reference, found);
-  return found;
+  if (!document.targets.has(reference)) document.targets.set(reference, findTarget(document, reference));
+  return document.targets.get(reference);
 }
 
 function findTarget(document: Document, reference: string): Node | undefined {

@@ -15,8 +15,8 @@ const keywordsOfType: [SchemaType, string[]][] = [
 
 /** A keyword's value in the most specific part that has it. */
 export function keyword(parts: Part[], name: string): unknown {
-  if (parts.length === 1) return parts[0]?.value[name];
-  return parts.find(({ value }) => value[name] !== undefined)?.value[name];
+  for (const { value } of parts) if (value[name] !== undefined) return value[name];
+  return undefined;
 }
 
 /** The types that all parts allow. Where they disagree, the most specific part wins. */
@@ -107,8 +107,6 @@ export function allowsNull(parts: Part[]): boolean {
 
 /** The tightest of the parts' bounds: the greatest when `sign` is 1, the least when it is -1. */
 function bound(parts: Part[], sign: 1 | -1, name: string, exclusiveName?: string) {
-  if (keyword(parts, name) === undefined && (!exclusiveName || keyword(parts, exclusiveName) === undefined))
-    return undefined;
   let tightest: { limit: number; exclusive: boolean } | undefined;
   const offer = (written: unknown, exclusive: boolean) => {
     const limit = literal(written, "number");

@@ -1,16 +1,17 @@
 // A large spec has the same few thousand scalar outputs in tens of thousands of places, so each is described once.
 import type { Schema } from "../load/spec.js";
 import type { Field } from "./fields.js";
-import type { Attribute } from "./provider-model.js";
+import type { Attribute, Trait } from "./provider-model.js";
 import { dependsOnOwner } from "./secrets.js";
 import { isScalar, kindOf, type Side } from "./shape.js";
-import { countAttribute, type Walk } from "./walk.js";
+import { newAttribute, type Walk } from "./walk.js";
 
 interface Described {
   name: string;
   docLength: number;
   schemas: Schema[];
-  attribute: Attribute;
+  traits: Trait[];
+  value: Pick<Attribute, "type" | "format" | "doc" | "wire" | "schemas">;
 }
 
 const described = new WeakMap<Side, Described>();
@@ -23,12 +24,9 @@ export function plainOutputOf({ create, update, read, onlyCreateReturns }: Field
 /** Keeps the attribute that an output with no settings gave, if it would be the same anywhere. */
 export function remember({ limits }: Walk, name: string, output: Side, attribute: Attribute): void {
   if (dependsOnOwner(name)) return;
-  described.set(output, {
-    name,
-    docLength: limits.docLength,
-    schemas: [output.schema],
-    attribute: copy(attribute, "", []),
-  });
+  const { is, type, format, doc, wire, schemas } = attribute;
+  const value = { type, format, doc, wire, schemas };
+  described.set(output, { name, docLength: limits.docLength, schemas: [output.schema], traits: [...is], value });
 }
 
 export function recall({ limits }: Walk, name: string, output: Side): Described | undefined {
@@ -36,12 +34,6 @@ export function recall({ limits }: Walk, name: string, output: Side): Described 
   return known?.name === name && known.docLength === limits.docLength ? known : undefined;
 }
 
-export function place(walk: Walk, { attribute }: Described, id: string, path: string[]): Attribute {
-  countAttribute(walk);
-  return copy(attribute, id, path);
-}
-
-/** It has the keys of `newAttribute`, in their order. */
-function copy({ type, is, wire, schemas, doc, format }: Attribute, id: string, path: string[]): Attribute {
-  return { id, path, name: "", type, is: new Set(is), wire, attributes: [], schemas, doc, format, elem: undefined };
+export function place(walk: Walk, { traits, value }: Described, id: string, path: string[]): Attribute {
+  return Object.assign(newAttribute(walk, id, path, value.wire, traits), value);
 }

@@ -115,8 +115,8 @@ export const alternativesOf = rememberedFor((schema: Schema): Alternative[] => {
   const found: Alternative[] = [];
   const opened = new Set<string>();
   const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, string>): void => {
-    const members = inherited.size > 0 ? new Map([...inherited, ...ownMembers(node)]) : ownMembers(node);
-    for (const [name, side] of inherited.size > 0 ? members : []) {
+    const members = new Map([...inherited, ...ownMembers(node)]);
+    for (const [name, side] of members) {
       if (node.required.has(name) || inherited.get(name)?.required) members.set(name, { ...side, required: true });
     }
     if (node.variants.length === 0 || opened.has(node.definition)) {

@@ -77,13 +77,9 @@ export function childId(scope: Scope, segment: string): string {
   return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
 }
 
-export function countAttribute(walk: Walk): void {
-  if (++walk.count > walk.limits.attributes) throw new OverBudget();
-}
-
 /** A string attribute with no name yet, counted against the budget. */
 export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
-  countAttribute(walk);
+  if (++walk.count > walk.limits.attributes) throw new OverBudget();
   // With the usual keys there from the start, most attributes have one shape, which V8 needs to be quick.
   return {
     id,

@@ -51,10 +51,15 @@ export interface Draft {
 
 export function readConfigText(dir: string): string | undefined {
   const bytes = readProjectFile(dir, CONFIG_FILE);
+  // YAML takes a lone carriage return for a line end, and the parser does not.
+  return bytes && decoded(bytes).replace(/\r(?!\n)/g, "\n");
+}
+
+function decoded(bytes: Buffer): string {
   // Windows PowerShell saves UTF-16.
-  if (bytes?.[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes?.[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return bytes?.toString();
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return bytes.toString();
 }
 
 export function configOf(dir: string, text: string) {

@@ -160,6 +160,15 @@ test("open questions exit 3, and the printed lines or --yes answer them", async 
   expect(parse(read("direct/tfsmith.yaml"))).toEqual(parse(read("p/tfsmith.yaml")));
 });
 
+test("a tfsmith.yaml whose lines end in a lone carriage return reads the same, and is left as it is", async () => {
+  const { run, put, read } = workspace();
+  await run(INIT);
+  const saved = read("p/tfsmith.yaml").replaceAll("\n", "\r");
+  put("p/tfsmith.yaml", saved);
+  expect((await run("generate --dir p --no-build")).stdout).toContain("Up to date");
+  expect(read("p/tfsmith.yaml")).toBe(saved);
+});
+
 test("a library user gets the same from the package's entry", async () => {
   const { root, contents, run } = workspace();
   const entry = new URL("../../dist/index.js", import.meta.url).href;

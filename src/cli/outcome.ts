@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { isWithin } from "../paths.js";
 import { count, hang } from "../report/text.js";
-import { isWithin } from "../write/project-files.js";
 
 const isWindows = process.platform === "win32";
 

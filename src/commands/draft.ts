@@ -6,6 +6,7 @@ import type { Discovery } from "../discover/findings.js";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { compareText } from "../order.js";
 import { PACKAGE } from "../package.js";
 import type { Setting } from "../question.js";
 import type { RenderedFile } from "../render/index.js";
@@ -158,7 +159,7 @@ export function describeChanges(changes: readonly Change[]): Generated["changes"
       if (content === undefined) return { path, kind: "removed" };
       return { path, kind: before ? "changed" : "added" };
     })
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+    .sort((a, b) => compareText(a.path, b.path));
 }
 
 export async function requireGoFor(options: RunOptions): Promise<void> {

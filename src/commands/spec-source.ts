@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { type LoadedSpec, type LoadOptions, loadSpec } from "../load/index.js";
 import { isUrl, readFileBytes } from "../load/source.js";
+import { isWithin } from "../paths.js";
 import type { Content } from "../write/project-files.js";
-import { isWithin } from "../write/project-files.js";
 
 /** The names of a project's own copy of its spec. No other file is ever overwritten by a spec. */
 export const SAVED_SPECS = { json: "tfsmith.spec.json", yaml: "tfsmith.spec.yaml" } as const;

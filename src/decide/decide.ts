@@ -1,4 +1,5 @@
 import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import { stepsOf } from "../discover/steps.js";
 import { InputError } from "../errors.js";
 import type { Schema, Spec } from "../load/spec.js";
 import { withBehaviour } from "./behaviour.js";
@@ -9,7 +10,7 @@ import { type Channel, type FieldLedger, fieldEntries, fieldLookup } from "./fie
 import { flatten } from "./layers.js";
 import { admitNewcomers, type Released } from "./newcomers.js";
 import { testsOf } from "./observed.js";
-import { schemasOf, stepsOf } from "./operations.js";
+import { schemasOf } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
 import { objectQuestions } from "./questions.js";
 import { forEachCreate, restate } from "./restate.js";

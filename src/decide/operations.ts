@@ -1,4 +1,4 @@
-import type { ApiObject, Step } from "../discover/findings.js";
+import type { Step } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { suggest } from "./nearest.js";
 import { fail, type Origin } from "./problems.js";
@@ -17,12 +17,6 @@ export function findOperation(spec: Spec, id: string, origin: Origin): Operation
   }
   if (operation.broken) fail(origin, [], `${id} cannot be used: ${operation.broken}`);
   return operation;
-}
-
-export function stepsOf(object: ApiObject): Step[] {
-  return [...object.creates, object.read, object.update, ...object.fieldUpdates, object.delete].filter(
-    (step) => step !== undefined,
-  );
 }
 
 /** The schemas of the object itself, as these steps send and return it. */

@@ -1,6 +1,6 @@
 import type { ApiObject, Discovery, Readable, Skipped } from "../discover/findings.js";
+import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
-import { stepsOf } from "./operations.js";
 
 /**
  * The operations that nothing uses once the settings have had their say, in the spec's order.

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { z } from "zod";
+import { compareText } from "../order.js";
 import { childOf, isMapping, type Section, sectionsOf } from "./schema-shape.js";
 
 /** Settings to be written: a Map is a section, and anything else is one value. */
@@ -8,7 +9,7 @@ export type Tree = Map<string, unknown>;
 /** Known keys go in the order of the reference, and names in that of their characters. */
 export function compareKeys(section: Section | undefined, a: string, b: string): number {
   const known = section instanceof z.ZodObject ? Object.keys(section.shape) : [];
-  return known.indexOf(a) - known.indexOf(b) || Number(a > b) - Number(a < b);
+  return known.indexOf(a) - known.indexOf(b) || compareText(a, b);
 }
 
 export function sortedEntries(tree: Tree, section: Section | undefined): [string, unknown][] {

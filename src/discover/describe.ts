@@ -17,12 +17,13 @@ import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from ".
 import { type Resolved, resolveIdentifiers } from "./identifiers.js";
 import { jobOf } from "./jobs.js";
 import { softDeleteOf, statusOf } from "./marks.js";
-import { needsOf, stepsOf } from "./needs.js";
+import { needsOf } from "./needs.js";
 import { obstacleTo } from "./obstacles.js";
 import { pagingOf } from "./paging.js";
 import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
 import { searchOf } from "./search.js";
 import { positionsIn, trailingParameters } from "./slots.js";
+import { stepsOf } from "./steps.js";
 import { flat, stem, words } from "./words.js";
 
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */

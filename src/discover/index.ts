@@ -1,13 +1,15 @@
 import type { Spec } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { credentialCheckOf } from "./credential-check.js";
 import type { Discovery } from "./findings.js";
 import { giveNames } from "./names.js";
 import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
-import { findObjects, stepsOfObject } from "./objects.js";
+import { findObjects } from "./objects.js";
 import { findReadables } from "./readables.js";
 import { reasonToSkip } from "./reasons.js";
 import { nounOf, routesOf, segmentsOf } from "./routes.js";
-import { byText, singularWords } from "./words.js";
+import { stepsOf } from "./steps.js";
+import { singularWords } from "./words.js";
 
 export { describeObject, outlineOf } from "./describe.js";
 
@@ -33,7 +35,7 @@ export function discover(spec: Spec): Discovery {
   }
 
   const used = new Set(
-    [...objects.flatMap(stepsOfObject), ...readables.map(({ read }) => read)].map((step) => step.operation),
+    [...objects.flatMap(stepsOf), ...readables.map(({ read }) => read)].map((step) => step.operation),
   );
   const skipped = spec.operations
     .filter((operation) => !used.has(operation))
@@ -42,8 +44,8 @@ export function discover(spec: Spec): Discovery {
       reason: isCollapsed(operation) && operation.method !== "GET" ? COLLAPSED : reasonToSkip(operation, routes, found),
     }));
   return {
-    objects: objects.sort((a, b) => byText(a.name, b.name)),
-    readables: readables.sort((a, b) => byText(a.name, b.name)),
+    objects: objects.sort((a, b) => compareText(a.name, b.name)),
+    readables: readables.sort((a, b) => compareText(a.name, b.name)),
     skipped,
     credentialCheck: credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],

@@ -1,4 +1,5 @@
 import type { Operation } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { remembered } from "../remembered.js";
 import type { ApiObject, Readable } from "./findings.js";
 import {
@@ -14,7 +15,7 @@ import {
   shapeOf,
   variantOf,
 } from "./routes.js";
-import { byText, plural, singular, singularWords, words } from "./words.js";
+import { plural, singular, singularWords, words } from "./words.js";
 
 /** A name of more words than this leaves out the groups that lie between the parent and the noun. */
 const LONG = 4;
@@ -190,7 +191,7 @@ const asName = remembered((text) => {
 });
 
 function settle(claims: Claim[], taken: Set<string>): void {
-  let open = claims.sort((a, b) => a.depth - b.depth || byText(a.named.id, b.named.id));
+  let open = claims.sort((a, b) => a.depth - b.depth || compareText(a.named.id, b.named.id));
   for (let round = 0; open.length > 0; round++) {
     open = open.filter(({ named, wishes }) => {
       const name = wishes[round] ?? `${wishes[0]}_${round - wishes.length + 2}`;

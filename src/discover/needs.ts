@@ -2,17 +2,13 @@ import { InputError } from "../errors.js";
 import type { Operation, Parameter, Schema } from "../load/spec.js";
 import { listIn, type Placed } from "./envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar } from "./fields.js";
-import type { ApiObject, Outline, StepOutline } from "./findings.js";
+import type { ApiObject, Outline } from "./findings.js";
 import type { Need } from "./identifiers.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { nounOf, segmentsOf } from "./routes.js";
 import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";
+import { stepsOf } from "./steps.js";
 import { singularWords, stem } from "./words.js";
-
-export function stepsOf(outline: Outline): StepOutline[] {
-  const { creates, read, update, fieldUpdates = [], delete: remove } = outline;
-  return [creates, read ?? [], update ?? [], remove ?? [], fieldUpdates].flat();
-}
 
 /** The values that an object's calls need in order to address it. `added` and `removed` are what they send. */
 export function needsOf(outline: Outline, kind: ApiObject["kind"], added?: Placed, removed?: Placed): Need[] {

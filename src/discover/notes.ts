@@ -1,7 +1,7 @@
 import type { Operation, Spec } from "../load/spec.js";
+import { compareText } from "../order.js";
 import type { ApiObject } from "./findings.js";
 import { isFixed, isVersion, type Route, type Routes, type Segment, segmentsOf } from "./routes.js";
-import { byText } from "./words.js";
 
 /** The first segment after the version, if it is a parameter that may hold a whole resource path. */
 function leadingName(segments: Segment[]): string | undefined {
@@ -47,7 +47,9 @@ export function unrelatedNote(spec: Spec, objects: ApiObject[]): string[] {
       : undefined;
   };
   for (const groupOf of [domainOf, prefixOf]) {
-    const groups = [...new Set(objects.flatMap(({ creates }) => groupOf(creates[0].operation) ?? []))].sort(byText);
+    const groups = [...new Set(objects.flatMap(({ creates }) => groupOf(creates[0].operation) ?? []))].sort(
+      compareText,
+    );
     if (groups.length < 2) continue;
     return [
       `The spec seems to hold ${groups.length} separate APIs (${groups.join(", ")}). A provider has one endpoint and one set of ` +

@@ -1,13 +1,14 @@
 import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
 import { describeObject } from "./describe.js";
-import type { ApiObject, Step } from "./findings.js";
+import type { ApiObject } from "./findings.js";
 import { type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
 import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
 import type { Context, Proposal, Rule } from "./rules/rule.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
+import { stepsOf } from "./steps.js";
 
 import { words } from "./words.js";
 
@@ -30,10 +31,6 @@ export interface FoundObjects {
   owners: Map<Operation, ApiObject>;
   /** Why the object that an operation was proposed for does not stand. */
   misfits: Map<Operation, string>;
-}
-
-export function stepsOfObject(object: ApiObject): Step[] {
-  return [object.creates, object.read ?? [], object.update ?? [], object.fieldUpdates, object.delete ?? []].flat();
 }
 
 /** Runs every rule over the given routes. */
@@ -76,7 +73,7 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners,
     object.evidence.push(`it is found in ${object.read.operation.id} by ${object.read.match.join(" and ")}`);
   if (proposal.closeCall) object.closeCalls.push(proposal.closeCall);
   objects.push(object);
-  const steps = stepsOfObject(object).filter((step) => !step.match);
+  const steps = stepsOf(object).filter((step) => !step.match);
   for (const operation of [...steps.map((step) => step.operation), ...(proposal.covers ?? [])]) {
     if (!owners.has(operation)) owners.set(operation, object);
   }

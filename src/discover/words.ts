@@ -71,8 +71,3 @@ export function purposeOf(operation: Operation): string {
   const text = operation.summary || operation.description?.split(/\.\s|\n/)[0];
   return (text || words(operation.operationId ?? "").join(" ")).trim().toLowerCase();
 }
-
-/** Orders text by code unit, which no locale changes. */
-export function byText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}

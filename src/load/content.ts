@@ -1,5 +1,6 @@
+import { compareText } from "../order.js";
 import { child, type Document, members, type Node, resolve } from "./document.js";
-import { asTexts, compareText, type Mapping } from "./json.js";
+import { asTexts, type Mapping } from "./json.js";
 import { readSchema } from "./schema.js";
 import type { Content, Schema } from "./spec.js";
 

@@ -42,11 +42,6 @@ export function setMember(target: object, key: string, value: unknown): void {
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** By code unit, which is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
-
 export function sortedEntries(value: unknown): [string, unknown][] {
   const mapping = asMapping(value);
   return Object.keys(mapping)

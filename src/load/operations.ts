@@ -1,6 +1,7 @@
+import { compareText } from "../order.js";
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
 import { child, type Document, members, type Node, nodeAt, type Resolved, readOnce, resolve } from "./document.js";
-import { asText, asTexts, compareText, extensionsOf, isMapping, isTrue } from "./json.js";
+import { asText, asTexts, extensionsOf, isMapping, isTrue } from "./json.js";
 import { bodyFromParameters, declaredParameters, readParameters } from "./parameters.js";
 import { readSchema } from "./schema.js";
 import { readRequirements } from "./security.js";

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../errors.js";
+import { isWithin } from "../paths.js";
 import { type Credentials, download, isSameHost, publicUrl } from "./download.js";
 import { MissingError, readFileBytes, type Source } from "./source.js";
 
@@ -57,9 +58,4 @@ function checkReach(reach: Reach, url: URL): void {
   if (existsSync(path) && !isWithin(realpathSync(folder), realpathSync(path))) {
     throw new OutOfReachError("leads outside the spec's folder through a symbolic link");
   }
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
 }

@@ -1,6 +1,7 @@
+import { compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
 import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
-import { asMapping, asText, asTexts, compareText, isMapping, noExtensions, withSortedKeys } from "./json.js";
+import { asMapping, asText, asTexts, isMapping, noExtensions, withSortedKeys } from "./json.js";
 import { schemaName } from "./pointer.js";
 import {
   allowsNull,

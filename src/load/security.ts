@@ -1,5 +1,6 @@
+import { compareText } from "../order.js";
 import { type Document, members, nodeAt, resolve } from "./document.js";
-import { asList, asMapping, asText, compareText, extensionsOf, type Mapping, sortedEntries } from "./json.js";
+import { asList, asMapping, asText, extensionsOf, type Mapping, sortedEntries } from "./json.js";
 import type { SecurityScheme } from "./spec.js";
 
 const swaggerFlows = new Map([

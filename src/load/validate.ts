@@ -1,5 +1,6 @@
+import { compareText } from "../order.js";
 import { danglingReason, openDocument, target } from "./document.js";
-import { asText, compareText, type Mapping } from "./json.js";
+import { asText, type Mapping } from "./json.js";
 import { bundledFiles } from "./pointer.js";
 import { findReferences } from "./references.js";
 import type { Warning } from "./spec.js";

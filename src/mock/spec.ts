@@ -1,6 +1,6 @@
 import { responseOf } from "../discover/fields.js";
 import type { Step } from "../discover/findings.js";
-import { stepsOfObject } from "../discover/objects.js";
+import { stepsOf } from "../discover/steps.js";
 import type { Operation, SecurityScheme } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { SchemaWriter } from "./schemas.js";
@@ -16,7 +16,7 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     spanning.set(id, new Set([...(spanning.get(id) ?? []), ...spans.map(([parameter]) => parameter)]));
   };
   for (const { finding } of [...model.resources, ...model.ephemerals, ...model.actions])
-    for (const step of stepsOfObject(finding)) note(step, finding.identifiers);
+    for (const step of stepsOf(finding)) note(step, finding.identifiers);
   for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
 
   const used = model.spec.operations.filter(({ id }) => spanning.has(id) || id === model.check?.operation);

@@ -1,10 +1,11 @@
 import type { StepSettings } from "../decide/config-schema.js";
 import type { Step } from "../discover/findings.js";
+import { compareText } from "../order.js";
 import type { Purpose } from "./calls.js";
 import type { Attribute, Trait } from "./provider-model.js";
 import { jsonText } from "./scalars.js";
 import { enumOf, kindOf, membersOf, sideAt } from "./shape.js";
-import { compareText, placeText, samePlace } from "./spelling.js";
+import { placeText, samePlace } from "./spelling.js";
 import { isInput, newAttribute, type Walk } from "./walk.js";
 
 /** A step in one of its roles. One operation can be both the create and the update. */

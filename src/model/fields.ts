@@ -1,7 +1,8 @@
 import type { Schema } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
 import { elementOf, isScalar, kindOf, type Members, membersOf, type Side } from "./shape.js";
-import { compareText, spellingOf, wordsOf } from "./spelling.js";
+import { spellingOf, wordsOf } from "./spelling.js";
 
 /** One value of an object, as each of its calls has it. */
 export interface Field {

@@ -1,4 +1,5 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
+import { compareText } from "../order.js";
 import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
@@ -15,7 +16,7 @@ import type { Call, Names, ProviderModel, Resource } from "./provider-model.js";
 import { fieldQuestions, mayRaiseDoubts, type Subject } from "./questions.js";
 import { buildResource } from "./resource.js";
 import { shareParameters } from "./shared.js";
-import { compareText, freeName } from "./spelling.js";
+import { freeName } from "./spelling.js";
 import { startWalk } from "./walk.js";
 
 export type * from "./provider-model.js";

@@ -1,7 +1,8 @@
 import type { FieldSettings } from "../decide/config-schema.js";
+import { compareText } from "../order.js";
 import { listKeyOf } from "./conventions.js";
 import type { Attribute, Remark } from "./provider-model.js";
-import { compareText, freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
+import { freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
 import { badSetting, childrenOf, isInput, type Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */

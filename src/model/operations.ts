@@ -1,8 +1,9 @@
 import type { Decided } from "../decide/decisions.js";
 import { CREDENTIAL, type Verbs } from "../decide/verbs.js";
 import type { ApiObject } from "../discover/findings.js";
+import { compareText } from "../order.js";
 import type { Attribute, Resource } from "./provider-model.js";
-import { compareText, summarise } from "./spelling.js";
+import { summarise } from "./spelling.js";
 import { descend, isInput } from "./walk.js";
 
 const givesSecret = ({ attributes }: Resource) =>

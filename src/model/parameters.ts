@@ -1,12 +1,13 @@
 import type { StepSettings } from "../decide/config-schema.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Parameter } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { applyFieldSettings } from "./field-settings.js";
 import type { Location, Param, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
 import { isSecret } from "./secrets.js";
 import { elementOf, enumOf, isScalar, kindOf } from "./shape.js";
-import { compareText, spellingOf, summarise } from "./spelling.js";
+import { spellingOf, summarise } from "./spelling.js";
 import { describeValue } from "./values.js";
 import { newAttribute, ROOT, type Walk } from "./walk.js";
 

@@ -1,13 +1,14 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { ApiObject } from "../discover/findings.js";
-import { stepsOfObject } from "../discover/objects.js";
+import { stepsOf } from "../discover/steps.js";
+import { compareText } from "../order.js";
 import type { Question } from "../question.js";
 import { positiveName } from "./naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { isHookConfig } from "./secrets.js";
 import { someFieldIn } from "./shape.js";
-import { compareText, wordsOf } from "./spelling.js";
+import { wordsOf } from "./spelling.js";
 import { childrenOf, isInput } from "./walk.js";
 
 /** A field that the spec leaves in doubt, as one resource has it. */
@@ -42,7 +43,7 @@ export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
       name === "key" || isHookConfig(name, key) || [DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(name))
     );
   };
-  return stepsOfObject(finding).some(
+  return stepsOf(finding).some(
     ({ request, operation }) =>
       operation.parameters.some(({ name }) => isDoubtful(name)) || (request && someFieldIn(request.schema, isDoubtful)),
   );

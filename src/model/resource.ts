@@ -1,6 +1,7 @@
 import type { Decided } from "../decide/decisions.js";
 import type { ApiObject } from "../discover/findings.js";
 import type { Parameter } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
 import { gapsOf } from "./gaps.js";
@@ -8,7 +9,7 @@ import { findAttribute, linkAttributes, nameAttributes, RESERVED, settleRemarks 
 import { type Ambient, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
 import type { Attribute, Call, Resource, Trait } from "./provider-model.js";
 import { mainUpdate, rootAttributes } from "./root.js";
-import { compareText, spellingOf, summarise } from "./spelling.js";
+import { spellingOf, summarise } from "./spelling.js";
 import { isInput, newAttribute, type Walk } from "./walk.js";
 
 const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;

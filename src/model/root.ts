@@ -1,12 +1,12 @@
 import { responseOf } from "../discover/fields.js";
 import type { ApiObject, Step } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
+import { compareText } from "../order.js";
 import { fieldAttribute, fieldsOf, objectAttributes } from "./attributes.js";
 import type { Field, Sides } from "./fields.js";
 import { identifierAttributes } from "./identifiers.js";
 import type { Attribute } from "./provider-model.js";
 import { joinMembers, kindOf, type Members, membersOf, type Side } from "./shape.js";
-import { compareText } from "./spelling.js";
 import { divide } from "./unions.js";
 import { ROOT, type Walk } from "./walk.js";
 

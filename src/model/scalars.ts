@@ -1,8 +1,8 @@
 import { RE2JS } from "re2js";
 import type { Schema } from "../load/spec.js";
+import { compareText } from "../order.js";
 import type { Attribute, AttributeType, Format } from "./provider-model.js";
 import { alternativesOf, elementOf, enumOf, type Kind, kindOf } from "./shape.js";
-import { compareText } from "./spelling.js";
 
 const TYPES: Partial<Record<Kind, AttributeType>> = { integer: "Integer", number: "Number", boolean: "Bool" };
 

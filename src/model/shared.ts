@@ -1,8 +1,9 @@
 import type { ProviderSettings } from "../decide/config-schema.js";
 import { InputError } from "../errors.js";
+import { compareText } from "../order.js";
 import type { Attribute, DataSource, ProviderSetting, Resource } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
-import { compareText, spellingOf } from "./spelling.js";
+import { spellingOf } from "./spelling.js";
 import { isInput } from "./walk.js";
 
 /** Moves the parameters that most resources have in common to the provider block, and returns its new settings. */

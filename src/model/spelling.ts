@@ -44,11 +44,6 @@ export function samePlace(a: Place, b: Place): boolean {
   return a.length === b.length && a.every((segment, index) => segment === b[index]);
 }
 
-/** Orders by code unit, so that the machine's locale never reaches the output. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
 /** The first of `wanted`, `wanted_2`, `wanted_3` and so on that is free. */
 export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
   let name = wanted;

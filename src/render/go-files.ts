@@ -1,7 +1,8 @@
 import { InputError } from "../errors.js";
 import { addressOf, packageOf } from "../model/address.js";
 import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
-import { compareText, freeName } from "../model/spelling.js";
+import { freeName } from "../model/spelling.js";
+import { compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
 import { goString } from "./escape.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./go-declarations.js";

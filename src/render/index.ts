@@ -1,7 +1,7 @@
 import type { Change } from "../compare/index.js";
 import { packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { compareText } from "../model/spelling.js";
+import { compareText } from "../order.js";
 import { goFiles } from "./go-files.js";
 import { mockFiles } from "./mock-files.js";
 import { objectPages } from "./object-pages.js";

@@ -1,11 +1,11 @@
-import { stepsOfObject } from "../discover/objects.js";
+import { stepsOf } from "../discover/steps.js";
 import type { Block, Values } from "../examples/expressions.js";
 import { type Example, type Life, lifeOf, resourceExample, sharedValues } from "../examples/index.js";
 import type { Operation } from "../load/spec.js";
 import { credentialsOf } from "../mock/spec.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
-import { compareText } from "../model/spelling.js";
 import { importKeysOf } from "../model/walk.js";
+import { compareText } from "../order.js";
 import { goString, goText } from "./escape.js";
 import { copiedGo, goNames, withModule } from "./go-files.js";
 import { blockAt, flag, inline, strings, text } from "./go-literal.js";
@@ -29,7 +29,7 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
   const byName = new Map(model.resources.map((one) => [one.name, one]));
   const ownSettings = (resource: Resource, { parents }: Example) => {
     const used = [resource, ...parents.flatMap(({ type }) => byName.get(type) ?? [])];
-    const operations = used.flatMap(({ finding }) => stepsOfObject(finding)).map(({ operation }) => operation);
+    const operations = used.flatMap(({ finding }) => stepsOf(finding)).map(({ operation }) => operation);
     const settings = settingsLiteral(new Map([...shared, ...mockCredentials(model, operations)]));
     return settings === suite ? undefined : settings;
   };

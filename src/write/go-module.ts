@@ -1,3 +1,5 @@
+import { compareText } from "../order.js";
+
 /** Merges the generated go.mod and go.sum into the user's, whose own lines all stay. */
 export const MODULE_FILES: ReadonlyMap<string, (current: string, generated: string) => string> = new Map([
   ["go.mod", mergeGoMod],
@@ -85,8 +87,4 @@ export function compareVersions(first: string, second: string): number {
   if (a.pre === "" || b.pre === "") return b.pre.length - a.pre.length;
   const padded = (pre: string) => pre.replace(/(?<=^|\.)\d+(?=\.|$)/g, (number) => number.padStart(20, "0"));
   return compareText(padded(a.pre), padded(b.pre));
-}
-
-function compareText(a: string, b: string): number {
-  return Number(a > b) - Number(a < b);
 }

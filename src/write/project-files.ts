@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError } from "../errors.js";
+import { isWithin } from "../paths.js";
 
 export const CONFIG_FILE = "tfsmith.yaml";
 export const LOCK_FILE = "tfsmith.lock.json";
@@ -27,11 +28,6 @@ export function isProjectPath(path: string): boolean {
 export function absenceIn(dir: string): (path: string) => boolean {
   const present = new Set(existsSync(dir) ? readdirSync(dir).map((name) => name.toLowerCase()) : []);
   return (path) => !present.has((path.split("/", 1)[0] ?? "").toLowerCase()) && isProjectPath(path);
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** The place of a project's file on disk. Neither the path nor a link on the way may leave the project. */

@@ -3,12 +3,12 @@ export function remembered<T>(compute: (text: string) => T): (text: string) => T
   const known = new Map<string, T>();
   return (text) => {
     let value = known.get(text);
-    if (value === undefined) {
+    if (value === undefined && !known.has(text)) {
       if (known.size > 50_000) known.clear();
       value = compute(text);
       known.set(text, value);
     }
-    return value;
+    return value as T;
   };
 }
 

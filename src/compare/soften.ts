@@ -45,7 +45,10 @@ export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, 
     const now = model.dataSources.find(({ name }) => name === was.name);
     if (now) {
       inAttributes("data source", was.name, was.arguments, now.arguments);
-      if (!was.of && !now.of) inAttributes("data source", was.name, was.attributes, now.attributes);
+      if (was.of || now.of) continue;
+      // Other lists may share these attributes, and may have been released with others.
+      now.attributes = now.attributes.map(copyOf);
+      inAttributes("data source", was.name, was.attributes, now.attributes);
       continue;
     }
     const listed = released.resources.find(({ name }) => name === was.of);
@@ -54,6 +57,11 @@ export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, 
     const isKept = (keepRemoved || of?.aliases.includes(was.of ?? "")) && isOpen("data source", was.name, "removed");
     if (isKept && (of || !listed)) model.retired.dataSources.push({ ...was, of: of?.name, deprecated: GONE });
   }
+}
+
+function copyOf(attribute: Attribute): Attribute {
+  const { attributes, elem } = attribute;
+  return { ...attribute, attributes: attributes.map(copyOf), elem: elem && copyOf(elem) };
 }
 
 function inheritNames(was: DeclaredResource, now: DeclaredResource, isOpen: (kind: string) => boolean): void {

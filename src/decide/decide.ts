@@ -189,13 +189,13 @@ function withListed(readable: Readable, listed: Described | undefined): Readable
 
 /** What a resource hides or leaves out, its lists do too, even where their elements have a schema of their own. */
 function withRestrictions(source: Decided<Readable>, listed: Decided<ApiObject> | undefined): Decided<Readable> {
-  if (!listed) return source;
+  if (!listed?.hasFieldEntries) return source;
   const field: typeof source.field = (path, schemas) => {
     const { exclude, sensitive } = listed.field(path, []);
     const own = source.field(path, schemas);
     return exclude || sensitive ? { ...(exclude && { exclude }), ...(sensitive && { sensitive }), ...own } : own;
   };
-  return { ...source, field };
+  return { ...source, field, hasFieldEntries: true };
 }
 
 function decided<Finding extends { name: string }>(
@@ -208,6 +208,6 @@ function decided<Finding extends { name: string }>(
   const { key, foreign, own, observed, configured } = subject;
   const name = nameOf(subject);
   const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
-  const field = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
-  return { finding: { ...finding, name }, key, name, settings, field };
+  const { field, hasFieldEntries } = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
+  return { finding: { ...finding, name }, key, name, settings, field, hasFieldEntries };
 }

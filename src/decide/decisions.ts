@@ -41,6 +41,8 @@ export interface Decided<Finding> {
    * `path` holds API names from the root; the element of a list or map adds nothing to it.
    */
   field(path: readonly string[], schemas: readonly Schema[]): FieldSettings;
+  /** Whether any entry of a `fields` section may reach it. If none does, `field()` goes by the schemas alone. */
+  hasFieldEntries: boolean;
 }
 
 /** The names already given, which stick: from a finding's id to its key. */

@@ -1,6 +1,7 @@
 import type { Schema } from "../load/spec.js";
 import type { FieldSettings } from "./config-schema.js";
 import { override } from "./contradictions.js";
+import type { Decided } from "./decisions.js";
 import { schemaSettings } from "./extensions/fields.js";
 import type { Layer } from "./layers.js";
 import { isPattern, matcher } from "./patterns.js";
@@ -68,22 +69,22 @@ export interface FieldOwner {
 export function fieldLookup(
   { key, name, roots, fromSpec, fromConfig }: FieldOwner,
   ledger: FieldLedger,
-): (path: readonly string[], schemas: readonly Schema[]) => FieldSettings {
+): Pick<Decided<unknown>, "field" | "hasFieldEntries"> {
   const early = fromSpec.flatMap((layer) => patternsFirst(fieldEntries(layer)));
   const late = fromConfig ? patternsFirst(fieldEntries(fromConfig)) : [];
   const shared = patternsFirst(ledger.shared);
   const log: FieldLog = { key, entries: [...early, ...late], asked: [], references: [] };
   ledger.logs.push(log);
-  const hasEntries = log.entries.length + shared.length > 0;
+  const hasFieldEntries = log.entries.length + shared.length > 0;
   const prefixes = [...new Set([`${key}.`, `${name}.`])];
 
-  return (path, schemas) => {
+  const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
     log.asked.push(path);
     const refer = (settings: FieldSettings, origin: Origin) => {
       if (REFERENCES.some((one) => settings[one])) log.references.push({ path, settings, origin });
     };
     let settings = schemaSettings(schemas, refer);
-    if (!hasEntries) return inChannel(settings, ledger.channel);
+    if (!hasFieldEntries) return inChannel(settings, ledger.channel);
 
     const dotted = path.join(".");
     const snaked = path.map(snake).join(".");
@@ -105,6 +106,7 @@ export function fieldLookup(
     }
     return inChannel(settings, ledger.channel);
   };
+  return { field, hasFieldEntries };
 }
 
 function inChannel(settings: FieldSettings, channel: Channel): FieldSettings {

@@ -1,20 +1,11 @@
 import { snakeCase } from "change-case";
 import type { Place } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import { suggest } from "./nearest.js";
 import { fail, type Origin } from "./problems.js";
 
-const snakeNames = new Map<string, string>();
-
-/** Remembered, as the same few thousand names come up at every depth of a large spec. */
-export function snake(name: string): string {
-  let result = snakeNames.get(name);
-  if (result === undefined) {
-    result = snakeCase(name) || name;
-    snakeNames.set(name, result);
-  }
-  return result;
-}
+export const snake = remembered((name) => snakeCase(name) || name);
 
 /** A dotted place. The empty text, or a dot alone, is the document itself. `\.` is a dot within a name. */
 export function toPlace(dotted: string): Place {

@@ -107,5 +107,12 @@ function describe(spec: Spec, operation: Operation): ApiObject | string {
 }
 
 function decided(name: string, finding: ApiObject): Decided<ApiObject> {
-  return { key: name, name, finding: { ...finding, name }, settings: { immutable: true }, field: () => ({}) };
+  return {
+    key: name,
+    name,
+    finding: { ...finding, name },
+    settings: { immutable: true },
+    field: () => ({}),
+    hasFieldEntries: false,
+  };
 }

@@ -3,7 +3,7 @@
 import { InputError } from "../errors.js";
 import { replaces } from "../model/gaps.js";
 import { placeholdersIn } from "../model/links.js";
-import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { importKeysOf, isInput } from "../model/walk.js";
 import { rememberedFor } from "../remembered.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
@@ -60,10 +60,15 @@ function ignoreListOf({ read }: Resource, block: Block, parent: Resource | undef
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
 }
 
-const indexOf = rememberedFor(({ resources }: ProviderModel) => new Map(resources.map((one) => [one.name, one])));
+const indexOf = rememberedFor((model: ProviderModel) => ({
+  byName: new Map(model.resources.map((one) => [one.name, one])),
+  byRead: new Map(model.dataSources.toReversed().map((one) => [one.read.operation, one])),
+  // A parent is made again for each of its children.
+  settable: rememberedFor((resource: Resource) => settable(model, resource)),
+}));
 
-function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
-  return indexOf(model).get(name);
+export function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
+  return indexOf(model).byName.get(name);
 }
 
 function requestsOf({ finding }: Resource) {
@@ -93,7 +98,7 @@ function settable(model: ProviderModel, resource: Resource): Attribute[] {
 function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {
   // An element of its parent's list has to differ from those that the parent was made with.
   const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
-  const values = objectValues(settable(model, resource), requestsOf(resource), wish, turn);
+  const values = objectValues(indexOf(model).settable(resource), requestsOf(resource), wish, turn);
   if ((resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
   if (resource.iam) grant(values, 0);
   return withStated(model, resource, "values", values, new Map());
@@ -152,17 +157,16 @@ export function lifeOf(model: ProviderModel, resource: Resource): Life {
   const created = subject.values;
 
   // A new key would be a rename, which not every API that accepts the field carries out.
-  const changeable = settable(model, resource).filter(
-    ({ name, is }) => !resource.keys.includes(name) && !is.has("URLOnly"),
-  );
+  const inputs = indexOf(model).settable(resource);
+  const changeable = inputs.filter(({ name, is }) => !resource.keys.includes(name) && !is.has("URLOnly"));
   const changes =
     resource.update.length > 0 ? objectValues(changeable, requestsOf(resource), family.wish(true), 1) : [];
   const changed = new Map([...created, ...changes]);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
   const updated = withStated(model, resource, "updates", changed, created);
-  const update = textOf(updated) === textOf(created) ? undefined : updated;
+  const update = updated.size === created.size && textOf(updated) === textOf(created) ? undefined : updated;
 
-  const replace = replacementOf(settable(model, resource), update ?? created, family.wish(false));
+  const replace = replacementOf(inputs, update ?? created, family.wish(false));
   return { parents: family.parents(), subject, update, replace, dataSources: readersOf(model, resource, subject) };
 }
 
@@ -206,7 +210,7 @@ function readersOf(model: ProviderModel, resource: Resource, subject: Block): Bl
     const isOwnPath = resource.create.length === 1 || path === resource.create[0]?.path;
     return isOwnPath && operation !== resource.read?.operation && placeholdersIn(path).every(isUsable);
   });
-  const source = list && model.dataSources.find(({ read }: DataSource) => read.operation === list.operation);
+  const source = list && indexOf(model).byRead.get(list.operation);
   if (!list || !source) return readers;
   const names = placeholdersIn(list.path);
   const values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));

@@ -1,7 +1,6 @@
 import RandExp from "randexp";
-import { RE2JS } from "re2js";
 import type { Schema } from "../load/spec.js";
-import { goPattern } from "../model/scalars.js";
+import { compiledPattern, goPattern } from "../model/scalars.js";
 import { alternativesOf, elementOf, enumOf, isScalar, kindOf } from "../model/shape.js";
 import { wordsOf } from "../model/spelling.js";
 import { remembered } from "../remembered.js";
@@ -83,8 +82,8 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
   return choices[turn] ?? choices[0] ?? 1;
 }
 
+const withStandIns = remembered((text) => STAND_INS.map((prefix) => text.replaceAll(PREFIX, prefix)));
 const formatByName = remembered((words) => FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? "");
-const compiled = remembered((pattern) => RE2JS.compile(pattern));
 
 export function sampleText(
   name: string,
@@ -94,57 +93,69 @@ export function sampleText(
   isSecret = false,
 ): string {
   const { min = 0, max = Number.POSITIVE_INFINITY } = limits;
-  const pattern = limits.pattern ? compiled(limits.pattern) : undefined;
+  const pattern = limits.pattern ? compiledPattern(limits.pattern) : undefined;
+  const allows = (text: string) =>
+    text.length >= Math.max(min, 1) && text.length <= max && pattern?.matcher(text).find() !== false;
   const fits = (text: unknown): text is string =>
-    typeof text === "string" &&
-    (text.includes(PREFIX) ? STAND_INS : [""]).every((prefix) => {
-      const filled = text.replaceAll(PREFIX, prefix);
-      return filled.length >= Math.max(min, 1) && filled.length <= max && pattern?.matcher(filled).find() !== false;
-    });
+    typeof text === "string" && (text.includes(PREFIX) ? withStandIns(text).every(allows) : allows(text));
 
   const words = wordsOf(name);
   const declared = schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
   const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
   const guessed = BY_FORMAT[formatByName(words) || (isSecret ? "password" : "")];
-  const random = [`${PREFIX}${turn ? "b" : "a"}`];
-  const example = turn === 0 || !pattern ? [schema?.example] : [];
+  const random = turn ? `${PREFIX}b` : `${PREFIX}a`;
+  const example = turn === 0 || !pattern ? schema?.example : undefined;
   // An object's name has the prefix if it can, since the sweeper goes by it.
-  const preferred = NAMING.test(words) || turn === 1 ? [...random, ...example] : [...example, ...random];
-  const plain = [turn ? "b" : "a", turn ? "B" : "A", turn ? "2" : "1"].map((one) =>
-    one.repeat(Math.min(Math.max(min, 1), 4096)),
+  const isPrefixed = NAMING.test(words) || turn === 1;
+  const preferred = stated
+    ? [stated[turn]]
+    : [guessed?.[turn], isPrefixed ? random : example, isPrefixed ? example : random];
+  const choice = preferred.find(fits);
+  if (choice !== undefined) return choice;
+  const plain = (turn ? ["b", "B", "2"] : ["a", "A", "1"]).map((one) => one.repeat(Math.min(Math.max(min, 1), 4096)));
+  return (
+    [schema?.example, ...plain].find(fits) ??
+    (limits.pattern && matching(limits.pattern, fits, turn)) ??
+    (plain[0] as string)
   );
-  const choice = [stated?.[turn], ...(stated ? [] : [guessed?.[turn], ...preferred]), schema?.example, ...plain].find(
-    fits,
-  );
-  return choice ?? (limits.pattern && matching(limits.pattern, fits, turn)) ?? (plain[0] as string);
 }
 
 /** A text that fits a pattern, drawn the same way every time. */
 function matching(pattern: string, fits: (text: string) => boolean, turn: Turn): string | undefined {
-  const valid = drawn[turn](pattern).filter(fits);
-  return valid.find((text) => /^\w[\w.-]*$/.test(text)) ?? valid[0];
+  let first: string | undefined;
+  const { texts, rest } = drawn[turn](pattern);
+  for (let at = 0; ; at++) {
+    const text: string | undefined = texts[at] ?? rest.next().value;
+    if (text === undefined) return first;
+    texts[at] = text;
+    if (!fits(text)) continue;
+    if (/^\w[\w.-]*$/.test(text)) return text;
+    first ??= text;
+  }
 }
 
-const drawn = [remembered((pattern) => draw(pattern, 0)), remembered((pattern) => draw(pattern, 1))] as const;
+/** A draw is slow, so each is made only when it is needed, and once. */
+const drawsOf = (turn: Turn) => remembered((pattern) => ({ texts: [] as string[], rest: draws(pattern, turn) }));
+const drawn = [drawsOf(0), drawsOf(1)] as const;
 
-function draw(pattern: string, turn: Turn): string[] {
+function* draws(pattern: string, turn: Turn): Generator<string> {
   // A generator would take all of its time over a huge count.
-  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return [];
+  if (/\{\d{4}/.test(pattern) || (pattern.match(/\{\d/g) ?? []).length > 12) return;
   try {
     const generator = new RandExp(pattern.replace(/^\(\?i\)/, ""));
     let seed = 1 + turn * 1000;
-    let draws = 0;
+    let count = 0;
     generator.randInt = (from, to) => {
-      if (++draws > 100_000) throw new RangeError("the pattern is too large");
+      if (++count > 100_000) throw new RangeError("the pattern is too large");
       seed = (seed * 48_271) % 2_147_483_647;
       return from + (seed % (to - from + 1));
     };
-    return [2, 8, 40].flatMap((longest) => {
+    for (const longest of [2, 8, 40]) {
       generator.max = longest;
-      return Array.from({ length: 10 }, () => generator.gen());
-    });
+      for (let round = 0; round < 10; round++) yield generator.gen();
+    }
   } catch {
-    return [];
+    // What was drawn until then may still do.
   }
 }
 

@@ -22,9 +22,8 @@ type Requests = Pick<Attribute["schemas"], "create" | "update">;
 
 export function objectValues(attributes: readonly Attribute[], requests: Requests, wish: Wish, turn: Turn): Values {
   const variant = attributes.find((one) => one.is.has("Variant") && isInput(one));
-  const [created, updated] = [requests.create, requests.update].map((schema) =>
-    variant ? undefined : soleAlternative(schema),
-  );
+  const created = variant ? undefined : soleAlternative(requests.create);
+  const updated = variant ? undefined : soleAlternative(requests.update);
   const values: Values = new Map();
   for (const attribute of attributes.filter(isInput)) {
     if (attribute.is.has("Variant") && attribute !== variant) continue;
@@ -41,8 +40,9 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       wish.full && !replaces(attribute) && !attribute.deprecated && (own || !(created ?? updated)) && canAdd(attribute);
     if (!isNeeded && (!isWanted || clashes(attribute, attributes, values))) continue;
     // What needs a new object, or tells the alternatives apart, stays as it was created.
-    const [inner, which] = wish.full && replaces(attribute) ? [{ ...wish, full: false }, 0 as const] : [wish, turn];
-    values.set(attribute.name, attributeValue(attribute, inner, which, own?.schema, isNeeded));
+    const stays = wish.full && replaces(attribute);
+    const inner = stays ? { ...wish, full: false } : wish;
+    values.set(attribute.name, attributeValue(attribute, inner, stays ? 0 : turn, own?.schema, isNeeded));
   }
   for (const attribute of attributes.filter(({ name, requiredWith }) => requiredWith && values.has(name))) {
     for (const other of attributes.filter(({ name }) => attribute.requiredWith?.includes(name) && !values.has(name))) {
@@ -57,16 +57,21 @@ function soleAlternative(schema: Schema | undefined): Members | undefined {
   return alternatives.length > 1 ? alternatives[0]?.members : undefined;
 }
 
-function isChosenFor({ exactlyOneOf = [], atLeastOneOf = [] }: Attribute, values: Values): boolean {
-  return [exactlyOneOf, atLeastOneOf].some((group) => group.length > 0 && !group.some((name) => values.has(name)));
+function isChosenFor({ exactlyOneOf, atLeastOneOf }: Attribute, values: Values): boolean {
+  return hasNoneSet(exactlyOneOf, values) || hasNoneSet(atLeastOneOf, values);
+}
+
+function hasNoneSet(group: readonly string[] | undefined, values: Values): boolean {
+  return group !== undefined && group.length > 0 && !group.some((name) => values.has(name));
 }
 
 function clashes(attribute: Attribute, siblings: readonly Attribute[], values: Values): boolean {
-  const rivals = (one: Attribute) => [...(one.conflicts ?? []), ...(one.exactlyOneOf ?? [])];
+  const excludes = (one: Attribute, { name }: Attribute) =>
+    one.conflicts?.includes(name) || one.exactlyOneOf?.includes(name);
   return siblings.some(
     (other) =>
       (values.has(other.name) || other.exactlyOneOf?.includes(attribute.name)) &&
-      (rivals(attribute).includes(other.name) || rivals(other).includes(attribute.name)),
+      (excludes(attribute, other) || excludes(other, attribute)),
   );
 }
 
@@ -138,10 +143,11 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
 
 /** The values that the attribute and each of its requests allow. */
 function knownValues({ enum: own, schemas }: Attribute, schema: Schema | undefined): readonly unknown[] | undefined {
-  const lists = [own, ...[schema, schemas.update, schemas.parameter].map((one) => one && enumOf(one))];
-  const [first, ...others] = lists.filter((list) => list !== undefined && list.length > 0) as unknown[][];
+  const { update, parameter } = schemas;
+  const lists = [own, schema && enumOf(schema), update && enumOf(update), parameter && enumOf(parameter)];
+  const first = lists.find((list) => list?.length);
   const shared = first?.filter((value) =>
-    others.every((list) => list.some((other) => String(other) === String(value))),
+    lists.every((list) => !list?.length || list.some((other) => String(other) === String(value))),
   );
   return shared?.length ? shared : first;
 }

@@ -1,6 +1,6 @@
 import type { Schema } from "../load/spec.js";
-import { defaultOf, goPattern, jsonText } from "../model/scalars.js";
-import { type Alternative, alternativesOf } from "../model/shape.js";
+import { defaultOf, goPattern } from "../model/scalars.js";
+import { alternativesOf, type Members } from "../model/shape.js";
 
 /** A schema as the mock reads it. `templates/go/internal/mock/spec.go` explains the keys. */
 export type MockSchema = Record<string, unknown>;
@@ -9,19 +9,18 @@ export type MockSchema = Record<string, unknown>;
 export function schemaWriter() {
   const definitions = new Map<string, MockSchema>();
   const names = new Map<string, string>();
-  const pending: [string, Schema][] = [];
+  const pending: { name: string; schema: Schema }[] = [];
 
   function write(schema: Schema): MockSchema {
+    const written: MockSchema = {};
     const fallback = defaultOf(schema);
-    const isNested = (inner: Schema | undefined) => inner && (inner.items ?? inner.values);
-    const hasParts = schema.properties.size + schema.variants.length > 0 || isNested(schema.items ?? schema.values);
-    const marks = {
-      nullable: schema.nullable || undefined,
-      readOnly: schema.readOnly || undefined,
-      writeOnly: schema.writeOnly || undefined,
-      default: fallback === undefined ? undefined : JSON.parse(jsonText(fallback)),
-    };
-    return Object.assign(marks, hasParts ? { ref: nameOf(schema) } : keywords(schema));
+    if (schema.nullable) written.nullable = true;
+    if (schema.readOnly) written.readOnly = true;
+    if (schema.writeOnly) written.writeOnly = true;
+    if (fallback !== undefined) written.default = fallback;
+    if (!hasParts(schema)) return withKeywords(written, schema);
+    written.ref = nameOf(schema);
+    return written;
   }
 
   function nameOf(schema: Schema): string {
@@ -33,54 +32,62 @@ export function schemaWriter() {
       name = schema.name && !definitions.has(wanted) ? wanted : `${wanted}-${names.size}`;
       names.set(identity, name);
       definitions.set(name, {});
-      pending.push([name, schema]);
+      pending.push({ name, schema });
     }
     return name;
   }
 
-  function keywords(schema: Schema, members?: Alternative["members"]): MockSchema {
-    const isBounded =
-      (schema.minLength ??
-        schema.maxLength ??
-        schema.minItems ??
-        schema.maxItems ??
-        schema.minimum ??
-        schema.maximum) !== undefined;
-    const limits = isBounded
-      ? {
-          minLength: schema.minLength,
-          maxLength: schema.maxLength,
-          minItems: schema.minItems,
-          maxItems: schema.maxItems,
-          [schema.exclusiveMinimum ? "exclusiveMinimum" : "minimum"]: schema.minimum,
-          [schema.exclusiveMaximum ? "exclusiveMaximum" : "maximum"]: schema.maximum,
-        }
-      : undefined;
-    const properties = [...(members ?? [])].map(([name, side]) => [name, write(side.schema)]);
-    const required = [...(members ?? [])].filter(([, side]) => side.required).map(([name]) => name);
-    return {
-      type: schema.type,
-      format: schema.format,
-      pattern: schema.pattern && goPattern(schema.pattern),
-      enum: schema.enum && JSON.parse(jsonText(schema.enum)),
-      limits,
-      properties: properties.length > 0 ? Object.fromEntries(properties) : undefined,
-      required: required.length > 0 ? required : undefined,
-      values: schema.values && write(schema.values),
-      items: schema.items && write(schema.items),
-    };
+  function withKeywords(written: MockSchema, schema: Schema, members?: Members): MockSchema {
+    const { type, format, pattern, values, items } = schema;
+    const limits = limitsOf(schema);
+    if (type !== undefined) written.type = type;
+    if (format !== undefined) written.format = format;
+    if (pattern !== undefined) written.pattern = pattern && goPattern(pattern);
+    if (schema.enum) written.enum = schema.enum;
+    if (limits) written.limits = limits;
+    if (members?.size) {
+      const properties: Record<string, MockSchema> = Object.create(null);
+      const required: string[] = [];
+      members.forEach((side, name) => {
+        properties[name] = write(side.schema);
+        if (side.required) required.push(name);
+      });
+      written.properties = properties;
+      if (required.length > 0) written.required = required;
+    }
+    if (values) written.values = write(values);
+    if (items) written.items = write(items);
+    return written;
   }
 
-  /** Every schema that has been referred to. */
-  function finish(): Record<string, MockSchema> {
-    for (const [name, schema] of pending) {
-      const [first, ...others] = alternativesOf(schema).map((one) => keywords(one.schema, one.members));
-      definitions.set(name, others.length > 0 ? { anyOf: [first, ...others] } : (first ?? {}));
+  /** Every schema that has been referred to, by name. */
+  function finish(): ReadonlyMap<string, MockSchema> {
+    for (const { name, schema } of pending) {
+      const anyOf = alternativesOf(schema).map((one) => withKeywords({}, one.schema, one.members));
+      definitions.set(name, anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? {}));
     }
-    return Object.fromEntries(definitions);
+    return definitions;
   }
 
   return { write, finish };
+}
+
+function hasParts({ properties, variants, items, values }: Schema): boolean {
+  const element = items ?? values;
+  return properties.size + variants.length > 0 || (element?.items ?? element?.values) !== undefined;
+}
+
+function limitsOf(schema: Schema): object | undefined {
+  const { minLength, maxLength, minItems, maxItems, minimum, maximum } = schema;
+  if ((minLength ?? maxLength ?? minItems ?? maxItems ?? minimum ?? maximum) === undefined) return undefined;
+  return {
+    minLength,
+    maxLength,
+    minItems,
+    maxItems,
+    [schema.exclusiveMinimum ? "exclusiveMinimum" : "minimum"]: minimum,
+    [schema.exclusiveMaximum ? "exclusiveMaximum" : "maximum"]: maximum,
+  };
 }
 
 export type SchemaWriter = ReturnType<typeof schemaWriter>;

@@ -9,11 +9,11 @@ import type { SchemaWriter } from "./schemas.js";
 export function mockOperations(model: ProviderModel, schemas: SchemaWriter): object[] {
   const spanning = new Map<string, Set<string>>();
   const note = (step: Step, identifiers: readonly { name: string; spansSegments?: boolean }[]) => {
-    const spans = [...step.bindings].filter(([, id]) =>
-      identifiers.some((one) => one.name === id && one.spansSegments),
-    );
-    const { id } = step.operation;
-    spanning.set(id, new Set([...(spanning.get(id) ?? []), ...spans.map(([parameter]) => parameter)]));
+    const spans = spanning.get(step.operation.id) ?? new Set();
+    spanning.set(step.operation.id, spans);
+    for (const { name } of identifiers.filter((one) => one.spansSegments)) {
+      for (const [parameter, identifier] of step.bindings) if (identifier === name) spans.add(parameter);
+    }
   };
   for (const { finding } of [...model.resources, ...model.ephemerals, ...model.actions])
     for (const step of stepsOf(finding)) note(step, finding.identifiers);

@@ -1,7 +1,7 @@
 import type { Decisions } from "../decide/decisions.js";
 import type { Identifier } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
-import { isScalar, kindOf, membersOf } from "./shape.js";
+import { isScalar, kindOf, membersOf, membersWhere, type Side } from "./shape.js";
 import { wordsOf } from "./spelling.js";
 import type { ApiObjects } from "./walk.js";
 
@@ -16,19 +16,16 @@ export function findApiObjects({ resources, dataSources }: Decisions): ApiObject
     const members = membersOf(schema);
     if (!schema || members.size <= SMALL) return;
     const keys = identifiers.flatMap(({ returned }) => (returned?.length === 1 ? returned : []));
-    const identifying = [...members]
-      .filter(
-        ([name, side]) => (keys.includes(name) || IDENTIFYING.test(wordsOf(name))) && isScalar(kindOf(side.schema)),
-      )
-      .map(([name]) => name);
+    const isIdentifying = (side: Side, name: string) =>
+      (keys.includes(name) || IDENTIFYING.test(wordsOf(name))) && isScalar(kindOf(side.schema));
+    const identifying = [...membersWhere(members, isIdentifying).keys()];
     if (identifying.length === 0) return;
     objects.set(schema.definition, new Set([...(objects.get(schema.definition) ?? []), ...identifying]));
   };
   for (const { finding } of resources) {
     if (finding.kind === "owned") add(finding.read?.response?.schema, finding.identifiers);
   }
-  for (const { finding } of dataSources) {
-    const schema = finding.read.response?.schema;
+  for (const schema of new Set(dataSources.map(({ finding }) => finding.read.response?.schema))) {
     if (membersOf(schema).has("id")) add(schema, []);
   }
   return objects;

@@ -1,3 +1,4 @@
+import { rememberedFor } from "../remembered.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { childrenOf, type Limits, OverBudget } from "./walk.js";
 
@@ -53,11 +54,12 @@ export function withinBudget<T>(attributes: number, docLength: number, build: (l
 /** Sums up a provider's parts as they are built. `add` says whether they still fit. */
 export function startTally(): { add(part: Resource | DataSource): boolean } {
   const bytesOf = new Map<string, number>();
+  const sizeOfAll = rememberedFor((attributes: readonly Attribute[]) => sizeOf(attributes));
   let [declared, bytes] = [0, 0];
   return {
     add(part) {
       const isSource = "arguments" in part;
-      const size = sizeOf(isSource ? [...part.arguments, ...part.attributes] : part.attributes);
+      const size = sizeOf(isSource ? part.arguments : [], { ...sizeOfAll(part.attributes) });
       if (!isSource) bytesOf.set(part.name, size.bytes);
       declared += size.count;
       // A resource's attributes are in its data source too, and in its lists.
@@ -74,7 +76,8 @@ function sizeOf(attributes: readonly Attribute[], size = { count: 0, bytes: 0 })
     size.bytes += BYTES_PER_ATTRIBUTE + name.length;
     if (doc) size.bytes += Buffer.byteLength(doc);
     if (values) size.bytes += Buffer.byteLength(values.join(", "));
-    sizeOf(childrenOf(attribute), size);
+    const fields = childrenOf(attribute);
+    if (fields.length > 0) sizeOf(fields, size);
   }
   return size;
 }

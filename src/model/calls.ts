@@ -39,12 +39,14 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const { operation, request, response } = step;
   const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
   const loose = looseParameters(step, wiring.ambient, settings);
-  const supplied = operation.parameters.flatMap((parameter): Param[] => {
-    const bound = parameter.in === "path" ? undefined : step.bindings.get(parameter.name);
+  const supplied: Param[] = [];
+  for (const parameter of operation.parameters) {
+    if (parameter.in === "path") continue;
+    const bound = step.bindings.get(parameter.name);
     const from =
       bound === undefined ? loose.includes(parameter) && wiring.suppliers.get(parameter)?.name : nameOf(bound);
-    return from ? [{ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator }] : [];
-  });
+    if (from) supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator });
+  }
 
   const call: Call = {
     operation: operation.id,

@@ -3,7 +3,7 @@ import { remembered } from "../remembered.js";
 import type { Field } from "./fields.js";
 import type { Attribute } from "./provider-model.js";
 import { kindOf, type Side } from "./shape.js";
-import { wordsOf } from "./spelling.js";
+import { collapsed, wordsOf } from "./spelling.js";
 import { isInput } from "./walk.js";
 
 const WHEN = "(_(at|on|by|date|time|timestamp|datetime))";
@@ -49,12 +49,11 @@ export function isLockToken(field: Field): boolean {
 
 /** Whether an output moves with every update. */
 export function isVolatile(name: string, schema: Schema): boolean {
-  const words = wordsOf(name);
-  return kindOf(schema) !== "boolean" && soundsVolatile(words);
+  return soundsVolatile(name) && kindOf(schema) !== "boolean";
 }
 
-const soundsVolatile = remembered((words) =>
-  [MODIFICATION, LOCK_TOKEN, COUNTER, STATUS].some((sign) => sign.test(words)),
+const soundsVolatile = remembered((name) =>
+  [MODIFICATION, LOCK_TOKEN, COUNTER, STATUS].some((sign) => sign.test(wordsOf(name))),
 );
 
 const ORDERED =
@@ -107,5 +106,5 @@ function isCounter(schema: Schema): boolean {
 }
 
 function describe(schema: Schema | undefined): string {
-  return schema?.description?.slice(0, 2000).replace(/\s+/g, " ").trim() ?? "";
+  return collapsed(schema?.description?.slice(0, 2000) ?? "");
 }

@@ -4,29 +4,37 @@ import type { Parameter } from "../load/spec.js";
 import { fieldAttribute, fieldsOf, objectAttributes } from "./attributes.js";
 import { callOf } from "./calls.js";
 import { applyFieldSettings } from "./field-settings.js";
+import type { Field } from "./fields.js";
 import { typeAsKey } from "./identifiers.js";
+import { type KnownElements, sharedElement } from "./like-lists.js";
 import { linkAttributes, nameAttributes, RESERVED, settleRemarks } from "./naming.js";
 import { type Ambient, isPlain, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { deprecation } from "./resource.js";
-import { responseMembers } from "./root.js";
+import { besideMembers } from "./root.js";
 import { constrain } from "./scalars.js";
 import { isSecret } from "./secrets.js";
-import { anyValue, kindOf } from "./shape.js";
+import { anyValue, kindOf, overlaid } from "./shape.js";
 import { spellingOf, summarise, wordsOf } from "./spelling.js";
 import { divide } from "./unions.js";
 import { newAttribute, ROOT, type Scope, type Walk } from "./walk.js";
 
 const ITEMS = "items";
+const RESERVED_HERE = new Set([...RESERVED, "timeouts"]);
+const RESERVED_IN_LIST = new Set([...RESERVED_HERE, ITEMS]);
+const RESULT: Scope = { ...ROOT, created: false, updated: false };
 const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
 const SIZES = /^(limit|size|max|max_results|first|skip|top|after|before|start)$/;
+
+type Given = ReadonlyMap<string, string>;
 
 export function buildDataSource(
   decided: Decided<Readable>,
   walk: Walk,
   ambient: Ambient,
-  given: ReadonlyMap<string, string>,
+  given: Given,
   listed: Resource | undefined,
+  elements: KnownElements,
 ): { built: DataSource; names: Map<string, string> } {
   const { finding, settings } = decided;
   const { read, isList } = finding;
@@ -37,19 +45,9 @@ export function buildDataSource(
   const element = read.response?.schema.definition;
   const sameElements = element !== undefined && listed?.finding.read?.response?.schema.definition === element;
   const of = isList && sameElements && settings.fields === undefined ? listed : undefined;
-  // What a single object repeats of its own address is there already, as an argument.
-  const repeated = new Set(isList ? [] : finding.identifiers.map((one) => spellingOf(one.name)));
-  const attributes = of
-    ? []
-    : results(walk, read, { ...ROOT, inCollection: isList, created: false, updated: false }, repeated);
-
-  const reserved = new Set([...RESERVED, "timeouts", ...(isList ? [ITEMS] : [])]);
-  const names = nameAttributes(walk, isList ? args : [...args, ...attributes], { given, reserved });
-  for (const [id, name] of isList ? nameAttributes(walk, attributes, { given, reserved: new Set() }) : []) {
-    names.set(id, name);
-  }
-  // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
-  for (const [id, name] of names) if (isList && id === `?query:${name}`) names.delete(id);
+  const { attributes, names } = isList
+    ? listResult(walk, read, args, given, of, elements)
+    : singleResult(walk, finding, args, given);
   linkAttributes(walk, args);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
@@ -67,9 +65,37 @@ export function buildDataSource(
     items: isList ? ITEMS : undefined,
     attributes,
     of: of?.name,
-    remarks: settleRemarks(walk, [...args, ...attributes]),
+    remarks: settleRemarks(walk, args.concat(attributes)),
   };
   return { built, names };
+}
+
+function singleResult(walk: Walk, { read, identifiers }: Readable, args: Attribute[], given: Given) {
+  // What a single object repeats of its own address is there already, as an argument.
+  const attributes = results(walk, read, RESULT, new Set(identifiers.map((one) => spellingOf(one.name))));
+  return { attributes, names: nameAttributes(walk, [...args, ...attributes], { given, reserved: RESERVED_HERE }) };
+}
+
+function listResult(
+  walk: Walk,
+  read: Step,
+  args: Attribute[],
+  given: Given,
+  of: Resource | undefined,
+  elements: KnownElements,
+) {
+  const names = nameAttributes(walk, args, { given, reserved: RESERVED_IN_LIST });
+  // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
+  for (const [id, name] of names) if (id === `?query:${name}`) names.delete(id);
+  if (of) return { attributes: [], names };
+
+  const inner = new Map([...given].filter(([id]) => !args.some((one) => one.id === id)));
+  const element = sharedElement(elements, walk, read.response?.schema, inner, () => {
+    const attributes = results(walk, read, { ...RESULT, inCollection: true }, new Set());
+    return { attributes, names: nameAttributes(walk, attributes, { given: inner, reserved: new Set() }) };
+  });
+  for (const [id, name] of element.names) names.set(id, name);
+  return { attributes: element.attributes, names };
 }
 
 function pathArgument(walk: Walk, { name, schema, description }: Identifier): Attribute {
@@ -112,12 +138,9 @@ function results(walk: Walk, read: Step, scope: Scope, repeated: ReadonlySet<str
     return whole ? [whole] : [];
   }
   const { common, variants } = divide({ read: schema });
-  const beside = read.response.beside
-    ? [...responseMembers(read)].filter(([name]) => read.response?.beside?.has(name))
-    : [];
-  const sides = beside.length > 0 ? { ...common, read: new Map([...beside, ...common.read]) } : common;
-  const fields = fieldsOf(sides).filter(
-    (field) => !(repeated.has(spellingOf(field.name)) && field.read && kindOf(field.read.schema) !== "object"),
-  );
+  const sides = { ...common, read: overlaid(besideMembers(read), common.read) };
+  const isRepeated = ({ name, read }: Field) =>
+    repeated.has(spellingOf(name)) && read && kindOf(read.schema) !== "object";
+  const fields = repeated.size > 0 ? fieldsOf(sides).filter((field) => !isRepeated(field)) : fieldsOf(sides);
   return objectAttributes(walk, { ...scope, ancestors: [schema.definition] }, fields, variants);
 }

@@ -1,7 +1,7 @@
 import type { Schema } from "../load/spec.js";
 import { compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
-import { elementOf, isScalar, kindOf, type Members, membersOf, type Side } from "./shape.js";
+import { elementOf, isScalar, kindOf, type Members, membersOf, membersWhere, type Side } from "./shape.js";
 import { spellingOf, wordsOf } from "./spelling.js";
 
 /** One value of an object, as each of its calls has it. */
@@ -38,8 +38,11 @@ const LIKENESSES: Likeness[] = [
 export function matchFields(sides: Sides): Field[] {
   // Most of a large spec is outputs, which have nothing to be matched with.
   if (sides.create.size + sides.update.size === 0) return outputsOf(sides.read);
-  const writable = (members: Members) => new Map([...members].filter(([, side]) => !side.schema.readOnly));
-  const fields: Field[] = [...writable(sides.create)].map(([name, create]) => ({ name, create }));
+  const writable = (members: Members) => membersWhere(members, ({ schema }) => !schema.readOnly);
+  const fields: Field[] = [];
+  sides.create.forEach((create, name) => {
+    if (!create.schema.readOnly) fields.push({ name, create, update: undefined, read: undefined });
+  });
 
   // Two requests are never taken to mean one thing by a reference or a payload: the update would send the wrong form.
   const updates = attach(fields, "update", writable(sides.update), LIKENESSES.slice(0, 3));
@@ -47,11 +50,14 @@ export function matchFields(sides: Sides): Field[] {
   for (const field of fields) {
     if (field.create && field.update && !canCarry(field.update.schema, field.create.schema)) field.update = undefined;
   }
-  fields.push(...[...updates].map(([name, update]) => ({ name, update })));
+  updates.forEach((update, name) => {
+    fields.push({ name, create: undefined, update, read: undefined });
+  });
 
-  const readable = new Map([...sides.read].filter(([, side]) => !side.schema.writeOnly));
-  const outputs = attach(fields, "read", readable, LIKENESSES);
-  fields.push(...[...outputs].map(([name, read]) => ({ name, read })));
+  const readable = membersWhere(sides.read, ({ schema }) => !schema.writeOnly);
+  attach(fields, "read", readable, LIKENESSES).forEach((read, name) => {
+    fields.push({ name, create: undefined, update: undefined, read });
+  });
 
   return fields.sort((a, b) => compareText(a.name, b.name));
 }
@@ -59,14 +65,13 @@ export function matchFields(sides: Sides): Field[] {
 const outputsOf = rememberedFor((members: Members) => {
   const outputs: Field[] = [];
   members.forEach((read, name) => {
-    if (!read.schema.writeOnly) outputs.push({ name, read });
+    if (!read.schema.writeOnly) outputs.push({ name, create: undefined, update: undefined, read });
   });
   return outputs.sort((a, b) => compareText(a.name, b.name));
 });
 
-/** Gives fields their counterpart among `members`, and returns the members that have none. */
-function attach(fields: Field[], role: "update" | "read", members: Members, likenesses: Likeness[]): Members {
-  const left = new Map(members);
+/** Gives fields their counterpart in `left`, which it is taken out of, and returns the rest. */
+function attach(fields: Field[], role: "update" | "read", left: Map<string, Side>, likenesses: Likeness[]): Members {
   const take = (field: Field, name: string) => {
     field[role] = left.get(name);
     left.delete(name);
@@ -76,10 +81,11 @@ function attach(fields: Field[], role: "update" | "read", members: Members, like
     for (const field of fields) {
       if (field[role] || left.size === 0) continue;
       const own = [field.create, field.update].filter((side) => side !== undefined);
-      const [match, rival] = [...left].filter(([name, other]) =>
-        own.some((side) => alike(side.place.at(-1) ?? field.name, side, name, other)),
-      );
-      if (match && !rival) take(field, match[0]);
+      const matches: string[] = [];
+      left.forEach((other, name) => {
+        if (own.some((side) => alike(side.place.at(-1) ?? field.name, side, name, other))) matches.push(name);
+      });
+      if (matches.length === 1) take(field, matches[0] as string);
     }
   }
   return left;

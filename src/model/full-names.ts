@@ -1,12 +1,12 @@
 import { fullNameIn, itemCallOf, placeholdersIn } from "./links.js";
 import type { Resource } from "./provider-model.js";
-import { descend } from "./walk.js";
+import { inputsIn } from "./walk.js";
 
 /** Finds the objects that the API knows by a path, such as projects/p/topics/t, and lets references to them take either form. */
 export function linkFullNames(resources: readonly Resource[]): void {
   const byName = new Map(resources.map((resource) => [resource.name, resource]));
   const referrers = resources.flatMap((owner) =>
-    descend(owner.attributes).flatMap(([attribute, path]) => {
+    inputsIn(owner.attributes).flatMap(({ attribute, path }) => {
       const target = byName.get(attribute.refers?.resource ?? "");
       return target && attribute.type === "String" ? [{ owner, attribute, target, isRoot: !path.includes(".") }] : [];
     }),

@@ -1,5 +1,5 @@
 import type { Attribute, Remark, Resource } from "./provider-model.js";
-import { descend, isInput } from "./walk.js";
+import { inputsIn, isInput } from "./walk.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
@@ -57,8 +57,7 @@ function objectGaps({ read, update, delete: remove, kind, keys, attributes, find
 function fieldGaps({ attributes, read, operations, update }: Resource): Remark[] {
   const gaps: Remark[] = [];
   const unread: string[] = [];
-  for (const [attribute, path] of descend(attributes)) {
-    if (!isInput(attribute)) continue;
+  for (const { attribute, path } of inputsIn(attributes)) {
     const { is } = attribute;
     const apiName = attribute.path.join(".");
     if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {

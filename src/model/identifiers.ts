@@ -22,9 +22,11 @@ export function identifierAttributes(walk: Walk, object: ApiObject, body: Body) 
   const attributes = new Map<string, Attribute>();
   const found = object.identifiers.map((identifier) => locate(object, identifier, body, used));
   const rest = body.fields.filter((field) => !used.has(field));
+  const taken = rest.map((field) => field.name);
   for (const places of found) {
-    const taken = [...rest.map((field) => field.name), ...[...attributes.values()].map(({ path }) => path[0] ?? "")];
-    attributes.set(places.identifier.name, identifierAttribute(walk, object, body, places, taken));
+    const attribute = identifierAttribute(walk, object, body, places, taken);
+    attributes.set(places.identifier.name, attribute);
+    taken.push(attribute.path[0] ?? "");
   }
   return { attributes, rest };
 }
@@ -189,13 +191,13 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
 
 /** A parent's parameter that is called as one of the object's own fields takes its collection's name: team_id. */
 function distinctName(object: ApiObject, identifier: Identifier, taken: string[]): string {
-  if (!taken.some((name) => terraformName(name) === terraformName(identifier.name))) return identifier.name;
+  const own = terraformName(identifier.name);
+  if (!taken.some((name) => terraformName(name) === own)) return identifier.name;
   for (const step of [...object.creates, object.read ?? object.creates[0]]) {
     const parameter = [...step.bindings].find(([, name]) => name === identifier.name)?.[0];
     const segments = step.operation.path.split("/");
     const collection = segments[segments.indexOf(`{${parameter}}`) - 1];
-    const qualified =
-      collection && `${pluralize.singular(terraformName(collection))}_${terraformName(identifier.name)}`;
+    const qualified = collection && `${pluralize.singular(terraformName(collection))}_${own}`;
     if (qualified && /^(id|uuid|name|key)$/i.test(identifier.name) && !taken.includes(qualified)) return qualified;
   }
   return `{${identifier.name}}`;

@@ -1,5 +1,5 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
-import { compareText } from "../order.js";
+import { byKey, compareText } from "../order.js";
 import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
@@ -8,6 +8,7 @@ import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
 import { linkFullNames } from "./full-names.js";
 import { withIam } from "./iam.js";
+import type { KnownElements } from "./like-lists.js";
 import { linkResources } from "./links.js";
 import { addManagingAttributes } from "./managing.js";
 import { buildOperations, isRevocable } from "./operations.js";
@@ -64,6 +65,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
   const about =
     provider.description ?? `Manages objects through ${/\bAPI\b/i.test(title) ? `the ${title}` : `the ${title} API`}.`;
   const keysById = (all: Decided<{ id: string }>[]) => sortedRecord(all.map(({ finding, key }) => [finding.id, key]));
+  const called = new Set([...actions, ...ephemerals].map(({ finding }) => finding.id));
   const named = [...objects.resources, ...objects.dataSources].filter(({ names }) => names.size > 0);
 
   return {
@@ -89,9 +91,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     observed: decisions.observed,
     publish: decisions.publish,
     questions: questionsAbout(decisions, objects.resources),
-    skipped: decisions.skipped.filter(
-      ({ operation }) => ![...actions, ...ephemerals].some(({ finding }) => finding.id === operation),
-    ),
+    skipped: decisions.skipped.filter(({ operation }) => !called.has(operation)),
     notes: [...decisions.notes, ...notes],
     names: {
       resources: keysById(decisions.resources),
@@ -126,7 +126,7 @@ function questionsAbout(
 function accessOf({ spec, provider }: Decisions) {
   const auth = authOf(spec, provider);
   const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
-  const headers = new Map(Object.entries(provider.headers ?? {}).sort(([a], [b]) => compareText(a, b)));
+  const headers = new Map(Object.entries(provider.headers ?? {}).sort(byKey));
   const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
   const ambient: Ambient = { version: spec.version, supplied: new Set(supplied.map((name) => name.toLowerCase())) };
   return { auth, tokens, headers, ambient };
@@ -143,20 +143,21 @@ function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: Given)
     for (const decided of decisions.resources) {
       const one = withinBudget(resource, docLength, (limits) => {
         const walk = startWalk(decided, "resources", apiObjects, limits);
-        return {
-          ...buildResource(decided, walk, ambient, givenTo(decided.key), own(given.keys, decided.key) ?? []),
-          settings: walk.settings,
-        };
+        const keys = own(given.keys, decided.key) ?? [];
+        const { built, names } = buildResource(decided, walk, ambient, givenTo(decided.key), keys);
+        return { built, names, settings: walk.settings };
       });
       if (!tally.add(one.built) && !isLast) return undefined;
       resources.push(one);
     }
     const byId = new Map(resources.map(({ built }) => [built.finding.id, built]));
+    const elements: KnownElements = new Map();
     const dataSources = [];
     for (const decided of decisions.dataSources) {
       const one = withinBudget(dataSource, docLength, (limits) => {
         const walk = startWalk(decided, "data_sources", apiObjects, limits);
-        return buildDataSource(decided, walk, ambient, givenTo(decided.key), byId.get(decided.finding.of ?? ""));
+        const listed = byId.get(decided.finding.of ?? "");
+        return buildDataSource(decided, walk, ambient, givenTo(decided.key), listed, elements);
       });
       if (!tally.add(one.built) && !isLast) return undefined;
       dataSources.push(one);
@@ -182,5 +183,5 @@ function checkOf({ credentialCheck: operation }: Decisions, ambient: Ambient): C
 }
 
 function sortedRecord<T>(entries: [string, T][]): Record<string, T> {
-  return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
+  return Object.fromEntries(entries.sort(byKey));
 }

@@ -2,7 +2,7 @@ import pluralize from "pluralize";
 import { remembered } from "../remembered.js";
 import type { Attribute, Call, DataSource, Resource } from "./provider-model.js";
 import { wordsOf } from "./spelling.js";
-import { descend, isInput } from "./walk.js";
+import { inputsIn } from "./walk.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 
@@ -23,7 +23,7 @@ export function itemCallOf({ read, delete: remove, keys }: Resource): Call | und
 }
 
 function callsOf({ create, read, update, delete: remove }: Resource): Call[] {
-  return [...create, read ?? [], update, remove ?? []].flat();
+  return [...create, read, ...update, remove].filter((call) => call !== undefined);
 }
 
 /** Works out which attributes hold the key of another resource, and which calls list each one. */
@@ -45,9 +45,8 @@ export function linkResources(resources: readonly Resource[], dataSources: reado
   }
   for (const resource of resources) {
     linkParents(resource, byShape);
-    for (const [attribute] of descend(resource.attributes)) {
-      if (isInput(attribute)) attribute.refers ??= referenceOf(attribute, resource, byNoun);
-    }
+    for (const { attribute } of inputsIn(resource.attributes))
+      attribute.refers ??= referenceOf(attribute, resource, byNoun);
     resource.lists = listsOf(resource, lists.get(resource.finding.id) ?? []);
   }
 }

@@ -8,6 +8,8 @@ import { badSetting, childrenOf, isInput, type Walk } from "./walk.js";
 /** What Terraform keeps for itself at the root of a resource or a data source. */
 export const RESERVED = ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
 
+const NONE_RESERVED: ReadonlySet<string> = new Set();
+
 export interface Naming {
   /** The names that the lock holds, by attribute id. */
   given: ReadonlyMap<string, string>;
@@ -17,18 +19,23 @@ export interface Naming {
 /** Names every attribute, and returns the names that the lock must keep. */
 export function nameAttributes(walk: Walk, roots: Attribute[], naming: Naming): Map<string, string> {
   const kept = new Map<string, string>();
-  const nested: Naming = { ...naming, reserved: new Set() };
+  const nested: Naming = { given: naming.given, reserved: NONE_RESERVED };
   const visit = (siblings: Attribute[], parent: Attribute | undefined) => {
     nameSiblings(walk, siblings, parent ? nested : naming);
     for (const attribute of siblings) {
       // A name from the settings is not kept, so that removing the setting undoes it.
-      const configured = walk.settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
-      if (!configured && !followsFromId(attribute, parent)) kept.set(attribute.id, attribute.name);
-      if (childrenOf(attribute).length > 0) visit(childrenOf(attribute), attribute);
+      if (!followsFromId(attribute, parent) && !isNamedBySettings(walk, attribute))
+        kept.set(attribute.id, attribute.name);
+      const fields = childrenOf(attribute);
+      if (fields.length > 0) visit(fields, attribute);
     }
   };
   visit(roots, undefined);
   return kept;
+}
+
+function isNamedBySettings({ settings }: Walk, attribute: Attribute): boolean {
+  return settings.get(attribute)?.name !== undefined || attribute.format === "Inverted";
 }
 
 /** Whether the id is the parent's and then the name. It goes by lengths, since to compare long ids is slow. */
@@ -40,14 +47,15 @@ function followsFromId({ id, path, name }: Attribute, parent: Attribute | undefi
 
 /** Most objects have nothing to settle: each field can have the name that it wants. */
 function nameFreely(siblings: Attribute[], { given, reserved }: Naming, { settings }: Walk): boolean {
-  const isFree = (one: Attribute) => one.name === "" && !settings.has(one) && (given.size === 0 || !given.has(one.id));
-  if (!siblings.every(isFree)) return false;
-  const names = siblings.map(wantedName);
-  const distinct = new Set(names);
-  if (distinct.size < names.length || [...reserved].some((name) => distinct.has(name))) return false;
-  siblings.forEach((attribute, at) => {
-    attribute.name = names[at] as string;
-  });
+  const names = new Set<string>();
+  for (const one of siblings) {
+    const name = wantedName(one);
+    const isStated = one.name !== "" || settings.has(one) || (given.size > 0 && given.has(one.id));
+    if (isStated || names.has(name) || reserved.has(name)) return false;
+    names.add(name);
+  }
+  let at = 0;
+  for (const name of names) (siblings[at++] as Attribute).name = name;
   return true;
 }
 

@@ -1,7 +1,7 @@
 import type { StepSettings } from "../decide/config-schema.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Parameter } from "../load/spec.js";
-import { compareText } from "../order.js";
+import { byKey } from "../order.js";
 import { applyFieldSettings } from "./field-settings.js";
 import type { Location, Param, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
@@ -35,23 +35,23 @@ export function isIdempotencyKey({ name, in: place }: Parameter): boolean {
 
 /** The parameters of a step that neither an identifier, the settings, the runtime nor the provider block fills in. */
 export function looseParameters(step: Step, ambient: Ambient, settings?: StepSettings): Parameter[] {
-  const stated = [...Object.keys(settings?.query ?? {}), ...Object.keys(settings?.headers ?? {})];
-  const handled = [step.mask?.name, step.paging?.parameter, step.paging?.size?.parameter, ...stated];
-  return step.operation.parameters.filter(
-    (parameter) =>
-      parameter.in !== "path" &&
-      !step.bindings.has(parameter.name) &&
-      !handled.some((name) => name?.toLowerCase() === parameter.name.toLowerCase()) &&
-      !ambient.supplied.has(parameter.name.toLowerCase()) &&
-      !isIfMatch(parameter) &&
-      !isIdempotencyKey(parameter),
+  const stated = settings ? Object.keys({ ...settings.query, ...settings.headers }) : [];
+  const handled = [step.mask?.name, step.paging?.parameter, step.paging?.size?.parameter, ...stated].map((name) =>
+    name?.toLowerCase(),
   );
+  return step.operation.parameters.filter((parameter) => {
+    if (parameter.in === "path" || step.bindings.has(parameter.name)) return false;
+    const name = parameter.name.toLowerCase();
+    return (
+      !handled.includes(name) && !ambient.supplied.has(name) && !isIfMatch(parameter) && !isIdempotencyKey(parameter)
+    );
+  });
 }
 
 /** The one value that a parameter is always sent with, if it must be sent and has one. */
 export function constantOf(parameter: Parameter, ambient: Ambient): string | undefined {
-  const isVersion = /^(x)?apiversion$/.test(spellingOf(parameter.name));
   if (!parameter.required) return undefined;
+  const isVersion = /^(x)?apiversion$/.test(spellingOf(parameter.name));
   const values = enumOf(parameter.schema);
   const value = values?.length === 1 ? values[0] : defaultOf(parameter.schema);
   if (value !== undefined && typeof value !== "object") return String(value);
@@ -67,13 +67,14 @@ export function takesValue(parameter: Parameter, ambient: Ambient): boolean {
 export function constantParams(parameters: Parameter[], ambient: Ambient, settings?: StepSettings): Param[] {
   const stated = (values: Record<string, string> | undefined, location: Location) =>
     Object.entries(values ?? {})
-      .sort(([a], [b]) => compareText(a, b))
+      .sort(byKey)
       .map(([name, value]): Param => ({ in: location, name, value }));
-  const inferred = parameters.flatMap((parameter): Param[] => {
+  const inferred: Param[] = [];
+  for (const parameter of parameters) {
     const value = constantOf(parameter, ambient);
-    return value === undefined ? [] : [{ in: locationOf(parameter.in), name: parameter.name, value }];
-  });
-  return [...inferred, ...stated(settings?.query, "Query"), ...stated(settings?.headers, "Header")];
+    if (value !== undefined) inferred.push({ in: locationOf(parameter.in), name: parameter.name, value });
+  }
+  return settings ? [...inferred, ...stated(settings.query, "Query"), ...stated(settings.headers, "Header")] : inferred;
 }
 
 /** The constant parameters of an operation that is called with nothing else, such as a poll. */

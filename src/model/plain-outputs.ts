@@ -35,5 +35,10 @@ export function recall({ limits }: Walk, name: string, output: Side): Described 
 }
 
 export function place(walk: Walk, { traits, value }: Described, id: string, path: string[]): Attribute {
-  return Object.assign(newAttribute(walk, id, path, value.wire, traits), value);
+  const attribute = newAttribute(walk, id, path, value.wire, traits);
+  attribute.type = value.type;
+  attribute.format = value.format;
+  attribute.doc = value.doc;
+  attribute.schemas = value.schemas;
+  return attribute;
 }

@@ -159,7 +159,7 @@ export interface DeclaredDataSource {
   arguments: Attribute[];
   /** The attribute that holds the elements, if this is a list. */
   items?: string;
-  /** Of the result, or of each element. Empty when `of` supplies them. */
+  /** Of the result, or of each element. Empty when `of` supplies them. Lists of one kind share theirs. */
   attributes: Attribute[];
   /** The name of the resource whose instances the list holds. */
   of?: string;
@@ -281,7 +281,7 @@ export interface Attribute {
   doc?: string;
 
   /** What it was made from. */
-  schemas: { parameter?: Schema; create?: Schema; update?: Schema; read?: Schema };
+  schemas: Readonly<{ parameter?: Schema; create?: Schema; update?: Schema; read?: Schema }>;
 }
 
 export type Location = "Query" | "Header" | "Cookie" | "Body";

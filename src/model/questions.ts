@@ -4,6 +4,7 @@ import type { ApiObject } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import { compareText } from "../order.js";
 import type { Question } from "../question.js";
+import { remembered } from "../remembered.js";
 import { positiveName } from "./naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { isHookConfig } from "./secrets.js";
@@ -35,14 +36,13 @@ const DEFINING = /^(algorithm|engine|region|architecture)$/;
 const MAY_BE_ORDERED = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/;
 const NEGATIVE = /^(disable|disallow|prohibit|forbid)_/;
 
+const soundsDoubtful = remembered((field) =>
+  [/^key$/, DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(wordsOf(field))),
+);
+
 /** Whether any input has a name that is ever asked about. It is far quicker to tell than to build the resource. */
 export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
-  const isDoubtful = (field: string) => {
-    const name = wordsOf(field);
-    return (
-      name === "key" || isHookConfig(name, key) || [DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(name))
-    );
-  };
+  const isDoubtful = (field: string) => soundsDoubtful(field) || isHookConfig(wordsOf(field), key);
   return stepsOf(finding).some(
     ({ request, operation }) =>
       operation.parameters.some(({ name }) => isDoubtful(name)) || (request && someFieldIn(request.schema, isDoubtful)),

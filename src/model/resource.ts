@@ -136,18 +136,21 @@ function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {
     })),
     finding.delete && { step: finding.delete, purpose: "delete", settings: settings.delete || undefined },
   ];
-  return uses.flatMap((use) => (use ? { ...use, constants: [] } : []));
+  return uses
+    .filter((use) => use !== undefined)
+    .map(({ step, purpose, settings, partial }) => ({ step, purpose, settings, partial, constants: [] }));
 }
 
 /** Finds or makes the attribute for each query and header parameter that needs a value from the user. */
 function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: Ambient): Map<Parameter, Attribute> {
   const suppliers = new Map<Parameter, Attribute>();
-  const known = new Map(roots.map((root) => [spellingOf(root.path.join(".")), root]));
   const wanted = uses.flatMap((use) =>
     looseParameters(use.step, ambient, use.settings)
       .filter((parameter) => takesValue(parameter, ambient))
       .map((parameter) => ({ parameter, purpose: use.purpose })),
   );
+  if (wanted.length === 0) return suppliers;
+  const known = new Map(roots.map((root) => [spellingOf(root.path.join(".")), root]));
   for (const { parameter, purpose } of wanted) {
     const spelling = spellingOf(parameter.name);
     const namesake = known.get(spelling);

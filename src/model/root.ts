@@ -6,7 +6,7 @@ import { fieldAttribute, fieldsOf, objectAttributes } from "./attributes.js";
 import type { Field, Sides } from "./fields.js";
 import { identifierAttributes } from "./identifiers.js";
 import type { Attribute } from "./provider-model.js";
-import { joinMembers, kindOf, type Members, membersOf, type Side } from "./shape.js";
+import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, type Side } from "./shape.js";
 import { divide } from "./unions.js";
 import { ROOT, type Walk } from "./walk.js";
 
@@ -31,13 +31,13 @@ function objectSchema(step: Step | undefined): Schema | undefined {
   return schema && kindOf(schema) === "object" ? schema : undefined;
 }
 
-/** The fields of a step's response, with those that lie beside its envelope. */
-export function responseMembers(step: Step | undefined): Members {
-  const beside = [...(step?.response?.beside ?? [])].map(([name, schema]): [string, Side] => [
-    name,
-    { place: [name], schema, required: false },
-  ]);
-  return new Map([...beside, ...membersOf(step?.response?.schema)]);
+/** The fields that lie beside the envelope of a step's response. The object's own field of the same name goes first. */
+export function besideMembers(step: Step | undefined): Members {
+  const members = new Map<string, Side>();
+  for (const [name, schema] of step?.response?.beside ?? []) {
+    members.set(name, membersOf(step?.response?.schema).get(name) ?? { place: [name], schema, required: false });
+  }
+  return members;
 }
 
 /** Whether a read answers with a body that the spec does not describe. */
@@ -65,22 +65,18 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
     read: readSchema ?? (untypedRead ? (createSchema ?? updateSchema) : undefined),
   });
   const inVariants = new Set(variants.flatMap(({ sides }) => Object.values(sides).flatMap((side) => [...side.keys()])));
-  const extra = (members: Members) => [...members].filter(([name]) => !inVariants.has(name));
+  const extra = (members: Members) => membersWhere(members, (_, name) => !inVariants.has(name));
   const mask = update?.mask?.in === "body" && update.request?.wrap.length === 0 ? update.mask.name : undefined;
   const sides: Sides = {
-    create: joinMembers([
-      common.create,
-      ...otherCreates.map((step) => new Map(extra(membersOf(step.request?.schema)))),
-    ]),
-    update: new Map([...ownUpdateMembers(walk, common.update, fieldUpdates)].filter(([name]) => name !== mask)),
-    read: new Map([
-      ...(untypedRead ? assumed(common) : []),
-      ...extra(responseMembers(shown)).filter(([name]) => shown?.response?.beside?.has(name)),
-      ...common.read,
-    ]),
+    create: joinMembers([common.create, ...otherCreates.map((step) => extra(membersOf(step.request?.schema)))]),
+    update: membersWhere(ownUpdateMembers(walk, common.update, fieldUpdates), (_, name) => name !== mask),
+    read: overlaid(untypedRead ? assumed(common) : undefined, extra(besideMembers(shown)), common.read),
   };
 
-  const fields = withCreateAnswer(fieldsOf(sides), new Map(extra(responseMembers(answered))));
+  const fields = withCreateAnswer(
+    fieldsOf(sides),
+    extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
+  );
   const whole = wholeField(object, update, untypedRead, sides);
   const identifiers = identifierAttributes(walk, object, { fields, sides, update, untypedRead });
   const attributes = [...identifiers.attributes.values()];
@@ -99,12 +95,13 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
 }
 
 /** With no description of what is read, the inputs are taken to be read back. */
-function assumed({ create, update }: Sides): [string, Side][] {
-  return [...update, ...create].map(([name, side]) => [name, { ...side, unmarkedOwner: undefined }]);
+function assumed({ create, update }: Sides): Members {
+  return new Map([...update, ...create].map(([name, side]) => [name, { ...side, unmarkedOwner: undefined }]));
 }
 
 /** The update's fields, and those that only a call of their own changes or that the settings give to one. */
 function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Members {
+  if (fieldUpdates.length === 0) return main;
   const members = new Map(main);
   for (const step of fieldUpdates) {
     for (const [name, side] of membersOf(step.request?.schema)) {
@@ -119,10 +116,10 @@ function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Memb
 function withCreateAnswer(fields: Field[], answer: Members): Field[] {
   const known = new Set<string | undefined>();
   for (const { create, update, read } of fields) known.add(create?.place[0]).add(update?.place[0]).add(read?.place[0]);
-  const once = [...answer]
-    .filter(([name, side]) => !known.has(name) && !side.schema.writeOnly)
-    .map(([name, read]): Field => ({ name, read, onlyCreateReturns: true }));
-  return [...fields, ...once].sort((a, b) => compareText(a.name, b.name));
+  const once = [...membersWhere(answer, ({ schema }, name) => !known.has(name) && !schema.writeOnly)].map(
+    ([name, read]): Field => ({ name, read, onlyCreateReturns: true }),
+  );
+  return once.length === 0 ? fields : [...fields, ...once].sort((a, b) => compareText(a.name, b.name));
 }
 
 /** A body that is no object with fields is one attribute, unless it is an identifier. */

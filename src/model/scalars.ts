@@ -1,6 +1,7 @@
 import { RE2JS } from "re2js";
 import type { Schema } from "../load/spec.js";
-import { compareText } from "../order.js";
+import { byKey } from "../order.js";
+import { remembered } from "../remembered.js";
 import type { Attribute, AttributeType, Format } from "./provider-model.js";
 import { alternativesOf, elementOf, enumOf, type Kind, kindOf } from "./shape.js";
 
@@ -82,23 +83,21 @@ function bound(value: number | undefined): number | undefined {
   return value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-const patterns = new Map<string, string | undefined>();
-
 /** A pattern in the syntax of Go's regexp, if it can be put so. */
-export function goPattern(pattern: string): string | undefined {
-  if (!patterns.has(pattern)) {
-    // Some specs keep the slashes of a JavaScript literal, which would make the pattern match nothing.
-    const source = pattern
-      .replace(/^\/(\^.*)\/$/s, "$1")
-      .replace(/\\(?:u([0-9a-fA-F]{4})|.)/gs, (escaped, code?: string) => (code ? `\\x{${code}}` : escaped));
-    patterns.set(pattern, source.length <= LONGEST_TEXT && compiles(source) ? source : undefined);
-  }
-  return patterns.get(pattern);
-}
+export const goPattern = remembered((pattern): string | undefined => {
+  // Some specs keep the slashes of a JavaScript literal, which would make the pattern match nothing.
+  const source = pattern
+    .replace(/^\/(\^.*)\/$/s, "$1")
+    .replace(/\\(?:u([0-9a-fA-F]{4})|.)/gs, (escaped, code?: string) => (code ? `\\x{${code}}` : escaped));
+  return source.length <= LONGEST_TEXT && compiles(source) ? source : undefined;
+});
+
+/** Throws for a pattern that Go would refuse. */
+export const compiledPattern = remembered((source) => RE2JS.compile(source));
 
 function compiles(source: string): boolean {
   try {
-    RE2JS.compile(source);
+    compiledPattern(source);
     return !/\p{Surrogate}/u.test(source);
   } catch {
     return false;
@@ -138,6 +137,6 @@ function fits(value: unknown, schema: Schema): boolean {
 export function jsonText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(jsonText).join(",")}]`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
-  const entries = Object.entries(value).sort(([a], [b]) => compareText(a, b));
+  const entries = Object.entries(value).sort(byKey);
   return `{${entries.map(([key, inner]) => `${JSON.stringify(key)}:${jsonText(inner)}`).join(",")}}`;
 }

@@ -51,6 +51,7 @@ const kinds = new WeakMap<Schema, Kind>();
 export function kindOf(schema: Schema): Kind {
   const { type } = schema;
   if (type !== undefined && type !== "object" && schema.variants.length === 0) return type === "array" ? "list" : type;
+  if (schema.variants.length === 0 && schema.properties.size > 0) return "object";
   let kind = kinds.get(schema);
   if (!kind) {
     // A map of itself asks for its own kind.
@@ -202,11 +203,29 @@ export function joinMembers(groups: readonly Members[]): Members {
 }
 
 const NO_MEMBERS: Members = new Map();
-const allMembers = rememberedFor((schema: Schema) => joinMembers(alternativesOf(schema).map(({ members }) => members)));
+const unionMembers = rememberedFor((schema: Schema) =>
+  joinMembers(alternativesOf(schema).map(({ members }) => members)),
+);
 
 /** Every field that an object can have, whichever alternative it is. Other kinds have none. */
 export function membersOf(schema: Schema | undefined): Members {
-  return schema && kindOf(schema) === "object" ? allMembers(schema) : NO_MEMBERS;
+  if (!schema || kindOf(schema) !== "object") return NO_MEMBERS;
+  const alternatives = alternativesOf(schema);
+  return alternatives.length === 1 ? (alternatives[0] as Alternative).members : unionMembers(schema);
+}
+
+/** The fields of all groups. Of two with one name, the later stands. */
+export function overlaid(...groups: (Members | undefined)[]): Members {
+  const filled = groups.filter((group): group is Members => group !== undefined && group.size > 0);
+  return filled.length < 2 ? (filled[0] ?? NO_MEMBERS) : new Map(filled.flatMap((group) => [...group]));
+}
+
+export function membersWhere(members: Members, keep: (side: Side, name: string) => boolean): Map<string, Side> {
+  const kept = new Map<string, Side>();
+  members.forEach((side, name) => {
+    if (keep(side, name)) kept.set(name, side);
+  });
+  return kept;
 }
 
 /** Whether any field, at any depth and in any alternative, passes a test. */
@@ -216,9 +235,11 @@ export function someFieldIn(root: Schema, passes: (name: string, schema: Schema)
   for (const schema of queue) {
     const kind = kindOf(schema);
     const inner = kind === "list" || kind === "map" ? [elementOf(schema)] : schema.variants.map((one) => one.schema);
-    for (const [name, side] of membersOf(schema)) {
-      if (passes(name, side.schema)) return true;
-      inner.push(side.schema);
+    const members = membersOf(schema);
+    for (const name of members.keys()) {
+      const field = (members.get(name) as Side).schema;
+      if (passes(name, field)) return true;
+      inner.push(field);
     }
     for (const child of inner) {
       if (isScalar(kindOf(child)) || seen.has(child.definition)) continue;
@@ -231,9 +252,8 @@ export function someFieldIn(root: Schema, passes: (name: string, schema: Schema)
 
 /** The field at a place below some members. It is required if every step to it is. */
 export function sideAt(members: Members, place: Place): Side | undefined {
-  const [head, ...rest] = place;
-  const side = head === undefined ? undefined : members.get(head);
-  if (!side || rest.length === 0) return side;
-  const inner = sideAt(membersOf(side.schema), rest);
+  const side = place[0] === undefined ? undefined : members.get(place[0]);
+  if (!side || place.length === 1) return side;
+  const inner = sideAt(membersOf(side.schema), place.slice(1));
   return inner && { ...inner, place, required: side.required && inner.required };
 }

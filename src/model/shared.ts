@@ -1,6 +1,7 @@
 import type { ProviderSettings } from "../decide/config-schema.js";
 import { InputError } from "../errors.js";
 import { compareText } from "../order.js";
+import { remembered } from "../remembered.js";
 import type { Attribute, DataSource, ProviderSetting, Resource } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
 import { spellingOf } from "./spelling.js";
@@ -14,14 +15,15 @@ export function shareParameters(
   taken: ReadonlySet<string>,
   operations: readonly Resource[],
 ): ProviderSetting[] {
+  const stated = settings.shared && new Map(Object.entries(settings.shared));
+  const wanted = stated ? [...stated.keys()] : inferShared(resources).filter((name) => !taken.has(name));
+  if (wanted.length === 0) return [];
+
   const owners = [
     ...[...resources, ...operations].map((one) => one.attributes),
     ...dataSources.map((one) => one.arguments),
   ];
   const inputs = owners.flat().filter((one) => isInput(one) && ["String", "Integer", "Number"].includes(one.type));
-  const stated = settings.shared && new Map(Object.entries(settings.shared));
-  const wanted = stated ? [...stated.keys()] : inferShared(resources).filter((name) => !taken.has(name));
-
   return wanted.sort(compareText).map((written) => {
     const users = inputs.filter(
       (one) =>
@@ -57,6 +59,9 @@ function inferShared(resources: readonly Resource[]): string[] {
     const call = kind === "Owned" ? (read?.match ? remove : (read ?? remove)) : undefined;
     return call ? [shapeOf(call.path)] : [];
   });
+  const isManaged = remembered((prefix) =>
+    managed.some((own) => own.startsWith(prefix) && /^(\/\{\})*$/.test(own.slice(prefix.length))),
+  );
 
   const parents = new Map<string, { uses: number; supplied: number }>();
   for (const { attributes, create, read } of resources) {
@@ -64,9 +69,8 @@ function inferShared(resources: readonly Resource[]): string[] {
       if (!is.has("Parent") || !is.has("Required")) continue;
       const path = [read, ...create].find((call) => call?.path.includes(`{${name}}`))?.path ?? "";
       const prefix = shapeOf(path.slice(0, path.indexOf(`{${name}}`) + name.length + 2));
-      const supplied = managed.some((own) => own.startsWith(prefix) && /^(\/\{\})*$/.test(own.slice(prefix.length)));
       const count = parents.get(name) ?? { uses: 0, supplied: 0 };
-      parents.set(name, { uses: count.uses + 1, supplied: count.supplied + Number(supplied) });
+      parents.set(name, { uses: count.uses + 1, supplied: count.supplied + Number(isManaged(prefix)) });
     }
   }
   const common = ({ uses, supplied }: { uses: number; supplied: number }) =>

@@ -51,7 +51,8 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
   return name;
 }
 
-const collapsed = remembered((text) => text.replace(/\s+/g, " ").trim());
+/** Spaces that are single already are left alone, since to replace each would copy the text. */
+export const collapsed = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
 /** A description on one line, cut at the end of a sentence if it is longer than `limit`. */
 export function summarise(text: string | undefined, limit: number): string | undefined {

@@ -1,6 +1,6 @@
 import type { Schema } from "../load/spec.js";
 import type { Sides } from "./fields.js";
-import { type Alternative, alternativesOf, kindOf, type Members, membersOf, sameShape } from "./shape.js";
+import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, sameShape } from "./shape.js";
 import { freeName, spellingOf, terraformName } from "./spelling.js";
 
 export type Role = keyof Sides;
@@ -25,7 +25,7 @@ export interface VariantSides {
  * The others follow it, whether they are unions themselves or one flat object.
  */
 export function divide(schemas: Schemas): Division {
-  const flat = mapRoles((role) => membersOf(schemas[role]));
+  const flat = { create: membersOf(schemas.create), update: membersOf(schemas.update), read: membersOf(schemas.read) };
   const leader = schemas.create ?? schemas.update ?? schemas.read;
   const alternatives = leader && kindOf(leader) === "object" ? alternativesOf(leader) : [];
   if (alternatives.length < 2) return { common: flat, variants: [] };
@@ -42,9 +42,9 @@ export function divide(schemas: Schemas): Division {
   const common = mapRoles((role) => {
     const schema = schemas[role];
     const everywhere = (name: string) => !!schema && alternativesOf(schema).every(({ members }) => members.has(name));
-    return only(
+    return membersWhere(
       flat[role],
-      (name) => sharedSpellings.has(spellingOf(name)) || (!ownSpellings.has(spellingOf(name)) && everywhere(name)),
+      (_, name) => sharedSpellings.has(spellingOf(name)) || (!ownSpellings.has(spellingOf(name)) && everywhere(name)),
     );
   });
 
@@ -60,8 +60,8 @@ export function divide(schemas: Schemas): Division {
       schemas: mapRoles((role) => twins[role]?.schema ?? schemas[role]),
       sides: mapRoles((role) => {
         const twin = twins[role];
-        if (twin) return only(twin.members, (name) => !common[role].has(name));
-        return only(flat[role], (name) => !common[role].has(name) && spellings.has(spellingOf(name)));
+        if (twin) return membersWhere(twin.members, (_, name) => !common[role].has(name));
+        return membersWhere(flat[role], (_, name) => !common[role].has(name) && spellings.has(spellingOf(name)));
       }),
     };
   });
@@ -70,10 +70,6 @@ export function divide(schemas: Schemas): Division {
 
 function mapRoles<T>(value: (role: Role) => T): Record<Role, T> {
   return { create: value("create"), update: value("update"), read: value("read") };
-}
-
-function only(members: Members, keep: (name: string) => boolean): Members {
-  return new Map([...members].filter(([name]) => keep(name)));
 }
 
 function soleValue({ members }: Alternative, name: string): string | undefined {

@@ -1,7 +1,8 @@
 // The schemas that the runtime derives from declarations, as Terraform sees them.
+
 import { placeholdersIn } from "./links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
-import { importKeysOf } from "./walk.js";
+import { blankAttribute, importKeysOf } from "./walk.js";
 
 /** What a resource's read returns, as outputs. */
 function returned(attributes: readonly Attribute[]): Attribute[] {
@@ -11,8 +12,12 @@ function returned(attributes: readonly Attribute[]): Attribute[] {
 
 function asOutput(attribute: Attribute): Attribute {
   const { elem, attributes, is } = attribute;
-  const traits = is.has("Sensitive") ? (["Output", "Sensitive"] as const) : (["Output"] as const);
-  return { ...attribute, is: new Set(traits), elem: elem && asOutput(elem), attributes: returned(attributes) };
+  const output = { ...attribute };
+  output.is = new Set<Trait>().add("Output");
+  if (is.has("Sensitive")) output.is.add("Sensitive");
+  if (elem) output.elem = asOutput(elem);
+  if (attributes.length > 0) output.attributes = returned(attributes);
+  return output;
 }
 
 /** The data source of a resource: what its read needs goes in, and the rest comes out. */
@@ -29,11 +34,10 @@ export function lookupOf({ attributes, keys, read }: DeclaredResource): Attribut
 export function attributesOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
   if (source.items === undefined) return [...source.arguments, ...source.attributes];
   const listed = source.of === undefined ? undefined : resources.find(({ name }) => name === source.of);
-  const base = { id: source.items, path: [], wire: [], attributes: [], schemas: {} };
   const fields = listed ? returned(listed.attributes) : source.attributes;
-  const elem: Attribute = { ...base, name: "", type: "Object", is: new Set(), attributes: fields };
-  const doc = "The elements of every page.";
-  return [...source.arguments, { ...base, name: source.items, type: "List", is: new Set(["Output"]), elem, doc }];
+  const elem: Attribute = { ...blankAttribute(source.items, [], [], []), type: "Object", attributes: fields };
+  const list = blankAttribute(source.items, [], [], ["Output"]);
+  return [...source.arguments, { ...list, name: source.items, type: "List", elem, doc: "The elements of every page." }];
 }
 
 /** Whether the provider may give the attribute a value. */

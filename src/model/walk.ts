@@ -77,23 +77,59 @@ export function childId(scope: Scope, segment: string): string {
   return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
 }
 
+/** Counts attributes against the budget. */
+export function spend(walk: Walk, count: number): void {
+  walk.count += count;
+  if (walk.count > walk.limits.attributes) throw new OverBudget();
+}
+
+const NO_SCHEMAS: Attribute["schemas"] = {};
+
 /** A string attribute with no name yet, counted against the budget. */
 export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
-  if (++walk.count > walk.limits.attributes) throw new OverBudget();
-  // With the usual keys there from the start, most attributes have one shape, which V8 needs to be quick.
+  spend(walk, 1);
+  return blankAttribute(id, path, wire, traits);
+}
+
+export function blankAttribute(id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
+  const is = new Set<Trait>();
+  for (const trait of traits) is.add(trait);
+  // With every key there from the start, all attributes have one shape, which V8 needs to read and copy them quickly.
   return {
     id,
     path,
     name: "",
     type: "String",
-    is: new Set(traits),
+    is,
     wire,
-    attributes: [],
-    schemas: {},
-    doc: undefined,
+    updateAs: undefined,
+    readAs: undefined,
+    pick: undefined,
     format: undefined,
+    attributes: [],
     elem: undefined,
-  };
+    key: undefined,
+    refers: undefined,
+    fullName: undefined,
+    twinOf: undefined,
+    expected: undefined,
+    aliasOf: undefined,
+    renamedFrom: undefined,
+    default: undefined,
+    compare: undefined,
+    changesWith: undefined,
+    enum: undefined,
+    pattern: undefined,
+    min: undefined,
+    max: undefined,
+    conflicts: undefined,
+    requiredWith: undefined,
+    exactlyOneOf: undefined,
+    atLeastOneOf: undefined,
+    deprecated: undefined,
+    doc: undefined,
+    schemas: NO_SCHEMAS,
+  } satisfies Attribute & Record<keyof Attribute, unknown>;
 }
 
 export function isInput(attribute: Attribute): boolean {
@@ -118,9 +154,24 @@ export function descend(
   found: [Attribute, string][] = [],
 ): [Attribute, string][] {
   for (const attribute of attributes) {
-    const [path, fields] = [prefix + attribute.name, childrenOf(attribute)];
+    const path = prefix + attribute.name;
+    const fields = childrenOf(attribute);
     found.push([attribute, path]);
     if (fields.length > 0) descend(fields, `${path}.`, found);
+  }
+  return found;
+}
+
+/** Every input at any depth, each with its dotted path in Terraform. */
+export function inputsIn(
+  attributes: readonly Attribute[],
+  prefix = "",
+  found: { attribute: Attribute; path: string }[] = [],
+) {
+  for (const attribute of attributes) {
+    const fields = childrenOf(attribute);
+    if (isInput(attribute)) found.push({ attribute, path: prefix + attribute.name });
+    if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
   }
   return found;
 }

@@ -2,7 +2,7 @@ import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isTime as holdsTime, jsonText } from "../model/scalars.js";
 import { childrenOf, isInput } from "../model/walk.js";
-import { remembered } from "../remembered.js";
+import { remembered, rememberedFor } from "../remembered.js";
 import { markdown, markdownCode } from "./escape.js";
 
 export interface Section {
@@ -15,30 +15,41 @@ const TYPE_NAMES = { Integer: "Number", Bool: "Boolean", JSON: "JSON String" } a
 const MOST_LISTED_VALUES = 40;
 /** The registry refuses a page of 500,000 bytes. */
 const MOST_BYTES = 400_000;
+const DEEPEST = 10;
+const GROUPS = [
+  { title: "Required", trait: "Required" },
+  { title: "Optional", trait: "Optional" },
+  { title: "Read-Only", trait: "Output" },
+] as const;
 
 /** The attributes of a resource or a data source, under the headings that the registry's readers know. */
 export function schemaSections(attributes: readonly Attribute[]): Section[] {
-  const groups = [
-    ["Required", "Required"],
-    ["Optional", "Optional"],
-    ["Read-Only", "Output"],
-  ] as const;
-  for (let depth = 10; ; depth--) {
-    const sections = groups.map(([title, trait]) => {
+  for (let depth = DEEPEST; ; depth--) {
+    const sections = GROUPS.map(({ title, trait }) => {
       const lines: string[] = [];
       for (const one of attributes) if (one.is.has(trait)) addLines(lines, one, "", depth, false);
       return { title, list: lines.join("\n") };
-    });
+    }).filter(({ list }) => list);
     const bytes = sections.reduce((sum, { list }) => sum + Buffer.byteLength(list), 0);
-    if (bytes <= MOST_BYTES || depth === 0) return sections.filter(({ list }) => list);
+    if (bytes <= MOST_BYTES || depth === 0) return sections;
   }
 }
 
-const sentence = remembered((doc) => markdown(doc).replace(/(?<![.!?:…])$/, "."));
+/** Lists of one kind share the attributes of their element. */
+const elementLines = rememberedFor((fields: readonly Attribute[]) => {
+  const lines: string[] = [];
+  for (const field of fields) addLines(lines, field, "  ", DEEPEST - 1, false);
+  return lines.join("\n");
+});
+
+const sentence = remembered((doc) => {
+  const text = markdown(doc);
+  return /[.!?:…]/.test(text.slice(-1)) ? text : `${text}.`;
+});
 
 function addLines(lines: string[], attribute: Attribute, margin: string, depth: number, withinInput: boolean): void {
   const { is } = attribute;
-  if (is.has("Constant")) return;
+  if (!isShown(attribute)) return;
   let line = `${margin}- \`${attribute.name}\` (${typeName(attribute)}`;
   if (withinInput) line += is.has("Required") ? ", Required" : is.has("Optional") ? ", Optional" : ", Read-Only";
   if (is.has("Sensitive")) line += ", Sensitive";
@@ -46,10 +57,14 @@ function addLines(lines: string[], attribute: Attribute, margin: string, depth: 
   if (attribute.deprecated) line += ", Deprecated";
   line += attribute.doc ? `) ${sentence(attribute.doc)}` : ")";
   const isSet = isInput(attribute);
-  for (const fact of isSet ? inputFacts(attribute) : outputFacts(attribute)) if (fact) line += ` ${fact}`;
-  lines.push(line);
-  if (depth > 0) for (const child of childrenOf(attribute)) addLines(lines, child, `${margin}  `, depth - 1, isSet);
+  lines.push(line + (isSet ? inputFacts(attribute) : outputFacts(attribute)));
+  const fields = childrenOf(attribute);
+  if (fields.length === 0 || depth === 0) return;
+  if (depth === DEEPEST && attribute.elem && !isSet && fields.some(isShown)) lines.push(elementLines(fields));
+  else for (const field of fields) addLines(lines, field, `${margin}  `, depth - 1, isSet);
 }
+
+const isShown = ({ is }: Attribute): boolean => !is.has("Constant");
 
 function typeName({ type, elem }: Attribute): string {
   return elem ? `${type} of ${typeName(elem)}` : (TYPE_NAMES[type] ?? type);
@@ -60,18 +75,17 @@ function codes(values: readonly string[]): string {
   return values.length > MOST_LISTED_VALUES ? `${shown} and ${values.length - MOST_LISTED_VALUES} more` : shown;
 }
 
-type Fact = string | false | undefined;
-
-function outputFacts(attribute: Attribute): Fact[] {
-  const isTime = holdsTime(attribute.elem ?? attribute);
-  return [isTime && "An RFC 3339 time.", attribute.is.has("NeverRead") && "Known only when the object is created."];
+/** Like those of an input, each comes after a space. */
+function outputFacts(attribute: Attribute): string {
+  const time = holdsTime(attribute.elem ?? attribute) ? " An RFC 3339 time." : "";
+  return attribute.is.has("NeverRead") ? `${time} Known only when the object is created.` : time;
 }
 
-function inputFacts(attribute: Attribute): Fact[] {
+function inputFacts(attribute: Attribute): string {
   const { is, elem, name, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
   const leaf = elem ?? attribute;
   const isTime = holdsTime(leaf);
-  return [
+  const facts = [
     attribute.deprecated && markdown(attribute.deprecated),
     is.has("Variant") && "One of several alternatives, of which exactly one must be set.",
     isTime && "An RFC 3339 time.",
@@ -91,6 +105,9 @@ function inputFacts(attribute: Attribute): Fact[] {
     is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && "The API never returns it.",
     replaces(attribute) && "Changing it replaces the resource.",
   ];
+  let text = "";
+  for (const fact of facts) if (fact) text += ` ${fact}`;
+  return text;
 }
 
 function defaultText({ default: value, format }: Attribute): string {
@@ -98,9 +115,9 @@ function defaultText({ default: value, format }: Attribute): string {
 }
 
 function boundsOf({ min, max, is, type, elem }: Attribute): string | undefined {
+  if (min === undefined && max === undefined) return undefined;
   const lower = min === undefined ? undefined : `${is.has("AboveMin") ? "more than" : "at least"} ${min}`;
   const upper = max === undefined ? undefined : `${is.has("BelowMax") ? "less than" : "at most"} ${max}`;
   const range = [lower, upper].filter(Boolean).join(" and ");
-  if (!range) return undefined;
   return `${elem ? "Its size must be" : type === "String" ? "Its length must be" : "Must be"} ${range}.`;
 }

@@ -1,6 +1,7 @@
-/** One escaper for each language. Text from a spec reaches a generated file through these alone. */
-
+import { collapsed } from "../model/spelling.js";
 import { remembered } from "../remembered.js";
+
+/** One escaper for each language. Text from a spec reaches a generated file through these alone. */
 
 const GO_ESCAPES: Record<string, string> = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r" };
 /** Control and format characters, among them the byte order mark and those that reorder text, and lone surrogates. */
@@ -13,6 +14,7 @@ function unicodeEscape(character: string): string {
 
 /** A double-quoted string, with the escapes that Go, HCL and YAML have in common. */
 function quoted(text: string): string {
+  if (/^[ !#-[\]-~]*$/.test(text)) return `"${text}"`;
   return `"${text.replace(/["\\\n\t\r]/g, (found) => GO_ESCAPES[found] ?? found).replace(UNSEEN, unicodeEscape)}"`;
 }
 
@@ -45,7 +47,8 @@ export function shellWord(text: string): string {
 }
 
 function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").replace(UNSEEN, "").trim();
+  const line = collapsed(text);
+  return /^[ -~]*$/.test(line) ? line : line.replace(UNSEEN, "").trim();
 }
 
 /**
@@ -61,16 +64,20 @@ export const markdown = remembered((text) => {
     .replace(/^(\d+)(?=[.)] )/, "$1\\");
 });
 
+function longestFence(text: string): number {
+  return text.match(/`+/g)?.reduce((longest, run) => Math.max(longest, run.length), 0) ?? 0;
+}
+
 export function markdownCode(text: string): string {
   const line = oneLine(text) || '""';
-  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const longest = longestFence(line);
   const fence = "`".repeat(longest + 1);
   return longest > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
 /** A fenced block of lines, which nothing in them can end. */
 export function markdownBlock(language: string, lines: string): string {
-  const fence = "`".repeat(Math.max(2, ...(lines.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = "`".repeat(Math.max(2, longestFence(lines)) + 1);
   return `${fence}${language}\n${lines}${fence}`;
 }
 

@@ -24,7 +24,8 @@ function fieldsOf(one: Attribute, margin: string): string {
   let code = name ? `Name: ${goString(name)}, Type: api.${one.type}` : `Type: api.${one.type}`;
   if (is.size > 0) code += `, Is: ${traitsOf(is)}`;
   // A value that is in no body has no place in one.
-  const differs = wire.length > 0 && (placeText(wire) !== name || is.has("Whole"));
+  const isNamesake = wire.length === 1 && wire[0] === name && !is.has("Whole");
+  const differs = wire.length > 0 && !isNamesake;
   if (differs && (!is.has("URLOnly") || is.has("Constant"))) code += field("Wire", place(wire));
   if (one.updateAs) code += field("UpdateAs", place(one.updateAs));
   if (one.readAs) code += field("ReadAs", place(one.readAs));

@@ -1,4 +1,5 @@
 import type {
+  Attribute,
   DeclaredDataSource,
   DeclaredResource,
   ProviderModel,
@@ -7,6 +8,7 @@ import type {
   Upgrade,
 } from "../model/provider-model.js";
 import { takesDefaultLabels } from "../model/views.js";
+import { rememberedFor } from "../remembered.js";
 import { goString } from "./escape.js";
 import { attributesLiteral, place } from "./go-attributes.js";
 import { callLiteral, callsLiteral } from "./go-calls.js";
@@ -106,6 +108,9 @@ function durationOf(milliseconds: number): string {
   return `${milliseconds / size} * time.${unit}`;
 }
 
+/** Lists of one kind share their attributes. */
+const resultLiteral = rememberedFor((attributes: Attribute[]) => attributesLiteral(attributes));
+
 /** `of` is the variable that declares the listed resource. */
 export function dataSourceLiteral(source: DeclaredDataSource, of: string | undefined): string {
   return block(
@@ -122,7 +127,7 @@ export function dataSourceLiteral(source: DeclaredDataSource, of: string | undef
     [
       ["Items", text(source.items)],
       ["Of", of],
-      ["Attributes", attributesLiteral(source.attributes)],
+      ["Attributes", resultLiteral(source.attributes)],
     ],
   );
 }

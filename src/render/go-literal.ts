@@ -1,3 +1,4 @@
+import { aligned } from "./align.js";
 import { goString } from "./escape.js";
 
 /** A field of a composite literal. One with no value is the default, and is left out. */
@@ -48,29 +49,17 @@ export function block(type: string, ...groups: (readonly GoField[])[]): string {
 /** A block that stands this many tabs in. */
 export function blockAt(depth: number, type: string, groups: (readonly GoField[])[]): string {
   const margin = "\t".repeat(depth);
-  const paragraphs = groups.map(present).filter((group) => group.length > 0);
-  const body = paragraphs.map((group) =>
-    aligned(group)
-      .map((line) => `${margin}\t${indent(line)},\n`)
-      .join(""),
-  );
-  return `${type}{\n${body.join("\n")}${margin}}`;
-}
-
-/** gofmt aligns the values of a run of one-line fields. A field of several lines stands apart from its neighbours. */
-function aligned(fields: [string, string][]): string[] {
-  const runs: [string, string][][] = [[]];
-  for (const field of fields) {
-    if (field[1].includes("\n")) runs.push([field], []);
-    else runs.at(-1)?.push(field);
+  const line = (name: string, value: string, width: number) =>
+    `${margin}\t${`${name}:`.padEnd(width + 1)} ${indent(value)},\n`;
+  let body = "";
+  for (const group of groups) {
+    const fields = present(group);
+    if (fields.length > 0) body += `${body && "\n"}${aligned(fields, line)}`;
   }
-  return runs.flatMap((run) => {
-    const width = Math.max(...run.map(([name]) => name.length));
-    return run.map(([name, value]) => `${`${name}:`.padEnd(width + 1)} ${value}`);
-  });
+  return `${type}{\n${body}${margin}}`;
 }
 
 /** Indents all lines but the first. Only `goText` puts line breaks in a literal, and its lines stay as they are. */
 function indent(code: string): string {
-  return /^\w+: +`\n/.test(code) ? code : code.replace(/\n(?!\n)/g, "\n\t");
+  return code.startsWith("`\n") ? code : code.replace(/\n(?!\n)/g, "\n\t");
 }

@@ -1,4 +1,6 @@
 import { type Block, Encoded, PREFIX, Reference } from "../examples/expressions.js";
+import { remembered } from "../remembered.js";
+import { aligned } from "./align.js";
 import { hclString } from "./escape.js";
 
 /** What differs between a configuration in the docs and one in a test. */
@@ -25,26 +27,30 @@ function addressOf(block: Block, dialect: Dialect): string {
 }
 
 function hclBlock(block: Block, dialect: Dialect): string {
-  const entries = [...block.values].map(([name, value]): [string, string] => [name, hclValue(value, dialect)]);
+  const entries: [string, string][] = [];
+  block.values.forEach((value, name) => {
+    entries.push([name, hclValue(value, dialect)]);
+  });
   if (block.dependsOn) entries.push(["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]);
   const head = `${block.mode} "${dialect.provider}_${block.type}" "${labelOf(block, dialect)}"`;
   if (block.mode === "action") return `${head} {\n  config ${hclBody(entries).replaceAll("\n", "\n  ")}\n}\n`;
-  const ignored = `  lifecycle {\n    ignore_changes = [${block.ignores?.join(", ")}]\n  }\n}`;
-  const body = block.ignores?.length ? hclBody(entries).replace(/\}$/, `\n${ignored}`) : hclBody(entries);
-  return `${head} ${body}\n`;
+  if (!block.ignores?.length) return `${head} ${hclBody(entries)}\n`;
+  const ignored = `  lifecycle {\n    ignore_changes = [${block.ignores.join(", ")}]\n  }\n}`;
+  return `${head} ${hclBody(entries).replace(/\}$/, `\n${ignored}`)}\n`;
 }
+
+const partsAroundPrefix = remembered((value) =>
+  value.split(PREFIX).map((part, at, all) => {
+    const text = hclString(part).slice(1, -1);
+    // Dollars just before the prefix would turn it into an escape.
+    return at < all.length - 1 ? text.replace(/\$$/, "\\u0024") : text;
+  }),
+);
 
 function hclValue(value: unknown, dialect: Dialect): string {
   if (value instanceof Reference) return `${addressOf(value.block, dialect)}.${value.attribute}`;
   if (value instanceof Encoded) return `jsonencode(${hclValue(value.value, dialect)})`;
-  if (typeof value === "string") {
-    // Dollars just before the prefix would turn it into an escape.
-    const parts = value.split(PREFIX).map((part, at, all) => {
-      const text = hclString(part).slice(1, -1);
-      return at < all.length - 1 ? text.replace(/\$$/, "\\u0024") : text;
-    });
-    return `"${parts.join(dialect.prefix)}"`;
-  }
+  if (typeof value === "string") return `"${partsAroundPrefix(value).join(dialect.prefix)}"`;
   if (Array.isArray(value)) return `[${value.map((element) => hclValue(element, dialect)).join(", ")}]`;
   if (value === null || typeof value !== "object") return String(value);
   const entries = value instanceof Map ? [...value] : Object.entries(value);
@@ -55,14 +61,7 @@ function hclValue(value: unknown, dialect: Dialect): string {
 /** Assignments in braces. Those of one line each are aligned with their neighbours. */
 export function hclBody(entries: readonly [string, string][]): string {
   if (entries.length === 0) return "{}";
-  const runs: [string, string][][] = [[]];
-  for (const entry of entries) {
-    if (entry[1].includes("\n")) runs.push([entry], []);
-    else runs.at(-1)?.push(entry);
-  }
-  const lines = runs.flatMap((run) => {
-    const width = Math.max(...run.map(([name]) => name.length));
-    return run.map(([name, text]) => `  ${name.padEnd(width)} = ${text.replaceAll("\n", "\n  ")}\n`);
-  });
-  return `{\n${lines.join("")}}`;
+  const line = (name: string, text: string, width: number) =>
+    `  ${name.padEnd(width)} = ${text.includes("\n") ? text.replaceAll("\n", "\n  ") : text}\n`;
+  return `{\n${aligned(entries, line)}}`;
 }

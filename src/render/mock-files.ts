@@ -12,9 +12,7 @@ export function mockFiles(model: ProviderModel): RenderedFile[] {
   const schemas = schemaWriter();
   const operations = mockOperations(model, schemas);
   const objects = mockObjects(model, schemas);
-  const named = Object.entries(schemas.finish()).map(
-    ([name, one]) => `${JSON.stringify(name)}: ${JSON.stringify(one)}`,
-  );
+  const named = [...schemas.finish()].map(([name, one]) => `${JSON.stringify(name)}: ${JSON.stringify(one)}`);
   // One entry a line keeps the files small, and their diffs readable.
   const list = (entries: object[]) => `[\n${entries.map((entry) => JSON.stringify(entry)).join(",\n")}\n]`;
   const file = (name: string, body: string): RenderedFile => ({

@@ -1,10 +1,10 @@
 import type { Attribute, DeclaredResource, ProviderModel, Resource } from "../model/provider-model.js";
 import { attributesOf, lookupOf } from "../model/views.js";
 import { importKeysOf } from "../model/walk.js";
-import { schemaSections } from "./attribute-docs.js";
-import { markdown, markdownBlock, markdownCode, markdownLink, yamlString } from "./escape.js";
+import { markdown, markdownBlock, markdownCode, markdownLink } from "./escape.js";
 import { dataSourceText, resourceExamples } from "./examples.js";
-import { fill, type RenderedFile } from "./templates.js";
+import { page, type Subject } from "./page.js";
+import type { RenderedFile } from "./templates.js";
 
 const DESTROYS = {
   Forget: "Destroying this resource only removes it from the state. The object remains.",
@@ -15,49 +15,33 @@ const DEFAULT_TIMEOUT = 20 * 60_000;
 
 /** The registry's page and the examples for each resource and each data source. */
 export function objectPages(model: ProviderModel): RenderedFile[] {
-  const files = (folder: string, name: string, page: string, examples: ReadonlyMap<string, string>): RenderedFile[] =>
-    [
-      [`docs/${folder}/${name}.md`, page],
-      ...[...examples].map(([file, text]) => [`examples/${folder}/${model.name}_${name}/${file}`, text]),
-    ].map(([path = "", content = ""]) => ({ path, content, owner: "tfsmith" }));
-  const dataSource = (subject: Subject, attributes: Attribute[]) => {
+  const files: RenderedFile[] = [];
+  const add = (folder: string, name: string, text: string, examples: ReadonlyMap<string, string>) => {
+    files.push({ path: `docs/${folder}/${name}.md`, content: text, owner: "tfsmith" });
+    examples.forEach((content, file) => {
+      files.push({ path: `examples/${folder}/${model.name}_${name}/${file}`, content, owner: "tfsmith" });
+    });
+  };
+  const addDataSource = (subject: Subject, attributes: Attribute[]) => {
     const example = dataSourceText(model, subject.name, attributes);
-    const page = dataSourcePage(model, subject, attributes, example);
-    return files("data-sources", subject.name, page, new Map([["data-source.tf", example]]));
+    const text = page(model, subject, { kind: "Data Source", example, attributes });
+    add("data-sources", subject.name, text, new Map().set("data-source.tf", example));
   };
   const resources = [...model.resources, ...model.retired.resources];
-  return [
-    ...resources.flatMap((resource) => {
-      const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
-      return files("resources", resource.name, resourcePage(model, resource, examples), examples);
-    }),
-    ...resources.flatMap((resource) => {
-      const doc = `Reads an existing \`${model.name}_${resource.name}\`.`;
-      return resource.read ? dataSource({ ...resource, doc }, lookupOf(resource)) : [];
-    }),
-    ...[...model.dataSources, ...model.retired.dataSources].flatMap((source) =>
-      dataSource(source, attributesOf(source, resources)),
-    ),
-  ];
-}
-
-type Subject = Pick<Resource, "name" | "doc" | "tag" | "deprecated">;
-
-function heading(model: ProviderModel, subject: Subject, kind: string) {
-  const type = `${model.name}_${subject.name}`;
-  return {
-    type,
-    kind,
-    pageTitle: yamlString(`${type} ${kind} - ${model.name}`),
-    subcategory: yamlString(subject.tag ?? ""),
-    summary: yamlString(subject.doc),
-    doc: markdown(subject.doc),
-    callouts: subject.deprecated ? [`!> **Deprecated:** ${markdown(subject.deprecated)}`] : [],
-  };
+  for (const resource of resources) {
+    const { name, tag, deprecated } = resource;
+    const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
+    add("resources", name, resourcePage(model, resource, examples), examples);
+    const doc = `Reads an existing \`${model.name}_${name}\`.`;
+    if (resource.read) addDataSource({ name, doc, tag, deprecated }, lookupOf(resource));
+  }
+  for (const source of [...model.dataSources, ...model.retired.dataSources]) {
+    addDataSource(source, attributesOf(source, resources));
+  }
+  return files;
 }
 
 function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {
-  const top = heading(model, resource, "Resource");
   const notes = [
     ...resource.notes,
     ...resource.formerly.map(
@@ -72,16 +56,15 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
       .join("/") || resource.name,
     ...resource.importFormats,
   ];
-  return fill("object.md", {
-    ...top,
+  return page(model, resource, {
+    kind: "Resource",
     callouts: [
-      ...top.callouts,
       ...resource.warnings.map((warning) => `~> **Warning:** ${markdown(warning)}`),
       ...notes.map((note) => `-> **Note:** ${markdown(note)}`),
     ],
-    usage: [examples.get("resource.tf") ?? []].flat().map((text) => markdownBlock("terraform", text)),
+    example: examples.get("resource.tf"),
     links: resource.links.map(({ title, url }) => markdownLink(title, url)),
-    sections: schemaSections(resource.attributes),
+    attributes: resource.attributes,
     timeouts: (["create", "read", "update", "delete"] as const).map((step) => ({
       step,
       limit: durationText(resource.timeouts[step] || DEFAULT_TIMEOUT),
@@ -102,16 +85,4 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
 function durationText(milliseconds: number): string {
   if (milliseconds % 60_000 === 0) return `${milliseconds / 60_000}m`;
   return milliseconds % 1000 === 0 ? `${milliseconds / 1000}s` : `${milliseconds}ms`;
-}
-
-function dataSourcePage(model: ProviderModel, subject: Subject, attributes: Attribute[], example: string): string {
-  const sections = schemaSections(attributes);
-  return fill("object.md", {
-    ...heading(model, subject, "Data Source"),
-    usage: [markdownBlock("terraform", example)],
-    links: [],
-    sections,
-    timeouts: [],
-    imports: [],
-  });
 }

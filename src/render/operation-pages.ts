@@ -1,10 +1,10 @@
 import { resourceExample } from "../examples/index.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { functionsOf, isListable, listArguments, operationAttributes } from "../model/views.js";
-import { schemaSections } from "./attribute-docs.js";
-import { hclString, markdown, markdownBlock, markdownCode, yamlString } from "./escape.js";
+import { hclString, markdownCode } from "./escape.js";
 import { exampleText } from "./examples.js";
-import { fill, type RenderedFile } from "./templates.js";
+import { page } from "./page.js";
+import type { RenderedFile } from "./templates.js";
 
 /** The pages and examples of ephemeral resources, actions, list resources and functions. */
 export function operationPages(model: ProviderModel): RenderedFile[] {
@@ -18,19 +18,9 @@ export function operationPages(model: ProviderModel): RenderedFile[] {
   ): RenderedFile[] => {
     const type = kind === "Function" ? name : `${model.name}_${name}`;
     const slug = kind.toLowerCase().replace(" ", "-");
-    const page = fill("object.md", {
-      type,
-      kind,
-      pageTitle: yamlString(`${type} ${kind} - ${model.name}`),
-      subcategory: yamlString(resource.tag ?? ""),
-      summary: yamlString(doc),
-      doc: markdown(doc),
-      usage: [markdownBlock("terraform", example)],
-      sections: schemaSections(attributes),
-      ...{ callouts: [], links: [], timeouts: [], imports: [] },
-    });
+    const text = page(model, { name, doc, tag: resource.tag }, { kind, example, attributes });
     return [
-      { path: `docs/${slug}s/${name}.md`, content: page, owner: "tfsmith" },
+      { path: `docs/${slug}s/${name}.md`, content: text, owner: "tfsmith" },
       {
         path: `examples/${slug}s/${type}/${slug}.${kind === "List Resource" ? "tfquery.hcl" : "tf"}`,
         content: example,

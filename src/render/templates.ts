@@ -33,7 +33,11 @@ export function listTemplates(folder: string): string[] {
 export function fill(name: string, values: object): string {
   let template = compiled.get(name);
   if (!template) {
-    template = ejs.compile(readTemplate(`project/${name}.ejs`), { strict: true, localsName: "it" });
+    template = ejs.compile(readTemplate(`project/${name}.ejs`), {
+      strict: true,
+      localsName: "it",
+      compileDebug: false,
+    });
     compiled.set(name, template);
   }
   return template(values);

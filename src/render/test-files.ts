@@ -1,11 +1,11 @@
 import { stepsOf } from "../discover/steps.js";
 import type { Block, Values } from "../examples/expressions.js";
-import { type Example, type Life, lifeOf, resourceExample, sharedValues } from "../examples/index.js";
+import { type Example, type Life, lifeOf, resourceExample, resourceNamed, sharedValues } from "../examples/index.js";
 import type { Operation } from "../load/spec.js";
 import { credentialsOf } from "../mock/spec.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/walk.js";
-import { compareText } from "../order.js";
+import { byKey } from "../order.js";
 import { goString, goText } from "./escape.js";
 import { copiedGo, goNames, withModule } from "./go-files.js";
 import { blockAt, flag, inline, strings, text } from "./go-literal.js";
@@ -15,7 +15,8 @@ import { fill, type RenderedFile, TEMPLATE_MODULE } from "./templates.js";
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {
   const shared = sharedValues(model);
-  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model)]));
+  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model, false)]));
+  const withLogin = settingsLiteral(new Map([...shared, ...mockCredentials(model, true)]));
   const file = (stem: string, template: string, values: object): RenderedFile => ({
     path: `internal/provider/${stem}_gen_test.go`,
     content: withModule(fill(template, { module: TEMPLATE_MODULE, ...values }), model.module),
@@ -26,12 +27,11 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}${suffix}`;
     return file(suffix ? `${stem}.${suffix.toLowerCase()}` : stem, "resource_test.go", { name, run, literal });
   };
-  const byName = new Map(model.resources.map((one) => [one.name, one]));
   const ownSettings = (resource: Resource, { parents }: Example) => {
-    const used = [resource, ...parents.flatMap(({ type }) => byName.get(type) ?? [])];
-    const operations = used.flatMap(({ finding }) => stepsOf(finding)).map(({ operation }) => operation);
-    const settings = settingsLiteral(new Map([...shared, ...mockCredentials(model, operations)]));
-    return settings === suite ? undefined : settings;
+    if (withLogin === suite) return undefined;
+    const used = [resource, ...parents.flatMap(({ type }) => resourceNamed(model, type) ?? [])];
+    const steps = used.flatMap(({ finding }) => stepsOf(finding));
+    return steps.some(({ operation }) => takesOnlyLogin(model, operation)) ? withLogin : undefined;
   };
   return [
     ...copiedGo("internal/acctest/", model.module),
@@ -78,18 +78,20 @@ function operationLiteral(
 }
 
 function settingsLiteral(settings: ReadonlyMap<string, string>): string {
-  const entries = [...settings].sort(([a], [b]) => compareText(a, b));
+  const entries = [...settings].sort(byKey);
   return inline(
     "map[string]string",
     entries.map(([name, value]) => [goString(name), goString(value)]),
   );
 }
 
-/** Tokens go before a login, unless one of the operations takes nothing but a login. */
-function mockCredentials(model: ProviderModel, operations: readonly Operation[] = []): [string, string][] {
-  const needsLogin = operations
-    .map((operation) => credentialsOf(operation, model))
-    .some((ways) => ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? ""))));
+function takesOnlyLogin(model: ProviderModel, operation: Operation): boolean {
+  const ways = credentialsOf(operation, model);
+  return ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? "")));
+}
+
+/** Tokens go before a login, unless an operation takes nothing else. */
+function mockCredentials(model: ProviderModel, needsLogin: boolean): [string, string][] {
   const tokens = model.auth.flatMap((one): [string, string][] =>
     one.kind === "Token" && !(needsLogin && /^authorization$/i.test(one.name))
       ? [[one.setting, `mock-${one.setting}`]]
@@ -127,12 +129,12 @@ function caseLiteral(model: ProviderModel, resource: Resource, life: Life, setti
 
 /** A test on the real API may touch only what it can take away again: an object of its own, or one below such an object. */
 export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
-  const resourceOf = ({ type }: Block) => model.resources.find(({ name }) => name === type) as Resource;
+  const resourceOf = ({ type }: Block) => resourceNamed(model, type) as Resource;
   const isOwn = (made: Block): boolean => {
     const { kind, delete: remove, keys, attributes } = resourceOf(made);
-    const above = attributes.filter(({ name, is }) => is.has("Parent") && made.values.get(name) instanceof Object);
+    if (attributes.some(({ name, is }) => is.has("Parent") && made.values.get(name) instanceof Object)) return true;
     const hasOwnKey = attributes.some(({ name, is }) => keys.includes(name) && !is.has("Parent"));
-    return above.length > 0 || (remove !== undefined && kind !== "Singleton" && hasOwnKey);
+    return remove !== undefined && kind !== "Singleton" && hasOwnKey;
   };
   const foreign = [...parents, subject].find((made) => !isOwn(made));
   if (!foreign) return undefined;

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { type LoadedSpec, type LoadOptions, loadSpec } from "../load/index.js";
@@ -40,12 +40,10 @@ function isPipe(path: string): boolean {
   }
 }
 
-export function recordSpec(dir: string, source: string, { copy }: LoadedSpec): SpecRecord {
+export function recordSpec(dir: string, source: string, { copy, main }: LoadedSpec): SpecRecord {
   if (copy) return { path: SAVED_SPECS[copy.extension], copy: copy.text };
-  if (!isWithin(dir, resolve(source))) {
-    const bytes = readFileSync(source);
-    if (standsAlone(bytes)) return { path: SAVED_SPECS[extensionOf(bytes)], copy: bytes };
-  }
+  if (main.standsAlone && !isWithin(dir, resolve(source)))
+    return { path: SAVED_SPECS[extensionOf(main.bytes)], copy: main.bytes };
   return { path: recordPath(dir, source) };
 }
 
@@ -64,14 +62,7 @@ export function locateRecorded(dir: string, recorded: string): string {
   return isWithin(process.cwd(), place) && recorded !== "-" ? relative(process.cwd(), place) || "." : place;
 }
 
-// Without its zero bytes, the ASCII in UTF-16 reads like any other.
-const asciiOf = (bytes: Uint8Array) =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1").replaceAll("\0", "");
-
-function standsAlone(bytes: Uint8Array): boolean {
-  return !/\$(?<![^\s{,"']\$)ref["']?\s*:\s*([>|]-?\s+)?["']?[^#"'\s{>|]/.test(asciiOf(bytes));
-}
-
 function extensionOf(bytes: Uint8Array): "json" | "yaml" {
-  return /^[\s\x80-\xff]*\{/.test(asciiOf(bytes.subarray(0, 1024))) ? "json" : "yaml";
+  // The ASCII in UTF-16 has zero bytes around it.
+  return /^[\s\0\x80-\xff]*\{/.test(Buffer.from(bytes.subarray(0, 1024)).toString("latin1")) ? "json" : "yaml";
 }

@@ -9,6 +9,7 @@ import { fail, type Origin, within } from "./problems.js";
 
 /** Lays the settings for jobs, masks, status, soft deletion and destroy over an object. */
 export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }: Layer): ApiObject {
+  if (Object.keys(settings).length === 0) return found;
   const [first, ...others] = found.creates;
   const create = (step: Step, index: number) =>
     withStepSettings(spec, step, settings.create?.[index], within(origin, "create", index));

@@ -16,7 +16,7 @@ import { objectQuestions } from "./questions.js";
 import { forEachCreate, restate } from "./restate.js";
 import { checkNames, leftOut, nameOf } from "./selection.js";
 import { skippedAfter } from "./skipped.js";
-import { checkTests, gatherSubjects, layersOf, type Subject } from "./subjects.js";
+import { checkTests, gatherSubjects, layersOf, type Subject, settingsOf } from "./subjects.js";
 import { decideVerbs } from "./verbs.js";
 
 const NONE_GIVEN: GivenNames = { resources: {}, dataSources: {} };
@@ -47,7 +47,7 @@ export function decide(
   const byId = new Map(subjects.resources.map((subject) => [subject.id, subject]));
   for (const subject of [...subjects.resources, ...subjects.dataSources]) {
     const listed = byId.get((subject.finding as Readable | undefined)?.of ?? "");
-    if (![subject, listed].some((one) => one && flatten(layersOf(one)).settings.min_version === "beta")) continue;
+    if (![subject, listed].some((one) => one && settingsOf(one).min_version === "beta")) continue;
     channel.hasBeta = true;
     if (channel.isStable) reasons.set(subject, `${subject.key} is in the beta provider alone`);
   }
@@ -78,13 +78,7 @@ export function decide(
   const dataSources = keptSources.flatMap((subject) => {
     if (!subject.finding) return [];
     const readable = withListed(subject.finding, describedById.get(subject.finding.of ?? ""));
-    const source = decided(
-      subject,
-      readable,
-      flatten(layersOf(subject)).settings,
-      schemasOf([readable.read]),
-      fieldLedger,
-    );
+    const source = decided(subject, readable, settingsOf(subject), schemasOf([readable.read]), fieldLedger);
     return [withRestrictions(source, byFindingId.get(readable.of ?? ""))];
   });
 
@@ -183,8 +177,7 @@ function findSuccessors(
 
 /** A list takes its attributes from a resource only while that is generated and still reads the same object. */
 function withListed(readable: Readable, listed: Described | undefined): Readable {
-  const { of: _, ...alone } = readable;
-  return listed && !(listed.subject.finding?.read && !listed.object.read) ? readable : alone;
+  return listed && !(listed.subject.finding?.read && !listed.object.read) ? readable : { ...readable, of: undefined };
 }
 
 /** What a resource hides or leaves out, its lists do too, even where their elements have a schema of their own. */

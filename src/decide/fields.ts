@@ -76,7 +76,7 @@ export function fieldLookup(
   const log: FieldLog = { key, entries: [...early, ...late], asked: [], references: [] };
   ledger.logs.push(log);
   const hasFieldEntries = log.entries.length + shared.length > 0;
-  const prefixes = [...new Set([`${key}.`, `${name}.`])];
+  const prefixes = key === name ? [`${key}.`] : [`${key}.`, `${name}.`];
 
   const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
     log.asked.push(path);
@@ -116,5 +116,5 @@ function inChannel(settings: FieldSettings, channel: Channel): FieldSettings {
 }
 
 function patternsFirst(entries: readonly FieldEntry[]): FieldEntry[] {
-  return [...entries.filter((entry) => entry.matches), ...entries.filter((entry) => !entry.matches)];
+  return entries.toSorted((a, b) => Number(!a.matches) - Number(!b.matches));
 }

@@ -21,5 +21,10 @@ export function findOperation(spec: Spec, id: string, origin: Origin): Operation
 
 /** The schemas of the object itself, as these steps send and return it. */
 export function schemasOf(steps: readonly (Step | undefined)[]): Schema[] {
-  return steps.flatMap((step) => [step?.request?.schema, step?.response?.schema]).filter((one) => one !== undefined);
+  const schemas: Schema[] = [];
+  for (const step of steps) {
+    if (step?.request) schemas.push(step.request.schema);
+    if (step?.response) schemas.push(step.response.schema);
+  }
+  return schemas;
 }

@@ -3,7 +3,7 @@ import { suggest } from "./nearest.js";
 import type { ConfigFile } from "./parse-config.js";
 import { matcher } from "./patterns.js";
 import { fail, problemError } from "./problems.js";
-import { layersOf, type Subject, type Subjects } from "./subjects.js";
+import { layersOf, type Subject, type Subjects, settingsOf } from "./subjects.js";
 
 export function nameOf(subject: Subject<unknown>): string {
   return subject.configured?.settings.name ?? subject.own?.settings.name ?? subject.key;
@@ -27,7 +27,7 @@ export function leftOut({ resources, dataSources }: Subjects, file: ConfigFile):
 
   const reasons = new Map<Subject<unknown>, string>();
   const judge = (subject: Subject<unknown>, isWanted: boolean) => {
-    if (flatten(layersOf(subject)).settings.exclude) {
+    if (settingsOf(subject).exclude) {
       const by = subject.configured?.settings.exclude ? "in tfsmith.yaml" : "by an extension in the spec";
       reasons.set(subject, `${subject.key} is excluded ${by}`);
     } else if (!isWanted && !globs.some(({ matches }) => namesOf(subject).some(matches))) {

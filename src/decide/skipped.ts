@@ -4,31 +4,33 @@ import type { Spec } from "../load/spec.js";
 
 /**
  * The operations that nothing uses once the settings have had their say, in the spec's order.
- * `reasons` says, by a finding's id, why its operations are no longer needed.
+ * `reasonFor` says why a finding's operations are no longer needed.
  */
 export function skippedAfter(
   spec: Spec,
   discovery: Discovery,
   kept: { objects: readonly ApiObject[]; readables: readonly Readable[] },
-  reasonFor: (finding: ApiObject | Readable, operation: string) => string,
+  reasonFor: (finding: ApiObject | Readable) => string,
 ): Skipped[] {
+  const inUse = new Set(kept.readables.map(({ read }) => read.operation.id));
+  const polled = new Set<string | undefined>();
+  for (const { operation, job } of kept.objects.flatMap(stepsOf)) {
+    inUse.add(operation.id);
+    polled.add(job?.operation?.id);
+  }
   const reasons = new Map<string, string>();
-  for (const readable of discovery.readables) reasons.set(readable.id, reasonFor(readable, readable.id));
+  const release = (finding: ApiObject | Readable, id: string | undefined) => {
+    if (id !== undefined && !inUse.has(id) && !polled.has(id)) reasons.set(id, reasonFor(finding));
+  };
+  for (const readable of discovery.readables) release(readable, readable.id);
   for (const object of discovery.objects) {
-    for (const id of operationsOf(object)) reasons.set(id, reasonFor(object, id));
+    for (const { operation, job } of stepsOf(object)) {
+      release(object, operation.id);
+      release(object, job?.operation?.id);
+    }
   }
-  for (const object of kept.objects) {
-    for (const step of stepsOf(object)) if (step.job?.operation) reasons.delete(step.job.operation.id);
-  }
-  for (const { operation, reason } of discovery.skipped) reasons.set(operation, reason);
-  for (const readable of kept.readables) reasons.delete(readable.read.operation.id);
-  for (const object of kept.objects) for (const step of stepsOf(object)) reasons.delete(step.operation.id);
-  return spec.operations.flatMap(({ id }) => {
-    const reason = reasons.get(id);
-    return reason === undefined ? [] : [{ operation: id, reason }];
-  });
-}
-
-function operationsOf(object: ApiObject): string[] {
-  return stepsOf(object).flatMap(({ operation, job }) => [operation.id, ...(job?.operation ? [job.operation.id] : [])]);
+  for (const { operation, reason } of discovery.skipped) if (!inUse.has(operation)) reasons.set(operation, reason);
+  return spec.operations
+    .filter(({ id }) => reasons.has(id))
+    .map(({ id }) => ({ operation: id, reason: reasons.get(id) as string }));
 }

@@ -3,9 +3,9 @@ import { findReadables } from "../discover/readables.js";
 import type { Spec } from "../load/spec.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { GivenNames } from "./decisions.js";
-import { annotateObjects, annotateReadable } from "./extensions/resources.js";
+import { type Annotated, annotateObjects, annotateReadable } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
-import type { Layer } from "./layers.js";
+import { flatten, type Layer } from "./layers.js";
 import { suggest } from "./nearest.js";
 import type { Released } from "./newcomers.js";
 import { observedLayer } from "./observed.js";
@@ -32,6 +32,12 @@ export interface Subjects {
   dataSources: Subject<Readable>[];
   /** A note for each entry whose subject has left the spec. */
   departed: string[];
+}
+
+/** What all layers together say of a subject. */
+export function settingsOf(subject: Subject<unknown>): ResourceSettings {
+  const { foreign, own, observed, configured } = subject;
+  return (foreign ?? own ?? observed ?? configured) ? flatten(layersOf(subject)).settings : {};
 }
 
 export function layersOf({ foreign, own, observed, configured }: Subject<unknown>): Layer[] {
@@ -69,10 +75,11 @@ export function gatherSubjects(
     ],
     new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
   );
-  const keyed = <One extends { id: string; name: string }>(all: One[], entries: Map<string, Layer>) =>
-    all.map((one) => {
+  const keyed = <Finding>(all: Annotated<Finding>[], entries: Map<string, Layer>) =>
+    all.map((one): Subject<Finding> => {
+      const { id, finding, foreign, own } = one;
       const key = keys.get(one) ?? one.name;
-      return { ...one, key, configured: entries.get(key) };
+      return { id, key, finding, foreign, own, observed: undefined, configured: entries.get(key) };
     });
   const resources: Subject<ApiObject>[] = keyed(objects, resourceEntries);
   const dataSources: Subject<Readable>[] = keyed(readables, dataSourceEntries);

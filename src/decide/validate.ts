@@ -19,7 +19,8 @@ export function validate<Schema extends z.ZodType>(
   spelling?: Spelling,
 ): z.output<Schema> {
   const reading: Reading = { spelling, problems: [] };
-  const result = schema.safeParse(tidy(schema, value, [], reading), { reportInput: true });
+  // A file is checked too seldom for a compiled check to pay.
+  const result = schema.safeParse(tidy(schema, value, [], reading), { reportInput: true, jitless: true });
   const problems = [...reading.problems, ...(result.error?.issues ?? []).flatMap((issue) => explain(issue, []))];
   if (!result.success || problems.length > 0) throw problemError(origin, problems);
   return result.data;

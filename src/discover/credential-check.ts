@@ -15,11 +15,12 @@ export function credentialCheckOf(spec: Spec): Operation | undefined {
   const isHome = (servers: Operation["servers"]) => !servers || servers[0]?.url === spec.servers[0]?.url;
   const reads = spec.operations
     .filter(({ method, parameters, deprecated, broken, servers, security }) => {
+      if (method !== "GET") return false;
       const isOpen = declaresSecurity && (security.length === 0 || security.some((schemes) => schemes.length === 0));
       const needsInput = parameters.some(
         (parameter) => parameter.required && (parameter.in !== "header" || parameter.schema.default === undefined),
       );
-      return method === "GET" && !deprecated && !broken && isHome(servers) && !isOpen && !needsInput;
+      return !deprecated && !broken && isHome(servers) && !isOpen && !needsInput;
     })
     .sort((a, b) => nameOf(a).length - nameOf(b).length);
   const self = reads.find((operation) => SELF.test(nameOf(operation).map(flat).join("")));

@@ -114,10 +114,10 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     return {
       operation,
       bindings,
-      ...(content && body && { request: { content, wrap: body.place, schema: body.schema } }),
-      ...(response && { response: { ...response, ...(beside?.size && { beside }) } }),
-      ...(mask && { mask }),
-      ...(job && { job }),
+      request: content && body && { content, wrap: body.place, schema: body.schema },
+      response: response && beside?.size ? { ...response, beside } : response,
+      mask,
+      job,
     };
   };
 
@@ -131,13 +131,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
         ? undefined
         : ownPart(assumed ? { ...assumed, place: shown?.place.length ? shown.place : assumed.place } : shown);
     const paging = search && pagingOf(operation);
-    return {
-      operation,
-      bindings: bindingsOf(operation, resolved),
-      ...(response && { response }),
-      ...(match && { match }),
-      ...(paging && { paging }),
-    };
+    return { operation, bindings: bindingsOf(operation, resolved), response, match, paging };
   };
 
   const steps = {
@@ -157,7 +151,11 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     evidence: [],
     tag: create.tags[0],
     description: object?.description ?? create.summary,
-    ...steps,
+    creates: steps.creates,
+    read: steps.read,
+    update: steps.update,
+    fieldUpdates: steps.fieldUpdates,
+    delete: steps.delete,
     identifiers,
     keys: keysOf(steps, resolved),
     status: statusOf(object, requests, answersWith(create, "202")),
@@ -277,10 +275,9 @@ function maskOf(operation: Operation): Step["mask"] {
 function keysOf(steps: Pick<ApiObject, "creates" | "read" | "update" | "delete">, resolved: Resolved[]): string[] {
   const inOrder = (step?: Step) =>
     step
-      ? [
-          ...parametersIn(step.operation.path).flatMap((name) => step.bindings.get(name) ?? []),
-          ...step.bindings.values(),
-        ]
+      ? [...parametersIn(step.operation.path).map((name) => step.bindings.get(name)), ...step.bindings.values()].filter(
+          (name) => name !== undefined,
+        )
       : [];
   const { read, update, delete: remove, creates } = steps;
   const identifiers = resolved.map(({ identifier }) => identifier);

@@ -1,6 +1,16 @@
 import type { Operation, Schema } from "../load/spec.js";
-import { rememberedFor } from "../remembered.js";
-import { fieldsOf, hasFields, isScalar, isUntyped, requestOf, responseOf, sharedFields } from "./fields.js";
+import { remembered, rememberedFor } from "../remembered.js";
+import {
+  type Field,
+  fieldList,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  isUntyped,
+  requestOf,
+  responseOf,
+  sharedFields,
+} from "./fields.js";
 import type { Place } from "./findings.js";
 import { isFixed, segmentsOf } from "./routes.js";
 import { flat, setOf, stem } from "./words.js";
@@ -23,39 +33,34 @@ const PAGE_REMARKS =
 export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
 export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
 
-const hasIdentity = rememberedFor((schema: Schema) =>
-  [...fieldsOf(schema).keys()].some((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name))),
-);
+const isIdentity = remembered((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
+const isOwn = remembered((name) => !isRemark(name) && !isMask(name));
 
-const ownFields = rememberedFor((schema: Schema) =>
-  [...fieldsOf(schema)].filter(([name]) => !isRemark(name) && !isMask(name)),
-);
+function hasIdentity(schema: Schema): boolean {
+  return fieldsOf(schema).has("id") || fieldList(schema).some(({ name }) => isIdentity(name));
+}
 
-const objectFields = rememberedFor((schema: Schema) => [...fieldsOf(schema)].filter(([, field]) => hasFields(field)));
-
-/** Whether a property is called after one of the last things that the operation's path names. */
+/** Whether a property is called after the last thing that the operation's path names. */
 function isNamedAfter(name: string, operation: Operation): boolean {
-  const own = stem(name);
-  return segmentsOf(operation)
-    .filter(isFixed)
-    .slice(-1)
-    .map(({ shape }) => stem(shape))
-    .some((noun) => noun.endsWith(own) || own.endsWith(noun));
+  const last = segmentsOf(operation).findLast(isFixed);
+  return last !== undefined && (stem(last.shape).endsWith(stem(name)) || stem(name).endsWith(stem(last.shape)));
 }
 
 /** The object within a document, judged by the document's form alone. */
 function peel(schema: Schema, operation: Operation, depth = 0): Placed {
-  const own = ownFields(schema);
+  const own = fieldList(schema).filter(({ name }) => isOwn(name));
   if (own.length !== 1 && hasIdentity(schema)) return { place: [], schema };
-  const objects = own.filter(([name, field]) => hasFields(field) || (isUntyped(field) && WRAPPERS.has(name)));
-  const isNamed = ([name]: [string, Schema]) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
+  const objects = own.filter(
+    (field) => hasFields(field.schema) || (WRAPPERS.has(field.name) && isUntyped(field.schema)),
+  );
+  const isNamed = ({ name }: Field) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
   const inner =
     own.length === 1
-      ? objects.find((field) => field[0] !== "properties" && (depth === 0 || isNamed(field)))
-      : objects.find((field) => isNamed(field) && hasIdentity(field[1]));
+      ? objects.find((field) => field.name !== "properties" && (depth === 0 || isNamed(field)))
+      : objects.find((field) => isNamed(field) && hasIdentity(field.schema));
   if (!inner || depth === 2) return { place: [], schema };
-  const rest = peel(inner[1], operation, depth + 1);
-  return { place: [inner[0], ...rest.place], schema: rest.schema };
+  const rest = peel(inner.schema, operation, depth + 1);
+  return { place: [inner.name, ...rest.place], schema: rest.schema };
 }
 
 /** The place, at most two levels down, that has the most fields of `like`. The outermost wins a tie. */
@@ -64,9 +69,10 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
   const places: Placed[] = [{ place: [], schema }];
   for (const { place, schema: outer } of places) {
     if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3)) continue;
-    for (const [name, field] of objectFields(outer)) {
+    for (const { name, schema: field } of fieldList(outer)) {
       // A field that the object itself has, such as its parent, is no envelope.
-      if (!hasFields(fieldsOf(like).get(name))) places.push({ place: [...place, name], schema: field });
+      if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
+        places.push({ place: [...place, name], schema: field });
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
@@ -78,14 +84,16 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
 export function objectIn(operation: Operation | undefined, like?: Schema): Placed | undefined {
   const schema = responseOf(operation);
   if (!operation || !schema) return undefined;
-  return (like && mostLike(schema, like)) ?? peel(schema, operation);
+  return (like && mostLike(schema, like)) ?? peeledAnswer(operation);
 }
+
+const peeledAnswer = rememberedFor((operation: Operation) => peel(responseOf(operation) as Schema, operation));
 
 /** The object in a response that holds it as a list of one, which `sent` tells from a list of other things. */
 export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
   const list = listIn(operation);
-  const isOwn = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
-  if (!isOwn || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
+  const isSent = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
+  if (!isSent || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
     return undefined;
   return { place: [...list.place, "0"], schema: list.schema };
 }
@@ -98,7 +106,7 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
   const found = (like && mostLike(schema, like)) ?? peel(schema, operation);
   const [outer] = found.place;
   if (outer === undefined || (like && hasFields(fieldsOf(like).get(outer)))) return whole;
-  const beside = [...fieldsOf(schema).keys()].filter((name) => name !== outer && !isMask(name) && !isRemark(name));
+  const beside = [...fieldsOf(schema).keys()].filter((name) => name !== outer && isOwn(name));
   if (beside.length === 0) return found;
   const isEnvelope = WRAPPERS.has(flat(outer)) || isNamedAfter(outer, operation);
   const isLost = (name: string) => schema.required.has(name) && !operation.path.includes(`{${name}}`);
@@ -121,7 +129,7 @@ export function elementSentBy(operation: Operation | undefined): Placed | undefi
 export function listsIn(schema: Schema, place: Place = []): Placed[] {
   if (schema.items) return [{ place, schema: schema.items }];
   if (place.length === 3) return [];
-  return [...fieldsOf(schema)].flatMap(([name, field]) => listsIn(field, [...place, name]));
+  return fieldList(schema).flatMap((field) => listsIn(field.schema, [...place, field.name]));
 }
 
 /** The elements of a response that is a list, or a page of one. */
@@ -138,20 +146,24 @@ function findList(schema: Schema, operation: Operation, place: Place): Placed | 
   const items = schema.items ?? (hasFields(schema) ? undefined : schema.variants[0]?.schema.items);
   if (items) return { place, schema: items };
   if (place.length === 2 || hasIdentity(schema)) return undefined;
-  const fields = [...fieldsOf(schema)];
-  const own = fields.filter(([name, field]) =>
-    field.items ? !isRemark(name) || isNamedAfter(name, operation) : !isRemark(name) && !PAGE_REMARKS.test(flat(name)),
-  );
-  const lists = own.filter(([, field]) => field.items);
-  const isPage = fields.some(([name]) => /^(total|next|has_?more)/i.test(name));
-  const isMostlyList = isPage || own.every(([, field]) => field.items) || own.length <= 2;
+  const fields = fieldList(schema);
+  const isList = (field: Field) => field.schema.items !== undefined;
+  const own = fields.filter((field) => {
+    const { name } = field;
+    return isList(field)
+      ? !isRemark(name) || isNamedAfter(name, operation)
+      : !isRemark(name) && !PAGE_REMARKS.test(flat(name));
+  });
+  const lists = own.filter(isList);
+  const isPage = fields.some(({ name }) => /^(total|next|has_?more)/i.test(name));
+  const isMostlyList = isPage || own.every(isList) || own.length <= 2;
   const named =
-    lists.find(([name]) => stem(name) === stem(segmentsOf(operation).at(-1)?.shape ?? "")) ??
-    lists.find(([name]) => LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation));
+    lists.find(({ name }) => stem(name) === stem(segmentsOf(operation).at(-1)?.shape ?? "")) ??
+    lists.find(({ name }) => LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation));
   const only = lists.length === 1 && (isPage || own.length === 1) ? lists[0] : undefined;
   const wrapper = fields.find(
-    ([name, field]) => !isScalar(field) && /^(data|result|response|embedded)$/.test(flat(name)),
+    (field) => /^(data|result|response|embedded)$/.test(flat(field.name)) && !isScalar(field.schema),
   );
   const inner = (isMostlyList ? named : undefined) ?? only ?? wrapper;
-  return inner && findList(inner[1], operation, [...place, inner[0]]);
+  return inner && findList(inner.schema, operation, [...place, inner.name]);
 }

@@ -26,10 +26,30 @@ const withVariants = rememberedFor((schema: Schema): Fields => {
   return fields;
 });
 
+export interface Field {
+  name: string;
+  schema: Schema;
+}
+
+/** The same fields in the form that is quickest to search. */
+export function fieldList(schema: Schema | undefined): readonly Field[] {
+  return listed(fieldsOf(schema));
+}
+
+const listed = rememberedFor((fields: Fields) => {
+  const list: Field[] = [];
+  fields.forEach((schema, name) => {
+    list.push({ name, schema });
+  });
+  return list;
+});
+
 /** The first field of each spelling. */
-const spellingsOf = rememberedFor(
-  (fields: Fields) => new Map([...fields.keys()].reverse().map((name) => [flat(name), name])),
-);
+const spellingsOf = rememberedFor((fields: Fields) => {
+  const spellings = new Map<string, string>();
+  for (const name of fields.keys()) if (!spellings.has(flat(name))) spellings.set(flat(name), name);
+  return spellings;
+});
 
 export const hasFields = (schema: Schema | undefined): boolean => fieldsOf(schema).size > 0;
 
@@ -56,14 +76,15 @@ export function schemaAt(schema: Schema | undefined, place: Place): Schema | und
 /** The fields of `schema` that `other` has too, in any spelling. */
 export function sharedFields(schema: Schema | undefined, other: Schema | undefined): string[] {
   const theirs = spellingsOf(fieldsOf(other));
-  return [...fieldsOf(schema).keys()].filter((name) => theirs.has(flat(name)));
+  return theirs.size === 0 ? [] : [...fieldsOf(schema).keys()].filter((name) => theirs.has(flat(name)));
 }
 
 /** One definition, or two with nearly the same fields. */
 export function areAlike(a: Schema | undefined, b: Schema | undefined): boolean {
   if (!a || !b || !hasFields(a)) return false;
   if (a.definition === b.definition) return true;
-  return sharedFields(a, b).length >= 0.8 * Math.max(fieldsOf(a).size, fieldsOf(b).size, 2);
+  const least = 0.8 * Math.max(fieldsOf(a).size, fieldsOf(b).size, 2);
+  return fieldsOf(a).size >= least && sharedFields(a, b).length >= least;
 }
 
 /** An object schema with only these of the fields. */
@@ -80,7 +101,11 @@ export function narrowed(schema: Schema, names: Iterable<string>): Schema {
     exclusiveMinimum: false,
     exclusiveMaximum: false,
     uniqueItems: false,
-    properties: new Map([...fieldsOf(schema)].filter(([name]) => kept.has(name))),
+    properties: new Map(
+      fieldList(schema)
+        .filter(({ name }) => kept.has(name))
+        .map((field) => [field.name, field.schema]),
+    ),
     required: new Set([...schema.required].filter((name) => kept.has(name))),
     variants: [],
     extensions: {},
@@ -100,7 +125,9 @@ export function responseOf(operation: Operation | undefined): Schema | undefined
 const bestResponse = rememberedFor(({ responses }: Operation) => {
   const successes = responses.filter(({ status }) => status.startsWith("2"));
   const candidates = successes.length > 0 ? successes : responses.filter(({ status }) => status === "default");
-  const schemas = candidates.flatMap(({ content }) => (content?.encoding === "json" ? [content.schema] : []));
+  const schemas = candidates
+    .filter(({ content }) => content?.encoding === "json")
+    .map(({ content }) => content?.schema as Schema);
   return schemas.length < 2 ? schemas[0] : (schemas.find((schema) => !isUntyped(schema)) ?? schemas[0]);
 });
 

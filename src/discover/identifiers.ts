@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import type { Operation, Schema } from "../load/spec.js";
-import { answersWith, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "./fields.js";
+import { answersWith, fieldList, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "./fields.js";
 import type { ApiObject, CloseCall, Identifier, Place } from "./findings.js";
 import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
 import type { Slot } from "./slots.js";
@@ -53,9 +53,16 @@ export function resolveIdentifiers(needs: Need[], evidence: Evidence): Resolved[
 }
 
 function identifierFor(need: Need, rest: Pick<Identifier, "role"> & Partial<Identifier>): Identifier {
-  const { name, schema, description, spansSegments } = need;
-  const known = Object.entries({ name, schema, description, spansSegments: spansSegments || undefined, ...rest });
-  return { name, schema, role: rest.role, ...Object.fromEntries(known.filter(([, value]) => value !== undefined)) };
+  const {
+    role,
+    name = need.name,
+    schema = need.schema,
+    description = need.description,
+    sent,
+    returned,
+    updated,
+  } = rest;
+  return { name, schema, role, description, spansSegments: need.spansSegments || undefined, sent, returned, updated };
 }
 
 function candidates(need: Need, object: Schema | undefined, least: number): Candidate[] {
@@ -63,23 +70,23 @@ function candidates(need: Need, object: Schema | undefined, least: number): Cand
     const schema = schemaAt(object, need.stated);
     return schema ? [{ place: need.stated, schema, score: Match.same }] : [];
   }
-  if (need.stands === "parent") return [referenceIn(need, object) ?? []].flat();
+  if (need.stands === "parent") return [referenceIn(need, object)].filter((found) => found !== undefined);
   return keyCandidates(need, object).filter(({ score }) => score >= (need.stands === "key" ? least : Match.part));
 }
 
 /** The request's field of the same name as one of these places, if it can be written. */
 function writable(request: Schema | undefined, ...places: (Place | undefined)[]): string | undefined {
-  return places
-    .flatMap((place) => (place?.length === 1 ? (fieldNamed(request, place.join()) ?? []) : []))
-    .find((name) => {
-      const field = fieldsOf(request).get(name);
-      return field && !field.readOnly && isScalar(field);
-    });
+  for (const place of places) {
+    const name = place?.length === 1 ? fieldNamed(request, place[0] as string) : undefined;
+    const field = name !== undefined && fieldsOf(request).get(name);
+    if (field && !field.readOnly && isScalar(field)) return name;
+  }
+  return undefined;
 }
 
 function asParent(need: Need, evidence: Evidence): Identifier {
   const { creates, sent, shown, read } = evidence;
-  const [reference] = candidates(need, shown, Match.same);
+  const reference = candidates(need, shown, Match.same)[0];
   const inEveryCreate = creates.every((create) => need.uses.has(create));
   const addressed = read !== undefined && need.uses.has(read);
   // With the parent in the read's path, an embedded copy of it tells nothing new. With several create paths,
@@ -108,7 +115,7 @@ function asChosenKey(need: Need, evidence: Evidence): Identifier {
   const repeated = writable(sent, [need.name], isLink ? undefined : returned);
   return identifierFor(need, {
     role: "key",
-    ...(repeated && { name: repeated }),
+    name: repeated || undefined,
     sent: need.sent ?? (repeated ? [repeated] : undefined),
     returned,
     updated: writable(updated, returned && [`new_${returned.join()}`], [need.name], isLink ? undefined : returned),
@@ -159,8 +166,8 @@ function fromFields(need: Need, needs: Need[], evidence: Evidence): Resolved {
     (given && schemaAt(sent, given)) ?? (returned && (schemaAt(shown, returned) ?? schemaAt(answered, returned)));
   const identifier = identifierFor(need, {
     role: need.stands === "parent" && given ? "parent" : "key",
-    ...(own && { name: own }),
-    ...(schema?.type && { schema }),
+    name: own || undefined,
+    schema: schema?.type && schema,
     description: (own && schema?.description) || need.description,
     sent: given,
     returned,
@@ -175,9 +182,10 @@ function sentPlace(
   { kind, sent, shown, answered, sendsKey }: Evidence,
 ): Place | undefined {
   if (sendsKey) return need.stands === "key" ? [] : undefined;
-  const [only, ...more] = fieldsOf(sent);
+  const fields = fieldList(sent);
+  const only = fields.length === 1 ? fields[0] : undefined;
   // A list of plain values holds what the one field of the create gave it.
-  if (returned?.length === 0 && only && more.length === 0 && isScalar(only[1])) return [only[0]];
+  if (returned?.length === 0 && only && isScalar(only.schema)) return [only.name];
   // A reference is often described by the schema of its target, where the id is read-only.
   if (kind === "association" && returned?.join() === "id" && sent?.required.has("id")) return ["id"];
   const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));

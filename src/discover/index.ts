@@ -17,7 +17,8 @@ export { describeObject, outlineOf } from "./describe.js";
 export function discover(spec: Spec): Discovery {
   const routes = routesOf(spec);
   const collapsed = collapsedRoutes(routes);
-  const isCollapsed = (operation: Spec["operations"][number]) => collapsed.has(routes.of(operation));
+  const isCollapsed = (operation: Spec["operations"][number]) =>
+    collapsed.size > 0 && collapsed.has(routes.of(operation));
   const found = findObjects(
     spec,
     routes.all.filter((route) => !collapsed.has(route)),

@@ -1,6 +1,7 @@
 import type { Operation, Schema } from "../load/spec.js";
+import { remembered } from "../remembered.js";
 import { objectIn, type Placed } from "./envelopes.js";
-import { areAlike, fieldNamed, fieldsOf, responseOf, schemaAt } from "./fields.js";
+import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./fields.js";
 import type { Job, Step } from "./findings.js";
 import { keyCandidates, Match } from "./keys.js";
 import { endsInParameter, isVersion, nounOf, type Routes, segmentsOf } from "./routes.js";
@@ -13,15 +14,15 @@ const FAILED = /^(error|errored|failed|failure|cancell?ed|aborted|timedout|timeo
 
 type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
 
-const isJobNoun = (name: string): boolean => JOB_NOUNS.includes(singular(words(name).at(-1) ?? ""));
+const isJobNoun = remembered((name) => JOB_NOUNS.includes(singular(words(name).at(-1) ?? "")));
 
 /** The job that a write answers with, if the spec has a call to poll it. `read` reads the object, which is no job. */
 export function jobOf(routes: Routes, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {
   const root = responseOf(write.operation);
   if (!root) return undefined;
-  const inner = [...fieldsOf(root)]
-    .filter(([name]) => isJobNoun(name))
-    .map(([name, field]): Placed => ({ place: [name], schema: field.items ?? field }));
+  const inner = fieldList(root)
+    .filter(({ name }) => isJobNoun(name))
+    .map(({ name, schema }): Placed => ({ place: [name], schema: schema.items ?? schema }));
   for (const { place, schema } of [...inner, { place: [], schema: root }]) {
     const progress = progressOf(schema);
     if (!progress) continue;

@@ -1,5 +1,5 @@
 import type { Schema } from "../load/spec.js";
-import { fieldsOf, schemaAt } from "./fields.js";
+import { fieldList, schemaAt } from "./fields.js";
 import type { ApiObject, Place } from "./findings.js";
 import { flat } from "./words.js";
 
@@ -10,22 +10,19 @@ const WORKING =
 const WAITING = /^(pending|queued|accepted|inprogress|new)$/;
 const FAILED = /^(failed|error|errored|failure)$|^(create|creation|provisioning|update)(failed|error)$/;
 const GONE = /^(deleted|destroyed|terminated)$/;
+const HOLDERS: Place[] = [[], ["properties"], ["status"]];
 
-/** The fields that only the server sets. What a user may set to `provisioning` is a label, and nothing to wait for. */
-function serverFields(object: Schema | undefined, requests: Schema[]): { at: Place; name: string; schema: Schema }[] {
-  const within = (outer: string) =>
-    [...fieldsOf(fieldsOf(object).get(outer))].map(([name, schema]) => ({
-      at: [outer, name],
-      name: flat(name),
-      schema,
-    }));
+/** The fields of these names that only the server sets. What a user may set to `provisioning` is a label, and nothing to wait for. */
+function serverFields(object: Schema | undefined, requests: Schema[], names: RegExp) {
   const isOutput = (at: Place, request: Schema) =>
     schemaAt(request, at.slice(0, 1))?.readOnly || (schemaAt(request, at)?.readOnly ?? true);
-  return [
-    ...[...fieldsOf(object)].map(([name, schema]) => ({ at: [name], name: flat(name), schema })),
-    ...within("properties"),
-    ...within("status"),
-  ].filter(({ at, schema }) => schema.readOnly || requests.every((request) => isOutput(at, request)));
+  const found: { at: Place; name: string; schema: Schema }[] = [];
+  for (const outer of HOLDERS) {
+    for (const { name, schema } of fieldList(schemaAt(object, outer))) {
+      if (names.test(flat(name))) found.push({ at: [...outer, name], name: flat(name), schema });
+    }
+  }
+  return found.filter(({ at, schema }) => schema.readOnly || requests.every((request) => isOutput(at, request)));
 }
 
 function valuesLike(schema: Schema, pattern: RegExp): string[] {
@@ -34,8 +31,7 @@ function valuesLike(schema: Schema, pattern: RegExp): string[] {
 
 /** The field that shows whether the object is still being worked on. */
 export function statusOf(object: Schema | undefined, requests: Schema[], accepted: boolean): ApiObject["status"] {
-  for (const { at, name, schema } of serverFields(object, requests)) {
-    if (!STATUS.test(name)) continue;
+  for (const { at, name, schema } of serverFields(object, requests, STATUS)) {
     if (name === "provisioningstate" && !schema.enum) {
       return {
         at,
@@ -53,7 +49,7 @@ export function statusOf(object: Schema | undefined, requests: Schema[], accepte
 
 /** The field that marks an object as deleted while it can still be read. */
 export function softDeleteOf(object: Schema | undefined, requests: Schema[]): ApiObject["softDelete"] {
-  const fields = serverFields(object, requests);
+  const fields = serverFields(object, requests, /status|state|phase|deleted/);
   for (const { at, name, schema } of fields) {
     const values = STATUS.test(name) ? valuesLike(schema, GONE) : [];
     if (values.length > 0) return { at, values };

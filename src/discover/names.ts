@@ -20,10 +20,15 @@ import { plural, singular, singularWords, words } from "./words.js";
 /** A name of more words than this leaves out the groups that lie between the parent and the noun. */
 const LONG = 4;
 
+/** The names that would do, the shortest first. Most get their first, so the rest are worked out only on demand. */
+interface Wishes {
+  first: string;
+  all(): string[];
+}
+
 interface Claim {
   named: { id: string; name: string };
-  /** The names that would do, the shortest first. */
-  wishes: string[];
+  wishes: Wishes;
   depth: number;
 }
 
@@ -66,13 +71,9 @@ export function giveNames(routes: Routes, objects: ApiObject[], readables: Reada
       const isItem = endsInParameter(segmentsOf(operation));
       if (readable.isList) {
         const inflect = readable.of ? plural : asSpelled;
-        const isObjectName = taken.has(claim(readable, operation, inflect, []).wishes[0] ?? "");
-        return claim(
-          readable,
-          operation,
-          inflect,
-          isObjectName && !isItem ? [["list"], byKey(operation)] : [byKey(operation), ["list"]],
-        );
+        const usual = claim(readable, operation, inflect, [byKey(operation), ["list"]]);
+        const isObjectName = taken.has(usual.wishes.first);
+        return isObjectName && !isItem ? claim(readable, operation, inflect, [["list"], byKey(operation)]) : usual;
       }
       return claim(readable, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
     }),
@@ -100,8 +101,10 @@ function withoutVerb(segments: Segment[], { rule }: ApiObject): Segment[] {
 function scopesOf({ all }: Routes): Set<string> {
   const below = new Map<string, string[]>();
   for (const { segments } of all) {
-    for (let length = 1; length < segments.length; length++) {
-      append(below, shapeOf(segments.slice(0, length)), segments[length]?.shape ?? "");
+    let prefix = "";
+    for (const { shape } of segments) {
+      if (prefix) append(below, prefix, shape);
+      prefix += `/${shape}`;
     }
   }
   const wide = [...below].filter(([, children]) => children.length >= 0.75 * all.length);
@@ -122,53 +125,52 @@ function wishesFor(
   scopes: Set<string>,
   inflect: (word: string) => string,
   suffixes: string[][],
-): string[] {
+): Wishes {
   const parts = segments
     .map((segment, at) => ({
-      text: segment.shape.replaceAll("{}", ""),
+      text: isFixed(segment) ? segment.shape : segment.shape.replaceAll("{}", ""),
       isOwner:
         segments[at + 1] !== undefined && (!isFixed(segments[at + 1] as Segment) || isKeyLabel(segments, at + 1)),
-      isScope: scopes.has(shapeOf(segments.slice(0, at + 1))),
+      isScope: scopes.size > 0 && scopes.has(shapeOf(segments.slice(0, at + 1))),
       isLabel: isKeyLabel(segments, at),
     }))
     .filter(({ text, isLabel }) => words(text).length > 0 && !isLabel);
   const versions = parts.filter(({ text, isOwner }) => isVersion(text) && !(isOwner && /^apis?$/.test(text)));
   const named = parts.filter((part) => !versions.includes(part));
   const last = named.pop();
-  const own = [...words(last?.text ?? segments.at(-1)?.parameters[0] ?? "root")];
+  const own = words(last?.text ?? segments.at(-1)?.parameters[0] ?? "root");
   const noun = [...own.slice(0, -1), inflect(own.at(-1) ?? "root")];
-  const tail = [...words(variant)];
+  const tail = words(variant);
   const end =
     tail.length > 0 && singular(tail.at(-1) ?? "") === singular(noun.at(-1) ?? "")
       ? [[...tail.slice(0, -1), ...noun.slice(-1)]]
       : [noun, tail];
 
-  const spell = ({ text, isOwner }: (typeof parts)[number]) => (isOwner ? singularWords(text) : [...words(text)]);
+  const spell = ({ text, isOwner }: (typeof parts)[number]) => (isOwner ? singularWords(text) : words(text));
   const visible = named.filter(({ isScope }) => !isScope);
   const parent = Math.max(
     visible.findLastIndex(({ isOwner }) => isOwner),
     0,
   );
   const usual = [...visible.slice(parent).map(spell), ...end];
+  const usualName = joined(usual);
   // A noun of one word says too little without the group that it is in.
   const groups = visible.slice(parent + 1).slice(noun.length + tail.length > 1 ? visible.length : -1);
-  const brief = [...[...visible.slice(parent, parent + 1), ...groups].map(spell), ...end];
-  const first = joined(usual).split("_").length > LONG ? [brief, usual] : [usual];
-  const longer = visible.slice(0, parent).map((_, up) => [...visible.slice(parent - up - 1).map(spell), ...end]);
-  const whole = [...named.map(spell), ...end];
-  const suffixed = suffixes.filter((suffix) => suffix.length > 0).map((suffix) => [...usual, suffix]);
-  const versioned = [
-    ...usual,
-    ...versions
-      .filter(({ isScope }) => !isScope)
-      .slice(-1)
-      .map(spell),
-  ];
-  return [...new Set([...first, ...longer, versioned, ...suffixed, whole].map(joined))];
+  const isLong = usualName.split("_").length > LONG;
+  const first = isLong ? joined([...[...visible.slice(parent, parent + 1), ...groups].map(spell), ...end]) : usualName;
+  const all = () => {
+    const longer = visible.slice(0, parent).map((_, up) => [...visible.slice(parent - up - 1).map(spell), ...end]);
+    const whole = [...named.map(spell), ...end];
+    const suffixed = suffixes.filter((suffix) => suffix.length > 0).map((suffix) => [...usual, suffix]);
+    const version = versions.filter(({ isScope }) => !isScope).slice(-1);
+    const others = [...longer, [...usual, ...version.map(spell)], ...suffixed, whole];
+    return [...new Set([first, usualName, ...others.map(joined)])];
+  };
+  return { first, all };
 }
 
 /** Joins phrases, and says a word once where one ends as the next begins: `api_product` and `product_version`. */
-function joined(phrases: string[][]): string {
+function joined(phrases: (readonly string[])[]): string {
   const all: string[] = [];
   for (const phrase of phrases) {
     let shared = Math.min(all.length, phrase.length);
@@ -194,7 +196,8 @@ function settle(claims: Claim[], taken: Set<string>): void {
   let open = claims.sort((a, b) => a.depth - b.depth || compareText(a.named.id, b.named.id));
   for (let round = 0; open.length > 0; round++) {
     open = open.filter(({ named, wishes }) => {
-      const name = wishes[round] ?? `${wishes[0]}_${round - wishes.length + 2}`;
+      const names = round === 0 ? [wishes.first] : wishes.all();
+      const name = names[round] ?? `${wishes.first}_${round - names.length + 2}`;
       if (taken.has(name)) return true;
       taken.add(name);
       named.name = name;

@@ -15,7 +15,7 @@ export function needsOf(outline: Outline, kind: ApiObject["kind"], added?: Place
   const operations = stepsOf(outline).map((step) => step.operation);
   const create = outline.creates[0].operation;
   const remove = outline.delete?.operation;
-  const needs = pathSlots(operations).map((slot): Need => ({ ...slot, stands: "parent" }));
+  const needs = pathSlots(operations).map((slot): Need => Object.assign(slot, { stands: "parent" } as const));
 
   const items = [remove, outline.update?.operation, outline.read?.match ? undefined : outline.read?.operation, create];
   for (const item of items) {
@@ -86,7 +86,7 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
 
 /** A query parameter carries a value if it has its name, as `?thingId=` does for `/things/{thingsId}`. */
 function bindQuery(need: Need, operation: Operation, outline: Outline): void {
-  if (need.uses.has(operation)) return;
+  if (need.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
   const isCreate = outline.creates.some((step) => step.operation === operation);
   const inQuery = [...need.uses].some(([user, name]) =>
     user.parameters.some((each) => each.name === name && each.in === "query"),
@@ -105,8 +105,8 @@ function bindQuery(need: Need, operation: Operation, outline: Outline): void {
 function applyStated(needs: Need[], outline: Outline, sent: Schema | undefined): void {
   const key = needs.findLast(({ stands }) => stands === "key");
   if (key && outline.key) key.stated = outline.key;
-  for (const { operation, parameters = {} } of stepsOf(outline)) {
-    for (const [name, field] of Object.entries(parameters)) {
+  for (const { operation, parameters } of stepsOf(outline)) {
+    for (const [name, field] of parameters ? Object.entries(parameters) : []) {
       const parameter = operation.parameters.find((each) => each.name === name);
       if (!parameter) throw new InputError(`${operation.id} has no parameter "${name}"`);
       const own = needs.find(({ uses }) => uses.get(operation) === name);

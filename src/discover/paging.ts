@@ -1,5 +1,5 @@
 import type { Operation, Schema } from "../load/spec.js";
-import { fieldsOf, isScalar, responseOf } from "./fields.js";
+import { fieldList, isScalar, responseOf } from "./fields.js";
 import type { Paging, Place } from "./findings.js";
 import { flat } from "./words.js";
 
@@ -30,7 +30,7 @@ export function pagingOf(operation: Operation): Paging | undefined {
   const limit = option(SIZE);
   const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
   const total = place(TOTAL, "integer");
-  const common = { ...(size && { size }), ...(total && { total }) };
+  const common = { size, total };
 
   const [page, offset] = [option(PAGE), option(OFFSET)];
   const cursor = options.find(({ name }) => CURSOR.test(flat(name)) && flat(name) !== "token");
@@ -55,16 +55,18 @@ export function pagingOf(operation: Operation): Paging | undefined {
 
 /** The query's parameters. One that is an object, such as a `Pageable`, stands for its properties. */
 function queryOptions(operation: Operation): Option[] {
-  return operation.parameters
-    .filter((parameter) => parameter.in === "query")
-    .flatMap((parameter): Option[] => {
-      if (isScalar(parameter.schema)) return [parameter];
-      const nests = parameter.name === "page";
-      return [...parameter.schema.properties].map(([name, schema]) => ({
-        name: nests ? `page[${name}]` : name,
-        schema,
-      }));
-    });
+  const options: Option[] = [];
+  for (const parameter of operation.parameters) {
+    if (parameter.in !== "query") continue;
+    if (isScalar(parameter.schema)) {
+      options.push(parameter);
+      continue;
+    }
+    const nests = parameter.name === "page";
+    for (const [name, schema] of parameter.schema.properties)
+      options.push({ name: nests ? `page[${name}]` : name, schema });
+  }
+  return options;
 }
 
 function startsAtZero({ schema, description }: Option): boolean {
@@ -79,7 +81,7 @@ function startsAtZero({ schema, description }: Option): boolean {
 
 function scalarPlaces(schema: Schema | undefined, place: Place = []): { place: Place; schema: Schema }[] {
   if (place.length === 3) return [];
-  return [...fieldsOf(schema)].flatMap(([name, field]) =>
+  return fieldList(schema).flatMap(({ name, schema: field }) =>
     isScalar(field) ? [{ place: [...place, name], schema: field }] : scalarPlaces(field, [...place, name]),
   );
 }

@@ -50,8 +50,8 @@ export function findReadables(
         role,
         schema: slot.schema,
         description: slot.description,
-        ...(field && echo && isScalar(echo) && { returned: [field] }),
-        ...((slot.spansSegments || (at === 0 && holdsPath(operation))) && { spansSegments: true }),
+        returned: field && echo && isScalar(echo) ? [field] : undefined,
+        spansSegments: slot.spansSegments || (at === 0 && holdsPath(operation)) || undefined,
       };
     });
     const holders = isList ? byCollection.get(`${shapeOf(segments)}#${variantOf(operation)}`) : undefined;
@@ -66,11 +66,11 @@ export function findReadables(
           operation,
           bindings,
           response: { unwrap: found.place, schema: found.schema },
-          ...(isList && paging && { paging }),
+          paging: isList ? paging : undefined,
         },
         identifiers,
         isList,
-        ...(of && { of: of.id }),
+        of: of?.id,
       },
     ];
   });

@@ -5,7 +5,7 @@ import { stem } from "./words.js";
 export interface Segment {
   /** The text, with `{}` for each parameter. */
   shape: string;
-  parameters: string[];
+  parameters: readonly string[];
 }
 
 /** The operations at one address, whatever they call its parameters. */
@@ -29,7 +29,9 @@ export interface Routes {
 }
 
 /** A trailing slash and a format suffix are dropped, and a custom method (`:cancel`) is a segment of its own. */
-export const segmentsOf = rememberedFor(({ path }: Operation): Segment[] =>
+export const segmentsOf = ({ path }: Operation): Segment[] => segmentsIn(path);
+
+export const segmentsIn = remembered((path) =>
   path
     .replace(/\.(json|\{format\})$/, "")
     .replace(/:([A-Za-z]\w*)$/, "/$1")
@@ -42,9 +44,9 @@ const segmentOf = remembered(
   (text): Segment => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }),
 );
 
-export function parametersIn(path: string): string[] {
-  return (path.match(/\{[^}]*\}/g) ?? []).map((written) => written.slice(1, -1));
-}
+export const parametersIn = remembered((path): readonly string[] =>
+  (path.match(/\{[^}]*\}/g) ?? []).map((written) => written.slice(1, -1)),
+);
 
 export const isFixed = (segment: Segment): boolean => segment.parameters.length === 0;
 
@@ -67,14 +69,16 @@ export function startsWith(segments: readonly Segment[], prefix: readonly Segmen
 export function isKeyLabel(segments: readonly Segment[], at: number): boolean {
   return (
     at > 0 &&
-    /^(by[-_]?)?(id|uid|uuid|name|slug)$/i.test(segments[at]?.shape ?? "") &&
-    !!segments[at + 1]?.parameters.length
+    !!segments[at + 1]?.parameters.length &&
+    /^(by[-_]?)?(id|uid|uuid|name|slug)$/i.test(segments[at]?.shape ?? "")
   );
 }
 
 /** Where the segment is that names what the path addresses, or -1. */
 export function nounIndex(segments: readonly Segment[]): number {
-  return segments.findLastIndex((segment, at) => isFixed(segment) && !isKeyLabel(segments, at));
+  let at = segments.length - 1;
+  while (at >= 0 && (!isFixed(segments[at] as Segment) || isKeyLabel(segments, at))) at--;
+  return at;
 }
 
 export function nounOf(segments: readonly Segment[]): string {
@@ -92,23 +96,46 @@ export function variantOf(operation: Operation): string {
 
 export const routesOf = rememberedFor((spec: Spec) => indexRoutes(spec.operations));
 
+/** A path's shape, as a place in the tree of all shapes. */
+interface Branch {
+  next: Map<string, Branch>;
+  /** By variant. */
+  routes: Map<string, Route>;
+  below: Route[];
+}
+
+const newBranch = (): Branch => ({ next: new Map(), routes: new Map(), below: [] });
+
 function indexRoutes(operations: Operation[]): Routes {
-  const byKey = new Map<string, Route>();
-  const byAncestor = new Map<string, Route[]>();
+  const root = newBranch();
+  const all: Route[] = [];
   const byNoun = new Map<string, Route[]>();
 
-  const of = rememberedFor((operation: Operation): Route => {
+  const of = (operation: Operation): Route => {
     const segments = segmentsOf(operation);
-    const [shape, variant] = [shapeOf(segments), variantOf(operation)];
-    let route = byKey.get(`${shape}#${variant}`);
+    const variant = variantOf(operation);
+    const trail = [root];
+    let branch = root;
+    for (const { shape } of segments) {
+      if (!branch.next.has(shape)) branch.next.set(shape, newBranch());
+      branch = branch.next.get(shape) as Branch;
+      trail.push(branch);
+    }
+    let route = branch.routes.get(variant);
     if (!route) {
-      route = { shape, segments, variant, methods: new Map() };
-      byKey.set(`${shape}#${variant}`, route);
-      for (const up of [1, 2]) if (segments.length >= up) append(byAncestor, shapeOf(segments.slice(0, -up)), route);
+      route = { shape: shapeOf(segments), segments, variant, methods: new Map() };
+      branch.routes.set(variant, route);
+      all.push(route);
+      for (const above of trail.slice(-3, -1)) above.below.push(route);
       append(byNoun, stem(nounOf(segments)), route);
     }
     return route;
-  });
+  };
+  const branchAt = (segments: readonly Segment[]) => {
+    let branch: Branch | undefined = root;
+    for (const { shape } of segments) branch = branch?.next.get(shape);
+    return branch;
+  };
 
   for (const operation of operations) {
     const { methods } = of(operation);
@@ -116,10 +143,13 @@ function indexRoutes(operations: Operation[]): Routes {
     if (!rival || (rival.deprecated && !operation.deprecated)) methods.set(operation.method, operation);
   }
   return {
-    all: [...byKey.values()],
+    all,
     of,
-    at: (segments, variant = "") => byKey.get(`${shapeOf(segments)}#${variant}`) ?? byKey.get(`${shapeOf(segments)}#`),
-    below: (segments) => byAncestor.get(shapeOf(segments)) ?? [],
+    at(segments, variant = "") {
+      const routes = branchAt(segments)?.routes;
+      return routes?.get(variant) ?? routes?.get("");
+    },
+    below: (segments) => branchAt(segments)?.below ?? [],
     named: (noun) => byNoun.get(stem(noun)) ?? [],
   };
 }

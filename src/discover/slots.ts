@@ -1,7 +1,7 @@
 import type { Operation, Parameter } from "../load/spec.js";
-import { rememberedFor } from "../remembered.js";
+import { remembered } from "../remembered.js";
 import { isGeneric, type Wanted } from "./keys.js";
-import { nounIndex, nounOf, parametersIn, segmentsOf, shapeOf } from "./routes.js";
+import { isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "./routes.js";
 import { stem } from "./words.js";
 
 /** One value that several operations need, each under a name of its own. */
@@ -21,24 +21,34 @@ interface Position {
   noun: string;
   /** The path's shape up to the parameter. */
   prefix: string;
+  fullName: string;
 }
 
-export const positionsIn = rememberedFor((operation: Operation): readonly Position[] => {
-  const segments = segmentsOf(operation);
-  const positions = segments.flatMap((segment, at) => {
+export const positionsIn = ({ path }: Operation): readonly Position[] => positionsInPath(path);
+
+const positionsInPath = remembered((path) => {
+  const segments = segmentsIn(path);
+  const positions: Position[] = [];
+  const add = (name: string, noun: string, prefix: string) =>
+    positions.push({ name, noun, prefix, fullName: fullName({ name, noun }) });
+  segments.forEach((segment, at) => {
+    if (isFixed(segment)) return;
     const upTo = segments.slice(0, at + 1);
-    return segment.parameters.map((name, nth) => ({ name, noun: nounOf(upTo), prefix: `${shapeOf(upTo)} ${nth}` }));
+    let nth = 0;
+    for (const name of segment.parameters) add(name, nounOf(upTo), `${shapeOf(upTo)} ${nth++}`);
   });
   // A parameter in a format suffix is in no segment.
-  const suffix = parametersIn(operation.path).slice(positions.length);
-  return [...positions, ...suffix.map((name) => ({ name, noun: "", prefix: name }))];
+  for (const name of parametersIn(path).slice(positions.length)) add(name, "", name);
+  return positions;
 });
 
 /** The names of the parameters that follow the path's noun: the object's own key. */
-export function trailingParameters(operation: Operation): string[] {
-  const segments = segmentsOf(operation);
+export const trailingParameters = ({ path }: Operation): readonly string[] => trailingInPath(path);
+
+const trailingInPath = remembered((path) => {
+  const segments = segmentsIn(path);
   return segments.slice(nounIndex(segments) + 1).flatMap((segment) => segment.parameters);
-}
+});
 
 export function slotFor(operation: Operation, parameter: Parameter, noun: string): Slot {
   const { name, schema, description, extensions } = parameter;
@@ -46,7 +56,7 @@ export function slotFor(operation: Operation, parameter: Parameter, noun: string
     extensions["x-multi-segment"] === true ||
     extensions["x-ms-skip-url-encoding"] === true ||
     /^\^?\w+\/\[\^\/\]/.test(schema.pattern ?? "");
-  return { name, noun, schema, description, spansSegments, uses: new Map([[operation, name]]) };
+  return { name, noun, schema, description, spansSegments, uses: new Map<Operation, string>().set(operation, name) };
 }
 
 /** The path parameters of some operations. Two are one value if they follow the same path, or else have the same name. */
@@ -58,7 +68,7 @@ export function pathSlots(operations: Operation[]): Slot[] {
     for (const position of positionsIn(operation)) {
       const parameter = operation.parameters.find((each) => each.in === "path" && each.name === position.name);
       if (!parameter) continue;
-      let slot = [byPrefix.get(position.prefix), byName.get(fullName(position))].find(
+      let slot = [byPrefix.get(position.prefix), byName.get(position.fullName)].find(
         (each) => each && (each.uses.get(operation) ?? position.name) === position.name,
       );
       if (!slot) {
@@ -68,7 +78,7 @@ export function pathSlots(operations: Operation[]): Slot[] {
       slot.uses.set(operation, position.name);
       slot.description ??= parameter.description;
       byPrefix.set(position.prefix, slot);
-      byName.set(fullName(position), slot);
+      byName.set(position.fullName, slot);
     }
   }
   return slots;

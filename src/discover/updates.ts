@@ -18,26 +18,22 @@ export const saysUpdate = (operation: Operation): boolean =>
 
 /** Of the calls that might update an object, the one that changes the most of it. `object` is how it reads. */
 export function chooseUpdate(candidates: (Operation | undefined)[], object: Schema | undefined): UpdateChoice {
-  const usable = candidates.flatMap((operation) => {
-    if (!operation || !requestOf(operation) || obstacleTo(operation)) return [];
+  const usable = candidates.filter(
+    (operation): operation is Operation => !!operation && !!requestOf(operation) && !obstacleTo(operation),
+  );
+  const weighed = usable.flatMap((operation) => {
     const body = objectSentBy(operation, object)?.schema;
     const isPatchList = requestOf(operation)?.encoding === "json-patch";
     const fields = sharedFields(isPatchList ? object : body, object);
     if (body?.items && !isPatchList) return [];
     // POST on an item is as often a verb as an update.
-    const isUnrelated = startsWithVerb(purposeOf(operation)) || fields.length * 2 < Math.max(fieldsOf(body).size, 1);
-    if (operation.method === "POST" && !saysUpdate(operation) && isUnrelated) return [];
-    const doubts = [
-      operation.deprecated,
-      changesOnlyAList(operation, body),
-      operation.method === "PUT" && saysCreate(operation) && !saysUpdate(operation),
-      operation.method === "POST",
-      isPatchList,
-    ];
-    return [{ operation, fields, doubts: doubts.filter(Boolean).length }];
+    if (operation.method === "POST" && !saysUpdate(operation)) {
+      if (startsWithVerb(purposeOf(operation)) || fields.length * 2 < Math.max(fieldsOf(body).size, 1)) return [];
+    }
+    return [{ operation, fields, doubts: usable.length > 1 ? doubtsAbout(operation, body) : 0 }];
   });
   const isPatch = ({ operation }: { operation: Operation }) => Number(operation.method === "PATCH");
-  const [best, next] = usable.sort(
+  const [best, next] = weighed.sort(
     (a, b) => a.doubts - b.doubts || b.fields.length - a.fields.length || isPatch(b) - isPatch(a),
   );
   if (!best || !next) return { update: best?.operation };
@@ -48,6 +44,16 @@ export function chooseUpdate(candidates: (Operation | undefined)[], object: Sche
     evidence: `It changes ${fields.join(", ")}.`,
   }));
   return { update: best.operation, closeCall: { about: "update", options } };
+}
+
+function doubtsAbout(update: Operation, body: Schema | undefined): number {
+  return [
+    update.deprecated,
+    changesOnlyAList(update, body),
+    update.method === "PUT" && saysCreate(update) && !saysUpdate(update),
+    update.method === "POST",
+    requestOf(update)?.encoding === "json-patch",
+  ].filter(Boolean).length;
 }
 
 /** Its summary speaks of one of the object's lists, and not of the object. */

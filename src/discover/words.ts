@@ -45,9 +45,9 @@ export const singulars = remembered((name): readonly string[] => words(name).map
 /** Like `flat`, and without number: `topicsId` is `topicid`. */
 export const stem = remembered((name) => singulars(name).join(""));
 
-export function singularWords(name: string): string[] {
-  return words(name).map((word, at, all) => (at === all.length - 1 ? singular(word) : word));
-}
+export const singularWords = remembered((name): readonly string[] =>
+  words(name).map((word, at, all) => (at === all.length - 1 ? singular(word) : word)),
+);
 
 export function isPlural(name: string): boolean {
   const last = words(name).at(-1) ?? "";
@@ -55,12 +55,12 @@ export function isPlural(name: string): boolean {
 }
 
 /** `restart` and `reset-password` are verbs; `merge_requests` and `transfers` are things. */
-export function isVerb(name: string): boolean {
+export const isVerb = remembered((name) => {
   const [first = "", ...rest] = words(name);
   const last = rest.at(-1) ?? first;
   if (/^(config|configuration|policy|rule|setting|settings|schedule|window)$/.test(last)) return false;
   return VERBS.has(last) || (VERBS.has(first) && !isPlural(name));
-}
+});
 
 export function startsWithVerb(name: string): boolean {
   return VERBS.has(words(name)[0] ?? "");

@@ -14,6 +14,8 @@ export interface Bundle {
   /** The files besides the main one, by the name that pointers give them. */
   files: Map<string, Source>;
   usesHosts: boolean;
+  /** Whether no `$ref` names a file, not even a missing one or the main one itself. A copy then works anywhere. */
+  standsAlone: boolean;
 }
 
 /** A file that a `$ref` names, or why it could not be read. */
@@ -33,13 +35,14 @@ export async function bundle(reach: Reach): Promise<Bundle> {
   // A mapping in JSON whose values all start with # stays in the file too.
   const mayLeaveFile =
     /\$ref["']?\s*:\s*["']?[^#"'\s]|mapping:|"mapping"\s*:(?!\s*\{(\s*"[^"\\]*"\s*:\s*"#[^"\\]*"\s*,?)*\s*\})/;
-  if (!mayLeaveFile.test(main.text)) return { files: new Map(), usesHosts: false };
+  if (!mayLeaveFile.test(main.text)) return { files: new Map(), usesHosts: false, standsAlone: true };
 
   const mainEntry: Entry = { name: "", source: main };
   const entries = new Map<string, Entry>(main.url ? [[main.url.href, mainEntry]] : []);
   const names = new Set([""]);
   const document = openDocument(root);
   const seen = new Set<unknown>();
+  let standsAlone = true;
   let size = main.text.length;
 
   const entryFor = async (address: string, from: Source): Promise<Entry | undefined> => {
@@ -68,6 +71,7 @@ export async function bundle(reach: Reach): Promise<Bundle> {
       if (address && source.text.includes("$id") && target(document, reference)) continue;
       const reached = address ? await entryFor(address, source) : entry;
       if (!reached) continue;
+      if (address) standsAlone = false;
       const { keys } = splitPointer(percentDecoded(reference.slice(address.length)));
       if (reached.source) {
         queue.push({ value: keys.reduce(member, reached.source.value), entry: reached, source: reached.source });
@@ -84,7 +88,7 @@ export async function bundle(reach: Reach): Promise<Bundle> {
   const failures = others.flatMap(([, { name, failure }]) => (failure ? [[name, failure]] : []));
   if (files.size > 0) root[bundledFiles] = Object.fromEntries([...files].map(([name, { value }]) => [name, value]));
   if (failures.length > 0) root[bundledFailures] = Object.fromEntries(failures);
-  return { files, usesHosts: others.some(([href]) => !href.startsWith("file:")) };
+  return { files, usesHosts: others.some(([href]) => !href.startsWith("file:")), standsAlone };
 }
 
 /** Undefined for an address that names nothing readable, which leaves its `$ref` dangling. */

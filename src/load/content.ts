@@ -1,6 +1,6 @@
 import { compareText } from "../order.js";
 import { child, type Document, members, type Node, resolve } from "./document.js";
-import { asTexts, type Mapping } from "./json.js";
+import { asTexts, type Mapping, member } from "./json.js";
 import { readSchema } from "./schema.js";
 import type { Content, Schema } from "./spec.js";
 
@@ -8,9 +8,10 @@ const preference: Content["encoding"][] = ["json", "merge-patch", "json-patch", 
 
 /** The media types of an OpenAPI 3 body, response or parameter, the best first. */
 export function readContents(document: Document, holder: Node): Content[] {
-  const contents = members(resolve(document, child(holder, "content"))).map(([mediaType, node]) => {
+  if (member(holder.value, "content") === undefined) return [];
+  const contents = members(resolve(document, child(holder, "content"))).map((node) => {
     const media = resolve(document, node);
-    return contentOf(mediaType, readSchema(document, [media.broken ? node : child(media, "schema")]));
+    return contentOf(node.key, readSchema(document, [media.broken ? node : child(media, "schema")]));
   });
   return bestFirst(contents);
 }

@@ -10,6 +10,10 @@ export interface Node {
   pointer: string;
 }
 
+export interface Member extends Node {
+  key: string;
+}
+
 /** A whole API description in memory, with any other files bundled in. */
 export interface Document {
   root: Mapping;
@@ -36,8 +40,10 @@ export function elements(node: Node, key: string): Node[] {
 }
 
 /** A mapping's members, sorted by key. */
-export function members(node: Node): [string, Node][] {
-  return sortedEntries(node.value).map(([key, value]) => [key, { value, pointer: childPointer(node.pointer, key) }]);
+export function members(node: Node): Member[] {
+  const mapping = asMapping(node.value);
+  const keys = Object.keys(mapping).sort();
+  return keys.map((key) => ({ key, value: mapping[key], pointer: childPointer(node.pointer, key) }));
 }
 
 /** Reads a node once, however many `$ref`s lead to it. */

@@ -28,6 +28,8 @@ export interface LoadedSpec {
   spec: Spec;
   /** A self-contained text, before overlays, of a spec that came by URL or standard input or used other hosts. */
   copy?: { extension: "json" | "yaml"; text: string };
+  /** The main file as it was read, and whether a copy of it would work anywhere. */
+  main: { bytes: Uint8Array; standsAlone: boolean };
 }
 
 /** Loads a spec from a path, a URL or `-` for standard input. Throws `InputError` for what cannot be read. */
@@ -52,7 +54,11 @@ export async function loadSpec(source: string, options: LoadOptions = {}): Promi
 
   const spec = await readWithPlaces(root, main, joined);
   if (options.validate) warnings.push(...(await (await import("./validate.js")).validate(root)));
-  return { spec: { ...spec, warnings: [...warnings, ...spec.warnings] }, copy };
+  return {
+    spec: { ...spec, warnings: [...warnings, ...spec.warnings] },
+    copy,
+    main: { bytes: main.bytes, standsAlone: joined.standsAlone },
+  };
 }
 
 async function open(source: string, credentials?: Credentials): Promise<Source> {

@@ -14,13 +14,14 @@ export function readOperations(document: Document): Operation[] {
   const operations = new Map<string, Operation>();
   const paths = ["paths", "x-ms-paths"].map((key) => resolve(document, nodeAt(document, key)));
   for (const { broken, pointer } of paths) if (broken) document.warnings.push({ message: broken, pointer });
-  for (const [key, node] of paths.flatMap(members)) {
+  for (const node of paths.flatMap(members)) {
+    const { key } = node;
     if (key.startsWith("x-")) continue;
     const item = resolve(document, node);
     if (item.broken) document.warnings.push({ message: item.broken, pointer: item.pointer });
-    const standard = members(item).filter(([method]) => methods.has(method.toLowerCase()));
-    for (const [method, each] of [...standard, ...members(child(item, "additionalOperations"))]) {
-      const operation = readOperation(document, method.toUpperCase(), key, item, each);
+    const standard = members(item).filter((each) => methods.has(each.key.toLowerCase()));
+    for (const each of standard.concat(members(child(item, "additionalOperations")))) {
+      const operation = readOperation(document, each.key.toUpperCase(), key, item, each);
       if (!operations.has(operation.id)) operations.set(operation.id, operation);
     }
   }
@@ -36,12 +37,16 @@ function readOperation(document: Document, method: string, key: string, item: Re
   const requestBody = resolve(document, child(operation, "requestBody"));
   const responses = resolve(document, child(operation, "responses"));
   const statuses = members(responses)
-    .filter(([status]) => /^([1-5][\dx]{2}|default)$/i.test(status))
-    .map(([status, response]) => [status, resolve(document, response)] as const);
+    .filter((each) => /^([1-5][\dx]{2}|default)$/i.test(each.key))
+    .map((each) => ({ status: each.key, response: resolve(document, each) }));
   // Nothing is lost with an error response, so a fault in one costs nothing.
-  const successes = statuses.filter(([status]) => status.startsWith("2")).map(([, response]) => response);
+  const lost = statuses.find(({ status, response }) => response.broken && status.startsWith("2"));
   const broken = isMapping(node.value)
-    ? [operation, ...declared, requestBody, responses, ...successes].find((part) => part.broken)?.broken
+    ? (operation.broken ??
+      declared.find((one) => one.broken)?.broken ??
+      requestBody.broken ??
+      responses.broken ??
+      lost?.response.broken)
     : `the operation is empty (at ${pointer})`;
   if (broken) document.warnings.push({ message: broken, pointer });
 
@@ -60,7 +65,7 @@ function readOperation(document: Document, method: string, key: string, item: Re
     parameters: readParameters(document, declared, key, pointer),
     body: readBody(document, requestBody) ?? bodyFromParameters(document, declared, operation),
     responses: statuses
-      .map(([status, response]) => readResponse(document, operation, status, response))
+      .map(({ status, response }) => readResponse(document, operation, status, response))
       .sort((a, b) => compareText(a.status, b.status)),
     security: readRequirements(value.security ?? document.root.security),
     servers,
@@ -87,11 +92,11 @@ function readResponse(document: Document, operation: Resolved, status: string, r
 
 /** What a response is in every operation that refers to it. */
 const sharedPart = readOnce((document, response: Resolved) => {
-  const headers = Object.keys(resolve(document, child(response, "headers")).value);
+  const headers = response.value.headers ? Object.keys(resolve(document, child(response, "headers")).value) : [];
   return {
     description: asText(response.value.description),
     content: readContents(document, response)[0],
-    headers: [...new Set(headers.map((name) => name.toLowerCase()))].sort(compareText),
+    headers: headers.length > 0 ? [...new Set(headers.map((name) => name.toLowerCase()))].sort(compareText) : headers,
     extensions: extensionsOf(response.value),
   };
 });

@@ -1,3 +1,4 @@
+import { remembered } from "../remembered.js";
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
 import { child, type Document, elements, type Node, type Resolved, readOnce, resolve } from "./document.js";
 import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";
@@ -17,7 +18,7 @@ const separators = new Map<unknown, string>([
 /** The parameter objects of a path item and its operation. The operation's override those of the same name. */
 export function declaredParameters(document: Document, item: Node, operation: Node): Resolved[] {
   const declared = new Map<string, Resolved>();
-  for (const node of [...elements(item, "parameters"), ...elements(operation, "parameters")]) {
+  for (const node of elements(item, "parameters").concat(elements(operation, "parameters"))) {
     const parameter = resolve(document, node);
     const { in: place, name } = parameter.value;
     const key = place === "header" ? asText(name)?.toLowerCase() : asText(name);
@@ -27,11 +28,7 @@ export function declaredParameters(document: Document, item: Node, operation: No
 }
 
 export function readParameters(document: Document, declared: Resolved[], key: string, pointer: string): Parameter[] {
-  const [path = "", query] = key
-    .replace(/#.*/s, "")
-    .replace(/\{[?&].*?\}/g, "")
-    .split("?");
-  const inPath = new Set(path.match(/\{[^{}]+\}/g)?.map((written) => written.slice(1, -1)));
+  const { inPath, query } = partsOfKey(key);
   const parameters: Parameter[] = [];
   for (const node of declared) {
     // A copy, since later stages tell the parameters of two operations apart by identity.
@@ -51,6 +48,14 @@ export function readParameters(document: Document, declared: Resolved[], key: st
   }
   return parameters;
 }
+
+const partsOfKey = remembered((key) => {
+  const [path = "", query] = key
+    .replace(/#.*/s, "")
+    .replace(/\{[?&].*?\}/g, "")
+    .split("?");
+  return { inPath: new Set(path.match(/\{[^{}]+\}/g)?.map((written) => written.slice(1, -1))), query };
+});
 
 const readDeclared = readOnce(readParameter);
 
@@ -112,6 +117,7 @@ function spreadQueryString(query: Schema, required = true): Parameter[] {
 
 /** The body that Swagger 2.0 writes as `body` or `formData` parameters. */
 export function bodyFromParameters(document: Document, declared: Resolved[], operation: Resolved): Body | undefined {
+  if (!declared.some(({ value }) => value.in === "body" || value.in === "formData")) return undefined;
   const consumes = swaggerMediaTypes(document, operation.value, "consumes");
   const body = declared.find(({ value }) => value.in === "body");
   if (body) {

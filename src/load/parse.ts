@@ -15,7 +15,6 @@ export async function parse(text: string, name: string): Promise<Parsed> {
   if (/^\s*</.test(text)) throw new InputError(markupFault(text, name));
   if (/^\s*```/.test(text)) throw new InputError(`${name} is wrapped in a Markdown code fence: remove it`);
   if (/^\s*\/[/*]/.test(text)) throw new InputError(`${name} starts with a comment, which JSON does not allow`);
-  if (text.includes("\0")) throw new InputError(`${name} is not text. If it is compressed, unpack it first`);
 
   let jsonFault: SyntaxError | undefined;
   if (/^\s*[{[]/.test(text)) {
@@ -26,8 +25,9 @@ export async function parse(text: string, name: string): Promise<Parsed> {
       if (!(error instanceof SyntaxError)) throw error;
       jsonFault = error;
     }
-    if (!/[}\]]\s*$/.test(text) && /^\s*[{[]\s*("|$)/.test(text)) throw jsonError(text, name, jsonFault);
   }
+  if (text.includes("\0")) throw new InputError(`${name} is not text. If it is compressed, unpack it first`);
+  if (jsonFault && !/[}\]]\s*$/.test(text) && /^\s*[{[]\s*("|$)/.test(text)) throw jsonError(text, name, jsonFault);
   // YAML's flow style also covers JSON with a trailing comma or unquoted keys.
   const { parseYaml, settleNumbers } = await import("./parse-yaml.js");
   try {
@@ -58,11 +58,17 @@ function hasTooManyCommas(text: string): boolean {
 /** A number that JavaScript would round becomes infinite, so that nothing mistakes it for what was written. */
 function parseJson(text: string): unknown {
   const value = JSON.parse(text);
-  const long = text.match(/(?<![\d.])\d[\d.]{16,}(?:[eE][+-]?\d+)?(?=\s*[,\]}])/g) ?? [];
+  const long = longNumbersIn(text);
   // Large integers are plain to see after parsing, so only fractions need this second pass.
   if (long.every((literal) => !literal.includes(".") || isExactLiteral(literal))) return value;
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:e[+-]?\d+)?/gi;
   return JSON.parse(text.replace(tokens, (token) => (token[0] === '"' || isExactLiteral(token) ? token : "1e999")));
+}
+
+function longNumbersIn(text: string): string[] {
+  // With the first places written out, the engine skips ahead by several characters at a time.
+  const runs = text.matchAll(/\d[\d.][\d.][\d.][\d.][\d.][\d.][\d.][\d.]{9,}(?:[eE][+-]?\d+)?(\s*[,\]}])?/g);
+  return [...runs].filter((run) => run[1]).map((run) => run[0].slice(0, -1).trimEnd());
 }
 
 function jsonError(text: string, name: string, fault: SyntaxError, yamlFault?: unknown): InputError {

@@ -12,9 +12,12 @@ export function childPointer(pointer: string, key: string | number): string {
 }
 
 export function splitPointer(pointer: string): { file: string; keys: string[] } {
-  const [file = "", ...rest] = pointer.split("#");
-  const keys = rest.join("#").replace(/^\//, "");
-  return { file, keys: keys ? keys.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : [] };
+  const mark = pointer.indexOf("#");
+  if (mark < 0) return { file: pointer, keys: [] };
+  const path = pointer.slice(pointer[mark + 1] === "/" ? mark + 2 : mark + 1);
+  const keys = path ? path.split("/") : [];
+  const unescaped = path.includes("~") ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : keys;
+  return { file: pointer.slice(0, mark), keys: unescaped };
 }
 
 /** Many specs leave a `%` in a `$ref` unescaped. */

@@ -149,7 +149,7 @@ function subtypesOf(document: Document, parts: Part[], definition: string): Node
 
 const heirsByBase = rememberedFor((document: Document): Map<unknown, Node[]> => {
   const heirs = new Map<unknown, Node[]>();
-  for (const [, component] of members(resolve(document, components(document)))) {
+  for (const component of members(resolve(document, components(document)))) {
     const heir = skipReferences(document, component);
     for (const parent of elements(heir, "allOf")) {
       const { value } = skipReferences(document, referenced(document, parent));

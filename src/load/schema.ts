@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { byKey, compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
 import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
 import { asMapping, asText, asTexts, isMapping, noExtensions, withSortedKeys } from "./json.js";
@@ -193,17 +193,16 @@ function readProperties(document: Document, maps: Node[], offered: Node[]): Map<
   const [sole] = maps;
   if (sole && maps.length + offered.length === 1) {
     const properties = new Map<string, Schema>();
-    for (const [name, node] of members(sole))
-      if (node.value !== false) properties.set(name, readSchema(document, [node]));
+    for (const node of members(sole)) if (node.value !== false) properties.set(node.key, readSchema(document, [node]));
     return properties;
   }
   const declarations = new Map<string, Node[]>();
-  for (const [name, node] of maps.flatMap(members)) declarations.set(name, [...(declarations.get(name) ?? []), node]);
-  for (const [name, node] of offered.flatMap(members)) if (!declarations.has(name)) declarations.set(name, [node]);
+  for (const node of maps.flatMap(members)) declarations.set(node.key, [...(declarations.get(node.key) ?? []), node]);
+  for (const node of offered.flatMap(members)) if (!declarations.has(node.key)) declarations.set(node.key, [node]);
   return new Map(
     [...declarations]
       .filter(([, nodes]) => nodes.every((node) => node.value !== false))
-      .sort(([a], [b]) => compareText(a, b))
+      .sort(byKey)
       .map(([name, nodes]) => [name, readSchema(document, nodes)]),
   );
 }
@@ -230,14 +229,7 @@ function readValues(document: Document, parts: Part[]): Schema | undefined {
     .filter((node) => node.value === true || isMapping(node.value));
   if (nodes.length > 0) return readSchema(document, nodes);
   const patterns = parts.map((part) => child(part, "patternProperties")).find((node) => isMapping(node.value));
-  return (
-    patterns &&
-    anyOf(
-      document,
-      patterns,
-      members(patterns).map(([, node]) => node),
-    )
-  );
+  return patterns && anyOf(document, patterns, members(patterns));
 }
 
 function readItems(document: Document, parts: Part[]): Schema {

@@ -10,7 +10,8 @@ const swaggerFlows = new Map([
 
 export function readSecuritySchemes(document: Document): SecurityScheme[] {
   const keys = document.isSwagger ? ["securityDefinitions"] : ["components", "securitySchemes"];
-  return members(resolve(document, nodeAt(document, ...keys))).flatMap(([id, node]) => {
+  return members(resolve(document, nodeAt(document, ...keys))).flatMap((node) => {
+    const id = node.key;
     const { value, pointer, broken } = resolve(document, node);
     const scheme = readScheme(id, value);
     if (scheme) return [scheme];

@@ -10,6 +10,7 @@ export interface Source extends Parsed {
   name: string;
   /** What its relative `$ref`s resolve against. Standard input has none. */
   url?: URL;
+  bytes: Uint8Array;
   text: string;
 }
 
@@ -22,7 +23,7 @@ export function isUrl(source: string): boolean {
 
 export async function sourceOf(bytes: Uint8Array, name: string, url?: URL): Promise<Source> {
   const text = decode(bytes);
-  return { name, url, text, ...(await parse(text, name)) };
+  return { name, url, bytes, text, ...(await parse(text, name)) };
 }
 
 export async function readFileBytes(path: string, name: string): Promise<Uint8Array> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
+import { byKey } from "../order.js";
 import { VERSION } from "../package.js";
 import { isProjectPath, LOCK_FILE, readProjectFile } from "./project-files.js";
 
@@ -131,5 +132,5 @@ function releaseText({
 }
 
 function sorted<Value>(entries: Iterable<readonly [string, Value]>): Record<string, Value> {
-  return Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return Object.fromEntries([...entries].sort(byKey));
 }

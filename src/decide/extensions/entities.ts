@@ -30,6 +30,7 @@ export function rolesOf(
   operation: Operation,
   side: "terraform-resource" | "terraform-datasource",
 ): { name: string; role: string }[] {
+  if (operation.extensions[ENTITY_OPERATION] === undefined) return [];
   const texts = (value: unknown): string[] => {
     if (Array.isArray(value)) return value.flatMap(texts);
     if (isMapping(value)) return texts(value[side] ?? value.entityOperation);

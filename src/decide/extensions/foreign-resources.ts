@@ -3,7 +3,7 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { type ResourceSettings, resourceSchema } from "../config-schema.js";
 import { schemasOf } from "../operations.js";
 import type { Entity } from "./entities.js";
-import { nameOf, textOf, textsOf } from "./values.js";
+import { extendedProperties, nameOf, textOf, textsOf } from "./values.js";
 
 /** The extensions of other generators that are read for a whole resource. */
 export const RESOURCE_EXTENSIONS = [
@@ -58,15 +58,15 @@ export function foreignSettings(
     } else if (Object.keys(step).length > 0) settings[key] = step;
   }
 
-  const statuses = resourceSchema.shape.retry_statuses.safeParse(
-    operations.read?.extensions["x-speakeasy-entity-missing-codes"],
-  );
-  if (statuses.data) settings.gone = { statuses: statuses.data };
+  const codes = operations.read?.extensions["x-speakeasy-entity-missing-codes"];
+  const statuses = codes ? resourceSchema.shape.retry_statuses.safeParse(codes).data : undefined;
+  if (statuses) settings.gone = { statuses };
   return finding ? withSchemaSettings(settings, finding) : settings;
 }
 
 function matchedParameters(operation: Operation): Record<string, string> | undefined {
-  const pairs = operation.parameters.flatMap(({ name, in: place, extensions }) => {
+  const marked = operation.parameters.filter(({ extensions }) => extensions["x-speakeasy-match"]);
+  const pairs = marked.flatMap(({ name, in: place, extensions }) => {
     const field = textOf(extensions["x-speakeasy-match"]);
     return field && place === "path" ? [[name, field]] : [];
   });
@@ -92,17 +92,12 @@ function withSchemaSettings(settings: ResourceSettings, finding: ApiObject): Res
 }
 
 function markedField(schemas: readonly Schema[], extension: string): string | undefined {
-  for (const schema of schemas) {
-    for (const [name, property] of schema.properties) {
-      if (property.extensions[extension] === true) return name.replaceAll(".", "\\.");
-    }
-  }
-  return undefined;
+  const marked = schemas.flatMap(extendedProperties).find(({ schema }) => schema.extensions[extension] === true);
+  return marked?.name.replaceAll(".", "\\.");
 }
 
 function pendingStatuses(steps: readonly (Step | undefined)[]): string[] {
-  const responses = steps.flatMap((step) => step?.operation.responses ?? []);
-  return [
-    ...new Set(responses.flatMap((one) => textsOf(one.extensions["x-terraform-resource-poll-pending-statuses"]))),
-  ];
+  const extension = "x-terraform-resource-poll-pending-statuses";
+  const marked = steps.flatMap((step) => step?.operation.responses.filter((one) => one.extensions[extension]) ?? []);
+  return [...new Set(marked.flatMap((one) => textsOf(one.extensions[extension])))];
 }

@@ -8,6 +8,7 @@ import { fail } from "../problems.js";
 import { type Entity, entitiesOf, rolesOf } from "./entities.js";
 import { foreignName, foreignSettings, isIgnored } from "./foreign-resources.js";
 import { hasOwnExtensions, OWN_PREFIX, readOwn, specPlace } from "./own.js";
+import { extendedProperties } from "./values.js";
 
 /** A finding, or an object that only the spec's extensions know of, with what they say. */
 export interface Annotated<Finding> {
@@ -81,16 +82,16 @@ function annotate(create: Operation, finding: ApiObject | undefined, entity: Ent
 
 /** A field's own update call changes the object's steps, so it must be known before any field is looked at. */
 function withFieldUpdates(own: Layer | undefined, finding: ApiObject): Layer | undefined {
-  const properties = schemasOf([...finding.creates, finding.read]).flatMap((schema) => [...schema.properties]);
-  const updated = properties.filter(([, schema]) => typeof schema.extensions[`${OWN_PREFIX}update`] === "string");
+  const properties = schemasOf([...finding.creates, finding.read]).flatMap(extendedProperties);
+  const updated = properties.filter(({ schema }) => typeof schema.extensions[`${OWN_PREFIX}update`] === "string");
   if (updated.length === 0) return own;
   const stated = own?.settings.fields ?? {};
-  const fields = updated.map(([name, schema]) => [
+  const fields = updated.map(({ name, schema }) => [
     name,
     { update: schema.extensions[`${OWN_PREFIX}update`], ...(Object.hasOwn(stated, name) && stated[name]) },
   ]);
   const where: Layer["origin"]["where"] = (path) => {
-    const schema = path[0] === "fields" && path[2] === "update" && updated.find(([name]) => name === path[1])?.[1];
+    const schema = path[0] === "fields" && path[2] === "update" && updated.find(({ name }) => name === path[1])?.schema;
     if (schema) return specPlace(schema.pointer, [`${OWN_PREFIX}update`]);
     return own?.origin.where(path) ?? specPlace(finding.creates[0].operation.pointer);
   };
@@ -99,8 +100,9 @@ function withFieldUpdates(own: Layer | undefined, finding: ApiObject): Layer | u
 
 export function annotateReadable(spec: Spec, finding: Readable): Annotated<Readable> {
   const { operation } = finding.read;
-  const writes = hasOwnExtensions(operation.extensions) ? writesFirst(spec) : [];
-  const own = readOwn(dataSourceSchema, ownPart(operation, writes), operation.pointer);
+  const own = hasOwnExtensions(operation.extensions)
+    ? readOwn(dataSourceSchema, ownPart(operation, writesFirst(spec)), operation.pointer)
+    : undefined;
   const entity = rolesOf(operation, "terraform-datasource").find(({ role }) => role === "read");
   const origin = { where: () => specPlace(operation.pointer) };
   return {

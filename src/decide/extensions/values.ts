@@ -1,4 +1,8 @@
 /** Readers for the values of other generators' extensions. Each gives nothing for a value that it cannot use. */
+
+import { noExtensions } from "../../load/json.js";
+import type { Schema } from "../../load/spec.js";
+import { rememberedFor } from "../../remembered.js";
 import { snake } from "../places.js";
 
 export function textOf(value: unknown): string | undefined {
@@ -11,8 +15,18 @@ export function textsOf(value: unknown): string[] {
   return items.map(textOf).filter((item) => item !== undefined);
 }
 
+/** The properties that have any extension, which few do. */
+export const extendedProperties = rememberedFor(({ properties }: Schema) => {
+  const extended: { name: string; schema: Schema }[] = [];
+  properties.forEach((schema, name) => {
+    if (schema.extensions !== noExtensions) extended.push({ name, schema });
+  });
+  return extended;
+});
+
 /** A name that Terraform accepts. */
 export function nameOf(value: unknown): string | undefined {
+  if (value === undefined) return undefined;
   const name = snake(textOf(value) ?? "");
   return /^[a-z_][a-z0-9_]*$/.test(name) ? name : undefined;
 }

@@ -13,7 +13,7 @@ import {
   segmentsOf,
   startsWith,
 } from "../routes.js";
-import { fullName, isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../slots.js";
+import { isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../slots.js";
 import { saysCreate } from "../updates.js";
 import { isVerb, setOf, singular, words } from "../words.js";
 import { callAt, indirectReads, namesakes, writesAt } from "./items.js";
@@ -78,7 +78,7 @@ function otherCreates(context: Context, create: Operation, read: Operation | und
     const other = context.free(route, "POST");
     if (!other || other === create || other.deprecated || route.variant || endsInParameter(route.segments)) return [];
     const fits =
-      itemsOf(context, route).length === 0 && areAlike(objectIn(other)?.schema, shown) && hasParentsOf(read, other);
+      areAlike(objectIn(other)?.schema, shown) && itemsOf(context, route).length === 0 && hasParentsOf(read, other);
     return fits && hasFields(requestOf(other)?.schema) ? [other] : [];
   });
 }
@@ -90,7 +90,10 @@ function hasParentsOf(read: Operation, create: Operation): boolean {
 }
 
 function distinct(first: Operation, others: Operation[]): Proposal["creates"] {
-  const parents = (create: Operation) => positionsIn(create).map(fullName).join();
+  const parents = (create: Operation) =>
+    positionsIn(create)
+      .map(({ fullName }) => fullName)
+      .join();
   const seen = new Set([parents(first)]);
   return [first, ...others.filter((other) => !seen.has(parents(other)) && seen.add(parents(other)))];
 }
@@ -156,6 +159,7 @@ export const collectionAndItem: Rule = {
 /** `PUT /things` with one whole object, whose id says which. */
 function updateAtCollection(context: Context, route: Route): Operation | undefined {
   const update = context.free(route, "PUT");
+  if (!update) return undefined;
   const hasOwnUpdate = itemsOf(context, route).some(({ methods }) => methods.has("PUT") || methods.has("PATCH"));
   return !hasOwnUpdate && fieldsOf(objectSentBy(update)?.schema).get("id")?.readOnly === false ? update : undefined;
 }

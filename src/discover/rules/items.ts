@@ -1,5 +1,5 @@
 import type { Operation } from "../../load/spec.js";
-import { listIn, objectIn, objectSentBy } from "../envelopes.js";
+import { objectIn, objectSentBy } from "../envelopes.js";
 import { areAlike, fieldsOf, hasFields, sharedFields } from "../fields.js";
 import {
   collectionOf,
@@ -20,11 +20,12 @@ const NAMESAKES = 64;
 
 /** The routes that end in this noun, those that share the most of `near`'s path first. */
 export function namesakes(routes: Routes, noun: string, near: readonly Segment[]): Route[] {
-  const common = ({ segments }: Route) => near.findIndex(({ shape }, at) => segments[at]?.shape !== shape);
   return routes
     .named(noun)
     .slice(0, NAMESAKES)
-    .sort((a, b) => common(b) - common(a) || a.segments.length - b.segments.length);
+    .map((route) => ({ route, common: near.findIndex(({ shape }, at) => route.segments[at]?.shape !== shape) }))
+    .sort((a, b) => b.common - a.common || a.route.segments.length - b.route.segments.length)
+    .map(({ route }) => route);
 }
 
 /** A call at an item, in the item's variant or else in none. */
@@ -51,7 +52,7 @@ export function writesAt(
   read: Operation | undefined,
   more: (Operation | undefined)[] = [],
 ) {
-  const object = [objectIn(read), objectIn(create), objectSentBy(create)].map((each) => each?.schema).find(hasFields);
+  const object = [objectIn(read)?.schema, objectIn(create)?.schema, objectSentBy(create)?.schema].find(hasFields);
   const own = ["PATCH", "PUT", "POST"].map((method) => context.free(item, method));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
   const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
@@ -59,7 +60,7 @@ export function writesAt(
     ...choice,
     fieldUpdates: read ? fieldUpdatesOf(context.routes, item, objectIn(read)?.schema, choice.update) : [],
     delete: callAt(context, item, "DELETE") ?? spelledOut(context, item, ["delete"]),
-    covers: own.flatMap((operation) => operation ?? []),
+    covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;
 }
 
@@ -72,22 +73,22 @@ export function readsElsewhere({ routes }: Context, create: Operation, address: 
   const count = positionsIn(address).length;
   const found = namesakes(routes, nounOf(segments), segments).flatMap((route) => {
     const read = route.methods.get("GET");
-    if (!read || route.variant || !isAddressedBy(read, [create, address])) return [];
-    const isItem = endsInParameter(route.segments);
-    const shown = (isItem ? objectIn(read) : listIn(read))?.schema;
     const theirs = fixed(route.segments);
+    if (!read || route.variant || !theirs.every((name) => own.includes(name))) return [];
+    if (!isAddressedBy(read, [create, address])) return [];
+    const isItem = endsInParameter(route.segments);
     const keepsParents = positionsIn(read).length === count - Number(!isItem);
     // The same path but for a prefix, or but for the order of its parts.
     const isSamePath =
       keepsParents &&
       own.length - theirs.length <= 1 &&
-      theirs.every((name) => own.includes(name)) &&
       (own.length === theirs.length ||
         /^(admin|manage|management|internal|write)$/.test(own.find((name) => !theirs.includes(name)) ?? ""));
-    const sent = objectSentBy(create)?.schema;
+    if (isSamePath) return [{ read, isItem }];
+    if (!isItem || positionsIn(read).length < 2) return [];
+    const [sent, shown] = [objectSentBy(create)?.schema, objectIn(read)?.schema];
     const showsIt = areAlike(made, shown) && sharedFields(sent, shown).length * 2 >= Math.min(fieldsOf(sent).size, 2);
-    const isNested = theirs.every((name) => own.includes(name)) && positionsIn(read).length > 1;
-    return isSamePath || (isItem && showsIt && isNested) ? [{ read, isItem }] : [];
+    return showsIt ? [{ read, isItem }] : [];
   });
   return found.sort((a, b) => Number(b.isItem) - Number(a.isItem)).map(({ read }) => read);
 }

@@ -12,7 +12,12 @@ const { dependencies } = JSON.parse(read("package.json"));
 
 await build({
   cwd: ROOT,
-  input: { index: "src/index.ts", cli: "src/cli/main.ts", reference: "src/decide/reference.ts" },
+  input: {
+    index: "src/index.ts",
+    cli: "src/cli/main.ts",
+    reference: "src/decide/reference.ts",
+    "writer-thread": "src/write/writer-thread.ts",
+  },
   platform: "node",
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
   output: { dir: "dist", cleanDir: true },

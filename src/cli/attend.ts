@@ -11,8 +11,9 @@ import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
 
 /** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
 export async function attend(flags: RunFlags, run: (options: RunOptions) => Promise<Generated>): Promise<Generated> {
-  // A run is over before inlining pays for its compiling.
+  // A run is over before most optimizing pays for its compiling. Later engines have a quicker compiler for that.
   setFlagsFromString("--no-turbo-inlining");
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
   const ora = isWatched() ? (await import("ora")).default : undefined;
   let spinner: Ora | undefined;
   let savedIn: string | undefined;

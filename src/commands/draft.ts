@@ -9,12 +9,13 @@ import type { ProviderModel } from "../model/provider-model.js";
 import { compareText } from "../order.js";
 import { PACKAGE } from "../package.js";
 import type { Setting } from "../question.js";
+import { rememberedSequence } from "../remembered.js";
 import type { RenderedFile } from "../render/index.js";
 import {
   type Change,
   CONFIG_FILE,
   type Lock,
-  type Plan,
+  type Planner,
   planFile,
   planProject,
   readLock,
@@ -102,15 +103,19 @@ function overtaken(what: string): TfsmithError {
   return new TfsmithError(message, ExitCode.failed);
 }
 
+/** The project's files. Each is rendered when it is first asked for, and then kept. */
 export async function renderDraft(
   { dir, comparison, lock, seeds = [] }: Draft,
   model: ProviderModel,
-): Promise<RenderedFile[]> {
+): Promise<Iterable<RenderedFile>> {
   const { render } = await import("../render/index.js");
-  const schema = { path: "tfsmith.schema.json", content: shippedSchema(), owner: "tfsmith" } as const;
   const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
-  const stable = render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
-  return [...stable, ...(model.beta ? betaFiles(dir, render(model.beta, since), lock) : []), schema, ...seeds];
+  return rememberedSequence(function* (): Generator<RenderedFile> {
+    yield* render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
+    if (model.beta) yield* betaFiles(dir, [...render(model.beta, since)], lock);
+    yield { path: "tfsmith.schema.json", content: shippedSchema(), owner: "tfsmith" };
+    yield* seeds;
+  });
 }
 
 function shippedSchema(): string {
@@ -118,14 +123,14 @@ function shippedSchema(): string {
 }
 
 /** Renders once, and gives a function that compares the result with the disk. */
-export async function planner(draft: Draft, model: ProviderModel): Promise<() => Plan> {
+export async function planner(draft: Draft, model: ProviderModel): Promise<Planner> {
   const { changes = [], refused = [] } = draft.comparison ?? {};
   const accepted = changes.filter((change) => change.breaking && !refused.includes(change)).map(idOf);
   const wanted = { files: await renderDraft(draft, model), names: model.names, accepted };
-  return () => {
+  return (announce) => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft);
-    const { changes, conflicts } = planProject(draft.dir, wanted, lock);
+    const { changes, conflicts } = planProject(draft.dir, wanted, lock, announce);
     // Another run has written since this one read the lock. That is harmless only if it wrote the same.
     const hasMoved =
       JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||

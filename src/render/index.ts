@@ -1,7 +1,6 @@
 import type { Change } from "../compare/index.js";
 import { packageOf } from "../model/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { compareText } from "../order.js";
 import { goFiles } from "./go-files.js";
 import { mockFiles } from "./mock-files.js";
 import { objectPages } from "./object-pages.js";
@@ -14,22 +13,18 @@ import { upgradeGuide } from "./upgrade-guide.js";
 
 export type { RenderedFile } from "./templates.js";
 
-/** Every file of the provider's project, in memory and sorted by path. */
-export function render(model: ProviderModel, since?: { version: string; changes: readonly Change[] }): RenderedFile[] {
-  const ignore: RenderedFile = {
-    path: ".gitignore",
-    content: fill("gitignore", { name: packageOf(model) }),
-    owner: "user",
-  };
-  return [
-    ignore,
-    ...goFiles(model),
-    ...mockFiles(model),
-    ...testFiles(model),
-    ...releaseFiles(model),
-    ...providerPages(model),
-    ...objectPages(model),
-    ...operationPages(model),
-    ...(since ? upgradeGuide(since.changes, since.version) : []),
-  ].sort((a, b) => compareText(a.path, b.path));
+/** Every file of the provider's project. The many small ones come first, to be written while the large ones are made. */
+export function* render(
+  model: ProviderModel,
+  since?: { version: string; changes: readonly Change[] },
+): Generator<RenderedFile> {
+  yield* objectPages(model);
+  yield* operationPages(model);
+  yield* providerPages(model);
+  yield* goFiles(model);
+  yield* testFiles(model);
+  yield* releaseFiles(model);
+  yield* mockFiles(model);
+  yield { path: ".gitignore", content: fill("gitignore", { name: packageOf(model) }), owner: "user" };
+  if (since) yield* upgradeGuide(since.changes, since.version);
 }

@@ -14,31 +14,38 @@ const DESTROYS = {
 const DEFAULT_TIMEOUT = 20 * 60_000;
 
 /** The registry's page and the examples for each resource and each data source. */
-export function objectPages(model: ProviderModel): RenderedFile[] {
-  const files: RenderedFile[] = [];
-  const add = (folder: string, name: string, text: string, examples: ReadonlyMap<string, string>) => {
-    files.push({ path: `docs/${folder}/${name}.md`, content: text, owner: "tfsmith" });
-    examples.forEach((content, file) => {
-      files.push({ path: `examples/${folder}/${model.name}_${name}/${file}`, content, owner: "tfsmith" });
-    });
-  };
-  const addDataSource = (subject: Subject, attributes: Attribute[]) => {
-    const example = dataSourceText(model, subject.name, attributes);
-    const text = page(model, subject, { kind: "Data Source", example, attributes });
-    add("data-sources", subject.name, text, new Map().set("data-source.tf", example));
-  };
+export function* objectPages(model: ProviderModel): Generator<RenderedFile> {
   const resources = [...model.resources, ...model.retired.resources];
   for (const resource of resources) {
     const { name, tag, deprecated } = resource;
     const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
-    add("resources", name, resourcePage(model, resource, examples), examples);
+    yield* filesOf(model, "resources", name, resourcePage(model, resource, examples), examples);
     const doc = `Reads an existing \`${model.name}_${name}\`.`;
-    if (resource.read) addDataSource({ name, doc, tag, deprecated }, lookupOf(resource));
+    if (resource.read) yield* dataSourceFiles(model, { name, doc, tag, deprecated }, lookupOf(resource));
   }
   for (const source of [...model.dataSources, ...model.retired.dataSources]) {
-    addDataSource(source, attributesOf(source, resources));
+    yield* dataSourceFiles(model, source, attributesOf(source, resources));
   }
+}
+
+function filesOf(
+  model: ProviderModel,
+  folder: string,
+  name: string,
+  text: string,
+  examples: ReadonlyMap<string, string>,
+): RenderedFile[] {
+  const files: RenderedFile[] = [{ path: `docs/${folder}/${name}.md`, content: text, owner: "tfsmith" }];
+  examples.forEach((content, file) => {
+    files.push({ path: `examples/${folder}/${model.name}_${name}/${file}`, content, owner: "tfsmith" });
+  });
   return files;
+}
+
+function dataSourceFiles(model: ProviderModel, subject: Subject, attributes: Attribute[]): RenderedFile[] {
+  const example = dataSourceText(model, subject.name, attributes);
+  const text = page(model, subject, { kind: "Data Source", example, attributes });
+  return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));
 }
 
 function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {

@@ -7,7 +7,7 @@ import { InputError } from "../errors.js";
 import { writeError } from "./journal.js";
 import { hasCode, nearestExisting, RUN_FOLDER } from "./project-files.js";
 
-/** A claim is held only while files are moved. One that is older has outlived its run, whoever has its process id now. */
+/** A claim is held only while files are made and moved. One that is older has outlived its run, whoever has its process id now. */
 const LONGEST_CLAIM_MS = 60_000;
 const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
 
@@ -15,7 +15,7 @@ const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
  * Does `work` while no other run may write to the project. Each run puts down a claim under a name of its own,
  * and goes on only if it then sees no other. So no run ever has to take over another's file, which could race.
  */
-export async function withClaim<Result>(dir: string, work: () => Result): Promise<Result> {
+export async function withClaim<Result>(dir: string, work: () => Result | Promise<Result>): Promise<Result> {
   const folder = join(dir, RUN_FOLDER);
   const existing = nearestExisting(dir);
   const name = `claim-${HOST}-${process.pid}-${randomUUID()}`;
@@ -24,7 +24,7 @@ export async function withClaim<Result>(dir: string, work: () => Result): Promis
   }
   try {
     while (!tryClaim(folder, name)) await sleep(20 + Math.random() * 80);
-    return work();
+    return await work();
   } finally {
     rmSync(join(folder, name), { force: true });
     // A run that wrote nothing leaves not even the folders that it made.

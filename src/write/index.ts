@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { withClaim } from "./claim.js";
 import { commit, recover } from "./journal.js";
-import { type Change, conflictError, type Plan } from "./plan.js";
+import { type Change, conflictError, type Planner } from "./plan.js";
 import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
 export { hasJournal } from "./journal.js";
 export { type Lock, lockText, readLock } from "./lock.js";
-export { type Change, type Conflict, type Plan, planFile, planProject, type Wanted } from "./plan.js";
+export { type Change, type Conflict, type Planner, planFile, planProject, type Wanted } from "./plan.js";
 export { CONFIG_FILE, LOCK_FILE, RUN_FOLDER, readProjectFile } from "./project-files.js";
 export { digestOf, usersFiles } from "./shipped.js";
 
@@ -20,16 +20,17 @@ export async function settleProject(dir: string): Promise<void> {
  * Carries out a plan, all of it or none. `makePlan` is called again once the project is claimed, since
  * another run may have written in between. A plan with no changes does not touch the disk at all.
  */
-export async function writeProject(dir: string, makePlan: () => Plan): Promise<Change[]> {
+export async function writeProject(dir: string, makePlan: Planner): Promise<Change[]> {
   if (existsSync(join(dir, CONFIG_FILE)) && !existsSync(join(dir, RUN_FOLDER))) {
     const { changes, conflicts } = makePlan();
     if (changes.length + conflicts.length === 0) return [];
   }
   return withClaim(dir, () => {
     recover(dir);
-    const { changes, conflicts } = makePlan();
-    if (conflicts.length > 0) throw conflictError(conflicts);
-    commit(dir, changes);
-    return changes;
+    return commit(dir, (stage) => {
+      const { changes, conflicts } = makePlan(stage);
+      if (conflicts.length > 0) throw conflictError(conflicts);
+      return changes;
+    });
   });
 }

@@ -1,22 +1,11 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
 import { z } from "zod";
 import { ExitCode, InputError, TfsmithError } from "../errors.js";
+import { fileWriter } from "./file-writer.js";
 import type { Change } from "./plan.js";
-import { absenceIn, hashOfProjectFile, isProjectPath, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
+import { hashOfProjectFile, isProjectPath, placeOf, RUN_FOLDER } from "./project-files.js";
+import { openStage, type Stage, stageOf } from "./stage.js";
 
 /*
  * A run is all or nothing. It stages every new file, then renames a journal into place, and only then
@@ -32,36 +21,31 @@ type Journal = z.output<typeof journalSchema>;
 /** No file of a project has this name. */
 const DRAFT_JOURNAL = RUN_FOLDER;
 
-const stageOf = (dir: string) => join(dir, RUN_FOLDER, "stage");
 const journalOf = (dir: string) => join(dir, RUN_FOLDER, "journal.json");
 
 export function hasJournal(dir: string): boolean {
   return existsSync(journalOf(dir));
 }
 
-export function commit(dir: string, changes: readonly Change[]): void {
-  if (changes.length === 0) return;
-  const stage = stageOf(dir);
-  const journal = changes.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
+/** `plan` may put each change on the stage as soon as it is known. If it throws, nothing has happened. */
+export async function commit(dir: string, plan: (stage: Stage["put"]) => Change[]): Promise<Change[]> {
+  const stage = openStage(dir);
+  let changes: Change[];
+  let journal: Journal;
   try {
-    mkdirSync(stage);
-    const isAbsent = absenceIn(dir);
-    const folders = new Set<string>();
-    for (const { path, content, before } of changes) {
-      if (!isAbsent(path)) accessSync(nearestExisting(dirname(placeOf(dir, path))), constants.W_OK);
-      if (content === undefined) continue;
-      const folder = posix.dirname(path);
-      if (!folders.has(folder)) mkdirSync(`${stage}/${folder}`, { recursive: true });
-      folders.add(folder);
-      writeFileSync(`${stage}/${path}`, content, before ? { mode: statSync(join(dir, path)).mode } : "utf8");
-    }
-    writeFileSync(join(stage, DRAFT_JOURNAL), JSON.stringify(journal));
-    renameSync(join(stage, DRAFT_JOURNAL), journalOf(dir));
+    changes = plan(stage.put);
+    if (changes.length === 0) return changes;
+    changes.forEach(stage.put);
+    journal = changes.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
+    fileWriter(stageOf(dir))({ path: DRAFT_JOURNAL, content: JSON.stringify(journal) });
+    await stage.complete();
+    renameSync(join(stageOf(dir), DRAFT_JOURNAL), journalOf(dir));
   } catch (error) {
-    rmSync(stage, { recursive: true, force: true });
+    await stage.discard();
     throw writeError(error, "Nothing was changed.");
   }
   rollForward(dir, journal);
+  return changes;
 }
 
 /** Finishes a run that was cut short after its journal, and discards one that was cut short before. */

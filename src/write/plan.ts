@@ -1,5 +1,6 @@
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
+import { compareText } from "../order.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";
 import {
@@ -14,7 +15,7 @@ import {
 
 /** The project as it should be. */
 export interface Wanted {
-  files: readonly { path: string; content: string; owner: "tfsmith" | "user" }[];
+  files: Iterable<{ path: string; content: string; owner: "tfsmith" | "user" }>;
   names: Names;
   accepted?: string[];
 }
@@ -38,8 +39,13 @@ export interface Plan {
   conflicts: Conflict[];
 }
 
+/** Hears of a change before the plan is whole, so that its file can be made ready in the meantime. */
+type Announce = (change: Change) => void;
+
+export type Planner = (announce?: Announce) => Plan;
+
 /** Compares what is wanted with what is on disk. It writes nothing. */
-export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined): Plan {
+export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined, announce?: Announce): Plan {
   const plan: Plan = { changes: [], conflicts: [] };
   const files = new Map<string, string>();
   const seeded = new Set(lock?.seeded);
@@ -59,8 +65,11 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
     files.set(path, hash);
     seeded.delete(path);
     if (before === hash) continue;
-    if (!current || before === recorded) plan.changes.push({ path, content, before });
-    else if (!merge) plan.conflicts.push({ path, kind: recorded ? "edited" : "foreign" });
+    if (!current || before === recorded) {
+      const change = { path, content, before };
+      plan.changes.push(change);
+      announce?.(change);
+    } else if (!merge) plan.conflicts.push({ path, kind: recorded ? "edited" : "foreign" });
     // Merging only when the generated side has moved leaves `go mod tidy` the last word.
     else if (hash !== recorded) plan.changes.push(...planFile(dir, path, merge(current.toString(), content)));
   }
@@ -72,6 +81,7 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
     else if (before) plan.conflicts.push({ path, kind: "edited" });
   }
 
+  plan.conflicts.sort((a, b) => compareText(a.path, b.path));
   plan.changes.push(
     ...planFile(
       dir,

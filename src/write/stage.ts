@@ -1,0 +1,86 @@
+import { accessSync, constants, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { PACKAGE } from "../package.js";
+import { fileWriter, type NewFile } from "./file-writer.js";
+import type { Change } from "./plan.js";
+import { absenceIn, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
+import type { Batch } from "./writer-thread.js";
+
+/** Fewer files than this are written sooner than a thread starts. */
+const MOST_WITHOUT_THREAD = 200;
+const BATCH_SIZE = 50;
+
+/** The folder in which a run's new files wait until all of them are there. */
+export interface Stage {
+  /** Takes a change, once however often it is given. Its file may be written later. */
+  put(change: Change): void;
+  /** Resolves when every file is written. */
+  complete(): Promise<void>;
+  discard(): Promise<void>;
+}
+
+export const stageOf = (dir: string): string => join(dir, RUN_FOLDER, "stage");
+
+/** A large project goes to a second thread, which writes while this one renders. */
+export function openStage(dir: string): Stage {
+  const folder = stageOf(dir);
+  const write = fileWriter(folder);
+  const isAbsent = absenceIn(dir);
+  const taken = new Set<Change>();
+  let thread: WriterThread | undefined;
+  return {
+    put(change) {
+      if (taken.has(change)) return;
+      taken.add(change);
+      const { path, content, before } = change;
+      if (!isAbsent(path)) accessSync(nearestExisting(dirname(placeOf(dir, path))), constants.W_OK);
+      if (content === undefined) return;
+      const file = { path, content, mode: before ? statSync(join(dir, path)).mode : undefined };
+      // Bytes are a copy of the spec, which is written as quickly as it is handed over.
+      if (taken.size <= MOST_WITHOUT_THREAD || typeof content !== "string") return write(file);
+      thread ??= startWriter(folder);
+      thread.add(file);
+    },
+    async complete() {
+      // Whatever stopped the thread either spares this one, or is thrown here with its own cause.
+      for (const file of (await thread?.finish()) ?? []) write(file);
+    },
+    async discard() {
+      await thread?.stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+interface WriterThread {
+  add(file: NewFile): void;
+  /** Gives the files that are still to be written: none, unless the thread has failed. */
+  finish(): Promise<NewFile[]>;
+  stop(): Promise<unknown>;
+}
+
+function startWriter(folder: string): WriterThread {
+  const worker = new Worker(new URL("dist/writer-thread.js", PACKAGE), { workerData: folder, execArgv: [] });
+  const hasWritten = new Promise<boolean>((resolve) => {
+    worker.on("message", () => resolve(true));
+    // An exit follows each error.
+    worker.on("error", () => {}).on("exit", () => resolve(false));
+  });
+  const files: NewFile[] = [];
+  let sent = 0;
+  const send = (isLast: boolean) => {
+    worker.postMessage({ files: files.slice(sent), isLast } satisfies Batch);
+    sent = files.length;
+  };
+  return {
+    add(file) {
+      if (files.push(file) - sent === BATCH_SIZE) send(false);
+    },
+    async finish() {
+      send(true);
+      return (await hasWritten) ? [] : files;
+    },
+    stop: () => worker.terminate(),
+  };
+}

@@ -1,27 +1,50 @@
-// Builds the JavaScript in dist/. To load some 400 small modules one by one would take longer than most commands do.
-import { readFileSync, writeFileSync } from "node:fs";
+// Builds the JavaScript in dist/: the library as ES modules, and the command line with its dependencies inside.
+// To find and compile some 400 modules one by one would take longer than most commands do.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { ROOT } from "./setup/checkout.js";
 
-/** The dependencies that every run needs, and that come in many files. */
-const BUNDLED = ["yaml", "zod"];
-
-const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
-const { dependencies } = JSON.parse(read("package.json"));
+const DIST = join(ROOT, "dist");
+const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
 await build({
   cwd: ROOT,
-  input: {
-    index: "src/index.ts",
-    cli: "src/cli/main.ts",
-    reference: "src/decide/reference.ts",
-    "writer-thread": "src/write/writer-thread.ts",
-  },
+  input: { index: "src/index.ts", reference: "src/decide/reference.ts", "writer-thread": "src/write/writer-thread.ts" },
   platform: "node",
-  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-  output: { dir: "dist", cleanDir: true },
+  external: Object.keys(manifestIn(ROOT).dependencies),
+  checks: { ineffectiveDynamicImport: false },
+  output: { dir: DIST, cleanDir: true },
 });
 
-const notices = BUNDLED.map((name) => `This folder holds code of ${name}:\n\n${read("node_modules", name, "LICENSE")}`);
-writeFileSync(join(ROOT, "dist", "LICENSES.txt"), notices.join("\n"));
+// CommonJS, because Node 20 takes compiled code for scripts alone.
+const { output: chunks } = await build({
+  cwd: ROOT,
+  input: { cli: "src/cli/main.ts", precompiled: "src/cli/precompiled.ts" },
+  platform: "node",
+  // It loads code of its own at run time, and only `inspect` needs it.
+  external: ["@apidevtools/swagger-parser"],
+  output: {
+    dir: DIST,
+    format: "cjs",
+    strict: true,
+    comments: false,
+    dynamicImportInCjs: false,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+  },
+});
+
+const { precompile } = createRequire(import.meta.url)("../dist/precompiled.cjs");
+for (const { fileName } of chunks) precompile(fileName);
+
+function noticeOf(folder) {
+  const { name, license } = manifestIn(folder);
+  const file = readdirSync(folder).find((entry) => /^licen[sc]e/i.test(entry));
+  return `The .cjs files hold code of ${name} (${license}).\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+}
+
+const packageOf = (id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? [];
+const bundled = new Set(chunks.flatMap(({ moduleIds }) => moduleIds.flatMap(packageOf)));
+writeFileSync(join(DIST, "LICENSES.txt"), [...bundled].sort().map(noticeOf).join("\n"));

@@ -10,7 +10,7 @@ import { compareText } from "../order.js";
 import { PACKAGE } from "../package.js";
 import type { Setting } from "../question.js";
 import { rememberedSequence } from "../remembered.js";
-import type { RenderedFile } from "../render/index.js";
+import { type RenderedFile, render } from "../render/index.js";
 import {
   type Change,
   CONFIG_FILE,
@@ -104,11 +104,10 @@ function overtaken(what: string): TfsmithError {
 }
 
 /** The project's files. Each is rendered when it is first asked for, and then kept. */
-export async function renderDraft(
+export function renderDraft(
   { dir, comparison, lock, seeds = [] }: Draft,
   model: ProviderModel,
-): Promise<Iterable<RenderedFile>> {
-  const { render } = await import("../render/index.js");
+): Iterable<RenderedFile> {
   const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
   return rememberedSequence(function* (): Generator<RenderedFile> {
     yield* render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
@@ -123,10 +122,10 @@ function shippedSchema(): string {
 }
 
 /** Renders once, and gives a function that compares the result with the disk. */
-export async function planner(draft: Draft, model: ProviderModel): Promise<Planner> {
+export function planner(draft: Draft, model: ProviderModel): Planner {
   const { changes = [], refused = [] } = draft.comparison ?? {};
   const accepted = changes.filter((change) => change.breaking && !refused.includes(change)).map(idOf);
-  const wanted = { files: await renderDraft(draft, model), names: model.names, accepted };
+  const wanted = { files: renderDraft(draft, model), names: model.names, accepted };
   return (announce) => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft);
@@ -143,7 +142,7 @@ export async function planner(draft: Draft, model: ProviderModel): Promise<Plann
 export async function finishDraft(draft: Draft, model: ProviderModel, options: RunOptions): Promise<Generated> {
   const { dir } = draft;
   options.progress?.step("Generating the provider");
-  const changes = [...draft.written, ...(await writeProject(dir, await planner(draft, model)))];
+  const changes = [...draft.written, ...(await writeProject(dir, planner(draft, model)))];
   if (draft.record?.copy !== undefined && changes.some(({ path }) => path === draft.record?.path)) {
     options.progress?.note(`Saved a copy of the spec as ${draft.record.path}. "generate --spec" replaces it.`);
   }

@@ -43,7 +43,7 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
   if (options.check || (diff.bump === "none" && options.version === undefined)) return diff;
 
   const version = chooseVersion(diff, options.version);
-  const plan = await planner(draft, model);
+  const plan = planner(draft, model);
   const lock = draft.lock as Lock;
   await writeProject(dir, () => {
     const { changes, conflicts } = plan();

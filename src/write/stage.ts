@@ -8,8 +8,8 @@ import { absenceIn, nearestExisting, placeOf, RUN_FOLDER } from "./project-files
 import type { Batch } from "./writer-thread.js";
 
 /** Fewer files than this are written sooner than a thread starts. */
-const MOST_WITHOUT_THREAD = 200;
-const BATCH_SIZE = 50;
+const FIRST_BATCH = 800;
+const LATER_BATCH = 50;
 
 /** The folder in which a run's new files wait until all of them are there. */
 export interface Stage {
@@ -28,6 +28,7 @@ export function openStage(dir: string): Stage {
   const write = fileWriter(folder);
   const isAbsent = absenceIn(dir);
   const taken = new Set<Change>();
+  const waiting: NewFile[] = [];
   let thread: WriterThread | undefined;
   return {
     put(change) {
@@ -38,13 +39,14 @@ export function openStage(dir: string): Stage {
       if (content === undefined) return;
       const file = { path, content, mode: before ? statSync(join(dir, path)).mode : undefined };
       // Bytes are a copy of the spec, which is written as quickly as it is handed over.
-      if (taken.size <= MOST_WITHOUT_THREAD || typeof content !== "string") return write(file);
+      if (typeof content !== "string") return write(file);
+      if (waiting.push(file) < (thread ? LATER_BATCH : FIRST_BATCH)) return;
       thread ??= startWriter(folder);
-      thread.add(file);
+      thread.send(waiting.splice(0));
     },
     async complete() {
       // Whatever stopped the thread either spares this one, or is thrown here with its own cause.
-      for (const file of (await thread?.finish()) ?? []) write(file);
+      for (const file of thread ? await thread.finish(waiting) : waiting) write(file);
     },
     async discard() {
       await thread?.stop();
@@ -54,9 +56,9 @@ export function openStage(dir: string): Stage {
 }
 
 interface WriterThread {
-  add(file: NewFile): void;
+  send(files: NewFile[]): void;
   /** Gives the files that are still to be written: none, unless the thread has failed. */
-  finish(): Promise<NewFile[]>;
+  finish(last: NewFile[]): Promise<NewFile[]>;
   stop(): Promise<unknown>;
 }
 
@@ -67,19 +69,16 @@ function startWriter(folder: string): WriterThread {
     // An exit follows each error.
     worker.on("error", () => {}).on("exit", () => resolve(false));
   });
-  const files: NewFile[] = [];
-  let sent = 0;
-  const send = (isLast: boolean) => {
-    worker.postMessage({ files: files.slice(sent), isLast } satisfies Batch);
-    sent = files.length;
+  const sent: NewFile[][] = [];
+  const send = (files: NewFile[], isLast = false) => {
+    sent.push(files);
+    worker.postMessage({ files, isLast } satisfies Batch);
   };
   return {
-    add(file) {
-      if (files.push(file) - sent === BATCH_SIZE) send(false);
-    },
-    async finish() {
-      send(true);
-      return (await hasWritten) ? [] : files;
+    send,
+    async finish(last) {
+      send(last, true);
+      return (await hasWritten) ? [] : sent.flat();
     },
     stop: () => worker.terminate(),
   };

@@ -7,3 +7,10 @@ export function compareText(a: string, b: string): number {
 export function byKey(a: readonly [string, unknown], b: readonly [string, unknown]): number {
   return compareText(a[0], b[0]);
 }
+
+/** A record in the order of its keys. With no prototype it takes any key, and V8 makes no class for each set of keys. */
+export function sortedRecord<Value>(entries: Iterable<readonly [string, Value]>): Record<string, Value> {
+  const record: Record<string, Value> = Object.create(null);
+  for (const entry of [...entries].sort(byKey)) record[entry[0]] = entry[1];
+  return record;
+}

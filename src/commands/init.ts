@@ -62,6 +62,8 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
   const inputs = [source, ...overlays];
   const begun = options.out === undefined ? undefined : await requireNewFolder(resolve(options.out), inputs);
 
+  // It may start git, which takes far longer from a process that holds a large spec.
+  const tfsmith = ownSource();
   options.progress?.step("Reading the spec");
   const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
   const { spec } = loaded;
@@ -93,7 +95,7 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     // An address with a query may hold a key.
     const specUrl = isUrl(source) && !/[?@]/.test(source) ? source : undefined;
     amend(draft, [
-      { path: ["publish", "tfsmith"], value: ownSource() },
+      { path: ["publish", "tfsmith"], value: tfsmith },
       { path: ["publish", "spec_url"], value: specUrl },
     ]);
     return draft;

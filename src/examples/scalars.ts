@@ -128,9 +128,10 @@ function matching(pattern: string, fits: (text: string) => boolean, turn: Turn):
     const text: string | undefined = texts[at] ?? rest.next().value;
     if (text === undefined) return first;
     texts[at] = text;
-    if (!fits(text)) continue;
-    if (/^\w[\w.-]*$/.test(text)) return text;
-    first ??= text;
+    const isPlain = /^\w[\w.-]*$/.test(text);
+    if ((!isPlain && first !== undefined) || !fits(text)) continue;
+    if (isPlain) return text;
+    first = text;
   }
 }
 

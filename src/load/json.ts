@@ -59,15 +59,18 @@ export function withSortedKeys(value: unknown): unknown {
 
 export const noExtensions: Extensions = Object.freeze({});
 
-/** The `x-` keys of several parts of a document. The first part to have a key wins. */
+/**
+ * The `x-` keys of several parts of a document. The first part to have a key wins. Only tfsmith's own are sorted
+ * within, since nothing goes through another's in order, and some are large.
+ */
 export function extensionsOf(...parts: Mapping[]): Extensions {
   let found: Mapping | undefined;
   for (const part of parts) {
     for (const key in part) {
       if (!key.startsWith("x-") || key.startsWith("x-tfsmith-bundled")) continue;
       found ??= {};
-      if (!(key in found)) found[key] = part[key];
+      if (!(key in found)) found[key] = key.startsWith("x-tfsmith-") ? withSortedKeys(part[key]) : part[key];
     }
   }
-  return found ? (withSortedKeys(found) as Extensions) : noExtensions;
+  return found ? Object.fromEntries(sortedEntries(found)) : noExtensions;
 }

@@ -15,8 +15,8 @@ const keywordsOfType: [SchemaType, string[]][] = [
 
 /** A keyword's value in the most specific part that has it. */
 export function keyword(parts: Part[], name: string): unknown {
-  for (const { value } of parts) if (value[name] !== undefined) return value[name];
-  return undefined;
+  if (parts.length === 1) return (parts[0] as Part).value[name];
+  return parts.find(({ value }) => value[name] !== undefined)?.value[name];
 }
 
 /** The types that all parts allow. Where they disagree, the most specific part wins. */

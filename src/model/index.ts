@@ -1,5 +1,5 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
-import { byKey, compareText } from "../order.js";
+import { byKey, compareText, sortedRecord } from "../order.js";
 import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
@@ -96,7 +96,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     names: {
       resources: keysById(decisions.resources),
       dataSources: keysById(decisions.dataSources),
-      attributes: sortedRecord(named.map(({ built, names }) => [built.key, sortedRecord([...names])])),
+      attributes: sortedRecord(named.map(({ built, names }) => [built.key, sortedRecord(names)])),
       keys: sortedRecord(resources.map(({ key, keys }) => [key, keys])),
       answered: [],
     },
@@ -180,8 +180,4 @@ function checkOf({ credentialCheck: operation }: Decisions, ambient: Ambient): C
   if (!operation) return undefined;
   const { id, method, path } = operation;
   return { operation: id, method, path, params: plainParams(operation, ambient), wrap: [], unwrap: [] };
-}
-
-function sortedRecord<T>(entries: [string, T][]): Record<string, T> {
-  return Object.fromEntries(entries.sort(byKey));
 }

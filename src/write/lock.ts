@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
-import { byKey } from "../order.js";
+import { sortedRecord } from "../order.js";
 import { VERSION } from "../package.js";
 import { isProjectPath, LOCK_FILE, readProjectFile } from "./project-files.js";
 
@@ -105,13 +105,15 @@ export function lockText(lock: Lock): string {
   const document = {
     version: LOCK_VERSION,
     tfsmith: VERSION,
-    files: sorted(lock.files),
+    files: sortedRecord(lock.files),
     seeded: [...lock.seeded].sort(),
     names: {
-      resources: sorted(Object.entries(lock.names.resources)),
-      dataSources: sorted(Object.entries(lock.names.dataSources)),
-      attributes: sorted(Object.entries(lock.names.attributes).map(([id, of]) => [id, sorted(Object.entries(of))])),
-      keys: sorted(Object.entries(lock.names.keys)),
+      resources: sortedRecord(Object.entries(lock.names.resources)),
+      dataSources: sortedRecord(Object.entries(lock.names.dataSources)),
+      attributes: sortedRecord(
+        Object.entries(lock.names.attributes).map(([id, of]) => [id, sortedRecord(Object.entries(of))]),
+      ),
+      keys: sortedRecord(Object.entries(lock.names.keys)),
       answered: lock.names.answered,
       beta: lock.names.beta,
     },
@@ -129,8 +131,4 @@ function releaseText({
   const opened = (object: object) => JSON.stringify(object).slice(0, -1);
   const lines = (entries: object[]) => `[${entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(",")}\n  ]`;
   return `${opened(release)}, "schema": ${opened(provider)}, "resources": ${lines(resources)}, "dataSources": ${lines(dataSources)}}}`;
-}
-
-function sorted<Value>(entries: Iterable<readonly [string, Value]>): Record<string, Value> {
-  return Object.fromEntries([...entries].sort(byKey));
 }

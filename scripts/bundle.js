@@ -11,7 +11,7 @@ const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.jso
 
 await build({
   cwd: ROOT,
-  input: { index: "src/index.ts", reference: "src/decide/reference.ts", "writer-thread": "src/write/writer-thread.ts" },
+  input: { index: "src/index.ts", reference: "src/decide/reference.ts" },
   platform: "node",
   external: Object.keys(manifestIn(ROOT).dependencies),
   checks: { ineffectiveDynamicImport: false },
@@ -21,7 +21,11 @@ await build({
 // CommonJS, because Node 20 takes compiled code for scripts alone.
 const { output: chunks } = await build({
   cwd: ROOT,
-  input: { cli: "src/cli/main.ts", precompiled: "src/cli/precompiled.ts" },
+  input: {
+    cli: "src/cli/main.ts",
+    precompiled: "src/cli/precompiled.ts",
+    "writer-thread": "src/write/writer-thread.ts",
+  },
   platform: "node",
   // It loads code of its own at run time, and only `inspect` needs it.
   external: ["@apidevtools/swagger-parser"],

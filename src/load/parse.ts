@@ -45,6 +45,9 @@ function markupFault(text: string, name: string): string {
     : `${name} is XML or HTML, not an OpenAPI document in JSON or YAML`;
 }
 
+/** JSON of this length is parsed within the limits of time and memory, whatever it holds. */
+const HARMLESS_LENGTH = 16_000_000;
+
 /** Counts what parts the values of JSON, since to parse too many of them would itself take the memory. */
 function hasTooManyCommas(text: string): boolean {
   const exceeds = (part: string) => {
@@ -52,7 +55,7 @@ function hasTooManyCommas(text: string): boolean {
     for (let at = part.indexOf(","); at >= 0 && count <= limits.values; at = part.indexOf(",", at + 1)) count++;
     return count > limits.values;
   };
-  return exceeds(text) && exceeds(text.replace(/"[^"]*"/g, ""));
+  return text.length > HARMLESS_LENGTH && exceeds(text) && exceeds(text.replace(/"[^"]*"/g, ""));
 }
 
 /** A number that JavaScript would round becomes infinite, so that nothing mistakes it for what was written. */

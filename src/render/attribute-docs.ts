@@ -60,8 +60,9 @@ function addLines(lines: string[], attribute: Attribute, margin: string, depth: 
   lines.push(line + (isSet ? inputFacts(attribute) : outputFacts(attribute)));
   const fields = childrenOf(attribute);
   if (fields.length === 0 || depth === 0) return;
+  const inner = `${margin}  `;
   if (depth === DEEPEST && attribute.elem && !isSet && fields.some(isShown)) lines.push(elementLines(fields));
-  else for (const field of fields) addLines(lines, field, `${margin}  `, depth - 1, isSet);
+  else for (const field of fields) addLines(lines, field, inner, depth - 1, isSet);
 }
 
 const isShown = ({ is }: Attribute): boolean => !is.has("Constant");

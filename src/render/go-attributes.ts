@@ -9,8 +9,8 @@ export function place(at: Place | undefined): string | undefined {
   return text(at && placeText(at));
 }
 
-/** A slice of `api.Attribute`, one line each, nested ones indented below their parent. */
-export function attributesLiteral(attributes: readonly Attribute[], margin = ""): string | undefined {
+/** A slice of `api.Attribute`, one line each, nested ones indented below their parent. It is a field of a `block`. */
+export function attributesLiteral(attributes: readonly Attribute[], margin = "\t"): string | undefined {
   if (attributes.length === 0) return undefined;
   const inner = `${margin}\t`;
   let code = "[]api.Attribute{\n";

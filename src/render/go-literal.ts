@@ -59,7 +59,10 @@ export function blockAt(depth: number, type: string, groups: (readonly GoField[]
   return `${type}{\n${body}${margin}}`;
 }
 
-/** Indents all lines but the first. Only `goText` puts line breaks in a literal, and its lines stay as they are. */
+/**
+ * Indents all lines but the first. Only `goText` puts line breaks in a literal, and its lines stay as they are.
+ * Attributes are too many to copy, so they come with their margin.
+ */
 function indent(code: string): string {
-  return code.startsWith("`\n") ? code : code.replace(/\n(?!\n)/g, "\n\t");
+  return /^(`\n|\[\]api\.Attribute\{)/.test(code) ? code : code.replace(/\n(?!\n)/g, "\n\t");
 }

@@ -63,7 +63,7 @@ interface WriterThread {
 }
 
 function startWriter(folder: string): WriterThread {
-  const worker = new Worker(new URL("dist/writer-thread.js", PACKAGE), { workerData: folder, execArgv: [] });
+  const worker = new Worker(new URL("dist/writer-thread.cjs", PACKAGE), { workerData: folder, execArgv: [] });
   const hasWritten = new Promise<boolean>((resolve) => {
     worker.on("message", () => resolve(true));
     // An exit follows each error.

@@ -45,9 +45,6 @@ function markupFault(text: string, name: string): string {
     : `${name} is XML or HTML, not an OpenAPI document in JSON or YAML`;
 }
 
-/** JSON of this length is parsed within the limits of time and memory, whatever it holds. */
-const HARMLESS_LENGTH = 16_000_000;
-
 /** Counts what parts the values of JSON, since to parse too many of them would itself take the memory. */
 function hasTooManyCommas(text: string): boolean {
   const exceeds = (part: string) => {
@@ -55,7 +52,7 @@ function hasTooManyCommas(text: string): boolean {
     for (let at = part.indexOf(","); at >= 0 && count <= limits.values; at = part.indexOf(",", at + 1)) count++;
     return count > limits.values;
   };
-  return text.length > HARMLESS_LENGTH && exceeds(text) && exceeds(text.replace(/"[^"]*"/g, ""));
+  return exceeds(text) && exceeds(text.replace(/"[^"]*"/g, ""));
 }
 
 /** A number that JavaScript would round becomes infinite, so that nothing mistakes it for what was written. */
@@ -93,11 +90,12 @@ export function checkSize(root: unknown, name: string): unknown {
     if (depth > limits.nesting) {
       throw new InputError(`${name} nests more than ${limits.nesting} levels deep, or has a YAML alias within itself`);
     }
-    for (const key in value) {
-      if (++count >= limits.values) throw tooManyValues(name);
-      const each: unknown = value[key as keyof object];
-      if (typeof each === "object" && each !== null) visit(each, depth + 1);
-    }
+    if (Array.isArray(value)) for (const each of value) meet(each, depth);
+    else for (const key in value) meet(value[key as keyof object], depth);
+  };
+  const meet = (each: unknown, depth: number): void => {
+    if (++count >= limits.values) throw tooManyValues(name);
+    if (typeof each === "object" && each !== null) visit(each, depth + 1);
   };
   if (typeof root === "object" && root !== null) visit(root, 1);
   return root;

@@ -133,7 +133,7 @@ function copy(attribute: Attribute): Attribute {
     elem: attribute.elem && copy(attribute.elem),
   };
   // A condition with no expression would grant the role without one.
-  for (const [inner] of descend([copied])) {
+  for (const inner of descend([copied])) {
     if (inner.name === "expression" && isInput(inner) && inner.is.delete("Optional")) inner.is.add("Required");
   }
   return copied;

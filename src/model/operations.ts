@@ -7,7 +7,7 @@ import { summarise } from "./spelling.js";
 import { descend, isInput } from "./walk.js";
 
 const givesSecret = ({ attributes }: Resource) =>
-  descend(attributes).some(([{ is }]) => is.has("Sensitive") && is.has("Output"));
+  descend(attributes).some(({ is }) => is.has("Sensitive") && is.has("Output"));
 
 /** Actions and ephemeral resources. Each is declared as a resource that has only a create. */
 export function buildOperations({ actions, ephemerals }: Verbs, build: (decided: Decided<ApiObject>) => Resource) {

@@ -147,19 +147,9 @@ export function childrenOf(attribute: Attribute): Attribute[] {
   return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;
 }
 
-/** Every named attribute at any depth, each with its dotted path in Terraform. */
-export function descend(
-  attributes: readonly Attribute[],
-  prefix = "",
-  found: [Attribute, string][] = [],
-): [Attribute, string][] {
-  for (const attribute of attributes) {
-    const path = prefix + attribute.name;
-    const fields = childrenOf(attribute);
-    found.push([attribute, path]);
-    if (fields.length > 0) descend(fields, `${path}.`, found);
-  }
-  return found;
+/** Every named attribute at any depth. */
+export function descend(attributes: readonly Attribute[]): Attribute[] {
+  return attributes.flatMap((attribute) => [attribute, ...descend(childrenOf(attribute))]);
 }
 
 /** Every input at any depth, each with its dotted path in Terraform. */

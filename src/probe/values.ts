@@ -57,7 +57,7 @@ export function isBlank(value: unknown): boolean {
 }
 
 export function isSecret(attribute: Attribute): boolean {
-  return descend([attribute]).some(([{ is }]) => is.has("Sensitive"));
+  return descend([attribute]).some(({ is }) => is.has("Sensitive"));
 }
 
 /** Wider than `isSecret`: to clear one of these can strand an object. */

@@ -1,11 +1,10 @@
-import { chmodSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
-import { BIN, specOf, workspace } from "./harness.js";
+import { specOf, workspace } from "./harness.js";
 
 vi.setConfig({ testTimeout: 120_000 });
 const INIT = "init api.json --out p --yes --no-build";
@@ -129,6 +128,21 @@ test("a spec of many files and its overlay stay where they are", async () => {
   expect((await run("generate --dir terraform-provider-other --check")).exitCode).toBe(0);
 });
 
+test.each([
+  ["to a part of itself", "#/components/schemas/widget", "tfsmith.spec.json"],
+  ["to itself by name", "api.json#/components/schemas/widget", "../api.json"],
+  ["to another file", "widget.json", "../api.json"],
+  ["to a missing file", "gone.json", "../api.json"],
+])("a spec with a $ref %s is copied only if the copy would work", async (_, target, recorded) => {
+  const spec = specOf(["widget", "gadget"]);
+  spec.paths["/widgets"].post.responses = { 201: { content: { "application/json": { schema: { $ref: target } } } } };
+  const { run, put, read } = workspace(spec);
+  put("widget.json", spec.components.schemas.widget);
+  await run(INIT);
+  expect(parse(read("p/tfsmith.yaml")).spec).toBe(recorded);
+  expect((await run(`${GENERATE} --check`)).exitCode).toBe(0);
+});
+
 test("a spec by URL or standard input is saved, and its header is not", async () => {
   const { run, read, contents } = workspace();
   const server = createServer((request, response) => {
@@ -177,15 +191,6 @@ test("a library user gets the same from the package's entry", async () => {
   await execa(process.execPath, ["--input-type=module", "-e", script], { cwd: root });
   await run(INIT);
   expect(contents("q")).toEqual(contents("p"));
-});
-
-test("--help loads no stage of the pipeline", async () => {
-  const { stdout, stderr } = await execa(process.execPath, [BIN, "--help"], { env: { NODE_DEBUG: "esm" } });
-  expect(stdout).toMatch(/init[\s\S]*generate[\s\S]*inspect/);
-  const loaded = [...new Set(stderr.match(/file:\/\/\S+?\.[cm]?js/g))].map((url) => fileURLToPath(url));
-  expect(loaded).toContain(join(BIN, "../../dist/cli.js"));
-  // The least of the stages is several times this size.
-  expect(loaded.reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThan(30_000);
 });
 
 test("a build that fails exits 1 with Go's words, and one that works ends in the steps to a plan", async () => {

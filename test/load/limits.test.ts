@@ -38,6 +38,7 @@ test.each([
   ["JSON nesting", () => `{"a":${"[".repeat(1e6)}${"]".repeat(1e6)}}`, /256 levels/],
   ["YAML nesting", () => `${HEAD}x-a: ${"[".repeat(1e6)}${"]".repeat(1e6)}`, /256/],
   ["JSON values", () => `{"a":[${many("{},")}1]}`, /values/],
+  ["JSON values, in a file of a usual size", () => `{"a":[${"{},".repeat(5e6)}1]}`, /values/],
   ["YAML values", () => `${HEAD}x-a:\n${many("- {}\n")}`, /values/],
   ["YAML aliases", () => doubling((at) => `[*a${at}, *a${at}]`), /values/],
   ["a YAML alias in itself", () => `${HEAD}x-a: &a [*a]`, /alias/],

@@ -87,6 +87,17 @@ test.each([
   expect(error.message).toMatch(message);
 });
 
+test.each([
+  ["0.1234567890123456789", undefined],
+  ["1234567890.1234567891e2 ", undefined],
+  ["0.12345678901234568", 0.12345678901234568],
+  ["1.50000000000000000000", 1.5],
+])("a JSON default of %s is kept only if it is not rounded", async (literal, kept) => {
+  const description = "Such as 0.1234567890123456789, or less.";
+  const text = JSON.stringify(documentWith({ type: "number", description, default: "?" })).replace('"?"', literal);
+  expect(firstSchema(await load(text))).toMatchObject({ description, default: kept });
+});
+
 test("refuses a folder and a missing file", async () => {
   const path = folder({});
   await expect(loadSpec(path("."))).rejects.toThrow(/is a folder/);

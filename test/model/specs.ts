@@ -3,7 +3,7 @@ import { discover } from "../../src/discover/index.js";
 import { readSpec } from "../../src/load/index.js";
 import { buildModel } from "../../src/model/index.js";
 import { TRAITS } from "../../src/model/provider-model.js";
-import { descend } from "../../src/model/walk.js";
+import { childrenOf } from "../../src/model/walk.js";
 
 export const string = { type: "string" };
 export const integer = { type: "integer" };
@@ -66,7 +66,8 @@ export function widget({ create = {}, update, read = {}, required = [], schemas,
 }
 
 export function find(owner, path) {
-  return [...descend(owner.attributes)].find(([, dotted]) => dotted === path)?.[0];
+  const childNamed = (parent, name) => parent && childrenOf(parent).find((one) => one.name === name);
+  return path.split(".").reduce(childNamed, owner);
 }
 
 /** An attribute's type and traits, such as `String Required CreateOnly`. */

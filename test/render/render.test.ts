@@ -43,7 +43,7 @@ test("no name takes the provider's own file, or makes one that Go ignores", () =
   const files = filesOf(
     modelOf(document(paths), { resources: { widget: { name: "provider" }, gear: { name: "_gear_test" } } }),
   );
-  expect([...files.keys()].filter((path) => path.endsWith("_gen.go"))).toEqual(
+  expect([...files.keys()].filter((path) => path.endsWith("_gen.go")).sort()).toEqual(
     ["gear_test_gen.go", "provider_2_gen.go", "provider_gen.go"].map((name) => `internal/provider/${name}`),
   );
 });

@@ -40,7 +40,8 @@ export const ROWS = {
       "openapi-typescript@7.13",
     ]);
     const cli = join(folder, "node_modules", "openapi-typescript", "bin", "cli.js");
-    const [own, peer] = await race(runs, [
+    // The ratio lies near its goal, so it takes more runs to tell on a noisy machine.
+    const [own, peer] = await race(runs * 3, [
       () => init(spec, scratch),
       () => timedNode([cli, spec, "-o", join(scratch, "types.ts")]),
     ]);

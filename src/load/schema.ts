@@ -43,11 +43,18 @@ const NO_PROPERTIES: ReadonlyMap<string, Schema> = new Map();
 const NO_VARIANTS: readonly Variant[] = [];
 const NO_NAMES: ReadonlySet<string> = new Set();
 
+interface Identity {
+  definition: string;
+  name?: string;
+}
+
 /** What is needed to read a schema's children, which happens when they are first used. */
 interface Origin {
   document: Document;
   sources: Node[];
   parts: Part[];
+  /** Absent if the schema is its own definition. */
+  identity: Identity | undefined;
   propertyMaps: Node[];
   union: Union | undefined;
   types: SchemaType[];
@@ -58,7 +65,6 @@ interface Origin {
 class LazySchema implements Schema {
   pointer = "";
   definition = "";
-  name?: string;
   title?: string;
   description?: string;
   type?: SchemaType;
@@ -133,6 +139,11 @@ class LazySchema implements Schema {
     return this.#variants;
   }
 
+  get name(): string | undefined {
+    const { identity } = this.#origin;
+    return identity ? identity.name : schemaName(this.pointer);
+  }
+
   get example(): unknown {
     return literal(exampleOf(this.#origin.parts), this.type);
   }
@@ -145,20 +156,19 @@ function buildSchema(document: Document, sources: Node[], only?: SchemaType | "b
     orNull,
     broken,
   }: Parts = plain ? { list: [plain], orNull: false } : gatherParts(document, sources);
-  const { definition, name } = plain
-    ? { definition: plain.pointer, name: schemaName(plain.pointer) }
-    : identify(document, sources);
+  const pointer = sources[0]?.pointer ?? "#";
+  const identity = plain ? undefined : identify(document, sources);
+  const definition = identity?.definition ?? pointer;
   const union = only || (plain && !plain.value.discriminator) ? undefined : readUnion(document, parts, definition);
   const types = only && only !== "base" ? [only] : statedTypes(parts);
   const type = types.length > 1 ? undefined : (types[0] ?? union?.type ?? impliedType(parts));
   const mayBeObject = types.length < 2 && (type ?? "object") === "object";
   const propertyMaps = mayBeObject ? propertyMapsOf(document, parts) : [];
 
-  const schema = new LazySchema({ document, sources, parts, propertyMaps, union, types, mayBeObject });
-  schema.pointer = sources[0]?.pointer ?? "#";
+  const schema = new LazySchema({ document, sources, parts, identity, propertyMaps, union, types, mayBeObject });
+  schema.pointer = pointer;
   // A variant that shared its union's definition would look like a cycle.
   schema.definition = only ? `${definition} as ${only}` : definition;
-  schema.name = name;
   schema.type = type;
   schema.title = asText(keyword(parts, "title"));
   schema.description = asText(keyword(parts, "description"));
@@ -177,7 +187,7 @@ function plainPart(node: Node): Part | undefined {
   return isPlain ? (node as Part) : undefined;
 }
 
-function identify(document: Document, sources: Node[]): { definition: string; name?: string } {
+function identify(document: Document, sources: Node[]): Identity {
   const cores = sources.map((source) => unwrap(document, source));
   const substantial = cores.filter((core) => core.hasSubstance);
   const chosen = substantial.length > 0 ? substantial : cores.slice(0, 1);

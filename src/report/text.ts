@@ -1,4 +1,4 @@
-import { wrapAnsi } from "fast-wrap-ansi";
+import { createRequire } from "node:module";
 
 export const WIDTH = 80;
 
@@ -15,8 +15,14 @@ export function oneLine(text: string): string {
 export function hang(lead: string, text: string, width = WIDTH): string[] {
   const room = Math.max(width - lead.length, 20);
   const line = oneLine(text);
-  const lines = /^[ -~]*$/.test(line) ? wrapAscii(line, room) : wrapAnsi(line, room, { hard: true }).split("\n");
+  const lines = /^[ -~]*$/.test(line) ? wrapAscii(line, room) : wrapWide(line, room);
   return lines.map((part, index) => `${index === 0 ? lead : " ".repeat(lead.length)}${part}`.trimEnd());
+}
+
+function wrapWide(text: string, room: number): string[] {
+  // Loaded this late because it reads Unicode's tables, and most runs print only ASCII.
+  const { wrapAnsi }: typeof import("fast-wrap-ansi") = createRequire(import.meta.url)("fast-wrap-ansi");
+  return wrapAnsi(text, room, { hard: true }).split("\n");
 }
 
 function wrapAscii(text: string, room: number): string[] {

@@ -29,6 +29,7 @@ export function openStage(dir: string): Stage {
   const isAbsent = absenceIn(dir);
   const taken = new Set<Change>();
   const waiting: NewFile[] = [];
+  const copies: NewFile[] = [];
   let thread: WriterThread | undefined;
   return {
     put(change) {
@@ -39,14 +40,16 @@ export function openStage(dir: string): Stage {
       if (content === undefined) return;
       const file = { path, content, mode: before ? statSync(join(dir, path)).mode : undefined };
       // Bytes are a copy of the spec, which is written as quickly as it is handed over.
-      if (typeof content !== "string") return write(file);
+      if (typeof content !== "string") return void copies.push(file);
       if (waiting.push(file) < (thread ? LATER_BATCH : FIRST_BATCH)) return;
       thread ??= startWriter(folder);
       thread.send(waiting.splice(0));
     },
     async complete() {
+      const unwritten = thread?.finish(waiting) ?? waiting;
+      copies.forEach(write);
       // Whatever stopped the thread either spares this one, or is thrown here with its own cause.
-      for (const file of thread ? await thread.finish(waiting) : waiting) write(file);
+      for (const file of await unwritten) write(file);
     },
     async discard() {
       await thread?.stop();

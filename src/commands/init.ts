@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { newConfigText } from "../decide/index.js";
-import { possibleActions, verbName } from "../decide/verbs.js";
+import { possibleActions } from "../decide/verbs.js";
 import { discover } from "../discover/index.js";
 import { InputError } from "../errors.js";
 import { loadSpec } from "../load/index.js";
@@ -154,10 +154,10 @@ async function askResources(draft: Draft, { resources }: ProviderModel, intervie
 
 async function askActions(draft: Draft, { spec, skipped }: ProviderModel, interviewer: Interviewer): Promise<void> {
   const taken = new Set<string>();
-  const found = possibleActions(spec, skipped).map((operation) => {
-    const name = freeName(verbName(operation), (candidate) => taken.has(candidate));
+  const found = possibleActions(spec, skipped).map(({ name: wanted, operation }) => {
+    const name = freeName(wanted, (candidate) => taken.has(candidate));
     taken.add(name);
-    return { name, operation: operation.id };
+    return { name, operation };
   });
   const chosen = found.length > 0 ? await interviewer.actions?.(found) : [];
   amend(

@@ -3,7 +3,7 @@ import { objectIn } from "../discover/envelopes.js";
 import { fieldsOf } from "../discover/fields.js";
 import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
 import { describeObject } from "../discover/index.js";
-import { isFixed, isVersion, nounOf, segmentsOf } from "../discover/routes.js";
+import { append, isFixed, isVersion, nounOf, segmentsOf } from "../discover/routes.js";
 import { isVerb, singularWords, words } from "../discover/words.js";
 import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
@@ -24,15 +24,30 @@ export interface Verbs {
   isWanted(name: string): boolean;
 }
 
-/** The call's last words, after the noun before them: repo_restart. */
-export function verbName(operation: Operation): string {
+/** The call's last words, after as many of the nouns before them: repo_restart. */
+function verbName(operation: Operation, nouns = 1): string {
   const fixed = segmentsOf(operation).filter((one) => isFixed(one) && !isVersion(one.shape) && one.shape !== "actions");
-  const [verb = "call", noun = ""] = fixed.map(({ shape }) => shape).reverse();
-  return [...singularWords(noun), ...singularWords(verb)].join("_").replace(/^(?=\d)/, "_");
+  const named = fixed.slice(-nouns - 1).flatMap(({ shape }) => singularWords(shape));
+  return (named.join("_") || "call").replace(/^(?=\d)/, "_");
 }
 
-/** The unused verbs on an object, from which a person may choose actions. */
-export function possibleActions(spec: Spec, skipped: readonly Skipped[]): Operation[] {
+/**
+ * The unused verbs on an object, from which a person may choose actions. Those that would share a name are told apart
+ * by their parents: queue_rule_reset and topic_rule_reset. Calls with the same words throughout still share one.
+ */
+export function possibleActions(spec: Spec, skipped: readonly Skipped[]): { name: string; operation: string }[] {
+  const alike = new Map<string, Operation[]>();
+  const verbs = unusedVerbs(spec, skipped);
+  for (const verb of verbs) append(alike, verbName(verb), verb);
+  return verbs.map((verb) => {
+    const others = alike.get(verbName(verb))?.filter((one) => verbName(one, Infinity) !== verbName(verb, Infinity));
+    let nouns = 1;
+    while (others?.some((other) => verbName(other, nouns) === verbName(verb, nouns))) nouns++;
+    return { name: verbName(verb, nouns), operation: verb.id };
+  });
+}
+
+function unusedVerbs(spec: Spec, skipped: readonly Skipped[]): Operation[] {
   const unused = new Set(skipped.map(({ operation }) => operation));
   return spec.operations.filter((operation) => {
     const last = segmentsOf(operation).at(-1)?.shape ?? "";

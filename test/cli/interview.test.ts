@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { spawn } from "@lydell/node-pty";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
+import { documentOf } from "../discover/api.js";
 import { BIN, specOf, workspace } from "./harness.js";
 
 vi.setConfig({ testTimeout: 180_000 });
@@ -77,6 +78,25 @@ test.each(["init --out p --no-build", "generate --dir p --no-build"])("%s resume
   expect(parse(read("p/tfsmith.yaml")).resources).toMatchObject({ widget: { exclude: true }, ledger: {}, receipt: {} });
   const colours = (output) => output.split("\u001b").filter((code) => /^\[3\dm/.test(code));
   expect([colours(first.output()).length > 0, colours(second.output())]).toEqual([true, []]);
+});
+
+test("verbs that would share a name are offered under their parents' names", async () => {
+  const verbs = {
+    rule_restart: "POST /widgets/{id}/rules/{rule}/restart",
+    widget_rule_reset: "POST /widgets/{id}/rules/{rule}/reset",
+    gadget_rule_reset: "POST /gadgets/{id}/rules/{rule}/reset",
+    rule_reset: "POST /rules/{rule}/reset",
+    gadget_restart: "POST /gadgets/{id}/restart",
+    gadget_restart_2: "POST /v2/gadgets/{id}/restart",
+  };
+  const spec = specOf(["widget", "gadget"]);
+  Object.assign(spec.paths, documentOf(Object.fromEntries(Object.values(verbs).map((id) => [id, {}]))).paths);
+  const { root, read } = workspace(spec);
+  const { on, exit } = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
+  await on("2 of 2", ENTER);
+  await on("Verbs to offer", `a${ENTER}`);
+  expect(await exit).toBe(0);
+  expect(parse(read("p/tfsmith.yaml")).actions).toEqual(verbs);
 });
 
 test("with CI set, a terminal is never asked", async () => {

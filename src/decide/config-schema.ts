@@ -27,6 +27,9 @@ const field = z
     sensitive: flag.describe("Whether it is hidden in plans, logs and errors."),
     url_only: flag.describe("It goes in the URL and in no body."),
     never_read: flag.describe("Reads do not return it, so the configured value is kept."),
+    rewritten: flag.describe("The server stores it in a form of its own, so its answer to a write is never a diff."),
+    create_option: flag.describe("It describes the act of creating, so a change is stored and sends nothing."),
+    cleared_if_omitted: flag.describe("An update that omits it clears it, so it is sent although it is never read."),
     read_as: z.string().describe("Its dotted place in a response, where that differs."),
     update_as: z.string().describe("Its dotted place in an update, where that differs."),
     expand: flag.describe("Keeps every field of an embedded object, not only its keys and name."),
@@ -101,6 +104,7 @@ const step = z
       .enum(["whole", "overwrite", "merge_patch", "json_patch"])
       .describe("What an update carries: the whole object, one that overwrites all else, or only the changes."),
     job: z.union([job, z.literal(false)]).describe("The job that the call answers with, or false for none."),
+    allow_unkeyed: flag.describe("Allows an update or a delete whose request does not carry the object's own key."),
   })
   .partial();
 
@@ -131,6 +135,7 @@ const resource = z
     on_destroy: z
       .enum(["forget", "refuse", "reset"])
       .describe("What destroy does instead of deleting: forget it, fail, or undo the configured values."),
+    adopt_existing: flag.describe("A create takes over an object that is already there, instead of failing."),
     key: z.string().describe("The field that fills the last parameter of its path."),
     immutable: flag.describe("Every change replaces it, except to fields with their own update."),
     status: z

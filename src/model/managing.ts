@@ -61,7 +61,7 @@ export function addManagingAttributes(
     });
   }
 
-  if (policy && resource.delete && areFree("deletion_policy")) {
+  if (policy && (resource.delete || resource.kind !== "Singleton") && areFree("deletion_policy")) {
     resource.deletionPolicy = policy;
     const doc = `What a destroy does: \`delete\` the object, \`prevent\` that with an error, or \`abandon\` it. It counts once it has been applied. The default is \`${policy}\`.`;
     attributes.push({

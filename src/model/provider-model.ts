@@ -112,7 +112,11 @@ export interface DeclaredResource {
   update: Call[];
   delete?: Call;
   lists: Call[];
-  onDestroy: "Forget" | "Refuse" | "Reset";
+  /** Set by `on_destroy` alone. Without it a singleton is forgotten, and any other destroy with no delete fails. */
+  onDestroy?: "Forget" | "Refuse" | "Reset";
+  /** Why the API's delete is not used, as a whole sentence. */
+  whyNoDelete?: string;
+  adoptExisting?: boolean;
 
   /** The names of the attributes in the import ID, in order. */
   keys: string[];
@@ -223,6 +227,9 @@ export const TRAITS = [
   "Mirrored",
   "Additive",
   "Managing",
+  "CreateOption",
+  "Rewritten",
+  "ClearedIfOmitted",
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 

@@ -34,7 +34,9 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Update", callsLiteral(resource.update)],
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
       ["Lists", callsLiteral(resource.lists)],
-      ["OnDestroy", constant(resource.onDestroy, "Forget")],
+      ["OnDestroy", constant(resource.onDestroy)],
+      ["WhyNoDelete", text(resource.whyNoDelete)],
+      ["AdoptExisting", flag(resource.adoptExisting)],
     ],
     [
       ["Keys", strings(resource.keys)],

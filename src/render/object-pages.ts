@@ -54,7 +54,7 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
     ...resource.formerly.map(
       (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
     ),
-    ...(resource.delete ? [] : [DESTROYS[resource.onDestroy]]),
+    ...(resource.delete ? [] : [DESTROYS[resource.onDestroy ?? (resource.kind === "Singleton" ? "Forget" : "Refuse")]]),
     ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
   ];
   const forms = [

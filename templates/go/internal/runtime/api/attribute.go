@@ -139,6 +139,13 @@ const (
 	Additive
 	// Managing attributes are about how Terraform manages the object, and are not the API's.
 	Managing
+	// CreateOption inputs describe the act of creating, not the object. They are also CreateOnly
+	// and NeverRead, but a change is only stored: it sends nothing and replaces nothing.
+	CreateOption
+	// Rewritten inputs are stored in a form of the server's own, so any answer to a write stands for the value sent.
+	Rewritten
+	// ClearedIfOmitted inputs go in every update although they are never read.
+	ClearedIfOmitted
 )
 
 // InParentPath is the usual path parameter of a parent.

@@ -17,7 +17,9 @@ func (a *Attribute) IsComputed() bool {
 }
 
 // Replaces reports whether a change to the attribute needs a new object.
-func (a *Attribute) Replaces() bool { return a.IsInput() && a.Has(CreateOnly|Immutable|Parent) }
+func (a *Attribute) Replaces() bool {
+	return a.IsInput() && a.Has(CreateOnly|Immutable|Parent) && !a.Has(CreateOption)
+}
 
 // IsFreeForm reports whether the attribute holds any JSON value.
 func (a *Attribute) IsFreeForm() bool { return a.Type == Dynamic || a.Type == JSON }
@@ -70,6 +72,11 @@ func InSchema(attributes []Attribute) []*Attribute {
 
 // IsKey reports whether the root attribute of that name addresses the object.
 func (r *Resource) IsKey(name string) bool { return slices.Contains(r.Keys, name) }
+
+// RefusesDestroy reports whether the object can be neither deleted, nor forgotten, nor reset.
+func (r *Resource) RefusesDestroy() bool {
+	return r.Delete == nil && (r.OnDestroy == Refuse || r.OnDestroy == ByKind && r.Kind != Singleton)
+}
 
 // ImportKeys names the parts of the import ID: the keys, then any other parameter that a read cannot do without.
 func (r *Resource) ImportKeys() []string {

@@ -20,6 +20,10 @@ type Resource struct {
 	Lists []Call
 	// OnDestroy applies when there is no Delete.
 	OnDestroy Destroy
+	// WhyNoDelete explains a missing Delete where the API has one that would remove more than this object.
+	WhyNoDelete string
+	// AdoptExisting makes a create take over an object that is already there, instead of failing.
+	AdoptExisting bool
 
 	// Keys names the root attributes that address the object, in the order of its import ID.
 	Keys []string
@@ -98,8 +102,10 @@ const (
 type Destroy int
 
 const (
+	// ByKind forgets a Singleton, which was there before it was managed, and refuses for any other kind.
+	ByKind Destroy = iota
 	// Forget drops the object from state, with a warning that it remains.
-	Forget Destroy = iota
+	Forget
 	// Refuse fails.
 	Refuse
 	// Reset undoes every configured attribute, then forgets the object.

@@ -28,6 +28,8 @@ type Memory struct {
 	WriteOnly []string `json:"write_only,omitempty"`
 	// Imported holds from an import until the first write.
 	Imported bool `json:"imported,omitempty"`
+	// Unconfirmed is set while the state only marks a create whose answer was lost.
+	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 
 	// Placed is when the object was last known to be where its state says, in Unix nanoseconds.
 	Placed int64 `json:"placed,omitempty"`
@@ -49,6 +51,12 @@ type Record struct {
 	// Before is the value seen before the attribute was first configured, if HasBefore.
 	Before    any  `json:"before,omitempty"`
 	HasBefore bool `json:"has_before,omitempty"`
+}
+
+// Unconfirmed is what is known of a create that may have been carried out.
+type Unconfirmed struct {
+	// At is when it was sent, in Unix nanoseconds.
+	At int64 `json:"at"`
 }
 
 // Rename is a change of an object's path.

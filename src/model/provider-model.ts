@@ -327,7 +327,7 @@ export interface Param {
 }
 
 export interface CallPaging {
-  by: "Page" | "Offset" | "Cursor" | "NextLink";
+  by: "Page" | "Offset" | "Cursor" | "NextLink" | "Single";
   param?: string;
   fromZero?: boolean;
   sizeParam?: string;

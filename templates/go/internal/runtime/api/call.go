@@ -97,6 +97,8 @@ const (
 	Offset
 	Cursor
 	NextLink
+	// Single is a list that has no pages: one request asks for as much as it can.
+	Single
 )
 
 // Job describes an operation or action object that a write answers with.

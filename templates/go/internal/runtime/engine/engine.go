@@ -45,7 +45,7 @@ func (e *Engine) Hide(attributes []api.Attribute, objects ...value.Object) {
 
 // ConfirmGone makes sure, once, that "not found" can be believed.
 // A wrong endpoint or credential makes some servers say it of everything.
-func (e *Engine) ConfirmGone(ctx context.Context) error {
+func (e *Engine) ConfirmGone(ctx context.Context, _ *api.Resource, _ value.Object) error {
 	e.checking.Lock()
 	defer e.checking.Unlock()
 	if e.checked || e.Provider.Check == nil {

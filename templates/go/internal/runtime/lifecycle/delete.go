@@ -3,12 +3,10 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
-	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -34,7 +32,7 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	receipt, err := o.sendDelete(ctx, at)
 	if err != nil {
 		if o.isGone(ctx, at, err) {
-			return o.Engine.ConfirmGone(ctx)
+			return o.Engine.ConfirmGone(ctx, r, at)
 		}
 		return err
 	}
@@ -103,27 +101,5 @@ func (o *Object) abandon(ctx context.Context, state value.Object) error {
 	}
 	o.warn("", "The object remains on the server",
 		"The API cannot delete a %s. It was removed from state, and stays on the server as it is.", o.TypeName())
-	return nil
-}
-
-// reset updates the object as if every attribute that can be undone had been removed.
-func (o *Object) reset(ctx context.Context, state value.Object) error {
-	config := value.Object{}
-	for _, a := range api.InSchema(o.Resource.Attributes) {
-		if a.Replaces() || a.IsInput() && (o.Resource.IsKey(a.Name) || a.Has(api.Variant)) {
-			config[a.Name] = state[a.Name]
-		}
-	}
-	proposal := reconcile.Plan(o.Resource, o.Memory, config, state)
-	for _, path := range proposal.LeftAlone {
-		o.warnNotCleared(path, "nothing says what it was before")
-	}
-	_, err := o.Update(ctx, config, proposal.Values, state)
-	if errors.Is(err, engine.ErrGone) {
-		return o.Engine.ConfirmGone(ctx)
-	}
-	if err != nil {
-		return fmt.Errorf("resetting the object: %w", err)
-	}
 	return nil
 }

@@ -24,7 +24,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	}
 	reading, at, err := o.find(engine.SharingLists(ctx), o.addresses(prior)...)
 	if errors.Is(err, engine.ErrGone) {
-		return nil, o.Engine.ConfirmGone(ctx)
+		return nil, o.Engine.ConfirmGone(ctx, o.Resource, at)
 	}
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import { override } from "./contradictions.js";
 import type { Decided } from "./decisions.js";
 import { schemaSettings } from "./extensions/fields.js";
 import type { Layer } from "./layers.js";
+import type { ObservedLayer } from "./observed.js";
 import { isPattern, matcher } from "./patterns.js";
 import { hasProperty, snake } from "./places.js";
 import { type Origin, within } from "./problems.js";
@@ -61,7 +62,7 @@ export interface FieldOwner {
   /** The schemas of the object as a whole. */
   roots: readonly Schema[];
   /** What the spec says on the object's operations. */
-  fromSpec: readonly Layer[];
+  fromSpec: readonly (Layer | ObservedLayer)[];
   fromConfig: Layer | undefined;
 }
 
@@ -75,7 +76,8 @@ export function fieldLookup(
   const shared = patternsFirst(ledger.shared);
   const log: FieldLog = { key, entries: [...early, ...late], asked: [], references: [] };
   ledger.logs.push(log);
-  const hasFieldEntries = log.entries.length + shared.length > 0;
+  const resets = new Set(fromSpec.flatMap((layer) => ("resets" in layer ? layer.resets : [])));
+  const hasFieldEntries = log.entries.length + shared.length + resets.size > 0;
   const prefixes = key === name ? [`${key}.`] : [`${key}.`, `${name}.`];
 
   const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
@@ -87,6 +89,7 @@ export function fieldLookup(
     if (!hasFieldEntries) return inChannel(settings, ledger.channel);
 
     const dotted = path.join(".");
+    if (resets.has(dotted)) settings = { ...settings, cleared_if_omitted: true };
     const snaked = path.map(snake).join(".");
     const applies = ({ written, matches }: FieldEntry, prefix: string) => {
       if (matches) return matches(prefix + dotted) || (snaked !== dotted && matches(prefix + snaked));

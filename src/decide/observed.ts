@@ -8,11 +8,20 @@ import type { TestSettings } from "./test-settings.js";
 /** What `tfsmith probe` saw of one resource. It lies over the spec, and under all that the user wrote. */
 export type Observed = z.output<typeof observedSchema>;
 
-export function observedLayer(file: ConfigFile, key: string): Layer | undefined {
+export interface ObservedLayer extends Layer {
+  /** The fields that an update was seen to clear when it omits them. */
+  resets: readonly string[];
+}
+
+export function observedLayer(file: ConfigFile, key: string): ObservedLayer | undefined {
   const observed = file.config.observed?.[key];
   if (!observed) return undefined;
-  const { tests: _tests, server: _server, create, ...settings } = observed;
-  return { settings: { ...settings, ...(create && { create: [create] }) }, origin: within(file, "observed", key) };
+  const { tests: _tests, server, create, ...settings } = observed;
+  return {
+    settings: { ...settings, ...(create && { create: [create] }) },
+    origin: within(file, "observed", key),
+    resets: server?.resets ?? [],
+  };
 }
 
 export function testsOf({ config: { tests = {}, observed = {} } }: ConfigFile): TestSettings {

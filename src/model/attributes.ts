@@ -1,6 +1,13 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Schema } from "../load/spec.js";
-import { isLockToken, isServerSet, isVolatile, saysImmutable, shadowsAmong } from "./conventions.js";
+import {
+  isLockToken,
+  isServerSet,
+  isVolatile,
+  saysImmutable,
+  saysOmissionClears,
+  shadowsAmong,
+} from "./conventions.js";
 import { applyFieldSettings, flattened, reshape, saysNothing } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
 import { place, plainOutputOf, recall, remember } from "./plain-outputs.js";
@@ -170,6 +177,7 @@ function inputTraits({ create, update, read }: Field, written: Side, scope: Scop
   if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
   if (!create && scope.created) traits.push("UpdateOnly");
   if (!read) traits.push("NeverRead");
+  if (!read && update && saysOmissionClears(update.schema)) traits.push("ClearedIfOmitted");
   if (!required && update?.schema.nullable) traits.push("Nullable");
   return traits;
 }

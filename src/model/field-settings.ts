@@ -1,4 +1,5 @@
 import type { FieldSettings } from "../decide/config-schema.js";
+import { makeOption } from "./create-options.js";
 import type { Field } from "./fields.js";
 import type { Attribute, AttributeType, Format, Trait } from "./provider-model.js";
 import { goPattern } from "./scalars.js";
@@ -49,6 +50,7 @@ export function reshape(found: Field, settings: FieldSettings, scope: Scope): Fi
   }
   if (settings.never_read === false) field.read ??= written;
   if (settings.never_read) field.read = undefined;
+  if (settings.create_option && field.create) field.update = field.read = undefined;
   return field;
 }
 
@@ -92,6 +94,10 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: F
   toggle("OnlyIfConfigured", settings.only_if_configured);
   toggle("SendEmpty", settings.send_empty);
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
+  toggle("Rewritten", settings.rewritten);
+  // What is read back goes in every update as it is.
+  toggle("ClearedIfOmitted", is.has("NeverRead") && settings.cleared_if_omitted);
+  if (settings.create_option) makeOption(attribute);
   if (settings.volatile) is.add("Volatile");
   applyValidation(walk, attribute, settings);
 }
@@ -171,7 +177,8 @@ function applyValidation(walk: Walk, attribute: Attribute, settings: FieldSettin
   }
 }
 
-const INHERITED: Trait[] = ["CreateOnly", "UpdateOnly", "NeverRead", "Immutable", "Sensitive", "Volatile"];
+const OF_INPUTS: Trait[] = ["CreateOnly", "UpdateOnly", "Immutable", "CreateOption", "Rewritten", "ClearedIfOmitted"];
+const INHERITED: Trait[] = [...OF_INPUTS, "NeverRead", "Sensitive", "Volatile"];
 
 /** The fields of an object, to stand in its place. Any other attribute stays as it is. */
 export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
@@ -190,8 +197,7 @@ export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
     }
     field.wire = [...attribute.wire, ...field.wire];
     for (const trait of INHERITED) {
-      const onlyOfInputs = trait === "CreateOnly" || trait === "UpdateOnly" || trait === "Immutable";
-      if (attribute.is.has(trait) && !(onlyOfInputs && field.is.has("Output"))) field.is.add(trait);
+      if (attribute.is.has(trait) && !(OF_INPUTS.includes(trait) && field.is.has("Output"))) field.is.add(trait);
     }
     if (!attribute.is.has("Required") && field.is.delete("Required")) field.is.add("Optional");
   }

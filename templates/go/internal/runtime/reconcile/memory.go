@@ -31,6 +31,8 @@ type Memory struct {
 	// Unconfirmed is set while the state only marks a create whose answer was lost.
 	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 
+	// Endpoint is a hash of the endpoint at which the object was last seen. It is empty before format 2.
+	Endpoint string `json:"endpoint,omitempty"`
 	// Placed is when the object was last known to be where its state says, in Unix nanoseconds.
 	Placed int64 `json:"placed,omitempty"`
 	// FoundAt holds the keys that lead to the object where its state has others: after a parent's

@@ -12,20 +12,31 @@ import type { Setting } from "../question.js";
 import { rememberedSequence } from "../remembered.js";
 import { type RenderedFile, render } from "../render/index.js";
 import {
+  type Copies,
+  type CopiesPlan,
+  isCopyPath,
+  isKeptCopyPath,
+  isOverlayCopyPath,
+  planCopies,
+} from "../write/copies.js";
+import {
   type Change,
   CONFIG_FILE,
+  LOCK_FILE,
   type Lock,
+  lockText,
   type Planner,
   planFile,
   planProject,
   readLock,
-  readProjectFile,
+  readProjectText,
   writeProject,
 } from "../write/index.js";
+import { hashOfProjectFile } from "../write/project-files.js";
 import { BETA_FOLDER, betaFiles } from "./beta.js";
 import type { Generated, Progress, RunOptions } from "./options.js";
 import { type Described, modelOf } from "./pipeline.js";
-import { locateRecorded, SAVED_SPECS, type SpecRecord } from "./spec-source.js";
+import { locateRecorded } from "./spec-source.js";
 
 /** A project in the making. The text of `tfsmith.yaml` is the only record of what was decided. */
 export interface Draft {
@@ -38,8 +49,8 @@ export interface Draft {
   text: string;
   /** The text as this run last saw it on disk. */
   saved?: string;
-  /** Set when this run was given a spec. */
-  record?: SpecRecord;
+  /** What to save or remove, when this run was given a spec or overlays. */
+  copies?: Copies;
   /** What this run has written so far. */
   written: Change[];
   progress?: Progress;
@@ -52,16 +63,8 @@ export interface Draft {
 }
 
 export function readConfigText(dir: string): string | undefined {
-  const bytes = readProjectFile(dir, CONFIG_FILE);
   // YAML takes a lone carriage return for a line end, and the parser does not.
-  return bytes && decoded(bytes).replace(/\r(?!\n)/g, "\n");
-}
-
-function decoded(bytes: Buffer): string {
-  // Windows PowerShell saves UTF-16.
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return bytes.toString();
+  return readProjectText(dir, CONFIG_FILE)?.replace(/\r(?!\n)/g, "\n");
 }
 
 export function configOf(dir: string, text: string) {
@@ -83,19 +86,45 @@ export function amend(draft: Pick<Draft, "dir" | "text">, settings: readonly Set
 
 /** Writes the decisions so far, and the copy of the spec that they are about, and nothing else. */
 export async function saveDraft(draft: Draft): Promise<void> {
-  draft.written.push(...(await writeProject(draft.dir, () => ({ changes: planInputs(draft), conflicts: [] }))));
+  const { dir } = draft;
+  const plan = () => {
+    const lock = readLock(dir);
+    const { changes, conflicts, hashes } = planInputs(draft, lock);
+    // A copy and its hash change together, or the next run would take the copy for edited.
+    if (lock && changes.some(({ path }) => isCopyPath(path)))
+      changes.push(...planFile(dir, LOCK_FILE, lockText({ ...lock, copies: hashes })));
+    return { changes, conflicts };
+  };
+  const written = await writeProject(dir, plan);
+  draft.written.push(...written);
   draft.saved = draft.text;
-  draft.progress?.saved?.(draft.dir);
+  draft.progress?.saved?.(dir);
+  noteCopies(draft, written);
 }
 
-function planInputs({ dir, text, saved, record }: Draft): Change[] {
+function planInputs({ dir, text, saved, copies = new Map() }: Draft, lock: Lock | undefined): CopiesPlan {
   const current = readConfigText(dir);
   if (current !== saved && current !== text) throw overtaken(join(dir, CONFIG_FILE));
-  const changes = current === text ? [] : planFile(dir, CONFIG_FILE, text);
-  if (!record) return changes;
-  if (record.copy !== undefined) changes.push(...planFile(dir, record.path, record.copy));
-  const superseded = Object.values(SAVED_SPECS).filter((path) => path !== record.path);
-  return [...changes, ...superseded.flatMap((path) => planFile(dir, path, undefined))];
+  const plan = planCopies(dir, copies, lock?.copies);
+  if (current !== text) plan.changes.unshift(...planFile(dir, CONFIG_FILE, text));
+  if (lock || saved === undefined) return plan;
+  // An `init` that stopped at its questions left copies, and no lock to hold their hashes.
+  const { spec, overlays = [] } = configOf(dir, text).config;
+  for (const path of [spec, ...overlays].filter((one) => isCopyPath(one) && !copies.has(one))) {
+    const hash = hashOfProjectFile(dir, path);
+    if (hash) plan.hashes.set(path, hash);
+  }
+  return plan;
+}
+
+function noteCopies({ progress }: Draft, changes: readonly Change[]): void {
+  for (const { path } of changes.filter(({ content }) => content !== undefined)) {
+    if (isOverlayCopyPath(path))
+      progress?.note(`Saved a copy of an overlay as ${path}. "generate --overlay" replaces it.`);
+    else if (isCopyPath(path)) progress?.note(`Saved a copy of the spec as ${path}. "generate --spec" replaces it.`);
+    else if (isKeptCopyPath(path))
+      progress?.note(`The earlier copy is now ${path}, as nothing shows whether it was edited. If not, delete it.`);
+  }
 }
 
 function overtaken(what: string): TfsmithError {
@@ -128,24 +157,23 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
   const wanted = { files: renderDraft(draft, model), names: model.names, accepted };
   return (announce) => {
     const lock = readLock(draft.dir);
-    const inputs = planInputs(draft);
-    const { changes, conflicts } = planProject(draft.dir, wanted, lock, announce);
+    const inputs = planInputs(draft, lock);
+    const { changes, conflicts } = planProject(draft.dir, { ...wanted, copies: inputs.hashes }, lock, announce);
     // Another run has written since this one read the lock. That is harmless only if it wrote the same.
     const hasMoved =
       JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||
       lock?.release?.version !== draft.lock?.release?.version;
-    if (hasMoved && inputs.length + changes.length > 0) throw overtaken(draft.dir);
-    return { changes: [...inputs, ...changes], conflicts };
+    if (hasMoved && inputs.changes.length + changes.length > 0) throw overtaken(draft.dir);
+    return { changes: [...inputs.changes, ...changes], conflicts: [...inputs.conflicts, ...conflicts] };
   };
 }
 
 export async function finishDraft(draft: Draft, model: ProviderModel, options: RunOptions): Promise<Generated> {
   const { dir } = draft;
   options.progress?.step("Generating the provider");
-  const changes = [...draft.written, ...(await writeProject(dir, planner(draft, model)))];
-  if (draft.record?.copy !== undefined && changes.some(({ path }) => path === draft.record?.path)) {
-    options.progress?.note(`Saved a copy of the spec as ${draft.record.path}. "generate --spec" replaces it.`);
-  }
+  const written = await writeProject(dir, planner(draft, model));
+  const changes = [...draft.written, ...written];
+  noteCopies(draft, written);
   for (const note of draft.notes) options.progress?.note(note);
   const generated = { dir, model, changes: describeChanges(changes) };
   if (options.build === false) return generated;

@@ -18,7 +18,7 @@ import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { requireConfigText } from "./project.js";
 import { settleQuestions } from "./questions.js";
-import { locateRecorded, openSpec, recordPath, recordSpec } from "./spec-source.js";
+import { holdsSecret, locateRecorded, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface GenerateOptions extends RunOptions {
   /** The project's folder. By default, the current one. */
@@ -30,6 +30,10 @@ export interface GenerateOptions extends RunOptions {
   /** Lets through what would break users of the last release, which makes the next one major. */
   allowBreaking?: boolean;
 }
+
+const LEAKED =
+  "An overlay's URL in tfsmith.yaml held a credential, so a copy of the overlay takes its place. " +
+  "If that file was ever shared or committed, revoke the credential.";
 
 /** Regenerates a project from its spec and its `tfsmith.yaml`. */
 export async function generate(options: GenerateOptions = {}): Promise<Generated> {
@@ -67,6 +71,12 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
   const { headers, allowExternalRefs } = options;
   const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
   const record = options.spec === undefined ? undefined : recordSpec(dir, source, loaded);
+  const leaks = !given && config.overlays?.some(holdsSecret);
+  const recorded = given
+    ? recordOverlays(dir, given, loaded, config.overlays)
+    : leaks
+      ? recordOverlays(dir, overlays ?? [], loaded, [], holdsSecret)
+      : undefined;
   const { spec } = loaded;
   const beta = config.beta_spec && (await openSpec(locateRecorded(dir, config.beta_spec), { allowExternalRefs })).spec;
   const draft = {
@@ -77,15 +87,15 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
     lock,
     text: saved,
     saved,
-    record,
+    copies: new Map([...(record?.copies ?? []), ...(recorded?.copies ?? [])]),
     written: [],
-    notes: [],
+    notes: leaks ? [LEAKED] : [],
     progress: options.progress,
   };
   amend(draft, [
     { path: ["spec"], value: record?.path },
     { path: ["publish", "tfsmith"], value: isUpgrade ? ownSource() : undefined },
-    { path: ["overlays"], value: given?.map((overlay) => recordPath(dir, overlay)) },
+    { path: ["overlays"], value: recorded?.paths },
   ]);
   return draft;
 }

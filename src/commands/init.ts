@@ -24,7 +24,7 @@ import type { Generated, Interviewer, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { assumedModel, settleQuestions } from "./questions.js";
-import { locateRecorded, openSpec, recordPath, recordSpec } from "./spec-source.js";
+import { locateRecorded, mayHoldSecret, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface InitOptions extends RunOptions, Partial<Identity> {
   /** A path, a URL or `-`. Only an interviewer, or an unfinished project at `out`, can stand in for it. */
@@ -76,7 +76,8 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
   const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);
   const saved = options.out === undefined ? await requireNewFolder(dir, inputs) : begun;
   const record = recordSpec(dir, source, loaded);
-  const recorded = overlays.map((overlay) => recordPath(dir, overlay));
+  const earlier = saved === undefined ? undefined : configOf(dir, saved).config.overlays;
+  const { paths: recorded, copies } = recordOverlays(dir, overlays, loaded, overlays.length > 0 ? earlier : []);
   const provider = identityOf(name ?? suggestion, options.namespace, options.module);
   const text = saved ?? newConfigText({ spec: record.path, overlays: recorded, provider, only });
   const draft: Draft = {
@@ -86,14 +87,13 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     lock: readLock(dir),
     text,
     saved,
-    record,
+    copies: new Map([...record.copies, ...copies]),
     written: [],
     notes: [],
     progress: options.progress,
   };
   if (saved === undefined) {
-    // An address with a query may hold a key.
-    const specUrl = isUrl(source) && !/[?@]/.test(source) ? source : undefined;
+    const specUrl = isUrl(source) && !mayHoldSecret(source) ? source : undefined;
     amend(draft, [
       { path: ["publish", "tfsmith"], value: tfsmith },
       { path: ["publish", "spec_url"], value: specUrl },
@@ -108,10 +108,10 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     { path: ["overlays"], value: recorded.length > 0 ? recorded : undefined },
     { path: ["only"], value: only?.length ? only : undefined },
   ]);
-  const earlier = configOf(dir, saved).config.overlays?.map((overlay) => locateRecorded(dir, overlay));
   if (overlays.length === 0 && earlier?.length) {
     await saveDraft(draft);
-    draft.spec = (await loadSpec(locateRecorded(dir, record.path), { overlays: earlier, allowExternalRefs })).spec;
+    const located = earlier.map((overlay) => locateRecorded(dir, overlay));
+    draft.spec = (await loadSpec(locateRecorded(dir, record.path), { overlays: located, allowExternalRefs })).spec;
     draft.discovery = discover(draft.spec);
   }
   return draft;

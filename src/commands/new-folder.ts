@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.js";
+import { isCopyPath, isKeptCopyPath } from "../write/copies.js";
 import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, settleProject } from "../write/index.js";
 import { hasCode } from "../write/project-files.js";
 import { configOf, readConfigText } from "./draft.js";
-import { SAVED_SPECS } from "./spec-source.js";
 
 /**
  * Refuses a folder that `init` must not use. It may hold a repository, the given inputs, and what an
@@ -25,7 +25,8 @@ export async function requireNewFolder(dir: string, inputs: readonly string[]): 
   const places = inputs.map((input) => resolve(input));
   if (saved !== undefined) {
     const { spec, overlays = [] } = configOf(dir, saved).config;
-    places.push(...[CONFIG_FILE, ...Object.values(SAVED_SPECS), spec, ...overlays].map((path) => resolve(dir, path)));
+    const copies = entries.filter((entry) => isCopyPath(entry) || isKeptCopyPath(entry));
+    places.push(...[CONFIG_FILE, ...copies, spec, ...overlays].map((path) => resolve(dir, path)));
   }
   for (const place of places) allowed.add(relative(dir, place).split(sep)[0] ?? "");
   const others = entries.filter((entry) => !allowed.has(entry)).sort();

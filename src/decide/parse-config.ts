@@ -1,5 +1,6 @@
 import { isScalar } from "yaml";
 import { InputError } from "../errors.js";
+import { withoutUrlSecrets } from "../load/download.js";
 import { CONFIG_VERSION, type Config, configSchema } from "./config-schema.js";
 import { fail, type Origin, type SettingPath, showPath } from "./problems.js";
 import { isMapping } from "./schema-shape.js";
@@ -14,6 +15,15 @@ export interface ConfigFile extends Origin {
 }
 
 export function parseConfig(text: string, file: string): ConfigFile {
+  try {
+    return readConfig(text, file);
+  } catch (error) {
+    // A message may quote a value or a line, and so the URL of a spec or an overlay.
+    throw error instanceof InputError ? new InputError(withoutUrlSecrets(error.message)) : error;
+  }
+}
+
+function readConfig(text: string, file: string): ConfigFile {
   const { document, data, lineAt } = parseYaml(text, file);
   if (!isMapping(data)) {
     const state = data === null ? "is empty" : "is not a section of keys and values";
@@ -44,7 +54,7 @@ function checkVersion(version: unknown, origin: Origin): void {
       origin,
       ["version"],
       `the file has format version ${version}, and this tfsmith reads version ${CONFIG_VERSION}. ` +
-        'Upgrade tfsmith, or run "npx tfsmith@latest". This is the version of the file\'s format, not of your provider.',
+        "Upgrade tfsmith from where you got it. This is the version of the file's format, not of your provider.",
     );
   }
 }

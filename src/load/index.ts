@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../errors.js";
 import { type Bundle, bundle } from "./bundle.js";
-import { type Credentials, credentialsFor, download, parseUrl, publicUrl } from "./download.js";
+import { type Credentials, credentialsFor, download, parseUrl, publicUrl, withoutUrlSecrets } from "./download.js";
 import type { Mapping } from "./json.js";
 import { locate } from "./locate.js";
 import { bundledFailures, splitPointer } from "./pointer.js";
@@ -29,7 +29,9 @@ export interface LoadedSpec {
   /** A self-contained text, before overlays, of a spec that came by URL or standard input or used other hosts. */
   copy?: { extension: "json" | "yaml"; text: string };
   /** The main file as it was read, and whether a copy of it would work anywhere. */
-  main: { bytes: Uint8Array; standsAlone: boolean };
+  main: { text: string; standsAlone: boolean };
+  /** The text of each overlay. */
+  overlays: string[];
 }
 
 /** Loads a spec from a path, a URL or `-` for standard input. Throws `InputError` for what cannot be read. */
@@ -42,13 +44,16 @@ export async function loadSpec(source: string, options: LoadOptions = {}): Promi
   const copy = isLocal ? undefined : copyOf(main, joined);
   const warnings = [main, ...joined.files.values()].flatMap((file) => file.warnings);
 
+  const overlays: string[] = [];
   if (options.overlays?.length) {
     const { applyOverlay, unshared } = await import("./overlay.js");
     root = unshared(root) as Mapping;
     for (const overlay of options.overlays) {
       const own = isUrl(overlay) ? credentialsFor(parseUrl(overlay)) : undefined;
       const shared = own?.origin === credentials?.origin && !own?.headers.has("authorization");
-      warnings.push(...(await applyOverlay(root, await open(overlay, shared ? credentials : own))));
+      const opened = await open(overlay, shared ? credentials : own);
+      overlays.push(opened.text);
+      warnings.push(...(await applyOverlay(root, opened)));
     }
   }
 
@@ -57,13 +62,16 @@ export async function loadSpec(source: string, options: LoadOptions = {}): Promi
   return {
     spec: { ...spec, warnings: [...warnings, ...spec.warnings] },
     copy,
-    main: { bytes: main.bytes, standsAlone: joined.standsAlone },
+    main: { text: main.text, standsAlone: joined.standsAlone },
+    overlays,
   };
 }
 
 async function open(source: string, credentials?: Credentials): Promise<Source> {
   if (source === "-") return sourceOf(await readStream(process.stdin, "standard input"), "standard input");
-  if (!isUrl(source)) return sourceOf(await readFileBytes(source, source), source, pathToFileURL(source));
+  // A mistyped URL is taken for a path, and its secrets must not be shown either.
+  const name = withoutUrlSecrets(source);
+  if (!isUrl(source)) return sourceOf(await readFileBytes(source, name), name, pathToFileURL(source));
   const address = parseUrl(source);
   const { bytes, url } = await download(address, credentials);
   url.hash = "";

@@ -26,7 +26,6 @@ export async function parse(text: string, name: string): Promise<Parsed> {
       jsonFault = error;
     }
   }
-  if (text.includes("\0")) throw new InputError(`${name} is not text. If it is compressed, unpack it first`);
   if (jsonFault && !/[}\]]\s*$/.test(text) && /^\s*[{[]\s*("|$)/.test(text)) throw jsonError(text, name, jsonFault);
   // YAML's flow style also covers JSON with a trailing comma or unquoted keys.
   const { parseYaml, settleNumbers } = await import("./parse-yaml.js");

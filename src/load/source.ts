@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { InputError } from "../errors.js";
+import { decodeText } from "../text.js";
 import { limits } from "./limits.js";
 import { type Parsed, parse } from "./parse.js";
 
@@ -10,7 +10,6 @@ export interface Source extends Parsed {
   name: string;
   /** What its relative `$ref`s resolve against. Standard input has none. */
   url?: URL;
-  bytes: Uint8Array;
   text: string;
 }
 
@@ -22,8 +21,8 @@ export function isUrl(source: string): boolean {
 }
 
 export async function sourceOf(bytes: Uint8Array, name: string, url?: URL): Promise<Source> {
-  const text = decode(bytes);
-  return { name, url, bytes, text, ...(await parse(text, name)) };
+  const text = decodeText(bytes, name);
+  return { name, url, text, ...(await parse(text, name)) };
 }
 
 export async function readFileBytes(path: string, name: string): Promise<Uint8Array> {
@@ -55,12 +54,4 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, name: string
 
 export function tooLarge(name: string): InputError {
   return new InputError(`${name} is larger than the limit of ${limits.bytes / 2 ** 20} MiB`);
-}
-
-/** A spec starts with an ASCII character, so a zero byte shows UTF-16 even with no byte order mark. */
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
-  return new TextDecoder(isUtf8(bytes) ? "utf-8" : "windows-1252").decode(bytes);
 }

@@ -4,7 +4,7 @@ import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
 import { sortedRecord } from "../order.js";
 import { VERSION } from "../package.js";
-import { isProjectPath, LOCK_FILE, readProjectFile } from "./project-files.js";
+import { isProjectPath, LOCK_FILE, readProjectText } from "./project-files.js";
 
 const LOCK_VERSION = 1;
 
@@ -14,6 +14,8 @@ export interface Lock {
   tfsmith?: string;
   /** From the path of each generated file to its hash as it was rendered. */
   files: ReadonlyMap<string, string>;
+  /** The same for the copies of the spec and of overlays, as they were saved. */
+  copies?: ReadonlyMap<string, string>;
   /** The user's files that tfsmith started off, so that one that was deleted stays deleted. */
   seeded: ReadonlySet<string>;
   names: Names;
@@ -37,6 +39,7 @@ const lockSchema = z.object({
   version: z.literal(LOCK_VERSION),
   tfsmith: z.string().optional(),
   files: names,
+  copies: names.default({}),
   seeded: z.array(z.string()).default([]),
   names: z.object({
     resources: names,
@@ -57,8 +60,8 @@ const lockSchema = z.object({
 });
 
 export function readLock(dir: string): Lock | undefined {
-  const text = readProjectFile(dir, LOCK_FILE);
-  return text && parseLock(new TextDecoder().decode(text));
+  const text = readProjectText(dir, LOCK_FILE);
+  return text === undefined ? undefined : parseLock(text);
 }
 
 function parseLock(text: string): Lock {
@@ -87,6 +90,7 @@ function parseLock(text: string): Lock {
   return {
     tfsmith: parsed.data.tfsmith,
     files,
+    copies: new Map(Object.entries(parsed.data.copies)),
     seeded: new Set(parsed.data.seeded),
     names: document.names,
     release: document.release,
@@ -106,6 +110,7 @@ export function lockText(lock: Lock): string {
     version: LOCK_VERSION,
     tfsmith: VERSION,
     files: sortedRecord(lock.files),
+    copies: lock.copies?.size ? sortedRecord(lock.copies) : undefined,
     seeded: [...lock.seeded].sort(),
     names: {
       resources: sortedRecord(Object.entries(lock.names.resources)),

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
 import { compareText } from "../order.js";
+import { isCopyPath } from "./copies.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";
 import {
@@ -16,6 +17,7 @@ import {
 /** The project as it should be. */
 export interface Wanted {
   files: Iterable<{ path: string; content: string; owner: "tfsmith" | "user" }>;
+  copies?: Lock["copies"];
   names: Names;
   accepted?: string[];
 }
@@ -86,7 +88,14 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined,
     ...planFile(
       dir,
       LOCK_FILE,
-      lockText({ files, seeded, names: wanted.names, release: lock?.release, accepted: wanted.accepted ?? [] }),
+      lockText({
+        files,
+        copies: wanted.copies,
+        seeded,
+        names: wanted.names,
+        release: lock?.release,
+        accepted: wanted.accepted ?? [],
+      }),
     ),
   );
   return plan;
@@ -122,6 +131,9 @@ function groupByHome(conflicts: readonly Conflict[]): Map<string, string[]> {
 }
 
 function homeOfEdit(path: string): string {
+  if (isCopyPath(path)) {
+    return `This copy would be replaced. The change belongs in its original, or in an overlay that ${CONFIG_FILE} lists.`;
+  }
   if (path.endsWith(".go")) {
     return `A schema change belongs in ${CONFIG_FILE}, and code in a file of your own: see "tfsmith hook" and "tfsmith eject".`;
   }

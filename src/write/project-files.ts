@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "
 import { dirname, join } from "node:path";
 import { InputError } from "../errors.js";
 import { isWithin } from "../paths.js";
+import { decodeText } from "../text.js";
 
 export const CONFIG_FILE = "tfsmith.yaml";
 export const LOCK_FILE = "tfsmith.lock.json";
@@ -63,6 +64,11 @@ export function readProjectFile(dir: string, path: string): Buffer | undefined {
       throw new InputError(`A file is in the way of the folder for ${path}. Move it away.`);
     throw error;
   }
+}
+
+export function readProjectText(dir: string, path: string): string | undefined {
+  const bytes = readProjectFile(dir, path);
+  return bytes && decodeText(bytes, path);
 }
 
 export function hashOfProjectFile(dir: string, path: string): string | undefined {

@@ -95,7 +95,7 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
 
   const [body, usual] = ENCODINGS[encoding];
   call.body = body;
-  call.overwrites = (sends === "overwrite" && call.method !== "PUT") || undefined;
+  call.overwrites = sends === "overwrite" || undefined;
 
   const header = call.params.find((param) => param.in === "Header" && param.name.toLowerCase() === "content-type");
   const keepsType = declared !== "multipart" && (declared === encoding || ![declared, encoding].includes("json-patch"));

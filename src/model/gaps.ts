@@ -3,7 +3,7 @@ import { inputsIn, isInput } from "./walk.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
-  return isInput(attribute) && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"));
+  return isInput(attribute) && !is.has("CreateOption") && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"));
 }
 
 /** Where the API falls short of what a resource needs, each with what would close the gap. */
@@ -69,7 +69,7 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
         cure: mendable ? `Accept ${apiName} in ${operations.update ?? "an update"}.` : undefined,
       });
     }
-    const hidden = read && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent");
+    const hidden = read && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && !is.has("CreateOption");
     if (!hidden || unread.some((outer) => path.startsWith(`${outer}.`))) continue;
     unread.push(path);
     gaps.push({

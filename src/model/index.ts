@@ -92,6 +92,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     publish: decisions.publish,
     questions: questionsAbout(decisions, objects.resources),
     skipped: decisions.skipped.filter(({ operation }) => !called.has(operation)),
+    corrections: [],
     notes: [...decisions.notes, ...notes],
     names: {
       resources: keysById(decisions.resources),

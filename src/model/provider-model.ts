@@ -4,6 +4,7 @@ import type { TestSettings } from "../decide/test-settings.js";
 import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
 import type { Question } from "../question.js";
+import type { Correction } from "./corrections.js";
 
 /**
  * The one description of a provider. Its parts mirror the Go declarations in
@@ -50,6 +51,7 @@ export interface ProviderModel {
   /** All that are open: those about whole objects, then those about fields. */
   questions: Question[];
   skipped: Skipped[];
+  corrections: Correction[];
   notes: string[];
   names: Names;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
+import { exposedDefaults } from "../model/endpoint.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { isWithin } from "../paths.js";
 import { count, hang } from "../report/text.js";
@@ -37,9 +38,12 @@ export function nextSteps({ dir, model, build }: Generated): string {
     "terraform plan",
   ];
   // A setting in the example's provider block wins over its variable.
-  const endpoint = model.endpoint
-    ? `The provider calls ${model.endpoint}, unless you set ${prefix}_ENDPOINT.`
-    : `The spec names no server: set your endpoint in sandbox/provider.tf, or take that line out and set ${prefix}_ENDPOINT.`;
+  const isExposed = exposedDefaults(model).includes("endpoint");
+  const lack = isExposed ? "The spec's server is plain HTTP, so it gets no credentials" : "The spec names no server";
+  const endpoint =
+    model.endpoint && !isExposed
+      ? `The provider calls ${model.endpoint}, unless you set ${prefix}_ENDPOINT.`
+      : `${lack}: set your endpoint in sandbox/provider.tf, or take that line out and set ${prefix}_ENDPOINT.`;
   return [
     "To see a first plan, with your own values:",
     "",

@@ -21,6 +21,8 @@ export interface ProviderModel {
   endpoint?: string;
   /** What the endpoint must end with, when the spec's server is only a path. */
   basePath?: string;
+  /** The `http://` defaults that `tfsmith.yaml` states. Unlike the spec's, they get credentials. */
+  trustedUrls?: string[];
   variables: ProviderSetting[];
   shared: ProviderSetting[];
   headers: ReadonlyMap<string, string>;

@@ -147,6 +147,7 @@ export function providerLiteral(
     ],
     [
       ["Endpoint", text(model.endpoint)],
+      ["TrustedURLs", model.trustedUrls && `[]string{${model.trustedUrls.map(goString).join(", ")}}`],
       ["Variables", lines("[]api.Setting", model.variables.map(settingLiteral))],
       ["Shared", lines("[]api.Setting", model.shared.map(settingLiteral))],
       ["DefaultLabels", flag(takesDefaultLabels(model))],

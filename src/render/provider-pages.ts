@@ -1,5 +1,6 @@
 import { resourceExample } from "../examples/index.js";
 import { addressesOf, addressOf, packageOf } from "../model/address.js";
+import { exposedDefaults } from "../model/endpoint.js";
 import type { ProviderModel, ProviderSetting, Resource } from "../model/provider-model.js";
 import { takesDefaultLabels } from "../model/views.js";
 import { hclString, markdown, markdownCode, yamlString } from "./escape.js";
@@ -46,6 +47,9 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
           : [];
   const needed = [
     ...(endpoint ? [] : [["endpoint", `https://${name}.example.com${basePath ?? ""}`] as const]),
+    ...(exposedDefaults(model).includes("endpoint")
+      ? [["endpoint", `https://${name}.example.com${/^[^/]*\/\/[^/]*(.*)/s.exec(endpoint ?? "")?.[1] ?? ""}`] as const]
+      : []),
     ...[...model.variables, ...model.shared]
       .filter((one) => !one.default)
       .map((one) => [one.name, one.enum?.[0] ?? "example"] as const),
@@ -109,7 +113,9 @@ function argumentsOf(model: ProviderModel): Argument[] {
     "Labels for every resource that has `labels`. A resource's own win.",
   ];
   const where = endpoint
-    ? ` Defaults to ${markdownCode(endpoint)}.`
+    ? exposedDefaults(model).includes("endpoint")
+      ? ` It must be set when credentials or \`headers\` are, since the API's own address, ${markdownCode(endpoint)}, is not encrypted.`
+      : ` Defaults to ${markdownCode(endpoint)}.`
     : basePath
       ? ` It must end with ${markdownCode(basePath)}.`
       : "";

@@ -13,6 +13,8 @@ type Provider struct {
 
 	// Endpoint is the default base URL, if there is one. It may hold {variables}.
 	Endpoint string
+	// TrustedURLs are the http:// defaults that the provider's maker chose. No other gets credentials, except on loopback.
+	TrustedURLs []string
 	// Variables are the settings that fill in the endpoint.
 	Variables []Setting
 	// Shared are the settings that stand in for every Shared attribute of the same name.

@@ -58,7 +58,7 @@ var (
 
 // argumentsOf lists a provider's arguments. Of two with one name, the first serves for both.
 func argumentsOf(decl *api.Provider) []argument {
-	all := []argument{{name: "endpoint", doc: "Base URL of the API." + describeDefault(decl.Endpoint)}}
+	all := []argument{{name: "endpoint", doc: "Base URL of the API." + describeEndpoint(decl)}}
 	for _, scheme := range schemes(decl, api.Token) {
 		all = append(all, argument{name: scheme.Setting, sensitive: true, doc: cmp.Or(scheme.Doc, "Secret to authenticate with.")})
 	}

@@ -129,7 +129,8 @@ func (v *values) locateTokens(grant *transport.OAuth2, scheme api.Scheme, endpoi
 	if v.inBlock("discovery_url") && !v.inBlock("token_url") {
 		tokenURL = ""
 	}
-	if cmp.Or(tokenURL, discoveryURL) == "" {
+	isDefault := cmp.Or(tokenURL, discoveryURL) == ""
+	if isDefault {
 		tokenURL, discoveryURL = v.followEndpoint(scheme.TokenURL, endpoint), v.followEndpoint(scheme.DiscoveryURL, endpoint)
 	} else if given := cmp.Or(tokenURL, discoveryURL); !strings.Contains(given, "://") && !strings.HasPrefix(given, "/") {
 		name := "token_url"
@@ -138,11 +139,19 @@ func (v *values) locateTokens(grant *transport.OAuth2, scheme api.Scheme, endpoi
 		}
 		v.reject(name, "must start with https://, http:// or, for a path on the endpoint's host, a slash")
 	}
+	locate := func(name, template string) string {
+		address, _ := v.expand(name, template)
+		// The endpoint answers for its own origin.
+		if isDefault && originOf(address) != originOf(endpoint) {
+			v.refuseCleartext(name, template, address)
+		}
+		return address
+	}
 	switch {
 	case tokenURL != "":
-		grant.TokenURL, _ = v.expand("token_url", tokenURL)
+		grant.TokenURL = locate("token_url", tokenURL)
 	case discoveryURL != "":
-		grant.DiscoveryURL, _ = v.expand("discovery_url", discoveryURL)
+		grant.DiscoveryURL = locate("discovery_url", discoveryURL)
 	default:
 		v.require("token_url", "This API does not say where OAuth2 tokens come from.")
 	}

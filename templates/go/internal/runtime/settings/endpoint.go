@@ -87,6 +87,9 @@ func (v *values) followEndpoint(address, endpoint string) string {
 	if host == "" || !strings.EqualFold(host, usualHost) {
 		return address
 	}
+	if configuredHost, _ := splitHost(endpoint); strings.EqualFold(host, configuredHost) && strings.HasPrefix(address, "https:") && isCleartext(endpoint) {
+		return address
+	}
 	if rest, ok := strings.CutPrefix(path, usualPath+"/"); ok && usualPath != "" {
 		return strings.TrimRight(endpoint, "/") + "/" + rest
 	}
@@ -95,6 +98,11 @@ func (v *values) followEndpoint(address, endpoint string) string {
 		return address
 	}
 	return configured.Scheme + "://" + configured.Host + path
+}
+
+func originOf(address string) string {
+	_, path := splitHost(address)
+	return strings.ToLower(strings.TrimSuffix(address, path))
 }
 
 // splitHost works on templates, which are not valid URLs.

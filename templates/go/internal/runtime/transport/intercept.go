@@ -12,6 +12,9 @@ func Intercept(ctx context.Context, interceptor Interceptor) context.Context {
 	return context.WithValue(ctx, interceptorKey{}, interceptor)
 }
 
+// Unhooked returns a context for a request that is not about the resource at hand, and so is not for its hooks.
+func Unhooked(ctx context.Context) context.Context { return Intercept(ctx, nil) }
+
 // Do sends a request and reads the whole answer. A status outside 2xx is a
 // *StatusError, apart from a 303 after a write, which is success. When a 2xx
 // arrives but its body does not, Do returns the Response, with no Body, beside the error.
@@ -20,5 +23,5 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	if interceptor == nil {
 		return c.do(ctx, request)
 	}
-	return interceptor(Intercept(ctx, nil), request, func(request Request) (*Response, error) { return c.do(ctx, request) })
+	return interceptor(Unhooked(ctx), request, func(request Request) (*Response, error) { return c.do(ctx, request) })
 }

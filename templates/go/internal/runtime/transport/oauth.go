@@ -117,7 +117,7 @@ func (g *grant) current(ctx context.Context) (credential, error) {
 		return credential{}, g.refusal
 	}
 
-	token, err := g.obtain(ctx)
+	token, err := g.obtain(Unhooked(ctx))
 	if ctx.Err() != nil && err != nil {
 		return credential{}, fmt.Errorf("cannot get an OAuth2 token: %w", ctx.Err())
 	}

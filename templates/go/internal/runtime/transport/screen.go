@@ -8,7 +8,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-template/internal/runtime/secret"
 )
+
+// leastNumber is the least length of a number that is taken for a secret wherever it stands.
+const leastNumber = 4
 
 // screen hides the secrets of one call: by their values, and by the names that they stand under.
 type screen struct {
@@ -35,7 +40,7 @@ func (s screen) declared(name string) bool {
 		func(part string) bool { return s.fields[part] }))
 }
 
-func (s screen) hides(name string) bool          { return s.declared(name) || isSecretName(name) }
+func (s screen) hides(name string) bool          { return s.declared(name) || secret.Mentions(name) }
 func (s screen) hidesParameter(name string) bool { return s.declared(name) || isSecretParameter(name) }
 
 // nameOf gives the name that a property's value stands under. In a JSON Patch
@@ -87,15 +92,15 @@ func (s screen) learn(name string, value any, within bool) {
 			s.learn(name, element, within)
 		}
 	case json.Number:
-		if len(value) >= wordLength && (within || s.declared(name)) {
-			s.known.add(value.String())
+		if len(value) >= leastNumber && (within || s.declared(name)) {
+			s.known.Add(value.String())
 		}
 	case string:
 		if s.keepProse && isProse(value) {
 			return
 		}
-		if within || s.declared(name) || len(value) >= distinctLength && endsInSecret(words(name)) {
-			s.known.add(value)
+		if within || s.declared(name) || len(value) >= distinctLength && secret.IsName(name) {
+			s.known.Add(value)
 		}
 	}
 }
@@ -107,8 +112,8 @@ func (s screen) document(value any, hidden bool) any {
 		screened := make(map[string]any, len(value))
 		for property, child := range value {
 			name := property
-			if len(name) >= distinctLength && !isSecretName(name) {
-				name = s.known.redact(name)
+			if len(name) >= distinctLength && !secret.Mentions(name) {
+				name = s.known.Redact(name)
 			}
 			screened[name] = s.document(child, hidden || s.hides(s.nameOf(value, property)))
 		}
@@ -120,11 +125,11 @@ func (s screen) document(value any, hidden bool) any {
 		}
 		return screened
 	case json.Number:
-		if hidden || len(value) >= wordLength && s.known.has(value.String()) {
+		if hidden || len(value) >= leastNumber && s.known.Has(value.String()) {
 			return mask
 		}
 	case string:
-		if hidden && value != "" && (!s.keepProse || !isProse(value)) || s.known.has(value) {
+		if hidden && value != "" && (!s.keepProse || !isProse(value)) || s.known.Has(value) {
 			return mask
 		}
 		return s.text(value)
@@ -143,9 +148,17 @@ func isProse(text string) bool {
 	return text == "required" || text == "invalid" || strings.Contains(text, " ") && proseFormat.MatchString(text)
 }
 
-// text hides known secrets, and values that follow a secret's name as they do in addresses and quoted JSON.
-func (s screen) text(text string) string {
-	text = s.known.redact(text)
+// text screens the server's words.
+func (s screen) text(text string) string { return s.pairs(s.known.Redact(text)) }
+
+// own screens the provider's words, which a secret that equals one of them must not garble.
+func (s screen) own(text string) string { return s.pairs(s.known.RedactDistinct(text)) }
+
+// path screens an address.
+func (s screen) path(path string) string { return s.pairs(s.known.redactPath(path)) }
+
+// pairs hides the values that follow a secret's name, as they do in addresses and quoted JSON.
+func (s screen) pairs(text string) string {
 	if !strings.ContainsAny(text, `="'@`) {
 		return text
 	}

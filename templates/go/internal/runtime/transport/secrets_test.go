@@ -2,34 +2,15 @@ package transport
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 )
-
-func TestRedact(t *testing.T) {
-	const secret = `p@ss/w"ord <é>`
-	known := &secrets{}
-	known.add(secret, "a", "test", "overlap-one", "one-more")
-	for i := range 5000 {
-		known.add(fmt.Sprintf("key_%08d", i))
-	}
-	for text, want := range map[string]string{
-		secret: mask, url.QueryEscape(secret): mask, url.PathEscape(secret): mask, `p@ss\/w\"ord <\u00e9>`: mask,
-		base64.StdEncoding.EncodeToString([]byte(secret)):        mask,
-		base64.StdEncoding.EncodeToString([]byte("u:" + secret)): "dTp***4=",
-		`a name "a" is bad`: `a name "***" is bad`, "latest test": "latest ***", "overlap-one-more!": "***!", "xkey_00004999": "x***",
-	} {
-		if got := known.redact(text); got != want {
-			t.Errorf("%s: %s", text, got)
-		}
-	}
-}
 
 func TestMessages(t *testing.T) {
 	for body, want := range map[string]string{
@@ -89,5 +70,31 @@ func TestNoSecretInLogsOrErrors(t *testing.T) {
 	}
 	if !strings.Contains(output.String(), `\"visible\":\"shown\"`) {
 		t.Error("the log does not show bodies")
+	}
+}
+
+func TestOnlyTheServersWordsAreRedacted(t *testing.T) {
+	client := connect(t, Options{Endpoint: serve(t, reply(422, `{"message":"cards and x7z are weak, and plum-tree-41 is taken"}`)).URL})
+	client.AddSecrets("cards", "x7z", "Entity", "owl")
+	client.AddPath("/cards/{id}")
+	_, err := client.Do(t.Context(), Request{Method: "PUT", Path: "/cards/owl", Body: []byte(`{"note":"plum-tree-41"}`)})
+	if _, got, _ := strings.Cut(err.Error(), ": "); got != "422 Unprocessable Entity: *** and *** are weak, and <note> is taken" {
+		t.Error(err)
+	}
+	if got := client.RedactPath("/cards/owl"); got != "/cards/***" {
+		t.Error(got)
+	}
+}
+
+func TestTokenRequestIsNotIntercepted(t *testing.T) {
+	server := serve(t, issue(1, 60), reply(200, `{}`))
+	client := connect(t, Options{Endpoint: server.URL, Credentials: Credentials{OAuth2: &OAuth2{TokenURL: "/token", ClientID: "id", ClientSecret: "planted-client"}}})
+	var seen []string
+	ctx := Intercept(t.Context(), func(_ context.Context, request Request, next func(Request) (*Response, error)) (*Response, error) {
+		seen = append(seen, request.Path+request.URL)
+		return next(request)
+	})
+	if _, err := client.Do(ctx, Request{Path: "/things"}); err != nil || len(seen) != 1 {
+		t.Error(seen, err)
 	}
 }

@@ -1,0 +1,72 @@
+// Package secret tells secrets by their names and their shapes, and finds known ones in text.
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The generator has the same rules for the fields of a spec.
+var (
+	// Only the end of a name counts: token_url, secret_name and password_policy are about a secret, not one.
+	secretName = regexp.MustCompile(`(^|_)(` + strings.Join([]string{
+		`(\w*password|\w*passwd|pwd|pass|\w*passphrase|passcode|\w*secret|\w*token|\w*credential|\w*apikey|jwt|bearer|totp)s?`,
+		`(private|secret|api|access|auth|signing|encryption|license|master|shared|account|admin|client|app|application|integration|routing|service|write|primary|secondary|session|subscription|hmac|tls|ssl|cert|tsig)_?keys?`,
+		`(session|auth)_cookie`,
+		`authorization(_header)?`,
+		`(connection|conn)_?(strings?|str|ur[il]s?)`,
+		`kube_?config`,
+		`dsn`,
+		`psk`,
+	}, "|") + `)(\d+|_(value|data|text|string|hash|pem|json|base|base64|b64|plain|plaintext|v?\d+))?$`)
+	// These are keys and tokens of another kind: public ones, places in a list, and counts.
+	otherKind    = regexp.MustCompile(`(^|_)(public|page|next|skip|pagination|continuation|sync|idempotency|cancellation|dead_letter)_|(^|_)(total|max|input|output)_(\w+_)?tokens$`)
+	passwordName = regexp.MustCompile(`(password|passwd|pwd|passphrase|passcode|secret)$`)
+	factName     = regexp.MustCompile(`(^|_)(ids?|names?|type|kind|url|uri|endpoint|at|count|length|enabled|policy|ttl|lifespan|method|mode|path)$`)
+
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
+	wordGap   = regexp.MustCompile(`[^A-Za-z0-9]+`)
+)
+
+// Words spells a name that is written in any of the usual cases as lower-case words, joined by underscores.
+func Words(name string) string {
+	name = wordStart.ReplaceAllString(name, "${1}${3}_${2}${4}")
+	return strings.ToLower(strings.Trim(wordGap.ReplaceAllString(name, "_"), "_"))
+}
+
+// IsName reports whether a name stands for a secret by convention, whatever the API's description says.
+var IsName = remembered(func(name string) bool {
+	words := Words(name)
+	return secretName.MatchString(words) && (!otherKind.MatchString(words) || passwordName.MatchString(words))
+})
+
+// Mentions is IsName for logs, where hiding too much does no harm: it also takes "secretAnswer", but not "token_type".
+var Mentions = remembered(func(name string) bool {
+	words := Words(name)
+	if IsName(words) {
+		return true
+	}
+	for at, r := range words {
+		if r == '_' && IsName(words[:at]) {
+			return !isFact(words)
+		}
+	}
+	return strings.HasSuffix(words, "cookie")
+})
+
+// isFact reports whether a name says something about a secret, and so holds none.
+var isFact = remembered(func(name string) bool { return factName.MatchString(Words(name)) })
+
+// remembered asks about each name once, since every element of a long list has the same ones.
+func remembered(ask func(string) bool) func(string) bool {
+	var answers sync.Map
+	return func(name string) bool {
+		answer, known := answers.Load(name)
+		if !known {
+			answer = ask(name)
+			answers.Store(name, answer)
+		}
+		return answer.(bool)
+	}
+}

@@ -1,10 +1,11 @@
 import RandExp from "randexp";
 import type { Schema } from "../load/spec.js";
 import { compiledPattern, goPattern } from "../model/scalars.js";
-import { alternativesOf, elementOf, enumOf, isScalar, kindOf } from "../model/shape.js";
+import { alternativesOf, elementOf, enumOf, isScalar, kindOf, type Members } from "../model/shape.js";
 import { wordsOf } from "../model/spelling.js";
-import { remembered } from "../remembered.js";
+import { remembered, rememberedFor } from "../remembered.js";
 import { PREFIX } from "./expressions.js";
+import { newRoom, placed, whileRoom } from "./room.js";
 
 /** Which of a field's values is wanted: the one to create with, or another. */
 export type Turn = 0 | 1;
@@ -62,12 +63,16 @@ export function constraintsOf(schema: Schema): Constraints {
   };
 }
 
-export function pickKnown(known: readonly unknown[], turn: Turn, byDefault?: unknown): unknown {
+const choicesAmong = rememberedFor((known: readonly unknown[]) => {
   const usable = known.filter((value) => !UNUSABLE.test(String(value)));
-  const choices = usable.length > 0 ? usable : known;
+  return usable.length > 0 ? usable : known;
+});
+
+export function pickKnown(known: readonly unknown[], turn: Turn, byDefault?: unknown): unknown {
+  const choices = choicesAmong(known);
   // The second value has to differ from what the object has without it.
-  const others = turn ? [...choices.slice(1), choices[0]].filter((value) => String(value) !== String(byDefault)) : [];
-  return others[0] ?? choices[0];
+  const other = turn ? choices.find((value, at) => at > 0 && String(value) !== String(byDefault)) : undefined;
+  return other ?? choices[0];
 }
 
 export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, whole: boolean): number {
@@ -160,30 +165,39 @@ function* draws(pattern: string, turn: Turn): Generator<string> {
   }
 }
 
-/** The least value that a schema allows, as it is on the wire. */
-export function sampleOf(name: string, schema: Schema, turn: Turn, depth = 0): unknown {
+/** The least value that a schema allows, as it is on the wire, or as much of it as there is room for. */
+export function sampleOf(name: string, schema: Schema, turn: Turn, room = newRoom(), depth = 0): unknown {
   const [first] = alternativesOf(schema);
   const chosen = first?.schema ?? schema;
   const limits = constraintsOf(chosen);
-  if (limits.enum?.length) return pickKnown(limits.enum, turn);
-  if (depth > 8) return {};
+  if (limits.enum?.length) return placed(room, pickKnown(limits.enum, turn));
+  if (depth > 8) return placed(room, {});
   const kind = chosen.variants.length > 0 ? "free" : kindOf(chosen);
-  if (kind === "boolean") return turn === 0;
-  if (kind === "integer" || kind === "number") return sampleNumber(limits, chosen.example, turn, kind === "integer");
-  if (chosen.format === "date-time") return sampleTime(turn);
-  if (isScalar(kind)) return sampleText(name, limits, chosen, turn);
+  if (kind === "boolean") return placed(room, turn === 0);
+  if (kind === "integer" || kind === "number")
+    return placed(room, sampleNumber(limits, chosen.example, turn, kind === "integer"));
+  if (chosen.format === "date-time") return placed(room, sampleTime(turn));
+  if (isScalar(kind)) return placed(room, sampleText(name, limits, chosen, turn));
   if (kind === "list") {
-    const length = Math.min(chosen.minItems ?? 0, 100);
-    return Array.from({ length }, (_, at) => sampleOf(name, elementOf(chosen), at % 2 ? 1 : 0, depth + 1));
+    const turns = turnsOf(Math.min(chosen.minItems ?? 0, 100), 0);
+    return whileRoom(room, turns, (own) => sampleOf(name, elementOf(chosen), own, room, depth + 1));
   }
-  const needed = [...(first?.members ?? [])].filter(([, side]) => side.required && !side.schema.readOnly);
-  const fields = needed.map(([field, side]) => [field, sampleOf(field, side.schema, turn, depth + 1)]);
-  const isOpen = kind === "free" && !first?.members.size && depth === 0;
+  if (kind === "free" && !first?.members.size && depth === 0) {
+    return { key: chosen.values?.type ? sampleOf(name, chosen.values, turn, room, 1) : turn ? "second" : "first" };
+  }
+  const needed = first ? requiredOf(first.members) : [];
   return Object.fromEntries(
-    isOpen
-      ? [["key", chosen.values?.type ? sampleOf(name, chosen.values, turn, 1) : turn ? "second" : "first"]]
-      : fields,
+    whileRoom(room, needed, ([field, side]) => [field, sampleOf(field, side.schema, turn, room, depth + 1)]),
   );
+}
+
+const requiredOf = rememberedFor((members: Members) =>
+  [...members].filter(([, side]) => side.required && !side.schema.readOnly),
+);
+
+/** The turns of a list's elements, so that each differs from the next. */
+export function turnsOf(length: number, first: Turn): Turn[] {
+  return Array.from({ length }, (_, at) => ((first + at) % 2 ? 1 : 0));
 }
 
 /** The end of a day, which also suits an API that keeps only the date. */

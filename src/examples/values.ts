@@ -4,8 +4,19 @@ import type { Attribute } from "../model/provider-model.js";
 import { isTime } from "../model/scalars.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/shape.js";
 import { isInput } from "../model/walk.js";
+import { rememberedFor } from "../remembered.js";
 import { Encoded, type Reference, type Values } from "./expressions.js";
-import { constraintsOf, pickKnown, sampleNumber, sampleOf, sampleText, sampleTime, type Turn } from "./scalars.js";
+import { newRoom, placed, type Room, whileRoom } from "./room.js";
+import {
+  constraintsOf,
+  pickKnown,
+  sampleNumber,
+  sampleOf,
+  sampleText,
+  sampleTime,
+  type Turn,
+  turnsOf,
+} from "./scalars.js";
 
 /** What kind of configuration is wanted. */
 export interface Wish {
@@ -13,6 +24,8 @@ export interface Wish {
   full: boolean;
   /** Within a collection of collections, where Terraform wants every field of an object, if only as null. */
   isSpelledOut?: boolean;
+  /** Shared by all the values of one object. The outermost call starts it. */
+  room?: Room;
   /** The attribute that another block supplies, if one does. */
   refer(attribute: Attribute): Reference | undefined;
 }
@@ -20,7 +33,8 @@ export interface Wish {
 /** The request schemas of an object. Where they are unions, the values keep to one alternative of each. */
 type Requests = Pick<Attribute["schemas"], "create" | "update">;
 
-export function objectValues(attributes: readonly Attribute[], requests: Requests, wish: Wish, turn: Turn): Values {
+export function objectValues(attributes: readonly Attribute[], requests: Requests, given: Wish, turn: Turn): Values {
+  const wish = withRoom(given);
   const variant = attributes.find((one) => one.is.has("Variant") && isInput(one));
   const created = variant ? undefined : soleAlternative(requests.create);
   const updated = variant ? undefined : soleAlternative(requests.update);
@@ -50,6 +64,10 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
     }
   }
   return values;
+}
+
+function withRoom(wish: Wish): Wish & { room: Room } {
+  return { ...wish, room: wish.room ?? newRoom() };
 }
 
 function soleAlternative(schema: Schema | undefined): Members | undefined {
@@ -84,35 +102,37 @@ function canAdd({ attributes }: Attribute): boolean {
 
 export function attributeValue(
   attribute: Attribute,
-  wish: Wish,
+  given: Wish,
   turn: Turn,
   narrowed?: Schema,
   refers = true,
 ): unknown {
+  const wish = withRoom(given);
   const { type, elem, schemas } = attribute;
   const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
   if (reference) return elem ? [reference] : reference;
   if (type === "Object") {
+    placed(wish.room, {});
     const fields = wish.isSpelledOut ? attribute.attributes.filter(({ is }) => !is.has("Constant")) : [];
     return new Map([
       ...fields.map(({ name }): [string, unknown] => [name, null]),
       ...objectValues(attribute.attributes, schemas, wish, turn),
     ]);
   }
-  if (!elem || type === "JSON") return leafValue(attribute, turn, narrowed);
+  if (!elem || type === "JSON") return placed(wish.room, leafValue(attribute, turn, narrowed, wish.room));
 
   const inner = elem.elem ? { ...wish, isSpelledOut: true } : wish;
   if (type === "Map") return new Map([["key", attributeValue(elem, inner, turn)]]);
   const length = Math.min(Math.max(attribute.min ?? 1, 1), attribute.max ?? 100, 100);
-  return Array.from({ length }, (_, at) => attributeValue(elem, inner, (turn + at) % 2 ? 1 : 0));
+  return whileRoom(wish.room, turnsOf(length, turn), (own) => attributeValue(elem, inner, own), 1);
 }
 
-function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined): unknown {
+function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, room: Room): unknown {
   const { type, schemas, is, format } = attribute;
   const name = attribute.path.at(-1) ?? "";
   const schema = narrowed ?? schemas.create ?? schemas.update ?? schemas.parameter;
   if (type === "Dynamic" || type === "JSON") {
-    const value = schema ? sampleOf(name, schema, turn) : {};
+    const value = schema ? sampleOf(name, schema, turn, room) : {};
     return type === "JSON" ? new Encoded(value) : value;
   }
   if (isTime(attribute)) return sampleTime(turn);
@@ -145,9 +165,16 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
 function knownValues({ enum: own, schemas }: Attribute, schema: Schema | undefined): readonly unknown[] | undefined {
   const { update, parameter } = schemas;
   const lists = [own, schema && enumOf(schema), update && enumOf(update), parameter && enumOf(parameter)];
-  const first = lists.find((list) => list?.length);
-  const shared = first?.filter((value) =>
-    lists.every((list) => !list?.length || list.some((other) => String(other) === String(value))),
-  );
+  const [first, ...others] = lists.filter((list): list is readonly unknown[] => Boolean(list?.length));
+  const shared = first && others.reduce((left, list) => commonTo(left)(list), first);
   return shared?.length ? shared : first;
 }
+
+/** The values of one list that another has too. Many attributes may share a long enum. */
+const commonTo = rememberedFor((list: readonly unknown[]) =>
+  rememberedFor((other: readonly unknown[]): readonly unknown[] => {
+    if (other === list) return list;
+    const texts = new Set(other.map(String));
+    return list.filter((value) => texts.has(String(value)));
+  }),
+);

@@ -207,7 +207,11 @@ function readProperties(document: Document, maps: Node[], offered: Node[]): Map<
     return properties;
   }
   const declarations = new Map<string, Node[]>();
-  for (const node of maps.flatMap(members)) declarations.set(node.key, [...(declarations.get(node.key) ?? []), node]);
+  for (const node of maps.flatMap(members)) {
+    const nodes = declarations.get(node.key);
+    if (nodes) nodes.push(node);
+    else declarations.set(node.key, [node]);
+  }
   for (const node of offered.flatMap(members)) if (!declarations.has(node.key)) declarations.set(node.key, [node]);
   return new Map(
     [...declarations]

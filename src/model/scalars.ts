@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import type { Schema } from "../load/spec.js";
 import { byKey } from "../order.js";
-import { remembered } from "../remembered.js";
+import { remembered, rememberedFor } from "../remembered.js";
 import type { Attribute, AttributeType, Format } from "./provider-model.js";
 import { alternativesOf, elementOf, enumOf, type Kind, kindOf } from "./shape.js";
 
@@ -59,9 +59,9 @@ export function constrain(attribute: Attribute, schema: Schema): string | undefi
   if (!["String", "Integer", "Number"].includes(type) || isTime(attribute)) {
     return undefined;
   }
-  const values = enumOf(schema)?.filter((value) => typeof value !== "object");
-  if (values?.length && values.length <= MOST_ENUM_VALUES && values.join().length < 20 * LONGEST_TEXT) {
-    attribute.enum = [...new Set(values.map(String))];
+  const values = declarableEnum(schema);
+  if (values) {
+    attribute.enum = [...values];
     return undefined;
   }
   if (type !== "String") {
@@ -77,6 +77,17 @@ export function constrain(attribute: Attribute, schema: Schema): string | undefi
   attribute.pattern = goPattern(schema.pattern);
   return attribute.pattern === undefined ? schema.pattern : undefined;
 }
+
+function declarableEnum(schema: Schema): ReadonlySet<string> | undefined {
+  const values = enumOf(schema);
+  return values && declarable(values);
+}
+
+const declarable = rememberedFor((all: readonly unknown[]) => {
+  const values = all.filter((value) => typeof value !== "object");
+  const isShort = values.length <= MOST_ENUM_VALUES && values.join().length < 20 * LONGEST_TEXT;
+  return values.length > 0 && isShort ? new Set(values.map(String)) : undefined;
+});
 
 /** A bound beyond the exact integers was rounded when the spec was read, and only restates the type. */
 function bound(value: number | undefined): number | undefined {
@@ -106,10 +117,12 @@ function compiles(source: string): boolean {
 
 /** A schema's default, unless it could not be a value of the field. */
 export function defaultOf(schema: Schema): unknown {
-  const value = schema.default;
-  if (value === undefined || value === null || !fits(value, schema)) return undefined;
-  return jsonText(value).length <= LONGEST_TEXT ? value : undefined;
+  return schema.default === undefined || schema.default === null ? undefined : usableDefault(schema);
 }
+
+const usableDefault = rememberedFor((schema: Schema) =>
+  jsonText(schema.default).length <= LONGEST_TEXT && fits(schema.default, schema) ? schema.default : undefined,
+);
 
 function fits(value: unknown, schema: Schema): boolean {
   if (enumOf(schema)?.includes(value) === false) return false;

@@ -144,22 +144,32 @@ function tagSide(name: string, tag: string, declared: Schema | undefined, owner:
 
 /** The known values of a scalar, or of a union of scalars if every alternative lists its own. */
 export function enumOf(schema: Schema): readonly unknown[] | undefined {
-  if (schema.enum || schema.variants.length === 0) return schema.enum;
-  const lists = alternativesOf(schema).map((alternative) => alternative.schema.enum);
-  return lists.every(Boolean) ? [...new Set(lists.flat())] : undefined;
+  return schema.enum || schema.variants.length === 0 ? schema.enum : unionEnum(schema);
+}
+
+const unionEnum = rememberedFor((schema: Schema) =>
+  joinEnums(alternativesOf(schema).map((alternative) => alternative.schema.enum)),
+);
+
+function joinEnums(lists: (readonly unknown[] | undefined)[]): unknown[] | undefined {
+  return lists.every(Boolean) ? [...new Set([...new Set(lists)].flat())] : undefined;
 }
 
 /** Whether one attribute can stand for both schemas with nothing lost. */
-export function sameShape(a: Schema, b: Schema, depth = 3): boolean {
+export function sameShape(a: Schema, b: Schema, depth = 3, compared?: Set<string>): boolean {
   const kind = kindOf(a);
   if (kind !== kindOf(b)) return false;
   if (a.definition === b.definition || isScalar(kind) || kind === "free") return true;
   if (depth === 0) return false;
-  if (kind !== "object") return sameShape(elementOf(a), elementOf(b), depth - 1);
+  // A pair that differed would have ended the comparison.
+  const pair = `${depth} ${a.definition} ${b.definition}`;
+  if (compared?.has(pair)) return true;
+  const known = (compared ?? new Set<string>()).add(pair);
+  if (kind !== "object") return sameShape(elementOf(a), elementOf(b), depth - 1, known);
   if (a.variants.length + b.variants.length > 0 || a.properties.size !== b.properties.size) return false;
   return [...a.properties].every(([name, property]) => {
     const other = b.properties.get(name);
-    return other !== undefined && sameShape(property, other, depth - 1);
+    return other !== undefined && sameShape(property, other, depth - 1, known);
   });
 }
 
@@ -176,9 +186,8 @@ export function joinSides(sides: readonly [Side, ...Side[]], everywhere: boolean
   }
   const agreed = <Key extends keyof Schema>(key: Key) =>
     schemas.every((schema) => schema[key] === first.schema[key]) ? first.schema[key] : undefined;
-  const lists = schemas.map(enumOf);
   const schema = derive(first.schema, {
-    enum: lists.every(Boolean) ? [...new Set(lists.flat())] : undefined,
+    enum: joinEnums(schemas.map(enumOf)),
     readOnly: agreed("readOnly") ?? false,
     default: agreed("default"),
     pattern: agreed("pattern"),
@@ -197,7 +206,9 @@ export function joinMembers(groups: readonly Members[]): Members {
   if (groups.length === 1) return groups[0] as Members;
   const byName = new Map<string, [Side, ...Side[]]>();
   for (const [name, side] of groups.flatMap((group) => [...group])) {
-    byName.set(name, [...(byName.get(name) ?? []), side] as [Side, ...Side[]]);
+    const sides = byName.get(name);
+    if (sides) sides.push(side);
+    else byName.set(name, [side]);
   }
   return new Map([...byName].map(([name, sides]) => [name, joinSides(sides, sides.length === groups.length)]));
 }

@@ -1,7 +1,11 @@
 import type { Schema } from "../load/spec.js";
+import { rememberedFor } from "../remembered.js";
 import type { Sides } from "./fields.js";
 import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, sameShape } from "./shape.js";
 import { freeName, spellingOf, terraformName } from "./spelling.js";
+
+/** More would not fit in a resource, at two attributes each. They are read as one object. */
+const MOST_VARIANTS = 1000;
 
 export type Role = keyof Sides;
 export type Schemas = Partial<Record<Role, Schema>>;
@@ -28,7 +32,7 @@ export function divide(schemas: Schemas): Division {
   const flat = { create: membersOf(schemas.create), update: membersOf(schemas.update), read: membersOf(schemas.read) };
   const leader = schemas.create ?? schemas.update ?? schemas.read;
   const alternatives = leader && kindOf(leader) === "object" ? alternativesOf(leader) : [];
-  if (alternatives.length < 2) return { common: flat, variants: [] };
+  if (alternatives.length < 2 || alternatives.length > MOST_VARIANTS) return { common: flat, variants: [] };
 
   const tags = tagsOf(alternatives);
   const shared = sharedBy(alternatives, tags);
@@ -109,7 +113,7 @@ function counterpart(
 ): Alternative | undefined {
   const others = schema && kindOf(schema) === "object" ? alternativesOf(schema) : [];
   if (others.length < 2) return undefined;
-  const same = others.filter((other) => other.schema.definition === alternative.schema.definition);
+  const same = byDefinition(others).get(alternative.schema.definition) ?? [];
   const agrees = (other: Alternative) =>
     [...tags].every((tag) => [undefined, soleValue(alternative, tag)].includes(soleValue(other, tag)));
   const score = (other: Alternative) => [...other.members.keys()].filter((name) => spellings.has(spellingOf(name)));
@@ -120,14 +124,23 @@ function counterpart(
   return best && best.score > (next?.score ?? 0) ? best.other : undefined;
 }
 
+const byDefinition = rememberedFor((alternatives: Alternative[]) => {
+  const groups = new Map<string, Alternative[]>();
+  for (const one of alternatives)
+    groups.set(one.schema.definition, [...(groups.get(one.schema.definition) ?? []), one]);
+  return groups;
+});
+
 /** By tag, else by what sets the schemas' names apart, else by a field that the variant alone has. */
 function variantNames(alternatives: Alternative[], tags: ReadonlySet<string>, own: string[][]): string[] {
   const titles = trimShared(alternatives.map(({ schema }) => schema.name ?? schema.title));
   const tagged = alternatives.map((alternative) => [...tags].map((tag) => soleValue(alternative, tag)).join("_"));
   const taken = new Set<string>();
+  const owners = new Map<string, number>();
+  for (const name of own.flat()) owners.set(name, (owners.get(name) ?? 0) + 1);
   return alternatives.map(({ members }, index) => {
     const tag = tagged[index];
-    const sole = (own[index] ?? []).filter((name) => own.every((names, at) => at === index || !names.includes(name)));
+    const sole = (own[index] ?? []).filter((name) => owners.get(name) === 1);
     const field = sole.find((name) => members.get(name)?.required) ?? sole[0];
     const uniqueTag = tag && tagged.indexOf(tag) === tagged.lastIndexOf(tag) ? tag : undefined;
     const wanted = uniqueTag ?? titles[index] ?? (field === undefined ? `option_${index + 1}` : `with_${field}`);

@@ -1,11 +1,13 @@
 import type { Channel } from "../decide/fields.js";
-import type { ConfigFile } from "../decide/index.js";
+import type { ConfigFile, Decisions } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
+import { checkEffects, withLine } from "../effects/index.js";
 import { InputError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
+import { SettingError } from "../model/setting-error.js";
 import type { Lock } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
@@ -21,9 +23,10 @@ export function modelOf(
   const released = lock?.release && new Set(members.flatMap(({ key, name }) => [key, name]));
   const build = (from: Described, channel: Channel, given: Names | undefined): ProviderModel => {
     const decisions = decide(from.spec, from.discovery, file, given, released, channel);
-    const model = buildModel(decisions, given);
+    const model = buildOrLocate(decisions, given, file);
     const { answered, notes } = checkFields(file, decisions, given?.answered);
-    return { ...model, notes: [...model.notes, ...notes], names: { ...model.names, answered } };
+    const warnings = channel.isStable ? [] : checkEffects(file, decisions, model);
+    return { ...model, notes: [...model.notes, ...notes, ...warnings], names: { ...model.names, answered } };
   };
 
   // The beta provider has everything, so it is the one that the file is checked against.
@@ -41,6 +44,14 @@ export function modelOf(
     ? { ...whole.names, resources: stable.names.resources, dataSources: stable.names.dataSources, beta: own }
     : whole.names;
   return { ...stable, questions: whole.questions, notes: whole.notes, names, beta: { ...whole, isBeta: true } };
+}
+
+function buildOrLocate(decisions: Decisions, given: Names | undefined, file: ConfigFile): ProviderModel {
+  try {
+    return buildModel(decisions, given);
+  } catch (error) {
+    throw error instanceof SettingError ? withLine(error, file, decisions) : error;
+  }
 }
 
 export interface Described {

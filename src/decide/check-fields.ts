@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { contradictionsIn } from "./contradictions.js";
 import type { Decisions } from "./decisions.js";
-import { type FieldEntry, type FieldLedger, type FieldLog, REFERENCES } from "./fields.js";
+import type { FieldEntry, FieldLedger, FieldLog } from "./fields.js";
 import { nearest, suggest } from "./nearest.js";
 import type { ConfigFile } from "./parse-config.js";
 import { matcher } from "./patterns.js";
@@ -77,9 +77,12 @@ function alikePatterns(written: string, paths: readonly string[]): Iterable<stri
   return alike;
 }
 
+const REFERENCES = ["conflicts", "exactly_one_of", "at_least_one_of", "required_with", "changes_with"] as const;
+
 function missingReferences(log: FieldLog): string[] {
-  return log.references.flatMap(({ path, settings, origin }) =>
-    REFERENCES.flatMap((key) => {
+  const said = [...log.reached.values()].flatMap(({ path, sources }) => sources.map((source) => ({ ...source, path })));
+  return said.flatMap(({ path, settings, origin }) =>
+    REFERENCES.filter((key) => settings[key]).flatMap((key) => {
       const names = key === "changes_with" ? childrenOf([], log) : childrenOf(path.slice(0, -1), log);
       const place = key === "changes_with" ? `at the top of ${log.key}` : `beside ${log.key}.${path.join(".")}`;
       return (settings[key] ?? [])

@@ -9,14 +9,31 @@ import { isPattern, matcher } from "./patterns.js";
 import { hasProperty, snake } from "./places.js";
 import { type Origin, within } from "./problems.js";
 
-/** One key of a `fields` section. */
-export interface FieldEntry {
-  written: string;
+/** Settings of a field that were written in one place: an entry of a `fields` section, or a schema's extensions. */
+export interface Source {
   settings: FieldSettings;
   origin: Origin;
+  written?: string;
   /** Absent for an entry that names one field. */
   matches?: (name: string) => boolean;
+  /** The resource or data source whose `fields` it stands in. */
+  key?: string;
+  isObserved?: boolean;
+}
+
+/** One key of a `fields` section. */
+export interface FieldEntry extends Source {
+  written: string;
   used: boolean;
+}
+
+/** What is said of one field, the weakest first, and what that comes to. */
+export interface Reach {
+  path: readonly string[];
+  sources: Source[];
+  /** What holds before any entry. */
+  ofSchemas: FieldSettings;
+  settings: FieldSettings;
 }
 
 /** What the model has asked about one resource or data source, which is how `checkFields` knows its fields. */
@@ -25,8 +42,8 @@ export interface FieldLog {
   entries: FieldEntry[];
   /** The path of every field, in the API's spelling, once for each time that it was asked about. */
   asked: (readonly string[])[];
-  /** The settings that name other fields, each with the field that it was given to. */
-  references: { path: readonly string[]; settings: FieldSettings; origin: Origin }[];
+  /** The fields that have any settings of tfsmith's own, by dotted path. */
+  reached: Map<string, Reach>;
 }
 
 /** Which of the two providers is being decided. `hasBeta` is set on meeting anything that is for the beta one alone. */
@@ -43,8 +60,6 @@ export interface FieldLedger {
   /** The keys of what is not generated, whose fields are therefore never seen. */
   leftOut: string[];
 }
-
-export const REFERENCES = ["conflicts", "exactly_one_of", "at_least_one_of", "required_with", "changes_with"] as const;
 
 export function fieldEntries({ settings, origin }: Layer): FieldEntry[] {
   return Object.entries(settings.fields ?? {}).map(([written, field]) => ({
@@ -71,10 +86,12 @@ export function fieldLookup(
   { key, name, roots, fromSpec, fromConfig }: FieldOwner,
   ledger: FieldLedger,
 ): Pick<Decided<unknown>, "field" | "hasFieldEntries"> {
-  const early = fromSpec.flatMap((layer) => patternsFirst(fieldEntries(layer)));
-  const late = fromConfig ? patternsFirst(fieldEntries(fromConfig)) : [];
+  const entriesOf = (layer: Layer) =>
+    patternsFirst(fieldEntries(layer)).map((entry) => ({ ...entry, key, isObserved: "resets" in layer }));
+  const early = fromSpec.flatMap(entriesOf);
+  const late = fromConfig ? entriesOf(fromConfig) : [];
   const shared = patternsFirst(ledger.shared);
-  const log: FieldLog = { key, entries: [...early, ...late], asked: [], references: [] };
+  const log: FieldLog = { key, entries: [...early, ...late], asked: [], reached: new Map() };
   ledger.logs.push(log);
   const resets = new Set(fromSpec.flatMap((layer) => ("resets" in layer ? layer.resets : [])));
   const hasFieldEntries = log.entries.length + shared.length + resets.size > 0;
@@ -82,14 +99,12 @@ export function fieldLookup(
 
   const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
     log.asked.push(path);
-    const refer = (settings: FieldSettings, origin: Origin) => {
-      if (REFERENCES.some((one) => settings[one])) log.references.push({ path, settings, origin });
-    };
-    let settings = schemaSettings(schemas, refer);
-    if (!hasFieldEntries) return inChannel(settings, ledger.channel);
+    const extensions: Source[] = [];
+    let ofSchemas = schemaSettings(schemas, (settings, origin) => extensions.push(sourceOf(settings, origin)));
+    if (!hasFieldEntries && extensions.length === 0) return inChannel(ofSchemas, ledger.channel);
 
     const dotted = path.join(".");
-    if (resets.has(dotted)) settings = { ...settings, cleared_if_omitted: true };
+    if (resets.has(dotted)) ofSchemas = { ...ofSchemas, cleared_if_omitted: true };
     const snaked = path.map(snake).join(".");
     const applies = ({ written, matches }: FieldEntry, prefix: string) => {
       if (matches) return matches(prefix + dotted) || (snaked !== dotted && matches(prefix + snaked));
@@ -102,14 +117,26 @@ export function fieldLookup(
       ...shared.filter((entry) => prefixes.some((prefix) => applies(entry, prefix))),
       ...late.filter((entry) => applies(entry, "")),
     ];
-    for (const entry of matching) {
-      entry.used = true;
-      refer(entry.settings, entry.origin);
-      settings = override(settings, entry.settings);
-    }
+    for (const entry of matching) entry.used = true;
+    const settings = merged(ofSchemas, matching);
+    const sources = [...extensions, ...matching];
+    if (sources.length > 0 && !log.reached.has(dotted)) log.reached.set(dotted, { path, sources, ofSchemas, settings });
     return inChannel(settings, ledger.channel);
   };
   return { field, hasFieldEntries };
+}
+
+const extensionSources = new WeakMap<FieldSettings, Source>();
+
+/** A schema's extensions are one source, however many fields have that schema. */
+function sourceOf(settings: FieldSettings, origin: Origin): Source {
+  const source = extensionSources.get(settings) ?? { settings, origin };
+  extensionSources.set(settings, source);
+  return source;
+}
+
+export function merged(start: FieldSettings, entries: readonly Pick<Source, "settings">[]): FieldSettings {
+  return entries.reduce((settings, entry) => override(settings, entry.settings), start);
 }
 
 function inChannel(settings: FieldSettings, channel: Channel): FieldSettings {

@@ -1,21 +1,16 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Schema } from "../load/spec.js";
-import {
-  isLockToken,
-  isServerSet,
-  isVolatile,
-  saysImmutable,
-  saysOmissionClears,
-  shadowsAmong,
-} from "./conventions.js";
-import { applyFieldSettings, flattened, reshape, saysNothing } from "./field-settings.js";
+import { isLockToken, isServerSet, isVolatile, saysImmutable, shadowsAmong } from "./conventions.js";
+import { applyFieldSettings, flattened, isHidden, markOptions, reshape, saysNothing } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
+import { isClearedIfOmitted } from "./omission.js";
 import { place, plainOutputOf, recall, remember } from "./plain-outputs.js";
 import type { Attribute, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
 import { isConnectionUri, isPassword, isSecret } from "./secrets.js";
 import { enumOf, isScalar, kindOf, type Side } from "./shape.js";
 import { samePlace, summarise, wordsOf } from "./spelling.js";
+import { followPlaces } from "./stated-places.js";
 import type { Division, VariantSides } from "./unions.js";
 import { describeValue, isReadable } from "./values.js";
 import { childId, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
@@ -71,19 +66,31 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
     if (scope.depth > 0 && walk.lifted.size > 0 && walk.lifted.has(childId(scope, field.name))) continue;
     // A field with an empty name has no place that a declaration could state.
     const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
-    if (attribute && walk.settings.get(attribute)?.flatten) attributes.push(...flattened(walk, attribute));
-    else if (attribute) attributes.push(attribute);
+    if (!attribute) continue;
+    attributes.push(attribute);
+    const settings = walk.settings.get(attribute);
+    if (settings) followPlaces(walk, attribute, settings, fields);
   }
+  // A collection is sent whole, so no field inside one is for the create alone.
+  if (scope.created && !scope.inCollection) markOptions(walk, attributes);
   if (walk.settings.size === 0) return attributes;
-  // An output that the settings name as an input's place in the response is that input.
-  const claimed = new Set(
-    attributes.map((attribute) => walk.settings.get(attribute)?.read_as).filter((place) => place !== undefined),
+  return withoutClaimed(walk, attributes).flatMap((one) =>
+    walk.settings.get(one)?.flatten ? flattened(walk, one) : one,
   );
-  if (claimed.size === 0) return attributes;
+}
+
+/** An output that the settings name as an input's place in the response is that input. */
+function withoutClaimed(walk: Walk, attributes: Attribute[]): Attribute[] {
+  const claimed = attributes.flatMap((one) =>
+    isInput(one) && one.readAs && walk.settings.get(one)?.read_as !== undefined
+      ? [...one.readAs, ...(one.elem ? (one.pick ?? []) : [])].join(".")
+      : [],
+  );
+  if (claimed.length === 0) return attributes;
   for (const { is, wire } of attributes) {
-    if (is.has("Output") && [...claimed].some((place) => place.startsWith(`${wire.join(".")}.`))) is.add("Volatile");
+    if (is.has("Output") && claimed.some((place) => place.startsWith(`${wire.join(".")}.`))) is.add("Volatile");
   }
-  return attributes.filter((attribute) => !(attribute.is.has("Output") && claimed.has(attribute.wire.join("."))));
+  return attributes.filter(({ is, wire }) => !(is.has("Output") && claimed.includes(wire.join("."))));
 }
 
 /** The attribute for one field, unless the settings exclude it. */
@@ -136,6 +143,10 @@ function describeField(
     if (schemas.some(suspect)) attribute.is.add("Sensitive");
   }
 
+  if (isInput(attribute) && isHidden(attribute) && isClearedIfOmitted(walk, attribute, field)) {
+    attribute.is.add("ClearedIfOmitted");
+  }
+
   const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
   const values = fixed ? enumOf(leader.schema) : undefined;
   if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
@@ -177,7 +188,6 @@ function inputTraits({ create, update, read }: Field, written: Side, scope: Scop
   if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
   if (!create && scope.created) traits.push("UpdateOnly");
   if (!read) traits.push("NeverRead");
-  if (!read && update && saysOmissionClears(update.schema)) traits.push("ClearedIfOmitted");
   if (!required && update?.schema.nullable) traits.push("Nullable");
   return traits;
 }

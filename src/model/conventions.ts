@@ -73,21 +73,6 @@ export function saysImmutable(schema: Schema): boolean {
   );
 }
 
-const OMITTED =
-  /\b(omit(s|ted|ting)?|omission|left out|leaving (it|this \w+) out|absent|missing|not (provided|specified|supplied|included|sent|set|given|present))\b/i;
-const CLEARED = /\b(clear(s|ed)|remove[sd]|resets?|delete[sd]|unsets?|erase[sd]|wipe[sd])\b/i;
-const KEPT =
-  /\b(not|never|n't)( be)? (clear|remove|reset|delete|unset|erase|wipe)|\b(unchanged|kept|keeps?|retain|preserve|remains?)/i;
-const ALWAYS_SENT =
-  /\bmust be (re-?sent|sent|provided|supplied|included|specified)( again)? (on|in|with) (every|each) (update|request)\b/i;
-
-/** Whether an update that leaves a field out clears it. One sentence must say so, and not the opposite too. */
-export function saysOmissionClears(schema: Schema): boolean {
-  return describe(schema)
-    .split(/[.;] /)
-    .some((one) => ALWAYS_SENT.test(one) || (OMITTED.test(one) && CLEARED.test(one) && !KEPT.test(one)));
-}
-
 /** The input that tells the objects of a list apart. */
 export function listKeyOf(attributes: readonly Attribute[]): Attribute | undefined {
   const usable = attributes.filter((attribute) => ["String", "Integer"].includes(attribute.type) && isInput(attribute));

@@ -1,10 +1,12 @@
 import type { FieldSettings } from "../decide/config-schema.js";
-import { makeOption } from "./create-options.js";
+import { makeOption, optionVerdict } from "./create-options.js";
 import type { Field } from "./fields.js";
 import type { Attribute, AttributeType, Format, Trait } from "./provider-model.js";
 import { goPattern } from "./scalars.js";
+import { SettingError } from "./setting-error.js";
 import { samePlace } from "./spelling.js";
-import { badSetting, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+import { statedPlace } from "./stated-places.js";
+import { childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
 
 const TYPES: Record<string, AttributeType> = {
   string: "String",
@@ -38,28 +40,42 @@ export function reshape(found: Field, settings: FieldSettings, scope: Scope): Fi
   if (makesInput && !field.create && !field.update) {
     if (scope.created) field.create = field.read && { ...field.read, required: false };
     if (scope.updated) field.update = field.read && { ...field.read, required: false };
+    if (field.onlyCreateReturns && (field.create || field.update)) field.read = undefined;
   }
+  const readAs = settings.read_as === undefined ? undefined : statedPlace(settings.read_as, scope.path);
   const written = field.create ?? field.update;
-  if (!written) return field;
+  if (!written) return readAs && field.read ? { ...field, read: { ...field.read, place: readAs } } : field;
   if (settings.update_as !== undefined) {
-    field.update = { ...(field.update ?? written), place: settings.update_as.split(".") };
+    field.update = { ...(field.update ?? written), place: statedPlace(settings.update_as, scope.path) };
   }
   if (settings.immutable === false || settings.update !== undefined) field.update ??= written;
-  if (settings.read_as !== undefined && field.read?.place.join(".") !== settings.read_as) {
-    field.read = { ...written, place: settings.read_as.split(".") };
-  }
+  if (readAs && !samePlace(field.read?.place ?? [], readAs)) field.read = { ...written, place: readAs };
   if (settings.never_read === false) field.read ??= written;
   if (settings.never_read) field.read = undefined;
-  if (settings.create_option && field.create) field.update = field.read = undefined;
+  if (settings.create_option && field.create && !scope.inCollection) field.update = field.read = undefined;
   return field;
 }
 
+/** The settings less those that would break a value which goes into a URL, or a variant. */
+function suitable({ schemas, id, is }: Attribute, settings: FieldSettings): FieldSettings {
+  if (is.has("Variant")) return { ...settings, type: undefined, constant: undefined, create_option: undefined };
+  if (!schemas.parameter) return settings;
+  const type = settings.type === "json" || settings.type === "dynamic" ? undefined : settings.type;
+  const plain = { ...settings, type, constant: undefined, default: undefined };
+  if (id.startsWith("?")) return plain;
+  // Nothing but the configuration can fill in a path, unless a read gives the value.
+  const isNeeded = is.has("URLOnly") || is.has("NeverRead") || is.has("Parent") || id.startsWith("{");
+  const required = isNeeded && !settings.required ? undefined : settings.required;
+  return { ...plain, required, invert: undefined, time_format: undefined, create_option: undefined };
+}
+
 /**
- * Gives effect to the settings that concern one attribute alone. A pattern can reach
- * any attribute, so a setting that means nothing for this type or role is passed over.
+ * Gives effect to the settings that concern one attribute alone. A pattern can reach any attribute, so a
+ * setting that means nothing for this type or role is passed over. `obstacles.ts` says which those are.
  */
-export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: FieldSettings): void {
-  if (saysNothing(settings)) return;
+export function applyFieldSettings(walk: Walk, attribute: Attribute, stated: FieldSettings): void {
+  if (saysNothing(stated)) return;
+  const settings = suitable(attribute, stated);
   walk.settings.set(attribute, settings);
   const { is } = attribute;
   const toggle = (trait: Trait, on: boolean | undefined) => (on ? is.add(trait) : on === false && is.delete(trait));
@@ -95,15 +111,28 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, settings: F
   toggle("SendEmpty", settings.send_empty);
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
   toggle("Rewritten", settings.rewritten);
-  // What is read back goes in every update as it is.
-  toggle("ClearedIfOmitted", is.has("NeverRead") && settings.cleared_if_omitted);
-  if (settings.create_option) makeOption(attribute);
-  if (settings.volatile) is.add("Volatile");
+  if (settings.never_read && is.has("Variant")) is.add("NeverRead");
+  toggle("ClearedIfOmitted", isHidden(attribute) && settings.cleared_if_omitted);
   applyValidation(walk, attribute, settings);
 }
 
+/** Whether a read may not show an input, so that an update cannot send it back. */
+export function isHidden({ is }: Attribute): boolean {
+  return is.has("NeverRead") || is.has("Sensitive");
+}
+
+/** Makes options of the inputs that only the create takes, where the settings or their names say so. */
+export function markOptions(walk: Walk, siblings: readonly Attribute[]): void {
+  for (const attribute of siblings) {
+    const { is } = attribute;
+    if (!is.has("NeverRead") || !isInput(attribute) || is.has("UpdateOnly") || is.has("Variant")) continue;
+    const { create_option, immutable } = walk.settings.get(attribute) ?? {};
+    if (create_option ?? (!immutable && optionVerdict(attribute, siblings))) makeOption(attribute);
+  }
+}
+
 /** The attribute itself or, for a collection, its innermost element. */
-function leafOf(attribute: Attribute): Attribute {
+export function leafOf(attribute: Attribute): Attribute {
   return attribute.elem ? leafOf(attribute.elem) : attribute;
 }
 
@@ -146,9 +175,7 @@ function applyType(walk: Walk, attribute: Attribute, settings: FieldSettings): v
 /** Turns a map of objects into a set of objects, each with its key as one more attribute. */
 function keyMap(walk: Walk, attribute: Attribute, keyName: string): void {
   const { elem } = attribute;
-  if (elem?.type !== "Object") {
-    throw badSetting(walk, `fields.${attribute.path.join(".")}.keyed_by`, "needs a map whose values are objects");
-  }
+  if (elem?.type !== "Object") return;
   const role = isInput(attribute) ? "Required" : "Output";
   const key = newAttribute(walk, `${attribute.id}/{key}`, [...attribute.path, keyName], [keyName], [role]);
   key.doc = "The key of this entry.";
@@ -164,7 +191,7 @@ function applyValidation(walk: Walk, attribute: Attribute, settings: FieldSettin
   if (settings.pattern !== undefined && leaf.type === "String") {
     leaf.pattern = settings.pattern ? goPattern(settings.pattern) : undefined;
     if (settings.pattern && leaf.pattern === undefined) {
-      throw badSetting(walk, `fields.${attribute.path.join(".")}.pattern`, "is not a pattern that Go can compile");
+      throw new SettingError(walk, attribute.path, "pattern", "is not a pattern that Go can compile");
     }
   }
   if (settings.min !== undefined) {
@@ -199,7 +226,8 @@ export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
     for (const trait of INHERITED) {
       if (attribute.is.has(trait) && !(OF_INPUTS.includes(trait) && field.is.has("Output"))) field.is.add(trait);
     }
-    if (!attribute.is.has("Required") && field.is.delete("Required")) field.is.add("Optional");
+    const isNeeded = attribute.is.has("Required") || walk.settings.get(field)?.required;
+    if (!isNeeded && field.is.delete("Required")) field.is.add("Optional");
   }
   return fields;
 }

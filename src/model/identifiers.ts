@@ -1,4 +1,6 @@
 import pluralize from "pluralize";
+import type { FieldSettings } from "../decide/config-schema.js";
+import { toPlace } from "../decide/places.js";
 import type { ApiObject, Identifier, Place, Step } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
 import { applyFieldSettings } from "./field-settings.js";
@@ -7,7 +9,8 @@ import type { Attribute, Trait } from "./provider-model.js";
 import { constrain, scalarType } from "./scalars.js";
 import { isScalar, kindOf, membersOf, type Side, sideAt } from "./shape.js";
 import { placeText, samePlace, spellingOf, summarise, terraformName } from "./spelling.js";
-import { badSetting, newAttribute, type Walk } from "./walk.js";
+import { followPlaces } from "./stated-places.js";
+import { newAttribute, type Walk } from "./walk.js";
 
 export interface Body {
   fields: Field[];
@@ -79,21 +82,25 @@ function locate(object: ApiObject, identifier: Identifier, { fields, sides }: Bo
   };
 }
 
-function identifierAttribute(walk: Walk, object: ApiObject, body: Body, places: Places, taken: string[]): Attribute {
-  const { identifier, bound, sent, updated, returned, read } = places;
-  const traits = traitsOf(object, body, places);
-  const output = traits.includes("Output");
-  const own = bound > 0 ? undefined : (sent?.place.at(-1) ?? (returned?.length === 1 ? returned[0] : undefined));
+function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: Places, taken: string[]): Attribute {
+  const { identifier, bound, returned, read } = found;
+  const own = bound > 0 ? undefined : (found.sent?.place.at(-1) ?? (returned?.length === 1 ? returned[0] : undefined));
   const name = own ?? distinctName(object, identifier, taken);
-  const wire = (output ? returned : sent?.place) ?? [identifier.name];
-  const inBody = own !== undefined && wire.length > 0;
-  const attribute = newAttribute(
-    walk,
-    inBody ? placeText(wire) : `{${identifier.name}}`,
-    inBody ? wire : [name],
-    wire,
-    traits,
+  const wireOf = (traits: Trait[], { sent }: Places) =>
+    (traits.includes("Output") ? returned : sent?.place) ?? [identifier.name];
+  const inferred = wireOf(traitsOf(object, body, found, {}), found);
+  const inBody = own !== undefined && inferred.length > 0;
+  const path = inBody ? inferred : [name];
+  const stated = walk.decided.field(
+    path,
+    [found.sent?.schema, read?.schema].flatMap((one) => one ?? []),
   );
+  const places = withChosenKey(object, found, stated);
+  const { sent, updated } = places;
+  const traits = traitsOf(object, body, places, stated);
+  const output = traits.includes("Output");
+  const wire = wireOf(traits, places);
+  const attribute = newAttribute(walk, inBody ? placeText(inferred) : `{${identifier.name}}`, path, wire, traits);
   if (inBody && wire.length > 1) walk.lifted.add(attribute.id);
   if (sent && sent.place.length > 1) walk.lifted.add(placeText(sent.place));
 
@@ -117,12 +124,18 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, places: 
     update: updated?.schema,
     read: read?.schema,
   };
-  settle(
-    walk,
-    attribute,
-    [sent?.schema, read?.schema].flatMap((one) => one ?? []),
-  );
+  settle(walk, attribute, stated);
+  followPlaces(walk, attribute, stated, body.fields);
   return attribute;
+}
+
+/** With `output: false`, a key that the server would assign may be chosen in the create's body, where a read has it. */
+function withChosenKey(object: ApiObject, places: Places, { output }: FieldSettings): Places {
+  const { bound, sent, read } = places;
+  const hasBody = object.creates.every(({ request }) => request && kindOf(request.schema) === "object");
+  return output === false && bound === 0 && !sent && read && hasBody
+    ? { ...places, sent: { ...read, required: false }, updated: undefined }
+    : places;
 }
 
 /** A key is put into URLs as it is, so it is never converted, as a time would be. */
@@ -133,15 +146,10 @@ export function typeAsKey(attribute: Attribute, schema: Schema): void {
   if (kind === "scalars") attribute.format = scalarType(schema).format;
 }
 
-function settle(walk: Walk, attribute: Attribute, schemas: Schema[]): void {
-  const stated = walk.decided.field(attribute.path, schemas);
-  const dotted = attribute.path.join(".");
-  if (walk.decided.settings.fields?.[dotted]?.exclude) {
-    throw badSetting(walk, `fields.${dotted}.exclude`, `${dotted} addresses the object, so it cannot be left out`);
-  }
-  if (stated.read_as !== undefined) attribute.readAs = stated.read_as.split(".");
+function settle(walk: Walk, attribute: Attribute, stated: FieldSettings): void {
+  if (stated.read_as !== undefined) attribute.readAs = toPlace(stated.read_as);
   if (stated.update_as !== undefined && !attribute.is.has("Output")) {
-    attribute.updateAs = stated.update_as.split(".");
+    attribute.updateAs = toPlace(stated.update_as);
     attribute.is.delete("CreateOnly");
     if (attribute.is.delete("URLOnly")) attribute.is.add("UpdateOnly");
   }
@@ -153,12 +161,14 @@ function settle(walk: Walk, attribute: Attribute, schemas: Schema[]): void {
   applyFieldSettings(walk, attribute, stated);
 }
 
-function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Places): Trait[] {
+function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Places, stated: FieldSettings): Trait[] {
   const { identifier, bound, sent, updated, returned, read } = places;
   const isParent = identifier.role === "parent";
   const shown = read !== undefined || (object.read !== undefined && (untypedRead || returned?.length === 0));
-  const serverSet =
-    sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && !isParent && object.kind !== "association";
+  const isOwnId = sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && object.kind !== "association";
+  // Only a key that is returned can be left to the server.
+  const saysOutput = stated.output === true && !returned ? undefined : stated.output;
+  const serverSet = sent && !isParent && (saysOutput ?? isOwnId);
 
   if (bound === 0 && (!sent || serverSet) && (returned || !isParent)) {
     const traits: Trait[] = shown && returned ? ["Output"] : ["Output", "NeverRead"];
@@ -174,11 +184,11 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   const traits: Trait[] = [required ? "Required" : "Optional"];
   if (isParent) traits.push("Parent");
 
-  // A call that also creates would make a second object under the new key, not rename the first.
+  // A call that also creates would make a second object under the new key, and one that repeats an id renames nothing.
   const upserts = object.creates.some((step) => step.operation === update?.operation);
   if (sent) {
     if (!isParent && !updated) traits.push("CreateOnly");
-    else if (!isParent && upserts) traits.push("Immutable");
+    else if (!isParent && (upserts || (isOwnId && stated.output === false))) traits.push("Immutable");
   } else if (updated && (isParent ? updated.required : !upserts)) {
     traits.push("UpdateOnly");
   } else {

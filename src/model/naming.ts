@@ -2,8 +2,9 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import { compareText } from "../order.js";
 import { listKeyOf } from "./conventions.js";
 import type { Attribute, Remark } from "./provider-model.js";
+import { SettingError } from "./setting-error.js";
 import { freeName, isValidName, terraformName, wordsOf } from "./spelling.js";
-import { badSetting, childrenOf, isInput, type Walk } from "./walk.js";
+import { childrenOf, isInput, type Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */
 export const RESERVED = ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
@@ -76,7 +77,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
     if (name === undefined || attribute.name === name) continue;
     const rival = taken.get(name)?.path.join(".");
     const problem = rival ? `${name} is already the name of ${rival}` : `${name} cannot be an attribute's name here`;
-    throw badSetting(walk, `fields.${attribute.path.join(".")}.name`, problem);
+    throw new SettingError(walk, attribute.path, "name", problem);
   }
   for (const attribute of siblings) if (attribute.format !== "Inverted") give(attribute, given.get(attribute.id));
 
@@ -133,13 +134,19 @@ export function positiveName(name: string): string | undefined {
 }
 
 /** Finds an attribute by its name in Terraform or in the API. */
-export function findAttribute(walk: Walk, among: readonly Attribute[], name: string, setting: string): Attribute {
+export function findAttribute(
+  walk: Walk,
+  among: readonly Attribute[],
+  name: string,
+  setting: string,
+  field?: Attribute,
+): Attribute {
   const found =
     among.find((attribute) => attribute.name === name) ??
     among.find((attribute) => attribute.path.at(-1) === name || attribute.path.join(".") === name);
   if (found) return found;
   const known = among.map((attribute) => attribute.name).join(", ");
-  throw badSetting(walk, setting, `there is no field ${name} here. There are: ${known}`);
+  throw new SettingError(walk, field?.path, setting, `there is no field ${name} here. There are: ${known}`);
 }
 
 const RELATIONS = [
@@ -173,7 +180,7 @@ function linkAsSet(
 ): void {
   const named = (setting: string, names: readonly string[], among: readonly Attribute[]) =>
     names
-      .map((name) => findAttribute(walk, among, name, `fields.${attribute.path.join(".")}.${setting}`))
+      .map((name) => findAttribute(walk, among, name, setting, attribute))
       .filter((other) => other !== attribute)
       .map((other) => other.name);
 

@@ -2,7 +2,7 @@ import type { StepSettings } from "../decide/config-schema.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Parameter } from "../load/spec.js";
 import { byKey } from "../order.js";
-import { applyFieldSettings } from "./field-settings.js";
+import { applyFieldSettings, markOptions } from "./field-settings.js";
 import type { Location, Param, Trait } from "./provider-model.js";
 import { defaultOf } from "./scalars.js";
 import { isSecret } from "./secrets.js";
@@ -96,7 +96,7 @@ export function parameterAttribute(walk: Walk, parameter: Parameter, name: strin
   const attribute = newAttribute(walk, `?${parameter.in}:${parameter.name}`, [name], [], traits);
   if (isPlain(parameter)) {
     const field = { name, create: { place: [], schema, required: parameter.required } };
-    describeValue(walk, { ...ROOT, path: [name], id: attribute.id }, attribute, field, settings);
+    describeValue(walk, { ...ROOT, path: [name], id: attribute.id }, attribute, field, {});
   }
   attribute.default = undefined;
   attribute.is.delete("Ordered");
@@ -105,5 +105,6 @@ export function parameterAttribute(walk: Walk, parameter: Parameter, name: strin
   if (parameter.deprecated) attribute.deprecated = "The API has deprecated this parameter.";
   if (isSecret({ name: parameter.name, schema, owner: "", isInput: true })) attribute.is.add("Sensitive");
   applyFieldSettings(walk, attribute, settings);
+  if (attribute.is.has("CreateOnly") || settings.create_option) markOptions(walk, [attribute]);
   return attribute;
 }

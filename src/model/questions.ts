@@ -2,9 +2,11 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { ApiObject } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
+import type { Schema } from "../load/spec.js";
 import { compareText } from "../order.js";
 import type { Question } from "../question.js";
 import { remembered } from "../remembered.js";
+import { mayBeOption, optionVerdict } from "./create-options.js";
 import { positiveName } from "./naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { isHookConfig } from "./secrets.js";
@@ -14,7 +16,7 @@ import { childrenOf, isInput } from "./walk.js";
 
 /** A field that the spec leaves in doubt, as one resource has it. */
 interface Doubt {
-  kind: "secret" | "replace" | "order" | "invert";
+  kind: "secret" | "replace" | "order" | "invert" | "option";
   resource: Resource;
   attribute: Attribute;
   answered: boolean;
@@ -28,7 +30,7 @@ export interface Subject {
 }
 
 /** The costlier a wrong guess, the earlier. */
-const KINDS = ["secret", "replace", "order", "invert"] as const;
+const KINDS = ["secret", "replace", "order", "invert", "option"] as const;
 const RESOURCES_PER_QUESTION = 10;
 const FEWEST_QUESTIONS = 2;
 
@@ -42,10 +44,12 @@ const soundsDoubtful = remembered((field) =>
 
 /** Whether any input has a name that is ever asked about. It is far quicker to tell than to build the resource. */
 export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
-  const isDoubtful = (field: string) => soundsDoubtful(field) || isHookConfig(wordsOf(field), key);
+  const isDoubtful = (field: string, schema: Schema, doc = schema.description) =>
+    soundsDoubtful(field) || isHookConfig(wordsOf(field), key) || mayBeOption(field, schema, doc);
   return stepsOf(finding).some(
     ({ request, operation }) =>
-      operation.parameters.some(({ name }) => isDoubtful(name)) || (request && someFieldIn(request.schema, isDoubtful)),
+      operation.parameters.some(({ name, schema, description }) => isDoubtful(name, schema, description)) ||
+      (request && someFieldIn(request.schema, isDoubtful)),
   );
 }
 
@@ -59,14 +63,33 @@ export function fieldQuestions(subjects: readonly Subject[], total: number): Que
     }
   }
   const cost = (doubts: Doubt[]) => KINDS.indexOf(doubts[0]?.kind ?? "invert");
+  const ranked = [...groups].sort(
+    ([a, first], [b, second]) => cost(first) - cost(second) || second.length - first.length || compareText(a, b),
+  );
+  const most = Math.max(FEWEST_QUESTIONS, Math.floor(total / RESOURCES_PER_QUESTION));
+  const isOption = ([, doubts]: [string, Doubt[]]) => doubts[0]?.kind === "option";
   // Answered ones keep their place, or each answer would bring up another question.
-  return [...groups]
-    .sort(([a, first], [b, second]) => cost(first) - cost(second) || second.length - first.length || compareText(a, b))
-    .slice(0, Math.max(FEWEST_QUESTIONS, Math.floor(total / RESOURCES_PER_QUESTION)))
-    .flatMap(([id, doubts]) => {
-      const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
-      return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
-    });
+  return [
+    ...ranked.filter((group) => !isOption(group)).slice(0, most),
+    ...ranked.filter(isOption).slice(0, most),
+  ].flatMap(([id, doubts]) => {
+    const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
+    return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
+  });
+}
+
+const ANSWERED_BY = {
+  secret: "sensitive",
+  replace: "immutable",
+  order: "collection",
+  invert: "invert",
+  option: "create_option",
+} as const;
+
+/** The settings of a resource that answer a question, as `path setting`. They have that effect, if no other. */
+export function answersIn(subject: Subject): Set<string> {
+  const doubts = doubtsAmong(subject, subject.resource.attributes);
+  return new Set(doubts.map(({ attribute, kind }) => `${attribute.path.join(".")} ${ANSWERED_BY[kind]}`));
 }
 
 function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] {
@@ -102,6 +125,9 @@ function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] 
       if (positive && !siblings.some((other) => other !== attribute && other.name === positive)) {
         raise("invert", settings.invert, false);
       }
+
+      const isAsked = attribute.is.has("CreateOption") || settings.create_option === false;
+      if (isAsked && optionVerdict(attribute, siblings) === "close") raise("option", settings.create_option, true);
       return [...doubts, ...doubtsAmong(subject, childrenOf(attribute))];
     });
 }
@@ -132,6 +158,17 @@ function wording(kind: Doubt["kind"], field: string): [text: string, evidence: s
         ["ordered", "Another order on the server is drift, and is put right.", { collection: "ordered" }],
         ["unordered", "The server may return the elements in any order.", { collection: "unordered" }],
       ];
+    case "option":
+      return [
+        `Does "${field}" only say how to create the object?`,
+        "Only the create takes it and no read shows it. It may describe the act, or the object.",
+        [
+          "option",
+          "A later change is stored, and neither reaches the API nor replaces the object.",
+          { create_option: true },
+        ],
+        ["property", "A change destroys the object and creates a new one.", { create_option: false }],
+      ];
     case "invert":
       return [
         `Should "${field}" be turned into its opposite, "${positiveName(field)}"?`,
@@ -147,7 +184,7 @@ function ask(id: string, doubts: [Doubt, ...Doubt[]]): Question {
   const [text, evidence, yes, no] = wording(kind, attribute.path.at(-1) ?? "");
   const { create, update } = attribute.schemas;
   const said = (create ?? update)?.description && attribute.doc ? [`The spec says: ${attribute.doc}`] : [];
-  const operation = doubts[0].resource.operations[create ? "creates" : "update"];
+  const operation = doubts[0].resource.operations[create || kind === "option" ? "creates" : "update"];
   const choices = (holds ? [yes, no] : [no, yes]).map(([value, effect, answer]) => ({
     value,
     effect,

@@ -156,9 +156,8 @@ function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: 
     const spelling = spellingOf(parameter.name);
     const namesake = known.get(spelling);
     // An optional parameter becomes an attribute only when the settings ask for it.
-    const asked = namesake
-      ? walk.settings.get(namesake)?.url_only
-      : walk.decided.settings.fields?.[parameter.name]?.url_only;
+    const entry = walk.decided.settings.fields?.[parameter.name];
+    const asked = namesake ? walk.settings.get(namesake)?.url_only : entry?.url_only || entry?.create_option;
     if (!parameter.required && !asked) continue;
     if (namesake && (isInput(namesake) || purpose !== "create")) {
       suppliers.set(parameter, namesake);

@@ -8,7 +8,7 @@ import { identifierAttributes } from "./identifiers.js";
 import type { Attribute } from "./provider-model.js";
 import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, type Side } from "./shape.js";
 import { divide } from "./unions.js";
-import { ROOT, type Walk } from "./walk.js";
+import { isInput, ROOT, type Walk } from "./walk.js";
 
 export interface Root {
   attributes: Attribute[];
@@ -91,6 +91,14 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
     attributes.push(body);
   }
   attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, rest, variants));
+  // A setting can give a field a place in an update, but not give the object an update.
+  if (!update && fieldUpdates.length === 0) {
+    for (const one of attributes) {
+      if (walk.settings.has(one) && isInput(one) && !one.is.has("Parent") && !one.is.has("URLOnly")) {
+        one.is.add("CreateOnly");
+      }
+    }
+  }
   return { attributes, identifiers: identifiers.attributes };
 }
 

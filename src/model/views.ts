@@ -67,7 +67,11 @@ export function listArguments({ lists, attributes }: DeclaredResource): Attribut
 export function operationAttributes({ attributes }: DeclaredResource): Attribute[] {
   const stateless = (one: Attribute): Attribute => ({
     ...one,
-    is: new Set([...one.is].filter((trait) => !["CreateOnly", "Immutable", "Parent", "NeverRead"].includes(trait))),
+    is: new Set(
+      [...one.is].filter(
+        (trait) => !["CreateOnly", "CreateOption", "Immutable", "Parent", "NeverRead"].includes(trait),
+      ),
+    ),
     attributes: one.attributes.map(stateless),
   });
   return attributes.filter(({ is }) => !is.has("UpdateOnly") && !is.has("Managing")).map(stateless);

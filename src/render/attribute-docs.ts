@@ -104,11 +104,23 @@ function inputFacts(attribute: Attribute): string {
     exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
     atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
     is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && "The API never returns it.",
-    replaces(attribute) && "Changing it replaces the resource.",
+    is.has("Rewritten") && "The API stores it in a form of its own, which causes no diff.",
+    changeFact(attribute),
   ];
   let text = "";
   for (const fact of facts) if (fact) text += ` ${fact}`;
   return text;
+}
+
+function changeFact(attribute: Attribute): string | false {
+  const { is } = attribute;
+  if (is.has("CreateOption")) {
+    return "It is used only to create the object. Changing it later sends nothing, and replaces nothing.";
+  }
+  if (replaces(attribute)) return "Changing it replaces the resource.";
+  if (is.has("ClearedIfOmitted")) return "It is sent with every update, because the API clears it otherwise.";
+  const isKept = is.has("NeverRead") && is.has("Optional") && !is.has("URLOnly") && !is.has("Variant");
+  return isKept && "An update sends it only when it changes.";
 }
 
 function defaultText({ default: value, format }: Attribute): string {

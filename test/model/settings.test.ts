@@ -81,7 +81,6 @@ describe("field settings", () => {
     [{ text: { name: "count" } }, /fields.text.name: count cannot be/],
     [{ text: { name: "same" }, size: { name: "same" } }, /same is already the name of size/],
     [{ text: { conflicts: ["nothing"] } }, /no field nothing/],
-    [{ id: { exclude: true } }, /addresses the object/],
   ])("%j is refused", (settings, message) => expect(() => configured({ fields: settings })).toThrow(message));
 });
 

@@ -1,0 +1,43 @@
+// Every setting takes effect, or is refused. One that is merely redundant gets a warning.
+import { isAssumed } from "../decide/assumed.js";
+import type { ConfigFile, Decisions } from "../decide/index.js";
+import { InputError } from "../errors.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { SettingError } from "../model/setting-error.js";
+import { fieldComplaints } from "./field-effects.js";
+import { objectComplaints } from "./object-effects.js";
+
+export interface Complaint {
+  kind: "impossible" | "redundant";
+  /** The setting's file and line, or its place in the spec. */
+  where: string;
+  why: string;
+  /** The setting's keys in `tfsmith.yaml`, if it stands there for one field or object. */
+  path?: string[];
+}
+
+/** Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant. */
+export function checkEffects(file: ConfigFile, decisions: Decisions, model: ProviderModel): string[] {
+  // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
+  const complaints = [...objectComplaints(file, model), ...fieldComplaints(file, decisions, model)].filter(
+    ({ path }) => !path || !isAssumed(file.text, path),
+  );
+  const impossible = complaints.filter(({ kind }) => kind === "impossible");
+  if (impossible.length > 0) {
+    throw new InputError(impossible.map(({ where, why }) => `${where}: cannot take effect: ${why}.`).join("\n"));
+  }
+  return complaints.map(({ where, why }) => `${where}: has no effect, and is redundant: ${why}.`);
+}
+
+/** The same error, with the line of the setting that it is about. */
+export function withLine(error: SettingError, file: ConfigFile, { fieldLedger }: Decisions): InputError {
+  const { owner, field, setting, problem } = error;
+  if (field === undefined) {
+    const isInFile = Object.hasOwn(file.config.resources?.[String(owner[1])] ?? {}, setting);
+    return isInFile ? new InputError(`${file.where([...owner, setting])}: ${problem}`) : error;
+  }
+  const source = fieldLedger.logs
+    .flatMap(({ key, reached }) => (key === owner[1] ? (reached.get(field)?.sources ?? []) : []))
+    .findLast(({ settings }) => setting in settings);
+  return source ? new InputError(`${source.origin.where([setting])}: ${problem}`) : error;
+}

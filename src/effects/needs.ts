@@ -1,0 +1,67 @@
+// What a setting needs of an attribute. Each gives the reason why an attribute falls short, in words that follow its name.
+import { leafOf } from "../model/field-settings.js";
+import type { AttributeType } from "../model/provider-model.js";
+import { isTime } from "../model/scalars.js";
+import { isInput } from "../model/walk.js";
+import { collectionAround, frozenBy, isKey, isParameter, type Site, unreadBy } from "./sites.js";
+
+export type Need = (site: Site) => string | false | undefined;
+
+export const inSchema: Need = ({ attribute }) => attribute.is.has("Constant") && "is a constant, and no attribute";
+export const ofResource: Need = ({ resource }) => !resource && "belongs to a data source, which only reads";
+export const input: Need = (site) =>
+  inSchema(site) || (!isInput(site.attribute) && "is an output, which is never configured or sent");
+export const output: Need = (site) =>
+  inSchema(site) || (isInput(site.attribute) && "is an input, whose value is the configured one");
+export const noVariant: Need = ({ attribute }) =>
+  attribute.is.has("Variant") && "is a variant, whose fields lie in the object around it";
+export const noKey: Need = (site) => isKey(site) && "addresses the object";
+export const noParameter: Need = (site) => isParameter(site) && "is a parameter, and in no body";
+export const atRoot: Need = ({ outer: [root] }) => root && `lies inside ${root.name}`;
+
+export const inNoCollection: Need = (site) => {
+  const collection = collectionAround(site);
+  return collection && `lies in the elements of ${collection.name}, which are sent whole`;
+};
+
+export const inBody: Need = (site) =>
+  ofResource(site) ||
+  noParameter(site) ||
+  noVariant(site) ||
+  (site.attribute.is.has("URLOnly") && "is in no request body") ||
+  (site.attribute.is.has("Whole") && "is the whole body");
+
+export const hasUpdate: Need = (site) =>
+  ofResource(site) || (site.resource?.update.length === 0 && "belongs to an object that has no update");
+
+export const updated: Need = (site) => {
+  const frozen = frozenBy(site);
+  const through = frozen && frozen !== site.attribute ? `, because ${frozen.name} is not` : "";
+  return hasUpdate(site) || (frozen && `is never updated${through}`);
+};
+
+export const hasRead: Need = ({ resource }) => resource && !resource.read && "belongs to an object that has no read";
+
+export const read: Need = (site) => {
+  const unread = unreadBy(site);
+  const through = unread && unread !== site.attribute ? `, because ${unread.name} is not` : "";
+  return hasRead(site) || (unread && `is never read${through}`);
+};
+
+/** The plan of an update looks for moving outputs in single objects, and in the lists that are configured. */
+export const planned: Need = ({ outer }) => {
+  const closed = outer.find((one) => one.elem && !(one.type === "List" && isInput(one) && !one.elem.elem));
+  return closed && `lies in ${closed.name}, which is planned as a whole`;
+};
+
+export const holding =
+  (what: string, ...types: AttributeType[]): Need =>
+  ({ attribute }) => {
+    const leaf = leafOf(attribute);
+    return (!types.includes(leaf.type) || isTime(leaf)) && `holds no ${what}`;
+  };
+
+export const being =
+  (what: string, ...types: AttributeType[]): Need =>
+  ({ attribute }) =>
+    !types.includes(attribute.type) && `is no ${what}`;

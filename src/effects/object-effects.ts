@@ -1,0 +1,129 @@
+// Where the settings of a resource, and of its steps, take effect.
+import { isDeepStrictEqual } from "node:util";
+import type { ConfigFile, ResourceSettings, StepSettings } from "../decide/index.js";
+import type { Purpose } from "../model/calls.js";
+import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
+import { isInput } from "../model/walk.js";
+import type { Complaint } from "./index.js";
+
+type Found = [path: string[], kind: Complaint["kind"], why: string] | false | undefined;
+
+export function objectComplaints(file: ConfigFile, model: ProviderModel): Complaint[] {
+  const entries = new Map(Object.entries(file.config.resources ?? {}));
+  return model.resources.flatMap((resource) => {
+    const settings = entries.get(resource.key);
+    if (!settings) return [];
+    return [...ofResource(resource, settings), ...ofSteps(resource, settings)].flatMap((found): Complaint[] => {
+      if (!found) return [];
+      const [within, kind, why] = found;
+      const path = ["resources", resource.key, ...within];
+      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, path }];
+    });
+  });
+}
+
+function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
+  const { kind, read, update, attributes, keys } = resource;
+  const { gone, status, timeouts, adopt_existing: adopts } = settings;
+  const ownKeys = attributes.filter(({ name, is }) => keys.includes(name) && !is.has("Parent"));
+  const unread = (path: string[], value: unknown): Found => !!value && !read && [path, "impossible", "has no read"];
+  return [
+    adopts && kind === "Singleton" && [["adopt_existing"], "redundant", "is a singleton, which is always there"],
+    adopts === false &&
+      kind === "Singleton" && [["adopt_existing"], "impossible", "is a singleton, which is always there"],
+    adopts === false && kind !== "Singleton" && [["adopt_existing"], "redundant", "adopts nothing by default"],
+    kind !== "Singleton" && unread(["adopt_existing"], adopts),
+    adopts &&
+      kind === "Owned" &&
+      read &&
+      !ownKeys.every(isInput) && [
+        ["adopt_existing"],
+        "impossible",
+        "has a key that the server assigns, so a create cannot tell which object is meant",
+      ],
+    unread(["gone", "field"], gone?.field),
+    !resource.delete && unread(["gone", "statuses"], gone?.statuses?.length),
+    unread(["status"], status),
+    unread(["import_formats"], settings.import_formats?.length),
+    unread(["timeouts", "read"], timeouts?.read),
+    !!timeouts?.update && update.length === 0 && [["timeouts", "update"], "impossible", "has no update"],
+    !!timeouts?.delete &&
+      !resource.delete &&
+      resource.onDestroy !== "Reset" && [["timeouts", "delete"], "impossible", "has no delete"],
+    settings.immutable && !!settings.update && [["update"], "impossible", "is immutable, and so is never updated"],
+    settings.immutable === false && update.length === 0 && [["immutable"], "impossible", "has no update"],
+    settings.iam === true && !resource.iam && [["iam"], "impossible", "is no access policy with bindings"],
+    settings.deletion_policy &&
+      !resource.deletionPolicy &&
+      !resource.iam && [
+        ["deletion_policy"],
+        "impossible",
+        kind === "Singleton" ? "is a singleton, which is never deleted" : "has a field of that name",
+      ],
+    settings.key !== undefined &&
+      ownKeys.length === 0 && [["key"], "impossible", "has no parameter in its path for a key to fill"],
+  ];
+}
+
+/** The steps that each setting is for, where it is not for all. */
+const PURPOSES: Partial<Record<keyof StepSettings, Purpose[]>> = {
+  unwrap: ["create", "read", "update"],
+  match: ["read"],
+  mask: ["update"],
+  sends: ["update"],
+  job: ["create", "update", "delete"],
+  allow_unkeyed: ["update", "delete"],
+};
+
+interface Step {
+  purpose: Purpose;
+  path: string[];
+  settings: StepSettings;
+  call: Call | undefined;
+}
+
+function ofSteps(resource: Resource, settings: ResourceSettings): Found[] {
+  const creates = settings.create ?? [];
+  const main = resource.update.find(({ operation }) => operation === resource.operations.update);
+  const others = [
+    ["read", settings.read, resource.read],
+    ["update", settings.update, main],
+    ["delete", settings.delete, resource.delete],
+  ] as const;
+  const steps: Step[] = [
+    ...creates.map((one, at): Step => {
+      const path = creates.length > 1 ? ["create", `${at}`] : ["create"];
+      return { purpose: "create", path, settings: one, call: resource.create[at] };
+    }),
+    ...others.flatMap(([purpose, one, call]) => (one ? [{ purpose, path: [purpose], settings: one, call }] : [])),
+  ];
+  // A create that updates too has its settings in both roles.
+  const [first] = creates;
+  const roles: Step[] =
+    first && !settings.update && main?.operation === resource.create[0]?.operation
+      ? [...steps, { purpose: "update", path: [], settings: first, call: main }]
+      : steps;
+
+  return steps.flatMap((step) =>
+    (Object.keys(step.settings) as (keyof StepSettings)[]).map((setting): Found => {
+      const value = step.settings[setting];
+      const why = step.call && obstacleTo(setting, step);
+      // Steps that share an operation are often written once, with a YAML anchor.
+      const isShared = roles.some(
+        (other) =>
+          other.call?.operation === step.call?.operation &&
+          isDeepStrictEqual(other.settings[setting], value) &&
+          !obstacleTo(setting, other),
+      );
+      return !!why && !isShared && [[...step.path, setting], value === false ? "redundant" : "impossible", why];
+    }),
+  );
+}
+
+function obstacleTo(setting: keyof StepSettings, { purpose, settings, call }: Step): string | undefined {
+  const purposes = PURPOSES[setting];
+  if (purposes && !purposes.includes(purpose)) return `uses ${setting} only in its ${purposes.join(" or ")}`;
+  const hasBody = call?.body !== undefined && call.method !== "GET" && call.method !== "HEAD";
+  const needsBody = setting === "sends" || setting === "constants" || (setting === "wrap" && settings.wrap !== "");
+  return needsBody && !hasBody ? `sends no body in its ${purpose}` : undefined;
+}

@@ -1,0 +1,91 @@
+// A setting is redundant if its attribute comes out the same without it, so that is tried.
+import type { Decided, Decisions } from "../decide/decisions.js";
+import { merged, type Reach, type Source } from "../decide/fields.js";
+import { InputError } from "../errors.js";
+import { buildModel } from "../model/index.js";
+import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import type { Setting } from "./field-rules.js";
+import { sitesOf } from "./sites.js";
+
+/** One setting at one field. */
+export interface Use {
+  owner: Resource | DataSource;
+  path: string;
+  reach: Reach;
+  source: Source;
+  setting: Setting;
+}
+
+/** The uses that change nothing. It builds once for each kind of setting, and only the objects that have it. */
+export function withoutEffect(decisions: Decisions, model: ProviderModel, uses: readonly Use[]): Use[] {
+  return [...new Set(uses.map(({ setting }) => setting))].flatMap((setting) => {
+    const alike = uses.filter((use) => use.setting === setting);
+    const [before, after] = [[], alike].map((omitted) => rebuild(decisions, model, alike, omitted));
+    return before && after ? alike.filter((_, at) => before[at] === after[at]) : [];
+  });
+}
+
+/** How the field of each use comes out, as text. */
+function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly Use[], omitted: readonly Use[]) {
+  const keys = new Set(uses.map(({ owner }) => owner.key));
+  // What is embedded in short depends on all the other objects.
+  const isNeeded = ({ key }: Decided<unknown>) => keys.has(key) || uses[0]?.setting === "expand";
+  const without = <Finding>(decided: Decided<Finding>): Decided<Finding> => {
+    const own = new Map(omitted.filter(({ owner }) => owner.key === decided.key).map((use) => [use.path, use]));
+    const field: typeof decided.field = (path, schemas) => {
+      const use = own.get(path.join("."));
+      return use ? settingsWithout(use) : decided.field(path, schemas);
+    };
+    return { ...decided, field };
+  };
+  try {
+    const part: Decisions = {
+      ...decisions,
+      provider: { ...decisions.provider, shared: {} },
+      resources: decisions.resources.filter(isNeeded).map(without),
+      dataSources: decisions.dataSources.filter(isNeeded).map(without),
+      verbs: { ...decisions.verbs, actions: [], ephemerals: [] },
+    };
+    const model = buildModel(part, { attributes: names.attributes, keys: {} });
+    const built = new Map(
+      [...new Set(uses.map(({ owner }) => owner))].map((owner) => {
+        const twin = ("keys" in owner ? model.resources : model.dataSources).find(({ key }) => key === owner.key);
+        return [owner, twin && { count: twin.attributes.length, sites: sitesOf(twin) }];
+      }),
+    );
+    return uses.map(({ owner, path }, at) => {
+      const { count, sites } = built.get(owner) ?? {};
+      // A field that is flattened or left out shows in its fields, or in no attribute at all.
+      const attributes =
+        sites?.get(path) ?? [...(sites ?? [])].flatMap(([other, some]) => (other.startsWith(`${path}.`) ? some : []));
+      return attributes.length > 0
+        ? `${count} ${attributes.map(({ attribute }) => textOf(attribute))}`
+        : `${at} ${omitted.length}`;
+    });
+  } catch (error) {
+    // Another setting relies on this one.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function settingsWithout({ reach, source, setting }: Use) {
+  const { [setting]: _omitted, ...settings } = source.settings;
+  const entries = reach.sources.filter(({ written }) => written !== undefined);
+  return merged(
+    reach.ofSchemas,
+    entries.map((one) => (one === source ? { settings } : one)),
+  );
+}
+
+function textOf(attribute: Attribute): string {
+  return JSON.stringify(attribute, (key, value) =>
+    key === "schemas"
+      ? undefined
+      : value instanceof Set
+        ? [...value].sort()
+        : typeof value === "bigint"
+          ? `${value}`
+          : value,
+  );
+}

@@ -1,0 +1,40 @@
+// Most APIs keep a hidden value that an update leaves out. These are the signs that one does not.
+import type { ApiObject } from "../discover/findings.js";
+import type { Field } from "./fields.js";
+import type { Attribute } from "./provider-model.js";
+import { collapsed, spellingOf } from "./spelling.js";
+import type { Walk } from "./walk.js";
+
+const OMITTED =
+  /\b(omit(s|ted|ting)?|omission|left out|leaving (it|this \w+) out|absent|missing|not (provided|specified|supplied|included|sent|set|given|present))\b/i;
+const CLEARED = /\b(clear(s|ed)|remove[sd]|resets?|delete[sd]|unsets?|erase[sd]|wipe[sd])\b/i;
+const KEPT =
+  /\b(not|never|n't)( be)? (clear|remove|reset|delete|unset|erase|wipe)|\b(unchanged|kept|keeps?|retain|preserve|remains?)/i;
+const ALWAYS_SENT =
+  /\bmust be (re-?sent|sent|provided|supplied|included|specified)( again)? (on|in|with) (every|each) (update|request)\b/i;
+
+const OF_ALL =
+  /\b(fields|properties|attributes|values|settings|(any|every|each) (\w+ )?(field|property|attribute|value|setting))\b/i;
+
+/** Whether every update must carry an input, because it requires it or would clear it. */
+export function isClearedIfOmitted({ decided }: Walk, { is }: Attribute, { name, update }: Field): boolean {
+  if (!update || is.has("SendEmpty")) return false;
+  const object = decided.finding as Partial<ApiObject>;
+  const { operation, request, mask } = object.update ?? object.creates?.[0] ?? {};
+  // A patch carries only what changes, whatever the schema that it borrows requires.
+  if (update.required && !mask && !request?.content.encoding.endsWith("patch")) return true;
+  const isAbout = (sentence: string) =>
+    OF_ALL.test(sentence) ||
+    sentence
+      .split(/[^\w-]+/)
+      .map(spellingOf)
+      .includes(spellingOf(name));
+  return sayingSo(update.schema.description).length > 0 || sayingSo(operation?.description).some(isAbout);
+}
+
+/** The sentences which say that an omission clears, and not the opposite too. */
+function sayingSo(description = ""): string[] {
+  return collapsed(description.slice(0, 2000))
+    .split(/[.;] /)
+    .filter((one) => ALWAYS_SENT.test(one) || (OMITTED.test(one) && CLEARED.test(one) && !KEPT.test(one)));
+}

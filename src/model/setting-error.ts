@@ -1,0 +1,21 @@
+import type { SettingPath } from "../decide/problems.js";
+import { InputError } from "../errors.js";
+import type { Walk } from "./walk.js";
+
+/** A setting that the model cannot be built with. Whoever has the file adds its line. */
+export class SettingError extends InputError {
+  /** The object's section and key. */
+  readonly owner: SettingPath;
+  /** The field's dotted path, if it is a field's setting. */
+  readonly field: string | undefined;
+  readonly setting: string;
+  readonly problem: string;
+
+  constructor({ section, decided }: Walk, field: readonly string[] | undefined, setting: string, problem: string) {
+    super(`${[section, decided.key, ...(field ? ["fields", ...field] : []), setting].join(".")}: ${problem}`);
+    this.owner = [section, decided.key];
+    this.field = field?.join(".");
+    this.setting = setting;
+    this.problem = problem;
+  }
+}

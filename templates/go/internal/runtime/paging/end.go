@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -33,7 +34,7 @@ func (r *reading) isClearlyLast(last *page) bool {
 func (r *reading) end(last *page, clear bool) error {
 	more, _ := last.more(r.how)
 	if have := len(r.list.elements); have < r.total {
-		kind := errIncomplete
+		kind := ErrIncomplete
 		if clear && !more && (have == 0 || have%resultWindow != 0) {
 			kind = errShort
 		} else if r.pages > 1 {
@@ -42,7 +43,10 @@ func (r *reading) end(last *page, clear bool) error {
 		return fmt.Errorf("%w: the server counts %d elements, but gave %d", kind, r.total, have)
 	}
 	if more && !r.complete() {
-		return fmt.Errorf("%w: the server says that there is more than the %d elements it gave", errIncomplete, len(r.list.elements))
+		return fmt.Errorf("%w: the server says that there is more than the %d elements it gave", ErrIncomplete, len(r.list.elements))
+	}
+	if r.how.By == api.Single && r.total < 0 && !clear && r.asksForSize() && len(r.list.elements) == r.how.Size {
+		return fmt.Errorf("%w: it has no pages, and gave the most that can be asked for, %d elements", ErrIncomplete, r.how.Size)
 	}
 	return nil
 }
@@ -62,7 +66,7 @@ func (r *reading) endOnRepeat(ctx context.Context, last *page) error {
 		return r.abandon(ctx, err)
 	}
 	if err == nil && len(longer.elements) > len(r.list.elements) {
-		return fmt.Errorf("%w: the server gives the same %d elements for every page, and has more", errIncomplete, len(r.list.elements))
+		return fmt.Errorf("%w: the server gives the same %d elements for every page, and has more", ErrIncomplete, len(r.list.elements))
 	}
 	return nil
 }
@@ -91,7 +95,7 @@ func (r *reading) endOnError(ctx context.Context, last *page, asked *step, err e
 // abandon keeps only the text of a later page's error, whose 404 says nothing of the list or its parent.
 func (r *reading) abandon(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return fmt.Errorf("%w: page %d: %w", errIncomplete, r.pages+1, ctx.Err())
+		return fmt.Errorf("%w: page %d: %w", ErrIncomplete, r.pages+1, ctx.Err())
 	}
-	return fmt.Errorf("%w: page %d: %v", errIncomplete, r.pages+1, err)
+	return fmt.Errorf("%w: page %d: %v", ErrIncomplete, r.pages+1, err)
 }

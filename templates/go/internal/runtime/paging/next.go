@@ -76,7 +76,7 @@ func (r *reading) after(current *page) (*step, error) {
 		}
 		return &step{r.at(marker), true}, nil
 	case !counted && marker != "":
-		return nil, fmt.Errorf("%w: what the server gives at %q is not a link", errIncomplete, r.how.Next)
+		return nil, fmt.Errorf("%w: what the server gives at %q is not a link", ErrIncomplete, r.how.Next)
 	case !counted || empty && !r.mayBeHidden():
 		return nil, nil
 	// A server that caps the size may work out its links from the size asked for, and stop them early.
@@ -129,7 +129,7 @@ func (r *reading) follow(current *page, link string) (transport.Request, error) 
 	from := current.response.URL
 	target, err := transport.Resolve(from, link)
 	if err != nil {
-		return request, fmt.Errorf("%w: the link to page %d cannot be followed: %w", errIncomplete, r.pages+1, err)
+		return request, fmt.Errorf("%w: the link to page %d cannot be followed: %w", ErrIncomplete, r.pages+1, err)
 	}
 	request.Path, request.URL, request.Query = "", target.String(), nil
 

@@ -18,6 +18,7 @@ import (
 // Conventions that are heeded whether or not they are declared.
 var (
 	totalHeaders = []string{"X-Total-Count", "X-Total", "Total-Count", "X-Pagination-Total-Count"}
+	totalPlaces  = []string{"total_count", "totalCount", "total_items", "totalItems", "total_results", "totalResults", "totalElements", "@odata.count"}
 	moreFlags    = []string{"has_more", "hasMore", "has_next", "hasNext", "has_next_page", "hasNextPage"}
 	linkPlaces   = []string{"next", "nextLink", "next_url", "next_page_url", "@odata.nextLink", "links/next", "_links/next"}
 )
@@ -72,6 +73,9 @@ func (p *page) total(how api.Paging) int {
 	stated := []string{p.text(how.Total)}
 	for _, name := range totalHeaders {
 		stated = append(stated, p.response.Header.Get(name))
+	}
+	for _, place := range totalPlaces {
+		stated = append(stated, p.text(place))
 	}
 	for _, text := range stated {
 		if total, err := strconv.Atoi(text); err == nil && total >= 0 {

@@ -23,10 +23,11 @@ const (
 )
 
 var (
-	errIncomplete = errors.New("the list could not be read to its end")
+	// ErrIncomplete means that the list may have more elements than came.
+	ErrIncomplete = errors.New("the list could not be read to its end")
 	// errShifted is for the faults that another reading may not have.
-	errShifted = fmt.Errorf("%w", errIncomplete)
-	// errShort is for pages that clearly ended, short of the server's total. It may count what it does not show.
+	errShifted = fmt.Errorf("%w", ErrIncomplete)
+	// errShort is for pages that clearly ended, short of the server's total.
 	errShort = fmt.Errorf("%w", errShifted)
 )
 
@@ -38,22 +39,21 @@ func All(ctx context.Context, client *transport.Client, first transport.Request,
 	if how != nil {
 		declared = *how
 	}
-	var short *reading
+	wasShort := false
 	for readings := 1; ; readings++ {
 		r := &reading{client: client, first: first, how: declared, items: items, total: -1, followed: map[string]bool{}}
 		err := r.run(ctx)
-		if errors.Is(err, errShort) {
-			if r.pages == 1 || short != nil && short.total == r.total && len(short.list.elements) == len(r.list.elements) {
-				return r.list.elements, nil
-			}
+		switch {
+		case errors.Is(err, ErrIncomplete) && readings == 1 && declared.By == api.Single && r.asksForSize() && r.total > declared.Size:
+			declared.Size = r.total
+		case errors.Is(err, errShort) && (wasShort || r.pages == 1), !errors.Is(err, errShifted), readings == maxReadings:
+			return r.list.elements, err
+		case errors.Is(err, errShort):
+			wasShort = true
 			// A server that caps the size, yet counts pages by the size asked for, skips elements.
-			if short == nil && declared.By == api.Page && r.longest > 0 {
+			if declared.By == api.Page && r.longest > 0 {
 				declared.Size = min(declared.Size, r.longest)
 			}
-			short = r
-		}
-		if !errors.Is(err, errShifted) || readings == maxReadings {
-			return r.list.elements, err
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (r *reading) count(current *page) error {
 		r.empty = 0
 	}
 	if r.pages > maxPages || r.empty > maxEmptyPages {
-		return fmt.Errorf("%w: after %d pages the server still names another", errIncomplete, r.pages)
+		return fmt.Errorf("%w: after %d pages the server still names another", ErrIncomplete, r.pages)
 	}
 
 	stated := current.total(r.how)

@@ -59,6 +59,11 @@ func TestAll(t *testing.T) {
 		s.from = min(s.from/10*size, 25)
 		s.to = min(s.from+10, 25)
 	}
+	single := func(size int) *api.Paging { return &api.Paging{By: api.Single, SizeParam: "limit", Size: size} }
+	limited := func(s *served) {
+		size, _ := strconv.Atoi(s.query.Get("limit"))
+		s.to = min(size, 25)
+	}
 	type bends = []func(*served)
 	const fails = -1
 
@@ -90,17 +95,21 @@ func TestAll(t *testing.T) {
 				s.length++
 			}
 		}, total}, 25, 5},
-		"overcounted pages":     {pages, bends{hide(3, 5), total}, 23, 8},
-		"overcounted cursor":    {cursor, bends{hide(3, 5), total, after}, 23, 6},
-		"a whole page hidden":   {tens, bends{hide(10, 20), total}, 15, 8},
-		"everything hidden":     {pages, bends{hide(0, 25), total}, 0, 1},
-		"cap that skips":        {pages, bends{skipping, total}, 25, 5},
-		"stuck below the total": {pages, bends{stuck, total}, fails, 8},
-		"only the size heeded":  {tens, bends{func(s *served) { s.from, s.to = 0, 10+s.call/3 }}, fails, 3},
-		"undeclared paging":     {nil, bends{total}, fails, 1},
-		"more, but no way on":   {nil, bends{func(s *served) { s.extra["has_more"] = true }}, fails, 1},
-		"promised page is 404":  {cursor, bends{after, failPast(10, 404)}, fails, 2},
-		"later page is 403":     {pages, bends{failPast(10, 403)}, fails, 2},
+		"overcounted pages":      {pages, bends{hide(3, 5), total}, fails, 8},
+		"overcounted cursor":     {cursor, bends{hide(3, 5), total, after}, fails, 6},
+		"a whole page hidden":    {tens, bends{hide(10, 20), total}, fails, 8},
+		"one short page":         {pages, bends{func(s *served) { s.extra["has_more"], s.extra["total_count"] = false, 25 }}, fails, 1},
+		"no pages, room left":    {single(100), bends{limited}, 25, 1},
+		"no pages, full":         {single(10), bends{limited}, fails, 1},
+		"no pages, asks for all": {single(10), bends{limited, total}, 25, 2},
+		"no pages, capped":       {single(100), bends{total}, fails, 1},
+		"cap that skips":         {pages, bends{skipping, total}, 25, 5},
+		"stuck below the total":  {pages, bends{stuck, total}, fails, 8},
+		"only the size heeded":   {tens, bends{func(s *served) { s.from, s.to = 0, 10+s.call/3 }}, fails, 3},
+		"undeclared paging":      {nil, bends{total}, fails, 1},
+		"more, but no way on":    {nil, bends{func(s *served) { s.extra["has_more"] = true }}, fails, 1},
+		"promised page is 404":   {cursor, bends{after, failPast(10, 404)}, fails, 2},
+		"later page is 403":      {pages, bends{failPast(10, 403)}, fails, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inner := httptest.NewServer(http.NotFoundHandler())

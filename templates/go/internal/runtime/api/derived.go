@@ -75,7 +75,7 @@ func (r *Resource) IsKey(name string) bool { return slices.Contains(r.Keys, name
 
 // RefusesDestroy reports whether the object can be neither deleted, nor forgotten, nor reset.
 func (r *Resource) RefusesDestroy() bool {
-	return r.Delete == nil && (r.OnDestroy == Refuse || r.OnDestroy == ByKind && r.Kind != Singleton)
+	return r.Delete == nil && (r.OnDestroy == Refuse || r.OnDestroy == ByKind && (r.Kind != Singleton || r.WhyNoDelete != ""))
 }
 
 // ImportKeys names the parts of the import ID: the keys, then any other parameter that a read cannot do without.

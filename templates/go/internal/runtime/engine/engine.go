@@ -4,9 +4,9 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync"
 	"time"
 
@@ -27,6 +27,11 @@ type Engine struct {
 	lists   listCache
 	mutexes sync.Map
 
+	// earlier holds what each list showed before this run first created under it, and touched what it has since written to.
+	earlier, touched sync.Map
+	// evident holds the objects that an answer other than a status has shown to be gone.
+	evident sync.Map
+
 	checking sync.Mutex
 	checked  bool
 }
@@ -43,36 +48,29 @@ func (e *Engine) Hide(attributes []api.Attribute, objects ...value.Object) {
 	}
 }
 
-// ConfirmGone makes sure, once, that "not found" can be believed.
-// A wrong endpoint or credential makes some servers say it of everything.
-func (e *Engine) ConfirmGone(ctx context.Context, _ *api.Resource, _ value.Object) error {
-	e.checking.Lock()
-	defer e.checking.Unlock()
-	if e.checked || e.Provider.Check == nil {
-		return nil
-	}
-	request, err := Build(&api.Resource{}, e.Provider.Check, nil, Payload{})
-	if err == nil {
-		_, err = e.Client.Do(ctx, request)
-	}
-	// Any other refusal comes from the right server, to someone that it knows.
-	status := transport.StatusOf(err)
-	if err != nil && (status == 0 || status >= 500 || status == http.StatusUnauthorized ||
-		status == http.StatusNotFound || status == http.StatusTooManyRequests) {
-		// Not wrapped: the check's status must not pass for the object's.
-		return fmt.Errorf("the object was not found, but a call that should always work failed too, "+
-			"so it stays in state. Check the provider's endpoint and credentials.\n\n%s", err.Error())
-	}
-	e.checked = true
-	return nil
-}
-
 // Lock waits for the resource's mutex, if it has one, and returns the function that releases it.
 func (e *Engine) Lock(ctx context.Context, r *api.Resource, at value.Object) (func(), error) {
 	if r.Mutex == "" {
 		return func() {}, nil
 	}
 	return e.lock(ctx, wire.Fill(r.Mutex, at))
+}
+
+// LockObject keeps two creates of one object in a run from both finding that it is not there yet.
+func (e *Engine) LockObject(ctx context.Context, r *api.Resource, at value.Object) (func(), error) {
+	if len(MissingKeys(r, at)) > 0 {
+		return func() {}, nil
+	}
+	return e.lock(ctx, nameOf(r, at))
+}
+
+// nameOf tells an object from every other of the provider. It is a hash, since a key may be a secret.
+func nameOf(r *api.Resource, at value.Object) string {
+	parts := make([]string, len(r.Keys))
+	for i, key := range r.Keys {
+		parts[i] = value.Text(at[key])
+	}
+	return fmt.Sprintf("%s %x", r.Name, sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
 func (e *Engine) lock(ctx context.Context, name string) (func(), error) {
@@ -82,7 +80,7 @@ func (e *Engine) lock(ctx context.Context, name string) (func(), error) {
 	case mutex <- struct{}{}:
 		return func() { <-mutex }, nil
 	case <-ctx.Done():
-		return nil, fmt.Errorf("waiting for other writes under the mutex %q: %w", name, ctx.Err())
+		return nil, fmt.Errorf("waiting for another write to end: %w", ctx.Err())
 	}
 }
 

@@ -111,15 +111,17 @@ func listIn(body any, place string) ([]any, error) {
 	if present && value.IsEmpty(declared) {
 		return nil, nil
 	}
-	if place != "" && !present && isObject && fields["message"] == nil {
-		// Many servers leave an empty list out.
-		return nil, nil
-	}
 
 	var lists [][]any
 	for _, name := range value.Names(fields) {
 		if elements, ok := fields[name].([]any); ok && name != "errors" && name != "messages" && name != "links" {
 			lists = append(lists, elements)
+		}
+	}
+	if place != "" && !present && isObject && fields["message"] == nil {
+		// Many servers leave an empty list out. But objects in another place may be the list itself.
+		if !slices.ContainsFunc(lists, func(list []any) bool { return len(list) > 0 && value.Fields(list[0]) != nil }) {
+			return nil, nil
 		}
 	}
 	if len(lists) != 1 {

@@ -43,7 +43,7 @@ func (e *Engine) policy(ctx context.Context, r *api.Resource, at value.Object) (
 	policy, isObject := found.(value.Object)
 	// To take anything else for an empty policy would be to wipe the real one with the next write.
 	if err != nil || !isObject || len(policy) > 0 && policy["etag"] == nil && policy["bindings"] == nil && policy["version"] == nil {
-		return nil, fmt.Errorf("%s %s: the answer is not a policy", request.Method, request.Path)
+		return nil, fmt.Errorf("%s %s: the answer is not a policy", request.Method, r.Read.Path)
 	}
 	return policy, nil
 }
@@ -102,7 +102,7 @@ func (e *Engine) writeIAM(ctx context.Context, r *api.Resource, call *api.Call, 
 		}
 		bindings := changedBindings(r.IAM.Scope, value.Elements(policy["bindings"]), at, sent, call == r.Delete)
 		if value.Equal(bindings, append([]any{}, value.Elements(policy["bindings"])...)) {
-			return &Receipt{Values: value.Object{}, resource: r, call: &api.Call{}}, nil
+			return &Receipt{Values: value.Object{}, resource: r, call: &api.Call{}, at: at}, nil
 		}
 		policy["bindings"] = bindings
 		if slices.ContainsFunc(bindings, func(binding any) bool { return value.Fields(binding)["condition"] != nil }) {

@@ -19,6 +19,9 @@ const jobLag = 3 * time.Second
 func (e *Engine) Await(ctx context.Context, receipt *Receipt) error {
 	defer e.lists.forget()
 	defer func() { e.Hide(receipt.resource.Attributes, receipt.Values) }()
+	if receipt.redirected != nil {
+		return e.awaitRedirect(ctx, receipt)
+	}
 	if declared := receipt.call.Job; declared != nil {
 		found, _ := value.At(receipt.body, declared.At)
 		jobs, isList := found.([]any)

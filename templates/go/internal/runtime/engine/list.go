@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -30,7 +31,7 @@ func (e *Engine) Query(ctx context.Context, source *api.DataSource, attributes [
 		return wire.Decode(attributes, reading.Document, nil), nil
 	}
 
-	elements, err := e.list(ctx, &source.Read, request)
+	elements, err := e.list(ctx, &source.Read, request, allPages)
 	items := make([]any, len(elements))
 	for i, element := range elements {
 		items[i] = wire.Decode(attributes, element, nil)
@@ -44,10 +45,14 @@ func (e *Engine) List(ctx context.Context, r *api.Resource, call *api.Call, at v
 	if err != nil {
 		return nil, err
 	}
-	elements, err := e.list(ctx, call, request)
+	elements, err := e.list(ctx, call, request, allPages)
 	if err != nil {
 		return nil, err
 	}
+	return e.objectsIn(r, elements, at), nil
+}
+
+func (e *Engine) objectsIn(r *api.Resource, elements []any, at value.Object) []value.Object {
 	// A list is the only place where some keys show, as the name of a member does.
 	attributes := slices.Clone(r.Attributes)
 	for i, a := range attributes {
@@ -63,15 +68,30 @@ func (e *Engine) List(ctx context.Context, r *api.Resource, call *api.Call, at v
 			objects = append(objects, object)
 		}
 	}
-	return objects, nil
+	return objects
 }
 
-func (e *Engine) list(ctx context.Context, call *api.Call, request transport.Request) ([]any, error) {
+// Bounds on the pages of a list. A few serve a check that must stay cheap under a parent with very many objects.
+const (
+	allPages = math.MaxInt
+	fewPages = 10
+)
+
+// list reads a list to its end, or else stops with no error after so many pages.
+func (e *Engine) list(ctx context.Context, call *api.Call, request transport.Request, pages int) ([]any, error) {
 	elements, err := paging.All(ctx, e.Client, request, call.Paging, func(body any) ([]any, error) {
+		if pages--; pages < 0 {
+			return nil, paging.ErrIncomplete
+		}
 		return listIn(body, call.Unwrap)
 	})
+	if pages < 0 {
+		return elements, nil
+	}
 	if errors.Is(err, errNoList) {
-		err = fmt.Errorf("%s %s: %w", request.Method, request.Path, errNoList)
+		err = fmt.Errorf("%s %s: %w", request.Method, call.Path, errNoList)
+	} else if errors.Is(err, paging.ErrIncomplete) {
+		err = fmt.Errorf("%s %s: %w", request.Method, call.Path, err)
 	}
 	return elements, err
 }
@@ -95,7 +115,8 @@ func (c *listCache) get(ctx context.Context, request transport.Request, place st
 	key := fmt.Sprint(request.Method, request.Path, request.Query, request.Header, string(request.Body), place)
 	once, _ := c.pending.LoadOrStore(key, sync.OnceValues(fetch))
 	elements, err := once.(func() ([]any, error))()
-	if err != nil {
+	// What an incomplete list does show is still of use to the other reads.
+	if err != nil && !errors.Is(err, paging.ErrIncomplete) {
 		c.pending.Delete(key)
 	}
 	return elements, err

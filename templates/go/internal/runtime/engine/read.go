@@ -14,6 +14,9 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
+// ErrNoFields is for a read that succeeded and shows nothing of the object.
+var ErrNoFields = errors.New("has none of the object's fields")
+
 // Reading is an object as the server has it.
 type Reading struct {
 	Values value.Object
@@ -39,13 +42,17 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	default:
 		reading, err = e.get(ctx, r, request)
 	}
-	switch {
-	case IsGone(r, err):
-		return nil, fmt.Errorf("%w (%s)", ErrGone, err.Error())
-	case err != nil:
+	if err == nil && isSoftDeleted(r, reading.Document) {
+		err = fmt.Errorf("%w (its %s marks it as deleted)", ErrGone, r.Gone.At)
+	}
+	if errors.Is(err, ErrGone) {
+		e.evident.Store(nameOf(r, at), true)
+	}
+	if IsGone(r, err) {
+		err = fmt.Errorf("%w (%s)", ErrGone, err.Error())
+	}
+	if err != nil {
 		return nil, err
-	case isSoftDeleted(r, reading.Document):
-		return nil, fmt.Errorf("%w (its %s marks it as deleted)", ErrGone, r.Gone.At)
 	}
 	reading.Values = wire.Decode(r.Attributes, reading.Document, at)
 	e.Hide(r.Attributes, reading.Values)
@@ -67,6 +74,11 @@ func isSoftDeleted(r *api.Resource, document any) bool {
 	if len(r.Gone.Values) > 0 {
 		return isOneOf(mark, r.Gone.Values)
 	}
+	return isSet(mark)
+}
+
+// isSet reports whether a flag is up, or a time is given.
+func isSet(mark any) bool {
 	// Servers that cannot say null give the start of time.
 	if instant, ok := value.ParseTime(value.Text(mark)); ok {
 		return instant.Year() > 1970
@@ -98,9 +110,9 @@ func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Req
 		return reading, nil
 	}
 	if err == nil {
-		err = fmt.Errorf("the answer (status %d) has none of the object's fields", response.Status)
+		err = fmt.Errorf("the answer (status %d) %w", response.Status, ErrNoFields)
 	}
-	return nil, fmt.Errorf("%s %s: %w", request.Method, request.Path, err)
+	return nil, fmt.Errorf("%s %s: %w", request.Method, r.Read.Path, err)
 }
 
 // expectsBody is false where a read only says whether the object is there.
@@ -152,54 +164,4 @@ func ItemPaths(r *api.Resource) []string {
 		}
 	}
 	return paths
-}
-
-// search picks the object out of a list that was read to its end.
-func (e *Engine) search(ctx context.Context, r *api.Resource, request transport.Request, at value.Object) (*Reading, error) {
-	elements, err := e.lists.get(ctx, request, r.Read.Unwrap, func() ([]any, error) { return e.list(ctx, r.Read, request) })
-	if err != nil {
-		return nil, err
-	}
-	keys := make([]api.Attribute, len(r.Read.Match))
-	for i, name := range r.Read.Match {
-		keys[i] = *api.Find(r.Attributes, name)
-		keys[i].Is &^= api.NeverRead
-	}
-
-	var respelled []any
-	readable := len(elements) == 0
-	for _, element := range elements {
-		found := wire.Decode(keys, element, nil)
-		readable = readable || len(found) > 0
-		switch {
-		case matches(keys, found, at, value.Equal):
-			return &Reading{Document: element}, nil
-		case matches(keys, found, at, value.SameSpelling):
-			respelled = append(respelled, element)
-		}
-	}
-	switch {
-	case len(respelled) == 1:
-		return &Reading{Document: respelled[0]}, nil
-	case len(respelled) > 1:
-		err = errors.New("several elements of the list fit, and none exactly")
-	case !readable:
-		err = fmt.Errorf("the list's elements have no %s", strings.Join(r.Read.Match, " or "))
-	default:
-		return nil, fmt.Errorf("%w (it is not in the answer to %s %s)", ErrGone, request.Method, request.Path)
-	}
-	return nil, fmt.Errorf("%s %s: %w", request.Method, request.Path, err)
-}
-
-func matches(keys []api.Attribute, found, wanted value.Object, same func(a, b any) bool) bool {
-	return !slices.ContainsFunc(keys, func(key api.Attribute) bool {
-		got, want := found[key.Name], wanted[key.Name]
-		if want == nil || value.IsUnknown(want) {
-			return key.Has(api.Required | api.Output)
-		}
-		// A list may give a full name, such as projects/a/topics/b, where the path takes its end.
-		text, _ := got.(string)
-		isFullName := key.Has(api.URLOnly) && strings.Count(text, "/") > 2 && strings.HasSuffix(text, "/"+value.Text(want))
-		return !same(got, want) && !isFullName
-	})
 }

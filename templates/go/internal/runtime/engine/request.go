@@ -23,6 +23,8 @@ type Payload struct {
 	ETag string
 	// Repeatable marks a request that is safe to send twice, whatever its method.
 	Repeatable bool
+	// Creates marks a request whose answer may be the only trace of a new object, so that an interrupt waits for it.
+	Creates bool
 }
 
 // Build makes the request for a call on the object at an address.
@@ -37,6 +39,7 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 		Query:         url.Values{},
 		Header:        http.Header{},
 		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || isIdempotent(call.Method),
+		Patient:       payload.Creates,
 		RetryStatuses: r.RetryStatuses,
 		SecretFields:  wire.SecretFields(r.Attributes),
 	}}

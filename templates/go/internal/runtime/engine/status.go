@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -12,8 +11,6 @@ import (
 
 // Lag is how long a read may take to catch up with a write that has ended.
 const Lag = 30 * time.Second
-
-var deletedWords = []string{"deleted", "terminated", "destroyed", "removed", "archived", "closed"}
 
 // AwaitReady reads the object until its status field has settled. It returns the last reading even with an error.
 func (e *Engine) AwaitReady(ctx context.Context, r *api.Resource, at value.Object, reading *Reading) (*Reading, error) {
@@ -36,27 +33,4 @@ func (e *Engine) AwaitReady(ctx context.Context, r *api.Resource, at value.Objec
 		reading = next
 	}
 	return reading, nil
-}
-
-// AwaitGone reads a deleted object until it is no longer there.
-func (e *Engine) AwaitGone(ctx context.Context, r *api.Resource, at value.Object, accepted bool) error {
-	var pace Pace
-	for {
-		reading, err := e.Read(ctx, r, at)
-		if errors.Is(err, ErrGone) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if r.Status != nil {
-			status, _ := value.At(reading.Document, r.Status.At)
-			if isOneOf(status, deletedWords) || !accepted && !isOneOf(status, r.Status.Pending) {
-				return nil
-			}
-		}
-		if err := pace.Wait(ctx, 0); err != nil {
-			return fmt.Errorf("waiting for the object to go: %w", err)
-		}
-	}
 }

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -20,6 +22,8 @@ type Receipt struct {
 	Values value.Object
 	// Pending is set while the server is at work with nothing to poll but the object.
 	Pending bool
+	// Redirect is the address that the answer pointed to. It is set while nothing has shown that the write was carried out.
+	Redirect string
 
 	resource *api.Resource
 	call     *api.Call
@@ -27,7 +31,8 @@ type Receipt struct {
 	response *transport.Response
 	body     any
 	// monitor is the address of the work, if a header gave one.
-	monitor *url.URL
+	monitor    *url.URL
+	redirected *transport.Redirected
 }
 
 // Write sends a create, an update or a delete.
@@ -43,18 +48,36 @@ func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at 
 	if err != nil {
 		return nil, err
 	}
+	request.MayMoveTo = func(ctx context.Context, target *url.URL) bool { return e.mayMoveTo(ctx, r, call, at, target) }
+	if !payload.Creates {
+		if err := requireKeys(r, call, at); err != nil {
+			return nil, err
+		}
+		e.touched.Store(nameOf(r, at), true)
+	}
 	defer e.lists.forget()
+	defer e.evident.Clear()
 	// A 2xx counts even when its body is cut off or is not JSON: the write was done.
 	response, err := e.Client.Do(ctx, request)
+	receipt := &Receipt{Values: value.Object{}, resource: r, call: call, at: at, response: response}
+	if errors.As(err, &receipt.redirected) {
+		receipt.response, receipt.Redirect = receipt.redirected.Response, receipt.redirected.Place
+		if target := receipt.redirected.Target; target != nil && payload.Creates {
+			receipt.learnAddress(target.EscapedPath())
+		}
+		return receipt, nil
+	}
 	if response == nil {
 		return nil, err
 	}
-	receipt := &Receipt{Values: value.Object{}, resource: r, call: call, at: at, response: response}
 	if receipt.body, err = response.JSON(); err != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
 		receipt.body = strings.TrimSpace(string(response.Body))
 	}
 	receipt.monitor = monitorOf(r, response)
 	receipt.Pending = response.Status == http.StatusAccepted && receipt.monitor == nil && call.Job == nil
+	if err := e.refusalIn(receipt); err != nil {
+		return nil, err
+	}
 
 	if !receipt.bodyIsJob() {
 		receipt.learnObject(receipt.body, call)
@@ -69,6 +92,34 @@ func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at 
 	}
 	e.Hide(r.Attributes, receipt.Values)
 	return receipt, nil
+}
+
+// requireKeys fails for a key that has no value outside the path. Left out, it may widen a write to the whole collection.
+func requireKeys(r *api.Resource, call *api.Call, at value.Object) error {
+	for _, key := range MissingKeys(r, at) {
+		if slices.Contains(call.Only, key) || slices.ContainsFunc(call.Params, func(param api.Param) bool { return param.From == key }) {
+			return fmt.Errorf("%s has no value, and %s %s needs one", key, call.Method, call.Path)
+		}
+	}
+	return nil
+}
+
+// ErrRefused is for an answer whose status is a success, and whose body says that the write failed.
+var ErrRefused = errors.New("the server says that it did not succeed")
+
+func (e *Engine) refusalIn(receipt *Receipt) error {
+	fields := value.Fields(receipt.body)
+	isRefusal := slices.ContainsFunc([]string{"success", "ok"}, func(name string) bool {
+		return fields[name] == false && !isField(receipt.resource.Attributes, name)
+	})
+	if !isRefusal || receipt.response.Status == http.StatusAccepted || receipt.monitor != nil || receipt.call.Job != nil {
+		return nil
+	}
+	err := fmt.Errorf("%s %s: %w", receipt.call.Method, receipt.call.Path, ErrRefused)
+	if reason := firstOf(fields, "errors", "error", "message"); !value.IsZero(reason) {
+		err = fmt.Errorf("%w: %s", err, e.Client.Redact(value.Text(reason)))
+	}
+	return err
 }
 
 // bodyIsJob keeps a job's id from being taken for the object's.

@@ -1,8 +1,10 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -12,13 +14,24 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// ErrNoDelete is the outcome of destroying an object that refuses to be forgotten.
-var ErrNoDelete = errors.New("the API cannot delete this object. To stop managing it, remove it from state, with a removed block or `state rm`")
+// NoDelete explains why an object that the provider cannot delete is neither destroyed nor replaced.
+func NoDelete(r *api.Resource) error {
+	why := cmp.Or(r.WhyNoDelete, "The API cannot delete this object.")
+	ways := "remove it from state, with a removed block or `terraform state rm`"
+	if r.DeletionPolicy != "" {
+		ways += `, or first apply deletion_policy = "abandon"`
+	}
+	return fmt.Errorf("%s A destroy or a replacement would leave it on the server. To leave it there, %s. "+
+		"If it is tainted, `terraform untaint` keeps it", why, ways)
+}
 
 // Delete removes the object. One that is already gone counts as deleted.
 func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	r := o.Resource
 	o.Engine.Hide(r.Attributes, state)
+	if o.Memory.Unconfirmed != nil {
+		return o.clearMarker(ctx, state)
+	}
 	if r.Delete == nil {
 		return o.abandon(ctx, state)
 	}
@@ -32,17 +45,27 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	receipt, err := o.sendDelete(ctx, at)
 	if err != nil {
 		if o.isGone(ctx, at, err) {
-			return o.Engine.ConfirmGone(ctx, r, at)
+			return o.confirmGone(ctx, at)
 		}
 		return err
 	}
 	if err := o.Engine.Await(ctx, receipt); err != nil {
 		return err
 	}
-	if r.Read == nil || r.Kind == api.Singleton || !receipt.Pending && r.Status == nil {
+	switch {
+	// A singleton's delete may only reset it, so no read can tell.
+	case r.Kind == api.Singleton && receipt.Redirect != "":
+		if _, err := o.Engine.Read(ctx, r, at); errors.Is(err, engine.ErrGone) {
+			return o.confirmGone(ctx, at)
+		}
+		return fmt.Errorf("the delete was answered with a redirect to %s, and nothing shows that it was carried out", receipt.Redirect)
+	case r.Kind == api.Singleton || r.Read == nil:
 		return nil
 	}
-	return o.Engine.AwaitGone(ctx, r, at, receipt.Pending)
+	if err := o.Engine.AwaitGone(ctx, receipt); !errors.Is(err, engine.ErrNoWitness) {
+		return err
+	}
+	return nil
 }
 
 func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Receipt, error) {
@@ -83,7 +106,7 @@ func (o *Object) isGone(ctx context.Context, at value.Object, err error) bool {
 		return true
 	case o.Resource.Read == nil:
 		return engine.IsGone(o.Resource, err)
-	case transport.StatusOf(err) == 0 && !transport.MayHaveHappened(err):
+	case transport.StatusOf(err) == 0 && !transport.MayHaveHappened(err) && !errors.Is(err, engine.ErrRefused):
 		return false
 	}
 	// A read has the last word even after a 404, which is also how some servers say "not yours to delete".
@@ -93,13 +116,13 @@ func (o *Object) isGone(ctx context.Context, at value.Object, err error) bool {
 
 // abandon destroys an object that the API cannot delete.
 func (o *Object) abandon(ctx context.Context, state value.Object) error {
-	switch o.Resource.OnDestroy {
-	case api.Refuse:
-		return ErrNoDelete
-	case api.Reset:
+	switch {
+	case o.Resource.RefusesDestroy():
+		return NoDelete(o.Resource)
+	case o.Resource.OnDestroy == api.Reset:
 		return o.reset(ctx, state)
 	}
 	o.warn("", "The object remains on the server",
-		"The API cannot delete a %s. It was removed from state, and stays on the server as it is.", o.TypeName())
+		"A %s is not deleted. It was removed from state, and stays on the server as it is.", o.TypeName())
 	return nil
 }

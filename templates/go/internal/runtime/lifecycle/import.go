@@ -50,7 +50,7 @@ func (o *Object) ParseID(id string) (value.Object, error) {
 	if len(o.Resource.ImportKeys()) > 1 {
 		hints = append(hints, "a slash inside any part but the last is written %2F")
 	}
-	message := fmt.Sprintf("the import ID %q does not have the form %s", id, strings.Join(forms, " or "))
+	message := "the import ID does not have the form " + strings.Join(forms, " or ")
 	if len(hints) > 0 {
 		message += ", where " + strings.Join(hints, ", and ")
 	}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,17 +20,29 @@ import (
 func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object, error) {
 	o.Engine.Hide(o.Resource.Attributes, prior)
 	o.renames.note(o.Memory.Renames...)
+	if o.Memory.Unconfirmed != nil {
+		return nil, o.clearMarker(ctx, prior)
+	}
 	if o.Resource.Read == nil {
 		return prior, nil
 	}
-	reading, at, err := o.find(engine.SharingLists(ctx), o.addresses(prior)...)
+	ctx = engine.SharingLists(ctx)
+	reading, at, err := o.find(ctx, o.addresses(prior)...)
+	// An import ID, like the state of a provider that did not keep the server's own keys, may spell them otherwise.
+	if o.Memory.Endpoint == "" && isNearMiss(err) {
+		near, found, nearErr := o.respelled(ctx, at, err)
+		if nearErr == nil && (o.Memory.Imported || o.isUnchanged(prior, near)) {
+			reading, at, err = near, found, nil
+		}
+	}
 	if errors.Is(err, engine.ErrGone) {
-		return nil, o.Engine.ConfirmGone(ctx, o.Resource, at)
+		return nil, o.confirmGone(ctx, at)
 	}
 	if err != nil {
 		return nil, err
 	}
 
+	o.Memory.Endpoint = o.endpointHash()
 	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
 	if o.Memory.Placed == 0 && o.Memory.Imported {
 		// Terraform may write this first state out as a configuration, which has to be valid.
@@ -45,6 +58,42 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		o.noteKeyDrift(prior, state)
 	}
 	return state, nil
+}
+
+// confirmGone returns nil if an object that was not found can be taken for gone.
+func (o *Object) confirmGone(ctx context.Context, at value.Object) error {
+	err := o.Engine.ConfirmGone(ctx, o.Resource, at)
+	switch {
+	case !errors.Is(err, engine.ErrNoWitness):
+		return err
+	case o.Memory.Endpoint == "" || o.Memory.Endpoint == o.endpointHash():
+		return nil
+	}
+	return fmt.Errorf("the object was not found, but it was last seen at another endpoint and %w, so it stays in state. "+
+		"Check the provider's endpoint. If the object is really gone, remove it with `terraform state rm`", err)
+}
+
+func (o *Object) endpointHash() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(o.Engine.Client.Endpoint())))
+}
+
+func isNearMiss(err error) bool { return errors.As(err, new(*engine.NearMiss)) }
+
+// respelled reads the one object of a list whose keys differ from an address in their spelling alone, if an error names one.
+func (o *Object) respelled(ctx context.Context, at value.Object, err error) (*engine.Reading, value.Object, error) {
+	var near *engine.NearMiss
+	if !errors.As(err, &near) {
+		return nil, at, err
+	}
+	return o.find(ctx, value.Merge(at, near.Keys))
+}
+
+// isUnchanged reports whether a reading agrees with the state in all but its keys.
+func (o *Object) isUnchanged(state value.Object, reading *engine.Reading) bool {
+	refreshed := reconcile.Refresh(o.Resource, o.Memory, state, reading.Values)
+	return !slices.ContainsFunc(api.InSchema(o.Resource.Attributes), func(a *api.Attribute) bool {
+		return !o.Resource.IsKey(a.Name) && !a.Has(api.Volatile) && state[a.Name] != nil && !reconcile.Same(a, state[a.Name], refreshed[a.Name])
+	})
 }
 
 // warnUnread names the inputs that an import could not fill in.
@@ -73,6 +122,9 @@ func (o *Object) noteKeyDrift(prior, state value.Object) {
 func (o *Object) Look(ctx context.Context, keys value.Object) (value.Object, error) {
 	o.Engine.Hide(o.Resource.Attributes, keys)
 	reading, err := o.Engine.Read(ctx, o.Resource, keys)
+	if err != nil {
+		reading, _, err = o.respelled(ctx, keys, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +174,9 @@ func (o *Object) readBack(ctx context.Context, at value.Object, receipt *engine.
 	var pace engine.Pace
 	for start := time.Now(); ; {
 		reading, found, err := o.find(ctx, at, value.Merge(at, o.keysOf(receipt.Values)))
+		if err != nil {
+			reading, found, err = o.respelled(ctx, found, err)
+		}
 		if err == nil {
 			reading, err = o.Engine.AwaitReady(ctx, o.Resource, found, reading)
 			return reading, found, err

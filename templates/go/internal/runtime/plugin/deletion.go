@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -22,17 +26,31 @@ func policyOf(r *api.Resource, state value.Object) string {
 	return cmp.Or(value.Text(state[deletionPolicyName]), r.DeletionPolicy)
 }
 
+// mayDestroy says why an object can be neither destroyed nor replaced, if that is so.
+func (s *step) mayDestroy(state value.Object) error {
+	// A hook may delete what the declaration cannot.
+	isHooked := slices.ContainsFunc(s.hooks, func(one hook.Resource) bool { return one.Delete != nil })
+	switch policy := policyOf(s.declared, state); {
+	case policy == "prevent":
+		return errPrevented
+	case policy != "abandon" && s.declared.RefusesDestroy() && !isHooked:
+		return lifecycle.NoDelete(s.declared)
+	}
+	return nil
+}
+
 func (s *step) deletionPolicy(_ context.Context, shared *hook.Step, next func() error) error {
 	switch policy := policyOf(s.declared, shared.Prior); {
 	case s.verb == "delete" && policy == "abandon":
 		return nil
 	case s.verb == "delete" && policy == "prevent":
 		return errPrevented
-	case s.verb == "plan" && policy == "prevent":
-		if err := next(); err != nil || len(shared.Replace) == 0 {
-			return err
-		}
-		return errPrevented
 	}
-	return next()
+	if err := next(); err != nil || s.verb != "plan" || len(shared.Replace) == 0 {
+		return err
+	}
+	if err := s.mayDestroy(shared.Prior); err != nil {
+		return fmt.Errorf("the change of %s needs a new object. %s", strings.Join(shared.Replace, " and "), sentence(err.Error()))
+	}
+	return nil
 }

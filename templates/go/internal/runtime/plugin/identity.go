@@ -11,6 +11,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // identifiedResource is a type of its own because the framework detects identity by interface.
@@ -43,6 +44,18 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 		}
 	}
 	resp.IdentitySchema = identityschema.Schema{Version: int64(len(r.declared.Upgrades)), Attributes: attributes}
+}
+
+// withBlankKeys gives an identity to an object that is gone. The framework demands one, older CLIs
+// do not send it, and the marker of a create that made nothing has no key.
+func withBlankKeys(r *api.Resource, state value.Object) value.Object {
+	state = value.Merge(state)
+	for _, key := range r.Keys {
+		if state[key] == nil {
+			state[key], _ = wire.FromText(api.Find(r.Attributes, key), "0")
+		}
+	}
+	return state
 }
 
 func setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, state value.Object) {

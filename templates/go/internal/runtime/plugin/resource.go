@@ -76,11 +76,7 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	defer step.cancel()
 	if req.Plan.Raw.IsNull() {
-		if r.declared.Delete == nil && r.declared.OnDestroy == api.Refuse {
-			step.report(lifecycle.ErrNoDelete)
-		} else if policyOf(r.declared, prior) == "prevent" {
-			step.report(errPrevented)
-		}
+		step.report(step.mayDestroy(prior))
 		return
 	}
 
@@ -123,8 +119,6 @@ func (r *declaredResource) Create(ctx context.Context, req resource.CreateReques
 
 func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior := tfvalue.Object(req.State.Raw)
-	// The framework demands an identity even of an object that is gone, and older CLIs do not send one.
-	setIdentity(ctx, resp.Identity, prior)
 	step := r.begin(ctx, "read", req.Private, prior, &resp.Diagnostics)
 	if step == nil {
 		return
@@ -139,6 +133,7 @@ func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, r
 	case err != nil:
 	case shared.State == nil:
 		resp.State.RemoveResource(ctx)
+		setIdentity(ctx, resp.Identity, withBlankKeys(r.declared, prior))
 	default:
 		step.save(shared.State, &resp.State, resp.Identity, resp.Private, req.State.Raw)
 	}

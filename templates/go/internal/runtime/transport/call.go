@@ -3,14 +3,11 @@ package transport
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 )
-
-const maxRedirects = 10
 
 // call is one Request on its way through redirects and retries.
 type call struct {
@@ -37,66 +34,29 @@ func (c *call) writes() bool {
 	return c.request.Method != http.MethodGet && c.request.Method != http.MethodHead
 }
 
-// follow sends the request, and again to wherever it is redirected.
+// follow sends the request, and again to wherever it may be redirected.
 func (c *call) follow(ctx context.Context) (*Response, error) {
-	// Some servers answer 302 for "done, see there", and then refuse the write at that address.
-	maybeDone := false
 	for redirects := 0; ; redirects++ {
 		answer, err := c.persist(ctx)
 		if err != nil {
 			return c.partial, err
 		}
-		status := answer.status
+		switch status := answer.status; {
 		// A sign-in page answers 200 to anything, and a delete must not pass for done because of it.
-		if status/100 == 2 && redirects > 0 && c.writes() && mediaType(answer.header) == "text/html" && looksLikeMarkup(answer.body) {
-			c.uncertain = c.uncertain || maybeDone
+		case status/100 == 2 && redirects > 0 && c.writes() && mediaType(answer.header) == "text/html" && looksLikeMarkup(answer.body):
 			return nil, c.fail(fmt.Errorf("redirected to a web page at %s; check the endpoint and the credentials", c.place()))
-		}
-		if status/100 == 2 || status == http.StatusSeeOther && c.writes() {
+		case status/100 == 2:
 			return c.response(answer), nil
-		}
-		if !isRedirect(status) {
-			if maybeDone && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed) {
-				c.uncertain = true
+		case isRedirect(status):
+			if err := c.redirect(ctx, answer, redirects); err != nil {
+				return nil, err
 			}
-			if status < 500 && status != http.StatusTooManyRequests {
-				return nil, c.refusal(answer, "")
-			}
+		case status < 500 && status != http.StatusTooManyRequests:
+			return nil, c.refusal(answer, "")
+		default:
 			return c.partial, c.refusal(answer, "")
 		}
-		maybeDone = maybeDone || status == http.StatusFound && c.writes()
-		if err := c.redirect(answer.header.Get("Location"), redirects); err != nil {
-			c.uncertain = c.uncertain || maybeDone
-			return nil, c.refusal(answer, err.Error())
-		}
 	}
-}
-
-func isRedirect(status int) bool {
-	switch status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
-		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return true
-	}
-	return false
-}
-
-func (c *call) redirect(location string, earlier int) error {
-	if location == "" {
-		return errors.New("the redirect names no address")
-	}
-	if earlier == maxRedirects {
-		return fmt.Errorf("still redirected after %d redirects", maxRedirects)
-	}
-	target, err := Resolve(c.address, location)
-	if err != nil {
-		return fmt.Errorf("the redirect cannot be followed: %w", err)
-	}
-	if c.writes() && !SameOrigin(target, c.endpoint) {
-		return fmt.Errorf("a write is not sent on to another origin; if the API is at %s, set the endpoint to it", origin(target))
-	}
-	c.moveTo(target)
-	return nil
 }
 
 // moveTo takes out of the address the credentials that a server copied into it.
@@ -123,7 +83,7 @@ func (c *call) place() string {
 	if c.away {
 		path = origin(c.address) + path
 	}
-	return c.screen.text(path)
+	return c.screen.path(path)
 }
 
 func (c *call) response(answer *answer) *Response {

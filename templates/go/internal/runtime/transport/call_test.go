@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -9,7 +10,7 @@ import (
 
 func TestRedirectedWrites(t *testing.T) {
 	write := Request{Method: "PATCH", Path: "/old", Body: []byte(`{"a":1}`)}
-	for _, status := range []int{301, 302, 307, 308} {
+	for _, status := range []int{307, 308} {
 		server := serve(t, reply(status, "", "Location", "/new"), fine)
 		response, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), write)
 		if last := server.seen()[1]; err != nil || last.Method != "PATCH" || last.body != `{"a":1}` || response.URL.Path != "/new" {
@@ -17,10 +18,21 @@ func TestRedirectedWrites(t *testing.T) {
 		}
 	}
 
-	server := serve(t, reply(303, "", "Location", "/new"))
-	response, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), write)
-	if err != nil || response.Header.Get("Location") != "/new" || len(server.seen()) != 1 {
-		t.Errorf("303: %v", err)
+	for _, status := range []int{301, 302, 303} {
+		server := serve(t, reply(status, "", "Location", "/new?key=planted"), fine)
+		_, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), write)
+		var redirected *Redirected
+		if !errors.As(err, &redirected) || redirected.Place != "/new" || !MayHaveHappened(err) || len(server.seen()) != 1 {
+			t.Errorf("%d: %d requests, error %v", status, len(server.seen()), err)
+		}
+	}
+
+	for _, above := range []string{"/orgs/a/things", "/orgs/a/things/", "/orgs/a", "/"} {
+		server := serve(t, reply(307, "", "Location", above), fine)
+		_, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), Request{Method: "DELETE", Path: "/orgs/a/things/1"})
+		if err == nil || MayHaveHappened(err) || len(server.seen()) != 1 {
+			t.Errorf("%s: %d requests, error %v", above, len(server.seen()), err)
+		}
 	}
 
 	other := serve(t, fine)
@@ -58,7 +70,7 @@ func TestRedirectLoop(t *testing.T) {
 }
 
 func TestSignInPageIsNotSuccess(t *testing.T) {
-	server := serve(t, reply(302, "", "Location", "/login"), reply(200, "<html>Sign in</html>"))
+	server := serve(t, reply(307, "", "Location", "/login"), reply(200, "<html>Sign in</html>"))
 	_, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), Request{Method: "DELETE", Path: "/things/1"})
 	if err == nil || StatusOf(err) != 0 {
 		t.Error(err)

@@ -118,6 +118,9 @@ func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 	return call.follow(ctx)
 }
 
+// Endpoint is the base URL.
+func (c *Client) Endpoint() string { return c.endpoint.String() }
+
 // Confine keeps every later request, for a token too, to the endpoint's host.
 func (c *Client) Confine() { c.network.onlyHost = c.endpoint.Host }
 

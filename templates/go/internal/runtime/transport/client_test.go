@@ -147,6 +147,21 @@ func TestContextEndsAfterWrite(t *testing.T) {
 	}
 }
 
+func TestPatientRequestOutlivesAnInterruptAndIsNotRepeated(t *testing.T) {
+	for status, fails := range map[int]bool{201: false, 429: true} {
+		ctx, cancel := context.WithCancel(t.Context())
+		server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			cancel()
+			time.Sleep(50 * time.Millisecond)
+			w.WriteHeader(status)
+		})
+		_, err := connect(t, Options{Endpoint: server.URL}).Do(ctx, Request{Method: "POST", Patient: true})
+		if (err != nil) != fails || MayHaveHappened(err) || len(server.seen()) != 1 {
+			t.Errorf("%d: %d requests, error %v", status, len(server.seen()), err)
+		}
+	}
+}
+
 func TestAskedWait(t *testing.T) {
 	for header, want := range map[[2]string]time.Duration{
 		{"Retry-After", "7"}: 7 * time.Second, {"Retry-After", "soon"}: 0, {"Retry-After", "NaN"}: 0,

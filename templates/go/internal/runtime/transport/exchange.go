@@ -36,6 +36,11 @@ type answer struct {
 
 // exchange makes one attempt.
 func (c *call) exchange(ctx context.Context) *answer {
+	if c.request.Patient && ctx.Err() == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = untilDeadline(ctx)
+		defer cancel()
+	}
 	var dialled, connected, started atomic.Bool
 	var writes atomic.Int32
 	request, err := c.build(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
@@ -71,6 +76,15 @@ func (c *call) exchange(ctx context.Context) *answer {
 	}
 	logAnswer(ctx, c, a, time.Since(start))
 	return a
+}
+
+// untilDeadline returns a context that ends at the deadline of another, and not when that one is cancelled.
+func untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		deadline = time.Now().Add(maxWait)
+	}
+	return context.WithDeadline(context.WithoutCancel(ctx), deadline)
 }
 
 func (c *call) read(response *http.Response) ([]byte, error) {

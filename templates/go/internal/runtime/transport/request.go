@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,6 +27,10 @@ type Request struct {
 
 	// Repeatable marks a request that is safe to send twice.
 	Repeatable bool
+	// Patient makes an attempt that is under way wait for its answer, even once the context is cancelled.
+	Patient bool
+	// MayMoveTo, if set, has a say in whether a write is repeated at the address that a 307 or 308 names.
+	MayMoveTo func(ctx context.Context, target *url.URL) bool
 	// RetryStatuses are further statuses that mean "not done, try again".
 	RetryStatuses []int
 	// SecretFields names the properties whose values are hidden in logged and

@@ -8,6 +8,10 @@ export const limits = {
   nesting: 256,
   /** Values in one file, with YAML aliases written out. */
   values: 3_000_000,
+  /** Properties of the schemas that are used, counting those that each inherits. */
+  properties: 1_000_000,
+  /** Properties of all the alternatives of one union, counting for each those that they share. */
+  unionProperties: 200_000,
   /** `$ref` and `allOf` steps between a use and its definition. */
   referenceChain: 256,
   redirects: 10,

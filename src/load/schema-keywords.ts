@@ -1,3 +1,4 @@
+import { rememberedFor } from "../remembered.js";
 import { asList, asText, asTexts, extensionsOf, isMapping, isTrue, withSortedKeys } from "./json.js";
 import type { Part } from "./schema-parts.js";
 import type { SchemaType } from "./spec.js";
@@ -64,13 +65,19 @@ export function listedValues(parts: Part[]): unknown[] | undefined {
   let allowed: unknown[] | undefined;
   for (const { value } of parts) {
     if (value.const === undefined && !Array.isArray(value.enum)) continue;
-    const own = (value.const === undefined ? asList(value.enum) : [value.const]).filter((each) => each !== null);
-    const ownSet = new Set<unknown>(own);
-    const common = allowed?.filter((each) => ownSet.has(each)) ?? own;
+    const own = ownValues(value);
+    const ownSet = allowed && new Set(own);
+    const common = allowed?.filter((each) => ownSet?.has(each)) ?? own;
     if (common.length > 0) allowed = common;
   }
   return allowed;
 }
+
+/** Each use of a long enum that has a description of its own is another schema, and all of them share these lists. */
+const ownValues = rememberedFor((value: Part["value"]): unknown[] =>
+  (value.const === undefined ? asList(value.enum) : [value.const]).filter((each) => each !== null),
+);
+const literalsByType = rememberedFor((_: unknown[]) => new Map<SchemaType | undefined, unknown[] | undefined>());
 
 /** Whether a value still holds the numbers that were written. The parser makes the others infinite. */
 function isExact(value: unknown): boolean {
@@ -90,8 +97,13 @@ export function literal(value: unknown, type: SchemaType | undefined): unknown {
 
 /** An enum with a value missing would reject that value, so it is all or nothing. */
 export function literals(values: unknown[] | undefined, type: SchemaType | undefined): unknown[] | undefined {
-  const read = values?.map((value) => literal(value, type));
-  return !read || read.includes(undefined) ? undefined : [...new Set(read)];
+  if (!values) return undefined;
+  const known = literalsByType(values);
+  if (!known.has(type)) {
+    const read = values.map((value) => literal(value, type));
+    known.set(type, read.includes(undefined) ? undefined : [...new Set(read)]);
+  }
+  return known.get(type);
 }
 
 export function allowsNull(parts: Part[]): boolean {

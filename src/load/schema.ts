@@ -1,7 +1,9 @@
+import { InputError } from "../errors.js";
 import { byKey, compareText } from "../order.js";
 import { rememberedFor } from "../remembered.js";
 import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
 import { asMapping, asText, asTexts, isMapping, noExtensions, withSortedKeys } from "./json.js";
+import { limits } from "./limits.js";
 import { schemaName } from "./pointer.js";
 import {
   allowsNull,
@@ -109,6 +111,7 @@ class LazySchema implements Schema {
     const offered = others.flatMap((node) => propertyMapsOf(document, gatherParts(document, [node]).list));
     this.#properties =
       propertyMaps.length + offered.length > 0 ? readProperties(document, propertyMaps, offered) : NO_PROPERTIES;
+    countProperties(document, this.#properties.size, this.pointer);
     return this.#properties;
   }
 
@@ -193,6 +196,18 @@ function identify(document: Document, sources: Node[]): Identity {
   const chosen = substantial.length > 0 ? substantial : cores.slice(0, 1);
   const pointers = [...new Set(chosen.map((core) => core.pointer))].sort(compareText);
   return { definition: pointers.join(" & "), name: chosen.find((core) => core.name)?.name };
+}
+
+const propertiesRead = rememberedFor((_: Document) => ({ count: 0 }));
+
+/** Many heirs of a wide schema are far more than the file's size shows. */
+function countProperties(document: Document, count: number, pointer: string): void {
+  const read = propertiesRead(document);
+  read.count += count;
+  if (read.count <= limits.properties) return;
+  throw new InputError(
+    `the spec has more than ${limits.properties} properties, counting those that allOf and $ref repeat (at ${pointer})`,
+  );
 }
 
 function propertyMapsOf(document: Document, parts: Part[]) {

@@ -1,4 +1,6 @@
 import type { Place } from "../discover/findings.js";
+import { InputError } from "../errors.js";
+import { limits } from "../load/limits.js";
 import type { Schema } from "../load/spec.js";
 import { rememberedFor } from "../remembered.js";
 
@@ -115,8 +117,15 @@ export const alternativesOf = rememberedFor((schema: Schema): Alternative[] => {
   if (schema.variants.length === 0) return [{ schema, members: ownMembers(schema) }];
   const found: Alternative[] = [];
   const opened = new Set<string>();
+  let size = 0;
   const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, string>): void => {
     const members = new Map([...inherited, ...ownMembers(node)]);
+    size += members.size;
+    if (size > limits.unionProperties) {
+      throw new InputError(
+        `the alternatives at ${schema.pointer} have more than ${limits.unionProperties} properties, counting those that they share for each`,
+      );
+    }
     for (const [name, side] of members) {
       if (node.required.has(name) || inherited.get(name)?.required) members.set(name, { ...side, required: true });
     }

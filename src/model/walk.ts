@@ -2,6 +2,7 @@ import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { Place } from "../discover/findings.js";
 import { InputError } from "../errors.js";
+import { rememberedFor } from "../remembered.js";
 import type { Attribute, DeclaredResource, Remark, Trait } from "./provider-model.js";
 import { segmentText } from "./spelling.js";
 
@@ -59,7 +60,13 @@ export const ROOT: Scope = {
 /** Stops a walk that has made more attributes than its limits allow. */
 export class OverBudget extends Error {}
 
+/** By depths, the largest budget that a resource has overrun. It need not be walked again to overrun a smaller one. */
+const overrunsOf = rememberedFor((_: Decided<unknown>) => new Map<string, number>());
+const depthsOf = ({ inputDepth, outputDepth }: Limits) => `${inputDepth} ${outputDepth}`;
+
 export function startWalk(decided: Decided<unknown>, section: Walk["section"], apiObjects: ApiObjects, limits: Limits) {
+  if (section === "resources" && limits.attributes <= (overrunsOf(decided).get(depthsOf(limits)) ?? 0))
+    throw new OverBudget();
   const walk: Walk = {
     decided,
     section,
@@ -80,7 +87,9 @@ export function childId(scope: Scope, segment: string): string {
 /** Counts attributes against the budget. */
 export function spend(walk: Walk, count: number): void {
   walk.count += count;
-  if (walk.count > walk.limits.attributes) throw new OverBudget();
+  if (walk.count <= walk.limits.attributes) return;
+  if (walk.section === "resources") overrunsOf(walk.decided).set(depthsOf(walk.limits), walk.limits.attributes);
+  throw new OverBudget();
 }
 
 const NO_SCHEMAS: Attribute["schemas"] = {};

@@ -1,10 +1,12 @@
-import { breaksOf, type Comparison, compare, reviveSnapshot } from "../compare/index.js";
+import { breaksOf, type Comparison, commits, compare, idOf, reviveSnapshot, type Snapshot } from "../compare/index.js";
 import { applySettings } from "../decide/index.js";
 import { ExitCode, TfsmithError } from "../errors.js";
+import type { Correction } from "../model/corrections.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { missingHooksText, refusalText } from "../report/changes.js";
+import { announcementNotes, missingHooksText, refusalText } from "../report/changes.js";
 import { readProjectFile, usersFiles } from "../write/index.js";
 import { configOf, type Draft, draftModel } from "./draft.js";
+import { foundInFiles } from "./earlier-project.js";
 import type { RunOptions } from "./options.js";
 
 /** Regenerating would break the provider's users. */
@@ -26,8 +28,22 @@ export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking =
     ...(allowBreaking && released ? breaksOf(model, released) : []),
   ]);
   const keepRemoved = configOf(draft.dir, draft.text).config.keep_removed ?? false;
-  draft.comparison = compare(model, released, { keepRemoved, accepted });
+  const corrections = correctionsOf(draft, model, released);
+  const announced = new Set(Object.keys(draft.lock?.announced ?? {}));
+  draft.corrections = corrections;
+  draft.comparison = compare(model, released, { keepRemoved, accepted, corrections, announced });
   return draft.comparison;
+}
+
+/** Of all the harmful calls that a model does without, those that this project has had since its last release. */
+function correctionsOf({ dir, lock }: Draft, model: ProviderModel, released: Snapshot | undefined): Correction[] {
+  const all = [...model.corrections, ...(model.beta?.corrections ?? [])];
+  const found = [
+    ...(lock?.corrections ?? []),
+    ...all.filter((one) => [released, released?.beta].some((snapshot) => snapshot && commits(snapshot, one))),
+    ...(lock?.format === 1 ? foundInFiles(dir, lock, all) : []),
+  ];
+  return [...new Map(found.map((one) => [[one.of, one.name, one.role, one.operation].join(), one])).values()];
 }
 
 /** Asks about likely renames if someone is there, and refuses what would still break. Gives the model to render. */
@@ -36,8 +52,8 @@ export async function settleChanges(
   start: ProviderModel,
   options: RunOptions & { allowBreaking?: boolean },
 ) {
-  const released = draft.lock?.release?.version;
-  if (!released) return start;
+  const { lock } = draft;
+  if (!lock) return start;
   let model = start;
   let comparison = compareDraft(draft, model, options.allowBreaking);
   const interviewer = options.yes ? undefined : options.interviewer;
@@ -55,10 +71,12 @@ export async function settleChanges(
     model = draftModel(draft);
     comparison = compareDraft(draft, model, options.allowBreaking);
   }
-  if (comparison.refused.length > 0) throw new BreakingChangeError(refusalText(comparison, released), comparison);
+  if (comparison.refused.length > 0)
+    throw new BreakingChangeError(refusalText(comparison, lock.release?.version ?? ""), comparison);
   const missing = [...comparison.needHooks].filter(([name]) => !hasUpgradeHook(draft, name));
   if (missing.length > 0) throw new BreakingChangeError(missingHooksText(missing), comparison);
-  return model;
+  const news = comparison.changes.filter((change) => change.safety && !Object.hasOwn(lock.announced, idOf(change)));
+  return { ...model, notes: [...model.notes, ...announcementNotes(news)] };
 }
 
 function hasUpgradeHook({ dir, lock }: Draft, name: string): boolean {

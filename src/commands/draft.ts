@@ -34,6 +34,7 @@ import {
 } from "../write/index.js";
 import { hashOfProjectFile } from "../write/project-files.js";
 import { BETA_FOLDER, betaFiles } from "./beta.js";
+import { announcementsOf, planChangelog } from "./changelog.js";
 import type { Generated, Progress, RunOptions } from "./options.js";
 import { type Described, modelOf } from "./pipeline.js";
 import { locateRecorded } from "./spec-source.js";
@@ -58,6 +59,8 @@ export interface Draft {
   notes: string[];
   /** Set once the model has been compared with the last release. */
   comparison?: Comparison;
+  /** Set with it: the harmful calls that the project has lost since that release. */
+  corrections?: Lock["corrections"];
   /** Further files to start the user off with. */
   seeds?: RenderedFile[];
 }
@@ -154,7 +157,10 @@ function shippedSchema(): string {
 export function planner(draft: Draft, model: ProviderModel): Planner {
   const { changes = [], refused = [] } = draft.comparison ?? {};
   const accepted = changes.filter((change) => change.breaking && !refused.includes(change)).map(idOf);
-  const wanted = { files: renderDraft(draft, model), names: model.names, accepted };
+  const announced = announcementsOf(changes);
+  const { corrections } = draft;
+  const wanted = { files: renderDraft(draft, model), names: model.names, accepted, corrections, announced };
+  const planLog = (lock: Lock | undefined) => planChangelog(draft.dir, lock?.announced ?? {}, changes);
   return (announce) => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft, lock);
@@ -164,7 +170,10 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
       JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||
       lock?.release?.version !== draft.lock?.release?.version;
     if (hasMoved && inputs.changes.length + changes.length > 0) throw overtaken(draft.dir);
-    return { changes: [...inputs.changes, ...changes], conflicts: [...inputs.conflicts, ...conflicts] };
+    return {
+      changes: [...inputs.changes, ...planLog(lock), ...changes],
+      conflicts: [...inputs.conflicts, ...conflicts],
+    };
   };
 }
 

@@ -50,7 +50,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
 
   // An open question is a line that tfsmith.yaml lacks, so it makes the project stale as any other difference does.
   const settled = await settleQuestions(draft, model, { yes: true });
-  if (draft.lock?.release) compareDraft(draft, settled);
+  if (draft.lock) compareDraft(draft, settled);
   const plan = planner(draft, settled)();
   const unfinished = hasJournal(dir) ? [{ path: RUN_FOLDER, kind: "removed" } as const] : [];
   return { dir, model, changes: [...describeChanges(plan.changes), ...plan.conflicts, ...unfinished] };

@@ -28,6 +28,12 @@ export class OpenQuestionsError extends TfsmithError {
 export async function settleQuestions(draft: Draft, model: ProviderModel, options: RunOptions): Promise<ProviderModel> {
   if (model.questions.length === 0) return model;
   if (options.yes) return takeRecommended(draft, model);
+  // A project of lock format 1 may make harmful calls, and questions that are new to it must not hold up their correction.
+  if (!options.interviewer && draft.lock?.format === 1) {
+    const ids = model.questions.map(({ id }) => id).join(", ");
+    draft.notes.push(`The recommended answers were taken, and recorded in tfsmith.yaml, for: ${ids}.`);
+    return takeRecommended(draft, model);
+  }
   if (!options.interviewer) throw new OpenQuestionsError(model.questions, draft.dir);
   return takeRecommended(draft, await interview(draft, model, options.interviewer));
 }

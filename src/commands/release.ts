@@ -8,10 +8,11 @@ import {
   type Lock,
   lockText,
   planFile,
-  readProjectFile,
+  readProjectText,
   settleProject,
   writeProject,
 } from "../write/index.js";
+import { CHANGELOG, withEntry } from "./changelog.js";
 import { type Diff, diffDraft } from "./diff.js";
 import { planner } from "./draft.js";
 import { openProject } from "./generate.js";
@@ -31,8 +32,6 @@ export interface Release extends Diff {
   /** The version that was recorded, if one was. */
   recorded?: string;
 }
-
-const CHANGELOG = "CHANGELOG.md";
 
 /** Records today's schema as released, with its version and its entry in the changelog. */
 export async function release(options: ReleaseOptions = {}): Promise<Release> {
@@ -59,8 +58,16 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
     const seeded = new Set([...lock.seeded, ...(guide ? [guide] : [])]);
     const schema = storeSnapshot(snapshotOf(model));
     const history = [...(lock.release ? [...lock.release.history, lock.release.version] : [])];
-    const recorded = { ...lock, files, seeded, accepted: [], release: { version, digest, history, schema } } as Lock;
-    const changelog = withEntry(readProjectFile(dir, CHANGELOG)?.toString(), entryOf(version, diff, guide));
+    const recorded = {
+      ...lock,
+      files,
+      seeded,
+      accepted: [],
+      corrections: [],
+      announced: {},
+      release: { version, digest, history, schema },
+    } as Lock;
+    const changelog = withEntry(readProjectText(dir, CHANGELOG), lock.announced, entryOf(version, diff, guide));
     return {
       conflicts,
       changes: [...planFile(dir, CHANGELOG, changelog), ...planFile(dir, LOCK_FILE, lockText(recorded))],
@@ -84,16 +91,9 @@ function chooseVersion({ released, next, bump }: Diff, wanted: string | undefine
 function entryOf(version: string, { changes, released }: Diff, guide: string | undefined): string {
   const heading = `## ${version} (${new Date().toISOString().slice(0, 10)})\n\n`;
   if (!released) {
-    const types = changes.filter(({ of }) => of === "resource");
+    const types = changes.filter(({ of, safety }) => of === "resource" || safety);
     return `${heading}The first release.\n\n${changesAsMarkdown(types)}`;
   }
   const advice = guide ? `Read the [upgrade guide](${guide}) first.\n\n` : "";
   return heading + advice + (changesAsMarkdown(changes) || "Changes to code or docs, with the same schema.\n\n");
-}
-
-/** Puts an entry above the latest one, and leaves the rest as the user has it. */
-function withEntry(changelog = "# Changelog\n\n", entry: string): string {
-  const at = changelog.search(/^## \[?v?\d/m);
-  const text = at < 0 ? `${changelog.trimEnd()}\n\n${entry}` : changelog.slice(0, at) + entry + changelog.slice(at);
-  return text.replace(/\n+$/, "\n");
 }

@@ -9,6 +9,7 @@ import type { Pair } from "./pairs.js";
 export interface Finding {
   kind: string;
   breaking: boolean;
+  safety?: "correction";
   says: string;
   /** What a user has to do about a breaking one. */
   remedy?: string;
@@ -19,6 +20,12 @@ export const breaking = (kind: string, says: string, remedy: string): Finding =>
   breaking: true,
   says,
   remedy,
+});
+export const corrected = (kind: string, says: string, advice: string): Finding => ({
+  kind,
+  breaking: false,
+  safety: "correction",
+  says: `${says}. ${advice.replace(/\.$/, "")}`,
 });
 export const compatible = (kind: string, says: string): Finding => ({ kind, breaking: false, says });
 
@@ -64,7 +71,7 @@ function roleChanges(was: Attribute, now: Attribute): Finding[] {
       !isRequired(now) &&
       !was.is.has("Mirrored") &&
       breaking("not-computed", "is no longer read from the API", "Set it, if anything refers to it."),
-    became(isSensitive) && breaking("sensitive", "is now sensitive", "Mark the outputs that show it as sensitive."),
+    became(isSensitive) && corrected("sensitive", "is now sensitive", "Mark the outputs that show it as sensitive."),
     became(({ is }) => is.has("Additive")) && compatible("additive", "now leaves alone the keys that others set"),
     became(({ is }) => !is.has("Additive")) &&
       !now.is.has("URLOnly") &&
@@ -81,6 +88,7 @@ function roleChanges(was: Attribute, now: Attribute): Finding[] {
 function inputChanges(was: Attribute, now: Attribute): Finding[] {
   const defaultOf = ({ default: value }: Attribute) => (value === undefined ? "none" : jsonText(value));
   const isRetired = now.is.has("Retired") || now.is.has("URLOnly") !== was.is.has("URLOnly");
+  const isOption = now.is.has("CreateOption") && !was.is.has("CreateOption");
   const sameType = typeOf(was) === typeOf(now);
   const [tighter, looser] = sameType ? [tightenings(was, now), tightenings(now, was)] : [[], []];
   return [
@@ -97,7 +105,17 @@ function inputChanges(was: Attribute, now: Attribute): Finding[] {
       ),
     tighter.length > 0 && breaking("validation", `now ${tighter.join(", and ")}`, "Check your value."),
     looser.length > 0 && tighter.length === 0 && !isRetired && compatible("relaxed", "accepts more values"),
-    replaces(was) && !replaces(now) && !isRetired && compatible("updatable", "can now be changed in place"),
+    isOption &&
+      corrected(
+        "option",
+        "is an option of the create",
+        "A change to it is stored, and neither replaces the object nor is sent.",
+      ),
+    replaces(was) &&
+      !replaces(now) &&
+      !isRetired &&
+      !isOption &&
+      compatible("updatable", "can now be changed in place"),
   ].filter((finding) => finding !== false);
 }
 

@@ -1,7 +1,8 @@
+import { isPlainHttp } from "../model/endpoint.js";
 import type { Attribute, DeclaredResource } from "../model/provider-model.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
 import { importKeysOf } from "../model/walk.js";
-import { breaking, compatible, type Finding, findingsOf, typeOf } from "./attributes.js";
+import { breaking, compatible, corrected, type Finding, findingsOf, typeOf } from "./attributes.js";
 import { pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -12,6 +13,8 @@ export interface Change {
   /** Such as `added`, `removed`, `renamed`, `type`, `required` or `validation`. */
   kind: string;
   breaking: boolean;
+  /** Set when it ends a harm, or is what a safer default asks of users. Neither is breaking. */
+  safety?: "correction" | "step";
   of: "provider" | "resource" | "data source" | "ephemeral resource" | "action" | "list resource" | "function";
   /** Set when only the beta provider has the change. */
   beta?: boolean;
@@ -28,6 +31,11 @@ export interface Change {
 /** How the lock remembers that a breaking change was allowed. */
 export function idOf({ of, name, attribute, kind }: Pick<Change, "of" | "name" | "attribute" | "kind">): string {
   return `${of} ${[name, attribute].filter(Boolean).join(".")}: ${kind}`;
+}
+
+export function subjectOf(of: Change["of"], provider: string, name: string): string {
+  const kind = `${of.charAt(0).toUpperCase()}${of.slice(1)}`;
+  return of === "provider" ? "The provider" : `${kind} \`${of === "function" ? "" : `${provider}_`}${name}\``;
 }
 
 /** The resource that takes an older one's place: under its name, or else as its successor. */
@@ -72,9 +80,8 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
     attribute: string | undefined,
     { says, ...finding }: Finding,
   ): Change => {
-    const kind = `${of.charAt(0).toUpperCase()}${of.slice(1)}`;
-    const type = of === "provider" ? "The provider" : `${kind} \`${of === "function" ? "" : `${after.name}_`}${name}\``;
-    return { ...finding, of, name, attribute, text: `${type}${attribute ? `: \`${attribute}\`` : ""} ${says}.` };
+    const subject = subjectOf(of, after.name, name) + (attribute ? `: \`${attribute}\`` : "");
+    return { ...finding, of, name, attribute, text: `${subject} ${says}.` };
   };
   const inAttributes = (of: Change["of"], name: string, was: Attribute[], now: Attribute[]) =>
     pairAttributes(was, now).flatMap((pair) =>
@@ -167,9 +174,16 @@ function providerFindings(before: Snapshot, after: Snapshot): [string | undefine
   }
   if (before.endpoint !== undefined && before.endpoint !== after.endpoint) {
     const says = `had the default ${before.endpoint}, and now has ${after.endpoint ?? "none"}`;
-    findings.push(["endpoint", breaking("default", says, "Set it, to keep the old one.")]);
+    findings.push([
+      "endpoint",
+      (isPlainHttp(before.endpoint) ? corrected : breaking)("default", says, "Set it, to keep the old one."),
+    ]);
   }
   return findings;
+}
+
+export function refusesDestroy({ delete: remove, onDestroy, kind }: DeclaredResource): boolean {
+  return !remove && (onDestroy ? onDestroy === "Refuse" : kind !== "Singleton");
 }
 
 function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Finding[] {
@@ -205,7 +219,13 @@ function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefin
     was.id !== undefined && was.id !== now.id && breaking("id", "has another form of `id`", "Check what refers to it."),
     !was.delete &&
       now.delete &&
-      breaking("destroy", "is now deleted by a destroy, which used to leave it", "Use a `removed` block to keep it."),
+      (refusesDestroy(was)
+        ? compatible("destroy", "can now be destroyed")
+        : breaking(
+            "destroy",
+            "is now deleted by a destroy, which used to leave it",
+            "Use a `removed` block to keep it.",
+          )),
     was.delete && !now.delete && breaking("destroy", "is no longer deleted by a destroy", "Delete it by other means."),
     now.deprecated && !was.deprecated && compatible("deprecated", "is deprecated"),
   ].filter((finding) => typeof finding === "object");

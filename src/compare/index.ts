@@ -1,12 +1,15 @@
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../question.js";
 import { type Change, changesBetween, idOf, successorIn } from "./changes.js";
+import { changeOf, commits, withCorrections } from "./corrections.js";
 import { renameQuestions } from "./renames.js";
 import { type Snapshot, snapshotOf } from "./snapshot.js";
 import { type Softening, soften } from "./soften.js";
+import { stepsSince } from "./steps.js";
 import { upgradeBetween } from "./upgrades.js";
 
 export { type Bump, bumpOf, type Change, idOf } from "./changes.js";
+export { commits } from "./corrections.js";
 export { reviveSnapshot, type Snapshot, snapshotOf, storeSnapshot } from "./snapshot.js";
 
 /** A model beside the last release. */
@@ -51,23 +54,40 @@ const BETA_REMOVED: Change = {
   remedy: "Use the stable one.",
 };
 
+/** The changes that older state must be converted for, even where they are corrections. */
+const RESHAPING = ["removed", "renamed", "type", "import"];
+
 function compareOne(model: ProviderModel, released: Snapshot | undefined, softening: Softening): Comparison {
+  const { announced = new Set<string>() } = softening;
+  // A call that the settings have allowed since is a correction no more.
+  const corrections = (softening.corrections ?? []).filter((one) => !commits(snapshotOf(model), one));
   if (!released) {
-    const nothing = { ...snapshotOf(model), resources: [], dataSources: [], ephemerals: [], actions: [] };
-    return { changes: changesBetween(nothing, snapshotOf(model)), refused: [], questions: [], needHooks: new Map() };
+    const now = snapshotOf(model);
+    const nothing = { ...now, resources: [], dataSources: [], ephemerals: [], actions: [] };
+    const changes = [...corrections.map((one) => changeOf(one, now)), ...changesBetween(nothing, now)];
+    return { changes, refused: [], questions: [], needHooks: new Map() };
   }
   const questions = renameQuestions(model, released);
-  soften(model, released, softening);
-  const changes = changesBetween(released, snapshotOf(model));
+  soften(model, released, { ...softening, corrections });
+  const now = snapshotOf(model);
+  const found = changesBetween(released, now);
+  const changes = [
+    ...withCorrections(found, released, now, { corrections, announced }),
+    ...stepsSince(released, model),
+  ];
 
   const needHooks = new Map<string, string[]>();
-  const broken = new Set(changes.filter(({ breaking, of }) => breaking && of === "resource").map(({ name }) => name));
+  const broken = new Set(
+    [...changes.filter(({ breaking }) => breaking), ...found.filter(({ kind }) => RESHAPING.includes(kind))]
+      .filter(({ breaking, of }) => breaking && of === "resource")
+      .map(({ name }) => name),
+  );
   for (const was of released.resources) {
-    const now = successorIn(was, model.resources);
-    if (!now) continue;
-    const next = broken.has(was.name) ? upgradeBetween(was, now) : undefined;
-    now.upgrades = [...was.upgrades, ...(next ? [next.upgrade] : [])];
-    if (next?.upgrade.byHook) needHooks.set(now.name, next.obstacles);
+    const successor = successorIn(was, model.resources);
+    if (!successor) continue;
+    const next = broken.has(was.name) ? upgradeBetween(was, successor) : undefined;
+    successor.upgrades = [...was.upgrades, ...(next ? [next.upgrade] : [])];
+    if (next?.upgrade.byHook) needHooks.set(successor.name, next.obstacles);
   }
   const refused = changes.filter((change) => change.breaking && !softening.accepted.has(idOf(change)));
   return { changes, refused, questions, needHooks };

@@ -1,9 +1,14 @@
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { takesDefaultLabels } from "../model/views.js";
 
+/** Rises when the runtime's defaults change in a way that asks something of a provider's users. */
+export const RUNTIME = 2;
+
 /** All that users of a release rely on, and enough to go on serving a part of it that leaves the spec. */
 export interface Snapshot {
   name: string;
+  /** Absent for the first. */
+  runtime?: number;
   endpoint?: string;
   /** The provider block's arguments that depend on the API. */
   settings: string[];
@@ -26,6 +31,7 @@ export function snapshotOf(model: ProviderModel): Snapshot {
   ]);
   return {
     name: model.name,
+    runtime: RUNTIME,
     endpoint: model.endpoint,
     settings: [
       ...new Set([

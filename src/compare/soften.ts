@@ -1,4 +1,5 @@
 // Keeps what was released working, where the settings ask for that and the break has not been allowed.
+import type { Correction } from "../model/corrections.js";
 import type { Attribute, DeclaredResource, ProviderModel, Trait } from "../model/provider-model.js";
 import { isComputed } from "../model/views.js";
 import { childrenOf, isInput } from "../model/walk.js";
@@ -13,10 +14,16 @@ export interface Softening {
   keepRemoved: boolean;
   /** The ids of the breaking changes that were allowed. */
   accepted: ReadonlySet<string>;
+  /** The harmful calls that the project has had since its last release. What made one is not kept. */
+  corrections?: readonly Correction[];
+  /** The ids of the corrections that are in the changelog already. */
+  announced?: ReadonlySet<string>;
 }
 
 /** Adds former names, and what has left the spec, to the model. */
-export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, accepted }: Softening): void {
+export function soften(model: ProviderModel, released: Snapshot, softening: Softening): void {
+  const { keepRemoved, accepted, corrections = [] } = softening;
+  const isHarmful = (of: Change["of"], name: string) => corrections.some((one) => one.of === of && one.name === name);
   const isOpen = (of: Change["of"], name: string, kind: string, attribute?: string) =>
     !accepted.has(idOf({ of, name, kind, attribute }));
   const inAttributes = (of: Change["of"], name: string, before: Attribute[], after: Attribute[]) => {
@@ -36,8 +43,10 @@ export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, 
     if (now) {
       inAttributes("resource", was.name, was.attributes, now.attributes);
       inheritNames(was, now, (kind) => isOpen("resource", was.name, kind));
-    } else if (keepRemoved && isOpen("resource", was.name, "removed")) {
-      model.retired.resources.push({ ...was, deprecated: GONE });
+    } else if (keepRemoved && isOpen("resource", was.name, "removed") && !isHarmful("resource", was.name)) {
+      // The first runtime forgot whatever it could not delete, whether or not anybody had chosen that.
+      const onDestroy = released.runtime === undefined && was.onDestroy === "Forget" ? undefined : was.onDestroy;
+      model.retired.resources.push({ ...was, onDestroy, deprecated: GONE });
     }
   }
   const resources = [...model.resources, ...model.retired.resources];
@@ -51,6 +60,7 @@ export function soften(model: ProviderModel, released: Snapshot, { keepRemoved, 
       inAttributes("data source", was.name, was.attributes, now.attributes);
       continue;
     }
+    if (isHarmful("data source", was.name)) continue;
     const listed = released.resources.find(({ name }) => name === was.of);
     const of = listed && successorIn(listed, resources);
     // The list of a renamed resource goes by the old name for as long as the resource does.

@@ -8,7 +8,8 @@ import type { RenderedFile } from "./templates.js";
 
 const DESTROYS = {
   Forget: "Destroying this resource only removes it from the state. The object remains.",
-  Refuse: "This resource cannot be destroyed. Remove it from the state to stop managing it.",
+  Refuse:
+    "This resource cannot be destroyed or replaced. To stop managing it, use a `removed` block with `destroy = false`.",
   Reset: "Destroying this resource undoes the attributes that are configured. The object remains.",
 };
 const DEFAULT_TIMEOUT = 20 * 60_000;
@@ -55,6 +56,8 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
       (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
     ),
     ...(resource.delete ? [] : [DESTROYS[resource.onDestroy ?? (resource.kind === "Singleton" ? "Forget" : "Refuse")]]),
+    ...(resource.whyNoDelete ? [resource.whyNoDelete] : []),
+    ...(resource.adoptExisting ? ["Creating this resource takes over an object that is already there."] : []),
     ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
   ];
   const forms = [

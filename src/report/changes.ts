@@ -6,13 +6,32 @@ import { count, hang } from "./text.js";
 
 const plain = (text: string) => hang("  - ", text.replaceAll("`", ""));
 
+const TITLES = ["Breaking changes", "Corrections", "Before you upgrade", "Deprecations", "Features"] as const;
+
+export function titleOf({ breaking, safety, kind }: Change): (typeof TITLES)[number] {
+  if (breaking) return "Breaking changes";
+  if (safety) return safety === "step" ? "Before you upgrade" : "Corrections";
+  return kind === "deprecated" ? "Deprecations" : "Features";
+}
+
+export const lineOf = ({ text }: Change) => `- ${markdown(text)}`;
+
 function sectionsOf(changes: readonly Change[]): [string, Change[]][] {
-  const sections: [string, Change[]][] = [
-    ["Breaking changes", changes.filter(({ breaking }) => breaking)],
-    ["Deprecations", changes.filter(({ kind }) => kind === "deprecated")],
-    ["Features", changes.filter(({ breaking, kind }) => !breaking && kind !== "deprecated")],
-  ];
+  const sections = TITLES.map((title): [string, Change[]] => [title, changes.filter((one) => titleOf(one) === title)]);
   return sections.filter(([, some]) => some.length > 0);
+}
+
+/** What `generate` says of the corrections and steps that it adds to the changelog. */
+export function announcementNotes(news: readonly Change[]): string[] {
+  const steps = news.filter(({ safety }) => safety === "step");
+  const added = [
+    news.length > steps.length && count(news.length - steps.length, "correction"),
+    steps.length > 0 && `${count(steps.length, "step")} that safer defaults ask of your users`,
+  ].filter(Boolean);
+  return [
+    ...news.filter(({ safety }) => safety === "correction").map(({ text }) => `Corrected: ${text.replaceAll("`", "")}`),
+    ...(added.length > 0 ? [`CHANGELOG.md has ${added.join(" and ")}, under "Unreleased".`] : []),
+  ];
 }
 
 function verdictOf({ bump, released, next }: Diff): string {
@@ -33,7 +52,7 @@ export function diffText(diff: Diff): string {
 
 export function changesAsMarkdown(changes: readonly Change[]): string {
   return sectionsOf(changes)
-    .map(([title, some]) => `### ${title}\n\n${some.map(({ text }) => `- ${markdown(text)}\n`).join("")}\n`)
+    .map(([title, some]) => `### ${title}\n\n${some.map((change) => `${lineOf(change)}\n`).join("")}\n`)
     .join("");
 }
 
@@ -49,7 +68,7 @@ export function refusalText({ refused, questions }: Comparison, released: string
     has("renamed") && "Keep an old name working: set renamed_from to it, beside the new name in tfsmith.yaml.",
     has("removed") &&
       "Keep what was removed, as deprecated, until the next major version: set keep_removed: true in tfsmith.yaml.",
-    "Restore the old behaviour with an override in tfsmith.yaml, such as name, type, required, immutable or sensitive.",
+    "Restore the old behaviour with an override in tfsmith.yaml, such as name, type, required or immutable.",
     "Make it a major version: run again with --allow-breaking. State is then upgraded, and a guide is written.",
   ].filter((way) => way !== false);
   return [

@@ -1,15 +1,18 @@
 import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
 import { InputError } from "../errors.js";
+import type { Correction } from "../model/corrections.js";
 import type { Names } from "../model/provider-model.js";
 import { sortedRecord } from "../order.js";
 import { VERSION } from "../package.js";
 import { isProjectPath, LOCK_FILE, readProjectText } from "./project-files.js";
 
-const LOCK_VERSION = 1;
+const LOCK_VERSION = 2;
 
 /** What tfsmith must remember of a project between runs. */
 export interface Lock {
+  /** The format that it was read in. With 1, no run has looked for harmful calls in the project yet. */
+  format?: number;
   /** The version that wrote it. */
   tfsmith?: string;
   /** From the path of each generated file to its hash as it was rendered. */
@@ -30,13 +33,17 @@ export interface Lock {
   };
   /** The breaking changes that have been allowed since that release. */
   accepted: string[];
+  /** The harmful calls that the project has lost since then. */
+  corrections: Correction[];
+  /** From the id of each change that `generate` has put in the changelog since then, to its line. */
+  announced: Record<string, string>;
 }
 
 const names = z.record(z.string(), z.string());
 const stored = z.object({ key: z.string(), name: z.string(), attributes: z.array(z.unknown()) });
 
 const lockSchema = z.object({
-  version: z.literal(LOCK_VERSION),
+  version: z.literal([1, LOCK_VERSION]),
   tfsmith: z.string().optional(),
   files: names,
   copies: names.default({}),
@@ -57,6 +64,18 @@ const lockSchema = z.object({
     })
     .optional(),
   accepted: z.array(z.string()).default([]),
+  corrections: z
+    .array(
+      z.object({
+        of: z.enum(["resource", "data source", "ephemeral resource", "provider"]),
+        name: z.string(),
+        role: z.enum(["create", "read", "update", "delete", "list", "check", "destroy"]),
+        operation: z.string().optional(),
+        reason: z.string(),
+      }),
+    )
+    .default([]),
+  announced: names.default({}),
 });
 
 export function readLock(dir: string): Lock | undefined {
@@ -88,6 +107,7 @@ function parseLock(text: string): Lock {
   if (stray !== undefined) throw damaged(`${JSON.stringify(stray)} is not a path inside the project`);
   // The names come from the document itself, as zod drops a key that is called `__proto__`.
   return {
+    format: parsed.data.version,
     tfsmith: parsed.data.tfsmith,
     files,
     copies: new Map(Object.entries(parsed.data.copies)),
@@ -95,6 +115,8 @@ function parseLock(text: string): Lock {
     names: document.names,
     release: document.release,
     accepted: parsed.data.accepted,
+    corrections: parsed.data.corrections,
+    announced: parsed.data.announced,
   };
 }
 
@@ -107,7 +129,7 @@ function damaged(cause: string): InputError {
 
 export function lockText(lock: Lock): string {
   const document = {
-    version: LOCK_VERSION,
+    version: lock.format ?? LOCK_VERSION,
     tfsmith: VERSION,
     files: sortedRecord(lock.files),
     copies: lock.copies?.size ? sortedRecord(lock.copies) : undefined,
@@ -123,6 +145,11 @@ export function lockText(lock: Lock): string {
       beta: lock.names.beta,
     },
     accepted: lock.accepted.length > 0 ? lock.accepted.toSorted() : undefined,
+    corrections:
+      lock.corrections.length > 0
+        ? lock.corrections.map(({ of, name, role, operation, reason }) => ({ of, name, role, operation, reason }))
+        : undefined,
+    announced: Object.keys(lock.announced).length > 0 ? sortedRecord(Object.entries(lock.announced)) : undefined,
   };
   const text = JSON.stringify(document, null, 2);
   return lock.release ? `${text.slice(0, -2)},\n  "release": ${releaseText(lock.release)}\n}\n` : `${text}\n`;

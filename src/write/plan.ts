@@ -20,6 +20,8 @@ export interface Wanted {
   copies?: Lock["copies"];
   names: Names;
   accepted?: string[];
+  corrections?: Lock["corrections"];
+  announced?: Lock["announced"];
 }
 
 export interface Change {
@@ -95,6 +97,8 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined,
         names: wanted.names,
         release: lock?.release,
         accepted: wanted.accepted ?? [],
+        corrections: wanted.corrections ?? [],
+        announced: wanted.announced ?? {},
       }),
     ),
   );

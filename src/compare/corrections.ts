@@ -1,0 +1,126 @@
+// To stop doing harm corrects a result. It is no breaking change, and nor is what follows from it.
+import type { Correction } from "../model/corrections.js";
+import type { DeclaredResource } from "../model/provider-model.js";
+import { hasIdentity } from "../model/views.js";
+import { type Change, idOf, refusesDestroy, subjectOf, successorIn } from "./changes.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** Whether a provider does what a correction is about. A snapshot does not hold the credential check. */
+export function commits(snapshot: Snapshot, { of, name, role, operation }: Correction): boolean {
+  const isIt = (call: { operation: string } | undefined) => call !== undefined && call.operation === operation;
+  if (of === "provider") return false;
+  if (of === "data source") return snapshot.dataSources.some((one) => one.name === name && isIt(one.read));
+  const resource = (of === "resource" ? snapshot.resources : snapshot.ephemerals).find((one) => one.name === name);
+  if (!resource) return false;
+  if (of === "ephemeral resource") return true;
+  if (role === "destroy") return !resource.delete && resource.kind !== "Singleton" && resource.onDestroy === "Forget";
+  const { create, read, update, lists } = resource;
+  return { create, read: [read], update, delete: [resource.delete], list: lists, check: [] }[role].some(isIt);
+}
+
+const NO_LONGER: Record<Correction["role"], string> = {
+  create: "is no longer created by",
+  read: "is no longer read by",
+  update: "is no longer updated by",
+  delete: "is no longer deleted by",
+  list: "is no longer listed by",
+  check: "no longer checks its credentials with",
+  destroy: "is no longer left behind by a destroy",
+};
+
+export function changeOf(correction: Correction, now: Snapshot): Change {
+  const { of, name, role, operation, reason } = correction;
+  const isGone = of === "data source" ? !now.dataSources.some((one) => one.name === name) : of === "ephemeral resource";
+  const resource = of === "resource" ? now.resources.find((one) => one.name === name) : undefined;
+  const says = isGone ? "was removed" : `${NO_LONGER[role]}${operation ? ` \`${operation}\`` : ""}`;
+  const outcome = isGone ? "Take it out of your configuration." : resource && outcomeOf(role, resource);
+  return {
+    kind: ["harmful", role, operation].filter(Boolean).join(" "),
+    breaking: false,
+    safety: "correction",
+    of,
+    name,
+    text: [`${subjectOf(of, now.name, name)} ${says}.`, reason, outcome].filter(Boolean).join(" "),
+  };
+}
+
+function outcomeOf(role: Correction["role"], resource: DeclaredResource): string | undefined {
+  const { create, update, delete: remove } = resource;
+  const instead = role === "create" ? create[0] : role === "update" ? update[0] : undefined;
+  if (role === "delete" || role === "destroy") {
+    const keep = role === "destroy" ? " To keep one, use a `removed` block with `destroy = false`." : "";
+    if (remove) return `It is now deleted by \`${remove.operation}\`.${keep}`;
+    return refusesDestroy(resource)
+      ? "To destroy or replace it now fails. To stop managing one, use a `removed` block with `destroy = false`."
+      : "A destroy now leaves the object in place.";
+  }
+  if (instead) return `It now uses \`${instead.operation}\`.`;
+  return role === "update" ? "It has no update now, so read the plan before you change one." : undefined;
+}
+
+/** What is left of a type's schema can change in these ways when a call goes. Without an entry, in any way. */
+const FOLLOWING: Partial<Record<Correction["role"], string[]>> = {
+  delete: ["destroy"],
+  destroy: ["destroy"],
+  list: [],
+  check: [],
+};
+
+function follows(change: Change, { of, name, role }: Correction, released: Snapshot): boolean {
+  const isOwn = change.of === of && change.name === name;
+  if (of !== "resource") return isOwn && change.kind === "removed" && change.attribute === undefined;
+  const kinds = FOLLOWING[role];
+  const isListed = released.dataSources.some((one) => one.name === change.name && one.of === name);
+  const isDerived = change.name === name || (change.of === "data source" && isListed) || isFunctionOf(change, name);
+  const isRemoval = change.kind === "removed" && change.attribute === undefined;
+  if (!kinds) return isDerived;
+  // What cannot be deleted is no ephemeral resource, and what cannot be listed no list resource.
+  const lost = role === "list" ? "list resource" : "ephemeral resource";
+  return isOwn ? kinds.includes(change.kind) || isRemoval : change.name === name && change.of === lost && isRemoval;
+}
+
+const isFunctionOf = ({ of, name }: Change, resource: string) =>
+  of === "function" && [`${resource}_id`, `${resource}_name`].includes(name);
+
+export interface Corrected {
+  /** The harmful calls that the project has had since its last release. */
+  corrections: readonly Correction[];
+  /** The ids of the changes that an earlier run has put in the changelog. */
+  announced: ReadonlySet<string>;
+}
+
+/** The changes, with the breaks that follow from a correction or from a newly found secret turned into corrections. */
+export function withCorrections(changes: Change[], released: Snapshot, now: Snapshot, corrected: Corrected): Change[] {
+  const { corrections, announced } = corrected;
+  const own = corrections.map((correction) => changeOf(correction, now));
+  // A break that comes later than the correction has another cause, such as a new spec.
+  const fresh = corrections.filter((_, at) => !announced.has(idOf(own[at] as Change)));
+  const hidden = released.resources.filter((was) => {
+    const successor = successorIn(was, now.resources);
+    return successor && hasIdentity(was) && !hasIdentity(successor) && String(was.keys) === String(successor.keys);
+  });
+  const followsSecret = (change: Change) =>
+    change.kind === "removed" &&
+    hidden.some(({ name }) => (change.of === "list resource" && change.name === name) || isFunctionOf(change, name));
+
+  const isSaid = ({ of, name, kind, attribute }: Change) =>
+    attribute === undefined &&
+    corrections.some(
+      (one) =>
+        one.of === of &&
+        one.name === name &&
+        (of === "resource" ? kind === "destroy" && FOLLOWING[one.role]?.includes(kind) : kind === "removed"),
+    );
+  return [
+    ...own,
+    ...changes.flatMap((change): Change[] => {
+      if (!change.breaking) return [change];
+      if (isSaid(change)) return [];
+      const isCorrection =
+        announced.has(idOf(change)) || followsSecret(change) || fresh.some((one) => follows(change, one, released));
+      return isCorrection
+        ? [{ ...change, breaking: false, safety: "correction", text: `${change.text} ${change.remedy}` }]
+        : [change];
+    }),
+  ];
+}

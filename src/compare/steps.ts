@@ -1,0 +1,120 @@
+// What the runtime's safer defaults ask of the users of a provider that was last released without them.
+import { exposedDefaults } from "../model/endpoint.js";
+import { replaces } from "../model/gaps.js";
+import type { Attribute, DeclaredResource, ProviderModel } from "../model/provider-model.js";
+import { childrenOf, isInput } from "../model/walk.js";
+import { type Change, successorIn } from "./changes.js";
+import { RUNTIME, type Snapshot } from "./snapshot.js";
+
+interface Step {
+  id: string;
+  /** Whether it concerns a resource that was released. */
+  concerns(now: DeclaredResource, was: DeclaredResource): boolean;
+  text: string;
+}
+
+const MOST_NAMED = 8;
+
+/** The inputs that an update can change, down through single objects. */
+function updatable({ attributes, update }: DeclaredResource): Attribute[] {
+  const within = (siblings: readonly Attribute[]): Attribute[] =>
+    siblings
+      .filter((one) => isInput(one) && !replaces(one) && !one.is.has("CreateOption") && !one.is.has("URLOnly"))
+      .flatMap((one) => [one, ...(one.elem ? [] : within(childrenOf(one)))]);
+  return update.length > 0 ? within(attributes) : [];
+}
+
+const STEPS: Step[] = [
+  {
+    id: "secret-values",
+    concerns: ({ attributes }) => attributes.some(({ id }) => id === "+secret_values"),
+    text:
+      "A key with a secret's name, such as `password`, is refused in a map or a free-form value that is not sensitive, " +
+      'because plans printed it. Move it to `secret_values`, as the error shows: `secret_values = { "smtp.password" = var.password }`. ' +
+      "Such a key that the server returns is in `secret_values` too. An output of the whole resource needs `sensitive = true`.",
+  },
+  {
+    id: "no-delete",
+    concerns: (now, was) =>
+      !was.delete && was.onDestroy === "Forget" && !now.delete && !now.onDestroy && now.kind !== "Singleton",
+    text:
+      "An object that the API cannot delete is no longer destroyed or replaced, because it was left behind. The plan fails. " +
+      "To stop managing one, use a `removed` block with `destroy = false`. " +
+      "The provider's maintainer can allow it again with `on_destroy: forget` or `deletion_policy`.",
+  },
+  {
+    id: "no-takeover",
+    concerns: ({ kind, read, adoptExisting, create }) =>
+      !!read &&
+      !adoptExisting &&
+      (kind === "Association" || (kind === "Owned" && create.some(({ method }) => method !== "POST"))),
+    text: "A create no longer takes over an object or an association that already exists. It fails: import the object instead.",
+  },
+  {
+    id: "dropped-values",
+    concerns: ({ read, attributes }) =>
+      !!read &&
+      attributes.some(
+        (one) =>
+          isInput(one) && !["NeverRead", "URLOnly", "Parent"].some((trait) => (one.is as Set<string>).has(trait)),
+      ),
+    text:
+      "A value that the server dropped or cut short, and a removal that it ignored, now show in plans, where they were taken for a spelling. " +
+      "Configure what the server keeps, or use `ignore_changes`. The provider's maintainer can accept the server's form with `rewritten: true`.",
+  },
+  {
+    id: "removals",
+    concerns: (now) =>
+      updatable(now).some(
+        (one) =>
+          one.is.has("Optional") &&
+          !one.is.has("Nullable") &&
+          one.default === undefined &&
+          (["Bool", "Integer", "Number"].includes(one.type) || one.enum !== undefined),
+      ),
+    text:
+      "Removing a boolean, a number or an enum from a configuration now fails the plan if there is no known way to undo it. " +
+      "Set the value that you want, or use `ignore_changes`.",
+  },
+  {
+    id: "hidden-values",
+    concerns: (now) =>
+      updatable(now).some(({ is, type }) => is.has("NeverRead") && !is.has("ClearedIfOmitted") && type !== "Object"),
+    text:
+      "A value that is never read back, such as a password, is sent only when it changes, so an update no longer undoes a change made elsewhere. " +
+      "To set it again, change it. If the API clears what an update omits, the provider's maintainer sets `cleared_if_omitted: true`.",
+  },
+  {
+    id: "write-only",
+    concerns: (_, was) => was.attributes.some(({ twinOf }) => twinOf),
+    text:
+      "A write-only value is sent only when its `_wo_version` changes, so raise that with each new value. " +
+      "An output that held the value shows `(write-only)` in its place.",
+  },
+];
+
+/** The steps that apply to this provider, each with the resources that it concerns if those are few. */
+export function stepsSince(released: Snapshot, model: ProviderModel): Change[] {
+  if (released.runtime === RUNTIME) return [];
+  const step = (id: string, text: string): Change => ({
+    kind: id,
+    breaking: false,
+    safety: "step",
+    of: "provider",
+    name: "",
+    text,
+  });
+  const steps = STEPS.flatMap(({ id, concerns, text }) => {
+    const names = released.resources.flatMap((was) => {
+      const now = successorIn(was, [...model.resources, ...model.retired.resources]);
+      return now && concerns(now, was) ? `\`${model.name}_${now.name}\`` : [];
+    });
+    const which = names.length > MOST_NAMED ? `${names.length} resources` : names.join(", ");
+    return names.length > 0 ? step(id, `${text} This concerns ${which}.`) : [];
+  });
+  const exposed = exposedDefaults(model).map((setting) => `\`${setting}\``);
+  const plain =
+    "Credentials and `headers` are no longer sent to a default address that is plain `http://`. " +
+    `Set ${exposed.join(" and ")} to the API's \`https://\` address, or to the \`http://\` one if you accept that.`;
+  return exposed.length > 0 ? [step("plain-http", plain), ...steps] : steps;
+}

@@ -3,7 +3,7 @@ import type { Attribute } from "../model/provider-model.js";
 import { isTime, jsonText } from "../model/scalars.js";
 import { isComputed } from "../model/views.js";
 import { isInput } from "../model/walk.js";
-import type { Pair } from "./pairs.js";
+import type { Located, Pair } from "./pairs.js";
 
 /** One difference, in words that follow its subject. */
 export interface Finding {
@@ -50,7 +50,21 @@ export function findingsOf({ before, after, movedFrom, formerSiblings }: Pair): 
   const was = before.attribute;
   const moves = movedFrom === undefined ? [] : [breaking("renamed", `is now \`${after.path}\``, "Use the new name.")];
   if (now.aliasOf && !was.aliasOf) return [compatible("deprecated", `is deprecated in favour of \`${now.aliasOf}\``)];
-  return [...moves, ...roleChanges(was, now), ...(isInput(was) && isInput(now) ? inputChanges(was, now) : [])];
+  return [
+    ...moves,
+    ...roleChanges(was, now),
+    ...(isInput(was) && isInput(now) ? inputChanges(withoutTwins(before), withoutTwins(after)) : []),
+  ];
+}
+
+/** A secret excludes its write-only twin, which comes with it and so offends no older configuration. */
+function withoutTwins({ attribute, siblings }: Located): Attribute {
+  const others = (names: string[] | undefined) =>
+    names?.filter((name) => !siblings.some((one) => one.name === name && one.twinOf));
+  const { conflicts, exactlyOneOf } = attribute;
+  return conflicts || exactlyOneOf
+    ? { ...attribute, conflicts: others(conflicts), exactlyOneOf: others(exactlyOneOf) }
+    : attribute;
 }
 
 function roleChanges(was: Attribute, now: Attribute): Finding[] {

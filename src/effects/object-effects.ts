@@ -23,7 +23,7 @@ export function objectComplaints(file: ConfigFile, model: ProviderModel): Compla
 }
 
 function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
-  const { kind, read, update, attributes, keys } = resource;
+  const { kind, read, update, lists, attributes, keys } = resource;
   const { gone, status, timeouts, adopt_existing: adopts } = settings;
   const ownKeys = attributes.filter(({ name, is }) => keys.includes(name) && !is.has("Parent"));
   const unread = (path: string[], value: unknown): Found => !!value && !read && [path, "impossible", "has no read"];
@@ -32,14 +32,13 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
     adopts === false &&
       kind === "Singleton" && [["adopt_existing"], "impossible", "is a singleton, which is always there"],
     adopts === false && kind !== "Singleton" && [["adopt_existing"], "redundant", "adopts nothing by default"],
-    kind !== "Singleton" && unread(["adopt_existing"], adopts),
     adopts &&
-      kind === "Owned" &&
-      read &&
-      !ownKeys.every(isInput) && [
+      kind !== "Singleton" &&
+      lists.length === 0 &&
+      !(read && ownKeys.every(isInput)) && [
         ["adopt_existing"],
         "impossible",
-        "has a key that the server assigns, so a create cannot tell which object is meant",
+        `has no list, and ${read ? "a key that the server assigns" : "no read"}, so nothing shows that an object was there before`,
       ],
     unread(["gone", "field"], gone?.field),
     !resource.delete && unread(["gone", "statuses"], gone?.statuses?.length),

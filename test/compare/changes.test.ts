@@ -38,7 +38,6 @@ describe("the version step", () => {
     ["validation", size(string), size({ ...string, maxLength: 3 })],
     ["validation", size({ enum: ["s", "m"] }), size({ enum: ["s"] })],
     ["validation", size(list(integer)), size(list({ ...integer, minimum: 1 }))],
-    ["sensitive", size(string), size({ ...string, format: "password" })],
     ["import", size(string), size(string, { key: integer })],
   ])("is major for: %s", (kind, before, after) => {
     const { bump, refused } = between(before, after);
@@ -54,6 +53,18 @@ describe("the version step", () => {
   ])("is %s for what loosens or only describes", (bump, before, after) => {
     expect(between(before, after).bump).toBe(bump);
   });
+
+  test.each([[[]], [["size"]]])(
+    "is minor for a newly found secret, which is a correction (required: %j)",
+    (required) => {
+      const { bump, changes, model } = between(
+        size(string, { required }),
+        size({ ...string, format: "password" }, { required }),
+      );
+      expect([bump, model.resources[0].upgrades]).toEqual(["minor", []]);
+      expect(changes.filter(({ safety }) => safety)).toMatchObject([{ kind: "sensitive", attribute: "size" }]);
+    },
+  );
 
   test("is major for a new name in the settings, and its upgrader moves the value", () => {
     const { refused, model } = between(size(string), size(string), {

@@ -133,7 +133,7 @@ test("refuses a journal that leaves the project", async () => {
 
 test("refuses a newer lock, with advice", async () => {
   await write({ "a.go": "a" });
-  editLock(() => ({ version: 2, tfsmith: "9.0.0" }));
+  editLock(() => ({ version: 3, tfsmith: "9.0.0" }));
   await expect(write({ "a.go": "b" })).rejects.toThrow(/tfsmith 9\.0\.0.*Upgrade tfsmith/);
 });
 

@@ -15,6 +15,7 @@ await runScript(async () => {
   prepareCheckout();
   const rows = {
     ...(await import("./bench/generator.js")).ROWS,
+    ...(await import("./bench/growth.js")).ROWS,
     ...(await import("./bench/peers.js")).ROWS,
     ...(await import("./bench/provider.js")).ROWS,
   };

@@ -4,8 +4,8 @@ import { execa } from "execa";
 import { CLI } from "../setup/checkout.js";
 import { SHARED_MODULE } from "../setup/go-build.js";
 
-const REPORT_MEMORY =
-  'data:text/javascript,process.on("exit",()=>console.error("\\nmaxRSS",process.resourceUsage().maxRSS))';
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>{const u=process.resourceUsage();console.error("\\nusage",u.maxRSS,u.userCPUTime+u.systemCPUTime)})';
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 export const seconds = (number) => `${number.toFixed(2)} s`;
@@ -19,10 +19,11 @@ export async function timed(command, args, options = {}) {
     timeout: 600_000,
     ...options,
   });
-  return { time: durationMs / 1000, memory: Math.round(Number(/^maxRSS (\d+)$/m.exec(stderr)?.[1]) / 1024) };
+  const [, kilobytes, microseconds] = /^usage (\d+) (\d+)$/m.exec(stderr) ?? [];
+  return { time: durationMs / 1000, memory: Math.round(kilobytes / 1024), cpu: microseconds / 1e6 };
 }
 
-export const timedNode = (args) => timed(process.execPath, ["--import", REPORT_MEMORY, ...args]);
+export const timedNode = (args) => timed(process.execPath, ["--import", REPORT_USAGE, ...args]);
 
 /** Runs the contenders in turn, so that a busy moment costs all of them alike, and gives each one's medians. */
 export async function race(runs, contenders) {
@@ -33,6 +34,7 @@ export async function race(runs, contenders) {
   return samples.map((all) => ({
     time: median(all.map(({ time }) => time)),
     memory: median(all.map(({ memory }) => memory)),
+    cpu: median(all.map(({ cpu }) => cpu)),
   }));
 }
 

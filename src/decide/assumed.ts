@@ -38,6 +38,19 @@ export function isAssumed(text: string, path: Path): boolean {
   return trailsOf(text, [path]).some((trail) => text.startsWith(MARK, endOf(trail)));
 }
 
+/** Those of the paths whose values are marked. */
+export function assumedAmong(text: string, paths: readonly Path[]): Path[] {
+  if (paths.length === 0 || !text.includes(MARK)) return [];
+  const marked = trailsOf(text, paths).filter((trail) => text.startsWith(MARK, endOf(trail)));
+  return marked.map((trail) => trail.map((entry) => String(keyOf(entry))));
+}
+
+/** Puts another plain word in the place of an assumed answer, and keeps the mark. */
+export function reassume(text: string, path: Path, word: string): string {
+  const range = trailsOf(text, [path])[0]?.at(-1)?.value?.range;
+  return range ? text.slice(0, range[0]) + word + text.slice(range[1]) : text;
+}
+
 /** Removes the line of an assumed answer, and the headings that held nothing else. */
 export function withdrawAssumed(text: string, path: Path): string {
   const [trail] = isAssumed(text, path) ? trailsOf(text, [path]) : [];

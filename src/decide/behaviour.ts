@@ -1,3 +1,4 @@
+import { whyActs } from "../discover/acting.js";
 import type { ApiObject, Job, Step } from "../discover/findings.js";
 import type { Spec } from "../load/spec.js";
 import type { ResourceSettings, StepSettings } from "./config-schema.js";
@@ -85,6 +86,8 @@ function jobOf(spec: Spec, job: Exclude<StepSettings["job"], false | undefined>,
   if (stated && stated.method !== "GET") fail(origin, ["poll"], "must be a GET.");
   const operation =
     stated ?? spec.operations.find((one) => one.method === "GET" && shapeOf(one.path) === shapeOf(job.poll));
+  const acts = operation && whyActs(spec, operation);
+  if (acts) fail(origin, ["poll"], `${acts} Name a call that only reads the job.`);
   return {
     at: toPlace(job.at ?? ""),
     path: stated?.path ?? job.poll,

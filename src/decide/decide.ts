@@ -5,9 +5,10 @@ import type { Schema, Spec } from "../load/spec.js";
 import { withBehaviour } from "./behaviour.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { Decided, Decisions, GivenNames } from "./decisions.js";
+import { assumedDestroys, destroyCorrections } from "./destroy.js";
 import { providerSettings } from "./extensions/provider.js";
 import { type Channel, type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
-import { flatten } from "./layers.js";
+import { flatten, type Layer } from "./layers.js";
 import { admitNewcomers, type Released } from "./newcomers.js";
 import { testsOf } from "./observed.js";
 import { schemasOf } from "./operations.js";
@@ -37,9 +38,9 @@ export function decide(
   channel: Channel = { isStable: false },
 ): Decisions {
   const notes = [...discovery.notes];
-  const { provider, credentialCheck, fields } = providerSettings(spec, discovery, file);
+  const { provider, credentialCheck, fields, corrections } = providerSettings(spec, discovery, file);
   const subjects = gatherSubjects(spec, discovery, file, given, released);
-  const reasons = leftOut(subjects, file);
+  const reasons = leftOut(subjects, file, given);
   for (const [subject, reason] of reasons) {
     if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);
   }
@@ -54,9 +55,10 @@ export function decide(
   const newcomers = admitNewcomers(subjects, reasons, file.config, released);
   notes.push(...subjects.departed, ...newcomers.notes);
 
+  const assumed = assumedDestroys(file);
   const described = subjects.resources
     .filter((subject) => !reasons.has(subject))
-    .flatMap((subject) => describeResource(spec, subject, notes));
+    .flatMap((subject) => describeResource(spec, subject, notes, assumed));
   const successors = findSuccessors(described, subjects.dataSources, given);
   for (const [subject, successor] of successors)
     reasons.set(subject, `${subject.key} gave way to ${successor.subject.key}`);
@@ -92,9 +94,29 @@ export function decide(
       return (subject && reasons.get(subject)) ?? `the settings of ${subject?.key ?? finding.name} do without it`;
     },
   );
-  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources);
+  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources, assumed);
   const { observed = {}, publish = {} } = file.config;
   checkTests(file, subjects, given);
+  const acting = subjects.dataSources.flatMap((subject) =>
+    subject.finding?.acts ? { name: nameOf(subject), finding: subject.finding, reason: subject.finding.acts } : [],
+  );
+  // After a release, a credential call that is new is no more published unasked than any other object.
+  const verbs = decideVerbs(
+    spec,
+    file,
+    skipped,
+    [...dataSources, ...acting],
+    (name) =>
+      !released ||
+      released.has(name) ||
+      file.config.new_objects === "include" ||
+      Object.hasOwn({ ...file.config.resources, ...file.config.data_sources }, name),
+  );
+  for (const { name, finding, reason } of acting) {
+    corrections.push({ of: "data source", name, role: "read", operation: finding.id, reason });
+    const listed = byFindingId.get(finding.of ?? "")?.name;
+    if (listed) corrections.push({ of: "resource", name: listed, role: "list", operation: finding.id, reason });
+  }
   return {
     spec,
     provider,
@@ -107,26 +129,23 @@ export function decide(
     credentialCheck,
     questions,
     notes,
+    corrections: [...corrections, ...verbs.corrections, ...destroyCorrections(resources)],
     fieldLedger,
-    // After a release, a credential call that is new is no more published unasked than any other object.
-    verbs: decideVerbs(
-      spec,
-      file,
-      skipped,
-      dataSources,
-      (name) =>
-        !released ||
-        released.has(name) ||
-        file.config.new_objects === "include" ||
-        Object.hasOwn({ ...file.config.resources, ...file.config.data_sources }, name),
-    ),
+    verbs,
   };
 }
 
-function describeResource(spec: Spec, subject: Subject<ApiObject>, notes: string[]): Described[] {
+function describeResource(
+  spec: Spec,
+  subject: Subject<ApiObject>,
+  notes: string[],
+  assumed: ReadonlySet<string>,
+): Described[] {
   const { settings, origin } = flatten(layersOf(subject));
   try {
     const restated = restate(spec, nameOf(subject), subject.finding, { settings, origin });
+    // Nobody chose an assumed answer, so it neither leaves an object behind nor stands in the way of a delete.
+    if (assumed.has(subject.key) && restated.kind !== "singleton") delete settings.on_destroy;
     if (settings.create) settings.create = forEachCreate(settings.create, restated.creates.length);
     const object = { ...withBehaviour(spec, restated, { settings, origin }), id: subject.id };
     if (settings.on_destroy && restated.delete) {
@@ -141,7 +160,7 @@ function describeResource(spec: Spec, subject: Subject<ApiObject>, notes: string
     subject.foreign = undefined;
     const isKnown = subject.finding ?? subject.own?.settings.create ?? subject.configured?.settings.create;
     if (!isKnown && (subject.own || subject.configured)) throw error;
-    const fallback = isKnown && !exclude ? describeResource(spec, subject, notes) : [];
+    const fallback = isKnown && !exclude ? describeResource(spec, subject, notes, assumed) : [];
     notes.push(`The spec's extensions for ${subject.key} were not used. ${error.message}`);
     return fallback;
   }
@@ -202,5 +221,23 @@ function decided<Finding extends { name: string }>(
   const name = nameOf(subject);
   const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
   const { field, hasFieldEntries } = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
-  return { finding: { ...finding, name }, key, name, settings, field, hasFieldEntries };
+  return {
+    finding: { ...finding, name },
+    key,
+    name,
+    settings,
+    field,
+    hasFieldEntries,
+    statedAt: (id) => statedAt(configured, id),
+  };
+}
+
+function statedAt(layer: Layer | undefined, operation: string): string | undefined {
+  if (!layer) return undefined;
+  const { settings, origin } = layer;
+  const step = (["read", "update", "delete"] as const).find(
+    (key) => (settings[key] || undefined)?.operation === operation,
+  );
+  const [field] = Object.entries(settings.fields ?? {}).find(([, { update }]) => update === operation) ?? [];
+  return step ? origin.where([step]) : field && origin.where(["fields", field, "update"]);
 }

@@ -1,5 +1,6 @@
 import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
+import type { Stated } from "../model/corrections.js";
 import type { Question } from "../question.js";
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "./config-schema.js";
 import type { FieldLedger } from "./fields.js";
@@ -23,6 +24,8 @@ export interface Decisions {
   /** The open questions about whole objects: key, update and destroy. */
   questions: Question[];
   notes: string[];
+  /** What is done without before any resource is built. */
+  corrections: Stated[];
   verbs: Verbs;
   /** Filled by the calls of `field()`, and read by `checkFields`. */
   fieldLedger: FieldLedger;
@@ -43,6 +46,8 @@ export interface Decided<Finding> {
   field(path: readonly string[], schemas: readonly Schema[]): FieldSettings;
   /** Whether any entry of a `fields` section may reach it. If none does, `field()` goes by the schemas alone. */
   hasFieldEntries: boolean;
+  /** The line of `tfsmith.yaml` that names an operation as one of its steps. */
+  statedAt?(operation: string): string | undefined;
 }
 
 /** The names already given, which stick: from a finding's id to its key. */

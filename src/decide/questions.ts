@@ -3,13 +3,15 @@ import type { Choice, Question } from "../question.js";
 import { canReset } from "./behaviour.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { Decided } from "./decisions.js";
+import { destroyPath } from "./destroy.js";
 
 type Resource = Decided<ApiObject>;
 
 /** The questions about whole objects that no setting answers yet. */
-export function objectQuestions(resources: readonly Resource[]): Question[] {
+export function objectQuestions(resources: readonly Resource[], assumed: ReadonlySet<string>): Question[] {
   const undeletable = resources.filter(
-    ({ finding, settings }) => !finding.delete && settings.on_destroy === undefined && settings.delete !== false,
+    ({ key, finding, settings }) =>
+      !finding.delete && settings.on_destroy === undefined && settings.delete !== false && !assumed.has(key),
   );
   return [
     ...resources.flatMap((resource) => resource.finding.closeCalls.map((call) => closeCallQuestion(resource, call))),
@@ -66,8 +68,8 @@ function remainsQuestion(resources: readonly Resource[]): Question | undefined {
   return destroyQuestion("owned", resources, {
     text: `The API can create ${these} but has no call to delete one. What should "terraform destroy" do?`,
     effects: {
-      forget: "Terraform stops tracking the object and warns that it still exists in the API.",
       refuse: "Destroying or replacing it fails, so that nothing is left behind unnoticed.",
+      forget: "Terraform stops tracking the object, which stays live in the API. So does each one that is replaced.",
     },
   });
 }
@@ -96,7 +98,7 @@ function destroyQuestion(
     ([value, effect]): Choice => ({
       value,
       effect,
-      settings: resources.map(({ key }) => ({ path: ["resources", key, "on_destroy"], value })),
+      settings: resources.map(({ key }) => ({ path: destroyPath(key), value })),
     }),
   );
   const verb = kind === "singleton" ? "set" : "created";
@@ -107,6 +109,6 @@ function destroyQuestion(
     evidence: resources.map(({ name, finding }) => `${name}: ${verb} by ${finding.creates[0].operation.id}`),
     resources: resources.map(({ name }) => name),
     choices,
-    recommended: "forget",
+    recommended: kind === "singleton" ? "forget" : "refuse",
   };
 }

@@ -26,8 +26,8 @@ export function restate(spec: Spec, name: string, found: ApiObject | undefined, 
   // A step that is switched off must stay off, whatever could be inferred for it.
   for (const step of ["read", "update", "delete"] as const) if (settings[step] === false) delete object[step];
   if (!found) return object;
-  const { id, rule, evidence, closeCalls } = found;
-  return { ...object, id, rule, evidence, closeCalls };
+  const { id, rule, evidence, closeCalls, sharesDelete } = found;
+  return { ...object, id, rule, evidence, closeCalls, sharesDelete };
 }
 
 function statesShape(settings: ResourceSettings): boolean {

@@ -1,3 +1,4 @@
+import type { GivenNames } from "./decisions.js";
 import { flatten } from "./layers.js";
 import { suggest } from "./nearest.js";
 import type { ConfigFile } from "./parse-config.js";
@@ -9,8 +10,12 @@ export function nameOf(subject: Subject<unknown>): string {
   return subject.configured?.settings.name ?? subject.own?.settings.name ?? subject.key;
 }
 
-/** The resources and data sources that `exclude` and `only` leave out, each with the reason. */
-export function leftOut({ resources, dataSources }: Subjects, file: ConfigFile): Map<Subject<unknown>, string> {
+/** The resources and data sources that `exclude` and `only` leave out, or that could do harm, each with the reason. */
+export function leftOut(
+  { resources, dataSources }: Subjects,
+  file: ConfigFile,
+  given: GivenNames,
+): Map<Subject<unknown>, string> {
   const all = [...resources, ...dataSources];
   const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
   const namesOf = (subject: Subject<unknown>) =>
@@ -35,8 +40,23 @@ export function leftOut({ resources, dataSources }: Subjects, file: ConfigFile):
     }
   };
   for (const resource of resources) judge(resource, globs.length === 0);
+  // A withheld object stays in a project that has it or asks for it, without its harmful calls.
+  const known = new Set(Object.values(given.resources));
+  const isAskedFor = ({ key, configured, own, foreign }: Subject<unknown>) =>
+    known.has(key) || configured || own?.settings.create || own?.settings.delete || foreign?.settings.create;
+  for (const resource of resources) {
+    const reason = resource.finding?.withheld;
+    if (reason && !reasons.has(resource) && !isAskedFor(resource)) reasons.set(resource, reason);
+  }
   const kept = new Set(resources.filter((resource) => !reasons.has(resource)).map(({ id }) => id));
   for (const source of dataSources) judge(source, globs.length === 0 || kept.has(source.finding?.of ?? ""));
+  const asked = new Map(resources.filter(isAskedFor).map(({ id, key }) => [id, key]));
+  for (const source of dataSources) {
+    const { acts, insteadOf = "" } = source.finding ?? {};
+    if (acts) reasons.set(source, acts);
+    else if (asked.has(insteadOf) && !Object.hasOwn(given.dataSources, source.id))
+      reasons.set(source, `${source.key} gave way to ${asked.get(insteadOf)}`);
+  }
   return reasons;
 }
 

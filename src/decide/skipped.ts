@@ -2,6 +2,11 @@ import type { ApiObject, Discovery, Readable, Skipped } from "../discover/findin
 import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
 
+/** A sentence about an operation, as the reason that stands beside it. */
+export function asSkipReason(operation: string, sentence: string): string {
+  return (sentence.startsWith(`${operation} `) ? `it${sentence.slice(operation.length)}` : sentence).replace(/\.$/, "");
+}
+
 /**
  * The operations that nothing uses once the settings have had their say, in the spec's order.
  * `reasonFor` says why a finding's operations are no longer needed.
@@ -20,7 +25,7 @@ export function skippedAfter(
   }
   const reasons = new Map<string, string>();
   const release = (finding: ApiObject | Readable, id: string | undefined) => {
-    if (id !== undefined && !inUse.has(id) && !polled.has(id)) reasons.set(id, reasonFor(finding));
+    if (id !== undefined && !inUse.has(id) && !polled.has(id)) reasons.set(id, asSkipReason(id, reasonFor(finding)));
   };
   for (const readable of discovery.readables) release(readable, readable.id);
   for (const object of discovery.objects) {

@@ -1,3 +1,4 @@
+import { whyActs } from "../discover/acting.js";
 import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
 import { findReadables } from "../discover/readables.js";
 import type { Spec } from "../load/spec.js";
@@ -56,8 +57,8 @@ export function gatherSubjects(
   const dataSourceEntries = entriesOf(file, "data_sources");
   const objects = annotateObjects(spec, discovery.objects);
   // A data source whose read now belongs to a resource gives way to it, unless it has been released.
-  const overtaken = discovery.objects.flatMap(({ read }) =>
-    read && !read.match && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
+  const overtaken = discovery.objects.flatMap(({ read, withheld }) =>
+    read && !read.match && !withheld && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
   );
   const kept = overtaken.filter(
     ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.readables.some((one) => one.id === id),
@@ -65,9 +66,11 @@ export function gatherSubjects(
   const stillGiven = Object.entries(given.dataSources).filter(
     ([id, key]) => released?.has(key) || !overtaken.some((one) => one.id === id),
   );
-  const readables = [...discovery.readables, ...findReadables([...new Set(kept)], [], () => false)].map((readable) =>
-    annotateReadable(spec, readable),
-  );
+  const stillPublished = findReadables([...new Set(kept)], [], () => false).map((readable) => ({
+    ...readable,
+    acts: whyActs(spec, readable.read.operation),
+  }));
+  const readables = [...discovery.readables, ...stillPublished].map((readable) => annotateReadable(spec, readable));
   const keys = assignKeys(
     [
       { findings: objects, given: given.resources },

@@ -1,4 +1,6 @@
 // Calls that leave no object to manage: actions, and those that issue or reveal a credential.
+import { whyActs } from "../discover/acting.js";
+import { whyReplaces } from "../discover/credentials.js";
 import { objectIn } from "../discover/envelopes.js";
 import { fieldsOf } from "../discover/fields.js";
 import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
@@ -7,6 +9,7 @@ import { append, isFixed, isVersion, nounOf, segmentsOf } from "../discover/rout
 import { isVerb, singularWords, words } from "../discover/words.js";
 import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
+import type { Correction } from "../model/corrections.js";
 import type { Decided } from "./decisions.js";
 import { findOperation } from "./operations.js";
 import type { ConfigFile } from "./parse-config.js";
@@ -20,6 +23,8 @@ export interface Verbs {
   actions: Decided<ApiObject>[];
   /** One that is inferred stands only if it turns out to give a secret. */
   ephemerals: (Decided<ApiObject> & { isInferred?: boolean })[];
+  /** The calls that look like ephemeral resources, and would change something whenever a plan opened them. */
+  corrections: Correction[];
   /** Whether the settings leave room for an inferred ephemeral resource of this name. */
   isWanted(name: string): boolean;
 }
@@ -65,7 +70,7 @@ export function decideVerbs(
   spec: Spec,
   file: ConfigFile,
   skipped: readonly Skipped[],
-  readables: readonly Decided<Readable>[],
+  readables: readonly Pick<Decided<Readable>, "name" | "finding">[],
   isOpen: (name: string) => boolean,
 ): Verbs {
   const stated = (section: "actions" | "ephemerals") =>
@@ -85,6 +90,7 @@ export function decideVerbs(
     ...issuing.map((operation) => ({ name: verbName(operation), operation })),
   ];
   const taken = new Set(Object.keys(file.config.ephemerals ?? {}));
+  const corrections: Correction[] = [];
   const inferred = candidates.flatMap(({ name, operation }) => {
     const isCredential =
       CREDENTIAL.test(singularWords(nounOf(segmentsOf(operation))).join("_")) &&
@@ -92,11 +98,17 @@ export function decideVerbs(
     const object = isCredential && !taken.has(name) && isOpen(name) && describe(spec, operation);
     if (!object || typeof object === "string") return [];
     taken.add(name);
+    const reason = operation.method === "GET" ? whyActs(spec, operation) : whyReplaces(spec, operation);
+    if (reason) {
+      corrections.push({ of: "ephemeral resource", name, role: "create", operation: operation.id, reason });
+      return [];
+    }
     return { ...decided(name, object), isInferred: true };
   });
   return {
     actions: stated("actions"),
     ephemerals: [...stated("ephemerals"), ...inferred],
+    corrections,
     isWanted: (name) => isOpen(name) && file.config.ephemerals?.[name] === undefined,
   };
 }

@@ -1,4 +1,6 @@
 import type { Operation, Spec } from "../load/spec.js";
+import { whyActs } from "./acting.js";
+import type { Discovery } from "./findings.js";
 import { isVersion, segmentsOf } from "./routes.js";
 import { flat, isPlural } from "./words.js";
 
@@ -6,7 +8,17 @@ const SELF = /^(auth|users?|accounts?)?(me|self|whoami|current|currentuser|user|
 const PUBLIC = /health|version|ping|status|licen[sc]e|template|public|docs|error|metrics|search/i;
 
 /** A read with no parameters that needs credentials: of the caller itself, or else of a list at the top of the API. */
-export function credentialCheckOf(spec: Spec): Operation | undefined {
+export function credentialCheckOf(spec: Spec): Pick<Discovery, "credentialCheck" | "refusedCheck"> {
+  const fitting = checksOf(spec);
+  const [first] = fitting;
+  const reason = first && whyActs(spec, first);
+  return {
+    credentialCheck: fitting.find((operation) => !whyActs(spec, operation)),
+    refusedCheck: reason ? { operation: first.id, reason } : undefined,
+  };
+}
+
+function checksOf(spec: Spec): Operation[] {
   const declaresSecurity = spec.operations.some(({ security }) => security.length > 0);
   const nameOf = (operation: Operation) =>
     segmentsOf(operation)
@@ -23,10 +35,8 @@ export function credentialCheckOf(spec: Spec): Operation | undefined {
       return !deprecated && !broken && isHome(servers) && !isOpen && !needsInput;
     })
     .sort((a, b) => nameOf(a).length - nameOf(b).length);
-  const self = reads.find((operation) => SELF.test(nameOf(operation).map(flat).join("")));
-  if (self || spec.securitySchemes.length === 0) return self;
-  return reads.find(
-    (operation) =>
-      nameOf(operation).length <= 2 && isPlural(nameOf(operation).at(-1) ?? "") && !PUBLIC.test(operation.path),
-  );
+  const own = reads.filter((operation) => SELF.test(nameOf(operation).map(flat).join("")));
+  const isList = (operation: Operation) =>
+    nameOf(operation).length <= 2 && isPlural(nameOf(operation).at(-1) ?? "") && !PUBLIC.test(operation.path);
+  return spec.securitySchemes.length === 0 ? own : [...own, ...reads.filter(isList)];
 }

@@ -20,7 +20,7 @@ import { softDeleteOf, statusOf } from "./marks.js";
 import { needsOf } from "./needs.js";
 import { obstacleTo } from "./obstacles.js";
 import { pagingOf } from "./paging.js";
-import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
+import { nounOf, parametersIn, segmentsOf } from "./routes.js";
 import { searchOf } from "./search.js";
 import { positionsIn, trailingParameters } from "./slots.js";
 import { stepsOf } from "./steps.js";
@@ -29,7 +29,6 @@ import { flat, stem, words } from "./words.js";
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
 export function describeObject(spec: Spec, outline: Outline): ApiObject {
   for (const step of stepsOf(outline)) checkUsable(step, step === outline.read || step === outline.delete);
-  const routes = routesOf(spec);
   const [first, ...others] = outline.creates;
   const create = first.operation;
   const read = outline.read?.operation;
@@ -57,7 +56,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const shown = search?.list ?? answerOf(outline.read);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
   const sent = sentBy(first, like);
-  const job = jobOf(routes, { operation: create, bindings: ownNames(create) }, read);
+  const job = jobOf(spec, { operation: create, bindings: ownNames(create) }, read);
   const answersJob = job?.at.length === 0;
   const answered = answersJob ? undefined : answerOf(first, hasFields(shown?.schema) ? shown?.schema : undefined);
 
@@ -104,7 +103,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
     const patched = content?.encoding === "json-patch" ? (sent ?? shown) : undefined;
     const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
-    const job = jobOf(routes, { operation, bindings }, read);
+    const job = jobOf(spec, { operation, bindings }, read);
     const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
     const tellsNothing = isParentOf(operation, answer) || (kind === "association" && !awaitsKey);
     const isObject = answer && (step.unwrap || (!tellsNothing && isAnswerOf(answer.schema, like, identifiers)));

@@ -9,6 +9,8 @@ export interface Discovery {
   credentialCheck?: Operation;
   /** Remarks on the spec as a whole, such as unrelated APIs, or paths that say too little. */
   notes: string[];
+  /** A call that would have been the credential check, and why it is not. */
+  refusedCheck?: Skipped;
 }
 
 export interface Skipped {
@@ -31,6 +33,8 @@ export interface ApiObject {
   evidence: string[];
   tag?: string;
   description?: string;
+  /** Why it is not offered to a project that does not have it yet, as a whole sentence. */
+  withheld?: string;
 
   creates: [Step, ...Step[]];
   read?: Step;
@@ -38,6 +42,8 @@ export interface ApiObject {
   /** Calls that each change only the fields in their own body, such as a rename. */
   fieldUpdates: Step[];
   delete?: Step;
+  /** The delete is that of several kinds, at an address above theirs. */
+  sharesDelete?: boolean;
 
   identifiers: Identifier[];
   /** The identifiers in the import ID: the read path's in order, then those that a search matches. */
@@ -91,7 +97,7 @@ export interface Step {
 }
 
 export interface Paging {
-  by: "page" | "offset" | "cursor" | "next-link";
+  by: "page" | "offset" | "cursor" | "next-link" | "single";
   parameter?: string;
   fromZero?: boolean;
   size?: { parameter: string; value: number };
@@ -134,6 +140,10 @@ export interface Readable {
   isList: boolean;
   /** The id of the object whose instances the list holds. */
   of?: string;
+  /** Why a plan may not call it, as a whole sentence. */
+  acts?: string;
+  /** The id of the withheld object whose read this is. */
+  insteadOf?: string;
 }
 
 /** An object as the configuration or the spec's extensions state it. What is absent is inferred. */

@@ -1,5 +1,6 @@
 import type { Spec } from "../load/spec.js";
 import { compareText } from "../order.js";
+import { whyActs } from "./acting.js";
 import { credentialCheckOf } from "./credential-check.js";
 import type { Discovery } from "./findings.js";
 import { giveNames } from "./names.js";
@@ -28,6 +29,14 @@ export function discover(spec: Spec): Discovery {
   const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
   const readables = findReadables(reads, objects, isCollapsed);
   giveNames(routes, objects, readables);
+  // What is not offered as a resource can still be read. It chooses its name last.
+  const spare = objects.flatMap(({ id, withheld, read }) => {
+    const isFree = withheld && read && !read.match && owners.get(read.operation)?.id === id;
+    return isFree ? findReadables([read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id })) : [];
+  });
+  if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...readables].map(({ name }) => name)));
+  readables.push(...spare);
+  for (const readable of readables) readable.acts = whyActs(spec, readable.read.operation);
   // The parent's noun is left out of names where nearly all paths share it, but a policy is nothing without it.
   for (const object of objects.filter(({ name }) => name === "iam_policy")) {
     const parent = singularWords(nounOf(segmentsOf(object.creates[0].operation).slice(0, -1)));
@@ -48,7 +57,7 @@ export function discover(spec: Spec): Discovery {
     objects: objects.sort((a, b) => compareText(a.name, b.name)),
     readables: readables.sort((a, b) => compareText(a.name, b.name)),
     skipped,
-    credentialCheck: credentialCheckOf(spec),
+    ...credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],
   };
 }

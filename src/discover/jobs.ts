@@ -1,10 +1,11 @@
-import type { Operation, Schema } from "../load/spec.js";
+import type { Operation, Schema, Spec } from "../load/spec.js";
 import { remembered } from "../remembered.js";
+import { whyActs } from "./acting.js";
 import { objectIn, type Placed } from "./envelopes.js";
 import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./fields.js";
 import type { Job, Step } from "./findings.js";
 import { keyCandidates, Match } from "./keys.js";
-import { endsInParameter, isVersion, nounOf, type Routes, segmentsOf } from "./routes.js";
+import { endsInParameter, isVersion, nounOf, routesOf, segmentsOf } from "./routes.js";
 import { pathSlots } from "./slots.js";
 import { flat, singular, words } from "./words.js";
 
@@ -17,7 +18,7 @@ type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
 const isJobNoun = remembered((name) => JOB_NOUNS.includes(singular(words(name).at(-1) ?? "")));
 
 /** The job that a write answers with, if the spec has a call to poll it. `read` reads the object, which is no job. */
-export function jobOf(routes: Routes, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {
+export function jobOf(spec: Spec, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {
   const root = responseOf(write.operation);
   if (!root) return undefined;
   const inner = fieldList(root)
@@ -28,10 +29,11 @@ export function jobOf(routes: Routes, write: Pick<Step, "operation" | "bindings"
     if (!progress) continue;
     const nouns = new Set([...JOB_NOUNS, ...(schema.name && isJobNoun(schema.name) ? [schema.name] : []), ...place]);
     const polls = [...nouns]
-      .flatMap((noun) => routes.named(noun))
+      .flatMap((noun) => routesOf(spec).named(noun))
       .filter((route) => endsInParameter(route.segments))
       .sort((a, b) => a.segments.length - b.segments.length)
-      .flatMap((route) => route.methods.get("GET") ?? []);
+      .flatMap((route) => route.methods.get("GET") ?? [])
+      .filter((poll) => !whyActs(spec, poll));
     if (read && polls.includes(read) && areAlike(schema, objectIn(read)?.schema)) continue;
     for (const operation of polls) {
       const polled = objectIn(operation, schema);

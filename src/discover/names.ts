@@ -33,9 +33,13 @@ interface Claim {
 }
 
 /** Gives every object and readable a name of its own. Owned objects choose first, and of two the one with the shorter path. */
-export function giveNames(routes: Routes, objects: ApiObject[], readables: Readable[]): void {
+export function giveNames(
+  routes: Routes,
+  objects: ApiObject[],
+  readables: Readable[],
+  taken = new Set<string>(),
+): void {
   const scopes = scopesOf(routes);
-  const taken = new Set<string>();
   const claim = (
     named: Claim["named"],
     operation: Operation,

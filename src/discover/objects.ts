@@ -2,12 +2,15 @@ import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
 import { describeObject } from "./describe.js";
 import type { ApiObject } from "./findings.js";
-import { type Route, routesOf } from "./routes.js";
+import { whyWithheld } from "./hazards.js";
+import { jobOf } from "./jobs.js";
+import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
 import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
 import type { Context, Proposal, Rule } from "./rules/rule.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
+import { sharedDeleteOf } from "./shared-delete.js";
 import { stepsOf } from "./steps.js";
 
 import { words } from "./words.js";
@@ -50,7 +53,21 @@ export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
       }
     }
   }
+  for (const [object, remove] of found.objects.map((one) => [one, sharedDeleteOf(spec, one, found.objects)] as const)) {
+    if (remove) shareDelete(spec, object, remove);
+  }
+  for (const object of found.objects) object.withheld = whyWithheld(spec, object);
   return found;
+}
+
+/** The delete takes the values of the object's own address, in the same order. */
+function shareDelete(spec: Spec, object: ApiObject, operation: Operation): void {
+  const item = (object.read?.match ? undefined : object.read) ?? object.update;
+  const identifiers = parametersIn(item?.operation.path ?? "").map((name) => item?.bindings.get(name) ?? name);
+  const bindings = new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? name]));
+  object.delete = { operation, bindings, job: jobOf(spec, { operation, bindings }, object.read?.operation) };
+  object.sharesDelete = true;
+  object.evidence.push(`it shares ${operation.id} with the other kinds at that address`);
 }
 
 function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners, misfits }: FoundObjects): void {

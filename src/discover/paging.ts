@@ -1,5 +1,6 @@
 import type { Operation, Schema } from "../load/spec.js";
-import { fieldList, isScalar, responseOf } from "./fields.js";
+import { listIn } from "./envelopes.js";
+import { fieldList, fieldNamed, isScalar, responseOf } from "./fields.js";
 import type { Paging, Place } from "./findings.js";
 import { flat } from "./words.js";
 
@@ -10,7 +11,12 @@ const SIZE = /^(perpage|pagesize|pagelimit|limit|size|max|maxresults|maxitems|co
 const NEXT_CURSOR =
   /(next(page)?(cursor|token|marker)|continuationtoken|endcursor|cursors?(next|after)|^(meta|metadata|paging|pagination)?(cursor|after|continue))$/;
 const NEXT_LINK = /next(page)?(link|url|uri|href)?$/;
-const TOTAL = /^(meta|metadata|paging|pagination|page)*total(count|items|elements|entries|results|records|size)?$/;
+const TOTAL =
+  /^(data|result)?(meta|metadata|paging|pagination|page|pageinfo|resultinfo|info)*(total(count|items|itemcount|elements|entries|results|resultcount|records|recordcount|rows|hits|size)?|numfound|odatacount)$/;
+/** It may count only what was sent. That does no harm where there is no next page to miss. */
+const COUNT = /^(data|result)?(meta|metadata|paging|pagination)?count$/;
+/** What is asked of a list with no pages whose spec names no maximum. */
+const LIST_SIZE = 1000;
 const PAGE_SIZE = 100;
 
 interface Option {
@@ -29,7 +35,7 @@ export function pagingOf(operation: Operation): Paging | undefined {
 
   const limit = option(SIZE);
   const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
-  const total = place(TOTAL, "integer");
+  const total = totalIn(places, TOTAL);
   const common = { size, total };
 
   const [page, offset] = [option(PAGE), option(OFFSET)];
@@ -42,6 +48,8 @@ export function pagingOf(operation: Operation): Paging | undefined {
   const echoed = opaque && (token ?? place(/^(next)?offset$|^nextpage$/, "string"));
   if (opaque && echoed) return { by: "cursor", parameter: opaque.name, next: echoed, ...common };
   if (cursor && link) return { by: "next-link", next: link, ...common };
+  // Beside a link to the next page, a count is that of the whole list.
+  if (link && place(/^(previous|prev)$/, "string")) common.total ??= totalIn(places, COUNT);
   if (page) return { by: "page", parameter: page.name, ...(startsAtZero(page) && { fromZero: true }), ...common };
   if (
     offset &&
@@ -50,7 +58,41 @@ export function pagingOf(operation: Operation): Paging | undefined {
   ) {
     return { by: "offset", parameter: offset.name, ...common };
   }
-  return link && { by: "next-link", next: link, ...common };
+  return link && { by: "next-link", next: link, size, total: total ?? totalIn(places, COUNT) };
+}
+
+/** For a list with no pages: how to ask for as much of it as the API gives, and where it says how long it is. */
+export function capOf(operation: Operation): Paging | undefined {
+  const list = listIn(operation);
+  if (!list) return undefined;
+  // A disk's `size` is a filter.
+  const limit = queryOptions(operation).find(
+    ({ name, schema }) =>
+      SIZE.test(flat(name)) &&
+      (schema.type === "integer" || schema.type === "number" || flat(name) === "limit") &&
+      !fieldNamed(list.schema, name),
+  );
+  const places = scalarPlaces(responseOf(operation));
+  const total = totalIn(places, TOTAL) ?? totalIn(places, COUNT);
+  const size = limit && { parameter: limit.name, value: largestOf(limit) };
+  return size || total ? { by: "single", size, total } : undefined;
+}
+
+function largestOf({ schema, description }: Option): number {
+  if (schema.maximum !== undefined) return Math.min(schema.maximum - Number(schema.exclusiveMaximum), 2 ** 31 - 1);
+  const offered = (schema.enum ?? []).map(Number).filter((value) => value > 0);
+  const said =
+    /\b(?:max(?:imum)?(?: value| allowed)?(?: is| of)?|up to|at most|between \d+ and)\W{1,3}(\d[\d,]*)/i.exec(
+      description ?? schema.description ?? "",
+    );
+  if (offered.length > 0) return Math.max(...offered);
+  return Math.max(Number(said?.[1]?.replaceAll(",", "")) || LIST_SIZE, Number(schema.default) || 0);
+}
+
+function totalIn(places: ReturnType<typeof scalarPlaces>, pattern: RegExp): Place | undefined {
+  const isCount = ({ type = "integer" }: Schema, place: Place) =>
+    type === "integer" || (type !== "boolean" && flat(place.at(-1) ?? "") !== "total") || type === "number";
+  return places.find(({ place, schema }) => isCount(schema, place) && pattern.test(place.map(flat).join("")))?.place;
 }
 
 /** The query's parameters. One that is an object, such as a `Pageable`, stands for its properties. */

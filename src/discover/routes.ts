@@ -90,6 +90,11 @@ export function collectionOf(segments: readonly Segment[]): Segment[] {
   return segments.slice(0, nounIndex(segments) + 1);
 }
 
+/** The routes that are one parameter longer. */
+export function itemsBelow(routes: Routes, collection: readonly Segment[]): Route[] {
+  return routes.below(collection).filter(({ segments }) => !segments.slice(collection.length).some(isFixed));
+}
+
 export function variantOf(operation: Operation): string {
   return /[#?](.*)$/.exec(operation.id)?.[1] ?? "";
 }

@@ -57,7 +57,7 @@ function fixedValues(step: Step): [string, unknown][] {
 }
 
 /** Whether the runtime would put an attribute into this kind of body, were it not told otherwise. */
-function isSent({ is }: Attribute, purpose: Purpose): boolean {
+export function isSent({ is }: Attribute, purpose: Purpose): boolean {
   if (is.has("URLOnly")) return false;
   if (is.has("Output")) return purpose === "update" && is.has("Echoed");
   return !is.has(purpose === "create" ? "UpdateOnly" : "CreateOnly");

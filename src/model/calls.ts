@@ -1,5 +1,7 @@
 import type { StepSettings } from "../decide/config-schema.js";
+import { listIn } from "../discover/envelopes.js";
 import type { Job, Paging, Step } from "../discover/findings.js";
+import { capOf } from "../discover/paging.js";
 import type { Content, Parameter } from "../load/spec.js";
 import {
   type Ambient,
@@ -31,7 +33,13 @@ const ENCODINGS: Record<Content["encoding"], [NonNullable<Call["body"]>, string]
   multipart: ["FormBody", "application/x-www-form-urlencoded"],
   other: ["JSONBody", "application/json"],
 };
-const PAGING_STYLES = { page: "Page", offset: "Offset", cursor: "Cursor", "next-link": "NextLink" } as const;
+const PAGING_STYLES = {
+  page: "Page",
+  offset: "Offset",
+  cursor: "Cursor",
+  "next-link": "NextLink",
+  single: "Single",
+} as const;
 
 export type Purpose = "create" | "read" | "update" | "delete";
 
@@ -48,6 +56,9 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     if (from) supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator });
   }
 
+  // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
+  const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
+  const paging = step.paging ?? (isList || step.match ? capOf(operation) : undefined);
   const call: Call = {
     operation: operation.id,
     method: operation.method,
@@ -60,7 +71,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
     match: step.match?.map(nameOf),
-    paging: step.paging && pagingOf(step.paging),
+    paging: paging && pagingOf(paging),
     job: step.job && jobOf(step.job, wiring),
   };
   if (request || settings?.constants) describeBody(call, purpose, request?.content, settings);

@@ -1,3 +1,6 @@
+import { InputError } from "../errors.js";
+import type { Names } from "./provider-model.js";
+
 /** A harmful call that the spec suggests or the settings name, and that the provider does without. */
 export interface Correction {
   /** The provider's is the credential check. */
@@ -10,4 +13,42 @@ export interface Correction {
   operation?: string;
   /** One whole sentence. */
   reason: string;
+}
+
+const WAYS_ON: Partial<Record<Correction["role"], string>> = {
+  read: "Name a call that only reads, or write false. If its words mislead, correct them with an overlay.",
+  check: "Name a call that only reads, or write false. If its words mislead, correct them with an overlay.",
+  update:
+    "Name a call that carries the object's key, or write false. If it does change this object alone, " +
+    "add allow_unkeyed: true beside the operation of the update step.",
+  delete:
+    "Name a call that carries the object's key, or write false. If it does delete this object alone, " +
+    "add allow_unkeyed: true beside its operation.",
+};
+
+/**
+ * Refuses the harmful calls that `tfsmith.yaml` names. One that the project was already generated with is only
+ * left unused, so that regenerating corrects the provider. Gives those, for the lock, and a note for each.
+ */
+export function settleStated(corrections: readonly Stated[], given: Partial<Pick<Names, "keys" | "disused">>) {
+  const stated = corrections.flatMap(({ key = "", where, role, operation, reason }) => {
+    if (where === undefined) return [];
+    const entry = `${key}: ${operation}`;
+    const isKnown = key === "" ? Object.keys(given.keys ?? {}).length > 0 : Object.hasOwn(given.keys ?? {}, key);
+    return { entry, where, reason, role, isOld: given.disused?.includes(entry) ?? isKnown };
+  });
+  const refused = stated.filter(({ isOld }) => !isOld);
+  if (refused.length > 0)
+    throw new InputError(refused.map(({ where, reason, role }) => `${where}: ${reason} ${WAYS_ON[role]}`).join("\n"));
+  return {
+    disused: stated.map(({ entry }) => entry).sort(),
+    notes: stated.map(({ where, reason, role }) => `${where}: ${reason} It is never called. ${WAYS_ON[role]}`),
+  };
+}
+
+export interface Stated extends Correction {
+  /** The key of the resource, or nothing for the provider. */
+  key?: string;
+  /** The line of `tfsmith.yaml` that names the call, if one does. */
+  where?: string;
 }

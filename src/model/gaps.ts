@@ -3,7 +3,9 @@ import { inputsIn, isInput } from "./walk.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
-  return isInput(attribute) && !is.has("CreateOption") && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"));
+  return (
+    isInput(attribute) && !is.has("CreateOption") && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"))
+  );
 }
 
 /** Where the API falls short of what a resource needs, each with what would close the gap. */
@@ -11,7 +13,8 @@ export function gapsOf(resource: Resource): Remark[] {
   return [...objectGaps(resource), ...fieldGaps(resource)];
 }
 
-function objectGaps({ read, update, delete: remove, kind, keys, attributes, finding }: Resource): Remark[] {
+function objectGaps(resource: Resource): Remark[] {
+  const { read, update, delete: remove, kind, keys, attributes, finding, onDestroy, whyNoDelete } = resource;
   const gaps: Remark[] = [];
   if (!read) {
     gaps.push({
@@ -28,10 +31,14 @@ function objectGaps({ read, update, delete: remove, kind, keys, attributes, find
       cure: "Add a PATCH or a PUT for one object.",
     });
   }
-  if (!remove && kind !== "Singleton") {
+  if (!remove && (kind !== "Singleton" || whyNoDelete)) {
+    const outcome =
+      onDestroy === "Forget" || onDestroy === "Reset"
+        ? "it remains after a destroy"
+        : "destroying or replacing it fails";
     gaps.push({
       kind: "no-delete",
-      text: "The object is not deleted, so it remains after a destroy.",
+      text: `${whyNoDelete ? `${whyNoDelete} ` : ""}The object cannot be deleted, so ${outcome}.`,
       cure: "Add a DELETE for one object.",
     });
   }

@@ -1,17 +1,21 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
+import { asSkipReason } from "../decide/skipped.js";
+import type { Skipped } from "../discover/findings.js";
 import { byKey, compareText, sortedRecord } from "../order.js";
 import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
+import { type Stated, settleStated } from "./corrections.js";
 import { buildDataSource } from "./data-source.js";
 import { endpointOf } from "./endpoint.js";
 import { linkFullNames } from "./full-names.js";
+import { buildHarmless, type Harm } from "./harmless.js";
 import { withIam } from "./iam.js";
 import type { KnownElements } from "./like-lists.js";
 import { linkResources } from "./links.js";
 import { addManagingAttributes } from "./managing.js";
-import { buildOperations, isRevocable } from "./operations.js";
+import { buildOperations, isRevocable, whyNoEphemeral } from "./operations.js";
 import { type Ambient, plainParams } from "./parameters.js";
 import type { Call, Names, ProviderModel, Resource } from "./provider-model.js";
 import { fieldQuestions, mayRaiseDoubts, type Subject } from "./questions.js";
@@ -22,7 +26,7 @@ import { startWalk } from "./walk.js";
 
 export type * from "./provider-model.js";
 
-type Given = Pick<Names, "attributes" | "keys">;
+type Given = Pick<Names, "attributes" | "keys" | "disused">;
 const NONE_GIVEN: Given = { attributes: {}, keys: {} };
 
 /** Builds the description of the provider. The attribute names in `given` stick. */
@@ -46,6 +50,8 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     ),
   );
   const revocable = resources.filter((one) => isRevocable(one) && decisions.verbs.isWanted(one.name));
+  const corrections = correctionsOf(decisions, objects.resources, revocable);
+  const stated = settleStated(corrections, given);
   const dataSources = objects.dataSources.map(({ built }) => built);
   // Each resource has a data source of its own name.
   const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
@@ -82,7 +88,10 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     check: checkOf(decisions, ambient),
     resources,
     dataSources,
-    ephemerals: [...revocable.filter(({ name }) => !ephemerals.some((other) => other.name === name)), ...ephemerals],
+    ephemerals: [
+      ...revocable.filter((one) => !whyNoEphemeral(one) && !ephemerals.some(({ name }) => name === one.name)),
+      ...ephemerals,
+    ],
     actions,
     isBeta: false,
     retired: { resources: [], dataSources: [] },
@@ -91,17 +100,50 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
     observed: decisions.observed,
     publish: decisions.publish,
     questions: questionsAbout(decisions, objects.resources),
-    skipped: decisions.skipped.filter(({ operation }) => !called.has(operation)),
-    corrections: [],
-    notes: [...decisions.notes, ...notes],
+    skipped: [
+      ...decisions.skipped.filter(({ operation }) => !called.has(operation)),
+      ...disused(objects.resources, decisions),
+    ],
+    corrections: corrections.map(({ key: _key, where: _where, ...correction }) => correction),
+    notes: [...decisions.notes, ...notes, ...stated.notes],
     names: {
       resources: keysById(decisions.resources),
       dataSources: keysById(decisions.dataSources),
       attributes: sortedRecord(named.map(({ built, names }) => [built.key, sortedRecord(names)])),
       keys: sortedRecord(resources.map(({ key, keys }) => [key, keys])),
       answered: [],
+      disused: stated.disused,
     },
   };
+}
+
+type Checked = { built: Resource; harms: Harm[] };
+
+function correctionsOf(decisions: Decisions, resources: Checked[], revocable: Resource[]): Stated[] {
+  const ofCalls = resources.flatMap(({ built: { key, name, whyNoCreate }, harms }, at) =>
+    harms.map((harm): Stated => {
+      const where = whyNoCreate ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
+      return { of: "resource", name, key, where, ...harm };
+    }),
+  );
+  const ofEphemerals = revocable.flatMap((one): Stated[] => {
+    const reason = whyNoEphemeral(one);
+    return reason
+      ? [{ of: "ephemeral resource", name: one.name, role: "create", operation: one.finding.id, reason }]
+      : [];
+  });
+  return [...decisions.corrections, ...ofCalls, ...ofEphemerals];
+}
+
+/** The harmful calls that nothing else uses. */
+function disused(resources: Checked[], { skipped }: Decisions): Skipped[] {
+  const harms = resources.flatMap((one) => one.harms).filter(({ role }) => role !== "create");
+  if (harms.length === 0) return [];
+  const calls = resources.flatMap(({ built }) => [...built.create, built.read, ...built.update, built.delete]);
+  const known = new Set([...calls, ...skipped].map((one) => one?.operation));
+  return harms
+    .filter(({ operation }) => !known.has(operation) && known.add(operation))
+    .map(({ operation, reason }) => ({ operation, reason: asSkipReason(operation, reason) }));
 }
 
 /** The open questions of a new project, for a fraction of a model's cost. */
@@ -143,10 +185,11 @@ function buildWithinBudget(decisions: Decisions, ambient: Ambient, given: Given)
     const resources = [];
     for (const decided of decisions.resources) {
       const one = withinBudget(resource, docLength, (limits) => {
-        const walk = startWalk(decided, "resources", apiObjects, limits);
         const keys = own(given.keys, decided.key) ?? [];
-        const { built, names } = buildResource(decided, walk, ambient, givenTo(decided.key), keys);
-        return { built, names, settings: walk.settings };
+        return buildHarmless(decisions.spec, decided, (safe) => {
+          const walk = startWalk(safe, "resources", apiObjects, limits);
+          return { ...buildResource(safe, walk, ambient, givenTo(safe.key), keys), settings: walk.settings };
+        });
       });
       if (!tally.add(one.built) && !isLast) return undefined;
       resources.push(one);

@@ -1,5 +1,6 @@
 import type { Decided } from "../decide/decisions.js";
 import { CREDENTIAL, type Verbs } from "../decide/verbs.js";
+import { replacesCredential, saysReplace } from "../discover/credentials.js";
 import type { ApiObject } from "../discover/findings.js";
 import { compareText } from "../order.js";
 import type { Attribute, Resource } from "./provider-model.js";
@@ -28,14 +29,24 @@ export function buildOperations({ actions, ephemerals }: Verbs, build: (decided:
   };
 }
 
-/** Whether a resource is a credential that is issued by its create, and can be revoked. */
+/** Why a plan may not make and revoke one of a resource's credentials, as a whole sentence. */
+export function whyNoEphemeral({ finding, whyNoDelete }: Resource): string | undefined {
+  const { operation, bindings } = finding.creates[0];
+  // With no key, or at an address that the user chooses, it takes the place of the one that is there.
+  const isOneOfMany = finding.identifiers.some(
+    ({ role, name }) => role === "key" && ![...bindings.values()].includes(name),
+  );
+  return whyNoDelete ?? (isOneOfMany && !saysReplace(operation) ? undefined : replacesCredential(operation));
+}
+
+/** Whether a resource is a credential that is issued by its create, and has a call to revoke it. */
 export function isRevocable(resource: Resource): boolean {
   const [create] = resource.create;
   return (
     CREDENTIAL.test(resource.key) &&
     resource.kind === "Owned" &&
     create?.method === "POST" &&
-    !!resource.delete &&
+    !!resource.finding.delete &&
     givesSecret(resource)
   );
 }

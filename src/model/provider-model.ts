@@ -67,6 +67,8 @@ export interface Names {
   keys: Record<string, string[]>;
   /** The entries of `tfsmith.yaml` that have named something. One that no longer does is no typing mistake. */
   answered: string[];
+  /** The harmful calls that `tfsmith.yaml` named before calls were checked. A lock from that time has no such list. */
+  disused?: string[];
   /** The keys that were given to the findings of a second spec. */
   beta?: Pick<Names, "resources" | "dataSources">;
 }
@@ -120,6 +122,8 @@ export interface DeclaredResource {
   onDestroy?: "Forget" | "Refuse" | "Reset";
   /** Why the API's delete is not used, as a whole sentence. */
   whyNoDelete?: string;
+  /** Why the create must not be called, in whole sentences. */
+  whyNoCreate?: string;
   adoptExisting?: boolean;
 
   /** The names of the attributes in the import ID, in order. */

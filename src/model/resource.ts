@@ -4,7 +4,7 @@ import type { Parameter } from "../load/spec.js";
 import { compareText } from "../order.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
-import { gapsOf } from "./gaps.js";
+import { widest } from "./lists.js";
 import { findAttribute, linkAttributes, nameAttributes, RESERVED, settleRemarks } from "./naming.js";
 import { type Ambient, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
 import type { Attribute, Call, Resource, Trait } from "./provider-model.js";
@@ -22,7 +22,7 @@ export function buildResource(
   ambient: Ambient,
   given: ReadonlyMap<string, string>,
   givenKeys: readonly string[],
-): { built: Resource; names: Map<string, string> } {
+): { built: Resource; names: Map<string, string>; wiring: Wiring } {
   const { finding, settings } = decided;
   const uses = usesOf(decided, walk);
   const update = uses.find((use) => use.purpose === "update" && !use.partial)?.step;
@@ -106,8 +106,9 @@ export function buildResource(
     attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
     remarks: settleRemarks(walk, attributes),
   };
-  resource.remarks.push(...gapsOf(resource));
-  return { built: resource, names };
+  if (resource.read?.match && finding.read)
+    resource.read = widest(resource.read, finding.read, finding, (settings.read || undefined)?.query);
+  return { built: resource, names, wiring };
 }
 
 /** A path parameter that the spec renames is the same attribute, and keeps its name. */

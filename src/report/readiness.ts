@@ -8,7 +8,7 @@ const GAPS: Partial<Record<RemarkKind, string>> = {
   "no-read": "cannot be read, so drift goes unseen",
   "no-key": "with no stable key",
   "no-update": "with no update, so any change replaces",
-  "no-delete": "with no delete",
+  "no-delete": "with no delete, so a destroy fails",
   "never-read": "with fields that are never returned",
 };
 

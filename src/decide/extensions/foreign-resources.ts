@@ -54,7 +54,7 @@ export function foreignSettings(
     const parameters = matchedParameters(operation);
     const step = { ...(entity?.[key] && { operation: operation.id }), ...(parameters && { parameters }) };
     if (key === "create") {
-      if (!finding) settings.create = [{ operation: create.id }];
+      if (!finding || (finding.withheld && entity)) settings.create = [{ operation: create.id }];
     } else if (Object.keys(step).length > 0) settings[key] = step;
   }
 

@@ -1,5 +1,7 @@
+import { whyActs } from "../../discover/acting.js";
 import type { Discovery } from "../../discover/findings.js";
 import type { Operation, Spec } from "../../load/spec.js";
+import type { Stated } from "../../model/corrections.js";
 import { configSchema, type ProviderSettings, providerSchema } from "../config-schema.js";
 import type { Layer } from "../layers.js";
 import { findOperation } from "../operations.js";
@@ -15,6 +17,7 @@ export const documentSchema = providerSchema
 export interface ProviderDecisions {
   provider: ProviderSettings;
   credentialCheck?: Operation;
+  corrections: Stated[];
   /** The `fields` sections that hold for every resource. */
   fields: Layer[];
 }
@@ -32,13 +35,14 @@ export function providerSettings(spec: Spec, discovery: Discovery, file: ConfigF
 
   const origin = configured.credential_check === undefined && own ? own.origin : within(file, "provider");
   const stated = provider.credential_check;
+  const check = stated ? checkOf(spec, stated, within(origin, "credential_check")) : undefined;
+  const acts = check && whyActs(spec, check);
+  const where = configured.credential_check ? origin.where(["credential_check"]) : undefined;
+  const refused = acts ? { operation: check.id, reason: acts, where } : stated === undefined && discovery.refusedCheck;
   return {
     provider,
-    credentialCheck: stated
-      ? checkOf(spec, stated, within(origin, "credential_check"))
-      : stated === false
-        ? undefined
-        : discovery.credentialCheck,
+    credentialCheck: stated === false ? undefined : check && !acts ? check : discovery.credentialCheck,
+    corrections: refused ? [{ of: "provider", name: "", role: "check", ...refused }] : [],
     fields: [
       ...(own ? [{ settings: { fields }, origin: own.origin }] : []),
       { settings: { fields: file.config.fields }, origin: file },

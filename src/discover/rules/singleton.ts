@@ -1,17 +1,14 @@
 import type { Operation } from "../../load/spec.js";
 import { listIn, objectIn, objectSentBy } from "../envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../fields.js";
-import { endsInParameter, isFixed, nounOf, type Route } from "../routes.js";
+import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
 import { chooseUpdate, saysCreate, saysUpdate } from "../updates.js";
 import { isVerb, words } from "../words.js";
 import type { Context, Rule } from "./rule.js";
 
 /** A write to a collection whose items have calls of their own changes many of them at once. */
 export function isBulk({ routes }: Pick<Context, "routes">, route: Route): boolean {
-  const items = routes
-    .below(route.segments)
-    .filter(({ segments }) => !segments.slice(route.segments.length).some(isFixed));
-  const hasItemCalls = items.some(
+  const hasItemCalls = itemsBelow(routes, route.segments).some(
     ({ methods }) => methods.has("POST") || (methods.has("GET") && (methods.has("PUT") || methods.has("PATCH"))),
   );
   return hasItemCalls && listIn(route.methods.get("GET")) !== undefined;

@@ -1,0 +1,42 @@
+// What a destroy does to an object that the API cannot delete.
+import type { ApiObject } from "../discover/findings.js";
+import type { Correction } from "../model/corrections.js";
+import { assumedAmong, reassume, withdrawAssumed } from "./assumed.js";
+import type { Decided } from "./decisions.js";
+import type { ConfigFile } from "./parse-config.js";
+
+export const destroyPath = (key: string) => ["resources", key, "on_destroy"];
+
+/** The keys of the resources whose `on_destroy` was only taken as recommended. */
+export function assumedDestroys({ config, text }: ConfigFile): Set<string> {
+  const stated = Object.entries(config.resources ?? {}).filter(([, { on_destroy }]) => on_destroy);
+  return new Set(
+    assumedAmong(
+      text,
+      stated.map(([key]) => destroyPath(key)),
+    ).map(([, key]) => key as string),
+  );
+}
+
+/** The file's text, with each assumed `on_destroy` saying what the provider does. */
+export function withTrueDestroys(file: ConfigFile, resources: readonly { key: string; finding: ApiObject }[]): string {
+  const assumed = assumedDestroys(file);
+  let { text } = file;
+  for (const { key, finding } of resources) {
+    if (!assumed.has(key) || finding.kind === "singleton") continue;
+    if (finding.delete) text = withdrawAssumed(text, destroyPath(key));
+    else if (file.config.resources?.[key]?.on_destroy !== "refuse") text = reassume(text, destroyPath(key), "refuse");
+  }
+  return text;
+}
+
+/** The objects that a destroy used to forget although nobody had said so. */
+export function destroyCorrections(resources: readonly Decided<ApiObject>[]): Correction[] {
+  return resources.flatMap(({ name, finding, settings }): Correction[] => {
+    if (finding.kind === "singleton" || settings.on_destroy || (finding.delete && !finding.sharesDelete)) return [];
+    const reason = finding.delete
+      ? `A destroy left the object on the server, and now deletes it with ${finding.delete.operation.id}.`
+      : "The API cannot delete the object, so a destroy or a replacement now fails instead of leaving it behind.";
+    return [{ of: "resource", name, role: "destroy", reason }];
+  });
+}

@@ -86,18 +86,6 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	return state, err
 }
 
-// takeOver creates a singleton by updating it, so that what is not configured stays as it is.
-func (o *Object) takeOver(ctx context.Context, c *change, existing *engine.Reading) (value.Object, error) {
-	c.prior, c.reading, c.roots = existing.Values, existing, value.Names(c.chosen)
-	if err := o.write(ctx, c); err != nil {
-		return nil, err
-	}
-	state := o.complete(c.plan, c.reading.Values)
-	o.remember(c, reconcile.Write{Chosen: c.chosen, Before: existing.Values, Answer: c.reading.Values})
-	o.place(state, state, c.at)
-	return state, nil
-}
-
 func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.Receipt, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

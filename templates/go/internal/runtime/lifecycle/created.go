@@ -2,7 +2,9 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
@@ -35,20 +37,49 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 			before[a.Name] = v
 		}
 	}
-	if c.prior = first; err == nil {
+	o.Memory.NoteCreate(r.Attributes, c.chosen)
+	if c.prior, c.before, c.isNew = first, c.reading, true; err == nil {
 		err = o.write(ctx, c)
 	}
+	if err == nil {
+		outcome := o.settle(ctx, c, reconcile.Write{Chosen: c.chosen, Before: before})
+		o.remember(outcome)
+		// Any other fault shows in the next plan, where an error would taint the object.
+		if o.Memory.Overruled = outcome.overruled(); len(o.Memory.Overruled) > 0 {
+			err = outcome.err()
+		} else if err := outcome.err(); err != nil {
+			o.warn("", "The object lacks a value", "%s.", err)
+		}
+	}
 
-	write := reconcile.Write{Chosen: c.chosen, Before: before}
 	known := receipt.Values
 	if c.reading != nil {
-		write.Answer = c.reading.Values
-		known = reconcile.Overlay(value.Merge(known, write.Answer), receipt.Values, o.Memory.CreateOnly)
-	}
-	if err == nil {
-		o.remember(c, write)
+		known = reconcile.Overlay(value.Merge(known, c.reading.Values), receipt.Values, o.Memory.CreateOnly)
 	}
 	return o.complete(c.plan, known, o.outputKeys(c.at)), err
+}
+
+// takeOver creates an object that is already there by updating it, so that what is not configured stays as it is.
+// A failure gives no state: a tainted object would be destroyed, and this one is not the provider's own.
+func (o *Object) takeOver(ctx context.Context, c *change, existing *engine.Reading) (value.Object, error) {
+	c.prior, c.reading, c.before, c.roots = existing.Values, existing, existing, value.Names(c.chosen)
+	write := reconcile.Write{Chosen: c.chosen, Before: existing.Values, Answer: existing.Values}
+	if fixed := o.assess(c, write).overruled(); len(fixed) > 0 {
+		return nil, &AttributeError{Path: fixed[0], Err: fmt.Errorf(
+			"the object that is already there has another value for %s, which no update can change. Nothing was changed. "+
+				"Set the value that it has, or remove the object first", strings.Join(fixed, ", "))}
+	}
+	if err := o.write(ctx, c); err != nil {
+		return nil, err
+	}
+	outcome := o.settle(ctx, c, write)
+	if err := outcome.err(); err != nil {
+		return nil, err
+	}
+	o.remember(outcome)
+	state := o.complete(c.plan, c.reading.Values)
+	o.place(state, state, c.at)
+	return state, nil
 }
 
 // outputKeys returns the keys that the server chose.

@@ -42,11 +42,16 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 		return proposal, nil
 	}
 
+	if len(proposal.Stuck) > 0 {
+		return proposal, &AttributeError{Path: proposal.Stuck[0], Err: fmt.Errorf(
+			"nothing says what to return %s to, now that the configuration no longer sets it: the API has no default for it, takes no null, "+
+				"and keeps what an update leaves out.\n\n%s", strings.Join(proposal.Stuck, ", "), waysOnFromRemoval)}
+	}
 	o.renames.note(o.renamesBetween(prior, o.predictKeys(prior, proposal.Values), planned)...)
-	for _, path := range proposal.LeftAlone {
-		o.warn("", "A removed attribute keeps its value",
-			"%s is no longer set on %s, and nothing says what it was before, so it stays as it is on the server. "+
-				"To change it, set the value that you want.", path, o.TypeName())
+	for _, path := range proposal.Generated {
+		o.warn("", "A removed secret keeps its value",
+			"%s is no longer set on %s. The server needs a secret there and generates its own, so this one stays as it is. "+
+				"To change it, set a new one.", path, o.TypeName())
 	}
 	return proposal, nil
 }
@@ -63,7 +68,7 @@ func (s *Session) WithShared(attributes []api.Attribute, config, prior value.Obj
 		case set && fits:
 			config[a.Name] = v
 		case set:
-			return nil, fmt.Errorf("the provider's %s is %q, which is not of the type that %s has here", a.Name, text, a.Name)
+			return nil, fmt.Errorf("the provider's %s is not of the type that %s has here", a.Name, a.Name)
 		case prior[a.Name] != nil:
 			config[a.Name] = prior[a.Name]
 		case s.Unknown:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
@@ -20,12 +21,12 @@ func (o *Object) reset(ctx context.Context, state value.Object) error {
 		}
 	}
 	proposal := reconcile.Plan(o.Resource, o.Memory, config, state)
-	for _, path := range proposal.LeftAlone {
-		o.warnNotCleared(path, "nothing says what it was before")
+	for _, path := range slices.Concat(proposal.Stuck, proposal.Generated) {
+		o.warn("", "An attribute keeps its value", "%s of %s is not reset, because its earlier value is not known.", path, o.TypeName())
 	}
 	_, err := o.Update(ctx, config, proposal.Values, state)
 	if errors.Is(err, engine.ErrGone) {
-		return o.Engine.ConfirmGone(ctx, o.Resource, state)
+		return o.confirmGone(ctx, state)
 	}
 	if err != nil {
 		return fmt.Errorf("resetting the object: %w", err)

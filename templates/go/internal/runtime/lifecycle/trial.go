@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -19,10 +20,21 @@ type Trial struct {
 	Omitted, Nulled []string
 }
 
+func (t Trial) edit(document value.Object, attributes []api.Attribute) {
+	for _, a := range attributes {
+		switch {
+		case slices.Contains(t.Omitted, a.Name):
+			value.Remove(document, a.UpdatePlace())
+		case slices.Contains(t.Nulled, a.Name):
+			value.Set(document, a.UpdatePlace(), nil)
+		}
+	}
+}
+
 // TryUpdate makes each update call that carries a change, and returns what the answers told.
 func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 	r, told := o.Resource, value.Object{}
-	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values}
+	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, isNew: r.Kind != api.Singleton, edit: t.edit}
 	for i := range r.Update {
 		call := &r.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
@@ -38,19 +50,7 @@ func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 			}
 			c.prior, c.at = c.reading.Values, o.withVersion(c.at, c.reading)
 		}
-		bodies := o.bodies(c, call, attributes, roots)
-		for _, a := range attributes {
-			for _, b := range bodies {
-				switch document := value.Fields(b.payload.Document); {
-				case document == nil:
-				case slices.Contains(t.Omitted, a.Name):
-					value.Remove(document, a.UpdatePlace())
-				case slices.Contains(t.Nulled, a.Name):
-					value.Set(document, a.UpdatePlace(), nil)
-				}
-			}
-		}
-		receipt, err := o.sendBodies(ctx, c, call, c.at, bodies)
+		receipt, err := o.negotiate(ctx, c, call, c.at, attributes, roots)
 		if err == nil {
 			err = o.Engine.Await(ctx, receipt)
 			told = value.Merge(told, receipt.Values)

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -21,15 +22,27 @@ const maxConflicts = 6
 type change struct {
 	chosen, plan, prior value.Object
 	// roots names the root attributes to change.
-	roots []string
+	roots    []string
+	removals reconcile.Removals
+	// isNew is set for an object that was only just made, and so holds no secret of anyone else's.
+	isNew bool
+	// before is the read that came before any write.
+	before *engine.Reading
+	// wording is what the server's answers have shown of how it wants the update. While mending, it is sent once more for that.
+	wording reconcile.Wording
+	mending bool
+	// edit, if set, has the last word on each body.
+	edit func(document value.Object, attributes []api.Attribute)
 
 	// at is the object's address, and reading its latest read. Both move on with each call.
 	at      value.Object
 	reading *engine.Reading
 	// done holds the planned values that the server has taken, and answered what it said to them.
 	done, answered value.Object
-	// cleared and refused list the removed attributes that were undone, and that could not be.
-	cleared, refused []string
+	// withheld lists the hidden values that were left out.
+	withheld []string
+	// redirect is the address with which a call was answered, if only a read can tell that it was carried out.
+	redirect string
 }
 
 // write makes each update call that carries a change.
@@ -79,6 +92,11 @@ func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attri
 	} else {
 		err = o.Engine.Await(ctx, receipt)
 	}
+	if err == nil && receipt.Redirect != "" {
+		if c.redirect = receipt.Redirect; r.Read == nil || !slices.ContainsFunc(roots, o.showsChange) {
+			return fmt.Errorf("%s %s was answered with a redirect to %s, and no read can show whether it was carried out", call.Method, call.Path, c.redirect)
+		}
+	}
 	old := c.at
 	for key, v := range o.outputKeys(receipt.Values) {
 		if value.IsUnknown(derived[key]) {
@@ -101,6 +119,11 @@ func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attri
 		c.done = value.Merge(c.done, sent)
 	}
 	return err
+}
+
+// showsChange reports whether a read tells if a root attribute has taken a new value.
+func (o *Object) showsChange(name string) bool {
+	return !o.attribute(name).Has(api.NeverRead|api.URLOnly|api.Sensitive|api.Rewritten) || o.Resource.IsKey(name)
 }
 
 // hasMoved reports whether a rename went through although its call failed, as when the answer is lost.
@@ -131,7 +154,7 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 		if c.reading != nil {
 			at = o.withVersion(at, c.reading)
 		}
-		receipt, err := o.sendBodies(ctx, c, call, at, o.bodies(c, call, attributes, roots))
+		receipt, err := o.negotiate(ctx, c, call, at, attributes, roots)
 		if !guarded || !isConflict(err) || attempt == maxConflicts || c.reading == nil {
 			return receipt, err
 		}
@@ -149,22 +172,6 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 func isConflict(err error) bool {
 	status := transport.StatusOf(err)
 	return status == http.StatusConflict || status == http.StatusPreconditionFailed
-}
-
-// sendBodies tries an update's bodies, the fullest first, until the server takes one.
-func (o *Object) sendBodies(ctx context.Context, c *change, call *api.Call, at value.Object, bodies []body) (*engine.Receipt, error) {
-	var err error
-	for _, body := range bodies {
-		var receipt *engine.Receipt
-		if receipt, err = o.Engine.Write(ctx, o.Resource, call, at, body.payload); err == nil {
-			c.cleared, c.refused = append(c.cleared, body.cleared...), append(c.refused, body.spared...)
-			return receipt, nil
-		}
-		if !engine.IsInvalid(err) {
-			break
-		}
-	}
-	return nil, err
 }
 
 // withVersion puts the latest Echoed values into an address, for calls that take them as parameters.

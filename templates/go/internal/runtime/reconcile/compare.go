@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // part describes what an attribute holds under a key, or as an element.
@@ -136,16 +137,16 @@ func (s shape) String() string {
 
 // signature spells the part of v that lies within a shape, so that values
 // which differ only in order, or in how they are empty, come out equal.
-func signature(a *api.Attribute, v any, within shape, fold bool) string {
+func signature(a *api.Attribute, v any, within shape, spell func(string) string) string {
 	a, v = opened(a, v)
-	if value.IsZero(v) {
+	if wire.IsZero(a, v) {
 		return ""
 	}
 	var parts []string
 	switch v := v.(type) {
 	case []any:
 		for _, element := range v {
-			parts = append(parts, signature(part(a, ""), element, within, fold))
+			parts = append(parts, signature(part(a, ""), element, within, spell))
 		}
 		if !a.Has(api.Ordered) {
 			slices.Sort(parts)
@@ -159,7 +160,7 @@ func signature(a *api.Attribute, v any, within shape, fold bool) string {
 			}
 			if declared := part(a, key); declared != nil && inShape {
 				// The keys of a map count even when their values are empty, and so does which variant is set.
-				text := signature(declared, field, nested, fold)
+				text := signature(declared, field, nested, spell)
 				if text != "" || field != nil && (a.Type != api.Object || declared.Has(api.Variant)) {
 					parts = append(parts, strconv.Quote(key)+":"+text)
 				}
@@ -171,15 +172,19 @@ func signature(a *api.Attribute, v any, within shape, fold bool) string {
 		slices.Sort(parts)
 		return "{" + strings.Join(parts, ",") + "}"
 	}
-	if fold {
-		return strconv.Quote(value.Fold(value.Text(v)))
-	}
-	return strconv.Quote(value.Text(v))
+	return strconv.Quote(spell(value.Text(v)))
+}
+
+func verbatim(text string) string { return text }
+
+// unmoved reports whether two answers say the same.
+func unmoved(a *api.Attribute, x, y any) bool {
+	return signature(a, x, nil, verbatim) == signature(a, y, nil, verbatim)
 }
 
 // answerHash sums up what an answer says about the fields that were sent.
 func answerHash(a *api.Attribute, sent, answer any) string {
-	return hash(signature(a, answer, shapeOf(a, sent), false))
+	return hash(signature(a, answer, shapeOf(a, sent), verbatim))
 }
 
 func hash(text string) string {

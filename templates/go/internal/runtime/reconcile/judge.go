@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // Verdict is what a server made of a value, from best to worst.
@@ -14,146 +15,166 @@ type Verdict int
 const (
 	// Applied values came back as sent, or in another spelling.
 	Applied Verdict = iota
-	// Rewritten values came back as something else, or not at all. They are taken as applied, with a warning.
-	Rewritten
-	// NotApplied values were ignored or overruled.
+	// Kept values came back with elements or keys that were there before Terraform first set them.
+	// Nothing tells those from the ones that the server adds to every write.
+	Kept
+	// absent values did not come back at all. Outside this package they are NotApplied.
+	absent
+	// NotApplied values were ignored, dropped, cut short or overruled.
 	NotApplied
 )
 
 // judge compares one attribute's answer with what was sent.
 type judge struct {
 	// addedBefore holds what the server is known to put in by itself, and added what it put in this time.
-	addedBefore map[string]bool
+	addedBefore texts
 	added       []string
+	// replaced holds the strings that this write was to do away with. None passes for a new one's other form.
+	replaced texts
 	// unrecorded is set when the previous value is the server's own and not the user's.
 	unrecorded bool
-	imported   bool
+	// keepsKey is set when a key that the user took out is still there.
+	keepsKey bool
+}
+
+// holds reports whether an answer has all of a value, in some spelling.
+func holds(a *api.Attribute, v, answer any) bool {
+	return (&judge{}).value(a, v, answer, nil) == Applied
 }
 
 func (j *judge) value(a *api.Attribute, sent, answer, previous any) Verdict {
 	_, answer = opened(a, answer)
 	_, previous = opened(a, previous)
 	a, sent = opened(a, sent)
-	if value.IsZero(sent) && value.IsZero(answer) || value.IsMask(answer) || a.Has(api.Sensitive) && value.IsEmpty(answer) {
+	if a.Has(api.Rewritten) || wire.IsZero(a, sent) && wire.IsZero(a, answer) || a.Has(api.Sensitive) && value.IsEmpty(answer) {
 		return Applied
 	}
+	verdict := NotApplied
+	shown, _ := answer.(string)
 	switch sent := sent.(type) {
-	case []any:
-		return j.elements(a, sent, value.Elements(answer), value.Elements(previous))
-	case value.Object:
-		return j.fields(a, sent, value.Fields(answer), value.Fields(previous))
 	case string:
-		return j.text(a, sent, answer, previous)
+		verdict = j.text(a, sent, value.Text(answer), previous)
+	case []any:
+		// A list of credentials is hidden whole.
+		if masksWhole(a, shown) || answer == nil && holdsSecret(a, sent) {
+			return Applied
+		}
+		verdict = j.elements(a, sent, value.Elements(answer), value.Elements(previous))
+	case value.Object:
+		if masksWhole(a, shown) {
+			return Applied
+		}
+		verdict = j.fields(a, sent, value.Fields(answer), value.Fields(previous))
+	default:
+		if answer != nil && (masksWhole(a, shown) || respelled(a, value.Text(sent), value.Text(answer))) {
+			return Applied
+		}
 	}
-	if value.Text(sent) == value.Text(answer) {
-		return Applied
+	if verdict == NotApplied && value.IsEmpty(answer) {
+		return absent
 	}
-	return NotApplied
+	return verdict
 }
 
-// field judges a value that the answer may not mention at all.
-func (j *judge) field(a *api.Attribute, sent any, answers value.Object, name string, previous any) Verdict {
-	answer, present := answers[name]
+func (j *judge) text(a *api.Attribute, sent, answer string, previous any) Verdict {
 	switch {
-	case present:
-		return j.value(a, sent, answer, previous)
-	case value.IsZero(sent) || a.HoldsSecret():
+	case sameText(a, sent, answer):
 		return Applied
-	}
-	return Rewritten
-}
-
-func (j *judge) text(a *api.Attribute, sent string, answer, previous any) Verdict {
-	got := value.Text(answer)
-	switch {
-	case sameText(a, sent, got) || value.SameSpelling(sent, got) || sameNumber(sent, got):
-		return Applied
-	case inEnum(a, got):
+	case inEnum(a, answer) && inEnum(a, sent) && !strings.EqualFold(sent, answer):
 		return NotApplied
-	case len(a.Enum) > 0 && got != "":
-		// The server has a word of its own for this, which says nothing of what it stored.
+	}
+	if dynamic, given, ok := document(a, sent); ok {
+		if _, got, ok := document(a, answer); ok {
+			_, was, _ := document(a, previous)
+			return j.value(dynamic, given, got, was)
+		}
+	}
+	// A final dot marks a name in full, which the same name in short may well follow.
+	isOld := j.replaced[answer] && !strings.HasSuffix(answer, ".")
+	if respelled(a, sent, answer) || standsFor(a, sent, answer) || !isOld && !inEnum(a, answer) && otherForm(sent, answer) {
 		return Applied
-	case previous == nil || !value.SameSpelling(previous, got):
-		return Rewritten
-	case j.imported && sent != "" && got != "" && (strings.Contains(got, sent) || strings.Contains(sent, got)):
-		// An import finds the server's form of the value, such as a name with its domain.
-		return Rewritten
 	}
 	return NotApplied
-}
-
-func inEnum(a *api.Attribute, text string) bool {
-	return slices.ContainsFunc(a.Enum, func(allowed string) bool { return value.SameSpelling(allowed, text) })
-}
-
-func sameNumber(x, y string) bool {
-	p, okP := value.Number(x)
-	q, okQ := value.Number(y)
-	return okP && okQ && p == q
 }
 
 func (j *judge) fields(a *api.Attribute, sent, answer, previous value.Object) Verdict {
 	verdict := Applied
 	for name, field := range sent {
-		declared := part(a, name)
-		_, present := answer[name]
-		switch {
-		case declared == nil || field == nil:
-		case a.Type == api.Object && (declared.Has(api.NeverRead) || !declared.IsInput()):
-		case a.Type == api.Object:
-			verdict = max(verdict, j.field(declared, field, answer, name, previous[name]))
-		case present:
-			verdict = max(verdict, j.value(declared, field, answer[name], previous[name]))
+		declared := inner(a, name)
+		if declared == nil || field == nil || a.Type == api.Object && (declared.Has(api.NeverRead) || !declared.IsInput()) {
+			continue
 		}
+		one := j.value(declared, field, answer[name], previous[name])
+		if one == absent && a.Type != api.Object {
+			one = NotApplied
+		}
+		verdict = max(verdict, one)
 	}
-	if a.Type != api.Object {
-		for key, entry := range answer {
-			if _, wanted := sent[key]; !wanted && !value.IsEmpty(entry) {
-				_, wasThere := previous[key]
-				verdict = max(verdict, j.extra("key "+key, wasThere))
-			}
+	if a.Type == api.Object {
+		return verdict
+	}
+	for key, entry := range answer {
+		if sent[key] == nil && !value.IsZero(entry) {
+			// A key that comes back with another value than the user's is the server's own.
+			one := j.extra("key "+key, previous[key] != nil && holds(inner(a, key), previous[key], entry))
+			verdict, j.keepsKey = max(verdict, one), j.keepsKey || one == NotApplied
 		}
 	}
 	return verdict
 }
 
 func (j *judge) elements(a *api.Attribute, sent, answer, previous []any) Verdict {
-	element := part(a, "")
+	element := inner(a, "")
+	if len(answer) != len(sent) && !a.Has(api.Ordered) {
+		sent = distinct(element, sent)
+	}
 	got, was := matchAnswer(a, sent, answer), matchStrictly(a, sent, previous)
-	// An element that the user took out must not pass for the new spelling of one that they put in.
-	removed := was.spare()
-	within := shapeOf(a, sent)
-	if len(sent) == 0 {
-		within = shapeOf(a, previous)
-	}
-	label := func(v any) string { return signature(element, v, within, true) }
-	wasThere := map[string]bool{}
-	for _, v := range removed {
-		wasThere[label(v)] = true
-	}
-
 	verdict := Applied
 	if a.Has(api.Ordered) && !slices.IsSorted(got.partner) {
 		verdict = NotApplied
 	}
 	for i, v := range sent {
 		if got.partner[i] == unmatched {
-			return NotApplied
+			verdict = NotApplied
+		} else {
+			verdict = max(verdict, j.value(element, v, got.of(i), was.of(i)))
 		}
-		before := was.of(i)
-		if before == nil && len(wasThere) > 0 && wasThere[label(got.of(i))] {
-			before = got.of(i)
-		}
-		verdict = max(verdict, j.value(element, v, got.of(i), before))
 	}
-	for _, v := range got.spare() {
-		verdict = max(verdict, j.extra("element "+signature(element, v, shapeOf(element, v), true), wasThere[label(v)]))
+
+	// What the user took out is known by the same signs as what they left in.
+	removed := matchAnswer(a, was.spare(), got.spare())
+	wasThere := make([]bool, len(removed.right))
+	for i, at := range removed.partner {
+		if at != unmatched {
+			wasThere[at] = sameKey(a, removed.left[i], removed.of(i)) || isAmong(element, removed.left[i], removed.of(i))
+		}
+	}
+	for at, v := range removed.right {
+		verdict = max(verdict, j.extra("element "+signature(element, v, shapeOf(element, v), value.Fold), wasThere[at]))
 	}
 	return verdict
 }
 
+// isAmong reports whether an element that was removed is this one of the answer, whatever the server assigns to it.
+func isAmong(element *api.Attribute, removed, answer any) bool {
+	plain := *element
+	plain.Is &^= api.Rewritten
+	return (&judge{}).value(&plain, removed, answer, nil) <= absent && !value.IsEmpty(answer)
+}
+
+// distinct drops the repeats from a list, as a server that keeps a set does.
+func distinct(element *api.Attribute, elements []any) []any {
+	seen := texts{}
+	return slices.DeleteFunc(slices.Clone(elements), func(v any) bool {
+		text := signature(element, v, nil, value.Fold)
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
 // extra judges an element or key that was not sent. One that the user removed
-// is no spelling: it may be an address on an allow list.
+// is no addition: it may be an address on an allow list.
 func (j *judge) extra(label string, wasThere bool) Verdict {
 	sum := hash(label)
 	if wasThere && !j.addedBefore[sum] && !j.unrecorded {
@@ -161,7 +182,7 @@ func (j *judge) extra(label string, wasThere bool) Verdict {
 	}
 	j.added = append(j.added, sum)
 	if wasThere && j.unrecorded {
-		return Rewritten
+		return Kept
 	}
 	return Applied
 }

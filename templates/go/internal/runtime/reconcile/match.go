@@ -7,13 +7,14 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // unmatched marks an element that has no partner.
 const unmatched = -1
 
-// maxGuesses bounds the pairs that are tried one by one, so that a long list never takes quadratic time.
-const maxGuesses = 40_000
+// fewShapes is the number of shapes up to which each is looked for in the whole list.
+const fewShapes = 4
 
 // matching pairs the elements of two lists by content and by key, never by position.
 type matching struct {
@@ -34,24 +35,47 @@ func newMatching(list *api.Attribute, left, right []any) *matching {
 
 // matchStrictly pairs only what is surely the same element. One that is not wholly known pairs by its key alone.
 func matchStrictly(list *api.Attribute, left, right []any) *matching {
-	m := newMatching(list, left, right)
-	m.byEquality()
-	m.byContent(false, value.IsKnown)
-	m.byContent(true, value.IsKnown)
-	m.byKey()
-	return m
+	return match(list, left, right, value.IsKnown)
 }
 
 // matchAnswer also pairs what is left by likeness, since a server may rewrite any part of an element.
 func matchAnswer(list *api.Attribute, left, right []any) *matching {
-	m := newMatching(list, left, right)
-	all := func(any) bool { return true }
-	m.byEquality()
-	m.byContent(false, all)
-	m.byContent(true, all)
-	m.byKey()
+	m := match(list, left, right, func(any) bool { return true })
 	m.byLikeness()
 	return m
+}
+
+func match(list *api.Attribute, left, right []any, hasContent func(any) bool) *matching {
+	m := newMatching(list, left, right)
+	if len(left) == 0 || len(right) == 0 {
+		return m
+	}
+	m.byKey(verbatim, true)
+	m.byEquality()
+	m.byContent(verbatim, hasContent)
+	m.byContent(value.Canonical, hasContent)
+	m.byKey(verbatim, false)
+	m.byKey(value.Canonical, false)
+	return m
+}
+
+// lonely and free return the indexes of the elements with no partner, on the left and on the right.
+func (m *matching) lonely() []int {
+	return indexesWhere(len(m.left), func(i int) bool { return m.partner[i] == unmatched })
+}
+
+func (m *matching) free() []int {
+	return indexesWhere(len(m.right), func(j int) bool { return !m.taken[j] })
+}
+
+func indexesWhere(length int, wanted func(int) bool) []int {
+	var indexes []int
+	for i := range length {
+		if wanted(i) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // of returns the partner of an element on the left, or nil.
@@ -73,32 +97,30 @@ func (m *matching) spare() []any {
 	return spare
 }
 
-// pair joins the given elements on the left to free ones on the right that have the same label.
-func (m *matching) pair(indexes []int, label func(any) string) {
+// pair joins elements on the left to those of the candidates on the right that are free and have the same label.
+func (m *matching) pair(indexes, candidates []int, label func(any) string) {
+	if len(indexes) == 0 || len(candidates) == 0 {
+		return
+	}
 	free := map[string][]int{}
-	for j, element := range m.right {
+	for _, j := range candidates {
 		if !m.taken[j] {
-			text := label(element)
+			text := label(m.right[j])
 			free[text] = append(free[text], j)
 		}
 	}
 	for _, i := range indexes {
 		text := label(m.left[i])
-		if candidates := free[text]; len(candidates) > 0 {
-			m.partner[i], m.taken[candidates[0]], free[text] = candidates[0], true, candidates[1:]
+		if alike := free[text]; len(alike) > 0 {
+			m.partner[i], m.taken[alike[0]], free[text] = alike[0], true, alike[1:]
 		}
 	}
 }
 
-// byEquality goes first, because by content an empty field is the same as one that is not set.
+// byEquality goes before byContent, for which an empty field is the same as one that is not set.
 func (m *matching) byEquality() {
-	var indexes []int
-	for i, v := range m.left {
-		if value.IsKnown(v) {
-			indexes = append(indexes, i)
-		}
-	}
-	m.pair(indexes, func(v any) string { return value.JSON(withoutNulls(v)) })
+	known := slices.DeleteFunc(m.lonely(), func(i int) bool { return !value.IsKnown(m.left[i]) })
+	m.pair(known, m.free(), func(v any) string { return value.JSON(withoutNulls(v)) })
 }
 
 func withoutNulls(v any) any {
@@ -121,97 +143,106 @@ func withoutNulls(v any) any {
 	return v
 }
 
-func (m *matching) byContent(fold bool, eligible func(any) bool) {
+func (m *matching) byContent(spell func(string) string, eligible func(any) bool) {
 	element := part(m.list, "")
 	groups, shapes := map[string][]int{}, map[string]shape{}
-	for i, v := range m.left {
-		if m.partner[i] == unmatched && eligible(v) {
-			s := shapeOf(element, v)
+	for _, i := range m.lonely() {
+		if eligible(m.left[i]) {
+			s := shapeOf(element, m.left[i])
 			name := s.String()
 			groups[name], shapes[name] = append(groups[name], i), s
 		}
 	}
+	free := m.free()
+	candidates := func([]int) []int { return free }
+	if len(groups) > fewShapes {
+		candidates = m.sharingAField(spell)
+	}
 	// The elements that say most go first, so that a vaguer one cannot take their partner.
 	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) }
 	for _, name := range slices.SortedFunc(maps.Keys(groups), mostFirst) {
-		m.pair(groups[name], func(v any) string { return signature(element, v, shapes[name], fold) })
+		m.pair(groups[name], candidates(groups[name]), func(v any) string { return signature(element, v, shapes[name], spell) })
 	}
 }
 
-func (m *matching) byKey() {
-	key := keyOf(m.list)
-	var indexes []int
-	for i, v := range m.left {
-		if name := value.Fields(v)[key]; m.partner[i] == unmatched && !value.IsEmpty(name) && value.IsKnown(name) {
-			indexes = append(indexes, i)
+// sharingAField returns a way to narrow the search for some objects: their partners have the rarest of their scalar fields.
+func (m *matching) sharingAField(spell func(string) string) func(indexes []int) []int {
+	element := part(m.list, "")
+	labels := func(v any) []string {
+		var labels []string
+		for name, nested := range shapeOf(element, v) {
+			if field := part(element, name); element.Type == api.Object && nested == nil && !wire.IsZero(field, value.Fields(v)[name]) {
+				labels = append(labels, name+signature(field, value.Fields(v)[name], nil, spell))
+			}
+		}
+		return labels
+	}
+	index := map[string][]int{"": m.free()}
+	for _, j := range index[""] {
+		for _, label := range labels(m.right[j]) {
+			index[label] = append(index[label], j)
 		}
 	}
-	if len(indexes) > 0 {
-		m.pair(indexes, func(v any) string { return value.Fold(value.Text(value.Fields(v)[key])) })
+	return func(indexes []int) []int {
+		var candidates []int
+		seen := texts{}
+		for _, i := range indexes {
+			if rarest := rarest(index, append(labels(m.left[i]), "")); !seen[rarest] {
+				seen[rarest], candidates = true, append(candidates, index[rarest]...)
+			}
+		}
+		slices.Sort(candidates)
+		return slices.Compact(candidates)
 	}
 }
 
-// keyOf names the field that tells a list's objects apart, if any does.
-func keyOf(list *api.Attribute) string {
-	if list.Key != "" || !list.HoldsObjects() {
-		return list.Key
+func rarest(index map[string][]int, labels []string) string {
+	return slices.MinFunc(labels, func(x, y string) int { return cmp.Or(cmp.Compare(len(index[x]), len(index[y])), cmp.Compare(x, y)) })
+}
+
+// byKey pairs by the key's spelling. With onlyUnique it passes over a key that several elements have, for their content to decide.
+func (m *matching) byKey(spell func(string) string, onlyUnique bool) {
+	key := keyOf(m.list)
+	if key == "" {
+		return
 	}
-	for _, name := range []string{"name", "key"} {
-		if field := api.Find(list.Elem.Attributes, name); field != nil && field.IsInput() && !field.Has(api.NeverRead) {
+	label := func(v any) string { return spell(value.Text(value.Fields(v)[key])) }
+	keyed := slices.DeleteFunc(m.lonely(), func(i int) bool { return !hasKey(m.left[i], key) })
+	if onlyUnique {
+		for _, side := range [][]any{m.left, m.right} {
+			count := make(map[string]int, len(side))
+			for _, v := range side {
+				count[label(v)]++
+			}
+			keyed = slices.DeleteFunc(keyed, func(i int) bool { return count[label(m.left[i])] > 1 })
+		}
+	}
+	m.pair(keyed, m.free(), label)
+}
+
+func hasKey(element any, key string) bool {
+	name := value.Fields(element)[key]
+	return !value.IsEmpty(name) && value.IsKnown(name)
+}
+
+// keyOf names the field that tells a list's objects apart, if any does. What the server assigns is no key.
+func keyOf(list *api.Attribute) string {
+	if !list.HoldsObjects() {
+		return ""
+	}
+	for _, name := range []string{list.Key, "name", "key"} {
+		field := api.Find(list.Elem.Attributes, name)
+		if field != nil && !field.Has(api.NeverRead) && (field.IsInput() || name == list.Key && !list.IsInput()) {
 			return name
 		}
 	}
 	return ""
 }
 
-func (m *matching) byLikeness() {
-	var lonely, free []int
-	for i, j := range m.partner {
-		if j == unmatched {
-			lonely = append(lonely, i)
-		}
-	}
-	for j, taken := range m.taken {
-		if !taken {
-			free = append(free, j)
-		}
-	}
-	for _, i := range lonely {
-		if len(free) == 0 {
-			return
-		}
-		best, bestScore := 0, -1
-		if len(lonely)*len(free) <= maxGuesses {
-			for at, j := range free {
-				if score := likeness(m.left[i], m.right[j]); score > bestScore {
-					best, bestScore = at, score
-				}
-			}
-		}
-		m.partner[i], m.taken[free[best]] = free[best], true
-		free[best] = free[0]
-		free = free[1:]
-	}
-}
-
-// likeness counts the characters with which two scalars start alike, over all the fields of an object.
-func likeness(x, y any) int {
-	if fields, ok := x.(value.Object); ok {
-		score := 0
-		for name, field := range fields {
-			score += likeness(field, value.Fields(y)[name])
-		}
-		return score
-	}
-	if value.IsUnknown(x) {
-		return 0
-	}
-	p, q := value.Text(x), value.Text(y)
-	shared := 0
-	for shared < min(len(p), len(q)) && p[shared] == q[shared] {
-		shared++
-	}
-	return shared
+// sameKey reports whether two elements have a key, and the same one in some form.
+func sameKey(list *api.Attribute, sent, answer any) bool {
+	key := keyOf(list)
+	return hasKey(sent, key) && hasKey(answer, key) && holds(part(list.Elem, key), value.Fields(sent)[key], value.Fields(answer)[key])
 }
 
 // inOrderOf sorts a list like another, and puts the elements that only it has at the end.

@@ -11,7 +11,7 @@ import (
 
 // memoryVersion is the format of Memory. A state upgrader cannot reach private
 // state, so an older format has to be migrated in ParseMemory.
-const memoryVersion = 1
+const memoryVersion = 2
 
 // Memory is what a resource keeps in private state.
 type Memory struct {
@@ -28,6 +28,13 @@ type Memory struct {
 	WriteOnly []string `json:"write_only,omitempty"`
 	// Imported holds from an import until the first write.
 	Imported bool `json:"imported,omitempty"`
+	// Origin says how the object came into state.
+	Origin Origin `json:"origin,omitempty"`
+	// MadeWith has a hash of each value that the create was given, and that neither a read nor an update has.
+	// The hash of a write-only one is empty.
+	MadeWith map[string]string `json:"made_with,omitempty"`
+	// Overruled lists the create-only values that the server made the object without, which failed its create.
+	Overruled []string `json:"overruled,omitempty"`
 	// Unconfirmed is set while the state only marks a create whose answer was lost.
 	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 
@@ -46,14 +53,33 @@ type Memory struct {
 type Record struct {
 	// Sent is the configured value. It is left out for an attribute that is never read.
 	Sent any `json:"sent,omitempty"`
-	// Answer is a hash of what the server made of Sent. It is empty if the server did not apply it.
-	Answer string `json:"answer,omitempty"`
+	// Answer is a hash of what the server made of Sent. It is another spelling of that, unless Unapplied.
+	Answer    string `json:"answer,omitempty"`
+	Unapplied bool   `json:"unapplied,omitempty"`
+	// Unchecked marks an Answer of format 1, which may be anything. It is judged when a read next gives it.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// Masked is set when Sent has a mask that came from the server.
+	Masked bool `json:"masked,omitempty"`
 	// Added holds hashes of the elements and keys that the server put in by itself.
 	Added []string `json:"added,omitempty"`
-	// Before is the value seen before the attribute was first configured, if HasBefore.
+	// Before is the value seen before the attribute was first configured, if HasBefore. That of an object is in its fields' records.
 	Before    any  `json:"before,omitempty"`
 	HasBefore bool `json:"has_before,omitempty"`
+	// Generated is set in their stead when the server had a secret of its own there, which is never kept.
+	Generated bool `json:"generated,omitempty"`
 }
+
+// Origin says what can be known of the values that an object was made with.
+type Origin string
+
+const (
+	// Found objects were imported or taken over, and may have been made with any values.
+	Found Origin = ""
+	// Made objects come from this resource's create.
+	Made Origin = "made"
+	// Untold objects are either, since format 1 did not say.
+	Untold Origin = "untold"
+)
 
 // Unconfirmed is what is known of a create that may have been carried out.
 type Unconfirmed struct {
@@ -81,7 +107,20 @@ func ParseMemory(data []byte) (*Memory, error) {
 		return nil, fmt.Errorf("the resource's private state has format %d, and this provider knows %d: upgrade the provider",
 			memory.Version, memoryVersion)
 	}
+	if memory.Version < 2 {
+		memory.fromFormat1()
+	}
 	return memory, nil
+}
+
+// fromFormat1 doubts what format 1 took on trust. ForgetEarlierSecrets does the rest, which needs the declaration.
+func (m *Memory) fromFormat1() {
+	if !m.Imported {
+		m.Origin = Untold
+	}
+	for _, record := range m.Configured {
+		record.Unchecked = record.Answer != ""
+	}
 }
 
 // Marshal writes private state.

@@ -10,61 +10,98 @@ import (
 
 // Update is what an update's body is made from.
 type Update struct {
-	Chosen value.Object
-	Plan   value.Object
-	// Base supplies what is neither configured nor cleared. Many servers reset whatever an update leaves out.
+	Call                *api.Call
+	Chosen, Plan, Prior value.Object
+	// Base supplies what is neither configured nor removed. Many servers reset whatever an update leaves out.
 	Base value.Object
-	// Spare lists removed attributes that are not to be cleared after all.
-	Spare []string
-	// Undeclared sends back the properties that the provider does not know, in the objects within Base.
-	Undeclared bool
-	// Overwrite does so at the top too, and for values outside an enum: an overwrite would lose them.
-	Overwrite bool
+	// Unread is set for an object that cannot be read.
+	Unread   bool
+	Removals Removals
+	// Keys names the root attributes that address the object.
+	Keys []string
+	Wording
 }
 
-// Outgoing returns the values that an update sends, and the paths that it clears.
-func Outgoing(attributes []api.Attribute, memory *Memory, update Update) (values value.Object, cleared []string) {
-	o := &outgoing{memory: memory, update: update}
-	values = o.object(attributes, scope{}, update.Chosen, update.Plan, update.Base)
-	if !update.Overwrite {
-		delete(values, wire.Undeclared)
+// Wording is what a server's answers have shown of how it wants an update. Each list holds dotted paths.
+type Wording struct {
+	// Refused are the undeclared properties that it does not take.
+	Refused []string
+	// Needed are the hidden values that it refuses to do without, or erases.
+	Needed []string
+	// Merged are the maps in which it keeps a key that is left out.
+	Merged []string
+	// Attempts says in which of its ways a removal is tried.
+	Attempts map[string]int
+}
+
+// Body is what an update sends.
+type Body struct {
+	Values value.Object
+	// Before is what a patch takes Values to differ from.
+	Before value.Object
+	// Undeclared lists the properties in Values that the provider does not know.
+	Undeclared []string
+	// Withheld lists the secrets and other hidden values that it leaves out, in whole or in part.
+	Withheld []string
+	// Unsafe lists those that the server would lose by that.
+	Unsafe []string
+}
+
+// Outgoing words an update.
+func Outgoing(attributes []api.Attribute, memory *Memory, update Update) Body {
+	o := &outgoing{memory: memory, Update: update, undeclared: texts{}}
+	base := update.Base
+	if !o.replacesObject() || len(update.Call.Only) > 0 {
+		base = value.Merge(base)
+		delete(base, wire.Undeclared)
 	}
-	return values, o.cleared
+	o.body.Values = o.object(root(attributes), scope{}, update.Chosen, update.Plan, base)
+	o.withhold(root(attributes), scope{}, o.body.Values, false)
+	if o.isPatch() {
+		o.body.Before = o.before(root(attributes), "", o.body.Values, update.Chosen, Chosen(attributes, update.Prior, update.Prior))
+	}
+	for path := range o.undeclared {
+		o.body.Undeclared = append(o.body.Undeclared, path)
+	}
+	slices.Sort(o.body.Undeclared)
+	return o.body
 }
 
 type outgoing struct {
-	memory  *Memory
-	update  Update
-	cleared []string
+	memory *Memory
+	Update
+	body       Body
+	undeclared texts
 }
 
-func (o *outgoing) object(attributes []api.Attribute, in scope, chosen, plan, base value.Object) value.Object {
+func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base value.Object) value.Object {
 	values := value.Object{}
-	if rest, ok := base[wire.Undeclared]; ok && o.update.Undeclared {
+	if rest := o.carryOver(in.path, value.Fields(base[wire.Undeclared])); len(rest) > 0 {
 		values[wire.Undeclared] = rest
 	}
-	variantChosen := slices.ContainsFunc(attributes, func(a api.Attribute) bool {
+	variantChosen := slices.ContainsFunc(parent.Attributes, func(a api.Attribute) bool {
 		return a.Has(api.Variant) && chosen[a.Name] != nil
 	})
-	for _, a := range api.InSchema(attributes) {
-		at := scope{join(in.path, a.Name), in.frozen || a.Replaces(), in.inCollection, value.Fields(in.sent)[a.Name]}
-		record := o.memory.Configured[at.path]
-		if !at.inCollection && record != nil {
-			at.sent = record.Sent
-		}
+	for _, a := range fieldsOf(parent) {
+		at := in.field(a, o.memory)
+		removal := o.Removals[at.path]
 		var v any
 		var send bool
 		switch {
 		case chosen[a.Name] != nil:
 			v, send = o.configured(a, at, chosen[a.Name], plan[a.Name], base[a.Name]), true
 		case a.Has(api.Variant) && variantChosen, at.inCollection && at.sent != nil && !at.frozen:
-		case !at.inCollection && record != nil && !at.frozen && !value.IsUnknown(plan[a.Name]) && !slices.Contains(o.update.Spare, at.path):
-			v, send = o.clear(a, at, record, plan[a.Name], base[a.Name])
-		default:
-			v, send = o.echo(a, base[a.Name])
+		case !at.inCollection && removal != nil && len(removal.ways) > 0:
+			v, send = o.undo(a, at, removal, plan[a.Name], base[a.Name])
+		case base[a.Name] != nil && !isDisplaced(parent, a, chosen):
+			v, send = o.echo(a, at, base[a.Name])
 		}
-		if a.Has(api.Additive) && send && (chosen[a.Name] != nil || record != nil) {
+		if a.Has(api.Additive) && send && (chosen[a.Name] != nil || removal != nil) {
 			v = overOthers(v, base[a.Name], at.sent)
+		}
+		if slices.Contains(o.Merged, at.path) && !at.inCollection {
+			prior, _ := value.At(o.Prior, Place(at.path))
+			v, _ = withNullKeys(a, v, prior)
 		}
 		if send {
 			values[a.Name] = v
@@ -73,88 +110,151 @@ func (o *outgoing) object(attributes []api.Attribute, in scope, chosen, plan, ba
 	return values
 }
 
-func (o *outgoing) configured(a *api.Attribute, at scope, chosen, plan, base any) any {
-	element := func(chosen, base, sent any) any {
-		return o.configured(a.Elem, scope{at.path, at.frozen, true, sent}, chosen, nil, base)
+// carryOver returns the undeclared properties of an object that go back with it, which an overwrite would lose.
+func (o *outgoing) carryOver(at string, undeclared value.Object) value.Object {
+	if len(undeclared) == 0 || o.isPatch() {
+		return nil
 	}
+	anything := &api.Attribute{Type: api.Dynamic}
+	rest := value.Fields(withoutMasks(anything, undeclared, masksIn(anything, undeclared)))
+	for name := range rest {
+		if path := join(at, name); slices.Contains(o.Refused, path) {
+			delete(rest, name)
+		} else {
+			o.undeclared[path] = true
+		}
+	}
+	return rest
+}
+
+func (o *outgoing) configured(a *api.Attribute, at scope, chosen, plan, base any) any {
 	switch {
 	case chosen == nil:
 		return nil
 	case a.Type == api.Object:
-		return o.object(a.Attributes, at, value.Fields(chosen), value.Fields(plan), value.Fields(base))
+		return o.object(a, at, value.Fields(chosen), value.Fields(plan), value.Fields(base))
+	case !a.HoldsObjects() && (at.inCollection || !o.isPatch()):
+		return withOtherSecrets(a, chosen, base, at.sent)
 	case !a.HoldsObjects():
 		return chosen
 	case a.Type == api.Map:
 		entries := value.Object{}
 		for key, entry := range value.Fields(chosen) {
-			entries[key] = element(entry, value.Fields(base)[key], value.Fields(at.sent)[key])
+			entries[key] = o.configured(a.Elem, at.element(value.Fields(at.sent)[key]), entry, nil, value.Fields(base)[key])
 		}
 		return entries
 	}
 	configured := value.Elements(chosen)
-	current := matchStrictly(a, configured, value.Elements(base))
+	current := matchAnswer(a, configured, value.Elements(base))
 	sent := matchStrictly(a, configured, value.Elements(at.sent))
 	elements := make([]any, len(configured))
-	for i := range configured {
-		elements[i] = element(configured[i], current.of(i), sent.of(i))
+	for i, element := range configured {
+		// What is not configured comes only from the same element, and never from one that is merely like it.
+		same := current.of(i)
+		if same != nil && !sameKey(a, element, same) && !holds(a.Elem, element, same) {
+			same = nil
+		}
+		elements[i] = o.configured(a.Elem, at.element(sent.of(i)), element, nil, same)
 	}
 	return elements
 }
 
-// clear gives the value that undoes a removed attribute.
-func (o *outgoing) clear(a *api.Attribute, at scope, record *Record, planned, base any) (any, bool) {
-	if a.Type == api.Object && planned != nil {
-		return o.object(a.Attributes, at, nil, value.Fields(planned), value.Fields(base)), true
+// withOtherSecrets adds to a map or a document the keys with a secret's name that the server has and the user never set.
+// No plan shows those keys, so no update may drop them.
+func withOtherSecrets(a *api.Attribute, chosen, current, sent any) any {
+	within, document := opened(a, chosen)
+	_, current = opened(a, current)
+	_, sent = opened(a, sent)
+	entries, isObject := document.(value.Object)
+	if !isObject || within.Type == api.Object {
+		return chosen
 	}
-	if a.Has(api.NeverRead) && a.Type != api.Object {
-		target, ok := undone(a, record)
-		if !ok {
-			return nil, false
+	entries = value.Merge(entries)
+	for key, entry := range value.Fields(current) {
+		if given, isSet := entries[key]; isSet {
+			entries[key] = withOtherSecrets(inner(within, key), given, entry, value.Fields(sent)[key])
+		} else if isSecretKey(within, key) && value.Fields(sent)[key] == nil && !value.IsEmpty(entry) {
+			entries[key] = entry
 		}
-		planned = target
 	}
-	o.cleared = append(o.cleared, at.path)
-	if a.HoldsObjects() && planned != nil {
-		return o.copy(a, planned), true
+	if a.Type == api.JSON {
+		return value.JSON(entries)
 	}
-	return planned, planned != nil || a.Has(api.Nullable) || a.IsTime() || a.IsFreeForm()
+	return entries
 }
 
-// echo gives the value that keeps a field as it is, unless sending it back could do harm.
-func (o *outgoing) echo(a *api.Attribute, current any) (any, bool) {
+// undo gives the value that undoes a removed attribute.
+func (o *outgoing) undo(a *api.Attribute, at scope, removal *Removal, planned, base any) (any, bool) {
+	attempt := o.Attempts[at.path]
+	switch way := removal.way(attempt); {
+	case way.byLeaf:
+		return o.object(a, at, nil, value.Fields(planned), value.Fields(base)), true
+	case attempt == 0 && way.value != nil && planned != nil && value.IsKnown(planned):
+		// A hook may have planned another value.
+		return o.copy(a, at, planned), true
+	default:
+		return o.copy(a, at, way.value), !way.omit
+	}
+}
+
+// echo gives the value that keeps a field as it is, unless the server would refuse it.
+func (o *outgoing) echo(a *api.Attribute, at scope, current any) (any, bool) {
 	text, isText := current.(string)
 	switch {
-	case current == nil || a.Has(api.OnlyIfConfigured) || a.Has(api.Output) && !a.Has(api.Echoed):
+	case a.Has(api.OnlyIfConfigured) || a.Has(api.Output) && !a.Has(api.Echoed):
 		return nil, false
 	case isText && text == "" && (a.Has(api.Sensitive) || a.IsTime() || a.Pattern != "" || a.Min != ""):
 		return nil, false
-	case value.IsMask(text), isText && len(a.Enum) > 0 && !inEnum(a, text) && (text == "" || !o.update.Overwrite):
+	case isText && len(a.Enum) > 0 && !inEnum(a, text) && (text == "" || !o.replacesObject()):
 		return nil, false
 	case a.Has(api.Output):
-		return current, true
+		return current, !Masks(a, current)
 	}
-	return o.copy(a, current), true
+	return o.copy(a, at, current), true
 }
 
 // copy is echo for everything inside a value.
-func (o *outgoing) copy(a *api.Attribute, current any) any {
+func (o *outgoing) copy(a *api.Attribute, at scope, current any) any {
+	at = at.element(nil)
 	switch {
 	case current == nil || a.Type != api.Object && a.Elem == nil:
 		return current
 	case a.Type == api.Object:
-		return o.object(a.Attributes, scope{inCollection: true}, nil, nil, value.Fields(current))
+		return o.object(a, at, nil, nil, value.Fields(current))
 	case a.Type == api.Map:
 		entries := value.Object{}
 		for key, entry := range value.Fields(current) {
-			if !value.IsMask(entry) {
-				entries[key] = o.copy(a.Elem, entry)
-			}
+			entries[key] = o.copy(a.Elem, at, entry)
 		}
 		return entries
 	}
 	elements := slices.Clone(value.Elements(current))
 	for i := range elements {
-		elements[i] = o.copy(a.Elem, elements[i])
+		elements[i] = o.copy(a.Elem, at, elements[i])
 	}
 	return elements
+}
+
+// before gives the prior values of what the plan changes. All else is as it is sent, so that a patch does not mention it.
+func (o *outgoing) before(parent *api.Attribute, at string, values, chosen, prior value.Object) value.Object {
+	before := value.Object{}
+	for _, a := range fieldsOf(parent) {
+		path := join(at, a.Name)
+		v, sent := values[a.Name]
+		removal := o.Removals[path]
+		switch old := prior[a.Name]; {
+		case !a.IsInput():
+		case a.Type == api.Object && v != nil && old != nil:
+			before[a.Name] = o.before(a, path, value.Fields(v), value.Fields(chosen[a.Name]), value.Fields(old))
+		case sent && slices.Contains(o.body.Withheld, path):
+			before[a.Name] = withoutMasks(a, old, masksIn(a, old))
+		case a.Has(api.Variant) || sent && chosen[a.Name] != nil || removal != nil && len(removal.ways) > 0:
+			if old != nil {
+				before[a.Name] = old
+			}
+		case sent:
+			before[a.Name] = v
+		}
+	}
+	return before
 }

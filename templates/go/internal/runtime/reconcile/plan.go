@@ -3,7 +3,6 @@ package reconcile
 import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
-	"terraform-provider-template/internal/runtime/wire"
 )
 
 // Proposal is a plan for one resource.
@@ -15,18 +14,20 @@ type Proposal struct {
 	Replace []string
 	// Reparent names the Parent attributes that change. They replace the object unless its parent was renamed.
 	Reparent []string
-	// LeftAlone lists the attributes that were removed and have no value to go back to.
-	LeftAlone []string
+	// Stuck lists the attributes that were removed, and that no update can undo.
+	Stuck []string
+	// Generated lists the secrets that were removed, and that stay because the server generates them.
+	Generated []string
 }
 
 // Plan works out the next state from the configuration and the prior state, which is nil for a create.
 func Plan(r *api.Resource, memory *Memory, config, prior value.Object) Proposal {
-	p := &planner{memory: memory}
+	p := &planner{memory: memory, removals: Removed(r, memory, config, prior)}
 	proposal := Proposal{Values: p.object(r.Attributes, scope{}, config, prior), Changed: true}
 	if prior == nil {
 		return proposal
 	}
-	if Same(&api.Attribute{Type: api.Object, Attributes: r.Attributes}, proposal.Values, prior) {
+	if Same(root(r.Attributes), proposal.Values, prior) {
 		return Proposal{Values: prior}
 	}
 	for _, a := range api.InSchema(r.Attributes) {
@@ -35,18 +36,29 @@ func Plan(r *api.Resource, memory *Memory, config, prior value.Object) Proposal 
 			if memory.reparents(a, planned, old) {
 				proposal.Reparent = append(proposal.Reparent, a.Name)
 			}
-		case memory.replaces(a, a.Name, false, config[a.Name], old):
+		case memory.replaces(a, scope{path: a.Name}, config[a.Name], old):
 			proposal.Replace = append(proposal.Replace, a.Name)
 		}
 	}
-	proposal.LeftAlone = p.leftAlone
+	for _, removal := range p.removals.Sorted() {
+		if removal.Generated {
+			proposal.Generated = append(proposal.Generated, removal.Path)
+		} else if len(removal.ways) == 0 {
+			proposal.Stuck = append(proposal.Stuck, removal.Path)
+		}
+	}
 	proposal.Values = unsettle(r, proposal.Values, prior)
 	return proposal
 }
 
+// root describes a whole resource as one object.
+func root(attributes []api.Attribute) *api.Attribute {
+	return &api.Attribute{Type: api.Object, Attributes: attributes}
+}
+
 type planner struct {
-	memory    *Memory
-	leftAlone []string
+	memory   *Memory
+	removals Removals
 }
 
 // scope is where in the resource the planner is.
@@ -54,20 +66,46 @@ type scope struct {
 	path string
 	// frozen holds under an attribute that no update can change.
 	frozen bool
+	// unread holds under one that no read returns.
+	unread bool
 	// inCollection holds under a list, set or map. There, sent stands in for the records.
 	inCollection bool
 	sent         any
 }
 
+// field is the scope of an attribute of the object that this is the scope of.
+func (s scope) field(a *api.Attribute, memory *Memory) scope {
+	at := scope{
+		path: join(s.path, a.Name), frozen: s.frozen || a.Replaces(), unread: s.unread || a.Has(api.NeverRead|api.URLOnly|api.Parent),
+		inCollection: s.inCollection, sent: value.Fields(s.sent)[a.Name],
+	}
+	if record := memory.Configured[at.path]; record != nil && !at.inCollection {
+		at.sent = record.Sent
+	}
+	return at
+}
+
+// element is the scope of an element that was last sent as given.
+func (s scope) element(sent any) scope {
+	s.inCollection, s.sent = true, sent
+	return s
+}
+
+// eachLeaf visits the values that have a record of their own: all but the objects, whose fields do.
+func eachLeaf(parent *api.Attribute, in scope, values value.Object, visit func(a *api.Attribute, at scope, v any)) {
+	for _, a := range fieldsOf(parent) {
+		if at, v := in.field(a, &Memory{}), values[a.Name]; a.Type == api.Object {
+			eachLeaf(a, at, value.Fields(v), visit)
+		} else if v != nil {
+			visit(a, at, v)
+		}
+	}
+}
+
 func (p *planner) object(attributes []api.Attribute, in scope, config, prior value.Object) value.Object {
 	planned := value.Object{}
 	for _, a := range api.InSchema(attributes) {
-		at := scope{join(in.path, a.Name), in.frozen || a.Replaces(), in.inCollection, value.Fields(in.sent)[a.Name]}
-		record := p.memory.Configured[at.path]
-		if !at.inCollection && record != nil {
-			at.sent = record.Sent
-		}
-		old := prior[a.Name]
+		at, old := in.field(a, p.memory), prior[a.Name]
 		switch {
 		case config[a.Name] != nil:
 			planned[a.Name] = p.configured(a, at, config[a.Name], old)
@@ -80,8 +118,8 @@ func (p *planner) object(attributes []api.Attribute, in scope, config, prior val
 		case at.inCollection && at.sent != nil:
 			// The collection is sent whole, so leaving the field out lets the server choose.
 			planned[a.Name] = value.Unknown
-		case !at.inCollection && record != nil:
-			planned[a.Name] = p.removed(a, at.path, old)
+		case !at.inCollection && p.removals[at.path] != nil:
+			planned[a.Name] = p.removed(p.removals[at.path], old)
 		default:
 			planned[a.Name] = old
 		}
@@ -108,7 +146,7 @@ func (p *planner) configured(a *api.Attribute, at scope, config, prior any) any 
 
 func (p *planner) collection(a *api.Attribute, at scope, config, prior any) any {
 	element := func(config, prior, sent any) any {
-		planned := p.configured(a.Elem, scope{at.path, at.frozen, true, sent}, config, prior)
+		planned := p.configured(a.Elem, at.element(sent), config, prior)
 		if prior != nil && !at.frozen && !Same(a.Elem, planned, prior) {
 			return forgetOutputs(a.Elem, planned)
 		}
@@ -147,82 +185,29 @@ func forgetOutputs(a *api.Attribute, planned any) any {
 }
 
 // removed plans an attribute that was configured and no longer is.
-func (p *planner) removed(a *api.Attribute, path string, prior any) any {
-	if a.Type == api.Object {
-		if prior == nil || a.Has(api.Nullable) {
-			return nil
-		}
-		return p.removedObject(a, path, value.Fields(prior))
-	}
-	target, ok := undone(a, p.memory.Configured[path])
-	switch {
-	case !ok:
+func (p *planner) removed(removal *Removal, prior any) any {
+	a := removal.Attribute
+	if len(removal.ways) == 0 {
 		// An unknown brings about the one update in which the record can be dropped.
-		p.leftAlone = append(p.leftAlone, path)
 		return value.Unknown
-	case Same(a, target, prior) || value.IsEmpty(target) && value.IsEmpty(prior):
-		return prior
 	}
-	return target
-}
-
-// removedObject undoes an object leaf by leaf, since servers seldom take null or {} for one.
-func (p *planner) removedObject(a *api.Attribute, at string, prior value.Object) value.Object {
-	planned := value.Merge(prior)
-	for _, field := range api.InSchema(a.Attributes) {
-		path := join(at, field.Name)
-		switch {
-		case p.memory.Configured[path] == nil || field.Replaces():
-		case field.Has(api.NeverRead):
-			planned[field.Name] = nil
-		default:
-			planned[field.Name] = p.removed(field, path, prior[field.Name])
+	switch way := removal.ways[0]; {
+	case way.byLeaf:
+		planned := value.Merge(value.Fields(prior))
+		for _, field := range api.InSchema(a.Attributes) {
+			if within := p.removals[join(removal.Path, field.Name)]; within != nil && field.IsComputed() {
+				planned[field.Name] = p.removed(within, planned[field.Name])
+			} else if within != nil {
+				planned[field.Name] = nil
+			}
 		}
-	}
-	return planned
-}
-
-// undone returns the value that a removed attribute goes back to, if there is a safe one.
-func undone(a *api.Attribute, record *Record) (any, bool) {
-	if a.Has(api.Additive) {
-		return value.Object{}, true
-	}
-	if v, ok := wire.Default(a); ok {
-		return v, true
-	}
-	if record.HasBefore && record.Before != nil {
-		return record.Before, true
-	}
-	// False and 0 are settings like any other, and a secret may have been generated: emptying it can strand the object.
-	risky := a.Type == api.Bool || a.Type == api.Integer || a.Type == api.Number || len(a.Enum) > 0
-	switch {
-	case a.Has(api.Sensitive) && !record.HasBefore:
-		return nil, false
-	case a.Has(api.Nullable) || a.IsTime():
-		return nil, true
-	case a.Type == api.Bool && record.HasBefore:
-		return false, true
-	case risky:
-		return nil, record.HasBefore
-	case a.IsFreeForm():
-		return emptyDocument(a, record.Sent), true
-	}
-	return wire.Zero(a), true
-}
-
-// emptyDocument is the empty value of the kind that a free-form attribute held.
-func emptyDocument(a *api.Attribute, sent any) any {
-	var empty any
-	switch _, document := opened(a, sent); document.(type) {
-	case value.Object:
-		empty = value.Object{}
-	case []any:
-		empty = []any{}
+		return planned
+	case !way.omit && (Same(a, way.value, prior) || value.IsEmpty(way.value) && value.IsEmpty(prior)):
+		return prior
+	case way.omit, way.value == nil && !takesNull(a), a.Has(api.Sensitive):
+		// The server chooses what stands there next.
+		return value.Unknown
 	default:
-		return nil
+		return way.value
 	}
-	if a.Type == api.JSON {
-		return value.JSON(empty)
-	}
-	return empty
 }

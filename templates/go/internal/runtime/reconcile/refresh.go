@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // Place turns an attribute's dotted path into a place.
@@ -16,7 +17,7 @@ func Place(path string) string {
 // Refresh returns the state that an answer calls for. The answer that followed
 // the last write brings back the value that was sent; any other is drift.
 func Refresh(r *api.Resource, memory *Memory, prior, answer value.Object) value.Object {
-	state := refresher{memory}.object(r.Attributes, "", prior, answer)
+	state := refresher{memory}.object(root(r.Attributes), scope{}, prior, answer)
 	for _, key := range r.Keys {
 		if value.IsEmpty(state[key]) {
 			state[key] = prior[key]
@@ -29,15 +30,18 @@ type refresher struct {
 	memory *Memory
 }
 
-func (r refresher) object(attributes []api.Attribute, at string, prior, answer value.Object) value.Object {
+func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.Object) value.Object {
 	state := value.Object{}
-	for _, a := range api.InSchema(attributes) {
-		path := join(at, a.Name)
-		record := r.memory.Configured[path]
+	for _, a := range fieldsOf(parent) {
+		at := in.field(a, r.memory)
+		record := r.memory.Configured[at.path]
 		old := prior[a.Name]
 		got, present := answer[a.Name]
 		if a.Has(api.Additive) && record != nil {
 			got = Within(got, record.Sent)
+		}
+		if record != nil && record.Unchecked && a.Type != api.Object {
+			record.check(a, at.frozen, got)
 		}
 		switch {
 		case a.Has(api.NeverRead | api.URLOnly | api.Parent):
@@ -45,13 +49,13 @@ func (r refresher) object(attributes []api.Attribute, at string, prior, answer v
 			if old == nil && (r.memory.Imported || a.IsComputed()) {
 				state[a.Name] = got
 			}
-		case record == nil && slices.Contains(r.memory.CreateOnly, path) && (value.IsEmpty(got) || value.IsMask(got) || a.Has(api.Sensitive)):
+		case record == nil && slices.Contains(r.memory.CreateOnly, at.path) && (value.IsEmpty(got) || value.IsMask(got) || a.Has(api.Sensitive)):
 			state[a.Name] = old
 		case a.Has(api.Variant) && present && got == nil:
 			state[a.Name] = nil
 		case a.Type == api.Object && (got != nil || record != nil):
-			state[a.Name] = r.object(a.Attributes, path, value.Fields(old), value.Fields(got))
-		case record != nil && record.Answer == answerHash(a, record.Sent, got):
+			state[a.Name] = r.object(a, at, value.Fields(old), value.Fields(got))
+		case record.standsFor(a, got):
 			state[a.Name] = restore(a, record.Sent, align(a, old, got))
 		default:
 			state[a.Name] = align(a, old, got)
@@ -65,16 +69,18 @@ func align(a *api.Attribute, prior, answer any) any {
 	switch {
 	case prior == nil:
 		return answer
-	case value.IsZero(prior) && value.IsEmpty(answer), value.IsMask(answer) && a.Has(api.Sensitive):
+	case wire.IsZero(a, prior) && value.IsEmpty(answer), a.Has(api.Sensitive) && Masks(a, answer) && !Masks(a, prior) && holds(a, prior, answer):
 		return prior
+	case answer == nil && a.Format == api.Inverted:
+		return true
 	case answer == nil:
 		return nil
 	case a.Type == api.Object:
-		return refresher{&Memory{}}.object(a.Attributes, "", value.Fields(prior), value.Fields(answer))
+		return refresher{&Memory{}}.object(a, scope{}, value.Fields(prior), value.Fields(answer))
 	case a.Type == api.Map:
 		entries := value.Object{}
 		for key, entry := range value.Fields(answer) {
-			entries[key] = align(a.Elem, value.Fields(prior)[key], entry)
+			entries[key] = align(inner(a, key), value.Fields(prior)[key], entry)
 		}
 		return entries
 	case a.Elem != nil:
@@ -138,7 +144,7 @@ func Moved(attributes []api.Attribute, plan, before, after value.Object) []strin
 	for _, a := range api.InSchema(attributes) {
 		was, now := before[a.Name], after[a.Name]
 		if a.Has(api.Output) && !a.Has(api.NeverRead) && value.IsKnown(plan[a.Name]) &&
-			signature(a, was, nil, false) != signature(a, now, nil, false) {
+			!unmoved(a, was, now) {
 			names = append(names, a.Name)
 		}
 	}

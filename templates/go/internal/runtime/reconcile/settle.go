@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"slices"
-
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -56,7 +54,7 @@ func choose(a *api.Attribute, config, planned any) any {
 
 // Fill returns the plan with each unknown taken from the answer, or null.
 func Fill(attributes []api.Attribute, plan, answer value.Object) value.Object {
-	return value.Fields(fill(&api.Attribute{Type: api.Object, Attributes: attributes}, plan, answer))
+	return value.Fields(fill(root(attributes), plan, answer))
 }
 
 func fill(a *api.Attribute, planned, answer any) any {
@@ -81,119 +79,6 @@ func fill(a *api.Attribute, planned, answer any) any {
 		}
 	}
 	return filled
-}
-
-// Write is one create or update, and how it turned out.
-type Write struct {
-	// Chosen is what was configured.
-	Chosen value.Object
-	// Prior is the state before the write. It is nil for a create.
-	Prior value.Object
-	// Before is what the object held before any of Chosen reached it, as far as that was seen.
-	Before value.Object
-	// Answer is a read made after the write. It is nil for an object that cannot be read.
-	Answer value.Object
-}
-
-// Finding is an attribute whose answer the user should hear of.
-type Finding struct {
-	Path      string
-	Attribute *api.Attribute
-	Verdict   Verdict
-	Sent      any
-	Answer    any
-	// Changed is set when this write changed the attribute.
-	Changed bool
-}
-
-// Remember judges the answer to a write, and returns the records to keep.
-func Remember(attributes []api.Attribute, memory *Memory, write Write) (map[string]*Record, []Finding) {
-	r := &recorder{memory: memory, records: map[string]*Record{}}
-	r.object(attributes, "", write, write.Answer == nil, false)
-	return r.records, r.findings
-}
-
-type recorder struct {
-	memory   *Memory
-	records  map[string]*Record
-	findings []Finding
-}
-
-func (r *recorder) object(attributes []api.Attribute, at string, write Write, unread, frozen bool) {
-	for _, a := range api.InSchema(attributes) {
-		sent, configured := write.Chosen[a.Name]
-		if !configured {
-			continue
-		}
-		path, record := join(at, a.Name), &Record{}
-		r.records[path] = record
-		unread := unread || a.Has(api.NeverRead|api.URLOnly|api.Parent)
-		if old := r.memory.Configured[path]; old != nil {
-			record.Before, record.HasBefore = old.Before, old.HasBefore
-		} else if before, seen := write.Before[a.Name]; seen && !unread && a.Type != api.Object {
-			// What an import finds is often the very value that the user goes on to configure.
-			if !value.IsMask(before) && (!r.memory.Imported || (&judge{}).value(a, sent, before, nil) != Applied) {
-				record.Before, record.HasBefore = before, true
-			}
-		}
-
-		switch {
-		case a.Type == api.Object:
-			r.object(a.Attributes, path, Write{
-				Chosen: value.Fields(sent),
-				Prior:  value.Fields(write.Prior[a.Name]),
-				Before: value.Fields(write.Before[a.Name]),
-				Answer: value.Fields(write.Answer[a.Name]),
-			}, unread, frozen || a.Replaces())
-		case !unread:
-			r.leaf(a, path, write, frozen || a.Replaces())
-		}
-	}
-}
-
-func (r *recorder) leaf(a *api.Attribute, path string, write Write, frozen bool) {
-	sent, answer, previous := write.Chosen[a.Name], write.Answer[a.Name], write.Prior[a.Name]
-	record, old := r.records[path], r.memory.Configured[path]
-	record.Sent, record.Answer = sent, answerHash(a, sent, answer)
-	if a.Has(api.Additive) {
-		record.Answer = answerHash(a, sent, Within(answer, sent))
-		record.Before, record.HasBefore = nil, false
-		if answer = Within(answer, sent); old != nil {
-			answer = Within(write.Answer[a.Name], sent, old.Sent)
-		}
-		write.Answer = value.Object{a.Name: answer}
-	}
-	if old != nil && old.Answer == record.Answer && value.Equal(old.Sent, sent) {
-		record.Added = old.Added
-		return
-	}
-
-	j := &judge{addedBefore: map[string]bool{}, unrecorded: old == nil, imported: r.memory.Imported}
-	if old != nil {
-		for _, sum := range old.Added {
-			j.addedBefore[sum] = true
-		}
-	}
-	changed := write.Prior != nil && differs(a, sent, previous)
-	if !changed {
-		previous = nil
-	}
-	verdict := j.field(a, sent, write.Answer, a.Name, previous)
-	slices.Sort(j.added)
-	record.Added = slices.Compact(j.added)
-	switch {
-	case verdict == NotApplied && frozen:
-		// Showing this in the next plan would replace the object, only to get the same answer again.
-		verdict = Rewritten
-	case verdict == NotApplied:
-		record.Answer = ""
-		if old != nil {
-			record.Added = old.Added
-		}
-	}
-	if verdict != Applied {
-		r.findings = append(r.findings, Finding{path, a, verdict, sent, answer, changed})
-	}
 }
 
 // OnlyCreateTold lists the values that the answer to a create had and the read after it hid.

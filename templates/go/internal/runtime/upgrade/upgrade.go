@@ -3,7 +3,6 @@ package upgrade
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -141,9 +140,13 @@ func convertElements(a *api.Attribute, at string, stored []any) (any, error) {
 
 // Memory does for private state what State does for state. Terraform gives it to no upgrader, so this runs whenever it is read.
 func Memory(r *api.Resource, memory *reconcile.Memory) {
-	if memory.Schema >= len(r.Upgrades) {
-		return
+	if memory.Schema < len(r.Upgrades) {
+		upgradeMemory(r, memory)
 	}
+	memory.ForgetEarlierSecrets(r.Attributes)
+}
+
+func upgradeMemory(r *api.Resource, memory *reconcile.Memory) {
 	for _, step := range r.Upgrades[memory.Schema:] {
 		for _, move := range step.Moves {
 			Move(memory, move)
@@ -151,7 +154,7 @@ func Memory(r *api.Resource, memory *reconcile.Memory) {
 	}
 	memory.Schema = len(r.Upgrades)
 	for path, record := range memory.Configured {
-		a := attributeAt(r.Attributes, path)
+		a := reconcile.AttributeAt(r.Attributes, path)
 		if a == nil {
 			delete(memory.Configured, path)
 			continue
@@ -188,19 +191,15 @@ func Move(memory *reconcile.Memory, move api.Move) {
 	for i, path := range memory.CreateOnly {
 		memory.CreateOnly[i] = moved(path)
 	}
+	for i, path := range memory.Overruled {
+		memory.Overruled[i] = moved(path)
+	}
+	madeWith := map[string]string{}
+	for path, sum := range memory.MadeWith {
+		madeWith[moved(path)] = sum
+	}
+	memory.MadeWith = madeWith
 	if memory.FoundAt != nil {
 		memory.FoundAt = value.Fields(apply(memory.FoundAt, segments(move.From), segments(move.To)))
 	}
-}
-
-func attributeAt(attributes []api.Attribute, path string) *api.Attribute {
-	names := segments(path)
-	for _, name := range slices.Clip(names[:len(names)-1]) {
-		parent := api.Find(attributes, name)
-		if parent == nil {
-			return nil
-		}
-		attributes = parent.Attributes
-	}
-	return api.Find(attributes, names[len(names)-1])
 }

@@ -2,19 +2,9 @@ package value
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
 	"time"
 )
-
-var mask = regexp.MustCompile(`(?i)\*{3,}|•{3,}|^x{6,}$|^[\[<(_$*]*(redacted|hidden|masked|filtered|encrypted)[\]>)_$*]*$`)
-
-// IsMask reports whether v is what servers show in place of a secret.
-func IsMask(v any) bool {
-	text, _ := v.(string)
-	// Long text with a row of stars is more likely Markdown.
-	return len(text) <= 128 && !strings.Contains(text, "\n") && mask.MatchString(text)
-}
 
 // Fold gives one form to the spellings that servers commonly take for the same string.
 func Fold(text string) string {

@@ -59,7 +59,7 @@ func (d decoder) object(attributes []api.Attribute, document any, last value.Obj
 		rest := value.Merge(value.Fields(document))
 		removeDeclared(rest, attributes)
 		for name, field := range rest {
-			if field == nil || value.IsMask(field) {
+			if field == nil {
 				delete(rest, name)
 			}
 		}
@@ -161,7 +161,7 @@ func constant(a *api.Attribute) any {
 
 func (d decoder) value(a *api.Attribute, field, last any) (any, bool) {
 	if embedded, ok := field.(value.Object); ok && a.Pick != "" && a.Elem == nil {
-		field, _ = value.At(embedded, a.Pick)
+		field = picked(a, embedded, last)
 	}
 	if field == nil {
 		return nil, true
@@ -182,6 +182,20 @@ func (d decoder) value(a *api.Attribute, field, last any) (any, bool) {
 		return d.elements(a, field, value.Elements(last))
 	}
 	return fromFormat(a, field)
+}
+
+// picked reads a reference from the object that stands for it, in the form that it was last given in.
+func picked(a *api.Attribute, embedded value.Object, last any) any {
+	field, _ := value.At(embedded, a.Pick)
+	if value.IsEmpty(last) || value.IsUnknown(last) || a.Has(api.Output) {
+		return field
+	}
+	for _, name := range []string{"id", "uuid", "login", "username", "slug", "name", "key"} {
+		if value.Text(embedded[name]) == value.Text(last) {
+			return last
+		}
+	}
+	return field
 }
 
 func (d decoder) entries(a *api.Attribute, field any, last value.Object) (any, bool) {
@@ -210,12 +224,9 @@ func (d decoder) elements(a *api.Attribute, field any, last []any) (any, bool) {
 	}
 	values := make([]any, 0, len(elements))
 	element := elementOf(a)
+	lastOf := lastElements(a, last)
 	for i, raw := range elements {
-		var hint any
-		if i < len(last) {
-			hint = last[i]
-		}
-		v, ok := d.value(element, raw, hint)
+		v, ok := d.value(element, raw, lastOf(i, raw))
 		if raw == nil && element.Type == api.JSON {
 			v = "null"
 		}
@@ -234,6 +245,28 @@ func (d decoder) elements(a *api.Attribute, field any, last []any) (any, bool) {
 		})
 	}
 	return values, true
+}
+
+// lastElements returns a way to find what an element of a response was last known as: by its key, where it has one.
+func lastElements(a *api.Attribute, last []any) func(at int, raw any) any {
+	for _, name := range []string{a.Key, "name", "key"} {
+		if key := api.Find(a.Elem.Attributes, name); key != nil && key.IsInput() && IsReturned(key) {
+			byKey := make(map[string]any, len(last))
+			for _, element := range last {
+				byKey[value.Text(value.Fields(element)[name])] = element
+			}
+			return func(_ int, raw any) any {
+				field, _ := locate(key, raw)
+				return byKey[value.Text(field)]
+			}
+		}
+	}
+	return func(at int, _ any) any {
+		if at < len(last) {
+			return last[at]
+		}
+		return nil
+	}
 }
 
 // elementOf lets a collection's Pick apply to its elements.

@@ -62,7 +62,7 @@ func encodeInto(document value.Object, attributes []api.Attribute, values value.
 			if v != nil {
 				encodeInto(document, a.Attributes, value.Fields(v), purpose)
 			}
-		case present && a.Has(api.OmitEmpty) && value.IsZero(v):
+		case present && a.Has(api.OmitEmpty) && IsZero(a, v):
 		case present:
 			value.Set(document, purpose.Place(a), encode(a, v, purpose))
 		case a.Has(api.SendEmpty) && a.Default != "":
@@ -71,6 +71,14 @@ func encodeInto(document value.Object, attributes []api.Attribute, values value.
 			value.Set(document, purpose.Place(a), encode(a, Zero(a), purpose))
 		}
 	}
+}
+
+// IsZero reports whether a value is empty, false or 0 on the wire.
+func IsZero(a *api.Attribute, v any) bool {
+	if truth, isBool := v.(bool); isBool && a.Format == api.Inverted {
+		return truth
+	}
+	return value.IsZero(v)
 }
 
 // Zero is the empty value of an attribute's type, or null where the type has none.

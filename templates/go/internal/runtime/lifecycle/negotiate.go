@@ -1,0 +1,152 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// maxGuesses bounds the rewordings that are tried for a refusal which does not say what it is about.
+const maxGuesses = 12
+
+// rewording changes one thing in an update that the user did not write.
+type rewording struct {
+	reconcile.Wording
+	// named is set when the refusal speaks of that thing.
+	named bool
+}
+
+// negotiate sends an update, and rewords it while the server refuses what the user did not write: an undeclared
+// property, the gap where a hidden value was left out, or one way of undoing a removed attribute.
+func (o *Object) negotiate(ctx context.Context, c *change, call *api.Call, at value.Object, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
+	isSafe := func(b body) bool { return len(b.Unsafe) == 0 || c.isNew || c.mending }
+	sent := o.body(c, call, attributes, roots, c.wording)
+	if !isSafe(sent) {
+		return nil, errUnsafe(sent.Unsafe)
+	}
+	receipt, err := o.Engine.Write(ctx, o.Resource, call, at, sent.payload)
+	for isAhead := true; engine.IsInvalid(err) && isAhead; {
+		isAhead = false
+		for _, next := range o.rewordings(c, attributes, sent, err) {
+			reworded := o.body(c, call, attributes, roots, next.Wording)
+			if !isSafe(reworded) || value.JSON(reworded.payload.Document) == value.JSON(sent.payload.Document) {
+				continue
+			}
+			answer, refusal := o.Engine.Write(ctx, o.Resource, call, at, reworded.payload)
+			// A change is kept only if the server takes it, or named it and now objects to something else.
+			if isAhead = !engine.IsInvalid(refusal) || next.named && complaint(refusal) != complaint(err); isAhead {
+				c.wording, sent, receipt, err = next.Wording, reworded, answer, refusal
+				break
+			}
+		}
+	}
+	if err != nil {
+		return nil, c.explain(err, roots)
+	}
+	c.withheld = slices.DeleteFunc(c.withheld, func(path string) bool { return slices.Contains(c.wording.Needed, path) })
+	c.withheld = slices.Compact(slices.Sorted(slices.Values(append(c.withheld, sent.Withheld...))))
+	return receipt, nil
+}
+
+// rewordings lists what may get past a refusal, first what it names.
+func (o *Object) rewordings(c *change, attributes []api.Attribute, sent body, err error) []rewording {
+	said := complaint(err)
+	var all []rewording
+	// A refusal that quotes the request names everything in it, and so nothing.
+	named := slices.DeleteFunc(slices.Clone(sent.Undeclared), func(path string) bool { return !mentions(said, path) })
+	isQuote := len(named) > 1 && slices.ContainsFunc(attributes, func(a api.Attribute) bool {
+		return sent.Values[a.Name] != nil && mentions(said, a.UpdatePlace())
+	})
+	for _, path := range sent.Withheld {
+		all = append(all, rewording{needing(c.wording, path), mentions(said, path)})
+	}
+	if len(sent.Withheld) > 1 {
+		all = append(all, rewording{needing(c.wording, sent.Withheld...), false})
+	}
+	for _, removal := range c.removals.Sorted() {
+		if next, ok := nextWay(c.wording, removal); ok {
+			all = append(all, rewording{next, mentions(said, removal.Path)})
+		}
+	}
+	for _, path := range sent.Undeclared {
+		if slices.Contains(named, path) || engine.Blame(o.Resource.Attributes, err) == "" {
+			next := c.wording
+			next.Refused = append(slices.Clip(next.Refused), path)
+			all = append(all, rewording{next, !isQuote && slices.Contains(named, path)})
+		}
+	}
+	guesses := slices.DeleteFunc(slices.Clone(all), func(one rewording) bool { return one.named })
+	return append(slices.DeleteFunc(all, func(one rewording) bool { return !one.named }), guesses[:min(len(guesses), maxGuesses)]...)
+}
+
+func needing(wording reconcile.Wording, paths ...string) reconcile.Wording {
+	wording.Needed = slices.Concat(wording.Needed, paths)
+	return wording
+}
+
+// nextWay moves a removal on to its next way of being undone, if it has one.
+func nextWay(wording reconcile.Wording, removal *reconcile.Removal) (reconcile.Wording, bool) {
+	attempts := map[string]int{}
+	maps.Copy(attempts, wording.Attempts)
+	attempts[removal.Path]++
+	wording.Attempts = attempts
+	return wording, attempts[removal.Path] < removal.Ways()
+}
+
+// requestMark finds what differs between two refusals for one cause: a request's id or time.
+var requestMark = regexp.MustCompile(`[\w:.+-]*\d[\w:.+-]{7,}`)
+
+// complaint is all that the server said in a refusal.
+func complaint(err error) string {
+	var refused *transport.StatusError
+	if !errors.As(err, &refused) {
+		return ""
+	}
+	return requestMark.ReplaceAllString(refused.Message+"\n"+string(refused.Body), "")
+}
+
+// mentions reports whether a text has the last name of a path as a word, in any of the usual cases.
+func mentions(text, path string) bool {
+	name := path[strings.LastIndexAny(path, "./")+1:]
+	pattern := strings.NewReplacer("_", "[_ -]?", "-", "[_ -]?").Replace(regexp.QuoteMeta(name))
+	found, _ := regexp.MatchString(`(?i)(^|\W)`+pattern+`(\W|$)`, text)
+	return found
+}
+
+// explain adds to a refusal the removals that it may be about, which no line of the configuration shows.
+func (c *change) explain(err error, roots []string) error {
+	var removed []string
+	for _, removal := range c.removals.Sorted() {
+		if removal.Ways() > 0 && slices.Contains(roots, rootOf(removal.Path)) {
+			removed = append(removed, removal.Path)
+		}
+	}
+	if len(removed) == 0 || !engine.IsInvalid(err) {
+		return err
+	}
+	return fmt.Errorf("%w\n\nThis update was to undo %s, which the configuration no longer sets. The next plan shows that again. %s",
+		err, strings.Join(removed, ", "), waysOnFromRemoval)
+}
+
+func rootOf(path string) string {
+	name, _, _ := strings.Cut(path, ".")
+	return name
+}
+
+func errUnsafe(paths []string) error {
+	return &AttributeError{Path: paths[0], Err: fmt.Errorf(
+		"the update would erase a secret or another hidden value in %s: the server clears it if it is left out, and does not show it, "+
+			"so it cannot be sent back. Nothing was changed.\n\nSet the value in the configuration; for a key of a map, use secret_values. "+
+			"If the server does keep it, the provider's maintainer can say so with `only_if_configured: true` on the field in tfsmith.yaml",
+		strings.Join(paths, ", "))}
+}

@@ -1,0 +1,108 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/reconcile"
+)
+
+// rereadDelays are the waits before a write that does not show is called failed.
+var rereadDelays = []time.Duration{250 * time.Millisecond, time.Second, 2 * time.Second}
+
+// settle finds out what the server made of a write. It reads again while a change does not show,
+// and writes once more where the answer has shown that other words would do.
+func (o *Object) settle(ctx context.Context, c *change, write reconcile.Write) *outcome {
+	for {
+		result := o.assess(c, write)
+		for _, delay := range rereadDelays {
+			// A late read explains a change that is missing, but not a value that has gone.
+			if len(result.failed()) == 0 || len(result.erased) > 0 && !c.mending || new(engine.Pace).Wait(ctx, delay) != nil {
+				break
+			}
+			if reading, err := o.Engine.Read(ctx, o.Resource, c.at); err == nil {
+				c.reading = reading
+				result = o.assess(c, write)
+			}
+		}
+		if c.roots = o.reword(c, result); len(c.roots) == 0 {
+			return result
+		}
+		c.mending = true
+		if err := o.write(ctx, c); err != nil {
+			if c.reading == nil {
+				c.reading = result.reading
+			}
+			result.mendErr = err
+			return result
+		}
+	}
+}
+
+func (o *Object) assess(c *change, write reconcile.Write) *outcome {
+	result := &outcome{reading: c.reading, redirect: c.redirect, isCreate: write.Prior == nil}
+	if c.reading != nil {
+		write.Answer = c.reading.Values
+		result.ignored = c.removals.Ignored(c.wording.Attempts, c.before.Values, write.Answer)
+		result.erased = reconcile.Erased(o.Resource.Attributes, c.withheld, c.before.Values, write.Answer)
+	}
+	result.records, result.findings = reconcile.Remember(o.Resource.Attributes, o.Memory, write)
+	// A removal stays in the next plan for as long as its records do.
+	for path, record := range o.Memory.Configured {
+		isNear := func(other string) bool {
+			return strings.HasPrefix(path+".", other+".") || strings.HasPrefix(other, path+".")
+		}
+		if result.records[path] == nil && slices.ContainsFunc(result.ignored, isNear) {
+			result.records[path] = record
+		}
+	}
+	return result
+}
+
+// reword changes the wording by what a write has shown, and names the root attributes to send again.
+func (o *Object) reword(c *change, result *outcome) []string {
+	var paths []string
+	for _, path := range result.erased {
+		if !slices.Contains(c.wording.Needed, path) {
+			c.wording, paths = needing(c.wording, path), append(paths, path)
+		}
+	}
+	for _, path := range result.ignored {
+		if next, ok := nextWay(c.wording, c.removals[path]); ok {
+			c.wording, paths = next, append(paths, path)
+		}
+	}
+	for _, finding := range result.findings {
+		if result.fails(finding) && finding.KeepsKey && !slices.Contains(c.wording.Merged, finding.Path) {
+			c.wording.Merged, paths = append(c.wording.Merged, finding.Path), append(paths, finding.Path)
+		}
+	}
+	// A patch has said all that there is to say, a redirect may mean that nothing arrived, and no write is repeated blindly.
+	if c.redirect != "" || slices.ContainsFunc(o.Resource.Update, func(call api.Call) bool { return call.Body == api.JSONPatch }) {
+		return nil
+	}
+	for i, path := range paths {
+		paths[i] = rootOf(path)
+	}
+	return paths
+}
+
+// remember keeps the records of a write, and warns of the values that do not fail it.
+func (o *Object) remember(result *outcome) {
+	o.Memory.Configured, o.Memory.Imported = result.records, false
+	for _, finding := range result.findings {
+		switch {
+		case finding.Verdict == reconcile.Kept:
+			o.warn(finding.Path, "The server keeps more than is configured",
+				"%s has elements or keys that were there before Terraform first set it, and that the server kept or put back. "+
+					"They are taken for its own additions, and cause no diff.", finding.Path)
+		case !result.fails(finding):
+			o.warn(finding.Path, "The server does not have a configured value",
+				"%s. The next plan shows the difference.\n\n%s.", describe(finding), waysOnFromValue)
+		}
+	}
+}

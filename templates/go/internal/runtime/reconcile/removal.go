@@ -1,0 +1,230 @@
+package reconcile
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// saysGenerated finds a description by which the server makes a secret of its own when it is given none.
+var saysGenerated = regexp.MustCompile(`(?i)\b(auto-?generated|(is|be|gets) (\w+ly )?generated|generated (if|when|unless|by default|by the (server|api|service)|\w+ly)|(server|api|service|we|will) (\w+ )?generates?|random(ly)?)\b`)
+
+// Removal is an attribute that was configured and no longer is.
+type Removal struct {
+	Path      string
+	Attribute *api.Attribute
+	// Generated secrets are left as they are: emptying one can strand the object.
+	Generated bool
+
+	record *Record
+	// ways are the ways to undo it, the best first. There may be none.
+	ways []way
+	// backup marks a field of an object that goes whole, which is undone by itself only if that fails.
+	backup bool
+	// certain is set where the server is known to reset what an update leaves out.
+	certain bool
+}
+
+// way is a value to send, which may be null, unless the attribute is to be left out or undone field by field.
+type way struct {
+	value        any
+	omit, byLeaf bool
+}
+
+// Removals are the removed attributes by dotted path. The fields of a removed object are among them.
+type Removals map[string]*Removal
+
+// Removed finds the attributes that an update has to undo.
+func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Removals {
+	removals := Removals{}
+	for _, a := range api.InSchema(r.Attributes) {
+		if call := updateOf(r, a.Name); call != nil && prior != nil {
+			resets := call.Method == http.MethodPut || call.Overwrites || call.Mask != nil || call.Body == api.MergePatch || call.Body == api.JSONPatch
+			remover{memory, removals, resets, call.Overwrites || call.Mask != nil}.field(root(r.Attributes), a, scope{}, config, prior, false)
+		}
+	}
+	return removals
+}
+
+// updateOf returns the call that changes a root attribute.
+func updateOf(r *api.Resource, name string) *api.Call {
+	var main *api.Call
+	for i := range r.Update {
+		if call := &r.Update[i]; slices.Contains(call.Only, name) {
+			return call
+		} else if len(call.Only) == 0 && main == nil {
+			main = call
+		}
+	}
+	return main
+}
+
+type remover struct {
+	memory *Memory
+	found  Removals
+	// resets holds where leaving a value out of an update is a way to undo it.
+	resets, certain bool
+}
+
+func (m remover) field(parent, a *api.Attribute, in scope, config, prior value.Object, backup bool) {
+	at, old := in.field(a, m.memory), prior[a.Name]
+	record := m.memory.Configured[at.path]
+	if record == nil || at.frozen || !a.IsInput() || a.Has(api.CreateOption|api.URLOnly|api.Managing|api.Retired|api.Shared) || value.IsUnknown(config[a.Name]) {
+		return
+	}
+	if config[a.Name] == nil {
+		if old == nil && !a.Has(api.Additive) || a.Has(api.Variant) && config != nil {
+			return
+		}
+		removal := &Removal{Path: at.path, Attribute: a, record: record, backup: backup, certain: m.certain}
+		switch {
+		case isDisplaced(parent, a, config):
+			removal.ways = m.makeWay(a)
+		case a.Type == api.Object:
+			removal.ways = m.undoObject(a, at, record)
+		case a.Has(api.Sensitive) && a.Type == api.String && (record.Generated || !record.HasBefore && saysGenerated.MatchString(a.Doc)):
+			removal.Generated = true
+		default:
+			removal.ways = m.undo(a, at, record, old)
+		}
+		m.found[at.path] = removal
+		backup = backup || len(removal.ways) > 0 && !removal.ways[0].byLeaf
+	}
+	for _, field := range fieldsOf(a) {
+		m.field(a, field, at, value.Fields(config[a.Name]), value.Fields(old), backup)
+	}
+}
+
+// isDisplaced reports whether an attribute that conflicts with this one is configured.
+func isDisplaced(parent, a *api.Attribute, config value.Object) bool {
+	excludes := func(a *api.Attribute, name string) bool {
+		return slices.Contains(a.Conflicts, name) || slices.Contains(a.ExactlyOneOf, name)
+	}
+	for i := range parent.Attributes {
+		other := &parent.Attributes[i]
+		if other.Name != a.Name && config[other.Name] != nil && other.TwinOf == "" && (excludes(a, other.Name) || excludes(other, a.Name)) {
+			return true
+		}
+	}
+	return false
+}
+
+func takesNull(a *api.Attribute) bool {
+	return a.Has(api.Nullable) || a.IsTime()
+}
+
+// nothing is the way to have no value at all.
+func (m remover) nothing(a *api.Attribute) way {
+	return way{omit: m.resets && !takesNull(a)}
+}
+
+// makeWay takes away the other side of a conflict, for which not even its default will do.
+func (m remover) makeWay(a *api.Attribute) []way {
+	ways := []way{m.nothing(a), {omit: !m.nothing(a).omit}}
+	if empty := wire.Zero(a); value.IsEmpty(empty) && empty != nil && a.Type != api.Object && len(a.Enum) == 0 {
+		ways = append(ways, way{value: empty})
+	}
+	return ways
+}
+
+// undoObject takes away whole an object that came with its configuration, since half of one is seldom valid.
+func (m remover) undoObject(a *api.Attribute, at scope, record *Record) []way {
+	wasThere := record.HasBefore
+	for path, within := range m.memory.Configured {
+		wasThere = wasThere || strings.HasPrefix(path, at.path+".") && (within.Before != nil || within.Generated)
+	}
+	isFixed := slices.ContainsFunc(a.Attributes, func(field api.Attribute) bool { return field.Replaces() })
+	if !a.Has(api.Nullable) && (wasThere || isFixed || at.unread || a.Has(api.Variant|api.Whole)) {
+		return []way{{byLeaf: true}}
+	}
+	return []way{m.nothing(a), {byLeaf: true}}
+}
+
+// undo returns a value to the spec's default, else to what it was before, else to empty.
+func (m remover) undo(a *api.Attribute, at scope, record *Record, prior any) []way {
+	target, hasDefault := wire.Default(a)
+	switch {
+	case a.Has(api.Additive):
+		return []way{{value: value.Object{}}}
+	case hasDefault:
+	case record.Before != nil:
+		target = record.Before
+	case takesNull(a):
+		return []way{{}}
+	case a.Type == api.Bool && record.HasBefore:
+		// The server left it out, as it does what is false on the wire.
+		target = a.Format == api.Inverted
+	case a.Type == api.Bool || a.Type == api.Integer || a.Type == api.Number || len(a.Enum) > 0:
+		// False and 0 are settings like any other, so only the server can say what it is to be.
+		if m.resets {
+			return []way{{omit: true}}
+		}
+		return nil
+	case a.IsFreeForm():
+		target = emptyDocument(a, prior)
+	default:
+		target = wire.Zero(a)
+	}
+	ways := []way{{value: target}}
+	// A second way is tried only where a read can tell whether it worked.
+	if nulled, found := withNullKeys(a, target, prior); found && !at.unread {
+		ways = append(ways, way{value: nulled})
+	} else if value.IsEmpty(target) && target != nil && !at.unread && !a.Has(api.Sensitive) {
+		ways = append(ways, m.nothing(a))
+	}
+	return ways
+}
+
+// emptyDocument is the empty value of the kind that a free-form attribute held.
+func emptyDocument(a *api.Attribute, held any) any {
+	var empty any
+	switch _, document := opened(a, held); document.(type) {
+	case value.Object:
+		empty = value.Object{}
+	case []any:
+		empty = []any{}
+	default:
+		return nil
+	}
+	if a.Type == api.JSON {
+		return value.JSON(empty)
+	}
+	return empty
+}
+
+// withNullKeys sets to null each key that a map or a document has lost, for a server that merges what it is sent.
+func withNullKeys(a *api.Attribute, v, prior any) (any, bool) {
+	within, document := opened(a, v)
+	_, prior = opened(a, prior)
+	entries, isObject := document.(value.Object)
+	if !isObject || a.Type == api.Object {
+		return v, false
+	}
+	nulled, found := value.Merge(entries), false
+	for key, old := range value.Fields(prior) {
+		entry, kept := entries[key]
+		entry, deeper := withNullKeys(part(within, key), entry, old)
+		nulled[key], found = entry, found || deeper || !kept
+	}
+	if a.Type == api.JSON {
+		return value.JSON(nulled), found
+	}
+	return nulled, found
+}
+
+// Sorted returns the removals by path, less the fields of an object that goes whole.
+func (removals Removals) Sorted() []*Removal {
+	sorted := slices.SortedFunc(maps.Values(removals), func(x, y *Removal) int { return strings.Compare(x.Path, y.Path) })
+	return slices.DeleteFunc(sorted, func(removal *Removal) bool { return removal.backup })
+}
+
+// Ways is the number of ways in which the attribute may be undone.
+func (removal *Removal) Ways() int { return len(removal.ways) }
+
+func (removal *Removal) way(attempt int) way { return removal.ways[min(attempt, len(removal.ways)-1)] }

@@ -1,0 +1,126 @@
+package reconcile
+
+import (
+	"math"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+const (
+	// A name is qualified by what follows one of the first separators, or stands before one of the second.
+	// A dash or an underscore makes another name: read and read-only.
+	beforeSuffix, afterPrefix = ".@:/", `./:\|`
+	// A port below this is a service's own, which a server may take for granted.
+	firstFreePort = 1024
+)
+
+var shortColour = regexp.MustCompile(`(?i)^#?([0-9a-f])([0-9a-f])([0-9a-f])$`)
+
+// respelled reports whether an answer is the very value that was sent, written in another way.
+func respelled(a *api.Attribute, sent, answer string) bool {
+	if sameText(a, sent, answer) {
+		return true
+	}
+	x, y := value.Canonical(sent), value.Canonical(answer)
+	return x == y || sameAmount(x, y) || sameAmount(y, x) || sameInstant(sent, answer) || sameAddress(x, y) ||
+		strings.EqualFold(shortColour.ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
+		!a.Has(api.Ordered) && sameItems(sent, answer)
+}
+
+// sameAmount allows for a fraction that was kept in floating point, and for seconds with and without their unit.
+func sameAmount(x, y string) bool {
+	p, err := strconv.ParseFloat(x, 64)
+	if err != nil {
+		return false
+	}
+	if duration, ok := value.Duration(y); ok {
+		return duration.Seconds() == p
+	}
+	q, err := strconv.ParseFloat(y, 64)
+	return err == nil && p != math.Trunc(p) && (p == q || float64(float32(p)) == q)
+}
+
+// sameInstant allows for a time that was rounded to the second.
+func sameInstant(x, y string) bool {
+	p, okP := value.ParseTime(x)
+	q, okQ := value.ParseTime(y)
+	return okP && okQ && p.Sub(q).Abs() < time.Second
+}
+
+// sameAddress allows for a network that is given by one of its hosts, and for a service's own port.
+func sameAddress(sent, answer string) bool {
+	if network, err := netip.ParsePrefix(sent); err == nil {
+		return network.Masked().String() == answer
+	}
+	isAt := func(host, endpoint string) bool {
+		at, err := netip.ParseAddrPort(endpoint)
+		return err == nil && at.Port() < firstFreePort && at.Addr().String() == host
+	}
+	return isAt(sent, answer) || isAt(answer, sent)
+}
+
+// sameItems compares lists that are written as one string, such as scopes.
+func sameItems(x, y string) bool {
+	items := func(text string) []string {
+		items := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		slices.Sort(items)
+		return items
+	}
+	return slices.Equal(items(x), items(y))
+}
+
+// otherForm reports whether an answer is the name that was sent with more to it, or the reference in its other form.
+func otherForm(sent, answer string) bool {
+	sent, answer = strings.ToLower(strings.TrimSpace(sent)), strings.ToLower(answer)
+	if !isNameLike(sent) || !isNameLike(answer) {
+		return false
+	}
+	if rest, ok := strings.CutPrefix(answer, sent); ok && rest != "" && strings.IndexByte(beforeSuffix, rest[0]) >= 0 && !isAmountOrAddress(sent) {
+		return true
+	}
+	if rest, ok := strings.CutSuffix(strings.TrimSuffix(answer, "/"), strings.Trim(sent, "/")); ok && rest != "" {
+		return strings.IndexByte(afterPrefix, rest[len(rest)-1]) >= 0 && (rest[len(rest)-1] != '.' || !isAmountOrAddress(sent))
+	}
+	// An answer that is shorter has lost something, unless it is the name at the end of a full one, or before its zone.
+	if rest, ok := strings.CutSuffix(sent, strings.TrimPrefix(answer, "/")); ok && rest != "" {
+		return strings.HasSuffix(rest, "/") && !isAmountOrAddress(strings.TrimSuffix(rest, "/")) || strings.HasSuffix(rest, ":") && strings.Count(rest, ":") > 1
+	}
+	return strings.HasSuffix(sent, ".") && strings.HasPrefix(sent, answer+".") || numbersParents(sent, answer)
+}
+
+func isNameLike(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, unicode.IsSpace)
+}
+
+// isAmountOrAddress finds what a suffix makes another thing of: 1 and 1.5, or 10.0.0.0 and 10.0.0.0/8.
+func isAmountOrAddress(text string) bool {
+	_, isNumber := value.Number(text)
+	_, err := netip.ParseAddr(text)
+	return isNumber || err == nil
+}
+
+// numbersParents reports whether a full name has come back with a parent's number in the place of its name.
+func numbersParents(sent, answer string) bool {
+	given, got := strings.Split(sent, "/"), strings.Split(answer, "/")
+	if len(given) != len(got) || len(given) < 4 {
+		return false
+	}
+	for i := range given {
+		if given[i] != got[i] && (i == len(given)-1 || isAmountOrAddress(given[i]) || !isAmountOrAddress(got[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+func inEnum(a *api.Attribute, text string) bool {
+	return slices.ContainsFunc(a.Enum, func(allowed string) bool { return strings.EqualFold(allowed, text) })
+}

@@ -312,8 +312,9 @@ proveShapes("addresses", "terraform", [
     deletes: [["DELETE /certificates/2"]],
   },
   {
-    title: "an object with no delete",
+    title: "an object with no delete, which may be forgotten",
     name: "ledger",
+    settings: { on_destroy: "forget" },
     operations: {
       "POST /ledgers": { takes: newThing, gives: thing },
       "GET /ledgers/{id}": { gives: thing },

@@ -28,6 +28,8 @@ export interface Shape extends ApiTable {
   seed?: (server: FakeApi) => void;
   /** Deletes the object by hand. By default its row is emptied; null for an object that is always there. */
   vanish?: ((server: FakeApi) => void) | null;
+  /** Its entry in tfsmith.yaml. */
+  settings?: Fields;
   config: Fields;
   creates: Write[];
   /** Attributes that the state must have after the create. */
@@ -120,7 +122,8 @@ export function proveShapes(name: string, cli: Cli, shapes: Shape[], spec?: stri
 
   beforeAll(async () => {
     const operations = Object.assign({}, ...shapes.map((shape) => shape.operations));
-    const provider = await buildProvider({ name, spec: spec ?? documentOf(operations) });
+    const resources = Object.fromEntries(shapes.flatMap((one) => (one.settings ? [[one.name, one.settings]] : [])));
+    const provider = await buildProvider({ name, spec: spec ?? documentOf(operations), config: { resources } });
     server = await startFakeApi({
       objects: shapes.flatMap((shape) => shape.objects ?? []),
       routes: Object.assign({}, ...shapes.map((shape) => shape.routes)),

@@ -18,6 +18,7 @@ describe("an object is gone", () => {
     ["a 410 with no body", { status: 410 }],
   ])("after %s", async (_, answer) => {
     const workspace = await applied(resource("widget"), "tofu");
+    shop.server.objects("widget").remove();
     shop.server.inject("GET /widgets/{id}", answer);
     expect((await workspace.plan()).actions).toEqual({ [WIDGET]: "create" });
   });
@@ -46,6 +47,14 @@ describe("an object stays in state", () => {
       await workspace.apply(undefined, { args: ["-refresh-only"], fails: true });
       expect(Object.keys(workspace.instances()), JSON.stringify(answer)).toEqual([WIDGET]);
     }
+  });
+
+  test("when it is not found, and its list is refused or still shows it", async () => {
+    const workspace = await applied(resource("widget"));
+    shop.server.inject("GET /widgets/{id}", { status: 404 }, ALWAYS);
+    expect((await workspace.plan(undefined, { fails: true })).errors[0].text).toContain("still shows it");
+    shop.server.inject("GET /widgets", { status: 403 });
+    expect((await workspace.plan(undefined, { fails: true })).errors[0].text).toContain("403 Forbidden");
   });
 
   test("when a wrong endpoint answers 404 for everything", async () => {
@@ -77,10 +86,24 @@ describe("destroy", () => {
     expect(workspace.instances()).toEqual({});
   });
 
-  test("warns that an object with no delete remains", async () => {
-    const { warnings } = await (await applied(resource("audit"))).destroy();
-    expect(warnings[0].summary).toBe("The object remains on the server");
+  test.each(CLIS)("fails in the plan for an object with no delete, and so does a replacement, on %s", async (cli) => {
+    const workspace = await applied(resource("audit", 'name = "a"\nkind = "x"'), cli);
+    expect((await workspace.destroy({ fails: true })).errors[0].text).toContain("cannot delete this object");
+    const { errors } = await workspace.plan(resource("audit", 'name = "a"\nkind = "y"'), { fails: true });
+    expect(errors[0].text).toContain("change of kind needs a new object");
+    await workspace.apply(resource("audit", 'name = "a"\nkind = "x"'), {
+      args: ["-replace=shop_audit.it"],
+      fails: true,
+    });
     expect(shop.server.objects("audit").all()).toHaveLength(1);
+    expect(Object.keys(workspace.instances())).toEqual(["shop_audit.it"]);
+  });
+
+  test("keeps an object that the server did not remove", async () => {
+    const workspace = await applied(resource("widget", 'name = "a"\ntimeouts = { delete = "1s" }'));
+    shop.server.inject("DELETE /widgets/{id}", { body: {} });
+    expect((await workspace.destroy({ fails: true })).errors[0].text).toContain("is still there");
+    expect(Object.keys(workspace.instances())).toEqual([WIDGET]);
   });
 });
 

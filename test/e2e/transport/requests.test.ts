@@ -1,32 +1,76 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { type Fault, startFaultProxy } from "../../support/index.js";
+import { CLIS, type Fault, startFaultProxy } from "../../support/index.js";
 import { resource, useShop } from "./shop.js";
 
 const shop = useShop();
 
-async function through(options: Parameters<typeof startFaultProxy>[1]) {
+async function through(options: Parameters<typeof startFaultProxy>[1], cli?) {
   const proxy = await startFaultProxy(shop.server.url, options);
   onTestFinished(proxy.close);
-  return { proxy, workspace: shop.open("terraform", { SHOP_ENDPOINT: proxy.url }) };
+  return { proxy, workspace: shop.open(cli, { SHOP_ENDPOINT: proxy.url }) };
 }
 
 /** Loses the answer to the first POST, after the server has acted on it. */
-function losingFirstAnswer() {
+async function losingFirstAnswer(cli?) {
   const faults: Fault[] = [{ kind: "reset", when: "after" }];
-  return through({ rule: ({ method }) => (method === "POST" ? faults.pop() : undefined) });
+  return (await through({ rule: ({ method }) => (method === "POST" ? faults.pop() : undefined) }, cli)).workspace;
 }
 
+test("an interrupt waits for a create that is under way", async () => {
+  const workspace = shop.open().write(resource("tag"));
+  const running = workspace.start(["apply", "-auto-approve"]);
+  shop.server.inject("POST /tags", async (_, next) => {
+    running.kill("SIGINT");
+    await setTimeout(1500);
+    return next();
+  });
+  await running;
+  expect(workspace.state("shop_tag.it").id).toBe("tag-1");
+});
+
+test("a create takes over neither an object nor a link", async () => {
+  await shop.server.api("PUT", "/folders/f/files/a", { text: "theirs" });
+  await shop.server.api("PUT", "/folders/f/readers/u");
+  shop.server.clearRequests();
+  const workspace = shop.open();
+  const config =
+    resource("folder_file", 'folder = "f"\nname = "a"\ntext = "ours"') +
+    resource("folder_reader", 'folder = "f"\nuser = "u"');
+  const { errors } = await workspace.apply(config, { fails: true });
+  expect(errors.map(({ text }) => /terraform import (.*)/.exec(text)?.[1]).sort()).toEqual([
+    "shop_folder_file.NAME 'f/a'",
+    "shop_folder_reader.NAME 'f/u'",
+  ]);
+  expect({ writes: shop.server.writes(), state: workspace.instances() }).toEqual({ writes: [], state: {} });
+});
+
 describe("a create whose answer is lost", () => {
-  test("is not repeated, adopts nothing, and says how to import the object", async () => {
-    const { workspace } = await losingFirstAnswer();
-    const { errors } = await workspace.apply(resource("tag"), { fails: true });
-    expect(errors[0].text).toMatch(/may exist[\s\S]*terraform import shop_tag.NAME '\{id\}'/);
-    expect(shop.server.requests().map(({ method }) => method)).toEqual(["POST"]);
-    expect(workspace.instances()).toEqual({});
+  test.each(CLIS)("is not repeated by any later run, and says how to import the object, on %s", async (cli) => {
+    const workspace = await losingFirstAnswer(cli);
+    expect((await workspace.apply(resource("tag"), { fails: true })).errors[0].text).toContain("may exist");
+    expect(workspace.instances()["shop_tag.it"].status).toBe("tainted");
+    for (const args of [[], ["-refresh=false"]]) {
+      const { errors } = await workspace.apply(undefined, { args, fails: true });
+      expect(errors[0].text).toMatch(/state rm shop_tag.NAME[\s\S]*terraform import shop_tag.NAME 'tag-1'/);
+    }
+    await workspace.run(["state", "rm", "shop_tag.it"]);
+    await workspace.import("shop_tag.it", "tag-1");
+    await workspace.expectEmptyPlan();
+    expect(shop.server.writes()).toEqual(["POST /tags"]);
+  });
+
+  test("is made by the next run if the list shows that it made nothing", async () => {
+    shop.server.objects("tag").add({ name: "other" });
+    shop.server.inject("POST /tags", { status: 504 });
+    const workspace = shop.open();
+    await workspace.apply(resource("tag"), { fails: true });
+    expect((await workspace.apply()).actions).toEqual({ "shop_tag.it": "create" });
+    expect(shop.server.objects("tag").all()).toMatchObject([{ name: "other" }, { name: "a" }]);
   });
 
   test("is repeated under the same idempotency key", async () => {
-    const { workspace } = await losingFirstAnswer();
+    const workspace = await losingFirstAnswer();
     await workspace.apply(resource("order"));
     const [first, second] = shop.server.requests("POST /orders").map(({ headers }) => headers["idempotency-key"]);
     expect(first).toMatch(/^[0-9a-f-]{36}$/);
@@ -110,11 +154,14 @@ test("an error shows the operation, the status and the message, on the attribute
   expect(error.code).toBe("size = 9");
 });
 
-test("a redirect never turns a write into a GET", async () => {
+test("a write is repeated after a 308, and after a 301 a read decides", async () => {
   const workspace = shop.open();
   await workspace.apply(resource("widget"));
-  shop.server.inject("PATCH /widgets/{id}", { status: 301, headers: { location: "/widgets/widget-1?moved=1" } });
-  await workspace.apply(resource("widget", 'name = "b"'));
+  const headers = { location: "/widgets/widget-1?moved=1" };
+  shop.server.inject("PATCH /widgets/{id}", { status: 301, headers });
+  await workspace.apply(resource("widget", 'name = "b"'), { fails: true });
+  shop.server.inject("PATCH /widgets/{id}", { status: 308, headers });
+  await workspace.apply();
   expect(shop.server.requests("* /widgets/{id}?moved=1").map(({ method }) => method)).toEqual(["PATCH"]);
   expect(shop.server.objects("widget").one().name).toBe("b");
 });

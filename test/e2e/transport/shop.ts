@@ -37,6 +37,7 @@ const paged = (name, query, gives) => ({ [`GET /${name}`]: { query, gives } });
 const OPERATIONS = {
   "GET /me": { gives: object({ login: string }) },
   ...collection("/widgets", { name: string, size: integer, password: string }, { shown: { api_key: output(string) } }),
+  "GET /widgets": { gives: list(item) },
   ...collection("/widgets/{widget_id}/parts", named),
   "GET /widgets/{widget_id}/settings": { gives: object({ theme: string }) },
   "PUT /widgets/{widget_id}/settings": { takes: object({ theme: string }) },
@@ -61,8 +62,11 @@ const OPERATIONS = {
   "POST /tags": { takes: object(named), gives: item },
   "GET /tags": { query: { page: integer, limit: integer }, gives: list(item) },
   "DELETE /tags/{id}": gone,
-  "POST /audits": { takes: object(named), gives: item },
-  "GET /audits/{id}": { gives: item },
+  "PUT /folders/{folder}/readers/{user}": gone,
+  "GET /folders/{folder}/readers/{user}": gone,
+  "DELETE /folders/{folder}/readers/{user}": gone,
+  "POST /audits": { takes: object({ ...named, kind: string }), gives: object({ ...item.properties, kind: string }) },
+  "GET /audits/{id}": { gives: object({ ...item.properties, kind: string }) },
   "PATCH /audits/{id}": { takes: object(named), gives: item },
 
   "POST /servers": { takes: object(named), gives: object({ server: item, action }) },
@@ -98,10 +102,11 @@ const routes = (path: string, key = "id") => ({
   update: `PATCH ${path}/{${key}}`,
   delete: `DELETE ${path}/{${key}}`,
 });
+const reader = "/folders/{folder}/readers/{user}";
 const file = "/folders/{folder}/files/{name}";
 
 const OBJECTS: ApiTable["objects"] = [
-  { name: "widget", ...routes("/widgets", "w"), hidden: ["password"] },
+  { name: "widget", ...routes("/widgets", "w"), list: "GET /widgets", hidden: ["password"] },
   { name: "part", ...routes("/widgets/{w}/parts"), parent: "widget" },
   { name: "settings", singleton: true, read: "GET /widgets/{w}/settings", update: "PUT /widgets/{w}/settings" },
   ...["order", "document", "record", "post", "volume", "export", "audit"].map((name) => ({
@@ -116,6 +121,13 @@ const OBJECTS: ApiTable["objects"] = [
     read: `GET ${file}`,
     delete: `DELETE ${file}`,
     keys: { name: "name" },
+  },
+  {
+    name: "reader",
+    create: `PUT ${reader}`,
+    read: `GET ${reader}`,
+    delete: `DELETE ${reader}`,
+    keys: { user: "user" },
   },
   {
     name: "tag",

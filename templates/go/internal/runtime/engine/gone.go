@@ -51,7 +51,7 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 		}
 	}
 
-	for _, above := range e.witnessesAbove(path) {
+	for _, above := range e.witnessesAbove(r, at, path) {
 		err := e.ask(transport.Unhooked(ctx), above.request)
 		switch {
 		// A parent that is there has its lists, unless they are hidden from these credentials.
@@ -73,11 +73,11 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 	case e.Provider.Check == nil:
 		return ErrNoWitness
 	}
-	return e.checkCredentials(transport.Unhooked(ctx))
+	return e.checkCredentials(transport.Unhooked(ctx), r, at)
 }
 
 // witnessesAbove returns the declared reads of the paths above one, the nearest first.
-func (e *Engine) witnessesAbove(path string) []witness {
+func (e *Engine) witnessesAbove(object *api.Resource, at value.Object, path string) []witness {
 	type read struct {
 		call   *api.Call
 		isList bool
@@ -111,7 +111,9 @@ func (e *Engine) witnessesAbove(path string) []witness {
 		}
 		call := *best.call
 		call.Path = path + call.Path[len(strings.TrimSuffix(call.Path, "/")):]
-		if request, err := Build(&api.Resource{}, &call, nil, Payload{}); err == nil {
+		// Its own arguments are not this object's.
+		call.Params = slices.DeleteFunc(slices.Clone(call.Params), func(param api.Param) bool { return param.From != "" })
+		if request, err := Build(object, scoped(object, call), at, Payload{}); err == nil {
 			witnesses = append(witnesses, witness{request, best.call.Path, best.isList})
 		}
 	}
@@ -139,13 +141,13 @@ func (e *Engine) ask(ctx context.Context, request transport.Request) error {
 	return err
 }
 
-func (e *Engine) checkCredentials(ctx context.Context) error {
+func (e *Engine) checkCredentials(ctx context.Context, r *api.Resource, at value.Object) error {
 	e.checking.Lock()
 	defer e.checking.Unlock()
 	if e.checked {
 		return nil
 	}
-	request, err := Build(&api.Resource{}, e.Provider.Check, nil, Payload{})
+	request, err := Build(r, scoped(r, *e.Provider.Check), at, Payload{})
 	if err == nil {
 		_, err = e.Client.Do(ctx, request)
 	}

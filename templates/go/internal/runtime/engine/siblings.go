@@ -21,7 +21,7 @@ var ErrUnlisted = errors.New("the API has no list of these objects")
 // nearestList returns the narrowest of a resource's lists that an address can fill in, and the values that it takes.
 func nearestList(r *api.Resource, at value.Object) (nearest *api.Call, parents value.Object) {
 	for i := range r.Lists {
-		call, taken := &r.Lists[i], value.Object{}
+		call, taken := scoped(r, r.Lists[i]), value.Object{}
 		if _, err := wire.Expand(call.Path, at); err != nil {
 			continue
 		}
@@ -38,6 +38,21 @@ func nearestList(r *api.Resource, at value.Object) (nearest *api.Call, parents v
 		}
 	}
 	return nearest, parents
+}
+
+// scoped returns a call with the parameters that the object's read requires besides its keys, such as a tenant or a region.
+func scoped(r *api.Resource, call api.Call) *api.Call {
+	if r.Read == nil {
+		return &call
+	}
+	for _, param := range r.Read.Params {
+		a := api.Find(r.Attributes, param.From)
+		isScope := a != nil && a.Has(api.Required|api.Shared) && (a.Has(api.Parent) || !r.IsKey(a.Name))
+		if isScope && !slices.ContainsFunc(call.Params, func(own api.Param) bool { return own.Name == param.Name }) {
+			call.Params = append(slices.Clip(call.Params), param)
+		}
+	}
+	return &call
 }
 
 // Siblings returns every object under the parents of an address.

@@ -66,7 +66,8 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	}
 	if !isAnswered || receipt.Redirect != "" {
 		if !before.isNew || !o.appears(ctx, c) {
-			return o.leaveMarker(call, c.at, err)
+			// The keys that a redirect names may be another object's.
+			return o.leaveMarker(call, o.complete(plan), err)
 		}
 		err = nil
 	}

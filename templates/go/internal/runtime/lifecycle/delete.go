@@ -29,7 +29,8 @@ func NoDelete(r *api.Resource) error {
 func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	r := o.Resource
 	o.Engine.Hide(r.Attributes, state)
-	if o.Memory.Unconfirmed != nil {
+	// Terraform withholds the private state of a tainted object that it replaces.
+	if o.Memory.Unconfirmed != nil || r.Delete != nil && len(engine.MissingKeys(r, state)) > 0 && o.Memory.Endpoint == "" {
 		return o.clearMarker(ctx, state)
 	}
 	if r.Delete == nil {
@@ -42,6 +43,9 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	defer unlock()
 
 	at := o.addresses(state)[0]
+	if o.Memory.Endpoint == "" && r.Read != nil && len(r.Read.Match) > 0 {
+		_, at, _ = o.findSaved(ctx, state)
+	}
 	receipt, err := o.sendDelete(ctx, at)
 	if err != nil {
 		if o.isGone(ctx, at, err) {
@@ -123,6 +127,6 @@ func (o *Object) abandon(ctx context.Context, state value.Object) error {
 		return o.reset(ctx, state)
 	}
 	o.warn("", "The object remains on the server",
-		"A %s is not deleted. It was removed from state, and stays on the server as it is.", o.TypeName())
+		"A destroy does not delete a %s. It was removed from state, and stays on the server as it is.", o.TypeName())
 	return nil
 }

@@ -26,7 +26,7 @@ func TestCreateWithNoAnswer(t *testing.T) {
 		"made, see the list":       {"id", true, 302, dogs, false, "redirect to " + dogs, "'north/2'"},
 		"made, see there":          {"id", true, 303, dogs + "/2", false, "", ""},
 		"not made, sign in":        {"id", false, 303, "/login", false, "redirect to /login", ""},
-		"not made, see this other": {"id", false, 303, dogs + "/1", false, marker, "state rm"},
+		"not made, see this other": {"id", false, 303, dogs + "/1", false, marker, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

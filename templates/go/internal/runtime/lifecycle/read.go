@@ -27,14 +27,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		return prior, nil
 	}
 	ctx = engine.SharingLists(ctx)
-	reading, at, err := o.find(ctx, o.addresses(prior)...)
-	// An import ID, like the state of a provider that did not keep the server's own keys, may spell them otherwise.
-	if o.Memory.Endpoint == "" && isNearMiss(err) {
-		near, found, nearErr := o.respelled(ctx, at, err)
-		if nearErr == nil && (o.Memory.Imported || o.isUnchanged(prior, near)) {
-			reading, at, err = near, found, nil
-		}
-	}
+	reading, at, err := o.findSaved(ctx, prior)
 	if errors.Is(err, engine.ErrGone) {
 		return nil, o.confirmGone(ctx, at)
 	}
@@ -58,6 +51,18 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		o.noteKeyDrift(prior, state)
 	}
 	return state, nil
+}
+
+// findSaved reads the object that a state stands for.
+func (o *Object) findSaved(ctx context.Context, state value.Object) (*engine.Reading, value.Object, error) {
+	reading, at, err := o.find(ctx, o.addresses(state)...)
+	// Without private state that holds the server's own keys, as after an import, the state may spell them otherwise.
+	if o.Memory.Endpoint == "" && isNearMiss(err) {
+		if near, found, err := o.respelled(ctx, at, err); err == nil && (o.Memory.Imported || o.isUnchanged(state, near)) {
+			return near, found, nil
+		}
+	}
+	return reading, at, err
 }
 
 // confirmGone returns nil if an object that was not found can be taken for gone.

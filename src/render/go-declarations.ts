@@ -35,6 +35,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
       ["Lists", callsLiteral(resource.lists)],
       ["OnDestroy", constant(resource.onDestroy)],
+      ["WhyNoCreate", text(resource.whyNoCreate)],
       ["WhyNoDelete", text(resource.whyNoDelete)],
       ["AdoptExisting", flag(resource.adoptExisting)],
     ],

@@ -22,6 +22,8 @@ type Resource struct {
 	OnDestroy Destroy
 	// WhyNoDelete explains a missing Delete where the API has one that would remove more than this object.
 	WhyNoDelete string
+	// WhyNoCreate, if set, explains why the object can only be imported.
+	WhyNoCreate string
 	// AdoptExisting makes a create take over an object that is already there, instead of failing.
 	AdoptExisting bool
 

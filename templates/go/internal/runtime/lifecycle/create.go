@@ -18,6 +18,9 @@ import (
 // with an error, so that Terraform taints the object and neither loses it nor makes it twice.
 func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.Object, error) {
 	r := o.Resource
+	if err := o.MayCreate(plan); err != nil {
+		return nil, err
+	}
 	o.Engine.Hide(r.Attributes, plan)
 	c := &change{chosen: reconcile.Chosen(r.Attributes, config, plan), plan: plan, at: value.Merge(plan)}
 	call, err := o.chooseCreate(plan, c.chosen)

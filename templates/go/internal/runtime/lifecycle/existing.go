@@ -24,6 +24,14 @@ type outset struct {
 	wasListed func(value.Object) bool
 }
 
+// MayCreate fails for a resource whose only create call would edit an object that exists.
+func (o *Object) MayCreate(plan value.Object) error {
+	if o.Resource.WhyNoCreate == "" {
+		return nil
+	}
+	return fmt.Errorf("%s To manage an object that exists, import it:\n\n  %s", o.Resource.WhyNoCreate, o.importCommand(plan))
+}
+
 // lookBefore fails for a create that would take over an object, which a later destroy would delete.
 func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Object) (outset, error) {
 	r := o.Resource

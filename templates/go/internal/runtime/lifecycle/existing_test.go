@@ -20,6 +20,7 @@ func TestCreateLeavesWhatExists(t *testing.T) {
 		"with no read":  {func(k *kennel) { k.dog.Read = nil }, imports},
 		"a hidden read": {func(k *kennel) { k.answer("GET "+dogs+"/rex", 403, "") }, imports},
 		"a failed read": {func(k *kennel) { k.answer("GET "+dogs+"/rex", 502, "") }, "cannot tell whether"},
+		"import only":   {func(k *kennel) { clear(k.stored); k.dog.WhyNoCreate = "Its PUT only edits." }, imports},
 		"nothing but a name": {func(k *kennel) {
 			k.stored["rex"], k.dog.Lists = value.Object{"name": "rex", "coat": ""}, nil
 		}, imports},

@@ -58,10 +58,7 @@ func (o *Object) leaveMarker(call *api.Call, state value.Object, err error) (val
 // clearMarker returns nil once the create that left a marker is seen to have made nothing.
 // An object that matches may be someone else's, so none is adopted.
 func (o *Object) clearMarker(ctx context.Context, sent value.Object) error {
-	var wait time.Duration
-	if marker := o.Memory.Unconfirmed; marker != nil {
-		wait = min(time.Until(time.Unix(0, marker.At).Add(answerGrace)), answerGrace)
-	}
+	wait := min(time.Until(time.Unix(0, o.Memory.Unconfirmed.At).Add(answerGrace)), answerGrace)
 	found, err := o.lookFor(ctx, sent)
 	if err == nil && found == nil && wait > 0 {
 		if err = new(engine.Pace).Wait(ctx, wait); err == nil {

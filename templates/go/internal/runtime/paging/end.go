@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
@@ -32,6 +33,10 @@ func (r *reading) isClearlyLast(last *page) bool {
 
 // end checks the list against what the server says of it.
 func (r *reading) end(last *page, clear bool) error {
+	// The caller asked for so many and no more.
+	if r.how.By == api.Single && r.first.Query.Get(r.how.SizeParam) == strconv.Itoa(len(r.list.elements)) {
+		return nil
+	}
 	more, _ := last.more(r.how)
 	if have := len(r.list.elements); have < r.total {
 		kind := ErrIncomplete

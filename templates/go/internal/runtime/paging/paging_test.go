@@ -148,3 +148,21 @@ func TestAll(t *testing.T) {
 		})
 	}
 }
+
+func TestLimitOfTheCallersOwn(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Total-Count", "9")
+		fmt.Fprint(w, "[1, 2]")
+	}))
+	defer server.Close()
+	client, _ := transport.New(transport.Options{Endpoint: server.URL})
+	for limit, fails := range map[string]bool{"2": false, "5": true} {
+		request := transport.Request{Query: url.Values{"limit": {limit}}}
+		_, err := All(t.Context(), client, request, &api.Paging{By: api.Single, SizeParam: "limit", Size: 100}, func(body any) ([]any, error) {
+			return body.([]any), nil
+		})
+		if (err != nil) != fails {
+			t.Errorf("limit %s: %v", limit, err)
+		}
+	}
+}

@@ -82,6 +82,9 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 
 	shared := &hook.Step{Config: config, Prior: prior}
 	err := step.run(shared, func() error {
+		if err := step.MayCreate(shared.Config); err != nil && prior == nil {
+			return err
+		}
 		proposal, err := step.Plan(step.ctx, shared.Config, shared.Prior)
 		shared.Plan, shared.Replace = value.Merge(proposal.Values), proposal.Replace
 		return err

@@ -61,8 +61,8 @@ export interface Described {
 
 export function requireResources(model: ProviderModel, discovery: Discovery): void {
   if (model.resources.length > 0) return;
-  if (discovery.objects.length > 0) {
-    const names = discovery.objects.map(({ name }) => name);
+  const names = discovery.objects.filter(({ withheld }) => !withheld).map(({ name }) => name);
+  if (names.length > 0) {
     const shown = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", …" : ""}`;
     throw new InputError(`No resources are left after "only" and the exclusions. The spec has: ${shown}`);
   }

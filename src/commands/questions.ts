@@ -1,4 +1,5 @@
 import { markAssumed } from "../decide/assumed.js";
+import { withTrueDestroys } from "../decide/destroy.js";
 import { applySettings, decide } from "../decide/index.js";
 import { ExitCode, InputError, TfsmithError } from "../errors.js";
 import { openQuestions } from "../model/index.js";
@@ -26,6 +27,7 @@ export class OpenQuestionsError extends TfsmithError {
 
 /** Answers the open questions in the draft's text, and gives the model that the text then leads to. */
 export async function settleQuestions(draft: Draft, model: ProviderModel, options: RunOptions): Promise<ProviderModel> {
+  draft.text = withTrueDestroys(configOf(draft.dir, draft.text), (model.beta ?? model).resources);
   if (model.questions.length === 0) return model;
   if (options.yes) return takeRecommended(draft, model);
   // A project of lock format 1 may make harmful calls, and questions that are new to it must not hold up their correction.

@@ -14,6 +14,7 @@ export function commits(snapshot: Snapshot, { of, name, role, operation }: Corre
   if (!resource) return false;
   if (of === "ephemeral resource") return true;
   if (role === "destroy") return !resource.delete && resource.kind !== "Singleton" && resource.onDestroy === "Forget";
+  if (role === "create" && resource.whyNoCreate) return false;
   const { create, read, update, lists } = resource;
   return { create, read: [read], update, delete: [resource.delete], list: lists, check: [] }[role].some(isIt);
 }
@@ -44,14 +45,18 @@ export function changeOf(correction: Correction, now: Snapshot): Change {
   };
 }
 
+const STOP_MANAGING = "To stop managing one, use a `removed` block with `destroy = false`.";
+
 function outcomeOf(role: Correction["role"], resource: DeclaredResource): string | undefined {
   const { create, update, delete: remove } = resource;
   const instead = role === "create" ? create[0] : role === "update" ? update[0] : undefined;
-  if (role === "delete" || role === "destroy") {
-    const keep = role === "destroy" ? " To keep one, use a `removed` block with `destroy = false`." : "";
-    if (remove) return `It is now deleted by \`${remove.operation}\`.${keep}`;
+  if (role === "create" && resource.whyNoCreate) return "To create one now fails. Import those that exist.";
+  if (role === "destroy" && remove) return "To keep one, use a `removed` block with `destroy = false`.";
+  if (role === "destroy") return STOP_MANAGING;
+  if (role === "delete") {
+    if (remove) return `It is now deleted by \`${remove.operation}\`.`;
     return refusesDestroy(resource)
-      ? "To destroy or replace it now fails. To stop managing one, use a `removed` block with `destroy = false`."
+      ? `To destroy or replace it now fails. ${STOP_MANAGING}`
       : "A destroy now leaves the object in place.";
   }
   if (instead) return `It now uses \`${instead.operation}\`.`;

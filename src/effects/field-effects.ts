@@ -26,7 +26,7 @@ export function fieldComplaints(file: ConfigFile, decisions: Decisions, model: P
           const verdict = judge(reach, source, setting, sites.get(path));
           const isAnswer = answers?.has(`${path} ${setting}`);
           if (!own.has(setting)) own.set(setting, []);
-          own.get(setting).push(verdict && !isAnswer ? { ...verdict, path } : undefined);
+          own.get(setting).push(verdict && !isAnswer ? { ...verdict, path, owner: owner.name } : undefined);
           const isPlain =
             !verdict && !isAnswer && !ELSEWHERE.includes(setting) && !bringsParameter(sites.get(path), setting);
           if (isPlain && pathIn(file, source)) doubtful.push({ owner, path, reach, source, setting });
@@ -34,8 +34,8 @@ export function fieldComplaints(file: ConfigFile, decisions: Decisions, model: P
       }
     }
   }
-  for (const { source, setting, path } of withoutEffect(decisions, model, doubtful)) {
-    verdicts.get(source)?.set(setting, [{ kind: "redundant", why: "is the same without it", path }]);
+  for (const { source, setting, path, owner } of withoutEffect(decisions, model, doubtful)) {
+    verdicts.get(source)?.set(setting, [{ kind: "redundant", why: "is the same without it", path, owner: owner.name }]);
   }
 
   return [...verdicts].flatMap(([source, own]) =>
@@ -45,14 +45,14 @@ export function fieldComplaints(file: ConfigFile, decisions: Decisions, model: P
       const where = source.origin.where([setting]);
       const exact = pathIn(file, source);
       const why = `${first.path} ${first.why}`;
-      if (exact) return [{ kind: first.kind, where, why, path: [...exact, setting] }];
+      if (exact) return [{ kind: first.kind, where, why, owner: first.owner, path: [...exact, setting] }];
       const among = judged.length > 1 ? `it suits none of the ${judged.length} fields that it reaches: ` : "";
-      return first.kind === "impossible" ? [{ kind: "redundant", where, why: among + why }] : [];
+      return first.kind === "impossible" ? [{ kind: "redundant", where, why: among + why, owner: first.owner }] : [];
     }),
   );
 }
 
-type Judged = Verdict & { path: string };
+type Judged = Verdict & { path: string; owner: string };
 
 function judge({ settings, sources }: Reach, source: Source, setting: Setting, sites: Site[] | undefined) {
   const winner = sources.findLast((one) => setting in one.settings);

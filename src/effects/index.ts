@@ -12,6 +12,8 @@ export interface Complaint {
   /** The setting's file and line, or its place in the spec. */
   where: string;
   why: string;
+  /** The name of the resource or data source. */
+  owner: string;
   /** The setting's keys in `tfsmith.yaml`, if it stands there for one field or object. */
   path?: string[];
 }
@@ -22,11 +24,19 @@ export function checkEffects(file: ConfigFile, decisions: Decisions, model: Prov
   const complaints = [...objectComplaints(file, model), ...fieldComplaints(file, decisions, model)].filter(
     ({ path }) => !path || !isAssumed(file.text, path),
   );
-  const impossible = complaints.filter(({ kind }) => kind === "impossible");
+  // Nor may a setting hold up the correction that took away the call which it was for.
+  const corrected = new Set(
+    model.corrections.flatMap(({ of, name, role }) =>
+      of === "resource" && role !== "list" && role !== "destroy" ? name : [],
+    ),
+  );
+  const impossible = complaints.filter(({ kind, owner }) => kind === "impossible" && !corrected.has(owner));
   if (impossible.length > 0) {
     throw new InputError(impossible.map(({ where, why }) => `${where}: cannot take effect: ${why}.`).join("\n"));
   }
-  return complaints.map(({ where, why }) => `${where}: has no effect, and is redundant: ${why}.`);
+  return complaints.map(
+    ({ kind, where, why }) => `${where}: has no effect${kind === "redundant" ? ", and is redundant" : ""}: ${why}.`,
+  );
 }
 
 /** The same error, with the line of the setting that it is about. */

@@ -17,7 +17,7 @@ export function objectComplaints(file: ConfigFile, model: ProviderModel): Compla
       if (!found) return [];
       const [within, kind, why] = found;
       const path = ["resources", resource.key, ...within];
-      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, path }];
+      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
     });
   });
 }

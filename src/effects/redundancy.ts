@@ -46,7 +46,7 @@ function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly 
       dataSources: decisions.dataSources.filter(isNeeded).map(without),
       verbs: { ...decisions.verbs, actions: [], ephemerals: [] },
     };
-    const model = buildModel(part, { attributes: names.attributes, keys: {} });
+    const model = buildModel(part, { ...names, keys: {} });
     const built = new Map(
       [...new Set(uses.map(({ owner }) => owner))].map((owner) => {
         const twin = ("keys" in owner ? model.resources : model.dataSources).find(({ key }) => key === owner.key);

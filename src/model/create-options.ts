@@ -18,9 +18,11 @@ const ACT = anyOf(
   "dry_?run",
   "(validate|validation|check|verify)_only",
   "idempotency_(key|token)",
-  "(commit|changelog|change|audit)_(message|comment|reason|note)",
   "wait(_(for|until)_\\w+)?",
 );
+
+/** Inside another object, such a name may describe what that refers to. */
+const LOG_ENTRY = /^(commit|changelog|change|audit)_(message|comment|reason|note)$/;
 
 /** Names that do so for a switch, or for a choice among a few values. */
 const SWITCH = anyOf(
@@ -72,16 +74,16 @@ export function optionVerdict(attribute: Attribute, siblings: readonly Attribute
     return attributes.length > 0 && attributes.every((one) => one.is.has("CreateOption")) ? "sure" : undefined;
   }
   const name = nameOf(attribute);
-  if (ACT.test(name)) return "sure";
+  if (ACT.test(name) || (LOG_ENTRY.test(name) && attribute.path.length === 1)) return "sure";
   const isSwitch = type === "Bool" || attribute.enum !== undefined;
   if (isSwitch && LASTING.test(name) && !/_(on|after|upon|at)_creat/.test(name)) return undefined;
   if (isSwitch && SWITCH.test(name)) return "sure";
   if (type === "Bool") {
-    const doc = attribute.doc ?? "";
+    const [doc = ""] = (attribute.doc ?? "").split(". ", 1);
     return SAYS_ACT.test(doc) ? "sure" : VERB.test(name) || MAY_SAY_ACT.test(doc) ? "close" : undefined;
   }
   const isContent = STARTS_WITH.test(name) && siblings.some((other) => INITIALISES.test(nameOf(other)));
-  return type === "String" && (isContent || REMARK.test(name)) ? "close" : undefined;
+  return type === "String" && (isContent || (REMARK.test(name) && attribute.path.length === 1)) ? "close" : undefined;
 }
 
 const nameOf = ({ path }: Attribute) => wordsOf(path.at(-1) ?? "");

@@ -172,7 +172,7 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
 
   if (bound === 0 && (!sent || serverSet) && (returned || !isParent)) {
     const traits: Trait[] = shown && returned ? ["Output"] : ["Output", "NeverRead"];
-    return updated && shown && (updated.required || serverSet) ? [...traits, "Echoed"] : traits;
+    return updated && shown && (updated.required || serverSet || identifier.fixed) ? [...traits, "Echoed"] : traits;
   }
 
   const given = (step: Step) =>

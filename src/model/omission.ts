@@ -23,8 +23,9 @@ export function isClearedIfOmitted({ decided }: Walk, { is }: Attribute, { name,
   const { operation, request, mask } = object.update ?? object.creates?.[0] ?? {};
   // A patch carries only what changes, whatever the schema that it borrows requires.
   if (update.required && !mask && !request?.content.encoding.endsWith("patch")) return true;
+  // With no value to send the update fails, which a remark on all fields is worth only for a secret.
   const isAbout = (sentence: string) =>
-    OF_ALL.test(sentence) ||
+    (is.has("Sensitive") && OF_ALL.test(sentence)) ||
     sentence
       .split(/[^\w-]+/)
       .map(spellingOf)

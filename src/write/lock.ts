@@ -54,6 +54,7 @@ const lockSchema = z.object({
     attributes: z.record(z.string(), names),
     keys: z.record(z.string(), z.array(z.string())),
     answered: z.array(z.string()),
+    disused: z.array(z.string()).optional(),
   }),
   release: z
     .object({
@@ -142,6 +143,7 @@ export function lockText(lock: Lock): string {
       ),
       keys: sortedRecord(Object.entries(lock.names.keys)),
       answered: lock.names.answered,
+      disused: lock.names.disused,
       beta: lock.names.beta,
     },
     accepted: lock.accepted.length > 0 ? lock.accepted.toSorted() : undefined,

@@ -121,7 +121,7 @@ test.each([
 
 describe("a hidden input goes in every update", () => {
   const isSent = ({ description, required = [], about, config }) => {
-    const pin = { ...string, description };
+    const pin = { ...string, format: "password", description };
     const read = object({ id: string, title: string });
     const paths = collection("/widgets", { create: object({ title: string, pin }), read });
     paths["/widgets/{id}"].put = operation(object({ title: string, pin }, required), read, { description: about });

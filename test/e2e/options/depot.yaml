@@ -22,6 +22,7 @@ resources:
     gone: { statuses: [400], field: shelf, values: [bin] }
   site_pallet:
     mutex: "yard/{site}"
+    adopt_existing: true
   site_drum:
     exclude: true
   ledger:

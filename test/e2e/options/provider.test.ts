@@ -43,6 +43,7 @@ beforeAll(async () => {
   const rows = Object.entries(PATHS).map(([name, path]) => ({
     name,
     create: `POST ${path}`,
+    list: `GET ${path}`,
     read: `GET ${path}/{id}`,
     delete: `DELETE ${path}/{id}`,
   }));
@@ -124,10 +125,24 @@ test("retry_statuses repeats a call, and gone and credential_check decide what i
   const workspace = open();
   await workspace.apply(CRATE);
   server.inject("GET /sites/north/crates/{id}", { status: 400 });
+  server.inject("GET /sites/north/crates", { status: 404 });
   expect((await workspace.plan()).actions).toEqual({ "depot_site_crate.it": "create" });
+  expect(server.requests("GET /whoami")).toHaveLength(1);
   server.objects("crate").one().shelf = "bin";
   expect((await workspace.plan()).actions).toEqual({ "depot_site_crate.it": "create" });
-  expect(server.requests("GET /whoami")).toHaveLength(2);
+});
+
+test("adopt_existing takes over the object that a create answers with, and nothing else does", async () => {
+  for (const type of ["crate", "pallet"]) {
+    server.inject(
+      `POST /sites/north/${type}s`,
+      await server.api("POST", `/sites/north/${type}s`, {}).then(({ body }) => ({ body })),
+    );
+  }
+  const workspace = open();
+  const { errors } = await workspace.apply(`${CRATE}resource "depot_site_pallet" "it" {}`, { fails: true });
+  expect(errors).toMatchObject([{ text: expect.stringContaining("import depot_site_crate.NAME 'north/crate-1'") }]);
+  expect(Object.keys(workspace.instances())).toEqual(["depot_site_pallet.it"]);
 });
 
 test("on_destroy refuses, or resets a singleton", async () => {

@@ -43,7 +43,7 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 			return notConfirmed(fmt.Errorf("GET %s still shows it", list.Path))
 		case err == nil:
 			return nil
-		case isMissing(err):
+		case IsGone(r, err) && !isUnusable(err):
 			missing, missingErr = &witness{template: list.Path, isList: true}, err
 			path, _ = wire.Expand(list.Path, at)
 		case !isUnusable(err):
@@ -59,7 +59,7 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 			return notConfirmed(missingErr)
 		case err == nil:
 			return nil
-		case isMissing(err):
+		case IsGone(r, err) && !isUnusable(err):
 			missing, missingErr = &above, err
 		case !isUnusable(err):
 			return notConfirmed(err)
@@ -157,8 +157,6 @@ func (e *Engine) checkCredentials(ctx context.Context, r *api.Resource, at value
 	e.checked = true
 	return nil
 }
-
-func isMissing(err error) bool { return IsGone(&api.Resource{}, err) }
 
 // isUnusable reports whether a read was turned down for its form, which says nothing against the endpoint or the credentials.
 func isUnusable(err error) bool {

@@ -120,9 +120,18 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       requests: 0,
       limit: 0,
       stuck: new Map(),
+      doubts: [],
+      distinct: new Map(),
+      snapshots: new Map(),
+      overwriting: new Set(
+        Object.entries(file.config.observed ?? {}).flatMap(([key, { update }]) =>
+          update?.sends === "overwrite" ? key : [],
+        ),
+      ),
+      named: only,
       keyPlaces: new Map(),
     };
-    if (journal.open().length > 0) progress?.step("Removing what an earlier probe left");
+    if (journal.open().length > 0) progress?.step("Undoing what an earlier probe left");
     await cleanUp(sandbox);
 
     const studies = new Map<Resource, Study>();
@@ -140,7 +149,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       };
       const outcome: Study = reason
         ? { status: "skipped", reason, findings: [] }
-        : await study(sandbox, resource, recipes, only.includes(resource.name)).catch(stopped);
+        : await study(sandbox, resource, recipes).catch(stopped);
       studies.set(resource, outcome);
       if (!signal?.aborted)
         options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);

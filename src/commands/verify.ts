@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { requireGo } from "../build/index.js";
@@ -14,7 +15,7 @@ import { requireGenerated } from "./project.js";
 export interface VerifyOptions {
   /** The project's folder. By default, the current one. */
   dir?: string;
-  /** Globs of the resources to test. */
+  /** Globs of the resources to test. Live, one that changes a borrowed parent has to be named in full. */
   only?: string[];
   /** Tests on the API that `<NAME>_ENDPOINT` names, and sweeps it afterwards. */
   live?: boolean;
@@ -49,10 +50,12 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   await requireGo();
 
   options.progress?.step("Building the tests (a first build takes a few minutes)");
-  const env = { TF_ACC: options.live ? "1" : undefined, TF_SWEEP: undefined };
+  const named = chosen.filter((name) => options.only?.includes(name)).join(",");
+  const env = { TF_ACC: options.live ? "1" : undefined, TF_ACC_NAMED: named, TF_SWEEP: undefined };
   // A list of every test would be too long for some systems' command lines.
   const pattern = tests.size === all.size ? "Resource(_\\d+)?$" : `^(${[...tests.keys()].join("|")})$`;
   const results: TestResult[] = [];
+  let log = "";
   for await (const { test, action, seconds, output } of goTest(
     dir,
     ["-run", pattern, `-parallel=${availableParallelism() + 1}`],
@@ -60,18 +63,36 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   )) {
     const name = tests.get(test);
     if (name === undefined) continue;
+    log += output;
     results.push(resultOf(name, action, seconds, output));
     options.onResult?.(results.at(-1) as TestResult, results.length, tests.size);
   }
   results.sort((a, b) => (a.name < b.name ? -1 : 1));
   if (!options.live) return { results, swept: [], leftBehind: [] };
 
-  options.progress?.step("Sweeping");
-  let log = "";
-  for await (const { output } of goTest(dir, ["-run", "^TestSweep$"], { TF_SWEEP: "1" })) log += output;
-  const after = (label: string) =>
-    [...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string);
+  // Each test sweeps for itself. This is for those that did not run, or could not finish.
+  if (hasOpenEntries(join(dir, JOURNAL_FOLDER))) {
+    options.progress?.step("Sweeping");
+    const sweep = { TF_SWEEP: tests.size === all.size ? "1" : chosen.join(",") };
+    for await (const { action, output } of goTest(dir, ["-run", "^TestSweep$"], sweep)) {
+      const isSilent = action === "fail" && !output.includes(": left behind: ");
+      log += isSilent
+        ? `: left behind: the sweep failed: ${resultOf("", action, 0, output).reason?.replaceAll("\n", " ")}\n`
+        : output;
+    }
+  }
+  if (!hasOpenEntries(join(dir, JOURNAL_FOLDER))) rmSync(join(dir, JOURNAL_FOLDER), { recursive: true, force: true });
+  const after = (label: string) => [
+    ...new Set([...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string)),
+  ];
   return { results, swept: after("swept"), leftBehind: after("left behind") };
+}
+
+/** Where the live tests note what they make, as `templates/go/internal/acctest/journal.go` has it. */
+const JOURNAL_FOLDER = ".tfsmith-tests";
+
+function hasOpenEntries(folder: string): boolean {
+  return existsSync(folder) && readdirSync(folder).some((name) => name.endsWith(".json"));
 }
 
 /** From each generated test to its resource. The files are read, and not the spec, so that what is on disk is what is tested. */

@@ -6,6 +6,7 @@ import type { Attribute, ProviderModel, Resource } from "../model/provider-model
 import { isScalar, kindOf } from "../model/shape.js";
 import { samePlace } from "../model/spelling.js";
 import { childrenOf, isInput } from "../model/walk.js";
+import { clearingsOf } from "./clearing.js";
 import { observedBehaviour } from "./observed.js";
 import type { SchemaWriter } from "./schemas.js";
 
@@ -32,7 +33,8 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       singleton: finding.kind === "singleton" || undefined,
       link: finding.kind === "association" || operations.includes(resource) || undefined,
       guarded: resource.iam && true,
-      steps: stepsOf(resource, lists.get(finding.id) ?? []),
+      steps: [...stepsOf(resource, lists.get(finding.id) ?? []), ...clearingSteps(model, resource)],
+      keys: finding.keys,
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema }) => ({
         name,
         sent,
@@ -100,6 +102,14 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
     ...finding.creates.map((step) => describe("create", step, constantsOf("create"))),
     ...lists.map((list) => describe("list", { ...list, bindings: bindingsOfList(list, resource) })),
   ].flat();
+}
+
+function clearingSteps(model: ProviderModel, resource: Resource): object[] {
+  return clearingsOf(model, resource).map(({ operation, bindings }) => ({
+    role: "clear",
+    operation: operation.id,
+    bindings: Object.fromEntries(bindings),
+  }));
 }
 
 function isUndescribed({ operation }: Step): boolean {

@@ -72,7 +72,11 @@ export function schemaWriter() {
   return { write, finish };
 }
 
-function hasParts({ properties, variants, items, values }: Schema): boolean {
+/** A longer enum is written once, however often it is used. */
+const LONGEST_INLINE_ENUM = 300;
+
+function hasParts({ properties, variants, items, values, enum: known = [] }: Schema): boolean {
+  if (known.length > LONGEST_INLINE_ENUM) return true;
   const element = items ?? values;
   return properties.size + variants.length > 0 || (element?.items ?? element?.values) !== undefined;
 }

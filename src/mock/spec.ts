@@ -3,6 +3,7 @@ import type { Step } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Operation, SecurityScheme } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { clearingsOf } from "./clearing.js";
 import type { SchemaWriter } from "./schemas.js";
 
 /** The operations that the provider calls, as `templates/go/internal/mock/spec.go` reads them. */
@@ -17,6 +18,8 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
   };
   for (const { finding } of [...model.resources, ...model.ephemerals, ...model.actions])
     for (const step of stepsOf(finding)) note(step, finding.identifiers);
+  for (const resource of model.resources)
+    for (const step of clearingsOf(model, resource)) note(step, resource.finding.identifiers);
   for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
 
   const used = model.spec.operations.filter(({ id }) => spanning.has(id) || id === model.check?.operation);

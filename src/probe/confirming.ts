@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { membersOf, sideAt } from "../model/shape.js";
+import { isHeld, wouldOverwrite } from "./avoiding.js";
 import { blamedBy, madeUp } from "./guesses.js";
 import { reread } from "./making.js";
 import { isApplied, judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
@@ -100,7 +101,10 @@ export async function tryCreateOnly(subject: Subject): Promise<void> {
       recipe.has(attribute.name) ||
       attribute.refers ||
       attribute.deprecated ||
-      attribute.is.has("Variant")
+      attribute.is.has("Variant") ||
+      // It may send a mail, or have the create make nothing.
+      attribute.is.has("CreateOption") ||
+      isHeld(subject, attribute.name, madeUp(attribute, 1))
     )
       continue;
     const seen = await created(subject, withValue(recipe, attribute.name, madeUp(attribute, 1)));
@@ -190,7 +194,7 @@ export async function rehearse(subject: Subject, { accepted, doubts }: Updates):
     [...(life.replace ?? [])].find(
       ([one, other]) => textOf(other) !== textOf((life.update ?? life.subject.values).get(one)),
     ) ?? [];
-  if (name === undefined || isStated(name)) return;
+  if (name === undefined || isStated(name) || wouldOverwrite(subject, name, value)) return;
   const replaced = await created(subject, withValue(recipe, name, value));
   if (replaced.reply.error) {
     const values = { [name]: stated(recipe.get(name)) as string };

@@ -1,8 +1,10 @@
 // What a create needs, and what it does when it is sent twice.
 import { PREFIX } from "../examples/expressions.js";
 import type { Attribute } from "../model/provider-model.js";
+import { avoidHeld, isHeld } from "./avoiding.js";
 import { blamedBy, guessesFor, repair } from "./guesses.js";
 import { create } from "./making.js";
+import { noteDistinct } from "./ownership.js";
 import { remove } from "./removing.js";
 import { Halt, type Made } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, type Trial, withObject } from "./subject.js";
@@ -36,11 +38,15 @@ export async function findRecipe(subject: Subject): Promise<Trial> {
   const fields = openFields(subject).filter(({ is }) => !is.has("UpdateOnly"));
   let accepted: Trial | undefined;
   let firstRefusal = "";
-  const found = await repair(withMark(start, fields), fields, async (recipe) => {
+  await avoidHeld(subject, fields);
+  const attempt = async (recipe: Recipe) => {
     accepted = await withObject(subject, recipe);
     firstRefusal ||= accepted.reply.error ? line(subject, accepted.reply) : "";
     return accepted;
-  });
+  };
+  const found = await repair(withMark(subject.recipe, fields), fields, attempt, (name, value) =>
+    isHeld(subject, name, value),
+  );
   if (found.reply.error || !accepted)
     throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
   subject.recipe = found.recipe;
@@ -52,6 +58,8 @@ export async function findRecipe(subject: Subject): Promise<Trial> {
     const canBeFound = subject.isBelowOwn || resource.lists.length > 0 || holds(stated(rest), PREFIX);
     if (!canBeFound || refersToOther(subject.recipe.get(name)) || (start.has(name) && resource.keys.includes(name)))
       continue;
+    // Without it, the server may fall back on the very value that was avoided.
+    if (isHeld(subject, name, start.get(name))) continue;
     const trial = await withObject(subject, rest);
     const evidence = [line(subject, trial.reply, trial.sent, [name])];
     if (trial.made && start.has(name))
@@ -89,7 +97,7 @@ async function refine(subject: Subject, fields: readonly Attribute[], start: Tri
         ? [...new Set(value)].filter((element) => answer.includes(element))
         : answer;
     const others = [...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]), ...guessesFor(attribute, value, "")];
-    for (const other of refersToOther(value) ? [] : others.slice(0, 4)) {
+    for (const other of refersToOther(value) ? [] : others.filter((one) => !isHeld(subject, name, one)).slice(0, 4)) {
       const recipe = withValue(subject.recipe, name, other);
       const trial = await withObject(subject, recipe);
       if (!trial.made || trial.made.read?.verdicts?.[name] === "ignored") continue;
@@ -132,7 +140,9 @@ async function noteNeed(
   );
   const standIns: Attribute[] = [];
   for (const other of kin.slice(0, 3)) {
-    for (const value of guessesFor(other, undefined, "").slice(0, other.enum ? 4 : 1)) {
+    for (const value of guessesFor(other, undefined, "")
+      .filter((one) => !isHeld(subject, other.name, one))
+      .slice(0, other.enum ? 4 : 1)) {
       const trial = await withObject(
         subject,
         withValue(withValue(subject.recipe, needed.name, undefined), other.name, value),
@@ -176,6 +186,8 @@ export async function createAgain(subject: Subject, made: Made, { sent }: Trial)
   if (resource.kind !== "Owned" || !resource.delete) return;
   const second = await create(sandbox, resource, sent, { mark: made.entry.mark, isBelowOwn, twin: made });
   const evidence = [line(subject, made.created), line(subject, "entry" in second ? second.created : second)];
+  subject.overwrites = "entry" in second && second.entry === made.entry;
+  if ("entry" in second && !subject.overwrites) noteDistinct(sandbox, resource, sent, made.entry.mark);
   if (!("entry" in second))
     note(subject, "repeat", undefined, "a second create of the same object is refused", evidence);
   else if (second.entry === made.entry)

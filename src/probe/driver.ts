@@ -14,8 +14,11 @@ import type { Lock } from "../write/index.js";
 export type Fields = Record<string, unknown>;
 
 export interface Order {
-  /** `browse` reads a data source's list. `settings` gives the provider's shared parameters. */
-  do: "create" | "read" | "update" | "delete" | "list" | "browse" | "settings" | "redact";
+  /**
+   * `browse` reads a data source's list. `settings` gives the provider's shared parameters. `keep` makes a snapshot of
+   * the object at `at`, or else of `values`, and `restore` puts one back.
+   */
+  do: "create" | "read" | "update" | "delete" | "list" | "browse" | "settings" | "redact" | "keep" | "restore";
   /** Of the resource or the data source. */
   name?: string;
   at?: Fields;
@@ -27,6 +30,16 @@ export interface Order {
   omitted?: string[];
   nulled?: string[];
   texts?: string[];
+  snapshot?: Snapshot;
+}
+
+/** Somebody else's object as it was, with no secret in it. `templates/go/internal/snapshot` explains its parts. */
+export interface Snapshot {
+  at: Fields;
+  absent?: boolean;
+  values: Fields;
+  hidden: string[];
+  risk?: string;
 }
 
 /** What a server made of a value, as the provider judges it. */
@@ -45,6 +58,7 @@ export interface Reply {
   document: unknown;
   verdicts: Record<string, Verdict> | null;
   objects: Fields[] | null;
+  snapshot: Snapshot | null;
   texts: string[] | null;
   exchanges: { method: string; path: string; status: number }[];
 }
@@ -92,6 +106,7 @@ function writeOverlay(dir: string, folder: string, model: ProviderModel, lock: L
   const files = [
     ...goFiles(model).filter(({ path }) => path.endsWith(".go")),
     ...copiedGo("internal/probe/", model.module),
+    ...copiedGo("internal/snapshot/", model.module),
     { path: "internal/probe/provider.go", content: fill("probe.go", { module: model.module }) },
   ];
   // An empty name hides a file that the model no longer has.

@@ -134,6 +134,7 @@ export async function repair(
   start: Recipe,
   attributes: readonly Attribute[],
   attempt: (recipe: Recipe) => Promise<Attempt>,
+  isLastResort: (name: string, value: unknown) => boolean = () => false,
 ) {
   const gist = ({ reply }: Attempt) => `${reply.status} ${reply.complaint.replace(/tfacc[\w.@-]*|\d+/gi, "")}`;
   let best = { recipe: start, ...(await attempt(start)) };
@@ -150,7 +151,9 @@ export async function repair(
       ...unset.flatMap((one) => moves(one).slice(0, 1)),
       ...others.filter((one) => !unset.includes(one)).flatMap(moves),
     ];
-    for (const [attribute, value] of [...blamed.flatMap(moves), ...blind]) {
+    const rank = ([{ name }, value]: readonly [Attribute, unknown]) => Number(isLastResort(name, value));
+    const inOrder = (some: typeof blind) => some.toSorted((a, b) => rank(a) - rank(b));
+    for (const [attribute, value] of [...inOrder(blamed.flatMap(moves)), ...inOrder(blind)]) {
       const changed = withValue(recipe, attribute.name, value);
       if (tried.has(textOf(changed))) continue;
       if (tried.add(textOf(changed)).size > MOST_TRIES) break search;

@@ -1,23 +1,17 @@
 import { Reference } from "../examples/expressions.js";
 import { lifeOf } from "../examples/index.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
+import { isBelowOwn, whatItBorrows } from "../verify/borrowing.js";
+import { avoidHeld } from "./avoiding.js";
 import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./confirming.js";
-import { createAgain, findRecipe, noteKey } from "./creating.js";
+import { createAgain, findRecipe, noteKey, openFields } from "./creating.js";
+import { borrow } from "./in-place.js";
 import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
 import { cleanUp } from "./removing.js";
-import { ask, Halt, type Made, type Sandbox } from "./sandbox.js";
-import {
-  borrowParents,
-  discard,
-  type Finding,
-  make,
-  newSubject,
-  type Subject,
-  type Trial,
-  valuesOf,
-} from "./subject.js";
+import { Halt, type Made, type Sandbox } from "./sandbox.js";
+import { borrowParents, discard, type Finding, make, newSubject, type Subject, type Trial } from "./subject.js";
 import { tryClearing, tryOmitting, tryOrders, tryUpdates, type Updates } from "./updating.js";
-import { fieldsOf, isBlank, pick, type Recipe } from "./values.js";
+import { isBlank, type Recipe } from "./values.js";
 
 export interface Study {
   status: "passed" | "failed" | "skipped";
@@ -40,9 +34,14 @@ function isDisposable({ kind, delete: remove }: Resource): boolean {
 
 /** Why a resource is not probed unless it is named, as far as that is known before any request. */
 export function whyNot(model: ProviderModel, resource: Resource): string | undefined {
-  const hasParent = lifeOf(model, resource).parents.length > 0;
-  if (isDisposable(resource) || hasParent) return undefined;
-  return `${resource.kind === "Singleton" ? "it is a singleton" : "it cannot be deleted"}; name it with --only to probe it all the same`;
+  return obstacleTo(resource, lifeOf(model, resource).subject.values);
+}
+
+function obstacleTo(resource: Resource, recipe: Recipe): string | undefined {
+  const isMade = (name: string) => recipe.get(name) instanceof Reference;
+  const stays = !isDisposable(resource) && !isBelowOwn(resource, isMade);
+  const reason = whatItBorrows(resource, isMade) ?? (stays && "it cannot be deleted");
+  return reason ? `${reason}; name it with --only to probe it all the same` : undefined;
 }
 
 /** The names of all that probing these resources creates, their parents included. */
@@ -55,19 +54,21 @@ export function createdFor(model: ProviderModel, resources: readonly Resource[])
 }
 
 /** Runs every experiment on one resource, and removes all that it made. */
-export async function study(sandbox: Sandbox, resource: Resource, recipes: Recipes, isNamed: boolean): Promise<Study> {
+export async function study(sandbox: Sandbox, resource: Resource, recipes: Recipes): Promise<Study> {
+  const isNamed = sandbox.named.includes(resource.name);
   const subject = newSubject(sandbox, resource);
   const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
   try {
     const skip = resource.iam ? "an access policy has nothing to learn" : sandbox.model.tests[resource.key]?.skip;
     if (skip && !isNamed) throw new Halt(skip, "skipped");
     await raiseFamily(subject, recipes);
+    const obstacle = obstacleTo(resource, subject.recipe);
+    if (obstacle && !isNamed) throw new Halt(obstacle, "skipped");
     if (isDisposable(resource) || subject.isBelowOwn) {
       if (!isDisposable(resource))
         subject.renew = () => cleanUp(sandbox, earlier).then(() => raiseFamily(subject, recipes));
       await experiment(subject, recipes);
-    } else if (isNamed) await experimentInPlace(subject);
-    else throw new Halt("it could not be undone; name it with --only to probe it all the same", "skipped");
+    } else await experimentInPlace(subject);
     return { status: "passed", findings: subject.findings };
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
@@ -89,7 +90,7 @@ async function raiseFamily(subject: Subject, recipes: Recipes): Promise<void> {
     };
     try {
       await adopt(parent);
-      if (!isDisposable(parent.resource) && !parent.isBelowOwn) continue;
+      if (obstacleTo(parent.resource, parent.recipe)) continue;
       if (!recipes.has(type)) {
         recipes.set(type, { findings: [] });
         if (isDisposable(parent.resource)) await findRecipe(parent);
@@ -109,9 +110,7 @@ async function raiseFamily(subject: Subject, recipes: Recipes): Promise<void> {
 
 async function adopt(subject: Subject): Promise<void> {
   await borrowParents(subject);
-  subject.isBelowOwn = subject.resource.attributes.some(
-    ({ name, is }) => is.has("Parent") && subject.recipe.get(name) instanceof Reference,
-  );
+  subject.isBelowOwn = isBelowOwn(subject.resource, (name) => subject.recipe.get(name) instanceof Reference);
 }
 
 function remember({ resource, recipe, findings }: Subject, recipes: Recipes): void {
@@ -142,7 +141,11 @@ async function experiment(subject: Subject, recipes: Recipes): Promise<void> {
 }
 
 /** The experiments that one object is enough for. */
-async function examine(subject: Subject, made: Made, trial: Trial): Promise<Updates> {
+async function examine(
+  subject: Subject,
+  made: Made,
+  trial: Trial = { reply: made.created, sent: {} },
+): Promise<Updates> {
   noteKey(subject, made, trial);
   const seen = { ...trial, read: made.read };
   const unread = subject.resource.attributes.filter(
@@ -166,32 +169,19 @@ async function examine(subject: Subject, made: Made, trial: Trial): Promise<Upda
   return updates;
 }
 
-/** For what cannot be undone: one object alone, and a singleton gets back the values that it was read with. */
+/** For what cannot be made and deleted at will: one object alone. The clean-up gives a singleton its values back. */
 async function experimentInPlace(subject: Subject): Promise<void> {
   const { sandbox, resource } = subject;
-  const { name } = resource;
-  const at = valuesOf(subject, subject.recipe, "");
-  const found =
-    resource.kind === "Singleton" && resource.read ? (await ask(sandbox, { do: "read", name, at })).values : null;
-  const values = pick(
-    found,
-    fieldsOf(resource).map((one) => one.name),
-  );
-  try {
+  if (resource.kind !== "Singleton") {
+    await avoidHeld(subject, openFields(subject));
     const trial = await make(subject, subject.recipe);
     if (!trial.made) throw new Halt(`its create was refused: ${trial.reply.error}`);
-    await examine(subject, trial.made, trial);
-  } finally {
-    const changed = fieldsOf(resource).map((one) => one.name);
-    const nulled = changed.filter((one) => values[one] === undefined && subject.life.update?.has(one));
-    if (found)
-      await sandbox.driver.ask({
-        do: "update",
-        name,
-        at,
-        values,
-        changed,
-        nulled: nulled.filter((one) => found[one] === null),
-      });
+    return void (await examine(subject, trial.made, trial));
   }
+  const { made, trial, hidden } = await borrow(subject);
+  await examine(subject, made, trial);
+  if (hidden.length > 0 && subject.findings.some(({ change }) => change?.update?.sends === "overwrite"))
+    sandbox.doubts.push(
+      `${resource.name}: its update clears what is omitted, and may have dropped ${hidden.join(", ")}`,
+    );
 }

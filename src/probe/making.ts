@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
 import type { Entry } from "./journal.js";
-import { remove, settle } from "./removing.js";
+import { lookBefore, makesAnother, type Outset, undoOverwrite } from "./ownership.js";
+import { type Outcome, remove, settle } from "./removing.js";
 import {
   addressIn,
-  ask,
   Halt,
   idOf,
   isAddress,
@@ -18,8 +18,9 @@ import {
   send,
   showsMark,
   siblings,
+  withLearnedKey,
 } from "./sandbox.js";
-import { fieldsOf, holds, isBlank, pick, placesIn } from "./values.js";
+import { holds, isBlank, isSameText, pick, placesIn } from "./values.js";
 
 interface Making {
   mark: string;
@@ -39,8 +40,7 @@ export async function create(
   const isSingleton = resource.kind === "Singleton";
   // With a parent of the probe's own in its address, it can be nobody else's.
   const isEnclosed = isSingleton || (isBelowOwn && resource.keys.some((key) => key in parentsIn(resource, values)));
-  const listed = isEnclosed ? undefined : await siblings(sandbox, resource, values);
-  if (!isEnclosed && !twin) await requireRoom(sandbox, resource, values, mark, listed);
+  const before = isEnclosed ? undefined : await lookBefore(sandbox, resource, values, mark, twin !== undefined);
   requireLeave(sandbox);
 
   const [id, isMarked] = [twin ? `${mark} twin` : mark, showsMark(resource, values, mark)];
@@ -52,15 +52,24 @@ export async function create(
     state: "sent",
     isMarked,
     isBelowOwn,
+    // The first of two has shown that these values lead to no earlier object.
+    needsProof: before && !before.isFree && !twin,
+    existing: before?.listed?.filter((other) => !holds(other, mark)).map((other) => idOf(resource, other)),
+    snapshots: before?.snapshots,
   };
   const disown = () => journal.write({ ...entry, state: "gone" });
-  const withdraw = (wasRefused: boolean) =>
-    twin || isSingleton ? disown() : settle(sandbox, { ...entry, at: addressIn(resource, values) }, wasRefused);
+  const withdraw = (outcome: Outcome) => {
+    if (isSingleton || (twin && outcome === "refused")) return disown();
+    // What is left of a twin is looked for once the first object has gone.
+    if (twin) return undefined;
+    return settle(sandbox, { ...entry, at: addressIn(resource, values) }, outcome);
+  };
   if (!isSingleton) journal.write(entry);
   const created = await send(sandbox, { do: "create", name: resource.name, values });
   if (created.error && isBlank(created.values)) {
     // Some servers make the object, and only then refuse the rest of the request.
-    if (created.doubtful || (isMarked && !isEnclosed)) await withdraw(created.status > 0);
+    if (created.doubtful) await withdraw("unanswered");
+    else if (isMarked && !isEnclosed) await withdraw("refused");
     else disown();
     return requireAnswer(created);
   }
@@ -68,8 +77,8 @@ export async function create(
   const made: Made = { resource, entry, created };
   const assigned = resource.keys.filter((key) => values[key] === undefined);
   entry.at = addressIn(resource, { ...created.values, ...values, ...pick(created.values, assigned) });
-  if (resource.read && !(await locate(sandbox, made, values))) {
-    await withdraw(false);
+  if (resource.read ? !(await locate(sandbox, made, values)) : !isAddress(resource, entry.at)) {
+    await withdraw("accepted");
     const why = made.read?.error ?? "no value in the answer leads to it";
     return { ...created, error: `It was created, but cannot be read: ${why}` };
   }
@@ -78,59 +87,39 @@ export async function create(
     disown();
     return twin ? { ...twin, created } : made;
   }
+  if (before) await requireProof(sandbox, made, values, before, twin !== undefined);
   const isShown = showsMark(resource, { ...(made.read ?? created).values, ...pick(entry.at, resource.keys) }, mark);
-  if (!isEnclosed && !isShown && !isAddress(resource, values) && !(await isNew(sandbox, made, listed))) {
-    disown();
-    throw new Halt(
-      "its create answered with an object that may have been there before, so that was left alone",
-      "skipped",
-    );
-  }
-  journal.write(Object.assign(entry, { state: "made", isMarked: isShown }));
+  journal.write(Object.assign(entry, { state: "made", isMarked: isShown, existing: undefined, snapshots: undefined }));
   if (!created.error) return made;
   await remove(sandbox, entry);
   return created;
 }
 
-/** Halts if a create with these values could land on an object that is there. */
-async function requireRoom(
-  sandbox: Sandbox,
-  resource: Resource,
-  values: Fields,
-  mark: string,
-  listed: Fields[] | undefined,
-): Promise<void> {
-  const names = resource.attributes.filter(
-    ({ name, is }) => !is.has("Parent") && (/(^|_)(name|title|slug|key)$/.test(name) || name === resource.keys.at(-1)),
+/** Halts unless the object is a new one. */
+async function requireProof(sandbox: Sandbox, made: Made, values: Fields, before: Outset, isTwin: boolean) {
+  const { resource, entry, keyPlace } = made;
+  const id = idOf(resource, entry.at);
+  const isAsAsked = before.isFree && isSameText(id, idOf(resource, values));
+  const after =
+    before.listed && (!isAsAsked || before.listed.length > 0) ? await siblings(sandbox, resource, values) : undefined;
+  // The list was read before it was known which field has the key.
+  const listed = before.listed?.map((other) => withLearnedKey(sandbox, resource, other));
+  await undoOverwrite(sandbox, made, values, { ...before, listed }, after);
+  // A list proves nothing unless it shows what the create makes.
+  if (isAsAsked || isTwin || after?.some((other) => idOf(resource, other) === id)) return;
+  const keysOf = ({ values: told, document }: Reply) => ({
+    ...pick(told, resource.keys),
+    ...(keyPlace && { [resource.keys.at(-1) ?? ""]: new Map(placesIn(document)).get(keyPlace) }),
+  });
+  if (await makesAnother(sandbox, made, values, keysOf)) return;
+  sandbox.journal.write({ ...entry, state: "gone" });
+  sandbox.doubts.push(
+    `${resource.name} ${id}: nothing shows whether a create made it or overwrote it, so it was not deleted`,
   );
-  const folded = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : undefined);
-  let isTaken = listed?.some((other) =>
-    names.some(({ name }) => folded(values[name]) && folded(other[name]) === folded(values[name])),
+  throw new Halt(
+    "its create answered with an object that may have been there before, so that was left alone",
+    "skipped",
   );
-  if (isAddress(resource, values) && !holds(pick(values, resource.keys), mark)) {
-    const read = resource.read && (await ask(sandbox, { do: "read", name: resource.name, at: values }));
-    // Some servers show a blank object under any name, and some refuse to speak of one that is not there.
-    const isBlankObject =
-      resource.kind === "Owned" &&
-      !resource.read?.match &&
-      fieldsOf(resource).every(({ name }) => resource.keys.includes(name) || isBlank(read?.values?.[name]));
-    isTaken ||= read ? (read.error ? !read.gone && ![400, 422].includes(read.status) : !isBlankObject) : !listed;
-  }
-  if (isTaken)
-    throw new Halt("an object with its test values may exist already, and is not the probe's to change", "skipped");
-}
-
-/** For an object that does not show the mark. */
-async function isNew(
-  sandbox: Sandbox,
-  { resource, entry, created }: Made,
-  listed: Fields[] | undefined,
-): Promise<boolean> {
-  const isIt = (other: Fields) => idOf(resource, other) === idOf(resource, entry.at);
-  if (listed?.some(isIt)) return false;
-  // Some lists do not show all that their create makes.
-  if (!entry.isMarked && created.exchanges.some(({ status }) => status === 201)) return true;
-  return Boolean(listed && (await siblings(sandbox, resource, entry.at))?.some(isIt));
 }
 
 /** Finds where a new object is read: at the key that the provider takes, or else at another value in the answer. */

@@ -7,7 +7,7 @@ import { wordsOf } from "../model/spelling.js";
 import type { Fields, Reply, Verdict } from "./driver.js";
 import { ask, type Made } from "./sandbox.js";
 import { fieldChange, line, note, type Subject } from "./subject.js";
-import { fieldsOf, holds, isBlank, isSecret, mayBeSecret, placesIn } from "./values.js";
+import { deletionMark, fieldsOf, holds, isBlank, isSecret, mayBeSecret, placesIn } from "./values.js";
 
 /** How long a slow server gets to catch up, before a value is taken to have been ignored. */
 export const PATIENCE_MS = 1100;
@@ -191,8 +191,6 @@ export function noteMoving(
   }
 }
 
-const DELETED = /delet|remov|terminat|destroy|trash|purg|^(none|gone)$/i;
-
 export async function readDeleted(
   subject: Subject,
   { resource, entry, read: living }: Made,
@@ -222,13 +220,11 @@ export async function readDeleted(
   const earlier = new Map(placesIn(living.document, 1));
   const changed = placesIn(read.document, 1).filter(([place, value]) => !isDeepStrictEqual(value, earlier.get(place)));
   const isHollow = fieldsOf(resource).every(({ name }) => resource.keys.includes(name) || isBlank(read.values?.[name]));
+  const mark = deletionMark(read.document, living.document);
   for (const [field, value] of changed) {
     const shown = `${field} = ${JSON.stringify(value)}`;
-    if (DELETED.test(field) && !isBlank(value) && isBlank(earlier.get(field)))
-      return observe(`a read has ${field} set`, { field }, shown);
-    if (typeof value === "string" && DELETED.test(value))
-      return observe(`a read has ${shown}`, { field, values: [value] }, shown);
-    if (isHollow && isDeepStrictEqual(value, []))
+    if (field === mark?.field) return observe(`a read has ${mark.values ? shown : `${field} set`}`, mark, shown);
+    if (!mark && isHollow && isDeepStrictEqual(value, []))
       return observe(`a read has an empty ${field}`, { field, values: ["[]"] }, shown);
   }
   observe("a read still shows it");

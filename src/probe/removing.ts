@@ -1,47 +1,120 @@
-import type { Reply } from "./driver.js";
+import type { Resource } from "../model/provider-model.js";
+import type { Fields, Reply, Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
 import { addressIn, idOf, isAddress, type Sandbox, send, showsMark, siblings } from "./sandbox.js";
-import { holds, pick } from "./values.js";
+import { deletionMark, holds, isBlank, isSameText, pick } from "./values.js";
+
+const resourceOf = ({ model }: Sandbox, entry: Entry) => model.resources.find(({ name }) => name === entry.resource);
+const close = ({ journal }: Sandbox, entry: Entry) => journal.write({ ...entry, state: "gone" });
 
 /** Deletes an object that the probe made. It gives the delete's reply, if there was one. */
 export async function remove(sandbox: Sandbox, entry: Entry): Promise<Reply | undefined> {
-  const resource = sandbox.model.resources.find(({ name }) => name === entry.resource);
+  const resource = resourceOf(sandbox, entry);
   if (resource?.kind === "Singleton") return undefined;
-  const reply = resource?.delete && (await send(sandbox, { do: "delete", name: entry.resource, at: entry.at }));
+  const order = { name: entry.resource, at: entry.at };
+  const reply = resource?.delete && (await send(sandbox, { do: "delete", ...order }));
+  // The provider does not know yet how this API marks a deleted object.
+  if (reply?.error && resource?.read && reply.exchanges.some(({ method, status }) => method !== "GET" && status < 300))
+    if (deletionMark((await send(sandbox, { do: "read", ...order })).document)) reply.error = undefined;
   const fault = reply ? reply.error : "the provider has no way to delete it";
   // Its parent's deletion is checked in turn.
-  if (!fault || (entry.isBelowOwn && !reply)) sandbox.journal.write({ ...entry, state: "gone" });
+  if (!fault || (entry.isBelowOwn && !reply)) close(sandbox, entry);
   else sandbox.stuck.set(entry.id, `${entry.resource} ${resource ? idOf(resource, entry.at) : ""}: ${fault}`);
   return reply;
 }
 
-/** Removes what an entry stands for, when it is not known whether the object is there, or is still the probe's. */
-export async function settle(sandbox: Sandbox, entry: Entry, wasRefused = false): Promise<void> {
-  const resource = sandbox.model.resources.find(({ name }) => name === entry.resource);
-  const { mark } = entry;
-  const close = () => sandbox.journal.write({ ...entry, state: "gone" });
-  if (!resource || (!resource.read && isAddress(resource, entry.at))) return void (await remove(sandbox, entry));
-  let isKnown = false;
-  if (isAddress(resource, entry.at)) {
-    const { gone, error, document } = await send(sandbox, { do: "read", name: resource.name, at: entry.at });
-    // A server may give the id of a deleted object to the next one.
-    if (!error && (!entry.isMarked || holds([document, pick(entry.at, resource.keys)], mark)))
-      return void (await remove(sandbox, entry));
-    isKnown = gone || !error;
-  }
-  const listed = entry.isMarked ? await siblings(sandbox, resource, entry.at) : undefined;
-  const found = listed?.filter((other) => showsMark(resource, other, mark)) ?? [];
-  for (const other of found) await remove(sandbox, { ...entry, at: addressIn(resource, { ...entry.at, ...other }) });
-  if (found.length > 0) return;
-  if (listed || isKnown || entry.isBelowOwn || wasRefused) close();
-  else
-    sandbox.stuck.set(
-      entry.id,
-      `${entry.resource}: one may exist, with ${JSON.stringify(entry.at)}, and cannot be looked for`,
+/** Gives somebody else's object the values that the journal has kept, and says whether it has them. */
+export async function restore(sandbox: Sandbox, entry: Entry): Promise<boolean> {
+  const resource = resourceOf(sandbox, entry);
+  const { error, gone } = await send(sandbox, { do: "restore", name: entry.resource, snapshot: entry.snapshot });
+  const name = `${entry.resource} ${resource ? idOf(resource, entry.at) : ""}`.trim();
+  const fault = `${name} is not as it was: ${error}`;
+  if (error && !gone) sandbox.stuck.set(entry.id, fault);
+  else close(sandbox, entry);
+  if (error && gone) sandbox.doubts.push(fault);
+  return !error;
+}
+
+/** Notes the values that a create has sent to somebody else's object, and that its snapshot lacks. */
+export function noteLost(sandbox: Sandbox, resource: Resource, { at, hidden }: Snapshot, sent: string[]): void {
+  const lost = hidden.filter((name) => sent.includes(name)).join(", ");
+  if (lost)
+    sandbox.doubts.push(
+      `${resource.name} ${idOf(resource, at)}: a create may have overwritten its ${lost}, which could not be read first`,
     );
 }
 
-/** Removes all that the journal has open, children first. What has to wait for another gets a second try. */
+/** What became of a create that has only just been sent. */
+export type Outcome = "refused" | "unanswered" | "accepted";
+
+/** Undoes what an entry stands for, when it is not known whether the object is there, or is still the probe's. */
+export async function settle(sandbox: Sandbox, entry: Entry, outcome?: Outcome): Promise<void> {
+  if (entry.state === "changed") return void (await restore(sandbox, entry));
+  const resource = resourceOf(sandbox, entry);
+  const isOwnAddress = !resource || ((entry.state === "made" || !entry.needsProof) && isAddress(resource, entry.at));
+  if (!resource || (!resource.read && isOwnAddress)) return void (await remove(sandbox, entry));
+  let isKnown = false;
+  if (isOwnAddress) {
+    const { gone, error, document } = await send(sandbox, { do: "read", name: resource.name, at: entry.at });
+    // A server may give the id of a deleted object to the next one.
+    if (!error && (!entry.isMarked || holds([document, pick(entry.at, resource.keys)], entry.mark)))
+      return void (await remove(sandbox, entry));
+    isKnown = (gone || !error) && outcome !== "accepted";
+  }
+  const listed = entry.isMarked || entry.existing ? await siblings(sandbox, resource, entry.at) : undefined;
+  const found = (listed ?? []).filter((other) => mayBeIts(resource, entry, other, outcome));
+  for (const other of found) await settleListed(sandbox, resource, entry, other, outcome && found.length === 1);
+  if (found.length > 0) return close(sandbox, entry);
+
+  const doubt = `${entry.resource}: one may exist, with ${JSON.stringify(entry.at)}, and cannot be looked for`;
+  const isSettled = isKnown || entry.isBelowOwn || outcome === "refused" || (listed && outcome !== "accepted");
+  // A later run can do more only if it has an address to read, or a list to compare.
+  if (!isSettled && !listed && (entry.existing || (isOwnAddress && !outcome)))
+    return void sandbox.stuck.set(entry.id, doubt);
+  if (!isSettled) sandbox.doubts.push(doubt);
+  close(sandbox, entry);
+}
+
+function mayBeIts(resource: Resource, entry: Entry, other: Fields, outcome?: Outcome): boolean {
+  if (entry.isMarked && showsMark(resource, other, entry.mark)) return true;
+  const id = idOf(resource, other);
+  const fits = (values: Fields) =>
+    Object.entries(entry.at).every(
+      ([name, sent]) =>
+        resource.keys.includes(name) ||
+        !isSameText(sent, sent) ||
+        isBlank(values[name]) ||
+        isSameText(sent, values[name]),
+    );
+  if (!entry.existing || outcome === "refused" || !fits(other)) return false;
+  const old = entry.snapshots?.[id];
+  return !entry.existing.includes(id) || (old !== undefined && !fits(old.values));
+}
+
+/** `isFresh` is set for the one new object in a list that was read just before the create, and just after it. */
+async function settleListed(sandbox: Sandbox, resource: Resource, entry: Entry, other: Fields, isFresh?: boolean) {
+  const id = idOf(resource, other);
+  const found = { ...entry, id: `${entry.id} ${id}`, at: addressIn(resource, { ...entry.at, ...other }) };
+  const snapshot = entry.snapshots?.[id];
+  if (snapshot) {
+    const needed = resource.attributes.flatMap(({ name, is }) => (is.has("Required") ? name : []));
+    noteLost(sandbox, resource, snapshot, [...needed, ...Object.keys(entry.at)]);
+    sandbox.journal.write(Object.assign(found, { state: "changed", snapshot }));
+    return void (await restore(sandbox, found));
+  }
+  const wasThere = entry.existing?.includes(id);
+  const isMarked = showsMark(resource, other, entry.mark);
+  if (entry.existing ? !wasThere && (isMarked || isFresh) : entry.state === "made" || !entry.needsProof) {
+    sandbox.journal.write(Object.assign(found, { state: "made", isMarked }));
+    return void (await remove(sandbox, found));
+  }
+  const doubt = wasThere
+    ? "a create overwrote it, and its old values are not known"
+    : "nothing proves that the probe made it";
+  sandbox.doubts.push(`${resource.name} ${id}: ${doubt}`);
+}
+
+/** Undoes all that the journal has open, children first. What has to wait for another gets a second try. */
 export async function cleanUp(sandbox: Sandbox, keep: ReadonlySet<string> = new Set()): Promise<void> {
   const open = () => sandbox.journal.open().filter(({ id }) => !keep.has(id));
   for (let before = Number.POSITIVE_INFINITY; open().length > 0 && open().length < before; ) {
@@ -50,6 +123,6 @@ export async function cleanUp(sandbox: Sandbox, keep: ReadonlySet<string> = new 
   }
 }
 
-export function leftBehind({ journal, stuck }: Sandbox): string[] {
-  return journal.open().map(({ id, resource }) => stuck.get(id) ?? `${resource} ${id}`);
+export function leftBehind({ journal, stuck, doubts }: Sandbox): string[] {
+  return [...journal.open().map(({ id, resource }) => stuck.get(id) ?? `${resource} ${id}`), ...doubts];
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { ExitCode, TfsmithError } from "../errors.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
-import type { Driver, Fields, Order, Reply } from "./driver.js";
+import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
 import type { Entry, Journal } from "./journal.js";
 import { fieldsOf, holds, isSecret, pick } from "./values.js";
 
@@ -27,6 +27,16 @@ export interface Sandbox {
   limit: number;
   /** Why each object that is still there could not be removed, by its id in the journal. */
   stuck: Map<string, string>;
+  /** What may have been left or changed, and no later run could undo. */
+  doubts: string[];
+  /** By resource, the fields by which a create has been seen not to pick an object to overwrite. */
+  distinct: Map<string, Set<string>>;
+  /** Of other people's objects, by their entries in a list. */
+  snapshots: Map<string, Snapshot>;
+  /** The keys of the resources whose update an earlier probe saw clear what is omitted. */
+  overwriting: Set<string>;
+  /** The resources that `--only` names in full. */
+  named: readonly string[];
   /** By resource, the `keyPlace` of an earlier object. */
   keyPlaces: Map<string, string>;
 }
@@ -42,7 +52,7 @@ export interface Made {
   keyPlace?: string;
 }
 
-/** The prefix of the generated tests, so that their sweeper knows these objects too. */
+/** Random text for an object's names, with the prefix that the generated tests use too. */
 export function newMark(): string {
   return `tfacc${[...randomBytes(6)].map((byte) => String.fromCharCode(97 + (byte % 26))).join("")}`;
 }
@@ -97,10 +107,14 @@ export function addressIn(resource: Resource, values: Fields): Fields {
 export async function siblings(sandbox: Sandbox, resource: Resource, values: Fields): Promise<Fields[] | undefined> {
   if (resource.lists.length === 0) return undefined;
   const { error, objects } = await send(sandbox, { do: "list", name: resource.name, at: parentsIn(resource, values) });
-  const place = sandbox.keyPlaces.get(resource.name)?.split(".").at(-1);
+  return error ? undefined : (objects ?? []).map((one) => withLearnedKey(sandbox, resource, one));
+}
+
+/** A listed object, with its key taken from the field where the probe has found it. */
+export function withLearnedKey({ keyPlaces }: Sandbox, resource: Resource, listed: Fields): Fields {
+  const place = keyPlaces.get(resource.name)?.split(".").at(-1);
   const holder = resource.attributes.find(({ wire }) => place !== undefined && wire.join(".") === place);
-  const keyed = (one: Fields) => (holder ? { ...one, [resource.keys.at(-1) ?? ""]: one[holder.name] } : one);
-  return error ? undefined : (objects ?? []).map(keyed);
+  return holder ? { ...listed, [resource.keys.at(-1) ?? ""]: listed[holder.name] } : listed;
 }
 
 /** Only in the object's own inputs: another's may name it, as a member does its team. */

@@ -31,6 +31,11 @@ export interface Subject {
   /** Its parents' states, by resource. */
   family: Map<string, Fields>;
   isBelowOwn: boolean;
+  /** The objects that were there before, and whether a second create has been seen to overwrite the first. */
+  others: Fields[];
+  overwrites?: boolean;
+  /** The fields that no experiment may write. */
+  spared: Set<string>;
   /** The places in a read of the attributes that have been found where the provider does not look. */
   places: Map<string, string>;
   /** Set when its objects cannot be deleted: makes new parents, which take the old objects with them. */
@@ -48,6 +53,8 @@ export function newSubject(sandbox: Sandbox, resource: Resource): Subject {
     family: new Map(),
     places: new Map(),
     isBelowOwn: false,
+    others: [],
+    spared: new Set(),
   };
 }
 

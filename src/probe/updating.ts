@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isTime } from "../model/scalars.js";
+import { wouldOverwrite } from "./avoiding.js";
 import { openFields } from "./creating.js";
 import type { Order } from "./driver.js";
 import { guessesFor, madeUp, repair, siblingOf } from "./guesses.js";
@@ -70,6 +71,7 @@ export function changeable(subject: Subject): Attribute[] {
   return fieldsOf(resource).filter((attribute) => {
     const value = life.update?.get(attribute.name) ?? recipe.get(attribute.name);
     const isFixed = replaces(attribute) || resource.keys.includes(attribute.name) || resource.update.length === 0;
+    if (subject.spared.has(attribute.name)) return false;
     return value !== undefined && !isFixed && !refersToOther(value) && own[attribute.name] !== null;
   });
 }
@@ -119,6 +121,7 @@ export async function tryUpdates(subject: Subject, made: Made): Promise<Updates>
 
 function isNew(subject: Subject, made: Made, name: string, value: unknown): boolean {
   const sent = valuesOf(subject, new Map([[name, value]]), made.entry.mark)[name];
+  if (wouldOverwrite(subject, name, sent)) return false;
   return !isDeepStrictEqual(sent, made.read?.values?.[name]) && textOf(value) !== textOf(subject.recipe.get(name));
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import { descend, isInput } from "../model/walk.js";
@@ -50,6 +51,28 @@ export function refersToOther(value: unknown): boolean {
 
 export function holds(value: unknown, mark: string): boolean {
   return (JSON.stringify(value) ?? "").toLowerCase().includes(mark.toLowerCase());
+}
+
+/** Whether two strings or numbers are the same to a server that ignores case. */
+export function isSameText(a: unknown, b: unknown): boolean {
+  const isPlain = (one: unknown) => (typeof one === "string" && one !== "") || typeof one === "number";
+  return isPlain(a) && isPlain(b) && String(a).toLowerCase() === String(b).toLowerCase();
+}
+
+const DELETED = /delet|remov|terminat|destroy|trash|purg|^(none|gone)$/i;
+
+/** The field that marks a document as deleted. With the document as it was alive, only a field that has changed counts. */
+export function deletionMark(document: unknown, living?: unknown): { field: string; values?: string[] } | undefined {
+  const earlier = new Map(placesIn(living, 1));
+  for (const [field, value] of placesIn(document, 1)) {
+    const isNew = living
+      ? !isDeepStrictEqual(value, earlier.get(field))
+      : !/protect|policy|can|allow|able|_on_|after|url/i.test(field);
+    if (isNew && DELETED.test(field) && !isBlank(value) && isBlank(earlier.get(field))) return { field };
+    const isStatus = living || /stat|phase|lifecycle/i.test(field);
+    if (isNew && isStatus && typeof value === "string" && DELETED.test(value)) return { field, values: [value] };
+  }
+  return undefined;
 }
 
 export function isBlank(value: unknown): boolean {

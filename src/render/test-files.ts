@@ -11,6 +11,7 @@ import { copiedGo, goNames, withModule } from "./go-files.js";
 import { blockAt, flag, inline, strings, text } from "./go-literal.js";
 import { type Dialect, hclBlocks } from "./hcl.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "./templates.js";
+import { borrowedBy, bystanderLiteral, whyNotLive } from "./test-safety.js";
 
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {
@@ -35,6 +36,7 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
   };
   return [
     ...copiedGo("internal/acctest/", model.module),
+    ...copiedGo("internal/snapshot/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
       const life = lifeOf(model, resource);
@@ -116,8 +118,10 @@ function caseLiteral(model: ProviderModel, resource: Resource, life: Life, setti
       ["Resource", text(resource.name)],
       ["Skip", text(model.tests[resource.key]?.skip)],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
+      ["Borrows", text(borrowedBy(resource, life))],
       ["Settings", settings],
       ["ImportID", resource.read && text(importId)],
+      ["Bystander", bystanderLiteral(model, resource, life)],
     ],
     [["Parents", config(parents)]],
     [["Create", stage(subject.values)]],
@@ -125,19 +129,4 @@ function caseLiteral(model: ProviderModel, resource: Resource, life: Life, setti
     [["Replace", stage(replace)]],
     [["DataSources", config(dataSources)]],
   ]);
-}
-
-/** A test on the real API may touch only what it can take away again: an object of its own, or one below such an object. */
-export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
-  const resourceOf = ({ type }: Block) => resourceNamed(model, type) as Resource;
-  const isOwn = (made: Block): boolean => {
-    const { kind, delete: remove, keys, attributes } = resourceOf(made);
-    if (attributes.some(({ name, is }) => is.has("Parent") && made.values.get(name) instanceof Object)) return true;
-    const hasOwnKey = attributes.some(({ name, is }) => keys.includes(name) && !is.has("Parent"));
-    return remove !== undefined && kind !== "Singleton" && hasOwnKey;
-  };
-  const foreign = [...parents, subject].find((made) => !isOwn(made));
-  if (!foreign) return undefined;
-  const fault = resourceOf(foreign).delete ? "is not the test's own to change" : "could not be deleted afterwards";
-  return `${foreign.isSubject ? "it" : `its parent ${foreign.type}`} ${fault}`;
 }

@@ -15,6 +15,7 @@ export function verificationReport({ results, swept, leftBehind }: Verification)
       "",
     ]),
     ...having("skipped").map(({ name, reason }) => `Skipped ${name}: ${reason}`),
+    ...having("passed").flatMap(({ name, unchecked = [] }) => unchecked.map((text) => `Passed ${name}, but ${text}`)),
     ...swept.map((object) => `Swept ${object}`),
     ...leftBehind.map((object) => `Left behind: ${object}`),
     ["passed", "failed", "skipped"].map((status) => `${having(status).length} ${status}`).join(", "),

@@ -8,18 +8,28 @@ export interface TestResult {
   step?: string;
   request?: string;
   cure?: string;
+  /** For a pass: whether a second object was seen to stay as it was, and what the test could not check. */
+  bystander?: boolean;
+  unchecked?: string[];
 }
 
 const CURES: [RegExp, string][] = [
+  [
+    /the bystander/,
+    "The call reaches more than its own object. Give the resource an update and a delete that carry its key.",
+  ],
   [/: 40[13]\b/, "Check the credentials, and provider.auth in tfsmith.yaml."],
-  [/after its delete/, "Check the resource's delete. If the API only marks the object, say how with `gone`."],
+  [
+    /after its delete|accepted the delete/,
+    "Check the resource's delete. If the API only marks the object, say how with `gone`.",
+  ],
   [
     /did not apply all of it/,
     "If the API cannot change the field, set `immutable: true`; else give it a value under tests.NAME.updates.",
   ],
   [
     /plan was not empty/,
-    "The API rewrites or drops a value. Give it one under tests.NAME, or set `never_read` or `compare`.",
+    "The API rewrites or drops a value. Give it one under tests.NAME, or set `never_read`, `compare` or `rewritten`.",
   ],
   [
     /import ID|the import (has|plans)|import non-existent/,
@@ -39,7 +49,10 @@ const CURES: [RegExp, string][] = [
 
 /** Reads the outcome of one resource's test from what `go test` printed for it. */
 export function resultOf(name: string, action: string, seconds: number, output: string): TestResult {
-  if (action === "pass") return { name, status: "passed", seconds };
+  if (action === "pass") {
+    const unchecked = [...output.matchAll(/: ((?:no bystander|not tested): .*)/g)].map(([, text]) => text as string);
+    return { name, status: "passed", seconds, bystander: /: bystander: unchanged/.test(output), unchecked };
+  }
   if (action === "skip") return { name, status: "skipped", seconds, reason: /skipped: (.*)/.exec(output)?.[1] };
 
   const [, step, request] = /\bstep: (.*)\n\s*request: (.*)/.exec(output) ?? [];

@@ -56,10 +56,7 @@ async function run({
   await (json ? printJson(probing) : print(probingReport(probing)));
   const having = (status: string) => probing.results.some((result) => result.status === status);
   if (probing.leftBehind.length > 0)
-    throw new TfsmithError(
-      "Some objects were left behind. The next probe tries again to remove them.",
-      ExitCode.failed,
-    );
+    throw new TfsmithError("Some objects were left behind, or are not as they were.", ExitCode.failed);
   if (probing.interrupted) throw new TfsmithError("Stopped.", INTERRUPTED);
   if (having("failed") && !having("passed")) throw new TfsmithError("No resource could be probed.", ExitCode.failed);
 }

@@ -110,11 +110,10 @@ test.each([200, 403])(
     fake.inject("POST /badges", { status: 201, body: theirs }, 100);
     if (status !== 200) fake.inject("GET /badges", { status }, 100);
     fake.clearRequests();
-    expect((await probe("--only", "badge")).byName.badge).toMatchObject({
-      status: "skipped",
-      reason: expect.stringContaining("left alone"),
-    });
-    expect(fake.writes()).toEqual(["POST /badges"]);
+    const { byName, exitCode } = await probe("--only", "badge");
+    expect(byName.badge).toMatchObject({ status: "skipped", reason: expect.stringContaining("left alone") });
+    // With no list, it cannot know that it has left nothing.
+    expect([exitCode, ...new Set(fake.writes())]).toEqual([status === 200 ? 0 : 1, "POST /badges"]);
   },
 );
 

@@ -124,7 +124,7 @@ describe("with no configuration", () => {
     expect(await kept()).not.toContain("planted");
   });
 
-  test("verify --live passes on eight resources, sweeps what an earlier run left, and leaves nothing", async () => {
+  test("verify --live passes on eight resources, and leaves the server as it was", async () => {
     const names = [
       "org",
       "repo_milestone",
@@ -139,12 +139,11 @@ describe("with no configuration", () => {
       Promise.all(
         ["/admin/orgs", "/repos/search"].map(async (path) => (await gitea.api("GET", `${path}?limit=50`)).body),
       );
-    await gitea.api("POST", "/orgs", { username: "not-tfacc" });
+    await gitea.api("POST", "/orgs", { username: "tfaccounting" });
     const before = await contents();
-    await gitea.api("POST", "/orgs", { username: "tfaccearlier" });
     const args = ["verify", "--dir", provider.dir, "--live", "--json", ...selecting(names)];
     const verified = await resultsOf(args, { GITEA_ENDPOINT: gitea.url, GITEA_TOKEN: gitea.token });
-    expect(verified).toMatchObject({ failures: [], results: { length: 8 }, swept: ["org tfaccearlier"] });
+    expect(verified).toMatchObject({ failures: [], results: { length: 8 }, swept: [] });
     expect(await contents()).toEqual(before);
   });
 

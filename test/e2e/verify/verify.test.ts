@@ -61,9 +61,16 @@ const SPEC = documentOf(
         "/yards/{yard}/bins",
         "/yards/{yard}/carts",
         "/yards/{yard}/drums",
+        "/yards/{yard}/forks",
+        "/yards/{yard}/hoes",
         "/eggs",
       ].map(collection),
     ),
+    "DELETE /yards/{yard}/forks": { status: 204 },
+    "DELETE /yards/{yard}/hoes": { status: 204 },
+    "POST /yards/{yard}/gates": { takes: object(fields, "title"), gives: shown, status: 201 },
+    "GET /yards/{yard}/gates/{id}": { gives: shown },
+    "PATCH /yards/{yard}/gates/{id}": { takes: object(fields), gives: shown },
     "DELETE /eggs/{id}": { query: { "reason!": string }, gives: object({ action }) },
     "GET /actions/{id}": { gives: object({ action }) },
   },
@@ -73,7 +80,7 @@ const SPEC = documentOf(
   },
 );
 
-test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing and an import that drops a parent", async () => {
+test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing or clears its collection, and an import that drops a parent", async () => {
   const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests: { egg: { skip: "they break" } } } });
   const plant = (name: string, sound: RegExp, faulty: string) => {
     const path = join(dir, `internal/provider/yard_${name}_gen.go`);
@@ -83,13 +90,22 @@ test("verify catches a wrong wire name, an update that sends nothing, a delete t
   plant("axe", /Name: "size",/, '$& Wire: "sise",');
   plant("bin", /("PATCH".*), Body: api.JSONBody/, "$1");
   plant("cart", /\tDelete: .*\n/, "");
+  plant("fork", /("DELETE".*forks)\/\{id\}/, "$1");
   plant("drum", /Keys: \[\]string\{"yard", /, "Keys: []string{");
 
   const { exitCode, results } = await verify(dir);
   expect(exitCode).toBe(1);
   expect(results).toMatchObject({
     egg: { status: "skipped", reason: "they break" },
-    yard: { status: "passed" },
+    yard: { status: "passed", bystander: true, unchecked: [] },
+    yard_gate: { status: "passed", bystander: true, unchecked: [expect.stringContaining("its destroy")] },
+    yard_hoe: { status: "passed", bystander: true },
+    yard_fork: {
+      status: "failed",
+      step: "delete",
+      reason: expect.stringMatching(/the bystander .* was deleted too/),
+      request: expect.stringMatching(/^DELETE \/yards\/\d+\/forks /),
+    },
     yard_axe: {
       status: "failed",
       step: "update",
@@ -140,6 +156,16 @@ describe("the mock", () => {
     onTestFinished(() => Promise.all(made.map(({ id }) => api("DELETE", `/yards/${id}`))));
     expect(made[0]).toEqual({ id: expect.any(Number), title: "a", size: 3 });
     expect((await api("GET", "/yards?page=2&limit=2")).body).toEqual([made[2]]);
+  });
+
+  test("clears a collection on its DELETE, under that parent alone", async () => {
+    const yards = [];
+    for (const title of ["a", "b"]) yards.push(`/yards/${(await api("POST", "/yards", { title })).body.id}`);
+    onTestFinished(() => Promise.all(yards.map((yard) => api("DELETE", yard))));
+    for (const yard of [...yards, ...yards]) await api("POST", `${yard}/hoes`, { title: "a" });
+    expect((await api("DELETE", `${yards[0]}/hoes`)).status).toBe(204);
+    expect((await api("GET", `${yards[0]}/hoes`)).body).toEqual([]);
+    expect((await api("GET", `${yards[1]}/hoes`)).body).toHaveLength(2);
   });
 
   test("runs a job", async () => {

@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -32,6 +33,8 @@ type Case struct {
 	Resource string
 	// Skip is why it cannot be tested. SkipLive is why it cannot on the real API.
 	Skip, SkipLive string
+	// Borrows is how it would change an object that is not the test's. On the real API it then runs only if it is named.
+	Borrows string
 	// Settings take the place of the suite's.
 	Settings map[string]string
 
@@ -42,7 +45,8 @@ type Case struct {
 	// DataSources reads it, and lists it.
 	DataSources string
 	// ImportID is a template, in which {name} is an attribute.
-	ImportID string
+	ImportID  string
+	Bystander Bystander
 }
 
 // Run tests a case.
@@ -51,19 +55,28 @@ func (s Suite) Run(t *testing.T, c Case) {
 	if reason := cmp.Or(c.Skip, map[bool]string{true: c.SkipLive}[isLive()]); reason != "" {
 		t.Skip("skipped: " + reason)
 	}
+	if isLive() && c.Borrows != "" && !isNamed(c.Resource) {
+		t.Skip("skipped: " + c.Borrows + "; name it with --only, or in TF_ACC_NAMED, to test it all the same")
+	}
 	t.Parallel()
 	r := s.start(t, c)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("step: %s\nrequest: %s", r.failedStep(), r.lastRequest())
+			t.Logf("step: %s\nrequest: %s", r.failedStep(), cmp.Or(r.request, r.lastRequest()))
 		}
 	})
+	if r.resource.RefusesDestroy() {
+		t.Log("not tested: its destroy, which the provider refuses")
+	}
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: r.factories(),
 		Steps:                    r.steps(),
 		CheckDestroy:             func(*terraform.State) error { return r.expectGone() },
 		ErrorCheck: func(err error) error {
 			r.failed = cmp.Or(r.failed, r.step)
+			if r.obstacle != "" {
+				t.Skip("skipped: " + string(r.obstacle))
+			}
 			return err
 		},
 	})
@@ -90,7 +103,8 @@ func (r *run) steps() []resource.TestStep {
 			ExpectNonEmptyPlan: true,
 		})
 	}
-	if r.Replace != "" {
+	// Without a delete, a replacement is refused, or leaves the old object in the new one's way.
+	if r.Replace != "" && (r.resource.Delete != nil || r.resource.Kind == api.Singleton) {
 		config = r.Replace
 		steps = append(steps, r.apply("replace", config, plancheck.ResourceActionReplace))
 	}
@@ -99,8 +113,15 @@ func (r *run) steps() []resource.TestStep {
 		announce := step.PreConfig
 		step.PreConfig = func() {
 			announce()
-			if err := r.object().Delete(r.t.Context(), r.state); err != nil {
-				r.t.Fatalf("the object cannot be deleted: %s", err)
+			ctx := plugin.WithHooks(r.t.Context(), r.hooks, r.Resource)
+			err := r.object().Delete(ctx, r.state)
+			if object := r.objectOf(r.Resource); err == nil && object != nil && object.entry != nil {
+				object.entry.close()
+			}
+			if err = cmp.Or(err, r.checkBystander(ctx)); err != nil {
+				r.failed = "delete"
+				r.request = r.lastRequest()
+				r.t.Fatalf("the object's delete went wrong: %s", err)
 			}
 		}
 		steps = append(steps, step)

@@ -30,14 +30,18 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 	if c.step == "create" && c.server != nil {
 		resp.Error = c.isFound(ctx)
 	}
+	resp.Error = errors.Join(resp.Error, c.checkBystander(ctx))
 	for _, instance := range instances {
 		items, isList := instance.AttributeValues["items"]
 		switch {
 		case instance.Address == "data."+c.address():
 			resp.Error = errors.Join(resp.Error, c.agrees("the data source", c.state, instance.AttributeValues))
-		case instance.Mode == "data" && isList && len(value.Elements(items)) == 0:
+		case instance.Mode == "data" && isList && !slices.ContainsFunc(value.Elements(items), func(item any) bool { return !c.isBystander(item) }):
 			resp.Error = errors.Join(resp.Error, fmt.Errorf("%s does not list the object", instance.Address))
 		}
+	}
+	if c.step == "create" && resp.Error == nil {
+		resp.Error = c.placeBystander(ctx)
 	}
 }
 

@@ -3,7 +3,7 @@ package acctest
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http/httptest"
@@ -23,12 +23,8 @@ import (
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
-	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 )
-
-// Prefix starts the name of everything that the tests make.
-const Prefix = "tfacc"
 
 var (
 	escapeID = strings.NewReplacer("%", "%25", "/", "%2F")
@@ -36,6 +32,11 @@ var (
 )
 
 func isLive() bool { return os.Getenv("TF_ACC") != "" }
+
+// isNamed reports whether TF_ACC_NAMED has the resource, as it does after `tfsmith verify --only`.
+func isNamed(resource string) bool {
+	return slices.Contains(strings.Split(os.Getenv("TF_ACC_NAMED"), ","), resource)
+}
 
 // findCLI keeps the test framework from downloading Terraform, and tells it of OpenTofu.
 var findCLI = sync.OnceValue(func() error {
@@ -74,12 +75,26 @@ type run struct {
 	server  *mock.Server
 
 	step, failed string
+	// request is the one at fault, where later ones would hide it.
+	request string
 	// state is the object's, after the latest apply.
-	state value.Object
+	state         value.Object
+	bystander     *bystander
+	bystanderMark string
+	// harm is what the destroy did to the bystander.
+	harm error
+
+	// mutex guards the rest, since Terraform makes several objects at once.
+	mutex   sync.Mutex
+	managed map[string]*managed
+	entries []*entry
+	// left lists what no sweep can undo.
+	left     []string
+	obstacle obstacle
 }
 
 func (s Suite) start(t *testing.T, c Case) *run {
-	r := &run{Case: c, t: t, step: "set-up", prefix: Prefix + strings.ToLower(rand.Text()[:6])}
+	r := &run{Case: c, t: t, step: "set-up", prefix: newMark(), bystanderMark: newMark(), managed: map[string]*managed{}}
 	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil && c.Resource != "" {
 		t.Fatalf("the provider has no resource %s", c.Resource)
 	}
@@ -97,12 +112,44 @@ func (s Suite) start(t *testing.T, c Case) *run {
 	if r.session, err = plugin.Connect(t.Context(), r.provider, r.hooks, r.Settings); err != nil {
 		t.Fatal(err)
 	}
+	if isLive() {
+		r.sweepBeforeAndAfter(sweeper{r.session, s.Provider, s.Hooks})
+	}
 	return r
+}
+
+// sweepBeforeAndAfter undoes what a killed run of this test has left, and in the end what this one leaves.
+func (r *run) sweepBeforeAndAfter(s sweeper) {
+	earlier, err := openEntries(r.provider, r.Resource)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	if s.sweep(r.t, earlier); r.t.Failed() {
+		r.t.FailNow()
+	}
+	r.t.Cleanup(func() {
+		s.sweep(r.t, r.entries)
+		for _, object := range r.left {
+			r.t.Errorf("left behind: %s", object)
+		}
+	})
+}
+
+func (r *run) leave(object string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.left = append(r.left, object)
+}
+
+func (r *run) sweeper() sweeper { return sweeper{r.session, r.provider, r.hooks} }
+
+func endpointVariable(provider *api.Provider) string {
+	return strings.ToUpper(provider.Name) + "_ENDPOINT"
 }
 
 // requireEndpoint keeps a test away from the default endpoint, which is production.
 func requireEndpoint(t *testing.T, provider *api.Provider) {
-	if name := strings.ToUpper(provider.Name) + "_ENDPOINT"; os.Getenv(name) == "" {
+	if name := endpointVariable(provider); os.Getenv(name) == "" {
 		t.Fatalf("with TF_ACC set, %s must name the API to test on", name)
 	}
 }
@@ -137,8 +184,15 @@ func (r *run) narrow(s Suite) {
 	if r.resource != nil {
 		hooks.ByResource[r.Resource] = []hook.Resource{{Delete: r.confirmDelete}}
 	}
-	for _, used := range provider.Resources {
-		hooks.ByResource[used.Name] = append(hooks.ByResource[used.Name], s.Hooks.ByResource[used.Name]...)
+	for i, declared := range provider.Resources {
+		// A test adopts nothing, and has to end even if its object cannot be deleted. The sweep then lists what stays.
+		used := *declared
+		used.AdoptExisting = false
+		if used.RefusesDestroy() {
+			used.OnDestroy = api.Forget
+		}
+		provider.Resources[i] = &used
+		hooks.ByResource[used.Name] = slices.Concat(hooks.ByResource[used.Name], []hook.Resource{r.guard(&used)}, s.Hooks.ByResource[used.Name])
 	}
 	r.provider, r.hooks = &provider, &hooks
 }
@@ -158,27 +212,37 @@ func (r *run) config(object string) string {
 }
 
 func (r *run) object() *lifecycle.Object {
-	return &lifecycle.Object{Session: r.session, Resource: r.resource, Memory: &reconcile.Memory{}}
+	return r.sweeper().object(r.provider.Resource(r.Resource))
 }
 
-// confirmDelete looks for the object at once: later, the deletion of its parent would hide that it had stayed.
-func (r *run) confirmDelete(_ context.Context, step *hook.Step, next func() error) error {
-	if err := next(); err != nil {
-		return err
+// confirmDelete looks at the object and the bystander at once: later, the deletion of their parent would hide what had happened.
+func (r *run) confirmDelete(ctx context.Context, step *hook.Step, next func() error) error {
+	err := next()
+	if err == nil {
+		err = r.goneFrom(step.Prior)
 	}
-	return r.goneFrom(step.Prior)
+	if b := r.bystander; b != nil && (r.step == "destroy" || r.failed != "") {
+		if err == nil && r.failed == "" {
+			if r.harm = r.checkBystander(ctx); r.harm == nil {
+				r.t.Log("bystander: unchanged")
+			}
+		}
+		r.bystander = nil
+		r.harm = errors.Join(r.harm, r.dismiss(ctx, b))
+	}
+	return err
 }
 
 func (r *run) expectGone() error {
-	if r.state == nil {
-		return nil
+	if r.state == nil || r.harm != nil {
+		return r.harm
 	}
 	return r.goneFrom(r.state)
 }
 
 func (r *run) goneFrom(state value.Object) error {
 	// The mock knows whether the spec has a delete, whatever the provider declares.
-	if r.server != nil && r.server.Holds(r.Resource) {
+	if r.server != nil && r.server.Count(r.Resource) > map[bool]int{true: 1}[r.bystander != nil] {
 		return fmt.Errorf("the mock still has the %s after its delete", r.Resource)
 	}
 	if !r.canVanish() {
@@ -202,10 +266,13 @@ func (r *run) lastRequest() string {
 	}
 	found := "none"
 	for _, exchange := range slices.Backward(r.server.Exchanges()) {
+		if holds(exchange.URL+exchange.Body, r.bystanderMark) {
+			continue
+		}
 		if exchange.Status >= 400 && (exchange.Status != 404 || exchange.Method != "GET") {
 			return exchange.String()
 		}
-		if found == "none" && exchange.Method != "GET" && (exchange.Method != "DELETE" || r.failedStep() == "destroy") {
+		if found == "none" && exchange.Method != "GET" && (exchange.Method != "DELETE" || r.failedStep() == "destroy" || r.failedStep() == "delete") {
 			found = exchange.String()
 		}
 	}

@@ -1,77 +1,197 @@
 package acctest
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/snapshot"
 )
 
-// Sweep deletes from the real API what tests have left there: the objects whose own name starts with Prefix.
-// It runs only with TF_SWEEP=1, since it would take the objects of a run that is under way.
+// Sweep undoes on the real API what the journal says that tests have left there, and touches nothing else.
+// TF_SWEEP is 1, or the resources whose tests it is about, with commas between them.
 func (s Suite) Sweep(t *testing.T) {
-	if os.Getenv("TF_SWEEP") == "" {
+	wanted := os.Getenv("TF_SWEEP")
+	if wanted == "" {
 		t.Skip("set TF_SWEEP=1 to sweep")
 	}
 	requireEndpoint(t, s.Provider)
+	entries, err := openEntries(s.Provider, slices.DeleteFunc(strings.Split(wanted, ","), func(name string) bool { return name == "1" })...)
+	if err != nil {
+		t.Fatal(err)
+	}
 	session, err := plugin.Connect(t.Context(), s.Provider, s.Hooks, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	type leftover struct {
-		resource *api.Resource
-		state    value.Object
-	}
-	var leftovers []leftover
-	walk := &survey.Survey{Session: session, Descend: isNamedByTests}
-	for _, r := range s.Provider.Resources {
-		if r.Delete == nil || r.Kind != api.Owned {
-			continue
-		}
-		objects, err := walk.Objects(t.Context(), r)
-		if err != nil {
-			t.Logf("%s cannot be listed: %s", r.Name, err)
-		}
-		for _, state := range objects {
-			if isNamedByTests(r, state) {
-				leftovers = append(leftovers, leftover{r, state})
-			}
-		}
-	}
+	sweeper{session, s.Provider, s.Hooks}.sweep(t, entries)
+}
 
-	// An object may have to wait for those that depend on it, so the rounds go on for as long as any succeeds.
-	failures := map[string]error{}
-	for before := -1; len(leftovers) != before; {
-		before = len(leftovers)
-		clear(failures)
-		leftovers = slices.DeleteFunc(leftovers, func(one leftover) bool {
-			name := one.resource.Name + " " + lifecycle.ImportID(one.resource, one.state)
-			object := &lifecycle.Object{Session: session, Resource: one.resource, Memory: &reconcile.Memory{}}
-			if err := object.Delete(t.Context(), one.state); err != nil {
-				failures[name] = err
-				return false
+// sweeper settles the journal's entries.
+type sweeper struct {
+	session  *lifecycle.Session
+	provider *api.Provider
+	hooks    *hook.Provider
+}
+
+func (s sweeper) object(r *api.Resource) *lifecycle.Object {
+	return &lifecycle.Object{Session: s.session, Resource: r, Memory: &reconcile.Memory{}}
+}
+
+// sweep takes the newest first. An object may have to wait for others, so the rounds go on for as long as any succeeds.
+func (s sweeper) sweep(t *testing.T, entries []*entry) {
+	t.Helper()
+	failures := map[*entry]error{}
+	for isGoing := true; isGoing; {
+		isGoing = false
+		for _, e := range slices.Backward(entries) {
+			if e.State == "" {
+				continue
 			}
-			t.Logf("swept: %s", name)
-			return true
-		})
+			var done []string
+			done, failures[e] = s.undo(plugin.WithHooks(context.Background(), s.hooks, e.Resource), e)
+			isGoing = isGoing || e.State == ""
+			for _, name := range done {
+				t.Logf("swept: %s", name)
+			}
+		}
 	}
-	for name, err := range failures {
-		t.Errorf("left behind: %s: %s", name, err)
+	for _, e := range entries {
+		if err := failures[e]; err != nil {
+			t.Errorf("left behind: %s", strings.Join(strings.Fields(s.session.Engine.Client.Redact(err.Error())), " "))
+		}
 	}
 }
 
-// isNamedByTests looks at the object's own name alone: another field, or a parent's name, may only refer to a test's object.
-func isNamedByTests(r *api.Resource, state value.Object) bool {
-	return slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
-		isName := a.IsInput() && !a.Has(api.Parent) && a.Refers == "" && (r.IsKey(a.Name) || slices.Contains([]string{"name", "title", "display_name"}, a.Name))
-		text, _ := state[a.Name].(string)
-		return isName && strings.HasPrefix(strings.ToLower(text), Prefix)
+func (s sweeper) settle(ctx context.Context, e *entry) error {
+	_, err := s.undo(ctx, e)
+	return err
+}
+
+// settleRefused looks only for the mark. Some servers make the object, and only then refuse the rest of the request.
+func (s sweeper) settleRefused(ctx context.Context, e *entry) {
+	if e.Mark == "" || e.Existing == nil || !errors.As(s.settle(ctx, e), new(stuck)) {
+		e.close()
+	}
+}
+
+// stuck is a failure that a later sweep may get past. Any other closes the entry, and is reported once.
+type stuck struct{ error }
+
+// undo removes or restores what an entry stands for, and names what it changed.
+func (s sweeper) undo(ctx context.Context, e *entry) (done []string, err error) {
+	r := s.provider.Resource(e.Resource)
+	switch {
+	case r == nil:
+		return nil, fmt.Errorf("%s %s: the provider no longer has that resource. Remove the object, and then %s", e.Resource, value.JSON(e.At), e.file)
+	case e.State == changed:
+		done, err = s.restore(ctx, r, e.Snapshots[0])
+	case e.State == made || (e.Free || e.Enclosed) && len(engine.MissingKeys(r, e.At)) == 0:
+		done, err = s.remove(ctx, r, e, e.At)
+	default:
+		done, err = s.search(ctx, r, e)
+	}
+	if !errors.As(err, new(stuck)) {
+		e.close()
+	}
+	return done, err
+}
+
+func (s sweeper) restore(ctx context.Context, r *api.Resource, old *snapshot.Snapshot) ([]string, error) {
+	name := nameOf(r, old.At)
+	switch err := old.Restore(ctx, s.object(r)); {
+	case errors.Is(err, snapshot.ErrMoved):
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case err != nil:
+		return nil, stuck{fmt.Errorf("%s: %w", name, err)}
+	}
+	return []string{name + " (restored)"}, nil
+}
+
+func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value.Object) ([]string, error) {
+	name := nameOf(r, at)
+	if r.Read != nil {
+		reading, err := s.session.Engine.Read(ctx, r, at)
+		if errors.Is(err, engine.ErrGone) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, stuck{fmt.Errorf("%s: %w", name, err)}
+		}
+		// A server may give the key of a deleted object to the next one.
+		if names := marked(r, at, e.Mark); !slices.ContainsFunc(names, r.IsKey) && !holds(reading.Values, e.Mark) &&
+			slices.ContainsFunc(names, func(name string) bool { return !value.IsEmpty(reading.Values[name]) }) {
+			return nil, fmt.Errorf("%s: a test made it, but it no longer has the test's values, so it was not deleted", name)
+		}
+	}
+	switch {
+	case r.Delete == nil && r.Read == nil && e.Enclosed:
+		return nil, nil
+	case r.Delete == nil:
+		return nil, stuck{fmt.Errorf("%s: the provider has no way to delete it", name)}
+	}
+	if err := s.object(r).Delete(ctx, at); err != nil {
+		return nil, stuck{fmt.Errorf("%s: %w", name, err)}
+	}
+	return []string{name}, nil
+}
+
+// search looks for the outcome of a create whose answer was lost.
+func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []string, err error) {
+	listed, isListed := s.siblings(ctx, r, e.At)
+	switch {
+	case !isListed && e.Existing != nil:
+		return nil, stuck{fmt.Errorf("%s: one may exist, with %s, and its list cannot be read", r.Name, value.JSON(e.At))}
+	case !e.Enclosed && e.Existing == nil:
+		return nil, fmt.Errorf("%s: one may exist, with %s, and no list shows whether a test made it", r.Name, value.JSON(e.At))
+	}
+	for _, other := range listed {
+		isMarked, wasThere := len(marked(r, other, e.Mark)) > 0, slices.Contains(e.Existing, lifecycle.ImportID(r, other))
+		var names []string
+		var fault error
+		switch old := e.snapshot(r, other); {
+		case e.hasOverwritten(r, other):
+			names, fault = s.restore(ctx, r, old)
+			fault = errors.Join(fault, e.lost(r, old))
+		case isMarked && wasThere:
+			fault = fmt.Errorf("%s: a test's create overwrote it, and its old values are not known", nameOf(r, other))
+		case isMarked:
+			names, fault = s.remove(ctx, r, e, value.Merge(e.At, other))
+		case !wasThere && !e.Enclosed && fits(e.At, other):
+			fault = fmt.Errorf("%s: a test may have made it, but nothing proves that", nameOf(r, other))
+		}
+		done, err = append(done, names...), errors.Join(err, fault)
+	}
+	return done, err
+}
+
+// fits reports whether an object shows nothing other than what was sent.
+func fits(sent, other value.Object) bool {
+	return !slices.ContainsFunc(value.Names(sent), func(name string) bool {
+		return !value.IsEmpty(other[name]) && !value.SameSpelling(sent[name], other[name])
 	})
+}
+
+// siblings returns the objects under the same parents, and whether they could be listed.
+func (s sweeper) siblings(ctx context.Context, r *api.Resource, at value.Object) ([]value.Object, bool) {
+	walk := &survey.Survey{Session: s.session, Given: value.Object{}}
+	for _, a := range r.Attributes {
+		if a.Has(api.Parent|api.Shared) && at[a.Name] != nil {
+			walk.Given[a.Name] = at[a.Name]
+		}
+	}
+	objects, err := walk.Objects(ctx, r)
+	return objects, err == nil && len(r.Lists) > 0 && (len(objects) > 0 || len(walk.Skipped) == 0)
 }

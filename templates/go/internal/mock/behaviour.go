@@ -15,6 +15,8 @@ type Kind struct {
 	Guarded     bool
 	Steps       []*Step
 	Identifiers []Identifier
+	// Keys names the identifiers that tell one object from another.
+	Keys []string
 	// Fields lists those that are not read just as they are written.
 	Fields []Field
 	// Assigned lists the places in the object that the server fills in.
@@ -34,7 +36,7 @@ type Kind struct {
 
 // Step is an operation in its role for one kind of object.
 type Step struct {
-	// Role is create, read, update, delete or list.
+	// Role is create, read, update, delete, list, or clear for the DELETE of a whole collection.
 	Role      string
 	Operation string
 	// Bindings goes from a parameter's name to an identifier's.

@@ -3,17 +3,26 @@ package mock
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/value"
 )
 
-const sampleDepth = 3
+// A sample has this many levels of objects, and below its first level about this many values.
+const sampleDepth, sampleSize = 3, 10000
 
 // sample makes up a value. Different serials give different keys.
 func (s *Spec) sample(schema *Schema, serial, depth int) any {
+	room := sampleSize
+	return s.sampleWithin(schema, serial, depth, &room)
+}
+
+func (s *Spec) sampleWithin(schema *Schema, serial, depth int, room *int) any {
+	*room--
 	if schema != nil && schema.Default != nil {
 		return schema.Default
 	}
@@ -23,7 +32,7 @@ func (s *Spec) sample(schema *Schema, serial, depth int) any {
 	case len(schema.Enum) > 0:
 		return schema.Enum[0]
 	case len(schema.AnyOf) > 0:
-		return s.sample(schema.AnyOf[0], serial, depth)
+		return s.sampleWithin(schema.AnyOf[0], serial, depth, room)
 	}
 	switch schema.Type {
 	case "string":
@@ -37,9 +46,12 @@ func (s *Spec) sample(schema *Schema, serial, depth int) any {
 		return []any{}
 	}
 	fields := value.Object{}
-	for name, property := range schema.Properties {
-		if depth < sampleDepth && property != nil && !property.WriteOnly && !isComplaint(name) {
-			fields[name] = s.sample(property, serial, depth+1)
+	if depth >= sampleDepth || *room < 0 {
+		return fields
+	}
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		if property := schema.Properties[name]; property != nil && !property.WriteOnly && !isComplaint(name) {
+			fields[name] = s.sampleWithin(property, serial, depth+1, room)
 		}
 	}
 	return fields

@@ -17,6 +17,7 @@ func (s *Server) perform(r *request) (*answer, *refusal) {
 	}
 	var create *Step
 	var unmet *refusal
+	cleared := false
 	for _, step := range r.route.steps {
 		if !fitsConstants(step, r) {
 			continue
@@ -25,20 +26,36 @@ func (s *Server) perform(r *request) (*answer, *refusal) {
 			create = step
 			continue
 		}
-		o, refused := s.locate(step, r)
+		if step.Role == "clear" {
+			if unmet = s.requireParents(r); unmet == nil {
+				cleared = true
+				for _, o := range s.find(step.kind, s.address(step, r)) {
+					s.remove(o)
+				}
+			}
+			continue
+		}
+		reached, refused := s.reach(step, r)
 		switch {
-		case o == nil:
+		case len(reached) == 0:
 			unmet = refused
 		case step.Role == "update":
-			return s.update(step, r, o)
+			for _, o := range reached[1:] {
+				_, _ = s.update(step, r, o)
+			}
+			return s.update(step, r, reached[0])
 		case step.Role == "delete":
-			s.remove(o)
-			return s.respond(step, r, o), nil
+			for _, o := range reached {
+				s.remove(o)
+			}
+			return s.respond(step, r, reached[0]), nil
 		default:
 			return s.get(r)
 		}
 	}
 	switch {
+	case cleared:
+		return s.plainAnswer(r, 0), nil
 	case create != nil:
 		return s.create(create, r)
 	case unmet != nil:
@@ -70,6 +87,35 @@ func (s *Server) locate(step *Step, r *request) (*object, *refusal) {
 		return s.insert(step.kind, ids, value.Object{}), nil
 	}
 	return nil, refuse(http.StatusNotFound, "there is no such %s", step.kind.Name)
+}
+
+// reach finds all the objects that a write is about. One that names no key reaches the whole collection, as on a real server.
+func (s *Server) reach(step *Step, r *request) ([]*object, *refusal) {
+	o, refused := s.locate(step, r)
+	if o == nil {
+		return nil, refused
+	}
+	ids := s.address(step, r)
+	all := s.find(step.kind, ids)
+	if step.kind.Singleton || step.Role != "update" && step.Role != "delete" {
+		return all[:1], nil
+	}
+	// The key may be anywhere in the body, such as in a list of the elements to remove.
+	mentioned := map[string]bool{}
+	value.Leaves(r.body, func(leaf any) { mentioned[value.Text(leaf)] = true })
+	named := slices.DeleteFunc(slices.Clone(all), func(o *object) bool {
+		return slices.ContainsFunc(step.kind.Keys, func(name string) bool {
+			return ids[name] == nil && o.ids[name] != nil && !mentioned[value.Text(o.ids[name])]
+		})
+	})
+	isCreate := slices.ContainsFunc(r.route.steps, func(other *Step) bool { return other.Role == "create" })
+	switch {
+	case len(named) > 0:
+		return named[:1], nil
+	case isCreate || step.Role == "delete" && len(mentioned) > 0:
+		return nil, refuse(http.StatusNotFound, "there is no such %s", step.kind.Name)
+	}
+	return all, nil
 }
 
 // sent returns the object in a request's body, and its schema.

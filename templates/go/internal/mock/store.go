@@ -64,13 +64,13 @@ func (s *Server) find(kind *Kind, ids value.Object) []*object {
 	})
 }
 
-// Holds reports whether there is an object of a kind that the API can delete.
-func (s *Server) Holds(kind string) bool {
+// Count gives the number of objects of a kind, if the API can delete them.
+func (s *Server) Count(kind string) int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return slices.ContainsFunc(s.objects, func(o *object) bool {
-		return o.kind.Name == kind && !o.kind.Singleton && slices.ContainsFunc(o.kind.Steps, func(step *Step) bool { return step.Role == "delete" })
-	})
+	return len(slices.DeleteFunc(slices.Clone(s.objects), func(o *object) bool {
+		return o.kind.Name != kind || o.kind.Singleton || !slices.ContainsFunc(o.kind.Steps, func(step *Step) bool { return step.Role == "delete" })
+	}))
 }
 
 // insert stores an object, and assigns the identifiers that it lacks.

@@ -23,6 +23,7 @@ import (
 	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/snapshot"
 )
 
 // A file that tfsmith adds sets these to the provider's.
@@ -37,23 +38,25 @@ const stepTimeout = 10 * time.Minute
 type order struct {
 	Do, Name string
 	lifecycle.Trial
-	Before value.Object
-	Texts  []string
+	Before   value.Object
+	Snapshot *snapshot.Snapshot
+	Texts    []string
 }
 
 type reply struct {
-	Error     string            `json:"error,omitempty"`
-	Status    int               `json:"status"`
-	Complaint string            `json:"complaint"`
-	Blamed    string            `json:"blamed"`
-	Gone      bool              `json:"gone"`
-	Doubtful  bool              `json:"doubtful"`
-	Values    any               `json:"values"`
-	Document  any               `json:"document"`
-	Verdicts  map[string]string `json:"verdicts"`
-	Objects   any               `json:"objects"`
-	Texts     []string          `json:"texts"`
-	Exchanges []exchange        `json:"exchanges"`
+	Error     string             `json:"error,omitempty"`
+	Status    int                `json:"status"`
+	Complaint string             `json:"complaint"`
+	Blamed    string             `json:"blamed"`
+	Gone      bool               `json:"gone"`
+	Doubtful  bool               `json:"doubtful"`
+	Values    any                `json:"values"`
+	Document  any                `json:"document"`
+	Verdicts  map[string]string  `json:"verdicts"`
+	Objects   any                `json:"objects"`
+	Snapshot  *snapshot.Snapshot `json:"snapshot"`
+	Texts     []string           `json:"texts"`
+	Exchanges []exchange         `json:"exchanges"`
 }
 
 func main() {
@@ -83,6 +86,9 @@ func main() {
 			log.Fatal(err)
 		}
 		o.At, o.Values, o.Before = exact(o.At), exact(o.Values), exact(o.Before)
+		if s := o.Snapshot; s != nil {
+			s.At, s.Values = exact(s.At), exact(s.Values)
+		}
 		*witness = newWitness(witness.next)
 		r, err := carryOut(session, o, witness)
 		if err != nil {
@@ -93,6 +99,9 @@ func main() {
 			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
 		}
 		r.Values, r.Document, r.Objects = guarded(r.Values), guarded(r.Document), guarded(r.Objects)
+		if s := r.Snapshot; s != nil {
+			s.At, s.Values = value.Fields(guarded(s.At)), value.Fields(guarded(s.Values))
+		}
 		fmt.Println(value.JSON(r))
 	}
 }
@@ -137,6 +146,16 @@ func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, e
 		return reply{Values: told}, err
 	case "delete":
 		return r, object.Delete(ctx, o.At)
+	case "keep":
+		if o.At != nil {
+			r.Snapshot, err = snapshot.Take(ctx, object, o.At)
+		}
+		if o.Values != nil && (r.Snapshot == nil || r.Snapshot.Absent) {
+			return reply{Snapshot: snapshot.OfListed(resource, o.Values)}, nil
+		}
+		return r, err
+	case "restore":
+		return r, o.Snapshot.Restore(ctx, object)
 	case "list":
 		walk := &survey.Survey{Session: session, Given: o.At}
 		objects, err := walk.Objects(ctx, resource)
@@ -187,7 +206,7 @@ func verdictOf(a *api.Attribute, sent any, answers, before value.Object) string 
 
 func (r *reply) explain(err error, resource *api.Resource) {
 	r.Error, r.Status = err.Error(), transport.StatusOf(err)
-	r.Gone, r.Doubtful = errors.Is(err, engine.ErrGone), transport.MayHaveHappened(err)
+	r.Gone, r.Doubtful = errors.Is(err, engine.ErrGone) || errors.Is(err, snapshot.ErrMoved), transport.MayHaveHappened(err)
 	var refused *transport.StatusError
 	if errors.As(err, &refused) && resource != nil {
 		r.Complaint, r.Blamed = refused.Message, engine.Blame(resource.Attributes, err)

@@ -22,8 +22,6 @@ type Survey struct {
 	Session *lifecycle.Session
 	// Given holds values for the parameters of the lists. A parent that it names is not listed.
 	Given value.Object
-	// Descend, if set, picks the parents whose children are listed.
-	Descend func(*api.Resource, value.Object) bool
 	// Skipped says which lists were not read, and why.
 	Skipped []string
 
@@ -137,10 +135,10 @@ func (s *Survey) choices(ctx context.Context, r *api.Resource, name string, open
 	if parent == nil || len(parent.Lists) == 0 {
 		return nil, errNoParent
 	}
-	parents, err := s.Objects(ctx, parent)
+	parents, err := s.Objects(transport.Unhooked(ctx), parent)
 	var choices []value.Object
 	for _, object := range parents {
-		choice, wanted := value.Object{}, s.Descend == nil || s.Descend(parent, object)
+		choice, wanted := value.Object{}, true
 		for _, other := range open {
 			own := api.Find(r.Attributes, other)
 			if field, ok := strings.CutPrefix(own.Refers, parentName+"."); ok {

@@ -1,0 +1,173 @@
+package acctest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/snapshot"
+)
+
+// mostSnapshots bounds the reads before a create. The other objects are kept as their list shows them.
+const mostSnapshots = 10
+
+var (
+	// creating holds a mutex for each resource, so that a list is not outdated by another test's create.
+	creating sync.Map
+	// testsOwn holds the objects that any test of this process has made, by nameOf.
+	testsOwn sync.Map
+)
+
+// obstacle is why a test cannot go on without a risk to someone else's object. It skips the test.
+type obstacle string
+
+func (o obstacle) Error() string { return string(o) }
+
+// creation is one create that a test asks for.
+type creation struct {
+	resource     *api.Resource
+	config, plan value.Object
+	mark         string
+	send         func() (value.Object, error)
+}
+
+func nameOf(r *api.Resource, values value.Object) string {
+	return r.Name + " " + lifecycle.ImportID(r, values)
+}
+
+// createOwn makes an object, and gives its state only with proof that it is a new one.
+func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, error) {
+	mutex, _ := creating.LoadOrStore(c.resource.Name, &sync.Mutex{})
+	mutex.(*sync.Mutex).Lock()
+	defer mutex.(*sync.Mutex).Unlock()
+
+	e := r.newEntry(c.resource, sent)
+	e.At, e.Enclosed = known(c.resource, c.plan), r.isEnclosed(c.resource, c.plan)
+	e.Sent = slices.DeleteFunc(value.Names(c.config), func(name string) bool { return c.config[name] == nil })
+	if len(marked(c.resource, c.config, c.mark)) > 0 {
+		e.Mark = c.mark
+	}
+	var existing []value.Object
+	var err error
+	if !e.Enclosed {
+		existing, err = r.survey(ctx, c, e)
+	}
+	if err == nil {
+		err = e.save()
+	}
+	if err != nil {
+		e.close()
+		return nil, nil, err
+	}
+
+	state, err := c.send()
+	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
+		if transport.StatusOf(err)/100 == 4 {
+			r.sweeper().settleRefused(ctx, e)
+		} else if old := r.overwritten(ctx, c.resource, e); old != nil {
+			err = r.putBack(ctx, c, e, old)
+		}
+		return nil, nil, err
+	}
+	if !e.Enclosed {
+		if doubt := r.prove(ctx, c, e, state, existing); doubt != nil {
+			return nil, nil, doubt
+		}
+	}
+	testsOwn.Store(nameOf(c.resource, state), true)
+	return state, e, errors.Join(err, e.own(c.resource, state))
+}
+
+// own notes where a test's object is.
+func (e *entry) own(r *api.Resource, state value.Object) error {
+	e.State, e.At, e.Existing, e.Snapshots = made, known(r, state), nil, nil
+	return e.save()
+}
+
+// isEnclosed reports whether an object's address has a parent of the test's own in it, so that it can be nobody else's.
+func (r *run) isEnclosed(resource *api.Resource, values value.Object) bool {
+	return slices.ContainsFunc(api.InSchema(resource.Attributes), func(a *api.Attribute) bool {
+		name, field, _ := strings.Cut(a.Refers, ".")
+		parent := r.objectOf(name)
+		return a.Has(api.Parent) && resource.IsKey(a.Name) && parent != nil && value.Text(parent.state[field]) == value.Text(values[a.Name])
+	})
+}
+
+// survey notes what exists before a create, and stops one that could land on it.
+func (r *run) survey(ctx context.Context, c creation, e *entry) ([]value.Object, error) {
+	existing, isListed := r.sweeper().siblings(ctx, c.resource, e.At)
+	if isListed {
+		e.Existing = []string{}
+	}
+	names := marked(c.resource, c.config, c.mark)
+	for _, other := range existing {
+		e.Existing = append(e.Existing, lifecycle.ImportID(c.resource, other))
+		_, isTests := testsOwn.Load(nameOf(c.resource, other))
+		held := shared(c.resource, c.config, other)
+		if isTests || len(held) == 0 {
+			continue
+		}
+		// A link's values are its ends, which it shares with other links.
+		if c.resource.Kind == api.Owned && !slices.ContainsFunc(names, naming.MatchString) {
+			return nil, obstacle(fmt.Sprintf("%s has the test's %s, so a create could overwrite it. Give another value under tests.%s.values",
+				nameOf(c.resource, other), strings.Join(held, " and "), c.resource.Name))
+		}
+		if len(e.Snapshots) < mostSnapshots {
+			e.Snapshots = append(e.Snapshots, r.snapshotOf(ctx, c.resource, other))
+		}
+	}
+	// The list may be small enough to keep whole, for a create that picks its object by a default.
+	for _, other := range existing[:min(len(existing), mostSnapshots)] {
+		if _, isTests := testsOwn.Load(nameOf(c.resource, other)); !isTests && len(existing) <= mostSnapshots && e.snapshot(c.resource, other) == nil {
+			e.Snapshots = append(e.Snapshots, r.snapshotOf(ctx, c.resource, other))
+		}
+	}
+
+	if len(engine.MissingKeys(c.resource, c.plan)) > 0 {
+		return existing, nil
+	}
+	e.Free = slices.ContainsFunc(names, c.resource.IsKey) ||
+		!slices.Contains(e.Existing, lifecycle.ImportID(c.resource, e.At)) && r.isVacant(ctx, c.resource, e.At, isListed)
+	if !e.Free {
+		return nil, obstacle(nameOf(c.resource, e.At) + " may exist already, and is not the test's to change")
+	}
+	return existing, nil
+}
+
+func (r *run) snapshotOf(ctx context.Context, resource *api.Resource, listed value.Object) *snapshot.Snapshot {
+	if taken, err := snapshot.Take(ctx, r.sweeper().object(resource), listed); err == nil && !taken.Absent {
+		return taken
+	}
+	return snapshot.OfListed(resource, listed)
+}
+
+func (e *entry) snapshot(r *api.Resource, values value.Object) *snapshot.Snapshot {
+	for _, taken := range e.Snapshots {
+		if nameOf(r, taken.At) == nameOf(r, values) {
+			return taken
+		}
+	}
+	return nil
+}
+
+func (r *run) isVacant(ctx context.Context, resource *api.Resource, at value.Object, isListed bool) bool {
+	if resource.Read == nil {
+		return isListed
+	}
+	reading, err := r.session.Engine.Read(ctx, resource, at)
+	if err != nil {
+		return errors.Is(err, engine.ErrGone) || engine.IsInvalid(err)
+	}
+	// Some servers show a blank object under any name.
+	fields := slices.DeleteFunc(snapshot.Inputs(resource), func(a *api.Attribute) bool { return resource.IsKey(a.Name) || a.Has(api.NeverRead) })
+	return resource.Kind == api.Owned && len(resource.Read.Match) == 0 && len(fields) > 0 && value.IsZero(reading.Values["id"]) &&
+		!slices.ContainsFunc(fields, func(a *api.Attribute) bool { return !value.IsZero(reading.Values[a.Name]) })
+}

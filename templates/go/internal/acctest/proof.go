@@ -1,0 +1,125 @@
+package acctest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/snapshot"
+)
+
+// prove returns nil if the create made a new object. If it overwrote one, that gets its values back.
+func (r *run) prove(ctx context.Context, c creation, e *entry, state value.Object, existing []value.Object) error {
+	name := nameOf(c.resource, state)
+	isIt := func(other value.Object) bool { return nameOf(c.resource, other) == name }
+	if at := slices.IndexFunc(existing, isIt); at >= 0 {
+		old := e.snapshot(c.resource, state)
+		if old == nil {
+			old = snapshot.OfListed(c.resource, existing[at])
+		}
+		return r.putBack(ctx, c, e, old)
+	}
+
+	var listed []value.Object
+	isListed := false
+	if e.Existing != nil {
+		listed, isListed = r.sweeper().siblings(ctx, c.resource, e.At)
+	}
+	isShown := slices.ContainsFunc(listed, isIt)
+	for _, old := range e.Snapshots {
+		// A create may also give the object that it overwrites a new key.
+		if isListed && isShown && len(shared(c.resource, c.config, old.Values)) > 0 &&
+			!slices.ContainsFunc(listed, func(other value.Object) bool { return nameOf(c.resource, other) == nameOf(c.resource, old.At) }) {
+			own := r.newEntry(c.resource, made)
+			own.Mark = e.Mark
+			return errors.Join(own.own(c.resource, state), r.putBack(ctx, c, e, old))
+		}
+	}
+	if isShown || e.Free && strings.EqualFold(name, nameOf(c.resource, e.At)) || r.makesAnother(ctx, c, name) {
+		return nil
+	}
+	e.close()
+	r.leave(name + ": nothing shows that the test's create made it and did not overwrite it, so it was not deleted")
+	return fmt.Errorf("the create answered with %s, which may have been there before", name)
+}
+
+// overwritten returns the old values of an object that a failed create has landed on.
+func (r *run) overwritten(ctx context.Context, resource *api.Resource, e *entry) *snapshot.Snapshot {
+	if len(e.Snapshots) == 0 {
+		return nil
+	}
+	listed, _ := r.sweeper().siblings(ctx, resource, e.At)
+	for _, other := range listed {
+		if e.hasOverwritten(resource, other) {
+			return e.snapshot(resource, other)
+		}
+	}
+	return nil
+}
+
+// hasOverwritten reports whether an object that has a snapshot now shows the values of the entry's create.
+func (e *entry) hasOverwritten(r *api.Resource, listed value.Object) bool {
+	old := e.snapshot(r, listed)
+	return old != nil && (len(marked(r, listed, e.Mark)) > 0 || fits(e.At, listed) && !fits(e.At, old.Values))
+}
+
+func (r *run) putBack(ctx context.Context, c creation, e *entry, old *snapshot.Snapshot) error {
+	name := nameOf(c.resource, old.At)
+	e.State, e.Existing, e.Snapshots = changed, nil, []*snapshot.Snapshot{old}
+	if err := e.save(); err != nil {
+		return err
+	}
+	if err := e.lost(c.resource, old); err != nil {
+		r.leave(err.Error())
+	}
+	if err := r.sweeper().settle(ctx, e); err != nil {
+		if e.State == "" {
+			r.leave(err.Error())
+		}
+		return fmt.Errorf("the create overwrote %w", err)
+	}
+	return obstacle(fmt.Sprintf("its create overwrote %s, which has got its values back. Give other values under tests.%s.values", name, c.resource.Name))
+}
+
+// lost names what a create has overwritten for good.
+func (e *entry) lost(r *api.Resource, old *snapshot.Snapshot) error {
+	names := slices.DeleteFunc(slices.Clone(old.Hidden), func(name string) bool { return !slices.Contains(e.Sent, name) })
+	if len(names) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: a create overwrote its %s, which could not be read first", nameOf(r, old.At), strings.Join(names, ", "))
+}
+
+// makesAnother is the proof where no list gives one: a create that makes a second object from the same
+// values, or refuses to, does not overwrite the one that has them.
+func (r *run) makesAnother(ctx context.Context, c creation, first string) bool {
+	mark := newMark()
+	config, plan := remarked(c.resource, c.config, c.mark, mark), remarked(c.resource, c.plan, c.mark, mark)
+	e := r.newEntry(c.resource, sent)
+	if e.At = known(c.resource, plan); e.save() != nil {
+		return false
+	}
+	state, err := r.sweeper().object(c.resource).Create(ctx, config, plan)
+	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
+		if transport.StatusOf(err)/100 == 4 {
+			e.close()
+		}
+		return transport.StatusOf(err) == http.StatusConflict || engine.IsInvalid(err)
+	}
+	if nameOf(c.resource, state) == first {
+		e.close()
+		return false
+	}
+	// If this fails, the sweep at the test's end tries again, and reports it.
+	if e.own(c.resource, state) == nil {
+		_ = r.sweeper().settle(ctx, e)
+	}
+	return true
+}

@@ -5,7 +5,7 @@ import type { Schema, Spec } from "../load/spec.js";
 import { withBehaviour } from "./behaviour.js";
 import type { ResourceSettings } from "./config-schema.js";
 import type { Decided, Decisions, GivenNames } from "./decisions.js";
-import { assumedDestroys, destroyCorrections } from "./destroy.js";
+import { assumedDestroys, destroyCorrections, isDestroyOpen } from "./destroy.js";
 import { providerSettings } from "./extensions/provider.js";
 import { type Channel, type FieldLedger, fieldEntries, fieldLookup } from "./fields.js";
 import { flatten, type Layer } from "./layers.js";
@@ -94,7 +94,9 @@ export function decide(
       return (subject && reasons.get(subject)) ?? `the settings of ${subject?.key ?? finding.name} do without it`;
     },
   );
-  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources, assumed);
+  const known = new Set(Object.values(given.resources));
+  const isOpen = (one: Decided<ApiObject>) => !assumed.has(one.key) && isDestroyOpen(spec, one, !known.has(one.key));
+  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources, isOpen);
   const { observed = {}, publish = {} } = file.config;
   checkTests(file, subjects, given);
   const acting = subjects.dataSources.flatMap((subject) =>
@@ -148,7 +150,7 @@ function describeResource(
     if (assumed.has(subject.key) && restated.kind !== "singleton") delete settings.on_destroy;
     if (settings.create) settings.create = forEachCreate(settings.create, restated.creates.length);
     const object = { ...withBehaviour(spec, restated, { settings, origin }), id: subject.id };
-    if (settings.on_destroy && restated.delete) {
+    if (settings.on_destroy && restated.delete && !assumed.has(subject.key)) {
       notes.push(
         `${subject.key} has on_destroy: ${settings.on_destroy}, so ${restated.delete.operation.id} is never called.`,
       );

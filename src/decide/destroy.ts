@@ -1,5 +1,7 @@
 // What a destroy does to an object that the API cannot delete.
 import type { ApiObject } from "../discover/findings.js";
+import { whyUnkeyedStep } from "../discover/hazards.js";
+import type { Spec } from "../load/spec.js";
 import type { Correction } from "../model/corrections.js";
 import { assumedAmong, reassume, withdrawAssumed } from "./assumed.js";
 import type { Decided } from "./decisions.js";
@@ -16,6 +18,13 @@ export function assumedDestroys({ config, text }: ConfigFile): Set<string> {
       stated.map(([key]) => destroyPath(key)),
     ).map(([, key]) => key as string),
   );
+}
+
+/** Whether it is still to be said what a destroy does. A new singleton is asked about if its delete is of no use. */
+export function isDestroyOpen(spec: Spec, { finding, settings }: Decided<ApiObject>, isNew: boolean): boolean {
+  if (settings.on_destroy !== undefined || settings.delete === false) return false;
+  if (!finding.delete) return true;
+  return isNew && finding.kind === "singleton" && !settings.delete && !!whyUnkeyedStep(spec, finding, "delete");
 }
 
 /** The file's text, with each assumed `on_destroy` saying what the provider does. */

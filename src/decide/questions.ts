@@ -8,11 +8,8 @@ import { destroyPath } from "./destroy.js";
 type Resource = Decided<ApiObject>;
 
 /** The questions about whole objects that no setting answers yet. */
-export function objectQuestions(resources: readonly Resource[], assumed: ReadonlySet<string>): Question[] {
-  const undeletable = resources.filter(
-    ({ key, finding, settings }) =>
-      !finding.delete && settings.on_destroy === undefined && settings.delete !== false && !assumed.has(key),
-  );
+export function objectQuestions(resources: readonly Resource[], isOpen: (resource: Resource) => boolean): Question[] {
+  const undeletable = resources.filter(isOpen);
   return [
     ...resources.flatMap((resource) => resource.finding.closeCalls.map((call) => closeCallQuestion(resource, call))),
     remainsQuestion(undeletable.filter(({ finding }) => finding.kind !== "singleton")),

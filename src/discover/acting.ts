@@ -74,7 +74,11 @@ function evidenceIn(spec: Spec, operation: Operation): string | undefined {
 }
 
 function inPlainWords(text: string): string[] {
-  return text.replace(/\b(log|sign|shut|power)s?[ -](out|off|down|on)\b/g, "$1$2").match(/[a-z]+/g) ?? [];
+  return (
+    text
+      .replace(/\b(log|sign|shut|power)s?[ -](?:(?:the|an?) (?:\w+ ){1,2})?(out|off|down|on)\b/g, "$1$2")
+      .match(/[a-z]+/g) ?? []
+  );
 }
 
 /** `deletes` is `delete`, and `flushes` is `flush`. */

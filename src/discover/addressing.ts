@@ -1,7 +1,7 @@
 // Whether a delete or an update addresses one object alone. It looks at what a call carries, not at who proposed it.
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { listIn, objectIn } from "./envelopes.js";
-import { fieldList, fieldNamed, fieldsOf, hasFields, requestOf, sharedFields } from "./fields.js";
+import { type Field, fieldList, fieldNamed, fieldsOf, hasFields, requestOf, sharedFields } from "./fields.js";
 import { isSelector, whyFilter } from "./filters.js";
 import type { ApiObject, Identifier, Step } from "./findings.js";
 import { isGeneric, subjectOf } from "./keys.js";
@@ -16,7 +16,7 @@ import {
   segmentsOf,
   startsWith,
 } from "./routes.js";
-import { flat, isPlural, startsWithVerb, stem } from "./words.js";
+import { flat, isPlural, purposeOf, startsWithVerb, stem } from "./words.js";
 
 /** A value that a request carries. */
 export interface Carried {
@@ -155,14 +155,11 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
   const list = hasOwnRead ? listIn(read.operation) : undefined;
   const routes = routesOf(spec);
   const hasItems = itemsBelow(routes, address).some(({ methods }) => methods.has("DELETE"));
-  const isAddedTo = routes.at(address)?.methods.has("POST");
+  const post = routes.at(address)?.methods.get("POST");
+  const isAddedTo = post !== undefined;
   if (purpose === "update") {
-    // An update that sends the whole list sets one value, which the read shows.
-    const sent = requestOf(step.operation)?.schema;
-    const sendsList =
-      sent?.items || fieldList(sent).some(({ schema }) => schema.items && isLike(schema.items, list?.schema));
-    const setsShown = sharedFields(step.request?.schema, read?.response?.schema).length > 0;
-    return list && (hasItems || isAddedTo) && !sendsList && !setsShown
+    const isShared = hasItems || (isAddedTo && post !== step.operation);
+    return list && !setsWholeList(step, read, list.schema, isShared)
       ? "names no element of the list at its address"
       : undefined;
   }
@@ -173,7 +170,24 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
   return isCollection ? "is on a collection, and names no element of it" : undefined;
 }
 
-const isLike = (element: Schema, listed?: Schema) => !hasFields(element) || sharedFields(element, listed).length > 0;
+/** An update that sends all of a list sets one value, which the read shows. `isShared` if other calls add to the list. */
+function setsWholeList(
+  { operation, request }: Step,
+  read: Step | undefined,
+  element: Schema,
+  isShared: boolean,
+): boolean {
+  if (isShared && /\b(bulk|batch|multiple|add)/.test(purposeOf(operation))) return false;
+  const sent = requestOf(operation)?.schema;
+  const isTheList = ({ name, schema: { items } }: Field) =>
+    items &&
+    (sharedFields(items, element).length > 0 ||
+      !hasFields(element) ||
+      stem(name) === stem(nounOf(segmentsOf(operation))));
+  if (sent?.items || fieldList(sent).some(isTheList)) return true;
+  const isElement = sharedFields(request?.schema, element).length * 2 > fieldsOf(request?.schema).size;
+  return !isElement && (!isShared || sharedFields(request?.schema, read?.response?.schema).length > 0);
+}
 
 /** The parameters and the delete's fields that say which object is meant. */
 function selectorsOf(operation: Operation, noun: string, purpose: Write["purpose"]): string[] {

@@ -11,13 +11,18 @@ import { purposeOf } from "./words.js";
 
 /** Why an inferred object is not offered, as a whole sentence. */
 export function whyWithheld(spec: Spec, object: ApiObject): string | undefined {
-  const { kind, read, update, delete: remove } = object;
-  const [purpose, step] = kind === "singleton" ? (["update", update] as const) : (["delete", remove] as const);
+  const { kind, read, delete: remove } = object;
   return (
     whyNoCreate(spec, object) ??
-    (step && whyUnkeyed(spec, object, { purpose, step, carried: carriedBy(object, step) })) ??
+    whyUnkeyedStep(spec, object, kind === "singleton" ? "update" : "delete") ??
     (read && (kind === "singleton" || !remove) ? whyActs(spec, read.operation) : undefined)
   );
+}
+
+/** The verdict on a step before the resource is built. The model has the last word, on what is really sent. */
+export function whyUnkeyedStep(spec: Spec, object: ApiObject, purpose: "update" | "delete"): string | undefined {
+  const step = object[purpose];
+  return step && whyUnkeyed(spec, object, { purpose, step, carried: carriedBy(object, step) });
 }
 
 /** An item's PUT changes what is there, when its collection has a POST that could be the create. */

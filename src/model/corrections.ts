@@ -11,6 +11,8 @@ export interface Correction {
   role: "create" | "read" | "update" | "delete" | "list" | "check" | "destroy";
   /** The call that is not used, as `METHOD /path`. */
   operation?: string;
+  /** Set when the update stays, and this key, by which it finds the object, replaces the object instead. */
+  attribute?: string;
   /** One whole sentence. */
   reason: string;
 }

@@ -6,21 +6,23 @@ import type { ApiObject, Step } from "../discover/findings.js";
 import { whyNoCreate } from "../discover/hazards.js";
 import { parametersIn } from "../discover/routes.js";
 import { saysCreate } from "../discover/updates.js";
+import { words } from "../discover/words.js";
 import type { Spec } from "../load/spec.js";
 import { isSent } from "./bodies.js";
 import type { Wiring } from "./calls.js";
 import type { Correction } from "./corrections.js";
-import { gapsOf } from "./gaps.js";
+import { gapsOf, replaces } from "./gaps.js";
 import { placeholdersIn } from "./links.js";
 import { listsOf } from "./lists.js";
 import type { Attribute, Call, Resource } from "./provider-model.js";
+import { isInput } from "./walk.js";
 
 export interface Built {
   built: Resource;
   wiring: Wiring;
 }
 
-export type Harm = Pick<Correction, "role" | "reason"> & { operation: string };
+export type Harm = Pick<Correction, "role" | "attribute" | "reason"> & { operation: string };
 
 /** Builds a resource without the calls that could harm another object or change something during a plan. */
 export function buildHarmless<Result extends Built>(
@@ -42,6 +44,7 @@ export function buildHarmless<Result extends Built>(
       resource.operations[role] = undefined;
     }
   }
+  harms.push(...freezeKeys(result));
   resource.lists = listsOf(spec, resource, result.wiring);
   resource.remarks.push(...gapsOf(resource));
   return { ...result, harms };
@@ -76,6 +79,22 @@ function harmsOf(spec: Spec, { finding, settings }: Decided<ApiObject>, result: 
   return harms;
 }
 
+/** An update that finds the object by a key in its body would, with a new key, overwrite another object. */
+function freezeKeys({ built: { finding, update }, wiring }: Built): Harm[] {
+  const keys = finding.identifiers.flatMap(({ name, role }) => (role === "key" && wiring.identifiers.get(name)) || []);
+  const hasKey = ({ path, params }: Call) =>
+    keys.some(({ name }) => placeholdersIn(path).includes(name) || params.some(({ from }) => from === name));
+  const operation = update.find((call) => !hasKey(call))?.operation;
+  if (operation === undefined || keys.some(({ is }) => is.has("Output"))) return [];
+  return keys
+    .filter((key) => isInput(key) && !replaces(key))
+    .map((key): Harm => {
+      key.is.add("Immutable");
+      const reason = `${operation} finds the object by ${key.name}, so with a new one it would change another object.`;
+      return { role: "update", operation, attribute: key.name, reason };
+    });
+}
+
 /** What the runtime puts into the request. */
 function carriedBy(
   call: Call,
@@ -103,6 +122,8 @@ function carriedBy(
     (call.body !== "JSONPatch" && (is.has("Echoed") || (call.mask ? is.has("Required") : call.body !== "MergePatch")));
   const inBody = (call.body ? built.attributes : [])
     .filter((one) => (call.only ? call.only.includes(one.name) : isSent(one, purpose)) && isKept(one))
+    // `new_name` says what the key becomes, and not which object is meant.
+    .filter((one) => purpose === "delete" || words(one.updateAs?.at(-1) ?? "")[0] !== "new")
     .map(
       (one): Carried => ({
         name: ((purpose === "update" && one.updateAs) || one.wire).at(-1) ?? "",

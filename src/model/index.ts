@@ -64,7 +64,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, provider, taken, [...actions, ...ephemerals]);
-  linkResources([...resources, ...actions, ...ephemerals], dataSources);
+  linkResources([...resources, ...actions, ...ephemerals]);
   linkFullNames(resources);
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
@@ -122,7 +122,7 @@ type Checked = { built: Resource; harms: Harm[] };
 function correctionsOf(decisions: Decisions, resources: Checked[], revocable: Resource[]): Stated[] {
   const ofCalls = resources.flatMap(({ built: { key, name, whyNoCreate }, harms }, at) =>
     harms.map((harm): Stated => {
-      const where = whyNoCreate ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
+      const where = whyNoCreate || harm.attribute ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
       return { of: "resource", name, key, where, ...harm };
     }),
   );

@@ -1,6 +1,6 @@
 import pluralize from "pluralize";
 import { remembered } from "../remembered.js";
-import type { Attribute, Call, DataSource, Resource } from "./provider-model.js";
+import type { Attribute, Call, Resource } from "./provider-model.js";
 import { wordsOf } from "./spelling.js";
 import { inputsIn } from "./walk.js";
 
@@ -26,8 +26,8 @@ function callsOf({ create, read, update, delete: remove }: Resource): Call[] {
   return [...create, read, ...update, remove].filter((call) => call !== undefined);
 }
 
-/** Works out which attributes hold the key of another resource, and which calls list each one. */
-export function linkResources(resources: readonly Resource[], dataSources: readonly DataSource[]): void {
+/** Works out which attributes hold the key of another resource. */
+export function linkResources(resources: readonly Resource[]): void {
   const byShape = new Map<string, Resource>();
   const byNoun = new Map<string, Resource[]>();
   for (const resource of resources) {
@@ -39,15 +39,10 @@ export function linkResources(resources: readonly Resource[], dataSources: reado
       byNoun.set(noun, [...(byNoun.get(noun) ?? []), resource]);
     }
   }
-  const lists = new Map<string, DataSource[]>();
-  for (const source of dataSources) {
-    if (source.finding.of) lists.set(source.finding.of, [...(lists.get(source.finding.of) ?? []), source]);
-  }
   for (const resource of resources) {
     linkParents(resource, byShape);
     for (const { attribute } of inputsIn(resource.attributes))
       attribute.refers ??= referenceOf(attribute, resource, byNoun);
-    resource.lists = listsOf(resource, lists.get(resource.finding.id) ?? []);
   }
 }
 
@@ -103,19 +98,4 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
 /** The form of a full name that a description gives, such as projects/{project}/topics/{topic}. */
 export function fullNameIn(doc: string | undefined): string | undefined {
   return /\b([a-zA-Z]+\/(\{[\w-]+\}|\*)\/)+[a-zA-Z]+\/(\{[\w-]+\}|\*)/.exec(doc ?? "")?.[0];
-}
-
-/** The lists of a resource's objects, with its own attributes for their parameters. */
-function listsOf(resource: Resource, sources: readonly DataSource[]): Call[] {
-  if (resource.read?.match) return [{ ...resource.read, match: undefined }];
-  return sources.flatMap(({ read, arguments: given }) => {
-    const theirs = placeholdersIn(read.path);
-    const prefix = shapeOf(read.path.slice(0, read.path.lastIndexOf("}") + 1));
-    const own = callsOf(resource).find(({ path }) => shapeOf(path).startsWith(prefix));
-    const needsMore = given.some(({ name, is }) => is.has("Required") && !theirs.includes(name));
-    if (!own || needsMore) return [];
-    const names = [...own.path.matchAll(PLACEHOLDER)].map(([whole]) => whole);
-    const path = read.path.replace(PLACEHOLDER, () => names.shift() ?? "");
-    return { ...read, path, params: read.params.filter(({ from }) => !from) };
-  });
 }

@@ -1,7 +1,7 @@
 // The lists that hold a resource's objects. They confirm that one is gone, so they must leave none out.
 import { whyActs } from "../discover/acting.js";
 import { listIn } from "../discover/envelopes.js";
-import { areAlike, fieldNamed, schemaAt } from "../discover/fields.js";
+import { areAlike, fieldNamed, isUntyped, schemaAt } from "../discover/fields.js";
 import type { ApiObject, Identifier, Step } from "../discover/findings.js";
 import { obstacleTo } from "../discover/obstacles.js";
 import { pagingOf } from "../discover/paging.js";
@@ -50,8 +50,9 @@ export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring)
 function listStep(object: ApiObject, operation: Operation): Step | undefined {
   const list = listIn(operation);
   const keys = object.identifiers.filter(({ role }) => role === "key");
-  const isSame = object.kind === "owned" && areAlike(object.read?.response?.schema, list?.schema);
   if (!list || endsInParameter(segmentsOf(operation))) return undefined;
+  const isSame =
+    object.kind === "owned" && (areAlike(object.read?.response?.schema, list.schema) || isUntyped(list.schema));
   if (!isSame && (keys.length === 0 || !keys.every((key) => holds(list.schema, key)))) return undefined;
 
   const steps = stepsOf(object);

@@ -36,31 +36,34 @@ export const ANSWERS: Case[] = [
   },
   {
     name: "host",
-    title: "a short name that comes back fully qualified warns once, and leaves the outputs known",
+    title: "a short name that comes back fully qualified is no diff, and leaves the outputs known",
     fields: { hostname: string, ttl: integer, zone: output(string) },
     row: {
       generated: () => ({ zone: "example.test" }),
       rewrite: (one) => ({ ...one, hostname: `${one.hostname.split(".")[0]}.example.test` }),
     },
     changes: [
-      { hcl: 'hostname = "www"', state: { hostname: "www" }, warning: /reads back as "www.example.test"/ },
+      { hcl: 'hostname = "www"', state: { hostname: "www" } },
       { hcl: 'hostname = "www"\nttl = 5', planned: { after: { id: "host-1", zone: "example.test" } } },
     ],
     importUpdates: true,
   },
   {
     name: "hook",
-    title: "elements that the server adds, and map keys that it hides, are no diff",
+    title: "elements and keys that the server adds are no diff",
     fields: { events: list(string), labels: map(string) },
     row: {
-      rewrite: (one) => ({ ...one, events: [...new Set(["ping", ...one.events])] }),
-      hidden: ["labels.private"],
+      rewrite: (one) => ({
+        ...one,
+        events: [...new Set(["ping", ...one.events])],
+        labels: { ...one.labels, by: "api" },
+      }),
     },
     changes: [
       { hcl: 'events = ["push"]\nlabels = { private = "a", team = "b" }', state: { events: ["push"] } },
       {
         hcl: 'events = ["tag"]\nlabels = { private = "c", team = "b" }',
-        stored: { events: ["ping", "tag"], labels: { private: "c", team: "b" } },
+        stored: { events: ["ping", "tag"], labels: { private: "c", team: "b", by: "api" } },
       },
     ],
     importUpdates: true,
@@ -77,18 +80,18 @@ export const ANSWERS: Case[] = [
     },
     changes: [
       { hcl: 'allowed = ["10.0.0.1", "10.0.0.2"]' },
-      { hcl: 'allowed = ["10.0.0.1"]', error: /allowed was sent as \["10.0.0.1"\] and reads back/, leaves: "update" },
+      { hcl: 'allowed = ["10.0.0.1"]', error: /allowed reads back as another value/, leaves: "update" },
       { hcl: 'allowed = ["10.0.0.1", "10.0.0.2"]', action: "none" },
     ],
   },
   {
     name: "quota",
-    title: "a value that is overruled warns at create, fails an update with both values, and stays in the plan",
+    title: "a value that is overruled warns at create, fails an update, and stays in the plan",
     fields: { limit: integer },
     row: { rewrite: (one) => ({ ...one, limit: Math.min(one.limit, 10) }) },
     changes: [
-      { hcl: "limit = 20", warning: /did not apply[\s\S]*sent as 20 and reads back as 10/, leaves: "update" },
-      { hcl: "limit = 30", error: /sent as 30 and reads back as 10/, leaves: "update", state: { limit: 10 } },
+      { hcl: "limit = 20", warning: /limit reads back as another value[\s\S]*`rewritten: true`/, leaves: "update" },
+      { hcl: "limit = 30", error: /limit reads back as another value/, leaves: "update", state: { limit: 10 } },
       { hcl: "limit = 5", stored: { limit: 5 } },
     ],
   },
@@ -99,14 +102,29 @@ export const ANSWERS: Case[] = [
     row: { createOnly: ["text"] },
     changes: [
       { hcl: 'text = "one"' },
-      { hcl: 'text = "two"', error: /sent as "two" and reads back as "one"/, leaves: "update" },
+      { hcl: 'text = "two"', error: /text reads back as another value/, leaves: "update" },
       { hcl: 'text = "one"', action: "none" },
     ],
   },
   {
+    name: "folder",
+    title: "a value that is dropped or cut short warns at create, and stays in the plan until it is put right",
+    fields: { parentId: string, filter: string },
+    row: { rewrite: ({ parentId: _dropped, ...one }) => ({ ...one, filter: one.filter.slice(0, 5) }) },
+    changes: [
+      {
+        hcl: 'parent_id = "7"\nfilter = "a and b"',
+        warning: /filter reads back as another[\s\S]*parent_id is configured, and reads back as absent/,
+        leaves: "update",
+      },
+      { hcl: 'filter = "a"', stored: { filter: "a" } },
+    ],
+  },
+  {
     name: "crew",
-    title: "an answer outside the enum is a mask, and an enum in another case is no failure",
+    title: "any answer stands for a field that is said to be rewritten, and an enum in another case is no failure",
     fields: { access: { enum: ["read", "write"] }, tier: { enum: ["free", "paid"] } },
+    settings: { fields: { access: { rewritten: true } } },
     row: { present: (one) => ({ ...one, access: "custom", tier: one.tier.toUpperCase() }) },
     changes: [
       { hcl: 'access = "write"\ntier = "free"', state: { access: "write", tier: "free" } },

@@ -17,16 +17,17 @@ export const UPDATES: Case[] = [
   },
   {
     name: "dial",
-    title: "a removed boolean, number, enum or secret with no known earlier value is left alone, with a warning",
+    title:
+      "a removed boolean, number or enum with no known earlier value is left out of a PUT, and a secret is cleared",
     fields: { on: boolean, level: integer, mode: { enum: ["a", "b"] }, secret: string },
     changes: [
-      { hcl: 'on = true\nlevel = 3\nmode = "b"\nsecret = "generated-or-not"' },
-      { hcl: "", stored: { on: true, level: 3, mode: "b", secret: "generated-or-not" }, warning: /keeps its value/ },
+      { hcl: 'on = true\nlevel = 3\nmode = "b"\nsecret = "set-by-the-user"' },
+      { hcl: "", stored: { secret: "" } },
     ],
   },
   {
     name: "panel",
-    title: "an object is cleared leaf by leaf, and a nested free-form value with null",
+    title: "a nested free-form value is cleared with null, and an object that is removed goes whole",
     fields: { layout: object({ title: string, width: integer, extra: { nullable: true } }) },
     row: { rewrite: (one) => ({ ...one, layout: { width: 80, ...one.layout } }) },
     changes: [
@@ -35,23 +36,23 @@ export const UPDATES: Case[] = [
         stored: { layout: { title: "t", width: 80, extra: { a: 1 } } },
       },
       { hcl: 'layout = { title = "t" }', stored: { layout: { title: "t", width: 80, extra: null } } },
-      { hcl: "", stored: { layout: { title: "", width: 80 } } },
+      { hcl: "", stored: { layout: { width: 80 } } },
     ],
   },
   {
     name: "contact",
-    title: "a removal that the server refuses warns once, and the rest of the update goes through",
+    title: "a removal that the server refuses fails, and stays in the plan",
     fields: { email: string, label: string },
     row: {
       rewrite(one) {
-        if (one.email === "") throw new Refusal(422, "email cannot be empty");
+        if (!one.email) throw new Refusal(422, "email cannot be empty");
         return one;
       },
     },
     changes: [
       { hcl: 'email = "a@example.com"\nlabel = "a"' },
-      { hcl: 'label = "b"', stored: { email: "a@example.com", label: "b" }, warning: /refused to undo it/ },
-      { hcl: 'label = "c"', stored: { email: "a@example.com", label: "c" } },
+      { hcl: 'label = "b"', error: /email cannot be empty[\s\S]*to undo email/, leaves: "update" },
+      { hcl: 'email = "a@example.com"\nlabel = "c"', stored: { email: "a@example.com", label: "c" } },
     ],
   },
   {
@@ -98,7 +99,7 @@ export const UPDATES: Case[] = [
   },
   {
     name: "stickler",
-    title: "undeclared fields are dropped from the update if the server refuses them",
+    title: "an undeclared field is dropped from the update if the server refuses it, and no other is",
     fields: { label: string },
     row: {
       present: (one) => ({ ...one, etcetera: 1 }),
@@ -107,7 +108,10 @@ export const UPDATES: Case[] = [
         return one;
       },
     },
-    changes: [{ hcl: 'label = "a"' }, { hcl: 'label = "b"', stored: { label: "b" } }],
+    changes: [
+      { hcl: 'label = "a"' },
+      { hcl: 'label = "b"', drift: (stored) => Object.assign(stored, { age: 3 }), stored: { label: "b", age: 3 } },
+    ],
   },
   {
     name: "ignorer",

@@ -122,7 +122,8 @@ func AttributeAt(attributes []api.Attribute, path string) *api.Attribute {
 }
 
 func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
-	sent, answer, previous := write.Chosen[a.Name], write.Answer[a.Name], write.Prior[a.Name]
+	sent, previous := write.Chosen[a.Name], write.Prior[a.Name]
+	answer := answerFor(a, sent, write.Answer)
 	record, old := r.records[at.path], r.memory.Configured[at.path]
 	record.Sent, record.Answer = sent, answerHash(a, sent, answer)
 	record.Masked = len(borrowedMasks(a, sent, previous, old)) > 0

@@ -36,7 +36,8 @@ func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.O
 		at := in.field(a, r.memory)
 		record := r.memory.Configured[at.path]
 		old := prior[a.Name]
-		got, present := answer[a.Name]
+		_, present := answer[a.Name]
+		got := answerFor(a, at.sent, answer)
 		if a.Has(api.Additive) && record != nil {
 			got = Within(got, record.Sent)
 		}

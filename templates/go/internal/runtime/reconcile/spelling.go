@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"maps"
 	"math"
 	"net/netip"
 	"regexp"
@@ -119,6 +120,22 @@ func numbersParents(sent, answer string) bool {
 		}
 	}
 	return true
+}
+
+// answerFor returns what an object's answers say of one attribute. A server may spread a level over the parts that it
+// applies to, and keep a word that cannot be sent in its place. The level is there while every entry of a map has it.
+func answerFor(a *api.Attribute, sent any, answers value.Object) any {
+	answer := answers[a.Name]
+	if word, _ := answer.(string); word == "" || len(a.Enum) == 0 || inEnum(a, word) || !inEnum(a, value.Text(sent)) {
+		return answer
+	}
+	for name, sibling := range answers {
+		entries := slices.Collect(maps.Values(value.Fields(sibling)))
+		if len(entries) > 0 && !labelsName.MatchString(name) && !slices.ContainsFunc(entries, func(entry any) bool { return !value.Equal(entry, sent) }) {
+			return sent
+		}
+	}
+	return answer
 }
 
 func inEnum(a *api.Attribute, text string) bool {

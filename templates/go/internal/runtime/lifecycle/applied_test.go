@@ -1,0 +1,154 @@
+package lifecycle
+
+import (
+	"strings"
+	"testing"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+func TestAValueThatIsNotAppliedWarnsThenFailsAndStaysInThePlan(t *testing.T) {
+	for name, one := range map[string]struct {
+		attribute    api.Attribute
+		given, shown string
+	}{
+		"dropped":       {text("lid", 0), `"private-word"`, `null`},
+		"cut short":     {text("lid", 0), `"private-word and more"`, `"private-word"`},
+		"a dropped key": {optional("lid", api.Map, 0), `{"a": "1", "b": "private-word"}`, `{"b": null}`},
+		"in an object":  {optional("lid", api.Object, 0, text("hinge", 0)), `{"hinge": "private-word"}`, `null`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, config := newDepot(t, "PATCH", mergesDeep, one.attribute), `{"name": "a", "lid": `+one.given+`}`
+			d.show = showing(`{"lid": ` + one.shown + `}`)
+			if err := d.try(config); err != nil || !strings.Contains(d.warnings, "rewritten: true") || strings.Contains(d.warnings, "private-word") {
+				t.Fatalf("the create gave %v, and warned: %s", err, d.warnings)
+			}
+			if err := d.try(config); err == nil || !strings.Contains(err.Error(), "- lid") || strings.Contains(err.Error(), "private-word") {
+				t.Fatalf("the update gave %v", err)
+			}
+			d.expectPlan(config, "update")
+			d.crate.Attributes[2].Is |= api.Rewritten
+			d.expectPlan(config, "none")
+		})
+	}
+}
+
+func TestAChangeThatShowsLateIsNoFailure(t *testing.T) {
+	d := newDepot(t, "PATCH", mergesDeep)
+	d.apply(`{"name": "a"}`)
+	stale := 3
+	d.show = func(stored value.Object) value.Object {
+		if stored["name"] == "b" && stale > 0 {
+			stale--
+			return object(`{"name": "a"}`)
+		}
+		return stored
+	}
+	d.apply(`{"name": "b"}`)
+}
+
+func TestAnIgnoredChangeIsNotTheNewNamesLongForm(t *testing.T) {
+	d := newDepot(t, "PATCH", ignores)
+	d.apply(`{"name": "app.blue"}`)
+	d.fail(`{"name": "app"}`, "name reads back as another value")
+}
+
+func TestDriftShowsInAnInvertedBooleanThatIsOmitted(t *testing.T) {
+	enabled := api.Attribute{Name: "enabled", Type: api.Bool, Is: api.Optional, Wire: "disabled", Format: api.Inverted}
+	d := newDepot(t, "PATCH", mergesDeep, enabled)
+	d.apply(`{"enabled": false}`)
+	delete(d.stored, "disabled")
+	d.expectPlan(`{"enabled": false}`, "update")
+	d.show = showing(`{"disabled": null}`)
+	d.apply(`{"enabled": true}`)
+	d.fail(`{"enabled": false}`, "enabled is configured, and reads back as absent")
+}
+
+func TestAWordOutsideTheEnumStandsForALevelOnlyWhileEveryPartHasIt(t *testing.T) {
+	level := api.Attribute{Name: "level", Is: api.Optional, Enum: []string{"view", "edit"}}
+	d := newDepot(t, "PATCH", mergesDeep, level, optional("by_shelf", api.Map, 0))
+	d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "edit"}}`)
+	d.apply(`{"level": "edit"}`)
+	d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "view"}}`)
+	d.fail(`{"level": "edit"}`, "level reads back as another value")
+}
+
+func TestAnImportedObjectIsJudgedLikeAMadeOne(t *testing.T) {
+	d := newDepot(t, "PATCH", mergesDeep, text("rule", 0), text("source", 0), optional("events", api.List, 0))
+	d.show = showing(`{"rule": "{\"max\": 3, \"version\": 2}", "source": "pg://app:****@db/main", "events": ["ping", "push"]}`)
+	d.adopt(`{"name": "a"}`)
+	for _, name := range []string{"a", "b"} {
+		d.apply(`{"name": "` + name + `", "rule": "{\"max\":3}", "source": "pg://app:quince@db/main", "events": ["push"]}`)
+	}
+}
+
+func TestACreateOnlyValue(t *testing.T) {
+	t.Run("that is overruled fails the create, and then replaces nothing", func(t *testing.T) {
+		d := newDepot(t, "PATCH", mergesDeep, text("site", api.CreateOnly))
+		d.show = showing(`{"site": "south"}`)
+		d.fail(`{"site": "north"}`, "no update can change it")
+		d.fail(`{"site": "north"}`, "no update can change it")
+		d.expectPlan(`{"site": "south"}`, "none")
+		if d.expectPlan(`{"site": "east"}`, "replace"); d.creates != 1 {
+			t.Errorf("made %d times", d.creates)
+		}
+	})
+	t.Run("that is absent counts as never read", func(t *testing.T) {
+		d := newDepot(t, "PATCH", mergesDeep, text("site", api.CreateOnly))
+		d.show = showing(`{"site": null}`)
+		d.apply(`{"site": "north"}`)
+		d.apply(`{"site": "north", "name": "b"}`)
+		d.expectPlan(`{"site": "east"}`, "replace")
+	})
+	for name, traits := range map[string]api.Trait{"read": api.CreateOnly, "never read": api.CreateOnly | api.NeverRead} {
+		t.Run("that is "+name+" replaces an object made without it, and no imported one", func(t *testing.T) {
+			d := newDepot(t, "PATCH", mergesDeep, text("site", traits), optional("box", api.Object, 0, text("wood", traits)))
+			d.apply(`{"name": "a"}`)
+			d.expectPlan(`{"site": "north"}`, "replace")
+			d.expectPlan(`{"box": {"wood": "oak"}}`, "replace")
+
+			d.state, d.private = nil, nil
+			d.adopt(`{"name": "a"}`)
+			d.apply(`{"name": "b"}`)
+			d.apply(`{"name": "b", "site": "north"}`)
+			if d.expectPlan(`{"site": "east"}`, "replace"); d.creates != 1 {
+				t.Errorf("made %d times", d.creates)
+			}
+		})
+	}
+	t.Run("that is never read may be taken out and put back", func(t *testing.T) {
+		d := newDepot(t, "PATCH", mergesDeep, text("seed", api.CreateOnly|api.NeverRead))
+		d.apply(`{"seed": "one"}`)
+		d.apply(`{}`)
+		d.expectPlan(`{"seed": "one"}`, "update")
+		d.expectPlan(`{"seed": "two"}`, "replace")
+	})
+	t.Run("fails where format 1 does not say how the object came to be", func(t *testing.T) {
+		d := newDepot(t, "PATCH", mergesDeep, text("seed", api.CreateOnly|api.NeverRead))
+		d.apply(`{"name": "a"}`)
+		d.private = []byte(`{"version": 1}`)
+		d.fail(`{"name": "b", "seed": "one"}`, "only a create can set seed")
+		d.expectSent(`[]`)
+	})
+}
+
+func TestAnOptionOfTheCreateIsOnlyStored(t *testing.T) {
+	option := optional("notify", api.Bool, api.CreateOption|api.CreateOnly|api.NeverRead)
+	d := newDepot(t, "PUT", overwrites, option, optional("box", api.Object, 0, option, text("wood", 0)))
+	for _, config := range []string{`{"box": {"wood": "oak"}}`, `{"notify": true, "box": {"wood": "oak", "notify": true}}`,
+		`{"notify": false, "box": {"wood": "oak", "notify": false}}`, `{"box": {"wood": "oak"}}`} {
+		d.apply(config)
+		if d.expectSent(`[]`); d.creates != 1 {
+			t.Fatalf("%s made the crate again", config)
+		}
+	}
+}
+
+func TestElementsAreMatchedByTheirKeys(t *testing.T) {
+	d := newDepot(t, "PUT", overwrites, optional("slots", api.List, 0, text("name", 0), text("size", 0), text("note", 0)))
+	d.apply(`{"slots": [{"name": "Ops", "size": "s"}, {"name": "ops", "size": "m"}]}`)
+	d.stored = object(`{"slots": [{"name": "ops", "size": "m", "note": "small"}, {"name": "Ops", "size": "s", "note": "capital"}]}`)
+	d.apply(`{"slots": [{"name": "new", "size": "m"}, {"name": "Ops", "size": "m"}, {"name": "ops", "size": "s"}]}`)
+	d.expectStored(`{"slots": [{"name": "new", "size": "m"}, {"name": "Ops", "size": "m", "note": "capital"}, {"name": "ops", "size": "s", "note": "small"}]}`)
+}

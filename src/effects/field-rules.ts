@@ -271,9 +271,9 @@ const RULES: { [Key in Setting]-?: Rule<NonNullable<FieldSettings[Key]>> } = {
     return (
       all(needs.ofResource, needs.input, needs.noKey, needs.inBody, needs.inNoCollection)(site) ||
       (variant && `lies in the variant ${variant.name}`) ||
-      (site.attribute.type === "String"
+      (childrenOf(site.attribute).length === 0
         ? "has a neighbour with the name that its twin needs"
-        : "is of a type that has no write-only twin")
+        : "has fields of its own. Give write_only to those")
     );
   }),
   additive: whenOn(

@@ -8,6 +8,7 @@ import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { type Stated, settleStated } from "./corrections.js";
 import { buildDataSource } from "./data-source.js";
+import { hideCopies } from "./derived-secrets.js";
 import { endpointOf } from "./endpoint.js";
 import { linkFullNames } from "./full-names.js";
 import { buildHarmless, type Harm } from "./harmless.js";
@@ -65,6 +66,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, provider, taken, [...actions, ...ephemerals]);
   linkResources([...resources, ...actions, ...ephemerals]);
+  hideCopies([...resources, ...actions, ...ephemerals], dataSources);
   linkFullNames(resources);
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;

@@ -12,7 +12,7 @@ export function placeholdersIn(path: string): string[] {
   return [...placeholders(path)];
 }
 
-const shapeOf = remembered((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
+export const shapeOf = remembered((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
 const singular = remembered((name) => pluralize.singular(wordsOf(name)));
 
 /** The call whose path stands for one of a resource's objects, and so starts the paths of its children. */

@@ -1,8 +1,10 @@
 // The attributes that are about how Terraform manages an object, and that the API knows nothing of.
 import type { FieldSettings, ResourceSettings } from "../decide/config-schema.js";
+import { hideDerived } from "./derived-secrets.js";
 import { replaces } from "./gaps.js";
 import type { Attribute, Resource, Trait } from "./provider-model.js";
-import { isInput } from "./walk.js";
+import { hideUnreachable, withSecretValues } from "./secret-values.js";
+import { childrenOf, isInput } from "./walk.js";
 
 type Settings = ReadonlyMap<Attribute, FieldSettings>;
 
@@ -11,22 +13,27 @@ function local(name: string, type: Attribute["type"], doc: string, ...traits: Tr
   return { id: `+${name}`, path: [name], name, type, is, wire: [], attributes: [], schemas: {}, doc };
 }
 
-/** Adds write-only twins, the outputs that show all labels, and the deletion policy. The API's own names come first. */
+/** Adds write-only twins, the outputs that show all labels, the deletion policy and `secret_values`. */
 export function addManagingAttributes(
   resource: Resource,
   settings: Settings,
   policy: ResourceSettings["deletion_policy"],
 ): void {
   const { attributes } = resource;
+  hideDerived(resource, settings);
+  hideUnreachable(attributes);
+  // The API's own names come first.
   const areFree = (...names: string[]) => !attributes.some(({ name }) => names.includes(name));
 
   for (const [secret, path, isFrozen] of secretsIn(attributes, settings)) {
     const name = `${path.replaceAll(".", "_")}_wo`;
     if (resource.keys.includes(path) || !areFree(name, `${name}_version`)) continue;
     const doc = `Sets \`${path}\` without storing it in the plan or the state. It needs Terraform or OpenTofu 1.11.`;
-    const { pattern, min, max } = secret;
+    const { pattern, min, max, elem } = secret;
+    // Terraform has no write-only set.
+    const type = secret.type === "Set" ? "List" : secret.type;
     attributes.push(
-      { ...local(name, "String", doc, "Sensitive"), twinOf: path, pattern, min, max },
+      { ...local(name, type, doc, "Sensitive"), twinOf: path, pattern, min, max, elem },
       local(
         `${name}_version`,
         "Integer",
@@ -51,7 +58,7 @@ export function addManagingAttributes(
       ...labels,
       id: `+effective_${labels.name}`,
       name: `effective_${labels.name}`,
-      is: new Set(["Output"]),
+      is: new Set(labels.is.has("Sensitive") ? ["Output", "Sensitive"] : ["Output"]),
       wire: labels.readAs ?? labels.wire,
       updateAs: undefined,
       readAs: undefined,
@@ -69,6 +76,7 @@ export function addManagingAttributes(
       enum: ["delete", "prevent", "abandon"],
     });
   }
+  resource.attributes = withSecretValues(attributes, "resource");
 }
 
 /** The secret inputs that one value stands for, each with its path and whether it replaces the object. */
@@ -82,8 +90,8 @@ function secretsIn(
     const isFrozen = frozen || replaces(one);
     if (one.type === "Object")
       return one.is.has("Variant") ? [] : secretsIn(one.attributes, settings, `${prefix}${one.name}.`, isFrozen);
-    const isWanted = settings.get(one)?.write_only ?? one.is.has("Sensitive");
-    return isWanted && one.type === "String" && !one.is.has("URLOnly") && !one.is.has("Parent")
+    const isWanted = settings.get(one)?.write_only ?? (one.is.has("Sensitive") && one.type === "String");
+    return isWanted && childrenOf(one).length === 0 && !one.is.has("URLOnly") && !one.is.has("Parent")
       ? [[one, prefix + one.name, isFrozen]]
       : [];
   });
@@ -97,6 +105,7 @@ function isAdditive(attribute: Attribute, { update, read }: Resource, settings: 
     isMap &&
     update.length > 0 &&
     read !== undefined &&
+    !settings.get(attribute)?.write_only &&
     (settings.get(attribute)?.additive ?? (name === "labels" || name === "annotations"))
   );
 }

@@ -119,7 +119,7 @@ const MATRIX = [
   [
     { write_only: true },
     (one, { attributes }) => attributes.some(({ twinOf }) => twinOf?.endsWith(one.name)),
-    "string required createOnly neverRead nested",
+    "string required integer boolean list set map free createOnly neverRead nested",
   ],
   [{ additive: true }, has("Additive"), "map"],
 ];

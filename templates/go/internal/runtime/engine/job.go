@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -60,7 +61,7 @@ func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error 
 			receipt.learnResult(job, declared.Result)
 			return nil
 		case isOneOf(status, declared.Done) || isOneOf(status, declared.Failed) || isOneOf(status, failedWords):
-			return jobFailure(status, problem, job)
+			return e.jobFailure(receipt, status, problem, job)
 		}
 
 		request, err := Build(receipt.resource, poll, at, Payload{})
@@ -68,7 +69,7 @@ func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error 
 			return fmt.Errorf("the job cannot be followed: %w", err)
 		}
 		if err := pace.Wait(ctx, response.RetryAfter()); err != nil {
-			return fmt.Errorf("waiting for the job at %s: %w", request.Path, err)
+			return fmt.Errorf("waiting for the job at %s: %w", e.Client.RedactPath(request.Path), err)
 		}
 		if response, err = e.poll(ctx, receipt, request); response == nil {
 			return err
@@ -103,7 +104,7 @@ func (e *Engine) poll(ctx context.Context, receipt *Receipt, request transport.R
 	}
 }
 
-func jobFailure(status, problem, job any) error {
+func (e *Engine) jobFailure(receipt *Receipt, status, problem, job any) error {
 	if value.IsZero(problem) {
 		problem = firstOf(value.Fields(job), "message", "detail", "reason", "errors", "error_message")
 	}
@@ -111,9 +112,9 @@ func jobFailure(status, problem, job any) error {
 		problem = message
 	}
 	if problem == nil {
-		return fmt.Errorf("the job ended as %q", value.Text(status))
+		return fmt.Errorf("the job ended as %q", e.Client.Redact(value.Text(status)))
 	}
-	return fmt.Errorf("the job failed: %s", value.Text(problem))
+	return fmt.Errorf("the job failed: %s", secret.NameValues(e.Client.Quote(problem), receipt.at))
 }
 
 // learnResult reads the object, or its key, out of a finished job.

@@ -49,7 +49,7 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 	for {
 		err := pace.Wait(ctx, response.RetryAfter())
 		if err != nil {
-			return fmt.Errorf("waiting for the job at %s: %w", monitor.Path, err)
+			return fmt.Errorf("waiting for the job at %s: %w", e.Client.RedactPath(monitor.Path), err)
 		}
 		request := transport.Request{
 			Method: http.MethodGet, URL: monitor.String(), Repeatable: true, SecretFields: wire.SecretFields(receipt.resource.Attributes),
@@ -71,7 +71,7 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 		_, isWord := status.(string)
 		switch {
 		case isOneOf(status, failedWords) || isOneOf(status, doneWords) && !value.IsZero(job["error"]):
-			return jobFailure(status, job["error"], job)
+			return e.jobFailure(receipt, status, job["error"], job)
 		case response.Status == http.StatusAccepted:
 			monitor = cmp.Or(monitorOf(receipt.resource, response), monitor)
 		case isOneOf(status, doneWords) || !isWord && status != false:

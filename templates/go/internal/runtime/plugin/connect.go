@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -37,6 +38,14 @@ func (p *declaredProvider) connect(ctx context.Context, config tfsdk.Config) (*l
 	configured, diags := settings.Configure(ctx, p.declared, p.version, config, p.hooks.Transport)
 	if diags.HasError() {
 		return nil, diags
+	}
+	for _, r := range slices.Concat(p.declared.Resources, p.declared.Ephemerals, p.declared.Actions) {
+		for _, call := range slices.Concat(r.Create, r.Update, r.Lists) {
+			configured.Client.AddPath(call.Path)
+		}
+	}
+	for _, source := range p.declared.DataSources {
+		configured.Client.AddPath(source.Read.Path)
 	}
 	return &lifecycle.Session{
 		Engine:  engine.New(p.declared, configured.Client),

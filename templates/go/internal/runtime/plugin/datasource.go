@@ -30,7 +30,7 @@ func (s *source) Configure(_ context.Context, req datasource.ConfigureRequest, _
 
 type fetch func(ctx context.Context, arguments value.Object) (value.Object, error)
 
-func (s *source) read(ctx context.Context, name string, arguments []api.Attribute, fetch fetch, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+func (s *source) read(ctx context.Context, name string, arguments, attributes []api.Attribute, fetch fetch, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	if s.session == nil {
 		resp.Diagnostics.AddError("The provider is not configured", "Terraform asked to read a data source before it configured the provider.")
 		return
@@ -43,15 +43,21 @@ func (s *source) read(ctx context.Context, name string, arguments []api.Attribut
 		state, err = fetch(ctx, config)
 	}
 	if engine := s.session.Engine; err != nil {
-		resp.Diagnostics.AddError("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.Redact(err.Error())))
+		resp.Diagnostics.AddError("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.RedactDistinct(err.Error())))
 		return
 	}
+	state = shown(&api.Resource{Attributes: attributes}, state)
 	for _, argument := range arguments {
 		if config[argument.Name] != nil {
 			state[argument.Name] = config[argument.Name]
 		}
 	}
 	resp.State.Raw = tfvalue.Typed(req.Config.Raw.Type(), state, req.Config.Raw)
+}
+
+// withSecretOutputs adds to the arguments the outputs, and the one that takes the secrets out of those.
+func withSecretOutputs(arguments, outputs []api.Attribute) []api.Attribute {
+	return withSecretValues(withOutputs(arguments, outputs), outputs, api.Output, "The secrets in the maps and free-form values, by dotted path.")
 }
 
 // withOutputs adds to the arguments the outputs that have other names.
@@ -112,21 +118,25 @@ func (s *objectSource) arguments() []api.Attribute {
 	return arguments
 }
 
-func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+func (s *objectSource) attributes() []api.Attribute {
 	outputs := asOutputs(s.declared.Attributes)
 	if s.declared.ID != "" {
 		outputs = withOutputs(outputs, []api.Attribute{*api.Find(s.declared.Attributes, "id")})
 	}
+	return withSecretOutputs(s.arguments(), outputs)
+}
+
+func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](withOutputs(s.arguments(), outputs)),
+		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes()),
 	}
 }
 
 func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	object := &lifecycle.Object{Session: s.session, Resource: s.declared}
-	s.read(s.hooks.intercept(ctx), s.declared.Name, s.arguments(), object.Look, req, resp)
+	s.read(s.hooks.intercept(ctx), s.declared.Name, s.arguments(), s.attributes(), object.Look, req, resp)
 }
 
 // querySource reads a list, or something that is no resource.
@@ -163,7 +173,7 @@ func withoutDynamic(attributes []api.Attribute) []api.Attribute {
 	return attributes
 }
 
-func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+func (s *querySource) attributes() []api.Attribute {
 	outputs := s.result()
 	if s.declared.Items != "" {
 		outputs = []api.Attribute{{
@@ -171,10 +181,14 @@ func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 			Elem: &api.Attribute{Type: api.Object, Attributes: outputs},
 		}}
 	}
+	return withSecretOutputs(s.declared.Arguments, outputs)
+}
+
+func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](withOutputs(s.declared.Arguments, outputs)),
+		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes()),
 	}
 }
 
@@ -183,7 +197,7 @@ func (s *querySource) ValidateConfig(_ context.Context, req datasource.ValidateC
 }
 
 func (s *querySource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	s.read(ctx, s.declared.Name, s.declared.Arguments, func(ctx context.Context, arguments value.Object) (value.Object, error) {
+	s.read(ctx, s.declared.Name, s.declared.Arguments, s.attributes(), func(ctx context.Context, arguments value.Object) (value.Object, error) {
 		return s.session.Engine.Query(ctx, s.declared, s.result(), arguments)
 	}, req, resp)
 }

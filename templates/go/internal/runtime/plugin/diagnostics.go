@@ -31,9 +31,9 @@ func checkConfig(diags *diag.Diagnostics, attributes []api.Attribute, config val
 		return
 	}
 	for _, problem := range validate.Config(attributes, config) {
-		text := problem.Text + "."
-		if len(problem.Path) == 0 {
-			text = "The configuration " + text
+		text := sentence(problem.Text)
+		if !strings.HasSuffix(text, ".") && !strings.Contains(text, "\n") {
+			text += "."
 		}
 		var diagnostic diag.Diagnostic = diag.NewErrorDiagnostic("Invalid configuration", text)
 		if problem.Warning {

@@ -61,7 +61,7 @@ func buildName(template string, parts value.Object) (string, error) {
 func parseName(template, text string) (value.Object, error) {
 	texts, ok := wire.Match(template, text)
 	if !ok {
-		return nil, fmt.Errorf("%q does not have the form %s", text, template)
+		return nil, fmt.Errorf("the text does not have the form %s", template)
 	}
 	parts := value.Object{}
 	for name, part := range texts {

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,16 +73,16 @@ func (h hooks) validate(diags *diag.Diagnostics, config value.Object) {
 func (s *step) run(shared *hook.Step, own func() error) error {
 	shared.Client = s.Engine.Client
 	shared.Warn = func(summary, detail string) {
-		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: detail})
+		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: shared.Client.Redact(detail)})
 	}
 	s.Engine.Hide(s.Resource.Attributes, shared.Config, shared.Prior)
 	var arounds []hook.Around
 	for _, one := range s.hooks {
 		byVerb := map[string]hook.Around{"plan": one.Plan, "create": one.Create, "read": one.Read, "update": one.Update, "delete": one.Delete}
-		arounds = append(arounds, byVerb[s.verb])
+		arounds = append(arounds, screened(byVerb[s.verb]))
 	}
 	next := own
-	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.labels, s.writeOnly)) {
+	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.writeOnly)) {
 		if inner := next; around != nil {
 			next = func() error { return around(s.ctx, shared, inner) }
 		}
@@ -89,6 +90,24 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 	err := next()
 	s.report(err)
 	return err
+}
+
+// screened hides every secret in an error of the hook's own, which may quote the server.
+func screened(around hook.Around) hook.Around {
+	if around == nil {
+		return nil
+	}
+	return func(ctx context.Context, shared *hook.Step, next func() error) error {
+		var inner error
+		err := around(ctx, shared, func() error {
+			inner = next()
+			return inner
+		})
+		if err == nil || inner != nil && errors.Is(err, inner) {
+			return err
+		}
+		return shared.Client.Screen(err)
+	}
 }
 
 // checkHooks fails for hooks that would silently do nothing, as after a resource or an attribute has come or gone.

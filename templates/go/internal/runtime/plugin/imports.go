@@ -45,7 +45,7 @@ func PrintImports(ctx context.Context, declared *api.Provider, hooks *hook.Provi
 	for _, r := range resources {
 		objects, err := walk.Objects(ctx, r)
 		if err != nil {
-			return fmt.Errorf("listing %s: %s", r.Name, session.Engine.Client.Redact(err.Error()))
+			return fmt.Errorf("listing %s: %s", r.Name, session.Engine.Client.RedactDistinct(err.Error()))
 		}
 		labels := map[string]bool{}
 		for _, object := range objects {
@@ -56,7 +56,7 @@ func PrintImports(ctx context.Context, declared *api.Provider, hooks *hook.Provi
 		}
 	}
 	for _, skipped := range walk.Skipped {
-		_, _ = fmt.Fprintln(notes, "Not listed:", session.Engine.Client.Redact(skipped))
+		_, _ = fmt.Fprintln(notes, "Not listed:", session.Engine.Client.RedactDistinct(skipped))
 	}
 	return nil
 }

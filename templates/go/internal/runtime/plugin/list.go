@@ -48,7 +48,7 @@ func (l *declaredList) List(ctx context.Context, req list.ListRequest, stream *l
 		walk := &survey.Survey{Session: l.session, Given: tfvalue.Object(req.Config.Raw)}
 		objects, err := walk.Objects(ctx, l.declared)
 		if len(objects) == 0 && len(walk.Skipped) > 0 {
-			diags.AddWarning("A list was not read", l.session.Engine.Client.Redact(walk.Skipped[0]))
+			diags.AddWarning("A list was not read", l.session.Engine.Client.RedactDistinct(walk.Skipped[0]))
 		}
 		for _, found := range objects {
 			if err != nil || req.Limit > 0 && int64(len(results)) >= req.Limit {
@@ -87,5 +87,8 @@ func (l *declaredList) imported(ctx context.Context, id string) (value.Object, e
 	if err != nil {
 		return nil, err
 	}
-	return object.Refresh(ctx, state)
+	if state, err = object.Refresh(ctx, state); state == nil {
+		return nil, err
+	}
+	return shown(l.declared, state), err
 }

@@ -12,6 +12,7 @@ import (
 	ephemeralschema "github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/freeform"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/tfvalue"
@@ -43,7 +44,7 @@ func (o *operation) do(ctx context.Context, verb string, diags *diag.Diagnostics
 	defer cancel()
 	object := &lifecycle.Object{Session: o.session, Resource: o.declared, Memory: &reconcile.Memory{}}
 	if err := work(ctx, object); err != nil {
-		diags.AddError("Cannot "+verb+" "+object.TypeName(), sentence(o.session.Engine.Client.Redact(err.Error())))
+		diags.AddError("Cannot "+verb+" "+object.TypeName(), sentence(o.session.Engine.Client.RedactDistinct(err.Error())))
 	}
 }
 
@@ -54,6 +55,12 @@ func (o *operation) attributes() []api.Attribute {
 
 type declaredAction struct{ operation }
 
+// arguments include secret_values, since a plan prints an action's configuration.
+func (a *declaredAction) arguments() []api.Attribute {
+	arguments := a.attributes()
+	return withSecretValues(arguments, arguments, api.Optional, "Secrets to put into the maps and free-form values, by dotted path.")
+}
+
 func (a *declaredAction) Metadata(_ context.Context, req action.MetadataRequest, resp *action.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_" + a.declared.Name
 }
@@ -62,7 +69,7 @@ func (a *declaredAction) Schema(_ context.Context, _ action.SchemaRequest, resp 
 	resp.Schema = actionschema.Schema{
 		MarkdownDescription: a.declared.Doc,
 		DeprecationMessage:  a.declared.Deprecated,
-		Attributes:          tfvalue.Arguments[actionschema.Attribute](a.attributes()),
+		Attributes:          tfvalue.Arguments[actionschema.Attribute](a.arguments()),
 	}
 }
 
@@ -71,12 +78,17 @@ func (a *declaredAction) Configure(_ context.Context, req action.ConfigureReques
 }
 
 func (a *declaredAction) ValidateConfig(_ context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
-	checkConfig(&resp.Diagnostics, a.attributes(), tfvalue.Object(req.Config.Raw))
+	checkConfig(&resp.Diagnostics, a.arguments(), tfvalue.Object(req.Config.Raw))
 }
 
 func (a *declaredAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
 	a.do(ctx, "invoke", &resp.Diagnostics, func(ctx context.Context, object *lifecycle.Object) error {
-		_, err := object.Invoke(ctx, tfvalue.Object(req.Config.Raw))
+		config := tfvalue.Object(req.Config.Raw)
+		if secrets := freeform.SecretValues(a.arguments()); secrets != nil {
+			object.Engine.Hide(a.arguments(), config)
+			config = freeform.Merge(a.declared.Attributes, config, value.Fields(config[secrets.Name])).Values
+		}
+		_, err := object.Invoke(ctx, config)
 		return err
 	})
 }

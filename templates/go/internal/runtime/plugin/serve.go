@@ -4,11 +4,18 @@ import (
 	"context"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/freeform"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/tfvalue"
+	"terraform-provider-template/internal/runtime/value"
 )
 
 // Serve runs the provider until Terraform is done with it. When debugging it runs on its own, for a debugger.
@@ -17,5 +24,54 @@ func Serve(declared *api.Provider, hooks *hook.Provider, version, address string
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
-	return providerserver.Serve(context.Background(), New(declared, hooks, version), providerserver.ServeOpts{Address: address, Debug: debugging})
+	var options []tf6server.ServeOpt
+	if debugging {
+		options = append(options, tf6server.WithManagedDebug())
+	}
+	p := &declaredProvider{declared, hooks, version}
+	return tf6server.Serve(address, func() tfprotov6.ProviderServer {
+		return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
+	}, options...)
+}
+
+// frameworkServer is all that the framework serves. The protocol finds the later parts by interface.
+type frameworkServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
+}
+
+// server is the framework's, which has no way to change a stored state of the current version.
+type server struct {
+	frameworkServer
+	provider *declaredProvider
+}
+
+// UpgradeResourceState moves secrets out of plain attributes before Terraform compares that state with any other, and prints it.
+func (s server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	resp, err := s.frameworkServer.UpgradeResourceState(ctx, req)
+	if err != nil || resp.UpgradedState == nil {
+		return resp, err
+	}
+	for declared, hooks := range s.provider.served {
+		if declared.Name != strings.TrimPrefix(req.TypeName, s.provider.declared.Name+"_") {
+			continue
+		}
+		var described resource.SchemaResponse
+		newResource(s.provider.declared.Name, declared, hooks).Schema(ctx, resource.SchemaRequest{}, &described)
+		objectType := described.Schema.Type().TerraformType(ctx)
+		raw, err := resp.UpgradedState.Unmarshal(objectType)
+		if err != nil {
+			return nil, err
+		}
+		stored := tfvalue.Object(raw)
+		state := withSecretsApart(withoutAliases(declared.Attributes), folded(declared.Attributes, stored))
+		state = mirrored(declared.Attributes, withoutPasswords(declared, state, freeform.SecretValues(declared.Attributes) != nil))
+		if !value.Equal(state, stored) {
+			upgraded, err := tfprotov6.NewDynamicValue(objectType, tfvalue.Typed(objectType, state, raw))
+			resp.UpgradedState = &upgraded
+			return resp, err
+		}
+	}
+	return resp, nil
 }

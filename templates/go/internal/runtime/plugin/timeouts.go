@@ -61,7 +61,7 @@ func checkTimeouts(diags *diag.Diagnostics, config value.Object) {
 		if text, known := v.(string); known {
 			if limit, err := time.ParseDuration(text); err != nil || limit <= 0 {
 				diags.AddAttributeError(path.Root(timeoutsName).AtName(verb), "Invalid configuration",
-					fmt.Sprintf("%s.%s must be a duration such as 30s or 1h30m, not %q.", timeoutsName, verb, text))
+					fmt.Sprintf("%s.%s must be a duration such as 30s or 1h30m.", timeoutsName, verb))
 			}
 		}
 	}

@@ -8,17 +8,21 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 // writeOnly sends the value of a write-only twin in its secret's place, and keeps it out of all that is stored.
 func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error) error {
-	secrets := value.Object{}
-	config, plan := shared.Config, shared.Plan
+	secrets, unchanged := value.Object{}, map[string]bool{}
+	config, prior, plan := shared.Config, shared.Prior, shared.Plan
 	for _, a := range s.declared.Attributes {
 		if a.TwinOf != "" && config[a.Name] != nil {
 			secrets[a.TwinOf] = config[a.Name]
 			shared.Config = value.Merge(shared.Config, value.Object{a.Name: nil})
+			// The value may be new in every run, so only its version says that it has changed, or a move from the plain attribute.
+			wasPlain := s.Memory.Configured[a.TwinOf] != nil && !slices.Contains(s.Memory.WriteOnly, a.TwinOf)
+			unchanged[a.TwinOf] = prior != nil && !wasPlain && value.Equal(plan[a.Name+"_version"], prior[a.Name+"_version"])
 		}
 	}
 	writes := s.verb == "create" || s.verb == "update"
@@ -26,7 +30,12 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 		s.Memory.WriteOnly = value.Names(secrets)
 	}
 	if len(s.Memory.WriteOnly) == 0 {
-		return next()
+		err := next()
+		if s.verb != "plan" && s.verb != "delete" && holdsCut(prior) && !s.hasPlainSecret(shared.State) {
+			// The server has the value still.
+			shared.State = keepingPlanned(s.withoutWriteOnly(shared.State, prior, nil), plan)
+		}
+		return err
 	}
 
 	inner := *s.Resource
@@ -38,22 +47,102 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 		}
 		if place := reconcile.Place(path); writes {
 			shared.Config, shared.Plan = put(shared.Config, place, secrets[path]), put(shared.Plan, place, secrets[path])
+			if unchanged[path] {
+				shared.Prior = put(shared.Prior, place, secrets[path])
+			} else if prior != nil && prior[rootOf(path)] != nil {
+				shared.Prior = put(shared.Prior, place, nil)
+			}
 		}
 	}
 	s.Resource = &inner
+	if s.verb == "update" {
+		// An output that has the value in it moves with it, which is no news once the value is cut out.
+		for _, a := range inner.Attributes {
+			if a.Has(api.Output) && holdsCut(plan[a.Name]) {
+				shared.Plan = put(shared.Plan, value.Place(a.Name), value.Unknown)
+			}
+		}
+	}
 
 	err := next()
-	shared.Config = config
+	shared.Config, shared.Prior = config, prior
+	if s.verb == "plan" || s.verb == "delete" || shared.State == nil {
+		return err
+	}
 	for _, path := range s.Memory.WriteOnly {
-		root, _, _ := strings.Cut(path, ".")
 		if v, _ := value.At(shared.State, reconcile.Place(path)); v != nil {
 			shared.State = put(shared.State, reconcile.Place(path), nil)
 		}
-		if writes && shared.State != nil && plan[root] == nil {
+		if root := rootOf(path); writes && plan[root] == nil {
 			shared.State = put(shared.State, root, nil)
 		}
 	}
+	state := s.withoutWriteOnly(shared.State, prior, textsOf(secrets))
+	if shared.State = state; err == nil {
+		shared.State = keepingPlanned(state, plan)
+	}
 	return err
+}
+
+// keepingPlanned fills only the unknowns of a plan, if there is one, since Terraform holds an apply to the rest.
+func keepingPlanned(state, plan value.Object) value.Object {
+	if state == nil || plan == nil {
+		return state
+	}
+	return value.Fields(planned(plan, state))
+}
+
+func planned(plan, state any) any {
+	fields, isObject := plan.(value.Object)
+	elements, isList := plan.([]any)
+	switch {
+	case value.IsKnown(plan):
+		return plan
+	case isObject && state != nil:
+		kept := value.Merge(value.Fields(state))
+		for name, field := range fields {
+			kept[name] = planned(field, kept[name])
+		}
+		return kept
+	case isList && len(elements) == len(value.Elements(state)):
+		kept := slices.Clone(value.Elements(state))
+		for i, element := range elements {
+			kept[i] = planned(element, kept[i])
+		}
+		return kept
+	}
+	return state
+}
+
+// textsOf lists what to look for in outputs. A map has ordinary values too, and of those only the distinct ones count.
+func textsOf(secrets value.Object) []string {
+	var texts []string
+	for _, v := range secrets {
+		_, isText := v.(string)
+		value.Leaves(v, func(leaf any) {
+			if text := value.Text(leaf); isText || !secret.IsCommon(text) {
+				texts = append(texts, text)
+			}
+		})
+	}
+	return texts
+}
+
+func holdsCut(v any) bool {
+	found := false
+	value.Leaves(v, func(leaf any) {
+		text, _ := leaf.(string)
+		found = found || strings.Contains(text, secret.Cut)
+	})
+	return found
+}
+
+// hasPlainSecret reports whether a secret that has a twin is set in its own attribute, and so is in state anyway.
+func (s *step) hasPlainSecret(state value.Object) bool {
+	return slices.ContainsFunc(s.declared.Attributes, func(a api.Attribute) bool {
+		v, _ := value.At(state, reconcile.Place(a.TwinOf))
+		return a.TwinOf != "" && !value.IsEmpty(v) && !holdsCut(v)
+	})
 }
 
 func put(values value.Object, place string, v any) value.Object {

@@ -24,6 +24,7 @@ var (
 	otherKind    = regexp.MustCompile(`(^|_)(public|page|next|skip|pagination|continuation|sync|idempotency|cancellation|dead_letter)_|(^|_)(total|max|input|output)_(\w+_)?tokens$`)
 	passwordName = regexp.MustCompile(`(password|passwd|pwd|passphrase|passcode|secret)$`)
 	factName     = regexp.MustCompile(`(^|_)(ids?|names?|type|kind|url|uri|endpoint|at|count|length|enabled|policy|ttl|lifespan|method|mode|path)$`)
+	labelsName   = regexp.MustCompile(`(^|_)(labels|tags)$`)
 
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 	wordGap   = regexp.MustCompile(`[^A-Za-z0-9]+`)
@@ -54,6 +55,9 @@ var Mentions = remembered(func(name string) bool {
 	}
 	return strings.HasSuffix(words, "cookie")
 })
+
+// IsLabels reports whether a name is that of labels or tags, whose keys hold no secrets whatever they are called.
+var IsLabels = remembered(func(name string) bool { return labelsName.MatchString(Words(name)) })
 
 // isFact reports whether a name says something about a secret, and so holds none.
 var isFact = remembered(func(name string) bool { return factName.MatchString(Words(name)) })

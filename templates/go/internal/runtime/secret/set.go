@@ -76,10 +76,13 @@ func (s *Set) Replace(text, mark string) string {
 }
 
 // RedactDistinct is for the provider's own words. It spares the secrets that a sentence could hold by chance.
-func (s *Set) RedactDistinct(text string) string {
+func (s *Set) RedactDistinct(text string) string { return s.ReplaceDistinct(text, Mask) }
+
+// ReplaceDistinct is RedactDistinct with a mark of the caller's.
+func (s *Set) ReplaceDistinct(text, mark string) string {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	return replace(text, s.find(text, false, maxDecodings), Mask)
+	return replace(text, s.find(text, false, maxDecodings), mark)
 }
 
 var commonText = regexp.MustCompile(`^[A-Za-z]{1,15}([ _][A-Za-z]{1,15}){0,2}$`)

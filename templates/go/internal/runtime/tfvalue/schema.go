@@ -41,7 +41,7 @@ func inputs(attributes []api.Attribute) []api.Attribute {
 func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribute {
 	built := make(map[string]schema.Attribute, len(attributes))
 	for _, a := range api.InSchema(attributes) {
-		built[a.Name] = attribute(a, inOutput || a.Has(api.Output))
+		built[a.Name] = inLinearTime(attribute(a, inOutput || a.Has(api.Output)))
 	}
 	return built
 }
@@ -50,6 +50,7 @@ func attribute(a *api.Attribute, output bool) schema.Attribute {
 	// These are named as briefly as they are often repeated.
 	req, opt, comp := a.Has(api.Required) && !output, a.Has(api.Optional) && !output, a.IsComputed() || a.Has(api.Mirrored) || output
 	secret, doc, old := a.Has(api.Sensitive) || a.Elem != nil && !a.HoldsObjects() && a.HoldsSecret(), a.Doc, a.Deprecated
+	twin := a.TwinOf != ""
 
 	if a.HoldsObjects() {
 		secret = secret || a.Elem.Has(api.Sensitive)
@@ -66,20 +67,20 @@ func attribute(a *api.Attribute, output bool) schema.Attribute {
 	case api.Object:
 		return schema.SingleNestedAttribute{Attributes: fields(a.Attributes, output), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.List:
-		return schema.ListAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.ListAttribute{WriteOnly: twin, ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Set:
 		return schema.SetAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Map:
-		return schema.MapAttribute{ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.MapAttribute{WriteOnly: twin, ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Integer, api.Number:
 		// Int64Attribute would refuse a large id, and Float64Attribute would round it.
-		return schema.NumberAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.NumberAttribute{WriteOnly: twin, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Bool:
-		return schema.BoolAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.BoolAttribute{WriteOnly: twin, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Dynamic:
-		return schema.DynamicAttribute{Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.DynamicAttribute{WriteOnly: twin, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	}
-	return schema.StringAttribute{WriteOnly: a.TwinOf != "", Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+	return schema.StringAttribute{WriteOnly: twin, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 }
 
 func typeOf(a *api.Attribute) attr.Type {

@@ -1,6 +1,9 @@
 package transport
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Interceptor runs in the place of Client.Do, which is next.
 type Interceptor func(ctx context.Context, request Request, next func(Request) (*Response, error)) (*Response, error)
@@ -15,13 +18,22 @@ func Intercept(ctx context.Context, interceptor Interceptor) context.Context {
 // Unhooked returns a context for a request that is not about the resource at hand, and so is not for its hooks.
 func Unhooked(ctx context.Context) context.Context { return Intercept(ctx, nil) }
 
-// Do sends a request and reads the whole answer. A status outside 2xx is a
-// *StatusError, apart from a 303 after a write, which is success. When a 2xx
+// Do sends a request and reads the whole answer. A status outside 2xx is a *StatusError, but a
+// write that is answered by 301, 302 or 303 gives a *Redirected. When a 2xx
 // arrives but its body does not, Do returns the Response, with no Body, beside the error.
 func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	interceptor, _ := ctx.Value(interceptorKey{}).(Interceptor)
 	if interceptor == nil {
 		return c.do(ctx, request)
 	}
-	return interceptor(Unhooked(ctx), request, func(request Request) (*Response, error) { return c.do(ctx, request) })
+	var inner error
+	response, err := interceptor(Unhooked(ctx), request, func(request Request) (response *Response, _ error) {
+		response, inner = c.do(ctx, request)
+		return response, inner
+	})
+	// The interceptor's own error may quote the request or the answer.
+	if err != nil && (inner == nil || !errors.Is(err, inner)) {
+		err = c.Screen(err)
+	}
+	return response, err
 }

@@ -5,6 +5,7 @@
 package validate
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -22,7 +23,7 @@ import (
 type Problem struct {
 	// Path leads to it by attribute names, as far as single objects go.
 	Path []string
-	// Text starts with the attribute's full path.
+	// Text starts with the attribute's full path, or with "the configuration". It never has a value in it.
 	Text    string
 	Warning bool
 }
@@ -31,6 +32,7 @@ type Problem struct {
 func Config(attributes []api.Attribute, config value.Object) []Problem {
 	c := &checker{}
 	c.object(attributes, place{}, config)
+	c.secrets(attributes, config)
 	return c.problems
 }
 
@@ -56,12 +58,17 @@ func (p place) field(a *api.Attribute) place {
 
 func (p place) element(index any) place {
 	p.inCollection = true
-	p.text += fmt.Sprintf("[%#v]", index)
+	// Terraform hides the keys of a sensitive map too.
+	if _, isKey := index.(string); isKey && p.sensitive {
+		p.text += "[…]"
+	} else {
+		p.text += fmt.Sprintf("[%#v]", index)
+	}
 	return p
 }
 
 func (c *checker) fail(at place, format string, args ...any) {
-	c.problems = append(c.problems, Problem{Path: at.path, Text: strings.TrimSpace(at.text + " " + fmt.Sprintf(format, args...))})
+	c.problems = append(c.problems, Problem{Path: at.path, Text: cmp.Or(at.text, "the configuration") + " " + fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) object(attributes []api.Attribute, at place, config value.Object) {
@@ -133,11 +140,7 @@ func (c *checker) enum(a *api.Attribute, at place, v any) {
 		c.fail(at, "must be one of: %s", strings.Join(a.Enum, ", "))
 		return
 	}
-	shown := "has a value that"
-	if !at.sensitive {
-		shown = fmt.Sprintf("is %q, which", text)
-	}
-	c.fail(at, "%s is not one of the known values: %s. It is sent all the same, since the API may have gained values", shown, strings.Join(a.Enum, ", "))
+	c.fail(at, "is not one of the known values: %s. It is sent all the same, since the API may have gained values", strings.Join(a.Enum, ", "))
 	c.problems[len(c.problems)-1].Warning = true
 }
 

@@ -1,0 +1,171 @@
+package plugin
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/freeform"
+	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/secret"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+// output is one string that the server chose.
+type output struct {
+	// path has the keys and positions on its way, and root is the first of them.
+	path, root string
+	// sensitive is set if Terraform hides it, or will once it has gone to secret_values.
+	sensitive bool
+}
+
+// outputs walks the strings of a state that were not configured. The keys are not among them, since they find the object.
+type outputs struct {
+	configured map[string]*reconcile.Record
+	// hasSecretValues is set if secrets in maps and free-form values have somewhere to go.
+	hasSecretValues bool
+	change          func(output, string) string
+}
+
+func (o outputs) of(r *api.Resource, state value.Object) value.Object {
+	if state == nil {
+		return nil
+	}
+	changed := value.Merge(state)
+	for _, a := range api.InSchema(r.Attributes) {
+		if v := state[a.Name]; v != nil && !r.IsKey(a.Name) && !a.Has(api.Managing|api.Parent|api.URLOnly|api.Shared) {
+			changed[a.Name] = o.value(a, output{path: a.Name, root: a.Name}, v, false)
+		}
+	}
+	return changed
+}
+
+func (o outputs) value(a *api.Attribute, at output, v any, configured bool) any {
+	configured = !a.Has(api.Output) && (configured || a.Type != api.Object && o.configured[at.path] != nil)
+	isHolder := a.Type != api.Object && !a.HoldsObjects() && freeform.IsIn([]api.Attribute{*a})
+	at.sensitive = at.sensitive || a.Has(api.Sensitive)
+	within := func(segment string, v any) any {
+		inner := at
+		inner.path, inner.sensitive = at.path+"."+segment, at.sensitive || isHolder && o.hasSecretValues
+		switch field := api.Find(a.Attributes, segment); {
+		case field != nil:
+			return o.value(field, inner, v, configured)
+		case a.Elem != nil:
+			return o.value(a.Elem, inner, v, configured)
+		}
+		return o.value(a, inner, v, configured)
+	}
+	switch v := v.(type) {
+	case value.Object:
+		fields := value.Object{}
+		for key, field := range v {
+			fields[key] = within(key, field)
+		}
+		return fields
+	case []any:
+		elements := make([]any, len(v))
+		for i, element := range v {
+			elements[i] = within(strconv.Itoa(i), element)
+		}
+		return elements
+	case string:
+		if at.sensitive = at.sensitive || a.Type == api.JSON && o.hasSecretValues; !configured {
+			return o.change(at, v)
+		}
+	}
+	return v
+}
+
+// passwords keeps the password of a connection string out of the outputs that are not sensitive.
+func (s *step) passwords(_ context.Context, shared *hook.Step, next func() error) error {
+	plan := shared.Plan
+	err := next()
+	if s.verb != "plan" && s.verb != "delete" {
+		masked := withoutPasswords(s.declared, shared.State, freeform.SecretValues(s.declared.Attributes) != nil)
+		if shared.State = masked; err == nil {
+			shared.State = keepingPlanned(masked, plan)
+		}
+	}
+	return err
+}
+
+// shown is a state that was read outside any step, as Terraform may see it.
+func shown(r *api.Resource, state value.Object) value.Object {
+	a := freeform.SecretValues(r.Attributes)
+	if a != nil {
+		var secrets value.Object
+		state, secrets = freeform.Split(r.Attributes, state)
+		state[a.Name] = orNull(unmasked(secrets, nil))
+	}
+	return withoutPasswords(r, state, a != nil)
+}
+
+// withoutPasswords masks the password of each connection string that a plan would print. An input is left
+// as it is, since it is compared with the configuration, and so is what only a create tells, which would be lost.
+func withoutPasswords(r *api.Resource, state value.Object, hasSecretValues bool) value.Object {
+	inputs := map[string]*reconcile.Record{}
+	var note func(attributes []api.Attribute, prefix string)
+	note = func(attributes []api.Attribute, prefix string) {
+		for _, a := range attributes {
+			if a.IsInput() {
+				inputs[prefix+a.Name] = &reconcile.Record{}
+				note(a.Attributes, prefix+a.Name+".")
+			}
+		}
+	}
+	note(r.Attributes, "")
+	return outputs{inputs, hasSecretValues, func(at output, text string) string {
+		if a := api.Find(r.Attributes, at.root); at.sensitive || a.Has(api.NeverRead) {
+			return text
+		}
+		return secret.CutPasswords(text, secret.Mask)
+	}}.of(r, state)
+}
+
+// withoutWriteOnly cuts write-only values out of what the server chose. A refresh has no such value, and none
+// is stored, so there each is found by what stood around it in the prior state, or as a connection's password.
+func (s *step) withoutWriteOnly(state, prior value.Object, known []string) value.Object {
+	walk := func(values value.Object, change func(output, string) string) value.Object {
+		return outputs{configured: s.Memory.Configured, change: change}.of(s.Resource, values)
+	}
+	given := &secret.Set{}
+	given.Add(known...)
+	// An element of a list may have moved, so each earlier cut is tried all over its attribute.
+	cuts, cutAt := map[string][]string{}, map[string]string{}
+	walk(prior, func(at output, text string) string {
+		if strings.Contains(text, secret.Cut) {
+			cutAt[at.path] = text
+			if len(cuts[at.root]) < maxCuts && len(text) > len(secret.Cut) {
+				cuts[at.root] = append(cuts[at.root], text)
+			}
+		}
+		return text
+	})
+	return walk(state, func(at output, text string) string {
+		if text == "" || strings.Contains(text, secret.Cut) {
+			return text
+		}
+		// A password that is an ordinary word may be the name of the user or the database too.
+		cut := secret.CutPasswords(text, secret.Cut)
+		if cut != text {
+			return given.ReplaceDistinct(cut, secret.Cut)
+		}
+		if cut = given.Replace(text, secret.Cut); cut != text {
+			return cut
+		}
+		for _, earlier := range cuts[at.root] {
+			if secret.Recut(earlier, text) == earlier {
+				return earlier
+			}
+		}
+		if earlier := cutAt[at.path]; earlier != "" {
+			return secret.Recut(earlier, text)
+		}
+		return text
+	})
+}
+
+// maxCuts bounds the earlier cuts that are tried on each string, so that a long list never takes quadratic time.
+const maxCuts = 16

@@ -1,7 +1,6 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Decided } from "../decide/decisions.js";
 import type { Place } from "../discover/findings.js";
-import { InputError } from "../errors.js";
 import { rememberedFor } from "../remembered.js";
 import type { Attribute, DeclaredResource, Remark, Trait } from "./provider-model.js";
 import { segmentText } from "./spelling.js";
@@ -173,9 +172,4 @@ export function inputsIn(
     if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
   }
   return found;
-}
-
-/** An error in the settings of the object that is being walked. `setting` is the path below its entry. */
-export function badSetting(walk: Walk, setting: string, problem: string): InputError {
-  return new InputError(`${walk.section}.${walk.decided.key}.${setting}: ${problem}`);
 }

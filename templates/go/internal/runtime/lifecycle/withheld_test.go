@@ -59,6 +59,19 @@ func TestAHintIsLeftOutOfAnyUpdate(t *testing.T) {
 	}
 }
 
+func TestAShortSecretGoesBackOnlyIfTheServerNeedsIt(t *testing.T) {
+	d := newDepot(t, "PUT", mergesTop, text("pin", api.Sensitive))
+	d.show = showing(`{"pin": "quince-"}`)
+	d.adopt(`{"name": "a", "pin": "quince-tart-and-cream"}`)
+	d.apply(`{"name": "b"}`)
+	d.expectSent(`[{"name":"b"}]`)
+
+	d = newDepot(t, "PUT", overwrites, text("pin", api.Sensitive))
+	d.adopt(`{"name": "a", "pin": "quince"}`)
+	d.apply(`{"name": "b"}`)
+	d.expectStored(`{"name": "b", "pin": "quince"}`)
+}
+
 func TestAnOrdinaryValueIsNoMask(t *testing.T) {
 	const others = `"note": "*** keep ***", "state": "hidden", "stars": "***", "labels": {"token": "wait...", "seen": "redacted"}, "pin": "quince-tart"`
 	stars := api.Attribute{Name: "stars", Is: api.Optional, Enum: []string{"*", "***"}}

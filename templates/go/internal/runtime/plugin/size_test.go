@@ -44,10 +44,10 @@ func liveWithLongList(t testing.TB, kind api.Type, key string, size int) {
 	}}
 	declared := &api.Provider{Name: "long", Resources: []*api.Resource{{
 		Name: "roster", Keys: []string{"id"},
-		Create: []api.Call{{Method: "POST", Path: "/rosters", Body: api.JSONBody}},
-		Read:   &api.Call{Method: "GET", Path: "/rosters/{id}"},
-		Update: []api.Call{{Method: "PUT", Path: "/rosters/{id}", Body: api.JSONBody}},
-		Delete: &api.Call{Method: "DELETE", Path: "/rosters/{id}"},
+		Create:     []api.Call{{Method: "POST", Path: "/rosters", Body: api.JSONBody}},
+		Read:       &api.Call{Method: "GET", Path: "/rosters/{id}"},
+		Update:     []api.Call{{Method: "PUT", Path: "/rosters/{id}", Body: api.JSONBody}},
+		Delete:     &api.Call{Method: "DELETE", Path: "/rosters/{id}"},
 		Attributes: []api.Attribute{{Name: "id", Is: api.Output}, {Name: "members", Type: kind, Is: api.Optional, Elem: member}},
 	}}}
 	backend := httptest.NewServer(roster())

@@ -37,7 +37,7 @@ func TestASpellingNeedsAReason(t *testing.T) {
 			{"a long sentence", "a long"}, {"one.two.three", "one.two"}, {"abcdef", "abc"}, {"abcdef", "abc..."}, {"x", ""}, {"a/b/c", "a/b"},
 			{"read", "read-only"}, {"web", "web_1"}, {"web", "webs"}, {"1", "1.5"}, {"5", "1.5"}, {"10.0.0.0", "10.0.0.0/8"}, {"10.0.0.0/8", "8"},
 			{"10.0.0.2:5353", "10.0.0.2"}, {"90m", "1h"}, {"9007199254740993", "9007199254740992"}, {"2031-05-06T07:00:00Z", "2031-05-06T23:59:59Z"},
-			{"2031-05-06T07:00:00Z", "2031-05-06"}, {"https://yard.test/a?x=1", "https://yard.test/a"}, {"https://yard.test", "http://yard.test"},
+			{"2031-05-06T07:00:00Z", "2031-05-06"}, {"https://yard.test/a?x=1", "https://yard.test/a"}, {"https://yard.test", "http://yard.test"}, {"https://yard.test", "https://yard.test/login"},
 			{`{"a": 1, "b": 2}`, `{"a":1}`}, {"public", "hidden"}, {"note", "*** note"}, {"pg://app:quince@db/x", "pg://app:***@other/x"},
 			{"pg://app:quince@db/x", "pg://app:medlar@db/x"}, {"yards/north/bins/x", "yards/south/bins/x"},
 		}},

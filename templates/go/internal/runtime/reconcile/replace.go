@@ -10,7 +10,7 @@ import (
 
 // reparents reports whether a Parent attribute now points somewhere else.
 func (m *Memory) reparents(a *api.Attribute, planned, prior any) bool {
-	if m.Imported && (prior == nil || planned == nil || value.SameSpelling(planned, prior)) {
+	if m.Origin == Found && (prior == nil || planned == nil) || m.Imported && value.SameSpelling(planned, prior) {
 		return false
 	}
 	return !Same(a, planned, prior)

@@ -58,11 +58,9 @@ func Masks(a *api.Attribute, answer any) bool {
 }
 
 func masksWhole(a *api.Attribute, text string) bool {
-	if text == "" || inEnum(a, text) {
-		return false
-	}
-	return value.IsMask(text) || a.Has(api.Sensitive) && !strings.Contains(text, "://") &&
+	isHint := a.Has(api.Sensitive) && !strings.Contains(text, "://") &&
 		(value.IsHint(text) || a.Name != "" && slices.Contains(maskWords, strings.ToLower(text)))
+	return (isHint || value.IsMask(text)) && !inEnum(a, text)
 }
 
 // standsFor reports whether an answer is what a server may show for a value that it hides.

@@ -38,3 +38,36 @@ func TestLongListsTakeLinearWork(t *testing.T) {
 		}
 	}
 }
+
+func TestLongListsOfManyShapesAndLongNamesTakeLinearWork(t *testing.T) {
+	fields := []api.Attribute{{Name: "host", Is: api.Required}}
+	for bit := range 11 {
+		fields = append(fields, api.Attribute{Name: "option" + strconv.Itoa(bit), Is: api.Optional})
+	}
+	list := &api.Attribute{Type: api.List, Is: api.Optional, Elem: &api.Attribute{Type: api.Object, Attributes: fields}}
+	for _, zone := range []string{"", ".yard.test"} {
+		work := func(size int) float64 {
+			var sent, answered []any
+			for i := range size {
+				options := value.Object{}
+				for bit, field := range fields[1:] {
+					if i>>bit&1 == 1 {
+						options[field.Name] = "on"
+					}
+				}
+				sent = append(sent, value.Merge(options, value.Object{"host": "Host" + strconv.Itoa(i)}))
+				answered = append(answered, value.Merge(options, value.Object{"host": "host" + strconv.Itoa(i) + zone}))
+			}
+			slices.Reverse(answered)
+			return testing.AllocsPerRun(1, func() {
+				if !holds(list, sent, answered) {
+					t.Fatalf("with the zone %q, the list is not recognised", zone)
+				}
+			})
+		}
+		// The longer list's elements also have more fields.
+		if short, long := work(100), work(1000); long > 16*short {
+			t.Errorf("with the zone %q, ten times the elements take %.0f times the work", zone, long/short)
+		}
+	}
+}

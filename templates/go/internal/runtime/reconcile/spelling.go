@@ -84,8 +84,8 @@ func otherForm(sent, answer string) bool {
 	if !isNameLike(sent) || !isNameLike(answer) {
 		return false
 	}
-	if rest, ok := strings.CutPrefix(answer, sent); ok && rest != "" && strings.IndexByte(beforeSuffix, rest[0]) >= 0 && !isAmountOrAddress(sent) {
-		return true
+	if rest, ok := strings.CutPrefix(answer, sent); ok && rest != "" && strings.IndexByte(beforeSuffix, rest[0]) >= 0 {
+		return !isAmountOrAddress(sent) && !strings.Contains(sent, "://")
 	}
 	if rest, ok := strings.CutSuffix(strings.TrimSuffix(answer, "/"), strings.Trim(sent, "/")); ok && rest != "" {
 		return strings.IndexByte(afterPrefix, rest[len(rest)-1]) >= 0 && (rest[len(rest)-1] != '.' || !isAmountOrAddress(sent))

@@ -9,8 +9,9 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// maxBareHint is the length up to which a secret that the user did not set is taken for the end of a longer one.
-const maxBareHint = 4
+// A secret that the user did not set may be the end of a longer one, with no mark of the cut. Up to the first length
+// it is taken for that. Up to the second it is left out, unless the server shows that it needs it.
+const surelyCut, maybeCut = 4, 8
 
 func (u *Update) isPatch() bool {
 	return u.Call.Body == api.MergePatch || u.Call.Body == api.JSONPatch
@@ -151,7 +152,8 @@ func (o *outgoing) withholdLeaf(a *api.Attribute, at scope, v any, needed bool) 
 	changed := o.changes(a, at)
 
 	masks := borrowedMasks(a, v, shown, o.memory.Configured[at.path])
-	isHint := chosen == nil && isSingle && a.Has(api.Sensitive) && len(text) <= maxBareHint
+	isHint := chosen == nil && isSingle && a.Has(api.Sensitive) &&
+		(len(text) <= surelyCut || len(text) <= maybeCut && !needed || slices.Contains(o.memory.CreateOnly, at.path))
 	var kept any
 	switch {
 	case isHint || len(masks) > 0 && isSingle:

@@ -1,12 +1,13 @@
 // Whether a delete or an update addresses one object alone. It looks at what a call carries, not at who proposed it.
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { listIn, objectIn } from "./envelopes.js";
-import { type Field, fieldList, fieldNamed, fieldsOf, hasFields, requestOf, sharedFields } from "./fields.js";
+import { areAlike, type Field, fieldList, fieldNamed, fieldsOf, hasFields, requestOf, sharedFields } from "./fields.js";
 import { isSelector, whyFilter } from "./filters.js";
 import type { ApiObject, Identifier, Step } from "./findings.js";
 import { isGeneric, subjectOf } from "./keys.js";
 import {
   collectionOf,
+  endsInParameter,
   isFixed,
   itemsBelow,
   nounOf,
@@ -14,6 +15,7 @@ import {
   routesOf,
   type Segment,
   segmentsOf,
+  shapeOf,
   startsWith,
 } from "./routes.js";
 import { flat, isPlural, purposeOf, startsWithVerb, stem } from "./words.js";
@@ -42,6 +44,8 @@ export function whyUnkeyed(spec: Spec, object: ApiObject, write: Write): string 
 }
 
 function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefined {
+  if (isTunnel(spec, object, write.step)) return "passes any request on to somewhere else";
+  if (isAtItsItem(object, write.step)) return undefined;
   const credentials = spec.securitySchemes.flatMap((scheme) => (scheme.type === "apiKey" ? scheme.name : []));
   const isOwn = (one?: Identifier) =>
     one?.role === "key" && !(credentials.includes(one.name) && !isInPath(object, one));
@@ -51,7 +55,9 @@ function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefine
     const inPath = keys.findLast((key) => key.in === "path");
     return (
       lacking(object, write, keys) ??
-      (inPath ? foreign(spec, object, write, inPath) : whyFilter(spec, object, write, keys))
+      (inPath
+        ? (mistaken(object, inPath) ?? foreign(spec, object, write, inPath))
+        : whyFilter(spec, object, write, keys))
     );
   }
   if (own.length > 0) return `does not carry the object's key (${own.map(({ name }) => name).join(", ")})`;
@@ -61,6 +67,27 @@ function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefine
   const fields = write.carried.filter((one) => one.in !== "path" && !one.identifier && !one.isConstant);
   const isNamed = asSingleton && write.purpose === "delete" && fields.length > 0 && !isAbove(write.step, object);
   return isNamed ? whyFilter(spec, object, write, fields) : asSingleton;
+}
+
+/** The create's address takes every method, and says nothing of what any of them is sent. */
+function isTunnel(spec: Spec, { creates: [create] }: ApiObject, { operation }: Step): boolean {
+  const routes = routesOf(spec);
+  const route = routes.of(operation);
+  const isBare = (method: string) => route.methods.has(method) && !route.methods.get(method)?.body;
+  return route === routes.of(create.operation) && ["POST", "PUT", "PATCH", "DELETE"].every(isBare);
+}
+
+/** The object is put at an item's address, read there as it was sent, and written there. Whatever else is sent is an option. */
+function isAtItsItem({ creates: [create], read }: ApiObject, { operation }: Step): boolean {
+  const item = segmentsOf(create.operation);
+  const isThere = (one?: Operation) => one !== undefined && shapeOf(segmentsOf(one)) === shapeOf(item);
+  return (
+    create.operation.method === "PUT" &&
+    endsInParameter(item) &&
+    isThere(operation) &&
+    isThere(read?.operation) &&
+    areAlike(create.request?.schema, objectIn(read?.operation)?.schema)
+  );
 }
 
 const boundInPath = ({ operation, bindings }: Step) => parametersIn(operation.path).map((name) => bindings.get(name));
@@ -93,6 +120,16 @@ function lacking(object: ApiObject, { carried }: Write, keys: readonly Carried[]
   return missing.length > 0
     ? `lacks a part of the object's address (${missing.map(({ name }) => name).join(", ")})`
     : undefined;
+}
+
+/** `{name}` is filled from a field such as `driver_name`, though the object's metadata has a `name`. */
+function mistaken({ creates: [create] }: ApiObject, { name, identifier }: Carried): string | undefined {
+  const [field, ...deeper] = identifier?.sent ?? [];
+  if (field === undefined || deeper.length > 0 || flat(field) === flat(name)) return undefined;
+  const holder = fieldList(create.request?.schema).find(
+    (one) => /^meta(data)?$/.test(flat(one.name)) && fieldNamed(one.schema, name),
+  );
+  return holder && `would take {${name}} from ${field}, though the object's own is ${holder.name}.${name}`;
 }
 
 /** The path is that of another kind of object, to which this one only refers. */

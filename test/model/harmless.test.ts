@@ -106,6 +106,24 @@ describe("a DELETE on a collection", () => {
   });
 });
 
+test("a key is not taken from a field that only sounds like it", () => {
+  const volume = object({ metadata: object({ name: string }), driverName: string }, "driverName");
+  const { resources, skipped } = modelOf(crud("/volumes", "name", volume, volume));
+  expect(resources).toEqual([]);
+  expect(skipped).toContainEqual({
+    operation: "DELETE /volumes/{name}",
+    reason: expect.stringContaining("metadata.name"),
+  });
+});
+
+test("an address that passes on any request is no object", () => {
+  const calls = ["GET", "POST", "PUT", "PATCH", "DELETE"].map((method) => [
+    `${method} /hosts/{id}/relay/{path}`,
+    { gives: string },
+  ]);
+  expect(modelOf(Object.fromEntries(calls)).resources).toEqual([]);
+});
+
 describe("a call that tfsmith.yaml names", () => {
   const team = object({ id: string, name: string, org_id: string });
   const operations = {
@@ -220,6 +238,7 @@ describe("an update at the collection", () => {
 
 describe("an item's PUT", () => {
   const pet = object({ name: string, age: integer });
+  const typed = object({ kind: string, ...pet.properties });
   const pets = {
     "POST /pets": { takes: pet },
     "GET /pets/{tag}": { gives: pet },
@@ -247,6 +266,17 @@ describe("an item's PUT", () => {
   });
 
   test.each([
+    [
+      "its DELETE takes options",
+      {
+        ...pets,
+        "POST /pets": undefined,
+        "PUT /pets/{tag}": { takes: typed },
+        "GET /pets/{tag}": { gives: typed },
+        "DELETE /pets/{tag}": { takes: object({ kind: string }) },
+      },
+      "",
+    ],
     ["there is no POST", { ...pets, "POST /pets": undefined }, ""],
     [
       "the POST searches",

@@ -2,6 +2,7 @@ import type { Schema } from "../load/spec.js";
 import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isTime } from "../model/scalars.js";
+import { withoutSecretKeys } from "../model/secrets.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/shape.js";
 import { isInput } from "../model/walk.js";
 import { rememberedFor } from "../remembered.js";
@@ -24,6 +25,8 @@ export interface Wish {
   full: boolean;
   /** Within a collection of collections, where Terraform wants every field of an object, if only as null. */
   isSpelledOut?: boolean;
+  /** Within a sensitive attribute. Any other free-form value must have no key with a secret's name. */
+  isHidden?: boolean;
   /** Shared by all the values of one object. The outermost call starts it. */
   room?: Room;
   /** The attribute that another block supplies, if one does. */
@@ -107,7 +110,7 @@ export function attributeValue(
   narrowed?: Schema,
   refers = true,
 ): unknown {
-  const wish = withRoom(given);
+  const wish = withRoom(attribute.is.has("Sensitive") ? { ...given, isHidden: true } : given);
   const { type, elem, schemas } = attribute;
   const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
   if (reference) return elem ? [reference] : reference;
@@ -119,7 +122,7 @@ export function attributeValue(
       ...objectValues(attribute.attributes, schemas, wish, turn),
     ]);
   }
-  if (!elem || type === "JSON") return placed(wish.room, leafValue(attribute, turn, narrowed, wish.room));
+  if (!elem || type === "JSON") return placed(wish.room, leafValue(attribute, turn, narrowed, wish));
 
   const inner = elem.elem ? { ...wish, isSpelledOut: true } : wish;
   if (type === "Map") return new Map([["key", attributeValue(elem, inner, turn)]]);
@@ -127,12 +130,13 @@ export function attributeValue(
   return whileRoom(wish.room, turnsOf(length, turn), (own) => attributeValue(elem, inner, own), 1);
 }
 
-function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, room: Room): unknown {
+function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, { room, isHidden }: Wish): unknown {
   const { type, schemas, is, format } = attribute;
   const name = attribute.path.at(-1) ?? "";
   const schema = narrowed ?? schemas.create ?? schemas.update ?? schemas.parameter;
   if (type === "Dynamic" || type === "JSON") {
-    const value = schema ? sampleOf(name, schema, turn, room) : {};
+    const sample = schema ? sampleOf(name, schema, turn, room) : {};
+    const value = isHidden ? sample : withoutSecretKeys(sample);
     return type === "JSON" ? new Encoded(value) : value;
   }
   if (isTime(attribute)) return sampleTime(turn);

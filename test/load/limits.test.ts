@@ -26,18 +26,21 @@ const doubling = (line: (at: number) => string) =>
   `${HEAD}x-0: &a0 { a: 1 }\n${Array.from({ length: 60 }, (_, at) => `x-${at + 1}: &a${at + 1} ${line(at)}\n`).join("")}`;
 const many = (item: string) => item.repeat(Math.floor((limits.bytes - 100) / item.length));
 
-/** Runs with 1 GB, and is killed after 10 seconds. */
+/** Must do with 1 GB and 10 seconds. Those are of CPU time, which other tests running beside it do not stretch. */
 async function init(text: string, size?: number) {
   const dir = scratchFolder("limits");
   writeFileSync(join(dir, "spec"), text);
   if (size) truncateSync(join(dir, "spec"), size);
-  const report = 'process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const report = 'process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
   const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(report)}` };
   const running = tfsmith(["init", "spec", "--out", "p", "--yes", "--no-build"], { cwd: dir, env });
-  const timer = setTimeout(() => running.kill("SIGKILL"), 10_000);
+  const timer = setTimeout(() => running.kill("SIGKILL"), 50_000);
   const { exitCode, stderr } = await running;
   clearTimeout(timer);
-  expect(Number(stderr.split("\n").at(-1)), stderr.slice(0, 500)).toBeLessThan(1024 * 1024);
+  expect(exitCode, stderr.slice(0, 500)).toBeDefined();
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.split("\n").at(-1) ?? "");
+  expect(maxRSS).toBeLessThan(1024 * 1024);
+  expect(userCPUTime + systemCPUTime).toBeLessThan(10e6);
   return { exitCode, stderr, dir };
 }
 

@@ -83,6 +83,19 @@ func TestAnImportedObjectIsJudgedLikeAMadeOne(t *testing.T) {
 	}
 }
 
+func TestWhatTheUserTakesFromAnImportedObjectHasToGo(t *testing.T) {
+	d := newDepot(t, "PATCH", ignores, optional("sources", api.List, 0))
+	d.adopt(`{"sources": ["10.0.0.0/8", "192.0.2.1"]}`)
+	for range 2 {
+		d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources reads back as another value")
+	}
+
+	d = newDepot(t, "PATCH", mergesDeep, optional("labels", api.Map, 0))
+	d.adopt(`{"labels": {"a": "1", "b": "2"}}`)
+	d.apply(`{"labels": {"a": "1"}}`)
+	d.expectStored(`{"labels": {"a": "1"}}`)
+}
+
 func TestACreateOnlyValue(t *testing.T) {
 	t.Run("that is overruled fails the create, and then replaces nothing", func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep, text("site", api.CreateOnly))

@@ -77,7 +77,7 @@ func (o *Object) reword(c *change, result *outcome) []string {
 		}
 	}
 	for _, finding := range result.findings {
-		if result.fails(finding) && finding.KeepsKey && !slices.Contains(c.wording.Merged, finding.Path) {
+		if finding.KeepsKey && finding.Changed && !slices.Contains(c.wording.Merged, finding.Path) {
 			c.wording.Merged, paths = append(c.wording.Merged, finding.Path), append(paths, finding.Path)
 		}
 	}

@@ -46,7 +46,7 @@ func TestAMaskIsNeverWrittenBack(t *testing.T) {
 }
 
 func TestAHintIsLeftOutOfAnyUpdate(t *testing.T) {
-	for _, hint := range []string{"********", "qui...tart", "<hidden>", "tart", "$2b$10$abcdefghij"} {
+	for _, hint := range []string{"********", "qui...tart", "<hidden>", "tart", "*", "https://yard.test/in/****", "host=db user=app password=*** port=1", "$2b$10$abcdefghij"} {
 		for _, method := range []string{"PUT", "PATCH"} {
 			d := newDepot(t, method, mergesDeep, text("pin", api.Sensitive))
 			d.show = showing(`{"pin": "` + hint + `"}`)

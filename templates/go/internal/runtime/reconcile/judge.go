@@ -1,10 +1,13 @@
 package reconcile
 
 import (
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -23,6 +26,8 @@ const (
 	// NotApplied values were ignored, dropped, cut short or overruled.
 	NotApplied
 )
+
+var allowListName = regexp.MustCompile(`allow|white_?list|trusted|permitted|authori[sz]ed`)
 
 // judge compares one attribute's answer with what was sent.
 type judge struct {
@@ -116,8 +121,8 @@ func (j *judge) fields(a *api.Attribute, sent, answer, previous value.Object) Ve
 	for key, entry := range answer {
 		if sent[key] == nil && !value.IsZero(entry) {
 			// A key that comes back with another value than the user's is the server's own.
-			one := j.extra("key "+key, previous[key] != nil && holds(inner(a, key), previous[key], entry))
-			verdict, j.keepsKey = max(verdict, one), j.keepsKey || one == NotApplied
+			one := j.extra("key "+key, previous[key] != nil && holds(inner(a, key), previous[key], entry), false)
+			verdict, j.keepsKey = max(verdict, one), j.keepsKey || one == NotApplied || one == Kept && secret.IsLabels(a.Name)
 		}
 	}
 	return verdict
@@ -150,7 +155,8 @@ func (j *judge) elements(a *api.Attribute, sent, answer, previous []any) Verdict
 		}
 	}
 	for at, v := range removed.right {
-		verdict = max(verdict, j.extra("element "+signature(element, v, shapeOf(element, v), value.Fold), wasThere[at]))
+		label := "element " + signature(element, v, shapeOf(element, v), value.Fold)
+		verdict = max(verdict, j.extra(label, wasThere[at], wasThere[at] && givesAccess(a, v)))
 	}
 	return verdict
 }
@@ -160,6 +166,18 @@ func isAmong(element *api.Attribute, removed, answer any) bool {
 	plain := *element
 	plain.Is &^= api.Rewritten
 	return (&judge{}).value(&plain, removed, answer, nil) <= absent && !value.IsEmpty(answer)
+}
+
+// givesAccess reports whether an element is too grave to pass for the server's own on a guess.
+func givesAccess(list *api.Attribute, element any) bool {
+	found := allowListName.MatchString(list.Name)
+	value.Leaves(element, func(leaf any) {
+		text, _ := leaf.(string)
+		host, _, _ := strings.Cut(text, "/")
+		_, err := netip.ParseAddr(host)
+		found = found || err == nil || strings.Index(text, "@") > 0
+	})
+	return found
 }
 
 // distinct drops the repeats from a list, as a server that keeps a set does.
@@ -175,9 +193,9 @@ func distinct(element *api.Attribute, elements []any) []any {
 
 // extra judges an element or key that was not sent. One that the user removed
 // is no addition: it may be an address on an allow list.
-func (j *judge) extra(label string, wasThere bool) Verdict {
+func (j *judge) extra(label string, wasThere, mustGo bool) Verdict {
 	sum := hash(label)
-	if wasThere && !j.addedBefore[sum] && !j.unrecorded {
+	if wasThere && !j.addedBefore[sum] && (!j.unrecorded || mustGo) {
 		return NotApplied
 	}
 	j.added = append(j.added, sum)

@@ -82,7 +82,9 @@ func Unsettable(attributes []api.Attribute, memory *Memory, chosen, prior value.
 	var paths []string
 	eachLeaf(root(attributes), scope{}, chosen, func(a *api.Attribute, at scope, v any) {
 		old, _ := value.At(prior, Place(at.path))
-		if at.frozen && at.unread && old == nil && memory.Origin != Found &&
+		// A secret that moves to its write-only twin was configured all along.
+		isMoving := memory.Configured[at.path] != nil && memory.MadeWith[at.path] == ""
+		if at.frozen && at.unread && old == nil && memory.Origin != Found && !isMoving &&
 			!a.Has(api.CreateOption|api.Managing|api.Parent) && !memory.mayBeMadeWith(a, at.path, v) {
 			paths = append(paths, at.path)
 		}

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,10 +12,7 @@ import (
 )
 
 // maskWords hide a value only under a secret's own name. Elsewhere, as in a map that is sensitive as a whole, they are words.
-var maskWords = []string{"hidden", "masked", "filtered", "encrypted"}
-
-// labelsName finds the maps whose keys are the user's own words, and name no secret.
-var labelsName = regexp.MustCompile(`(^|_)(labels|tags)$`)
+var maskWords = []string{"hidden", "masked", "filtered", "encrypted", "*", "**"}
 
 // inner is part, with what a value passes on to those within it. A key with a secret's name holds a secret.
 func inner(a *api.Attribute, key string) *api.Attribute {
@@ -48,7 +44,7 @@ func inherit(a, declared *api.Attribute, key string) *api.Attribute {
 }
 
 func isSecretKey(a *api.Attribute, key string) bool {
-	return a.Type != api.Object && key != "" && secret.IsName(key) && !labelsName.MatchString(a.Name)
+	return a.Type != api.Object && key != "" && secret.IsName(key) && !secret.IsLabels(a.Name)
 }
 
 // Masks reports whether an answer stands in for the attribute's value, or for the password in a URI.
@@ -58,7 +54,7 @@ func Masks(a *api.Attribute, answer any) bool {
 }
 
 func masksWhole(a *api.Attribute, text string) bool {
-	isHint := a.Has(api.Sensitive) && !strings.Contains(text, "://") &&
+	isHint := a.Has(api.Sensitive) && len(uriSecrets(text)) == 0 &&
 		(value.IsHint(text) || a.Name != "" && slices.Contains(maskWords, strings.ToLower(text)))
 	return (isHint || value.IsMask(text)) && !inEnum(a, text)
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -131,7 +132,7 @@ func answerFor(a *api.Attribute, sent any, answers value.Object) any {
 	}
 	for name, sibling := range answers {
 		entries := slices.Collect(maps.Values(value.Fields(sibling)))
-		if len(entries) > 0 && !labelsName.MatchString(name) && !slices.ContainsFunc(entries, func(entry any) bool { return !value.Equal(entry, sent) }) {
+		if len(entries) > 0 && !secret.IsLabels(name) && !slices.ContainsFunc(entries, func(entry any) bool { return !value.Equal(entry, sent) }) {
 			return sent
 		}
 	}

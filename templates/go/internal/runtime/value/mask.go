@@ -17,7 +17,7 @@ const (
 
 var (
 	mask     = regexp.MustCompile(`^(\*{3,}(-\*+)*|[•●]{3,}|x{6,}|X{6,})$`)
-	maskWord = regexp.MustCompile(`^(?i:[\[<({_$*]+(redacted|hidden|masked|filtered|encrypted|sensitive|secret|omitted)( value)?[\]>)}_$*]+|redacted)$|^(HIDDEN|MASKED)$`)
+	maskWord = regexp.MustCompile(`^(?i:[\[<({_$*]+(redacted|hidden|masked|filtered|encrypted|sensitive|secret|password|omitted)( value)?[\]>)}_$*]+|redacted)$|^(HIDDEN|MASKED)$`)
 	cutMark  = regexp.MustCompile(`\*{3,}|[•●]{2,}|\.{3,}|…|x{4,}|X{4,}`)
 	// The start of what crypt(3), LDAP and Django make of a password.
 	passwordHash = regexp.MustCompile(`^(\$(1|2[abxy]?|5|6|y|apr1|argon2(id|i|d)|scrypt|pbkdf2[\w-]*)\$|\{(S?SHA\d*|S?MD5|CRYPT)\}|pbkdf2_\w+\$|SCRAM-SHA-\d+\$)`)
@@ -33,7 +33,7 @@ func IsMask(v any) bool {
 // IsHint reports whether text is what servers show in place of a secret: a mask, a word such as
 // [redacted], its ends around a cut, or its hash. Ordinary text may look the same, so ask this of secrets alone.
 func IsHint(text string) bool {
-	return len(text) <= maxMask && len(strings.Fields(text)) <= 2 &&
+	return len(text) <= maxMask && (len(strings.Fields(text)) <= 2 || strings.Contains(text, "=***")) &&
 		(cutMark.MatchString(text) || maskWord.MatchString(text) || passwordHash.MatchString(text))
 }
 

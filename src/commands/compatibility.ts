@@ -43,7 +43,9 @@ function correctionsOf({ dir, lock }: Draft, model: ProviderModel, released: Sna
     ...all.filter((one) => [released, released?.beta].some((snapshot) => snapshot && commits(snapshot, one))),
     ...(lock?.format === 1 ? foundInFiles(dir, lock, all) : []),
   ];
-  return [...new Map(found.map((one) => [[one.of, one.name, one.role, one.operation].join(), one])).values()];
+  return [
+    ...new Map(found.map((one) => [[one.of, one.name, one.role, one.operation, one.attribute].join(), one])).values(),
+  ];
 }
 
 /** Asks about likely renames if someone is there, and refuses what would still break. Gives the model to render. */

@@ -3,7 +3,7 @@ import type { Attribute } from "../model/provider-model.js";
 import { isTime, jsonText } from "../model/scalars.js";
 import { isComputed } from "../model/views.js";
 import { isInput } from "../model/walk.js";
-import type { Located, Pair } from "./pairs.js";
+import { isFixed, type Located, type Pair } from "./pairs.js";
 
 /** One difference, in words that follow its subject. */
 export interface Finding {
@@ -50,11 +50,7 @@ export function findingsOf({ before, after, movedFrom, formerSiblings }: Pair): 
   const was = before.attribute;
   const moves = movedFrom === undefined ? [] : [breaking("renamed", `is now \`${after.path}\``, "Use the new name.")];
   if (now.aliasOf && !was.aliasOf) return [compatible("deprecated", `is deprecated in favour of \`${now.aliasOf}\``)];
-  return [
-    ...moves,
-    ...roleChanges(was, now),
-    ...(isInput(was) && isInput(now) ? inputChanges(withoutTwins(before), withoutTwins(after)) : []),
-  ];
+  return [...moves, ...roleChanges(was, now), ...(isInput(was) && isInput(now) ? inputChanges(before, after) : [])];
 }
 
 /** A secret excludes its write-only twin, which comes with it and so offends no older configuration. */
@@ -99,14 +95,15 @@ function roleChanges(was: Attribute, now: Attribute): Finding[] {
   ].filter((finding) => finding !== false);
 }
 
-function inputChanges(was: Attribute, now: Attribute): Finding[] {
+function inputChanges(before: Located, after: Located): Finding[] {
+  const [was, now] = [withoutTwins(before), withoutTwins(after)];
   const defaultOf = ({ default: value }: Attribute) => (value === undefined ? "none" : jsonText(value));
   const isRetired = now.is.has("Retired") || now.is.has("URLOnly") !== was.is.has("URLOnly");
   const isOption = now.is.has("CreateOption") && !was.is.has("CreateOption");
   const sameType = typeOf(was) === typeOf(now);
   const [tighter, looser] = sameType ? [tightenings(was, now), tightenings(now, was)] : [[], []];
   return [
-    !replaces(was) &&
+    !isFixed(before) &&
       replaces(now) &&
       breaking("replaces", "now replaces the object when it changes", "Read the plan before you change it."),
     was.default !== undefined &&
@@ -126,7 +123,7 @@ function inputChanges(was: Attribute, now: Attribute): Finding[] {
         "A change to it is stored, and neither replaces the object nor is sent.",
       ),
     replaces(was) &&
-      !replaces(now) &&
+      !isFixed(after) &&
       !isRetired &&
       !isOption &&
       compatible("updatable", "can now be changed in place"),

@@ -1,12 +1,13 @@
 // To stop doing harm corrects a result. It is no breaking change, and nor is what follows from it.
 import type { Correction } from "../model/corrections.js";
+import { replaces } from "../model/gaps.js";
 import type { DeclaredResource } from "../model/provider-model.js";
 import { hasIdentity } from "../model/views.js";
 import { type Change, idOf, refusesDestroy, subjectOf, successorIn } from "./changes.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Whether a provider does what a correction is about. A snapshot does not hold the credential check. */
-export function commits(snapshot: Snapshot, { of, name, role, operation }: Correction): boolean {
+export function commits(snapshot: Snapshot, { of, name, role, operation, attribute }: Correction): boolean {
   const isIt = (call: { operation: string } | undefined) => call !== undefined && call.operation === operation;
   if (of === "provider") return false;
   if (of === "data source") return snapshot.dataSources.some((one) => one.name === name && isIt(one.read));
@@ -15,6 +16,7 @@ export function commits(snapshot: Snapshot, { of, name, role, operation }: Corre
   if (of === "ephemeral resource") return true;
   if (role === "destroy") return !resource.delete && resource.kind !== "Singleton" && resource.onDestroy === "Forget";
   if (role === "create" && resource.whyNoCreate) return false;
+  if (attribute && !resource.attributes.some((one) => one.name === attribute && !replaces(one))) return false;
   const { create, read, update, lists } = resource;
   return { create, read: [read], update, delete: [resource.delete], list: lists, check: [] }[role].some(isIt);
 }
@@ -30,18 +32,21 @@ const NO_LONGER: Record<Correction["role"], string> = {
 };
 
 export function changeOf(correction: Correction, now: Snapshot): Change {
-  const { of, name, role, operation, reason } = correction;
+  const { of, name, role, operation, attribute, reason } = correction;
+  const subject = subjectOf(of, now.name, name);
+  const change = { breaking: false, safety: "correction", of, name } as const;
+  if (attribute) {
+    const text = `${subject}: \`${attribute}\` now replaces the object when it changes. ${reason}`;
+    return { ...change, kind: "replaces", attribute, text };
+  }
   const isGone = of === "data source" ? !now.dataSources.some((one) => one.name === name) : of === "ephemeral resource";
   const resource = of === "resource" ? now.resources.find((one) => one.name === name) : undefined;
   const says = isGone ? "was removed" : `${NO_LONGER[role]}${operation ? ` \`${operation}\`` : ""}`;
   const outcome = isGone ? "Take it out of your configuration." : resource && outcomeOf(role, resource);
   return {
     kind: ["harmful", role, operation].filter(Boolean).join(" "),
-    breaking: false,
-    safety: "correction",
-    of,
-    name,
-    text: [`${subjectOf(of, now.name, name)} ${says}.`, reason, outcome].filter(Boolean).join(" "),
+    ...change,
+    text: [`${subject} ${says}.`, reason, outcome].filter(Boolean).join(" "),
   };
 }
 
@@ -71,7 +76,8 @@ const FOLLOWING: Partial<Record<Correction["role"], string[]>> = {
   check: [],
 };
 
-function follows(change: Change, { of, name, role }: Correction, released: Snapshot): boolean {
+function follows(change: Change, { of, name, role, attribute }: Correction, released: Snapshot): boolean {
+  if (attribute) return false;
   const isOwn = change.of === of && change.name === name;
   if (of !== "resource") return isOwn && change.kind === "removed" && change.attribute === undefined;
   const kinds = FOLLOWING[role];
@@ -98,8 +104,9 @@ export interface Corrected {
 export function withCorrections(changes: Change[], released: Snapshot, now: Snapshot, corrected: Corrected): Change[] {
   const { corrections, announced } = corrected;
   const own = corrections.map((correction) => changeOf(correction, now));
+  const ids = own.map(idOf);
   // A break that comes later than the correction has another cause, such as a new spec.
-  const fresh = corrections.filter((_, at) => !announced.has(idOf(own[at] as Change)));
+  const fresh = corrections.filter((_, at) => !announced.has(ids[at] as string));
   const hidden = released.resources.filter((was) => {
     const successor = successorIn(was, now.resources);
     return successor && hasIdentity(was) && !hasIdentity(successor) && String(was.keys) === String(successor.keys);
@@ -120,7 +127,7 @@ export function withCorrections(changes: Change[], released: Snapshot, now: Snap
     ...own,
     ...changes.flatMap((change): Change[] => {
       if (!change.breaking) return [change];
-      if (isSaid(change)) return [];
+      if (isSaid(change) || ids.includes(idOf(change))) return [];
       const isCorrection =
         announced.has(idOf(change)) || followsSecret(change) || fresh.some((one) => follows(change, one, released));
       return isCorrection

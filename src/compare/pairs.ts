@@ -1,3 +1,4 @@
+import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { childrenOf } from "../model/walk.js";
 
@@ -7,6 +8,8 @@ export interface Located {
   path: string;
   /** The list that holds it. */
   siblings: Attribute[];
+  /** Set when a change of an attribute around it replaces the object. */
+  isFrozen: boolean;
 }
 
 /** What became of an attribute. One side is absent for an attribute that was added or removed. */
@@ -22,14 +25,15 @@ export interface Pair {
 }
 
 /** Pairs two schemas' attributes, parents first: by name, else by what shows a rename or a move. */
-export function pairAttributes(before: Attribute[], after: Attribute[], prefixes = ["", ""]): Pair[] {
-  const [old, now] = [flatten(before), flatten(after)];
+export function pairAttributes(
+  before: Attribute[],
+  after: Attribute[],
+  prefixes = ["", ""],
+  frozen = [false, false],
+): Pair[] {
+  const [old, now] = [flatten(before, frozen[0]), flatten(after, frozen[1])];
   const added = new Map([...now].filter(([path]) => !old.has(path)));
-  const locate = (side: 0 | 1, { attribute, path, siblings }: Located) => ({
-    attribute,
-    siblings,
-    path: prefixes[side] + path,
-  });
+  const locate = (side: 0 | 1, located: Located) => ({ ...located, path: prefixes[side] + located.path });
   const pairs: Pair[] = [];
   const [moved, gone, arrived] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
@@ -54,7 +58,8 @@ export function pairAttributes(before: Attribute[], after: Attribute[], prefixes
     added.delete(is.path);
     const inner = [pair.before, pair.after].map(({ path, attribute }) => `${path}.${"*.".repeat(mapDepth(attribute))}`);
     const [ours, theirs] = [childrenOf(was.attribute), childrenOf(is.attribute)];
-    if (ours.length > 0 && theirs.length > 0) pairs.push(...pairAttributes(ours, theirs, inner));
+    if (ours.length > 0 && theirs.length > 0)
+      pairs.push(...pairAttributes(ours, theirs, inner, [was, is].map(isFixed)));
   }
   const fresh = new Set(added.keys());
   const tops = [...added.values()].filter(({ path }) => !isBelow(path, arrived) && !isBelow(path, fresh));
@@ -68,14 +73,21 @@ export function pairAttributes(before: Attribute[], after: Attribute[], prefixes
 }
 
 /** The attributes by path, down through single objects. */
-function flatten(siblings: Attribute[], prefix = "", found = new Map<string, Located>()): Map<string, Located> {
+function flatten(
+  siblings: Attribute[],
+  isFrozen = false,
+  prefix = "",
+  found = new Map<string, Located>(),
+): Map<string, Located> {
   for (const attribute of siblings.filter(({ is }) => !is.has("Constant"))) {
     const path = prefix + attribute.name;
-    found.set(path, { attribute, path, siblings });
-    if (attribute.type === "Object") flatten(attribute.attributes, `${path}.`, found);
+    found.set(path, { attribute, path, siblings, isFrozen });
+    if (attribute.type === "Object") flatten(attribute.attributes, isFrozen || replaces(attribute), `${path}.`, found);
   }
   return found;
 }
+
+export const isFixed = ({ attribute, isFrozen }: Located) => isFrozen || replaces(attribute);
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("."), 0));

@@ -55,11 +55,10 @@ const STEPS: Step[] = [
     concerns: ({ read, attributes }) =>
       !!read &&
       attributes.some(
-        (one) =>
-          isInput(one) && !["NeverRead", "URLOnly", "Parent"].some((trait) => (one.is as Set<string>).has(trait)),
+        (one) => isInput(one) && !(["NeverRead", "URLOnly", "Parent"] as const).some((trait) => one.is.has(trait)),
       ),
     text:
-      "A value that the server dropped or cut short, and a removal that it ignored, now show in plans, where they were taken for a spelling. " +
+      "A value that the server dropped, cut short or overruled now shows in the next plan, and an update of it fails. It was taken for a spelling. " +
       "Configure what the server keeps, or use `ignore_changes`. The provider's maintainer can accept the server's form with `rewritten: true`.",
   },
   {
@@ -75,6 +74,43 @@ const STEPS: Step[] = [
     text:
       "Removing a boolean, a number or an enum from a configuration now fails the plan if there is no known way to undo it. " +
       "Set the value that you want, or use `ignore_changes`.",
+  },
+  {
+    id: "ignored-removals",
+    concerns: (now) => updatable(now).some(({ is }) => is.has("Optional")),
+    text: "A removal that the server refuses or ignores now fails the apply. Set the value that it keeps, or use `ignore_changes`.",
+  },
+  {
+    id: "removed-secrets",
+    concerns: (now) => updatable(now).some(({ is }) => is.has("Optional") && is.has("Sensitive")),
+    text: "Removing a secret from a configuration now clears it, unless the server generates it. To keep it, use `ignore_changes`.",
+  },
+  {
+    id: "added-create-only",
+    concerns: ({ attributes, keys }) =>
+      attributes.some(
+        (one) =>
+          replaces(one) &&
+          one.is.has("Optional") &&
+          one.is.has("NeverRead") &&
+          !one.is.has("Managing") &&
+          !keys.includes(one.name),
+      ),
+    text:
+      "To set an attribute that only the create takes, on an object that was made without it, no longer succeeds with nothing sent. " +
+      "It replaces the object, or fails for one that an earlier release made: apply with `-replace`, or import it again.",
+  },
+  {
+    id: "masked-secrets",
+    concerns: ({ attributes, update }) =>
+      attributes.some(({ id }) => id === "+secret_values") &&
+      update.some(({ method, overwrites }) => method === "PUT" || overwrites),
+    text: "An update that would lose a secret which the server masks inside a map or a free-form value now fails. Set that secret in `secret_values`.",
+  },
+  {
+    id: "no-downgrade",
+    concerns: () => true,
+    text: "Earlier releases cannot read the state that this one writes. Keep a copy of it if you may have to go back.",
   },
   {
     id: "hidden-values",
@@ -109,8 +145,9 @@ export function stepsSince(released: Snapshot, model: ProviderModel): Change[] {
       const now = successorIn(was, [...model.resources, ...model.retired.resources]);
       return now && concerns(now, was) ? `\`${model.name}_${now.name}\`` : [];
     });
+    if (names.length === 0) return [];
     const which = names.length > MOST_NAMED ? `${names.length} resources` : names.join(", ");
-    return names.length > 0 ? step(id, `${text} This concerns ${which}.`) : [];
+    return step(id, names.length === released.resources.length ? text : `${text} This concerns ${which}.`);
   });
   const exposed = exposedDefaults(model).map((setting) => `\`${setting}\``);
   const plain =

@@ -2,6 +2,7 @@
 
 import { placeholdersIn } from "./links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
+import { withSecretValues } from "./secret-values.js";
 import { blankAttribute, importKeysOf } from "./walk.js";
 
 /** What a resource's read returns, as outputs. */
@@ -26,18 +27,20 @@ export function lookupOf({ attributes, keys, read }: DeclaredResource): Attribut
   const args = attributes.filter(isArgument).map((key): Attribute => {
     const isNeeded = keys.includes(key.name) || key.is.has("Required");
     const role: Trait[] = key.is.has("Shared") ? ["Optional", "Shared"] : isNeeded ? ["Required"] : ["Optional"];
+    if (key.is.has("Sensitive")) role.push("Sensitive");
     return { ...key, default: undefined, conflicts: undefined, exactlyOneOf: undefined, is: new Set(role) };
   });
-  return [...args, ...returned(attributes.filter((attribute) => !isArgument(attribute)))];
+  return withSecretValues([...args, ...returned(attributes.filter((one) => !isArgument(one)))], "dataSource");
 }
 
 export function attributesOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
-  if (source.items === undefined) return [...source.arguments, ...source.attributes];
+  if (source.items === undefined) return withSecretValues([...source.arguments, ...source.attributes], "dataSource");
   const listed = source.of === undefined ? undefined : resources.find(({ name }) => name === source.of);
   const fields = listed ? returned(listed.attributes) : source.attributes;
   const elem: Attribute = { ...blankAttribute(source.items, [], [], []), type: "Object", attributes: fields };
   const list = blankAttribute(source.items, [], [], ["Output"]);
-  return [...source.arguments, { ...list, name: source.items, type: "List", elem, doc: "The elements of every page." }];
+  const items: Attribute = { ...list, name: source.items, type: "List", elem, doc: "The elements of every page." };
+  return withSecretValues([...source.arguments, items], "dataSource");
 }
 
 /** Whether the provider may give the attribute a value. */

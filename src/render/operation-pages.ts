@@ -1,5 +1,6 @@
 import { resourceExample } from "../examples/index.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import { withSecretValues } from "../model/secret-values.js";
 import { functionsOf, isListable, listArguments, operationAttributes } from "../model/views.js";
 import { hclString, markdownCode } from "./escape.js";
 import { exampleText } from "./examples.js";
@@ -36,7 +37,7 @@ export function operationPages(model: ProviderModel): RenderedFile[] {
       resource.name,
       doc,
       exampleText(model, [...parents, subject]),
-      operationAttributes(resource),
+      mode === "action" ? withSecretValues(operationAttributes(resource), "action") : operationAttributes(resource),
     );
   };
 

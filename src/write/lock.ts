@@ -72,6 +72,7 @@ const lockSchema = z.object({
         name: z.string(),
         role: z.enum(["create", "read", "update", "delete", "list", "check", "destroy"]),
         operation: z.string().optional(),
+        attribute: z.string().optional(),
         reason: z.string(),
       }),
     )
@@ -149,7 +150,14 @@ export function lockText(lock: Lock): string {
     accepted: lock.accepted.length > 0 ? lock.accepted.toSorted() : undefined,
     corrections:
       lock.corrections.length > 0
-        ? lock.corrections.map(({ of, name, role, operation, reason }) => ({ of, name, role, operation, reason }))
+        ? lock.corrections.map(({ of, name, role, operation, attribute, reason }) => ({
+            of,
+            name,
+            role,
+            operation,
+            attribute,
+            reason,
+          }))
         : undefined,
     announced: Object.keys(lock.announced).length > 0 ? sortedRecord(Object.entries(lock.announced)) : undefined,
   };

@@ -242,6 +242,69 @@ export const FIELD_OPTIONS: Case[] = [
     ],
   },
   {
+    name: "member",
+    title: "create_option, stated and inferred",
+    create: object({ title: string, greet: boolean, send_invite: boolean }),
+    update: object({ title: string }),
+    read: object({ id: output(string), title: string }),
+    settings: { fields: { greet: { create_option: true } } },
+    changes: [
+      { hcl: 'title = "a"\ngreet = true', check: sent({ title: "a", greet: true }) },
+      {
+        hcl: 'title = "a"\ngreet = false\nsend_invite = true',
+        state: { greet: false, send_invite: true },
+        check: ({ writes }) => expect(writes).toEqual([]),
+      },
+    ],
+    importUpdates: true,
+    docs: ["sends nothing, and replaces nothing"],
+  },
+  {
+    name: "relay",
+    title: "rewritten and cleared_if_omitted",
+    fields: { title: string, filter: string, pin: { ...string, writeOnly: true } },
+    row: { rewrite: (one) => ({ ...one, filter: "compiled" }), present: ({ pin: _pin, ...one }) => one },
+    settings: { fields: { filter: { rewritten: true }, pin: { cleared_if_omitted: true } } },
+    changes: [
+      { hcl: 'title = "a"\nfilter = "size > 1"\npin = "1234"', state: { filter: "size > 1" } },
+      {
+        hcl: 'title = "b"\nfilter = "size > 1"\npin = "1234"',
+        stored: { title: "b", filter: "compiled", pin: "1234" },
+      },
+    ],
+    importUpdates: true,
+  },
+  {
+    name: "crew",
+    title: "output on a key, and read_as through a list or for an output",
+    create: object({ title: string, people: list(string) }),
+    read: object({
+      id: output(string),
+      title: string,
+      seats: list(object({ login: string, row: integer })),
+      captain: output(string),
+    }),
+    row: {
+      rewrite: ({ id, people }) => ({ id, seats: people.map((login, row) => ({ login, row })) }),
+    },
+    settings: {
+      fields: { id: { output: false }, people: { read_as: "seats.login" }, captain: { read_as: "seats.0.login" } },
+    },
+    changes: [
+      {
+        hcl: 'id = "red"\npeople = ["ann"]',
+        state: { id: "red", captain: "ann" },
+        check: sent({ id: "red", people: ["ann"] }),
+      },
+      {
+        hcl: 'id = "red"\npeople = ["ann"]',
+        drift: (stored) => stored.seats.push({ login: "eve", row: 1 }),
+        planned: { before: { people: ["ann", "eve"] } },
+        stored: { seats: [{ login: "ann", row: 0 }] },
+      },
+    ],
+  },
+  {
     name: "machine",
     title: "update",
     fields: { title: string, size: string },

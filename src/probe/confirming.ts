@@ -56,7 +56,7 @@ export async function settleDoubts(subject: Subject, { accepted, doubts }: Updat
       if (!seen.reply.error) accepted.set(name, value);
       continue;
     }
-    const isValid = fresh?.read && !fresh.reply.error && (verdict === "kept" || verdict === "respelled");
+    const isValid = fresh?.read && !fresh.reply.error && ["kept", "respelled", "rewritten"].includes(verdict ?? "");
     const again = isValid ? await updated(subject, first, second, [name], true) : undefined;
     // Some fields count only beside a switch or a mode.
     const modes = changeable(subject)

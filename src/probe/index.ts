@@ -6,11 +6,12 @@ import { avoidHeld } from "./avoiding.js";
 import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./confirming.js";
 import { createAgain, findRecipe, noteKey, openFields } from "./creating.js";
 import { borrow } from "./in-place.js";
+import { tryClearing, tryOmitting, tryOmittingHidden } from "./omitting.js";
 import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Made, type Sandbox } from "./sandbox.js";
 import { borrowParents, discard, type Finding, make, newSubject, type Subject, type Trial } from "./subject.js";
-import { tryClearing, tryOmitting, tryOrders, tryUpdates, type Updates } from "./updating.js";
+import { tryOrders, tryUpdates, type Updates } from "./updating.js";
 import { isBlank, type Recipe } from "./values.js";
 
 export interface Study {
@@ -162,8 +163,9 @@ async function examine(
     )
       noteNeverRead(subject, attribute, seen);
   }
-  if (updates.accepted.size === 0 || !made.read) return updates;
   const configured = new Map([...subject.recipe, ...updates.accepted]);
+  await tryOmittingHidden(subject, made, configured, updates);
+  if (updates.accepted.size === 0 || !made.read) return updates;
   await tryOrders(subject, made, configured);
   await tryClearing(subject, made, configured, await tryOmitting(subject, made, configured));
   return updates;

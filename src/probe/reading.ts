@@ -70,8 +70,9 @@ export function judge(
         ...fieldChange(attribute, { compare: "case" }),
         server: { folds: { [attribute.path.join(".")]: fold } },
       });
-    else if (hasDot) observe("rewritten", "gains or loses a final dot");
-    else observe("rewritten", "is rewritten");
+    else if (hasDot) observe("respelled", "gains or loses a final dot");
+    else if (verdict === "rewritten") observe("rewritten", "is rewritten", fieldChange(attribute, { rewritten: true }));
+    else observe("respelled", "is given another spelling");
   }
   return verdict;
 }

@@ -12,17 +12,7 @@ import { reread } from "./making.js";
 import { isApplied, judge, movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
 import { ask, type Made } from "./sandbox.js";
 import { fieldChange, line, note, type Subject, valuesOf } from "./subject.js";
-import {
-  fieldsOf,
-  isBlank,
-  mayBeSecret,
-  placesIn,
-  type Recipe,
-  refersToOther,
-  stated,
-  textOf,
-  withValue,
-} from "./values.js";
+import { fieldsOf, placesIn, type Recipe, refersToOther, stated, textOf, withValue } from "./values.js";
 
 const MOST_VALUES = 4;
 
@@ -211,114 +201,5 @@ export async function tryOrders(subject: Subject, made: Made, configured: Recipe
         evidence,
         attribute.is.has("Ordered") ? fieldChange(attribute, { collection: "unordered" }) : undefined,
       );
-  }
-}
-
-/** The fields that an experiment may take away again: never a key, a secret, or what the object was made with. */
-function removable(subject: Subject, made: Made, configured: Recipe): Attribute[] {
-  return changeable(subject).filter(
-    (one) =>
-      configured.has(one.name) &&
-      !subject.recipe.has(one.name) &&
-      !mayBeSecret(one) &&
-      one.name !== "name" &&
-      !isBlank(made.read?.values?.[one.name]),
-  );
-}
-
-/** It gives the fields that an update resets when it leaves them out. */
-export async function tryOmitting(subject: Subject, made: Made, configured: Recipe): Promise<Attribute[]> {
-  const [call] = subject.resource.update;
-  if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return [];
-  await update(subject, made, configured, [...configured.keys()]);
-  const fields = removable(subject, made, configured);
-  if (fields.length === 0) return [];
-  const omitted = fields.map(({ name }) => name);
-  const { reply, read, before } = await update(subject, made, configured, omitted, { omitted });
-  if (!read || !before) return [];
-  const reset = fields.filter(({ name }) =>
-    before.verdicts?.[name] === "kept" && !isApplied(read.verdicts?.[name]) ? true : isBlank(read.values?.[name]),
-  );
-  const names = (reset.length > 0 ? reset : fields.slice(0, 3)).map(({ name }) => name);
-  const evidence = [
-    line(subject, before, before.values, names),
-    line(subject, reply, {}, names),
-    line(subject, read, read.values, names),
-  ];
-  const server = { resets: reset.map(({ path }) => path.join(".")) };
-  const overwrites = call.method === "PUT" || call.overwrites;
-  if (reset.length === 0)
-    note(
-      subject,
-      "omitted",
-      undefined,
-      "an update keeps what is omitted",
-      evidence,
-      overwrites ? { server } : undefined,
-    );
-  else
-    note(subject, "omitted", undefined, `an update clears what is omitted: ${names.join(", ")}`, evidence, {
-      update: { sends: "overwrite" },
-      server,
-    });
-  return reset;
-}
-
-export async function tryClearing(
-  subject: Subject,
-  made: Made,
-  configured: Recipe,
-  reset: readonly Attribute[],
-): Promise<void> {
-  await update(subject, made, configured, [...configured.keys()]);
-  for (const attribute of removable(subject, made, configured)) {
-    const { name, type, is } = attribute;
-    const empty = { String: "", List: [], Set: [], Map: {} }[type as string];
-    if (empty === undefined || attribute.enum || is.has("Additive")) continue;
-    const ways = {
-      empty: () => update(subject, made, withValue(configured, name, empty), [name]),
-      null: () => update(subject, made, configured, [name], { nulled: [name] }),
-    };
-    const usual = is.has("Nullable") || isTime(attribute) ? "null" : "empty";
-    const evidence: string[] = [];
-    let works: string | undefined;
-    for (const way of isTime(attribute)
-      ? (["null"] as const)
-      : usual === "null"
-        ? (["null", "empty"] as const)
-        : (["empty", "null"] as const)) {
-      const { reply, read, before } = await ways[way]();
-      evidence.push(
-        line(subject, reply, { [name]: way === "null" ? null : empty }, [name]),
-        ...(read ? [line(subject, read, read.values, [name])] : []),
-      );
-      if (
-        read &&
-        !isDeepStrictEqual(read.values?.[name], before?.values?.[name]) &&
-        (isBlank(read.values?.[name]) || isTime(attribute))
-      )
-        works = way;
-      if (works) break;
-    }
-    if (works) {
-      const text = `${name} is cleared by ${works === "null" ? "null" : "an empty value"}`;
-      note(
-        subject,
-        "clear",
-        attribute,
-        text,
-        evidence,
-        works === usual ? undefined : fieldChange(attribute, { nullable: works === "null" }),
-      );
-    } else if (reset.includes(attribute)) {
-      note(
-        subject,
-        "clear",
-        attribute,
-        `${name} is cleared only by leaving it out`,
-        evidence,
-        fieldChange(attribute, { send_empty: false }),
-      );
-    } else note(subject, "clear", attribute, `${name} cannot be cleared`, evidence);
   }
 }

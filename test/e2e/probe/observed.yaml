@@ -11,7 +11,8 @@ observed:
       body: { read_as: text }
       due: { nullable: true }
       owner: { required: true }
-      pin: { never_read: true }
+      pin: { never_read: true, cleared_if_omitted: true }
+      topic: { rewritten: true }
       size: { default: 7 }
       views: { volatile: true }
       title: { compare: case }

@@ -13,8 +13,17 @@ const TOKEN = "a-token-to-hide";
 const env = { DESK_TOKEN: TOKEN };
 
 const named = { name: string, color: string };
-const written = { title: string, body: string, due: string, owner: string, pin: string, shelf: string, size: integer };
-const outputs = { id: integer, text: string, state: string, views: integer };
+const written = {
+  title: string,
+  body: string,
+  due: string,
+  owner: string,
+  pin: string,
+  shelf: string,
+  size: integer,
+  topic: string,
+};
+const outputs = { id: integer, text: string, state: string, views: integer, has_pin: { type: "boolean" } };
 const SPEC = documentOf(
   {
     ...crud("/notes", "id", object({ ...written, ...outputs }), object(written, "title")),
@@ -55,7 +64,9 @@ beforeAll(async () => {
         rewrite(note, { request, previous }) {
           if (!["ops", "dev"].includes(note.owner)) throw new Refusal(422, "owner must be one of ops, dev");
           const due = note.due === "" ? previous?.due : note.due;
-          return { ...note, due, title: note.title?.toLowerCase(), body: request.body.body };
+          const { body, pin, topic } = request.body;
+          const filed = topic && !topic.startsWith("filed") ? `filed as ${topic} today` : note.topic;
+          return { ...note, due, title: note.title?.toLowerCase(), body, topic: filed, has_pin: Boolean(pin) };
         },
         present: ({ body, ...rest }) => ({ ...rest, text: body, state: "live", views: ++views }),
       },

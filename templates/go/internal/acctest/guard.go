@@ -61,7 +61,10 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 				}
 				return next()
 			}
-			// An update may move the object.
+			object.entry.Moving = true
+			if err := object.entry.save(); err != nil {
+				return err
+			}
 			err := next()
 			return errors.Join(err, object.entry.own(resource, step.State))
 		},

@@ -43,6 +43,8 @@ type entry struct {
 	Mark string
 	// Enclosed objects are below a test's object. Free ones have a key that was seen to be nobody's.
 	Enclosed, Free bool
+	// Moving is set during an update, which may give the object another key.
+	Moving bool
 	// Existing holds the IDs in the list just before the create. It is nil if there was no list.
 	Existing  []string
 	Snapshots []*snapshot.Snapshot

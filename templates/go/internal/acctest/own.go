@@ -88,7 +88,7 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 
 // own notes where a test's object is.
 func (e *entry) own(r *api.Resource, state value.Object) error {
-	e.State, e.At, e.Existing, e.Snapshots = made, known(r, state), nil, nil
+	e.State, e.At, e.Existing, e.Snapshots, e.Moving = made, known(r, state), nil, nil, false
 	return e.save()
 }
 

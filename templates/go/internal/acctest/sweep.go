@@ -100,6 +100,10 @@ func (s sweeper) undo(ctx context.Context, e *entry) (done []string, err error) 
 		done, err = s.restore(ctx, r, e.Snapshots[0])
 	case e.State == made || (e.Free || e.Enclosed) && len(engine.MissingKeys(r, e.At)) == 0:
 		done, err = s.remove(ctx, r, e, e.At)
+		if e.Moving && e.Mark != "" && len(r.Lists) > 0 && done == nil && err == nil {
+			e.Existing = []string{}
+			done, err = s.search(ctx, r, e)
+		}
 	default:
 		done, err = s.search(ctx, r, e)
 	}

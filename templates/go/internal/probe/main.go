@@ -167,43 +167,6 @@ func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, e
 	return read(ctx, session.Engine, resource, o)
 }
 
-// read gets an object, and says what has become of each of the values that were sent.
-func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order) (reply, error) {
-	reading, err := e.Read(ctx, resource, o.At)
-	if err == nil {
-		reading, err = e.AwaitReady(ctx, resource, o.At, reading)
-	}
-	if reading == nil {
-		return reply{}, err
-	}
-	verdicts := map[string]string{}
-	for name, sent := range reconcile.Chosen(resource.Attributes, o.Values, o.Values) {
-		verdicts[name] = verdictOf(api.Find(resource.Attributes, name), sent, reading.Values, o.Before)
-	}
-	return reply{Values: reading.Values, Document: reading.Document, Verdicts: verdicts}, err
-}
-
-func verdictOf(a *api.Attribute, sent any, answers, before value.Object) string {
-	answer, present := answers[a.Name]
-	switch {
-	case !present:
-		return "absent"
-	case value.IsMask(answer):
-		return "masked"
-	case value.Equal(sent, answer):
-		return "kept"
-	}
-	write := reconcile.Write{Chosen: value.Object{a.Name: sent}, Prior: before, Before: before, Answer: answers}
-	_, findings := reconcile.Remember([]api.Attribute{*a}, &reconcile.Memory{}, write)
-	switch {
-	case len(findings) == 0:
-		return "respelled"
-	case slices.ContainsFunc(findings, func(f reconcile.Finding) bool { return f.Verdict == reconcile.NotApplied || value.IsEmpty(f.Answer) }):
-		return "ignored"
-	}
-	return "rewritten"
-}
-
 func (r *reply) explain(err error, resource *api.Resource) {
 	r.Error, r.Status = err.Error(), transport.StatusOf(err)
 	r.Gone, r.Doubtful = errors.Is(err, engine.ErrGone) || errors.Is(err, snapshot.ErrMoved), transport.MayHaveHappened(err)

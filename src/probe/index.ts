@@ -49,7 +49,7 @@ function obstacleTo(resource: Resource, recipe: Recipe): string | undefined {
 export function createdFor(model: ProviderModel, resources: readonly Resource[]): string[] {
   const parents = resources.flatMap((resource) => lifeOf(model, resource).parents.map(({ type }) => type));
   const made = model.resources.filter(
-    (one) => resources.includes(one) || (parents.includes(one.name) && !whyNot(model, one)),
+    (one) => !one.whyNoCreate && (resources.includes(one) || (parents.includes(one.name) && !whyNot(model, one))),
   );
   return made.map(({ name }) => name);
 }
@@ -61,6 +61,7 @@ export async function study(sandbox: Sandbox, resource: Resource, recipes: Recip
   const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
   try {
     const skip = resource.iam ? "an access policy has nothing to learn" : sandbox.model.tests[resource.key]?.skip;
+    if (resource.whyNoCreate) throw new Halt("it can only be imported", "skipped");
     if (skip && !isNamed) throw new Halt(skip, "skipped");
     await raiseFamily(subject, recipes);
     const obstacle = obstacleTo(resource, subject.recipe);
@@ -91,7 +92,7 @@ async function raiseFamily(subject: Subject, recipes: Recipes): Promise<void> {
     };
     try {
       await adopt(parent);
-      if (obstacleTo(parent.resource, parent.recipe)) continue;
+      if (parent.resource.whyNoCreate || obstacleTo(parent.resource, parent.recipe)) continue;
       if (!recipes.has(type)) {
         recipes.set(type, { findings: [] });
         if (isDisposable(parent.resource)) await findRecipe(parent);

@@ -11,7 +11,7 @@ import { copiedGo, goNames, withModule } from "./go-files.js";
 import { blockAt, flag, inline, strings, text } from "./go-literal.js";
 import { type Dialect, hclBlocks } from "./hcl.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "./templates.js";
-import { borrowedBy, bystanderLiteral, whyNotLive } from "./test-safety.js";
+import { borrowedBy, bystanderLiteral, whyNotAtAll, whyNotLive } from "./test-safety.js";
 
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {
@@ -116,7 +116,7 @@ function caseLiteral(model: ProviderModel, resource: Resource, life: Life, setti
   return blockAt(1, "acctest.Case", [
     [
       ["Resource", text(resource.name)],
-      ["Skip", text(model.tests[resource.key]?.skip)],
+      ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, life))],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
       ["Borrows", text(borrowedBy(resource, life))],
       ["Settings", settings],

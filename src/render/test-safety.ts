@@ -8,6 +8,12 @@ import { inline, text } from "./go-literal.js";
 
 const madeIn = (block: Block) => (name: string) => block.values.get(name) instanceof Reference;
 
+/** A resource that can only be imported has no life to test, and neither have those below it. */
+export function whyNotAtAll(model: ProviderModel, { parents, subject }: Example): string | undefined {
+  const block = [subject, ...parents].find(({ type }) => resourceNamed(model, type)?.whyNoCreate);
+  return block && `${block.isSubject ? "it" : `its parent ${block.type}`} can only be imported`;
+}
+
 /** A live test makes only what it can take away again, and its parents change nobody else's object. */
 export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
   for (const block of [...parents, subject]) {

@@ -64,7 +64,9 @@ const field = z
     required_with: names.describe("Sibling fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
-    write_only: flag.describe("Whether a string has a write-only twin. A secret has one by default."),
+    write_only: flag.describe(
+      "Whether an input with no fields of its own has a write-only twin. A secret string has one by default.",
+    ),
     additive: flag.describe("Whether a map is managed key by key, as labels and annotations are by default."),
     min_version: minVersion,
     renamed_from: z

@@ -110,7 +110,8 @@ test("Retry-After is obeyed, and a rate limit spaces requests out", async () => 
     return answer ?? next();
   };
   shop.server.inject("POST /widgets", timed({ status: 429, headers: { "retry-after": "1" } }));
-  shop.server.inject("* /{path+}", timed(), 2);
+  shop.server.inject("POST /widgets", timed());
+  shop.server.inject("GET /widgets/{id}", timed());
   await shop.open("terraform", { SHOP_REQUESTS_PER_SECOND: "2" }).apply(resource("widget"));
   expect(times[1] - times[0]).toBeGreaterThan(950);
   expect(times[2] - times[1]).toBeGreaterThan(300);

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
@@ -30,16 +29,11 @@ func NoDelete(r *api.Resource) error {
 func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	r := o.Resource
 	o.Engine.Hide(r.Attributes, state)
-	if o.Memory.Unconfirmed != nil {
+	if o.isMarker(state) {
 		return o.clearMarker(ctx, state)
 	}
 	if r.Delete == nil {
 		return o.abandon(ctx, state)
-	}
-	// Terraform withholds the private state of a tainted object that it replaces, so only a refresh knows a marker.
-	if missing := engine.MissingKeys(r, state); len(missing) > 0 {
-		return fmt.Errorf("%s has no value. If the state only marks a create whose answer was lost, run again without -refresh=false",
-			strings.Join(missing, " and "))
 	}
 	unlock, err := o.Engine.Lock(ctx, r, state)
 	if err != nil {

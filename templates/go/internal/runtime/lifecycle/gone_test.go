@@ -99,8 +99,7 @@ func TestDeleteNeedsItsKeyOutsideThePath(t *testing.T) {
 	k := newKennel(t, "id")
 	k.dog.Delete = &api.Call{Method: "DELETE", Path: dogsPath, Params: []api.Param{{Name: "id", From: "id"}}}
 	_, err := k.run().Engine.Write(t.Context(), k.dog, k.dog.Delete, value.Object{"yard": "north"}, engine.Payload{})
-	k.expectError(err, "id has no value")
-	if k.expectError(k.run().Delete(t.Context(), value.Object{"yard": "north"}), "id has no value"); len(k.writes) > 0 {
+	if k.expectError(err, "id has no value"); len(k.writes) > 0 {
 		t.Error(k.writes)
 	}
 }

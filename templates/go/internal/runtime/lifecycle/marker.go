@@ -55,10 +55,23 @@ func (o *Object) leaveMarker(call *api.Call, state value.Object, err error) (val
 		"The next plan looks for the object, and creates it only if it is not there", err)
 }
 
+// isMarker reports whether a state only marks a create whose answer was lost. Terraform drops the private
+// state of a tainted object that it tries to replace, so a state that lacks the server's key counts too.
+func (o *Object) isMarker(state value.Object) bool {
+	if o.Memory.Unconfirmed != nil {
+		return true
+	}
+	keys := o.Resource.Keys
+	return o.Memory.Placed == 0 && !o.Memory.Imported && len(keys) > 0 && slices.Contains(engine.MissingKeys(o.Resource, state), keys[len(keys)-1])
+}
+
 // clearMarker returns nil once the create that left a marker is seen to have made nothing.
 // An object that matches may be someone else's, so none is adopted.
 func (o *Object) clearMarker(ctx context.Context, sent value.Object) error {
-	wait := min(time.Until(time.Unix(0, o.Memory.Unconfirmed.At).Add(answerGrace)), answerGrace)
+	var wait time.Duration
+	if marker := o.Memory.Unconfirmed; marker != nil {
+		wait = min(time.Until(time.Unix(0, marker.At).Add(answerGrace)), answerGrace)
+	}
 	found, err := o.lookFor(ctx, sent)
 	if err == nil && found == nil && wait > 0 {
 		if err = new(engine.Pace).Wait(ctx, wait); err == nil {

@@ -1,8 +1,10 @@
 package lifecycle
 
 import (
+	"slices"
 	"testing"
 
+	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -46,9 +48,10 @@ func TestCreateWithNoAnswer(t *testing.T) {
 				if k.expectError(err, test.then); refreshed != nil {
 					t.Error(refreshed)
 				}
+				k.memory = &reconcile.Memory{}
 				k.expectError(k.run().Delete(k.briefly(), state), test.then)
 			}
-			if len(k.writes) != 1 {
+			if len(k.stored) == 0 || slices.Contains(k.writes[1:], "POST "+dogs) || test.key == "id" && len(k.writes) > 1 {
 				t.Error(k.writes)
 			}
 		})

@@ -20,7 +20,7 @@ import (
 func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object, error) {
 	o.Engine.Hide(o.Resource.Attributes, prior)
 	o.renames.note(o.Memory.Renames...)
-	if o.Memory.Unconfirmed != nil {
+	if o.isMarker(prior) {
 		return nil, o.clearMarker(ctx, prior)
 	}
 	if o.Resource.Read == nil {

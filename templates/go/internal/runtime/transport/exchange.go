@@ -82,9 +82,16 @@ func (c *call) exchange(ctx context.Context) *answer {
 func untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, ok := ctx.Deadline()
 	if !ok {
-		deadline = time.Now().Add(maxWait)
+		return context.WithTimeout(context.WithoutCancel(ctx), maxWait)
 	}
-	return context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	patient, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	return patient, func() {
+		// The two timers race, and the caller must see that its own time is up.
+		if patient.Err() != nil {
+			<-ctx.Done()
+		}
+		cancel()
+	}
 }
 
 func (c *call) read(response *http.Response) ([]byte, error) {

@@ -18,7 +18,7 @@ export function hideDerived(resource: Resource, settings: ReadonlyMap<Attribute,
 
   const secrets = resource.attributes.filter(({ is }) => is.has("Sensitive")).map(({ name }) => name);
   const hasSecretKey = secrets.some((name) => resource.keys.includes(name));
-  const hasPassword = secrets.some((name) => /(^|_)password$/.test(name));
+  const hasPassword = secrets.some((name) => /^((admin|root|master|db|database)_)?password$/.test(name));
   for (const output of open.filter(({ is, type }) => is.has("Output") && type === "String")) {
     const words = wordsOf(output.name);
     if (resource.keys.includes(output.name)) continue;
@@ -36,6 +36,9 @@ function hideFormattedId({ id, attributes }: Resource): void {
 
 function isSecretKey({ name, type, is, enum: values, schemas }: Attribute, resource: Resource): boolean {
   if (Object.values(schemas).some((schema) => schema?.format === "password")) return true;
+  // Beside a secret key, an access key only says whose it is.
+  if (resource.attributes.some((other) => other.is.has("Sensitive") && /(^|_)secret(_|$)/.test(other.name)))
+    return false;
   // In /secrets/{secret} the parameter is the secret's name, unless the server makes it up and shows it under that name.
   const segments = [resource.read, ...resource.create].flatMap((call) => call?.path.split("/") ?? []);
   const isNamesake = segments.some(

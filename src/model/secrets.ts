@@ -27,7 +27,7 @@ const PASSWORD_PLACE =
   /:\/\/[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?([^\s;&]+)/i;
 const DATABASE_ADDRESS = /(^|_)(database|db|jdbc|odbc|postgres(ql)?|mysql|mongo(db)?|redis|amqp)_ur[il]s?$/;
 const SAYS_CONNECTION =
-  /^(?:(?!(?:for|in|of|from|to|with|whether|if|when)\b)[\w'-]+ ){0,4}connection[ -](string|ur[il])s?\b/i;
+  /^(?:(?!(?:for|in|of|from|to|with|whether|if|when)\b)[\w'-]+ ){0,4}connection[ -](string|uri)s?\b/i;
 const SAYS_WITH_PASSWORD =
   /\b(includ\w+|with|contain\w*|embed\w*) (the |its |a )?(embedded |user ?name and )?(password|credentials)\b/i;
 const SAYS_SECRET = /\b(secrets?|passwords?|private key|credentials?|api keys?|(access|auth|bearer) tokens?)\b/i;

@@ -102,6 +102,18 @@ describe("a key that is a secret", () => {
     expect(hasIdentity(stated.child)).toBe(true);
   });
 
+  test("is not an access key that has a secret beside it", () => {
+    const isHidden = (fields) => {
+      const pair = object({ access_key: { ...string, readOnly: true }, note: string, ...fields });
+      const item = { get: operation(undefined, pair), delete: operation() };
+      const [resource] = modelOf(
+        document({ "/grants": { post: operation(pair, pair) }, "/grants/{access_key}": item }),
+      ).resources;
+      return isSensitive(resource, "access_key");
+    };
+    expect([isHidden({}), isHidden({ secret_key: { ...string, readOnly: true } })]).toEqual([true, false]);
+  });
+
   test("is not the name of a secret", () => {
     const secret = object({ value: string });
     const paths = {

@@ -193,7 +193,10 @@ test("a write-only value is sent with its version alone, and is in no output", a
     expect(attributes.command).toBe(`connect ${host} -p (write-only) --verbose`);
     expect(JSON.stringify(attributes) + Buffer.from(memory, "base64")).not.toContain("planted");
   };
+  await workspace.apply(block("store", 'password = "planted/1 a"', "first"));
   await workspace.apply(store("first", "planted/1 a", 1));
+  expectCut("db1");
+  await workspace.apply(undefined, { args: ["-replace=vault_store.it"] });
   expectCut("db1");
   await workspace.apply(store("second", "planted/2", 1));
   expect(stored("store")).toMatchObject({ name: "second", password: "planted/1 a", env: { A: "planted/1 a" } });

@@ -2,8 +2,8 @@ package plugin
 
 import (
 	"context"
+	"slices"
 	"strconv"
-	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/freeform"
@@ -124,48 +124,32 @@ func withoutPasswords(r *api.Resource, state value.Object, hasSecretValues bool)
 	}}.of(r, state)
 }
 
-// withoutWriteOnly cuts write-only values out of what the server chose. A refresh has no such value, and none
-// is stored, so there each is found by what stood around it in the prior state, or as a connection's password.
-func (s *step) withoutWriteOnly(state, prior value.Object, known []string) value.Object {
-	walk := func(values value.Object, change func(output, string) string) value.Object {
-		return outputs{configured: s.Memory.Configured, change: change}.of(s.Resource, values)
+// keepingPlanned fills only the unknowns of a plan, if there is one, since Terraform holds an apply to the rest.
+func keepingPlanned(state, plan value.Object) value.Object {
+	if state == nil || plan == nil {
+		return state
 	}
-	given := &secret.Set{}
-	given.Add(known...)
-	// An element of a list may have moved, so each earlier cut is tried all over its attribute.
-	cuts, cutAt := map[string][]string{}, map[string]string{}
-	walk(prior, func(at output, text string) string {
-		if strings.Contains(text, secret.Cut) {
-			cutAt[at.path] = text
-			if len(cuts[at.root]) < maxCuts && len(text) > len(secret.Cut) {
-				cuts[at.root] = append(cuts[at.root], text)
-			}
-		}
-		return text
-	})
-	return walk(state, func(at output, text string) string {
-		if text == "" || strings.Contains(text, secret.Cut) {
-			return text
-		}
-		// A password that is an ordinary word may be the name of the user or the database too.
-		cut := secret.CutPasswords(text, secret.Cut)
-		if cut != text {
-			return given.ReplaceDistinct(cut, secret.Cut)
-		}
-		if cut = given.Replace(text, secret.Cut); cut != text {
-			return cut
-		}
-		for _, earlier := range cuts[at.root] {
-			if secret.Recut(earlier, text) == earlier {
-				return earlier
-			}
-		}
-		if earlier := cutAt[at.path]; earlier != "" {
-			return secret.Recut(earlier, text)
-		}
-		return text
-	})
+	return value.Fields(planned(plan, state))
 }
 
-// maxCuts bounds the earlier cuts that are tried on each string, so that a long list never takes quadratic time.
-const maxCuts = 16
+func planned(plan, state any) any {
+	fields, isObject := plan.(value.Object)
+	elements, isList := plan.([]any)
+	switch {
+	case value.IsKnown(plan):
+		return plan
+	case isObject && state != nil:
+		kept := value.Merge(value.Fields(state))
+		for name, field := range fields {
+			kept[name] = planned(field, kept[name])
+		}
+		return kept
+	case isList && len(elements) == len(value.Elements(state)):
+		kept := slices.Clone(value.Elements(state))
+		for i, element := range elements {
+			kept[i] = planned(element, kept[i])
+		}
+		return kept
+	}
+	return state
+}

@@ -2,13 +2,13 @@ package plugin
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -22,7 +22,7 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 			shared.Config = value.Merge(shared.Config, value.Object{a.Name: nil})
 			// The value may be new in every run, so only its version says that it has changed, or a move from the plain attribute.
 			wasPlain := s.Memory.Configured[a.TwinOf] != nil && !slices.Contains(s.Memory.WriteOnly, a.TwinOf)
-			unchanged[a.TwinOf] = prior != nil && !wasPlain && value.Equal(plan[a.Name+"_version"], prior[a.Name+"_version"])
+			unchanged[a.TwinOf] = prior != nil && !wasPlain && value.Equal(value.Merge(config, plan)[a.Name+"_version"], prior[a.Name+"_version"])
 		}
 	}
 	writes := s.verb == "create" || s.verb == "update"
@@ -33,7 +33,7 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 		err := next()
 		if s.verb != "plan" && s.verb != "delete" && holdsCut(prior) && !s.hasPlainSecret(shared.State) {
 			// The server has the value still.
-			shared.State = keepingPlanned(s.withoutWriteOnly(shared.State, prior, nil), plan)
+			shared.State = keepingPlanned(s.withoutWriteOnly(shared.State, prior, nil, false), plan)
 		}
 		return err
 	}
@@ -66,6 +66,13 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 
 	err := next()
 	shared.Config, shared.Prior = config, prior
+	if s.verb == "plan" && err == nil && prior != nil {
+		for path := range secrets {
+			if was, _ := value.At(prior, reconcile.Place(path)); !unchanged[path] {
+				shared.Plan = s.withCutsUnknown(shared.Plan, was)
+			}
+		}
+	}
 	if s.verb == "plan" || s.verb == "delete" || shared.State == nil {
 		return err
 	}
@@ -77,64 +84,11 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 			shared.State = put(shared.State, root, nil)
 		}
 	}
-	state := s.withoutWriteOnly(shared.State, prior, textsOf(secrets))
+	state := s.withoutWriteOnly(shared.State, prior, secrets, writes && !slices.Contains(slices.Collect(maps.Values(unchanged)), true))
 	if shared.State = state; err == nil {
 		shared.State = keepingPlanned(state, plan)
 	}
 	return err
-}
-
-// keepingPlanned fills only the unknowns of a plan, if there is one, since Terraform holds an apply to the rest.
-func keepingPlanned(state, plan value.Object) value.Object {
-	if state == nil || plan == nil {
-		return state
-	}
-	return value.Fields(planned(plan, state))
-}
-
-func planned(plan, state any) any {
-	fields, isObject := plan.(value.Object)
-	elements, isList := plan.([]any)
-	switch {
-	case value.IsKnown(plan):
-		return plan
-	case isObject && state != nil:
-		kept := value.Merge(value.Fields(state))
-		for name, field := range fields {
-			kept[name] = planned(field, kept[name])
-		}
-		return kept
-	case isList && len(elements) == len(value.Elements(state)):
-		kept := slices.Clone(value.Elements(state))
-		for i, element := range elements {
-			kept[i] = planned(element, kept[i])
-		}
-		return kept
-	}
-	return state
-}
-
-// textsOf lists what to look for in outputs. A map has ordinary values too, and of those only the distinct ones count.
-func textsOf(secrets value.Object) []string {
-	var texts []string
-	for _, v := range secrets {
-		_, isText := v.(string)
-		value.Leaves(v, func(leaf any) {
-			if text := value.Text(leaf); isText || !secret.IsCommon(text) {
-				texts = append(texts, text)
-			}
-		})
-	}
-	return texts
-}
-
-func holdsCut(v any) bool {
-	found := false
-	value.Leaves(v, func(leaf any) {
-		text, _ := leaf.(string)
-		found = found || strings.Contains(text, secret.Cut)
-	})
-	return found
 }
 
 // hasPlainSecret reports whether a secret that has a twin is set in its own attribute, and so is in state anyway.

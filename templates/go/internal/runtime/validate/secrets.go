@@ -8,12 +8,12 @@ import (
 	"terraform-provider-template/internal/runtime/value"
 )
 
-// secrets refuses a secret that a plan would print, and a key of secret_values that leads nowhere.
-// The problems have no Path, since Terraform would quote the line.
-func (c *checker) secrets(attributes []api.Attribute, config value.Object) {
+// withSecrets returns the configuration as it is sent. It refuses a secret that a plan would print, and a key
+// of secret_values that leads nowhere. Those problems have no Path, since Terraform would quote the line.
+func (c *checker) withSecrets(attributes []api.Attribute, config value.Object) value.Object {
 	a := freeform.SecretValues(attributes)
 	if a == nil {
-		return
+		return config
 	}
 	_, shown := freeform.Named(attributes, config)
 	for _, key := range value.Names(shown) {
@@ -21,6 +21,9 @@ func (c *checker) secrets(attributes []api.Attribute, config value.Object) {
 			a.Name, value.JSON(key))
 	}
 
+	if value.IsUnknown(config[a.Name]) {
+		return freeform.Each(attributes, config, func(freeform.Holder, any) any { return value.Unknown })
+	}
 	given := value.Fields(config[a.Name])
 	merged := freeform.Merge(attributes, config, given)
 	for _, key := range value.Names(given) {
@@ -36,4 +39,5 @@ func (c *checker) secrets(attributes []api.Attribute, config value.Object) {
 			c.fail(at, "is set in %s too", placed.Key)
 		}
 	}
+	return merged.Values
 }

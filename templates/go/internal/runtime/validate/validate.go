@@ -31,8 +31,7 @@ type Problem struct {
 // Config returns the problems of a configuration. Unknown values pass, since Terraform asks again once they are known.
 func Config(attributes []api.Attribute, config value.Object) []Problem {
 	c := &checker{}
-	c.object(attributes, place{}, config)
-	c.secrets(attributes, config)
+	c.object(attributes, place{}, c.withSecrets(attributes, config))
 	return c.problems
 }
 

@@ -39,6 +39,8 @@ function isSecretKey({ name, type, is, enum: values, schemas }: Attribute, resou
   // Beside a secret key, an access key only says whose it is.
   if (resource.attributes.some((other) => other.is.has("Sensitive") && /(^|_)secret(_|$)/.test(other.name)))
     return false;
+  // A "key" that only a path has says which object is meant.
+  if (!schemas.create && !schemas.read && name.endsWith("_key")) return false;
   // In /secrets/{secret} the parameter is the secret's name, unless the server makes it up and shows it under that name.
   const segments = [resource.read, ...resource.create].flatMap((call) => call?.path.split("/") ?? []);
   const isNamesake = segments.some(

@@ -1,5 +1,10 @@
+import type { Decisions } from "../decide/decisions.js";
+import { asSkipReason } from "../decide/skipped.js";
+import type { Skipped } from "../discover/findings.js";
 import { InputError } from "../errors.js";
-import type { Names } from "./provider-model.js";
+import type { Harm } from "./harmless.js";
+import { whyNoEphemeral } from "./operations.js";
+import type { Names, Resource } from "./provider-model.js";
 
 /** A harmful call that the spec suggests or the settings name, and that the provider does without. */
 export interface Correction {
@@ -53,4 +58,39 @@ export interface Stated extends Correction {
   key?: string;
   /** The line of `tfsmith.yaml` that names the call, if one does. */
   where?: string;
+}
+
+type Checked = { built: Resource; harms: Harm[] };
+
+export function correctionsOf(decisions: Decisions, resources: Checked[], revocable: Resource[]): Stated[] {
+  const ofCalls = resources.flatMap(({ built: { key, name, whyNoCreate, handwritten }, harms }, at) =>
+    (handwritten ? [] : harms).map((harm): Stated => {
+      const where = whyNoCreate || harm.attribute ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
+      return { of: "resource", name, key, where, ...harm };
+    }),
+  );
+  const ofEphemerals = revocable.flatMap((one): Stated[] => {
+    const reason = whyNoEphemeral(one);
+    return reason
+      ? [{ of: "ephemeral resource", name: one.name, role: "create", operation: one.finding.id, reason }]
+      : [];
+  });
+  return [...decisions.corrections, ...ofCalls, ...ofEphemerals];
+}
+
+/** A declaration that the user has taken over is not tfsmith's to correct. */
+export function handwrittenNotes({ built, harms }: Checked): string[] {
+  const advice = `The declaration of ${built.name} is your own, so make sure that it does not do this.`;
+  return built.handwritten ? harms.map(({ reason }) => `${reason} ${advice}`) : [];
+}
+
+/** The harmful calls that nothing else uses. */
+export function disused(resources: Checked[], { skipped }: Decisions): Skipped[] {
+  const harms = resources.flatMap((one) => one.harms).filter(({ role }) => role !== "create");
+  if (harms.length === 0) return [];
+  const calls = resources.flatMap(({ built }) => [...built.create, built.read, ...built.update, built.delete]);
+  const known = new Set([...calls, ...skipped].map((one) => one?.operation));
+  return harms
+    .filter(({ operation }) => !known.has(operation) && known.add(operation))
+    .map(({ operation, reason }) => ({ operation, reason: asSkipReason(operation, reason) }));
 }

@@ -1,17 +1,15 @@
 import type { Decided, Decisions } from "../decide/decisions.js";
-import { asSkipReason } from "../decide/skipped.js";
-import type { Skipped } from "../discover/findings.js";
 import { byKey, compareText, sortedRecord } from "../order.js";
 import type { Question } from "../question.js";
 import { findApiObjects } from "./api-objects.js";
 import { authOf, PROVIDER_NAMES } from "./auth.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
-import { type Stated, settleStated } from "./corrections.js";
+import { correctionsOf, disused, handwrittenNotes, settleStated } from "./corrections.js";
 import { buildDataSource } from "./data-source.js";
 import { hideCopies } from "./derived-secrets.js";
 import { endpointOf } from "./endpoint.js";
 import { linkFullNames } from "./full-names.js";
-import { buildHarmless, type Harm } from "./harmless.js";
+import { buildHarmless } from "./harmless.js";
 import { withIam } from "./iam.js";
 import type { KnownElements } from "./like-lists.js";
 import { linkResources } from "./links.js";
@@ -107,7 +105,7 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
       ...disused(objects.resources, decisions),
     ],
     corrections: corrections.map(({ key: _key, where: _where, ...correction }) => correction),
-    notes: [...decisions.notes, ...notes, ...stated.notes],
+    notes: [...decisions.notes, ...notes, ...stated.notes, ...objects.resources.flatMap(handwrittenNotes)],
     names: {
       resources: keysById(decisions.resources),
       dataSources: keysById(decisions.dataSources),
@@ -117,35 +115,6 @@ export function buildModel(decisions: Decisions, given: Given = NONE_GIVEN): Pro
       disused: stated.disused,
     },
   };
-}
-
-type Checked = { built: Resource; harms: Harm[] };
-
-function correctionsOf(decisions: Decisions, resources: Checked[], revocable: Resource[]): Stated[] {
-  const ofCalls = resources.flatMap(({ built: { key, name, whyNoCreate }, harms }, at) =>
-    harms.map((harm): Stated => {
-      const where = whyNoCreate || harm.attribute ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
-      return { of: "resource", name, key, where, ...harm };
-    }),
-  );
-  const ofEphemerals = revocable.flatMap((one): Stated[] => {
-    const reason = whyNoEphemeral(one);
-    return reason
-      ? [{ of: "ephemeral resource", name: one.name, role: "create", operation: one.finding.id, reason }]
-      : [];
-  });
-  return [...decisions.corrections, ...ofCalls, ...ofEphemerals];
-}
-
-/** The harmful calls that nothing else uses. */
-function disused(resources: Checked[], { skipped }: Decisions): Skipped[] {
-  const harms = resources.flatMap((one) => one.harms).filter(({ role }) => role !== "create");
-  if (harms.length === 0) return [];
-  const calls = resources.flatMap(({ built }) => [...built.create, built.read, ...built.update, built.delete]);
-  const known = new Set([...calls, ...skipped].map((one) => one?.operation));
-  return harms
-    .filter(({ operation }) => !known.has(operation) && known.add(operation))
-    .map(({ operation, reason }) => ({ operation, reason: asSkipReason(operation, reason) }));
 }
 
 /** The open questions of a new project, for a fraction of a model's cost. */

@@ -191,6 +191,12 @@ describe("a call that tfsmith.yaml names", () => {
     expect(() => modelOf(operations, { resources }, checked)).toThrow("allow_unkeyed");
   });
 
+  test("is not claimed to be corrected in a declaration that is the user's", () => {
+    const model = modelOf(operations, { resources: { mine: { ...resources.mine, handwritten: true } } });
+    expect(model.corrections.filter(({ name }) => name === "mine")).toEqual([]);
+    expect(model.notes).toContainEqual(expect.stringContaining("The declaration of mine is your own"));
+  });
+
   test("is left unused when an extension names it", () => {
     const extended = {
       ...operations["POST /teams/{id}/squads"],

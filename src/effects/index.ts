@@ -21,7 +21,7 @@ export interface Complaint {
 /** Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant. */
 export function checkEffects(file: ConfigFile, decisions: Decisions, model: ProviderModel): string[] {
   // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
-  const complaints = [...objectComplaints(file, model), ...fieldComplaints(file, decisions, model)].filter(
+  const complaints = [...objectComplaints(file, decisions, model), ...fieldComplaints(file, decisions, model)].filter(
     ({ path }) => !path || !isAssumed(file.text, path),
   );
   // Nor may a setting hold up the correction that took away the call which it was for.

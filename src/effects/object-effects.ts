@@ -1,24 +1,36 @@
 // Where the settings of a resource, and of its steps, take effect.
 import { isDeepStrictEqual } from "node:util";
-import type { ConfigFile, ResourceSettings, StepSettings } from "../decide/index.js";
+import type { ConfigFile, Decisions, ResourceSettings, StepSettings } from "../decide/index.js";
 import type { Purpose } from "../model/calls.js";
 import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
 import { isInput } from "../model/walk.js";
 import type { Complaint } from "./index.js";
+import { isKeyed } from "./redundancy.js";
 
 type Found = [path: string[], kind: Complaint["kind"], why: string] | false | undefined;
 
-export function objectComplaints(file: ConfigFile, model: ProviderModel): Complaint[] {
+export function objectComplaints(file: ConfigFile, decisions: Decisions, model: ProviderModel): Complaint[] {
   const entries = new Map(Object.entries(file.config.resources ?? {}));
   return model.resources.flatMap((resource) => {
     const settings = entries.get(resource.key);
     if (!settings) return [];
-    return [...ofResource(resource, settings), ...ofSteps(resource, settings)].flatMap((found): Complaint[] => {
-      if (!found) return [];
-      const [within, kind, why] = found;
-      const path = ["resources", resource.key, ...within];
-      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
-    });
+    const allowed = (["update", "delete"] as const).map(
+      (role): Found =>
+        !!(settings[role] || undefined)?.allow_unkeyed &&
+        isKeyed(decisions, model, resource.key, role) && [
+          [role, "allow_unkeyed"],
+          "redundant",
+          `has its own key in its ${role}`,
+        ],
+    );
+    return [...ofResource(resource, settings), ...ofSteps(resource, settings), ...allowed].flatMap(
+      (found): Complaint[] => {
+        if (!found) return [];
+        const [within, kind, why] = found;
+        const path = ["resources", resource.key, ...within];
+        return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
+      },
+    );
   });
 }
 

@@ -3,8 +3,8 @@ import type { Decided, Decisions } from "../decide/decisions.js";
 import { merged, type Reach, type Source } from "../decide/fields.js";
 import { InputError } from "../errors.js";
 import { buildModel } from "../model/index.js";
-import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
-import type { Setting } from "./field-rules.js";
+import type { Attribute, DataSource, Names, ProviderModel, Resource } from "../model/provider-model.js";
+import type { Setting } from "./rule.js";
 import { sitesOf } from "./sites.js";
 
 /** One setting at one field. */
@@ -39,14 +39,12 @@ function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly 
     return { ...decided, field };
   };
   try {
-    const part: Decisions = {
-      ...decisions,
-      provider: { ...decisions.provider, shared: {} },
-      resources: decisions.resources.filter(isNeeded).map(without),
-      dataSources: decisions.dataSources.filter(isNeeded).map(without),
-      verbs: { ...decisions.verbs, actions: [], ephemerals: [] },
-    };
-    const model = buildModel(part, { ...names, keys: {} });
+    const model = buildPart(
+      decisions,
+      names,
+      decisions.resources.filter(isNeeded).map(without),
+      decisions.dataSources.filter(isNeeded).map(without),
+    );
     const built = new Map(
       [...new Set(uses.map(({ owner }) => owner))].map((owner) => {
         const twin = ("keys" in owner ? model.resources : model.dataSources).find(({ key }) => key === owner.key);
@@ -67,6 +65,36 @@ function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly 
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+function buildPart(
+  all: Decisions,
+  names: Names,
+  resources: Decisions["resources"],
+  dataSources: Decisions["dataSources"] = [],
+) {
+  const verbs = { ...all.verbs, actions: [], ephemerals: [] };
+  return buildModel(
+    { ...all, provider: { ...all.provider, shared: {} }, resources, dataSources, verbs },
+    { ...names, keys: {} },
+  );
+}
+
+/** Whether a resource's update or delete would be used without `allow_unkeyed` too. */
+export function isKeyed(
+  decisions: Decisions,
+  { names }: ProviderModel,
+  key: string,
+  role: "update" | "delete",
+): boolean {
+  const resources = decisions.resources
+    .filter((one) => one.key === key)
+    .map((one) => {
+      const settings = { ...one.settings, [role]: { ...one.settings[role], allow_unkeyed: false } };
+      return { ...one, settings, statedAt: undefined };
+    });
+  const { corrections } = buildPart({ ...decisions, corrections: [] }, names, resources);
+  return !corrections.some((one) => one.role === role && !one.attribute);
 }
 
 function settingsWithout({ reach, source, setting }: Use) {

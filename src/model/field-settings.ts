@@ -112,13 +112,20 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, stated: Fie
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
   toggle("Rewritten", settings.rewritten);
   if (settings.never_read && is.has("Variant")) is.add("NeverRead");
-  toggle("ClearedIfOmitted", isHidden(attribute) && settings.cleared_if_omitted);
+  toggle("ClearedIfOmitted", holdsHidden(attribute) && settings.cleared_if_omitted);
   applyValidation(walk, attribute, settings);
 }
 
 /** Whether a read may not show an input, so that an update cannot send it back. */
 export function isHidden({ is }: Attribute): boolean {
   return is.has("NeverRead") || is.has("Sensitive");
+}
+
+/** Whether it is hidden, or anything in it may be: a map or a free-form value can hold a secret under any key. */
+export function holdsHidden(attribute: Attribute): boolean {
+  const { type, elem, attributes } = attribute;
+  const inner = elem ? [elem] : attributes;
+  return isHidden(attribute) || ["Map", "Dynamic", "JSON"].includes(type) || inner.some(holdsHidden);
 }
 
 /** Makes options of the inputs that only the create takes, where the settings or their names say so. */

@@ -166,8 +166,8 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   const isParent = identifier.role === "parent";
   const shown = read !== undefined || (object.read !== undefined && (untypedRead || returned?.length === 0));
   const isOwnId = sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && object.kind !== "association";
-  // Only a key that is returned can be left to the server.
-  const saysOutput = stated.output === true && !returned ? undefined : stated.output;
+  // Only a key that the create can do without, and that is returned, can be left to the server.
+  const saysOutput = stated.output === true && (!returned || sent?.required) ? undefined : stated.output;
   const serverSet = sent && !isParent && (saysOutput ?? isOwnId);
 
   if (bound === 0 && (!sent || serverSet) && (returned || !isParent)) {

@@ -56,7 +56,12 @@ const MATRIX = [
   [{ never_read: false }, lacks("NeverRead"), "neverRead", but(ALL, "neverRead parent query")],
   [{ rewritten: true }, has("Rewritten"), `${but(FIELDS, "neverRead")} variant`],
   [{ create_option: true }, (one) => one.is.has("CreateOption") && !replaces(one), `${but(FIELDS, "element")} query`],
-  [{ cleared_if_omitted: true }, has("ClearedIfOmitted"), "neverRead", but(FIELDS, "neverRead createOnly")],
+  [
+    { cleared_if_omitted: true },
+    has("ClearedIfOmitted"),
+    "neverRead map objectMap free",
+    but(FIELDS, "neverRead map objectMap free createOnly"),
+  ],
   [
     { read_as: "elsewhere" },
     (one) => (one.readAs ?? one.wire).join() === "elsewhere",
@@ -81,8 +86,8 @@ const MATRIX = [
   [
     { only_if_configured: true },
     has("OnlyIfConfigured"),
-    `${but(FIELDS, "required createOnly neverRead")} variant`,
-    "required createOnly neverRead parent query",
+    `${but(FIELDS, "required createOnly")} variant`,
+    "required createOnly parent query",
   ],
   [{ collection: "set" }, (one) => one.type === "Set", "list objects", "set"],
   [{ collection: "ordered" }, has("Ordered"), "list set objects"],

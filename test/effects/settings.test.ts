@@ -89,6 +89,7 @@ const named = object({ name: string, title: string }, ["name"]);
 const OBJECTS = document({
   ...collection("/widgets", { create: thing, update: thing, read: thing }),
   ...collection("/stamps", { create: thing, read: thing }),
+  "/widgets": { post: operation(thing, thing), delete: operation() },
   "/gears": { post: operation(named, named) },
   "/gears/{name}": { get: operation(undefined, named), delete: operation() },
   "/letters": { post: operation(thing, thing) },
@@ -126,6 +127,9 @@ test.each([
   ["widget", { create: { match: ["title"] } }, /^refused at match.*only in its read/],
   ["widget", { create: { sends: "overwrite" } }, /^refused at sends/],
   ["widget", { create: { allow_unkeyed: true } }, /^refused at allow_unkeyed/],
+  ["widget", { delete: { allow_unkeyed: true } }, /^warning at allow_unkeyed.*has its own key/],
+  ["widget", { delete: { operation: "DELETE /widgets", allow_unkeyed: true } }, undefined],
+  ["gear", { fields: { name: { output: true } } }, /^refused at output/],
   ["widget", { read: { constants: { a: 1 } } }, /^refused at constants.*no body/],
   ["widget", { read: { job: false } }, /^warning at job/],
   ["widget", { update: { mask: "query:fields", sends: "overwrite" } }, undefined],

@@ -53,7 +53,8 @@ export async function tryOmitting(subject: Subject, made: Made, configured: Reci
     );
   else
     note(subject, "omitted", undefined, `an update clears what is omitted: ${names.join(", ")}`, evidence, {
-      update: { sends: "overwrite" },
+      // On a PUT, which overwrites anyway, the setting would say that hidden values are cleared too.
+      ...(call.method !== "PUT" && { update: { sends: "overwrite" } }),
       server,
     });
   return reset;

@@ -1,0 +1,63 @@
+// What the generated tests may touch on a real API, and the bystanders that they make.
+import { expect, test } from "vitest";
+import { stringify } from "yaml";
+import { decide, parseConfig } from "../../src/decide/index.js";
+import { discover } from "../../src/discover/index.js";
+import { lifeOf } from "../../src/examples/index.js";
+import { buildModel } from "../../src/model/index.js";
+import { borrowedBy, bystanderLiteral, whyNotLive } from "../../src/render/test-safety.js";
+import { crud, integer, object, specOf, string } from "../discover/api.js";
+
+const HEAD = "version: 1\nspec: api.json\nprovider: { name: port, namespace: acme, module: example.com/port }\n";
+const link = (path: string) =>
+  Object.fromEntries(["GET", "PUT", "DELETE"].map((method) => [`${method} ${path}`, { status: 204 }]));
+const rules = object({ speed: integer });
+const berth = object({ side: { ...string, enum: ["north", "south", "east"] }, depth: integer }, "side");
+const spec = specOf({
+  ...crud("/ships"),
+  ...crud("/pilots"),
+  ...link("/ships/{ship_id}/pilots/{pilot_id}"),
+  ...link("/harbours/{harbour}/pilots/{pilot_id}"),
+  ...crud("/berths", "side", berth, berth),
+  ...Object.assign(
+    {},
+    ...["/ships/{ship_id}/rules", "/harbours/{harbour}/rules"].map((path) => ({
+      [`GET ${path}`]: { gives: rules },
+      [`PUT ${path}`]: { takes: rules, gives: rules },
+    })),
+  ),
+});
+
+function planOf(create: string, tests = {}) {
+  const model = buildModel(decide(spec, discover(spec), parseConfig(HEAD + stringify({ tests }), "tfsmith.yaml")));
+  const resource = model.resources.find(({ operations }) => operations.creates.includes(create));
+  const life = lifeOf(model, resource);
+  return {
+    skip: whyNotLive(model, life),
+    borrows: borrowedBy(resource, life),
+    bystander: bystanderLiteral(model, resource, life),
+  };
+}
+
+test.each([
+  ["POST /ships", false],
+  ["PUT /ships/{ship_id}/pilots/{pilot_id}", false],
+  ["PUT /ships/{ship_id}/rules", false],
+  ["PUT /harbours/{harbour}/pilots/{pilot_id}", true],
+  ["PUT /harbours/{harbour}/rules", true],
+])("%s changes a borrowed parent: %s", (create, isBorrowed) => {
+  const borrows = isBorrowed ? expect.stringContaining("borrowed parent") : undefined;
+  expect(planOf(create)).toMatchObject({ skip: undefined, borrows });
+});
+
+test("a parent that the settings name is borrowed, even where the link leads to an object of the test's own", () => {
+  const tests = { ship_pilot: { values: { ship_id: 7 } } };
+  expect(planOf("PUT /ships/{ship_id}/pilots/{pilot_id}", tests).borrows).toContain("borrowed parent");
+});
+
+test("a bystander gets another key, unless the user has chosen the key", () => {
+  expect(planOf("POST /ships").bystander).toBeUndefined();
+  expect(planOf("POST /berths").bystander).toMatch(/Values: .*side.*south/);
+  expect(planOf("POST /berths", { berth: { values: { side: "east" } } }).bystander).toContain("None:");
+  expect(planOf("PUT /ships/{ship_id}/rules").bystander).toContain("None:");
+});

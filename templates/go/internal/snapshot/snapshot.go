@@ -48,23 +48,26 @@ func Take(ctx context.Context, o *lifecycle.Object, at value.Object) (*Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	s := of(r, at, reading.Values, false)
+	s := of(r, at, reading.Values, reading.Document)
 	s.Risk = risk(r, s.Hidden, reading.Document)
 	return s, nil
 }
 
 // OfListed makes do with what a list showed. Whatever that lacks counts as hidden.
 func OfListed(r *api.Resource, listed value.Object) *Snapshot {
-	s := of(r, listed, listed, true)
+	s := of(r, listed, listed, nil)
 	s.Risk = risk(r, s.Hidden, nil)
 	return s
 }
 
-func of(r *api.Resource, at, values value.Object, isPartial bool) *Snapshot {
+// of has no document for an object in a list.
+func of(r *api.Resource, at, values value.Object, document any) *Snapshot {
 	s := &Snapshot{At: address(r, at), Values: value.Object{}, Hidden: []string{}}
 	for _, a := range Inputs(r) {
+		// The secret keys of a map show in the document alone.
+		raw, _ := value.At(document, a.ReadPlace())
 		switch v, shown := values[a.Name]; {
-		case isHidden(a) && !r.IsKey(a.Name) || holdsSecret(v) || isPartial && !shown:
+		case isHidden(a) && !r.IsKey(a.Name) || holdsSecret(v) || holdsSecret(raw) || document == nil && !shown:
 			s.Hidden = append(s.Hidden, a.Name)
 		case shown:
 			s.Values[a.Name] = v

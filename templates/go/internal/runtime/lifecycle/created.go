@@ -46,7 +46,7 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 		o.remember(outcome)
 		// Any other fault shows in the next plan, where an error would taint the object.
 		if o.Memory.Overruled = outcome.overruled(); len(o.Memory.Overruled) > 0 {
-			err = outcome.err()
+			o.Memory.Request, err = reconcile.Request(r.Attributes, c.chosen), outcome.err()
 		} else if err := outcome.err(); err != nil {
 			o.warn("", "The object lacks a value", "%s.", err)
 		}

@@ -32,6 +32,9 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	if o.isMarker(state) {
 		return o.clearMarker(ctx, state)
 	}
+	if err := o.refuseRepeat(); err != nil {
+		return err
+	}
 	if r.Delete == nil {
 		return o.abandon(ctx, state)
 	}

@@ -6,6 +6,7 @@ package lifecycle
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
@@ -24,6 +25,8 @@ type Session struct {
 	Labels value.Object
 
 	renames renames
+	// overruled holds the requests whose create-only values the server has overruled.
+	overruled sync.Map
 }
 
 // Object is one instance of a resource, for the length of one step.

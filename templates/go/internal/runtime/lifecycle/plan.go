@@ -19,6 +19,7 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 	}
 	proposal := reconcile.Plan(o.Resource, o.Memory, config, prior)
 	if prior == nil {
+		o.noteRepeat(config)
 		_, err := o.chooseCreate(proposal.Values, config)
 		return proposal, err
 	}

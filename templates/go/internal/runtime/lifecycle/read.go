@@ -37,6 +37,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 
 	o.Memory.Endpoint = o.endpointHash()
 	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
+	o.noteOverruled(state)
 	if o.Memory.Placed == 0 && o.Memory.Imported {
 		// Terraform may write this first state out as a configuration, which has to be valid.
 		state = validate.Prune(o.Resource.Attributes, state)

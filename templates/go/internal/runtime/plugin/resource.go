@@ -92,6 +92,11 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if err != nil || shared.Plan == nil {
 		return
 	}
+	if len(step.Memory.Repeats) > 0 {
+		// Only the delete of a replacement is given this.
+		data, _ := step.Memory.Marshal()
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, memoryKey, data)...)
+	}
 	planned := value.Merge(shared.Plan, value.Object{timeoutsName: config[timeoutsName]})
 	if !value.Equal(value.Merge(prior, shared.Plan), prior) {
 		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)

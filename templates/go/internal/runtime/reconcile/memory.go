@@ -34,7 +34,11 @@ type Memory struct {
 	// The hash of a write-only one is empty.
 	MadeWith map[string]string `json:"made_with,omitempty"`
 	// Overruled lists the create-only values that the server made the object without, which failed its create.
+	// Request sums up the configuration of that create.
 	Overruled []string `json:"overruled,omitempty"`
+	Request   string   `json:"request,omitempty"`
+	// Repeats is Overruled in the plan for a create with the same Request. A refresh drops it.
+	Repeats []string `json:"repeats,omitempty"`
 	// Unconfirmed is set while the state only marks a create whose answer was lost.
 	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 

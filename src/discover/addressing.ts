@@ -73,7 +73,10 @@ function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefine
 function isTunnel(spec: Spec, { creates: [create] }: ApiObject, { operation }: Step): boolean {
   const routes = routesOf(spec);
   const route = routes.of(operation);
-  const isBare = (method: string) => route.methods.has(method) && !route.methods.get(method)?.body;
+  const isBare = (method: string) => {
+    const call = route.methods.get(method);
+    return call && !call.body && !call.parameters.some((one) => one.in === "query" && one.required);
+  };
   return route === routes.of(create.operation) && ["POST", "PUT", "PATCH", "DELETE"].every(isBare);
 }
 
@@ -214,14 +217,18 @@ function setsWholeList(
   element: Schema,
   isShared: boolean,
 ): boolean {
-  if (isShared && /\b(bulk|batch|multiple|add)/.test(purposeOf(operation))) return false;
+  const [purpose, noun] = [purposeOf(operation), nounOf(segmentsOf(operation))];
+  if (isShared && /\b(bulk|batch|multiple|add)/.test(purpose)) return false;
   const sent = requestOf(operation)?.schema;
   const isTheList = ({ name, schema: { items } }: Field) =>
     items &&
     (sharedFields(items, element).length > 0 ||
       !hasFields(element) ||
-      stem(name) === stem(nounOf(segmentsOf(operation))));
+      stem(name).includes(stem(noun)) ||
+      /^(set|replace)s?\b/.test(purpose));
   if (sent?.items || fieldList(sent).some(isTheList)) return true;
+  // Hand-written specs sometimes describe one thing as a list.
+  if (!isShared && !isPlural(noun)) return true;
   const isElement = sharedFields(request?.schema, element).length * 2 > fieldsOf(request?.schema).size;
   return !isElement && (!isShared || sharedFields(request?.schema, read?.response?.schema).length > 0);
 }

@@ -209,6 +209,18 @@ describe("a call that tfsmith.yaml names", () => {
 });
 
 describe("an update at the collection", () => {
+  test.each([
+    ["the whole list", object({ chosen_dock_ids: list(integer) }), "Set the docks", 1],
+    ["some elements", object({ docks: list(object({ id: integer })) }), "Bulk update docks", 0],
+  ])("that sends %s is a singleton's only if it sets all of it", (_, takes, summary, count) => {
+    const docks = {
+      "GET /docks": { gives: object({ total: integer, docks: list(object({ id: integer })) }) },
+      "PUT /docks": { takes, summary },
+      "DELETE /docks/{id}": {},
+    };
+    expect(modelOf(docks).resources).toHaveLength(count);
+  });
+
   const label = object({ name: string, color: string }, "name");
   const labels = (update) => ({
     "GET /labels": { gives: list(label) },

@@ -54,6 +54,8 @@ export interface Reply {
   gone: boolean;
   /** Set when a write that failed may have been carried out. */
   doubtful: boolean;
+  /** Of a read: the address, with the keys as the server spells them. */
+  at: Fields | null;
   values: Fields | null;
   document: unknown;
   verdicts: Record<string, Verdict> | null;

@@ -132,7 +132,7 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boo
     if (!isAddress(resource, at)) return false;
     made.read = await send(sandbox, { do: "read", name: resource.name, at, values });
     if (made.read.error || (needsMark && !holds([made.read.document, pick(at, resource.keys)], mark))) return false;
-    entry.at = at;
+    entry.at = made.read.at ?? at;
     return true;
   };
   made.keyPlace = sandbox.keyPlaces.get(resource.name);

@@ -79,9 +79,9 @@ func (r *run) makeBystander(ctx context.Context, b *bystander) (err error) {
 	if b.state, err = r.copyOf(ctx, b, r.resource, values); err != nil {
 		return err
 	}
-	reading, err := r.session.Engine.Read(ctx, r.resource, b.state)
+	reading, at, err := snapshot.Read(ctx, r.session.Engine, r.resource, b.state)
 	if err == nil {
-		b.read = reading.Values
+		b.state, b.read = at, reading.Values
 	}
 	return err
 }

@@ -82,8 +82,13 @@ func (c importCheck) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest
 
 // agrees checks that every input which the API returns is there, in some spelling. The mock rewrites nothing.
 func (r *run) agrees(who string, applied, seen value.Object) error {
-	attributes := slices.DeleteFunc(slices.Clone(r.resource.Attributes), func(a api.Attribute) bool { return a.Has(api.Shared) })
-	write := reconcile.Write{Chosen: reconcile.Chosen(attributes, applied, applied), Answer: seen}
+	attributes := slices.DeleteFunc(slices.Clone(r.resource.Attributes), func(a api.Attribute) bool { return a.Has(api.Shared | api.Managing) })
+	// A real server may move a value that is not configured, and state has the old one until the next refresh.
+	config := applied
+	if object := r.objectOf(r.Resource); object != nil && r.server == nil {
+		config = object.latest
+	}
+	write := reconcile.Write{Chosen: reconcile.Chosen(attributes, config, applied), Answer: seen}
 	_, findings := reconcile.Remember(attributes, &reconcile.Memory{}, write)
 	var errs []error
 	for _, finding := range findings {

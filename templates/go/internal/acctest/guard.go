@@ -14,7 +14,8 @@ import (
 
 // managed is an object in Terraform's state. A test has one of each resource at most.
 type managed struct {
-	config, plan, state value.Object
+	// These are of its create, and latest is the configuration of its latest write.
+	config, plan, state, latest value.Object
 	// entry is nil on the mock, and for a singleton below an object of the test's own.
 	entry *entry
 }
@@ -29,7 +30,7 @@ func (r *run) objectOf(resource string) *managed {
 func (r *run) guard(resource *api.Resource) hook.Resource {
 	return hook.Resource{
 		Create: func(ctx context.Context, step *hook.Step, next func() error) (err error) {
-			object := &managed{config: step.Config, plan: step.Plan}
+			object := &managed{config: step.Config, plan: step.Plan, latest: step.Config}
 			switch {
 			case r.server != nil || resource.Kind == api.Singleton && r.isEnclosed(resource, step.Plan):
 				err = next()
@@ -52,6 +53,9 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 		},
 		Update: func(_ context.Context, step *hook.Step, next func() error) error {
 			object := r.objectOf(resource.Name)
+			if object != nil {
+				object.latest = step.Config
+			}
 			if object == nil || object.entry == nil {
 				return next()
 			}

@@ -162,7 +162,7 @@ func (r *run) isVacant(ctx context.Context, resource *api.Resource, at value.Obj
 	if resource.Read == nil {
 		return isListed
 	}
-	reading, err := r.session.Engine.Read(ctx, resource, at)
+	reading, _, err := snapshot.Read(ctx, r.session.Engine, resource, at)
 	if err != nil {
 		return errors.Is(err, engine.ErrGone) || engine.IsInvalid(err)
 	}

@@ -127,7 +127,7 @@ func (s sweeper) restore(ctx context.Context, r *api.Resource, old *snapshot.Sna
 func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value.Object) ([]string, error) {
 	name := nameOf(r, at)
 	if r.Read != nil {
-		reading, err := s.session.Engine.Read(ctx, r, at)
+		reading, found, err := snapshot.Read(ctx, s.session.Engine, r, at)
 		if errors.Is(err, engine.ErrGone) {
 			return nil, nil
 		}
@@ -139,6 +139,7 @@ func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value
 			slices.ContainsFunc(names, func(name string) bool { return !value.IsEmpty(reading.Values[name]) }) {
 			return nil, fmt.Errorf("%s: a test made it, but it no longer has the test's values, so it was not deleted", name)
 		}
+		at = found
 	}
 	switch {
 	case r.Delete == nil && r.Read == nil && e.Enclosed:

@@ -50,6 +50,7 @@ type reply struct {
 	Blamed    string             `json:"blamed"`
 	Gone      bool               `json:"gone"`
 	Doubtful  bool               `json:"doubtful"`
+	At        any                `json:"at"`
 	Values    any                `json:"values"`
 	Document  any                `json:"document"`
 	Verdicts  map[string]string  `json:"verdicts"`
@@ -98,7 +99,7 @@ func main() {
 		for i := range r.Exchanges {
 			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
 		}
-		r.Values, r.Document, r.Objects = guarded(r.Values), guarded(r.Document), guarded(r.Objects)
+		r.At, r.Values, r.Document, r.Objects = guarded(r.At), guarded(r.Values), guarded(r.Document), guarded(r.Objects)
 		if s := r.Snapshot; s != nil {
 			s.At, s.Values = value.Fields(guarded(s.At)), value.Fields(guarded(s.Values))
 		}

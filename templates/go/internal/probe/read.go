@@ -10,6 +10,7 @@ import (
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/snapshot"
 )
 
 // mark is the random text that the probe puts in its values.
@@ -17,9 +18,9 @@ var mark = regexp.MustCompile(`tfacc[a-z]{6}`)
 
 // read gets an object, and says what has become of each of the values that were sent.
 func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order) (reply, error) {
-	reading, err := e.Read(ctx, resource, o.At)
+	reading, at, err := snapshot.Read(ctx, e, resource, o.At)
 	if err == nil {
-		reading, err = e.AwaitReady(ctx, resource, o.At, reading)
+		reading, err = e.AwaitReady(ctx, resource, at, reading)
 	}
 	if reading == nil {
 		return reply{}, err
@@ -28,7 +29,7 @@ func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order
 	for name, sent := range reconcile.Chosen(resource.Attributes, o.Values, o.Values) {
 		verdicts[name] = verdictOf(api.Find(resource.Attributes, name), sent, reading.Values, o.Before)
 	}
-	return reply{Values: reading.Values, Document: reading.Document, Verdicts: verdicts}, err
+	return reply{At: at, Values: reading.Values, Document: reading.Document, Verdicts: verdicts}, err
 }
 
 func verdictOf(a *api.Attribute, sent any, answers, before value.Object) string {

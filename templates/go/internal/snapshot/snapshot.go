@@ -41,7 +41,7 @@ func Take(ctx context.Context, o *lifecycle.Object, at value.Object) (*Snapshot,
 	if r.Read == nil {
 		return nil, errors.New("it cannot be read, so its values could not be put back")
 	}
-	reading, err := o.Engine.Read(ctx, r, at)
+	reading, at, err := Read(ctx, o.Engine, r, at)
 	if errors.Is(err, engine.ErrGone) {
 		return &Snapshot{At: address(r, at), Absent: true}, nil
 	}
@@ -51,6 +51,16 @@ func Take(ctx context.Context, o *lifecycle.Object, at value.Object) (*Snapshot,
 	s := of(r, at, reading.Values, reading.Document)
 	s.Risk = risk(r, s.Hidden, reading.Document)
 	return s, nil
+}
+
+// Read reads an object whose key the server may have spelled in another way, and returns the address that led to it.
+func Read(ctx context.Context, e *engine.Engine, r *api.Resource, at value.Object) (*engine.Reading, value.Object, error) {
+	reading, err := e.Read(ctx, r, at)
+	if near := new(engine.NearMiss); errors.As(err, &near) {
+		at = value.Merge(at, near.Keys)
+		reading, err = e.Read(ctx, r, at)
+	}
+	return reading, at, err
 }
 
 // OfListed makes do with what a list showed. Whatever that lacks counts as hidden.

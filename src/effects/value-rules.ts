@@ -1,4 +1,5 @@
 import { leafOf } from "../model/field-settings.js";
+import { replaces } from "../model/gaps.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isTime } from "../model/scalars.js";
 import { childrenOf, isInput } from "../model/walk.js";
@@ -37,6 +38,8 @@ export const VALUE_RULES = {
     const misfit = !fits(attribute, value) && "cannot hold that value";
     const why = all(needs.input, needs.noKey, needs.inBody)(site) || misfit;
     if (why || attribute.is.has("SendEmpty")) return why;
+    // It is what an object that was made without the value is taken to have.
+    if (replaces(attribute) && attribute.is.has("NeverRead")) return needs.inNoCollection(site);
     const unused =
       cleared(site) ||
       (attribute.type === "Object" && "is undone field by field") ||

@@ -79,6 +79,11 @@ test.each([
   [{ text: { exclude: true, min: 1 } }, /^warning at min.*is excluded/],
 ])("%j", (fields, expected) => expect(complaintOf(KINDS_API, widgetWith(fields))).toMatch(expected));
 
+test("a default suits a create-only field only if that is never read", () => {
+  expect(complaintOf(KINDS_API, widgetWith({ fixed: { default: "a" } }))).toMatch(/^refused.*is never updated/);
+  expect(complaintOf(KINDS_API, widgetWith({ fixed: { default: "a", never_read: true } }))).toBeUndefined();
+});
+
 test("a place within an object may be written from the root", () => {
   const [resource] = modelWith(KINDS_API, widgetWith({ "box.word": { read_as: "box.seen" } })).build().resources;
   expect([find(resource, "box.word").readAs, find(resource, "box.seen")]).toEqual([["seen"], undefined]);

@@ -128,10 +128,11 @@ export function withCorrections(changes: Change[], released: Snapshot, now: Snap
     ...changes.flatMap((change): Change[] => {
       if (!change.breaking) return [change];
       if (isSaid(change) || ids.includes(idOf(change))) return [];
+      const why = followsSecret(change) ? " It would show a key that is a secret." : "";
       const isCorrection =
-        announced.has(idOf(change)) || followsSecret(change) || fresh.some((one) => follows(change, one, released));
+        why !== "" || announced.has(idOf(change)) || fresh.some((one) => follows(change, one, released));
       return isCorrection
-        ? [{ ...change, breaking: false, safety: "correction", text: `${change.text} ${change.remedy}` }]
+        ? [{ ...change, breaking: false, safety: "correction", text: `${change.text}${why} ${change.remedy}` }]
         : [change];
     }),
   ];

@@ -1,6 +1,6 @@
 import type { FieldSettings } from "../decide/config-schema.js";
 import type { Schema } from "../load/spec.js";
-import { isLockToken, isServerSet, isVolatile, saysImmutable, shadowsAmong } from "./conventions.js";
+import { isLockToken, isServerSet, isVolatile, saysImmutable, saysNeverReturned, shadowsAmong } from "./conventions.js";
 import { applyFieldSettings, flattened, isHidden, markOptions, reshape, saysNothing } from "./field-settings.js";
 import { type Field, matchFields, type Sides } from "./fields.js";
 import { isClearedIfOmitted } from "./omission.js";
@@ -188,6 +188,8 @@ function inputTraits({ create, update, read }: Field, written: Side, scope: Scop
   if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
   if (!create && scope.created) traits.push("UpdateOnly");
   if (!read) traits.push("NeverRead");
+  // Words are a weaker sign than a schema, so the field is still read, but no answer counts against what was sent.
+  else if (saysNeverReturned(read.schema)) traits.push("Rewritten");
   if (!required && update?.schema.nullable) traits.push("Nullable");
   return traits;
 }

@@ -73,6 +73,19 @@ export function saysImmutable(schema: Schema): boolean {
   );
 }
 
+const UNRETURNED =
+  /\b(not|never) (be )?(returned|sent by the server|(included|present|shown) in (the |any )?responses?)\b|(^|[.(] ?|\b(field|property|attribute|value|it) is )(input|write)[- ]only(?! [a-z]*(access|permission|mode))/i;
+
+/** Whether a description says that responses lack a field, although their schema has it. */
+export function saysNeverReturned(schema: Schema): boolean {
+  const text = describe(schema);
+  // What is left out only at times is returned at others.
+  return (
+    UNRETURNED.test(text) &&
+    !text.split(". ").some((one) => UNRETURNED.test(one) && /\b(if|when|unless|may not|might not)\b/i.test(one))
+  );
+}
+
 /** The input that tells the objects of a list apart. */
 export function listKeyOf(attributes: readonly Attribute[]): Attribute | undefined {
   const usable = attributes.filter((attribute) => ["String", "Integer"].includes(attribute.type) && isInput(attribute));

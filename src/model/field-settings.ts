@@ -110,7 +110,7 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, stated: Fie
   toggle("OnlyIfConfigured", settings.only_if_configured);
   toggle("SendEmpty", settings.send_empty);
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
-  toggle("Rewritten", settings.rewritten);
+  toggle("Rewritten", settings.rewritten ?? (settings.never_read === false ? false : undefined));
   if (settings.never_read && is.has("Variant")) is.add("NeverRead");
   toggle("ClearedIfOmitted", holdsHidden(attribute) && settings.cleared_if_omitted);
   applyValidation(walk, attribute, settings);

@@ -104,7 +104,7 @@ function inputFacts(attribute: Attribute): string {
     exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
     atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
     is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && "The API never returns it.",
-    is.has("Rewritten") && "The API stores it in a form of its own, which causes no diff.",
+    is.has("Rewritten") && "The API may answer with another value or none, which causes no diff.",
     changeFact(attribute),
   ];
   let text = "";

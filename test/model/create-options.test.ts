@@ -143,3 +143,16 @@ describe("a hidden input goes in every update", () => {
     [{ config: { observed, resources: refusing } }, false],
   ])("with %j: %s", (given, expected) => expect(isSent(given)).toBe(expected));
 });
+
+test.each([
+  ["May be given at creation, and must not be sent by the server.", undefined, true],
+  ["The seed. It is never returned.", undefined, true],
+  ["Write-only.", undefined, true],
+  ["Write-only.", { never_read: false }, false],
+  ["Grants write-only access.", undefined, false],
+  ["Not returned if it is empty.", undefined, false],
+])("a field of the read that is described as %j, with %j, takes any answer: %s", (description, seed, expected) => {
+  const fields = { seed: { ...string, description } };
+  const made = widget({ create: fields, update: fields, read: fields, fields: seed && { seed } });
+  expect(summary(made, "seed")).toBe(expected ? "String Optional Rewritten" : "String Optional");
+});

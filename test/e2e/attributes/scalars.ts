@@ -33,13 +33,17 @@ export const SCALARS: Case[] = [
   },
   {
     name: "vault",
-    title: "readOnly is never sent, and writeOnly is never read",
+    title: "readOnly is never sent, and writeOnly is never read, and sent only when it changes",
     fields: { label: string, madeBy: output(string), seedText: { ...string, writeOnly: true } },
-    row: { generated: () => ({ madeBy: "server" }), hidden: ["seedText"] },
+    row: { generated: () => ({ madeBy: "server" }), hidden: ["seedText"], updateStyle: "merge" },
     changes: [
       { hcl: 'seed_text = "one"', state: { made_by: "server", seed_text: "one" } },
       { hcl: 'seed_text = "two"', check: ({ writes }) => expect(writes[0].body).toEqual({ seedText: "two" }) },
-      { hcl: 'seed_text = "two"\nlabel = "a"', stored: { label: "a", madeBy: "server", seedText: "two" } },
+      {
+        hcl: 'seed_text = "two"\nlabel = "a"',
+        stored: { label: "a", madeBy: "server", seedText: "two" },
+        check: ({ writes }) => expect(writes[0].body).toEqual({ label: "a" }),
+      },
     ],
     importUpdates: true,
     refused: [['made_by = "me"', /read-only|unconfigurable/i]],

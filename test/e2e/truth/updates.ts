@@ -85,6 +85,17 @@ export const UPDATES: Case[] = [
     ],
   },
   {
+    name: "locker",
+    title: "a hidden value goes in every update where the spec says that omission clears it",
+    fields: { label: string, combination: { ...string, writeOnly: true, description: "It is cleared if omitted." } },
+    row: { hidden: ["combination"] },
+    changes: [
+      { hcl: 'label = "a"\ncombination = "left"' },
+      { hcl: 'label = "b"\ncombination = "left"', stored: { label: "b", combination: "left" } },
+    ],
+    importUpdates: true,
+  },
+  {
     name: "gadget",
     title: "a field that the server has gained survives an update that overwrites the object",
     fields: { label: string, box: object({ depth: integer }) },

@@ -44,11 +44,16 @@ const STEPS: Step[] = [
   },
   {
     id: "no-takeover",
-    concerns: ({ kind, read, adoptExisting, create }) =>
-      !!read &&
-      !adoptExisting &&
-      (kind === "Association" || (kind === "Owned" && create.some(({ method }) => method !== "POST"))),
+    concerns: ({ kind, read, lists, adoptExisting }) =>
+      kind !== "Singleton" && !adoptExisting && (!!read || lists.length > 0),
     text: "A create no longer takes over an object or an association that already exists. It fails: import the object instead.",
+  },
+  {
+    id: "confirmed-gone",
+    concerns: ({ read }) => !!read,
+    text:
+      "An object leaves state only when it is seen to be gone, so the credentials must be allowed to read its list or its parent. " +
+      "Otherwise the plan fails for an object that was deleted elsewhere: remove it with `terraform state rm`.",
   },
   {
     id: "dropped-values",

@@ -75,9 +75,10 @@ async function isVacant(sandbox: Sandbox, resource: Resource, values: Fields, ma
   return resource.kind === "Owned" && !resource.read.match && fields.length > 0 && isBlankObject;
 }
 
-/** An object is read again only if its entry in the list has changed. */
+/** An object is read again only if the list shows that its inputs have changed. */
 async function snapshotOf(sandbox: Sandbox, resource: Resource, listed: Fields): Promise<Snapshot> {
-  const key = JSON.stringify([resource.name, listed]);
+  const inputs = fieldsOf(resource).map(({ name }) => name);
+  const key = JSON.stringify([resource.name, idOf(resource, listed), pick(listed, inputs)]);
   const known = sandbox.snapshots.get(key) ?? (await keep(sandbox, resource, listed, listed));
   sandbox.snapshots.set(key, known);
   return known;

@@ -17,12 +17,15 @@ const OF_ALL =
   /\b(fields|properties|attributes|values|settings|(any|every|each) (\w+ )?(field|property|attribute|value|setting))\b/i;
 
 /** Whether every update must carry an input, because it requires it or would clear it. */
-export function isClearedIfOmitted({ decided }: Walk, { is }: Attribute, { name, update }: Field): boolean {
+export function isClearedIfOmitted({ decided }: Walk, { is }: Attribute, { name, create, update }: Field): boolean {
   if (!update || is.has("SendEmpty")) return false;
   const object = decided.finding as Partial<ApiObject>;
   const { operation, request, mask } = object.update ?? object.creates?.[0] ?? {};
-  // A patch carries only what changes, whatever the schema that it borrows requires.
-  if (update.required && !mask && !request?.content.encoding.endsWith("patch")) return true;
+  // A patch carries only what changes, whatever the schema that it borrows from the create requires.
+  // If the server does require it, its refusal has the value sent after all.
+  const isPatch =
+    mask || request?.content.encoding.endsWith("patch") || (operation?.method === "PATCH" && create?.required);
+  if (update.required && !isPatch) return true;
   // With no value to send the update fails, which a remark on all fields is worth only for a secret.
   const isAbout = (sentence: string) =>
     (is.has("Sensitive") && OF_ALL.test(sentence)) ||

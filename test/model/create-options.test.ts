@@ -120,11 +120,11 @@ test.each([
 });
 
 describe("a hidden input goes in every update", () => {
-  const isSent = ({ description, required = [], about, config }) => {
+  const isSent = ({ description, required = [], created = [], method = "put", about, config }) => {
     const pin = { ...string, format: "password", description };
     const read = object({ id: string, title: string });
-    const paths = collection("/widgets", { create: object({ title: string, pin }), read });
-    paths["/widgets/{id}"].put = operation(object({ title: string, pin }, required), read, { description: about });
+    const paths = collection("/widgets", { create: object({ title: string, pin }, created), read });
+    paths["/widgets/{id}"][method] = operation(object({ title: string, pin }, required), read, { description: about });
     return find(modelOf(document(paths), config).resources[0], "pin").is.has("ClearedIfOmitted");
   };
   const refusing = { widget: { fields: { pin: { cleared_if_omitted: false } } } };
@@ -139,6 +139,9 @@ describe("a hidden input goes in every update", () => {
     [{ about: "Replaces the widget. Fields that are left out are reset." }, true],
     [{ about: "A missing title is reset." }, false],
     [{ required: ["pin"] }, true],
+    [{ required: ["pin"], created: ["pin"] }, true],
+    [{ required: ["pin"], method: "patch" }, true],
+    [{ required: ["pin"], created: ["pin"], method: "patch" }, false],
     [{ config: { observed } }, true],
     [{ config: { observed, resources: refusing } }, false],
   ])("with %j: %s", (given, expected) => expect(isSent(given)).toBe(expected));

@@ -6,9 +6,10 @@ import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { hide } from "./secret-values.js";
 import { isSecretName } from "./secrets.js";
 import { wordsOf } from "./spelling.js";
-import { inputsIn } from "./walk.js";
+import { childrenOf, inputsIn } from "./walk.js";
 
 const ADDRESS = /(^|_)(url|uri|link|href|self)$/;
+const WAY_IN = /(^|_)(url|uri|link|endpoint|connection|conn|command)s?$/;
 const CONNECTION = /^((private|public|internal|external|service|server)_)?(url|uri)$/;
 
 /** Hides the keys that are secrets, the outputs that spell them out, and an address beside a password. */
@@ -24,7 +25,21 @@ export function hideDerived(resource: Resource, settings: ReadonlyMap<Attribute,
     if (resource.keys.includes(output.name)) continue;
     if ((hasSecretKey && ADDRESS.test(words)) || (hasPassword && CONNECTION.test(words))) hide(output);
   }
+  hideToldOnce(
+    resource.attributes.filter(({ name }) => !resource.keys.includes(name)),
+    settings,
+  );
   hideFormattedId(resource);
+}
+
+/** An address that only the create tells often has a password or a token in it, which could not be masked without losing it. */
+function hideToldOnce(attributes: Attribute[], settings: ReadonlyMap<Attribute, FieldSettings>, isOnce = false): void {
+  for (const one of attributes.filter((each) => settings.get(each)?.sensitive === undefined)) {
+    const once = isOnce || (one.is.has("Output") && one.is.has("NeverRead"));
+    const isAddress = WAY_IN.test(wordsOf(one.name)) || /^ur[il]$/.test(one.schemas.read?.format ?? "");
+    if (once && isAddress && (one.elem ?? one).type === "String") hide(one);
+    if (once || !one.is.has("Output")) hideToldOnce(childrenOf(one), settings, once);
+  }
 }
 
 function hideFormattedId({ id, attributes }: Resource): void {

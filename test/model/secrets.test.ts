@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withoutSecretKeys } from "../../src/model/secrets.js";
 import { hasIdentity, isListable } from "../../src/model/views.js";
-import { document, find, list, modelOf, object, operation, string, summary, widget } from "./specs.js";
+import { collection, document, find, list, modelOf, object, operation, string, summary, widget } from "./specs.js";
 
 const CASES = JSON.parse(readFileSync("templates/go/internal/runtime/secret/testdata/names.json", "utf8"));
 const map = { type: "object", additionalProperties: string };
@@ -35,6 +35,18 @@ test.each([
   ["html_url", "The page of the cluster.", false],
 ])("a connection string: %s, %s", (name, description, expected) => {
   expect(hides(name, { ...string, description })).toBe(expected);
+});
+
+test("an address that only the create tells is sensitive", () => {
+  const paths = collection("/widgets", {
+    create: object({ title: string }),
+    read: object({ id: string, url: string }),
+  });
+  const told = { id: string, url: string, join_link: string, remark: string, access: object({ endpoint: string }) };
+  paths["/widgets"].post = operation(object({ title: string }), object(told));
+  const [made] = modelOf(document(paths)).resources;
+  const hidden = ["url", "join_link", "remark", "access.endpoint"].filter((path) => isSensitive(made, path));
+  expect(hidden).toEqual(["join_link", "access.endpoint"]);
 });
 
 describe("secret_values", () => {

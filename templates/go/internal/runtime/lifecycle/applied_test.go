@@ -54,6 +54,19 @@ func TestAnIgnoredChangeIsNotTheNewNamesLongForm(t *testing.T) {
 	d.fail(`{"name": "app"}`, "name reads back as another value")
 }
 
+func TestASpellingOutlastsDriftThatAnUpdateCannotUndo(t *testing.T) {
+	const config = `{"name": "www"}`
+	d := newDepot(t, "PATCH", ignores)
+	d.show = showing(`{"name": "www.yard.test."}`)
+	d.apply(config)
+	d.show = showing(`{"name": "www.other.test"}`)
+	for range 2 {
+		d.fail(config, "name reads back as another value")
+	}
+	d.show = showing(`{"name": "www.yard.test."}`)
+	d.expectPlan(config, "none")
+}
+
 func TestDriftShowsInAnInvertedBooleanThatIsOmitted(t *testing.T) {
 	enabled := api.Attribute{Name: "enabled", Type: api.Bool, Is: api.Optional, Wire: "disabled", Format: api.Inverted}
 	d := newDepot(t, "PATCH", mergesDeep, enabled)
@@ -89,6 +102,10 @@ func TestWhatTheUserTakesFromAnImportedObjectHasToGo(t *testing.T) {
 	for range 2 {
 		d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources reads back as another value")
 	}
+
+	d = newDepot(t, "PATCH", ignores, optional("admin_users", api.List, 0))
+	d.adopt(`{"admin_users": ["ann", "bob"]}`)
+	d.fail(`{"admin_users": ["ann"]}`, "admin_users reads back as another value")
 
 	d = newDepot(t, "PATCH", mergesDeep, optional("labels", api.Map, 0))
 	d.adopt(`{"labels": {"a": "1", "b": "2"}}`)
@@ -164,4 +181,22 @@ func TestElementsAreMatchedByTheirKeys(t *testing.T) {
 	d.stored = object(`{"slots": [{"name": "ops", "size": "m", "note": "small"}, {"name": "Ops", "size": "s", "note": "capital"}]}`)
 	d.apply(`{"slots": [{"name": "new", "size": "m"}, {"name": "Ops", "size": "m"}, {"name": "ops", "size": "s"}]}`)
 	d.expectStored(`{"slots": [{"name": "new", "size": "m"}, {"name": "Ops", "size": "m", "note": "capital"}, {"name": "ops", "size": "s", "note": "small"}]}`)
+}
+
+func TestAShortReferenceIsOneUnderTheObjectsOwnParent(t *testing.T) {
+	bin := api.Attribute{Name: "bin", Is: api.Optional, Compare: api.SameName, FullName: "yards/{name}/bins/{bin}"}
+	const short, own, other = `{"name": "n", "bin": "x"}`, `{"name": "n", "bin": "yards/n/bins/x"}`, `{"name": "n", "bin": "yards/s/bins/x"}`
+	d := newDepot(t, "PATCH", mergesDeep, bin)
+	d.adopt(own)
+	d.expectPlan(short, "none")
+	d.stored["bin"] = "yards/81/bins/x"
+	d.expectPlan(short, "none")
+	d.stored["bin"] = "yards/s/bins/x"
+	d.expectPlan(short, "update")
+
+	d.state, d.private = nil, nil
+	d.apply(short)
+	d.expectPlan(own, "none")
+	d.apply(other)
+	d.expectStored(other)
 }

@@ -29,7 +29,7 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 		update.Base, payload.ETag = wire.DecodeAll(r.Attributes, c.reading.Document, c.prior), c.reading.ETag
 	}
 	if c.mending {
-		erased := reconcile.Erased(r.Attributes, wording.Needed, c.before.Values, c.reading.Values)
+		erased := reconcile.Erased(r, wording.Needed, c.before.Values, c.reading.Values)
 		update.Base = reconcile.Overlay(update.Base, wire.DecodeAll(r.Attributes, c.before.Document, c.prior), erased)
 	}
 	// What the server does not show but needs back, such as the key or a version, is as state has it.

@@ -46,7 +46,8 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 	if len(proposal.Stuck) > 0 {
 		return proposal, &AttributeError{Path: proposal.Stuck[0], Err: fmt.Errorf(
 			"nothing says what to return %s to, now that the configuration no longer sets it: the API has no default for it, takes no null, "+
-				"and keeps what an update leaves out.\n\n%s", strings.Join(proposal.Stuck, ", "), waysOnFromRemoval)}
+				"and keeps what an update leaves out.\n\n%s. A destroy makes this plan first, unless it is given -refresh=false",
+			strings.Join(proposal.Stuck, ", "), waysOnFromRemoval)}
 	}
 	o.renames.note(o.renamesBetween(prior, o.predictKeys(prior, proposal.Values), planned)...)
 	for _, path := range proposal.Generated {

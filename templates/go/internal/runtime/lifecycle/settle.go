@@ -48,9 +48,9 @@ func (o *Object) assess(c *change, write reconcile.Write) *outcome {
 	if c.reading != nil {
 		write.Answer = c.reading.Values
 		result.ignored = c.removals.Ignored(c.wording.Attempts, c.before.Values, write.Answer)
-		result.erased = reconcile.Erased(o.Resource.Attributes, c.withheld, c.before.Values, write.Answer)
+		result.erased = reconcile.Erased(o.Resource, c.withheld, c.before.Values, write.Answer)
 	}
-	result.records, result.findings = reconcile.Remember(o.Resource.Attributes, o.Memory, write)
+	result.records, result.findings = reconcile.Remember(reconcile.Under(o.Resource.Attributes, c.at), o.Memory, write)
 	// A removal stays in the next plan for as long as its records do.
 	for path, record := range o.Memory.Configured {
 		isNear := func(other string) bool {

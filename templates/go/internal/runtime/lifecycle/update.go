@@ -24,7 +24,7 @@ func (o *Object) Update(ctx context.Context, config, plan, prior value.Object) (
 				"remove the object from state and import it", strings.Join(paths, ", "))}
 	}
 	c.removals = reconcile.Removed(r, o.Memory, c.chosen, prior)
-	c.roots = (&reconcile.Update{Chosen: c.chosen, Plan: plan, Prior: prior, Removals: c.removals}).Changed(r.Attributes)
+	c.roots = (&reconcile.Update{Chosen: c.chosen, Plan: plan, Prior: prior, Removals: c.removals}).Changed(reconcile.Under(r.Attributes, prior))
 	unlock, err := o.Engine.Lock(ctx, r, plan)
 	if err != nil {
 		return prior, err

@@ -46,7 +46,7 @@ func TestAMaskIsNeverWrittenBack(t *testing.T) {
 }
 
 func TestAHintIsLeftOutOfAnyUpdate(t *testing.T) {
-	for _, hint := range []string{"********", "qui...tart", "<hidden>", "tart", "*", "https://yard.test/in/****", "host=db user=app password=*** port=1", "$2b$10$abcdefghij"} {
+	for _, hint := range []string{"********", "qui...tart", "<hidden>", "[configured]", "tart", "*", "https://yard.test/in/****", "host=db user=app password=*** port=1", "$2b$10$abcdefghij"} {
 		for _, method := range []string{"PUT", "PATCH"} {
 			d := newDepot(t, method, mergesDeep, text("pin", api.Sensitive))
 			d.show = showing(`{"pin": "` + hint + `"}`)
@@ -59,14 +59,40 @@ func TestAHintIsLeftOutOfAnyUpdate(t *testing.T) {
 	}
 }
 
+func TestTheBareEndOfASecretIsNotWrittenBackAtAnyDepth(t *testing.T) {
+	d := newDepot(t, "PUT", overwrites, optional("lid", api.List, 0, text("name", 0), text("token", api.Sensitive)))
+	d.show = showing(`{"lid": [{"name": "n", "token": "t_91"}]}`)
+	d.adopt(`{"name": "a", "lid": [{"name": "n", "token": "quince_tart_91"}]}`)
+	d.fail(`{"name": "b"}`, "hidden value in lid")
+	d.expectSent(`[]`)
+
+	d = newDepot(t, "PATCH", mergesDeep, optional("lid", api.Map, 0))
+	d.show = showing(`{"lid": {"api_key": "t_91"}}`)
+	d.adopt(`{"lid": {"port": "8080", "api_key": "quince_tart_91"}}`)
+	d.apply(`{"lid": {"port": "8081"}}`)
+	d.expectStored(`{"lid": {"port": "8081", "api_key": "quince_tart_91"}}`)
+
+	// The user's own secret may be as short.
+	d = newDepot(t, "PUT", overwrites, optional("lid", api.Map, 0))
+	d.adopt(`{"lid": {"password": "4711"}}`)
+	d.apply(`{"name": "b", "lid": {"password": "4711"}}`)
+	d.expectStored(`{"name": "b", "lid": {"password": "4711"}}`)
+}
+
 func TestAShortSecretGoesBackOnlyIfTheServerNeedsIt(t *testing.T) {
 	d := newDepot(t, "PUT", mergesTop, text("pin", api.Sensitive))
-	d.show = showing(`{"pin": "quince-"}`)
-	d.adopt(`{"name": "a", "pin": "quince-tart-and-cream"}`)
+	d.show = showing(`{"pin": "quince-tart-"}`)
+	d.adopt(`{"name": "a", "pin": "quince-tart-and-whipped-cream"}`)
 	d.apply(`{"name": "b"}`)
 	d.expectSent(`[{"name":"b"}]`)
 
 	d = newDepot(t, "PUT", overwrites, text("pin", api.Sensitive))
+	d.adopt(`{"name": "a", "pin": "quince"}`)
+	d.apply(`{"name": "b"}`)
+	d.expectStored(`{"name": "b", "pin": "quince"}`)
+
+	makesUp := func(_, sent value.Object) value.Object { return value.Merge(object(`{"pin": "medlar"}`), sent) }
+	d = newDepot(t, "PUT", makesUp, text("pin", api.Sensitive))
 	d.adopt(`{"name": "a", "pin": "quince"}`)
 	d.apply(`{"name": "b"}`)
 	d.expectStored(`{"name": "b", "pin": "quince"}`)

@@ -75,7 +75,7 @@ func sameText(a *api.Attribute, x, y string) bool {
 		q, badQ := value.Parse(y)
 		return badP == nil && badQ == nil && Same(&api.Attribute{Type: api.Dynamic}, p, q)
 	case a.Compare == api.SameName:
-		return !strings.Contains(x, "/") && strings.HasSuffix(y, "/"+x) || !strings.Contains(y, "/") && strings.HasSuffix(x, "/"+y)
+		return isShortFor(a, x, y) || isShortFor(a, y, x)
 	case a.Compare == api.IgnoreCase:
 		return strings.EqualFold(x, y)
 	case a.Compare == api.IgnoreTrailingDot:

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
@@ -71,11 +72,16 @@ func isUnset(a *api.Attribute, v any) bool {
 }
 
 // Erased lists those of the values that an update left out which the server had before it, and has no more.
-func Erased(attributes []api.Attribute, withheld []string, before, after value.Object) []string {
+func Erased(r *api.Resource, withheld []string, before, after value.Object) []string {
 	return slices.DeleteFunc(slices.Clone(withheld), func(path string) bool {
-		a := AttributeAt(attributes, path)
+		a, call := AttributeAt(r.Attributes, path), updateOf(r, strings.Split(path, ".")[0])
 		was, _ := value.At(before, Place(path))
 		now, _ := value.At(after, Place(path))
+		// An overwrite may make up a new secret in the place of a short one that was left out.
+		text, _ := was.(string)
+		if text != "" && len(text) <= maybeCut && a.Has(api.Sensitive) && !Masks(a, was) && call != nil && (&Update{Call: call}).replacesObject() {
+			return unmoved(a, was, now) || Masks(a, now)
+		}
 		return unmoved(a, was, nil) || !unmoved(a, now, nil) && (len(hiddenIn(a, was)) == 0 || len(hiddenIn(a, now)) > 0)
 	})
 }

@@ -27,7 +27,8 @@ const (
 	NotApplied
 )
 
-var allowListName = regexp.MustCompile(`allow|white_?list|trusted|permitted|authori[sz]ed`)
+var accessListName = regexp.MustCompile(`allow|white_?list|trusted|permitted|authori[sz]ed|` +
+	`(^|_)(admin|administrator|owner|member|user|collaborator|principal|group|team|role|permission|privilege|grant|scope|acl)(s|_ids|_names)$`)
 
 // judge compares one attribute's answer with what was sent.
 type judge struct {
@@ -96,7 +97,7 @@ func (j *judge) text(a *api.Attribute, sent, answer string, previous any) Verdic
 	}
 	// A final dot marks a name in full, which the same name in short may well follow.
 	isOld := j.replaced[answer] && !strings.HasSuffix(answer, ".")
-	if respelled(a, sent, answer) || standsFor(a, sent, answer) || !isOld && !inEnum(a, answer) && otherForm(sent, answer) {
+	if respelled(a, sent, answer) || standsFor(a, sent, answer) || !isOld && !inEnum(a, answer) && otherForm(inFull(a, sent), answer) {
 		return Applied
 	}
 	return NotApplied
@@ -170,7 +171,7 @@ func isAmong(element *api.Attribute, removed, answer any) bool {
 
 // givesAccess reports whether an element is too grave to pass for the server's own on a guess.
 func givesAccess(list *api.Attribute, element any) bool {
-	found := allowListName.MatchString(list.Name)
+	found := accessListName.MatchString(list.Name)
 	value.Leaves(element, func(leaf any) {
 		text, _ := leaf.(string)
 		host, _, _ := strings.Cut(text, "/")

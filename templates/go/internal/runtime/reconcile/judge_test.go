@@ -26,6 +26,7 @@ func TestASpellingNeedsAReason(t *testing.T) {
 			{"Bug ", "bug"}, {"a,  b\r\n", "a,b"}, {"read write", "write read"}, {"#F0A", "ff00aa"}, {"zone.test", "zone.test."},
 			{"2031-05-06T09:00:00+02:00", "2031-05-06 07:00:00Z"}, {"2031-05-06", "2031-05-06T00:00:00Z"}, {"2031-05-06T07:00:00.6Z", "2031-05-06T07:00:01Z"},
 			{"36h", "P1DT12H"}, {"2 minutes", "120s"}, {"300", "5m0s"}, {"01:30:00", "90m"}, {"2.50", "2.5"}, {"0.1", "0.10000000149011612"},
+			{"2048Mi", "2Gi"}, {"0.25", "250m"}, {"1 KiB", "1024"}, {"https://yard.test/a b", "https://yard.test/a%20b"},
 			{"HTTPS://Yard.test:443/a%7Eb?y=2&x=1", "https://yard.test/a~b/?x=1&y=2"}, {"::FFFF:10.0.0.1", "10.0.0.1"}, {"10.0.0.1", "10.0.0.1/32"},
 			{"10.0.0.7/24", "10.0.0.0/24"}, {"10.0.0.2:53", "10.0.0.2"}, {"AA-BB-CC-00-11-22", "aa:bb:cc:00:11:22"},
 			{`{"b": [1], "a": 2}`, `{"a":2,"b":[1],"added":true}`},
@@ -36,7 +37,7 @@ func TestASpellingNeedsAReason(t *testing.T) {
 		}, [][2]string{
 			{"a long sentence", "a long"}, {"one.two.three", "one.two"}, {"abcdef", "abc"}, {"abcdef", "abc..."}, {"x", ""}, {"a/b/c", "a/b"},
 			{"read", "read-only"}, {"web", "web_1"}, {"web", "webs"}, {"1", "1.5"}, {"5", "1.5"}, {"10.0.0.0", "10.0.0.0/8"}, {"10.0.0.0/8", "8"},
-			{"10.0.0.2:5353", "10.0.0.2"}, {"90m", "1h"}, {"9007199254740993", "9007199254740992"}, {"2031-05-06T07:00:00Z", "2031-05-06T23:59:59Z"},
+			{"10.0.0.2:5353", "10.0.0.2"}, {"90m", "1h"}, {"2G", "2Gi"}, {"250m", "250"}, {"9007199254740993", "9007199254740992"}, {"2031-05-06T07:00:00Z", "2031-05-06T23:59:59Z"},
 			{"2031-05-06T07:00:00Z", "2031-05-06"}, {"https://yard.test/a?x=1", "https://yard.test/a"}, {"https://yard.test", "http://yard.test"}, {"https://yard.test", "https://yard.test/login"},
 			{`{"a": 1, "b": 2}`, `{"a":1}`}, {"public", "hidden"}, {"note", "*** note"}, {"pg://app:quince@db/x", "pg://app:***@other/x"},
 			{"pg://app:quince@db/x", "pg://app:medlar@db/x"}, {"yards/north/bins/x", "yards/south/bins/x"},

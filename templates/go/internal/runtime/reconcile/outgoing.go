@@ -116,7 +116,7 @@ func (o *outgoing) carryOver(at string, undeclared value.Object) value.Object {
 		return nil
 	}
 	anything := &api.Attribute{Type: api.Dynamic}
-	rest := value.Fields(withoutMasks(anything, undeclared, masksIn(anything, undeclared)))
+	rest := value.Fields(withoutMasks(anything, undeclared, withBareEnds(masksIn(anything, undeclared), anything, undeclared, nil)))
 	for name := range rest {
 		if path := join(at, name); slices.Contains(o.Refused, path) {
 			delete(rest, name)

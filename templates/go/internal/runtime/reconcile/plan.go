@@ -22,15 +22,16 @@ type Proposal struct {
 
 // Plan works out the next state from the configuration and the prior state, which is nil for a create.
 func Plan(r *api.Resource, memory *Memory, config, prior value.Object) Proposal {
+	attributes := Under(r.Attributes, prior)
 	p := &planner{memory: memory, removals: Removed(r, memory, config, prior)}
-	proposal := Proposal{Values: p.object(r.Attributes, scope{}, config, prior), Changed: true}
+	proposal := Proposal{Values: p.object(attributes, scope{}, config, prior), Changed: true}
 	if prior == nil {
 		return proposal
 	}
-	if Same(root(r.Attributes), proposal.Values, prior) {
+	if Same(root(attributes), proposal.Values, prior) {
 		return Proposal{Values: prior}
 	}
-	for _, a := range api.InSchema(r.Attributes) {
+	for _, a := range api.InSchema(attributes) {
 		switch planned, old := proposal.Values[a.Name], prior[a.Name]; {
 		case a.Has(api.Parent):
 			if memory.reparents(a, planned, old) {

@@ -164,6 +164,10 @@ func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
 	}
 	slices.Sort(j.added)
 	record.Added = slices.Compact(j.added)
+	if record.Unapplied && same && changed && !old.Unapplied && !old.Unchecked && old.Answer != "" {
+		// Drift that a write did not undo leaves the spelling as good as it was, for when someone puts the value back.
+		*record = *old
+	}
 	if verdict != Applied {
 		r.findings = append(r.findings, Finding{at.path, a, verdict, sent, answer, changed, at.frozen, j.keepsKey})
 	}

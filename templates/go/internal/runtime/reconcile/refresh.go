@@ -17,7 +17,7 @@ func Place(path string) string {
 // Refresh returns the state that an answer calls for. The answer that followed
 // the last write brings back the value that was sent; any other is drift.
 func Refresh(r *api.Resource, memory *Memory, prior, answer value.Object) value.Object {
-	state := refresher{memory}.object(root(r.Attributes), scope{}, prior, answer)
+	state := refresher{memory}.object(root(Under(r.Attributes, prior)), scope{}, prior, answer)
 	for _, key := range r.Keys {
 		if value.IsEmpty(state[key]) {
 			state[key] = prior[key]

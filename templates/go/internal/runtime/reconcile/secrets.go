@@ -59,6 +59,11 @@ func masksWhole(a *api.Attribute, text string) bool {
 	return (isHint || value.IsMask(text)) && !inEnum(a, text)
 }
 
+// isBareEnd finds the last characters of a secret, shown with no mark of the cut. The digit tells them from a word such as none.
+func isBareEnd(a *api.Attribute, text string) bool {
+	return len(text) == surelyCut && a.Has(api.Sensitive) && secret.IsName(a.Name) && strings.ContainsAny(text, "0123456789") && !inEnum(a, text)
+}
+
 // standsFor reports whether an answer is what a server may show for a value that it hides.
 func standsFor(a *api.Attribute, sent, answer string) bool {
 	switch {
@@ -188,13 +193,22 @@ func borrowedMasks(a *api.Attribute, configured, shown any, record *Record) text
 	return masks
 }
 
+// withBareEnds adds to some masks the bare ends in a value that are not the user's own.
+func withBareEnds(masks texts, a *api.Attribute, v, chosen any) texts {
+	all, own := textsIn(a, v, isBareEnd), textsIn(a, chosen, isBareEnd)
+	maps.DeleteFunc(all, func(text string, _ bool) bool { return own[text] })
+	maps.Copy(all, masks)
+	return all
+}
+
 // withoutMasks returns a value less some masks. It is nil for one that is a mask itself.
 func withoutMasks(a *api.Attribute, v any, masks texts) any {
+	isGone := func(a *api.Attribute, text string) bool { return masks[text] && (Masks(a, text) || isBareEnd(a, text)) }
 	if text, isText := v.(string); isText {
-		if dynamic, parsed, ok := document(a, v); ok && len(masksIn(a, v)) > 0 {
+		if dynamic, parsed, ok := document(a, v); ok && len(textsIn(a, v, isGone)) > 0 {
 			return value.JSON(withoutMasks(dynamic, parsed, masks))
 		}
-		if masks[text] && Masks(a, text) || a.Type == api.JSON && masks[strings.Trim(text, `"`)] {
+		if isGone(a, text) || a.Type == api.JSON && masks[strings.Trim(text, `"`)] {
 			return nil
 		}
 	}

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"maps"
 	"math"
+	"math/big"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -24,7 +25,14 @@ const (
 	firstFreePort = 1024
 )
 
-var shortColour = regexp.MustCompile(`(?i)^#?([0-9a-f])([0-9a-f])([0-9a-f])$`)
+var (
+	shortColour = regexp.MustCompile(`(?i)^#?([0-9a-f])([0-9a-f])([0-9a-f])$`)
+	quantity    = regexp.MustCompile(`^(\d{1,20}(?:\.\d{1,20})?) ?(m|[kMGT]|[KMGT]i|)B?$`)
+	multiples   = map[string]*big.Rat{
+		"m": big.NewRat(1, 1e3), "": big.NewRat(1, 1), "k": big.NewRat(1e3, 1), "M": big.NewRat(1e6, 1), "G": big.NewRat(1e9, 1), "T": big.NewRat(1e12, 1),
+		"Ki": big.NewRat(1<<10, 1), "Mi": big.NewRat(1<<20, 1), "Gi": big.NewRat(1<<30, 1), "Ti": big.NewRat(1<<40, 1),
+	}
+)
 
 // respelled reports whether an answer is the very value that was sent, written in another way.
 func respelled(a *api.Attribute, sent, answer string) bool {
@@ -32,7 +40,7 @@ func respelled(a *api.Attribute, sent, answer string) bool {
 		return true
 	}
 	x, y := value.Canonical(sent), value.Canonical(answer)
-	return x == y || sameAmount(x, y) || sameAmount(y, x) || sameInstant(sent, answer) || sameAddress(x, y) ||
+	return x == y || sameAmount(x, y) || sameAmount(y, x) || sameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
 		strings.EqualFold(shortColour.ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
 		!a.Has(api.Ordered) && sameItems(sent, answer)
 }
@@ -48,6 +56,20 @@ func sameAmount(x, y string) bool {
 	}
 	q, err := strconv.ParseFloat(y, 64)
 	return err == nil && p != math.Trunc(p) && (p == q || float64(float32(p)) == q)
+}
+
+// sameQuantity allows for a number in another unit: 1024Mi and 1Gi, or 0.5 and 500m.
+func sameQuantity(x, y string) bool {
+	amount := func(text string) *big.Rat {
+		parts := quantity.FindStringSubmatch(text)
+		if parts == nil {
+			return nil
+		}
+		n, _ := new(big.Rat).SetString(parts[1])
+		return n.Mul(n, multiples[parts[2]])
+	}
+	p, q := amount(x), amount(y)
+	return p != nil && q != nil && p.Cmp(q) == 0
 }
 
 // sameInstant allows for a time that was rounded to the second.

@@ -11,7 +11,7 @@ import (
 
 // A secret that the user did not set may be the end of a longer one, with no mark of the cut. Up to the first length
 // it is taken for that. Up to the second it is left out, unless the server shows that it needs it.
-const surelyCut, maybeCut = 4, 8
+const surelyCut, maybeCut = 4, value.MaxBareHint
 
 func (u *Update) isPatch() bool {
 	return u.Call.Body == api.MergePatch || u.Call.Body == api.JSONPatch
@@ -151,7 +151,7 @@ func (o *outgoing) withholdLeaf(a *api.Attribute, at scope, v any, needed bool) 
 	isSingle := isText && !isDocument && len(uriSecrets(text)) == 0
 	changed := o.changes(a, at)
 
-	masks := borrowedMasks(a, v, shown, o.memory.Configured[at.path])
+	masks := withBareEnds(borrowedMasks(a, v, shown, o.memory.Configured[at.path]), a, v, chosen)
 	isHint := chosen == nil && isSingle && a.Has(api.Sensitive) &&
 		(len(text) <= surelyCut || len(text) <= maybeCut && !needed || slices.Contains(o.memory.CreateOnly, at.path))
 	var kept any
@@ -196,7 +196,7 @@ func (o *outgoing) isHidden(a *api.Attribute, at scope, v, chosen, shown any, is
 func anyInList(a *api.Attribute, v any, masks texts) bool {
 	found := false
 	eachText(a, v, false, func(a *api.Attribute, text string, inList bool) {
-		found = found || masks[text] && (inList || !masksWhole(a, text))
+		found = found || masks[text] && (inList || !masksWhole(a, text) && !isBareEnd(a, text))
 	})
 	return found
 }

@@ -37,6 +37,9 @@ func Canonical(text string) string {
 			text = JSON(document)
 		}
 	}
+	if strings.Contains(text, "://") {
+		text = strings.ReplaceAll(text, "%20", " ")
+	}
 	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
 	if n, ok := Number(text); ok {
 		return string(n)

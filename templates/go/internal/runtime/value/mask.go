@@ -11,13 +11,13 @@ import (
 const (
 	// maxMask bounds a mask: long text with a row of stars is more likely Markdown.
 	maxMask = 256
-	// maxBareHint bounds the end of a secret that a server shows with no mark of the cut.
-	maxBareHint = 12
+	// MaxBareHint bounds the end of a secret that a server shows with no mark of the cut.
+	MaxBareHint = 12
 )
 
 var (
 	mask     = regexp.MustCompile(`^(\*{3,}(-\*+)*|[•●]{3,}|x{6,}|X{6,})$`)
-	maskWord = regexp.MustCompile(`^(?i:[\[<({_$*]+(redacted|hidden|masked|filtered|encrypted|sensitive|secret|password|omitted)( value)?[\]>)}_$*]+|redacted)$|^(HIDDEN|MASKED)$`)
+	maskWord = regexp.MustCompile(`^(?i:[\[<({_$*]+(redacted|hidden|masked|filtered|encrypted|sensitive|secret|password|omitted|set|configured|unchanged|not shown)( value)?[\]>)}_$*]+|redacted)$|^(HIDDEN|MASKED)$`)
 	cutMark  = regexp.MustCompile(`\*{3,}|[•●]{2,}|\.{3,}|…|x{4,}|X{4,}`)
 	// The start of what crypt(3), LDAP and Django make of a password.
 	passwordHash = regexp.MustCompile(`^(\$(1|2[abxy]?|5|6|y|apr1|argon2(id|i|d)|scrypt|pbkdf2[\w-]*)\$|\{(S?SHA\d*|S?MD5|CRYPT)\}|pbkdf2_\w+\$|SCRAM-SHA-\d+\$)`)
@@ -41,7 +41,7 @@ func IsHint(text string) bool {
 func IsHintOf(shown, secret string) bool {
 	if !IsHint(shown) {
 		isEnd := strings.HasPrefix(secret, shown) || strings.HasSuffix(secret, shown)
-		return isEnd && len(shown) <= min(maxBareHint, len(secret)/2) ||
+		return isEnd && len(shown) <= min(MaxBareHint, len(secret)/2) ||
 			strings.HasSuffix(shown, fmt.Sprintf("%x", sha256.Sum256([]byte(secret))))
 	}
 	if maskWord.MatchString(shown) || passwordHash.MatchString(shown) {

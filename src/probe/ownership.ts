@@ -77,8 +77,12 @@ async function isVacant(sandbox: Sandbox, resource: Resource, values: Fields, ma
 
 /** An object is read again only if the list shows that its inputs have changed. */
 async function snapshotOf(sandbox: Sandbox, resource: Resource, listed: Fields): Promise<Snapshot> {
-  const inputs = fieldsOf(resource).map(({ name }) => name);
-  const key = JSON.stringify([resource.name, idOf(resource, listed), pick(listed, inputs)]);
+  // Some servers give a list in another order every time.
+  const inputs = fieldsOf(resource).map(({ name, is }) => {
+    const value = listed[name];
+    return Array.isArray(value) && !is.has("Ordered") ? value.map((one) => JSON.stringify(one)).sort() : value;
+  });
+  const key = JSON.stringify([resource.name, idOf(resource, listed), inputs]);
   const known = sandbox.snapshots.get(key) ?? (await keep(sandbox, resource, listed, listed));
   sandbox.snapshots.set(key, known);
   return known;

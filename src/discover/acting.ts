@@ -109,6 +109,8 @@ function verbOfSummary(summary: readonly string[], idReads: boolean): string | u
       (idReads || READS.has(summary.at(-1) ?? "") || /^(of|for|by|in|that|on|api|)$/.test(second));
     return isThing || isAbout([verb, second]) ? undefined : verb;
   }
+  // "User logout" and "Cache flush" end in their verb.
+  if (summary.length === 2 && !READS.has(first) && !idReads && ACTS.has(second)) return second;
   // "Get and delete the next message" and "Read a message and remove it".
   const at = summary.findIndex((word, index) => {
     const next = summary[index + 1] ?? "";

@@ -2,7 +2,7 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { listIn, objectIn } from "./envelopes.js";
 import { areAlike, type Field, fieldList, fieldNamed, fieldsOf, hasFields, requestOf, sharedFields } from "./fields.js";
-import { isSelector, whyFilter } from "./filters.js";
+import { isSelector, whyFilter, whyGroup } from "./filters.js";
 import type { ApiObject, Identifier, Step } from "./findings.js";
 import { isGeneric, subjectOf } from "./keys.js";
 import {
@@ -56,7 +56,7 @@ function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefine
     return (
       lacking(object, write, keys) ??
       (inPath
-        ? (mistaken(object, inPath) ?? foreign(spec, object, write, inPath))
+        ? (mistaken(object, inPath) ?? foreign(spec, object, write, inPath) ?? whyGroup(spec, object, write, inPath))
         : whyFilter(spec, object, write, keys))
     );
   }

@@ -2,7 +2,7 @@
 import type { Schema, Spec } from "../load/spec.js";
 import type { Carried, Write } from "./addressing.js";
 import { listIn } from "./envelopes.js";
-import { fieldList, fieldsOf, isScalar } from "./fields.js";
+import { areAlike, fieldList, fieldsOf, isScalar } from "./fields.js";
 import type { ApiObject } from "./findings.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { itemsBelow, nounOf, routesOf, segmentsOf } from "./routes.js";
@@ -23,6 +23,27 @@ const SAYS_FILTER =
 export function isSelector(name: string, noun: string): boolean {
   const one = singulars(name).join("_");
   return isGeneric(one) || [subjectOf(one), flat(one).replace(/(id|name)$/, "")].includes(stem(noun));
+}
+
+/** Why a key in a delete's path picks a group of the elements, as in `DELETE /notes/{author_id}`. */
+export function whyGroup(spec: Spec, { creates: [create], read }: ApiObject, write: Write, key: Carried) {
+  const { operation } = write.step;
+  const noun = nounOf(segmentsOf(create.operation));
+  const isOwnRead = read && !read.match && !listIn(read.operation);
+  if (write.purpose !== "delete" || isOwnRead || !key.identifier?.sent?.length || isSelector(key.name, noun))
+    return undefined;
+
+  const [, all, named = ""] = /^\w+ (all (?:of )?|every )?(?:the )?(\w+)/.exec(purposeOf(operation)) ?? [];
+  const saysMany = all !== undefined && stem(named) === stem(noun);
+  const shown = read?.response?.schema ?? create.response?.schema;
+  const listsThem = areAlike(listIn(routesOf(spec).of(operation).methods.get("GET"))?.schema, shown);
+  // What has an id and a text of its own is more than its type or its owner.
+  const isShared = isIdLike(key.name) || COMMON.test(singulars(key.name).at(-1) ?? "");
+  const hasOwnText = fieldList(create.request?.schema).some(({ name }) => OWN_TEXT.test(flat(name)));
+  const hasOtherId = fieldsOf(shown).has("id") && key.identifier.returned?.join() !== "id";
+  return saysMany || (hasOtherId && (listsThem || (isShared && hasOwnText)))
+    ? `picks by ${key.name}, which many objects may share`
+    : undefined;
 }
 
 /** Why these values, which lie outside the path, do not name one element. */

@@ -7,7 +7,7 @@ import { requestOf } from "./fields.js";
 import type { ApiObject } from "./findings.js";
 import { collectionOf, endsInParameter, isFixed, nounIndex, routesOf, segmentsOf } from "./routes.js";
 import { saysCreate, saysUpdate } from "./updates.js";
-import { purposeOf } from "./words.js";
+import { flat, purposeOf } from "./words.js";
 
 /** Why an inferred object is not offered, as a whole sentence. */
 export function whyWithheld(spec: Spec, object: ApiObject): string | undefined {
@@ -15,8 +15,21 @@ export function whyWithheld(spec: Spec, object: ApiObject): string | undefined {
   return (
     whyNoCreate(spec, object) ??
     whyUnkeyedStep(spec, object, kind === "singleton" ? "update" : "delete") ??
+    whyUntriedKey(object) ??
     (read && (kind === "singleton" || !remove) ? whyActs(spec, read.operation) : undefined)
   );
+}
+
+/** Only a read shows that a name will do for an id. With none, a delete that misses would pass for done. */
+function whyUntriedKey({ read, delete: remove, identifiers }: ApiObject): string | undefined {
+  if (read || !remove) return undefined;
+  for (const [parameter, name] of remove.bindings) {
+    const { role, sent, returned } = identifiers.find((one) => one.name === name) ?? {};
+    const field = (sent ?? returned)?.join(".") ?? "";
+    if (role === "key" && [parameter, field].map(flat).sort().join() === "id,name")
+      return `${remove.operation.id} would take its ${parameter} from ${field}, and no read shows that this is the object's key.`;
+  }
+  return undefined;
 }
 
 /** The verdict on a step before the resource is built. The model has the last word, on what is really sent. */

@@ -67,6 +67,8 @@ function shareDelete(spec: Spec, object: ApiObject, operation: Operation): void 
   const bindings = new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? name]));
   object.delete = { operation, bindings, job: jobOf(spec, { operation, bindings }, object.read?.operation) };
   object.sharesDelete = true;
+  // Without its delete, what is put under a name looked like a setting.
+  object.kind = "owned";
   object.evidence.push(`it shares ${operation.id} with the other kinds at that address`);
 }
 

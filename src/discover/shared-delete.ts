@@ -1,10 +1,12 @@
 import type { Operation, Spec } from "../load/spec.js";
 import { objectIn } from "./envelopes.js";
-import { fieldsOf, hasFields, sharedFields } from "./fields.js";
-import type { ApiObject } from "./findings.js";
+import { answersWith, fieldsOf, hasFields, sharedFields } from "./fields.js";
+import type { ApiObject, Step } from "./findings.js";
+import { isIdLike } from "./keys.js";
 import { obstacleTo } from "./obstacles.js";
 import { collectionOf, endsInParameter, isFixed, routesOf, type Segment, segmentsOf } from "./routes.js";
 import { trailingParameters } from "./slots.js";
+import { saysCreate, saysUpdate } from "./updates.js";
 import { flat, isPlural, purposeOf, stem } from "./words.js";
 
 /** How many segments may name the kind, as two do in `/repos/maven/hosted/{name}`. */
@@ -33,15 +35,30 @@ export function sharedDeleteOf(spec: Spec, object: ApiObject, all: readonly ApiO
       hasFields(general) && sharedFields(general, object.read?.response?.schema).length * 2 > fieldsOf(general).size;
     const isKind = (other: ApiObject) => other !== object && !other.delete && isUnder(itemOf(other), family, cut);
     const hasOwnCreate = routes.at(family)?.methods.has("POST");
+    if (object.kind === "singleton") {
+      // `/users/profile/{name}` and `/users/avatar/{name}` are parts of one user, and no kinds of user.
+      const put = object.creates[0].operation;
+      const isTwin = (other: ApiObject) => isKind(other) && sharesMost(object.read, other.read);
+      const isMade = saysCreate(put) || answersWith(put, "201") || (!saysUpdate(put) && all.some(isTwin));
+      if (!isMade || hasOwnCreate || methods?.has("PUT") || methods?.has("POST")) continue;
+    }
     if (hasOwnCreate ? isAlike && (isNamed || all.some(isKind)) : isAlike || isNamed || all.some(isKind)) return remove;
   }
   return undefined;
 }
 
-/** The call that addresses one object which was made by a POST. */
+function sharesMost(one?: Step, other?: Step): boolean {
+  const [ours, theirs] = [one?.response?.schema, other?.response?.schema];
+  const shared = sharedFields(ours, theirs).length;
+  return shared > 1 && shared * 2 >= fieldsOf(ours).size;
+}
+
+/** The call that addresses one object which was made by a POST, or put under a name. */
 function itemOf({ kind, read, update, creates }: ApiObject): Operation | undefined {
   const step = read && !read.match ? read : update;
-  const isMade = kind === "owned" && creates[0].operation.method === "POST";
+  const { operation } = creates[0];
+  const isPut = kind === "singleton" && operation.method === "PUT" && !trailingParameters(operation).some(isIdLike);
+  const isMade = isPut || (kind === "owned" && operation.method === "POST");
   return isMade && step && endsInParameter(segmentsOf(step.operation)) ? step.operation : undefined;
 }
 

@@ -2,7 +2,8 @@ import type { Operation, Schema } from "../load/spec.js";
 import { listIn } from "./envelopes.js";
 import { fieldList, fieldNamed, isScalar, responseOf } from "./fields.js";
 import type { Paging, Place } from "./findings.js";
-import { flat } from "./words.js";
+import { nounOf, segmentsOf } from "./routes.js";
+import { flat, isPlural } from "./words.js";
 
 const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage)$/;
 const OFFSET = /^(offset|pageoffset|skip|start|startindex|startat|first|firstresult)$/;
@@ -13,8 +14,10 @@ const NEXT_CURSOR =
 const NEXT_LINK = /next(page)?(link|url|uri|href)?$/;
 const TOTAL =
   /^(data|result)?(meta|metadata|paging|pagination|page|pageinfo|resultinfo|info)*(total(count|items|itemcount|elements|entries|results|resultcount|records|recordcount|rows|hits|size)?|numfound|odatacount)$/;
+const NO_COUNT = /\b(price|amount|cost|cents|sum of)\b/i;
 /** It may count only what was sent. That does no harm where there is no next page to miss. */
-const COUNT = /^(data|result)?(meta|metadata|paging|pagination)?count$/;
+const COUNT =
+  /^(data|result)?(meta|metadata|paging|pagination)?((item|record|result|row)s?)?count$|^num(items|records|results)$/;
 /** What is asked of a list with no pages whose spec names no maximum. */
 const LIST_SIZE = 1000;
 const PAGE_SIZE = 100;
@@ -35,7 +38,7 @@ export function pagingOf(operation: Operation): Paging | undefined {
 
   const limit = option(SIZE);
   const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
-  const total = totalIn(places, TOTAL);
+  const total = totalOf(operation, places);
   const common = { size, total };
 
   const [page, offset] = [option(PAGE), option(OFFSET)];
@@ -73,7 +76,7 @@ export function capOf(operation: Operation): Paging | undefined {
       !fieldNamed(list.schema, name),
   );
   const places = scalarPlaces(responseOf(operation));
-  const total = totalIn(places, TOTAL) ?? totalIn(places, COUNT);
+  const total = totalOf(operation, places) ?? totalIn(places, COUNT);
   const size = limit && { parameter: limit.name, value: largestOf(limit) };
   return size || total ? { by: "single", size, total } : undefined;
 }
@@ -89,9 +92,19 @@ function largestOf({ schema, description }: Option): number {
   return Math.max(Number(said?.[1]?.replaceAll(",", "")) || LIST_SIZE, Number(schema.default) || 0);
 }
 
+/** The total by its usual names, or named after the elements, as `total_users` and `users_total` are. */
+function totalOf(operation: Operation, places: ReturnType<typeof scalarPlaces>): Place | undefined {
+  const nouns = [nounOf(segmentsOf(operation)), listIn(operation)?.place.at(-1) ?? ""].map(flat).filter(isPlural);
+  const named = new RegExp(`^(${nouns.flatMap((noun) => [`total${noun}`, `${noun}total`]).join("|")})$`);
+  return totalIn(places, TOTAL) ?? totalIn(places, named);
+}
+
 function totalIn(places: ReturnType<typeof scalarPlaces>, pattern: RegExp): Place | undefined {
-  const isCount = ({ type = "integer" }: Schema, place: Place) =>
-    type === "integer" || (type !== "boolean" && flat(place.at(-1) ?? "") !== "total") || type === "number";
+  const hasCurrency = places.some(({ place }) => flat(place.join()) === "currency");
+  const isCount = ({ type = "integer", description = "" }: Schema, place: Place) =>
+    flat(place.at(-1) ?? "") === "total"
+      ? (type === "integer" || type === "number") && !NO_COUNT.test(description) && !(hasCurrency && place.length === 1)
+      : type !== "boolean";
   return places.find(({ place, schema }) => isCount(schema, place) && pattern.test(place.map(flat).join("")))?.place;
 }
 

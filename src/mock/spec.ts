@@ -2,6 +2,7 @@ import { responseOf } from "../discover/fields.js";
 import type { Step } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Operation, SecurityScheme } from "../load/spec.js";
+import { existedStatus } from "../model/calls.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { clearingsOf } from "./clearing.js";
 import type { SchemaWriter } from "./schemas.js";
@@ -49,7 +50,7 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
           }),
         ),
       bodyRequired: body?.required || undefined,
-      status: Number(answered?.status) || 200,
+      status: existedStatus(operation) ? 201 : Number(answered?.status) || 200,
       response: response && schemas.write(response),
       location: answered?.headers.includes("location") || undefined,
     };

@@ -2,7 +2,7 @@ import type { StepSettings } from "../decide/config-schema.js";
 import { listIn } from "../discover/envelopes.js";
 import type { Job, Paging, Step } from "../discover/findings.js";
 import { capOf } from "../discover/paging.js";
-import type { Content, Parameter } from "../load/spec.js";
+import type { Content, Operation, Parameter, Response } from "../load/spec.js";
 import {
   type Ambient,
   constantParams,
@@ -59,6 +59,8 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
   const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
   const paging = step.paging ?? (isList || step.match ? capOf(operation) : undefined);
+  // A required limit is not left at its default, where paging asks for the most.
+  const constants = loose.filter(({ name }) => paging?.by !== "single" || name !== paging.size?.parameter);
   const call: Call = {
     operation: operation.id,
     method: operation.method,
@@ -66,7 +68,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
       const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
       return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
     }),
-    params: [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(loose, wiring.ambient, settings)],
+    params: [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.ambient, settings)],
     wrap: request?.wrap ?? [],
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
@@ -81,7 +83,17 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   if (purpose === "update" || purpose === "delete") call.ifMatch = operation.parameters.some(isIfMatch) || undefined;
   const key = purpose === "create" ? operation.parameters.find(isIdempotencyKey) : undefined;
   if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
+  if (purpose === "create") call.existed = existedStatus(operation);
   return call;
+}
+
+/** Many specs declare both 200 and 201 and mean nothing by it, so only the words tell them apart. */
+export function existedStatus({ responses }: Operation): number | undefined {
+  const saysExisted = ({ description = "" }: Response) =>
+    /\b(already|exist(s|ed|ing)|updated)\b/i.test(description) &&
+    !/(?<!already (been )?)\b(created|added|new)\b/i.test(description);
+  const said = responses.find((one) => /^(200|204|303)$/.test(one.status) && saysExisted(one));
+  return said && responses.some(({ status }) => status === "201") ? Number(said.status) : undefined;
 }
 
 /** A request may have to repeat a parameter of its path beside its envelope. */

@@ -324,6 +324,8 @@ export interface Call {
 
   ifMatch?: boolean;
   idempotencyKey?: Param;
+  /** The status with which a create says that the object was there before. */
+  existed?: number;
 }
 
 export interface Param {

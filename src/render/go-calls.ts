@@ -39,6 +39,7 @@ export function callLiteral(type: string, call: Call): string {
     ["Job", call.job && jobLiteral(call.job)],
     ["IfMatch", flag(call.ifMatch)],
     ["IdempotencyKey", call.idempotencyKey && paramLiteral("&api.Param", call.idempotencyKey)],
+    ["Existed", call.existed ? String(call.existed) : undefined],
   ]);
 }
 

@@ -124,6 +124,54 @@ test("an address that passes on any request is no object", () => {
   expect(modelOf(Object.fromEntries(calls)).resources).toEqual([]);
 });
 
+describe("a DELETE with a value in its path", () => {
+  const posts = (sent, remove, others = {}) => {
+    const shown = object({ id: string, ...sent.properties });
+    return { "GET /posts": { gives: list(shown) }, "POST /posts": { takes: sent, gives: shown }, ...remove, ...others };
+  };
+  const owned = object({ author_id: string, text: string }, "author_id");
+  const bare = object({ topic: string, size: integer }, "topic");
+  const listed = { gives: list(object({ id: string, ...bare.properties })) };
+
+  test.each([
+    ["is the owner of what has its own id and text", posts(owned, { "DELETE /posts/{author_id}": {} })],
+    ["is said to pick all", posts(bare, { "DELETE /posts/{topic}": { summary: "Remove all posts on a topic" } })],
+    ["leads to a list", posts(bare, { "DELETE /posts/{topic}": {} }, { "GET /posts/{topic}": listed })],
+  ])("that %s deletes nothing", (_, operations) => {
+    expect(deletesOf(modelOf(operations))).toEqual([]);
+    expect(deletesOf(modelOf(operations, "", lockWith("POST /posts", "post")))).toEqual([]);
+  });
+
+  test.each([
+    ["nothing speaks against", posts(bare, { "DELETE /posts/{topic}": { summary: "Remove all traces of a post" } })],
+    ["a read shows to be one object's", posts(owned, crud("/posts", "author_id", owned, owned))],
+  ])("that %s is one object's", (_, operations) => {
+    expect(deletesOf(modelOf(operations))).toHaveLength(1);
+  });
+
+  test("takes no name for an id where no read could show the mistake", () => {
+    const made = { "POST /racks": { takes: bare, gives: object({ id: string }) } };
+    expect(deletesOf(modelOf({ ...made, "DELETE /racks/{id}": {} }))).toHaveLength(1);
+    const named = { "POST /racks": { takes: object({ name: string }, "name"), gives: object({ name: string }) } };
+    expect(modelOf({ ...named, "DELETE /racks/{id}": {} }).resources).toEqual([]);
+  });
+});
+
+describe("a create's second status", () => {
+  test.each([
+    ["The label already exists.", 200],
+    ["It has already been created", 200],
+    ["An existing label was updated", 200],
+    ["Created or updated", undefined],
+    ["OK", undefined],
+  ])("that is described as %j says that the object existed: %j", (description, existed) => {
+    const operations = crud("/labels");
+    const content = { "application/json": { schema: operations["GET /labels/{id}"].gives } };
+    operations["POST /labels"].responses = { 200: { description, content }, 201: { description: "Made", content } };
+    expect(modelOf(operations).resources[0].create[0].existed).toBe(existed);
+  });
+});
+
 describe("a call that tfsmith.yaml names", () => {
   const team = object({ id: string, name: string, org_id: string });
   const operations = {
@@ -332,6 +380,7 @@ describe("a GET", () => {
     ["/mails/{id}", { summary: "Deletes a mail", operationId: "getMail" }],
     ["/mails/next", { summary: "Fetch the next mail and remove it" }],
     ["/session/end", { summary: "Log out" }],
+    ["/session/end", { summary: "User logout" }],
     ["/session/end", { summary: "Log the user out" }],
     ["/builds/now", { description: "This endpoint triggers a build. It may be slow." }],
     ["/account/key", { summary: "Generate a new API key" }],
@@ -456,6 +505,32 @@ describe("a delete that kinds share", () => {
     expect(deletesOf(model)).toEqual(["DELETE /users/{name}"]);
   });
 
+  const put = (path, shape, summary = undefined) => ({
+    [`PUT ${path}/{name}`]: { takes: shape, summary },
+    [`GET ${path}/{name}`]: { gives: shape },
+  });
+  const store = (own) => object({ name: string, online: boolean, [own]: string });
+
+  test.each([
+    ["say that they create", object({ folder: string }), object({ bucket: string }), "Create or update a store"],
+    ["are alike", store("folder"), store("bucket"), undefined],
+  ])("is that of kinds which are put under a name and %s", (_, disk, cloud, summary) => {
+    const kinds = { ...put("/stores/disk", disk, summary), ...put("/stores/cloud", cloud, summary) };
+    const { resources } = modelOf({ ...kinds, "DELETE /stores/{name}": {} });
+    const each = { finding: { kind: "owned" }, delete: { path: "/stores/{name}" } };
+    expect(
+      resources.map(({ finding: { kind }, delete: remove }) => ({ finding: { kind }, delete: remove })),
+    ).toMatchObject([each, each]);
+  });
+
+  test("is not that of one object's parts", () => {
+    const parts = {
+      ...put("/users/avatar", object({ url: string })),
+      ...put("/users/quota", object({ bytes: integer })),
+    };
+    expect(deletesOf(modelOf({ ...parts, "DELETE /users/{name}": {} }))).toEqual([]);
+  });
+
   test("is not one by another key", () => {
     const { "DELETE /stores/{storeName}": _, ...rest } = stores;
     expect(deletesOf(modelOf({ ...rest, "DELETE /stores/{id}": {} }))).toEqual([]);
@@ -528,6 +603,12 @@ describe("a list", () => {
     expect(queryOf(searched(query)).split("&").sort().join("&")).toBe(expected.split("&").sort().join("&"));
   });
 
+  test("does not leave a required limit at its default", () => {
+    const model = searched({ "limit!": { ...integer, default: 20, maximum: 200 } });
+    expect(queryOf(model)).toBe("");
+    expect(model.resources[0].read.paging).toMatchObject({ sizeParam: "limit", size: 200 });
+  });
+
   test("does not ask for what its delete leaves behind, nor overrule the file", () => {
     expect(queryOf(searched({ include_archived: boolean }, undefined, { summary: "Archive a crate" }))).toBe("");
     const resources = { crate: { read: { query: { state: "open" } } } };
@@ -545,6 +626,9 @@ describe("a list", () => {
       {},
       { sizeParam: "max_results", size: 250, total: undefined },
     ],
+    [{}, { total_crates: integer }, { total: ["total_crates"] }],
+    [{}, { num_results: integer }, { total: ["num_results"] }],
+    [{ limit: integer }, { total: integer, currency: string }, { total: undefined }],
     [{ size: integer }, { meta: object({ count: integer }) }, { sizeParam: undefined, total: ["meta", "count"] }],
   ])("with no pages and %j asks for all that it can", (query, beside, expected) => {
     const { resources, dataSources } = searched(query, object({ items: list(crate), ...beside }));

@@ -91,10 +91,12 @@ describe("destroy", () => {
     expect((await workspace.destroy({ fails: true })).errors[0].text).toContain("cannot delete this object");
     const { errors } = await workspace.plan(resource("audit", 'name = "a"\nkind = "y"'), { fails: true });
     expect(errors[0].text).toContain("change of kind needs a new object");
-    await workspace.apply(resource("audit", 'name = "a"\nkind = "x"'), {
+    const forced = await workspace.plan(resource("audit", 'name = "a"\nkind = "x"'), {
       args: ["-replace=shop_audit.it"],
       fails: true,
     });
+    expect(forced.errors[0].text).toContain("cannot delete this object");
+    await workspace.apply(resource("audit", 'name = "b"\nkind = "x"'));
     expect(shop.server.objects("audit").all()).toHaveLength(1);
     expect(Object.keys(workspace.instances())).toEqual(["shop_audit.it"]);
   });

@@ -35,6 +35,8 @@ type Call struct {
 	IfMatch bool
 	// IdempotencyKey is the parameter under which a create is safe to repeat.
 	IdempotencyKey *Param
+	// Existed is the status with which a create says that the object was there before.
+	Existed int
 }
 
 // Param is a value sent outside the path and outside the object.

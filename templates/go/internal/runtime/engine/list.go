@@ -32,6 +32,9 @@ func (e *Engine) Query(ctx context.Context, source *api.DataSource, attributes [
 	}
 
 	elements, err := e.list(ctx, &source.Read, request, allPages)
+	if errors.Is(err, paging.ErrLimited) {
+		err = nil
+	}
 	items := make([]any, len(elements))
 	for i, element := range elements {
 		items[i] = wire.Decode(attributes, element, nil)

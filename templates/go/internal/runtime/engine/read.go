@@ -25,7 +25,12 @@ type Reading struct {
 	ETag     string
 	// Address holds the values in the path that answered, which a redirect may have changed.
 	Address value.Object
+	// movedTo is the path that answered, if a redirect led there.
+	movedTo string
 }
+
+// errSentAway is for a read that was redirected to a list or a parent, as some servers do for what does not exist.
+var errSentAway = fmt.Errorf("%w", ErrNoFields)
 
 // Read gets the object at an address. The error is ErrGone if it does not exist.
 func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*Reading, error) {
@@ -48,7 +53,8 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	if errors.Is(err, ErrGone) {
 		e.evident.Store(nameOf(r, at), true)
 	}
-	if IsGone(r, err) {
+	// Only a list can confirm what a redirect hints at.
+	if list, _ := nearestList(r, at); IsGone(r, err) || list != nil && errors.Is(err, errSentAway) {
 		err = fmt.Errorf("%w (%s)", ErrGone, err.Error())
 	}
 	if err != nil {
@@ -98,6 +104,12 @@ func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Req
 	reading := &Reading{ETag: response.Header.Get("ETag"), Address: AddressIn(r, response.URL.EscapedPath())}
 	body, err := response.JSON()
 	found := false
+	if err == nil && response.Asked != nil {
+		if r.Kind != api.Singleton && transport.IsAbove(response.URL, response.Asked) {
+			return nil, fmt.Errorf("%s %s was redirected to an address above the object's, whose answer %w", request.Method, r.Read.Path, errSentAway)
+		}
+		reading.movedTo = response.URL.Path
+	}
 	if err == nil {
 		reading.Document, found = objectIn(body, r.Read, r.Attributes)
 	}

@@ -24,17 +24,23 @@ func (e *Engine) mayMoveTo(ctx context.Context, r *api.Resource, call *api.Call,
 		return false
 	}
 	rest, isBelow := strings.CutPrefix(call.Path, r.Read.Path)
-	request, err := Build(r, r.Read, at, Payload{Repeatable: true})
-	if err != nil || !isBelow {
+	if !isBelow {
 		return false
 	}
-	response, err := e.Client.Do(ctx, request)
-	if err != nil {
+	reading, err := e.Read(ctx, r, at)
+	return err == nil && value.Fields(reading.Document) != nil && !reading.IsAnother(r, at) && reading.movedTo+wire.Fill(rest, at) == target.Path
+}
+
+// IsAnother reports whether a redirect led a read to an object with another id, such as the one that this was merged into.
+// A rename keeps the id, unless the id is the name.
+func (reading *Reading) IsAnother(r *api.Resource, state value.Object) bool {
+	ours, theirs := state["id"], reading.Values["id"]
+	if reading.movedTo == "" || value.IsEmpty(ours) || value.IsUnknown(ours) || value.IsEmpty(theirs) || value.SameSpelling(ours, theirs) {
 		return false
 	}
-	body, _ := response.JSON()
-	_, isObject := objectIn(body, r.Read, r.Attributes)
-	return isObject && value.Fields(body) != nil && response.URL.Path+wire.Fill(rest, at) == target.Path
+	return !slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
+		return a.IsInput() && !a.Has(api.Parent) && value.SameSpelling(reading.Values[a.Name], theirs)
+	})
 }
 
 // keepsAddress reports whether a target still holds each value that addresses the object, and ends as the call's path does.
@@ -42,7 +48,10 @@ func keepsAddress(r *api.Resource, call *api.Call, at value.Object, target *url.
 	own, _ := wire.Expand(call.Path, at)
 	literals, segments := segmentsOf(call.Path), segmentsOf(own)
 	rest := segmentsOf(target.EscapedPath())
-	if len(wire.Placeholders(call.Path)) > 0 && !slices.Equal(segments[len(segments)-1:], rest[len(rest)-1:]) {
+	// Only a collection at the top may have another name there, and never that of what lies above it.
+	last := rest[len(rest)-1]
+	mayRename := call.Method == http.MethodPost && len(wire.Placeholders(call.Path)) == 0 && !slices.Contains(segments, last)
+	if last != segments[len(segments)-1] && !mayRename {
 		return false
 	}
 	for _, segment := range segments {

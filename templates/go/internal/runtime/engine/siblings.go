@@ -107,10 +107,15 @@ func (e *Engine) Exists(ctx context.Context, r *api.Resource, at value.Object, r
 	if err == nil && !slices.ContainsFunc(siblings, func(object value.Object) bool { return len(MissingKeys(r, object)) > 0 }) {
 		return shows(r, siblings, at)
 	}
+	return e.ReadUnused(ctx, r, at) != nil
+}
+
+// ReadUnused reads beside an address, under a key that no object has, to show how the server answers for what does not exist.
+func (e *Engine) ReadUnused(ctx context.Context, r *api.Resource, at value.Object) error {
 	key := r.Keys[len(r.Keys)-1]
 	unused, _ := wire.FromText(api.Find(r.Attributes, key), strconv.Itoa(math.MaxInt32-rand.N(1<<20)))
-	_, err = e.Read(ctx, r, value.Merge(at, value.Object{key: unused}))
-	return err != nil
+	_, err := e.Read(ctx, r, value.Merge(at, value.Object{key: unused}))
+	return err
 }
 
 func isBlank(r *api.Resource, values value.Object) bool {

@@ -35,6 +35,12 @@ type Receipt struct {
 	redirected *transport.Redirected
 }
 
+// SaysExisted reports whether a create was answered as the API answers for an object that it already had.
+// After an attempt that may have been carried out, that is the provider's own object.
+func (r *Receipt) SaysExisted() bool {
+	return r.response != nil && r.response.Status == r.call.Existed && !r.response.Repeated
+}
+
 // Write sends a create, an update or a delete.
 func (e *Engine) Write(ctx context.Context, r *api.Resource, call *api.Call, at value.Object, payload Payload) (*Receipt, error) {
 	if r.IAM != nil {

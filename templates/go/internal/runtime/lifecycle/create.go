@@ -49,7 +49,7 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 
 	receipt, err := o.send(ctx, call, c)
 	if err != nil && !transport.MayHaveHappened(err) {
-		return nil, err
+		return nil, o.adviseOnConflict(err, plan)
 	}
 	isAnswered := err == nil
 	if isAnswered {
@@ -58,6 +58,9 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 		receipt = &engine.Receipt{}
 	}
 	c.at = o.complete(plan, receipt.Values)
+	if receipt.SaysExisted() && !before.wasAbsent && !r.AdoptExisting && r.Kind != api.Singleton {
+		return nil, o.madeNothing(c.at)
+	}
 	if err == nil && receipt.Redirect != "" {
 		err = fmt.Errorf("%s %s was answered with a redirect to %s, and no read shows that it was carried out", call.Method, call.Path, receipt.Redirect)
 	}

@@ -18,6 +18,8 @@ type outset struct {
 	existing *engine.Reading
 	// isNew is set where an object that a read then shows can be told from one that was there before.
 	isNew bool
+	// wasAbsent is set where a read has just shown that the object's address is free.
+	wasAbsent bool
 	// near holds the keys of an object whose name the server may take for the same.
 	near value.Object
 	// wasListed reports whether the keys that the server chose are an earlier object's.
@@ -54,7 +56,7 @@ func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Obje
 	case errors.As(err, &near):
 		return outset{isNew: true, near: near.Keys}, nil
 	case errors.Is(err, engine.ErrGone):
-		return outset{isNew: true}, nil
+		return outset{isNew: true, wasAbsent: true}, nil
 	case err == nil && r.Kind != api.Singleton && !o.Engine.Exists(ctx, r, plan, reading):
 		return outset{}, nil
 	case err == nil && (r.Kind == api.Singleton || r.AdoptExisting):
@@ -64,12 +66,36 @@ func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Obje
 	// Some servers hide what does not exist behind a refusal, an empty answer or, where a POST creates, a fault.
 	case status == http.StatusForbidden, engine.IsInvalid(err), errors.Is(err, engine.ErrNoFields) && r.Kind != api.Singleton,
 		status == http.StatusInternalServerError && call.Method == http.MethodPost && !isUpdate:
-		if r.Kind != api.Singleton && !r.AdoptExisting && o.Engine.IsListed(ctx, r, plan) {
-			return outset{}, o.alreadyExists(plan)
-		}
-		return outset{}, nil
+		return outset{}, o.lookAround(ctx, plan, err, isUpdate || call.Method == http.MethodPut)
 	}
-	return outset{}, fmt.Errorf("cannot tell whether the object exists already, so nothing was created: %w", err)
+	return outset{}, cannotTell(err)
+}
+
+// lookAround decides by other reads whether a create may go on, where the read of its own address was refused.
+func (o *Object) lookAround(ctx context.Context, plan value.Object, refusal error, overwrites bool) error {
+	r, status := o.Resource, transport.StatusOf(refusal)
+	switch {
+	case r.Kind == api.Singleton || r.AdoptExisting:
+		return nil
+	case o.Engine.IsListed(ctx, r, plan):
+		return o.alreadyExists(plan)
+	case status != http.StatusForbidden && status != http.StatusInternalServerError:
+		return nil
+	// The server has another answer for what does not exist.
+	case len(r.Keys) > 0 && errors.Is(o.Engine.ReadUnused(ctx, r, plan), engine.ErrGone):
+		return cannotTell(refusal)
+	case !overwrites:
+		return nil
+	}
+	if _, err := o.Engine.Siblings(ctx, r, plan); err != nil {
+		return fmt.Errorf("%w\n\nIf the API answers so for what does not exist, the provider's maintainer can name the status "+
+			"with `gone` in tfsmith.yaml", cannotTell(refusal))
+	}
+	return nil
+}
+
+func cannotTell(cause error) error {
+	return fmt.Errorf("cannot tell whether the object exists already, so nothing was created: %w", cause)
 }
 
 // checkIsNew fails where the server answered a create with an object that was there before.
@@ -85,10 +111,22 @@ func (o *Object) checkIsNew(ctx context.Context, before outset, at value.Object)
 	if !wasThere {
 		return nil
 	}
+	return o.madeNothing(at)
+}
+
+func (o *Object) madeNothing(at value.Object) error {
 	return fmt.Errorf("the server made nothing new, and answered with an object that was there before, which the request may have changed. "+
 		"It is not in state. To manage it, import it:\n\n  %s", o.importCommand(at))
 }
 
 func (o *Object) alreadyExists(at value.Object) error {
 	return fmt.Errorf("the object already exists, and a create does not take it over. To manage it, import it:\n\n  %s", o.importCommand(at))
+}
+
+// adviseOnConflict adds the way on to a create's refusal that may mean that the object exists.
+func (o *Object) adviseOnConflict(err error, plan value.Object) error {
+	if transport.StatusOf(err) != http.StatusConflict {
+		return err
+	}
+	return fmt.Errorf("%w\n\nIf the object exists already and is to be managed here, import it:\n\n  %s", err, o.importCommand(plan))
 }

@@ -15,12 +15,13 @@ func TestCreateLeavesWhatExists(t *testing.T) {
 		arrange func(k *kennel)
 		fails   string
 	}{
-		"by its read":   {func(*kennel) {}, imports},
-		"by its list":   {(*kennel).readFromList, imports},
-		"with no read":  {func(k *kennel) { k.dog.Read = nil }, imports},
-		"a hidden read": {func(k *kennel) { k.answer("GET "+dogs+"/rex", 403, "") }, imports},
-		"a failed read": {func(k *kennel) { k.answer("GET "+dogs+"/rex", 502, "") }, "cannot tell whether"},
-		"import only":   {func(k *kennel) { clear(k.stored); k.dog.WhyNoCreate = "Its PUT only edits." }, imports},
+		"by its read":                {func(*kennel) {}, imports},
+		"by its list":                {(*kennel).readFromList, imports},
+		"with no read":               {func(k *kennel) { k.dog.Read = nil }, imports},
+		"a hidden read":              {func(k *kennel) { k.answer("GET "+dogs+"/rex", 403, "") }, imports},
+		"a failed read":              {func(k *kennel) { k.answer("GET "+dogs+"/rex", 502, "") }, "cannot tell whether"},
+		"a hidden read with no list": {func(k *kennel) { k.dog.Lists = nil; k.answer("GET "+dogs+"/rex", 403, "") }, "cannot tell whether"},
+		"import only":                {func(k *kennel) { clear(k.stored); k.dog.WhyNoCreate = "Its PUT only edits." }, imports},
 		"nothing but a name": {func(k *kennel) {
 			k.stored["rex"], k.dog.Lists = value.Object{"name": "rex", "coat": ""}, nil
 		}, imports},
@@ -39,6 +40,37 @@ func TestCreateLeavesWhatExists(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCreateWhereAllThatIsAbsentIsRefused(t *testing.T) {
+	for name, test := range map[string]struct {
+		method  string
+		hasList bool
+		fails   string
+	}{
+		"a POST goes on":              {"POST", false, ""},
+		"a PUT goes on by the list":   {"PUT", true, ""},
+		"a PUT with no list does not": {"PUT", false, "cannot tell whether"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := newKennel(t, "name")
+			k.absent, k.dog.Create[0].Method = 403, test.method
+			if !test.hasList {
+				k.dog.Lists = nil
+			}
+			_, err := k.create("rex")
+			if k.expectError(err, test.fails); (len(k.writes) == 0) != (err != nil) {
+				t.Error(k.writes)
+			}
+		})
+	}
+}
+
+func TestConflictSaysHowToImport(t *testing.T) {
+	k := newKennel(t, "id")
+	k.answer("POST "+dogs, 409, `{"message": "the name is taken"}`)
+	_, err := k.create("rex")
+	k.expectError(err, "terraform import kennel_dog.NAME")
 }
 
 func TestCreateAdoptsWhenAskedTo(t *testing.T) {
@@ -71,6 +103,16 @@ func TestCreateAnsweredWithAnEarlierObject(t *testing.T) {
 		k.answer("POST "+dogs, 200, value.JSON(k.add(value.Object{"name": "rex", "coat": "short"})))
 		state, err := k.create("rex")
 		if k.expectError(err, "import kennel_dog.NAME 'north/1'"); state != nil {
+			t.Error(state)
+		}
+	})
+	t.Run("with the status that says so, and no list", func(t *testing.T) {
+		k := newKennel(t, "id")
+		k.dog.Lists, k.dog.Create[0].Existed = nil, 200
+		k.mustCreate("fido")
+		k.answer("POST "+dogs, 200, value.JSON(k.add(value.Object{"name": "rex", "coat": "short"})))
+		state, err := k.create("rex")
+		if k.expectError(err, "import kennel_dog.NAME 'north/2'"); state != nil {
 			t.Error(state)
 		}
 	})

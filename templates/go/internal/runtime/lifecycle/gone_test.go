@@ -154,6 +154,48 @@ func TestRedirectedDelete(t *testing.T) {
 	}
 }
 
+func TestWriteWithNoKeyIsNotSentOnToItsParentElsewhere(t *testing.T) {
+	for target, fails := range map[string]string{"/v2/rules": "not sent on", "/v2/all": "not sent on", "/v2/rules/feeding": ""} {
+		k := newKennel(t, "id")
+		k.dog.Kind, k.dog.Keys, k.dog.Read = api.Singleton, nil, nil
+		k.dog.Delete = &api.Call{Method: "DELETE", Path: "/rules/feeding"}
+		k.divert("DELETE /rules/feeding", false, 308, target)
+		k.answer("DELETE "+target, 204, "")
+		k.expectError(k.run().Delete(k.briefly(), value.Object{}), fails)
+	}
+}
+
+func TestRedirectedReadTakesNoOtherObject(t *testing.T) {
+	for name, test := range map[string]struct {
+		location, fails string
+		isThere, noList bool
+	}{
+		"to the list":                        {location: dogs},
+		"to the list, which shows it":        {location: dogs, isThere: true, fails: "still shows it"},
+		"to a list that is not declared":     {location: dogs, noList: true, fails: "address above"},
+		"to the one that it was merged into": {location: dogs + "/2", fails: "another id"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := newKennel(t, "id")
+			state := k.mustCreate("rex")
+			k.add(value.Object{"name": "fido"})
+			if !test.isThere {
+				delete(k.stored, "1")
+			}
+			if test.noList {
+				k.dog.Lists = nil
+			}
+			k.divert("GET "+dogs+"/1", false, 301, test.location)
+			k.divert("DELETE "+dogs+"/1", false, 307, dogs+"/2")
+			refreshed, err := k.run().Refresh(t.Context(), state)
+			k.expectError(err, test.fails)
+			if _ = k.run().Delete(k.briefly(), state); refreshed != nil || k.stored["2"] == nil {
+				t.Errorf("state %v, and %v left %v", refreshed, k.writes, k.stored)
+			}
+		})
+	}
+}
+
 func TestWriteFollowsARenamedObject(t *testing.T) {
 	k := newKennel(t, "name")
 	state := k.mustCreate("rex")

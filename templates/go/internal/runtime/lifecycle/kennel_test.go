@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -38,6 +39,8 @@ type kennel struct {
 	byName bool
 	stored map[string]value.Object
 	serial int
+	// absent is the status for what does not exist, if not 404.
+	absent int
 	// instead answers "METHOD /path" in the server's place, which is next.
 	instead map[string]func(w http.ResponseWriter, next func(http.ResponseWriter))
 	writes  []string
@@ -107,10 +110,10 @@ func (k *kennel) serve(r *http.Request) (int, any) {
 		return 200, []any{}
 	case path == dogs && r.Method == "GET":
 		return 200, append([]value.Object{}, slices.Collect(maps.Values(k.stored))...)
-	case path == dogs && r.Method == "POST":
+	case path == dogs && (r.Method == "POST" || r.Method == "PUT"):
 		return 201, k.add(sent)
 	case !isItem || k.stored[key] == nil:
-		return 404, nil
+		return cmp.Or(k.absent, 404), nil
 	case r.Method == "DELETE":
 		delete(k.stored, key)
 		return 200, nil

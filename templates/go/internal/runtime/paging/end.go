@@ -33,9 +33,8 @@ func (r *reading) isClearlyLast(last *page) bool {
 
 // end checks the list against what the server says of it.
 func (r *reading) end(last *page, clear bool) error {
-	// The caller asked for so many and no more.
-	if r.how.By == api.Single && r.first.Query.Get(r.how.SizeParam) == strconv.Itoa(len(r.list.elements)) {
-		return nil
+	if r.how.By == api.Single && r.first.Query.Get(r.how.SizeParam) == strconv.Itoa(len(r.list.elements)) && !r.complete() {
+		return ErrLimited
 	}
 	more, _ := last.more(r.how)
 	if have := len(r.list.elements); have < r.total {

@@ -18,9 +18,13 @@ import (
 // Conventions that are heeded whether or not they are declared.
 var (
 	totalHeaders = []string{"X-Total-Count", "X-Total", "Total-Count", "X-Pagination-Total-Count"}
-	totalPlaces  = []string{"total_count", "totalCount", "total_items", "totalItems", "total_results", "totalResults", "totalElements", "@odata.count"}
-	moreFlags    = []string{"has_more", "hasMore", "has_next", "hasNext", "has_next_page", "hasNextPage"}
-	linkPlaces   = []string{"next", "nextLink", "next_url", "next_page_url", "@odata.nextLink", "links/next", "_links/next"}
+	totalPlaces  = []string{"total_count", "totalCount", "total_items", "totalItems", "total_results", "totalResults", "totalElements", "@odata.count",
+		"meta/total", "meta/total_count", "meta/pagination/total", "pagination/total"}
+	// Where one of these stands beside the total, it counts what the filters let through.
+	filteredPlaces = []string{"filtered_count", "filteredCount", "recordsFiltered", "subtotal"}
+	pagingFields   = []string{"total", "count", "limit", "offset", "page", "per_page", "page_size", "pageSize", "size"}
+	moreFlags      = []string{"has_more", "hasMore", "has_next", "hasNext", "has_next_page", "hasNextPage", "truncated", "is_truncated", "isTruncated"}
+	linkPlaces     = []string{"next", "nextLink", "next_url", "next_page_url", "@odata.nextLink", "links/next", "_links/next"}
 )
 
 // page is one answer.
@@ -77,12 +81,34 @@ func (p *page) total(how api.Paging) int {
 	for _, place := range totalPlaces {
 		stated = append(stated, p.text(place))
 	}
+	if span, length, ok := strings.Cut(p.response.Header.Get("Content-Range"), "/"); ok && !strings.HasPrefix(span, "bytes") {
+		stated = append(stated, length)
+	}
+	// Beside other fields, an undeclared total may be a price.
+	if p.isBareEnvelope() {
+		stated = append(stated, p.text("total"))
+	}
 	for _, text := range stated {
 		if total, err := strconv.Atoi(text); err == nil && total >= 0 {
-			return total
+			return p.filtered(total)
 		}
 	}
 	return -1
+}
+
+func (p *page) filtered(total int) int {
+	for _, place := range filteredPlaces {
+		if count, err := strconv.Atoi(p.text(place)); err == nil && count >= 0 {
+			return min(count, total)
+		}
+	}
+	return total
+}
+
+// isBareEnvelope reports whether the body holds nothing but one list and the usual figures about it.
+func (p *page) isBareEnvelope() bool {
+	others := slices.DeleteFunc(value.Names(value.Fields(p.body)), func(name string) bool { return slices.Contains(pagingFields, name) })
+	return len(others) == 1
 }
 
 // more reads a flag that says whether pages follow, beside the cursor or the total, or at the top.
@@ -91,7 +117,8 @@ func (p *page) more(how api.Paging) (more, said bool) {
 		parent, _ := path.Split(beside)
 		for _, name := range moreFlags {
 			found, _ := value.At(p.body, parent+name)
-			if more, ok := found.(bool); ok {
+			// A page that is not truncated may still have others after it.
+			if more, ok := found.(bool); ok && (more || !strings.HasSuffix(strings.ToLower(name), "truncated")) {
 				return more, true
 			}
 		}

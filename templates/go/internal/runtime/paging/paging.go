@@ -25,11 +25,15 @@ const (
 var (
 	// ErrIncomplete means that the list may have more elements than came.
 	ErrIncomplete = errors.New("the list could not be read to its end")
+	// ErrLimited is for a list that gave as many elements as the caller's own limit asked for.
+	ErrLimited = fmt.Errorf("%w: it is as long as its limit allows", ErrIncomplete)
 	// errShifted is for the faults that another reading may not have.
 	errShifted = fmt.Errorf("%w", ErrIncomplete)
 	// errShort is for pages that clearly ended, short of the server's total.
 	errShort = fmt.Errorf("%w", errShifted)
 )
+
+var usualMaximums = []int{20, 50, 100, 250, 500}
 
 // All returns every element of a list. The items function finds the elements
 // in the decoded body of one page. With a nil how, only links are followed.
@@ -107,14 +111,22 @@ func (r *reading) run(ctx context.Context) error {
 	}
 }
 
-// start gets the first page, at the server's own size if it refuses the declared one.
+// start gets the first page. If the server refuses the size, it asks for less, and at last for the server's own.
+// A list with no pages tries the usual maximums on the way, since only a known size shows whether it was cut.
 func (r *reading) start(ctx context.Context) (*page, error) {
-	first, err := r.fetch(ctx, r.opening())
-	if status := transport.StatusOf(err); r.asksForSize() && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
+	for {
+		first, err := r.fetch(ctx, r.opening())
+		if status := transport.StatusOf(err); !r.asksForSize() || status != http.StatusBadRequest && status != http.StatusUnprocessableEntity {
+			return first, err
+		}
+		refused := r.how.Size
 		r.how.Size = 0
-		return r.fetch(ctx, r.opening())
+		for _, size := range usualMaximums {
+			if r.how.By == api.Single && size < refused {
+				r.how.Size = size
+			}
+		}
 	}
-	return first, err
 }
 
 // count takes note of a page's figures.

@@ -3,6 +3,7 @@ package paging
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -64,6 +65,13 @@ func TestAll(t *testing.T) {
 		size, _ := strconv.Atoi(s.query.Get("limit"))
 		s.to = min(size, 25)
 	}
+	atMost := func(maximum int) func(*served) {
+		return func(s *served) {
+			if size, _ := strconv.Atoi(s.query.Get("limit")); size > maximum {
+				s.status = 400
+			}
+		}
+	}
 	type bends = []func(*served)
 	const fails = -1
 
@@ -95,21 +103,28 @@ func TestAll(t *testing.T) {
 				s.length++
 			}
 		}, total}, 25, 5},
-		"overcounted pages":      {pages, bends{hide(3, 5), total}, fails, 8},
-		"overcounted cursor":     {cursor, bends{hide(3, 5), total, after}, fails, 6},
-		"a whole page hidden":    {tens, bends{hide(10, 20), total}, fails, 8},
-		"one short page":         {pages, bends{func(s *served) { s.extra["has_more"], s.extra["total_count"] = false, 25 }}, fails, 1},
-		"no pages, room left":    {single(100), bends{limited}, 25, 1},
-		"no pages, full":         {single(10), bends{limited}, fails, 1},
-		"no pages, asks for all": {single(10), bends{limited, total}, 25, 2},
-		"no pages, capped":       {single(100), bends{total}, fails, 1},
-		"cap that skips":         {pages, bends{skipping, total}, 25, 5},
-		"stuck below the total":  {pages, bends{stuck, total}, fails, 8},
-		"only the size heeded":   {tens, bends{func(s *served) { s.from, s.to = 0, 10+s.call/3 }}, fails, 3},
-		"undeclared paging":      {nil, bends{total}, fails, 1},
-		"more, but no way on":    {nil, bends{func(s *served) { s.extra["has_more"] = true }}, fails, 1},
-		"promised page is 404":   {cursor, bends{after, failPast(10, 404)}, fails, 2},
-		"later page is 403":      {pages, bends{failPast(10, 403)}, fails, 2},
+		"overcounted pages":       {pages, bends{hide(3, 5), total}, fails, 8},
+		"overcounted cursor":      {cursor, bends{hide(3, 5), total, after}, fails, 6},
+		"a whole page hidden":     {tens, bends{hide(10, 20), total}, fails, 8},
+		"one short page":          {pages, bends{func(s *served) { s.extra["has_more"], s.extra["total_count"] = false, 25 }}, fails, 1},
+		"no pages, room left":     {single(100), bends{limited}, 25, 1},
+		"no pages, full":          {single(10), bends{limited}, fails, 1},
+		"no pages, asks for all":  {single(10), bends{limited, total}, 25, 2},
+		"no pages, size refused":  {single(1000), bends{limited, atMost(100)}, 25, 4},
+		"no pages, refused, full": {single(100), bends{limited, atMost(20)}, fails, 3},
+		"no pages, capped":        {single(100), bends{total}, fails, 1},
+		"cap that skips":          {pages, bends{skipping, total}, 25, 5},
+		"stuck below the total":   {pages, bends{stuck, total}, fails, 8},
+		"only the size heeded":    {tens, bends{func(s *served) { s.from, s.to = 0, 10+s.call/3 }}, fails, 3},
+		"undeclared paging":       {nil, bends{total}, fails, 1},
+		"undeclared total":        {nil, bends{func(s *served) { s.extra["total"] = 25 }}, fails, 1},
+		"a total that is a price": {nil, bends{func(s *served) { s.extra["total"], s.extra["currency"] = 995, "EUR" }}, 10, 1},
+		"a total before filters":  {nil, bends{func(s *served) { s.extra["total"], s.extra["subtotal"] = 25, 10 }, total}, 10, 1},
+		"a range of a total":      {nil, bends{func(s *served) { s.header.Set("Content-Range", "items 0-9/25") }}, fails, 1},
+		"truncated":               {nil, bends{func(s *served) { s.extra["truncated"] = true }}, fails, 1},
+		"more, but no way on":     {nil, bends{func(s *served) { s.extra["has_more"] = true }}, fails, 1},
+		"promised page is 404":    {cursor, bends{after, failPast(10, 404)}, fails, 2},
+		"later page is 403":       {pages, bends{failPast(10, 403)}, fails, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inner := httptest.NewServer(http.NotFoundHandler())
@@ -156,12 +171,12 @@ func TestLimitOfTheCallersOwn(t *testing.T) {
 	}))
 	defer server.Close()
 	client, _ := transport.New(transport.Options{Endpoint: server.URL})
-	for limit, fails := range map[string]bool{"2": false, "5": true} {
+	for limit, isLimited := range map[string]bool{"2": true, "5": false} {
 		request := transport.Request{Query: url.Values{"limit": {limit}}}
 		_, err := All(t.Context(), client, request, &api.Paging{By: api.Single, SizeParam: "limit", Size: 100}, func(body any) ([]any, error) {
 			return body.([]any), nil
 		})
-		if (err != nil) != fails {
+		if !errors.Is(err, ErrIncomplete) || errors.Is(err, ErrLimited) != isLimited {
 			t.Errorf("limit %s: %v", limit, err)
 		}
 	}

@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -35,6 +36,26 @@ func (s *step) mayDestroy(state value.Object) error {
 		return errPrevented
 	case policy != "abandon" && s.declared.RefusesDestroy() && !isHooked:
 		return lifecycle.NoDelete(s.declared)
+	}
+	return nil
+}
+
+// refusalKey holds, in a plan's private state alone, why the object may not be destroyed.
+const refusalKey = "destroy_refusal"
+
+// mayReplace refuses a replacement that -replace or replace_triggered_by asks for. Terraform does not tell the provider of
+// one, but plans the object again as a new one, with the private state that the first plan gave.
+func (s *step) mayReplace(prior value.Object, planned privateState) error {
+	if prior != nil {
+		if err := s.mayDestroy(prior); err != nil {
+			reason, _ := json.Marshal(err.Error())
+			planned.SetKey(s.ctx, refusalKey, reason)
+		}
+		return nil
+	}
+	var reason string
+	if data, _ := planned.GetKey(s.ctx, refusalKey); json.Unmarshal(data, &reason) == nil {
+		return errors.New(reason)
 	}
 	return nil
 }

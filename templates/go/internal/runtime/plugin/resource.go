@@ -80,6 +80,11 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 
+	if err := step.mayReplace(prior, resp.Private); err != nil {
+		step.report(err)
+		return
+	}
+
 	shared := &hook.Step{Config: config, Prior: prior}
 	err := step.run(shared, func() error {
 		if err := step.MayCreate(shared.Config); err != nil && prior == nil {
@@ -154,6 +159,7 @@ func (r *declaredResource) Update(ctx context.Context, req resource.UpdateReques
 		return
 	}
 	defer step.cancel()
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refusalKey, nil)...)
 	prior := tfvalue.Object(req.State.Raw)
 	shared := &hook.Step{Config: tfvalue.Object(req.Config.Raw), Prior: prior, Plan: plan, State: prior}
 	_ = step.run(shared, func() (err error) {

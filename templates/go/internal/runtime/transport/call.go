@@ -18,6 +18,8 @@ type call struct {
 	path string
 
 	address *url.URL
+	// asked is the first address, once the call has left it.
+	asked *url.URL
 	// away is set once the call has left the endpoint's origin. It then goes bare, even if it is sent back.
 	away bool
 	// sent are the credentials of the latest attempt.
@@ -74,7 +76,7 @@ func (c *call) moveTo(address *url.URL) {
 		}
 		return false
 	})
-	c.address = address
+	c.asked, c.address = cmp.Or(c.asked, c.address), address
 }
 
 // place is the current address as errors show it.
@@ -87,5 +89,5 @@ func (c *call) place() string {
 }
 
 func (c *call) response(answer *answer) *Response {
-	return &Response{Status: answer.status, Header: answer.header, Body: answer.body, URL: c.address, Repeated: c.uncertain}
+	return &Response{Status: answer.status, Header: answer.header, Body: answer.body, URL: c.address, Asked: c.asked, Repeated: c.uncertain}
 }

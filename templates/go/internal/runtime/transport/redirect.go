@@ -39,10 +39,10 @@ func isRedirect(status int) bool {
 func (c *call) redirect(ctx context.Context, answer *answer, earlier int) error {
 	target, err := c.targetOf(answer)
 	if c.writes() && answer.status != http.StatusTemporaryRedirect && answer.status != http.StatusPermanentRedirect {
+		response, place := c.response(answer), c.show(target)
 		c.uncertain = true
-		place := c.show(target)
 		doubt := fmt.Errorf("answered %d with a redirect to %s, which does not say whether it was carried out", answer.status, place)
-		return &Redirected{Response: c.response(answer), Target: target, Place: place, failure: c.fail(doubt)}
+		return &Redirected{Response: response, Target: target, Place: place, failure: c.fail(doubt)}
 	}
 	switch {
 	case err != nil:

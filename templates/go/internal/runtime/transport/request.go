@@ -45,6 +45,8 @@ type Response struct {
 	Body   []byte
 	// URL is the address that answered, after redirects. It holds none of the client's credentials.
 	URL *url.URL
+	// Asked is the address that a redirect led away from, or nil if there was none.
+	Asked *url.URL
 	// Repeated is set when an earlier attempt may have gone through.
 	Repeated bool
 }

@@ -44,7 +44,11 @@ func (e *Engine) AwaitGone(ctx context.Context, receipt *Receipt) error {
 			return nil
 		// The server said that it is deleted, and has its own way of not showing what does not exist.
 		case receipt.Redirect == "" && showsNothing(err):
-			if !e.IsListed(ctx, r, at) {
+			siblings, listErr := e.someSiblings(ctx, r, at)
+			if transport.StatusOf(err) == http.StatusForbidden && transport.StatusOf(listErr) == http.StatusForbidden {
+				return fmt.Errorf("neither the object nor its list may be read after its delete, so it stays in state: %w", err)
+			}
+			if !shows(r, siblings, at) {
 				return nil
 			}
 		case err != nil:

@@ -124,6 +124,16 @@ func TestObjectWithNoDelete(t *testing.T) {
 	}
 }
 
+func TestDeleteAfterWhichTheReadIsRefused(t *testing.T) {
+	for listStatus, fails := range map[int]string{200: "", 403: "stays in state"} {
+		k := newKennel(t, "id")
+		state := k.mustCreate("rex")
+		k.answer("GET "+dogs+"/1", 403, "")
+		k.answer("GET "+dogs, listStatus, "[]")
+		k.expectError(k.run().Delete(k.briefly(), state), fails)
+	}
+}
+
 func TestRedirectedDelete(t *testing.T) {
 	const item = dogs + "/1"
 	for name, test := range map[string]struct {

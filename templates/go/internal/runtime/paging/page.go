@@ -87,6 +87,10 @@ func (p *page) total(how api.Paging) int {
 	// Beside other fields, an undeclared total may be a price.
 	if p.isBareEnvelope() {
 		stated = append(stated, p.text("total"))
+		// A count is the whole list's if it is neither this page's nor the size that was asked for.
+		if count, _ := strconv.Atoi(p.text("count")); count > len(p.elements) && how.SizeParam != "count" && !p.response.URL.Query().Has("count") {
+			stated = append(stated, p.text("count"))
+		}
 	}
 	for _, text := range stated {
 		if total, err := strconv.Atoi(text); err == nil && total >= 0 {

@@ -121,6 +121,7 @@ func TestAll(t *testing.T) {
 		"a total that is a price": {nil, bends{func(s *served) { s.extra["total"], s.extra["currency"] = 995, "EUR" }}, 10, 1},
 		"a total before filters":  {nil, bends{func(s *served) { s.extra["total"], s.extra["subtotal"] = 25, 10 }, total}, 10, 1},
 		"a range of a total":      {nil, bends{func(s *served) { s.header.Set("Content-Range", "items 0-9/25") }}, fails, 1},
+		"stuck below a count":     {pages, bends{stuck, func(s *served) { s.extra["count"] = 25 }}, fails, 8},
 		"truncated":               {nil, bends{func(s *served) { s.extra["truncated"] = true }}, fails, 1},
 		"more, but no way on":     {nil, bends{func(s *served) { s.extra["has_more"] = true }}, fails, 1},
 		"promised page is 404":    {cursor, bends{after, failPast(10, 404)}, fails, 2},

@@ -125,10 +125,10 @@ func (c *Client) Endpoint() string { return c.endpoint.String() }
 func (c *Client) Confine() { c.network.onlyHost = c.endpoint.Host }
 
 // AddSecrets names further values to hide in logs and errors.
-func (c *Client) AddSecrets(values ...string) { c.secrets.add(values...) }
+func (c *Client) AddSecrets(values ...string) { c.secrets.Add(values...) }
 
 // Redact hides every known secret in the text, in plain or encoded form.
-func (c *Client) Redact(text string) string { return c.secrets.redact(text) }
+func (c *Client) Redact(text string) string { return c.secrets.Redact(text) }
 
 // HasCredentials reports whether requests carry anything that identifies the user.
 func (c *Client) HasCredentials() bool {

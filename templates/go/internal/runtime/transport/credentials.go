@@ -97,10 +97,10 @@ func (c *Client) newSources(given Credentials) ([]source, error) {
 	}
 	if basic := given.Basic; basic != nil {
 		pair := base64.StdEncoding.EncodeToString([]byte(basic.Username + ":" + basic.Password))
-		c.secrets.add(pair, basic.Password)
+		c.secrets.Add(pair, basic.Password)
 		// Some APIs take their key as the username, with no password or a stand-in such as "x".
 		if len(basic.Password) <= 1 {
-			c.secrets.add(basic.Username)
+			c.secrets.Add(basic.Username)
 		}
 		all = append(all, credential{name: "Authorization", value: "Basic " + pair, secret: pair})
 	}

@@ -109,7 +109,7 @@ func loadIdentity(options TLS, known *secrets) (*tls.Certificate, error) {
 	if err != nil {
 		return nil, err
 	}
-	known.add(string(key))
+	known.Add(string(key))
 	identity, err := tls.X509KeyPair(certificate, key)
 	if err != nil {
 		return nil, fmt.Errorf("the client certificate and the client key cannot be used: %w", err)

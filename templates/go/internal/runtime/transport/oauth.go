@@ -54,7 +54,7 @@ type grant struct {
 }
 
 func newGrant(api *Client, options OAuth2) (*grant, error) {
-	api.secrets.add(options.ClientSecret, options.Password, options.RefreshToken)
+	api.secrets.Add(options.ClientSecret, options.Password, options.RefreshToken)
 	g := &grant{api: api, options: options, turn: make(chan struct{}, 1), refresh: options.RefreshToken}
 	g.config.ClientID, g.config.ClientSecret = options.ClientID, options.ClientSecret
 	if options.ClientSecret == "" {
@@ -126,7 +126,7 @@ func (g *grant) current(ctx context.Context) (credential, error) {
 		g.refusal, g.refusedAt = errors.New("cannot get an OAuth2 token: "+err.Error()), time.Now()
 		return credential{}, g.refusal
 	}
-	g.api.secrets.add(token.AccessToken, token.RefreshToken)
+	g.api.secrets.Add(token.AccessToken, token.RefreshToken)
 	if g.options.RefreshToken != "" || g.options.Username != "" {
 		g.refresh = cmp.Or(token.RefreshToken, g.refresh)
 	}

@@ -19,9 +19,6 @@ type secrets struct {
 	segments sync.Map
 }
 
-func (s *secrets) add(values ...string)      { s.Add(values...) }
-func (s *secrets) redact(text string) string { return s.Redact(text) }
-
 // addHeader adds a header's value and the parts of it that a server may quote alone,
 // such as the token after a scheme or the value of one cookie.
 func (s *secrets) addHeader(value string) {

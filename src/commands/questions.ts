@@ -26,8 +26,10 @@ export class OpenQuestionsError extends TfsmithError {
 }
 
 /** Answers the open questions in the draft's text, and gives the model that the text then leads to. */
-export async function settleQuestions(draft: Draft, model: ProviderModel, options: RunOptions): Promise<ProviderModel> {
-  draft.text = withTrueDestroys(configOf(draft.dir, draft.text), (model.beta ?? model).resources);
+export async function settleQuestions(draft: Draft, start: ProviderModel, options: RunOptions): Promise<ProviderModel> {
+  const { text } = draft;
+  draft.text = withTrueDestroys(configOf(draft.dir, text), (start.beta ?? start).resources);
+  const model = draft.text === text ? start : draftModel(draft);
   if (model.questions.length === 0) return model;
   if (options.yes) return takeRecommended(draft, model);
   // A project of lock format 1 may make harmful calls, and questions that are new to it must not hold up their correction.

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { diff, generate, init, release } from "../../src/index.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -125,4 +126,18 @@ test("a new project of the same spec has nothing to correct", async () => {
   await release({ dir: out });
   expect((await generate({ dir: out, build: false })).changes).toEqual([]);
   expect(readFileSync(join(out, "CHANGELOG.md"), "utf8")).not.toMatch(/Corrections|Before you upgrade/);
+});
+
+test("one generate is enough where a delete takes the place of an assumed answer", async () => {
+  const { edit, read, corrections, stale } = earlierProject({ isReleased: false });
+  await corrections();
+  edit("openapi.yaml", (text) => {
+    const spec = parse(text);
+    const item = spec.paths["/invoices/{id}"];
+    item.delete = { parameters: item.get.parameters, responses: { 204: { description: "Deleted" } } };
+    return stringify(spec);
+  });
+  await corrections();
+  expect(read("tfsmith.yaml")).not.toContain("invoice");
+  expect(await stale()).toEqual([]);
 });

@@ -67,7 +67,15 @@ describe("a released project that makes harmful calls", () => {
   test("tells its users of the new defaults that concern it, and of no others", async () => {
     const { changes } = await diff({ dir: earlierProject().dir });
     const steps = new Map(changes.filter(({ safety }) => safety === "step").map(({ kind, text }) => [kind, text]));
-    expect([...steps.keys()]).toEqual(["plain-http", "secret-values", "no-delete", "dropped-values", "no-downgrade"]);
+    expect([...steps.keys()]).toEqual([
+      "plain-http",
+      "secret-values",
+      "no-delete",
+      "no-takeover",
+      "confirmed-gone",
+      "dropped-values",
+      "no-downgrade",
+    ]);
     expect(steps.get("no-delete")).toMatch(/This concerns `depot_invoice`\.$/);
   });
 

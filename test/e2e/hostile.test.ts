@@ -44,5 +44,10 @@ test("a path parameter stays within its segment", async () => {
       .requests()
       .map(({ path }) => path)
       .sort(),
-  ).toEqual(["%252e%252e", "..%2Fadmin", "a%2Fb%3Fc%23d"].map((shelf) => `/shelves/${shelf}/boxes`));
+  ).toEqual(
+    ["%252e%252e", "..%2Fadmin", "a%2Fb%3Fc%23d"].flatMap((shelf) => [
+      `/shelves/${shelf}/boxes`,
+      `/shelves/${shelf}/boxes/a`,
+    ]),
+  );
 });

@@ -118,7 +118,8 @@ func isBeingDeleted(r *api.Resource, document any) bool {
 // wasRetired reports whether the object has been archived or switched off since its state was saved.
 func wasRetired(r *api.Resource, state value.Object, reading *Reading) bool {
 	for name, v := range value.Fields(reading.Document) {
-		if a := fieldFor(r.Attributes, name); a != nil && value.Equal(state[a.Name], reading.Values[a.Name]) {
+		// State cannot say what a field that is no attribute held before.
+		if a := fieldFor(r.Attributes, name); a == nil || value.Equal(state[a.Name], reading.Values[a.Name]) {
 			continue
 		}
 		simple := simplify(name)

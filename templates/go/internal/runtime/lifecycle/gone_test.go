@@ -75,11 +75,15 @@ func TestDeleteIsFollowedByARead(t *testing.T) {
 		arrange func(*kennel)
 		fails   string
 	}{
-		"removes nothing":           {marks(nil), "still there"},
-		"says that it failed":       {func(k *kennel) { k.answer("DELETE "+item, 200, `{"success": false, "errors": ["it bites"]}`) }, "it bites"},
-		"never ends":                {marks(value.Object{"status": "deleting"}), "still there"},
-		"marks it":                  {marks(value.Object{"deleted_at": "2030-01-02T03:04:05Z"}), ""},
-		"archives it":               {marks(value.Object{"state": "archived"}), ""},
+		"removes nothing":     {marks(nil), "still there"},
+		"says that it failed": {func(k *kennel) { k.answer("DELETE "+item, 200, `{"success": false, "errors": ["it bites"]}`) }, "it bites"},
+		"never ends":          {marks(value.Object{"status": "deleting"}), "still there"},
+		"marks it":            {marks(value.Object{"deleted_at": "2030-01-02T03:04:05Z"}), ""},
+		"archives it": {func(k *kennel) {
+			k.dog.Attributes = append(k.dog.Attributes, api.Attribute{Name: "state", Is: api.Output})
+			marks(value.Object{"state": "archived"})(k)
+		}, ""},
+		"may always have been off":  {marks(value.Object{"enabled": false}), "still there"},
 		"hides what is gone":        {func(k *kennel) { k.answer("GET "+item, 403, "") }, ""},
 		"hides what is still there": {func(k *kennel) { marks(nil)(k); k.answer("GET "+item, 403, "") }, "still there"},
 		"cannot be read":            {func(k *kennel) { k.answer("GET "+item, 502, "") }, "stays in state"},

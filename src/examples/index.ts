@@ -211,7 +211,8 @@ function readersOf(model: ProviderModel, resource: Resource, subject: Block): Bl
     return isOwnPath && operation !== resource.read?.operation && placeholdersIn(path).every(isUsable);
   });
   const source = list && indexOf(model).byRead.get(list.operation);
-  if (!list || !source) return readers;
+  // A list of summaries serves the runtime's checks, but is not known to the mock as a list of these objects.
+  if (!list || source?.finding.of !== resource.finding.id) return readers;
   const names = placeholdersIn(list.path);
   const values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));
   return [...readers, { mode: "data", type: source.name, values, isSubject: true, dependsOn: subject }];

@@ -157,6 +157,8 @@ func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value
 func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []string, err error) {
 	listed, isListed := s.siblings(ctx, r, e.At)
 	switch {
+	case !isListed && s.isParentGone(ctx, r, e.At):
+		return nil, nil
 	case !isListed && e.Existing != nil:
 		return nil, stuck{fmt.Errorf("%s: one may exist, with %s, and its list cannot be read", r.Name, value.JSON(e.At))}
 	case !e.Enclosed && e.Existing == nil:
@@ -180,6 +182,12 @@ func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []
 		done, err = append(done, names...), errors.Join(err, fault)
 	}
 	return done, err
+}
+
+// isParentGone reports whether an object's list has gone with its parent, and so has whatever was in it.
+func (s sweeper) isParentGone(ctx context.Context, r *api.Resource, at value.Object) bool {
+	_, err := s.session.Engine.Siblings(ctx, r, at)
+	return engine.IsGone(r, err) && s.session.Engine.ConfirmGone(ctx, r, at) == nil
 }
 
 // fits reports whether an object shows nothing other than what was sent.

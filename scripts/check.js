@@ -20,7 +20,8 @@ function isFormatted() {
 }
 
 const CHECKS = {
-  biome: () => passes(ROOT, process.execPath, packageBin("@biomejs/biome", "biome"), "check", "."),
+  biome: () =>
+    passes(ROOT, process.execPath, packageBin("@biomejs/biome", "biome"), "check", "--error-on-warnings", "."),
   tsc: () => passes(ROOT, process.execPath, packageBin("typescript", "tsc"), "--noEmit"),
   gofmt: isFormatted,
   "go vet": () => passes(RUNTIME, "go", "vet", "-trimpath", "./..."),

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { execa } from "execa";
-import { ExitCode, TfsmithError } from "../errors.js";
 import { PACKAGE } from "../package.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { compareVersions } from "../write/go-module.js";
 
 /** Fails unless a Go that can build a generated provider is on PATH. */

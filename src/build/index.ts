@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addressesOf, packageOf } from "../model/address.js";
+import { addressesOf, packageOf } from "../model/provider/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { EXE, goBuild } from "./go.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { SpecOptions } from "../commands/options.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 
 export interface SpecFlags {
   header?: string[];

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { ExitCode, TfsmithError } from "../errors.js";
 import { VERSION } from "../package.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { diffCommand } from "./commands/diff.js";
 import { generateCommand } from "./commands/generate.js";
 import { ejectCommand, hookCommand } from "./commands/hook.js";

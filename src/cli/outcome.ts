@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
-import { exposedDefaults } from "../model/endpoint.js";
+import { exposedDefaults } from "../model/provider/endpoint.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { isWithin } from "../paths.js";
 import { count, hang } from "../report/text.js";
+import { isWithin } from "../shared/paths.js";
 
 const isWindows = process.platform === "win32";
 

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { type Comparison, idOf } from "../compare/index.js";
 import { applySettings, parseConfig } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
-import { ExitCode, TfsmithError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { compareText } from "../order.js";
 import { PACKAGE } from "../package.js";
-import type { Setting } from "../question.js";
-import { rememberedSequence } from "../remembered.js";
 import { type RenderedFile, render } from "../render/index.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
+import { rememberedSequence } from "../shared/memoize.js";
+import { compareText } from "../shared/order.js";
+import type { Setting } from "../shared/question.js";
 import {
   type Copies,
   type CopiesPlan,

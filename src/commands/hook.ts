@@ -1,9 +1,9 @@
+import { suggest } from "../config/nearest.js";
 import { applySettings } from "../decide/index.js";
-import { suggest } from "../decide/nearest.js";
-import { InputError } from "../errors.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { goNames, resourceFile, withModule } from "../render/go-files.js";
+import { goNames, resourceFile, withModule } from "../render/go/files.js";
 import { fill, TEMPLATE_MODULE } from "../render/templates.js";
+import { InputError } from "../shared/errors.js";
 import { planFile, readProjectFile, writeProject } from "../write/index.js";
 import { settleChanges } from "./compatibility.js";
 import { draftModel, finishDraft } from "./draft.js";

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 
 /** What a provider is called, in Terraform and in Go. */
 export interface Identity {

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { newConfigText } from "../decide/index.js";
 import { possibleActions } from "../decide/verbs.js";
 import { discover } from "../discover/index.js";
-import { InputError } from "../errors.js";
 import { loadSpec } from "../load/index.js";
 import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { freeName } from "../model/spelling.js";
+import { InputError } from "../shared/errors.js";
 import { readLock } from "../write/index.js";
 import {
   amend,

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { EXE, goBuild, requireGo } from "../build/go.js";
-import { ExitCode, TfsmithError } from "../errors.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { requireGenerated } from "./project.js";
 
 export interface MockOptions {

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { isCopyPath, isKeptCopyPath } from "../write/copies.js";
 import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, settleProject } from "../write/index.js";
 import { hasCode } from "../write/project-files.js";

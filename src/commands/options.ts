@@ -1,7 +1,7 @@
 import type { Build } from "../build/index.js";
 import type { LoadOptions } from "../load/index.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
-import type { Choice, Question } from "../question.js";
+import type { Choice, Question } from "../shared/question.js";
 import type { Identity } from "./identity.js";
 
 export type SpecOptions = Omit<LoadOptions, "validate">;

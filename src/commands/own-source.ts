@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { publishSchema } from "../decide/publish-settings.js";
+import { publishSchema } from "../config/publish-settings.js";
 import { PACKAGE } from "../package.js";
 
 const FOLDER = fileURLToPath(PACKAGE);

@@ -3,11 +3,11 @@ import type { ConfigFile, Decisions } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
 import { checkEffects, withLine } from "../effects/index.js";
-import { InputError } from "../errors.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
+import { InputError } from "../shared/errors.js";
 import type { Lock } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { CONFIG_FILE, readLock } from "../write/index.js";
 import { configOf, readConfigText } from "./draft.js";
 

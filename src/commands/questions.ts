@@ -1,11 +1,11 @@
-import { markAssumed } from "../decide/assumed.js";
+import { markAssumed } from "../config/assumed.js";
 import { withTrueDestroys } from "../decide/destroy.js";
 import { applySettings, decide } from "../decide/index.js";
-import { ExitCode, InputError, TfsmithError } from "../errors.js";
 import { openQuestions } from "../model/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import type { Question } from "../question.js";
 import { recommendedSettings } from "../report/questions.js";
+import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
+import type { Question } from "../shared/question.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import type { Interviewer, RunOptions } from "./options.js";
 

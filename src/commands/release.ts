@@ -1,8 +1,8 @@
 import semver from "semver";
 import { snapshotOf, storeSnapshot } from "../compare/index.js";
-import { ExitCode, InputError, TfsmithError } from "../errors.js";
-import { guidePath } from "../render/upgrade-guide.js";
+import { guidePath } from "../render/docs/upgrade-guide.js";
 import { changesAsMarkdown } from "../report/changes.js";
+import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import {
   LOCK_FILE,
   type Lock,

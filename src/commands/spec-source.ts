@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { type LoadedSpec, type LoadOptions, loadSpec } from "../load/index.js";
 import { isUrl, readFileBytes } from "../load/source.js";
-import { isWithin } from "../paths.js";
-import { decodeText } from "../text.js";
+import { isWithin } from "../shared/paths.js";
+import { decodeText } from "../shared/text.js";
 import { type Copies, isOverlayCopyPath, overlayCopyPath, specCopyPath } from "../write/copies.js";
 
 /** How a project keeps its spec. */

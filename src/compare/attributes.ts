@@ -1,8 +1,8 @@
-import { replaces } from "../model/gaps.js";
+import { isInput } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
-import { isTime, jsonText } from "../model/scalars.js";
+import { replaces } from "../model/resources/gaps.js";
+import { isTime, jsonText } from "../model/schemas/scalars.js";
 import { isComputed } from "../model/views.js";
-import { isInput } from "../model/walk.js";
 import { isFixed, type Located, type Pair } from "./pairs.js";
 
 /** One difference, in words that follow its subject. */

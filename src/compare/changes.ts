@@ -1,7 +1,7 @@
-import { isPlainHttp } from "../model/endpoint.js";
+import { importKeysOf } from "../model/attributes/walk.js";
+import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource } from "../model/provider-model.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
-import { importKeysOf } from "../model/walk.js";
 import { breaking, compatible, corrected, type Finding, findingsOf, typeOf } from "./attributes.js";
 import { pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";

@@ -1,10 +1,10 @@
 import type { ProviderModel } from "../model/provider-model.js";
-import type { Question } from "../question.js";
+import type { Question } from "../shared/question.js";
 import { type Change, changesBetween, idOf, successorIn } from "./changes.js";
 import { changeOf, commits, withCorrections } from "./corrections.js";
+import { type Softening, soften } from "./keep-compatible.js";
 import { renameQuestions } from "./renames.js";
 import { type Snapshot, snapshotOf } from "./snapshot.js";
-import { type Softening, soften } from "./soften.js";
 import { stepsSince } from "./steps.js";
 import { upgradeBetween } from "./upgrades.js";
 

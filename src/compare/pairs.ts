@@ -1,6 +1,6 @@
-import { replaces } from "../model/gaps.js";
+import { childrenOf } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
-import { childrenOf } from "../model/walk.js";
+import { replaces } from "../model/resources/gaps.js";
 
 /** An attribute with its dotted path, in which `*` stands for the keys of a map. */
 export interface Located {

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { isInput } from "../model/attributes/walk.js";
 import type { Attribute, ProviderModel } from "../model/provider-model.js";
-import { isInput } from "../model/walk.js";
-import type { Question } from "../question.js";
+import type { Question } from "../shared/question.js";
 import { typeOf } from "./attributes.js";
 import { successorIn } from "./changes.js";
 import { type Located, pairAttributes, parentOf } from "./pairs.js";

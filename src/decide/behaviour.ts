@@ -1,12 +1,12 @@
-import { whyActs } from "../discover/acting.js";
+import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
+import { suggest } from "../config/nearest.js";
+import { fail, type Origin, within } from "../config/problems.js";
 import type { ApiObject, Job, Step } from "../discover/findings.js";
+import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
-import type { ResourceSettings, StepSettings } from "./config-schema.js";
 import type { Layer } from "./layers.js";
-import { suggest } from "./nearest.js";
 import { findOperation, schemasOf, shapeOf } from "./operations.js";
 import { findField, propertiesOf, toPlace } from "./places.js";
-import { fail, type Origin, within } from "./problems.js";
 
 /** Lays the settings for jobs, masks, status, soft deletion and destroy over an object. */
 export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }: Layer): ApiObject {

@@ -1,12 +1,12 @@
-import { InputError } from "../errors.js";
-import { contradictionsIn } from "./contradictions.js";
-import type { Decisions } from "./decisions.js";
+import { contradictionsIn } from "../config/contradictions.js";
+import { nearest, suggest } from "../config/nearest.js";
+import type { ConfigFile } from "../config/parse-config.js";
+import { matcher } from "../config/patterns.js";
+import { InputError } from "../shared/errors.js";
+import type { Decisions } from "./configured.js";
 import type { FieldEntry, FieldLedger, FieldLog } from "./fields.js";
-import { nearest, suggest } from "./nearest.js";
-import type { ConfigFile } from "./parse-config.js";
-import { matcher } from "./patterns.js";
+import { departureOf } from "./layered-objects.js";
 import { snake } from "./places.js";
-import { departureOf } from "./subjects.js";
 
 /**
  * Throws for field settings that cannot have had the effect meant. The model must have been built first. An entry that

@@ -1,11 +1,12 @@
 // What a destroy does to an object that the API cannot delete.
+
+import { assumedAmong, reassume, withdrawAssumed } from "../config/assumed.js";
+import type { ConfigFile } from "../config/parse-config.js";
 import type { ApiObject } from "../discover/findings.js";
-import { whyUnkeyedStep } from "../discover/hazards.js";
+import { whyUnkeyedStep } from "../discover/hazards/hazards.js";
 import type { Spec } from "../load/spec.js";
 import type { Correction } from "../model/corrections.js";
-import { assumedAmong, reassume, withdrawAssumed } from "./assumed.js";
-import type { Decided } from "./decisions.js";
-import type { ConfigFile } from "./parse-config.js";
+import type { Decided } from "./configured.js";
 
 export const destroyPath = (key: string) => ["resources", key, "on_destroy"];
 

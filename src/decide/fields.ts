@@ -1,13 +1,13 @@
+import type { FieldSettings } from "../config/config-schema.js";
+import { override } from "../config/contradictions.js";
+import { isPattern, matcher } from "../config/patterns.js";
+import { type Origin, within } from "../config/problems.js";
 import type { Schema } from "../load/spec.js";
-import type { FieldSettings } from "./config-schema.js";
-import { override } from "./contradictions.js";
-import type { Decided } from "./decisions.js";
+import type { Decided } from "./configured.js";
 import { schemaSettings } from "./extensions/fields.js";
 import type { Layer } from "./layers.js";
 import type { ObservedLayer } from "./observed.js";
-import { isPattern, matcher } from "./patterns.js";
 import { hasProperty, snake } from "./places.js";
-import { type Origin, within } from "./problems.js";
 
 /** Settings of a field that were written in one place: an entry of a `fields` section, or a schema's extensions. */
 export interface Source {

@@ -1,8 +1,14 @@
+export type {
+  Config,
+  FieldSettings,
+  ProviderSettings,
+  ResourceSettings,
+  StepSettings,
+} from "../config/config-schema.js";
+export { applySettings } from "../config/edit-config.js";
+export { type NewConfig, newConfigText } from "../config/new-config.js";
+export { type ConfigFile, parseConfig } from "../config/parse-config.js";
 export { checkFields } from "./check-fields.js";
-export type { Config, FieldSettings, ProviderSettings, ResourceSettings, StepSettings } from "./config-schema.js";
+export type { Decided, Decisions, GivenNames } from "./configured.js";
 export { decide } from "./decide.js";
-export type { Decided, Decisions, GivenNames } from "./decisions.js";
-export { applySettings } from "./edit-config.js";
 export { reviewExtensions } from "./extensions/review.js";
-export { type NewConfig, newConfigText } from "./new-config.js";
-export { type ConfigFile, parseConfig } from "./parse-config.js";

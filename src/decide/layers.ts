@@ -1,6 +1,6 @@
-import type { ResourceSettings } from "./config-schema.js";
-import type { Origin } from "./problems.js";
-import { isMapping } from "./schema-shape.js";
+import type { ResourceSettings } from "../config/config-schema.js";
+import type { Origin } from "../config/problems.js";
+import { isMapping } from "../config/schema-shape.js";
 
 /** What one source says about a resource or a data source. */
 export interface Layer {

@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import type { observedSchema } from "./config-schema.js";
+import type { observedSchema } from "../config/config-schema.js";
+import type { ConfigFile } from "../config/parse-config.js";
+import { within } from "../config/problems.js";
+import type { TestSettings } from "../config/test-settings.js";
 import type { Layer } from "./layers.js";
-import type { ConfigFile } from "./parse-config.js";
-import { within } from "./problems.js";
-import type { TestSettings } from "./test-settings.js";
 
 /** What `tfsmith probe` saw of one resource. It lies over the spec, and under all that the user wrote. */
 export type Observed = z.output<typeof observedSchema>;

@@ -1,7 +1,7 @@
+import { suggest } from "../config/nearest.js";
+import { fail, type Origin } from "../config/problems.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import { suggest } from "./nearest.js";
-import { fail, type Origin } from "./problems.js";
 
 /** An operation's id or a path with its parameters' names taken out, which are no part of the URL. */
 export function shapeOf(id: string): string {

@@ -1,9 +1,9 @@
 import { snakeCase } from "change-case";
+import { suggest } from "../config/nearest.js";
+import { fail, type Origin } from "../config/problems.js";
 import type { Place } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
-import { remembered } from "../remembered.js";
-import { suggest } from "./nearest.js";
-import { fail, type Origin } from "./problems.js";
+import { remembered } from "../shared/memoize.js";
 
 export const snake = remembered((name) => snakeCase(name) || name);
 

@@ -1,8 +1,8 @@
+import type { ResourceSettings } from "../config/config-schema.js";
 import type { ApiObject, CloseCall } from "../discover/findings.js";
-import type { Choice, Question } from "../question.js";
+import type { Choice, Question } from "../shared/question.js";
 import { canReset } from "./behaviour.js";
-import type { ResourceSettings } from "./config-schema.js";
-import type { Decided } from "./decisions.js";
+import type { Decided } from "./configured.js";
 import { destroyPath } from "./destroy.js";
 
 type Resource = Decided<ApiObject>;

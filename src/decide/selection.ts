@@ -1,10 +1,10 @@
-import type { GivenNames } from "./decisions.js";
+import { suggest } from "../config/nearest.js";
+import type { ConfigFile } from "../config/parse-config.js";
+import { matcher } from "../config/patterns.js";
+import { fail, problemError } from "../config/problems.js";
+import type { GivenNames } from "./configured.js";
+import { layersOf, type Subject, type Subjects, settingsOf } from "./layered-objects.js";
 import { flatten } from "./layers.js";
-import { suggest } from "./nearest.js";
-import type { ConfigFile } from "./parse-config.js";
-import { matcher } from "./patterns.js";
-import { fail, problemError } from "./problems.js";
-import { layersOf, type Subject, type Subjects, settingsOf } from "./subjects.js";
 
 export function nameOf(subject: Subject<unknown>): string {
   return subject.configured?.settings.name ?? subject.own?.settings.name ?? subject.key;

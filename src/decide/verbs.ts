@@ -1,19 +1,20 @@
 // Calls that leave no object to manage: actions, and those that issue or reveal a credential.
-import { whyActs } from "../discover/acting.js";
-import { whyReplaces } from "../discover/credentials.js";
-import { objectIn } from "../discover/envelopes.js";
-import { fieldsOf } from "../discover/fields.js";
+
+import type { ConfigFile } from "../config/parse-config.js";
+import { fail, within } from "../config/problems.js";
+import { objectIn } from "../discover/bodies/envelopes.js";
+import { fieldsOf } from "../discover/bodies/fields.js";
 import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import { whyActs } from "../discover/hazards/acting.js";
+import { whyReplaces } from "../discover/hazards/credentials.js";
 import { describeObject } from "../discover/index.js";
 import { append, isFixed, isVersion, nounOf, segmentsOf } from "../discover/routes.js";
-import { isVerb, singularWords, words } from "../discover/words.js";
-import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
 import type { Correction } from "../model/corrections.js";
-import type { Decided } from "./decisions.js";
+import { InputError } from "../shared/errors.js";
+import { isVerb, singularWords, words } from "../vocabulary/words.js";
+import type { Decided } from "./configured.js";
 import { findOperation } from "./operations.js";
-import type { ConfigFile } from "./parse-config.js";
-import { fail, within } from "./problems.js";
 
 export const CREDENTIAL = /(^|_)(token|key|credential|password|secret|session|kubeconfig)$/;
 /** A plan opens an ephemeral resource, and must not change a credential that is in use. */

@@ -1,8 +1,8 @@
 import type { Operation, Spec } from "../load/spec.js";
-import { whyActs } from "./acting.js";
+import { flat, isPlural } from "../vocabulary/words.js";
 import type { Discovery } from "./findings.js";
+import { whyActs } from "./hazards/acting.js";
 import { isVersion, segmentsOf } from "./routes.js";
-import { flat, isPlural } from "./words.js";
 
 const SELF = /^(auth|users?|accounts?)?(me|self|whoami|current|currentuser|user|account|myself|profile|userinfo)$/;
 const PUBLIC = /health|version|ping|status|licen[sc]e|template|public|docs|error|metrics|search/i;

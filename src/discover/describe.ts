@@ -1,6 +1,15 @@
-import { InputError } from "../errors.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import { elementSentBy, isMask, isRemark, loneObjectIn, objectIn, objectSentBy, type Placed } from "./envelopes.js";
+import { InputError } from "../shared/errors.js";
+import { flat, stem, words } from "../vocabulary/words.js";
+import {
+  elementSentBy,
+  isMask,
+  isRemark,
+  loneObjectIn,
+  objectIn,
+  objectSentBy,
+  type Placed,
+} from "./bodies/envelopes.js";
 import {
   answersWith,
   fieldsOf,
@@ -12,19 +21,18 @@ import {
   responseOf,
   schemaAt,
   sharedFields,
-} from "./fields.js";
+} from "./bodies/fields.js";
+import { pagingOf } from "./bodies/paging.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
-import { type Resolved, resolveIdentifiers } from "./identifiers.js";
 import { jobOf } from "./jobs.js";
-import { softDeleteOf, statusOf } from "./marks.js";
-import { needsOf } from "./needs.js";
+import { needsOf } from "./keys/address-parts.js";
+import { type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
+import { searchOf } from "./keys/search.js";
+import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
-import { pagingOf } from "./paging.js";
 import { nounOf, parametersIn, segmentsOf } from "./routes.js";
-import { searchOf } from "./search.js";
-import { positionsIn, trailingParameters } from "./slots.js";
+import { softDeleteOf, statusOf } from "./status.js";
 import { stepsOf } from "./steps.js";
-import { flat, stem, words } from "./words.js";
 
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
 export function describeObject(spec: Spec, outline: Outline): ApiObject {

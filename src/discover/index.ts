@@ -1,8 +1,9 @@
 import type { Spec } from "../load/spec.js";
-import { compareText } from "../order.js";
-import { whyActs } from "./acting.js";
+import { compareText } from "../shared/order.js";
+import { singularWords } from "../vocabulary/words.js";
 import { credentialCheckOf } from "./credential-check.js";
 import type { Discovery } from "./findings.js";
+import { whyActs } from "./hazards/acting.js";
 import { giveNames } from "./names.js";
 import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
@@ -10,7 +11,6 @@ import { findReadables } from "./readables.js";
 import { reasonToSkip } from "./reasons.js";
 import { nounOf, routesOf, segmentsOf } from "./routes.js";
 import { stepsOf } from "./steps.js";
-import { singularWords } from "./words.js";
 
 export { describeObject, outlineOf } from "./describe.js";
 

@@ -1,13 +1,13 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import { remembered } from "../remembered.js";
-import { whyActs } from "./acting.js";
-import { objectIn, type Placed } from "./envelopes.js";
-import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./fields.js";
+import { remembered } from "../shared/memoize.js";
+import { flat, singular, words } from "../vocabulary/words.js";
+import { objectIn, type Placed } from "./bodies/envelopes.js";
+import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./bodies/fields.js";
 import type { Job, Step } from "./findings.js";
-import { keyCandidates, Match } from "./keys.js";
+import { whyActs } from "./hazards/acting.js";
+import { keyCandidates, Match } from "./keys/keys.js";
+import { pathSlots } from "./keys/slots.js";
 import { endsInParameter, isVersion, nounOf, routesOf, segmentsOf } from "./routes.js";
-import { pathSlots } from "./slots.js";
-import { flat, singular, words } from "./words.js";
 
 const JOB_NOUNS = ["operation", "action", "job", "task"];
 const DONE = /^(done|success|successful|succeeded|completed?|finished|ok)$/;

@@ -1,6 +1,7 @@
 import type { Operation } from "../load/spec.js";
-import { compareText } from "../order.js";
-import { remembered } from "../remembered.js";
+import { remembered } from "../shared/memoize.js";
+import { compareText } from "../shared/order.js";
+import { plural, singular, singularWords, words } from "../vocabulary/words.js";
 import type { ApiObject, Readable } from "./findings.js";
 import {
   append,
@@ -15,7 +16,6 @@ import {
   shapeOf,
   variantOf,
 } from "./routes.js";
-import { plural, singular, singularWords, words } from "./words.js";
 
 /** A name of more words than this leaves out the groups that lie between the parent and the noun. */
 const LONG = 4;

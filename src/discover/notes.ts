@@ -1,5 +1,5 @@
 import type { Operation, Spec } from "../load/spec.js";
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 import type { ApiObject } from "./findings.js";
 import { isFixed, isVersion, type Route, type Routes, type Segment, segmentsOf } from "./routes.js";
 

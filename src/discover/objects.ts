@@ -1,19 +1,18 @@
-import { InputError } from "../errors.js";
 import type { Operation, Spec } from "../load/spec.js";
+import { InputError } from "../shared/errors.js";
+import { words } from "../vocabulary/words.js";
 import { describeObject } from "./describe.js";
 import type { ApiObject } from "./findings.js";
-import { whyWithheld } from "./hazards.js";
+import { whyWithheld } from "./hazards/hazards.js";
 import { jobOf } from "./jobs.js";
 import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
 import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
 import type { Context, Proposal, Rule } from "./rules/rule.js";
+import { sharedDeleteOf } from "./rules/shared-delete.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
-import { sharedDeleteOf } from "./shared-delete.js";
 import { stepsOf } from "./steps.js";
-
-import { words } from "./words.js";
 
 /** The surest first: an operation belongs to the first object that takes it. */
 const RULES: Rule[] = [

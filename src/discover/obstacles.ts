@@ -1,5 +1,5 @@
 import type { Operation } from "../load/spec.js";
-import { requestOf, responseOf } from "./fields.js";
+import { requestOf, responseOf } from "./bodies/fields.js";
 
 /** Why a provider cannot make this call, if it cannot. */
 export function obstacleTo(operation: Operation, needsNoBody = false): string | undefined {

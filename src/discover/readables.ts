@@ -1,13 +1,13 @@
 import type { Operation } from "../load/spec.js";
-import { listIn, objectIn } from "./envelopes.js";
-import { areAlike, fieldNamed, isScalar } from "./fields.js";
+import { flat, singularWords, stem } from "../vocabulary/words.js";
+import { listIn, objectIn } from "./bodies/envelopes.js";
+import { areAlike, fieldNamed, isScalar } from "./bodies/fields.js";
+import { pagingOf } from "./bodies/paging.js";
 import type { ApiObject, Identifier, Readable } from "./findings.js";
-import { isGeneric } from "./keys.js";
+import { isGeneric } from "./keys/keys.js";
+import { pathSlots, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
-import { pagingOf } from "./paging.js";
 import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
-import { pathSlots, trailingParameters } from "./slots.js";
-import { flat, singularWords, stem } from "./words.js";
 
 /** A data source, not yet named, for each GET that answers with JSON. */
 export function findReadables(

@@ -1,10 +1,10 @@
 import type { Operation } from "../load/spec.js";
-import { elementSentBy } from "./envelopes.js";
+import { isVerb, startsWithVerb } from "../vocabulary/words.js";
+import { elementSentBy } from "./bodies/envelopes.js";
 import type { FoundObjects } from "./objects.js";
 import { obstacleTo } from "./obstacles.js";
 import { collectionOf, endsInParameter, nounOf, type Routes } from "./routes.js";
 import { isBulk } from "./rules/singleton.js";
-import { isVerb, startsWithVerb } from "./words.js";
 
 /** Why an operation is no part of any resource or data source. */
 export function reasonToSkip(operation: Operation, routes: Routes, { owners, misfits }: FoundObjects): string {

@@ -1,6 +1,6 @@
 import type { Operation, Spec } from "../load/spec.js";
-import { remembered, rememberedFor } from "../remembered.js";
-import { stem } from "./words.js";
+import { remembered, rememberedFor } from "../shared/memoize.js";
+import { stem } from "../vocabulary/words.js";
 
 export interface Segment {
   /** The text, with `{}` for each parameter. */

@@ -1,4 +1,4 @@
-import type { Decisions } from "../decide/decisions.js";
+import type { Decisions } from "../decide/configured.js";
 import type { FieldLog, Reach, Source } from "../decide/fields.js";
 import type { ConfigFile } from "../decide/index.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";

@@ -1,9 +1,9 @@
 // Where each setting of a field takes effect. This follows what the runtime acts on, not what a declaration can say.
-import type { FieldSettings } from "../decide/config-schema.js";
-import { holdsHidden } from "../model/field-settings.js";
-import { replaces } from "../model/gaps.js";
-import { deadEnds } from "../model/stated-places.js";
-import { isInput } from "../model/walk.js";
+import type { FieldSettings } from "../config/config-schema.js";
+import { holdsHidden } from "../model/attributes/field-settings.js";
+import { deadEnds } from "../model/attributes/stated-places.js";
+import { isInput } from "../model/attributes/walk.js";
+import { replaces } from "../model/resources/gaps.js";
 import * as needs from "./needs.js";
 import { all, type Rule, type Rules, redundant, type Setting, type Verdict, whenOn } from "./rule.js";
 import { frozenBy, isKey, isParameter, type Site } from "./sites.js";

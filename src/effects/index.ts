@@ -1,9 +1,9 @@
 // Every setting takes effect, or is refused. One that is merely redundant gets a warning.
-import { isAssumed } from "../decide/assumed.js";
+import { isAssumed } from "../config/assumed.js";
 import type { ConfigFile, Decisions } from "../decide/index.js";
-import { InputError } from "../errors.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { SettingError } from "../model/setting-error.js";
+import { InputError } from "../shared/errors.js";
 import { fieldComplaints } from "./field-effects.js";
 import { objectComplaints } from "./object-effects.js";
 

@@ -1,9 +1,9 @@
 // Where the settings of a resource, and of its steps, take effect.
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigFile, Decisions, ResourceSettings, StepSettings } from "../decide/index.js";
-import type { Purpose } from "../model/calls.js";
+import { isInput } from "../model/attributes/walk.js";
 import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
-import { isInput } from "../model/walk.js";
+import type { Purpose } from "../model/resources/calls.js";
 import type { Complaint } from "./index.js";
 import { isKeyed } from "./redundancy.js";
 

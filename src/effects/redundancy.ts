@@ -1,9 +1,9 @@
 // A setting is redundant if its attribute comes out the same without it, so that is tried.
-import type { Decided, Decisions } from "../decide/decisions.js";
+import type { Decided, Decisions } from "../decide/configured.js";
 import { merged, type Reach, type Source } from "../decide/fields.js";
-import { InputError } from "../errors.js";
 import { buildModel } from "../model/index.js";
 import type { Attribute, DataSource, Names, ProviderModel, Resource } from "../model/provider-model.js";
+import { InputError } from "../shared/errors.js";
 import type { Setting } from "./rule.js";
 import { sitesOf } from "./sites.js";
 

@@ -1,4 +1,4 @@
-import type { FieldSettings } from "../decide/config-schema.js";
+import type { FieldSettings } from "../config/config-schema.js";
 import type * as needs from "./needs.js";
 import type { Site } from "./sites.js";
 

@@ -1,6 +1,6 @@
-import { replaces } from "../model/gaps.js";
+import { childrenOf } from "../model/attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "../model/provider-model.js";
-import { childrenOf } from "../model/walk.js";
+import { replaces } from "../model/resources/gaps.js";
 
 /** An attribute, with all that decides what the runtime does with it. */
 export interface Site {

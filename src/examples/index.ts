@@ -1,11 +1,11 @@
 // Configurations that satisfy the spec: for the docs, the generated tests and the probe.
 
-import { InputError } from "../errors.js";
-import { replaces } from "../model/gaps.js";
-import { placeholdersIn } from "../model/links.js";
+import { importKeysOf, isInput } from "../model/attributes/walk.js";
+import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
-import { importKeysOf, isInput } from "../model/walk.js";
-import { rememberedFor } from "../remembered.js";
+import { replaces } from "../model/resources/gaps.js";
+import { InputError } from "../shared/errors.js";
+import { rememberedFor } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 

@@ -1,5 +1,5 @@
 import type { Attribute } from "../model/provider-model.js";
-import { compiledPattern, isTime } from "../model/scalars.js";
+import { compiledPattern, isTime } from "../model/schemas/scalars.js";
 import { attributeValue } from "./values.js";
 
 /** Values of the same form as a plain one, for an object that must not share it. The likeliest to be valid come first. */

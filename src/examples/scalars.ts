@@ -1,9 +1,9 @@
 import RandExp from "randexp";
 import type { Schema } from "../load/spec.js";
-import { compiledPattern, goPattern } from "../model/scalars.js";
-import { alternativesOf, elementOf, enumOf, isScalar, kindOf, type Members } from "../model/shape.js";
+import { compiledPattern, goPattern } from "../model/schemas/scalars.js";
+import { alternativesOf, elementOf, enumOf, isScalar, kindOf, type Members } from "../model/schemas/shape.js";
 import { wordsOf } from "../model/spelling.js";
-import { remembered, rememberedFor } from "../remembered.js";
+import { remembered, rememberedFor } from "../shared/memoize.js";
 import { PREFIX } from "./expressions.js";
 import { newRoom, placed, whileRoom } from "./room.js";
 

@@ -1,11 +1,11 @@
 import type { Schema } from "../load/spec.js";
-import { replaces } from "../model/gaps.js";
+import { isInput } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
-import { isTime } from "../model/scalars.js";
-import { withoutSecretKeys } from "../model/secrets.js";
-import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/shape.js";
-import { isInput } from "../model/walk.js";
-import { rememberedFor } from "../remembered.js";
+import { replaces } from "../model/resources/gaps.js";
+import { withoutSecretKeys } from "../model/rules/secrets.js";
+import { isTime } from "../model/schemas/scalars.js";
+import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
+import { rememberedFor } from "../shared/memoize.js";
 import { Encoded, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {

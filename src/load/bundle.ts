@@ -1,5 +1,5 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { openDocument, target } from "./document.js";
 import { publicUrl } from "./download.js";
 import { type Mapping, member, setMember } from "./json.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 import { child, type Document, members, type Node, resolve } from "./document.js";
 import { asTexts, type Mapping, member } from "./json.js";
 import { readSchema } from "./schema.js";

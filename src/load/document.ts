@@ -1,4 +1,4 @@
-import { rememberedFor } from "../remembered.js";
+import { rememberedFor } from "../shared/memoize.js";
 import { asMapping, asText, isMapping, type Mapping, member, sortedEntries } from "./json.js";
 import { limits } from "./limits.js";
 import { bundledFailures, bundledFiles, childPointer, percentDecoded, splitPointer } from "./pointer.js";

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { limits } from "./limits.js";
 import { percentDecoded } from "./pointer.js";
 import { MissingError, readStream } from "./source.js";

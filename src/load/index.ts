@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { pathToFileURL } from "node:url";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { type Bundle, bundle } from "./bundle.js";
 import { type Credentials, credentialsFor, download, parseUrl, publicUrl, withoutUrlSecrets } from "./download.js";
 import type { Mapping } from "./json.js";

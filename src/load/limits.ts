@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 
 /** What a spec may ask of the machine. Each is far above any real spec. */
 export const limits = {

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
 import { child, type Document, members, type Node, nodeAt, type Resolved, readOnce, resolve } from "./document.js";
 import { asText, asTexts, extensionsOf, isMapping, isTrue } from "./json.js";

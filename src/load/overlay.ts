@@ -1,5 +1,5 @@
 import { type JSONValue, jsonpath } from "json-p3";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { asMapping, asText, isMapping, isTrue, type Mapping, member, setMember } from "./json.js";
 import { limits } from "./limits.js";
 import { locate } from "./locate.js";

@@ -1,4 +1,4 @@
-import { remembered } from "../remembered.js";
+import { remembered } from "../shared/memoize.js";
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
 import { child, type Document, elements, type Node, type Resolved, readOnce, resolve } from "./document.js";
 import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";

@@ -1,5 +1,5 @@
 import yaml from "js-yaml";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { asList, isMapping, type Mapping, setMember } from "./json.js";
 import { limits, tooManyValues } from "./limits.js";
 import { isExactLiteral } from "./numbers.js";

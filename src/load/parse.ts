@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { limits, tooManyValues } from "./limits.js";
 import { isExactLiteral } from "./numbers.js";
 import type { Warning } from "./spec.js";

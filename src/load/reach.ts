@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError } from "../errors.js";
-import { isWithin } from "../paths.js";
+import { InputError } from "../shared/errors.js";
+import { isWithin } from "../shared/paths.js";
 import { type Credentials, download, isSameHost, publicUrl } from "./download.js";
 import { MissingError, readFileBytes, type Source } from "./source.js";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { openDocument } from "./document.js";
 import { asMapping, asText, extensionsOf } from "./json.js";
 import { readOperations } from "./operations.js";

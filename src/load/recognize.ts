@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { asMapping, asText, isMapping, type Mapping } from "./json.js";
 
 /** Returns the document if it is Swagger 2.0 or OpenAPI 3.x, and otherwise says what it is. */

@@ -1,4 +1,4 @@
-import { rememberedFor } from "../remembered.js";
+import { rememberedFor } from "../shared/memoize.js";
 import { asList, asText, asTexts, extensionsOf, isMapping, isTrue, withSortedKeys } from "./json.js";
 import type { Part } from "./schema-parts.js";
 import type { SchemaType } from "./spec.js";

@@ -1,4 +1,4 @@
-import { rememberedFor } from "../remembered.js";
+import { rememberedFor } from "../shared/memoize.js";
 import { type Document, elements, members, type Node, nodeAt, referenceOf, resolve, target } from "./document.js";
 import { asMapping, asText, sortedEntries } from "./json.js";
 import { childPointer, schemaName } from "./pointer.js";

@@ -1,6 +1,6 @@
-import { InputError } from "../errors.js";
-import { byKey, compareText } from "../order.js";
-import { rememberedFor } from "../remembered.js";
+import { InputError } from "../shared/errors.js";
+import { rememberedFor } from "../shared/memoize.js";
+import { byKey, compareText } from "../shared/order.js";
 import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
 import { asMapping, asText, asTexts, isMapping, noExtensions, withSortedKeys } from "./json.js";
 import { limits } from "./limits.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 import { type Document, members, nodeAt, resolve } from "./document.js";
 import { asList, asMapping, asText, extensionsOf, type Mapping, sortedEntries } from "./json.js";
 import type { SecurityScheme } from "./spec.js";

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync, statSync } from "node:fs";
-import { InputError } from "../errors.js";
-import { decodeText } from "../text.js";
+import { InputError } from "../shared/errors.js";
+import { decodeText } from "../shared/text.js";
 import { limits } from "./limits.js";
 import { type Parsed, parse } from "./parse.js";
 

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 import { danglingReason, openDocument, target } from "./document.js";
 import { asText, type Mapping } from "./json.js";
 import { bundledFiles } from "./pointer.js";

@@ -1,6 +1,6 @@
-import { rememberedFor } from "../remembered.js";
+import { rememberedFor } from "../shared/memoize.js";
+import { childrenOf, type Limits, OverBudget } from "./attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
-import { childrenOf, type Limits, OverBudget } from "./walk.js";
 
 /** What each resource and each data source may hold. */
 export interface Allowance {

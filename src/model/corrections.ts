@@ -1,10 +1,10 @@
-import type { Decisions } from "../decide/decisions.js";
+import type { Decisions } from "../decide/configured.js";
 import { asSkipReason } from "../decide/skipped.js";
 import type { Skipped } from "../discover/findings.js";
-import { InputError } from "../errors.js";
-import type { Harm } from "./harmless.js";
-import { whyNoEphemeral } from "./operations.js";
+import { InputError } from "../shared/errors.js";
 import type { Names, Resource } from "./provider-model.js";
+import type { Harm } from "./resources/harmless.js";
+import { whyNoEphemeral } from "./resources/operations.js";
 
 /** A harmful call that the spec suggests or the settings name, and that the provider does without. */
 export interface Correction {

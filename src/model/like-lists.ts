@@ -1,8 +1,8 @@
 // Many lists of an API hold one kind of object, such as issues by user and by repository. It is described once.
 import type { Schema } from "../load/spec.js";
+import { spend, type Walk } from "./attributes/walk.js";
 import type { Attribute } from "./provider-model.js";
-import { dependsOnOwner } from "./secrets.js";
-import { spend, type Walk } from "./walk.js";
+import { dependsOnOwner } from "./rules/secrets.js";
 
 /** The attributes of a list's element, and those of their names that the lock must keep. */
 export interface Element {

@@ -1,10 +1,10 @@
 // A large spec has the same few thousand scalar outputs in tens of thousands of places, so each is described once.
 import type { Schema } from "../load/spec.js";
-import type { Field } from "./fields.js";
+import { newAttribute, type Walk } from "./attributes/walk.js";
 import type { Attribute, Trait } from "./provider-model.js";
-import { dependsOnOwner } from "./secrets.js";
-import { isScalar, kindOf, type Side } from "./shape.js";
-import { newAttribute, type Walk } from "./walk.js";
+import { dependsOnOwner } from "./rules/secrets.js";
+import type { Field } from "./schemas/fields.js";
+import { isScalar, kindOf, type Side } from "./schemas/shape.js";
 
 interface Described {
   name: string;

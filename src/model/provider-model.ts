@@ -1,9 +1,9 @@
+import type { PublishSettings } from "../config/publish-settings.js";
+import type { TestSettings } from "../config/test-settings.js";
 import type { Observed } from "../decide/observed.js";
-import type { PublishSettings } from "../decide/publish-settings.js";
-import type { TestSettings } from "../decide/test-settings.js";
 import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
-import type { Question } from "../question.js";
+import type { Question } from "../shared/question.js";
 import type { Correction } from "./corrections.js";
 
 /**

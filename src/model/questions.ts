@@ -1,18 +1,18 @@
-import type { FieldSettings } from "../decide/config-schema.js";
-import type { Decided } from "../decide/decisions.js";
+import type { FieldSettings } from "../config/config-schema.js";
+import type { Decided } from "../decide/configured.js";
 import type { ApiObject } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Schema } from "../load/spec.js";
-import { compareText } from "../order.js";
-import type { Question } from "../question.js";
-import { remembered } from "../remembered.js";
-import { mayBeOption, optionVerdict } from "./create-options.js";
-import { positiveName } from "./naming.js";
+import { remembered } from "../shared/memoize.js";
+import { compareText } from "../shared/order.js";
+import type { Question } from "../shared/question.js";
+import { positiveName } from "./attributes/naming.js";
+import { childrenOf, isInput } from "./attributes/walk.js";
 import type { Attribute, Resource } from "./provider-model.js";
-import { isHookConfig } from "./secrets.js";
-import { someFieldIn } from "./shape.js";
+import { mayBeOption, optionVerdict } from "./rules/create-options.js";
+import { isHookConfig } from "./rules/secrets.js";
+import { someFieldIn } from "./schemas/shape.js";
 import { wordsOf } from "./spelling.js";
-import { childrenOf, isInput } from "./walk.js";
 
 /** A field that the spec leaves in doubt, as one resource has it. */
 interface Doubt {

@@ -1,6 +1,6 @@
-import type { SettingPath } from "../decide/problems.js";
-import { InputError } from "../errors.js";
-import type { Walk } from "./walk.js";
+import type { SettingPath } from "../config/problems.js";
+import { InputError } from "../shared/errors.js";
+import type { Walk } from "./attributes/walk.js";
 
 /** A setting that the model cannot be built with. Whoever has the file adds its line. */
 export class SettingError extends InputError {

@@ -1,6 +1,6 @@
 import { snakeCase } from "change-case";
 import type { Place } from "../discover/findings.js";
-import { remembered } from "../remembered.js";
+import { remembered } from "../shared/memoize.js";
 
 const VALID_NAME = /^[a-z_][a-z0-9_]*$/;
 

@@ -1,9 +1,9 @@
 // The schemas that the runtime derives from declarations, as Terraform sees them.
 
-import { placeholdersIn } from "./links.js";
+import { withSecretValues } from "./attributes/secret-values.js";
+import { blankAttribute, importKeysOf } from "./attributes/walk.js";
+import { placeholdersIn } from "./provider/links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
-import { withSecretValues } from "./secret-values.js";
-import { blankAttribute, importKeysOf } from "./walk.js";
 
 /** What a resource's read returns, as outputs. */
 function returned(attributes: readonly Attribute[]): Attribute[] {

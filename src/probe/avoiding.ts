@@ -3,8 +3,8 @@ import { PREFIX } from "../examples/expressions.js";
 import { otherValues } from "../examples/others.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isDistinct } from "./ownership.js";
+import { type Subject, valuesOf } from "./probed-resource.js";
 import { newMark, siblings } from "./sandbox.js";
-import { type Subject, valuesOf } from "./subject.js";
 import { isSameText, withValue } from "./values.js";
 
 /** Swaps each value of the recipe that an existing object holds for one that none does, where there is one. */

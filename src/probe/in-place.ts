@@ -1,8 +1,8 @@
 // A singleton that is not the probe's own is changed where it stands, and gets its values back.
 import type { Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
+import { make, type Subject, type Trial, valuesOf } from "./probed-resource.js";
 import { ask, Halt, type Made, newMark } from "./sandbox.js";
-import { make, type Subject, type Trial, valuesOf } from "./subject.js";
 import { fieldsOf, mayBeSecret } from "./values.js";
 
 /** Writes its values to the journal, and narrows the experiments to the fields that those can undo. */

@@ -1,17 +1,17 @@
+import { isBelowOwn, whatItBorrows } from "../examples/borrowing.js";
 import { Reference } from "../examples/expressions.js";
 import { lifeOf } from "../examples/index.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
-import { isBelowOwn, whatItBorrows } from "../verify/borrowing.js";
 import { avoidHeld } from "./avoiding.js";
-import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./confirming.js";
-import { createAgain, findRecipe, noteKey, openFields } from "./creating.js";
+import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./experiments/confirming.js";
+import { createAgain, findRecipe, noteKey, openFields } from "./experiments/creating.js";
+import { tryClearing, tryOmitting, tryOmittingHidden } from "./experiments/omitting.js";
+import { judge, noteDefaults, noteNeverRead, readDeleted } from "./experiments/reading.js";
+import { tryOrders, tryUpdates, type Updates } from "./experiments/updating.js";
 import { borrow } from "./in-place.js";
-import { tryClearing, tryOmitting, tryOmittingHidden } from "./omitting.js";
-import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
+import { borrowParents, discard, type Finding, make, newSubject, type Subject, type Trial } from "./probed-resource.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Made, type Sandbox } from "./sandbox.js";
-import { borrowParents, discard, type Finding, make, newSubject, type Subject, type Trial } from "./subject.js";
-import { tryOrders, tryUpdates, type Updates } from "./updating.js";
 import { isBlank, type Recipe } from "./values.js";
 
 export interface Study {

@@ -1,6 +1,6 @@
 import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { isRunning } from "../write/claim.js";
 import type { Fields, Snapshot } from "./driver.js";
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { ExitCode, TfsmithError } from "../errors.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
 import type { Entry, Journal } from "./journal.js";
 import { fieldsOf, holds, isSecret, pick } from "./values.js";

@@ -1,5 +1,5 @@
 import { collapsed } from "../model/spelling.js";
-import { remembered } from "../remembered.js";
+import { remembered } from "../shared/memoize.js";
 
 /** One escaper for each language. Text from a spec reaches a generated file through these alone. */
 

@@ -1,7 +1,7 @@
 import { type Block, Encoded, PREFIX, Reference } from "../examples/expressions.js";
-import { remembered } from "../remembered.js";
-import { aligned } from "./align.js";
+import { remembered } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
+import { aligned } from "./go/align.js";
 
 /** What differs between a configuration in the docs and one in a test. */
 export interface Dialect {

@@ -1,15 +1,15 @@
 import type { Change } from "../compare/index.js";
-import { packageOf } from "../model/address.js";
+import { packageOf } from "../model/provider/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { goFiles } from "./go-files.js";
-import { mockFiles } from "./mock-files.js";
-import { objectPages } from "./object-pages.js";
-import { operationPages } from "./operation-pages.js";
-import { providerPages } from "./provider-pages.js";
+import { objectPages } from "./docs/object-pages.js";
+import { operationPages } from "./docs/operation-pages.js";
+import { providerPages } from "./docs/provider-pages.js";
+import { upgradeGuide } from "./docs/upgrade-guide.js";
+import { goFiles } from "./go/files.js";
+import { testFiles } from "./go/test-files.js";
+import { mockFiles } from "./mock/files.js";
 import { releaseFiles } from "./release-files.js";
 import { fill, type RenderedFile } from "./templates.js";
-import { testFiles } from "./test-files.js";
-import { upgradeGuide } from "./upgrade-guide.js";
 
 export type { RenderedFile } from "./templates.js";
 

@@ -1,4 +1,4 @@
-import { packageOf } from "../model/address.js";
+import { packageOf } from "../model/provider/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
 import { workflowString } from "./escape.js";

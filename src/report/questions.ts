@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import type { Question, Setting } from "../question.js";
+import type { Question, Setting } from "../shared/question.js";
 import { hang, printable, some } from "./text.js";
 
 /**

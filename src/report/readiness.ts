@@ -1,5 +1,5 @@
 import type { Remark, RemarkKind } from "../model/provider-model.js";
-import type { Question } from "../question.js";
+import type { Question } from "../shared/question.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
 import { count, groupBy, hang, oneLine, some, WIDTH } from "./text.js";
 

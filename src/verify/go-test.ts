@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { ExitCode, TfsmithError } from "../errors.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 
 export interface Finished {
   test: string;

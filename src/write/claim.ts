@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, writeFi
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../errors.js";
+import { InputError } from "../shared/errors.js";
 import { writeError } from "./journal.js";
 import { hasCode, nearestExisting, RUN_FOLDER } from "./project-files.js";
 

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../shared/order.js";
 
 /** Merges the generated go.mod and go.sum into the user's, whose own lines all stay. */
 export const MODULE_FILES: ReadonlyMap<string, (current: string, generated: string) => string> = new Map([

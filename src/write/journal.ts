@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { z } from "zod";
-import { ExitCode, InputError, TfsmithError } from "../errors.js";
+import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import { fileWriter } from "./file-writer.js";
 import type { Change } from "./plan.js";
 import { hashOfProjectFile, isProjectPath, placeOf, RUN_FOLDER } from "./project-files.js";

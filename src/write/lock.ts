@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
-import { InputError } from "../errors.js";
 import type { Correction } from "../model/corrections.js";
 import type { Names } from "../model/provider-model.js";
-import { sortedRecord } from "../order.js";
 import { VERSION } from "../package.js";
+import { InputError } from "../shared/errors.js";
+import { sortedRecord } from "../shared/order.js";
 import { isProjectPath, LOCK_FILE, readProjectText } from "./project-files.js";
 
 const LOCK_VERSION = 2;

@@ -1,6 +1,6 @@
-import { InputError } from "../errors.js";
 import type { Names } from "../model/provider-model.js";
-import { compareText } from "../order.js";
+import { InputError } from "../shared/errors.js";
+import { compareText } from "../shared/order.js";
 import { isCopyPath } from "./copies.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";

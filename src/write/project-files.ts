@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../errors.js";
-import { isWithin } from "../paths.js";
-import { decodeText } from "../text.js";
+import { InputError } from "../shared/errors.js";
+import { isWithin } from "../shared/paths.js";
+import { decodeText } from "../shared/text.js";
 
 export const CONFIG_FILE = "tfsmith.yaml";
 export const LOCK_FILE = "tfsmith.lock.json";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { listOptions } from "../../src/decide/reference.js";
+import { listOptions } from "../../src/config/reference.js";
 import { settingsOf } from "../e2e/cases/case.js";
 import { FIELD_OPTIONS } from "../e2e/options/fields.js";
 import { RESOURCE_OPTIONS } from "../e2e/options/resources.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { describeObject, discover, outlineOf } from "../../src/discover/index.js";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/shared/errors.js";
 import { crud, discoveryOf, integer, list, newThing, object, plain, specOf, string, thing } from "./api.js";
 import { shapes } from "./shapes.js";
 

@@ -1,10 +1,10 @@
 // Every setting of a field on every kind of attribute. It takes effect, gets a warning, or is refused with its line.
 import { expect, test } from "vitest";
-import { fieldSchema } from "../../src/decide/config-schema.js";
+import { fieldSchema } from "../../src/config/config-schema.js";
 import { sitesOf } from "../../src/effects/sites.js";
-import { leafOf } from "../../src/model/field-settings.js";
-import { replaces } from "../../src/model/gaps.js";
-import { isInput } from "../../src/model/walk.js";
+import { leafOf } from "../../src/model/attributes/field-settings.js";
+import { isInput } from "../../src/model/attributes/walk.js";
+import { replaces } from "../../src/model/resources/gaps.js";
 import { KINDS, onKind } from "./kinds.js";
 
 const ALL = Object.keys(KINDS).join(" ");

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { InputError } from "../../src/errors.js";
 import { loadSpec, readSpec } from "../../src/load/index.js";
+import { InputError } from "../../src/shared/errors.js";
 import { documentWith, firstSchema, ref } from "./documents.js";
 
 function folder(files) {

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/text.js";
+import { decodeText } from "../../src/shared/text.js";
 
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
 const bytesOf = (text: string) => Buffer.from(text, "latin1");

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { replaces } from "../../src/model/gaps.js";
 import { openQuestions } from "../../src/model/index.js";
-import { schemaSections } from "../../src/render/attribute-docs.js";
+import { replaces } from "../../src/model/resources/gaps.js";
+import { schemaSections } from "../../src/render/docs/attribute-docs.js";
 import {
   boolean,
   collection,

@@ -3,7 +3,7 @@ import { modelOf } from "../../src/commands/pipeline.js";
 import { parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
 import { readSpec } from "../../src/load/index.js";
-import { exposedDefaults } from "../../src/model/endpoint.js";
+import { exposedDefaults } from "../../src/model/provider/endpoint.js";
 import { render } from "../../src/render/index.js";
 import { specOf } from "../cli/harness.js";
 

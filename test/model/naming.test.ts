@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { nameAttributes } from "../../src/model/naming.js";
-import { blankAttribute } from "../../src/model/walk.js";
+import { nameAttributes } from "../../src/model/attributes/naming.js";
+import { blankAttribute } from "../../src/model/attributes/walk.js";
 
 test("a key and a field that share an id keep their names from one run to the next", () => {
   const run = (given) => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { withoutSecretKeys } from "../../src/model/secrets.js";
+import { withoutSecretKeys } from "../../src/model/rules/secrets.js";
 import { hasIdentity, isListable } from "../../src/model/views.js";
 import { collection, document, find, list, modelOf, object, operation, string, summary, widget } from "./specs.js";
 

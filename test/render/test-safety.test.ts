@@ -5,7 +5,7 @@ import { decide, parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
 import { lifeOf } from "../../src/examples/index.js";
 import { buildModel } from "../../src/model/index.js";
-import { borrowedBy, bystanderLiteral, whyNotLive } from "../../src/render/test-safety.js";
+import { borrowedBy, bystanderLiteral, whyNotLive } from "../../src/render/go/test-safety.js";
 import { crud, integer, object, specOf, string } from "../discover/api.js";
 
 const HEAD = "version: 1\nspec: api.json\nprovider: { name: port, namespace: acme, module: example.com/port }\n";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { GenerateOptions } from "../../commands/generate.js";
-import { ExitCode, TfsmithError } from "../../errors.js";
+import { ExitCode, TfsmithError } from "../../shared/errors.js";
 import { addDirFlag, addRunFlags, type RunFlags } from "../flags.js";
 
 type Flags = RunFlags & Pick<GenerateOptions, "dir" | "spec" | "check" | "allowBreaking">;
@@ -15,7 +15,7 @@ export function generateCommand(program: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   const { generate } = await import("../../commands/generate.js");
-  const { attend } = await import("../attend.js");
+  const { attend } = await import("../progress.js");
   const { changeList, nextSteps, outcome } = await import("../outcome.js");
   const { questionsAsYaml } = await import("../../report/questions.js");
   const { print } = await import("../terminal.js");

@@ -19,7 +19,7 @@ export function initCommand(program: Command): void {
 
 async function run(spec: string | undefined, flags: Flags): Promise<void> {
   const { init } = await import("../../commands/init.js");
-  const { attend } = await import("../attend.js");
+  const { attend } = await import("../progress.js");
   const { nextSteps, outcome } = await import("../outcome.js");
   const { print } = await import("../terminal.js");
   const { out, name, namespace, module, only } = flags;

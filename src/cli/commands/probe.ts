@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ProbeOptions } from "../../commands/probe.js";
-import { ExitCode, TfsmithError } from "../../errors.js";
+import { ExitCode, TfsmithError } from "../../shared/errors.js";
 import { addDirFlag, addRefsFlag, repeated } from "../flags.js";
 
 export function probeCommand(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ReleaseOptions } from "../../commands/release.js";
-import { ExitCode, TfsmithError } from "../../errors.js";
+import { ExitCode, TfsmithError } from "../../shared/errors.js";
 import { addDirFlag, addRefsFlag } from "../flags.js";
 
 export function releaseCommand(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { VerifyOptions } from "../../commands/verify.js";
-import { ExitCode, TfsmithError } from "../../errors.js";
+import { ExitCode, TfsmithError } from "../../shared/errors.js";
 import { addDirFlag, repeated } from "../flags.js";
 
 export function verifyCommand(program: Command): void {

@@ -3,8 +3,8 @@ import inquirer from "inquirer";
 import { faultOf, type Identity } from "../../commands/identity.js";
 import type { Answer, Interviewer, PossibleAction, QuestionPlace } from "../../commands/options.js";
 import { isUrl } from "../../load/source.js";
-import type { Choice, Question } from "../../question.js";
 import { hang, oneLine, some, WIDTH } from "../../report/text.js";
+import type { Choice, Question } from "../../shared/question.js";
 import { paint, printNote } from "../terminal.js";
 import { checklist } from "./checklist.js";
 

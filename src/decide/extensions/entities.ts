@@ -1,5 +1,5 @@
+import { isMapping } from "../../config/schema-shape.js";
 import type { Operation, Spec } from "../../load/spec.js";
-import { isMapping } from "../schema-shape.js";
 import { nameOf } from "./values.js";
 
 export const ENTITY_OPERATION = "x-speakeasy-entity-operation";

@@ -1,9 +1,9 @@
+import { type FieldSettings, fieldSchema } from "../../config/config-schema.js";
+import { contradictionsIn, override } from "../../config/contradictions.js";
+import { type Origin, problemError } from "../../config/problems.js";
+import { isMapping } from "../../config/schema-shape.js";
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../remembered.js";
-import { type FieldSettings, fieldSchema } from "../config-schema.js";
-import { contradictionsIn, override } from "../contradictions.js";
-import { type Origin, problemError } from "../problems.js";
-import { isMapping } from "../schema-shape.js";
+import { rememberedFor } from "../../shared/memoize.js";
 import { readOwn } from "./own.js";
 import { nameOf, textOf, textsOf } from "./values.js";
 

@@ -1,6 +1,6 @@
+import { type ResourceSettings, resourceSchema } from "../../config/config-schema.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import type { Operation, Schema } from "../../load/spec.js";
-import { type ResourceSettings, resourceSchema } from "../config-schema.js";
 import { schemasOf } from "../operations.js";
 import type { Entity } from "./entities.js";
 import { extendedProperties, nameOf, textOf, textsOf } from "./values.js";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
+import type { Origin } from "../../config/problems.js";
+import { validate } from "../../config/validate.js";
 import type { Extensions } from "../../load/spec.js";
-import type { Origin } from "../problems.js";
-import { validate } from "../validate.js";
 
 export const OWN_PREFIX = "x-tfsmith-";
 

@@ -1,12 +1,12 @@
-import { whyActs } from "../../discover/acting.js";
+import { configSchema, type ProviderSettings, providerSchema } from "../../config/config-schema.js";
+import type { ConfigFile } from "../../config/parse-config.js";
+import { fail, type Origin, within } from "../../config/problems.js";
 import type { Discovery } from "../../discover/findings.js";
+import { whyActs } from "../../discover/hazards/acting.js";
 import type { Operation, Spec } from "../../load/spec.js";
 import type { Stated } from "../../model/corrections.js";
-import { configSchema, type ProviderSettings, providerSchema } from "../config-schema.js";
 import type { Layer } from "../layers.js";
 import { findOperation } from "../operations.js";
-import type { ConfigFile } from "../parse-config.js";
-import { fail, type Origin, within } from "../problems.js";
 import { readOwn } from "./own.js";
 
 /** A provider's identity is asked for before the spec is read for anything else, so it has no extension. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { dataSourceSchema, resourceSchema } from "../../config/config-schema.js";
+import { fail } from "../../config/problems.js";
 import type { ApiObject, Readable } from "../../discover/findings.js";
 import type { Operation, Spec } from "../../load/spec.js";
-import { dataSourceSchema, resourceSchema } from "../config-schema.js";
 import type { Layer } from "../layers.js";
 import { schemasOf } from "../operations.js";
-import { fail } from "../problems.js";
 import { type Entity, entitiesOf, rolesOf } from "./entities.js";
 import { foreignName, foreignSettings, isIgnored } from "./foreign-resources.js";
 import { hasOwnExtensions, OWN_PREFIX, readOwn, specPlace } from "./own.js";

@@ -2,7 +2,7 @@
 
 import { noExtensions } from "../../load/json.js";
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../remembered.js";
+import { rememberedFor } from "../../shared/memoize.js";
 import { snake } from "../places.js";
 
 export function textOf(value: unknown): string | undefined {

@@ -1,11 +1,11 @@
 import type { Operation } from "../../load/spec.js";
-import { elementSentBy, listIn, objectSentBy } from "../envelopes.js";
-import { hasFields, requestOf } from "../fields.js";
-import { keysInQuery } from "../needs.js";
+import { isPlural, isVerb, words } from "../../vocabulary/words.js";
+import { elementSentBy, listIn, objectSentBy } from "../bodies/envelopes.js";
+import { hasFields, requestOf } from "../bodies/fields.js";
+import { keysInQuery } from "../keys/address-parts.js";
 import { endsInParameter, isFixed, nounOf, type Route, type Segment } from "../routes.js";
-import { chooseUpdate } from "../updates.js";
-import { isPlural, isVerb, words } from "../words.js";
 import type { Context, Proposal, Rule } from "./rule.js";
+import { chooseUpdate } from "./updates.js";
 
 const OPPOSITES = new Map([
   ["add", ["remove", "delete"]],

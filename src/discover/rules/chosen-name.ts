@@ -1,12 +1,12 @@
 import type { Operation } from "../../load/spec.js";
-import { objectSentBy } from "../envelopes.js";
-import { answersWith, hasFields, isUntyped, requestOf, responseOf } from "../fields.js";
-import { isGeneric, isIdLike, subjectOf } from "../keys.js";
+import { isVerb, purposeOf, stem } from "../../vocabulary/words.js";
+import { objectSentBy } from "../bodies/envelopes.js";
+import { answersWith, hasFields, isUntyped, requestOf, responseOf } from "../bodies/fields.js";
+import { isGeneric, isIdLike, subjectOf } from "../keys/keys.js";
 import { endsInParameter, isFixed, isVersion, nounIndex, nounOf, type Route, type Routes } from "../routes.js";
-import { saysCreate, saysUpdate } from "../updates.js";
-import { isVerb, purposeOf, stem } from "../words.js";
 import { callAt, indirectReads, writesAt } from "./items.js";
 import type { Rule } from "./rule.js";
+import { saysCreate, saysUpdate } from "./updates.js";
 
 /** The last parameter is the key of some other thing, as in `/memberships/{username}`. */
 function pointsElsewhere(routes: Routes, { segments }: Route): boolean {

@@ -1,7 +1,9 @@
 import type { Operation } from "../../load/spec.js";
-import { elementSentBy, objectIn, objectSentBy } from "../envelopes.js";
-import { answersWith, areAlike, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../fields.js";
-import { isIdLike } from "../keys.js";
+import { isVerb, setOf, singular, words } from "../../vocabulary/words.js";
+import { elementSentBy, objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { answersWith, areAlike, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
+import { isIdLike } from "../keys/keys.js";
+import { isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../keys/slots.js";
 import {
   endsInParameter,
   isFixed,
@@ -13,11 +15,9 @@ import {
   segmentsOf,
   startsWith,
 } from "../routes.js";
-import { isAddressedBy, pathSlots, positionsIn, trailingParameters } from "../slots.js";
-import { saysCreate } from "../updates.js";
-import { isVerb, setOf, singular, words } from "../words.js";
 import { callAt, indirectReads, namesakes, writesAt } from "./items.js";
 import type { Context, Proposal, Rule } from "./rule.js";
+import { saysCreate } from "./updates.js";
 
 /** Things that happen. With no update and no delete they are a record of a verb. */
 const EVENTS = setOf(`action attempt batch build check delivery deployment dispatch event execution export import

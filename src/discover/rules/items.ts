@@ -1,6 +1,7 @@
 import type { Operation } from "../../load/spec.js";
-import { objectIn, objectSentBy } from "../envelopes.js";
-import { areAlike, fieldsOf, hasFields, sharedFields } from "../fields.js";
+import { objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
+import { isAddressedBy, positionsIn } from "../keys/slots.js";
 import {
   collectionOf,
   endsInParameter,
@@ -11,9 +12,8 @@ import {
   type Segment,
   segmentsOf,
 } from "../routes.js";
-import { isAddressedBy, positionsIn } from "../slots.js";
-import { chooseUpdate, fieldUpdatesOf } from "../updates.js";
 import type { Context, Proposal } from "./rule.js";
+import { chooseUpdate, fieldUpdatesOf } from "./updates.js";
 
 /** How many routes of one name are compared, so that a noun that all paths share costs no more than any other. */
 const NAMESAKES = 64;

@@ -1,10 +1,10 @@
 import type { Operation } from "../../load/spec.js";
-import { listIn, objectIn, objectSentBy } from "../envelopes.js";
-import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../fields.js";
+import { isVerb, words } from "../../vocabulary/words.js";
+import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
 import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
-import { chooseUpdate, saysCreate, saysUpdate } from "../updates.js";
-import { isVerb, words } from "../words.js";
 import type { Context, Rule } from "./rule.js";
+import { chooseUpdate, saysCreate, saysUpdate } from "./updates.js";
 
 /** A write to a collection whose items have calls of their own changes many of them at once. */
 export function isBulk({ routes }: Pick<Context, "routes">, route: Route): boolean {

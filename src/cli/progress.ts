@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import type { Ora } from "ora";
+import type { Generated, RunOptions } from "../commands/options.js";
+import { OpenQuestionsError } from "../commands/questions.js";
+import { questionsAsYaml } from "../report/questions.js";
+import { TfsmithError } from "../shared/errors.js";
+import { type RunFlags, specOptionsOf } from "./flags.js";
+import { generateIn, shown } from "./outcome.js";
+import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
+
+/** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
+export async function attend(flags: RunFlags, run: (options: RunOptions) => Promise<Generated>): Promise<Generated> {
+  // A run is over before most optimizing pays for its compiling. Later engines have a quicker compiler for that.
+  setFlagsFromString("--no-turbo-inlining");
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
+  const ora = isWatched() ? (await import("ora")).default : undefined;
+  let spinner: Ora | undefined;
+  let savedIn: string | undefined;
+  const endStep = () => {
+    spinner?.succeed();
+    spinner = undefined;
+  };
+  const progress = {
+    step(text: string) {
+      endStep();
+      // Discarding input would put the terminal in raw mode, where Ctrl-C cannot stop a long step.
+      if (ora) spinner = ora({ text, discardStdin: false, color: process.stderr.hasColors() && "cyan" }).start();
+      else printNote(`${text}...`);
+    },
+    note(text: string) {
+      endStep();
+      printNote(text);
+    },
+    saved(dir: string) {
+      savedIn = dir;
+    },
+  };
+  const asks = canAsk() && !flags.yes;
+  const interviewer = asks ? (await import("./interview/index.js")).terminalInterviewer(endStep) : undefined;
+
+  try {
+    const generated = await run({ ...specOptionsOf(flags), yes: flags.yes, build: flags.build, interviewer, progress });
+    endStep();
+    return generated;
+  } catch (error) {
+    spinner?.stop();
+    if (error instanceof OpenQuestionsError) throw unanswered(error);
+    if (error instanceof Error && error.name === "ExitPromptError") throw interrupted(savedIn);
+    throw error;
+  }
+}
+
+function unanswered({ message, questions, dir, exitCode }: OpenQuestionsError): TfsmithError {
+  printNote(`\n${questionsAsYaml(questions)}`);
+  const lines = [
+    `${message} Nothing was generated.`,
+    `Merge the lines of your answers into ${shown(join(dir, "tfsmith.yaml"))} and run:`,
+    `  ${generateIn(dir)}`,
+    "Or run this command again with --yes to take the recommended answers,",
+    "or in a terminal to be asked.",
+  ];
+  return new TfsmithError(lines.join("\n"), exitCode);
+}
+
+function interrupted(dir: string | undefined): TfsmithError {
+  if (!dir) return new TfsmithError("Stopped. Nothing was written.", INTERRUPTED);
+  const kept = `Stopped. Your answers so far are in ${shown(join(dir, "tfsmith.yaml"))}.`;
+  return new TfsmithError(`${kept}\nTo go on, run the same command again, or:\n  ${generateIn(dir)}`, INTERRUPTED);
+}

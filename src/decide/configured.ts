@@ -1,0 +1,58 @@
+import type { FieldSettings, ProviderSettings, ResourceSettings } from "../config/config-schema.js";
+import type { PublishSettings } from "../config/publish-settings.js";
+import type { TestSettings } from "../config/test-settings.js";
+import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import type { Operation, Schema, Spec } from "../load/spec.js";
+import type { Stated } from "../model/corrections.js";
+import type { Question } from "../shared/question.js";
+import type { FieldLedger } from "./fields.js";
+import type { Observed } from "./observed.js";
+import type { Verbs } from "./verbs.js";
+
+/** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
+export interface Decisions {
+  spec: Spec;
+  provider: ProviderSettings;
+  tests: TestSettings;
+  observed: Record<string, Observed>;
+  publish: PublishSettings;
+  resources: Decided<ApiObject>[];
+  dataSources: Decided<Readable>[];
+  /** Includes the operations of what was excluded. */
+  skipped: Skipped[];
+  credentialCheck?: Operation;
+  /** The open questions about whole objects: key, update and destroy. */
+  questions: Question[];
+  notes: string[];
+  /** What is done without before any resource is built. */
+  corrections: Stated[];
+  verbs: Verbs;
+  /** Filled by the calls of `field()`, and read by `checkFields`. */
+  fieldLedger: FieldLedger;
+}
+
+export interface Decided<Finding> {
+  /** Already has the operations, envelopes, key, job, status and soft-delete mark that the settings give. */
+  finding: Finding;
+  /** The name under which `tfsmith.yaml` and the lock know it. */
+  key: string;
+  /** Its name in Terraform, without the provider's. */
+  name: string;
+  settings: ResourceSettings;
+  /**
+   * The settings of one field: its schemas' extensions and markers, then patterns, then its own entry.
+   * `path` holds API names from the root; the element of a list or map adds nothing to it.
+   */
+  field(path: readonly string[], schemas: readonly Schema[]): FieldSettings;
+  /** Whether any entry of a `fields` section may reach it. If none does, `field()` goes by the schemas alone. */
+  hasFieldEntries: boolean;
+  /** The line of `tfsmith.yaml` that names an operation as one of its steps. */
+  statedAt?(operation: string): string | undefined;
+}
+
+/** The names already given, which stick: from a finding's id to its key. */
+export interface GivenNames {
+  resources: Readonly<Record<string, string>>;
+  dataSources: Readonly<Record<string, string>>;
+  answered?: readonly string[];
+}

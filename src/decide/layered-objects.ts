@@ -1,0 +1,154 @@
+import type { ResourceSettings } from "../config/config-schema.js";
+import { suggest } from "../config/nearest.js";
+import type { ConfigFile } from "../config/parse-config.js";
+import { type Problem, problemError, within } from "../config/problems.js";
+import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import { whyActs } from "../discover/hazards/acting.js";
+import { findReadables } from "../discover/readables.js";
+import type { Spec } from "../load/spec.js";
+import type { GivenNames } from "./configured.js";
+import { type Annotated, annotateObjects, annotateReadable } from "./extensions/resources.js";
+import { assignKeys, declaredId } from "./keys.js";
+import { flatten, type Layer } from "./layers.js";
+import type { Released } from "./new-objects.js";
+import { observedLayer } from "./observed.js";
+import { findOperation } from "./operations.js";
+
+/** A resource or a data source, with all that is said about it. */
+export interface Subject<Finding> {
+  id: string;
+  key: string;
+  /** Absent for an object that is declared. */
+  finding?: Finding;
+  /** What other generators' extensions say. It was not written for tfsmith, so it yields where it does not fit. */
+  foreign?: Layer;
+  /** What `x-tfsmith-*` says. */
+  own?: Layer;
+  observed?: Layer;
+  configured?: Layer;
+}
+
+export interface Subjects {
+  resources: Subject<ApiObject>[];
+  dataSources: Subject<Readable>[];
+  /** A note for each entry whose subject has left the spec. */
+  departed: string[];
+}
+
+/** What all layers together say of a subject. */
+export function settingsOf(subject: Subject<unknown>): ResourceSettings {
+  const { foreign, own, observed, configured } = subject;
+  return (foreign ?? own ?? observed ?? configured) ? flatten(layersOf(subject)).settings : {};
+}
+
+export function layersOf({ foreign, own, observed, configured }: Subject<unknown>): Layer[] {
+  return [foreign, own, observed, configured].filter((layer) => layer !== undefined);
+}
+
+/** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
+export function gatherSubjects(
+  spec: Spec,
+  discovery: Discovery,
+  file: ConfigFile,
+  given: GivenNames,
+  released?: Released,
+): Subjects {
+  const resourceEntries = entriesOf(file, "resources");
+  const dataSourceEntries = entriesOf(file, "data_sources");
+  const objects = annotateObjects(spec, discovery.objects);
+  // A data source whose read now belongs to a resource gives way to it, unless it has been released.
+  const overtaken = discovery.objects.flatMap(({ read, withheld }) =>
+    read && !read.match && !withheld && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
+  );
+  const kept = overtaken.filter(
+    ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.readables.some((one) => one.id === id),
+  );
+  const stillGiven = Object.entries(given.dataSources).filter(
+    ([id, key]) => released?.has(key) || !overtaken.some((one) => one.id === id),
+  );
+  const stillPublished = findReadables([...new Set(kept)], [], () => false).map((readable) => ({
+    ...readable,
+    acts: whyActs(spec, readable.read.operation),
+  }));
+  const readables = [...discovery.readables, ...stillPublished].map((readable) => annotateReadable(spec, readable));
+  const keys = assignKeys(
+    [
+      { findings: objects, given: given.resources },
+      { findings: readables, given: Object.fromEntries(stillGiven) },
+    ],
+    new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
+  );
+  const keyed = <Finding>(all: Annotated<Finding>[], entries: Map<string, Layer>) =>
+    all.map((one): Subject<Finding> => {
+      const { id, finding, foreign, own } = one;
+      const key = keys.get(one) ?? one.name;
+      return { id, key, finding, foreign, own, observed: undefined, configured: entries.get(key) };
+    });
+  const resources: Subject<ApiObject>[] = keyed(objects, resourceEntries);
+  const dataSources: Subject<Readable>[] = keyed(readables, dataSourceEntries);
+
+  const known = new Set(resources.map(({ key }) => key));
+  for (const [key, configured] of resourceEntries) {
+    const create = configured.settings.create?.[0]?.operation;
+    if (known.has(key) || create === undefined) continue;
+    findOperation(spec, create, within(configured.origin, "create", 0, "operation"));
+    resources.push({ id: declaredId(create, key), key, configured });
+  }
+
+  for (const subject of resources) subject.observed = observedLayer(file, subject.key);
+
+  const unknown = [
+    ...unknownEntries("resources", resourceEntries, resources, dataSources),
+    ...unknownEntries("data_sources", dataSourceEntries, dataSources, resources),
+  ];
+  const wasKnown = ({ path }: Problem) =>
+    given.answered?.includes(path.join(".")) ||
+    Object.values({ ...given.resources, ...given.dataSources }).includes(String(path[1]));
+  const problems = unknown.filter((problem) => !wasKnown(problem));
+  if (problems.length > 0) throw problemError(file, problems);
+  return { resources, dataSources, departed: unknown.map(({ path }) => departureOf(within(file, ...path).where([]))) };
+}
+
+export function departureOf(where: string): string {
+  return `${where}: what this names has left the spec. The entry is kept, and has no effect.`;
+}
+
+/** The entries of `tests` are under the keys of resources. */
+export function checkTests(file: ConfigFile, { resources }: Subjects, given: GivenNames): void {
+  const keys = [...resources.map(({ key }) => key), ...Object.values(given.resources)];
+  const problems = Object.keys(file.config.tests ?? {})
+    .filter((key) => !keys.includes(key) && !given.answered?.includes(`tests.${key}`))
+    .map((key) => ({ path: ["tests", key], message: `there is no resource "${key}".${suggest(key, keys)}` }));
+  if (problems.length > 0) throw problemError(file, problems);
+}
+
+function entriesOf(file: ConfigFile, section: "resources" | "data_sources"): Map<string, Layer> {
+  const entries = Object.entries<ResourceSettings>(file.config[section] ?? {});
+  return new Map(entries.map(([key, settings]) => [key, { settings, origin: within(file, section, key) }]));
+}
+
+function unknownEntries(
+  section: "resources" | "data_sources",
+  entries: Map<string, Layer>,
+  subjects: readonly Subject<unknown>[],
+  others: readonly Subject<unknown>[],
+): Problem[] {
+  const isResource = section === "resources";
+  const keys = new Set(subjects.map(({ key }) => key));
+  const advice = (key: string): string => {
+    const renamed = subjects.find((one) => layersOf(one).some((layer) => layer.settings.name === key));
+    if (renamed) return ` That is the new name of "${renamed.key}", which keeps its first name in this file.`;
+    if (others.some((one) => one.key === key)) {
+      return isResource
+        ? " It is a data source: move it under data_sources."
+        : " It is a resource, whose settings hold for its data source too: move it under resources.";
+    }
+    return `${suggest(key, keys)}${isResource ? ' To declare a new one, give it a "create" operation.' : ""}`;
+  };
+  return [...entries.keys()]
+    .filter((key) => !keys.has(key))
+    .map((key) => ({
+      path: [section, key],
+      message: `there is no ${isResource ? "resource" : "data source"} "${key}".${advice(key)}`,
+    }));
+}

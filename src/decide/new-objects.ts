@@ -1,0 +1,64 @@
+import type { Config } from "../config/config-schema.js";
+import type { Question } from "../shared/question.js";
+import type { Subject, Subjects } from "./layered-objects.js";
+import { nameOf } from "./selection.js";
+
+/** The keys and names in the last release. */
+export type Released = ReadonlySet<string>;
+
+/**
+ * What is published has to be kept, so after a release the file says what becomes of a new object.
+ * Adds those that it leaves out to `reasons`, and gives the question if it says to ask.
+ */
+export function admitNewcomers(
+  subjects: Subjects,
+  reasons: Map<Subject<unknown>, string>,
+  { new_objects: policy = "ask", only }: Config,
+  released: Released | undefined,
+): { questions: Question[]; notes: string[] } {
+  // To name an object in the file, or to select it by its very name, is to ask for it.
+  const isNew = (subject: Subject<unknown>) =>
+    released !== undefined &&
+    !reasons.has(subject) &&
+    !subject.configured &&
+    ![subject.key, nameOf(subject)].some((name) => released.has(name) || only?.includes(name));
+  const resources = subjects.resources.filter(isNew);
+  const wanted = new Set(
+    subjects.resources
+      .filter((one) => !reasons.has(one) && one.configured && !released?.has(one.key))
+      .map(({ id }) => id),
+  );
+  const dataSources = subjects.dataSources.filter((one) => isNew(one) && !wanted.has(one.finding?.of ?? ""));
+  const all = [...resources, ...dataSources];
+  if (policy === "include" || all.length === 0) return { questions: [], notes: [] };
+
+  if (policy === "exclude") {
+    for (const subject of all) reasons.set(subject, `${subject.key} is new since the last release`);
+    const names = all.map(({ key }) => key).join(", ");
+    return {
+      questions: [],
+      notes: [`New since the last release, and left out: ${names}. To have one, set its exclude to false.`],
+    };
+  }
+  const settings = (exclude: boolean) => [
+    ...resources.map(({ key }) => ({ path: ["resources", key, "exclude"], value: exclude })),
+    ...dataSources.map(({ key }) => ({ path: ["data_sources", key, "exclude"], value: exclude })),
+  ];
+  const question: Question = {
+    id: "new",
+    kind: "new",
+    text: "The spec has objects that the last release lacks. Should the provider have them?",
+    evidence: all.map(({ key, id }) => `${key}: ${id}`),
+    resources: all.map(({ key }) => key),
+    choices: [
+      { value: "exclude", effect: "They are left out, until you set exclude to false.", settings: settings(true) },
+      {
+        value: "include",
+        effect: "They are generated. Once released, taking one away is a breaking change.",
+        settings: settings(false),
+      },
+    ],
+    recommended: "exclude",
+  };
+  return { questions: [question], notes: [] };
+}

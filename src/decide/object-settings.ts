@@ -1,0 +1,138 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
+import { suggest } from "../config/nearest.js";
+import { fail, type Origin, within } from "../config/problems.js";
+import type { ApiObject, Outline, StepOutline } from "../discover/findings.js";
+import { describeObject, outlineOf } from "../discover/index.js";
+import type { Spec } from "../load/spec.js";
+import { InputError } from "../shared/errors.js";
+import type { Layer } from "./layers.js";
+import { findOperation, schemasOf } from "./operations.js";
+import { findField, toPlace } from "./places.js";
+
+/** The object as its settings state it: a finding described again where they differ from it, or a new one. */
+export function restate(spec: Spec, name: string, found: ApiObject | undefined, layer: Layer): ApiObject {
+  const { settings, origin } = layer;
+  if (found && !statesShape(settings)) return found;
+  const before = found && outlineOf(found);
+  const outline = outlineFrom(spec, before ?? { name }, layer);
+  if (settings.key !== undefined && !(found && isInferredKey(found, settings.key))) {
+    outline.key = keyPlace(found, settings, origin);
+  }
+  if (found && isDeepStrictEqual(summary(outline), before && summary(before))) return found;
+
+  const object = describe(spec, outline, origin);
+  if (settings.key !== undefined && !found) checkKey(object, settings.key, origin);
+  // A step that is switched off must stay off, whatever could be inferred for it.
+  for (const step of ["read", "update", "delete"] as const) if (settings[step] === false) delete object[step];
+  if (!found) return object;
+  const { id, rule, evidence, closeCalls, sharesDelete } = found;
+  return { ...object, id, rule, evidence, closeCalls, sharesDelete };
+}
+
+function statesShape(settings: ResourceSettings): boolean {
+  const keys = ["create", "read", "update", "delete", "kind", "key"] as const;
+  return (
+    keys.some((key) => settings[key] !== undefined) || Object.values(settings.fields ?? {}).some((one) => one.update)
+  );
+}
+
+function describe(spec: Spec, outline: Outline, origin: Origin): ApiObject {
+  try {
+    return describeObject(spec, outline);
+  } catch (error) {
+    if (error instanceof InputError) fail(origin, [], error.message);
+    throw error;
+  }
+}
+
+function outlineFrom(spec: Spec, before: Partial<Outline> & { name: string }, { settings, origin }: Layer): Outline {
+  const step = (key: "read" | "update" | "delete") => {
+    const stated = settings[key];
+    if (stated === false) return undefined;
+    return stated ? stepFrom(spec, stated, before[key], within(origin, key)) : before[key];
+  };
+  const [first, ...others] = createsFrom(spec, before.creates ?? [], settings.create, within(origin, "create"));
+  if (!first) fail(origin, [], "needs a create operation.");
+
+  const update = step("update");
+  const fieldUpdates = settings.update === false ? [] : [...(before.fieldUpdates ?? [])];
+  for (const [name, field] of Object.entries(settings.fields ?? {})) {
+    if (field.update === undefined || fieldUpdates.some((one) => one.operation.id === field.update)) continue;
+    fieldUpdates.push({ operation: findOperation(spec, field.update, within(origin, "fields", name, "update")) });
+  }
+  return {
+    ...before,
+    // What is picked out of a list and has fields to update is an object of its own, even if a body deletes it.
+    kind: settings.kind ?? before.kind ?? (update && settings.delete && step("read")?.match ? "owned" : undefined),
+    creates: [first, ...others],
+    read: step("read"),
+    update,
+    fieldUpdates: fieldUpdates.filter((one) => one.operation.id !== update?.operation.id),
+    delete: step("delete"),
+  };
+}
+
+function createsFrom(
+  spec: Spec,
+  before: StepOutline[],
+  stated: StepSettings[] | undefined,
+  origin: Origin,
+): StepOutline[] {
+  if (!stated) return before;
+  return forEachCreate(stated, before.length).map((one, index) => {
+    const same = one.operation ? before.find((step) => step.operation.id === one.operation) : before[index];
+    return stepFrom(spec, one, same, stated.length > 1 ? within(origin, index) : origin);
+  });
+}
+
+/** Settings for `create` that name no operation hold for each of the object's creates. */
+export function forEachCreate(stated: StepSettings[], count: number): StepSettings[] {
+  const [only] = stated;
+  return only && stated.length === 1 && !only.operation && count > 1
+    ? Array.from({ length: count }, () => only)
+    : stated;
+}
+
+function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefined, origin: Origin): StepOutline {
+  const operation = stated.operation
+    ? findOperation(spec, stated.operation, within(origin, "operation"))
+    : before?.operation;
+  if (!operation) fail(origin, [], 'needs an "operation", as none was inferred for this step.');
+  // What was inferred for another operation says nothing of this one.
+  const step: StepOutline = before?.operation.id === operation.id ? { ...before } : { operation };
+  if (stated.wrap !== undefined) step.wrap = toPlace(stated.wrap);
+  if (stated.unwrap !== undefined) step.unwrap = toPlace(stated.unwrap);
+  if (stated.match) step.match = stated.match;
+  if (stated.parameters) step.parameters = { ...step.parameters, ...stated.parameters };
+
+  const known = operation.parameters.map((parameter) => parameter.name);
+  for (const name of Object.keys(stated.parameters ?? {})) {
+    if (known.includes(name)) continue;
+    fail(origin, ["parameters", name], `${operation.id} has no parameter "${name}".${suggest(name, known)}`);
+  }
+  return step;
+}
+
+/** Recording the recommended answer must change nothing. */
+function isInferredKey(found: ApiObject, key: string): boolean {
+  return found.closeCalls.some((call) => call.about === "key" && call.options[0]?.value === key);
+}
+
+function keyPlace(found: ApiObject | undefined, settings: ResourceSettings, origin: Origin): readonly string[] {
+  const key = settings.key ?? "";
+  const isOffered = found?.closeCalls.some((call) => call.options.some((option) => option.value === key));
+  const keepsSchemas = found && !settings.create && !settings.read;
+  return keepsSchemas && !isOffered ? checkKey(found, key, origin) : toPlace(key);
+}
+
+function checkKey(object: ApiObject, key: string, origin: Origin): readonly string[] {
+  return findField(schemasOf([...object.creates, object.read]), key, within(origin, "key"));
+}
+
+/** An outline as plain data, without the spec behind its operations. */
+function summary(outline: Outline): unknown {
+  const step = (one: StepOutline | undefined) => one && { ...one, operation: one.operation.id };
+  const { kind, key, creates, read, update, fieldUpdates = [] } = outline;
+  return [kind, key, creates.map(step), step(read), step(update), fieldUpdates.map(step), step(outline.delete)];
+}

@@ -1,0 +1,169 @@
+import type { Operation, Schema } from "../../load/spec.js";
+import { remembered, rememberedFor } from "../../shared/memoize.js";
+import { flat, setOf, stem } from "../../vocabulary/words.js";
+import type { Place } from "../findings.js";
+import { isFixed, segmentsOf } from "../routes.js";
+import {
+  type Field,
+  fieldList,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  isUntyped,
+  requestOf,
+  responseOf,
+  sharedFields,
+} from "./fields.js";
+
+/** A schema and where it lies in a document. */
+export interface Placed {
+  place: Place;
+  schema: Schema;
+}
+
+const WRAPPERS = setOf("data result response item payload body value object entity record resource content");
+const LIST_WRAPPERS = setOf(
+  "data result results items value values list records content entries elements objects hits rows",
+);
+const REMARKS = setOf(`meta links link embedded included message messages msg success ok code statuscode error errors
+  warning warnings requestid traceid timestamp resultinfo pagination paging jsonapi apiversion`);
+const PAGE_REMARKS =
+  /total|count|page|limit|offset|cursor|next|prev|more|^(size|start|end|first|last|uri|url|kind|object|etag|incompleteresults|unreachable)$/;
+
+export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
+export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
+
+const isIdentity = remembered((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
+const isOwn = remembered((name) => !isRemark(name) && !isMask(name));
+
+function hasIdentity(schema: Schema): boolean {
+  return fieldsOf(schema).has("id") || fieldList(schema).some(({ name }) => isIdentity(name));
+}
+
+/** Whether a property is called after the last thing that the operation's path names. */
+function isNamedAfter(name: string, operation: Operation): boolean {
+  const last = segmentsOf(operation).findLast(isFixed);
+  return last !== undefined && (stem(last.shape).endsWith(stem(name)) || stem(name).endsWith(stem(last.shape)));
+}
+
+/** The object within a document, judged by the document's form alone. */
+function peel(schema: Schema, operation: Operation, depth = 0): Placed {
+  const own = fieldList(schema).filter(({ name }) => isOwn(name));
+  if (own.length !== 1 && hasIdentity(schema)) return { place: [], schema };
+  const objects = own.filter(
+    (field) => hasFields(field.schema) || (WRAPPERS.has(field.name) && isUntyped(field.schema)),
+  );
+  const isNamed = ({ name }: Field) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
+  const inner =
+    own.length === 1
+      ? objects.find((field) => field.name !== "properties" && (depth === 0 || isNamed(field)))
+      : objects.find((field) => isNamed(field) && hasIdentity(field.schema));
+  if (!inner || depth === 2) return { place: [], schema };
+  const rest = peel(inner.schema, operation, depth + 1);
+  return { place: [inner.name, ...rest.place], schema: rest.schema };
+}
+
+/** The place, at most two levels down, that has the most fields of `like`. The outermost wins a tie. */
+function mostLike(schema: Schema, like: Schema): Placed | undefined {
+  if (schema.definition === like.definition) return { place: [], schema };
+  const places: Placed[] = [{ place: [], schema }];
+  for (const { place, schema: outer } of places) {
+    if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3)) continue;
+    for (const { name, schema: field } of fieldList(outer)) {
+      // A field that the object itself has, such as its parent, is no envelope.
+      if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
+        places.push({ place: [...place, name], schema: field });
+    }
+  }
+  const counts = places.map((placed) => sharedFields(placed.schema, like).length);
+  const most = Math.max(...counts);
+  return most > 0 ? places[counts.indexOf(most)] : undefined;
+}
+
+/** The object in an operation's response. `like` is the object as another operation shows it. */
+export function objectIn(operation: Operation | undefined, like?: Schema): Placed | undefined {
+  const schema = responseOf(operation);
+  if (!operation || !schema) return undefined;
+  return (like && mostLike(schema, like)) ?? peeledAnswer(operation);
+}
+
+const peeledAnswer = rememberedFor((operation: Operation) => peel(responseOf(operation) as Schema, operation));
+
+/** The object in a response that holds it as a list of one, which `sent` tells from a list of other things. */
+export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
+  const list = listIn(operation);
+  const isSent = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
+  if (!isSent || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
+    return undefined;
+  return { place: [...list.place, "0"], schema: list.schema };
+}
+
+/** The object in an operation's request. An envelope is taken off only if nothing that matters lies beside it. */
+export function objectSentBy(operation: Operation | undefined, like?: Schema): Placed | undefined {
+  const schema = requestOf(operation)?.schema;
+  if (!operation || !schema) return undefined;
+  const whole = { place: [], schema };
+  const found = (like && mostLike(schema, like)) ?? peel(schema, operation);
+  const [outer] = found.place;
+  if (outer === undefined || (like && hasFields(fieldsOf(like).get(outer)))) return whole;
+  const beside = [...fieldsOf(schema).keys()].filter((name) => name !== outer && isOwn(name));
+  if (beside.length === 0) return found;
+  const isEnvelope = WRAPPERS.has(flat(outer)) || isNamedAfter(outer, operation);
+  const isLost = (name: string) => schema.required.has(name) && !operation.path.includes(`{${name}}`);
+  return isEnvelope && !beside.some(isLost) ? found : whole;
+}
+
+/** The element of a request that is nothing but a list. */
+export function elementSentBy(operation: Operation | undefined): Placed | undefined {
+  const root = requestOf(operation)?.schema;
+  if (!root) return undefined;
+  for (const schema of [root, ...root.variants.map((variant) => variant.schema)]) {
+    if (schema.items) return { place: ["-"], schema: schema.items };
+    const [only, ...others] = schema.properties;
+    if (only?.[1].items && others.length === 0) return { place: [only[0], "-"], schema: only[1].items };
+  }
+  return undefined;
+}
+
+/** Every list in a document, down to the third level, with its element's schema. */
+export function listsIn(schema: Schema, place: Place = []): Placed[] {
+  if (schema.items) return [{ place, schema: schema.items }];
+  if (place.length === 3) return [];
+  return fieldList(schema).flatMap((field) => listsIn(field.schema, [...place, field.name]));
+}
+
+/** The elements of a response that is a list, or a page of one. */
+export function listIn(operation: Operation | undefined): Placed | undefined {
+  return operation && listAnswering(operation);
+}
+
+const listAnswering = rememberedFor((operation: Operation) => {
+  const schema = responseOf(operation);
+  return schema && findList(schema, operation, []);
+});
+
+function findList(schema: Schema, operation: Operation, place: Place): Placed | undefined {
+  const items = schema.items ?? (hasFields(schema) ? undefined : schema.variants[0]?.schema.items);
+  if (items) return { place, schema: items };
+  if (place.length === 2 || hasIdentity(schema)) return undefined;
+  const fields = fieldList(schema);
+  const isList = (field: Field) => field.schema.items !== undefined;
+  const own = fields.filter((field) => {
+    const { name } = field;
+    return isList(field)
+      ? !isRemark(name) || isNamedAfter(name, operation)
+      : !isRemark(name) && !PAGE_REMARKS.test(flat(name));
+  });
+  const lists = own.filter(isList);
+  const isPage = fields.some(({ name }) => /^(total|next|has_?more)/i.test(name));
+  const isMostlyList = isPage || own.every(isList) || own.length <= 2;
+  const named =
+    lists.find(({ name }) => stem(name) === stem(segmentsOf(operation).at(-1)?.shape ?? "")) ??
+    lists.find(({ name }) => LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation));
+  const only = lists.length === 1 && (isPage || own.length === 1) ? lists[0] : undefined;
+  const wrapper = fields.find(
+    (field) => /^(data|result|response|embedded)$/.test(flat(field.name)) && !isScalar(field.schema),
+  );
+  const inner = (isMostlyList ? named : undefined) ?? only ?? wrapper;
+  return inner && findList(inner.schema, operation, [...place, inner.name]);
+}

@@ -1,0 +1,142 @@
+import type { Operation, Schema } from "../../load/spec.js";
+import { flat, isPlural } from "../../vocabulary/words.js";
+import type { Paging, Place } from "../findings.js";
+import { nounOf, segmentsOf } from "../routes.js";
+import { listIn } from "./envelopes.js";
+import { fieldList, fieldNamed, isScalar, responseOf } from "./fields.js";
+
+const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage)$/;
+const OFFSET = /^(offset|pageoffset|skip|start|startindex|startat|first|firstresult)$/;
+const CURSOR = /^(page|next|nextpage|continuation|pagination|start|skip)?(cursor|token|marker|after)$|^continue$/;
+const SIZE = /^(perpage|pagesize|pagelimit|limit|size|max|maxresults|maxitems|count|top|take|itemsperpage|pagelen)$/;
+const NEXT_CURSOR =
+  /(next(page)?(cursor|token|marker)|continuationtoken|endcursor|cursors?(next|after)|^(meta|metadata|paging|pagination)?(cursor|after|continue))$/;
+const NEXT_LINK = /next(page)?(link|url|uri|href)?$/;
+const TOTAL =
+  /^(data|result)?(meta|metadata|paging|pagination|page|pageinfo|resultinfo|info)*(total(count|items|itemcount|elements|entries|results|resultcount|records|recordcount|rows|hits|size)?|numfound|odatacount)$/;
+const NO_COUNT = /\b(price|amount|cost|cents|sum of)\b/i;
+/** It may count only what was sent. That does no harm where there is no next page to miss. */
+const COUNT =
+  /^(data|result)?(meta|metadata|paging|pagination)?((item|record|result|row)s?)?count$|^num(items|records|results)$/;
+/** What is asked of a list with no pages whose spec names no maximum. */
+const LIST_SIZE = 1000;
+const PAGE_SIZE = 100;
+
+interface Option {
+  name: string;
+  schema: Schema;
+  description?: string;
+}
+
+/** How to get the rest of the list that an operation answers with. */
+export function pagingOf(operation: Operation): Paging | undefined {
+  const options = queryOptions(operation);
+  const option = (pattern: RegExp) => options.find(({ name }) => pattern.test(flat(name)));
+  const places = scalarPlaces(responseOf(operation));
+  const place = (pattern: RegExp, type: string) =>
+    places.find((each) => (each.schema.type ?? type) === type && pattern.test(each.place.map(flat).join("")))?.place;
+
+  const limit = option(SIZE);
+  const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
+  const total = totalOf(operation, places);
+  const common = { size, total };
+
+  const [page, offset] = [option(PAGE), option(OFFSET)];
+  const cursor = options.find(({ name }) => CURSOR.test(flat(name)) && flat(name) !== "token");
+  const link = place(NEXT_LINK, "string");
+  const token = place(NEXT_CURSOR, "string");
+  if (cursor && token) return { by: "cursor", parameter: cursor.name, next: token, ...common };
+  // Some APIs call their cursor an offset or a page.
+  const opaque = [offset, page].find((each) => each?.schema.type === "string");
+  const echoed = opaque && (token ?? place(/^(next)?offset$|^nextpage$/, "string"));
+  if (opaque && echoed) return { by: "cursor", parameter: opaque.name, next: echoed, ...common };
+  if (cursor && link) return { by: "next-link", next: link, ...common };
+  // Beside a link to the next page, a count is that of the whole list.
+  if (link && place(/^(previous|prev)$/, "string")) common.total ??= totalIn(places, COUNT);
+  if (page) return { by: "page", parameter: page.name, ...(startsAtZero(page) && { fromZero: true }), ...common };
+  if (
+    offset &&
+    (offset.schema.type === "integer" || offset.schema.type === "number") &&
+    (size || flat(offset.name) === "offset")
+  ) {
+    return { by: "offset", parameter: offset.name, ...common };
+  }
+  return link && { by: "next-link", next: link, size, total: total ?? totalIn(places, COUNT) };
+}
+
+/** For a list with no pages: how to ask for as much of it as the API gives, and where it says how long it is. */
+export function capOf(operation: Operation): Paging | undefined {
+  const list = listIn(operation);
+  if (!list) return undefined;
+  // A disk's `size` is a filter.
+  const limit = queryOptions(operation).find(
+    ({ name, schema }) =>
+      SIZE.test(flat(name)) &&
+      (schema.type === "integer" || schema.type === "number" || flat(name) === "limit") &&
+      !fieldNamed(list.schema, name),
+  );
+  const places = scalarPlaces(responseOf(operation));
+  const total = totalOf(operation, places) ?? totalIn(places, COUNT);
+  const size = limit && { parameter: limit.name, value: largestOf(limit) };
+  return size || total ? { by: "single", size, total } : undefined;
+}
+
+function largestOf({ schema, description }: Option): number {
+  if (schema.maximum !== undefined) return Math.min(schema.maximum - Number(schema.exclusiveMaximum), 2 ** 31 - 1);
+  const offered = (schema.enum ?? []).map(Number).filter((value) => value > 0);
+  const said =
+    /\b(?:max(?:imum)?(?: value| allowed)?(?: is| of)?|up to|at most|between \d+ and)\W{1,3}(\d[\d,]*)/i.exec(
+      description ?? schema.description ?? "",
+    );
+  if (offered.length > 0) return Math.max(...offered);
+  return Math.max(Number(said?.[1]?.replaceAll(",", "")) || LIST_SIZE, Number(schema.default) || 0);
+}
+
+/** The total by its usual names, or named after the elements, as `total_users` and `users_total` are. */
+function totalOf(operation: Operation, places: ReturnType<typeof scalarPlaces>): Place | undefined {
+  const nouns = [nounOf(segmentsOf(operation)), listIn(operation)?.place.at(-1) ?? ""].map(flat).filter(isPlural);
+  const named = new RegExp(`^(${nouns.flatMap((noun) => [`total${noun}`, `${noun}total`]).join("|")})$`);
+  return totalIn(places, TOTAL) ?? totalIn(places, named);
+}
+
+function totalIn(places: ReturnType<typeof scalarPlaces>, pattern: RegExp): Place | undefined {
+  const hasCurrency = places.some(({ place }) => flat(place.join()) === "currency");
+  const isCount = ({ type = "integer", description = "" }: Schema, place: Place) =>
+    flat(place.at(-1) ?? "") === "total"
+      ? (type === "integer" || type === "number") && !NO_COUNT.test(description) && !(hasCurrency && place.length === 1)
+      : type !== "boolean";
+  return places.find(({ place, schema }) => isCount(schema, place) && pattern.test(place.map(flat).join("")))?.place;
+}
+
+/** The query's parameters. One that is an object, such as a `Pageable`, stands for its properties. */
+function queryOptions(operation: Operation): Option[] {
+  const options: Option[] = [];
+  for (const parameter of operation.parameters) {
+    if (parameter.in !== "query") continue;
+    if (isScalar(parameter.schema)) {
+      options.push(parameter);
+      continue;
+    }
+    const nests = parameter.name === "page";
+    for (const [name, schema] of parameter.schema.properties)
+      options.push({ name: nests ? `page[${name}]` : name, schema });
+  }
+  return options;
+}
+
+function startsAtZero({ schema, description }: Option): boolean {
+  const text = description ?? schema.description ?? "";
+  if (/\b(1|one)[- ](based|indexed)/i.test(text) || Number(schema.default) === 1) return false;
+  return (
+    schema.minimum === 0 ||
+    schema.default === 0 ||
+    /\b(0|zero)[- ](based|indexed)|start(s|ing)? (at|from) (0|zero)/i.test(text)
+  );
+}
+
+function scalarPlaces(schema: Schema | undefined, place: Place = []): { place: Place; schema: Schema }[] {
+  if (place.length === 3) return [];
+  return fieldList(schema).flatMap(({ name, schema: field }) =>
+    isScalar(field) ? [{ place: [...place, name], schema: field }] : scalarPlaces(field, [...place, name]),
+  );
+}

@@ -1,0 +1,127 @@
+import type { Operation, Parameter, Schema } from "../../load/spec.js";
+import { InputError } from "../../shared/errors.js";
+import { singularWords, stem } from "../../vocabulary/words.js";
+import { listIn, type Placed } from "../bodies/envelopes.js";
+import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
+import type { ApiObject, Outline } from "../findings.js";
+import { nounOf, segmentsOf } from "../routes.js";
+import { stepsOf } from "../steps.js";
+import type { Need } from "./identifiers.js";
+import { isGeneric, isIdLike, subjectOf } from "./keys.js";
+import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";
+
+/** The values that an object's calls need in order to address it. `added` and `removed` are what they send. */
+export function needsOf(outline: Outline, kind: ApiObject["kind"], added?: Placed, removed?: Placed): Need[] {
+  const operations = stepsOf(outline).map((step) => step.operation);
+  const create = outline.creates[0].operation;
+  const remove = outline.delete?.operation;
+  const needs = pathSlots(operations).map((slot): Need => Object.assign(slot, { stands: "parent" } as const));
+
+  const items = [remove, outline.update?.operation, outline.read?.match ? undefined : outline.read?.operation, create];
+  for (const item of items) {
+    const trailing = item ? trailingParameters(item) : [];
+    for (const need of needs) {
+      const at = item ? trailing.indexOf(need.uses.get(item) ?? "") : -1;
+      // The read of a parent, or a call at the create's own address, ends in the parent's key.
+      const endsCreate = trailingParameters(create).includes(need.uses.get(create) ?? "");
+      if (at < 0 || need.stands === "key" || (need.uses.has(create) && (!endsCreate || removed))) continue;
+      need.stands = at === trailing.length - 1 ? "key" : "part";
+    }
+  }
+  if (remove && kind !== "singleton" && needs.every(({ stands }) => stands === "parent")) {
+    needs.push(...(removed ? keysInBody(remove, added, removed) : keysInQuery(remove, added?.schema)));
+  }
+  for (const need of needs) for (const operation of operations) bindQuery(need, operation, outline);
+  applyStated(needs, outline, added?.schema);
+  return needs;
+}
+
+/** `DELETE /things?id=`. */
+export function keysInQuery(remove: Operation, sent: Schema | undefined): Need[] {
+  const noun = nounOf(segmentsOf(remove));
+  const isKey = ({ name, required, schema }: Parameter) => {
+    const isOwn = isGeneric(name) || subjectOf(name) === stem(noun);
+    return (
+      isScalar(schema) && schema.type !== "boolean" && (fieldNamed(sent, name) ? required || isOwn : required && isOwn)
+    );
+  };
+  return remove.parameters
+    .filter((parameter) => parameter.in === "query" && isKey(parameter))
+    .map((parameter, at, all) => ({
+      ...slotFor(remove, parameter, noun),
+      stands: at === all.length - 1 ? "key" : "part",
+    }));
+}
+
+/** What a call that removes an element is told about it. */
+function keysInBody(remove: Operation, added: Placed | undefined, removed: Placed): Need[] {
+  const noun = nounOf(segmentsOf(remove));
+  const need = (name: string, schema: Schema, sent: string[]): Need => ({
+    name,
+    noun,
+    schema,
+    description: schema.description,
+    spansSegments: false,
+    uses: new Map(),
+    stands: "key",
+    sent,
+  });
+  if (isScalar(removed.schema) && added && isScalar(added.schema)) {
+    return [need(singularWords(added.place.at(-2) ?? noun).join("_"), added.schema, [])];
+  }
+  const fields = [...fieldsOf(removed.schema)].filter(([name]) => fieldsOf(added?.schema).has(name));
+  const required = fields.filter(([name]) => removed.schema.required.has(name));
+  const id = fields.filter(([name]) => name === "id");
+  const named = fields.filter(([name]) => isIdLike(name) || isGeneric(name));
+  const few = fields.length <= 3 ? fields : [];
+  const keys = [[...new Set([...id, ...required])], few, named].find((each) => each.length > 0) ?? [];
+  const hasNestedKey = id.length === 0 && fields.some(([, schema]) => hasFields(schema));
+  if (keys.length === 0 || hasNestedKey || keys.some(([, schema]) => !isScalar(schema))) {
+    throw new InputError(
+      `${remove.id} names what it removes by no plain field, so an element has no key to track it by`,
+    );
+  }
+  return keys.map(([name, schema]) => need(name, schema, [name]));
+}
+
+/** A query parameter carries a value if it has its name, as `?thingId=` does for `/things/{thingsId}`. */
+function bindQuery(need: Need, operation: Operation, outline: Outline): void {
+  if (need.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
+  const isCreate = outline.creates.some((step) => step.operation === operation);
+  const inQuery = [...need.uses].some(([user, name]) =>
+    user.parameters.some((each) => each.name === name && each.in === "query"),
+  );
+  const parameter = operation.parameters.find(({ name, in: location, required, schema }) => {
+    if (location !== "query" || !isScalar(schema) || fullName({ name, noun: need.noun }) !== fullName(need))
+      return false;
+    if (isCreate) return need.stands !== "parent" ? required || !isGeneric(name) : required;
+    return required || (inQuery && (operation.method !== "GET" || !listIn(operation)));
+  });
+  if (parameter) need.uses.set(operation, parameter.name);
+  if (parameter && isCreate) need.name = parameter.name;
+}
+
+/** What the configuration says of keys, parameters and matches takes the place of inference. */
+function applyStated(needs: Need[], outline: Outline, sent: Schema | undefined): void {
+  const key = needs.findLast(({ stands }) => stands === "key");
+  if (key && outline.key) key.stated = outline.key;
+  for (const { operation, parameters } of stepsOf(outline)) {
+    for (const [name, field] of parameters ? Object.entries(parameters) : []) {
+      const parameter = operation.parameters.find((each) => each.name === name);
+      if (!parameter) throw new InputError(`${operation.id} has no parameter "${name}"`);
+      const own = needs.find(({ uses }) => uses.get(operation) === name);
+      const other = needs.find((need) => need !== own && stem(need.name) === stem(field) && !need.uses.has(operation));
+      if (other) {
+        other.uses.set(operation, name);
+        own?.uses.delete(operation);
+        if (own?.uses.size === 0) needs.splice(needs.indexOf(own), 1);
+      } else if (own) {
+        own.stated = field.split(".");
+      } else {
+        const inCreate = fieldNamed(sent, field);
+        const slot = slotFor(operation, parameter, nounOf(segmentsOf(operation)));
+        needs.push({ ...slot, stands: "key", stated: field.split("."), ...(inCreate && { sent: [inCreate] }) });
+      }
+    }
+  }
+}

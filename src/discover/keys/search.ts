@@ -1,0 +1,100 @@
+import type { Operation, Schema } from "../../load/spec.js";
+import { InputError } from "../../shared/errors.js";
+import { flat, stem, words } from "../../vocabulary/words.js";
+import { listIn, listsIn, objectIn, type Placed } from "../bodies/envelopes.js";
+import { fieldNamed, fieldsOf, hasFields, isScalar, responseOf, schemaAt, sharedFields } from "../bodies/fields.js";
+import type { StepOutline } from "../findings.js";
+import { endsInParameter, nounOf, segmentsOf, startsWith } from "../routes.js";
+import type { Need } from "./identifiers.js";
+import { keyCandidates, Match, subjectOf } from "./keys.js";
+
+/** A read that finds the object among others. */
+export interface Search {
+  list: Placed;
+  by: Need[];
+}
+
+/**
+ * A read is a search when its address lacks the object's key and it answers with a list, or with the object's parent.
+ * A stated `match` may add to `needs`.
+ */
+export function searchOf(read: StepOutline, create: Operation, needs: Need[], sent?: Schema): Search | undefined {
+  const { operation, match, unwrap } = read;
+  const segments = segmentsOf(operation);
+  // A list that is filtered by the key is still a list, and is empty once the object is gone.
+  const isFilter = (name: string) => !operation.path.includes(`{${name}}`) && listIn(operation) !== undefined;
+  const missing = needs.filter(({ stands, uses }) => {
+    const parameter = uses.get(operation);
+    return stands !== "parent" && (parameter === undefined || isFilter(parameter));
+  });
+  const isAbove = startsWith(segmentsOf(create), segments);
+  if (!match && (missing.length === 0 || (!isAbove && endsInParameter(segments)))) return undefined;
+
+  const root = responseOf(operation);
+  const stated = unwrap && schemaAt(root, unwrap);
+  const isParent = isAbove && segmentsOf(create).length > segments.length && endsInParameter(segments);
+  const list = stated
+    ? { place: unwrap, schema: stated.items ?? stated }
+    : isParent
+      ? listInParent(operation, create, missing, sent)
+      : (listIn(operation) ?? loneElement(operation, missing));
+  if (!list) throw new InputError(`${operation.id} does not answer with a list that holds what ${create.id} makes`);
+  const by = match ? match.map((field) => matched(field, list.schema, needs, operation, sent)) : missing;
+  if (!hasFields(list.schema) && (by.length > 1 || !list.schema.type || !isScalar(list.schema))) {
+    throw new InputError(`the spec does not say what the list of ${operation.id} holds`);
+  }
+  return { list, by };
+}
+
+/** Hand-written specs often describe a list by its element alone. */
+function loneElement(read: Operation, keys: Need[]): Placed | undefined {
+  const found = objectIn(read);
+  const hasKeys = keys.every((key) => (keyCandidates(key, found?.schema)[0]?.score ?? 0) >= Match.part);
+  return found?.place.length === 0 && hasKeys ? found : undefined;
+}
+
+/** The parent's list that is named like the call or its key, or whose elements have the fields that were sent. */
+function listInParent(read: Operation, create: Operation, keys: Need[], sent?: Schema): Placed | undefined {
+  const parent = objectIn(read);
+  if (!parent) return undefined;
+  const noun = nounOf(segmentsOf(create));
+  const names = new Set([stem(noun), stem(words(noun).at(-1) ?? ""), ...keys.map(({ name }) => stem(name))]);
+  const scored = listsIn(parent.schema, parent.place).map((list) => {
+    const name = list.place.at(-1) ?? "";
+    const isNamed = names.has(stem(name)) || names.has(subjectOf(name));
+    const hasKeys = keys.every((key) => !["id", "name"].includes(key.name) && fieldNamed(list.schema, key.name));
+    return { list, score: isNamed || hasKeys ? Number(isNamed) * 2 + sharedFields(list.schema, sent).length : 0 };
+  });
+  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.list;
+}
+
+/** The value that a stated match compares with a field of the element. */
+function matched(field: string, element: Schema, needs: Need[], read: Operation, sent?: Schema): Need {
+  const place = field.split(".");
+  const schema = isScalar(element) ? element : schemaAt(element, place);
+  if (!schema) {
+    const known = [...fieldsOf(element).keys()].join(", ");
+    throw new InputError(`the elements of ${read.id} have no field "${field}" to match; they have: ${known}`);
+  }
+  const keys = needs.filter(({ stands, uses }) => stands !== "parent" && !uses.has(read));
+  const known = keys.find(
+    (need) =>
+      isScalar(element) ||
+      flat(need.name) === flat(field) ||
+      (need.stated ?? keyCandidates(need, element)[0]?.place)?.join(".") === field,
+  );
+  if (known) return known;
+  const given = fieldNamed(sent, field);
+  const noun = nounOf(segmentsOf(read));
+  const need: Need = {
+    name: given ?? field,
+    noun,
+    schema,
+    spansSegments: false,
+    uses: new Map(),
+    stands: "key",
+    stated: place,
+  };
+  needs.push(given ? { ...need, sent: [given] } : need);
+  return needs.at(-1) ?? need;
+}

@@ -1,0 +1,254 @@
+import type { FieldSettings } from "../../config/config-schema.js";
+import type { Schema } from "../../load/spec.js";
+import { place, plainOutputOf, recall, remember } from "../plain-outputs.js";
+import type { Attribute, Trait } from "../provider-model.js";
+import {
+  isLockToken,
+  isServerSet,
+  isVolatile,
+  saysImmutable,
+  saysNeverReturned,
+  shadowsAmong,
+} from "../rules/conventions.js";
+import { isClearedIfOmitted } from "../rules/omission.js";
+import { isConnectionUri, isPassword, isSecret } from "../rules/secrets.js";
+import { type Field, matchFields, type Sides } from "../schemas/fields.js";
+import { defaultOf } from "../schemas/scalars.js";
+import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
+import type { Division, VariantSides } from "../schemas/unions.js";
+import { samePlace, summarise, wordsOf } from "../spelling.js";
+import { applyFieldSettings, flattened, isHidden, markOptions, reshape, saysNothing } from "./field-settings.js";
+import { followPlaces } from "./stated-places.js";
+import { describeValue, isReadable } from "./values.js";
+import { childId, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+
+const NO_TAGS: ReadonlySet<string> = new Set();
+
+/** The attributes of an object: its fields, then one for each variant. */
+export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], variants: VariantSides[]): Attribute[] {
+  const kept = narrow(walk, scope, fields);
+  const attributes = fieldAttributes(walk, scope, kept, NO_TAGS);
+  for (const variant of variants.slice(0, walk.limits.width)) {
+    const attribute = variantAttribute(walk, scope, variant);
+    if (attribute) attributes.push(attribute);
+  }
+  for (const shadow of shadowsAmong(attributes)) {
+    if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
+  }
+  if (kept.some(({ name }) => isPassword(name))) {
+    for (const uri of attributes.filter(({ path }) => isConnectionUri(path.at(-1) ?? ""))) {
+      if (walk.settings.get(uri)?.sensitive === undefined) uri.is.add("Sensitive");
+    }
+  }
+  return attributes;
+}
+
+/** The fields of one level of an object, with what the update accepts of its outputs. */
+export function fieldsOf(sides: Division["common"]): Field[] {
+  if (sides.update.size === 0) return matchFields(sides);
+  return matchFields(sides).map((field) => {
+    const accepted = sides.update.get(field.name);
+    return !field.update && !field.create && accepted && isLockToken(field) ? { ...field, update: accepted } : field;
+  });
+}
+
+/** Keeps an object within its width: outputs go first, then optional inputs. */
+function narrow(walk: Walk, scope: Scope, fields: Field[]): Field[] {
+  const { width } = walk.limits;
+  if (fields.length <= width) return fields;
+  const rank = (field: Field) => (field.create?.required ? 0 : field.create || field.update ? 1 : 2);
+  const kept = new Set(fields.toSorted((a, b) => rank(a) - rank(b)).slice(0, width));
+  walk.remarks.push({
+    kind: "dropped",
+    about: scope.path.join("."),
+    says: `has ${fields.length} fields, of which ${fields.length - width} are left out to keep the provider loadable.`,
+    cure: "Generate fewer resources, or divide the object in the spec.",
+  });
+  return fields.filter((field) => kept.has(field));
+}
+
+function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: ReadonlySet<string>): Attribute[] {
+  const attributes: Attribute[] = [];
+  for (const field of fields) {
+    if (scope.depth > 0 && walk.lifted.size > 0 && walk.lifted.has(childId(scope, field.name))) continue;
+    // A field with an empty name has no place that a declaration could state.
+    const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
+    if (!attribute) continue;
+    attributes.push(attribute);
+    const settings = walk.settings.get(attribute);
+    if (settings) followPlaces(walk, attribute, settings, fields);
+  }
+  // A collection is sent whole, so no field inside one is for the create alone.
+  if (scope.created && !scope.inCollection) markOptions(walk, attributes);
+  if (walk.settings.size === 0) return attributes;
+  return withoutClaimed(walk, attributes).flatMap((one) =>
+    walk.settings.get(one)?.flatten ? flattened(walk, one) : one,
+  );
+}
+
+/** An output that the settings name as an input's place in the response is that input. */
+function withoutClaimed(walk: Walk, attributes: Attribute[]): Attribute[] {
+  const claimed = attributes.flatMap((one) =>
+    isInput(one) && one.readAs && walk.settings.get(one)?.read_as !== undefined
+      ? [...one.readAs, ...(one.elem ? (one.pick ?? []) : [])].join(".")
+      : [],
+  );
+  if (claimed.length === 0) return attributes;
+  for (const { is, wire } of attributes) {
+    if (is.has("Output") && claimed.some((place) => place.startsWith(`${wire.join(".")}.`))) is.add("Volatile");
+  }
+  return attributes.filter(({ is, wire }) => !(is.has("Output") && claimed.includes(wire.join("."))));
+}
+
+/** The attribute for one field, unless the settings exclude it. */
+export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
+  const path = [...scope.path, found.name];
+  const output = isTag ? undefined : plainOutputOf(found);
+  const known = output && recall(walk, found.name, output);
+  const schemas = known?.schemas ?? schemasOf(found);
+  const settings = walk.decided.field(path, schemas);
+  if (settings.exclude) return undefined;
+  if (known && saysNothing(settings)) return place(walk, known, childId(scope, found.name), path);
+  const attribute = describeField(walk, scope, found, { path, schemas, settings, isTag });
+  if (output && saysNothing(settings)) remember(walk, found.name, output, attribute);
+  return attribute;
+}
+
+function schemasOf({ create, update, read }: Field): Schema[] {
+  const schemas: Schema[] = [];
+  for (const side of [create, update, read]) if (side && !schemas.includes(side.schema)) schemas.push(side.schema);
+  return schemas;
+}
+
+function describeField(
+  walk: Walk,
+  scope: Scope,
+  found: Field,
+  { path, schemas, settings, isTag }: { path: string[]; schemas: Schema[]; settings: FieldSettings; isTag: boolean },
+): Attribute {
+  const stated = reshape(found, settings, scope);
+  const { field, echoed } = withoutServerSet(stated, settings, scope);
+  const written = field.create ?? field.update;
+  if (written && !isReadable(field)) field.read = undefined;
+  const leader = (written ?? field.read) as Side;
+
+  const traits = written ? inputTraits(field, written, scope) : outputTraits(field, echoed);
+  const attribute = newAttribute(walk, childId(scope, found.name), path, leader.place, traits);
+  const update = echoed ? stated.update : field.update;
+  if (update && !samePlace(update.place, leader.place)) attribute.updateAs = update.place;
+  if (field.read && !samePlace(field.read.place, leader.place)) attribute.readAs = field.read.place;
+  attribute.doc = summarise(schemas.find((schema) => schema.description)?.description, walk.limits.docLength);
+  if (written?.schema.deprecated) attribute.deprecated = "The API has deprecated this field.";
+
+  describeValue(walk, { ...scope, path, id: attribute.id }, attribute, field, settings);
+  if (attribute.is.has("Optional") && holdsOnlyOutputs(attribute) && settings.output === undefined) {
+    attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
+  }
+  if (attribute.type !== "Object" && attribute.type !== "Bool") {
+    const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
+    const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
+    if (schemas.some(suspect)) attribute.is.add("Sensitive");
+  }
+
+  if (isInput(attribute) && isHidden(attribute) && isClearedIfOmitted(walk, attribute, field)) {
+    attribute.is.add("ClearedIfOmitted");
+  }
+
+  const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
+  const values = fixed ? enumOf(leader.schema) : undefined;
+  if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
+
+  applyFieldSettings(walk, attribute, settings);
+  if (written) remarkOnMerge(walk, attribute, field);
+  return attribute;
+}
+
+function holdsOnlyOutputs(attribute: Attribute): boolean {
+  const fields = childrenOf(attribute);
+  return fields.length > 0 && fields.every(({ is }) => is.has("Output") && !is.has("Echoed"));
+}
+
+/** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
+function withoutServerSet(field: Field, settings: FieldSettings, scope: Scope): { field: Field; echoed: boolean } {
+  const { create, update } = field;
+  if (!create && !update) return { field, echoed: false };
+  const output = { name: field.name, read: field.read ?? create ?? update, onlyCreateReturns: !field.read };
+  if (settings.output)
+    return { field: output, echoed: !!field.read && !!update && (update.required || isLockToken(field)) };
+  if (settings.output === false || settings.required || scope.inCollection) {
+    return { field: { ...field }, echoed: false };
+  }
+  if (update && isLockToken(field)) return { field: output, echoed: true };
+  const serverSet = (side: Side | undefined) => !side || isServerSet(field, side, scope.depth === 0);
+  if (!create?.required && serverSet(create) && serverSet(update)) return { field: output, echoed: !!update?.required };
+  return { field: { ...field }, echoed: false };
+}
+
+function inputTraits({ create, update, read }: Field, written: Side, scope: Scope): Trait[] {
+  // What only the update requires cannot be asked of a create.
+  const required = create ? create.required : !scope.created && written.required;
+  const hasDefault = defaultOf(written.schema) !== undefined;
+  const traits: Trait[] = [required && !hasDefault ? "Required" : "Optional"];
+  if (hasDefault && (required || update?.required)) traits.push("SendEmpty");
+  // Inside a collection, adding an element would count as a change of the field, and replace the whole object.
+  if (!update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
+  if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
+  if (!create && scope.created) traits.push("UpdateOnly");
+  if (!read) traits.push("NeverRead");
+  // Words are a weaker sign than a schema, so the field is still read, but no answer counts against what was sent.
+  else if (saysNeverReturned(read.schema)) traits.push("Rewritten");
+  if (!required && update?.schema.nullable) traits.push("Nullable");
+  return traits;
+}
+
+function outputTraits({ name, read, onlyCreateReturns }: Field, echoed: boolean): Trait[] {
+  if (onlyCreateReturns) return ["Output", "NeverRead"];
+  const traits: Trait[] = echoed ? ["Output", "Echoed"] : ["Output"];
+  if (read && (isVolatile(name, read.schema) || (echoed && isLockToken({ name, read })))) traits.push("Volatile");
+  return traits;
+}
+
+export function makeConstant(attribute: Attribute, value: unknown): void {
+  const timing = (["CreateOnly", "UpdateOnly"] as const).filter((trait) => attribute.is.has(trait));
+  attribute.is = new Set(["Constant", ...timing]);
+  attribute.default = value;
+  attribute.enum = attribute.pattern = attribute.min = attribute.max = attribute.deprecated = undefined;
+}
+
+function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attribute | undefined {
+  const { create, update, read } = variant.schemas;
+  const leader = (create ?? update ?? read) as Schema;
+  const path = [...scope.path, variant.name];
+  const settings = walk.decided.field(path, [leader]);
+  if (settings.exclude) return undefined;
+
+  const traits: Trait[] = [(create ?? update) ? "Optional" : "Output", "Variant"];
+  if (create && !update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
+  if ((create ?? update) && !read) traits.push("NeverRead");
+  const attribute = newAttribute(walk, childId(scope, `(${variant.name})`), path, [], traits);
+  attribute.type = "Object";
+  attribute.schemas = variant.schemas;
+  attribute.doc = summarise(leader.description, walk.limits.docLength);
+
+  const inner: Scope = {
+    ...scope,
+    path,
+    id: attribute.id,
+    depth: scope.depth + 1,
+    ancestors: [...scope.ancestors, leader.definition],
+    updated: scope.updated && update !== undefined,
+  };
+  const sides: Sides = variant.sides;
+  attribute.attributes = fieldAttributes(walk, inner, narrow(walk, inner, fieldsOf(sides)), variant.tags);
+  applyFieldSettings(walk, attribute, settings);
+  return attribute;
+}
+
+function remarkOnMerge(walk: Walk, attribute: Attribute, { name, read }: Field): void {
+  if (!read?.place.length || !isInput(attribute)) return;
+  const readName = read.place.join(".");
+  const pick = attribute.pick ?? attribute.elem?.pick;
+  if (!pick && wordsOf(readName) === wordsOf(name)) return;
+  const source = [readName, ...(pick ?? [])].join(".");
+  walk.remarks.push({ kind: "merged", about: attribute, says: `is written as ${name} and read from ${source}.` });
+}

@@ -1,0 +1,175 @@
+import type { FieldSettings } from "../../config/config-schema.js";
+import type { Decided } from "../../decide/configured.js";
+import type { Place } from "../../discover/findings.js";
+import { rememberedFor } from "../../shared/memoize.js";
+import type { Attribute, DeclaredResource, Remark, Trait } from "../provider-model.js";
+import { segmentText } from "../spelling.js";
+
+/** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
+export interface Limits {
+  inputDepth: number;
+  outputDepth: number;
+  /** The most attributes that one resource or data source may have. */
+  attributes: number;
+  /** The most fields that one nested or root object keeps. */
+  width: number;
+  docLength: number;
+}
+
+/** From the definition of each object that the API serves by itself, to the properties that identify it. */
+export type ApiObjects = ReadonlyMap<string, ReadonlySet<string>>;
+
+/** What is gathered while the attributes of one resource or data source are made. */
+export interface Walk {
+  decided: Decided<unknown>;
+  section: "resources" | "data_sources";
+  limits: Limits;
+  apiObjects: ApiObjects;
+  /** Nested fields that became root attributes because they address the object, by attribute id. */
+  lifted: Set<string>;
+  settings: Map<Attribute, FieldSettings>;
+  /** Each is about an attribute whose name is not settled yet. */
+  remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
+  count: number;
+}
+
+/** Where in an object the walk is. */
+export interface Scope {
+  path: readonly string[];
+  id: string;
+  depth: number;
+  /** The definitions that are being spelled out. Meeting one again is recursion. */
+  ancestors: readonly string[];
+  inCollection: boolean;
+  /** Whether the create and the update send the enclosing object. With neither it is an output. */
+  created: boolean;
+  updated: boolean;
+}
+
+export const ROOT: Scope = {
+  path: [],
+  id: "",
+  depth: 0,
+  ancestors: [],
+  inCollection: false,
+  created: true,
+  updated: true,
+};
+
+/** Stops a walk that has made more attributes than its limits allow. */
+export class OverBudget extends Error {}
+
+/** By depths, the largest budget that a resource has overrun. It need not be walked again to overrun a smaller one. */
+const overrunsOf = rememberedFor((_: Decided<unknown>) => new Map<string, number>());
+const depthsOf = ({ inputDepth, outputDepth }: Limits) => `${inputDepth} ${outputDepth}`;
+
+export function startWalk(decided: Decided<unknown>, section: Walk["section"], apiObjects: ApiObjects, limits: Limits) {
+  if (section === "resources" && limits.attributes <= (overrunsOf(decided).get(depthsOf(limits)) ?? 0))
+    throw new OverBudget();
+  const walk: Walk = {
+    decided,
+    section,
+    limits,
+    apiObjects,
+    lifted: new Set(),
+    settings: new Map(),
+    remarks: [],
+    count: 0,
+  };
+  return walk;
+}
+
+export function childId(scope: Scope, segment: string): string {
+  return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
+}
+
+/** Counts attributes against the budget. */
+export function spend(walk: Walk, count: number): void {
+  walk.count += count;
+  if (walk.count <= walk.limits.attributes) return;
+  if (walk.section === "resources") overrunsOf(walk.decided).set(depthsOf(walk.limits), walk.limits.attributes);
+  throw new OverBudget();
+}
+
+const NO_SCHEMAS: Attribute["schemas"] = {};
+
+/** A string attribute with no name yet, counted against the budget. */
+export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
+  spend(walk, 1);
+  return blankAttribute(id, path, wire, traits);
+}
+
+export function blankAttribute(id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
+  const is = new Set<Trait>();
+  for (const trait of traits) is.add(trait);
+  // With every key there from the start, all attributes have one shape, which V8 needs to read and copy them quickly.
+  return {
+    id,
+    path,
+    name: "",
+    type: "String",
+    is,
+    wire,
+    updateAs: undefined,
+    readAs: undefined,
+    pick: undefined,
+    format: undefined,
+    attributes: [],
+    elem: undefined,
+    key: undefined,
+    refers: undefined,
+    fullName: undefined,
+    twinOf: undefined,
+    expected: undefined,
+    aliasOf: undefined,
+    renamedFrom: undefined,
+    default: undefined,
+    compare: undefined,
+    changesWith: undefined,
+    enum: undefined,
+    pattern: undefined,
+    min: undefined,
+    max: undefined,
+    conflicts: undefined,
+    requiredWith: undefined,
+    exactlyOneOf: undefined,
+    atLeastOneOf: undefined,
+    deprecated: undefined,
+    doc: undefined,
+    schemas: NO_SCHEMAS,
+  } satisfies Attribute & Record<keyof Attribute, unknown>;
+}
+
+export function isInput(attribute: Attribute): boolean {
+  return attribute.is.has("Required") || attribute.is.has("Optional");
+}
+
+/** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
+export function importKeysOf({ keys, read, attributes }: DeclaredResource): string[] {
+  const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));
+  return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
+}
+
+/** The attributes directly inside one, looking through any collections. */
+export function childrenOf(attribute: Attribute): Attribute[] {
+  return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;
+}
+
+/** Every named attribute at any depth. */
+export function descend(attributes: readonly Attribute[]): Attribute[] {
+  return attributes.flatMap((attribute) => [attribute, ...descend(childrenOf(attribute))]);
+}
+
+/** Every input at any depth, each with its dotted path in Terraform. */
+export function inputsIn(
+  attributes: readonly Attribute[],
+  prefix = "",
+  found: { attribute: Attribute; path: string }[] = [],
+) {
+  for (const attribute of attributes) {
+    const fields = childrenOf(attribute);
+    if (isInput(attribute)) found.push({ attribute, path: prefix + attribute.name });
+    if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
+  }
+  return found;
+}

@@ -1,0 +1,115 @@
+import type { ProviderSettings } from "../../config/config-schema.js";
+import type { SecurityScheme, Spec } from "../../load/spec.js";
+import { InputError } from "../../shared/errors.js";
+import type { Scheme } from "../provider-model.js";
+import { locationOf } from "../resources/parameters.js";
+import { freeName, summarise, terraformName } from "../spelling.js";
+
+/** The provider block's own arguments, and the names that Terraform keeps there. */
+export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
+  ...["endpoint", "headers", "token", "api_key", "username", "password", "token_file"],
+  ...["client_id", "client_secret", "refresh_token", "token_url", "discovery_url", "scopes", "audience"],
+  ...["ca_certificate", "client_certificate", "client_key", "max_retries", "requests_per_second", "default_labels"],
+  ...["alias", "version", "source", "count", "depends_on", "for_each", "lifecycle", "locals"],
+]);
+
+const BEARER: Scheme = { kind: "Token", setting: "token", in: "Header", name: "Authorization", prefix: "Bearer " };
+const NO_CREDENTIAL = /sudo|impersonat|on.?behalf|act.?as\b|run.?as\b|(\b|_|t)otp|2fa|mfa|two.?factor|csrf|xsrf/i;
+/** More than these is a catalogue to choose from, and asking for all of it gets a token refused. */
+const MOST_DEFAULT_SCOPES = 1;
+
+type ApiKey = Extract<SecurityScheme, { type: "apiKey" }>;
+
+/** The ways to authenticate, the preferred one first. */
+export function authOf(spec: Spec, settings: ProviderSettings): Scheme[] {
+  const schemes = settings.auth ? settings.auth.map(statedScheme) : declaredSchemes(spec);
+  const taken = new Set<string>();
+  return schemes.map((scheme) => {
+    if (scheme.kind !== "Token") return scheme;
+    const own = terraformName(scheme.name.replace(/^x-/i, ""));
+    const isTaken = (name: string) => taken.has(name) || PROVIDER_NAMES.has(name);
+    const setting = taken.has(scheme.setting) ? freeName(own, isTaken) : scheme.setting;
+    taken.add(setting);
+    return { ...scheme, setting };
+  });
+}
+
+function statedScheme(stated: NonNullable<ProviderSettings["auth"]>[number]): Scheme {
+  if (stated.type === "bearer") return BEARER;
+  if (stated.type === "basic") return { kind: "Basic" };
+  if (stated.type === "oauth2") {
+    return {
+      kind: "OAuth2",
+      tokenUrl: stated.token_url,
+      discoveryUrl: stated.discovery_url,
+      scopes: stated.scopes ?? [],
+    };
+  }
+  const { name, prefix, setting = settingFor(stated.in, name) } = stated;
+  if (PROVIDER_NAMES.has(setting) && setting !== "token" && setting !== "api_key") {
+    throw new InputError(`provider.auth: the setting ${setting} has another meaning in a provider block.`);
+  }
+  return { kind: "Token", setting, in: locationOf(stated.in), name, prefix };
+}
+
+function settingFor(place: string, name: string): string {
+  return place === "header" && name.toLowerCase() === "authorization" ? "token" : "api_key";
+}
+
+function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
+  if (securitySchemes.length === 0) return [BEARER, { kind: "Basic" }];
+  const http = securitySchemes.flatMap((scheme) => (scheme.type === "http" ? [scheme] : []));
+  const keys = securitySchemes.flatMap((one) => (one.type === "apiKey" && !NO_CREDENTIAL.test(one.name) ? [one] : []));
+  const inHeader = keys.some((key) => key.in === "header") || http.some(({ scheme }) => /^bearer$/i.test(scheme));
+  // A key in a URL ends up in logs, so it is used only where nothing else will do.
+  const neededToo = (key: ApiKey) =>
+    operations.some(({ security }) => security.length > 0 && security.every((ids) => ids.includes(key.id)));
+  const usable = keys.filter((key) => key.in !== "query" || !inHeader || neededToo(key));
+
+  const oauth = securitySchemes.flatMap((scheme): Scheme[] => {
+    if (scheme.type === "openIdConnect") return [{ kind: "OAuth2", discoveryUrl: scheme.discoveryUrl, scopes: [] }];
+    if (scheme.type !== "oauth2") return [];
+    const scopes = scheme.scopes.length <= MOST_DEFAULT_SCOPES ? scheme.scopes : [];
+    return [{ kind: "OAuth2", tokenUrl: scheme.tokenUrl, scopes }];
+  });
+  const tokens = [
+    ...http.filter(({ scheme }) => !/^(basic|digest)$/i.test(scheme)).map(httpToken),
+    ...usable.toSorted((a, b) => Number(a.in !== "header") - Number(b.in !== "header")).map(keyToken),
+    ...(oauth.length > 0 ? [BEARER] : []),
+  ];
+  const place = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
+  return [
+    ...tokens.filter((token, index) => tokens.findIndex((other) => place(other) === place(token)) === index),
+    ...(http.some(({ scheme }) => /^basic$/i.test(scheme)) ? [{ kind: "Basic" } as const] : []),
+    ...[oauth.find((one) => one.kind === "OAuth2" && (one.tokenUrl ?? one.discoveryUrl)) ?? oauth[0]].flatMap(
+      (one) => one ?? [],
+    ),
+  ];
+}
+
+function httpToken({ scheme }: { scheme: string }): Scheme {
+  return { ...BEARER, prefix: `${scheme.charAt(0).toUpperCase()}${scheme.slice(1)} ` } as Scheme;
+}
+
+function keyToken({ in: place, name, description }: ApiKey): Scheme {
+  const setting = settingFor(place, name);
+  const prefix = setting === "token" ? statedPrefix(description ?? "") : undefined;
+  // A description of the prefix would have users add it a second time.
+  const doc = prefix ? undefined : summarise(description, 300);
+  return { kind: "Token", setting, in: locationOf(place), name, prefix, doc };
+}
+
+/** The text that a description says must stand before the key. */
+function statedPrefix(description: string): string | undefined {
+  const example = /(?:authorization:\s*|["'`])([a-z][\w-]* (?:\w+=)?)(?:[<{[$]|your|x{3}|\.{3}|["'`])/i.exec(
+    description,
+  );
+  if (example?.[1]) return example[1];
+  const word =
+    /\b(?:prefix(?:ed)?|prepend(?:ed)?|preceded|start(?:s|ing)?)\b[^.]{0,40}?["'`]([a-z][\w-]*) ?["'`]/i.exec(
+      description,
+    )?.[1] ??
+    /["'`]([a-z][\w-]*) ?["'`] (?:prefix|followed by)/i.exec(description)?.[1] ??
+    /\b(Bearer)\b/i.exec(description)?.[1]?.replace(/^b/, "B");
+  return word && `${word} `;
+}

@@ -1,0 +1,36 @@
+import { inputsIn } from "../attributes/walk.js";
+import type { Resource } from "../provider-model.js";
+import { fullNameIn, itemCallOf, placeholdersIn } from "./links.js";
+
+/** Finds the objects that the API knows by a path, such as projects/p/topics/t, and lets references to them take either form. */
+export function linkFullNames(resources: readonly Resource[]): void {
+  const byName = new Map(resources.map((resource) => [resource.name, resource]));
+  const referrers = resources.flatMap((owner) =>
+    inputsIn(owner.attributes).flatMap(({ attribute, path }) => {
+      const target = byName.get(attribute.refers?.resource ?? "");
+      return target && attribute.type === "String" ? [{ owner, attribute, target, isRoot: !path.includes(".") }] : [];
+    }),
+  );
+  for (const resource of resources) nameAfter(resource, resource.attributes.find(({ name }) => name === "name")?.doc);
+  for (const { attribute, target } of referrers) nameAfter(target, attribute.doc);
+
+  for (const { owner, attribute, target, isRoot } of referrers) {
+    const parts = placeholdersIn(target.fullName ?? "");
+    if (!isRoot || attribute.refers?.attribute !== parts.at(-1)) continue;
+    attribute.compare ??= "SameName";
+    const canSpell = parts.slice(0, -1).every((part) => owner.keys.includes(part));
+    if (fullNameIn(attribute.doc) && !attribute.is.has("URLOnly") && canSpell) {
+      attribute.fullName = target.fullName?.replace(/\{[^{}]+\}$/, `{${attribute.name}}`);
+    }
+  }
+}
+
+/** Takes the end of the resource's own path for its full name, if a description shows a name of that form. */
+function nameAfter(resource: Resource, doc: string | undefined): void {
+  const described = fullNameIn(doc)?.replace(/\{[^{}]+\}|\*/g, "{}");
+  const own =
+    described &&
+    resource.kind === "Owned" &&
+    itemCallOf(resource)?.path.split("/").slice(-described.split("/").length).join("/");
+  if (own && own.replace(/\{[^{}]+\}/g, "{}") === described) resource.fullName ??= own;
+}

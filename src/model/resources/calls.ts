@@ -1,0 +1,150 @@
+import type { StepSettings } from "../../config/config-schema.js";
+import { listIn } from "../../discover/bodies/envelopes.js";
+import { capOf } from "../../discover/bodies/paging.js";
+import type { Job, Paging, Step } from "../../discover/findings.js";
+import type { Content, Operation, Parameter, Response } from "../../load/spec.js";
+import type { Attribute, Call, CallJob, CallPaging, Param } from "../provider-model.js";
+import {
+  type Ambient,
+  constantParams,
+  isIdempotencyKey,
+  isIfMatch,
+  locationOf,
+  looseParameters,
+  plainParams,
+} from "./parameters.js";
+
+/** What fills in the calls of one resource or data source. */
+export interface Wiring {
+  ambient: Ambient;
+  /** By the identifier's name. */
+  identifiers: ReadonlyMap<string, Attribute>;
+  /** The identifiers whose values hold slashes. */
+  spanning: ReadonlySet<string>;
+  /** The attribute that supplies each loose parameter. */
+  suppliers: ReadonlyMap<Parameter, Attribute>;
+}
+
+const ENCODINGS: Record<Content["encoding"], [NonNullable<Call["body"]>, string]> = {
+  json: ["JSONBody", "application/json"],
+  "merge-patch": ["MergePatch", "application/merge-patch+json"],
+  "json-patch": ["JSONPatch", "application/json-patch+json"],
+  form: ["FormBody", "application/x-www-form-urlencoded"],
+  multipart: ["FormBody", "application/x-www-form-urlencoded"],
+  other: ["JSONBody", "application/json"],
+};
+const PAGING_STYLES = {
+  page: "Page",
+  offset: "Offset",
+  cursor: "Cursor",
+  "next-link": "NextLink",
+  single: "Single",
+} as const;
+
+export type Purpose = "create" | "read" | "update" | "delete";
+
+export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: StepSettings): Call {
+  const { operation, request, response } = step;
+  const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
+  const loose = looseParameters(step, wiring.ambient, settings);
+  const supplied: Param[] = [];
+  for (const parameter of operation.parameters) {
+    if (parameter.in === "path") continue;
+    const bound = step.bindings.get(parameter.name);
+    const from =
+      bound === undefined ? loose.includes(parameter) && wiring.suppliers.get(parameter)?.name : nameOf(bound);
+    if (from) supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator });
+  }
+
+  // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
+  const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
+  const paging = step.paging ?? (isList || step.match ? capOf(operation) : undefined);
+  // A required limit is not left at its default, where paging asks for the most.
+  const constants = loose.filter(({ name }) => paging?.by !== "single" || name !== paging.size?.parameter);
+  const call: Call = {
+    operation: operation.id,
+    method: operation.method,
+    path: operation.path.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, parameter: string) => {
+      const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
+      return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
+    }),
+    params: [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.ambient, settings)],
+    wrap: request?.wrap ?? [],
+    unwrap: response?.unwrap ?? [],
+    beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
+    match: step.match?.map(nameOf),
+    paging: paging && pagingOf(paging),
+    job: step.job && jobOf(step.job, wiring),
+  };
+  if (request || settings?.constants) describeBody(call, purpose, request?.content, settings);
+  else call.params = call.params.filter((param) => param.name.toLowerCase() !== "content-type");
+
+  if (purpose === "update" && step.mask) call.mask = { in: locationOf(step.mask.in), name: step.mask.name };
+  if (purpose === "update" || purpose === "delete") call.ifMatch = operation.parameters.some(isIfMatch) || undefined;
+  const key = purpose === "create" ? operation.parameters.find(isIdempotencyKey) : undefined;
+  if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
+  if (purpose === "create") call.existed = existedStatus(operation);
+  return call;
+}
+
+/** Many specs declare both 200 and 201 and mean nothing by it, so only the words tell them apart. */
+export function existedStatus({ responses }: Operation): number | undefined {
+  const saysExisted = ({ description = "" }: Response) =>
+    /\b(already|exist(s|ed|ing)|updated)\b/i.test(description) &&
+    !/(?<!already (been )?)\b(created|added|new)\b/i.test(description);
+  const said = responses.find((one) => /^(200|204|303)$/.test(one.status) && saysExisted(one));
+  return said && responses.some(({ status }) => status === "201") ? Number(said.status) : undefined;
+}
+
+/** A request may have to repeat a parameter of its path beside its envelope. */
+function besideEnvelope({ request, bindings }: Step, nameOf: (identifier: string) => string): Param[] {
+  const required = request?.wrap.length ? [...request.content.schema.required] : [];
+  return required.flatMap((name): Param[] => {
+    const identifier = bindings.get(name);
+    return identifier === undefined || name === request?.wrap[0]
+      ? []
+      : [{ in: "Body", name, from: nameOf(identifier) }];
+  });
+}
+
+function describeBody(call: Call, purpose: Purpose, content: Content | undefined, settings?: StepSettings): void {
+  const declared = content?.encoding ?? "json";
+  const sends = purpose === "update" ? settings?.sends : undefined;
+  let encoding = declared;
+  if (sends === "merge_patch") encoding = "merge-patch";
+  else if (sends === "json_patch") encoding = "json-patch";
+  // A create has nothing to compare with, so it sends a whole object, which is also a valid merge patch.
+  else if ((sends || purpose !== "update") && declared.endsWith("patch")) encoding = "json";
+
+  const [body, usual] = ENCODINGS[encoding];
+  call.body = body;
+  call.overwrites = sends === "overwrite" || undefined;
+
+  const header = call.params.find((param) => param.in === "Header" && param.name.toLowerCase() === "content-type");
+  const keepsType = declared !== "multipart" && (declared === encoding || ![declared, encoding].includes("json-patch"));
+  const offered = keepsType && content && !content.mediaType.includes("*") ? content.mediaType : usual;
+  const mediaType = header?.value ?? offered;
+  call.params = call.params.filter((param) => param !== header);
+  if (mediaType !== usual) call.contentType = mediaType;
+}
+
+function pagingOf({ by, parameter, fromZero, size, next, total }: Paging): CallPaging {
+  return {
+    by: PAGING_STYLES[by],
+    param: parameter,
+    fromZero,
+    sizeParam: size?.parameter,
+    size: size?.value,
+    next,
+    total,
+  };
+}
+
+function jobOf({ path, operation, ...job }: Job, { identifiers, ambient }: Wiring): CallJob {
+  // A name that is no identifier's is a property of the job, and stays as it is.
+  const poll = path.replace(/\{(\+?)([^{}]+)\}/g, (whole, plus: string, name: string) => {
+    const attribute = identifiers.get(name);
+    return attribute?.is.has("Parent") || attribute?.is.has("URLOnly") ? `{${plus}${attribute.name}}` : whole;
+  });
+  return { ...job, poll, params: operation ? plainParams(operation, ambient) : [] };
+}

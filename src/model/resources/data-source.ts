@@ -1,0 +1,146 @@
+import type { Decided } from "../../decide/configured.js";
+import type { Identifier, Readable, Step } from "../../discover/findings.js";
+import type { Parameter } from "../../load/spec.js";
+import { fieldAttribute, fieldsOf, objectAttributes } from "../attributes/attributes.js";
+import { applyFieldSettings } from "../attributes/field-settings.js";
+import { linkAttributes, nameAttributes, RESERVED, settleRemarks } from "../attributes/naming.js";
+import { newAttribute, ROOT, type Scope, type Walk } from "../attributes/walk.js";
+import { type KnownElements, sharedElement } from "../like-lists.js";
+import type { Attribute, DataSource, Resource } from "../provider-model.js";
+import { isSecret } from "../rules/secrets.js";
+import type { Field } from "../schemas/fields.js";
+import { constrain } from "../schemas/scalars.js";
+import { anyValue, kindOf, overlaid } from "../schemas/shape.js";
+import { divide } from "../schemas/unions.js";
+import { spellingOf, summarise, wordsOf } from "../spelling.js";
+import { callOf } from "./calls.js";
+import { typeAsKey } from "./identifiers.js";
+import { type Ambient, isPlain, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
+import { deprecation } from "./resource.js";
+import { besideMembers } from "./root.js";
+
+const ITEMS = "items";
+const RESERVED_HERE = new Set([...RESERVED, "timeouts"]);
+const RESERVED_IN_LIST = new Set([...RESERVED_HERE, ITEMS]);
+const RESULT: Scope = { ...ROOT, created: false, updated: false };
+const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
+const SIZES = /^(limit|size|max|max_results|first|skip|top|after|before|start)$/;
+
+type Given = ReadonlyMap<string, string>;
+
+export function buildDataSource(
+  decided: Decided<Readable>,
+  walk: Walk,
+  ambient: Ambient,
+  given: Given,
+  listed: Resource | undefined,
+  elements: KnownElements,
+): { built: DataSource; names: Map<string, string> } {
+  const { finding, settings } = decided;
+  const { read, isList } = finding;
+  const identifiers = new Map(finding.identifiers.map((one) => [one.name, pathArgument(walk, one)]));
+  const suppliers = filters(walk, read, ambient, identifiers);
+  const args = [...identifiers.values(), ...suppliers.values()];
+
+  const element = read.response?.schema.definition;
+  const sameElements = element !== undefined && listed?.finding.read?.response?.schema.definition === element;
+  const of = isList && sameElements && settings.fields === undefined ? listed : undefined;
+  const { attributes, names } = isList
+    ? listResult(walk, read, args, given, of, elements)
+    : singleResult(walk, finding, args, given);
+  linkAttributes(walk, args);
+
+  const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
+  const subject = decided.name.replaceAll("_", " ").trim();
+  const described = summarise(finding.description, walk.limits.docLength);
+  const built: DataSource = {
+    key: decided.key,
+    name: decided.name,
+    tag: finding.tag,
+    finding,
+    doc: settings.description ?? described ?? `${isList ? "Lists" : "Reads"} the ${subject}.`,
+    deprecated: deprecation(settings.deprecated, read.operation.deprecated),
+    read: callOf(read, "read", { ambient, identifiers, spanning, suppliers }),
+    arguments: args,
+    items: isList ? ITEMS : undefined,
+    attributes,
+    of: of?.name,
+    remarks: settleRemarks(walk, args.concat(attributes)),
+  };
+  return { built, names };
+}
+
+function singleResult(walk: Walk, { read, identifiers }: Readable, args: Attribute[], given: Given) {
+  // What a single object repeats of its own address is there already, as an argument.
+  const attributes = results(walk, read, RESULT, new Set(identifiers.map((one) => spellingOf(one.name))));
+  return { attributes, names: nameAttributes(walk, [...args, ...attributes], { given, reserved: RESERVED_HERE }) };
+}
+
+function listResult(
+  walk: Walk,
+  read: Step,
+  args: Attribute[],
+  given: Given,
+  of: Resource | undefined,
+  elements: KnownElements,
+) {
+  const names = nameAttributes(walk, args, { given, reserved: RESERVED_IN_LIST });
+  // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
+  for (const [id, name] of names) if (id === `?query:${name}`) names.delete(id);
+  if (of) return { attributes: [], names };
+
+  const inner = new Map([...given].filter(([id]) => !args.some((one) => one.id === id)));
+  const element = sharedElement(elements, walk, read.response?.schema, inner, () => {
+    const attributes = results(walk, read, { ...RESULT, inCollection: true }, new Set());
+    return { attributes, names: nameAttributes(walk, attributes, { given: inner, reserved: new Set() }) };
+  });
+  for (const [id, name] of element.names) names.set(id, name);
+  return { attributes: element.attributes, names };
+}
+
+function pathArgument(walk: Walk, { name, schema, description }: Identifier): Attribute {
+  const argument = newAttribute(walk, `{${name}}`, [name], [], ["Required"]);
+  typeAsKey(argument, schema);
+  constrain(argument, schema);
+  argument.doc = summarise(description ?? schema.description, walk.limits.docLength);
+  argument.schemas = { parameter: schema };
+  if (isSecret({ name, schema, owner: "", isInput: true })) argument.is.add("Sensitive");
+  applyFieldSettings(walk, argument, walk.decided.field([name], []));
+  return argument;
+}
+
+function filters(walk: Walk, read: Step, ambient: Ambient, identifiers: ReadonlyMap<string, Attribute>) {
+  const isFilter = (parameter: Parameter) => {
+    const name = wordsOf(parameter.name);
+    const pages =
+      read.paging !== undefined && (PAGES.test(name) || (SIZES.test(name) && kindOf(parameter.schema) === "integer"));
+    return parameter.in === "query" && isPlain(parameter) && !pages;
+  };
+  const suppliers = new Map<Parameter, Attribute>();
+  const wanted = looseParameters(read, ambient).filter((one) => takesValue(one, ambient));
+  // Half of the budget is kept for the result.
+  const optional = wanted.filter((one) => !one.required && isFilter(one)).slice(0, walk.limits.width / 2);
+  for (const parameter of [...wanted.filter((one) => one.required), ...optional]) {
+    const name = identifiers.has(parameter.name) ? `${parameter.name}_filter` : parameter.name;
+    const argument = parameterAttribute(walk, parameter, name, [parameter.required ? "Required" : "Optional"]);
+    if (argument) suppliers.set(parameter, argument);
+  }
+  return suppliers;
+}
+
+function results(walk: Walk, read: Step, scope: Scope, repeated: ReadonlySet<string>): Attribute[] {
+  const schema = read.response?.schema ?? read.operation.responses.find((one) => one.content)?.content?.schema;
+  if (!schema) return [];
+  if (!read.response || kindOf(schema) !== "object") {
+    const side = { place: [], schema: read.response ? schema : anyValue(schema), required: false };
+    const whole = fieldAttribute(walk, scope, { name: "value", read: side });
+    whole?.is.add("Whole");
+    return whole ? [whole] : [];
+  }
+  const { common, variants } = divide({ read: schema });
+  const sides = { ...common, read: overlaid(besideMembers(read), common.read) };
+  const isRepeated = ({ name, read }: Field) =>
+    repeated.has(spellingOf(name)) && read && kindOf(read.schema) !== "object";
+  const fields = repeated.size > 0 ? fieldsOf(sides).filter((field) => !isRepeated(field)) : fieldsOf(sides);
+  return objectAttributes(walk, { ...scope, ancestors: [schema.definition] }, fields, variants);
+}

@@ -1,0 +1,96 @@
+import { inputsIn, isInput } from "../attributes/walk.js";
+import type { Attribute, Remark, Resource } from "../provider-model.js";
+
+export function replaces(attribute: Attribute): boolean {
+  const { is } = attribute;
+  return (
+    isInput(attribute) && !is.has("CreateOption") && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"))
+  );
+}
+
+/** Where the API falls short of what a resource needs, each with what would close the gap. */
+export function gapsOf(resource: Resource): Remark[] {
+  return [...objectGaps(resource), ...fieldGaps(resource)];
+}
+
+function objectGaps(resource: Resource): Remark[] {
+  const { read, update, delete: remove, kind, keys, attributes, finding, onDestroy, whyNoDelete } = resource;
+  const gaps: Remark[] = [];
+  if (!read) {
+    gaps.push({
+      kind: "no-read",
+      text: "The object cannot be read, so drift goes unseen and it cannot be imported.",
+      cure: "Add a GET for one object, or a list that holds it.",
+    });
+  }
+  const keyed = (attribute: Attribute) => keys.includes(attribute.name) || attribute.is.has("Parent");
+  if (update.length === 0 && attributes.some((attribute) => isInput(attribute) && !keyed(attribute))) {
+    gaps.push({
+      kind: "no-update",
+      text: "The object cannot be updated, so every change replaces it.",
+      cure: "Add a PATCH or a PUT for one object.",
+    });
+  }
+  if (!remove && (kind !== "Singleton" || whyNoDelete)) {
+    const outcome =
+      onDestroy === "Forget" || onDestroy === "Reset"
+        ? "it remains after a destroy"
+        : "destroying or replacing it fails";
+    gaps.push({
+      kind: "no-delete",
+      text: `${whyNoDelete ? `${whyNoDelete} ` : ""}The object cannot be deleted, so ${outcome}.`,
+      cure: "Add a DELETE for one object.",
+    });
+  }
+  const unreturned = attributes.find(({ name, is }) => keys.includes(name) && is.has("Output") && is.has("NeverRead"));
+  const unknown = finding.identifiers.some((one) => one.role === "key" && !one.returned && !one.sent);
+  if (unreturned && unknown) {
+    gaps.push({
+      kind: "no-key",
+      attribute: unreturned.name,
+      text: `The spec does not say where ${unreturned.name} comes from, so it is looked for in the create's response, then in its Location header.`,
+      cure: `Return ${unreturned.wire.join(".")} from the create, and declare it in the spec.`,
+    });
+  } else if (kind === "Owned" && !attributes.some((one) => keys.includes(one.name) && !one.is.has("Parent"))) {
+    gaps.push({
+      kind: "no-key",
+      text: "The object has no key of its own, so two of them under one parent cannot be told apart.",
+      cure: "Give the object an id, and return it from the create.",
+    });
+  }
+  return gaps;
+}
+
+function fieldGaps({ attributes, read, operations, update }: Resource): Remark[] {
+  const gaps: Remark[] = [];
+  const unread: string[] = [];
+  for (const { attribute, path } of inputsIn(attributes)) {
+    const { is } = attribute;
+    const apiName = attribute.path.join(".");
+    if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {
+      const mendable = is.has("CreateOnly") && !is.has("URLOnly");
+      gaps.push({
+        kind: "replaces",
+        attribute: path,
+        text: `Changing ${path} replaces the object, because ${whyReplaces(attribute)}.`,
+        cure: mendable ? `Accept ${apiName} in ${operations.update ?? "an update"}.` : undefined,
+      });
+    }
+    const hidden = read && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && !is.has("CreateOption");
+    if (!hidden || unread.some((outer) => path.startsWith(`${outer}.`))) continue;
+    unread.push(path);
+    gaps.push({
+      kind: "never-read",
+      attribute: path,
+      text: `${path} is never returned, so its drift goes unseen and an import leaves it empty.`,
+      cure: is.has("Sensitive") ? undefined : `Return ${apiName} from ${operations.read}.`,
+    });
+  }
+  return gaps;
+}
+
+function whyReplaces({ is }: Attribute): string {
+  if (is.has("Parent")) return "it names the parent";
+  if (is.has("URLOnly")) return "it is part of the URL";
+  return is.has("CreateOnly") ? "no update accepts it" : "it is immutable";
+}

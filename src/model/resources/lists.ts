@@ -1,0 +1,83 @@
+// The lists that hold a resource's objects. They confirm that one is gone, so they must leave none out.
+
+import { listIn } from "../../discover/bodies/envelopes.js";
+import { areAlike, fieldNamed, isUntyped, schemaAt } from "../../discover/bodies/fields.js";
+import { pagingOf } from "../../discover/bodies/paging.js";
+import type { ApiObject, Identifier, Step } from "../../discover/findings.js";
+import { whyActs } from "../../discover/hazards/acting.js";
+import { wideningOf } from "../../discover/hazards/widening.js";
+import { pathSlots } from "../../discover/keys/slots.js";
+import { obstacleTo } from "../../discover/obstacles.js";
+import { collectionOf, endsInParameter, routesOf, segmentsOf, variantOf } from "../../discover/routes.js";
+import { stepsOf } from "../../discover/steps.js";
+import type { Operation, Schema, Spec } from "../../load/spec.js";
+import { compareText } from "../../shared/order.js";
+import type { Call, Resource } from "../provider-model.js";
+import { callOf, type Wiring } from "./calls.js";
+import { looseParameters, takesValue } from "./parameters.js";
+
+/** The lists of a resource's objects, with its own attributes for their parameters. */
+export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring): Call[] {
+  if (read?.match) return [{ ...read, match: undefined }];
+  if (!read || finding.kind === "singleton") return [];
+  const routes = routesOf(spec);
+  const homes = [...finding.creates, finding.read].flatMap((step) => step?.operation ?? []);
+  const operations = homes.flatMap((home) => {
+    const collection = collectionOf(segmentsOf(home));
+    const isSpelled = /^(new|create)$/i.test(collection.at(-1)?.shape ?? "");
+    const above = isSpelled ? collection.slice(0, -1) : collection;
+    const addresses = [above, ...["list", "all"].map((shape) => [...above, { shape, parameters: [] }])];
+    const lists = addresses.map((address) => routes.at(address, variantOf(home))?.methods.get("GET"));
+    // The list of every variant would pass the other kinds off as this one.
+    return lists.find((list) => list && listIn(list) && variantOf(list) === variantOf(home)) ?? [];
+  });
+  return [...new Set(operations)]
+    .filter((operation) => operation !== finding.read?.operation && !obstacleTo(operation, true))
+    .sort((a, b) => a.path.length - b.path.length || compareText(a.id, b.id))
+    .flatMap((operation) => {
+      const step = whyActs(spec, operation) ? undefined : listStep(finding, operation);
+      const call = step && callOf(step, "read", wiring);
+      if (!call) return [];
+      // A parameter that the list cannot do without is filled as the read fills it.
+      const needed = looseParameters(step, wiring.ambient).filter(
+        (one) => one.required && takesValue(one, wiring.ambient),
+      );
+      const supplied = needed.flatMap(({ name }) => read.params.find((param) => param.name === name) ?? []);
+      if (supplied.length < needed.length) return [];
+      return widest({ ...call, params: [...call.params, ...supplied] }, step, finding);
+    });
+}
+
+function listStep(object: ApiObject, operation: Operation): Step | undefined {
+  const list = listIn(operation);
+  const keys = object.identifiers.filter(({ role }) => role === "key");
+  if (!list || endsInParameter(segmentsOf(operation))) return undefined;
+  const isSame =
+    object.kind === "owned" && (areAlike(object.read?.response?.schema, list.schema) || isUntyped(list.schema));
+  if (!isSame && (keys.length === 0 || !keys.every((key) => holds(list.schema, key)))) return undefined;
+
+  const steps = stepsOf(object);
+  const bindings = new Map<string, string>();
+  for (const { uses } of pathSlots([...steps.map((step) => step.operation), operation])) {
+    const parameter = uses.get(operation);
+    if (parameter === undefined) continue;
+    const identifier = steps.map((step) => step.bindings.get(uses.get(step.operation) ?? "")).find(Boolean);
+    if (identifier === undefined) return undefined;
+    bindings.set(parameter, identifier);
+  }
+  return { operation, bindings, response: { unwrap: list.place, schema: list.schema }, paging: pagingOf(operation) };
+}
+
+function holds(element: Schema, { returned, sent, name }: Identifier): boolean {
+  const place = returned ?? sent;
+  return place ? place.length > 0 && schemaAt(element, place) !== undefined : fieldNamed(element, name) === name;
+}
+
+/** The call, asking also for what its list hides by default. What an attribute or a setting supplies stays. */
+export function widest(call: Call, { operation }: Step, object: ApiObject, stated: object = {}): Call {
+  const wider = wideningOf(operation, object).filter(
+    ({ name }) => !Object.hasOwn(stated, name) && !call.params.some((param) => param.name === name && param.from),
+  );
+  const kept = call.params.filter((param) => !wider.some(({ name }) => name === param.name));
+  return { ...call, params: [...kept, ...wider.map(({ name, value }) => ({ in: "Query" as const, name, value }))] };
+}

@@ -1,0 +1,110 @@
+import type { StepSettings } from "../../config/config-schema.js";
+import type { Step } from "../../discover/findings.js";
+import type { Operation, Parameter } from "../../load/spec.js";
+import { byKey } from "../../shared/order.js";
+import { applyFieldSettings, markOptions } from "../attributes/field-settings.js";
+import { describeValue } from "../attributes/values.js";
+import { newAttribute, ROOT, type Walk } from "../attributes/walk.js";
+import type { Location, Param, Trait } from "../provider-model.js";
+import { isSecret } from "../rules/secrets.js";
+import { defaultOf } from "../schemas/scalars.js";
+import { elementOf, enumOf, isScalar, kindOf } from "../schemas/shape.js";
+import { spellingOf, summarise } from "../spelling.js";
+
+/** What the provider as a whole knows of parameters. */
+export interface Ambient {
+  /** The spec's version, which is what an `api-version` parameter wants. */
+  version: string;
+  /** The lower-case names of the credentials and the headers that go with every request. */
+  supplied: ReadonlySet<string>;
+}
+
+export const LOCATIONS: Record<string, Location> = { query: "Query", header: "Header", cookie: "Cookie", body: "Body" };
+
+export function locationOf(place: string): Location {
+  return LOCATIONS[place] ?? "Query";
+}
+
+export function isIfMatch(parameter: Parameter): boolean {
+  return parameter.in === "header" && parameter.name.toLowerCase() === "if-match";
+}
+
+export function isIdempotencyKey({ name, in: place }: Parameter): boolean {
+  return place !== "path" && /^(x)?(idempotency(key|token)|repeatabilityrequestid)$/.test(spellingOf(name));
+}
+
+/** The parameters of a step that neither an identifier, the settings, the runtime nor the provider block fills in. */
+export function looseParameters(step: Step, ambient: Ambient, settings?: StepSettings): Parameter[] {
+  const stated = settings ? Object.keys({ ...settings.query, ...settings.headers }) : [];
+  const handled = [step.mask?.name, step.paging?.parameter, step.paging?.size?.parameter, ...stated].map((name) =>
+    name?.toLowerCase(),
+  );
+  return step.operation.parameters.filter((parameter) => {
+    if (parameter.in === "path" || step.bindings.has(parameter.name)) return false;
+    const name = parameter.name.toLowerCase();
+    return (
+      !handled.includes(name) && !ambient.supplied.has(name) && !isIfMatch(parameter) && !isIdempotencyKey(parameter)
+    );
+  });
+}
+
+/** The one value that a parameter is always sent with, if it must be sent and has one. */
+export function constantOf(parameter: Parameter, ambient: Ambient): string | undefined {
+  if (!parameter.required) return undefined;
+  const isVersion = /^(x)?apiversion$/.test(spellingOf(parameter.name));
+  const values = enumOf(parameter.schema);
+  const value = values?.length === 1 ? values[0] : defaultOf(parameter.schema);
+  if (value !== undefined && typeof value !== "object") return String(value);
+  return isVersion ? ambient.version : undefined;
+}
+
+/** Whether the user must or may give a parameter. The media types are the runtime's business. */
+export function takesValue(parameter: Parameter, ambient: Ambient): boolean {
+  const negotiates = parameter.in === "header" && /^(accept|content-(type|length))$/i.test(parameter.name);
+  return !negotiates && constantOf(parameter, ambient) === undefined;
+}
+
+export function constantParams(parameters: Parameter[], ambient: Ambient, settings?: StepSettings): Param[] {
+  const stated = (values: Record<string, string> | undefined, location: Location) =>
+    Object.entries(values ?? {})
+      .sort(byKey)
+      .map(([name, value]): Param => ({ in: location, name, value }));
+  const inferred: Param[] = [];
+  for (const parameter of parameters) {
+    const value = constantOf(parameter, ambient);
+    if (value !== undefined) inferred.push({ in: locationOf(parameter.in), name: parameter.name, value });
+  }
+  return settings ? [...inferred, ...stated(settings.query, "Query"), ...stated(settings.headers, "Header")] : inferred;
+}
+
+/** The constant parameters of an operation that is called with nothing else, such as a poll. */
+export function plainParams(operation: Operation, ambient: Ambient): Param[] {
+  return constantParams(looseParameters({ operation, bindings: new Map() }, ambient), ambient);
+}
+
+/** Whether a parameter's value can be written in a URL or a header. */
+export function isPlain({ schema }: Parameter): boolean {
+  const kind = kindOf(schema);
+  return kind === "list" ? isScalar(kindOf(elementOf(schema))) : isScalar(kind);
+}
+
+/** The attribute that supplies a query or header parameter, unless the settings exclude it. */
+export function parameterAttribute(walk: Walk, parameter: Parameter, name: string, traits: Trait[]) {
+  const { schema } = parameter;
+  const settings = walk.decided.field([name], [schema]);
+  if (settings.exclude) return undefined;
+  const attribute = newAttribute(walk, `?${parameter.in}:${parameter.name}`, [name], [], traits);
+  if (isPlain(parameter)) {
+    const field = { name, create: { place: [], schema, required: parameter.required } };
+    describeValue(walk, { ...ROOT, path: [name], id: attribute.id }, attribute, field, {});
+  }
+  attribute.default = undefined;
+  attribute.is.delete("Ordered");
+  attribute.schemas = { parameter: schema };
+  attribute.doc = summarise(parameter.description ?? schema.description, walk.limits.docLength);
+  if (parameter.deprecated) attribute.deprecated = "The API has deprecated this parameter.";
+  if (isSecret({ name: parameter.name, schema, owner: "", isInput: true })) attribute.is.add("Sensitive");
+  applyFieldSettings(walk, attribute, settings);
+  if (attribute.is.has("CreateOnly") || settings.create_option) markOptions(walk, [attribute]);
+  return attribute;
+}

@@ -1,0 +1,203 @@
+import type { Decided } from "../../decide/configured.js";
+import type { ApiObject } from "../../discover/findings.js";
+import type { Parameter } from "../../load/spec.js";
+import { compareText } from "../../shared/order.js";
+import { findAttribute, linkAttributes, nameAttributes, RESERVED, settleRemarks } from "../attributes/naming.js";
+import { isInput, newAttribute, type Walk } from "../attributes/walk.js";
+import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
+import { spellingOf, summarise } from "../spelling.js";
+import { carriedBy, type Use, withConstants } from "./bodies.js";
+import { callOf, type Wiring } from "./calls.js";
+import { widest } from "./lists.js";
+import { type Ambient, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
+import { mainUpdate, rootAttributes } from "./root.js";
+
+const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;
+const DESTROYS = { forget: "Forget", refuse: "Refuse", reset: "Reset" } as const;
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function buildResource(
+  decided: Decided<ApiObject>,
+  walk: Walk,
+  ambient: Ambient,
+  given: ReadonlyMap<string, string>,
+  givenKeys: readonly string[],
+): { built: Resource; names: Map<string, string>; wiring: Wiring } {
+  const { finding, settings } = decided;
+  const uses = usesOf(decided, walk);
+  const update = uses.find((use) => use.purpose === "update" && !use.partial)?.step;
+  const fieldUpdates = uses.filter((use) => use.partial).map((use) => use.step);
+
+  const root = rootAttributes(walk, finding, update, fieldUpdates);
+  const suppliers = supplyParameters(walk, root.attributes, uses, ambient);
+  const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
+  const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
+  const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
+  const names = nameAttributes(walk, attributes, { given: withKeys(given, givenKeys, keys, attributes), reserved });
+  linkAttributes(walk, attributes);
+
+  const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
+  const wiring: Wiring = { ambient, identifiers: root.identifiers, spanning, suppliers };
+  const calls = (purpose: Use["purpose"]): Call[] =>
+    uses.flatMap((use) => {
+      if (use.purpose !== purpose) return [];
+      const call = callOf(use.step, purpose, wiring, use.settings);
+      const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
+      if (use.partial && !carried?.some(isInput)) return [];
+      // An empty list would read as no limit at all.
+      if (carried?.length === 0) return { ...call, body: undefined, contentType: undefined, wrap: [] };
+      return { ...call, only: carried?.map((attribute) => attribute.name) };
+    });
+  const template = (text: string, setting: string) =>
+    text.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, name: string) => {
+      return `{${plus}${(root.identifiers.get(name) ?? findAttribute(walk, attributes, name, setting)).name}}`;
+    });
+
+  const id = settings.id_format === undefined ? undefined : template(settings.id_format, "id_format");
+  const updates = calls("update");
+  const { softDelete } = finding;
+  const statuses = settings.gone?.statuses ?? [];
+  const resource: Resource = {
+    key: decided.key,
+    name: decided.name,
+    tag: finding.tag,
+    finding,
+    operations: {
+      creates: finding.creates.map((step) => step.operation.id),
+      read: finding.read?.operation.id,
+      update: update?.operation.id,
+      fieldUpdates: updates.map((call) => call.operation).filter((operation) => operation !== update?.operation.id),
+      delete: finding.delete?.operation.id,
+    },
+    doc: settings.description ?? resourceDoc(decided, walk.limits.docLength),
+    notes: settings.notes ?? [],
+    warnings: settings.warnings ?? [],
+    links: Object.entries(settings.links ?? {})
+      .map(([title, url]) => ({ title, url }))
+      .sort((a, b) => compareText(a.title, b.title)),
+    deprecated: deprecation(
+      settings.deprecated,
+      finding.creates.every((step) => step.operation.deprecated),
+    ),
+    kind: KINDS[finding.kind],
+    create: calls("create"),
+    read: calls("read")[0],
+    update: updates,
+    delete: calls("delete")[0],
+    lists: [],
+    onDestroy: settings.on_destroy && DESTROYS[settings.on_destroy],
+    adoptExisting: settings.adopt_existing,
+    keys: keys.map(({ name }) => name),
+    importFormats: (settings.import_formats ?? []).map((format) => template(format, "import_formats")),
+    id,
+    status: finding.status,
+    gone:
+      softDelete || statuses.length > 0
+        ? { statuses, at: softDelete?.at, values: softDelete?.values ?? [] }
+        : undefined,
+    retryStatuses: settings.retry_statuses ?? [],
+    mutex: settings.mutex === undefined ? undefined : template(settings.mutex, "mutex"),
+    timeouts: Object.fromEntries(Object.entries(settings.timeouts ?? {}).map(([step, text]) => [step, duration(text)])),
+    renamedFrom: settings.renamed_from,
+    formerly: [],
+    aliases: [],
+    upgrades: [],
+    handwritten: settings.handwritten,
+    attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
+    remarks: settleRemarks(walk, attributes),
+  };
+  if (resource.read?.match && finding.read)
+    resource.read = widest(resource.read, finding.read, finding, (settings.read || undefined)?.query);
+  return { built: resource, names, wiring };
+}
+
+/** A path parameter that the spec renames is the same attribute, and keeps its name. */
+function withKeys(given: ReadonlyMap<string, string>, names: readonly string[], keys: Attribute[], all: Attribute[]) {
+  const kept = new Map(given);
+  const isInUse = (name: string) => all.some(({ id }) => (given.get(id) ?? id) === name);
+  for (const [at, { id }] of names.length === keys.length ? keys.entries() : []) {
+    const name = names[at] as string;
+    if (id.startsWith("{") && !given.has(id) && !isInUse(name)) kept.set(id, name);
+  }
+  return kept;
+}
+
+function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {
+  const update = mainUpdate(finding, walk);
+  const forCreate = (index: number) => settings.create?.[settings.create.length === 1 ? 0 : index];
+  // The create's settings hold for it in its other role too.
+  const forUpdate = settings.update || (update?.operation === finding.creates[0].operation ? forCreate(0) : undefined);
+  const uses: (Omit<Use, "constants"> | undefined)[] = [
+    ...finding.creates.map((step, index) => ({ step, purpose: "create" as const, settings: forCreate(index) })),
+    finding.read && { step: finding.read, purpose: "read", settings: settings.read || undefined },
+    update && { step: update, purpose: "update", settings: forUpdate },
+    ...(settings.immutable ? [] : finding.fieldUpdates).map((step) => ({
+      step,
+      purpose: "update" as const,
+      partial: true,
+    })),
+    finding.delete && { step: finding.delete, purpose: "delete", settings: settings.delete || undefined },
+  ];
+  return uses
+    .filter((use) => use !== undefined)
+    .map(({ step, purpose, settings, partial }) => ({ step, purpose, settings, partial, constants: [] }));
+}
+
+/** Finds or makes the attribute for each query and header parameter that needs a value from the user. */
+function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: Ambient): Map<Parameter, Attribute> {
+  const suppliers = new Map<Parameter, Attribute>();
+  const wanted = uses.flatMap((use) =>
+    looseParameters(use.step, ambient, use.settings)
+      .filter((parameter) => takesValue(parameter, ambient))
+      .map((parameter) => ({ parameter, purpose: use.purpose })),
+  );
+  if (wanted.length === 0) return suppliers;
+  const known = new Map(roots.map((root) => [spellingOf(root.path.join(".")), root]));
+  for (const { parameter, purpose } of wanted) {
+    const spelling = spellingOf(parameter.name);
+    const namesake = known.get(spelling);
+    // An optional parameter becomes an attribute only when the settings ask for it.
+    const entry = walk.decided.settings.fields?.[parameter.name];
+    const asked = namesake ? walk.settings.get(namesake)?.url_only : entry?.url_only || entry?.create_option;
+    if (!parameter.required && !asked) continue;
+    if (namesake && (isInput(namesake) || purpose !== "create")) {
+      suppliers.set(parameter, namesake);
+      continue;
+    }
+    const purposes = wanted.filter((one) => spellingOf(one.parameter.name) === spelling).map((one) => one.purpose);
+    const traits: Trait[] = [parameter.required ? "Required" : "Optional", "URLOnly", "NeverRead"];
+    // A header says who asks or how, not what for. A query that the read needs too is part of the address.
+    const shapesObject = purposes.includes("create") && (purposes.includes("read") || !purposes.includes("update"));
+    if (parameter.in === "query" && shapesObject) traits.push("CreateOnly");
+    const attribute = parameterAttribute(walk, parameter, namesake ? `{${parameter.name}}` : parameter.name, traits);
+    if (!attribute) continue;
+    known.set(spelling, attribute);
+    suppliers.set(parameter, attribute);
+  }
+  return suppliers;
+}
+
+function formattedId(walk: Walk, format: string): Attribute {
+  const attribute = newAttribute(walk, "{}", ["id"], [], ["Output", "NeverRead"]);
+  return { ...attribute, name: "id", doc: `The object's ID, in the form \`${format}\`.` };
+}
+
+function resourceDoc({ finding, name }: Decided<ApiObject>, limit: number): string {
+  const subject = name.replaceAll("_", " ").trim();
+  const article = finding.kind === "singleton" ? "the" : /^([aeio]|u(?!s|ni))/.test(subject) ? "an" : "a";
+  const described = summarise(finding.description, limit)?.replace(/(?<![.!?…])$/, ".");
+  // A comment on a type in the server's code starts with the type's name, and tells a user nothing.
+  const type = finding.read?.response?.schema.name;
+  const ofCall = finding.description === finding.creates[0].operation.summary;
+  const useful = described?.includes(" ") && !described.startsWith(`${type} `) && !ofCall;
+  return `Manages ${article} ${subject}.${useful ? ` ${described}` : ""}`;
+}
+
+export function deprecation(stated: string | undefined, inSpec: boolean): string | undefined {
+  return (stated ?? (inSpec ? "The API has deprecated this operation." : "")) || undefined;
+}
+
+function duration(text: string): number {
+  const parts = [...text.matchAll(/(\d+)(ms|s|m|h)/g)];
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (MILLISECONDS[unit ?? ""] ?? 0), 0);
+}

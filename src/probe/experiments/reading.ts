@@ -1,0 +1,232 @@
+// What a read makes of the values that were written, and what it says of a deleted object.
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { Attribute } from "../../model/provider-model.js";
+import { isTime } from "../../model/schemas/scalars.js";
+import { wordsOf } from "../../model/spelling.js";
+import type { Fields, Reply, Verdict } from "../driver.js";
+import { fieldChange, line, note, type Subject } from "../probed-resource.js";
+import { ask, type Made } from "../sandbox.js";
+import { deletionMark, fieldsOf, holds, isBlank, isSecret, mayBeSecret, placesIn } from "../values.js";
+
+/** How long a slow server gets to catch up, before a value is taken to have been ignored. */
+export const PATIENCE_MS = 1100;
+
+/** A write, and the reads on each side of it. */
+export interface Observation {
+  reply: Reply;
+  sent: Fields;
+  read?: Reply;
+  before?: Reply;
+}
+
+export const isApplied = (verdict: Verdict | undefined): boolean => verdict !== "ignored" && verdict !== "absent";
+
+/** Says what became of one value, and notes what is odd about that. An object that cannot be read gives no verdict. */
+export function judge(
+  subject: Subject,
+  attribute: Attribute,
+  { reply, sent, read, before }: Observation,
+): Verdict | undefined {
+  const { name, is, readAs, wire } = attribute;
+  const verdict = read?.verdicts?.[name];
+  if (!read || !verdict) return undefined;
+  const [value, answer] = [sent[name], read.values?.[name]];
+  const evidence = [line(subject, reply, sent, [name]), line(subject, read, read.values, [name])];
+  const observe = (kind: string, text: string, change?: Parameters<typeof note>[5]) =>
+    note(subject, kind, attribute, `${name} ${text}`, evidence, change);
+
+  const place = verdict === "absent" ? placeOf(subject, attribute, { reply, sent, read, before }) : undefined;
+  if (place !== undefined) {
+    subject.places.set(name, place);
+    evidence[1] = `${line(subject, read)} with that value in ${place}`;
+    if (place === wire.join("."))
+      observe("returned", "is returned, which the spec does not say", fieldChange(attribute, { never_read: false }));
+    else observe("renamed", `is read as ${place}`, fieldChange(attribute, { read_as: place }));
+    return "kept";
+  }
+  if (verdict === "absent" && is.has("NeverRead")) {
+    if (!isBlank(value)) observe("never-read", "is never returned");
+    return undefined;
+  }
+  if (verdict === "absent" && value === false) return "kept";
+  if (verdict === "masked") observe("masked", "is returned masked", fieldChange(attribute, { sensitive: true }));
+  if (
+    isApplied(verdict) &&
+    readAs &&
+    wordsOf(readAs.join(".")) !== wordsOf(wire.join(".")) &&
+    !attribute.pick &&
+    !subject.resource.keys.includes(name)
+  ) {
+    observe("renamed", `is read as ${readAs.join(".")}`, fieldChange(attribute, { read_as: readAs.join(".") }));
+  }
+  if (typeof value === "string" && typeof answer === "string" && (verdict === "respelled" || verdict === "rewritten")) {
+    const fold = (["lower", "upper"] as const).find(
+      (how) => answer === (how === "lower" ? value.toLowerCase() : value.toUpperCase()),
+    );
+    const hasDot = answer === `${value}.` || value === `${answer}.`;
+    if (fold)
+      observe("case", `is turned to ${fold} case`, {
+        ...fieldChange(attribute, { compare: "case" }),
+        server: { folds: { [attribute.path.join(".")]: fold } },
+      });
+    else if (hasDot) observe("respelled", "gains or loses a final dot");
+    else if (verdict === "rewritten") observe("rewritten", "is rewritten", fieldChange(attribute, { rewritten: true }));
+    else observe("respelled", "is given another spelling");
+  }
+  return verdict;
+}
+
+/** The one place in a read that has taken the value, and that no other input accounts for. */
+function placeOf({ resource }: Subject, attribute: Attribute, { sent, read, before }: Observation): string | undefined {
+  const value = sent[attribute.name];
+  const others = resource.attributes.filter(
+    (one) => one !== attribute && (!one.is.has("Output") || resource.keys.includes(one.name)),
+  );
+  const claimed = new Set(others.map(({ readAs, wire }) => (readAs ?? wire).join(".")));
+  const earlier = new Map(placesIn(before?.document));
+  const isTelling =
+    typeof value === "string" && value.length > 3 && (before || !others.some(({ name }) => sent[name] === value));
+  const isKin = (place: string) =>
+    `_${wordsOf(place)}_`.includes(`_${attribute.name}_`) && (before || place === attribute.wire.join("."));
+  const places = placesIn(read?.document).filter(
+    ([place, found]) =>
+      isDeepStrictEqual(found, value) &&
+      !isDeepStrictEqual(earlier.get(place), value) &&
+      !claimed.has(place) &&
+      (isTelling || isKin(place)),
+  );
+  return places.length === 1 && !attribute.format ? places[0]?.[0] : undefined;
+}
+
+export function noteNeverRead(subject: Subject, attribute: Attribute, { reply, sent, read }: Observation): void {
+  const evidence = [
+    line(subject, reply, sent, [attribute.name]),
+    ...(read ? [line(subject, read, {}, [attribute.name])] : []),
+  ];
+  note(
+    subject,
+    "never-read",
+    attribute,
+    `${attribute.name} is never returned`,
+    evidence,
+    fieldChange(attribute, { never_read: true }),
+  );
+}
+
+/** The values that two new objects both have without being given them. */
+export function noteDefaults(subject: Subject, first: Made, second: Made): void {
+  const found = fieldsOf(subject.resource).filter((attribute) => {
+    const { name, type, format, pick, enum: known } = attribute;
+    const value = second.read?.values?.[name];
+    const isPlain =
+      type === "Bool" ||
+      (["String", "Integer", "Number"].includes(type) && !isBlank(value) && /^[\w .:+-]{1,60}$/.test(String(value)));
+    const isAssigned =
+      /(^|_)(id|uid|serial|priority|position|order|index|number|version)$/.test(name) || holds(value, "tfacc");
+    const isStable =
+      value !== undefined && value !== null && value === first.read?.values?.[name] && value !== attribute.default;
+    const isUnset =
+      !subject.recipe.has(name) && !subject.findings.some((one) => one.kind === "required" && one.attribute === name);
+    return (
+      isPlain &&
+      isStable &&
+      isUnset &&
+      !isAssigned &&
+      !format &&
+      !pick &&
+      !mayBeSecret(attribute) &&
+      known?.includes(String(value)) !== false
+    );
+  });
+  if (found.length === 0 || !second.read) return;
+  const names = found.map(({ name }) => name);
+  const fields = Object.fromEntries(
+    found.map(({ name, path }) => [path.join("."), { default: second.read?.values?.[name] as string }]),
+  );
+  const evidence = [line(subject, second.created), line(subject, second.read, second.read.values, names)];
+  note(subject, "default", undefined, `the server has defaults for ${names.join(", ")}`, evidence, { fields });
+}
+
+/** The outputs that differ between two reads. */
+export function movedOutputs({ resource }: Subject, before: Reply | undefined, after: Reply | undefined): Attribute[] {
+  return resource.attributes.filter(
+    ({ name, is, id }) =>
+      is.has("Output") &&
+      !id.startsWith("+") &&
+      !resource.keys.includes(name) &&
+      !isDeepStrictEqual(before?.values?.[name], after?.values?.[name]),
+  );
+}
+
+export function noteMoving(
+  subject: Subject,
+  output: Attribute,
+  before: Reply,
+  after: Reply,
+  cause?: readonly Attribute[],
+): void {
+  const { name, is } = output;
+  const evidence = [before, after].map((read) => line(subject, read, read.values, isSecret(output) ? [] : [name]));
+  const isClock = (isTime(output) || /(_at|_on|time|date)$/.test(name)) && /updat|modif|chang|edit/.test(name);
+  if (!cause || cause.length > 2 || isClock) {
+    const text = `${name} moves ${cause ? "with updates" : "on its own"}`;
+    note(
+      subject,
+      "moving",
+      output,
+      text,
+      evidence,
+      is.has("Volatile") ? undefined : fieldChange(output, { volatile: true }),
+    );
+  } else if (!is.has("Volatile")) {
+    const text = `${name} moves with ${cause.map((one) => one.name).join(" and ")}`;
+    note(
+      subject,
+      "moving",
+      output,
+      text,
+      evidence,
+      fieldChange(output, { changes_with: cause.map(({ path }) => path[0] as string) }),
+    );
+  }
+}
+
+export async function readDeleted(
+  subject: Subject,
+  { resource, entry, read: living }: Made,
+  deleted: Reply,
+): Promise<void> {
+  if (!living) return;
+  const look = () => ask(subject.sandbox, { do: "read", name: resource.name, at: entry.at });
+  let read = await look();
+  if (!read.gone) read = await sleep(PATIENCE_MS).then(look);
+  const observe = (text: string, gone?: object, place?: string) =>
+    note(
+      subject,
+      "deleted",
+      undefined,
+      `after a delete, ${text}`,
+      [line(subject, deleted), line(subject, read) + (place ? ` with ${place}` : "")],
+      gone && { gone },
+    );
+
+  if (read.gone) return observe(resource.read?.match ? "it is not in its list" : "a read says that it is gone");
+  // Any other status may also be the answer to wrong credentials, or to a server's bad day.
+  if (read.error)
+    return observe(
+      `a read answers ${read.status}`,
+      [400, 409, 422].includes(read.status) ? { statuses: [read.status] } : undefined,
+    );
+  const earlier = new Map(placesIn(living.document, 1));
+  const changed = placesIn(read.document, 1).filter(([place, value]) => !isDeepStrictEqual(value, earlier.get(place)));
+  const isHollow = fieldsOf(resource).every(({ name }) => resource.keys.includes(name) || isBlank(read.values?.[name]));
+  const mark = deletionMark(read.document, living.document);
+  for (const [field, value] of changed) {
+    const shown = `${field} = ${JSON.stringify(value)}`;
+    if (field === mark?.field) return observe(`a read has ${mark.values ? shown : `${field} set`}`, mark, shown);
+    if (!mark && isHollow && isDeepStrictEqual(value, []))
+      return observe(`a read has an empty ${field}`, { field, values: ["[]"] }, shown);
+  }
+  observe("a read still shows it");
+}

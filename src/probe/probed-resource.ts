@@ -1,0 +1,194 @@
+import type { Observed } from "../decide/observed.js";
+import { Reference } from "../examples/expressions.js";
+import { type Life, lifeOf } from "../examples/index.js";
+import { placeholdersIn } from "../model/provider/links.js";
+import type { Attribute, Resource } from "../model/provider-model.js";
+import type { Fields, Reply } from "./driver.js";
+import { create } from "./making.js";
+import { remove } from "./removing.js";
+import { ask, Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
+import { isSecret, pick, type Recipe, resolved } from "./values.js";
+
+/** Something that the server was seen to do. */
+export interface Finding {
+  kind: string;
+  attribute?: string;
+  text: string;
+  /** The requests that show it, each with the values that matter and its outcome. */
+  evidence: string[];
+  /** What to add to the resource's entry under `observed`. It is absent if the provider needs no telling. */
+  change?: Observed;
+}
+
+/** One resource under study. */
+export interface Subject {
+  sandbox: Sandbox;
+  resource: Resource;
+  life: Life;
+  findings: Finding[];
+  /** The values that it is made with. */
+  recipe: Recipe;
+  /** Its parents' states, by resource. */
+  family: Map<string, Fields>;
+  isBelowOwn: boolean;
+  /** The objects that were there before, and whether a second create has been seen to overwrite the first. */
+  others: Fields[];
+  overwrites?: boolean;
+  /** The fields that no experiment may write. */
+  spared: Set<string>;
+  /** The places in a read of the attributes that have been found where the provider does not look. */
+  places: Map<string, string>;
+  /** Set when its objects cannot be deleted: makes new parents, which take the old objects with them. */
+  renew?(): Promise<void>;
+}
+
+export function newSubject(sandbox: Sandbox, resource: Resource): Subject {
+  const life = lifeOf(sandbox.model, resource);
+  return {
+    sandbox,
+    resource,
+    life,
+    findings: [],
+    recipe: life.subject.values,
+    family: new Map(),
+    places: new Map(),
+    isBelowOwn: false,
+    others: [],
+    spared: new Set(),
+  };
+}
+
+export function valuesOf({ sandbox, resource, family }: Subject, recipe: Recipe, mark: string): Fields {
+  const shared = resource.attributes.flatMap(({ name, is }) => (is.has("Shared") ? name : []));
+  const lookUp = ({ block, attribute }: Reference) => family.get(block.type)?.[attribute];
+  return { ...pick(sandbox.shared, shared), ...(resolved(recipe, mark, lookUp) as Fields) };
+}
+
+export interface Trial {
+  reply: Reply;
+  sent: Fields;
+  made?: Made;
+}
+
+export async function make(subject: Subject, recipe: Recipe, mark = newMark()): Promise<Trial> {
+  const sent = valuesOf(subject, recipe, mark);
+  const outcome = await create(subject.sandbox, subject.resource, sent, { mark, isBelowOwn: subject.isBelowOwn });
+  return "entry" in outcome ? { reply: outcome.created, sent, made: outcome } : { reply: outcome, sent };
+}
+
+/** Makes an object, lets `use` work on it if the server accepted it, and deletes it. */
+export async function withObject(
+  subject: Subject,
+  recipe: Recipe,
+  use?: (made: Made, trial: Trial) => Promise<void>,
+  mark?: string,
+): Promise<Trial> {
+  const trial = await make(subject, recipe, mark);
+  if (!trial.made) return trial;
+  await use?.(trial.made, trial);
+  await discard(subject, trial.made);
+  return trial;
+}
+
+export async function discard(subject: Subject, made: Made): Promise<Reply | undefined> {
+  const reply = await remove(subject.sandbox, made.entry);
+  if (reply?.error) throw new Halt(`it cannot be deleted: ${reply.error}`);
+  await subject.renew?.();
+  return reply;
+}
+
+/** A line of evidence: a write or a read, the values in it that matter, and how it ended. */
+export function line(
+  { resource }: Subject,
+  reply: Reply,
+  values: Fields | null = {},
+  names: readonly string[] = [],
+): string {
+  const {
+    method = "",
+    path = "",
+    status = 0,
+  } = reply.exchanges.findLast((one) => one.method !== "GET") ?? reply.exchanges.at(-1) ?? {};
+  const shown = names.map((name) => {
+    const attribute = resource.attributes.find((one) => one.name === name);
+    if (values?.[name] === undefined) return `no ${name}`;
+    return `${name} = ${attribute && isSecret(attribute) ? "(secret)" : JSON.stringify(values[name]).slice(0, 120)}`;
+  });
+  const about = shown.length > 0 ? ` with ${shown.join(", ")}` : "";
+  const outcome = `${status} ${reply.complaint}`.trim();
+  return method === "GET" ? `${method} ${path}: ${outcome}${about}` : `${method} ${path}${about}: ${outcome}`;
+}
+
+export function note(
+  subject: Subject,
+  kind: string,
+  attribute: Attribute | undefined,
+  text: string,
+  evidence: string[],
+  change?: Observed,
+): void {
+  if (
+    subject.findings.some(
+      (one) => one.kind === kind && one.attribute === attribute?.name && (attribute || one.text === text),
+    )
+  )
+    return;
+  subject.findings.push({ kind, attribute: attribute?.name, text, evidence, change });
+}
+
+export function fieldChange({ path }: Attribute, settings: NonNullable<Observed["fields"]>[string]): Observed {
+  return { fields: { [path.join(".")]: settings } };
+}
+
+/** Gives the parents in the path that the probe has not made the first value in their lists. */
+export async function borrowParents(subject: Subject): Promise<void> {
+  const { sandbox, resource } = subject;
+  const path = resource.create[0]?.path ?? "";
+  const stated = sandbox.model.tests[resource.key]?.values ?? {};
+  for (const name of placeholdersIn(path)) {
+    const attribute = resource.attributes.find((one) => one.name === name);
+    const value = subject.recipe.get(name);
+    const isGiven = Object.hasOwn(stated, name) || (value === undefined && sandbox.shared[name] !== undefined);
+    const isMade = value instanceof Reference && subject.family.has(value.block.type);
+    if (
+      !attribute ||
+      isGiven ||
+      isMade ||
+      !(attribute.is.has("Parent") || attribute.is.has("Shared") || value instanceof Reference)
+    )
+      continue;
+
+    const shapeOf = (text: string) => text.replace(/\{[^{}]+\}/g, "{}").replace(/\/$/, "");
+    const above = path.slice(0, path.search(new RegExp(`\\{\\+?${name}\\}`)));
+    const source = sandbox.model.dataSources.find(({ items, read }) => items && shapeOf(read.path) === shapeOf(above));
+    const known = valuesOf(subject, subject.recipe, newMark());
+    const at = Object.fromEntries(
+      placeholdersIn(source?.read.path ?? "").map((own, index) => [own, known[placeholdersIn(above)[index] ?? ""]]),
+    );
+    const reply = source && (await ask(sandbox, { do: "browse", name: source.name, at }));
+    const [first] = reply?.objects ?? [];
+    const fields = [attribute.refers?.attribute, name, name.split("_").at(-1), "id", "name", "slug", "key"];
+    const found = fields
+      .map((field) => first?.[field ?? ""])
+      .find((one) => typeof one === "string" || typeof one === "number");
+    if (reply && found !== undefined) {
+      subject.recipe = new Map([...subject.recipe, [name, attribute.type === "String" ? String(found) : found]]);
+      const text = `${name} is taken from a list, since the probe cannot make one`;
+      note(subject, "parent", attribute, text, [line(subject, reply)], {
+        tests: { values: { [name]: subject.recipe.get(name) as string } },
+      });
+    } else if (
+      value instanceof Reference ||
+      (value === undefined && !sandbox.model.shared.some((one) => one.name === name && one.default))
+    ) {
+      throw new Halt(
+        `its ${name} can be neither made nor found in a list. Name one under tests.${resource.key}.values`,
+        "skipped",
+      );
+    }
+  }
+  const lost = [...subject.recipe].find(
+    ([, value]) => value instanceof Reference && !subject.family.has(value.block.type),
+  );
+  if (lost) throw new Halt(`its ${lost[0]} cannot be made. Name one under tests.${resource.key}.values`, "skipped");
+}

@@ -1,0 +1,98 @@
+import { importKeysOf } from "../../model/attributes/walk.js";
+import type { Attribute, DeclaredResource, ProviderModel, Resource } from "../../model/provider-model.js";
+import { attributesOf, lookupOf } from "../../model/views.js";
+import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
+import type { RenderedFile } from "../templates.js";
+import { dataSourceText, resourceExamples } from "./examples.js";
+import { page, type Subject } from "./page.js";
+
+const DESTROYS = {
+  Forget: "Destroying this resource only removes it from the state. The object remains.",
+  Refuse:
+    "This resource cannot be destroyed or replaced. To stop managing it, use a `removed` block with `destroy = false`.",
+  Reset: "Destroying this resource undoes the attributes that are configured. The object remains.",
+};
+const DEFAULT_TIMEOUT = 20 * 60_000;
+
+/** The registry's page and the examples for each resource and each data source. */
+export function* objectPages(model: ProviderModel): Generator<RenderedFile> {
+  const resources = [...model.resources, ...model.retired.resources];
+  for (const resource of resources) {
+    const { name, tag, deprecated } = resource;
+    const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
+    yield* filesOf(model, "resources", name, resourcePage(model, resource, examples), examples);
+    const doc = `Reads an existing \`${model.name}_${name}\`.`;
+    if (resource.read) yield* dataSourceFiles(model, { name, doc, tag, deprecated }, lookupOf(resource));
+  }
+  for (const source of [...model.dataSources, ...model.retired.dataSources]) {
+    yield* dataSourceFiles(model, source, attributesOf(source, resources));
+  }
+}
+
+function filesOf(
+  model: ProviderModel,
+  folder: string,
+  name: string,
+  text: string,
+  examples: ReadonlyMap<string, string>,
+): RenderedFile[] {
+  const files: RenderedFile[] = [{ path: `docs/${folder}/${name}.md`, content: text, owner: "tfsmith" }];
+  examples.forEach((content, file) => {
+    files.push({ path: `examples/${folder}/${model.name}_${name}/${file}`, content, owner: "tfsmith" });
+  });
+  return files;
+}
+
+function dataSourceFiles(model: ProviderModel, subject: Subject, attributes: Attribute[]): RenderedFile[] {
+  const example = dataSourceText(model, subject.name, attributes);
+  const text = page(model, subject, { kind: "Data Source", example, attributes });
+  return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));
+}
+
+function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {
+  const notes = [
+    ...resource.notes,
+    ...resource.formerly.map(
+      (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
+    ),
+    ...(resource.delete ? [] : [DESTROYS[resource.onDestroy ?? (resource.kind === "Singleton" ? "Forget" : "Refuse")]]),
+    ...(resource.whyNoDelete ? [resource.whyNoDelete] : []),
+    ...(resource.adoptExisting ? ["Creating this resource takes over an object that is already there."] : []),
+    ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
+  ];
+  const forms = [
+    importKeysOf(resource)
+      .map((key) => `{${key}}`)
+      .join("/") || resource.name,
+    ...resource.importFormats,
+  ];
+  return page(model, resource, {
+    kind: "Resource",
+    callouts: [
+      ...resource.warnings.map((warning) => `~> **Warning:** ${markdown(warning)}`),
+      ...notes.map((note) => `-> **Note:** ${markdown(note)}`),
+    ],
+    example: examples.get("resource.tf"),
+    links: resource.links.map(({ title, url }) => markdownLink(title, url)),
+    attributes: resource.attributes,
+    timeouts: (["create", "read", "update", "delete"] as const).map((step) => ({
+      step,
+      limit: durationText(resource.timeouts[step] || DEFAULT_TIMEOUT),
+    })),
+    imports: resource.read
+      ? [
+          {
+            forms: forms.map(markdownCode),
+            examples: [...examples]
+              .slice(1)
+              .map(([file, text]) => markdownBlock(file.endsWith(".sh") ? "shell" : "terraform", text)),
+          },
+        ]
+      : [],
+  });
+}
+
+function durationText(milliseconds: number): string {
+  if (milliseconds % 60_000 === 0) return `${milliseconds / 60_000}m`;
+  return milliseconds % 1000 === 0 ? `${milliseconds / 1000}s` : `${milliseconds}ms`;
+}

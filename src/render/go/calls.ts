@@ -1,0 +1,87 @@
+import type { Call, CallJob, CallPaging, Param } from "../../model/provider-model.js";
+import { place } from "./attributes.js";
+import { block, constant, flag, type GoField, inline, lines, strings, text } from "./literal.js";
+
+/** A literal that is longer than this is written with one field a line. */
+const LONGEST_INLINE = 110;
+
+function fitted(type: string, fields: GoField[]): string {
+  const line = inline(type, fields);
+  return line.length <= LONGEST_INLINE && !line.includes("\n") ? line : block(type, fields);
+}
+
+function slice(type: string, elements: string[]): string | undefined {
+  return elements.length === 1 ? `${type}{${elements[0]}}` : lines(type, elements);
+}
+
+export function callsLiteral(calls: readonly Call[]): string | undefined {
+  return slice(
+    "[]api.Call",
+    calls.map((call) => callLiteral("", call)),
+  );
+}
+
+export function callLiteral(type: string, call: Call): string {
+  return fitted(type, [
+    ["Method", text(call.method)],
+    ["Path", text(call.path)],
+    ["Params", paramsLiteral(call.params)],
+    ["Body", constant(call.body)],
+    ["ContentType", text(call.contentType)],
+    ["Only", strings(call.only)],
+    ["Wrap", place(call.wrap)],
+    ["Mask", call.mask && paramLiteral("&api.Param", call.mask)],
+    ["Overwrites", flag(call.overwrites)],
+    ["Unwrap", place(call.unwrap)],
+    ["Beside", strings(call.beside)],
+    ["Match", strings(call.match)],
+    ["Paging", call.paging && pagingLiteral(call.paging)],
+    ["Job", call.job && jobLiteral(call.job)],
+    ["IfMatch", flag(call.ifMatch)],
+    ["IdempotencyKey", call.idempotencyKey && paramLiteral("&api.Param", call.idempotencyKey)],
+    ["Existed", call.existed ? String(call.existed) : undefined],
+  ]);
+}
+
+function paramsLiteral(params: readonly Param[]): string | undefined {
+  return slice(
+    "[]api.Param",
+    params.map((param) => paramLiteral("", param)),
+  );
+}
+
+function paramLiteral(type: string, param: Param): string {
+  return inline(type, [
+    ["In", constant(param.in)],
+    ["Name", text(param.name)],
+    ["From", text(param.from)],
+    ["Value", text(param.value)],
+    ["Join", text(param.join)],
+  ]);
+}
+
+function pagingLiteral(paging: CallPaging): string {
+  return inline("&api.Paging", [
+    ["By", constant(paging.by)],
+    ["Param", text(paging.param)],
+    ["FromZero", flag(paging.fromZero)],
+    ["SizeParam", text(paging.sizeParam)],
+    ["Size", paging.size ? String(Math.trunc(paging.size)) : undefined],
+    ["Next", place(paging.next)],
+    ["Total", place(paging.total)],
+  ]);
+}
+
+function jobLiteral(job: CallJob): string {
+  return fitted("&api.Job", [
+    ["At", place(job.at)],
+    ["Poll", text(job.poll)],
+    ["Params", paramsLiteral(job.params)],
+    ["Unwrap", place(job.unwrap)],
+    ["Status", place(job.status)],
+    ["Done", strings(job.done)],
+    ["Failed", strings(job.failed)],
+    ["Error", place(job.error)],
+    ["Result", place(job.result)],
+  ]);
+}

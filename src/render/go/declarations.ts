@@ -1,0 +1,192 @@
+import type {
+  Attribute,
+  DeclaredDataSource,
+  DeclaredResource,
+  ProviderModel,
+  ProviderSetting,
+  Scheme,
+  Upgrade,
+} from "../../model/provider-model.js";
+import { takesDefaultLabels } from "../../model/views.js";
+import { rememberedFor } from "../../shared/memoize.js";
+import { goString } from "../escape.js";
+import { attributesLiteral, place } from "./attributes.js";
+import { callLiteral, callsLiteral } from "./calls.js";
+import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
+
+export function resourceLiteral(resource: DeclaredResource): string {
+  const { status, gone } = resource;
+  const timeouts = (["create", "read", "update", "delete"] as const).map((step): GoField => {
+    const milliseconds = resource.timeouts[step];
+    return [step.charAt(0).toUpperCase() + step.slice(1), milliseconds ? durationOf(milliseconds) : undefined];
+  });
+  return block(
+    "&api.Resource",
+    [
+      ["Name", text(resource.name)],
+      ["Doc", text(resource.doc)],
+      ["Deprecated", text(resource.deprecated)],
+      ["Kind", constant(resource.kind, "Owned")],
+    ],
+    [
+      ["Create", callsLiteral(resource.create)],
+      ["Read", resource.read && callLiteral("&api.Call", resource.read)],
+      ["Update", callsLiteral(resource.update)],
+      ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
+      ["Lists", callsLiteral(resource.lists)],
+      ["OnDestroy", constant(resource.onDestroy)],
+      ["WhyNoCreate", text(resource.whyNoCreate)],
+      ["WhyNoDelete", text(resource.whyNoDelete)],
+      ["AdoptExisting", flag(resource.adoptExisting)],
+    ],
+    [
+      ["Keys", strings(resource.keys)],
+      ["ImportFormats", strings(resource.importFormats)],
+      ["ID", text(resource.id)],
+      [
+        "Status",
+        status &&
+          inline("&api.Status", [
+            ["At", place(status.at)],
+            ["Pending", strings(status.pending)],
+            ["Failed", strings(status.failed)],
+          ]),
+      ],
+      [
+        "Gone",
+        gone &&
+          inline("&api.Gone", [
+            ["Statuses", integers(gone.statuses)],
+            ["At", place(gone.at)],
+            ["Values", strings(gone.values)],
+          ]),
+      ],
+      ["RetryStatuses", integers(resource.retryStatuses)],
+      ["Mutex", text(resource.mutex)],
+      ["Timeouts", usesTime(resource) ? inline("api.Timeouts", timeouts) : undefined],
+    ],
+    [
+      ["FullName", text(resource.fullName)],
+      [
+        "IAM",
+        resource.iam &&
+          inline("&api.IAM", [
+            ["Scope", constant(resource.iam.scope)],
+            ["VersionAt", text(resource.iam.versionAt)],
+          ]),
+      ],
+      ["DeletionPolicy", text(resource.deletionPolicy)],
+      ["Formerly", strings(resource.formerly)],
+      ["Aliases", strings(resource.aliases)],
+      ["Upgrades", lines("[]api.Upgrade", resource.upgrades.map(upgradeLiteral))],
+    ],
+    [["Attributes", attributesLiteral(resource.attributes)]],
+  );
+}
+
+function upgradeLiteral({ moves, byHook }: Upgrade): string {
+  const written = moves.map(({ from, to }) =>
+    inline("", [
+      ["From", text(from)],
+      ["To", text(to)],
+    ]),
+  );
+  return inline("", [
+    ["ByHook", flag(byHook)],
+    ["Moves", lines("[]api.Move", written)],
+  ]);
+}
+
+export function usesTime(resource: DeclaredResource): boolean {
+  return Object.values(resource.timeouts).some(Boolean);
+}
+
+function durationOf(milliseconds: number): string {
+  const units = [
+    [3_600_000, "Hour"],
+    [60_000, "Minute"],
+    [1000, "Second"],
+  ] as const;
+  const [size, unit] = units.find(([length]) => milliseconds % length === 0) ?? [1, "Millisecond"];
+  return `${milliseconds / size} * time.${unit}`;
+}
+
+/** Lists of one kind share their attributes. */
+const resultLiteral = rememberedFor((attributes: Attribute[]) => attributesLiteral(attributes));
+
+/** `of` is the variable that declares the listed resource. */
+export function dataSourceLiteral(source: DeclaredDataSource, of: string | undefined): string {
+  return block(
+    "&api.DataSource",
+    [
+      ["Name", text(source.name)],
+      ["Doc", text(source.doc)],
+      ["Deprecated", text(source.deprecated)],
+    ],
+    [
+      ["Read", callLiteral("api.Call", source.read)],
+      ["Arguments", attributesLiteral(source.arguments)],
+    ],
+    [
+      ["Items", text(source.items)],
+      ["Of", of],
+      ["Attributes", resultLiteral(source.attributes)],
+    ],
+  );
+}
+
+export function providerLiteral(
+  model: ProviderModel,
+  variables: Record<"Resources" | "DataSources" | "Ephemerals" | "Actions", string[]>,
+): string {
+  const headers = [...model.headers].map(([name, value]): GoField => [goString(name), goString(value)]);
+  return block(
+    "&api.Provider",
+    [
+      ["Name", text(model.name)],
+      ["Doc", text(model.doc)],
+    ],
+    [
+      ["Endpoint", text(model.endpoint)],
+      ["TrustedURLs", model.trustedUrls && `[]string{${model.trustedUrls.map(goString).join(", ")}}`],
+      ["Variables", lines("[]api.Setting", model.variables.map(settingLiteral))],
+      ["Shared", lines("[]api.Setting", model.shared.map(settingLiteral))],
+      ["DefaultLabels", flag(takesDefaultLabels(model))],
+      ["Headers", headers.length > 0 ? inline("map[string]string", headers) : undefined],
+      ["Auth", lines("[]api.Scheme", model.auth.map(schemeLiteral))],
+      ["Check", model.check && callLiteral("&api.Call", model.check)],
+    ],
+    [
+      ["Resources", lines("[]*api.Resource", variables.Resources)],
+      ["DataSources", lines("[]*api.DataSource", variables.DataSources)],
+      ["Ephemerals", lines("[]*api.Resource", variables.Ephemerals)],
+      ["Actions", lines("[]*api.Resource", variables.Actions)],
+    ],
+  );
+}
+
+function settingLiteral(setting: ProviderSetting): string {
+  return inline("", [
+    ["Name", text(setting.name)],
+    ["Wire", setting.wire === setting.name ? undefined : text(setting.wire)],
+    ["Default", text(setting.default)],
+    ["Enum", strings(setting.enum)],
+    ["Doc", text(setting.doc)],
+  ]);
+}
+
+function schemeLiteral(scheme: Scheme): string {
+  const token = scheme.kind === "Token" ? scheme : undefined;
+  const oauth = scheme.kind === "OAuth2" ? scheme : undefined;
+  return inline("", [
+    ["Kind", constant(scheme.kind)],
+    ["Setting", text(token?.setting)],
+    ["In", constant(token?.in)],
+    ["Name", text(token?.name)],
+    ["Prefix", text(token?.prefix)],
+    ["TokenURL", text(oauth?.tokenUrl)],
+    ["DiscoveryURL", text(oauth?.discoveryUrl)],
+    ["Scopes", strings(oauth?.scopes)],
+    ["Doc", text(scheme.doc)],
+  ]);
+}

@@ -1,0 +1,132 @@
+import { stepsOf } from "../../discover/steps.js";
+import type { Block, Values } from "../../examples/expressions.js";
+import { type Example, type Life, lifeOf, resourceExample, resourceNamed, sharedValues } from "../../examples/index.js";
+import type { Operation } from "../../load/spec.js";
+import { importKeysOf } from "../../model/attributes/walk.js";
+import type { ProviderModel, Resource } from "../../model/provider-model.js";
+import { byKey } from "../../shared/order.js";
+import { goString, goText } from "../escape.js";
+import { type Dialect, hclBlocks } from "../hcl.js";
+import { credentialsOf } from "../mock/spec.js";
+import { fill, type RenderedFile, TEMPLATE_MODULE } from "../templates.js";
+import { copiedGo, goNames, withModule } from "./files.js";
+import { blockAt, flag, inline, strings, text } from "./literal.js";
+import { borrowedBy, bystanderLiteral, whyNotAtAll, whyNotLive } from "./test-safety.js";
+
+/** A test for each resource, and the package that runs them. */
+export function testFiles(model: ProviderModel): RenderedFile[] {
+  const shared = sharedValues(model);
+  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model, false)]));
+  const withLogin = settingsLiteral(new Map([...shared, ...mockCredentials(model, true)]));
+  const file = (stem: string, template: string, values: object): RenderedFile => ({
+    path: `internal/provider/${stem}_gen_test.go`,
+    content: withModule(fill(template, { module: TEMPLATE_MODULE, ...values }), model.module),
+    owner: "tfsmith",
+  });
+  const test = (resource: Resource, suffix: string, run: string, literal: string) => {
+    const { stem, variable } = goNames(model).get(resource) as { stem: string; variable: string };
+    const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}${suffix}`;
+    return file(suffix ? `${stem}.${suffix.toLowerCase()}` : stem, "resource_test.go", { name, run, literal });
+  };
+  const ownSettings = (resource: Resource, { parents }: Example) => {
+    if (withLogin === suite) return undefined;
+    const used = [resource, ...parents.flatMap(({ type }) => resourceNamed(model, type) ?? [])];
+    const steps = used.flatMap(({ finding }) => stepsOf(finding));
+    return steps.some(({ operation }) => takesOnlyLogin(model, operation)) ? withLogin : undefined;
+  };
+  return [
+    ...copiedGo("internal/acctest/", model.module),
+    ...copiedGo("internal/snapshot/", model.module),
+    file("provider", "suite_test.go", { settings: suite }),
+    ...model.resources.map((resource) => {
+      const life = lifeOf(model, resource);
+      return test(resource, "", "Run", caseLiteral(model, resource, life, ownSettings(resource, life)));
+    }),
+    ...(["ephemeral", "action"] as const).flatMap((mode) =>
+      model[`${mode}s`].map((one) => {
+        const example = resourceExample(model, one, mode);
+        return test(
+          one,
+          one.delete ? "Ephemeral" : "",
+          "RunOperation",
+          operationLiteral(model, one, example, ownSettings(one, example)),
+        );
+      }),
+    ),
+  ];
+}
+
+function dialectOf({ name }: ProviderModel): Dialect {
+  return { provider: name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
+}
+
+function operationLiteral(
+  model: ProviderModel,
+  resource: Resource,
+  { parents, subject }: Example,
+  settings: string | undefined,
+): string {
+  const isAction = subject.mode === "action";
+  const trigger = fill("trigger.tf", { action: `action.${model.name}_${resource.name}.test` });
+  const calls = [resource.create[0], resource.delete].flatMap((call) => call?.operation ?? []);
+  return blockAt(1, "acctest.Operation", [
+    [
+      ["Calls", strings(calls)],
+      ["IsAction", flag(isAction)],
+      ["Settings", settings],
+    ],
+    [["Config", goText(`\n${hclBlocks([...parents, subject], dialectOf(model))}${isAction ? trigger : ""}`)]],
+  ]);
+}
+
+function settingsLiteral(settings: ReadonlyMap<string, string>): string {
+  const entries = [...settings].sort(byKey);
+  return inline(
+    "map[string]string",
+    entries.map(([name, value]) => [goString(name), goString(value)]),
+  );
+}
+
+function takesOnlyLogin(model: ProviderModel, operation: Operation): boolean {
+  const ways = credentialsOf(operation, model);
+  return ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? "")));
+}
+
+/** Tokens go before a login, unless an operation takes nothing else. */
+function mockCredentials(model: ProviderModel, needsLogin: boolean): [string, string][] {
+  const tokens = model.auth.flatMap((one): [string, string][] =>
+    one.kind === "Token" && !(needsLogin && /^authorization$/i.test(one.name))
+      ? [[one.setting, `mock-${one.setting}`]]
+      : [],
+  );
+  const hasLogin = model.auth.some(({ kind }) => kind === "Basic") && (needsLogin || tokens.length === 0);
+  return hasLogin ? [...tokens, ["username", "mock-user"], ["password", "mock-password"]] : tokens;
+}
+
+function caseLiteral(model: ProviderModel, resource: Resource, life: Life, settings: string | undefined): string {
+  const dialect = dialectOf(model);
+  const { parents, subject, update, replace, dataSources } = life;
+  const config = (blocks: readonly Block[]) =>
+    blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
+  const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);
+  const importId =
+    importKeysOf(resource)
+      .map((key) => `{${key}}`)
+      .join("/") || resource.name;
+  return blockAt(1, "acctest.Case", [
+    [
+      ["Resource", text(resource.name)],
+      ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, life))],
+      ["SkipLive", text(whyNotLive(model, { parents, subject }))],
+      ["Borrows", text(borrowedBy(resource, life))],
+      ["Settings", settings],
+      ["ImportID", resource.read && text(importId)],
+      ["Bystander", bystanderLiteral(model, resource, life)],
+    ],
+    [["Parents", config(parents)]],
+    [["Create", stage(subject.values)]],
+    [["Update", stage(update)]],
+    [["Replace", stage(replace)]],
+    [["DataSources", config(dataSources)]],
+  ]);
+}

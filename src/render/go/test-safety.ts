@@ -1,0 +1,62 @@
+// What a generated test may do on the real API, and how it makes its bystander.
+
+import { endOf, isBelowOwn, whatItBorrows } from "../../examples/borrowing.js";
+import { type Block, PREFIX, Reference } from "../../examples/expressions.js";
+import { type Example, type Life, resourceNamed } from "../../examples/index.js";
+import { otherValues } from "../../examples/others.js";
+import type { ProviderModel, Resource } from "../../model/provider-model.js";
+import { inline, text } from "./literal.js";
+
+const madeIn = (block: Block) => (name: string) => block.values.get(name) instanceof Reference;
+
+/** A resource that can only be imported has no life to test, and neither have those below it. */
+export function whyNotAtAll(model: ProviderModel, { parents, subject }: Example): string | undefined {
+  const block = [subject, ...parents].find(({ type }) => resourceNamed(model, type)?.whyNoCreate);
+  return block && `${block.isSubject ? "it" : `its parent ${block.type}`} can only be imported`;
+}
+
+/** A live test makes only what it can take away again, and its parents change nobody else's object. */
+export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
+  for (const block of [...parents, subject]) {
+    const resource = resourceNamed(model, block.type) as Resource;
+    const who = block.isSubject ? "it" : `its parent ${block.type}`;
+    if (!block.isSubject && whatItBorrows(resource, madeIn(block))) return `${who} is not the test's own to change`;
+    if (!resource.delete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block)))
+      return `${who} could not be deleted afterwards`;
+  }
+  return undefined;
+}
+
+export function borrowedBy(resource: Resource, { subject }: Example): string | undefined {
+  return whatItBorrows(resource, madeIn(subject));
+}
+
+/** A second object differs from the first in its prefix. Where its key has none, it needs another key. */
+export function bystanderLiteral(model: ProviderModel, resource: Resource, life: Life): string | undefined {
+  const literal = (field: string, value: string) => inline("acctest.Bystander", [[field, text(value)]]);
+  if (resource.kind === "Singleton") return literal("None", "a parent has only one");
+  if (!resource.read) return literal("None", "the API has no read that would show it");
+  const { values } = life.subject;
+  const end = endOf(resource);
+  const keys = resource.attributes.filter(
+    ({ name, is }) => resource.keys.includes(name) && (name === end || (!is.has("Parent") && !is.has("Shared"))),
+  );
+  const differs = keys.some(({ name, is, refers }) => {
+    const value = values.get(name);
+    return value === undefined ? is.has("Output") : !refers && typeof value === "string" && value.includes(PREFIX);
+  });
+  if (differs) return undefined;
+
+  const stated = model.tests[resource.key]?.values ?? {};
+  for (const attribute of keys.toReversed()) {
+    const { name } = attribute;
+    const value = values.get(name);
+    if (value instanceof Reference) return literal("End", name);
+    const taken = [life.update?.get(name), life.replace?.get(name)];
+    const isFree = (one: unknown) => !taken.includes(one) && !String(one).includes(PREFIX);
+    // A value that the user gave may be the only one that is safe to use.
+    const other = Object.hasOwn(stated, name) ? undefined : otherValues(attribute, value).find(isFree);
+    if (other !== undefined) return literal("Values", JSON.stringify({ [name]: other }));
+  }
+  return literal("None", "no second value is known for its key");
+}

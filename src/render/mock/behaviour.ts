@@ -1,0 +1,196 @@
+import type { StepSettings } from "../../config/config-schema.js";
+import { schemaAt } from "../../discover/bodies/fields.js";
+import type { Job, Step } from "../../discover/findings.js";
+import { childrenOf, isInput } from "../../model/attributes/walk.js";
+import { itemCallOf } from "../../model/provider/links.js";
+import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
+import { isScalar, kindOf } from "../../model/schemas/shape.js";
+import { samePlace } from "../../model/spelling.js";
+import { clearingsOf } from "./clearing.js";
+import { observedBehaviour } from "./observed.js";
+import type { SchemaWriter } from "./schemas.js";
+
+const UNSETTLED = /unspecified|unknown|delet|destroy|terminat/i;
+
+/** How each object's calls fit together, as `templates/go/internal/mock/behaviour.go` reads it. */
+export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object[] {
+  const lists = new Map<string, Step[]>();
+  for (const { finding } of model.dataSources) {
+    if (finding.of) lists.set(finding.of, [...(lists.get(finding.of) ?? []), finding.read]);
+  }
+  // The three resources of a policy are one object to the API.
+  const objects = model.resources.filter(({ iam }) => !iam || iam.scope === "WholePolicy");
+  const operations = [...model.actions, ...model.ephemerals].filter(
+    ({ create, delete: remove }) => !remove && create[0]?.job,
+  );
+  return [...objects, ...operations].map((resource) => {
+    const { finding, attributes } = resource;
+    const observed = model.observed[resource.key];
+    const inEveryCreate = (name: string) => finding.creates.every((step) => [...step.bindings.values()].includes(name));
+    const isAddress = (name: string) => finding.keys.includes(name) && !inEveryCreate(name);
+    return {
+      name: resource.name,
+      singleton: finding.kind === "singleton" || undefined,
+      link: finding.kind === "association" || operations.includes(resource) || undefined,
+      guarded: resource.iam && true,
+      steps: [...stepsOf(resource, lists.get(finding.id) ?? []), ...clearingSteps(model, resource)],
+      keys: finding.keys,
+      identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema }) => ({
+        name,
+        sent,
+        updated: updated === undefined ? undefined : [updated],
+        returned,
+        schema: isAddress(name) ? assignedKey(resource, name, schemas.write(schema)) : undefined,
+      })),
+      fields: fieldsOf(attributes),
+      assigned: assignedIn(attributes),
+      status: statusOf(resource),
+      deleted: observed?.gone ? undefined : finding.softDelete?.at,
+      observed: observedBehaviour(resource, observed),
+    };
+  });
+}
+
+/** A key that the server assigns has to fit the parameter that takes it, which its field may not say. */
+function assignedKey({ finding }: Resource, name: string, own: Record<string, unknown>): object {
+  const parameters = [finding.read, finding.update, finding.delete].flatMap((step) =>
+    (step?.operation.parameters ?? [])
+      .filter((one) => step?.bindings.get(one.name) === name)
+      .map(({ schema }) => schema),
+  );
+  const numeric = parameters.some((schema) => schema.type === "integer");
+  const strict = parameters.find(({ pattern, format, enum: known }) => pattern ?? format ?? known);
+  if (numeric || own.type === "integer") return { type: "integer" };
+  const { pattern = own.pattern, format = own.format, enum: known = own.enum } = strict ?? {};
+  return { type: "string", pattern, format: format === "uuid" || format === "ipv4" ? format : undefined, enum: known };
+}
+
+function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
+  const { finding } = resource;
+  const item = itemCallOf(resource)?.operation;
+  const describe = (role: string, step: Step | undefined, constants?: StepSettings["constants"]) => {
+    if (!step) return [];
+    const { operation, request, response, mask, paging, job } = step;
+    const isRead = role === "read" || role === "list";
+    return {
+      role,
+      operation: operation.id,
+      bindings: Object.fromEntries(step.bindings),
+      item: (operation.id === item && role !== "create" && role !== "update") || undefined,
+      wrap: request?.wrap,
+      unwrap: response?.unwrap,
+      // An answer that the spec does not describe is taken to be the object.
+      answers: (response ? true : (isRead || role === "create") && isUndescribed(step)) || undefined,
+      constants,
+      mask,
+      paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
+      job: job && jobOf(job, step),
+    };
+  };
+  const constantsOf = (purpose: string) => {
+    const own = resource.attributes.filter(({ id }) => id.startsWith(`=${purpose}:`));
+    return own.length > 0
+      ? Object.fromEntries(own.map((one) => [one.wire.join("."), one.default as string]))
+      : undefined;
+  };
+  const steps = [finding.update, ...finding.fieldUpdates, finding.creates[0]];
+  const updates = resource.update.map(({ operation }) => steps.find((step) => step?.operation.id === operation));
+  return [
+    describe(finding.read?.match ? "list" : "read", finding.read),
+    ...updates.map((step) => describe("update", step, constantsOf("update"))),
+    describe("delete", finding.delete, constantsOf("delete")),
+    ...finding.creates.map((step) => describe("create", step, constantsOf("create"))),
+    ...lists.map((list) => describe("list", { ...list, bindings: bindingsOfList(list, resource) })),
+  ].flat();
+}
+
+function clearingSteps(model: ProviderModel, resource: Resource): object[] {
+  return clearingsOf(model, resource).map(({ operation, bindings }) => ({
+    role: "clear",
+    operation: operation.id,
+    bindings: Object.fromEntries(bindings),
+  }));
+}
+
+function isUndescribed({ operation }: Step): boolean {
+  const successes = operation.responses.filter(({ status }) => status.startsWith("2"));
+  const isFree = successes.every(({ content }) => !content || kindOf(content.schema) === "free");
+  return isFree && (operation.method === "GET" || successes.some(({ content, status }) => content ?? status === "200"));
+}
+
+/** A list's parameters, as the identifiers that the object's own calls have in the same places. */
+function bindingsOfList({ operation }: Step, { finding }: Resource): Map<string, string> {
+  const parametersIn = (path: string) => [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name as string);
+  const shapeOf = (path: string) => path.replace(/\{[^{}]+\}/g, "{}");
+  const prefix = shapeOf(operation.path.slice(0, operation.path.lastIndexOf("}") + 1));
+  const own = [...finding.creates, finding.read].find(
+    (step) => step && shapeOf(step.operation.path).startsWith(prefix),
+  );
+  const identifiers = parametersIn(own?.operation.path ?? "").map((name) => own?.bindings.get(name) ?? "");
+  return new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? ""]));
+}
+
+function jobOf({ at, unwrap, status, result, error, path, done, failed }: Job, { operation }: Step): object {
+  const root = operation.responses.find((one) => one.status.startsWith("2") && one.content)?.content?.schema;
+  const job = schemaAt(root, at);
+  const field = schemaAt(job?.items ?? job, status);
+  const isFlag = field?.type === "boolean";
+  const pending = field?.enum?.find(
+    (value) => ![...done, ...failed].includes(String(value)) && !/fail|cancel|error/i.test(String(value)),
+  );
+  return {
+    at,
+    unwrap,
+    status,
+    result,
+    error,
+    path,
+    pending: isFlag ? false : (pending ?? "running"),
+    done: isFlag || done[0],
+  };
+}
+
+function statusOf({ finding: { status, read } }: Resource): object | undefined {
+  if (!status) return undefined;
+  const known = (schemaAt(read?.response?.schema, status.at)?.enum ?? []).map(String);
+  const settled = known.find(
+    (value) => ![...status.pending, ...status.failed].includes(value) && !UNSETTLED.test(value),
+  );
+  return { at: status.at, pending: status.pending[0], settled: settled ?? "Succeeded" };
+}
+
+/** The fields that are not read back just as they were written. */
+function fieldsOf(attributes: readonly Attribute[]): object[] {
+  const written = attributes.flatMap(function open(one): Attribute[] {
+    return one.is.has("Variant") ? one.attributes.flatMap(open) : [one];
+  });
+  return written.flatMap((attribute) => {
+    const { is, wire, updateAs = wire, readAs = wire, elem } = attribute;
+    if (!isInput(attribute) || is.has("URLOnly") || is.has("Whole") || wire.length === 0) return [];
+    const pick = attribute.pick ?? elem?.pick;
+    const fields = fieldsOf(childrenOf(attribute));
+    const isPlain = samePlace(wire, updateAs) && samePlace(wire, readAs) && !pick && fields.length === 0;
+    const hidden = is.has("NeverRead") && !is.has("Parent");
+    if (isPlain && !hidden && !is.has("Immutable")) return [];
+    return {
+      create: wire,
+      update: updateAs,
+      read: hidden ? undefined : readAs,
+      pick,
+      fixed: is.has("Immutable") || undefined,
+      fields: fields.length > 0 ? fields : undefined,
+      inMap: ((attribute.type === "Map" || attribute.format === "Keyed") && fields.length > 0) || undefined,
+    };
+  });
+}
+
+function assignedIn(attributes: readonly Attribute[]): (readonly string[])[] {
+  const isShown = ({ id, is, wire, schemas: { read } }: Attribute) =>
+    is.has("Output") &&
+    !is.has("Variant") &&
+    !id.startsWith("+") &&
+    wire.length > 0 &&
+    read &&
+    (isScalar(kindOf(read)) || is.has("Echoed") || kindOf(read) === "object");
+  return attributes.filter(isShown).map(({ wire, readAs }) => readAs ?? wire);
+}

@@ -1,6 +1,6 @@
 export type { Build } from "./build/index.js";
 export { BreakingChangeError } from "./commands/compatibility.js";
-export { type Diff, type DiffOptions, diff } from "./commands/diff.js";
+export { type DiffOptions, diff } from "./commands/diff.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
 export { eject, type HookOptions, scaffoldHook } from "./commands/hook.js";
 export { type InitOptions, init } from "./commands/init.js";
@@ -15,14 +15,17 @@ export type {
   RunOptions,
   SpecOptions,
 } from "./commands/options.js";
-export { type ProbeOptions, type ProbeResult, type Probing, probe } from "./commands/probe.js";
+export { type ProbeOptions, probe } from "./commands/probe.js";
 export { OpenQuestionsError } from "./commands/questions.js";
 export { type Release, type ReleaseOptions, release } from "./commands/release.js";
-export { type Verification, type VerifyOptions, verify } from "./commands/verify.js";
+export { type VerifyOptions, verify } from "./commands/verify.js";
 export type { Bump, Change } from "./compare/index.js";
 export type { ProviderModel } from "./model/provider-model.js";
 export type { Finding } from "./probe/probed-resource.js";
+export type { Diff } from "./report/changes.js";
 export type { InspectedDataSource, InspectedResource, Inspection } from "./report/inspection.js";
+export type { ProbeResult, Probing } from "./report/probing.js";
+export type { Verification } from "./report/verification.js";
 export { ExitCode, InputError, TfsmithError } from "./shared/errors.js";
 export type { Choice, Question, Setting } from "./shared/question.js";
 export type { TestResult } from "./verify/events.js";

@@ -1,8 +1,8 @@
 import { breaksOf, type Comparison, commits, compare, idOf, reviveSnapshot, type Snapshot } from "../compare/index.js";
 import { applySettings } from "../decide/index.js";
-import type { Correction } from "../model/corrections.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { announcementNotes, missingHooksText, refusalText } from "../report/changes.js";
+import type { Correction } from "../shared/correction.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { readProjectFile, usersFiles } from "../write/index.js";
 import { configOf, type Draft, draftModel } from "./draft.js";

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import semver from "semver";
-import { type Bump, bumpOf, type Change } from "../compare/index.js";
+import { bumpOf } from "../compare/index.js";
+import type { Diff } from "../report/changes.js";
 import { digestOf } from "../write/index.js";
 import { compareDraft } from "./compatibility.js";
 import { type Draft, draftModel, renderDraft } from "./draft.js";
@@ -9,16 +10,6 @@ import type { SpecOptions } from "./options.js";
 import { settleQuestions } from "./questions.js";
 
 export type DiffOptions = SpecOptions & Pick<GenerateOptions, "dir" | "spec" | "progress">;
-
-/** What regenerating would change for the provider's users, since the last release. */
-export interface Diff {
-  bump: Bump;
-  changes: Change[];
-  /** The last release, if there is one, and the version that would follow it. */
-  released?: string;
-  next: string;
-  notes: string[];
-}
 
 const FIRST_VERSION = "0.1.0";
 

@@ -1,4 +1,4 @@
-import type { Channel } from "../decide/fields.js";
+import type { Channel } from "../decide/field-usage.js";
 import type { ConfigFile, Decisions } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";

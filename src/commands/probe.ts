@@ -12,6 +12,7 @@ import { openJournal } from "../probe/journal.js";
 import type { Finding } from "../probe/probed-resource.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
 import type { Sandbox } from "../probe/sandbox.js";
+import type { ProbeResult, Probing, Standing } from "../report/probing.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import type { Setting } from "../shared/question.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
@@ -40,24 +41,6 @@ export interface ProbeOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   signal?: AbortSignal;
   progress?: Progress;
   onResult?(result: Pick<ProbeResult, "name" | "status">, done: number, total: number): void;
-}
-
-export interface ProbeResult extends Omit<Study, "findings"> {
-  name: string;
-  findings: (Finding & { standing: Standing })[];
-}
-
-/** Whether a finding changes `tfsmith.yaml`, is in it already or needs no entry, or yields to what the user wrote. */
-export type Standing = "new" | "known" | "overruled";
-
-export interface Probing {
-  results: ProbeResult[];
-  /** The new entries. They include what it took to make parents that were not selected. */
-  changes: Setting[];
-  written: boolean;
-  leftBehind: string[];
-  requests: number;
-  interrupted: boolean;
 }
 
 /** Learns how the real API behaves, from throwaway objects. */

@@ -1,7 +1,7 @@
 import semver from "semver";
 import { snapshotOf, storeSnapshot } from "../compare/index.js";
 import { guidePath } from "../render/docs/upgrade-guide.js";
-import { changesAsMarkdown } from "../report/changes.js";
+import { changesAsMarkdown, type Diff } from "../report/changes.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import {
   LOCK_FILE,
@@ -13,7 +13,7 @@ import {
   writeProject,
 } from "../write/index.js";
 import { CHANGELOG, withEntry } from "./changelog.js";
-import { type Diff, diffDraft } from "./diff.js";
+import { diffDraft } from "./diff.js";
 import { planner } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { SpecOptions } from "./options.js";

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { requireGo } from "../build/index.js";
 import { suggest } from "../config/nearest.js";
 import { matcher } from "../config/patterns.js";
+import type { Verification } from "../report/verification.js";
 import { InputError } from "../shared/errors.js";
 import { resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
@@ -23,13 +24,6 @@ export interface VerifyOptions {
   beta?: boolean;
   progress?: Progress;
   onResult?(result: TestResult, done: number, total: number): void;
-}
-
-export interface Verification {
-  results: TestResult[];
-  /** What the sweeper removed after a live run, and what it could not. */
-  swept: string[];
-  leftBehind: string[];
 }
 
 /** Runs the generated lifecycle tests. */

@@ -1,7 +1,7 @@
-import { isInput } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { isTime, jsonText } from "../model/schemas/scalars.js";
+import { isInput } from "../model/tree.js";
 import { isComputed } from "../model/views.js";
 import { isFixed, type Located, type Pair } from "./pairs.js";
 

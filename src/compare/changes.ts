@@ -1,6 +1,6 @@
-import { importKeysOf } from "../model/attributes/walk.js";
 import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource } from "../model/provider-model.js";
+import { importKeysOf } from "../model/tree.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
 import { breaking, compatible, corrected, type Finding, findingsOf, typeOf } from "./attributes.js";
 import { pairAttributes } from "./pairs.js";

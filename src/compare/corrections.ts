@@ -1,8 +1,9 @@
 // To stop doing harm corrects a result. It is no breaking change, and nor is what follows from it.
-import type { Correction } from "../model/corrections.js";
+
 import type { DeclaredResource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { hasIdentity } from "../model/views.js";
+import type { Correction } from "../shared/correction.js";
 import { type Change, idOf, refusesDestroy, subjectOf, successorIn } from "./changes.js";
 import type { Snapshot } from "./snapshot.js";
 

@@ -1,9 +1,9 @@
 // Keeps what was released working, where the settings ask for that and the break has not been allowed.
 
-import { childrenOf, isInput } from "../model/attributes/walk.js";
-import type { Correction } from "../model/corrections.js";
 import type { Attribute, DeclaredResource, ProviderModel, Trait } from "../model/provider-model.js";
+import { childrenOf, isInput } from "../model/tree.js";
 import { isComputed } from "../model/views.js";
+import type { Correction } from "../shared/correction.js";
 import { typeOf } from "./attributes.js";
 import { type Change, idOf, successorIn } from "./changes.js";
 import { pairAttributes, parentOf } from "./pairs.js";

@@ -1,6 +1,6 @@
-import { childrenOf } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
+import { childrenOf } from "../model/tree.js";
 
 /** An attribute with its dotted path, in which `*` stands for the keys of a map. */
 export interface Located {

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { isInput } from "../model/attributes/walk.js";
 import type { Attribute, ProviderModel } from "../model/provider-model.js";
+import { isInput } from "../model/tree.js";
 import type { Question } from "../shared/question.js";
 import { typeOf } from "./attributes.js";
 import { successorIn } from "./changes.js";

@@ -1,9 +1,9 @@
 // What the runtime's safer defaults ask of the users of a provider that was last released without them.
 
-import { childrenOf, isInput } from "../model/attributes/walk.js";
 import { exposedDefaults } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
+import { childrenOf, isInput } from "../model/tree.js";
 import { type Change, successorIn } from "./changes.js";
 import { RUNTIME, type Snapshot } from "./snapshot.js";
 

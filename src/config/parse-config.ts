@@ -1,6 +1,6 @@
 import { isScalar } from "yaml";
-import { withoutUrlSecrets } from "../load/download.js";
 import { InputError } from "../shared/errors.js";
+import { withoutUrlSecrets } from "../shared/urls.js";
 import { CONFIG_VERSION, type Config, configSchema } from "./config-schema.js";
 import { fail, type Origin, type SettingPath, showPath } from "./problems.js";
 import { isMapping } from "./schema-shape.js";

@@ -4,7 +4,7 @@ import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { InputError } from "../shared/errors.js";
 import type { Decisions } from "./configured.js";
-import type { FieldEntry, FieldLedger, FieldLog } from "./fields.js";
+import type { FieldEntry, FieldLedger, FieldLog } from "./field-usage.js";
 import { departureOf } from "./layered-objects.js";
 import { snake } from "./places.js";
 

@@ -3,11 +3,10 @@ import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
 import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import type { Stated } from "../model/corrections.js";
+import type { Correction, Stated } from "../shared/correction.js";
 import type { Question } from "../shared/question.js";
-import type { FieldLedger } from "./fields.js";
+import type { FieldLedger } from "./field-usage.js";
 import type { Observed } from "./observed.js";
-import type { Verbs } from "./verbs.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
 export interface Decisions {
@@ -55,4 +54,14 @@ export interface GivenNames {
   resources: Readonly<Record<string, string>>;
   dataSources: Readonly<Record<string, string>>;
   answered?: readonly string[];
+}
+
+export interface Verbs {
+  actions: Decided<ApiObject>[];
+  /** One that is inferred stands only if it turns out to give a secret. */
+  ephemerals: (Decided<ApiObject> & { isInferred?: boolean })[];
+  /** The calls that look like ephemeral resources, and would change something whenever a plan opened them. */
+  corrections: Correction[];
+  /** Whether the settings leave room for an inferred ephemeral resource of this name. */
+  isWanted(name: string): boolean;
 }

@@ -5,7 +5,7 @@ import type { ConfigFile } from "../config/parse-config.js";
 import type { ApiObject } from "../discover/findings.js";
 import { whyUnkeyedStep } from "../discover/hazards/hazards.js";
 import type { Spec } from "../load/spec.js";
-import type { Correction } from "../model/corrections.js";
+import type { Correction } from "../shared/correction.js";
 import type { Decided } from "./configured.js";
 
 export const destroyPath = (key: string) => ["resources", key, "on_destroy"];

@@ -10,7 +10,6 @@ import type { GivenNames } from "./configured.js";
 import { type Annotated, annotateObjects, annotateReadable } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
 import { flatten, type Layer } from "./layers.js";
-import type { Released } from "./new-objects.js";
 import { observedLayer } from "./observed.js";
 import { findOperation } from "./operations.js";
 
@@ -152,3 +151,6 @@ function unknownEntries(
       message: `there is no ${isResource ? "resource" : "data source"} "${key}".${advice(key)}`,
     }));
 }
+
+/** The keys and names in the last release. */
+export type Released = ReadonlySet<string>;

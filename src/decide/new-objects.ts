@@ -1,10 +1,7 @@
 import type { Config } from "../config/config-schema.js";
 import type { Question } from "../shared/question.js";
-import type { Subject, Subjects } from "./layered-objects.js";
+import type { Released, Subject, Subjects } from "./layered-objects.js";
 import { nameOf } from "./selection.js";
-
-/** The keys and names in the last release. */
-export type Released = ReadonlySet<string>;
 
 /**
  * What is published has to be kept, so after a release the file says what becomes of a new object.

@@ -10,25 +10,15 @@ import { whyReplaces } from "../discover/hazards/credentials.js";
 import { describeObject } from "../discover/index.js";
 import { append, isFixed, isVersion, nounOf, segmentsOf } from "../discover/routes.js";
 import type { Operation, Spec } from "../load/spec.js";
-import type { Correction } from "../model/corrections.js";
+import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import { isVerb, singularWords, words } from "../vocabulary/words.js";
-import type { Decided } from "./configured.js";
+import type { Decided, Verbs } from "./configured.js";
 import { findOperation } from "./operations.js";
 
 export const CREDENTIAL = /(^|_)(token|key|credential|password|secret|session|kubeconfig)$/;
 /** A plan opens an ephemeral resource, and must not change a credential that is in use. */
 const CHANGES = /regenerate|rotate|reset|renew|refresh|revoke|roll|recycle|update|verify|validate|check|delete/i;
-
-export interface Verbs {
-  actions: Decided<ApiObject>[];
-  /** One that is inferred stands only if it turns out to give a secret. */
-  ephemerals: (Decided<ApiObject> & { isInferred?: boolean })[];
-  /** The calls that look like ephemeral resources, and would change something whenever a plan opened them. */
-  corrections: Correction[];
-  /** Whether the settings leave room for an inferred ephemeral resource of this name. */
-  isWanted(name: string): boolean;
-}
 
 /** The call's last words, after as many of the nouns before them: repo_restart. */
 function verbName(operation: Operation, nouns = 1): string {

@@ -1,12 +1,11 @@
 import type { Decisions } from "../decide/configured.js";
-import type { FieldLog, Reach, Source } from "../decide/fields.js";
+import type { FieldLog, Reach, Source } from "../decide/field-usage.js";
 import type { ConfigFile } from "../decide/index.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { answersIn } from "../model/questions.js";
 import { verdictOn, verdictWithoutAttribute } from "./field-rules.js";
-import type { Complaint } from "./index.js";
 import { type Use, withoutEffect } from "./redundancy.js";
-import type { Setting, Verdict } from "./rule.js";
+import type { Complaint, Setting, Verdict } from "./rule.js";
 import { isParameter, type Site, sitesOf } from "./sites.js";
 
 /** Settings whose effect lies outside the attribute, so that to build it without them shows nothing. */

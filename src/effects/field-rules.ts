@@ -2,8 +2,8 @@
 import type { FieldSettings } from "../config/config-schema.js";
 import { holdsHidden } from "../model/attributes/field-settings.js";
 import { deadEnds } from "../model/attributes/stated-places.js";
-import { isInput } from "../model/attributes/walk.js";
 import { replaces } from "../model/resources/gaps.js";
+import { isInput } from "../model/tree.js";
 import * as needs from "./needs.js";
 import { all, type Rule, type Rules, redundant, type Setting, type Verdict, whenOn } from "./rule.js";
 import { frozenBy, isKey, isParameter, type Site } from "./sites.js";

@@ -1,4 +1,3 @@
-// Every setting takes effect, or is refused. One that is merely redundant gets a warning.
 import { isAssumed } from "../config/assumed.js";
 import type { ConfigFile, Decisions } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
@@ -6,17 +5,6 @@ import type { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
 import { fieldComplaints } from "./field-effects.js";
 import { objectComplaints } from "./object-effects.js";
-
-export interface Complaint {
-  kind: "impossible" | "redundant";
-  /** The setting's file and line, or its place in the spec. */
-  where: string;
-  why: string;
-  /** The name of the resource or data source. */
-  owner: string;
-  /** The setting's keys in `tfsmith.yaml`, if it stands there for one field or object. */
-  path?: string[];
-}
 
 /** Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant. */
 export function checkEffects(file: ConfigFile, decisions: Decisions, model: ProviderModel): string[] {

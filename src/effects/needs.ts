@@ -1,8 +1,8 @@
 // What a setting needs of an attribute. Each gives the reason why an attribute falls short, in words that follow its name.
 import { leafOf } from "../model/attributes/field-settings.js";
-import { isInput } from "../model/attributes/walk.js";
 import type { AttributeType } from "../model/provider-model.js";
 import { isTime } from "../model/schemas/scalars.js";
+import { isInput } from "../model/tree.js";
 import { collectionAround, frozenBy, isKey, isParameter, type Site, unreadBy } from "./sites.js";
 
 export type Need = (site: Site) => string | false | undefined;

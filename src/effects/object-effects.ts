@@ -1,11 +1,11 @@
 // Where the settings of a resource, and of its steps, take effect.
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigFile, Decisions, ResourceSettings, StepSettings } from "../decide/index.js";
-import { isInput } from "../model/attributes/walk.js";
 import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
-import type { Complaint } from "./index.js";
+import { isInput } from "../model/tree.js";
 import { isKeyed } from "./redundancy.js";
+import type { Complaint } from "./rule.js";
 
 type Found = [path: string[], kind: Complaint["kind"], why: string] | false | undefined;
 

@@ -1,6 +1,7 @@
 // A setting is redundant if its attribute comes out the same without it, so that is tried.
 import type { Decided, Decisions } from "../decide/configured.js";
-import { merged, type Reach, type Source } from "../decide/fields.js";
+import type { Reach, Source } from "../decide/field-usage.js";
+import { merged } from "../decide/fields.js";
 import { buildModel } from "../model/index.js";
 import type { Attribute, DataSource, Names, ProviderModel, Resource } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";

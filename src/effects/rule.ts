@@ -26,3 +26,14 @@ export const whenOn =
     isOn && rule(site);
 
 export type Rules = { [Key in Setting]-?: Rule<NonNullable<FieldSettings[Key]>> };
+
+export interface Complaint {
+  kind: "impossible" | "redundant";
+  /** The setting's file and line, or its place in the spec. */
+  where: string;
+  why: string;
+  /** The name of the resource or data source. */
+  owner: string;
+  /** The setting's keys in `tfsmith.yaml`, if it stands there for one field or object. */
+  path?: string[];
+}

@@ -1,6 +1,6 @@
-import { childrenOf } from "../model/attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
+import { childrenOf } from "../model/tree.js";
 
 /** An attribute, with all that decides what the runtime does with it. */
 export interface Site {

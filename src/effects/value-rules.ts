@@ -1,8 +1,8 @@
 import { leafOf } from "../model/attributes/field-settings.js";
-import { childrenOf, isInput } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { isTime } from "../model/schemas/scalars.js";
+import { childrenOf, isInput } from "../model/tree.js";
 import * as needs from "./needs.js";
 import { all, type Rule, type Rules, redundant, whenOn } from "./rule.js";
 import { isParameter, pathInTerraform } from "./sites.js";

@@ -1,9 +1,9 @@
 // Configurations that satisfy the spec: for the docs, the generated tests and the probe.
 
-import { importKeysOf, isInput } from "../model/attributes/walk.js";
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
+import { importKeysOf, isInput } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
 import { rememberedFor } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";

@@ -1,10 +1,10 @@
 import type { Schema } from "../load/spec.js";
-import { isInput } from "../model/attributes/walk.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
+import { isInput } from "../model/tree.js";
 import { rememberedFor } from "../shared/memoize.js";
 import { Encoded, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";

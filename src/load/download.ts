@@ -14,11 +14,6 @@ export function publicUrl(url: URL): string {
   return `${url.protocol}//${url.host}${url.pathname}`;
 }
 
-/** A text without the login and the query of anything in it that looks like a URL, be it a valid one or not. */
-export function withoutUrlSecrets(text: string): string {
-  return text.replace(/(\w\w:\/+)(?:[^\s/]*@)?([^\s?"]*)(?:\?[^\s"]*)?/g, "$1$2");
-}
-
 export function parseUrl(text: string): URL {
   if (!URL.canParse(text)) throw new InputError("the URL is not valid");
   return new URL(text);

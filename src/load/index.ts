@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../shared/errors.js";
+import { withoutUrlSecrets } from "../shared/urls.js";
 import { type Bundle, bundle } from "./bundle.js";
-import { type Credentials, credentialsFor, download, parseUrl, publicUrl, withoutUrlSecrets } from "./download.js";
+import { type Credentials, credentialsFor, download, parseUrl, publicUrl } from "./download.js";
 import type { Mapping } from "./json.js";
 import { locate } from "./locate.js";
 import { bundledFailures, splitPointer } from "./pointer.js";

@@ -1,6 +1,7 @@
 import { rememberedFor } from "../shared/memoize.js";
-import { childrenOf, type Limits, OverBudget } from "./attributes/walk.js";
+import { type Limits, OverBudget } from "./attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
+import { childrenOf } from "./tree.js";
 
 /** What each resource and each data source may hold. */
 export interface Allowance {

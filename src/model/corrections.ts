@@ -1,26 +1,11 @@
 import type { Decisions } from "../decide/configured.js";
 import { asSkipReason } from "../decide/skipped.js";
 import type { Skipped } from "../discover/findings.js";
+import type { Correction, Stated } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import type { Names, Resource } from "./provider-model.js";
 import type { Harm } from "./resources/harmless.js";
 import { whyNoEphemeral } from "./resources/operations.js";
-
-/** A harmful call that the spec suggests or the settings name, and that the provider does without. */
-export interface Correction {
-  /** The provider's is the credential check. */
-  of: "resource" | "data source" | "ephemeral resource" | "provider";
-  /** Its name in Terraform, without the provider's. Empty for the provider. */
-  name: string;
-  /** `destroy` is one that no longer forgets the object. */
-  role: "create" | "read" | "update" | "delete" | "list" | "check" | "destroy";
-  /** The call that is not used, as `METHOD /path`. */
-  operation?: string;
-  /** Set when the update stays, and this key, by which it finds the object, replaces the object instead. */
-  attribute?: string;
-  /** One whole sentence. */
-  reason: string;
-}
 
 const WAYS_ON: Partial<Record<Correction["role"], string>> = {
   read: "Name a call that only reads, or write false. If its words mislead, correct them with an overlay.",
@@ -51,13 +36,6 @@ export function settleStated(corrections: readonly Stated[], given: Partial<Pick
     disused: stated.map(({ entry }) => entry).sort(),
     notes: stated.map(({ where, reason, role }) => `${where}: ${reason} It is never called. ${WAYS_ON[role]}`),
   };
-}
-
-export interface Stated extends Correction {
-  /** The key of the resource, or nothing for the provider. */
-  key?: string;
-  /** The line of `tfsmith.yaml` that names the call, if one does. */
-  where?: string;
 }
 
 type Checked = { built: Resource; harms: Harm[] };

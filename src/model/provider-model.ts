@@ -3,8 +3,8 @@ import type { TestSettings } from "../config/test-settings.js";
 import type { Observed } from "../decide/observed.js";
 import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
+import type { Correction } from "../shared/correction.js";
 import type { Question } from "../shared/question.js";
-import type { Correction } from "./corrections.js";
 
 /**
  * The one description of a provider. Its parts mirror the Go declarations in

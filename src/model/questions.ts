@@ -7,12 +7,12 @@ import { remembered } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
-import { childrenOf, isInput } from "./attributes/walk.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { mayBeOption, optionVerdict } from "./rules/create-options.js";
 import { isHookConfig } from "./rules/secrets.js";
 import { someFieldIn } from "./schemas/shape.js";
 import { wordsOf } from "./spelling.js";
+import { childrenOf, isInput } from "./tree.js";
 
 /** A field that the spec leaves in doubt, as one resource has it. */
 interface Doubt {

@@ -1,9 +1,10 @@
 // The schemas that the runtime derives from declarations, as Terraform sees them.
 
 import { withSecretValues } from "./attributes/secret-values.js";
-import { blankAttribute, importKeysOf } from "./attributes/walk.js";
+import { blankAttribute } from "./attributes/walk.js";
 import { placeholdersIn } from "./provider/links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
+import { importKeysOf } from "./tree.js";
 
 /** What a resource's read returns, as outputs. */
 function returned(attributes: readonly Attribute[]): Attribute[] {

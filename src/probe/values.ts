@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
-import { descend, isInput } from "../model/attributes/walk.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
+import { descend, isInput } from "../model/tree.js";
 import type { Fields } from "./driver.js";
 
 /** Test values by attribute. Their strings may hold the prefix. */

@@ -1,5 +1,4 @@
-import type { Diff } from "../commands/diff.js";
-import type { Change, Comparison } from "../compare/index.js";
+import type { Bump, Change, Comparison } from "../compare/index.js";
 import { markdown } from "../render/escape.js";
 import { questionsAsYaml } from "./questions.js";
 import { count, hang } from "./text.js";
@@ -87,4 +86,14 @@ export function missingHooksText(needed: readonly [string, string[]][]): string 
     `    Run "tfsmith hook ${name} --upgrade", and write the conversion there.`,
   ]);
   return ["Nothing was written, because older state cannot be upgraded safely without your code:", ...lines].join("\n");
+}
+
+/** What regenerating would change for the provider's users, since the last release. */
+export interface Diff {
+  bump: Bump;
+  changes: Change[];
+  /** The last release, if there is one, and the version that would follow it. */
+  released?: string;
+  next: string;
+  notes: string[];
 }

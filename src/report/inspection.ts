@@ -1,7 +1,7 @@
 import type { Skipped } from "../discover/findings.js";
 import type { Spec, Warning } from "../load/spec.js";
-import { isInput } from "../model/attributes/walk.js";
 import type { ProviderModel, Remark, Resource } from "../model/provider-model.js";
+import { isInput } from "../model/tree.js";
 import type { Question } from "../shared/question.js";
 
 /** What `inspect --json` prints. Operations are written `METHOD /path`. */

@@ -1,5 +1,7 @@
-import type { Probing } from "../commands/probe.js";
 import { applySettings } from "../decide/index.js";
+import type { Study } from "../probe/index.js";
+import type { Finding } from "../probe/probed-resource.js";
+import type { Setting } from "../shared/question.js";
 import { count, hang } from "./text.js";
 
 export function probingReport({ results, changes, written, leftBehind, requests }: Probing): string {
@@ -28,4 +30,22 @@ export function probingReport({ results, changes, written, leftBehind, requests 
     `${["passed", "failed", "skipped"].map((status) => `${having(status).length} ${status}`).join(", ")}, in ${count(requests, "request")}`,
   ];
   return `${lines.join("\n")}\n`;
+}
+
+export interface ProbeResult extends Omit<Study, "findings"> {
+  name: string;
+  findings: (Finding & { standing: Standing })[];
+}
+
+/** Whether a finding changes `tfsmith.yaml`, is in it already or needs no entry, or yields to what the user wrote. */
+export type Standing = "new" | "known" | "overruled";
+
+export interface Probing {
+  results: ProbeResult[];
+  /** The new entries. They include what it took to make parents that were not selected. */
+  changes: Setting[];
+  written: boolean;
+  leftBehind: string[];
+  requests: number;
+  interrupted: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Verification } from "../commands/verify.js";
+import type { TestResult } from "../verify/events.js";
 
 const indented = (label: string, text: string | undefined) =>
   text ? [`  ${`${label}:`.padEnd(9)}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`] : [];
@@ -21,4 +21,11 @@ export function verificationReport({ results, swept, leftBehind }: Verification)
     ["passed", "failed", "skipped"].map((status) => `${having(status).length} ${status}`).join(", "),
   ];
   return `${lines.join("\n")}\n`;
+}
+
+export interface Verification {
+  results: TestResult[];
+  /** What the sweeper removed after a live run, and what it could not. */
+  swept: string[];
+  leftBehind: string[];
 }

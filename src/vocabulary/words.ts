@@ -1,6 +1,5 @@
 import { split } from "change-case";
 import pluralize from "pluralize";
-import type { Operation } from "../load/spec.js";
 import { remembered } from "../shared/memoize.js";
 
 /** Words that English rules get wrong in an API: `data` is no plural of `datum` here. */
@@ -64,10 +63,4 @@ export const isVerb = remembered((name) => {
 
 export function startsWithVerb(name: string): boolean {
   return VERBS.has(words(name)[0] ?? "");
-}
-
-/** What an operation says that it does, in lower case: its summary, or else its first sentence or its id. */
-export function purposeOf(operation: Operation): string {
-  const text = operation.summary || operation.description?.split(/\.\s|\n/)[0];
-  return (text || words(operation.operationId ?? "").join(" ")).trim().toLowerCase();
 }

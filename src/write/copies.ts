@@ -1,8 +1,8 @@
 // A project's own copies of its spec and of its overlays. The user may edit them, so none is replaced unseen.
 
 import { posix } from "node:path";
+import type { Plan } from "./file-changes.js";
 import type { Lock } from "./lock.js";
-import type { Plan } from "./plan.js";
 import { hashOf, readProjectFile } from "./project-files.js";
 
 type Extension = "json" | "yaml";

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { withClaim } from "./claim.js";
+import type { Change } from "./file-changes.js";
 import { commit, recover } from "./journal.js";
-import { type Change, conflictError, type Planner } from "./plan.js";
+import { conflictError, type Planner } from "./plan.js";
 import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
+export type { Change, Conflict } from "./file-changes.js";
 export { hasJournal } from "./journal.js";
 export { type Lock, lockText, readLock } from "./lock.js";
-export { type Change, type Conflict, type Planner, planFile, planProject, type Wanted } from "./plan.js";
+export { type Planner, planFile, planProject, type Wanted } from "./plan.js";
 export { CONFIG_FILE, LOCK_FILE, RUN_FOLDER, readProjectFile, readProjectText } from "./project-files.js";
 export { digestOf, usersFiles } from "./shipped.js";
 

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync
 import { join, posix } from "node:path";
 import { z } from "zod";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
+import type { Change } from "./file-changes.js";
 import { fileWriter } from "./file-writer.js";
-import type { Change } from "./plan.js";
 import { hashOfProjectFile, isProjectPath, placeOf, RUN_FOLDER } from "./project-files.js";
 import { openStage, type Stage, stageOf } from "./stage.js";
 

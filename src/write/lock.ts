@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
-import type { Correction } from "../model/corrections.js";
 import type { Names } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
+import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import { sortedRecord } from "../shared/order.js";
 import { isProjectPath, LOCK_FILE, readProjectText } from "./project-files.js";

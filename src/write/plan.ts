@@ -2,6 +2,7 @@ import type { Names } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
 import { compareText } from "../shared/order.js";
 import { isCopyPath } from "./copies.js";
+import type { Change, Conflict, Plan } from "./file-changes.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";
 import {
@@ -22,25 +23,6 @@ export interface Wanted {
   accepted?: string[];
   corrections?: Lock["corrections"];
   announced?: Lock["announced"];
-}
-
-export interface Change {
-  path: string;
-  /** Absent to remove the file. */
-  content?: Content;
-  /** The hash of the file that is there now, if one is. */
-  before?: string;
-}
-
-/** A file that regenerating would destroy: a generated one that was edited, or the user's own at a generated path. */
-export interface Conflict {
-  path: string;
-  kind: "edited" | "foreign";
-}
-
-export interface Plan {
-  changes: Change[];
-  conflicts: Conflict[];
 }
 
 /** Hears of a change before the plan is whole, so that its file can be made ready in the meantime. */

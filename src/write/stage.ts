@@ -2,8 +2,8 @@ import { accessSync, constants, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { PACKAGE } from "../package.js";
+import type { Change } from "./file-changes.js";
 import { fileWriter, type NewFile } from "./file-writer.js";
-import type { Change } from "./plan.js";
 import { absenceIn, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
 import type { Batch } from "./writer-thread.js";
 

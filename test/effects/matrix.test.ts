@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { fieldSchema } from "../../src/config/config-schema.js";
 import { sitesOf } from "../../src/effects/sites.js";
 import { leafOf } from "../../src/model/attributes/field-settings.js";
-import { isInput } from "../../src/model/attributes/walk.js";
 import { replaces } from "../../src/model/resources/gaps.js";
+import { isInput } from "../../src/model/tree.js";
 import { KINDS, onKind } from "./kinds.js";
 
 const ALL = Object.keys(KINDS).join(" ");

@@ -1,9 +1,9 @@
 import { decide, parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
 import { readSpec } from "../../src/load/index.js";
-import { childrenOf } from "../../src/model/attributes/walk.js";
 import { buildModel } from "../../src/model/index.js";
 import { TRAITS } from "../../src/model/provider-model.js";
+import { childrenOf } from "../../src/model/tree.js";
 
 export const string = { type: "string" };
 export const integer = { type: "integer" };

@@ -4,7 +4,7 @@ import { fail, type Origin, within } from "../../config/problems.js";
 import type { Discovery } from "../../discover/findings.js";
 import { whyActs } from "../../discover/hazards/acting.js";
 import type { Operation, Spec } from "../../load/spec.js";
-import type { Stated } from "../../model/corrections.js";
+import type { Stated } from "../../shared/correction.js";
 import type { Layer } from "../layers.js";
 import { findOperation } from "../operations.js";
 import { readOwn } from "./own.js";

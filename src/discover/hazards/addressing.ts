@@ -1,6 +1,7 @@
 // Whether a delete or an update addresses one object alone. It looks at what a call carries, not at who proposed it.
+
 import type { Operation, Schema, Spec } from "../../load/spec.js";
-import { flat, isPlural, purposeOf, startsWithVerb, stem } from "../../vocabulary/words.js";
+import { flat, isPlural, startsWithVerb, stem } from "../../vocabulary/words.js";
 import { listIn, objectIn } from "../bodies/envelopes.js";
 import {
   areAlike,
@@ -14,6 +15,7 @@ import {
 } from "../bodies/fields.js";
 import type { ApiObject, Identifier, Step } from "../findings.js";
 import { isGeneric, subjectOf } from "../keys/keys.js";
+import { purposeOf } from "../purpose.js";
 import {
   collectionOf,
   endsInParameter,
@@ -27,23 +29,8 @@ import {
   shapeOf,
   startsWith,
 } from "../routes.js";
+import type { Carried, Write } from "./carried.js";
 import { isSelector, whyFilter, whyGroup } from "./filters.js";
-
-/** A value that a request carries. */
-export interface Carried {
-  /** As the request calls it. */
-  name: string;
-  in: "path" | "query" | "body";
-  /** Absent for a plain field, and for a constant. */
-  identifier?: Identifier;
-  isConstant?: boolean;
-}
-
-export interface Write {
-  purpose: "update" | "delete";
-  step: Step;
-  carried: readonly Carried[];
-}
 
 /** Why a write could reach more than this object, or another one, as a whole sentence. */
 export function whyUnkeyed(spec: Spec, object: ApiObject, write: Write): string | undefined {

@@ -1,8 +1,9 @@
 // A plan opens an ephemeral resource, so the call must leave every credential that is in use as it is.
 import type { Operation, Spec } from "../../load/spec.js";
-import { flat, isPlural, purposeOf, words } from "../../vocabulary/words.js";
+import { flat, isPlural, words } from "../../vocabulary/words.js";
 import { listIn, objectIn } from "../bodies/envelopes.js";
 import { fieldList, fieldNamed } from "../bodies/fields.js";
+import { purposeOf } from "../purpose.js";
 import { endsInParameter, itemsBelow, nounOf, routesOf } from "../routes.js";
 import { saysCreate } from "../rules/updates.js";
 

@@ -1,12 +1,13 @@
 // A query or a body may name one element of a collection, or may only narrow down which of them are meant.
 import type { Schema, Spec } from "../../load/spec.js";
-import { flat, purposeOf, singulars, stem } from "../../vocabulary/words.js";
+import { flat, singulars, stem } from "../../vocabulary/words.js";
 import { listIn } from "../bodies/envelopes.js";
 import { areAlike, fieldList, fieldsOf, isScalar } from "../bodies/fields.js";
 import type { ApiObject } from "../findings.js";
 import { isGeneric, isIdLike, subjectOf } from "../keys/keys.js";
+import { purposeOf } from "../purpose.js";
 import { itemsBelow, nounOf, routesOf, segmentsOf } from "../routes.js";
-import type { Carried, Write } from "./addressing.js";
+import type { Carried, Write } from "./carried.js";
 
 /** The last word of what many objects have in common, or of an option of the call. */
 const COMMON =

@@ -1,9 +1,10 @@
 // What the rules find but a new provider is better without. A project that has it keeps it, without the harmful calls.
 import type { Operation, Spec } from "../../load/spec.js";
-import { flat, purposeOf } from "../../vocabulary/words.js";
+import { flat } from "../../vocabulary/words.js";
 import { elementSentBy } from "../bodies/envelopes.js";
 import { requestOf } from "../bodies/fields.js";
 import type { ApiObject } from "../findings.js";
+import { purposeOf } from "../purpose.js";
 import { collectionOf, endsInParameter, isFixed, nounIndex, routesOf, segmentsOf } from "../routes.js";
 import { saysCreate, saysUpdate } from "../rules/updates.js";
 import { whyActs } from "./acting.js";

@@ -1,7 +1,8 @@
 // Many lists hide closed, archived or inactive elements unless they are asked for them.
 import type { Operation, Parameter } from "../../load/spec.js";
-import { purposeOf, words } from "../../vocabulary/words.js";
+import { words } from "../../vocabulary/words.js";
 import type { ApiObject } from "../findings.js";
+import { purposeOf } from "../purpose.js";
 
 const DORMANT =
   /^(all|archived?|blocked|closed|completed|deactivated|deprecated|disabled|done|drafts?|expired|finished|hidden|inactive|locked|paused|pending|private|resolved|stopped|suspended|unpublished|unverified)$/;

@@ -1,8 +1,9 @@
 import type { Operation } from "../../load/spec.js";
-import { isVerb, purposeOf, stem } from "../../vocabulary/words.js";
+import { isVerb, stem } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { answersWith, hasFields, isUntyped, requestOf, responseOf } from "../bodies/fields.js";
 import { isGeneric, isIdLike, subjectOf } from "../keys/keys.js";
+import { purposeOf } from "../purpose.js";
 import { endsInParameter, isFixed, isVersion, nounIndex, nounOf, type Route, type Routes } from "../routes.js";
 import { callAt, indirectReads, writesAt } from "./items.js";
 import type { Rule } from "./rule.js";

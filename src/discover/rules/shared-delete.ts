@@ -1,11 +1,12 @@
 import type { Operation, Spec } from "../../load/spec.js";
-import { flat, isPlural, purposeOf, stem } from "../../vocabulary/words.js";
+import { flat, isPlural, stem } from "../../vocabulary/words.js";
 import { objectIn } from "../bodies/envelopes.js";
 import { answersWith, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import type { ApiObject, Step } from "../findings.js";
 import { isIdLike } from "../keys/keys.js";
 import { trailingParameters } from "../keys/slots.js";
 import { obstacleTo } from "../obstacles.js";
+import { purposeOf } from "../purpose.js";
 import { collectionOf, endsInParameter, isFixed, routesOf, type Segment, segmentsOf } from "../routes.js";
 import { saysCreate, saysUpdate } from "./updates.js";
 

@@ -1,9 +1,10 @@
 import type { Operation, Schema } from "../../load/spec.js";
-import { flat, purposeOf, startsWithVerb, stem, words } from "../../vocabulary/words.js";
+import { flat, startsWithVerb, stem, words } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
 import type { CloseCall } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
+import { purposeOf } from "../purpose.js";
 import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "../routes.js";
 
 export interface UpdateChoice {

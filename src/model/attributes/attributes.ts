@@ -17,10 +17,11 @@ import { defaultOf } from "../schemas/scalars.js";
 import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
 import { samePlace, summarise, wordsOf } from "../spelling.js";
+import { childrenOf, isInput } from "../tree.js";
 import { applyFieldSettings, flattened, isHidden, markOptions, reshape, saysNothing } from "./field-settings.js";
 import { followPlaces } from "./stated-places.js";
 import { describeValue, isReadable } from "./values.js";
-import { childId, childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+import { childId, newAttribute, type Scope, type Walk } from "./walk.js";
 
 const NO_TAGS: ReadonlySet<string> = new Set();
 

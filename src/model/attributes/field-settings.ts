@@ -5,8 +5,9 @@ import type { Field } from "../schemas/fields.js";
 import { goPattern } from "../schemas/scalars.js";
 import { SettingError } from "../setting-error.js";
 import { samePlace } from "../spelling.js";
+import { childrenOf, isInput } from "../tree.js";
 import { statedPlace } from "./stated-places.js";
-import { childrenOf, isInput, newAttribute, type Scope, type Walk } from "./walk.js";
+import { newAttribute, type Scope, type Walk } from "./walk.js";
 
 const TYPES: Record<string, AttributeType> = {
   string: "String",

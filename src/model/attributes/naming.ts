@@ -4,7 +4,8 @@ import type { Attribute, Remark } from "../provider-model.js";
 import { listKeyOf } from "../rules/conventions.js";
 import { SettingError } from "../setting-error.js";
 import { freeName, isValidName, terraformName, wordsOf } from "../spelling.js";
-import { childrenOf, isInput, type Walk } from "./walk.js";
+import { childrenOf, isInput } from "../tree.js";
+import type { Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */
 export const RESERVED = ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];

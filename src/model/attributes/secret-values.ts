@@ -1,7 +1,8 @@
 // Terraform cannot hide one key of a map, so the secrets in maps and free-form values go in one sensitive map.
 import type { Attribute, Trait } from "../provider-model.js";
 import { freeName } from "../spelling.js";
-import { blankAttribute, childrenOf, isInput } from "./walk.js";
+import { childrenOf, isInput } from "../tree.js";
+import { blankAttribute } from "./walk.js";
 
 function isHolder({ type, elem, compare }: Attribute): boolean {
   if (elem?.type === "Object") return false;

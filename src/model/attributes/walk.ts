@@ -2,7 +2,7 @@ import type { FieldSettings } from "../../config/config-schema.js";
 import type { Decided } from "../../decide/configured.js";
 import type { Place } from "../../discover/findings.js";
 import { rememberedFor } from "../../shared/memoize.js";
-import type { Attribute, DeclaredResource, Remark, Trait } from "../provider-model.js";
+import type { Attribute, Remark, Trait } from "../provider-model.js";
 import { segmentText } from "../spelling.js";
 
 /** How much of a schema is spelled out. What lies deeper is held as free-form JSON. */
@@ -138,38 +138,4 @@ export function blankAttribute(id: string, path: readonly string[], wire: Place,
     doc: undefined,
     schemas: NO_SCHEMAS,
   } satisfies Attribute & Record<keyof Attribute, unknown>;
-}
-
-export function isInput(attribute: Attribute): boolean {
-  return attribute.is.has("Required") || attribute.is.has("Optional");
-}
-
-/** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
-export function importKeysOf({ keys, read, attributes }: DeclaredResource): string[] {
-  const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));
-  return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
-}
-
-/** The attributes directly inside one, looking through any collections. */
-export function childrenOf(attribute: Attribute): Attribute[] {
-  return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;
-}
-
-/** Every named attribute at any depth. */
-export function descend(attributes: readonly Attribute[]): Attribute[] {
-  return attributes.flatMap((attribute) => [attribute, ...descend(childrenOf(attribute))]);
-}
-
-/** Every input at any depth, each with its dotted path in Terraform. */
-export function inputsIn(
-  attributes: readonly Attribute[],
-  prefix = "",
-  found: { attribute: Attribute; path: string }[] = [],
-) {
-  for (const attribute of attributes) {
-    const fields = childrenOf(attribute);
-    if (isInput(attribute)) found.push({ attribute, path: prefix + attribute.name });
-    if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
-  }
-  return found;
 }

@@ -1,5 +1,5 @@
-import { inputsIn } from "../attributes/walk.js";
 import type { Resource } from "../provider-model.js";
+import { inputsIn } from "../tree.js";
 import { fullNameIn, itemCallOf, placeholdersIn } from "./links.js";
 
 /** Finds the objects that the API knows by a path, such as projects/p/topics/t, and lets references to them take either form. */

@@ -1,8 +1,8 @@
 import pluralize from "pluralize";
 import { remembered } from "../../shared/memoize.js";
-import { inputsIn } from "../attributes/walk.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
+import { inputsIn } from "../tree.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 

@@ -2,10 +2,10 @@ import type { ProviderSettings } from "../../config/config-schema.js";
 import { InputError } from "../../shared/errors.js";
 import { remembered } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
-import { isInput } from "../attributes/walk.js";
 import type { Attribute, DataSource, ProviderSetting, Resource } from "../provider-model.js";
 import { defaultOf } from "../schemas/scalars.js";
 import { spellingOf } from "../spelling.js";
+import { isInput } from "../tree.js";
 
 /** Moves the parameters that most resources have in common to the provider block, and returns its new settings. */
 export function shareParameters(

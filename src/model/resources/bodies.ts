@@ -1,11 +1,12 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import type { Step } from "../../discover/findings.js";
 import { compareText } from "../../shared/order.js";
-import { isInput, newAttribute, type Walk } from "../attributes/walk.js";
+import { newAttribute, type Walk } from "../attributes/walk.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { jsonText } from "../schemas/scalars.js";
 import { enumOf, kindOf, membersOf, sideAt } from "../schemas/shape.js";
 import { placeText, samePlace } from "../spelling.js";
+import { isInput } from "../tree.js";
 import type { Purpose } from "./calls.js";
 
 /** A step in one of its roles. One operation can be both the create and the update. */

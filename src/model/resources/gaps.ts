@@ -1,5 +1,5 @@
-import { inputsIn, isInput } from "../attributes/walk.js";
 import type { Attribute, Remark, Resource } from "../provider-model.js";
+import { inputsIn, isInput } from "../tree.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;

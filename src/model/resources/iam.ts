@@ -1,6 +1,6 @@
-import { descend, isInput } from "../attributes/walk.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { membersOf, sideAt } from "../schemas/shape.js";
+import { descend, isInput } from "../tree.js";
 
 const field = (attributes: readonly Attribute[] | undefined, name: string) =>
   attributes?.find((one) => one.name === name);

@@ -1,9 +1,9 @@
 // The attributes that are about how Terraform manages an object, and that the API knows nothing of.
 import type { FieldSettings, ResourceSettings } from "../../config/config-schema.js";
 import { hideUnreachable, withSecretValues } from "../attributes/secret-values.js";
-import { childrenOf, isInput } from "../attributes/walk.js";
 import type { Attribute, Resource, Trait } from "../provider-model.js";
 import { hideDerived } from "../rules/derived-secrets.js";
+import { childrenOf, isInput } from "../tree.js";
 import { replaces } from "./gaps.js";
 
 type Settings = ReadonlyMap<Attribute, FieldSettings>;

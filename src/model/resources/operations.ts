@@ -1,11 +1,11 @@
-import type { Decided } from "../../decide/configured.js";
-import { CREDENTIAL, type Verbs } from "../../decide/verbs.js";
+import type { Decided, Verbs } from "../../decide/configured.js";
+import { CREDENTIAL } from "../../decide/verbs.js";
 import type { ApiObject } from "../../discover/findings.js";
 import { replacesCredential, saysReplace } from "../../discover/hazards/credentials.js";
 import { compareText } from "../../shared/order.js";
-import { descend, isInput } from "../attributes/walk.js";
 import type { Attribute, Resource } from "../provider-model.js";
 import { summarise } from "../spelling.js";
+import { descend, isInput } from "../tree.js";
 
 const givesSecret = ({ attributes }: Resource) =>
   descend(attributes).some(({ is }) => is.has("Sensitive") && is.has("Output"));

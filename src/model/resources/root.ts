@@ -3,11 +3,12 @@ import type { ApiObject, Step } from "../../discover/findings.js";
 import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { fieldAttribute, fieldsOf, objectAttributes } from "../attributes/attributes.js";
-import { isInput, ROOT, type Walk } from "../attributes/walk.js";
+import { ROOT, type Walk } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field, Sides } from "../schemas/fields.js";
 import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, type Side } from "../schemas/shape.js";
 import { divide } from "../schemas/unions.js";
+import { isInput } from "../tree.js";
 import { identifierAttributes } from "./identifiers.js";
 
 export interface Root {

@@ -1,10 +1,10 @@
 import type { Schema } from "../../load/spec.js";
 import { remembered } from "../../shared/memoize.js";
-import { isInput } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field } from "../schemas/fields.js";
 import { kindOf, type Side } from "../schemas/shape.js";
 import { collapsed, wordsOf } from "../spelling.js";
+import { isInput } from "../tree.js";
 
 const WHEN = "(_(at|on|by|date|time|timestamp|datetime))";
 const CREATION = new RegExp(`^((date_|time_)?created${WHEN}?|(create|creation|inserted)${WHEN})$`);

@@ -1,9 +1,9 @@
 // An option of the create describes the act of creating, such as sending a mail, and is no property of the object.
 import type { Schema } from "../../load/spec.js";
-import { isInput } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import { kindOf } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
+import { isInput } from "../tree.js";
 
 const anyOf = (...forms: string[]) => new RegExp(`^(${forms.join("|")})$`);
 

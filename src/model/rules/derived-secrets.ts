@@ -2,10 +2,10 @@
 import pluralize from "pluralize";
 import type { FieldSettings } from "../../config/config-schema.js";
 import { hide } from "../attributes/secret-values.js";
-import { childrenOf, inputsIn } from "../attributes/walk.js";
 import { itemCallOf, placeholdersIn, shapeOf } from "../provider/links.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
+import { childrenOf, inputsIn } from "../tree.js";
 import { isSecretName } from "./secrets.js";
 
 const ADDRESS = /(^|_)(url|uri|link|href|self)$/;

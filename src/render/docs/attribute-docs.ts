@@ -1,7 +1,7 @@
-import { childrenOf, isInput } from "../../model/attributes/walk.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
+import { childrenOf, isInput } from "../../model/tree.js";
 import { remembered, rememberedFor } from "../../shared/memoize.js";
 import { markdown, markdownCode } from "../escape.js";
 

@@ -1,7 +1,7 @@
 import type { Block } from "../../examples/expressions.js";
 import { dataSourceExample, resourceExample } from "../../examples/index.js";
-import { importKeysOf } from "../../model/attributes/walk.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
+import { importKeysOf } from "../../model/tree.js";
 import { hasIdentity } from "../../model/views.js";
 import { hclString, shellWord } from "../escape.js";
 import { type Dialect, hclBlocks, hclBody } from "../hcl.js";

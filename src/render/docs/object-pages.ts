@@ -1,5 +1,5 @@
-import { importKeysOf } from "../../model/attributes/walk.js";
 import type { Attribute, DeclaredResource, ProviderModel, Resource } from "../../model/provider-model.js";
+import { importKeysOf } from "../../model/tree.js";
 import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";

@@ -1,11 +1,11 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import type { Job, Step } from "../../discover/findings.js";
-import { childrenOf, isInput } from "../../model/attributes/walk.js";
 import { itemCallOf } from "../../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
 import { isScalar, kindOf } from "../../model/schemas/shape.js";
 import { samePlace } from "../../model/spelling.js";
+import { childrenOf, isInput } from "../../model/tree.js";
 import { clearingsOf } from "./clearing.js";
 import { observedBehaviour } from "./observed.js";
 import type { SchemaWriter } from "./schemas.js";

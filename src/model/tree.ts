@@ -1,0 +1,35 @@
+import type { Attribute, DeclaredResource } from "./provider-model.js";
+
+export function isInput(attribute: Attribute): boolean {
+  return attribute.is.has("Required") || attribute.is.has("Optional");
+}
+
+/** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
+export function importKeysOf({ keys, read, attributes }: DeclaredResource): string[] {
+  const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));
+  return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
+}
+
+/** The attributes directly inside one, looking through any collections. */
+export function childrenOf(attribute: Attribute): Attribute[] {
+  return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;
+}
+
+/** Every named attribute at any depth. */
+export function descend(attributes: readonly Attribute[]): Attribute[] {
+  return attributes.flatMap((attribute) => [attribute, ...descend(childrenOf(attribute))]);
+}
+
+/** Every input at any depth, each with its dotted path in Terraform. */
+export function inputsIn(
+  attributes: readonly Attribute[],
+  prefix = "",
+  found: { attribute: Attribute; path: string }[] = [],
+) {
+  for (const attribute of attributes) {
+    const fields = childrenOf(attribute);
+    if (isInput(attribute)) found.push({ attribute, path: prefix + attribute.name });
+    if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
+  }
+  return found;
+}

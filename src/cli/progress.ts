@@ -10,7 +10,10 @@ import { generateIn, shown } from "./outcome.js";
 import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
 
 /** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
-export async function attend(flags: RunFlags, run: (options: RunOptions) => Promise<Generated>): Promise<Generated> {
+export async function runWithProgress(
+  flags: RunFlags,
+  run: (options: RunOptions) => Promise<Generated>,
+): Promise<Generated> {
   // A run is over before most optimizing pays for its compiling. Later engines have a quicker compiler for that.
   setFlagsFromString("--no-turbo-inlining");
   if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");

@@ -49,7 +49,7 @@ function correctionsOf({ dir, lock }: Draft, model: ProviderModel, released: Sna
 }
 
 /** Asks about likely renames if someone is there, and refuses what would still break. Gives the model to render. */
-export async function settleChanges(
+export async function checkBreakingChanges(
   draft: Draft,
   start: ProviderModel,
   options: RunOptions & { allowBreaking?: boolean },

@@ -7,7 +7,7 @@ import { compareDraft } from "./compatibility.js";
 import { type Draft, draftModel, renderDraft } from "./draft.js";
 import { type GenerateOptions, openProject } from "./generate.js";
 import type { SpecOptions } from "./options.js";
-import { settleQuestions } from "./questions.js";
+import { answerQuestions } from "./questions.js";
 
 export type DiffOptions = SpecOptions & Pick<GenerateOptions, "dir" | "spec" | "progress">;
 
@@ -19,7 +19,7 @@ export async function diff(options: DiffOptions = {}): Promise<Diff> {
 }
 
 export async function diffDraft(draft: Draft) {
-  const model = await settleQuestions(draft, draftModel(draft), { yes: true });
+  const model = await answerQuestions(draft, draftModel(draft), { yes: true });
   const { changes, questions } = compareDraft(draft, model);
   const release = draft.lock?.release;
   const digest = digestOf(draft.dir, [...renderDraft(draft, model)], draft.lock);

@@ -20,8 +20,8 @@ import {
   planCopies,
 } from "../write/copies.js";
 import {
-  type Change,
   CONFIG_FILE,
+  type FileChange,
   LOCK_FILE,
   type Lock,
   lockText,
@@ -53,7 +53,7 @@ export interface Draft {
   /** What to save or remove, when this run was given a spec or overlays. */
   copies?: Copies;
   /** What this run has written so far. */
-  written: Change[];
+  written: FileChange[];
   progress?: Progress;
   /** What the answers that were taken for the user mean. */
   notes: string[];
@@ -120,7 +120,7 @@ function planInputs({ dir, text, saved, copies = new Map() }: Draft, lock: Lock 
   return plan;
 }
 
-function noteCopies({ progress }: Draft, changes: readonly Change[]): void {
+function noteCopies({ progress }: Draft, changes: readonly FileChange[]): void {
   for (const { path } of changes.filter(({ content }) => content !== undefined)) {
     if (isOverlayCopyPath(path))
       progress?.note(`Saved a copy of an overlay as ${path}. "generate --overlay" replaces it.`);
@@ -192,7 +192,7 @@ export async function finishDraft(draft: Draft, model: ProviderModel, options: R
   return { ...generated, build, betaBuild: model.beta && (await buildProvider(join(dir, BETA_FOLDER), model.beta)) };
 }
 
-export function describeChanges(changes: readonly Change[]): Generated["changes"] {
+export function describeChanges(changes: readonly FileChange[]): Generated["changes"] {
   // A file that was saved more than once is described by its first change.
   const first = new Map(changes.toReversed().map((change) => [change.path, change]));
   return [...first.values()]

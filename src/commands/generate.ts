@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { discover } from "../discover/index.js";
 import { VERSION } from "../package.js";
-import { hasJournal, RUN_FOLDER, readLock, settleProject } from "../write/index.js";
-import { compareDraft, settleChanges } from "./compatibility.js";
+import { hasJournal, RUN_FOLDER, readLock, recoverProject } from "../write/index.js";
+import { checkBreakingChanges, compareDraft } from "./compatibility.js";
 import {
   amend,
   configOf,
@@ -17,7 +17,7 @@ import type { Generated, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { requireConfigText } from "./project.js";
-import { settleQuestions } from "./questions.js";
+import { answerQuestions } from "./questions.js";
 import { holdsSecret, locateRecorded, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface GenerateOptions extends RunOptions {
@@ -38,18 +38,18 @@ const LEAKED =
 /** Regenerates a project from its spec and its `tfsmith.yaml`. */
 export async function generate(options: GenerateOptions = {}): Promise<Generated> {
   const dir = resolve(options.dir ?? ".");
-  if (!options.check) await settleProject(dir);
+  if (!options.check) await recoverProject(dir);
   const draft = await openProject(dir, options);
   const model = draftModel(draft);
   requireResources(model, draft.discovery);
   if (!options.check) {
     await requireGoFor(options);
-    const settled = await settleChanges(draft, await settleQuestions(draft, model, options), options);
+    const settled = await checkBreakingChanges(draft, await answerQuestions(draft, model, options), options);
     return finishDraft(draft, settled, options);
   }
 
   // An open question is a line that tfsmith.yaml lacks, so it makes the project stale as any other difference does.
-  const settled = await settleQuestions(draft, model, { yes: true });
+  const settled = await answerQuestions(draft, model, { yes: true });
   if (draft.lock) compareDraft(draft, settled);
   const plan = planner(draft, settled)();
   const unfinished = hasJournal(dir) ? [{ path: RUN_FOLDER, kind: "removed" } as const] : [];

@@ -5,7 +5,7 @@ import { goNames, resourceFile, withModule } from "../render/go/files.js";
 import { fill, TEMPLATE_MODULE } from "../render/templates.js";
 import { InputError } from "../shared/errors.js";
 import { planFile, readProjectFile, writeProject } from "../write/index.js";
-import { settleChanges } from "./compatibility.js";
+import { checkBreakingChanges } from "./compatibility.js";
 import { draftModel, finishDraft } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { SpecOptions } from "./options.js";
@@ -42,13 +42,13 @@ export async function eject({
 }: Omit<HookOptions, "upgrade"> & { resource: string }): Promise<string> {
   const { dir } = requireGenerated(options.dir);
   const draft = await openProject(dir, options);
-  const before = await settleChanges(draft, draftModel(draft), { yes: true });
+  const before = await checkBreakingChanges(draft, draftModel(draft), { yes: true });
   const resource = resourceNamed(before, name);
   if (resource.handwritten) throw new InputError(`${resource.name} is already written by hand.`);
   const path = requireFree(dir, `internal/provider/${goNames(before).get(resource)?.stem}_resource.go`);
   draft.seeds = [{ path, content: resourceFile(before, resource), owner: "user" }];
   draft.text = applySettings(draft.text, [{ path: ["resources", resource.key, "handwritten"], value: true }]);
-  await finishDraft(draft, await settleChanges(draft, draftModel(draft), { yes: true }), { build: false });
+  await finishDraft(draft, await checkBreakingChanges(draft, draftModel(draft), { yes: true }), { build: false });
   return path;
 }
 

@@ -23,7 +23,7 @@ import { requireNewFolder } from "./new-folder.js";
 import type { Generated, Interviewer, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
-import { assumedModel, settleQuestions } from "./questions.js";
+import { answerQuestions, assumedModel } from "./questions.js";
 import { locateRecorded, mayHoldSecret, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface InitOptions extends RunOptions, Partial<Identity> {
@@ -53,7 +53,7 @@ export async function init(options: InitOptions): Promise<Generated> {
   }
   // With nobody to ask, the answers need a file to go in.
   if (!options.yes && model.questions.length > 0) await saveDraft(draft);
-  return finishDraft(draft, await settleQuestions(draft, model, options), options);
+  return finishDraft(draft, await answerQuestions(draft, model, options), options);
 }
 
 async function startDraft(options: InitOptions, interviewer?: Interviewer): Promise<Draft> {

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { InputError } from "../shared/errors.js";
 import { isCopyPath, isKeptCopyPath } from "../write/copies.js";
-import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, settleProject } from "../write/index.js";
+import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, recoverProject } from "../write/index.js";
 import { hasCode } from "../write/project-files.js";
 import { configOf, readConfigText } from "./draft.js";
 
@@ -13,7 +13,7 @@ import { configOf, readConfigText } from "./draft.js";
 export async function requireNewFolder(dir: string, inputs: readonly string[]): Promise<string | undefined> {
   // The lock is written last, so a journal without one is that of a first run.
   const wasKilled = hasJournal(dir) && !entriesOf(dir).includes(LOCK_FILE);
-  await settleProject(dir);
+  await recoverProject(dir);
   const entries = entriesOf(dir);
   const saved = entries.includes(CONFIG_FILE) ? readConfigText(dir) : undefined;
   if (wasKilled) return saved;

@@ -1,5 +1,5 @@
 import type { Channel } from "../decide/field-usage.js";
-import type { ConfigFile, Decisions } from "../decide/index.js";
+import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
 import { checkEffects, withLine } from "../effects/index.js";
@@ -22,10 +22,10 @@ export function modelOf(
   const members = schemas.flatMap((schema) => [...schema.resources, ...schema.dataSources, ...schema.ephemerals]);
   const released = lock?.release && new Set(members.flatMap(({ key, name }) => [key, name]));
   const build = (from: Described, channel: Channel, given: Names | undefined): ProviderModel => {
-    const decisions = decide(from.spec, from.discovery, file, given, released, channel);
-    const model = buildOrLocate(decisions, given, file);
-    const { answered, notes } = checkFields(file, decisions, given?.answered);
-    const warnings = channel.isStable ? [] : checkEffects(file, decisions, model);
+    const api = decide(from.spec, from.discovery, file, given, released, channel);
+    const model = buildOrLocate(api, given, file);
+    const { answered, notes } = checkFields(file, api, given?.answered);
+    const warnings = channel.isStable ? [] : checkEffects(file, api, model);
     return { ...model, notes: [...model.notes, ...notes, ...warnings], names: { ...model.names, answered } };
   };
 
@@ -46,11 +46,11 @@ export function modelOf(
   return { ...stable, questions: whole.questions, notes: whole.notes, names, beta: { ...whole, isBeta: true } };
 }
 
-function buildOrLocate(decisions: Decisions, given: Names | undefined, file: ConfigFile): ProviderModel {
+function buildOrLocate(api: ConfiguredApi, given: Names | undefined, file: ConfigFile): ProviderModel {
   try {
-    return buildModel(decisions, given);
+    return buildModel(api, given);
   } catch (error) {
-    throw error instanceof SettingError ? withLine(error, file, decisions) : error;
+    throw error instanceof SettingError ? withLine(error, file, api) : error;
   }
 }
 

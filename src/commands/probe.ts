@@ -7,7 +7,7 @@ import { applySettings } from "../decide/index.js";
 import type { Observed } from "../decide/observed.js";
 import type { Resource } from "../model/provider-model.js";
 import { type Driver, startDriver } from "../probe/driver.js";
-import { createdFor, parentsFirst, type Recipes, type Study, study, whyNot } from "../probe/index.js";
+import { createdFor, type ProbeOutcome, parentsFirst, probeResource, type Recipes, whyNot } from "../probe/index.js";
 import { openJournal } from "../probe/journal.js";
 import type { Finding } from "../probe/probed-resource.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
@@ -117,12 +117,12 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     if (journal.open().length > 0) progress?.step("Undoing what an earlier probe left");
     await cleanUp(sandbox);
 
-    const studies = new Map<Resource, Study>();
+    const studies = new Map<Resource, ProbeOutcome>();
     const recipes: Recipes = new Map();
     for (const resource of resources) {
       sandbox.limit = sandbox.requests + (options.maxRequests ?? 1500);
       const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
-      const stopped = (error: unknown): Study => {
+      const stopped = (error: unknown): ProbeOutcome => {
         if (signal?.aborted && error === signal.reason)
           return { status: "skipped", reason: "the probe was stopped", findings: [] };
         throw new TfsmithError(
@@ -130,9 +130,9 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
           ExitCode.failed,
         );
       };
-      const outcome: Study = reason
+      const outcome: ProbeOutcome = reason
         ? { status: "skipped", reason, findings: [] }
-        : await study(sandbox, resource, recipes).catch(stopped);
+        : await probeResource(sandbox, resource, recipes).catch(stopped);
       studies.set(resource, outcome);
       if (!signal?.aborted)
         options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);
@@ -173,7 +173,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
 }
 
 /** The runtime knows every credential and secret that has passed through it. A change that holds one is dropped. */
-async function withoutSecrets(driver: Driver, { status, reason, findings }: Study): Promise<Study> {
+async function withoutSecrets(driver: Driver, { status, reason, findings }: ProbeOutcome): Promise<ProbeOutcome> {
   const redact = async (texts: string[]) => (await driver.ask({ do: "redact", texts })).texts ?? [];
   const safe: Finding[] = [];
   for (const finding of findings) {

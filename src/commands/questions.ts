@@ -26,7 +26,7 @@ export class OpenQuestionsError extends TfsmithError {
 }
 
 /** Answers the open questions in the draft's text, and gives the model that the text then leads to. */
-export async function settleQuestions(draft: Draft, start: ProviderModel, options: RunOptions): Promise<ProviderModel> {
+export async function answerQuestions(draft: Draft, start: ProviderModel, options: RunOptions): Promise<ProviderModel> {
   const { text } = draft;
   draft.text = withTrueDestroys(configOf(draft.dir, text), (start.beta ?? start).resources);
   const model = draft.text === text ? start : draftModel(draft);

@@ -9,7 +9,7 @@ import {
   lockText,
   planFile,
   readProjectText,
-  settleProject,
+  recoverProject,
   writeProject,
 } from "../write/index.js";
 import { CHANGELOG, withEntry } from "./changelog.js";
@@ -36,7 +36,7 @@ export interface Release extends Diff {
 /** Records today's schema as released, with its version and its entry in the changelog. */
 export async function release(options: ReleaseOptions = {}): Promise<Release> {
   const { dir } = requireGenerated(options.dir);
-  if (!options.check) await settleProject(dir);
+  if (!options.check) await recoverProject(dir);
   const draft = await openProject(dir, { allowExternalRefs: options.allowExternalRefs });
   const { diff, model, digest } = await diffDraft(draft);
   if (options.check || (diff.bump === "none" && options.version === undefined)) return diff;

@@ -6,7 +6,7 @@ import { isComputed } from "../model/views.js";
 import { isFixed, type Located, type Pair } from "./pairs.js";
 
 /** One difference, in words that follow its subject. */
-export interface Finding {
+export interface Difference {
   kind: string;
   breaking: boolean;
   safety?: "correction";
@@ -15,19 +15,19 @@ export interface Finding {
   remedy?: string;
 }
 
-export const breaking = (kind: string, says: string, remedy: string): Finding => ({
+export const breaking = (kind: string, says: string, remedy: string): Difference => ({
   kind,
   breaking: true,
   says,
   remedy,
 });
-export const corrected = (kind: string, says: string, advice: string): Finding => ({
+export const corrected = (kind: string, says: string, advice: string): Difference => ({
   kind,
   breaking: false,
   safety: "correction",
   says: `${says}. ${advice.replace(/\.$/, "")}`,
 });
-export const compatible = (kind: string, says: string): Finding => ({ kind, breaking: false, says });
+export const compatible = (kind: string, says: string): Difference => ({ kind, breaking: false, says });
 
 /** The attribute's type in Terraform. */
 export function typeOf({ type, elem }: Attribute): string {
@@ -36,7 +36,7 @@ export function typeOf({ type, elem }: Attribute): string {
 }
 
 /** What a pair of attributes means for configurations and state that suit the older one. */
-export function findingsOf({ before, after, movedFrom, formerSiblings }: Pair): Finding[] {
+export function findingsOf({ before, after, movedFrom, formerSiblings }: Pair): Difference[] {
   if (!after) return [breaking("removed", "was removed", "Take it out of your configuration.")];
   const now = after.attribute;
   if (!before) {
@@ -63,7 +63,7 @@ function withoutTwins({ attribute, siblings }: Located): Attribute {
     : attribute;
 }
 
-function roleChanges(was: Attribute, now: Attribute): Finding[] {
+function roleChanges(was: Attribute, now: Attribute): Difference[] {
   const became = (test: (attribute: Attribute) => unknown) => !test(was) && Boolean(test(now));
   const isRequired = ({ is }: Attribute) => is.has("Required");
   const isSensitive = ({ is }: Attribute) => is.has("Sensitive");
@@ -95,7 +95,7 @@ function roleChanges(was: Attribute, now: Attribute): Finding[] {
   ].filter((finding) => finding !== false);
 }
 
-function inputChanges(before: Located, after: Located): Finding[] {
+function inputChanges(before: Located, after: Located): Difference[] {
   const [was, now] = [withoutTwins(before), withoutTwins(after)];
   const defaultOf = ({ default: value }: Attribute) => (value === undefined ? "none" : jsonText(value));
   const isRetired = now.is.has("Retired") || now.is.has("URLOnly") !== was.is.has("URLOnly");

@@ -2,7 +2,7 @@ import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/tree.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
-import { breaking, compatible, corrected, type Finding, findingsOf, typeOf } from "./attributes.js";
+import { breaking, compatible, corrected, type Difference, findingsOf, typeOf } from "./attributes.js";
 import { pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -78,7 +78,7 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
     of: Change["of"],
     name: string,
     attribute: string | undefined,
-    { says, ...finding }: Finding,
+    { says, ...finding }: Difference,
   ): Change => {
     const subject = subjectOf(of, after.name, name) + (attribute ? `: \`${attribute}\`` : "");
     return { ...finding, of, name, attribute, text: `${subject} ${says}.` };
@@ -157,7 +157,7 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
   ];
 }
 
-function providerFindings(before: Snapshot, after: Snapshot): [string | undefined, Finding][] {
+function providerFindings(before: Snapshot, after: Snapshot): [string | undefined, Difference][] {
   const lacking = (ours: Snapshot, theirs: Snapshot) => ours.settings.filter((name) => !theirs.settings.includes(name));
   const findings = [
     ...lacking(before, after).map((name) => [
@@ -165,7 +165,7 @@ function providerFindings(before: Snapshot, after: Snapshot): [string | undefine
       breaking("removed", "was removed", "Take it out of the provider block."),
     ]),
     ...lacking(after, before).map((name) => [name, compatible("added", "was added")]),
-  ] as [string | undefined, Finding][];
+  ] as [string | undefined, Difference][];
   if (before.name !== after.name) {
     findings.push([
       undefined,
@@ -186,7 +186,7 @@ export function refusesDestroy({ delete: remove, onDestroy, kind }: DeclaredReso
   return !remove && (onDestroy ? onDestroy === "Refuse" : kind !== "Singleton");
 }
 
-function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Finding[] {
+function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Difference[] {
   if (!now)
     return [breaking("removed", "was removed", "Before you upgrade, take it out of state with a `removed` block.")];
   const identityOf = (one: DeclaredResource) =>

@@ -2,7 +2,7 @@ import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
 import { type Change, changesBetween, idOf, successorIn } from "./changes.js";
 import { changeOf, commits, withCorrections } from "./corrections.js";
-import { type Softening, soften } from "./keep-compatible.js";
+import { type CompatibilityOptions, keepCompatible } from "./keep-compatible.js";
 import { renameQuestions } from "./renames.js";
 import { type Snapshot, snapshotOf } from "./snapshot.js";
 import { stepsSince } from "./steps.js";
@@ -24,10 +24,14 @@ export interface Comparison {
 }
 
 /** Compares a new model with the last release, and adds to it what keeps that release's users going. */
-export function compare(model: ProviderModel, released: Snapshot | undefined, softening: Softening): Comparison {
-  const stable = compareOne(model, released, softening);
+export function compare(
+  model: ProviderModel,
+  released: Snapshot | undefined,
+  options: CompatibilityOptions,
+): Comparison {
+  const stable = compareOne(model, released, options);
   if (!model.beta && !released?.beta) return stable;
-  const beta = model.beta && compareOne(model.beta, released?.beta, softening);
+  const beta = model.beta && compareOne(model.beta, released?.beta, options);
   const known = new Set(stable.changes.map(idOf));
   const own = (beta?.changes ?? [BETA_REMOVED]).filter((change) => !known.has(idOf(change)));
   const changes = [
@@ -36,7 +40,7 @@ export function compare(model: ProviderModel, released: Snapshot | undefined, so
   ];
   return {
     changes,
-    refused: changes.filter((change) => change.breaking && !softening.accepted.has(idOf(change))),
+    refused: changes.filter((change) => change.breaking && !options.accepted.has(idOf(change))),
     questions: [
       ...stable.questions,
       ...(beta?.questions ?? []).filter(({ id }) => !stable.questions.some((one) => one.id === id)),
@@ -57,10 +61,10 @@ const BETA_REMOVED: Change = {
 /** The changes that older state must be converted for, even where they are corrections. */
 const RESHAPING = ["removed", "renamed", "type", "import"];
 
-function compareOne(model: ProviderModel, released: Snapshot | undefined, softening: Softening): Comparison {
-  const { announced = new Set<string>() } = softening;
+function compareOne(model: ProviderModel, released: Snapshot | undefined, options: CompatibilityOptions): Comparison {
+  const { announced = new Set<string>() } = options;
   // A call that the settings have allowed since is a correction no more.
-  const corrections = (softening.corrections ?? []).filter((one) => !commits(snapshotOf(model), one));
+  const corrections = (options.corrections ?? []).filter((one) => !commits(snapshotOf(model), one));
   if (!released) {
     const now = snapshotOf(model);
     const nothing = { ...now, resources: [], dataSources: [], ephemerals: [], actions: [] };
@@ -68,7 +72,7 @@ function compareOne(model: ProviderModel, released: Snapshot | undefined, soften
     return { changes, refused: [], questions: [], needHooks: new Map() };
   }
   const questions = renameQuestions(model, released);
-  soften(model, released, { ...softening, corrections });
+  keepCompatible(model, released, { ...options, corrections });
   const now = snapshotOf(model);
   const found = changesBetween(released, now);
   const changes = [
@@ -89,7 +93,7 @@ function compareOne(model: ProviderModel, released: Snapshot | undefined, soften
     successor.upgrades = [...was.upgrades, ...(next ? [next.upgrade] : [])];
     if (next?.upgrade.byHook) needHooks.set(successor.name, next.obstacles);
   }
-  const refused = changes.filter((change) => change.breaking && !softening.accepted.has(idOf(change)));
+  const refused = changes.filter((change) => change.breaking && !options.accepted.has(idOf(change)));
   return { changes, refused, questions, needHooks };
 }
 

@@ -11,7 +11,7 @@ import type { Snapshot } from "./snapshot.js";
 
 const GONE = "The API no longer has it. It will be removed in the next major version.";
 
-export interface Softening {
+export interface CompatibilityOptions {
   keepRemoved: boolean;
   /** The ids of the breaking changes that were allowed. */
   accepted: ReadonlySet<string>;
@@ -22,8 +22,8 @@ export interface Softening {
 }
 
 /** Adds former names, and what has left the spec, to the model. */
-export function soften(model: ProviderModel, released: Snapshot, softening: Softening): void {
-  const { keepRemoved, accepted, corrections = [] } = softening;
+export function keepCompatible(model: ProviderModel, released: Snapshot, options: CompatibilityOptions): void {
+  const { keepRemoved, accepted, corrections = [] } = options;
   const isHarmful = (of: Change["of"], name: string) => corrections.some((one) => one.of === of && one.name === name);
   const isOpen = (of: Change["of"], name: string, kind: string, attribute?: string) =>
     !accepted.has(idOf({ of, name, kind, attribute }));

@@ -3,8 +3,8 @@ import { nearest, suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { InputError } from "../shared/errors.js";
-import type { Decisions } from "./configured.js";
-import type { FieldEntry, FieldLedger, FieldLog } from "./field-usage.js";
+import type { ConfiguredApi } from "./configured.js";
+import type { FieldEntry, FieldLog, FieldUsage } from "./field-usage.js";
 import { departureOf } from "./layered-objects.js";
 import { snake } from "./places.js";
 
@@ -14,19 +14,19 @@ import { snake } from "./places.js";
  */
 export function checkFields(
   { config }: ConfigFile,
-  { fieldLedger: ledger }: Decisions,
+  { fieldUsage: usage }: ConfiguredApi,
   earlier: readonly string[] = [],
 ) {
   const entries = [
-    ...ledger.shared.map((entry) => ({ id: `fields.${entry.written}`, entry, faults: unmatchedShared(entry, ledger) })),
-    ...ledger.logs.flatMap((log) =>
+    ...usage.shared.map((entry) => ({ id: `fields.${entry.written}`, entry, faults: unmatchedShared(entry, usage) })),
+    ...usage.logs.flatMap((log) =>
       log.entries.map((entry) => ({ id: `${log.key}.fields.${entry.written}`, entry, faults: unmatched(entry, log) })),
     ),
   ];
   const departed = entries.filter(({ id, faults }) => faults.length > 0 && earlier.includes(id));
   const faults = [
     ...entries.flatMap((one) => [...contradictions(one.entry), ...(departed.includes(one) ? [] : one.faults)]),
-    ...ledger.logs.flatMap(missingReferences),
+    ...usage.logs.flatMap(missingReferences),
   ];
   if (faults.length > 0) throw new InputError([...new Set(faults)].join("\n"));
   const objects = (["resources", "data_sources", "tests"] as const).flatMap((section) =>
@@ -54,12 +54,12 @@ function unmatched({ used, written, matches, origin }: FieldEntry, log: FieldLog
   return [`${origin.where([])}: ${complaint}${advice}`];
 }
 
-function unmatchedShared({ used, written, origin }: FieldEntry, ledger: FieldLedger): string[] {
+function unmatchedShared({ used, written, origin }: FieldEntry, usage: FieldUsage): string[] {
   if (used) return [];
   const isOwner = matcher(written.split(".", 1)[0] ?? "");
-  if (ledger.leftOut.some(isOwner) && !ledger.logs.some((log) => isOwner(log.key))) return [];
+  if (usage.leftOut.some(isOwner) && !usage.logs.some((log) => isOwner(log.key))) return [];
 
-  const paths = ledger.logs.flatMap((log) => pathsIn(log).map((path) => `${log.key}.${path}`));
+  const paths = usage.logs.flatMap((log) => pathsIn(log).map((path) => `${log.key}.${path}`));
   const anywhere = matcher(`**.${written}`);
   const near = paths.some(anywhere) ? `**.${written}` : nearest(written, alikePatterns(written, paths));
   const advice = near ? ` Did you mean "${near}"?` : "";

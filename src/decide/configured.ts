@@ -1,22 +1,22 @@
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "../config/config-schema.js";
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
-import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Correction, Stated } from "../shared/correction.js";
 import type { Question } from "../shared/question.js";
-import type { FieldLedger } from "./field-usage.js";
+import type { FieldUsage } from "./field-usage.js";
 import type { Observed } from "./observed.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
-export interface Decisions {
+export interface ConfiguredApi {
   spec: Spec;
   provider: ProviderSettings;
   tests: TestSettings;
   observed: Record<string, Observed>;
   publish: PublishSettings;
-  resources: Decided<ApiObject>[];
-  dataSources: Decided<Readable>[];
+  resources: Configured<ApiObject>[];
+  dataSources: Configured<FoundDataSource>[];
   /** Includes the operations of what was excluded. */
   skipped: Skipped[];
   credentialCheck?: Operation;
@@ -27,10 +27,10 @@ export interface Decisions {
   corrections: Stated[];
   verbs: Verbs;
   /** Filled by the calls of `field()`, and read by `checkFields`. */
-  fieldLedger: FieldLedger;
+  fieldUsage: FieldUsage;
 }
 
-export interface Decided<Finding> {
+export interface Configured<Finding> {
   /** Already has the operations, envelopes, key, job, status and soft-delete mark that the settings give. */
   finding: Finding;
   /** The name under which `tfsmith.yaml` and the lock know it. */
@@ -57,9 +57,9 @@ export interface GivenNames {
 }
 
 export interface Verbs {
-  actions: Decided<ApiObject>[];
+  actions: Configured<ApiObject>[];
   /** One that is inferred stands only if it turns out to give a secret. */
-  ephemerals: (Decided<ApiObject> & { isInferred?: boolean })[];
+  ephemerals: (Configured<ApiObject> & { isInferred?: boolean })[];
   /** The calls that look like ephemeral resources, and would change something whenever a plan opened them. */
   corrections: Correction[];
   /** Whether the settings leave room for an inferred ephemeral resource of this name. */

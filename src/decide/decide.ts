@@ -1,19 +1,26 @@
 import type { ResourceSettings } from "../config/config-schema.js";
 import type { ConfigFile } from "../config/parse-config.js";
-import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Schema, Spec } from "../load/spec.js";
 import { InputError } from "../shared/errors.js";
 import { withBehaviour } from "./behaviour.js";
-import type { Decided, Decisions, GivenNames } from "./configured.js";
+import type { Configured, ConfiguredApi, GivenNames } from "./configured.js";
 import { assumedDestroys, destroyCorrections, isDestroyOpen } from "./destroy.js";
 import { providerSettings } from "./extensions/provider.js";
-import type { Channel, FieldLedger } from "./field-usage.js";
+import type { Channel, FieldUsage } from "./field-usage.js";
 import { fieldEntries, fieldLookup } from "./fields.js";
-import { checkTests, gatherSubjects, layersOf, type Released, type Subject, settingsOf } from "./layered-objects.js";
+import {
+  checkTests,
+  gatherLayers,
+  type LayeredObject,
+  layersOf,
+  type Released,
+  settingsOf,
+} from "./layered-objects.js";
 import { flatten, type Layer } from "./layers.js";
-import { admitNewcomers } from "./new-objects.js";
-import { forEachCreate, restate } from "./object-settings.js";
+import { selectNewObjects } from "./new-objects.js";
+import { applyObjectSettings, forEachCreate } from "./object-settings.js";
 import { testsOf } from "./observed.js";
 import { schemasOf } from "./operations.js";
 import { objectQuestions } from "./questions.js";
@@ -24,7 +31,7 @@ import { decideVerbs } from "./verbs.js";
 const NONE_GIVEN: GivenNames = { resources: {}, dataSources: {} };
 
 interface Described {
-  subject: Subject<ApiObject>;
+  layered: LayeredObject<ApiObject>;
   object: ApiObject;
   settings: ResourceSettings;
 }
@@ -37,71 +44,73 @@ export function decide(
   given: GivenNames = NONE_GIVEN,
   released?: Released,
   channel: Channel = { isStable: false },
-): Decisions {
+): ConfiguredApi {
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields, corrections } = providerSettings(spec, discovery, file);
-  const subjects = gatherSubjects(spec, discovery, file, given, released);
-  const reasons = leftOut(subjects, file, given);
-  for (const [subject, reason] of reasons) {
-    if (!subject.finding && subject.configured && !subject.configured.settings.exclude) notes.push(`${reason}.`);
+  const layeredObjects = gatherLayers(spec, discovery, file, given, released);
+  const reasons = leftOut(layeredObjects, file, given);
+  for (const [layered, reason] of reasons) {
+    if (!layered.finding && layered.configured && !layered.configured.settings.exclude) notes.push(`${reason}.`);
   }
 
-  const byId = new Map(subjects.resources.map((subject) => [subject.id, subject]));
-  for (const subject of [...subjects.resources, ...subjects.dataSources]) {
-    const listed = byId.get((subject.finding as Readable | undefined)?.of ?? "");
-    if (![subject, listed].some((one) => one && settingsOf(one).min_version === "beta")) continue;
+  const byId = new Map(layeredObjects.resources.map((layered) => [layered.id, layered]));
+  for (const layered of [...layeredObjects.resources, ...layeredObjects.dataSources]) {
+    const listed = byId.get((layered.finding as FoundDataSource | undefined)?.of ?? "");
+    if (![layered, listed].some((one) => one && settingsOf(one).min_version === "beta")) continue;
     channel.hasBeta = true;
-    if (channel.isStable) reasons.set(subject, `${subject.key} is in the beta provider alone`);
+    if (channel.isStable) reasons.set(layered, `${layered.key} is in the beta provider alone`);
   }
-  const newcomers = admitNewcomers(subjects, reasons, file.config, released);
-  notes.push(...subjects.departed, ...newcomers.notes);
+  const newObjects = selectNewObjects(layeredObjects, reasons, file.config, released);
+  notes.push(...layeredObjects.departed, ...newObjects.notes);
 
   const assumed = assumedDestroys(file);
-  const described = subjects.resources
-    .filter((subject) => !reasons.has(subject))
-    .flatMap((subject) => describeResource(spec, subject, notes, assumed));
-  const successors = findSuccessors(described, subjects.dataSources, given);
-  for (const [subject, successor] of successors)
-    reasons.set(subject, `${subject.key} gave way to ${successor.subject.key}`);
-  const keptResources = described.filter(({ subject }) => !reasons.has(subject));
-  const keptSources = subjects.dataSources.filter((subject) => !reasons.has(subject));
-  checkNames([...keptResources.map(({ subject }) => subject), ...keptSources]);
+  const described = layeredObjects.resources
+    .filter((layered) => !reasons.has(layered))
+    .flatMap((layered) => describeResource(spec, layered, notes, assumed));
+  const successors = findSuccessors(described, layeredObjects.dataSources, given);
+  for (const [layered, successor] of successors)
+    reasons.set(layered, `${layered.key} gave way to ${successor.layered.key}`);
+  const keptResources = described.filter(({ layered }) => !reasons.has(layered));
+  const keptSources = layeredObjects.dataSources.filter((layered) => !reasons.has(layered));
+  checkNames([...keptResources.map(({ layered }) => layered), ...keptSources]);
 
-  const fieldLedger: FieldLedger = {
+  const fieldUsage: FieldUsage = {
     shared: fields.flatMap(fieldEntries),
     logs: [],
     channel,
-    leftOut: [...reasons.keys()].flatMap((subject) => [subject.key, nameOf(subject)]),
+    leftOut: [...reasons.keys()].flatMap((layered) => [layered.key, nameOf(layered)]),
   };
-  const resources = keptResources.map(({ subject, object, settings }) =>
-    decided(subject, object, settings, schemasOf(stepsOf(object)), fieldLedger),
+  const resources = keptResources.map(({ layered, object, settings }) =>
+    configure(layered, object, settings, schemasOf(stepsOf(object)), fieldUsage),
   );
-  const describedById = new Map(keptResources.map((one) => [one.subject.id, one]));
+  const describedById = new Map(keptResources.map((one) => [one.layered.id, one]));
   const byFindingId = new Map(resources.map((one) => [one.finding.id, one]));
-  const dataSources = keptSources.flatMap((subject) => {
-    if (!subject.finding) return [];
-    const readable = withListed(subject.finding, describedById.get(subject.finding.of ?? ""));
-    const source = decided(subject, readable, settingsOf(subject), schemasOf([readable.read]), fieldLedger);
-    return [withRestrictions(source, byFindingId.get(readable.of ?? ""))];
+  const dataSources = keptSources.flatMap((layered) => {
+    if (!layered.finding) return [];
+    const dataSource = withListed(layered.finding, describedById.get(layered.finding.of ?? ""));
+    const source = configure(layered, dataSource, settingsOf(layered), schemasOf([dataSource.read]), fieldUsage);
+    return [withRestrictions(source, byFindingId.get(dataSource.of ?? ""))];
   });
 
-  const byFinding = new Map([...subjects.resources, ...subjects.dataSources].map((one) => [one.finding, one]));
+  const byFinding = new Map(
+    [...layeredObjects.resources, ...layeredObjects.dataSources].map((one) => [one.finding, one]),
+  );
   const skipped = skippedAfter(
     spec,
     discovery,
-    { objects: resources.map(({ finding }) => finding), readables: dataSources.map(({ finding }) => finding) },
+    { objects: resources.map(({ finding }) => finding), dataSources: dataSources.map(({ finding }) => finding) },
     (finding) => {
-      const subject = byFinding.get(finding);
-      return (subject && reasons.get(subject)) ?? `the settings of ${subject?.key ?? finding.name} do without it`;
+      const layered = byFinding.get(finding);
+      return (layered && reasons.get(layered)) ?? `the settings of ${layered?.key ?? finding.name} do without it`;
     },
   );
   const known = new Set(Object.values(given.resources));
-  const isOpen = (one: Decided<ApiObject>) => !assumed.has(one.key) && isDestroyOpen(spec, one, !known.has(one.key));
-  const questions = newcomers.questions.length > 0 ? newcomers.questions : objectQuestions(resources, isOpen);
+  const isOpen = (one: Configured<ApiObject>) => !assumed.has(one.key) && isDestroyOpen(spec, one, !known.has(one.key));
+  const questions = newObjects.questions.length > 0 ? newObjects.questions : objectQuestions(resources, isOpen);
   const { observed = {}, publish = {} } = file.config;
-  checkTests(file, subjects, given);
-  const acting = subjects.dataSources.flatMap((subject) =>
-    subject.finding?.acts ? { name: nameOf(subject), finding: subject.finding, reason: subject.finding.acts } : [],
+  checkTests(file, layeredObjects, given);
+  const acting = layeredObjects.dataSources.flatMap((layered) =>
+    layered.finding?.acts ? { name: nameOf(layered), finding: layered.finding, reason: layered.finding.acts } : [],
   );
   // After a release, a credential call that is new is no more published unasked than any other object.
   const verbs = decideVerbs(
@@ -133,38 +142,38 @@ export function decide(
     questions,
     notes,
     corrections: [...corrections, ...verbs.corrections, ...destroyCorrections(resources)],
-    fieldLedger,
+    fieldUsage,
     verbs,
   };
 }
 
 function describeResource(
   spec: Spec,
-  subject: Subject<ApiObject>,
+  layered: LayeredObject<ApiObject>,
   notes: string[],
   assumed: ReadonlySet<string>,
 ): Described[] {
-  const { settings, origin } = flatten(layersOf(subject));
+  const { settings, origin } = flatten(layersOf(layered));
   try {
-    const restated = restate(spec, nameOf(subject), subject.finding, { settings, origin });
+    const stated = applyObjectSettings(spec, nameOf(layered), layered.finding, { settings, origin });
     // Nobody chose an assumed answer, so it neither leaves an object behind nor stands in the way of a delete.
-    if (assumed.has(subject.key) && restated.kind !== "singleton") delete settings.on_destroy;
-    if (settings.create) settings.create = forEachCreate(settings.create, restated.creates.length);
-    const object = { ...withBehaviour(spec, restated, { settings, origin }), id: subject.id };
-    if (settings.on_destroy && restated.delete && !assumed.has(subject.key)) {
+    if (assumed.has(layered.key) && stated.kind !== "singleton") delete settings.on_destroy;
+    if (settings.create) settings.create = forEachCreate(settings.create, stated.creates.length);
+    const object = { ...withBehaviour(spec, stated, { settings, origin }), id: layered.id };
+    if (settings.on_destroy && stated.delete && !assumed.has(layered.key)) {
       notes.push(
-        `${subject.key} has on_destroy: ${settings.on_destroy}, so ${restated.delete.operation.id} is never called.`,
+        `${layered.key} has on_destroy: ${settings.on_destroy}, so ${stated.delete.operation.id} is never called.`,
       );
     }
-    return [{ subject, object, settings }];
+    return [{ layered, object, settings }];
   } catch (error) {
-    if (!(error instanceof InputError) || !subject.foreign) throw error;
-    const { exclude } = subject.foreign.settings;
-    subject.foreign = undefined;
-    const isKnown = subject.finding ?? subject.own?.settings.create ?? subject.configured?.settings.create;
-    if (!isKnown && (subject.own || subject.configured)) throw error;
-    const fallback = isKnown && !exclude ? describeResource(spec, subject, notes, assumed) : [];
-    notes.push(`The spec's extensions for ${subject.key} were not used. ${error.message}`);
+    if (!(error instanceof InputError) || !layered.foreign) throw error;
+    const { exclude } = layered.foreign.settings;
+    layered.foreign = undefined;
+    const isKnown = layered.finding ?? layered.own?.settings.create ?? layered.configured?.settings.create;
+    if (!isKnown && (layered.own || layered.configured)) throw error;
+    const fallback = isKnown && !exclude ? describeResource(spec, layered, notes, assumed) : [];
+    notes.push(`The spec's extensions for ${layered.key} were not used. ${error.message}`);
     return fallback;
   }
 }
@@ -175,35 +184,40 @@ function describeResource(
  */
 function findSuccessors(
   described: readonly Described[],
-  dataSources: readonly Subject<Readable>[],
+  dataSources: readonly LayeredObject<FoundDataSource>[],
   given: GivenNames,
-): Map<Subject<unknown>, Described> {
-  const successors = new Map<Subject<unknown>, Described>();
+): Map<LayeredObject<unknown>, Described> {
+  const successors = new Map<LayeredObject<unknown>, Described>();
   const request = ({ creates: [create] }: ApiObject) =>
     [create.operation.id, ...(create.request?.wrap ?? [])].join(" ");
-  for (const declared of described.filter(({ subject }) => !subject.finding)) {
-    for (const { subject, object } of described) {
-      const isSame = subject.finding && request(object) === request(declared.object);
-      if (isSame && !subject.configured && !Object.hasOwn(given.resources, subject.id))
-        successors.set(subject, declared);
+  for (const declared of described.filter(({ layered }) => !layered.finding)) {
+    for (const { layered, object } of described) {
+      const isSame = layered.finding && request(object) === request(declared.object);
+      if (isSame && !layered.configured && !Object.hasOwn(given.resources, layered.id))
+        successors.set(layered, declared);
     }
     const { read } = declared.object;
-    for (const subject of dataSources) {
-      const isSame = read && !read.match && subject.id === read.operation.id && !subject.finding?.isList;
-      const isPublished = Object.hasOwn(given.dataSources, subject.id) && subject.key !== declared.subject.key;
-      if (isSame && !subject.configured && !isPublished) successors.set(subject, declared);
+    for (const layered of dataSources) {
+      const isSame = read && !read.match && layered.id === read.operation.id && !layered.finding?.isList;
+      const isPublished = Object.hasOwn(given.dataSources, layered.id) && layered.key !== declared.layered.key;
+      if (isSame && !layered.configured && !isPublished) successors.set(layered, declared);
     }
   }
   return successors;
 }
 
 /** A list takes its attributes from a resource only while that is generated and still reads the same object. */
-function withListed(readable: Readable, listed: Described | undefined): Readable {
-  return listed && !(listed.subject.finding?.read && !listed.object.read) ? readable : { ...readable, of: undefined };
+function withListed(dataSource: FoundDataSource, listed: Described | undefined): FoundDataSource {
+  return listed && !(listed.layered.finding?.read && !listed.object.read)
+    ? dataSource
+    : { ...dataSource, of: undefined };
 }
 
 /** What a resource hides or leaves out, its lists do too, even where their elements have a schema of their own. */
-function withRestrictions(source: Decided<Readable>, listed: Decided<ApiObject> | undefined): Decided<Readable> {
+function withRestrictions(
+  source: Configured<FoundDataSource>,
+  listed: Configured<ApiObject> | undefined,
+): Configured<FoundDataSource> {
   if (!listed?.hasFieldEntries) return source;
   const field: typeof source.field = (path, schemas) => {
     const { exclude, sensitive } = listed.field(path, []);
@@ -213,17 +227,17 @@ function withRestrictions(source: Decided<Readable>, listed: Decided<ApiObject> 
   return { ...source, field, hasFieldEntries: true };
 }
 
-function decided<Finding extends { name: string }>(
-  subject: Subject<Finding>,
+function configure<Finding extends { name: string }>(
+  layered: LayeredObject<Finding>,
   finding: Finding,
   settings: ResourceSettings,
   roots: readonly Schema[],
-  ledger: FieldLedger,
-): Decided<Finding> {
-  const { key, foreign, own, observed, configured } = subject;
-  const name = nameOf(subject);
+  usage: FieldUsage,
+): Configured<Finding> {
+  const { key, foreign, own, observed, configured } = layered;
+  const name = nameOf(layered);
   const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
-  const { field, hasFieldEntries } = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, ledger);
+  const { field, hasFieldEntries } = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, usage);
   return {
     finding: { ...finding, name },
     key,

@@ -6,7 +6,7 @@ import type { ApiObject } from "../discover/findings.js";
 import { whyUnkeyedStep } from "../discover/hazards/hazards.js";
 import type { Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
-import type { Decided } from "./configured.js";
+import type { Configured } from "./configured.js";
 
 export const destroyPath = (key: string) => ["resources", key, "on_destroy"];
 
@@ -22,7 +22,7 @@ export function assumedDestroys({ config, text }: ConfigFile): Set<string> {
 }
 
 /** Whether it is still to be said what a destroy does. A new singleton is asked about if its delete is of no use. */
-export function isDestroyOpen(spec: Spec, { finding, settings }: Decided<ApiObject>, isNew: boolean): boolean {
+export function isDestroyOpen(spec: Spec, { finding, settings }: Configured<ApiObject>, isNew: boolean): boolean {
   if (settings.on_destroy !== undefined || settings.delete === false) return false;
   if (!finding.delete) return true;
   return isNew && finding.kind === "singleton" && !settings.delete && !!whyUnkeyedStep(spec, finding, "delete");
@@ -41,7 +41,7 @@ export function withTrueDestroys(file: ConfigFile, resources: readonly { key: st
 }
 
 /** The objects that a destroy used to forget although nobody had said so. */
-export function destroyCorrections(resources: readonly Decided<ApiObject>[]): Correction[] {
+export function destroyCorrections(resources: readonly Configured<ApiObject>[]): Correction[] {
   return resources.flatMap(({ name, finding, settings }): Correction[] => {
     if (finding.kind === "singleton" || settings.on_destroy || (finding.delete && !finding.sharesDelete)) return [];
     const reason = finding.delete

@@ -45,7 +45,7 @@ export interface Channel {
   hasBeta?: boolean;
 }
 
-export interface FieldLedger {
+export interface FieldUsage {
   channel: Channel;
   /** The entries of the top-level `fields`. */
   shared: FieldEntry[];

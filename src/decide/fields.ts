@@ -3,9 +3,9 @@ import { override } from "../config/contradictions.js";
 import { isPattern, matcher } from "../config/patterns.js";
 import { type Origin, within } from "../config/problems.js";
 import type { Schema } from "../load/spec.js";
-import type { Decided } from "./configured.js";
+import type { Configured } from "./configured.js";
 import { schemaSettings } from "./extensions/fields.js";
-import type { Channel, FieldEntry, FieldLedger, FieldLog, Source } from "./field-usage.js";
+import type { Channel, FieldEntry, FieldLog, FieldUsage, Source } from "./field-usage.js";
 import type { Layer } from "./layers.js";
 import type { ObservedLayer } from "./observed.js";
 import { hasProperty, snake } from "./places.js";
@@ -30,18 +30,18 @@ export interface FieldOwner {
   fromConfig: Layer | undefined;
 }
 
-/** Builds a resource's `field()`, which notes in the ledger all that it is asked. */
+/** Builds a resource's `field()`, which notes in `usage` all that it is asked. */
 export function fieldLookup(
   { key, name, roots, fromSpec, fromConfig }: FieldOwner,
-  ledger: FieldLedger,
-): Pick<Decided<unknown>, "field" | "hasFieldEntries"> {
+  usage: FieldUsage,
+): Pick<Configured<unknown>, "field" | "hasFieldEntries"> {
   const entriesOf = (layer: Layer) =>
     patternsFirst(fieldEntries(layer)).map((entry) => ({ ...entry, key, isObserved: "resets" in layer }));
   const early = fromSpec.flatMap(entriesOf);
   const late = fromConfig ? entriesOf(fromConfig) : [];
-  const shared = patternsFirst(ledger.shared);
+  const shared = patternsFirst(usage.shared);
   const log: FieldLog = { key, entries: [...early, ...late], asked: [], reached: new Map() };
-  ledger.logs.push(log);
+  usage.logs.push(log);
   const resets = new Set(fromSpec.flatMap((layer) => ("resets" in layer ? layer.resets : [])));
   const hasFieldEntries = log.entries.length + shared.length + resets.size > 0;
   const prefixes = key === name ? [`${key}.`] : [`${key}.`, `${name}.`];
@@ -50,7 +50,7 @@ export function fieldLookup(
     log.asked.push(path);
     const extensions: Source[] = [];
     let ofSchemas = schemaSettings(schemas, (settings, origin) => extensions.push(sourceOf(settings, origin)));
-    if (!hasFieldEntries && extensions.length === 0) return inChannel(ofSchemas, ledger.channel);
+    if (!hasFieldEntries && extensions.length === 0) return inChannel(ofSchemas, usage.channel);
 
     const dotted = path.join(".");
     if (resets.has(dotted)) ofSchemas = { ...ofSchemas, cleared_if_omitted: true };
@@ -70,7 +70,7 @@ export function fieldLookup(
     const settings = merged(ofSchemas, matching);
     const sources = [...extensions, ...matching];
     if (sources.length > 0 && !log.reached.has(dotted)) log.reached.set(dotted, { path, sources, ofSchemas, settings });
-    return inChannel(settings, ledger.channel);
+    return inChannel(settings, usage.channel);
   };
   return { field, hasFieldEntries };
 }

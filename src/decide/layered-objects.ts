@@ -2,19 +2,19 @@ import type { ResourceSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { type Problem, problemError, within } from "../config/problems.js";
-import type { ApiObject, Discovery, Readable } from "../discover/findings.js";
+import { findDataSources } from "../discover/data-sources.js";
+import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
-import { findReadables } from "../discover/readables.js";
 import type { Spec } from "../load/spec.js";
 import type { GivenNames } from "./configured.js";
-import { type Annotated, annotateObjects, annotateReadable } from "./extensions/resources.js";
+import { type Annotated, annotateDataSource, annotateObjects } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
 import { flatten, type Layer } from "./layers.js";
 import { observedLayer } from "./observed.js";
 import { findOperation } from "./operations.js";
 
 /** A resource or a data source, with all that is said about it. */
-export interface Subject<Finding> {
+export interface LayeredObject<Finding> {
   id: string;
   key: string;
   /** Absent for an object that is declared. */
@@ -27,31 +27,31 @@ export interface Subject<Finding> {
   configured?: Layer;
 }
 
-export interface Subjects {
-  resources: Subject<ApiObject>[];
-  dataSources: Subject<Readable>[];
-  /** A note for each entry whose subject has left the spec. */
+export interface LayeredObjects {
+  resources: LayeredObject<ApiObject>[];
+  dataSources: LayeredObject<FoundDataSource>[];
+  /** A note for each entry whose object has left the spec. */
   departed: string[];
 }
 
-/** What all layers together say of a subject. */
-export function settingsOf(subject: Subject<unknown>): ResourceSettings {
-  const { foreign, own, observed, configured } = subject;
-  return (foreign ?? own ?? observed ?? configured) ? flatten(layersOf(subject)).settings : {};
+/** What all layers together say of an object. */
+export function settingsOf(layered: LayeredObject<unknown>): ResourceSettings {
+  const { foreign, own, observed, configured } = layered;
+  return (foreign ?? own ?? observed ?? configured) ? flatten(layersOf(layered)).settings : {};
 }
 
-export function layersOf({ foreign, own, observed, configured }: Subject<unknown>): Layer[] {
+export function layersOf({ foreign, own, observed, configured }: LayeredObject<unknown>): Layer[] {
   return [foreign, own, observed, configured].filter((layer) => layer !== undefined);
 }
 
 /** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
-export function gatherSubjects(
+export function gatherLayers(
   spec: Spec,
   discovery: Discovery,
   file: ConfigFile,
   given: GivenNames,
   released?: Released,
-): Subjects {
+): LayeredObjects {
   const resourceEntries = entriesOf(file, "resources");
   const dataSourceEntries = entriesOf(file, "data_sources");
   const objects = annotateObjects(spec, discovery.objects);
@@ -60,31 +60,33 @@ export function gatherSubjects(
     read && !read.match && !withheld && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
   );
   const kept = overtaken.filter(
-    ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.readables.some((one) => one.id === id),
+    ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.dataSources.some((one) => one.id === id),
   );
   const stillGiven = Object.entries(given.dataSources).filter(
     ([id, key]) => released?.has(key) || !overtaken.some((one) => one.id === id),
   );
-  const stillPublished = findReadables([...new Set(kept)], [], () => false).map((readable) => ({
-    ...readable,
-    acts: whyActs(spec, readable.read.operation),
+  const stillPublished = findDataSources([...new Set(kept)], [], () => false).map((dataSource) => ({
+    ...dataSource,
+    acts: whyActs(spec, dataSource.read.operation),
   }));
-  const readables = [...discovery.readables, ...stillPublished].map((readable) => annotateReadable(spec, readable));
+  const sources = [...discovery.dataSources, ...stillPublished].map((dataSource) =>
+    annotateDataSource(spec, dataSource),
+  );
   const keys = assignKeys(
     [
       { findings: objects, given: given.resources },
-      { findings: readables, given: Object.fromEntries(stillGiven) },
+      { findings: sources, given: Object.fromEntries(stillGiven) },
     ],
     new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
   );
   const keyed = <Finding>(all: Annotated<Finding>[], entries: Map<string, Layer>) =>
-    all.map((one): Subject<Finding> => {
+    all.map((one): LayeredObject<Finding> => {
       const { id, finding, foreign, own } = one;
       const key = keys.get(one) ?? one.name;
       return { id, key, finding, foreign, own, observed: undefined, configured: entries.get(key) };
     });
-  const resources: Subject<ApiObject>[] = keyed(objects, resourceEntries);
-  const dataSources: Subject<Readable>[] = keyed(readables, dataSourceEntries);
+  const resources: LayeredObject<ApiObject>[] = keyed(objects, resourceEntries);
+  const dataSources: LayeredObject<FoundDataSource>[] = keyed(sources, dataSourceEntries);
 
   const known = new Set(resources.map(({ key }) => key));
   for (const [key, configured] of resourceEntries) {
@@ -94,7 +96,7 @@ export function gatherSubjects(
     resources.push({ id: declaredId(create, key), key, configured });
   }
 
-  for (const subject of resources) subject.observed = observedLayer(file, subject.key);
+  for (const layered of resources) layered.observed = observedLayer(file, layered.key);
 
   const unknown = [
     ...unknownEntries("resources", resourceEntries, resources, dataSources),
@@ -113,7 +115,7 @@ export function departureOf(where: string): string {
 }
 
 /** The entries of `tests` are under the keys of resources. */
-export function checkTests(file: ConfigFile, { resources }: Subjects, given: GivenNames): void {
+export function checkTests(file: ConfigFile, { resources }: LayeredObjects, given: GivenNames): void {
   const keys = [...resources.map(({ key }) => key), ...Object.values(given.resources)];
   const problems = Object.keys(file.config.tests ?? {})
     .filter((key) => !keys.includes(key) && !given.answered?.includes(`tests.${key}`))
@@ -129,13 +131,13 @@ function entriesOf(file: ConfigFile, section: "resources" | "data_sources"): Map
 function unknownEntries(
   section: "resources" | "data_sources",
   entries: Map<string, Layer>,
-  subjects: readonly Subject<unknown>[],
-  others: readonly Subject<unknown>[],
+  layeredObjects: readonly LayeredObject<unknown>[],
+  others: readonly LayeredObject<unknown>[],
 ): Problem[] {
   const isResource = section === "resources";
-  const keys = new Set(subjects.map(({ key }) => key));
+  const keys = new Set(layeredObjects.map(({ key }) => key));
   const advice = (key: string): string => {
-    const renamed = subjects.find((one) => layersOf(one).some((layer) => layer.settings.name === key));
+    const renamed = layeredObjects.find((one) => layersOf(one).some((layer) => layer.settings.name === key));
     if (renamed) return ` That is the new name of "${renamed.key}", which keeps its first name in this file.`;
     if (others.some((one) => one.key === key)) {
       return isResource

@@ -1,36 +1,36 @@
 import type { Config } from "../config/config-schema.js";
 import type { Question } from "../shared/question.js";
-import type { Released, Subject, Subjects } from "./layered-objects.js";
+import type { LayeredObject, LayeredObjects, Released } from "./layered-objects.js";
 import { nameOf } from "./selection.js";
 
 /**
  * What is published has to be kept, so after a release the file says what becomes of a new object.
  * Adds those that it leaves out to `reasons`, and gives the question if it says to ask.
  */
-export function admitNewcomers(
-  subjects: Subjects,
-  reasons: Map<Subject<unknown>, string>,
+export function selectNewObjects(
+  layeredObjects: LayeredObjects,
+  reasons: Map<LayeredObject<unknown>, string>,
   { new_objects: policy = "ask", only }: Config,
   released: Released | undefined,
 ): { questions: Question[]; notes: string[] } {
   // To name an object in the file, or to select it by its very name, is to ask for it.
-  const isNew = (subject: Subject<unknown>) =>
+  const isNew = (layered: LayeredObject<unknown>) =>
     released !== undefined &&
-    !reasons.has(subject) &&
-    !subject.configured &&
-    ![subject.key, nameOf(subject)].some((name) => released.has(name) || only?.includes(name));
-  const resources = subjects.resources.filter(isNew);
+    !reasons.has(layered) &&
+    !layered.configured &&
+    ![layered.key, nameOf(layered)].some((name) => released.has(name) || only?.includes(name));
+  const resources = layeredObjects.resources.filter(isNew);
   const wanted = new Set(
-    subjects.resources
+    layeredObjects.resources
       .filter((one) => !reasons.has(one) && one.configured && !released?.has(one.key))
       .map(({ id }) => id),
   );
-  const dataSources = subjects.dataSources.filter((one) => isNew(one) && !wanted.has(one.finding?.of ?? ""));
+  const dataSources = layeredObjects.dataSources.filter((one) => isNew(one) && !wanted.has(one.finding?.of ?? ""));
   const all = [...resources, ...dataSources];
   if (policy === "include" || all.length === 0) return { questions: [], notes: [] };
 
   if (policy === "exclude") {
-    for (const subject of all) reasons.set(subject, `${subject.key} is new since the last release`);
+    for (const layered of all) reasons.set(layered, `${layered.key} is new since the last release`);
     const names = all.map(({ key }) => key).join(", ");
     return {
       questions: [],

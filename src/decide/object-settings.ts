@@ -11,7 +11,7 @@ import { findOperation, schemasOf } from "./operations.js";
 import { findField, toPlace } from "./places.js";
 
 /** The object as its settings state it: a finding described again where they differ from it, or a new one. */
-export function restate(spec: Spec, name: string, found: ApiObject | undefined, layer: Layer): ApiObject {
+export function applyObjectSettings(spec: Spec, name: string, found: ApiObject | undefined, layer: Layer): ApiObject {
   const { settings, origin } = layer;
   if (found && !statesShape(settings)) return found;
   const before = found && outlineOf(found);
@@ -26,8 +26,8 @@ export function restate(spec: Spec, name: string, found: ApiObject | undefined, 
   // A step that is switched off must stay off, whatever could be inferred for it.
   for (const step of ["read", "update", "delete"] as const) if (settings[step] === false) delete object[step];
   if (!found) return object;
-  const { id, rule, evidence, closeCalls, sharesDelete } = found;
-  return { ...object, id, rule, evidence, closeCalls, sharesDelete };
+  const { id, rule, evidence, ambiguities, sharesDelete } = found;
+  return { ...object, id, rule, evidence, ambiguities, sharesDelete };
 }
 
 function statesShape(settings: ResourceSettings): boolean {
@@ -116,12 +116,12 @@ function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefi
 
 /** Recording the recommended answer must change nothing. */
 function isInferredKey(found: ApiObject, key: string): boolean {
-  return found.closeCalls.some((call) => call.about === "key" && call.options[0]?.value === key);
+  return found.ambiguities.some((call) => call.about === "key" && call.options[0]?.value === key);
 }
 
 function keyPlace(found: ApiObject | undefined, settings: ResourceSettings, origin: Origin): readonly string[] {
   const key = settings.key ?? "";
-  const isOffered = found?.closeCalls.some((call) => call.options.some((option) => option.value === key));
+  const isOffered = found?.ambiguities.some((call) => call.options.some((option) => option.value === key));
   const keepsSchemas = found && !settings.create && !settings.read;
   return keepsSchemas && !isOffered ? checkKey(found, key, origin) : toPlace(key);
 }

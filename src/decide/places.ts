@@ -3,9 +3,9 @@ import { suggest } from "../config/nearest.js";
 import { fail, type Origin } from "../config/problems.js";
 import type { Place } from "../discover/findings.js";
 import type { Schema } from "../load/spec.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 
-export const snake = remembered((name) => snakeCase(name) || name);
+export const snake = memoize((name) => snakeCase(name) || name);
 
 /** A dotted place. The empty text, or a dot alone, is the document itself. `\.` is a dot within a name. */
 export function toPlace(dotted: string): Place {

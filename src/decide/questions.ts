@@ -1,23 +1,23 @@
 import type { ResourceSettings } from "../config/config-schema.js";
-import type { ApiObject, CloseCall } from "../discover/findings.js";
+import type { Ambiguity, ApiObject } from "../discover/findings.js";
 import type { Choice, Question } from "../shared/question.js";
 import { canReset } from "./behaviour.js";
-import type { Decided } from "./configured.js";
+import type { Configured } from "./configured.js";
 import { destroyPath } from "./destroy.js";
 
-type Resource = Decided<ApiObject>;
+type Resource = Configured<ApiObject>;
 
 /** The questions about whole objects that no setting answers yet. */
 export function objectQuestions(resources: readonly Resource[], isOpen: (resource: Resource) => boolean): Question[] {
   const undeletable = resources.filter(isOpen);
   return [
-    ...resources.flatMap((resource) => resource.finding.closeCalls.map((call) => closeCallQuestion(resource, call))),
+    ...resources.flatMap((resource) => resource.finding.ambiguities.map((call) => closeCallQuestion(resource, call))),
     remainsQuestion(undeletable.filter(({ finding }) => finding.kind !== "singleton")),
     settingsQuestion(undeletable.filter(({ finding }) => finding.kind === "singleton")),
   ].filter((question) => question !== undefined);
 }
 
-function closeCallQuestion(resource: Resource, { about, options }: CloseCall): Question | undefined {
+function closeCallQuestion(resource: Resource, { about, options }: Ambiguity): Question | undefined {
   const { key, name, settings } = resource;
   const [first, second] = options;
   if (!first || !second || isAnswered(about, settings)) return undefined;
@@ -45,7 +45,7 @@ function closeCallQuestion(resource: Resource, { about, options }: CloseCall): Q
   };
 }
 
-function isAnswered(about: CloseCall["about"], settings: ResourceSettings): boolean {
+function isAnswered(about: Ambiguity["about"], settings: ResourceSettings): boolean {
   if (about === "key") return settings.key !== undefined;
   return settings.update === false || settings.update?.operation !== undefined || settings.immutable === true;
 }

@@ -3,46 +3,46 @@ import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { fail, problemError } from "../config/problems.js";
 import type { GivenNames } from "./configured.js";
-import { layersOf, type Subject, type Subjects, settingsOf } from "./layered-objects.js";
+import { type LayeredObject, type LayeredObjects, layersOf, settingsOf } from "./layered-objects.js";
 import { flatten } from "./layers.js";
 
-export function nameOf(subject: Subject<unknown>): string {
-  return subject.configured?.settings.name ?? subject.own?.settings.name ?? subject.key;
+export function nameOf(layered: LayeredObject<unknown>): string {
+  return layered.configured?.settings.name ?? layered.own?.settings.name ?? layered.key;
 }
 
 /** The resources and data sources that `exclude` and `only` leave out, or that could do harm, each with the reason. */
 export function leftOut(
-  { resources, dataSources }: Subjects,
+  { resources, dataSources }: LayeredObjects,
   file: ConfigFile,
   given: GivenNames,
-): Map<Subject<unknown>, string> {
+): Map<LayeredObject<unknown>, string> {
   const all = [...resources, ...dataSources];
   const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
-  const namesOf = (subject: Subject<unknown>) =>
-    [subject.key, nameOf(subject)].flatMap((name) =>
+  const namesOf = (layered: LayeredObject<unknown>) =>
+    [layered.key, nameOf(layered)].flatMap((name) =>
       name.endsWith("iam_policy") ? ["policy", "binding", "member"].map((part) => name.replace(/policy$/, part)) : name,
     );
 
   const problems = globs.flatMap(({ text, matches }, index) => {
-    if (all.some((subject) => namesOf(subject).some(matches))) return [];
+    if (all.some((layered) => namesOf(layered).some(matches))) return [];
     const advice = suggest(text, all.map(nameOf));
     return [{ path: ["only", index], message: `no resource or data source matches "${text}".${advice}` }];
   });
   if (problems.length > 0) throw problemError(file, problems);
 
-  const reasons = new Map<Subject<unknown>, string>();
-  const judge = (subject: Subject<unknown>, isWanted: boolean) => {
-    if (settingsOf(subject).exclude) {
-      const by = subject.configured?.settings.exclude ? "in tfsmith.yaml" : "by an extension in the spec";
-      reasons.set(subject, `${subject.key} is excluded ${by}`);
-    } else if (!isWanted && !globs.some(({ matches }) => namesOf(subject).some(matches))) {
-      reasons.set(subject, `${subject.key} is not selected by "only"`);
+  const reasons = new Map<LayeredObject<unknown>, string>();
+  const judge = (layered: LayeredObject<unknown>, isWanted: boolean) => {
+    if (settingsOf(layered).exclude) {
+      const by = layered.configured?.settings.exclude ? "in tfsmith.yaml" : "by an extension in the spec";
+      reasons.set(layered, `${layered.key} is excluded ${by}`);
+    } else if (!isWanted && !globs.some(({ matches }) => namesOf(layered).some(matches))) {
+      reasons.set(layered, `${layered.key} is not selected by "only"`);
     }
   };
   for (const resource of resources) judge(resource, globs.length === 0);
   // A withheld object stays in a project that has it or asks for it, without its harmful calls.
   const known = new Set(Object.values(given.resources));
-  const isAskedFor = ({ key, configured, own, foreign }: Subject<unknown>) =>
+  const isAskedFor = ({ key, configured, own, foreign }: LayeredObject<unknown>) =>
     known.has(key) || configured || own?.settings.create || own?.settings.delete || foreign?.settings.create;
   for (const resource of resources) {
     const reason = resource.finding?.withheld;
@@ -61,21 +61,21 @@ export function leftOut(
 }
 
 /** Resources and data sources share one set of names, as each resource gives a data source too. */
-export function checkNames(kept: readonly Subject<unknown>[]): void {
-  const holders = new Map<string, Subject<unknown>>();
-  for (const subject of kept) {
-    const name = nameOf(subject);
+export function checkNames(kept: readonly LayeredObject<unknown>[]): void {
+  const holders = new Map<string, LayeredObject<unknown>>();
+  for (const layered of kept) {
+    const name = nameOf(layered);
     const holder = holders.get(name);
     if (holder) {
-      const isAtFault = name !== subject.key || (name === holder.key && !subject.finding);
-      const [blamed, other] = isAtFault ? [subject, holder] : [holder, subject];
+      const isAtFault = name !== layered.key || (name === holder.key && !layered.finding);
+      const [blamed, other] = isAtFault ? [layered, holder] : [holder, layered];
       const { settings, origin } = flatten(layersOf(blamed));
       const message = `the name "${name}" is already that of ${other.key} (${other.id}). Rename or exclude one of them.`;
       fail(origin, settings.name ? ["name"] : [], message);
     }
-    if (!/^[a-z_][a-z0-9_]*$/.test(name) && !subject.finding && subject.configured) {
-      fail(subject.configured.origin, [], "a resource's name must be lower case letters, digits and underscores.");
+    if (!/^[a-z_][a-z0-9_]*$/.test(name) && !layered.finding && layered.configured) {
+      fail(layered.configured.origin, [], "a resource's name must be lower case letters, digits and underscores.");
     }
-    holders.set(name, subject);
+    holders.set(name, layered);
   }
 }

@@ -1,4 +1,4 @@
-import type { ApiObject, Discovery, Readable, Skipped } from "../discover/findings.js";
+import type { ApiObject, Discovery, FoundDataSource, Skipped } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
 
@@ -14,20 +14,20 @@ export function asSkipReason(operation: string, sentence: string): string {
 export function skippedAfter(
   spec: Spec,
   discovery: Discovery,
-  kept: { objects: readonly ApiObject[]; readables: readonly Readable[] },
-  reasonFor: (finding: ApiObject | Readable) => string,
+  kept: { objects: readonly ApiObject[]; dataSources: readonly FoundDataSource[] },
+  reasonFor: (finding: ApiObject | FoundDataSource) => string,
 ): Skipped[] {
-  const inUse = new Set(kept.readables.map(({ read }) => read.operation.id));
+  const inUse = new Set(kept.dataSources.map(({ read }) => read.operation.id));
   const polled = new Set<string | undefined>();
   for (const { operation, job } of kept.objects.flatMap(stepsOf)) {
     inUse.add(operation.id);
     polled.add(job?.operation?.id);
   }
   const reasons = new Map<string, string>();
-  const release = (finding: ApiObject | Readable, id: string | undefined) => {
+  const release = (finding: ApiObject | FoundDataSource, id: string | undefined) => {
     if (id !== undefined && !inUse.has(id) && !polled.has(id)) reasons.set(id, asSkipReason(id, reasonFor(finding)));
   };
-  for (const readable of discovery.readables) release(readable, readable.id);
+  for (const dataSource of discovery.dataSources) release(dataSource, dataSource.id);
   for (const object of discovery.objects) {
     for (const { operation, job } of stepsOf(object)) {
       release(object, operation.id);

@@ -4,7 +4,7 @@ import type { ConfigFile } from "../config/parse-config.js";
 import { fail, within } from "../config/problems.js";
 import { objectIn } from "../discover/bodies/envelopes.js";
 import { fieldsOf } from "../discover/bodies/fields.js";
-import type { ApiObject, Readable, Skipped } from "../discover/findings.js";
+import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { whyReplaces } from "../discover/hazards/credentials.js";
 import { describeObject } from "../discover/index.js";
@@ -13,7 +13,7 @@ import type { Operation, Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import { isVerb, singularWords, words } from "../vocabulary/words.js";
-import type { Decided, Verbs } from "./configured.js";
+import type { Configured, Verbs } from "./configured.js";
 import { findOperation } from "./operations.js";
 
 export const CREDENTIAL = /(^|_)(token|key|credential|password|secret|session|kubeconfig)$/;
@@ -61,7 +61,7 @@ export function decideVerbs(
   spec: Spec,
   file: ConfigFile,
   skipped: readonly Skipped[],
-  readables: readonly Pick<Decided<Readable>, "name" | "finding">[],
+  dataSources: readonly Pick<Configured<FoundDataSource>, "name" | "finding">[],
   isOpen: (name: string) => boolean,
 ): Verbs {
   const stated = (section: "actions" | "ephemerals") =>
@@ -69,7 +69,7 @@ export function decideVerbs(
       if (id === false) return [];
       const origin = within(file, section, name);
       const object = describe(spec, findOperation(spec, id, origin));
-      return typeof object === "string" ? fail(origin, [], object) : decided(name, object);
+      return typeof object === "string" ? fail(origin, [], object) : configured(name, object);
     });
 
   const unused = new Set(skipped.map(({ operation }) => operation));
@@ -77,7 +77,9 @@ export function decideVerbs(
     (one) => one.method === "POST" && unused.has(one.id) && !CHANGES.test(one.path),
   );
   const candidates = [
-    ...readables.flatMap(({ name, finding }) => (finding.isList ? [] : [{ name, operation: finding.read.operation }])),
+    ...dataSources.flatMap(({ name, finding }) =>
+      finding.isList ? [] : [{ name, operation: finding.read.operation }],
+    ),
     ...issuing.map((operation) => ({ name: verbName(operation), operation })),
   ];
   const taken = new Set(Object.keys(file.config.ephemerals ?? {}));
@@ -94,7 +96,7 @@ export function decideVerbs(
       corrections.push({ of: "ephemeral resource", name, role: "create", operation: operation.id, reason });
       return [];
     }
-    return { ...decided(name, object), isInferred: true };
+    return { ...configured(name, object), isInferred: true };
   });
   return {
     actions: stated("actions"),
@@ -124,7 +126,7 @@ function describe(spec: Spec, operation: Operation): ApiObject | string {
   }
 }
 
-function decided(name: string, finding: ApiObject): Decided<ApiObject> {
+function configured(name: string, finding: ApiObject): Configured<ApiObject> {
   return {
     key: name,
     name,

@@ -25,7 +25,7 @@ import {
 import { pagingOf } from "./bodies/paging.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf } from "./jobs.js";
-import { needsOf } from "./keys/address-parts.js";
+import { addressPartsOf } from "./keys/address-parts.js";
 import { type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
 import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
@@ -59,8 +59,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
 
   const added = sentBy(first);
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;
-  const needs = needsOf(outline, kind, added, removed && !isUntyped(removed.schema) ? removed : undefined);
-  const search = outline.read && searchOf(outline.read, create, needs, added?.schema);
+  const parts = addressPartsOf(outline, kind, added, removed && !isUntyped(removed.schema) ? removed : undefined);
+  const search = outline.read && searchOf(outline.read, create, parts, added?.schema);
   const shown = search?.list ?? answerOf(outline.read);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
   const sent = sentBy(first, like);
@@ -68,7 +68,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const answersJob = job?.at.length === 0;
   const answered = answersJob ? undefined : answerOf(first, hasFields(shown?.schema) ? shown?.schema : undefined);
 
-  const resolved = resolveIdentifiers(needs, {
+  const resolved = resolveIdentifiers(parts, {
     kind,
     creates: [create, ...others.map((step) => step.operation)],
     read,
@@ -90,8 +90,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const rename = outline.fieldUpdates?.map(({ operation }) => renamedBy(operation, identifier)).find(Boolean);
     if (rename) identifier.updated ??= rename;
   }
-  const awaitsKey = resolved.some(({ need, identifier }) => !need.uses.has(create) && !identifier.sent);
-  const match = search?.by.flatMap((need) => resolved.find((each) => each.need === need)?.identifier.name ?? []);
+  const awaitsKey = resolved.some(({ part, identifier }) => !part.uses.has(create) && !identifier.sent);
+  const match = search?.by.flatMap((part) => resolved.find((each) => each.part === part)?.identifier.name ?? []);
 
   /** What an association's calls answer with is mostly the member, whose fields are not the link's. */
   const ownPart = (found: Placed | undefined): Step["response"] => {
@@ -167,7 +167,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     keys: keysOf(steps, resolved),
     status: statusOf(object, requests, answersWith(create, "202")),
     softDelete: outline.delete && softDeleteOf(object, requests),
-    closeCalls: resolved.flatMap(({ closeCall }) => closeCall ?? []),
+    ambiguities: resolved.flatMap(({ ambiguity }) => ambiguity ?? []),
   };
 }
 
@@ -211,7 +211,7 @@ const ownNames = (operation: Operation) => new Map(parametersIn(operation.path).
 
 /** The call's URL holds one of the object's own keys. */
 function isAddressed(operation: Operation, resolved: Resolved[]): boolean {
-  return resolved.some(({ need, identifier }) => identifier.role === "key" && need.uses.has(operation));
+  return resolved.some(({ part, identifier }) => identifier.role === "key" && part.uses.has(operation));
 }
 
 /** The field, such as `new_name`, by which a call of its own changes a key that the user chose. */
@@ -224,8 +224,8 @@ function renamedBy(operation: Operation, { role, sent, returned }: Identifier): 
 
 function bindingsOf(operation: Operation, resolved: Resolved[]): Map<string, string> {
   const bindings = new Map<string, string>();
-  for (const { need, identifier } of resolved) {
-    const parameter = need.uses.get(operation);
+  for (const { part, identifier } of resolved) {
+    const parameter = part.uses.get(operation);
     if (parameter !== undefined) bindings.set(parameter, identifier.name);
   }
   return bindings;

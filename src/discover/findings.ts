@@ -1,9 +1,9 @@
 import type { Content, Operation, Schema } from "../load/spec.js";
 
-/** What a spec holds. Every operation is a step of an object or of a readable, or is skipped. */
+/** What a spec holds. Every operation is a step of an object or of a data source, or is skipped. */
 export interface Discovery {
   objects: ApiObject[];
-  readables: Readable[];
+  dataSources: FoundDataSource[];
   skipped: Skipped[];
   /** A read with no parameters that needs credentials, such as the current user. */
   credentialCheck?: Operation;
@@ -25,7 +25,7 @@ export type Place = readonly string[];
 export interface ApiObject {
   /** The id of its first create operation. The lock knows the object by it. */
   id: string;
-  /** Short, singular, snake_case and unique among objects and readables. */
+  /** Short, singular, snake_case and unique among objects and data sources. */
   name: string;
   kind: "owned" | "singleton" | "association";
   /** The rule that found it, and what that rule saw. */
@@ -52,7 +52,7 @@ export interface ApiObject {
   status?: { at: Place; pending: string[]; failed: string[] };
   /** A field that marks the object as deleted: by one of these values, or else by any that is not empty. */
   softDelete?: { at: Place; values: string[] };
-  closeCalls: CloseCall[];
+  ambiguities: Ambiguity[];
 }
 
 /** A value that addresses an object or its parent. Each becomes a root attribute. */
@@ -121,14 +121,14 @@ export interface Job {
 }
 
 /** A choice that the evidence does not settle. The first option is the one taken. */
-export interface CloseCall {
+export interface Ambiguity {
   /** An option is a field's dotted path for `key`, and an operation's id for `update`. */
   about: "key" | "update";
   options: { value: string; evidence: string }[];
 }
 
 /** Something that can only be read, or a list: one data source. */
-export interface Readable {
+export interface FoundDataSource {
   /** The id of its operation. */
   id: string;
   name: string;

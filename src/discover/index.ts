@@ -2,12 +2,12 @@ import type { Spec } from "../load/spec.js";
 import { compareText } from "../shared/order.js";
 import { singularWords } from "../vocabulary/words.js";
 import { credentialCheckOf } from "./credential-check.js";
+import { findDataSources } from "./data-sources.js";
 import type { Discovery } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
 import { giveNames } from "./names.js";
 import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
-import { findReadables } from "./readables.js";
 import { reasonToSkip } from "./reasons.js";
 import { nounOf, routesOf, segmentsOf } from "./routes.js";
 import { stepsOf } from "./steps.js";
@@ -27,25 +27,25 @@ export function discover(spec: Spec): Discovery {
   const { objects, owners } = found;
 
   const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
-  const readables = findReadables(reads, objects, isCollapsed);
-  giveNames(routes, objects, readables);
+  const dataSources = findDataSources(reads, objects, isCollapsed);
+  giveNames(routes, objects, dataSources);
   // What is not offered as a resource can still be read. It chooses its name last.
   const spare = objects.flatMap(({ id, withheld, read }) => {
     const isFree = withheld && read && !read.match && owners.get(read.operation)?.id === id;
-    return isFree ? findReadables([read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id })) : [];
+    return isFree ? findDataSources([read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id })) : [];
   });
-  if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...readables].map(({ name }) => name)));
-  readables.push(...spare);
-  for (const readable of readables) readable.acts = whyActs(spec, readable.read.operation);
+  if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...dataSources].map(({ name }) => name)));
+  dataSources.push(...spare);
+  for (const dataSource of dataSources) dataSource.acts = whyActs(spec, dataSource.read.operation);
   // The parent's noun is left out of names where nearly all paths share it, but a policy is nothing without it.
   for (const object of objects.filter(({ name }) => name === "iam_policy")) {
     const parent = singularWords(nounOf(segmentsOf(object.creates[0].operation).slice(0, -1)));
     const name = [...parent, object.name].join("_");
-    if (![...objects, ...readables].some((other) => other.name === name)) object.name = name;
+    if (![...objects, ...dataSources].some((other) => other.name === name)) object.name = name;
   }
 
   const used = new Set(
-    [...objects.flatMap(stepsOf), ...readables.map(({ read }) => read)].map((step) => step.operation),
+    [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map((step) => step.operation),
   );
   const skipped = spec.operations
     .filter((operation) => !used.has(operation))
@@ -55,7 +55,7 @@ export function discover(spec: Spec): Discovery {
     }));
   return {
     objects: objects.sort((a, b) => compareText(a.name, b.name)),
-    readables: readables.sort((a, b) => compareText(a.name, b.name)),
+    dataSources: dataSources.sort((a, b) => compareText(a.name, b.name)),
     skipped,
     ...credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],

@@ -1,5 +1,5 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 import { flat, singular, words } from "../vocabulary/words.js";
 import { objectIn, type Placed } from "./bodies/envelopes.js";
 import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./bodies/fields.js";
@@ -15,7 +15,7 @@ const FAILED = /^(error|errored|failed|failure|cancell?ed|aborted|timedout|timeo
 
 type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
 
-const isJobNoun = remembered((name) => JOB_NOUNS.includes(singular(words(name).at(-1) ?? "")));
+const isJobNoun = memoize((name) => JOB_NOUNS.includes(singular(words(name).at(-1) ?? "")));
 
 /** The job that a write answers with, if the spec has a call to poll it. `read` reads the object, which is no job. */
 export function jobOf(spec: Spec, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {

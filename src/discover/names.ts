@@ -1,8 +1,8 @@
 import type { Operation } from "../load/spec.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import { plural, singular, singularWords, words } from "../vocabulary/words.js";
-import type { ApiObject, Readable } from "./findings.js";
+import type { ApiObject, FoundDataSource } from "./findings.js";
 import {
   append,
   endsInParameter,
@@ -32,11 +32,11 @@ interface Claim {
   depth: number;
 }
 
-/** Gives every object and readable a name of its own. Owned objects choose first, and of two the one with the shorter path. */
+/** Names every object and data source. Owned objects choose first, and of two the one with the shorter path. */
 export function giveNames(
   routes: Routes,
   objects: ApiObject[],
-  readables: Readable[],
+  dataSources: FoundDataSource[],
   taken = new Set<string>(),
 ): void {
   const scopes = scopesOf(routes);
@@ -70,16 +70,16 @@ export function giveNames(
     taken,
   );
   settle(
-    readables.map((readable) => {
-      const { operation } = readable.read;
+    dataSources.map((dataSource) => {
+      const { operation } = dataSource.read;
       const isItem = endsInParameter(segmentsOf(operation));
-      if (readable.isList) {
-        const inflect = readable.of ? plural : asSpelled;
-        const usual = claim(readable, operation, inflect, [byKey(operation), ["list"]]);
+      if (dataSource.isList) {
+        const inflect = dataSource.of ? plural : asSpelled;
+        const usual = claim(dataSource, operation, inflect, [byKey(operation), ["list"]]);
         const isObjectName = taken.has(usual.wishes.first);
-        return isObjectName && !isItem ? claim(readable, operation, inflect, [["list"], byKey(operation)]) : usual;
+        return isObjectName && !isItem ? claim(dataSource, operation, inflect, [["list"], byKey(operation)]) : usual;
       }
-      return claim(readable, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
+      return claim(dataSource, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
     }),
     taken,
   );
@@ -187,7 +187,7 @@ function joined(phrases: (readonly string[])[]): string {
   return asName(all.join("_"));
 }
 
-const asName = remembered((text) => {
+const asName = memoize((text) => {
   const name = text
     .normalize("NFKD")
     .replace(/[^a-z0-9_]/g, "")

@@ -32,12 +32,12 @@ export interface FoundObjects {
   /** The object that each write or item read belongs to, whether or not it is one of its steps. */
   owners: Map<Operation, ApiObject>;
   /** Why the object that an operation was proposed for does not stand. */
-  misfits: Map<Operation, string>;
+  rejections: Map<Operation, string>;
 }
 
 /** Runs every rule over the given routes. */
 export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
-  const found: FoundObjects = { objects: [], owners: new Map(), misfits: new Map() };
+  const found: FoundObjects = { objects: [], owners: new Map(), rejections: new Map() };
   const context: Context = {
     routes: routesOf(spec),
     free(route, method) {
@@ -71,11 +71,11 @@ function shareDelete(spec: Spec, object: ApiObject, operation: Operation): void 
   object.evidence.push(`it shares ${operation.id} with the other kinds at that address`);
 }
 
-function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners, misfits }: FoundObjects): void {
+function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners, rejections }: FoundObjects): void {
   const object = fit(spec, proposal);
   if (typeof object === "string") {
     for (const operation of [...proposal.creates, proposal.update, proposal.delete]) {
-      if (operation && !misfits.has(operation)) misfits.set(operation, object);
+      if (operation && !rejections.has(operation)) rejections.set(operation, object);
     }
     return;
   }
@@ -89,7 +89,7 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners,
   object.evidence = [proposal.evidence];
   if (object.read?.match)
     object.evidence.push(`it is found in ${object.read.operation.id} by ${object.read.match.join(" and ")}`);
-  if (proposal.closeCall) object.closeCalls.push(proposal.closeCall);
+  if (proposal.ambiguity) object.ambiguities.push(proposal.ambiguity);
   objects.push(object);
   const steps = stepsOf(object).filter((step) => !step.match);
   for (const operation of [...steps.map((step) => step.operation), ...(proposal.covers ?? [])]) {

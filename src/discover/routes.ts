@@ -1,5 +1,5 @@
 import type { Operation, Spec } from "../load/spec.js";
-import { remembered, rememberedFor } from "../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { stem } from "../vocabulary/words.js";
 
 export interface Segment {
@@ -31,7 +31,7 @@ export interface Routes {
 /** A trailing slash and a format suffix are dropped, and a custom method (`:cancel`) is a segment of its own. */
 export const segmentsOf = ({ path }: Operation): Segment[] => segmentsIn(path);
 
-export const segmentsIn = remembered((path) =>
+export const segmentsIn = memoize((path) =>
   path
     .replace(/\.(json|\{format\})$/, "")
     .replace(/:([A-Za-z]\w*)$/, "/$1")
@@ -40,11 +40,11 @@ export const segmentsIn = remembered((path) =>
     .map(segmentOf),
 );
 
-const segmentOf = remembered(
+const segmentOf = memoize(
   (text): Segment => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }),
 );
 
-export const parametersIn = remembered((path): readonly string[] =>
+export const parametersIn = memoize((path): readonly string[] =>
   (path.match(/\{[^}]*\}/g) ?? []).map((written) => written.slice(1, -1)),
 );
 
@@ -99,7 +99,7 @@ export function variantOf(operation: Operation): string {
   return /[#?](.*)$/.exec(operation.id)?.[1] ?? "";
 }
 
-export const routesOf = rememberedFor((spec: Spec) => indexRoutes(spec.operations));
+export const routesOf = memoizeWeakly((spec: Spec) => indexRoutes(spec.operations));
 
 /** A path's shape, as a place in the tree of all shapes. */
 interface Branch {

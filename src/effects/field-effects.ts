@@ -1,4 +1,4 @@
-import type { Decisions } from "../decide/configured.js";
+import type { ConfiguredApi } from "../decide/configured.js";
 import type { FieldLog, Reach, Source } from "../decide/field-usage.js";
 import type { ConfigFile } from "../decide/index.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
@@ -12,10 +12,10 @@ import { isParameter, type Site, sitesOf } from "./sites.js";
 const ELSEWHERE: Setting[] = ["min_version", "renamed_from", "update"];
 
 /** The field settings that have no effect. One that reaches many fields is fine as long as it suits one of them. */
-export function fieldComplaints(file: ConfigFile, decisions: Decisions, model: ProviderModel): Complaint[] {
+export function fieldComplaints(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): Complaint[] {
   const verdicts = new Map<Source, Map<Setting, (Judged | undefined)[]>>();
   const doubtful: Use[] = [];
-  for (const [log, owner] of ownersOf(decisions, model)) {
+  for (const [log, owner] of ownersOf(api, model)) {
     const sites = sitesOf(owner);
     const answers = "keys" in owner ? answersIn({ resource: owner, settings: settingsBy(log, sites) }) : undefined;
     for (const [path, reach] of log.reached) {
@@ -34,7 +34,7 @@ export function fieldComplaints(file: ConfigFile, decisions: Decisions, model: P
       }
     }
   }
-  for (const { source, setting, path, owner } of withoutEffect(decisions, model, doubtful)) {
+  for (const { source, setting, path, owner } of withoutEffect(api, model, doubtful)) {
     verdicts.get(source)?.set(setting, [{ kind: "redundant", why: "is the same without it", path, owner: owner.name }]);
   }
 
@@ -88,10 +88,10 @@ function settingsBy({ reached }: FieldLog, sites: Map<string, Site[]>) {
 }
 
 /** Each log that has met a setting, with what was built from it. The logs of resources come first. */
-function ownersOf({ fieldLedger }: Decisions, model: ProviderModel): [FieldLog, Resource | DataSource][] {
+function ownersOf({ fieldUsage }: ConfiguredApi, model: ProviderModel): [FieldLog, Resource | DataSource][] {
   const resources = new Map(model.resources.map((one) => [one.key, one]));
   const dataSources = new Map(model.dataSources.map((one) => [one.key, one]));
-  return fieldLedger.logs.flatMap((log) => {
+  return fieldUsage.logs.flatMap((log) => {
     const owner = resources.get(log.key) ?? dataSources.get(log.key);
     resources.delete(log.key);
     return owner && log.reached.size > 0 ? [[log, owner]] : [];

@@ -1,5 +1,5 @@
 import { isAssumed } from "../config/assumed.js";
-import type { ConfigFile, Decisions } from "../decide/index.js";
+import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
@@ -7,9 +7,9 @@ import { fieldComplaints } from "./field-effects.js";
 import { objectComplaints } from "./object-effects.js";
 
 /** Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant. */
-export function checkEffects(file: ConfigFile, decisions: Decisions, model: ProviderModel): string[] {
+export function checkEffects(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): string[] {
   // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
-  const complaints = [...objectComplaints(file, decisions, model), ...fieldComplaints(file, decisions, model)].filter(
+  const complaints = [...objectComplaints(file, api, model), ...fieldComplaints(file, api, model)].filter(
     ({ path }) => !path || !isAssumed(file.text, path),
   );
   // Nor may a setting hold up the correction that took away the call which it was for.
@@ -28,13 +28,13 @@ export function checkEffects(file: ConfigFile, decisions: Decisions, model: Prov
 }
 
 /** The same error, with the line of the setting that it is about. */
-export function withLine(error: SettingError, file: ConfigFile, { fieldLedger }: Decisions): InputError {
+export function withLine(error: SettingError, file: ConfigFile, { fieldUsage }: ConfiguredApi): InputError {
   const { owner, field, setting, problem } = error;
   if (field === undefined) {
     const isInFile = Object.hasOwn(file.config.resources?.[String(owner[1])] ?? {}, setting);
     return isInFile ? new InputError(`${file.where([...owner, setting])}: ${problem}`) : error;
   }
-  const source = fieldLedger.logs
+  const source = fieldUsage.logs
     .flatMap(({ key, reached }) => (key === owner[1] ? (reached.get(field)?.sources ?? []) : []))
     .findLast(({ settings }) => setting in settings);
   return source ? new InputError(`${source.origin.where([setting])}: ${problem}`) : error;

@@ -1,6 +1,6 @@
 // Where the settings of a resource, and of its steps, take effect.
 import { isDeepStrictEqual } from "node:util";
-import type { ConfigFile, Decisions, ResourceSettings, StepSettings } from "../decide/index.js";
+import type { ConfigFile, ConfiguredApi, ResourceSettings, StepSettings } from "../decide/index.js";
 import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
 import { isInput } from "../model/tree.js";
@@ -9,7 +9,7 @@ import type { Complaint } from "./rule.js";
 
 type Found = [path: string[], kind: Complaint["kind"], why: string] | false | undefined;
 
-export function objectComplaints(file: ConfigFile, decisions: Decisions, model: ProviderModel): Complaint[] {
+export function objectComplaints(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): Complaint[] {
   const entries = new Map(Object.entries(file.config.resources ?? {}));
   return model.resources.flatMap((resource) => {
     const settings = entries.get(resource.key);
@@ -17,7 +17,7 @@ export function objectComplaints(file: ConfigFile, decisions: Decisions, model: 
     const allowed = (["update", "delete"] as const).map(
       (role): Found =>
         !!(settings[role] || undefined)?.allow_unkeyed &&
-        isKeyed(decisions, model, resource.key, role) && [
+        isKeyed(api, model, resource.key, role) && [
           [role, "allow_unkeyed"],
           "redundant",
           `has its own key in its ${role}`,

@@ -1,5 +1,5 @@
 // A setting is redundant if its attribute comes out the same without it, so that is tried.
-import type { Decided, Decisions } from "../decide/configured.js";
+import type { Configured, ConfiguredApi } from "../decide/configured.js";
 import type { Reach, Source } from "../decide/field-usage.js";
 import { merged } from "../decide/fields.js";
 import { buildModel } from "../model/index.js";
@@ -18,33 +18,33 @@ export interface Use {
 }
 
 /** The uses that change nothing. It builds once for each kind of setting, and only the objects that have it. */
-export function withoutEffect(decisions: Decisions, model: ProviderModel, uses: readonly Use[]): Use[] {
+export function withoutEffect(api: ConfiguredApi, model: ProviderModel, uses: readonly Use[]): Use[] {
   return [...new Set(uses.map(({ setting }) => setting))].flatMap((setting) => {
     const alike = uses.filter((use) => use.setting === setting);
-    const [before, after] = [[], alike].map((omitted) => rebuild(decisions, model, alike, omitted));
+    const [before, after] = [[], alike].map((omitted) => rebuild(api, model, alike, omitted));
     return before && after ? alike.filter((_, at) => before[at] === after[at]) : [];
   });
 }
 
 /** How the field of each use comes out, as text. */
-function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly Use[], omitted: readonly Use[]) {
+function rebuild(api: ConfiguredApi, { names }: ProviderModel, uses: readonly Use[], omitted: readonly Use[]) {
   const keys = new Set(uses.map(({ owner }) => owner.key));
   // What is embedded in short depends on all the other objects.
-  const isNeeded = ({ key }: Decided<unknown>) => keys.has(key) || uses[0]?.setting === "expand";
-  const without = <Finding>(decided: Decided<Finding>): Decided<Finding> => {
-    const own = new Map(omitted.filter(({ owner }) => owner.key === decided.key).map((use) => [use.path, use]));
-    const field: typeof decided.field = (path, schemas) => {
+  const isNeeded = ({ key }: Configured<unknown>) => keys.has(key) || uses[0]?.setting === "expand";
+  const without = <Finding>(configured: Configured<Finding>): Configured<Finding> => {
+    const own = new Map(omitted.filter(({ owner }) => owner.key === configured.key).map((use) => [use.path, use]));
+    const field: typeof configured.field = (path, schemas) => {
       const use = own.get(path.join("."));
-      return use ? settingsWithout(use) : decided.field(path, schemas);
+      return use ? settingsWithout(use) : configured.field(path, schemas);
     };
-    return { ...decided, field };
+    return { ...configured, field };
   };
   try {
     const model = buildPart(
-      decisions,
+      api,
       names,
-      decisions.resources.filter(isNeeded).map(without),
-      decisions.dataSources.filter(isNeeded).map(without),
+      api.resources.filter(isNeeded).map(without),
+      api.dataSources.filter(isNeeded).map(without),
     );
     const built = new Map(
       [...new Set(uses.map(({ owner }) => owner))].map((owner) => {
@@ -69,10 +69,10 @@ function rebuild(decisions: Decisions, { names }: ProviderModel, uses: readonly 
 }
 
 function buildPart(
-  all: Decisions,
+  all: ConfiguredApi,
   names: Names,
-  resources: Decisions["resources"],
-  dataSources: Decisions["dataSources"] = [],
+  resources: ConfiguredApi["resources"],
+  dataSources: ConfiguredApi["dataSources"] = [],
 ) {
   const verbs = { ...all.verbs, actions: [], ephemerals: [] };
   return buildModel(
@@ -82,19 +82,14 @@ function buildPart(
 }
 
 /** Whether a resource's update or delete would be used without `allow_unkeyed` too. */
-export function isKeyed(
-  decisions: Decisions,
-  { names }: ProviderModel,
-  key: string,
-  role: "update" | "delete",
-): boolean {
-  const resources = decisions.resources
+export function isKeyed(api: ConfiguredApi, { names }: ProviderModel, key: string, role: "update" | "delete"): boolean {
+  const resources = api.resources
     .filter((one) => one.key === key)
     .map((one) => {
       const settings = { ...one.settings, [role]: { ...one.settings[role], allow_unkeyed: false } };
       return { ...one, settings, statedAt: undefined };
     });
-  const { corrections } = buildPart({ ...decisions, corrections: [] }, names, resources);
+  const { corrections } = buildPart({ ...api, corrections: [] }, names, resources);
   return !corrections.some((one) => one.role === role && !one.attribute);
 }
 

@@ -35,8 +35,8 @@ const relation =
 export const VALUE_RULES = {
   default: (site, value) => {
     const { attribute } = site;
-    const misfit = !fits(attribute, value) && "cannot hold that value";
-    const why = all(needs.input, needs.noKey, needs.inBody)(site) || misfit;
+    const rejection = !fits(attribute, value) && "cannot hold that value";
+    const why = all(needs.input, needs.noKey, needs.inBody)(site) || rejection;
     if (why || attribute.is.has("SendEmpty")) return why;
     // It is what an object that was made without the value is taken to have.
     if (replaces(attribute) && attribute.is.has("NeverRead")) return needs.inNoCollection(site);

@@ -5,7 +5,7 @@ import type { Attribute, ProviderModel, Resource } from "../model/provider-model
 import { replaces } from "../model/resources/gaps.js";
 import { importKeysOf, isInput } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 
@@ -16,7 +16,7 @@ export interface Example {
 }
 
 /** The stages of an object's life. One that would change nothing is absent. */
-export interface Life extends Example {
+export interface TestLifecycle extends Example {
   update?: Values;
   replace?: Values;
   dataSources: Block[];
@@ -60,11 +60,11 @@ function ignoreListOf({ read }: Resource, block: Block, parent: Resource | undef
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
 }
 
-const indexOf = rememberedFor((model: ProviderModel) => ({
+const indexOf = memoizeWeakly((model: ProviderModel) => ({
   byName: new Map(model.resources.map((one) => [one.name, one])),
   byRead: new Map(model.dataSources.toReversed().map((one) => [one.read.operation, one])),
   // A parent is made again for each of its children.
-  settable: rememberedFor((resource: Resource) => settable(model, resource)),
+  settable: memoizeWeakly((resource: Resource) => settable(model, resource)),
 }));
 
 export function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
@@ -151,7 +151,7 @@ export function dataSourceExample(type: string, given: readonly Attribute[]): Bl
   };
 }
 
-export function lifeOf(model: ProviderModel, resource: Resource): Life {
+export function testLifecycleOf(model: ProviderModel, resource: Resource): TestLifecycle {
   const family = startFamily(model);
   const subject = family.make(resource, true);
   const created = subject.values;

@@ -3,7 +3,7 @@ import type { Schema } from "../load/spec.js";
 import { compiledPattern, goPattern } from "../model/schemas/scalars.js";
 import { alternativesOf, elementOf, enumOf, isScalar, kindOf, type Members } from "../model/schemas/shape.js";
 import { wordsOf } from "../model/spelling.js";
-import { remembered, rememberedFor } from "../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { PREFIX } from "./expressions.js";
 import { newRoom, placed, whileRoom } from "./room.js";
 
@@ -63,7 +63,7 @@ export function constraintsOf(schema: Schema): Constraints {
   };
 }
 
-const choicesAmong = rememberedFor((known: readonly unknown[]) => {
+const choicesAmong = memoizeWeakly((known: readonly unknown[]) => {
   const usable = known.filter((value) => !UNUSABLE.test(String(value)));
   return usable.length > 0 ? usable : known;
 });
@@ -87,8 +87,8 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
   return choices[turn] ?? choices[0] ?? 1;
 }
 
-const withStandIns = remembered((text) => STAND_INS.map((prefix) => text.replaceAll(PREFIX, prefix)));
-const formatByName = remembered((words) => FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? "");
+const withStandIns = memoize((text) => STAND_INS.map((prefix) => text.replaceAll(PREFIX, prefix)));
+const formatByName = memoize((words) => FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? "");
 
 export function sampleText(
   name: string,
@@ -141,7 +141,7 @@ function matching(pattern: string, fits: (text: string) => boolean, turn: Turn):
 }
 
 /** A draw is slow, so each is made only when it is needed, and once. */
-const drawsOf = (turn: Turn) => remembered((pattern) => ({ texts: [] as string[], rest: draws(pattern, turn) }));
+const drawsOf = (turn: Turn) => memoize((pattern) => ({ texts: [] as string[], rest: draws(pattern, turn) }));
 const drawn = [drawsOf(0), drawsOf(1)] as const;
 
 function* draws(pattern: string, turn: Turn): Generator<string> {
@@ -191,7 +191,7 @@ export function sampleOf(name: string, schema: Schema, turn: Turn, room = newRoo
   );
 }
 
-const requiredOf = rememberedFor((members: Members) =>
+const requiredOf = memoizeWeakly((members: Members) =>
   [...members].filter(([, side]) => side.required && !side.schema.readOnly),
 );
 

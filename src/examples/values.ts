@@ -5,7 +5,7 @@ import { withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
 import { isInput } from "../model/tree.js";
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { Encoded, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
@@ -175,8 +175,8 @@ function knownValues({ enum: own, schemas }: Attribute, schema: Schema | undefin
 }
 
 /** The values of one list that another has too. Many attributes may share a long enum. */
-const commonTo = rememberedFor((list: readonly unknown[]) =>
-  rememberedFor((other: readonly unknown[]): readonly unknown[] => {
+const commonTo = memoizeWeakly((list: readonly unknown[]) =>
+  memoizeWeakly((other: readonly unknown[]): readonly unknown[] => {
     if (other === list) return list;
     const texts = new Set(other.map(String));
     return list.filter((value) => texts.has(String(value)));

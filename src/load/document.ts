@@ -1,4 +1,4 @@
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { asMapping, asText, isMapping, type Mapping, member, sortedEntries } from "./json.js";
 import { limits } from "./limits.js";
 import { bundledFailures, bundledFiles, childPointer, percentDecoded, splitPointer } from "./pointer.js";
@@ -50,7 +50,7 @@ export function members(node: Node): Member[] {
 export function readOnce<Part extends Node, T>(
   read: (document: Document, node: Part) => T,
 ): (document: Document, node: Part) => T {
-  const knownIn = rememberedFor((_: Document) => new Map<unknown, { pointer: string; result: T }>());
+  const knownIn = memoizeWeakly((_: Document) => new Map<unknown, { pointer: string; result: T }>());
   return (document, node) => {
     const known = knownIn(document);
     // The value is far quicker to look up than the pointer, but a YAML alias puts one value in many places.

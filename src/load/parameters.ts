@@ -1,4 +1,4 @@
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 import { contentsFor, readContents, swaggerMediaTypes } from "./content.js";
 import { child, type Document, elements, type Node, type Resolved, readOnce, resolve } from "./document.js";
 import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";
@@ -49,7 +49,7 @@ export function readParameters(document: Document, declared: Resolved[], key: st
   return parameters;
 }
 
-const partsOfKey = remembered((key) => {
+const partsOfKey = memoize((key) => {
   const [path = "", query] = key
     .replace(/#.*/s, "")
     .replace(/\{[?&].*?\}/g, "")

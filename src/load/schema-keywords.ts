@@ -1,4 +1,4 @@
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { asList, asText, asTexts, extensionsOf, isMapping, isTrue, withSortedKeys } from "./json.js";
 import type { Part } from "./schema-parts.js";
 import type { SchemaType } from "./spec.js";
@@ -74,10 +74,10 @@ export function listedValues(parts: Part[]): unknown[] | undefined {
 }
 
 /** Each use of a long enum that has a description of its own is another schema, and all of them share these lists. */
-const ownValues = rememberedFor((value: Part["value"]): unknown[] =>
+const ownValues = memoizeWeakly((value: Part["value"]): unknown[] =>
   (value.const === undefined ? asList(value.enum) : [value.const]).filter((each) => each !== null),
 );
-const literalsByType = rememberedFor((_: unknown[]) => new Map<SchemaType | undefined, unknown[] | undefined>());
+const literalsByType = memoizeWeakly((_: unknown[]) => new Map<SchemaType | undefined, unknown[] | undefined>());
 
 /** Whether a value still holds the numbers that were written. The parser makes the others infinite. */
 function isExact(value: unknown): boolean {

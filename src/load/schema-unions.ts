@@ -1,4 +1,4 @@
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { type Document, elements, members, type Node, nodeAt, referenceOf, resolve, target } from "./document.js";
 import { asMapping, asText, sortedEntries } from "./json.js";
 import { childPointer, schemaName } from "./pointer.js";
@@ -147,7 +147,7 @@ function subtypesOf(document: Document, parts: Part[], definition: string): Node
   return [...found.values()];
 }
 
-const heirsByBase = rememberedFor((document: Document): Map<unknown, Node[]> => {
+const heirsByBase = memoizeWeakly((document: Document): Map<unknown, Node[]> => {
   const heirs = new Map<unknown, Node[]>();
   for (const component of members(resolve(document, components(document)))) {
     const heir = skipReferences(document, component);

@@ -1,5 +1,5 @@
 import { InputError } from "../shared/errors.js";
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { byKey, compareText } from "../shared/order.js";
 import { child, type Document, elements, members, type Node, readOnce, resolve } from "./document.js";
 import { asMapping, asText, asTexts, isMapping, noExtensions, withSortedKeys } from "./json.js";
@@ -22,7 +22,7 @@ import { gatherParts, type Part, type Parts, skipReferences, unwrap } from "./sc
 import { discriminatorOf, readUnion, type Union } from "./schema-unions.js";
 import type { Schema, SchemaType, Variant } from "./spec.js";
 
-const graphOf = rememberedFor((_: Document) => new Map<string, Schema>());
+const graphOf = memoizeWeakly((_: Document) => new Map<string, Schema>());
 const readAlone = readOnce((document, node) => buildSchema(document, [node]));
 
 /**
@@ -198,7 +198,7 @@ function identify(document: Document, sources: Node[]): Identity {
   return { definition: pointers.join(" & "), name: chosen.find((core) => core.name)?.name };
 }
 
-const propertiesRead = rememberedFor((_: Document) => ({ count: 0 }));
+const propertiesRead = memoizeWeakly((_: Document) => ({ count: 0 }));
 
 /** Many heirs of a wide schema are far more than the file's size shows. */
 function countProperties(document: Document, count: number, pointer: string): void {

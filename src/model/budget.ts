@@ -1,4 +1,4 @@
-import { rememberedFor } from "../shared/memoize.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { type Limits, OverBudget } from "./attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { childrenOf } from "./tree.js";
@@ -55,7 +55,7 @@ export function withinBudget<T>(attributes: number, docLength: number, build: (l
 /** Sums up a provider's parts as they are built. `add` says whether they still fit. */
 export function startTally(): { add(part: Resource | DataSource): boolean } {
   const bytesOf = new Map<string, number>();
-  const sizeOfAll = rememberedFor((attributes: readonly Attribute[]) => sizeOf(attributes));
+  const sizeOfAll = memoizeWeakly((attributes: readonly Attribute[]) => sizeOf(attributes));
   let [declared, bytes] = [0, 0];
   return {
     add(part) {

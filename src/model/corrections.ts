@@ -1,4 +1,4 @@
-import type { Decisions } from "../decide/configured.js";
+import type { ConfiguredApi } from "../decide/configured.js";
 import { asSkipReason } from "../decide/skipped.js";
 import type { Skipped } from "../discover/findings.js";
 import type { Correction, Stated } from "../shared/correction.js";
@@ -22,7 +22,7 @@ const WAYS_ON: Partial<Record<Correction["role"], string>> = {
  * Refuses the harmful calls that `tfsmith.yaml` names. One that the project was already generated with is only
  * left unused, so that regenerating corrects the provider. Gives those, for the lock, and a note for each.
  */
-export function settleStated(corrections: readonly Stated[], given: Partial<Pick<Names, "keys" | "disused">>) {
+export function checkStatedCalls(corrections: readonly Stated[], given: Partial<Pick<Names, "keys" | "disused">>) {
   const stated = corrections.flatMap(({ key = "", where, role, operation, reason }) => {
     if (where === undefined) return [];
     const entry = `${key}: ${operation}`;
@@ -40,10 +40,10 @@ export function settleStated(corrections: readonly Stated[], given: Partial<Pick
 
 type Checked = { built: Resource; harms: Harm[] };
 
-export function correctionsOf(decisions: Decisions, resources: Checked[], revocable: Resource[]): Stated[] {
+export function correctionsOf(api: ConfiguredApi, resources: Checked[], revocable: Resource[]): Stated[] {
   const ofCalls = resources.flatMap(({ built: { key, name, whyNoCreate, handwritten }, harms }, at) =>
     (handwritten ? [] : harms).map((harm): Stated => {
-      const where = whyNoCreate || harm.attribute ? undefined : decisions.resources[at]?.statedAt?.(harm.operation);
+      const where = whyNoCreate || harm.attribute ? undefined : api.resources[at]?.statedAt?.(harm.operation);
       return { of: "resource", name, key, where, ...harm };
     }),
   );
@@ -53,7 +53,7 @@ export function correctionsOf(decisions: Decisions, resources: Checked[], revoca
       ? [{ of: "ephemeral resource", name: one.name, role: "create", operation: one.finding.id, reason }]
       : [];
   });
-  return [...decisions.corrections, ...ofCalls, ...ofEphemerals];
+  return [...api.corrections, ...ofCalls, ...ofEphemerals];
 }
 
 /** A declaration that the user has taken over is not tfsmith's to correct. */
@@ -63,7 +63,7 @@ export function handwrittenNotes({ built, harms }: Checked): string[] {
 }
 
 /** The harmful calls that nothing else uses. */
-export function disused(resources: Checked[], { skipped }: Decisions): Skipped[] {
+export function disused(resources: Checked[], { skipped }: ConfiguredApi): Skipped[] {
   const harms = resources.flatMap((one) => one.harms).filter(({ role }) => role !== "create");
   if (harms.length === 0) return [];
   const calls = resources.flatMap(({ built }) => [...built.create, built.read, ...built.update, built.delete]);

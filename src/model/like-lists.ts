@@ -21,7 +21,7 @@ export function sharedElement(
   given: ReadonlyMap<string, string>,
   describe: () => Element,
 ): Element {
-  if (!schema || walk.decided.hasFieldEntries) return describe();
+  if (!schema || walk.configured.hasFieldEntries) return describe();
   const terms = JSON.stringify([walk.limits, ...given]);
   const earlier = known.get(schema);
   if (earlier?.terms === terms) {

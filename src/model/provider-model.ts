@@ -1,7 +1,7 @@
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
 import type { Observed } from "../decide/observed.js";
-import type { ApiObject, Place, Readable, Skipped } from "../discover/findings.js";
+import type { ApiObject, FoundDataSource, Place, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
 import type { Question } from "../shared/question.js";
@@ -33,7 +33,7 @@ export interface ProviderModel {
 
   /** Sorted by name, as are the data sources. */
   resources: Resource[];
-  /** Readables and lists. The runtime derives one more from each resource that can be read. */
+  /** Single reads and lists. The runtime derives one more from each resource that can be read. */
   dataSources: DataSource[];
 
   /** An ephemeral resource may be one of the resources. */
@@ -158,7 +158,7 @@ export interface Upgrade {
 }
 
 export interface DataSource extends DeclaredDataSource {
-  finding: Readable;
+  finding: FoundDataSource;
 }
 
 export interface DeclaredDataSource {

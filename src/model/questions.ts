@@ -1,9 +1,9 @@
 import type { FieldSettings } from "../config/config-schema.js";
-import type { Decided } from "../decide/configured.js";
+import type { Configured } from "../decide/configured.js";
 import type { ApiObject } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Schema } from "../load/spec.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
@@ -24,7 +24,7 @@ interface Doubt {
   holds: boolean;
 }
 
-export interface Subject {
+export interface BuiltResource {
   resource: Resource;
   settings: ReadonlyMap<Attribute, FieldSettings>;
 }
@@ -38,12 +38,12 @@ const DEFINING = /^(algorithm|engine|region|architecture)$/;
 const MAY_BE_ORDERED = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/;
 const NEGATIVE = /^(disable|disallow|prohibit|forbid)_/;
 
-const soundsDoubtful = remembered((field) =>
+const soundsDoubtful = memoize((field) =>
   [/^key$/, DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(wordsOf(field))),
 );
 
 /** Whether any input has a name that is ever asked about. It is far quicker to tell than to build the resource. */
-export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
+export function mayRaiseDoubts({ finding, key }: Configured<ApiObject>): boolean {
   const isDoubtful = (field: string, schema: Schema, doc = schema.description) =>
     soundsDoubtful(field) || isHookConfig(wordsOf(field), key) || mayBeOption(field, schema, doc);
   return stepsOf(finding).some(
@@ -54,7 +54,7 @@ export function mayRaiseDoubts({ finding, key }: Decided<ApiObject>): boolean {
 }
 
 /** The open questions about the fields of some of a provider's `total` resources. */
-export function fieldQuestions(subjects: readonly Subject[], total: number): Question[] {
+export function fieldQuestions(subjects: readonly BuiltResource[], total: number): Question[] {
   const groups = new Map<string, Doubt[]>();
   for (const subject of subjects) {
     for (const doubt of doubtsAmong(subject, subject.resource.attributes)) {
@@ -87,12 +87,12 @@ const ANSWERED_BY = {
 } as const;
 
 /** The settings of a resource that answer a question, as `path setting`. They have that effect, if no other. */
-export function answersIn(subject: Subject): Set<string> {
+export function answersIn(subject: BuiltResource): Set<string> {
   const doubts = doubtsAmong(subject, subject.resource.attributes);
   return new Set(doubts.map(({ attribute, kind }) => `${attribute.path.join(".")} ${ANSWERED_BY[kind]}`));
 }
 
-function doubtsAmong(subject: Subject, siblings: readonly Attribute[]): Doubt[] {
+function doubtsAmong(subject: BuiltResource, siblings: readonly Attribute[]): Doubt[] {
   const { resource } = subject;
   return siblings
     .filter((one) => isInput(one) && !one.is.has("Managing"))

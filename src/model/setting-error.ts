@@ -11,9 +11,9 @@ export class SettingError extends InputError {
   readonly setting: string;
   readonly problem: string;
 
-  constructor({ section, decided }: Walk, field: readonly string[] | undefined, setting: string, problem: string) {
-    super(`${[section, decided.key, ...(field ? ["fields", ...field] : []), setting].join(".")}: ${problem}`);
-    this.owner = [section, decided.key];
+  constructor({ section, configured }: Walk, field: readonly string[] | undefined, setting: string, problem: string) {
+    super(`${[section, configured.key, ...(field ? ["fields", ...field] : []), setting].join(".")}: ${problem}`);
+    this.owner = [section, configured.key];
     this.field = field?.join(".");
     this.setting = setting;
     this.problem = problem;

@@ -1,6 +1,6 @@
 import { snakeCase } from "change-case";
 import type { Place } from "../discover/findings.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 
 const VALID_NAME = /^[a-z_][a-z0-9_]*$/;
 
@@ -10,7 +10,7 @@ export function isValidName(name: string): boolean {
 }
 
 /** A valid Terraform name for any text. One that is valid already is kept. */
-export const terraformName = remembered((text) => {
+export const terraformName = memoize((text) => {
   if (isValidName(text)) return text;
   const plain = text
     .normalize("NFKD")
@@ -28,17 +28,17 @@ export const terraformName = remembered((text) => {
 });
 
 /** A name as lower-case words joined by single underscores, which is what conventions are matched against. */
-export const wordsOf = remembered((name) => terraformName(name).split("_").filter(Boolean).join("_"));
+export const wordsOf = memoize((name) => terraformName(name).split("_").filter(Boolean).join("_"));
 
 /** Equal for all spellings of one name, such as CustomerName and customer_name. */
-export const spellingOf = remembered((name) => name.toLowerCase().replace(/[\s_-]/g, ""));
+export const spellingOf = memoize((name) => name.toLowerCase().replace(/[\s_-]/g, ""));
 
 /** A place as the Go declarations write it: a JSON Pointer with no leading slash. */
 export function placeText(place: Place): string {
   return place.length === 1 ? segmentText(place[0] as string) : place.map(segmentText).join("/");
 }
 
-export const segmentText = remembered((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1"));
+export const segmentText = memoize((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1"));
 
 export function samePlace(a: Place, b: Place): boolean {
   return a.length === b.length && a.every((segment, index) => segment === b[index]);

@@ -1,20 +1,28 @@
 import { isBelowOwn, whatItBorrows } from "../examples/borrowing.js";
 import { Reference } from "../examples/expressions.js";
-import { lifeOf } from "../examples/index.js";
+import { testLifecycleOf } from "../examples/index.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { avoidHeld } from "./avoiding.js";
-import { rehearse, settleDoubts, tryCreateOnly, tryUpperCase } from "./experiments/confirming.js";
+import { confirmImmutable, tryCreateOnly, tryGeneratedTest, tryUpperCase } from "./experiments/confirming.js";
 import { createAgain, findRecipe, noteKey, openFields } from "./experiments/creating.js";
 import { tryClearing, tryOmitting, tryOmittingHidden } from "./experiments/omitting.js";
 import { judge, noteDefaults, noteNeverRead, readDeleted } from "./experiments/reading.js";
 import { tryOrders, tryUpdates, type Updates } from "./experiments/updating.js";
 import { borrow } from "./in-place.js";
-import { borrowParents, discard, type Finding, make, newSubject, type Subject, type Trial } from "./probed-resource.js";
+import {
+  borrowParents,
+  discard,
+  type Finding,
+  make,
+  type ProbedResource,
+  startProbing,
+  type Trial,
+} from "./probed-resource.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Made, type Sandbox } from "./sandbox.js";
 import { isBlank, type Recipe } from "./values.js";
 
-export interface Study {
+export interface ProbeOutcome {
   status: "passed" | "failed" | "skipped";
   reason?: string;
   findings: Finding[];
@@ -24,7 +32,7 @@ export interface Study {
 export type Recipes = Map<string, { values?: Recipe; findings: Finding[] }>;
 
 export function parentsFirst(model: ProviderModel, resources: readonly Resource[]): Resource[] {
-  const depths = new Map(resources.map((one) => [one, lifeOf(model, one).parents.length]));
+  const depths = new Map(resources.map((one) => [one, testLifecycleOf(model, one).parents.length]));
   return resources.toSorted((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0));
 }
 
@@ -35,7 +43,7 @@ function isDisposable({ kind, delete: remove }: Resource): boolean {
 
 /** Why a resource is not probed unless it is named, as far as that is known before any request. */
 export function whyNot(model: ProviderModel, resource: Resource): string | undefined {
-  return obstacleTo(resource, lifeOf(model, resource).subject.values);
+  return obstacleTo(resource, testLifecycleOf(model, resource).subject.values);
 }
 
 function obstacleTo(resource: Resource, recipe: Recipe): string | undefined {
@@ -47,7 +55,7 @@ function obstacleTo(resource: Resource, recipe: Recipe): string | undefined {
 
 /** The names of all that probing these resources creates, their parents included. */
 export function createdFor(model: ProviderModel, resources: readonly Resource[]): string[] {
-  const parents = resources.flatMap((resource) => lifeOf(model, resource).parents.map(({ type }) => type));
+  const parents = resources.flatMap((resource) => testLifecycleOf(model, resource).parents.map(({ type }) => type));
   const made = model.resources.filter(
     (one) => !one.whyNoCreate && (resources.includes(one) || (parents.includes(one.name) && !whyNot(model, one))),
   );
@@ -55,39 +63,39 @@ export function createdFor(model: ProviderModel, resources: readonly Resource[])
 }
 
 /** Runs every experiment on one resource, and removes all that it made. */
-export async function study(sandbox: Sandbox, resource: Resource, recipes: Recipes): Promise<Study> {
+export async function probeResource(sandbox: Sandbox, resource: Resource, recipes: Recipes): Promise<ProbeOutcome> {
   const isNamed = sandbox.named.includes(resource.name);
-  const subject = newSubject(sandbox, resource);
+  const probed = startProbing(sandbox, resource);
   const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
   try {
     const skip = resource.iam ? "an access policy has nothing to learn" : sandbox.model.tests[resource.key]?.skip;
     if (resource.whyNoCreate) throw new Halt("it can only be imported", "skipped");
     if (skip && !isNamed) throw new Halt(skip, "skipped");
-    await raiseFamily(subject, recipes);
-    const obstacle = obstacleTo(resource, subject.recipe);
+    await createParents(probed, recipes);
+    const obstacle = obstacleTo(resource, probed.recipe);
     if (obstacle && !isNamed) throw new Halt(obstacle, "skipped");
-    if (isDisposable(resource) || subject.isBelowOwn) {
+    if (isDisposable(resource) || probed.isBelowOwn) {
       if (!isDisposable(resource))
-        subject.renew = () => cleanUp(sandbox, earlier).then(() => raiseFamily(subject, recipes));
-      await experiment(subject, recipes);
-    } else await experimentInPlace(subject);
-    return { status: "passed", findings: subject.findings };
+        probed.renew = () => cleanUp(sandbox, earlier).then(() => createParents(probed, recipes));
+      await experiment(probed, recipes);
+    } else await experimentInPlace(probed);
+    return { status: "passed", findings: probed.findings };
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
     if (!recipes.has(resource.name)) recipes.set(resource.name, { findings: [] });
-    return { status: error.status, reason: error.message, findings: subject.findings };
+    return { status: error.status, reason: error.message, findings: probed.findings };
   } finally {
     await cleanUp(sandbox, earlier);
   }
 }
 
 /** Makes the parents that can be made and taken away again, and takes the others from their lists. */
-async function raiseFamily(subject: Subject, recipes: Recipes): Promise<void> {
-  const { sandbox, family } = subject;
+async function createParents(probed: ProbedResource, recipes: Recipes): Promise<void> {
+  const { sandbox, family } = probed;
   family.clear();
-  for (const { type } of subject.life.parents) {
+  for (const { type } of probed.lifecycle.parents) {
     const parent = {
-      ...newSubject(sandbox, sandbox.model.resources.find(({ name }) => name === type) as Resource),
+      ...startProbing(sandbox, sandbox.model.resources.find(({ name }) => name === type) as Resource),
       family,
     };
     try {
@@ -107,83 +115,83 @@ async function raiseFamily(subject: Subject, recipes: Recipes): Promise<void> {
       if (!(error instanceof Halt) || sandbox.requests >= sandbox.limit) throw error;
     }
   }
-  await adopt(subject);
+  await adopt(probed);
 }
 
-async function adopt(subject: Subject): Promise<void> {
-  await borrowParents(subject);
-  subject.isBelowOwn = isBelowOwn(subject.resource, (name) => subject.recipe.get(name) instanceof Reference);
+async function adopt(probed: ProbedResource): Promise<void> {
+  await borrowParents(probed);
+  probed.isBelowOwn = isBelowOwn(probed.resource, (name) => probed.recipe.get(name) instanceof Reference);
 }
 
-function remember({ resource, recipe, findings }: Subject, recipes: Recipes): void {
+function remember({ resource, recipe, findings }: ProbedResource, recipes: Recipes): void {
   recipes.set(resource.name, {
     values: new Map([...recipe].filter(([, value]) => !(value instanceof Reference))),
     findings,
   });
 }
 
-async function experiment(subject: Subject, recipes: Recipes): Promise<void> {
-  const first = await findRecipe(subject);
-  remember(subject, recipes);
-  const trial = await make(subject, subject.recipe);
+async function experiment(probed: ProbedResource, recipes: Recipes): Promise<void> {
+  const first = await findRecipe(probed);
+  remember(probed, recipes);
+  const trial = await make(probed, probed.recipe);
   const { made } = trial;
   if (!made) throw new Halt(`a create that had worked was refused the next time: ${trial.reply.error}`);
-  if (first.made) noteDefaults(subject, first.made, made);
-  await createAgain(subject, made, trial);
-  const updates = await examine(subject, made, trial);
-  const { renew } = subject;
-  const deleted = await discard({ ...subject, renew: undefined }, made);
-  if (deleted) await readDeleted(subject, made, deleted);
+  if (first.made) noteDefaults(probed, first.made, made);
+  await createAgain(probed, made, trial);
+  const updates = await examine(probed, made, trial);
+  const { renew } = probed;
+  const deleted = await discard({ ...probed, renew: undefined }, made);
+  if (deleted) await readDeleted(probed, made, deleted);
   await renew?.();
 
-  await settleDoubts(subject, updates);
-  await tryCreateOnly(subject);
-  await rehearse(subject, updates);
-  await tryUpperCase(subject, updates.accepted);
+  await confirmImmutable(probed, updates);
+  await tryCreateOnly(probed);
+  await tryGeneratedTest(probed, updates);
+  await tryUpperCase(probed, updates.accepted);
 }
 
 /** The experiments that one object is enough for. */
 async function examine(
-  subject: Subject,
+  probed: ProbedResource,
   made: Made,
   trial: Trial = { reply: made.created, sent: {} },
 ): Promise<Updates> {
-  noteKey(subject, made, trial);
+  noteKey(probed, made, trial);
   const seen = { ...trial, read: made.read };
-  const unread = subject.resource.attributes.filter(
-    (one) => !one.is.has("Parent") && !one.is.has("URLOnly") && judge(subject, one, seen) === "absent",
+  const unread = probed.resource.attributes.filter(
+    (one) => !one.is.has("Parent") && !one.is.has("URLOnly") && judge(probed, one, seen) === "absent",
   );
-  const updates = await tryUpdates(subject, made);
+  const updates = await tryUpdates(probed, made);
   const isExplained = (name: string) =>
-    subject.findings.some(({ attribute, kind }) => attribute === name && kind === "renamed");
+    probed.findings.some(({ attribute, kind }) => attribute === name && kind === "renamed");
   for (const attribute of unread) {
     if (
       !isBlank(trial.sent[attribute.name]) &&
       !isExplained(attribute.name) &&
-      !subject.resource.keys.includes(attribute.name)
+      !probed.resource.keys.includes(attribute.name)
     )
-      noteNeverRead(subject, attribute, seen);
+      noteNeverRead(probed, attribute, seen);
   }
-  const configured = new Map([...subject.recipe, ...updates.accepted]);
-  await tryOmittingHidden(subject, made, configured, updates);
+  const configured = new Map([...probed.recipe, ...updates.accepted]);
+  await tryOmittingHidden(probed, made, configured, updates);
   if (updates.accepted.size === 0 || !made.read) return updates;
-  await tryOrders(subject, made, configured);
-  await tryClearing(subject, made, configured, await tryOmitting(subject, made, configured));
+  await tryOrders(probed, made, configured);
+  await tryClearing(probed, made, configured, await tryOmitting(probed, made, configured));
   return updates;
 }
 
 /** For what cannot be made and deleted at will: one object alone. The clean-up gives a singleton its values back. */
-async function experimentInPlace(subject: Subject): Promise<void> {
-  const { sandbox, resource } = subject;
+async function experimentInPlace(probed: ProbedResource): Promise<void> {
+  const { sandbox, resource } = probed;
   if (resource.kind !== "Singleton") {
-    await avoidHeld(subject, openFields(subject));
-    const trial = await make(subject, subject.recipe);
+    await avoidHeld(probed, openFields(probed));
+    const trial = await make(probed, probed.recipe);
     if (!trial.made) throw new Halt(`its create was refused: ${trial.reply.error}`);
-    return void (await examine(subject, trial.made, trial));
+    return void (await examine(probed, trial.made, trial));
   }
-  const { made, trial, hidden } = await borrow(subject);
-  await examine(subject, made, trial);
-  if (hidden.length > 0 && subject.findings.some(({ change }) => change?.update?.sends === "overwrite"))
+  const { made, trial, hidden } = await borrow(probed);
+  await examine(probed, made, trial);
+  if (hidden.length > 0 && probed.findings.some(({ change }) => change?.update?.sends === "overwrite"))
     sandbox.doubts.push(
       `${resource.name}: its update clears what is omitted, and may have dropped ${hidden.join(", ")}`,
     );

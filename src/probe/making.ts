@@ -4,16 +4,16 @@ import type { Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
 import type { Entry } from "./journal.js";
 import { lookBefore, makesAnother, type Outset, undoOverwrite } from "./ownership.js";
-import { type Outcome, remove, settle } from "./removing.js";
+import { type Outcome, remove, removeIfOurs } from "./removing.js";
 import {
   addressIn,
+  checkRequestLimit,
   Halt,
   idOf,
   isAddress,
   type Made,
   parentsIn,
   requireAnswer,
-  requireLeave,
   type Sandbox,
   send,
   showsMark,
@@ -41,7 +41,7 @@ export async function create(
   // With a parent of the probe's own in its address, it can be nobody else's.
   const isEnclosed = isSingleton || (isBelowOwn && resource.keys.some((key) => key in parentsIn(resource, values)));
   const before = isEnclosed ? undefined : await lookBefore(sandbox, resource, values, mark, twin !== undefined);
-  requireLeave(sandbox);
+  checkRequestLimit(sandbox);
 
   const [id, isMarked] = [twin ? `${mark} twin` : mark, showsMark(resource, values, mark)];
   const entry: Entry = {
@@ -62,7 +62,7 @@ export async function create(
     if (isSingleton || (twin && outcome === "refused")) return disown();
     // What is left of a twin is looked for once the first object has gone.
     if (twin) return undefined;
-    return settle(sandbox, { ...entry, at: addressIn(resource, values) }, outcome);
+    return removeIfOurs(sandbox, { ...entry, at: addressIn(resource, values) }, outcome);
   };
   if (!isSingleton) journal.write(entry);
   const created = await send(sandbox, { do: "create", name: resource.name, values });

@@ -2,9 +2,9 @@
 import type { Resource } from "../model/provider-model.js";
 import type { Fields, Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
-import { noteLost, remove, restore, settle } from "./removing.js";
+import { noteLost, remove, removeIfOurs, restore } from "./removing.js";
 import { addressIn, ask, Halt, idOf, isAddress, type Made, newMark, type Sandbox, send, siblings } from "./sandbox.js";
-import { fieldsOf, holds, isBlank, isSameText, mayBeSecret, pick } from "./values.js";
+import { bodyInputs, holds, isBlank, isSameText, mayBeSecret, pick } from "./values.js";
 
 /** Bounds the reads before a create. The other objects are kept as their list shows them. */
 const MOST_READS = 10;
@@ -70,7 +70,7 @@ async function isVacant(sandbox: Sandbox, resource: Resource, values: Fields, ma
   const read = await ask(sandbox, { do: "read", name: resource.name, at: values });
   // Some servers refuse to speak of an object that is not there, and some show a blank one under any name.
   if (read.error) return read.gone || [400, 422].includes(read.status);
-  const fields = fieldsOf(resource).filter((one) => !resource.keys.includes(one.name) && !one.is.has("NeverRead"));
+  const fields = bodyInputs(resource).filter((one) => !resource.keys.includes(one.name) && !one.is.has("NeverRead"));
   const isBlankObject = fields.every(({ name }) => isBlank(read.values?.[name])) && isBlank(read.values?.id);
   return resource.kind === "Owned" && !resource.read.match && fields.length > 0 && isBlankObject;
 }
@@ -78,7 +78,7 @@ async function isVacant(sandbox: Sandbox, resource: Resource, values: Fields, ma
 /** An object is read again only if the list shows that its inputs have changed. */
 async function snapshotOf(sandbox: Sandbox, resource: Resource, listed: Fields): Promise<Snapshot> {
   // Some servers give a list in another order every time.
-  const inputs = fieldsOf(resource).map(({ name, is }) => {
+  const inputs = bodyInputs(resource).map(({ name, is }) => {
     const value = listed[name];
     return Array.isArray(value) && !is.has("Ordered") ? value.map((one) => JSON.stringify(one)).sort() : value;
   });
@@ -159,7 +159,7 @@ export async function makesAnother(
   second.at = { ...second.at, ...keysOf(reply) };
   const isSame = idOf(resource, second.at) === idOf(resource, entry.at);
   if (reply.error ? reply.doubtful : !isAddress(resource, second.at)) {
-    await settle(sandbox, second, "unanswered");
+    await removeIfOurs(sandbox, second, "unanswered");
     return false;
   }
   if (reply.error || isSame) sandbox.journal.write({ ...second, state: "gone" });

@@ -1,13 +1,13 @@
 import type { Observed } from "../decide/observed.js";
 import { Reference } from "../examples/expressions.js";
-import { type Life, lifeOf } from "../examples/index.js";
+import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
 import { create } from "./making.js";
 import { remove } from "./removing.js";
 import { ask, Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
-import { isSecret, pick, type Recipe, resolved } from "./values.js";
+import { holdsSensitive, pick, type Recipe, resolved } from "./values.js";
 
 /** Something that the server was seen to do. */
 export interface Finding {
@@ -21,10 +21,10 @@ export interface Finding {
 }
 
 /** One resource under study. */
-export interface Subject {
+export interface ProbedResource {
   sandbox: Sandbox;
   resource: Resource;
-  life: Life;
+  lifecycle: TestLifecycle;
   findings: Finding[];
   /** The values that it is made with. */
   recipe: Recipe;
@@ -42,14 +42,14 @@ export interface Subject {
   renew?(): Promise<void>;
 }
 
-export function newSubject(sandbox: Sandbox, resource: Resource): Subject {
-  const life = lifeOf(sandbox.model, resource);
+export function startProbing(sandbox: Sandbox, resource: Resource): ProbedResource {
+  const lifecycle = testLifecycleOf(sandbox.model, resource);
   return {
     sandbox,
     resource,
-    life,
+    lifecycle,
     findings: [],
-    recipe: life.subject.values,
+    recipe: lifecycle.subject.values,
     family: new Map(),
     places: new Map(),
     isBelowOwn: false,
@@ -58,7 +58,7 @@ export function newSubject(sandbox: Sandbox, resource: Resource): Subject {
   };
 }
 
-export function valuesOf({ sandbox, resource, family }: Subject, recipe: Recipe, mark: string): Fields {
+export function valuesOf({ sandbox, resource, family }: ProbedResource, recipe: Recipe, mark: string): Fields {
   const shared = resource.attributes.flatMap(({ name, is }) => (is.has("Shared") ? name : []));
   const lookUp = ({ block, attribute }: Reference) => family.get(block.type)?.[attribute];
   return { ...pick(sandbox.shared, shared), ...(resolved(recipe, mark, lookUp) as Fields) };
@@ -70,36 +70,36 @@ export interface Trial {
   made?: Made;
 }
 
-export async function make(subject: Subject, recipe: Recipe, mark = newMark()): Promise<Trial> {
-  const sent = valuesOf(subject, recipe, mark);
-  const outcome = await create(subject.sandbox, subject.resource, sent, { mark, isBelowOwn: subject.isBelowOwn });
+export async function make(probed: ProbedResource, recipe: Recipe, mark = newMark()): Promise<Trial> {
+  const sent = valuesOf(probed, recipe, mark);
+  const outcome = await create(probed.sandbox, probed.resource, sent, { mark, isBelowOwn: probed.isBelowOwn });
   return "entry" in outcome ? { reply: outcome.created, sent, made: outcome } : { reply: outcome, sent };
 }
 
 /** Makes an object, lets `use` work on it if the server accepted it, and deletes it. */
 export async function withObject(
-  subject: Subject,
+  probed: ProbedResource,
   recipe: Recipe,
   use?: (made: Made, trial: Trial) => Promise<void>,
   mark?: string,
 ): Promise<Trial> {
-  const trial = await make(subject, recipe, mark);
+  const trial = await make(probed, recipe, mark);
   if (!trial.made) return trial;
   await use?.(trial.made, trial);
-  await discard(subject, trial.made);
+  await discard(probed, trial.made);
   return trial;
 }
 
-export async function discard(subject: Subject, made: Made): Promise<Reply | undefined> {
-  const reply = await remove(subject.sandbox, made.entry);
+export async function discard(probed: ProbedResource, made: Made): Promise<Reply | undefined> {
+  const reply = await remove(probed.sandbox, made.entry);
   if (reply?.error) throw new Halt(`it cannot be deleted: ${reply.error}`);
-  await subject.renew?.();
+  await probed.renew?.();
   return reply;
 }
 
 /** A line of evidence: a write or a read, the values in it that matter, and how it ended. */
 export function line(
-  { resource }: Subject,
+  { resource }: ProbedResource,
   reply: Reply,
   values: Fields | null = {},
   names: readonly string[] = [],
@@ -112,7 +112,7 @@ export function line(
   const shown = names.map((name) => {
     const attribute = resource.attributes.find((one) => one.name === name);
     if (values?.[name] === undefined) return `no ${name}`;
-    return `${name} = ${attribute && isSecret(attribute) ? "(secret)" : JSON.stringify(values[name]).slice(0, 120)}`;
+    return `${name} = ${attribute && holdsSensitive(attribute) ? "(secret)" : JSON.stringify(values[name]).slice(0, 120)}`;
   });
   const about = shown.length > 0 ? ` with ${shown.join(", ")}` : "";
   const outcome = `${status} ${reply.complaint}`.trim();
@@ -120,7 +120,7 @@ export function line(
 }
 
 export function note(
-  subject: Subject,
+  probed: ProbedResource,
   kind: string,
   attribute: Attribute | undefined,
   text: string,
@@ -128,12 +128,12 @@ export function note(
   change?: Observed,
 ): void {
   if (
-    subject.findings.some(
+    probed.findings.some(
       (one) => one.kind === kind && one.attribute === attribute?.name && (attribute || one.text === text),
     )
   )
     return;
-  subject.findings.push({ kind, attribute: attribute?.name, text, evidence, change });
+  probed.findings.push({ kind, attribute: attribute?.name, text, evidence, change });
 }
 
 export function fieldChange({ path }: Attribute, settings: NonNullable<Observed["fields"]>[string]): Observed {
@@ -141,15 +141,15 @@ export function fieldChange({ path }: Attribute, settings: NonNullable<Observed[
 }
 
 /** Gives the parents in the path that the probe has not made the first value in their lists. */
-export async function borrowParents(subject: Subject): Promise<void> {
-  const { sandbox, resource } = subject;
+export async function borrowParents(probed: ProbedResource): Promise<void> {
+  const { sandbox, resource } = probed;
   const path = resource.create[0]?.path ?? "";
   const stated = sandbox.model.tests[resource.key]?.values ?? {};
   for (const name of placeholdersIn(path)) {
     const attribute = resource.attributes.find((one) => one.name === name);
-    const value = subject.recipe.get(name);
+    const value = probed.recipe.get(name);
     const isGiven = Object.hasOwn(stated, name) || (value === undefined && sandbox.shared[name] !== undefined);
-    const isMade = value instanceof Reference && subject.family.has(value.block.type);
+    const isMade = value instanceof Reference && probed.family.has(value.block.type);
     if (
       !attribute ||
       isGiven ||
@@ -161,7 +161,7 @@ export async function borrowParents(subject: Subject): Promise<void> {
     const shapeOf = (text: string) => text.replace(/\{[^{}]+\}/g, "{}").replace(/\/$/, "");
     const above = path.slice(0, path.search(new RegExp(`\\{\\+?${name}\\}`)));
     const source = sandbox.model.dataSources.find(({ items, read }) => items && shapeOf(read.path) === shapeOf(above));
-    const known = valuesOf(subject, subject.recipe, newMark());
+    const known = valuesOf(probed, probed.recipe, newMark());
     const at = Object.fromEntries(
       placeholdersIn(source?.read.path ?? "").map((own, index) => [own, known[placeholdersIn(above)[index] ?? ""]]),
     );
@@ -172,10 +172,10 @@ export async function borrowParents(subject: Subject): Promise<void> {
       .map((field) => first?.[field ?? ""])
       .find((one) => typeof one === "string" || typeof one === "number");
     if (reply && found !== undefined) {
-      subject.recipe = new Map([...subject.recipe, [name, attribute.type === "String" ? String(found) : found]]);
+      probed.recipe = new Map([...probed.recipe, [name, attribute.type === "String" ? String(found) : found]]);
       const text = `${name} is taken from a list, since the probe cannot make one`;
-      note(subject, "parent", attribute, text, [line(subject, reply)], {
-        tests: { values: { [name]: subject.recipe.get(name) as string } },
+      note(probed, "parent", attribute, text, [line(probed, reply)], {
+        tests: { values: { [name]: probed.recipe.get(name) as string } },
       });
     } else if (
       value instanceof Reference ||
@@ -187,8 +187,8 @@ export async function borrowParents(subject: Subject): Promise<void> {
       );
     }
   }
-  const lost = [...subject.recipe].find(
-    ([, value]) => value instanceof Reference && !subject.family.has(value.block.type),
+  const lost = [...probed.recipe].find(
+    ([, value]) => value instanceof Reference && !probed.family.has(value.block.type),
   );
   if (lost) throw new Halt(`its ${lost[0]} cannot be made. Name one under tests.${resource.key}.values`, "skipped");
 }

@@ -48,7 +48,7 @@ export function noteLost(sandbox: Sandbox, resource: Resource, { at, hidden }: S
 export type Outcome = "refused" | "unanswered" | "accepted";
 
 /** Undoes what an entry stands for, when it is not known whether the object is there, or is still the probe's. */
-export async function settle(sandbox: Sandbox, entry: Entry, outcome?: Outcome): Promise<void> {
+export async function removeIfOurs(sandbox: Sandbox, entry: Entry, outcome?: Outcome): Promise<void> {
   if (entry.state === "changed") return void (await restore(sandbox, entry));
   const resource = resourceOf(sandbox, entry);
   const isOwnAddress = !resource || ((entry.state === "made" || !entry.needsProof) && isAddress(resource, entry.at));
@@ -119,7 +119,7 @@ export async function cleanUp(sandbox: Sandbox, keep: ReadonlySet<string> = new 
   const open = () => sandbox.journal.open().filter(({ id }) => !keep.has(id));
   for (let before = Number.POSITIVE_INFINITY; open().length > 0 && open().length < before; ) {
     before = open().length;
-    for (const entry of open()) await settle(sandbox, entry);
+    for (const entry of open()) await removeIfOurs(sandbox, entry);
   }
 }
 

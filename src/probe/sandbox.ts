@@ -3,7 +3,7 @@ import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
 import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
 import type { Entry, Journal } from "./journal.js";
-import { fieldsOf, holds, isSecret, pick } from "./values.js";
+import { bodyInputs, holds, holdsSensitive, pick } from "./values.js";
 
 /** Ends the experiments on one resource. */
 export class Halt extends Error {
@@ -63,13 +63,13 @@ export async function send(sandbox: Sandbox, order: Order): Promise<Reply> {
   return reply;
 }
 
-export function requireLeave(sandbox: Sandbox): void {
+export function checkRequestLimit(sandbox: Sandbox): void {
   sandbox.signal?.throwIfAborted();
   if (sandbox.requests >= sandbox.limit) throw new Halt("it reached the limit that --max-requests sets");
 }
 
 export async function ask(sandbox: Sandbox, order: Order): Promise<Reply> {
-  requireLeave(sandbox);
+  checkRequestLimit(sandbox);
   return requireAnswer(await send(sandbox, order));
 }
 
@@ -99,7 +99,7 @@ export function parentsIn({ attributes }: Resource, values: Fields): Fields {
 export function addressIn(resource: Resource, values: Fields): Fields {
   return pick(
     values,
-    resource.attributes.flatMap((one) => (resource.keys.includes(one.name) || !isSecret(one) ? one.name : [])),
+    resource.attributes.flatMap((one) => (resource.keys.includes(one.name) || !holdsSensitive(one) ? one.name : [])),
   );
 }
 
@@ -120,7 +120,7 @@ export function withLearnedKey({ keyPlaces }: Sandbox, resource: Resource, liste
 /** Only in the object's own inputs: another's may name it, as a member does its team. */
 export function showsMark(resource: Resource, values: Fields | null, mark: string): boolean {
   const own = resource.attributes.filter(
-    (one) => !one.refers && (fieldsOf(resource).includes(one) || resource.keys.includes(one.name)),
+    (one) => !one.refers && (bodyInputs(resource).includes(one) || resource.keys.includes(one.name)),
   );
   const names = own.map(({ name }) => name);
   return holds(pick(values, names), mark);

@@ -79,17 +79,17 @@ export function isBlank(value: unknown): boolean {
   return !value || (typeof value === "object" && Object.keys(value).length === 0);
 }
 
-export function isSecret(attribute: Attribute): boolean {
+export function holdsSensitive(attribute: Attribute): boolean {
   return descend([attribute]).some(({ is }) => is.has("Sensitive"));
 }
 
-/** Wider than `isSecret`: to clear one of these can strand an object. */
+/** Wider than `holdsSensitive`: to clear one of these can strand an object. */
 export function mayBeSecret(attribute: Attribute): boolean {
-  return isSecret(attribute) || SECRET_NAME.test(attribute.name);
+  return holdsSensitive(attribute) || SECRET_NAME.test(attribute.name);
 }
 
 /** The inputs that travel in a body. */
-export function fieldsOf({ attributes }: Resource): Attribute[] {
+export function bodyInputs({ attributes }: Resource): Attribute[] {
   return attributes.filter(
     (one) => isInput(one) && !["URLOnly", "Parent", "Managing"].some((trait) => one.is.has(trait as "Parent")),
   );

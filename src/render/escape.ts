@@ -1,5 +1,5 @@
 import { collapsed } from "../model/spelling.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 
 /** One escaper for each language. Text from a spec reaches a generated file through these alone. */
 
@@ -19,7 +19,7 @@ function quoted(text: string): string {
 }
 
 /** A Go string literal: raw where that spares escapes. */
-export const goString = remembered((text) => {
+export const goString = memoize((text) => {
   const raw = /["\\]/.test(text) && !text.includes("`") && text.search(UNSEEN) < 0;
   return raw ? `\`${text}\`` : quoted(text);
 });
@@ -55,7 +55,7 @@ function oneLine(text: string): string {
  * Text for one line of Markdown. Descriptions are Markdown already, so code spans, emphasis and
  * web links stay; HTML, images, other links and anything that would start a block become plain text.
  */
-export const markdown = remembered((text) => {
+export const markdown = memoize((text) => {
   return oneLine(text)
     .replace(/(?<![`\\])`[^`]+`(?!`)|[\\`<]|!(?=\[)|\](?=\((?!https?:\/\/)|:)/g, (found) =>
       found.length > 1 ? found : `\\${found}`,

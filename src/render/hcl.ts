@@ -1,5 +1,5 @@
 import { type Block, Encoded, PREFIX, Reference } from "../examples/expressions.js";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
 import { aligned } from "./go/align.js";
 
@@ -39,7 +39,7 @@ function hclBlock(block: Block, dialect: Dialect): string {
   return `${head} ${hclBody(entries).replace(/\}$/, `\n${ignored}`)}\n`;
 }
 
-const partsAroundPrefix = remembered((value) =>
+const partsAroundPrefix = memoize((value) =>
   value.split(PREFIX).map((part, at, all) => {
     const text = hclString(part).slice(1, -1);
     // Dollars just before the prefix would turn it into an escape.

@@ -1,5 +1,5 @@
 import { applySettings } from "../decide/index.js";
-import type { Study } from "../probe/index.js";
+import type { ProbeOutcome } from "../probe/index.js";
 import type { Finding } from "../probe/probed-resource.js";
 import type { Setting } from "../shared/question.js";
 import { count, hang } from "./text.js";
@@ -32,7 +32,7 @@ export function probingReport({ results, changes, written, leftBehind, requests 
   return `${lines.join("\n")}\n`;
 }
 
-export interface ProbeResult extends Omit<Study, "findings"> {
+export interface ProbeResult extends Omit<ProbeOutcome, "findings"> {
   name: string;
   findings: (Finding & { standing: Standing })[];
 }

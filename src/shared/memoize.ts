@@ -1,5 +1,5 @@
 /** Keeps a function's results. A large spec asks about the same few thousand names and texts again and again. */
-export function remembered<T>(compute: (text: string) => T): (text: string) => T {
+export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
     let value = known.get(text);
@@ -13,7 +13,7 @@ export function remembered<T>(compute: (text: string) => T): (text: string) => T
 }
 
 /** The same for a function of an object that never changes. The results go when the object does. */
-export function rememberedFor<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+export function memoizeWeakly<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, T>();
   return (key) => {
     let value = known.get(key);

@@ -1,6 +1,6 @@
 import { split } from "change-case";
 import pluralize from "pluralize";
-import { remembered } from "../shared/memoize.js";
+import { memoize } from "../shared/memoize.js";
 
 /** Words that English rules get wrong in an API: `data` is no plural of `datum` here. */
 const UNCOUNTABLE = setOf(`data metadata media dns tls https sms mms aws gcs ios os cors kms saas nas sas oas sso
@@ -22,11 +22,11 @@ export function setOf(text: string): ReadonlySet<string> {
 }
 
 /** The lower-case words of a name in any spelling. */
-export const words = remembered((name): readonly string[] =>
+export const words = memoize((name): readonly string[] =>
   split(name.replace(/([A-Z]{2,})s(?![a-z])/g, "$1S")).map((word) => word.toLowerCase()),
 );
 
-export const singular = remembered((word) => {
+export const singular = memoize((word) => {
   if (UNCOUNTABLE.has(word) || !word.endsWith("s")) return word === "children" ? "child" : word;
   if (word.length <= 4 && !/(ss|us|es)$/.test(word)) return word.length > 2 ? word.slice(0, -1) : word;
   return /(base|cache|lease|license)s$/.test(word) ? word.slice(0, -1) : pluralize.singular(word);
@@ -37,14 +37,14 @@ export function plural(word: string): string {
 }
 
 /** A name without its spelling: `zone_id`, `zoneId` and `ZoneID` are all `zoneid`. */
-export const flat = remembered((name) => words(name).join(""));
+export const flat = memoize((name) => words(name).join(""));
 
-export const singulars = remembered((name): readonly string[] => words(name).map(singular));
+export const singulars = memoize((name): readonly string[] => words(name).map(singular));
 
 /** Like `flat`, and without number: `topicsId` is `topicid`. */
-export const stem = remembered((name) => singulars(name).join(""));
+export const stem = memoize((name) => singulars(name).join(""));
 
-export const singularWords = remembered((name): readonly string[] =>
+export const singularWords = memoize((name): readonly string[] =>
   words(name).map((word, at, all) => (at === all.length - 1 ? singular(word) : word)),
 );
 
@@ -54,7 +54,7 @@ export function isPlural(name: string): boolean {
 }
 
 /** `restart` and `reset-password` are verbs; `merge_requests` and `transfers` are things. */
-export const isVerb = remembered((name) => {
+export const isVerb = memoize((name) => {
   const [first = "", ...rest] = words(name);
   const last = rest.at(-1) ?? first;
   if (/^(config|configuration|policy|rule|setting|settings|schedule|window)$/.test(last)) return false;

@@ -1,6 +1,6 @@
 import type { Content } from "./project-files.js";
 
-export interface Change {
+export interface FileChange {
   path: string;
   /** Absent to remove the file. */
   content?: Content;
@@ -15,6 +15,6 @@ export interface Conflict {
 }
 
 export interface Plan {
-  changes: Change[];
+  changes: FileChange[];
   conflicts: Conflict[];
 }

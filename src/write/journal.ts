@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync
 import { join, posix } from "node:path";
 import { z } from "zod";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
-import type { Change } from "./file-changes.js";
+import type { FileChange } from "./file-changes.js";
 import { fileWriter } from "./file-writer.js";
 import { hashOfProjectFile, isProjectPath, placeOf, RUN_FOLDER } from "./project-files.js";
 import { openStage, type Stage, stageOf } from "./stage.js";
@@ -28,9 +28,9 @@ export function hasJournal(dir: string): boolean {
 }
 
 /** `plan` may put each change on the stage as soon as it is known. If it throws, nothing has happened. */
-export async function commit(dir: string, plan: (stage: Stage["put"]) => Change[]): Promise<Change[]> {
+export async function commit(dir: string, plan: (stage: Stage["put"]) => FileChange[]): Promise<FileChange[]> {
   const stage = openStage(dir);
-  let changes: Change[];
+  let changes: FileChange[];
   let journal: Journal;
   try {
     changes = plan(stage.put);

@@ -2,7 +2,7 @@ import type { Names } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
 import { compareText } from "../shared/order.js";
 import { isCopyPath } from "./copies.js";
-import type { Change, Conflict, Plan } from "./file-changes.js";
+import type { Conflict, FileChange, Plan } from "./file-changes.js";
 import { MODULE_FILES } from "./go-module.js";
 import { type Lock, lockText } from "./lock.js";
 import {
@@ -26,7 +26,7 @@ export interface Wanted {
 }
 
 /** Hears of a change before the plan is whole, so that its file can be made ready in the meantime. */
-type Announce = (change: Change) => void;
+type Announce = (change: FileChange) => void;
 
 export type Planner = (announce?: Announce) => Plan;
 
@@ -88,7 +88,7 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined,
 }
 
 /** The change, if one is needed, that gives a file this content, or removes it. */
-export function planFile(dir: string, path: string, content: Content | undefined): Change[] {
+export function planFile(dir: string, path: string, content: Content | undefined): FileChange[] {
   const before = hashOfProjectFile(dir, path);
   const isCurrent = content === undefined ? before === undefined : before !== undefined && before === hashOf(content);
   return isCurrent ? [] : [{ path, content, before }];

@@ -2,7 +2,7 @@ import { accessSync, constants, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { PACKAGE } from "../package.js";
-import type { Change } from "./file-changes.js";
+import type { FileChange } from "./file-changes.js";
 import { fileWriter, type NewFile } from "./file-writer.js";
 import { absenceIn, nearestExisting, placeOf, RUN_FOLDER } from "./project-files.js";
 import type { Batch } from "./writer-thread.js";
@@ -14,7 +14,7 @@ const LATER_BATCH = 50;
 /** The folder in which a run's new files wait until all of them are there. */
 export interface Stage {
   /** Takes a change, once however often it is given. Its file may be written later. */
-  put(change: Change): void;
+  put(change: FileChange): void;
   /** Resolves when every file is written. */
   complete(): Promise<void>;
   discard(): Promise<void>;
@@ -27,7 +27,7 @@ export function openStage(dir: string): Stage {
   const folder = stageOf(dir);
   const write = fileWriter(folder);
   const isAbsent = absenceIn(dir);
-  const taken = new Set<Change>();
+  const taken = new Set<FileChange>();
   const waiting: NewFile[] = [];
   const copies: NewFile[] = [];
   let thread: WriterThread | undefined;

@@ -36,13 +36,13 @@ const spec = readSpec({
 });
 const head = "version: 1\nspec: a.yaml\nprovider: { name: a, namespace: b, module: c }\n";
 const run = (yaml, given?) => decide(spec, discover(spec), parseConfig(head + yaml, "t.yaml"), given);
-const resource = (decisions, key) => decisions.resources.find((one) => one.key === key);
+const resource = (api, key) => api.resources.find((one) => one.key === key);
 
 test("declares the guide's object inside its parent", () => {
   const example = /```yaml\n(resources:\n {2}record_set:[^`]*)/.exec(readFileSync("docs/configuration.md", "utf8"))[1];
-  const decisions = run(example);
-  const { finding } = resource(decisions, "record_set");
-  expect(decisions.resources.map((one) => one.key)).toEqual(["note", "zone", "record_set"]);
+  const api = run(example);
+  const { finding } = resource(api, "record_set");
+  expect(api.resources.map((one) => one.key)).toEqual(["note", "zone", "record_set"]);
   expect(finding.kind).toBe("owned");
   expect(finding.keys).toEqual(["zone_id", "name", "type"]);
   expect(finding.delete.request.wrap).toEqual(["rrsets", "-"]);
@@ -74,13 +74,11 @@ test("the destroy question goes once it is answered", () => {
 });
 
 test("field settings are layered, and checked", () => {
-  const decisions = run(
-    'fields: { "**.api_key": { sensitive: false } }\nresources: { zone: { fields: { apiKy: {} } } }',
-  );
-  const { field, finding } = resource(decisions, "zone");
+  const api = run('fields: { "**.api_key": { sensitive: false } }\nresources: { zone: { fields: { apiKy: {} } } }');
+  const { field, finding } = resource(api, "zone");
   const schema = finding.read.response.schema.properties.get("apiKey");
   expect(field(["apiKey"], [schema])).toEqual({ immutable: true, sensitive: false });
-  expect(() => checkFields(parseConfig(head, "t.yaml"), decisions)).toThrow(/t.yaml:5: .*Did you mean "apiKey"/);
+  expect(() => checkFields(parseConfig(head, "t.yaml"), api)).toThrow(/t.yaml:5: .*Did you mean "apiKey"/);
 });
 
 test("extensions are read and listed", () => {

@@ -6,7 +6,7 @@ import { shapes } from "./shapes.js";
 
 describe.each(shapes)("%s", (_, operations, name, expected) => {
   const spec = specOf(operations);
-  const { objects, readables, skipped } = discover(spec);
+  const { objects, dataSources, skipped } = discover(spec);
   const steps = objects.flatMap((one) =>
     [...one.creates, one.read, one.update, ...one.fieldUpdates, one.delete].filter(Boolean),
   );
@@ -25,7 +25,7 @@ describe.each(shapes)("%s", (_, operations, name, expected) => {
   });
 
   test("is described alike from its outline", () => {
-    const ruleless = { rule: "", evidence: [], closeCalls: [] };
+    const ruleless = { rule: "", evidence: [], ambiguities: [] };
     expect({ ...plain(describeObject(spec, outlineOf(objects[0]))), ...ruleless }).toEqual({
       ...plain(objects[0]),
       ...ruleless,
@@ -33,7 +33,7 @@ describe.each(shapes)("%s", (_, operations, name, expected) => {
   });
 
   test("uses or skips each operation", () => {
-    const used = new Set([...steps, ...readables.map(({ read }) => read)].map((step) => step.operation.id));
+    const used = new Set([...steps, ...dataSources.map(({ read }) => read)].map((step) => step.operation.id));
     expect([...used, ...skipped.map(({ operation }) => operation)].sort()).toEqual(Object.keys(operations).sort());
   });
 

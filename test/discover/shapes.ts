@@ -65,13 +65,13 @@ export const shapes = [
       object({ rule_name: string }),
     ),
     "guard",
-    { keys: ["rule_name"], closeCalls: [] },
+    { keys: ["rule_name"], ambiguities: [] },
   ],
   [
     "two fields that fit the key equally",
     crud("/mirrors", "name", object({ remote_name: string, short_name: string }), object({ url: string })),
     "mirror",
-    { closeCalls: [{ about: "key", options: [{ value: "remote_name" }, { value: "short_name" }] }] },
+    { ambiguities: [{ about: "key", options: [{ value: "remote_name" }, { value: "short_name" }] }] },
   ],
   [
     "several create paths, and a read under another",
@@ -172,7 +172,7 @@ export const shapes = [
       "PUT /zones/{id}": { summary: "Changes the zone", takes: object({ name: string, records: list(route) }) },
     },
     "zone",
-    { update: { operation: "PUT /zones/{id}" }, closeCalls: [] },
+    { update: { operation: "PUT /zones/{id}" }, ambiguities: [] },
   ],
   [
     "a PUT and a PATCH that change different fields",
@@ -182,7 +182,7 @@ export const shapes = [
       "PUT /things/{id}": { takes: object({ color: string }) },
     },
     "thing",
-    { closeCalls: [{ about: "update", options: [{ value: "PATCH /things/{id}" }, { value: "PUT /things/{id}" }] }] },
+    { ambiguities: [{ about: "update", options: [{ value: "PATCH /things/{id}" }, { value: "PUT /things/{id}" }] }] },
   ],
   [
     "a JSON Patch",

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boolean, crud, discoveryOf, integer, list, newThing, object, string, thing } from "./api.js";
 
-const namesOf = ({ objects, readables }) => [...objects, ...readables].map(({ name }) => name);
+const namesOf = ({ objects, dataSources }) => [...objects, ...dataSources].map(({ name }) => name);
 const page = (more) => object({ items: list(thing), ...more });
 
 test.each([
@@ -30,17 +30,17 @@ test.each([
   [{}, page({ links: object({ next: string }) }), { by: "next-link", next: ["links", "next"] }],
   [{ limit: integer }, list(thing), undefined],
 ])("paging by %j", (query, gives, expected) => {
-  const [readable] = discoveryOf({ "GET /things": { query, gives } }).readables;
-  expect(readable.isList).toBe(true);
-  expect(readable.read.paging).toEqual(expected);
+  const [dataSource] = discoveryOf({ "GET /things": { query, gives } }).dataSources;
+  expect(dataSource.isList).toBe(true);
+  expect(dataSource.read.paging).toEqual(expected);
 });
 
 test("a list knows its object, and what is only read is a data source", () => {
-  const { readables } = discoveryOf({
+  const { dataSources } = discoveryOf({
     ...crud("/teams/{id}/labels", "label"),
     "GET /regions/{id}": { gives: object({ id: string, zones: list(string) }) },
   });
-  expect(readables).toMatchObject([
+  expect(dataSources).toMatchObject([
     { name: "region", isList: false, identifiers: [{ name: "id", role: "key", returned: ["id"] }] },
     { name: "team_labels", isList: true, of: "POST /teams/{id}/labels", identifiers: [{ name: "team_id" }] },
   ]);
@@ -91,7 +91,7 @@ test("any paths give valid names, each once", () => {
 });
 
 test("paths that all collapse to one give no object, and a note", () => {
-  const { objects, notes, readables } = discoveryOf({
+  const { objects, notes, dataSources } = discoveryOf({
     "POST /v1/{parent}/things": { takes: newThing, gives: thing },
     "GET /v1/{name}": { gives: thing },
     "PUT /v1/{name}": { takes: newThing },
@@ -99,7 +99,7 @@ test("paths that all collapse to one give no object, and a note", () => {
   });
   expect(objects).toEqual([]);
   expect(notes).toEqual([expect.stringMatching(/share the path \/v1\/\{name\}.*spelled out/)]);
-  expect(readables[0].identifiers).toMatchObject([{ name: "name", spansSegments: true }]);
+  expect(dataSources[0].identifiers).toMatchObject([{ name: "name", spansSegments: true }]);
 });
 
 test("unrelated APIs get a note, and one API none", () => {

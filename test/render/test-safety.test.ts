@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { decide, parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
-import { lifeOf } from "../../src/examples/index.js";
+import { testLifecycleOf } from "../../src/examples/index.js";
 import { buildModel } from "../../src/model/index.js";
 import { borrowedBy, bystanderLiteral, whyNotLive } from "../../src/render/go/test-safety.js";
 import { crud, integer, object, specOf, string } from "../discover/api.js";
@@ -31,7 +31,7 @@ const spec = specOf({
 function planOf(create: string, tests = {}) {
   const model = buildModel(decide(spec, discover(spec), parseConfig(HEAD + stringify({ tests }), "tfsmith.yaml")));
   const resource = model.resources.find(({ operations }) => operations.creates.includes(create));
-  const life = lifeOf(model, resource);
+  const life = testLifecycleOf(model, resource);
   return {
     skip: whyNotLive(model, life),
     borrows: borrowedBy(resource, life),

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { planProject, readLock, settleProject, writeProject } from "../../src/write/index.js";
+import { planProject, readLock, recoverProject, writeProject } from "../../src/write/index.js";
 
 const fault = vi.hoisted(() => ({ call: "", after: 0, thread: false }));
 vi.mock("node:worker_threads", async (original) => {
@@ -127,7 +127,7 @@ test("refuses a journal that leaves the project", async () => {
   fs.mkdirSync(join(dir, ".tfsmith-run/stage"), { recursive: true });
   put(".tfsmith-run/stage/0", "x");
   put(".tfsmith-run/journal.json", JSON.stringify([{ path: "../victim", remove: false }]));
-  await expect(settleProject(dir)).rejects.toThrow("not the record of an interrupted run");
+  await expect(recoverProject(dir)).rejects.toThrow("not the record of an interrupted run");
   expect(fs.readdirSync(root)).toEqual(["project"]);
 });
 
@@ -205,7 +205,7 @@ test("rolling forward spares what the user wrote in between", async () => {
   await expect(write({ "a.go": "A", "b.go": "B", "c.go": "C" })).rejects.toThrow("it will finish");
   fault.call = "";
   put("b.go", "mine");
-  await settleProject(dir);
+  await recoverProject(dir);
   expect(["a.go", "b.go", "c.go"].map(read)).toEqual(["A", "mine", "C"]);
 });
 

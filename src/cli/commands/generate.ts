@@ -15,12 +15,14 @@ export function generateCommand(program: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   const { generate } = await import("../../commands/generate.js");
-  const { attend } = await import("../progress.js");
+  const { runWithProgress } = await import("../progress.js");
   const { changeList, nextSteps, outcome } = await import("../outcome.js");
   const { questionsAsYaml } = await import("../../report/questions.js");
   const { print } = await import("../terminal.js");
   const { dir, spec, check, allowBreaking } = flags;
-  const generated = await attend(flags, (options) => generate({ ...options, dir, spec, check, allowBreaking }));
+  const generated = await runWithProgress(flags, (options) =>
+    generate({ ...options, dir, spec, check, allowBreaking }),
+  );
   const { changes, model, build } = generated;
   if (!check) {
     return print(`${changeList(changes, 12)}${outcome(generated)}${build?.isFirst ? `\n${nextSteps(generated)}` : ""}`);

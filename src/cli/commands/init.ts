@@ -19,10 +19,12 @@ export function initCommand(program: Command): void {
 
 async function run(spec: string | undefined, flags: Flags): Promise<void> {
   const { init } = await import("../../commands/init.js");
-  const { attend } = await import("../progress.js");
+  const { runWithProgress } = await import("../progress.js");
   const { nextSteps, outcome } = await import("../outcome.js");
   const { print } = await import("../terminal.js");
   const { out, name, namespace, module, only } = flags;
-  const generated = await attend(flags, (options) => init({ ...options, spec, out, name, namespace, module, only }));
+  const generated = await runWithProgress(flags, (options) =>
+    init({ ...options, spec, out, name, namespace, module, only }),
+  );
   await print(`${outcome(generated)}\n${nextSteps(generated)}`);
 }

@@ -3,7 +3,7 @@ import { contradictionsIn, override } from "../../config/contradictions.js";
 import { type Origin, problemError } from "../../config/problems.js";
 import { isMapping } from "../../config/schema-shape.js";
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { readOwn } from "./own.js";
 import { nameOf, textOf, textsOf } from "./values.js";
 
@@ -115,7 +115,7 @@ function saysNothing({ extensions, description }: Schema): boolean {
   return description === undefined || !MARKERS.test(description);
 }
 
-const saidBy = rememberedFor((schema: Schema): Said => {
+const saidBy = memoizeWeakly((schema: Schema): Said => {
   const result: Said = { markers: markersOf(schema), own: readOwn(fieldSchema, schema.extensions, schema.pointer) };
   for (const [key, value] of Object.entries(schema.extensions)) {
     const settings = FIELD_EXTENSIONS.get(key)?.(value, schema);

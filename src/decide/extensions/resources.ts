@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { dataSourceSchema, resourceSchema } from "../../config/config-schema.js";
 import { fail } from "../../config/problems.js";
-import type { ApiObject, Readable } from "../../discover/findings.js";
+import type { ApiObject, FoundDataSource } from "../../discover/findings.js";
 import type { Operation, Spec } from "../../load/spec.js";
 import type { Layer } from "../layers.js";
 import { schemasOf } from "../operations.js";
@@ -98,7 +98,7 @@ function withFieldUpdates(own: Layer | undefined, finding: ApiObject): Layer | u
   return { settings: { ...own?.settings, fields: { ...stated, ...Object.fromEntries(fields) } }, origin: { where } };
 }
 
-export function annotateReadable(spec: Spec, finding: Readable): Annotated<Readable> {
+export function annotateDataSource(spec: Spec, finding: FoundDataSource): Annotated<FoundDataSource> {
   const { operation } = finding.read;
   const own = hasOwnExtensions(operation.extensions)
     ? readOwn(dataSourceSchema, ownPart(operation, writesFirst(spec)), operation.pointer)

@@ -2,7 +2,7 @@
 
 import { noExtensions } from "../../load/json.js";
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { snake } from "../places.js";
 
 export function textOf(value: unknown): string | undefined {
@@ -16,7 +16,7 @@ export function textsOf(value: unknown): string[] {
 }
 
 /** The properties that have any extension, which few do. */
-export const extendedProperties = rememberedFor(({ properties }: Schema) => {
+export const extendedProperties = memoizeWeakly(({ properties }: Schema) => {
   const extended: { name: string; schema: Schema }[] = [];
   properties.forEach((schema, name) => {
     if (schema.extensions !== noExtensions) extended.push({ name, schema });

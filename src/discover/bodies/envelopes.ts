@@ -1,5 +1,5 @@
 import type { Operation, Schema } from "../../load/spec.js";
-import { remembered, rememberedFor } from "../../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { flat, setOf, stem } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
 import { isFixed, segmentsOf } from "../routes.js";
@@ -33,8 +33,8 @@ const PAGE_REMARKS =
 export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
 export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
 
-const isIdentity = remembered((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
-const isOwn = remembered((name) => !isRemark(name) && !isMask(name));
+const isIdentity = memoize((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
+const isOwn = memoize((name) => !isRemark(name) && !isMask(name));
 
 function hasIdentity(schema: Schema): boolean {
   return fieldsOf(schema).has("id") || fieldList(schema).some(({ name }) => isIdentity(name));
@@ -87,7 +87,7 @@ export function objectIn(operation: Operation | undefined, like?: Schema): Place
   return (like && mostLike(schema, like)) ?? peeledAnswer(operation);
 }
 
-const peeledAnswer = rememberedFor((operation: Operation) => peel(responseOf(operation) as Schema, operation));
+const peeledAnswer = memoizeWeakly((operation: Operation) => peel(responseOf(operation) as Schema, operation));
 
 /** The object in a response that holds it as a list of one, which `sent` tells from a list of other things. */
 export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
@@ -137,7 +137,7 @@ export function listIn(operation: Operation | undefined): Placed | undefined {
   return operation && listAnswering(operation);
 }
 
-const listAnswering = rememberedFor((operation: Operation) => {
+const listAnswering = memoizeWeakly((operation: Operation) => {
   const schema = responseOf(operation);
   return schema && findList(schema, operation, []);
 });

@@ -1,5 +1,5 @@
 import type { Content, Operation, Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { flat } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
 
@@ -13,7 +13,7 @@ export function fieldsOf(schema: Schema | undefined): Fields {
   return schema.variants.length === 0 ? schema.properties : withVariants(schema);
 }
 
-const withVariants = rememberedFor((schema: Schema): Fields => {
+const withVariants = memoizeWeakly((schema: Schema): Fields => {
   const fields = new Map(schema.properties);
   const seen = new Set<string>();
   const pending = schema.variants.map((variant) => variant.schema);
@@ -36,7 +36,7 @@ export function fieldList(schema: Schema | undefined): readonly Field[] {
   return listed(fieldsOf(schema));
 }
 
-const listed = rememberedFor((fields: Fields) => {
+const listed = memoizeWeakly((fields: Fields) => {
   const list: Field[] = [];
   fields.forEach((schema, name) => {
     list.push({ name, schema });
@@ -45,7 +45,7 @@ const listed = rememberedFor((fields: Fields) => {
 });
 
 /** The first field of each spelling. */
-const spellingsOf = rememberedFor((fields: Fields) => {
+const spellingsOf = memoizeWeakly((fields: Fields) => {
   const spellings = new Map<string, string>();
   for (const name of fields.keys()) if (!spellings.has(flat(name))) spellings.set(flat(name), name);
   return spellings;
@@ -122,7 +122,7 @@ export function responseOf(operation: Operation | undefined): Schema | undefined
   return operation && bestResponse(operation);
 }
 
-const bestResponse = rememberedFor(({ responses }: Operation) => {
+const bestResponse = memoizeWeakly(({ responses }: Operation) => {
   const successes = responses.filter(({ status }) => status.startsWith("2"));
   const candidates = successes.length > 0 ? successes : responses.filter(({ status }) => status === "default");
   const schemas = candidates

@@ -1,6 +1,6 @@
 // A plan reads, and must change nothing. Some APIs act on a GET, and say so only in their words.
 import type { Operation, Spec } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { isPlural, setOf, words } from "../../vocabulary/words.js";
 import { endsInParameter, isFixed, routesOf, segmentsOf } from "../routes.js";
 
@@ -46,7 +46,7 @@ export function whyActs(spec: Spec, operation: Operation): string | undefined {
   return evidence && `${operation.id} acts, as ${evidence}, and a plan must change nothing.`;
 }
 
-const verdicts = rememberedFor((_: Spec) => new Map<Operation, string | undefined>());
+const verdicts = memoizeWeakly((_: Spec) => new Map<Operation, string | undefined>());
 
 function evidenceIn(spec: Spec, operation: Operation): string | undefined {
   const text =

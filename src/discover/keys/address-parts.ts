@@ -6,38 +6,43 @@ import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
 import type { ApiObject, Outline } from "../findings.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { stepsOf } from "../steps.js";
-import type { Need } from "./identifiers.js";
+import type { AddressPart } from "./identifiers.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";
 
 /** The values that an object's calls need in order to address it. `added` and `removed` are what they send. */
-export function needsOf(outline: Outline, kind: ApiObject["kind"], added?: Placed, removed?: Placed): Need[] {
+export function addressPartsOf(
+  outline: Outline,
+  kind: ApiObject["kind"],
+  added?: Placed,
+  removed?: Placed,
+): AddressPart[] {
   const operations = stepsOf(outline).map((step) => step.operation);
   const create = outline.creates[0].operation;
   const remove = outline.delete?.operation;
-  const needs = pathSlots(operations).map((slot): Need => Object.assign(slot, { stands: "parent" } as const));
+  const parts = pathSlots(operations).map((slot): AddressPart => Object.assign(slot, { stands: "parent" } as const));
 
   const items = [remove, outline.update?.operation, outline.read?.match ? undefined : outline.read?.operation, create];
   for (const item of items) {
     const trailing = item ? trailingParameters(item) : [];
-    for (const need of needs) {
-      const at = item ? trailing.indexOf(need.uses.get(item) ?? "") : -1;
+    for (const part of parts) {
+      const at = item ? trailing.indexOf(part.uses.get(item) ?? "") : -1;
       // The read of a parent, or a call at the create's own address, ends in the parent's key.
-      const endsCreate = trailingParameters(create).includes(need.uses.get(create) ?? "");
-      if (at < 0 || need.stands === "key" || (need.uses.has(create) && (!endsCreate || removed))) continue;
-      need.stands = at === trailing.length - 1 ? "key" : "part";
+      const endsCreate = trailingParameters(create).includes(part.uses.get(create) ?? "");
+      if (at < 0 || part.stands === "key" || (part.uses.has(create) && (!endsCreate || removed))) continue;
+      part.stands = at === trailing.length - 1 ? "key" : "part";
     }
   }
-  if (remove && kind !== "singleton" && needs.every(({ stands }) => stands === "parent")) {
-    needs.push(...(removed ? keysInBody(remove, added, removed) : keysInQuery(remove, added?.schema)));
+  if (remove && kind !== "singleton" && parts.every(({ stands }) => stands === "parent")) {
+    parts.push(...(removed ? keysInBody(remove, added, removed) : keysInQuery(remove, added?.schema)));
   }
-  for (const need of needs) for (const operation of operations) bindQuery(need, operation, outline);
-  applyStated(needs, outline, added?.schema);
-  return needs;
+  for (const part of parts) for (const operation of operations) bindQuery(part, operation, outline);
+  applyStated(parts, outline, added?.schema);
+  return parts;
 }
 
 /** `DELETE /things?id=`. */
-export function keysInQuery(remove: Operation, sent: Schema | undefined): Need[] {
+export function keysInQuery(remove: Operation, sent: Schema | undefined): AddressPart[] {
   const noun = nounOf(segmentsOf(remove));
   const isKey = ({ name, required, schema }: Parameter) => {
     const isOwn = isGeneric(name) || subjectOf(name) === stem(noun);
@@ -54,9 +59,9 @@ export function keysInQuery(remove: Operation, sent: Schema | undefined): Need[]
 }
 
 /** What a call that removes an element is told about it. */
-function keysInBody(remove: Operation, added: Placed | undefined, removed: Placed): Need[] {
+function keysInBody(remove: Operation, added: Placed | undefined, removed: Placed): AddressPart[] {
   const noun = nounOf(segmentsOf(remove));
-  const need = (name: string, schema: Schema, sent: string[]): Need => ({
+  const part = (name: string, schema: Schema, sent: string[]): AddressPart => ({
     name,
     noun,
     schema,
@@ -67,7 +72,7 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
     sent,
   });
   if (isScalar(removed.schema) && added && isScalar(added.schema)) {
-    return [need(singularWords(added.place.at(-2) ?? noun).join("_"), added.schema, [])];
+    return [part(singularWords(added.place.at(-2) ?? noun).join("_"), added.schema, [])];
   }
   const fields = [...fieldsOf(removed.schema)].filter(([name]) => fieldsOf(added?.schema).has(name));
   const required = fields.filter(([name]) => removed.schema.required.has(name));
@@ -81,46 +86,46 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
       `${remove.id} names what it removes by no plain field, so an element has no key to track it by`,
     );
   }
-  return keys.map(([name, schema]) => need(name, schema, [name]));
+  return keys.map(([name, schema]) => part(name, schema, [name]));
 }
 
 /** A query parameter carries a value if it has its name, as `?thingId=` does for `/things/{thingsId}`. */
-function bindQuery(need: Need, operation: Operation, outline: Outline): void {
-  if (need.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
+function bindQuery(part: AddressPart, operation: Operation, outline: Outline): void {
+  if (part.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
   const isCreate = outline.creates.some((step) => step.operation === operation);
-  const inQuery = [...need.uses].some(([user, name]) =>
+  const inQuery = [...part.uses].some(([user, name]) =>
     user.parameters.some((each) => each.name === name && each.in === "query"),
   );
   const parameter = operation.parameters.find(({ name, in: location, required, schema }) => {
-    if (location !== "query" || !isScalar(schema) || fullName({ name, noun: need.noun }) !== fullName(need))
+    if (location !== "query" || !isScalar(schema) || fullName({ name, noun: part.noun }) !== fullName(part))
       return false;
-    if (isCreate) return need.stands !== "parent" ? required || !isGeneric(name) : required;
+    if (isCreate) return part.stands !== "parent" ? required || !isGeneric(name) : required;
     return required || (inQuery && (operation.method !== "GET" || !listIn(operation)));
   });
-  if (parameter) need.uses.set(operation, parameter.name);
-  if (parameter && isCreate) need.name = parameter.name;
+  if (parameter) part.uses.set(operation, parameter.name);
+  if (parameter && isCreate) part.name = parameter.name;
 }
 
 /** What the configuration says of keys, parameters and matches takes the place of inference. */
-function applyStated(needs: Need[], outline: Outline, sent: Schema | undefined): void {
-  const key = needs.findLast(({ stands }) => stands === "key");
+function applyStated(parts: AddressPart[], outline: Outline, sent: Schema | undefined): void {
+  const key = parts.findLast(({ stands }) => stands === "key");
   if (key && outline.key) key.stated = outline.key;
   for (const { operation, parameters } of stepsOf(outline)) {
     for (const [name, field] of parameters ? Object.entries(parameters) : []) {
       const parameter = operation.parameters.find((each) => each.name === name);
       if (!parameter) throw new InputError(`${operation.id} has no parameter "${name}"`);
-      const own = needs.find(({ uses }) => uses.get(operation) === name);
-      const other = needs.find((need) => need !== own && stem(need.name) === stem(field) && !need.uses.has(operation));
+      const own = parts.find(({ uses }) => uses.get(operation) === name);
+      const other = parts.find((part) => part !== own && stem(part.name) === stem(field) && !part.uses.has(operation));
       if (other) {
         other.uses.set(operation, name);
         own?.uses.delete(operation);
-        if (own?.uses.size === 0) needs.splice(needs.indexOf(own), 1);
+        if (own?.uses.size === 0) parts.splice(parts.indexOf(own), 1);
       } else if (own) {
         own.stated = field.split(".");
       } else {
         const inCreate = fieldNamed(sent, field);
         const slot = slotFor(operation, parameter, nounOf(segmentsOf(operation)));
-        needs.push({ ...slot, stands: "key", stated: field.split("."), ...(inCreate && { sent: [inCreate] }) });
+        parts.push({ ...slot, stands: "key", stated: field.split("."), ...(inCreate && { sent: [inCreate] }) });
       }
     }
   }

@@ -2,12 +2,12 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { flat, singularWords, stem } from "../../vocabulary/words.js";
 import { answersWith, fieldList, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "../bodies/fields.js";
-import type { ApiObject, CloseCall, Identifier, Place } from "../findings.js";
+import type { Ambiguity, ApiObject, Identifier, Place } from "../findings.js";
 import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
 import type { Slot } from "./slots.js";
 
 /** A value that addresses the object, before it is known where it comes from. */
-export interface Need extends Slot {
+export interface AddressPart extends Slot {
   /** `key` is the object's own key, or the last part of it; `part` is another part. */
   stands: "parent" | "part" | "key";
   /** Its place in the create's request, when that is already known. */
@@ -30,48 +30,48 @@ export interface Evidence {
   /** The create answers with the parent or with a job, whose key is not the object's. */
   answersOther: boolean;
   /** The values that a search of a list has to match. */
-  searched: Need[];
+  searched: AddressPart[];
   read?: Operation;
 }
 
 export interface Resolved {
-  need: Need;
+  part: AddressPart;
   identifier: Identifier;
-  closeCall?: CloseCall;
+  ambiguity?: Ambiguity;
 }
 
 /** Works out where each value comes from, and names it. */
-export function resolveIdentifiers(needs: Need[], evidence: Evidence): Resolved[] {
-  const resolved = needs.map((need) => {
-    if (!evidence.creates.some((create) => need.uses.has(create)) && !need.sent)
-      return fromFields(need, needs, evidence);
-    return { need, identifier: need.stands === "parent" ? asParent(need, evidence) : asChosenKey(need, evidence) };
+export function resolveIdentifiers(parts: AddressPart[], evidence: Evidence): Resolved[] {
+  const resolved = parts.map((part) => {
+    if (!evidence.creates.some((create) => part.uses.has(create)) && !part.sent)
+      return fromFields(part, parts, evidence);
+    return { part, identifier: part.stands === "parent" ? asParent(part, evidence) : asChosenKey(part, evidence) };
   });
   mergeSameFields(resolved);
   nameApart(resolved, evidence);
   return resolved;
 }
 
-function identifierFor(need: Need, rest: Pick<Identifier, "role"> & Partial<Identifier>): Identifier {
+function identifierFor(part: AddressPart, rest: Pick<Identifier, "role"> & Partial<Identifier>): Identifier {
   const {
     role,
-    name = need.name,
-    schema = need.schema,
-    description = need.description,
+    name = part.name,
+    schema = part.schema,
+    description = part.description,
     sent,
     returned,
     updated,
   } = rest;
-  return { name, schema, role, description, spansSegments: need.spansSegments || undefined, sent, returned, updated };
+  return { name, schema, role, description, spansSegments: part.spansSegments || undefined, sent, returned, updated };
 }
 
-function candidates(need: Need, object: Schema | undefined, least: number): Candidate[] {
-  if (need.stated) {
-    const schema = schemaAt(object, need.stated);
-    return schema ? [{ place: need.stated, schema, score: Match.same }] : [];
+function candidates(part: AddressPart, object: Schema | undefined, least: number): Candidate[] {
+  if (part.stated) {
+    const schema = schemaAt(object, part.stated);
+    return schema ? [{ place: part.stated, schema, score: Match.same }] : [];
   }
-  if (need.stands === "parent") return [referenceIn(need, object)].filter((found) => found !== undefined);
-  return keyCandidates(need, object).filter(({ score }) => score >= (need.stands === "key" ? least : Match.part));
+  if (part.stands === "parent") return [referenceIn(part, object)].filter((found) => found !== undefined);
+  return keyCandidates(part, object).filter(({ score }) => score >= (part.stands === "key" ? least : Match.part));
 }
 
 /** The request's field of the same name as one of these places, if it can be written. */
@@ -84,104 +84,104 @@ function writable(request: Schema | undefined, ...places: (Place | undefined)[])
   return undefined;
 }
 
-function asParent(need: Need, evidence: Evidence): Identifier {
+function asParent(part: AddressPart, evidence: Evidence): Identifier {
   const { creates, sent, shown, read } = evidence;
-  const reference = candidates(need, shown, Match.same)[0];
-  const inEveryCreate = creates.every((create) => need.uses.has(create));
-  const addressed = read !== undefined && need.uses.has(read);
+  const reference = candidates(part, shown, Match.same)[0];
+  const inEveryCreate = creates.every((create) => part.uses.has(create));
+  const addressed = read !== undefined && part.uses.has(read);
   // With the parent in the read's path, an embedded copy of it tells nothing new. With several create paths,
   // a field does not tell which of them was taken.
   const useful = inEveryCreate && (reference?.place.length === 1 || !addressed);
-  const returned = evidence.searched.includes(need)
-    ? searchedPlace(need, evidence)
+  const returned = evidence.searched.includes(part)
+    ? searchedPlace(part, evidence)
     : useful
       ? reference?.place
       : undefined;
   // What an association's body holds is the other end of the link, however it is named.
   const mayRepeat = inEveryCreate && evidence.kind !== "association";
-  const repeated = mayRepeat ? writable(sent, candidates(need, sent, Match.same)[0]?.place) : undefined;
-  return identifierFor(need, { role: "parent", returned, sent: repeated ? [repeated] : undefined });
+  const repeated = mayRepeat ? writable(sent, candidates(part, sent, Match.same)[0]?.place) : undefined;
+  return identifierFor(part, { role: "parent", returned, sent: repeated ? [repeated] : undefined });
 }
 
 /** A key that the user gives to the create, in its address or as the element of its list. */
-function asChosenKey(need: Need, evidence: Evidence): Identifier {
+function asChosenKey(part: AddressPart, evidence: Evidence): Identifier {
   const { kind, sent, shown, updated } = evidence;
   const isLink = kind === "association";
-  const returned = evidence.searched.includes(need)
-    ? searchedPlace(need, evidence)
+  const returned = evidence.searched.includes(part)
+    ? searchedPlace(part, evidence)
     : isLink
       ? undefined
-      : candidates(need, shown, Match.part)[0]?.place;
-  const repeated = writable(sent, [need.name], isLink ? undefined : returned);
-  return identifierFor(need, {
+      : candidates(part, shown, Match.part)[0]?.place;
+  const repeated = writable(sent, [part.name], isLink ? undefined : returned);
+  return identifierFor(part, {
     role: "key",
     name: repeated || undefined,
-    sent: need.sent ?? (repeated ? [repeated] : undefined),
+    sent: part.sent ?? (repeated ? [repeated] : undefined),
     returned,
-    updated: writable(updated, returned && [`new_${returned.join()}`], [need.name], isLink ? undefined : returned),
+    updated: writable(updated, returned && [`new_${returned.join()}`], [part.name], isLink ? undefined : returned),
   });
 }
 
-function searchedPlace(need: Need, { shown, read }: Evidence): Place {
+function searchedPlace(part: AddressPart, { shown, read }: Evidence): Place {
   if (shown && isScalar(shown) && shown.type) return [];
   // A field of the body is looked for under its own name: any other would be a guess at what it means.
-  const isField = need.sent !== undefined && need.sent.length > 0;
+  const isField = part.sent !== undefined && part.sent.length > 0;
   const least = isField ? Match.part : 45;
-  const [found] = candidates({ ...need, stands: need.stands === "parent" ? "part" : need.stands }, shown, least);
+  const [found] = candidates({ ...part, stands: part.stands === "parent" ? "part" : part.stands }, shown, least);
   if (found) return found.place;
-  throw new InputError(`nothing in the list of ${read?.id} holds {${need.name}}, so the object cannot be found there`);
+  throw new InputError(`nothing in the list of ${read?.id} holds {${part.name}}, so the object cannot be found there`);
 }
 
 /** A key that is not in the create's address: it is sent in the body, or assigned by the server. */
-function fromFields(need: Need, needs: Need[], evidence: Evidence): Resolved {
+function fromFields(part: AddressPart, parts: AddressPart[], evidence: Evidence): Resolved {
   const { creates, sent, answered, shown, updated, searched } = evidence;
-  const parents = needs.filter((other) => other !== need && other.stands === "parent").map(({ noun }) => stem(noun));
-  const options = candidates(need, hasFields(shown) ? shown : answered, Match.possible).filter(
+  const parents = parts.filter((other) => other !== part && other.stands === "parent").map(({ noun }) => stem(noun));
+  const options = candidates(part, hasFields(shown) ? shown : answered, Match.possible).filter(
     ({ place, score }) => score >= Match.part || !parents.includes(subjectOf(place.join("_"))),
   );
-  const inRead = searched.includes(need) ? searchedPlace(need, evidence) : options[0]?.place;
-  const given = sentPlace(need, inRead, evidence);
+  const inRead = searched.includes(part) ? searchedPlace(part, evidence) : options[0]?.place;
+  const given = sentPlace(part, inRead, evidence);
   let returned = inRead;
-  if (!given && (evidence.answersOther || inRead?.length === 0)) throw noKey(need, creates[0]);
+  if (!given && (evidence.answersOther || inRead?.length === 0)) throw noKey(part, creates[0]);
 
   if (!given && hasFields(answered) && !(inRead && schemaAt(answered, inRead))) {
-    const [inAnswer] = candidates(need, answered, Match.usual);
+    const [inAnswer] = candidates(part, answered, Match.usual);
 
-    if (inAnswer && !searched.includes(need)) returned = inAnswer.place;
-    else if (!declaresLocation(creates[0])) throw noKey(need, creates[0]);
+    if (inAnswer && !searched.includes(part)) returned = inAnswer.place;
+    else if (!declaresLocation(creates[0])) throw noKey(part, creates[0]);
   }
   if (!given && !returned) {
-    if (need.stands !== "key") throw noKey(need, creates[0]);
+    if (part.stands !== "key") throw noKey(part, creates[0]);
     // Where the spec describes no answer, the usual one is the object with its id.
-    if (need.stated || (answered && !hasFields(answered) && !declaresLocation(creates[0])))
-      returned = need.stated ?? ["id"];
-    else if (!declaresLocation(creates[0]) && !answersWith(creates[0], "201")) throw noKey(need, creates[0]);
+    if (part.stated || (answered && !hasFields(answered) && !declaresLocation(creates[0])))
+      returned = part.stated ?? ["id"];
+    else if (!declaresLocation(creates[0]) && !answersWith(creates[0], "201")) throw noKey(part, creates[0]);
   }
 
   const field = given?.length ? given : returned;
   // A link's `id` would be the member's, so the parameter's name says more.
-  const isMemberId = evidence.kind === "association" && isGeneric(field?.join() ?? "") && !isGeneric(need.name);
+  const isMemberId = evidence.kind === "association" && isGeneric(field?.join() ?? "") && !isGeneric(part.name);
   const own = field?.length === 1 && !isMemberId ? field.join() : undefined;
   const schema =
     (given && schemaAt(sent, given)) ?? (returned && (schemaAt(shown, returned) ?? schemaAt(answered, returned)));
-  const identifier = identifierFor(need, {
-    role: need.stands === "parent" && given ? "parent" : "key",
+  const identifier = identifierFor(part, {
+    role: part.stands === "parent" && given ? "parent" : "key",
     name: own || undefined,
     schema: schema?.type && schema,
-    description: (own && schema?.description) || need.description,
+    description: (own && schema?.description) || part.description,
     sent: given,
     returned,
     updated: writable(updated, given && [`new_${given.join()}`], given, returned),
   });
-  return { need, identifier, closeCall: given ? undefined : closeCallAmong(options, need) };
+  return { part, identifier, ambiguity: given ? undefined : closeCallAmong(options, part) };
 }
 
 function sentPlace(
-  need: Need,
+  part: AddressPart,
   returned: Place | undefined,
   { kind, sent, shown, answered, sendsKey }: Evidence,
 ): Place | undefined {
-  if (sendsKey) return need.stands === "key" ? [] : undefined;
+  if (sendsKey) return part.stands === "key" ? [] : undefined;
   const fields = fieldList(sent);
   const only = fields.length === 1 ? fields[0] : undefined;
   // A list of plain values holds what the one field of the create gave it.
@@ -190,10 +190,10 @@ function sentPlace(
   if (kind === "association" && returned?.join() === "id" && sent?.required.has("id")) return ["id"];
   const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));
   const forId = kind === "association" || !assigned ? Match.part : Match.same;
-  const isAnswered = !returned && candidates(need, answered, Match.usual).length > 0;
+  const isAnswered = !returned && candidates(part, answered, Match.usual).length > 0;
   const least = assigned || isAnswered ? forId : returned?.length ? Match.usual : 45;
-  const others = candidates(need, sent, least).filter(
-    ({ place }) => (returned?.length ?? 0) < 2 || flat(place.join()) === flat(need.name),
+  const others = candidates(part, sent, least).filter(
+    ({ place }) => (returned?.length ?? 0) < 2 || flat(place.join()) === flat(part.name),
   );
   const name = writable(
     sent,
@@ -203,7 +203,7 @@ function sentPlace(
   if (!name) return undefined;
   // One schema for both directions lists the id that the server assigns, without meaning that it can be chosen.
   const isEcho = [shown, answered].some((schema) => schema?.definition === sent?.definition) || flat(name) === "id";
-  const isOptionalId = isIdLike(name) && !sent?.required.has(name) && !need.stated;
+  const isOptionalId = isIdLike(name) && !sent?.required.has(name) && !part.stated;
   return isOptionalId && isEcho && kind !== "association" ? undefined : [name];
 }
 
@@ -211,13 +211,13 @@ function declaresLocation(create: Operation): boolean {
   return create.responses.some(({ headers }) => headers.includes("location"));
 }
 
-function noKey(need: Need, create: Operation): InputError {
+function noKey(part: AddressPart, create: Operation): InputError {
   return new InputError(
-    `${create.id} neither takes nor returns a value for {${need.name}}, so what it makes could not be found again`,
+    `${create.id} neither takes nor returns a value for {${part.name}}, so what it makes could not be found again`,
   );
 }
 
-function closeCallAmong(options: Candidate[], need: Need): CloseCall | undefined {
+function closeCallAmong(options: Candidate[], part: AddressPart): Ambiguity | undefined {
   const [best] = options;
   const close = options.filter(({ score }) => best && best.score < Match.part && best.score - score <= 1);
   if (close.length < 2) return undefined;
@@ -225,7 +225,7 @@ function closeCallAmong(options: Candidate[], need: Need): CloseCall | undefined
     about: "key",
     options: close.map(({ place, schema }) => ({
       value: place.join("."),
-      evidence: schema.description?.split("\n")[0] || `Its name and type would fit {${need.name}}.`,
+      evidence: schema.description?.split("\n")[0] || `Its name and type would fit {${part.name}}.`,
     })),
   };
 }
@@ -237,9 +237,9 @@ function mergeSameFields(resolved: Resolved[]): void {
     const { returned, role } = each.identifier;
     if (!returned || role !== "key") continue;
     const first = byField.get(returned.join("/"));
-    if (first && [...each.need.uses.keys()].some((operation) => first.need.uses.has(operation))) {
+    if (first && [...each.part.uses.keys()].some((operation) => first.part.uses.has(operation))) {
       throw new InputError(
-        `{${first.need.name}} and {${each.need.name}} cannot both come from "${returned.join(".")}"`,
+        `{${first.part.name}} and {${each.part.name}} cannot both come from "${returned.join(".")}"`,
       );
     }
     if (first) each.identifier = first.identifier;
@@ -252,7 +252,7 @@ function nameApart(resolved: Resolved[], { sent, kind }: Evidence): void {
   const taken = new Set<string>();
   const done = new Set<Identifier>();
   const isKey = ({ identifier }: Resolved) => identifier.role === "key";
-  for (const { need, identifier } of [...resolved.filter(isKey), ...resolved.filter((each) => !isKey(each))]) {
+  for (const { part, identifier } of [...resolved.filter(isKey), ...resolved.filter((each) => !isKey(each))]) {
     if (done.has(identifier)) continue;
     done.add(identifier);
     const isParent = identifier.role === "parent";
@@ -261,7 +261,7 @@ function nameApart(resolved: Resolved[], { sent, kind }: Evidence): void {
       taken.has(flat(identifier.name)) || (namesake !== undefined && namesake !== identifier.returned?.join());
     const isBareLink = kind === "association" && identifier.name === "id" && !identifier.sent?.length;
     if (clashes || (isParent && isGeneric(identifier.name)) || isBareLink) {
-      const qualifier = stem(identifier.name).startsWith(stem(need.noun)) ? ["parent"] : singularWords(need.noun);
+      const qualifier = stem(identifier.name).startsWith(stem(part.noun)) ? ["parent"] : singularWords(part.noun);
       identifier.name = [...qualifier, identifier.name].join("_");
     }
     while (taken.has(flat(identifier.name))) identifier.name = `parent_${identifier.name}`;

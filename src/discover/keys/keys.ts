@@ -1,5 +1,5 @@
 import type { Schema } from "../../load/spec.js";
-import { remembered } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import { flat, setOf, singulars, stem, words } from "../../vocabulary/words.js";
 import { fieldList, hasFields, isScalar } from "../bodies/fields.js";
 import type { Place } from "../findings.js";
@@ -29,7 +29,7 @@ const KEY_WORDS = setOf(`${IDS.join(" ")} ${NAMES.join(" ")} number index path`)
 export const isIdLike = (name: string): boolean => IDS.includes(words(name).at(-1) ?? "");
 
 /** A name that says nothing of whose key it is. */
-export const isGeneric = remembered((name) =>
+export const isGeneric = memoize((name) =>
   words(name).every((word) => word === "or" || (KEY_WORDS.has(word) && word !== "username" && word !== "index")),
 );
 
@@ -74,7 +74,7 @@ function referenceTo(wanted: Wanted, name: string, embedded: Schema): Candidate 
 }
 
 /** What a parameter is the key of: `project` for both `project_id` and `project`. */
-export const subjectOf = remembered((name) => {
+export const subjectOf = memoize((name) => {
   const parts = singulars(name);
   return (KEY_WORDS.has(parts.at(-1) ?? "") ? parts.slice(0, -1) : parts).join("");
 });
@@ -92,7 +92,7 @@ function doubts(wanted: Wanted, field: Schema): number {
 }
 
 /** Of `id_or_name`, the first will do. */
-const firstChoiceOf = remembered((name) => {
+const firstChoiceOf = memoize((name) => {
   const all = singulars(name);
   const parts = all.includes("or") ? all.slice(0, all.indexOf("or")) : all;
   return { parts, own: parts.join("") };

@@ -5,25 +5,30 @@ import { listIn, listsIn, objectIn, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, responseOf, schemaAt, sharedFields } from "../bodies/fields.js";
 import type { StepOutline } from "../findings.js";
 import { endsInParameter, nounOf, segmentsOf, startsWith } from "../routes.js";
-import type { Need } from "./identifiers.js";
+import type { AddressPart } from "./identifiers.js";
 import { keyCandidates, Match, subjectOf } from "./keys.js";
 
 /** A read that finds the object among others. */
 export interface Search {
   list: Placed;
-  by: Need[];
+  by: AddressPart[];
 }
 
 /**
  * A read is a search when its address lacks the object's key and it answers with a list, or with the object's parent.
- * A stated `match` may add to `needs`.
+ * A stated `match` may add to `parts`.
  */
-export function searchOf(read: StepOutline, create: Operation, needs: Need[], sent?: Schema): Search | undefined {
+export function searchOf(
+  read: StepOutline,
+  create: Operation,
+  parts: AddressPart[],
+  sent?: Schema,
+): Search | undefined {
   const { operation, match, unwrap } = read;
   const segments = segmentsOf(operation);
   // A list that is filtered by the key is still a list, and is empty once the object is gone.
   const isFilter = (name: string) => !operation.path.includes(`{${name}}`) && listIn(operation) !== undefined;
-  const missing = needs.filter(({ stands, uses }) => {
+  const missing = parts.filter(({ stands, uses }) => {
     const parameter = uses.get(operation);
     return stands !== "parent" && (parameter === undefined || isFilter(parameter));
   });
@@ -39,7 +44,7 @@ export function searchOf(read: StepOutline, create: Operation, needs: Need[], se
       ? listInParent(operation, create, missing, sent)
       : (listIn(operation) ?? loneElement(operation, missing));
   if (!list) throw new InputError(`${operation.id} does not answer with a list that holds what ${create.id} makes`);
-  const by = match ? match.map((field) => matched(field, list.schema, needs, operation, sent)) : missing;
+  const by = match ? match.map((field) => matched(field, list.schema, parts, operation, sent)) : missing;
   if (!hasFields(list.schema) && (by.length > 1 || !list.schema.type || !isScalar(list.schema))) {
     throw new InputError(`the spec does not say what the list of ${operation.id} holds`);
   }
@@ -47,14 +52,14 @@ export function searchOf(read: StepOutline, create: Operation, needs: Need[], se
 }
 
 /** Hand-written specs often describe a list by its element alone. */
-function loneElement(read: Operation, keys: Need[]): Placed | undefined {
+function loneElement(read: Operation, keys: AddressPart[]): Placed | undefined {
   const found = objectIn(read);
   const hasKeys = keys.every((key) => (keyCandidates(key, found?.schema)[0]?.score ?? 0) >= Match.part);
   return found?.place.length === 0 && hasKeys ? found : undefined;
 }
 
 /** The parent's list that is named like the call or its key, or whose elements have the fields that were sent. */
-function listInParent(read: Operation, create: Operation, keys: Need[], sent?: Schema): Placed | undefined {
+function listInParent(read: Operation, create: Operation, keys: AddressPart[], sent?: Schema): Placed | undefined {
   const parent = objectIn(read);
   if (!parent) return undefined;
   const noun = nounOf(segmentsOf(create));
@@ -69,24 +74,24 @@ function listInParent(read: Operation, create: Operation, keys: Need[], sent?: S
 }
 
 /** The value that a stated match compares with a field of the element. */
-function matched(field: string, element: Schema, needs: Need[], read: Operation, sent?: Schema): Need {
+function matched(field: string, element: Schema, parts: AddressPart[], read: Operation, sent?: Schema): AddressPart {
   const place = field.split(".");
   const schema = isScalar(element) ? element : schemaAt(element, place);
   if (!schema) {
     const known = [...fieldsOf(element).keys()].join(", ");
     throw new InputError(`the elements of ${read.id} have no field "${field}" to match; they have: ${known}`);
   }
-  const keys = needs.filter(({ stands, uses }) => stands !== "parent" && !uses.has(read));
+  const keys = parts.filter(({ stands, uses }) => stands !== "parent" && !uses.has(read));
   const known = keys.find(
-    (need) =>
+    (part) =>
       isScalar(element) ||
-      flat(need.name) === flat(field) ||
-      (need.stated ?? keyCandidates(need, element)[0]?.place)?.join(".") === field,
+      flat(part.name) === flat(field) ||
+      (part.stated ?? keyCandidates(part, element)[0]?.place)?.join(".") === field,
   );
   if (known) return known;
   const given = fieldNamed(sent, field);
   const noun = nounOf(segmentsOf(read));
-  const need: Need = {
+  const part: AddressPart = {
     name: given ?? field,
     noun,
     schema,
@@ -95,6 +100,6 @@ function matched(field: string, element: Schema, needs: Need[], read: Operation,
     stands: "key",
     stated: place,
   };
-  needs.push(given ? { ...need, sent: [given] } : need);
-  return needs.at(-1) ?? need;
+  parts.push(given ? { ...part, sent: [given] } : part);
+  return parts.at(-1) ?? part;
 }

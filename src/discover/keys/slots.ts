@@ -1,5 +1,5 @@
 import type { Operation, Parameter } from "../../load/spec.js";
-import { remembered } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import { stem } from "../../vocabulary/words.js";
 import { isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "../routes.js";
 import { isGeneric, type Wanted } from "./keys.js";
@@ -26,7 +26,7 @@ interface Position {
 
 export const positionsIn = ({ path }: Operation): readonly Position[] => positionsInPath(path);
 
-const positionsInPath = remembered((path) => {
+const positionsInPath = memoize((path) => {
   const segments = segmentsIn(path);
   const positions: Position[] = [];
   const add = (name: string, noun: string, prefix: string) =>
@@ -45,7 +45,7 @@ const positionsInPath = remembered((path) => {
 /** The names of the parameters that follow the path's noun: the object's own key. */
 export const trailingParameters = ({ path }: Operation): readonly string[] => trailingInPath(path);
 
-const trailingInPath = remembered((path) => {
+const trailingInPath = memoize((path) => {
   const segments = segmentsIn(path);
   return segments.slice(nounIndex(segments) + 1).flatMap((segment) => segment.parameters);
 });

@@ -1,5 +1,5 @@
 import type { Operation } from "../../load/spec.js";
-import type { ApiObject, CloseCall } from "../findings.js";
+import type { Ambiguity, ApiObject } from "../findings.js";
 import type { Route, Routes } from "../routes.js";
 
 /** An object as a rule sees it. It stands if `describeObject` can fit its operations together. */
@@ -11,7 +11,7 @@ export interface Proposal {
   /** Without a read there is too little to show that this is an object. */
   needsRead?: boolean;
   update?: Operation;
-  closeCall?: CloseCall;
+  ambiguity?: Ambiguity;
   fieldUpdates?: Operation[];
   delete?: Operation;
   /** Other writes to the same object, of which no later rule may make another. */

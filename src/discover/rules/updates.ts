@@ -2,14 +2,14 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { flat, startsWithVerb, stem, words } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
-import type { CloseCall } from "../findings.js";
+import type { Ambiguity } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
 import { purposeOf } from "../purpose.js";
 import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "../routes.js";
 
 export interface UpdateChoice {
   update?: Operation;
-  closeCall?: CloseCall;
+  ambiguity?: Ambiguity;
 }
 
 export const saysCreate = (operation: Operation): boolean =>
@@ -44,7 +44,7 @@ export function chooseUpdate(candidates: (Operation | undefined)[], object: Sche
     value: operation.id,
     evidence: `It changes ${fields.join(", ")}.`,
   }));
-  return { update: best.operation, closeCall: { about: "update", options } };
+  return { update: best.operation, ambiguity: { about: "update", options } };
 }
 
 function doubtsAbout(update: Operation, body: Schema | undefined): number {

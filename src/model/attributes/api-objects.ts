@@ -1,4 +1,4 @@
-import type { Decisions } from "../../decide/configured.js";
+import type { ConfiguredApi } from "../../decide/configured.js";
 import type { Identifier } from "../../discover/findings.js";
 import type { Schema } from "../../load/spec.js";
 import { isScalar, kindOf, membersOf, membersWhere, type Side } from "../schemas/shape.js";
@@ -10,7 +10,7 @@ const IDENTIFYING = /^(id|uuid|name|full_name|slug|login|username)$/;
 const SMALL = 5;
 
 /** The objects that the API serves by themselves, and so need not be spelled out where another embeds them. */
-export function findApiObjects({ resources, dataSources }: Decisions): ApiObjects {
+export function findApiObjects({ resources, dataSources }: ConfiguredApi): ApiObjects {
   const objects = new Map<string, Set<string>>();
   const add = (schema: Schema | undefined, identifiers: readonly Identifier[]) => {
     const members = membersOf(schema);

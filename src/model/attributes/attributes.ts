@@ -45,7 +45,7 @@ export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], vari
 }
 
 /** The fields of one level of an object, with what the update accepts of its outputs. */
-export function fieldsOf(sides: Division["common"]): Field[] {
+export function mergedFields(sides: Division["common"]): Field[] {
   if (sides.update.size === 0) return matchFields(sides);
   return matchFields(sides).map((field) => {
     const accepted = sides.update.get(field.name);
@@ -107,7 +107,7 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   const output = isTag ? undefined : plainOutputOf(found);
   const known = output && recall(walk, found.name, output);
   const schemas = known?.schemas ?? schemasOf(found);
-  const settings = walk.decided.field(path, schemas);
+  const settings = walk.configured.field(path, schemas);
   if (settings.exclude) return undefined;
   if (known && saysNothing(settings)) return place(walk, known, childId(scope, found.name), path);
   const attribute = describeField(walk, scope, found, { path, schemas, settings, isTag });
@@ -146,7 +146,7 @@ function describeField(
     attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
   }
   if (attribute.type !== "Object" && attribute.type !== "Bool") {
-    const owner = scope.depth === 0 ? walk.decided.key : wordsOf(scope.path.at(-1) ?? "");
+    const owner = scope.depth === 0 ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
     const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
     if (schemas.some(suspect)) attribute.is.add("Sensitive");
   }
@@ -220,7 +220,7 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
   const { create, update, read } = variant.schemas;
   const leader = (create ?? update ?? read) as Schema;
   const path = [...scope.path, variant.name];
-  const settings = walk.decided.field(path, [leader]);
+  const settings = walk.configured.field(path, [leader]);
   if (settings.exclude) return undefined;
 
   const traits: Trait[] = [(create ?? update) ? "Optional" : "Output", "Variant"];
@@ -240,7 +240,7 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
     updated: scope.updated && update !== undefined,
   };
   const sides: Sides = variant.sides;
-  attribute.attributes = fieldAttributes(walk, inner, narrow(walk, inner, fieldsOf(sides)), variant.tags);
+  attribute.attributes = fieldAttributes(walk, inner, narrow(walk, inner, mergedFields(sides)), variant.tags);
   applyFieldSettings(walk, attribute, settings);
   return attribute;
 }

@@ -94,7 +94,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
     if (attribute.name !== "") continue;
     const wanted = wantedName(attribute);
     const plain = !reserved.has(wanted) && attribute.wire.length < 2;
-    const qualifier = attribute.wire.length > 1 ? attribute.wire.at(-2) : walk.decided.key.split("_").at(-1);
+    const qualifier = attribute.wire.length > 1 ? attribute.wire.at(-2) : walk.configured.key.split("_").at(-1);
     const qualified = attribute.is.has("Variant") ? `${wanted}_variant` : terraformName(`${qualifier}_${wanted}`);
     // Between two spellings of one name there is nothing to say but which came second.
     const twin = plain && !attribute.is.has("Variant") && !/^[{?]/.test(taken.get(wanted)?.id ?? "");
@@ -109,7 +109,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
       kind: "renamed",
       about: attribute,
       says: `stands for the API's ${attribute.path.at(-1)}, because ${wanted} ${reason}.`,
-      cure: `To choose another name, set ${walk.section}.${walk.decided.key}.fields.${attribute.path.join(".")}.name.`,
+      cure: `To choose another name, set ${walk.section}.${walk.configured.key}.fields.${attribute.path.join(".")}.name.`,
     });
   }
 }
@@ -199,7 +199,7 @@ function linkAsSet(
 }
 
 /** The walk's remarks, each under its attribute's final name. */
-export function settleRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
+export function wordRemarks(walk: Walk, roots: readonly Attribute[]): Remark[] {
   if (walk.remarks.length === 0) return [];
   // A long id is slow to look up, so those of other lengths are passed over.
   const lengths = new Set(walk.remarks.map(({ about }) => typeof about !== "string" && about.id.length));

@@ -44,8 +44,8 @@ export function followPlaces(
   }
 }
 
-function rootOf({ decided }: Walk, role: "read" | "update"): Members {
-  const { read, update } = decided.finding as Partial<ApiObject>;
+function rootOf({ configured }: Walk, role: "read" | "update"): Members {
+  const { read, update } = configured.finding as Partial<ApiObject>;
   return membersOf(role === "read" ? read?.response?.schema : update?.request?.schema);
 }
 

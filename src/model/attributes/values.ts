@@ -7,7 +7,7 @@ import { type Field, pickFor } from "../schemas/fields.js";
 import { constrain, defaultOf, scalarType } from "../schemas/scalars.js";
 import { alternativesOf, elementOf, isScalar, kindOf, membersOf, type Side } from "../schemas/shape.js";
 import { divide } from "../schemas/unions.js";
-import { fieldsOf, objectAttributes } from "./attributes.js";
+import { mergedFields, objectAttributes } from "./attributes.js";
 import { newAttribute, type Scope, type Walk } from "./walk.js";
 
 /** Gives an attribute its type and all that lies inside it. `scope` has the attribute's own path and id. */
@@ -100,7 +100,7 @@ function describeObject(walk: Walk, scope: Scope, attribute: Attribute, field: F
   const read = typed(field.read);
   const { common, variants } = divide({ create: typed(field.create), update: typed(field.update), read });
 
-  let fields = fieldsOf(common);
+  let fields = mergedFields(common);
   const identifying = read && !settings.expand ? walk.apiObjects.get(read.definition) : undefined;
   if (identifying) fields = fields.filter((one) => one.create || one.update || identifying.has(one.name));
 

@@ -1,7 +1,7 @@
 import type { FieldSettings } from "../../config/config-schema.js";
-import type { Decided } from "../../decide/configured.js";
+import type { Configured } from "../../decide/configured.js";
 import type { Place } from "../../discover/findings.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Attribute, Remark, Trait } from "../provider-model.js";
 import { segmentText } from "../spelling.js";
 
@@ -21,7 +21,7 @@ export type ApiObjects = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** What is gathered while the attributes of one resource or data source are made. */
 export interface Walk {
-  decided: Decided<unknown>;
+  configured: Configured<unknown>;
   section: "resources" | "data_sources";
   limits: Limits;
   apiObjects: ApiObjects;
@@ -60,14 +60,19 @@ export const ROOT: Scope = {
 export class OverBudget extends Error {}
 
 /** By depths, the largest budget that a resource has overrun. It need not be walked again to overrun a smaller one. */
-const overrunsOf = rememberedFor((_: Decided<unknown>) => new Map<string, number>());
+const overrunsOf = memoizeWeakly((_: Configured<unknown>) => new Map<string, number>());
 const depthsOf = ({ inputDepth, outputDepth }: Limits) => `${inputDepth} ${outputDepth}`;
 
-export function startWalk(decided: Decided<unknown>, section: Walk["section"], apiObjects: ApiObjects, limits: Limits) {
-  if (section === "resources" && limits.attributes <= (overrunsOf(decided).get(depthsOf(limits)) ?? 0))
+export function startWalk(
+  configured: Configured<unknown>,
+  section: Walk["section"],
+  apiObjects: ApiObjects,
+  limits: Limits,
+) {
+  if (section === "resources" && limits.attributes <= (overrunsOf(configured).get(depthsOf(limits)) ?? 0))
     throw new OverBudget();
   const walk: Walk = {
-    decided,
+    configured,
     section,
     limits,
     apiObjects,
@@ -87,7 +92,7 @@ export function childId(scope: Scope, segment: string): string {
 export function spend(walk: Walk, count: number): void {
   walk.count += count;
   if (walk.count <= walk.limits.attributes) return;
-  if (walk.section === "resources") overrunsOf(walk.decided).set(depthsOf(walk.limits), walk.limits.attributes);
+  if (walk.section === "resources") overrunsOf(walk.configured).set(depthsOf(walk.limits), walk.limits.attributes);
   throw new OverBudget();
 }
 

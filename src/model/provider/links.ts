@@ -1,19 +1,19 @@
 import pluralize from "pluralize";
-import { remembered } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
 import { inputsIn } from "../tree.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 
-const placeholders = remembered((path) => [...path.matchAll(PLACEHOLDER)].map(([, name]) => name as string));
+const placeholders = memoize((path) => [...path.matchAll(PLACEHOLDER)].map(([, name]) => name as string));
 
 export function placeholdersIn(path: string): string[] {
   return [...placeholders(path)];
 }
 
-export const shapeOf = remembered((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
-const singular = remembered((name) => pluralize.singular(wordsOf(name)));
+export const shapeOf = memoize((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
+const singular = memoize((name) => pluralize.singular(wordsOf(name)));
 
 /** The call whose path stands for one of a resource's objects, and so starts the paths of its children. */
 export function itemCallOf({ read, delete: remove, keys }: Resource): Call | undefined {

@@ -1,6 +1,6 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import { InputError } from "../../shared/errors.js";
-import { remembered } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
 import type { Attribute, DataSource, ProviderSetting, Resource } from "../provider-model.js";
 import { defaultOf } from "../schemas/scalars.js";
@@ -59,7 +59,7 @@ function inferShared(resources: readonly Resource[]): string[] {
     const call = kind === "Owned" ? (read?.match ? remove : (read ?? remove)) : undefined;
     return call ? [shapeOf(call.path)] : [];
   });
-  const isManaged = remembered((prefix) =>
+  const isManaged = memoize((prefix) =>
     managed.some((own) => own.startsWith(prefix) && /^(\/\{\})*$/.test(own.slice(prefix.length))),
   );
 

@@ -5,18 +5,18 @@ import type { Job, Paging, Step } from "../../discover/findings.js";
 import type { Content, Operation, Parameter, Response } from "../../load/spec.js";
 import type { Attribute, Call, CallJob, CallPaging, Param } from "../provider-model.js";
 import {
-  type Ambient,
   constantParams,
   isIdempotencyKey,
   isIfMatch,
   locationOf,
   looseParameters,
+  type ProviderParameters,
   plainParams,
 } from "./parameters.js";
 
 /** What fills in the calls of one resource or data source. */
 export interface Wiring {
-  ambient: Ambient;
+  providerParameters: ProviderParameters;
   /** By the identifier's name. */
   identifiers: ReadonlyMap<string, Attribute>;
   /** The identifiers whose values hold slashes. */
@@ -46,7 +46,7 @@ export type Purpose = "create" | "read" | "update" | "delete";
 export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: StepSettings): Call {
   const { operation, request, response } = step;
   const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
-  const loose = looseParameters(step, wiring.ambient, settings);
+  const loose = looseParameters(step, wiring.providerParameters, settings);
   const supplied: Param[] = [];
   for (const parameter of operation.parameters) {
     if (parameter.in === "path") continue;
@@ -68,7 +68,11 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
       const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
       return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
     }),
-    params: [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.ambient, settings)],
+    params: [
+      ...supplied,
+      ...besideEnvelope(step, nameOf),
+      ...constantParams(constants, wiring.providerParameters, settings),
+    ],
     wrap: request?.wrap ?? [],
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
@@ -140,11 +144,11 @@ function pagingOf({ by, parameter, fromZero, size, next, total }: Paging): CallP
   };
 }
 
-function jobOf({ path, operation, ...job }: Job, { identifiers, ambient }: Wiring): CallJob {
+function jobOf({ path, operation, ...job }: Job, { identifiers, providerParameters }: Wiring): CallJob {
   // A name that is no identifier's is a property of the job, and stays as it is.
   const poll = path.replace(/\{(\+?)([^{}]+)\}/g, (whole, plus: string, name: string) => {
     const attribute = identifiers.get(name);
     return attribute?.is.has("Parent") || attribute?.is.has("URLOnly") ? `{${plus}${attribute.name}}` : whole;
   });
-  return { ...job, poll, params: operation ? plainParams(operation, ambient) : [] };
+  return { ...job, poll, params: operation ? plainParams(operation, providerParameters) : [] };
 }

@@ -1,9 +1,9 @@
-import type { Decided } from "../../decide/configured.js";
-import type { Identifier, Readable, Step } from "../../discover/findings.js";
+import type { Configured } from "../../decide/configured.js";
+import type { FoundDataSource, Identifier, Step } from "../../discover/findings.js";
 import type { Parameter } from "../../load/spec.js";
-import { fieldAttribute, fieldsOf, objectAttributes } from "../attributes/attributes.js";
+import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
 import { applyFieldSettings } from "../attributes/field-settings.js";
-import { linkAttributes, nameAttributes, RESERVED, settleRemarks } from "../attributes/naming.js";
+import { linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, ROOT, type Scope, type Walk } from "../attributes/walk.js";
 import { type KnownElements, sharedElement } from "../like-lists.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
@@ -15,7 +15,7 @@ import { divide } from "../schemas/unions.js";
 import { spellingOf, summarise, wordsOf } from "../spelling.js";
 import { callOf } from "./calls.js";
 import { typeAsKey } from "./identifiers.js";
-import { type Ambient, isPlain, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
+import { isPlain, looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { deprecation } from "./resource.js";
 import { besideMembers } from "./root.js";
 
@@ -29,17 +29,17 @@ const SIZES = /^(limit|size|max|max_results|first|skip|top|after|before|start)$/
 type Given = ReadonlyMap<string, string>;
 
 export function buildDataSource(
-  decided: Decided<Readable>,
+  configured: Configured<FoundDataSource>,
   walk: Walk,
-  ambient: Ambient,
+  providerParameters: ProviderParameters,
   given: Given,
   listed: Resource | undefined,
   elements: KnownElements,
 ): { built: DataSource; names: Map<string, string> } {
-  const { finding, settings } = decided;
+  const { finding, settings } = configured;
   const { read, isList } = finding;
   const identifiers = new Map(finding.identifiers.map((one) => [one.name, pathArgument(walk, one)]));
-  const suppliers = filters(walk, read, ambient, identifiers);
+  const suppliers = filters(walk, read, providerParameters, identifiers);
   const args = [...identifiers.values(), ...suppliers.values()];
 
   const element = read.response?.schema.definition;
@@ -51,26 +51,26 @@ export function buildDataSource(
   linkAttributes(walk, args);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
-  const subject = decided.name.replaceAll("_", " ").trim();
+  const subject = configured.name.replaceAll("_", " ").trim();
   const described = summarise(finding.description, walk.limits.docLength);
   const built: DataSource = {
-    key: decided.key,
-    name: decided.name,
+    key: configured.key,
+    name: configured.name,
     tag: finding.tag,
     finding,
     doc: settings.description ?? described ?? `${isList ? "Lists" : "Reads"} the ${subject}.`,
     deprecated: deprecation(settings.deprecated, read.operation.deprecated),
-    read: callOf(read, "read", { ambient, identifiers, spanning, suppliers }),
+    read: callOf(read, "read", { providerParameters, identifiers, spanning, suppliers }),
     arguments: args,
     items: isList ? ITEMS : undefined,
     attributes,
     of: of?.name,
-    remarks: settleRemarks(walk, args.concat(attributes)),
+    remarks: wordRemarks(walk, args.concat(attributes)),
   };
   return { built, names };
 }
 
-function singleResult(walk: Walk, { read, identifiers }: Readable, args: Attribute[], given: Given) {
+function singleResult(walk: Walk, { read, identifiers }: FoundDataSource, args: Attribute[], given: Given) {
   // What a single object repeats of its own address is there already, as an argument.
   const attributes = results(walk, read, RESULT, new Set(identifiers.map((one) => spellingOf(one.name))));
   return { attributes, names: nameAttributes(walk, [...args, ...attributes], { given, reserved: RESERVED_HERE }) };
@@ -105,11 +105,16 @@ function pathArgument(walk: Walk, { name, schema, description }: Identifier): At
   argument.doc = summarise(description ?? schema.description, walk.limits.docLength);
   argument.schemas = { parameter: schema };
   if (isSecret({ name, schema, owner: "", isInput: true })) argument.is.add("Sensitive");
-  applyFieldSettings(walk, argument, walk.decided.field([name], []));
+  applyFieldSettings(walk, argument, walk.configured.field([name], []));
   return argument;
 }
 
-function filters(walk: Walk, read: Step, ambient: Ambient, identifiers: ReadonlyMap<string, Attribute>) {
+function filters(
+  walk: Walk,
+  read: Step,
+  providerParameters: ProviderParameters,
+  identifiers: ReadonlyMap<string, Attribute>,
+) {
   const isFilter = (parameter: Parameter) => {
     const name = wordsOf(parameter.name);
     const pages =
@@ -117,7 +122,7 @@ function filters(walk: Walk, read: Step, ambient: Ambient, identifiers: Readonly
     return parameter.in === "query" && isPlain(parameter) && !pages;
   };
   const suppliers = new Map<Parameter, Attribute>();
-  const wanted = looseParameters(read, ambient).filter((one) => takesValue(one, ambient));
+  const wanted = looseParameters(read, providerParameters).filter((one) => takesValue(one, providerParameters));
   // Half of the budget is kept for the result.
   const optional = wanted.filter((one) => !one.required && isFilter(one)).slice(0, walk.limits.width / 2);
   for (const parameter of [...wanted.filter((one) => one.required), ...optional]) {
@@ -141,6 +146,6 @@ function results(walk: Walk, read: Step, scope: Scope, repeated: ReadonlySet<str
   const sides = { ...common, read: overlaid(besideMembers(read), common.read) };
   const isRepeated = ({ name, read }: Field) =>
     repeated.has(spellingOf(name)) && read && kindOf(read.schema) !== "object";
-  const fields = repeated.size > 0 ? fieldsOf(sides).filter((field) => !isRepeated(field)) : fieldsOf(sides);
+  const fields = repeated.size > 0 ? mergedFields(sides).filter((field) => !isRepeated(field)) : mergedFields(sides);
   return objectAttributes(walk, { ...scope, ancestors: [schema.definition] }, fields, variants);
 }

@@ -1,5 +1,5 @@
 // The one check on a finished resource's calls, whichever rule, extension or setting proposed them.
-import type { Decided } from "../../decide/configured.js";
+import type { Configured } from "../../decide/configured.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { whyActs } from "../../discover/hazards/acting.js";
 import { whyUnkeyed } from "../../discover/hazards/addressing.js";
@@ -28,14 +28,14 @@ export type Harm = Pick<Correction, "role" | "attribute" | "reason"> & { operati
 /** Builds a resource without the calls that could harm another object or change something during a plan. */
 export function buildHarmless<Result extends Built>(
   spec: Spec,
-  decided: Decided<ApiObject>,
-  build: (decided: Decided<ApiObject>) => Result,
+  configured: Configured<ApiObject>,
+  build: (configured: Configured<ApiObject>) => Result,
 ): Result & { harms: Harm[] } {
-  const first = build(decided);
-  const harms = harmsOf(spec, decided, first);
+  const first = build(configured);
+  const harms = harmsOf(spec, configured, first);
   const updates = harms.filter(({ role }) => role === "update").map(({ operation }) => operation);
   // What only such an update could change must now replace the object.
-  const result = updates.length > 0 ? build(withoutUpdates(decided, first.built, updates)) : first;
+  const result = updates.length > 0 ? build(withoutUpdates(configured, first.built, updates)) : first;
   const resource = result.built;
   for (const { role, reason } of harms) {
     if (role === "create") resource.whyNoCreate = `${reason} If it does create, name it as "create" in tfsmith.yaml.`;
@@ -51,7 +51,7 @@ export function buildHarmless<Result extends Built>(
   return { ...result, harms };
 }
 
-function harmsOf(spec: Spec, { finding, settings }: Decided<ApiObject>, result: Built): Harm[] {
+function harmsOf(spec: Spec, { finding, settings }: Configured<ApiObject>, result: Built): Harm[] {
   const { read, update, delete: remove } = result.built;
   const harms: Harm[] = [];
   const add = (role: Harm["role"], call: Call | undefined, reason: string | undefined) => {
@@ -136,11 +136,11 @@ function carriedBy(
   return [...inPath, ...inParams, ...inBody];
 }
 
-function withoutUpdates(decided: Decided<ApiObject>, built: Resource, harmful: string[]): Decided<ApiObject> {
-  const { finding, settings } = decided;
+function withoutUpdates(configured: Configured<ApiObject>, built: Resource, harmful: string[]): Configured<ApiObject> {
+  const { finding, settings } = configured;
   const isMain = harmful.includes(built.operations.update ?? "");
   return {
-    ...decided,
+    ...configured,
     finding: {
       ...finding,
       update: isMain ? undefined : finding.update,
@@ -148,7 +148,7 @@ function withoutUpdates(decided: Decided<ApiObject>, built: Resource, harmful: s
     },
     settings: isMain ? { ...settings, update: false } : settings,
     field(path, schemas) {
-      const stated = decided.field(path, schemas);
+      const stated = configured.field(path, schemas);
       return harmful.includes(stated.update ?? "") ? { ...stated, update: undefined } : stated;
     },
   };

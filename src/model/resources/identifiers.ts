@@ -91,7 +91,7 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: P
   const inferred = wireOf(traitsOf(object, body, found, {}), found);
   const inBody = own !== undefined && inferred.length > 0;
   const path = inBody ? inferred : [name];
-  const stated = walk.decided.field(
+  const stated = walk.configured.field(
     path,
     [found.sent?.schema, read?.schema].flatMap((one) => one ?? []),
   );

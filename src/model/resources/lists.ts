@@ -39,8 +39,8 @@ export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring)
       const call = step && callOf(step, "read", wiring);
       if (!call) return [];
       // A parameter that the list cannot do without is filled as the read fills it.
-      const needed = looseParameters(step, wiring.ambient).filter(
-        (one) => one.required && takesValue(one, wiring.ambient),
+      const needed = looseParameters(step, wiring.providerParameters).filter(
+        (one) => one.required && takesValue(one, wiring.providerParameters),
       );
       const supplied = needed.flatMap(({ name }) => read.params.find((param) => param.name === name) ?? []);
       if (supplied.length < needed.length) return [];

@@ -1,4 +1,4 @@
-import type { Decided, Verbs } from "../../decide/configured.js";
+import type { Configured, Verbs } from "../../decide/configured.js";
 import { CREDENTIAL } from "../../decide/verbs.js";
 import type { ApiObject } from "../../discover/findings.js";
 import { replacesCredential, saysReplace } from "../../discover/hazards/credentials.js";
@@ -11,10 +11,13 @@ const givesSecret = ({ attributes }: Resource) =>
   descend(attributes).some(({ is }) => is.has("Sensitive") && is.has("Output"));
 
 /** Actions and ephemeral resources. Each is declared as a resource that has only a create. */
-export function buildOperations({ actions, ephemerals }: Verbs, build: (decided: Decided<ApiObject>) => Resource) {
-  const declare = (decided: Decided<ApiObject>, keep: (attribute: Attribute) => boolean): Resource => {
-    const built = build(decided);
-    const { operation } = decided.finding.creates[0];
+export function buildOperations(
+  { actions, ephemerals }: Verbs,
+  build: (configured: Configured<ApiObject>) => Resource,
+) {
+  const declare = (configured: Configured<ApiObject>, keep: (attribute: Attribute) => boolean): Resource => {
+    const built = build(configured);
+    const { operation } = configured.finding.creates[0];
     const doc = summarise(operation.summary ?? operation.description, 300) ?? `Calls \`${operation.id}\`.`;
     return { ...built, doc, attributes: built.attributes.filter(keep), remarks: [] };
   };

@@ -12,7 +12,7 @@ import { elementOf, enumOf, isScalar, kindOf } from "../schemas/shape.js";
 import { spellingOf, summarise } from "../spelling.js";
 
 /** What the provider as a whole knows of parameters. */
-export interface Ambient {
+export interface ProviderParameters {
   /** The spec's version, which is what an `api-version` parameter wants. */
   version: string;
   /** The lower-case names of the credentials and the headers that go with every request. */
@@ -34,7 +34,11 @@ export function isIdempotencyKey({ name, in: place }: Parameter): boolean {
 }
 
 /** The parameters of a step that neither an identifier, the settings, the runtime nor the provider block fills in. */
-export function looseParameters(step: Step, ambient: Ambient, settings?: StepSettings): Parameter[] {
+export function looseParameters(
+  step: Step,
+  providerParameters: ProviderParameters,
+  settings?: StepSettings,
+): Parameter[] {
   const stated = settings ? Object.keys({ ...settings.query, ...settings.headers }) : [];
   const handled = [step.mask?.name, step.paging?.parameter, step.paging?.size?.parameter, ...stated].map((name) =>
     name?.toLowerCase(),
@@ -43,43 +47,50 @@ export function looseParameters(step: Step, ambient: Ambient, settings?: StepSet
     if (parameter.in === "path" || step.bindings.has(parameter.name)) return false;
     const name = parameter.name.toLowerCase();
     return (
-      !handled.includes(name) && !ambient.supplied.has(name) && !isIfMatch(parameter) && !isIdempotencyKey(parameter)
+      !handled.includes(name) &&
+      !providerParameters.supplied.has(name) &&
+      !isIfMatch(parameter) &&
+      !isIdempotencyKey(parameter)
     );
   });
 }
 
 /** The one value that a parameter is always sent with, if it must be sent and has one. */
-export function constantOf(parameter: Parameter, ambient: Ambient): string | undefined {
+export function constantOf(parameter: Parameter, providerParameters: ProviderParameters): string | undefined {
   if (!parameter.required) return undefined;
   const isVersion = /^(x)?apiversion$/.test(spellingOf(parameter.name));
   const values = enumOf(parameter.schema);
   const value = values?.length === 1 ? values[0] : defaultOf(parameter.schema);
   if (value !== undefined && typeof value !== "object") return String(value);
-  return isVersion ? ambient.version : undefined;
+  return isVersion ? providerParameters.version : undefined;
 }
 
 /** Whether the user must or may give a parameter. The media types are the runtime's business. */
-export function takesValue(parameter: Parameter, ambient: Ambient): boolean {
+export function takesValue(parameter: Parameter, providerParameters: ProviderParameters): boolean {
   const negotiates = parameter.in === "header" && /^(accept|content-(type|length))$/i.test(parameter.name);
-  return !negotiates && constantOf(parameter, ambient) === undefined;
+  return !negotiates && constantOf(parameter, providerParameters) === undefined;
 }
 
-export function constantParams(parameters: Parameter[], ambient: Ambient, settings?: StepSettings): Param[] {
+export function constantParams(
+  parameters: Parameter[],
+  providerParameters: ProviderParameters,
+  settings?: StepSettings,
+): Param[] {
   const stated = (values: Record<string, string> | undefined, location: Location) =>
     Object.entries(values ?? {})
       .sort(byKey)
       .map(([name, value]): Param => ({ in: location, name, value }));
   const inferred: Param[] = [];
   for (const parameter of parameters) {
-    const value = constantOf(parameter, ambient);
+    const value = constantOf(parameter, providerParameters);
     if (value !== undefined) inferred.push({ in: locationOf(parameter.in), name: parameter.name, value });
   }
   return settings ? [...inferred, ...stated(settings.query, "Query"), ...stated(settings.headers, "Header")] : inferred;
 }
 
 /** The constant parameters of an operation that is called with nothing else, such as a poll. */
-export function plainParams(operation: Operation, ambient: Ambient): Param[] {
-  return constantParams(looseParameters({ operation, bindings: new Map() }, ambient), ambient);
+export function plainParams(operation: Operation, providerParameters: ProviderParameters): Param[] {
+  return constantParams(looseParameters({ operation, bindings: new Map() }, providerParameters), providerParameters);
 }
 
 /** Whether a parameter's value can be written in a URL or a header. */
@@ -91,7 +102,7 @@ export function isPlain({ schema }: Parameter): boolean {
 /** The attribute that supplies a query or header parameter, unless the settings exclude it. */
 export function parameterAttribute(walk: Walk, parameter: Parameter, name: string, traits: Trait[]) {
   const { schema } = parameter;
-  const settings = walk.decided.field([name], [schema]);
+  const settings = walk.configured.field([name], [schema]);
   if (settings.exclude) return undefined;
   const attribute = newAttribute(walk, `?${parameter.in}:${parameter.name}`, [name], [], traits);
   if (isPlain(parameter)) {

@@ -1,8 +1,8 @@
-import type { Decided } from "../../decide/configured.js";
+import type { Configured } from "../../decide/configured.js";
 import type { ApiObject } from "../../discover/findings.js";
 import type { Parameter } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
-import { findAttribute, linkAttributes, nameAttributes, RESERVED, settleRemarks } from "../attributes/naming.js";
+import { findAttribute, linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { spellingOf, summarise } from "../spelling.js";
@@ -10,7 +10,7 @@ import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
 import { widest } from "./lists.js";
-import { type Ambient, looseParameters, parameterAttribute, takesValue } from "./parameters.js";
+import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
 
 const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;
@@ -18,19 +18,19 @@ const DESTROYS = { forget: "Forget", refuse: "Refuse", reset: "Reset" } as const
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 export function buildResource(
-  decided: Decided<ApiObject>,
+  configured: Configured<ApiObject>,
   walk: Walk,
-  ambient: Ambient,
+  providerParameters: ProviderParameters,
   given: ReadonlyMap<string, string>,
   givenKeys: readonly string[],
 ): { built: Resource; names: Map<string, string>; wiring: Wiring } {
-  const { finding, settings } = decided;
-  const uses = usesOf(decided, walk);
+  const { finding, settings } = configured;
+  const uses = usesOf(configured, walk);
   const update = uses.find((use) => use.purpose === "update" && !use.partial)?.step;
   const fieldUpdates = uses.filter((use) => use.partial).map((use) => use.step);
 
   const root = rootAttributes(walk, finding, update, fieldUpdates);
-  const suppliers = supplyParameters(walk, root.attributes, uses, ambient);
+  const suppliers = supplyParameters(walk, root.attributes, uses, providerParameters);
   const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
   const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
@@ -38,7 +38,7 @@ export function buildResource(
   linkAttributes(walk, attributes);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
-  const wiring: Wiring = { ambient, identifiers: root.identifiers, spanning, suppliers };
+  const wiring: Wiring = { providerParameters, identifiers: root.identifiers, spanning, suppliers };
   const calls = (purpose: Use["purpose"]): Call[] =>
     uses.flatMap((use) => {
       if (use.purpose !== purpose) return [];
@@ -59,8 +59,8 @@ export function buildResource(
   const { softDelete } = finding;
   const statuses = settings.gone?.statuses ?? [];
   const resource: Resource = {
-    key: decided.key,
-    name: decided.name,
+    key: configured.key,
+    name: configured.name,
     tag: finding.tag,
     finding,
     operations: {
@@ -70,7 +70,7 @@ export function buildResource(
       fieldUpdates: updates.map((call) => call.operation).filter((operation) => operation !== update?.operation.id),
       delete: finding.delete?.operation.id,
     },
-    doc: settings.description ?? resourceDoc(decided, walk.limits.docLength),
+    doc: settings.description ?? resourceDoc(configured, walk.limits.docLength),
     notes: settings.notes ?? [],
     warnings: settings.warnings ?? [],
     links: Object.entries(settings.links ?? {})
@@ -105,7 +105,7 @@ export function buildResource(
     upgrades: [],
     handwritten: settings.handwritten,
     attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
-    remarks: settleRemarks(walk, attributes),
+    remarks: wordRemarks(walk, attributes),
   };
   if (resource.read?.match && finding.read)
     resource.read = widest(resource.read, finding.read, finding, (settings.read || undefined)?.query);
@@ -123,7 +123,7 @@ function withKeys(given: ReadonlyMap<string, string>, names: readonly string[], 
   return kept;
 }
 
-function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {
+function usesOf({ finding, settings }: Configured<ApiObject>, walk: Walk): Use[] {
   const update = mainUpdate(finding, walk);
   const forCreate = (index: number) => settings.create?.[settings.create.length === 1 ? 0 : index];
   // The create's settings hold for it in its other role too.
@@ -145,11 +145,16 @@ function usesOf({ finding, settings }: Decided<ApiObject>, walk: Walk): Use[] {
 }
 
 /** Finds or makes the attribute for each query and header parameter that needs a value from the user. */
-function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: Ambient): Map<Parameter, Attribute> {
+function supplyParameters(
+  walk: Walk,
+  roots: Attribute[],
+  uses: Use[],
+  providerParameters: ProviderParameters,
+): Map<Parameter, Attribute> {
   const suppliers = new Map<Parameter, Attribute>();
   const wanted = uses.flatMap((use) =>
-    looseParameters(use.step, ambient, use.settings)
-      .filter((parameter) => takesValue(parameter, ambient))
+    looseParameters(use.step, providerParameters, use.settings)
+      .filter((parameter) => takesValue(parameter, providerParameters))
       .map((parameter) => ({ parameter, purpose: use.purpose })),
   );
   if (wanted.length === 0) return suppliers;
@@ -158,7 +163,7 @@ function supplyParameters(walk: Walk, roots: Attribute[], uses: Use[], ambient: 
     const spelling = spellingOf(parameter.name);
     const namesake = known.get(spelling);
     // An optional parameter becomes an attribute only when the settings ask for it.
-    const entry = walk.decided.settings.fields?.[parameter.name];
+    const entry = walk.configured.settings.fields?.[parameter.name];
     const asked = namesake ? walk.settings.get(namesake)?.url_only : entry?.url_only || entry?.create_option;
     if (!parameter.required && !asked) continue;
     if (namesake && (isInput(namesake) || purpose !== "create")) {
@@ -183,7 +188,7 @@ function formattedId(walk: Walk, format: string): Attribute {
   return { ...attribute, name: "id", doc: `The object's ID, in the form \`${format}\`.` };
 }
 
-function resourceDoc({ finding, name }: Decided<ApiObject>, limit: number): string {
+function resourceDoc({ finding, name }: Configured<ApiObject>, limit: number): string {
   const subject = name.replaceAll("_", " ").trim();
   const article = finding.kind === "singleton" ? "the" : /^([aeio]|u(?!s|ni))/.test(subject) ? "an" : "a";
   const described = summarise(finding.description, limit)?.replace(/(?<![.!?…])$/, ".");

@@ -2,7 +2,7 @@ import { responseOf } from "../../discover/bodies/fields.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
-import { fieldAttribute, fieldsOf, objectAttributes } from "../attributes/attributes.js";
+import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
 import { ROOT, type Walk } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field, Sides } from "../schemas/fields.js";
@@ -19,7 +19,7 @@ export interface Root {
 
 /** The step that updates the whole object. One that is made by a PUT is changed by another. */
 export function mainUpdate(object: ApiObject, walk: Walk): Step | undefined {
-  const { immutable, update } = walk.decided.settings;
+  const { immutable, update } = walk.configured.settings;
   if (immutable || update === false) return undefined;
   if (object.update) return object.update;
   const [create] = object.creates;
@@ -75,7 +75,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   };
 
   const fields = withCreateAnswer(
-    fieldsOf(sides),
+    mergedFields(sides),
     extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
   );
   const whole = wholeField(object, update, untypedRead, sides);
@@ -114,7 +114,7 @@ function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Memb
   const members = new Map(main);
   for (const step of fieldUpdates) {
     for (const [name, side] of membersOf(step.request?.schema)) {
-      const assigned = walk.decided.settings.fields?.[name]?.update === step.operation.id;
+      const assigned = walk.configured.settings.fields?.[name]?.update === step.operation.id;
       if (assigned || !members.has(name)) members.set(name, { ...side, required: false });
     }
   }

@@ -1,5 +1,5 @@
 import type { Schema } from "../../load/spec.js";
-import { remembered } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field } from "../schemas/fields.js";
 import { kindOf, type Side } from "../schemas/shape.js";
@@ -52,7 +52,7 @@ export function isVolatile(name: string, schema: Schema): boolean {
   return soundsVolatile(name) && kindOf(schema) !== "boolean";
 }
 
-const soundsVolatile = remembered((name) =>
+const soundsVolatile = memoize((name) =>
   [MODIFICATION, LOCK_TOKEN, COUNTER, STATUS].some((sign) => sign.test(wordsOf(name))),
 );
 

@@ -17,9 +17,9 @@ const OF_ALL =
   /\b(fields|properties|attributes|values|settings|(any|every|each) (\w+ )?(field|property|attribute|value|setting))\b/i;
 
 /** Whether every update must carry an input, because it requires it or would clear it. */
-export function isClearedIfOmitted({ decided }: Walk, { is }: Attribute, { name, create, update }: Field): boolean {
+export function isClearedIfOmitted({ configured }: Walk, { is }: Attribute, { name, create, update }: Field): boolean {
   if (!update || is.has("SendEmpty")) return false;
-  const object = decided.finding as Partial<ApiObject>;
+  const object = configured.finding as Partial<ApiObject>;
   const { operation, request, mask } = object.update ?? object.creates?.[0] ?? {};
   // A patch carries only what changes, whatever the schema that it borrows from the create requires.
   // If the server does require it, its refusal has the value sent after all.

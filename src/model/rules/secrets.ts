@@ -1,5 +1,5 @@
 import type { Schema } from "../../load/spec.js";
-import { remembered, rememberedFor } from "../../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { elementOf, kindOf, someFieldIn } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 
@@ -70,7 +70,7 @@ export const isConnectionUri = (name: string): boolean => /^((private|public)_)?
 
 export const isPassword = (name: string): boolean => wordsOf(name) === "password";
 
-export const isSecretName = remembered((name) => {
+export const isSecretName = memoize((name) => {
   const words = wordsOf(name);
   return SECRET_NAME.test(words) && (!NOT_SECRET.test(words) || PASSWORD_NAME.test(words));
 });
@@ -102,6 +102,6 @@ export function isHookConfig(words: string, owner: string): boolean {
 }
 
 /** Whether a secret lies anywhere inside a schema, so that a value held whole must be hidden whole. */
-export const holdsSecret = rememberedFor((root: Schema) =>
+export const holdsSecret = memoizeWeakly((root: Schema) =>
   someFieldIn(root, (name, schema) => isSecret({ name, schema, owner: "", isInput: false })),
 );

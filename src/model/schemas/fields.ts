@@ -1,5 +1,5 @@
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
 import { spellingOf, wordsOf } from "../spelling.js";
 import { elementOf, isScalar, kindOf, type Members, membersOf, membersWhere, type Side } from "./shape.js";
@@ -62,7 +62,7 @@ export function matchFields(sides: Sides): Field[] {
   return fields.sort((a, b) => compareText(a.name, b.name));
 }
 
-const outputsOf = rememberedFor((members: Members) => {
+const outputsOf = memoizeWeakly((members: Members) => {
   const outputs: Field[] = [];
   members.forEach((read, name) => {
     if (!read.schema.writeOnly) outputs.push({ name, create: undefined, update: undefined, read });

@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import type { Schema } from "../../load/spec.js";
-import { remembered, rememberedFor } from "../../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { byKey } from "../../shared/order.js";
 import type { Attribute, AttributeType, Format } from "../provider-model.js";
 import { alternativesOf, elementOf, enumOf, type Kind, kindOf } from "./shape.js";
@@ -83,7 +83,7 @@ function declarableEnum(schema: Schema): ReadonlySet<string> | undefined {
   return values && declarable(values);
 }
 
-const declarable = rememberedFor((all: readonly unknown[]) => {
+const declarable = memoizeWeakly((all: readonly unknown[]) => {
   const values = all.filter((value) => typeof value !== "object");
   const isShort = values.length <= MOST_ENUM_VALUES && values.join().length < 20 * LONGEST_TEXT;
   return values.length > 0 && isShort ? new Set(values.map(String)) : undefined;
@@ -95,7 +95,7 @@ function bound(value: number | undefined): number | undefined {
 }
 
 /** A pattern in the syntax of Go's regexp, if it can be put so. */
-export const goPattern = remembered((pattern): string | undefined => {
+export const goPattern = memoize((pattern): string | undefined => {
   // Some specs keep the slashes of a JavaScript literal, which would make the pattern match nothing.
   const source = pattern
     .replace(/^\/(\^.*)\/$/s, "$1")
@@ -104,7 +104,7 @@ export const goPattern = remembered((pattern): string | undefined => {
 });
 
 /** Throws for a pattern that Go would refuse. */
-export const compiledPattern = remembered((source) => RE2JS.compile(source));
+export const compiledPattern = memoize((source) => RE2JS.compile(source));
 
 function compiles(source: string): boolean {
   try {
@@ -120,7 +120,7 @@ export function defaultOf(schema: Schema): unknown {
   return schema.default === undefined || schema.default === null ? undefined : usableDefault(schema);
 }
 
-const usableDefault = rememberedFor((schema: Schema) =>
+const usableDefault = memoizeWeakly((schema: Schema) =>
   jsonText(schema.default).length <= LONGEST_TEXT && fits(schema.default, schema) ? schema.default : undefined,
 );
 

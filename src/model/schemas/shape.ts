@@ -2,7 +2,7 @@ import type { Place } from "../../discover/findings.js";
 import { limits } from "../../load/limits.js";
 import type { Schema } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 
 /** What a schema amounts to. `scalars` is a union of unlike scalars, and `free` is any JSON value. */
 export type Kind = "string" | "integer" | "number" | "boolean" | "scalars" | "object" | "list" | "map" | "free";
@@ -113,7 +113,7 @@ function ownMembers({ properties, required, definition }: Schema): Map<string, S
  * The alternatives of a union, nested unions flattened; the schema alone if it is none.
  * A discriminator becomes a required property with one value, like any that tells variants apart unannounced.
  */
-export const alternativesOf = rememberedFor((schema: Schema): Alternative[] => {
+export const alternativesOf = memoizeWeakly((schema: Schema): Alternative[] => {
   if (schema.variants.length === 0) return [{ schema, members: ownMembers(schema) }];
   const found: Alternative[] = [];
   const opened = new Set<string>();
@@ -156,7 +156,7 @@ export function enumOf(schema: Schema): readonly unknown[] | undefined {
   return schema.enum || schema.variants.length === 0 ? schema.enum : unionEnum(schema);
 }
 
-const unionEnum = rememberedFor((schema: Schema) =>
+const unionEnum = memoizeWeakly((schema: Schema) =>
   joinEnums(alternativesOf(schema).map((alternative) => alternative.schema.enum)),
 );
 
@@ -223,7 +223,7 @@ export function joinMembers(groups: readonly Members[]): Members {
 }
 
 const NO_MEMBERS: Members = new Map();
-const unionMembers = rememberedFor((schema: Schema) =>
+const unionMembers = memoizeWeakly((schema: Schema) =>
   joinMembers(alternativesOf(schema).map(({ members }) => members)),
 );
 

@@ -1,5 +1,5 @@
 import type { Schema } from "../../load/spec.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { freeName, spellingOf, terraformName } from "../spelling.js";
 import type { Sides } from "./fields.js";
 import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, sameShape } from "./shape.js";
@@ -124,7 +124,7 @@ function counterpart(
   return best && best.score > (next?.score ?? 0) ? best.other : undefined;
 }
 
-const byDefinition = rememberedFor((alternatives: Alternative[]) => {
+const byDefinition = memoizeWeakly((alternatives: Alternative[]) => {
   const groups = new Map<string, Alternative[]>();
   for (const one of alternatives)
     groups.set(one.schema.definition, [...(groups.get(one.schema.definition) ?? []), one]);

@@ -4,11 +4,11 @@ import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
 import { create } from "../making.js";
 import { noteDistinct } from "../ownership.js";
-import { fieldChange, line, note, type Subject, type Trial, withObject } from "../probed-resource.js";
+import { fieldChange, line, note, type ProbedResource, type Trial, withObject } from "../probed-resource.js";
 import { remove } from "../removing.js";
 import { Halt, type Made } from "../sandbox.js";
 import {
-  fieldsOf,
+  bodyInputs,
   holds,
   isBlank,
   mayBeSecret,
@@ -21,9 +21,9 @@ import {
 import { blamedBy, guessesFor, repair } from "./guesses.js";
 
 /** The inputs whose values the probe may choose. */
-export function openFields({ resource, sandbox }: Subject): Attribute[] {
+export function openFields({ resource, sandbox }: ProbedResource): Attribute[] {
   const own = sandbox.model.tests[resource.key]?.values ?? {};
-  const fields = fieldsOf(resource);
+  const fields = bodyInputs(resource);
   const isOwnKey = ({ name, is }: Attribute) =>
     resource.keys.includes(name) && !is.has("Output") && !is.has("Parent") && !is.has("Shared");
   return resource.attributes.filter(
@@ -32,52 +32,52 @@ export function openFields({ resource, sandbox }: Subject): Attribute[] {
 }
 
 /** Finds values that the server accepts, and cuts them down to what it needs. It gives the first object's trial. */
-export async function findRecipe(subject: Subject): Promise<Trial> {
-  const { resource } = subject;
-  const start = subject.recipe;
-  const fields = openFields(subject).filter(({ is }) => !is.has("UpdateOnly"));
+export async function findRecipe(probed: ProbedResource): Promise<Trial> {
+  const { resource } = probed;
+  const start = probed.recipe;
+  const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
   let accepted: Trial | undefined;
   let firstRefusal = "";
-  await avoidHeld(subject, fields);
+  await avoidHeld(probed, fields);
   const attempt = async (recipe: Recipe) => {
-    accepted = await withObject(subject, recipe);
-    firstRefusal ||= accepted.reply.error ? line(subject, accepted.reply) : "";
+    accepted = await withObject(probed, recipe);
+    firstRefusal ||= accepted.reply.error ? line(probed, accepted.reply) : "";
     return accepted;
   };
-  const found = await repair(withMark(subject.recipe, fields), fields, attempt, (name, value) =>
-    isHeld(subject, name, value),
+  const found = await repair(withMark(probed.recipe, fields), fields, attempt, (name, value) =>
+    isHeld(probed, name, value),
   );
   if (found.reply.error || !accepted)
     throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
-  subject.recipe = found.recipe;
-  accepted = await refine(subject, fields, accepted);
+  probed.recipe = found.recipe;
+  accepted = await refine(probed, fields, accepted);
 
-  for (const attribute of fields.filter(({ name }) => subject.recipe.has(name))) {
+  for (const attribute of fields.filter(({ name }) => probed.recipe.has(name))) {
     const { name } = attribute;
-    const rest = withValue(subject.recipe, name, undefined);
-    const canBeFound = subject.isBelowOwn || resource.lists.length > 0 || holds(stated(rest), PREFIX);
-    if (!canBeFound || refersToOther(subject.recipe.get(name)) || (start.has(name) && resource.keys.includes(name)))
+    const rest = withValue(probed.recipe, name, undefined);
+    const canBeFound = probed.isBelowOwn || resource.lists.length > 0 || holds(stated(rest), PREFIX);
+    if (!canBeFound || refersToOther(probed.recipe.get(name)) || (start.has(name) && resource.keys.includes(name)))
       continue;
     // Without it, the server may fall back on the very value that was avoided.
-    if (isHeld(subject, name, start.get(name))) continue;
-    const trial = await withObject(subject, rest);
-    const evidence = [line(subject, trial.reply, trial.sent, [name])];
+    if (isHeld(probed, name, start.get(name))) continue;
+    const trial = await withObject(probed, rest);
+    const evidence = [line(probed, trial.reply, trial.sent, [name])];
     if (trial.made && start.has(name))
-      note(subject, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
-    else if (trial.made && holds(stated(rest), PREFIX)) subject.recipe = rest;
+      note(probed, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
+    else if (trial.made && holds(stated(rest), PREFIX)) probed.recipe = rest;
     else if (!trial.made && !start.has(name))
-      await noteNeed(subject, attribute, fields, trial, [
+      await noteNeed(probed, attribute, fields, trial, [
         ...evidence,
-        line(subject, accepted.reply, accepted.sent, [name]),
+        line(probed, accepted.reply, accepted.sent, [name]),
       ]);
   }
 
-  const changed = [...subject.recipe].filter(([name, value]) => textOf(value) !== textOf(start.get(name)));
+  const changed = [...probed.recipe].filter(([name, value]) => textOf(value) !== textOf(start.get(name)));
   if (changed.length > 0) {
     const names = changed.map(([name]) => name);
-    const evidence = [firstRefusal, line(subject, accepted.reply, accepted.sent, names)].filter(Boolean);
+    const evidence = [firstRefusal, line(probed, accepted.reply, accepted.sent, names)].filter(Boolean);
     const values = Object.fromEntries(changed.map(([name, value]) => [name, stated(value) as string]));
-    note(subject, "values", undefined, `the server accepts these values of ${names.join(", ")}`, evidence, {
+    note(probed, "values", undefined, `the server accepts these values of ${names.join(", ")}`, evidence, {
       tests: { values },
     });
   }
@@ -85,23 +85,23 @@ export async function findRecipe(subject: Subject): Promise<Trial> {
 }
 
 /** Swaps each value that the server accepts, but does not keep, for one that it does. */
-async function refine(subject: Subject, fields: readonly Attribute[], start: Trial): Promise<Trial> {
+async function refine(probed: ProbedResource, fields: readonly Attribute[], start: Trial): Promise<Trial> {
   let best = start;
   for (const attribute of fields.filter(
     (one) => start.made?.read?.verdicts?.[one.name] === "ignored" && !mayBeSecret(one),
   )) {
     const { name } = attribute;
-    const [value, answer] = [subject.recipe.get(name), start.made?.read?.values?.[name]];
+    const [value, answer] = [probed.recipe.get(name), start.made?.read?.values?.[name]];
     const kept =
       Array.isArray(value) && Array.isArray(answer)
         ? [...new Set(value)].filter((element) => answer.includes(element))
         : answer;
     const others = [...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]), ...guessesFor(attribute, value, "")];
-    for (const other of refersToOther(value) ? [] : others.filter((one) => !isHeld(subject, name, one)).slice(0, 4)) {
-      const recipe = withValue(subject.recipe, name, other);
-      const trial = await withObject(subject, recipe);
+    for (const other of refersToOther(value) ? [] : others.filter((one) => !isHeld(probed, name, one)).slice(0, 4)) {
+      const recipe = withValue(probed.recipe, name, other);
+      const trial = await withObject(probed, recipe);
       if (!trial.made || trial.made.read?.verdicts?.[name] === "ignored") continue;
-      [best, subject.recipe] = [trial, recipe];
+      [best, probed.recipe] = [trial, recipe];
       break;
     }
   }
@@ -124,7 +124,7 @@ function withMark(recipe: Recipe, fields: readonly Attribute[]): Recipe {
 
 /** To require a field that has a stand-in would turn away configurations that work. */
 async function noteNeed(
-  subject: Subject,
+  probed: ProbedResource,
   needed: Attribute,
   fields: readonly Attribute[],
   refused: Trial,
@@ -135,37 +135,37 @@ async function noteNeed(
   const kin = fields.filter(
     (one) =>
       one.type !== "Bool" &&
-      !subject.recipe.has(one.name) &&
+      !probed.recipe.has(one.name) &&
       (named.includes(one) || one.name.split("_").some((word) => words.includes(word))),
   );
   const standIns: Attribute[] = [];
   for (const other of kin.slice(0, 3)) {
     for (const value of guessesFor(other, undefined, "")
-      .filter((one) => !isHeld(subject, other.name, one))
+      .filter((one) => !isHeld(probed, other.name, one))
       .slice(0, other.enum ? 4 : 1)) {
       const trial = await withObject(
-        subject,
-        withValue(withValue(subject.recipe, needed.name, undefined), other.name, value),
+        probed,
+        withValue(withValue(probed.recipe, needed.name, undefined), other.name, value),
       );
       if (!trial.made) continue;
       standIns.push(other);
-      evidence.push(line(subject, trial.reply, trial.sent, [needed.name, other.name]));
+      evidence.push(line(probed, trial.reply, trial.sent, [needed.name, other.name]));
       break;
     }
   }
   const settings =
     standIns.length > 0 ? { at_least_one_of: standIns.map(({ path }) => path.at(-1) as string) } : { required: true };
   const text = `a create needs ${[needed, ...standIns].map(({ name }) => name).join(" or ")}`;
-  note(subject, "required", needed, text, evidence, fieldChange(needed, settings));
+  note(probed, "required", needed, text, evidence, fieldChange(needed, settings));
 }
 
-export function noteKey(subject: Subject, { resource, created, read, keyPlace }: Made, { sent }: Trial): void {
+export function noteKey(probed: ProbedResource, { resource, created, read, keyPlace }: Made, { sent }: Trial): void {
   const key = resource.keys.at(-1);
   if (!key || !read || resource.kind !== "Owned") return;
-  const evidence = [line(subject, created), line(subject, read)];
+  const evidence = [line(probed, created), line(probed, read)];
   if (keyPlace === undefined) {
     note(
-      subject,
+      probed,
       "key",
       undefined,
       `its key is ${key}, which ${sent[key] === undefined ? "the answer to a create gives" : "the client chooses"}`,
@@ -175,27 +175,27 @@ export function noteKey(subject: Subject, { resource, created, read, keyPlace }:
   }
   const place = keyPlace.split(".");
   const [unwrap, known] = [place.slice(0, -1).join("."), resource.create[0]?.unwrap.join(".")];
-  note(subject, "key", undefined, `its key is ${keyPlace} in the answer to a create`, evidence, {
+  note(probed, "key", undefined, `its key is ${keyPlace} in the answer to a create`, evidence, {
     key: place.at(-1),
     ...(unwrap !== known && { create: { unwrap } }),
   });
 }
 
-export async function createAgain(subject: Subject, made: Made, { sent }: Trial): Promise<void> {
-  const { sandbox, resource, isBelowOwn } = subject;
+export async function createAgain(probed: ProbedResource, made: Made, { sent }: Trial): Promise<void> {
+  const { sandbox, resource, isBelowOwn } = probed;
   if (resource.kind !== "Owned" || !resource.delete) return;
   const second = await create(sandbox, resource, sent, { mark: made.entry.mark, isBelowOwn, twin: made });
-  const evidence = [line(subject, made.created), line(subject, "entry" in second ? second.created : second)];
-  subject.overwrites = "entry" in second && second.entry === made.entry;
-  if ("entry" in second && !subject.overwrites) noteDistinct(sandbox, resource, sent, made.entry.mark);
+  const evidence = [line(probed, made.created), line(probed, "entry" in second ? second.created : second)];
+  probed.overwrites = "entry" in second && second.entry === made.entry;
+  if ("entry" in second && !probed.overwrites) noteDistinct(sandbox, resource, sent, made.entry.mark);
   if (!("entry" in second))
-    note(subject, "repeat", undefined, "a second create of the same object is refused", evidence);
+    note(probed, "repeat", undefined, "a second create of the same object is refused", evidence);
   else if (second.entry === made.entry)
-    note(subject, "repeat", undefined, "a create is an upsert: a second one lands on the same object", evidence, {
+    note(probed, "repeat", undefined, "a create is an upsert: a second one lands on the same object", evidence, {
       server: { upsert: true },
     });
   else {
     await remove(sandbox, second.entry);
-    note(subject, "repeat", undefined, "a second create makes a second object", evidence);
+    note(probed, "repeat", undefined, "a second create makes a second object", evidence);
   }
 }

@@ -3,18 +3,18 @@ import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../model/provider-model.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
-import { fieldChange, line, note, type Subject } from "../probed-resource.js";
+import { fieldChange, line, note, type ProbedResource } from "../probed-resource.js";
 import type { Made } from "../sandbox.js";
 import { isBlank, mayBeSecret, placesIn, type Recipe, withValue } from "../values.js";
 import { isApplied } from "./reading.js";
 import { changeable, type Updates, update } from "./updating.js";
 
 /** The fields that an experiment may take away again: never a key, a secret, or what the object was made with. */
-function removable(subject: Subject, made: Made, configured: Recipe): Attribute[] {
-  return changeable(subject).filter(
+function removable(probed: ProbedResource, made: Made, configured: Recipe): Attribute[] {
+  return changeable(probed).filter(
     (one) =>
       configured.has(one.name) &&
-      !subject.recipe.has(one.name) &&
+      !probed.recipe.has(one.name) &&
       !mayBeSecret(one) &&
       one.name !== "name" &&
       !isBlank(made.read?.values?.[one.name]),
@@ -22,29 +22,29 @@ function removable(subject: Subject, made: Made, configured: Recipe): Attribute[
 }
 
 /** It gives the fields that an update resets when it leaves them out. */
-export async function tryOmitting(subject: Subject, made: Made, configured: Recipe): Promise<Attribute[]> {
-  const [call] = subject.resource.update;
+export async function tryOmitting(probed: ProbedResource, made: Made, configured: Recipe): Promise<Attribute[]> {
+  const [call] = probed.resource.update;
   if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return [];
-  await update(subject, made, configured, [...configured.keys()]);
-  const fields = removable(subject, made, configured);
+  await update(probed, made, configured, [...configured.keys()]);
+  const fields = removable(probed, made, configured);
   if (fields.length === 0) return [];
   const omitted = fields.map(({ name }) => name);
-  const { reply, read, before } = await update(subject, made, configured, omitted, { omitted });
+  const { reply, read, before } = await update(probed, made, configured, omitted, { omitted });
   if (!read || !before) return [];
   const reset = fields.filter(({ name }) =>
     before.verdicts?.[name] === "kept" && !isApplied(read.verdicts?.[name]) ? true : isBlank(read.values?.[name]),
   );
   const names = (reset.length > 0 ? reset : fields.slice(0, 3)).map(({ name }) => name);
   const evidence = [
-    line(subject, before, before.values, names),
-    line(subject, reply, {}, names),
-    line(subject, read, read.values, names),
+    line(probed, before, before.values, names),
+    line(probed, reply, {}, names),
+    line(probed, read, read.values, names),
   ];
   const server = { resets: reset.map(({ path }) => path.join(".")) };
   const overwrites = call.method === "PUT" || call.overwrites;
   if (reset.length === 0)
     note(
-      subject,
+      probed,
       "omitted",
       undefined,
       "an update keeps what is omitted",
@@ -52,7 +52,7 @@ export async function tryOmitting(subject: Subject, made: Made, configured: Reci
       overwrites ? { server } : undefined,
     );
   else
-    note(subject, "omitted", undefined, `an update clears what is omitted: ${names.join(", ")}`, evidence, {
+    note(probed, "omitted", undefined, `an update clears what is omitted: ${names.join(", ")}`, evidence, {
       // On a PUT, which overwrites anyway, the setting would say that hidden values are cleared too.
       ...(call.method !== "PUT" && { update: { sends: "overwrite" } }),
       server,
@@ -61,19 +61,19 @@ export async function tryOmitting(subject: Subject, made: Made, configured: Reci
 }
 
 export async function tryClearing(
-  subject: Subject,
+  probed: ProbedResource,
   made: Made,
   configured: Recipe,
   reset: readonly Attribute[],
 ): Promise<void> {
-  await update(subject, made, configured, [...configured.keys()]);
-  for (const attribute of removable(subject, made, configured)) {
+  await update(probed, made, configured, [...configured.keys()]);
+  for (const attribute of removable(probed, made, configured)) {
     const { name, type, is } = attribute;
     const empty = { String: "", List: [], Set: [], Map: {} }[type as string];
     if (empty === undefined || attribute.enum || is.has("Additive")) continue;
     const ways = {
-      empty: () => update(subject, made, withValue(configured, name, empty), [name]),
-      null: () => update(subject, made, configured, [name], { nulled: [name] }),
+      empty: () => update(probed, made, withValue(configured, name, empty), [name]),
+      null: () => update(probed, made, configured, [name], { nulled: [name] }),
     };
     const usual = is.has("Nullable") || isTime(attribute) ? "null" : "empty";
     const evidence: string[] = [];
@@ -85,8 +85,8 @@ export async function tryClearing(
         : (["empty", "null"] as const)) {
       const { reply, read, before } = await ways[way]();
       evidence.push(
-        line(subject, reply, { [name]: way === "null" ? null : empty }, [name]),
-        ...(read ? [line(subject, read, read.values, [name])] : []),
+        line(probed, reply, { [name]: way === "null" ? null : empty }, [name]),
+        ...(read ? [line(probed, read, read.values, [name])] : []),
       );
       if (
         read &&
@@ -99,7 +99,7 @@ export async function tryClearing(
     if (works) {
       const text = `${name} is cleared by ${works === "null" ? "null" : "an empty value"}`;
       note(
-        subject,
+        probed,
         "clear",
         attribute,
         text,
@@ -108,33 +108,33 @@ export async function tryClearing(
       );
     } else if (reset.includes(attribute)) {
       note(
-        subject,
+        probed,
         "clear",
         attribute,
         `${name} is cleared only by leaving it out`,
         evidence,
         fieldChange(attribute, { send_empty: false }),
       );
-    } else note(subject, "clear", attribute, `${name} cannot be cleared`, evidence);
+    } else note(probed, "clear", attribute, `${name} cannot be cleared`, evidence);
   }
 }
 
 /** Whether omission clears a hidden value shows only where the read has a sign of it: a mask, or a flag like `has_password`. */
 export async function tryOmittingHidden(
-  subject: Subject,
+  probed: ProbedResource,
   made: Made,
   accepted: Recipe,
   { doubts }: Updates,
 ): Promise<void> {
-  const [call] = subject.resource.update;
+  const [call] = probed.resource.update;
   if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return;
-  for (const attribute of changeable(subject)) {
+  for (const attribute of changeable(probed)) {
     const { name } = attribute;
     const doubt = doubts.get(attribute);
     const verdict = (doubt?.seen ?? made).read?.verdicts?.[name];
     if (verdict !== "masked" && verdict !== "absent") continue;
     const configured = doubt ? withValue(accepted, name, doubt.value) : accepted;
-    const set = await update(subject, made, configured, [name]);
+    const set = await update(probed, made, configured, [name]);
     const signs = placesIn(set.read?.document).filter(
       ([place, value]) =>
         `_${wordsOf(place)}_`.includes(`_${name}_`) &&
@@ -142,12 +142,12 @@ export async function tryOmittingHidden(
         !isBlank(value),
     );
     if (signs.length === 0) continue;
-    const { reply, read } = await update(subject, made, configured, [name], { omitted: [name] });
+    const { reply, read } = await update(probed, made, configured, [name], { omitted: [name] });
     const [place] = signs.find(([one]) => isBlank(new Map(placesIn(read?.document)).get(one))) ?? [];
     if (!read || read.error || place === undefined) continue;
-    const evidence = [line(subject, reply, {}, [name]), `${line(subject, read)} with ${place} no longer set`];
+    const evidence = [line(probed, reply, {}, [name]), `${line(probed, read)} with ${place} no longer set`];
     const text = `${name} is cleared by an update that omits it`;
-    note(subject, "omitted", attribute, text, evidence, fieldChange(attribute, { cleared_if_omitted: true }));
-    await update(subject, made, configured, [name]);
+    note(probed, "omitted", attribute, text, evidence, fieldChange(attribute, { cleared_if_omitted: true }));
+    await update(probed, made, configured, [name]);
   }
 }

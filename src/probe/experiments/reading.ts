@@ -5,9 +5,9 @@ import type { Attribute } from "../../model/provider-model.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
 import type { Fields, Reply, Verdict } from "../driver.js";
-import { fieldChange, line, note, type Subject } from "../probed-resource.js";
+import { fieldChange, line, note, type ProbedResource } from "../probed-resource.js";
 import { ask, type Made } from "../sandbox.js";
-import { deletionMark, fieldsOf, holds, isBlank, isSecret, mayBeSecret, placesIn } from "../values.js";
+import { bodyInputs, deletionMark, holds, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
 
 /** How long a slow server gets to catch up, before a value is taken to have been ignored. */
 export const PATIENCE_MS = 1100;
@@ -24,7 +24,7 @@ export const isApplied = (verdict: Verdict | undefined): boolean => verdict !== 
 
 /** Says what became of one value, and notes what is odd about that. An object that cannot be read gives no verdict. */
 export function judge(
-  subject: Subject,
+  probed: ProbedResource,
   attribute: Attribute,
   { reply, sent, read, before }: Observation,
 ): Verdict | undefined {
@@ -32,14 +32,14 @@ export function judge(
   const verdict = read?.verdicts?.[name];
   if (!read || !verdict) return undefined;
   const [value, answer] = [sent[name], read.values?.[name]];
-  const evidence = [line(subject, reply, sent, [name]), line(subject, read, read.values, [name])];
+  const evidence = [line(probed, reply, sent, [name]), line(probed, read, read.values, [name])];
   const observe = (kind: string, text: string, change?: Parameters<typeof note>[5]) =>
-    note(subject, kind, attribute, `${name} ${text}`, evidence, change);
+    note(probed, kind, attribute, `${name} ${text}`, evidence, change);
 
-  const place = verdict === "absent" ? placeOf(subject, attribute, { reply, sent, read, before }) : undefined;
+  const place = verdict === "absent" ? placeOf(probed, attribute, { reply, sent, read, before }) : undefined;
   if (place !== undefined) {
-    subject.places.set(name, place);
-    evidence[1] = `${line(subject, read)} with that value in ${place}`;
+    probed.places.set(name, place);
+    evidence[1] = `${line(probed, read)} with that value in ${place}`;
     if (place === wire.join("."))
       observe("returned", "is returned, which the spec does not say", fieldChange(attribute, { never_read: false }));
     else observe("renamed", `is read as ${place}`, fieldChange(attribute, { read_as: place }));
@@ -56,7 +56,7 @@ export function judge(
     readAs &&
     wordsOf(readAs.join(".")) !== wordsOf(wire.join(".")) &&
     !attribute.pick &&
-    !subject.resource.keys.includes(name)
+    !probed.resource.keys.includes(name)
   ) {
     observe("renamed", `is read as ${readAs.join(".")}`, fieldChange(attribute, { read_as: readAs.join(".") }));
   }
@@ -78,7 +78,11 @@ export function judge(
 }
 
 /** The one place in a read that has taken the value, and that no other input accounts for. */
-function placeOf({ resource }: Subject, attribute: Attribute, { sent, read, before }: Observation): string | undefined {
+function placeOf(
+  { resource }: ProbedResource,
+  attribute: Attribute,
+  { sent, read, before }: Observation,
+): string | undefined {
   const value = sent[attribute.name];
   const others = resource.attributes.filter(
     (one) => one !== attribute && (!one.is.has("Output") || resource.keys.includes(one.name)),
@@ -99,13 +103,13 @@ function placeOf({ resource }: Subject, attribute: Attribute, { sent, read, befo
   return places.length === 1 && !attribute.format ? places[0]?.[0] : undefined;
 }
 
-export function noteNeverRead(subject: Subject, attribute: Attribute, { reply, sent, read }: Observation): void {
+export function noteNeverRead(probed: ProbedResource, attribute: Attribute, { reply, sent, read }: Observation): void {
   const evidence = [
-    line(subject, reply, sent, [attribute.name]),
-    ...(read ? [line(subject, read, {}, [attribute.name])] : []),
+    line(probed, reply, sent, [attribute.name]),
+    ...(read ? [line(probed, read, {}, [attribute.name])] : []),
   ];
   note(
-    subject,
+    probed,
     "never-read",
     attribute,
     `${attribute.name} is never returned`,
@@ -115,8 +119,8 @@ export function noteNeverRead(subject: Subject, attribute: Attribute, { reply, s
 }
 
 /** The values that two new objects both have without being given them. */
-export function noteDefaults(subject: Subject, first: Made, second: Made): void {
-  const found = fieldsOf(subject.resource).filter((attribute) => {
+export function noteDefaults(probed: ProbedResource, first: Made, second: Made): void {
+  const found = bodyInputs(probed.resource).filter((attribute) => {
     const { name, type, format, pick, enum: known } = attribute;
     const value = second.read?.values?.[name];
     const isPlain =
@@ -127,7 +131,7 @@ export function noteDefaults(subject: Subject, first: Made, second: Made): void 
     const isStable =
       value !== undefined && value !== null && value === first.read?.values?.[name] && value !== attribute.default;
     const isUnset =
-      !subject.recipe.has(name) && !subject.findings.some((one) => one.kind === "required" && one.attribute === name);
+      !probed.recipe.has(name) && !probed.findings.some((one) => one.kind === "required" && one.attribute === name);
     return (
       isPlain &&
       isStable &&
@@ -144,12 +148,16 @@ export function noteDefaults(subject: Subject, first: Made, second: Made): void 
   const fields = Object.fromEntries(
     found.map(({ name, path }) => [path.join("."), { default: second.read?.values?.[name] as string }]),
   );
-  const evidence = [line(subject, second.created), line(subject, second.read, second.read.values, names)];
-  note(subject, "default", undefined, `the server has defaults for ${names.join(", ")}`, evidence, { fields });
+  const evidence = [line(probed, second.created), line(probed, second.read, second.read.values, names)];
+  note(probed, "default", undefined, `the server has defaults for ${names.join(", ")}`, evidence, { fields });
 }
 
 /** The outputs that differ between two reads. */
-export function movedOutputs({ resource }: Subject, before: Reply | undefined, after: Reply | undefined): Attribute[] {
+export function movedOutputs(
+  { resource }: ProbedResource,
+  before: Reply | undefined,
+  after: Reply | undefined,
+): Attribute[] {
   return resource.attributes.filter(
     ({ name, is, id }) =>
       is.has("Output") &&
@@ -160,19 +168,19 @@ export function movedOutputs({ resource }: Subject, before: Reply | undefined, a
 }
 
 export function noteMoving(
-  subject: Subject,
+  probed: ProbedResource,
   output: Attribute,
   before: Reply,
   after: Reply,
   cause?: readonly Attribute[],
 ): void {
   const { name, is } = output;
-  const evidence = [before, after].map((read) => line(subject, read, read.values, isSecret(output) ? [] : [name]));
+  const evidence = [before, after].map((read) => line(probed, read, read.values, holdsSensitive(output) ? [] : [name]));
   const isClock = (isTime(output) || /(_at|_on|time|date)$/.test(name)) && /updat|modif|chang|edit/.test(name);
   if (!cause || cause.length > 2 || isClock) {
     const text = `${name} moves ${cause ? "with updates" : "on its own"}`;
     note(
-      subject,
+      probed,
       "moving",
       output,
       text,
@@ -182,7 +190,7 @@ export function noteMoving(
   } else if (!is.has("Volatile")) {
     const text = `${name} moves with ${cause.map((one) => one.name).join(" and ")}`;
     note(
-      subject,
+      probed,
       "moving",
       output,
       text,
@@ -193,21 +201,21 @@ export function noteMoving(
 }
 
 export async function readDeleted(
-  subject: Subject,
+  probed: ProbedResource,
   { resource, entry, read: living }: Made,
   deleted: Reply,
 ): Promise<void> {
   if (!living) return;
-  const look = () => ask(subject.sandbox, { do: "read", name: resource.name, at: entry.at });
+  const look = () => ask(probed.sandbox, { do: "read", name: resource.name, at: entry.at });
   let read = await look();
   if (!read.gone) read = await sleep(PATIENCE_MS).then(look);
   const observe = (text: string, gone?: object, place?: string) =>
     note(
-      subject,
+      probed,
       "deleted",
       undefined,
       `after a delete, ${text}`,
-      [line(subject, deleted), line(subject, read) + (place ? ` with ${place}` : "")],
+      [line(probed, deleted), line(probed, read) + (place ? ` with ${place}` : "")],
       gone && { gone },
     );
 
@@ -220,7 +228,9 @@ export async function readDeleted(
     );
   const earlier = new Map(placesIn(living.document, 1));
   const changed = placesIn(read.document, 1).filter(([place, value]) => !isDeepStrictEqual(value, earlier.get(place)));
-  const isHollow = fieldsOf(resource).every(({ name }) => resource.keys.includes(name) || isBlank(read.values?.[name]));
+  const isHollow = bodyInputs(resource).every(
+    ({ name }) => resource.keys.includes(name) || isBlank(read.values?.[name]),
+  );
   const mark = deletionMark(read.document, living.document);
   for (const [field, value] of changed) {
     const shown = `${field} = ${JSON.stringify(value)}`;

@@ -2,7 +2,7 @@ import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
 import { childrenOf, isInput } from "../../model/tree.js";
-import { remembered, rememberedFor } from "../../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { markdown, markdownCode } from "../escape.js";
 
 export interface Section {
@@ -36,13 +36,13 @@ export function schemaSections(attributes: readonly Attribute[]): Section[] {
 }
 
 /** Lists of one kind share the attributes of their element. */
-const elementLines = rememberedFor((fields: readonly Attribute[]) => {
+const elementLines = memoizeWeakly((fields: readonly Attribute[]) => {
   const lines: string[] = [];
   for (const field of fields) addLines(lines, field, "  ", DEEPEST - 1, false);
   return lines.join("\n");
 });
 
-const sentence = remembered((doc) => {
+const sentence = memoize((doc) => {
   const text = markdown(doc);
   return /[.!?:…]/.test(text.slice(-1)) ? text : `${text}.`;
 });

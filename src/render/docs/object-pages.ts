@@ -4,7 +4,7 @@ import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
 import { dataSourceText, resourceExamples } from "./examples.js";
-import { page, type Subject } from "./page.js";
+import { type Documented, page } from "./page.js";
 
 const DESTROYS = {
   Forget: "Destroying this resource only removes it from the state. The object remains.",
@@ -43,7 +43,7 @@ function filesOf(
   return files;
 }
 
-function dataSourceFiles(model: ProviderModel, subject: Subject, attributes: Attribute[]): RenderedFile[] {
+function dataSourceFiles(model: ProviderModel, subject: Documented, attributes: Attribute[]): RenderedFile[] {
   const example = dataSourceText(model, subject.name, attributes);
   const text = page(model, subject, { kind: "Data Source", example, attributes });
   return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));

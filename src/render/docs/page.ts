@@ -3,7 +3,7 @@ import { markdown, markdownBlock, yamlString } from "../escape.js";
 import { fill } from "../templates.js";
 import { schemaSections } from "./attribute-docs.js";
 
-export type Subject = Pick<Resource, "name" | "doc" | "tag" | "deprecated">;
+export type Documented = Pick<Resource, "name" | "doc" | "tag" | "deprecated">;
 
 /** What a page holds below its heading. The texts in its lists are Markdown already. */
 interface Contents {
@@ -17,7 +17,7 @@ interface Contents {
 }
 
 /** The registry's page for anything that a provider serves. */
-export function page(model: ProviderModel, { name, doc, tag, deprecated }: Subject, contents: Contents): string {
+export function page(model: ProviderModel, { name, doc, tag, deprecated }: Documented, contents: Contents): string {
   const { kind, example, attributes, callouts = [], links = [], timeouts = [], imports = [] } = contents;
   const type = kind === "Function" ? name : `${model.name}_${name}`;
   return fill("object.md", {

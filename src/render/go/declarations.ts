@@ -8,7 +8,7 @@ import type {
   Upgrade,
 } from "../../model/provider-model.js";
 import { takesDefaultLabels } from "../../model/views.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral } from "./calls.js";
@@ -112,7 +112,7 @@ function durationOf(milliseconds: number): string {
 }
 
 /** Lists of one kind share their attributes. */
-const resultLiteral = rememberedFor((attributes: Attribute[]) => attributesLiteral(attributes));
+const resultLiteral = memoizeWeakly((attributes: Attribute[]) => attributesLiteral(attributes));
 
 /** `of` is the variable that declares the listed resource. */
 export function dataSourceLiteral(source: DeclaredDataSource, of: string | undefined): string {

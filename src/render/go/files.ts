@@ -2,7 +2,7 @@ import { addressOf, packageOf } from "../../model/provider/address.js";
 import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../../model/provider-model.js";
 import { freeName } from "../../model/spelling.js";
 import { InputError } from "../../shared/errors.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
 import { goString } from "../escape.js";
 import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "../templates.js";
@@ -128,7 +128,7 @@ export function resourceFile(model: ProviderModel, resource: DeclaredResource): 
  * The variable that declares each resource and data source, and the start of its file's name. The suffixes keep
  * a variable clear of Go's keywords, and keep Go from reading a file's name as a build constraint.
  */
-export const goNames = rememberedFor(
+export const goNames = memoizeWeakly(
   (model: ProviderModel): ReadonlyMap<Declared, { variable: string; stem: string }> => {
     const names = new Map<Declared, { variable: string; stem: string }>();
     const taken = new Set<string>();

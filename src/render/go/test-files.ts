@@ -1,6 +1,13 @@
 import { stepsOf } from "../../discover/steps.js";
 import type { Block, Values } from "../../examples/expressions.js";
-import { type Example, type Life, lifeOf, resourceExample, resourceNamed, sharedValues } from "../../examples/index.js";
+import {
+  type Example,
+  resourceExample,
+  resourceNamed,
+  sharedValues,
+  type TestLifecycle,
+  testLifecycleOf,
+} from "../../examples/index.js";
 import type { Operation } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { importKeysOf } from "../../model/tree.js";
@@ -39,8 +46,8 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     ...copiedGo("internal/snapshot/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
-      const life = lifeOf(model, resource);
-      return test(resource, "", "Run", caseLiteral(model, resource, life, ownSettings(resource, life)));
+      const lifecycle = testLifecycleOf(model, resource);
+      return test(resource, "", "Run", caseLiteral(model, resource, lifecycle, ownSettings(resource, lifecycle)));
     }),
     ...(["ephemeral", "action"] as const).flatMap((mode) =>
       model[`${mode}s`].map((one) => {
@@ -103,9 +110,14 @@ function mockCredentials(model: ProviderModel, needsLogin: boolean): [string, st
   return hasLogin ? [...tokens, ["username", "mock-user"], ["password", "mock-password"]] : tokens;
 }
 
-function caseLiteral(model: ProviderModel, resource: Resource, life: Life, settings: string | undefined): string {
+function caseLiteral(
+  model: ProviderModel,
+  resource: Resource,
+  lifecycle: TestLifecycle,
+  settings: string | undefined,
+): string {
   const dialect = dialectOf(model);
-  const { parents, subject, update, replace, dataSources } = life;
+  const { parents, subject, update, replace, dataSources } = lifecycle;
   const config = (blocks: readonly Block[]) =>
     blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
   const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);
@@ -116,12 +128,12 @@ function caseLiteral(model: ProviderModel, resource: Resource, life: Life, setti
   return blockAt(1, "acctest.Case", [
     [
       ["Resource", text(resource.name)],
-      ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, life))],
+      ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, lifecycle))],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
-      ["Borrows", text(borrowedBy(resource, life))],
+      ["Borrows", text(borrowedBy(resource, lifecycle))],
       ["Settings", settings],
       ["ImportID", resource.read && text(importId)],
-      ["Bystander", bystanderLiteral(model, resource, life)],
+      ["Bystander", bystanderLiteral(model, resource, lifecycle)],
     ],
     [["Parents", config(parents)]],
     [["Create", stage(subject.values)]],

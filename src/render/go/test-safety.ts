@@ -2,7 +2,7 @@
 
 import { endOf, isBelowOwn, whatItBorrows } from "../../examples/borrowing.js";
 import { type Block, PREFIX, Reference } from "../../examples/expressions.js";
-import { type Example, type Life, resourceNamed } from "../../examples/index.js";
+import { type Example, resourceNamed, type TestLifecycle } from "../../examples/index.js";
 import { otherValues } from "../../examples/others.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { inline, text } from "./literal.js";
@@ -32,11 +32,15 @@ export function borrowedBy(resource: Resource, { subject }: Example): string | u
 }
 
 /** A second object differs from the first in its prefix. Where its key has none, it needs another key. */
-export function bystanderLiteral(model: ProviderModel, resource: Resource, life: Life): string | undefined {
+export function bystanderLiteral(
+  model: ProviderModel,
+  resource: Resource,
+  lifecycle: TestLifecycle,
+): string | undefined {
   const literal = (field: string, value: string) => inline("acctest.Bystander", [[field, text(value)]]);
   if (resource.kind === "Singleton") return literal("None", "a parent has only one");
   if (!resource.read) return literal("None", "the API has no read that would show it");
-  const { values } = life.subject;
+  const { values } = lifecycle.subject;
   const end = endOf(resource);
   const keys = resource.attributes.filter(
     ({ name, is }) => resource.keys.includes(name) && (name === end || (!is.has("Parent") && !is.has("Shared"))),
@@ -52,7 +56,7 @@ export function bystanderLiteral(model: ProviderModel, resource: Resource, life:
     const { name } = attribute;
     const value = values.get(name);
     if (value instanceof Reference) return literal("End", name);
-    const taken = [life.update?.get(name), life.replace?.get(name)];
+    const taken = [lifecycle.update?.get(name), lifecycle.replace?.get(name)];
     const isFree = (one: unknown) => !taken.includes(one) && !String(one).includes(PREFIX);
     // A value that the user gave may be the only one that is safe to use.
     const other = Object.hasOwn(stated, name) ? undefined : otherValues(attribute, value).find(isFree);

@@ -1,9 +1,9 @@
 import type { Step } from "../../discover/findings.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
-import { rememberedFor } from "../../shared/memoize.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 
-const unusedDeletes = rememberedFor((model: ProviderModel) => {
+const unusedDeletes = memoizeWeakly((model: ProviderModel) => {
   const objects = [...model.resources, ...model.ephemerals];
   const used = new Set(objects.flatMap(({ finding }) => stepsOf(finding).map(({ operation }) => operation.id)));
   const deletes = model.spec.operations.filter(({ id, method }) => method === "DELETE" && !used.has(id));

@@ -3,18 +3,18 @@ import { flat, singularWords, stem } from "../vocabulary/words.js";
 import { listIn, objectIn } from "./bodies/envelopes.js";
 import { areAlike, fieldNamed, isScalar } from "./bodies/fields.js";
 import { pagingOf } from "./bodies/paging.js";
-import type { ApiObject, Identifier, Readable } from "./findings.js";
+import type { ApiObject, FoundDataSource, Identifier } from "./findings.js";
 import { isGeneric } from "./keys/keys.js";
 import { pathSlots, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
 import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
 
 /** A data source, not yet named, for each GET that answers with JSON. */
-export function findReadables(
+export function findDataSources(
   reads: Operation[],
   objects: ApiObject[],
   holdsPath: (read: Operation) => boolean,
-): Readable[] {
+): FoundDataSource[] {
   const byCollection = new Map<string, ApiObject[]>();
   for (const object of objects) {
     if (object.kind !== "owned" || !object.read?.response) continue;
@@ -22,7 +22,7 @@ export function findReadables(
       append(byCollection, `${shapeOf(collectionOf(segmentsOf(operation)))}#${variantOf(operation)}`, object);
     }
   }
-  return reads.flatMap((operation): Readable[] => {
+  return reads.flatMap((operation): FoundDataSource[] => {
     if (obstacleTo(operation, true)) return [];
     const segments = segmentsOf(operation);
     const list = listIn(operation);

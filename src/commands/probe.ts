@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { requireGo } from "../build/index.js";
-import { isAssumed, withdrawAssumed } from "../config/assumed.js";
-import type { Config } from "../config/config-schema.js";
+import { withdrawAssumed } from "../config/assumed.js";
+import type { ConfigFile } from "../config/parse-config.js";
 import { isMapping } from "../config/schema-shape.js";
 import { applySettings } from "../decide/index.js";
 import type { Observed } from "../decide/observed.js";
@@ -147,7 +147,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       const safe = await withoutSecrets(driver, outcome);
       const findings = safe.findings.map((finding) => ({
         ...finding,
-        standing: weigh(file.config, draft.text, resource.key, finding, changes),
+        standing: weigh(file, resource.key, finding, changes),
       }));
       if (names.includes(resource.name)) results.push({ name: resource.name, ...safe, findings });
     }
@@ -196,13 +196,14 @@ function settingsIn(change: Observed | undefined): Setting[] {
 }
 
 /** Adds a finding's new entries to `changes`. */
-function weigh(config: Config, text: string, key: string, { change }: Finding, changes: Setting[]): Standing {
+function weigh(file: ConfigFile, key: string, { change }: Finding, changes: Setting[]): Standing {
+  const { config } = file;
   const at = (root: unknown, path: readonly string[]) =>
     path.reduce((parent, name) => (isMapping(parent) ? parent[name] : undefined), root);
   const standings = settingsIn(change).map(({ path, value }): Standing => {
     const own = path[0] === "tests" ? at(config.tests?.[key], path.slice(1)) : at(config.resources?.[key], path);
     if (isDeepStrictEqual(own, value)) return "known";
-    if (own !== undefined && !isAssumed(text, ["resources", key, ...path])) return "overruled";
+    if (own !== undefined && file.by(["resources", key, ...path]) !== "assumed") return "overruled";
     if (own === undefined && isDeepStrictEqual(at(config.observed?.[key], path), value)) return "known";
     changes.push({ path: ["observed", key, ...path], value });
     return "new";

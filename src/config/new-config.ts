@@ -11,7 +11,7 @@ export interface NewConfig {
 
 const HEADER = `# yaml-language-server: $schema=./tfsmith.schema.json
 #
-# Your api about this provider. What is not said here is inferred from the spec.
+# Your decisions about this provider. What is not said here is inferred from the spec.
 # Edit it, then run "tfsmith generate". Your comments and order are kept. For example:
 #
 #   fields:

@@ -1,6 +1,7 @@
 import { isScalar } from "yaml";
 import { InputError } from "../shared/errors.js";
 import { withoutUrlSecrets } from "../shared/urls.js";
+import { isAssumed } from "./assumed.js";
 import { CONFIG_VERSION, type Config, configSchema } from "./config-schema.js";
 import { fail, type Origin, type SettingPath, showPath } from "./problems.js";
 import { isMapping } from "./schema-shape.js";
@@ -8,7 +9,7 @@ import { validate } from "./validate.js";
 import { locate, parseYaml } from "./yaml-nodes.js";
 
 /** A parsed `tfsmith.yaml`, which can say on which line each of its settings stands. */
-export interface ConfigFile extends Origin {
+export interface ConfigFile extends Required<Origin> {
   config: Config;
   text: string;
   file: string;
@@ -31,8 +32,9 @@ function readConfig(text: string, file: string): ConfigFile {
       `${file}:1: the file ${state}. It needs version, spec and provider; "tfsmith init" writes one.`,
     );
   }
-  const origin: Origin = {
+  const origin: Required<Origin> = {
     where: (path) => `${file}:${lineAt(locate(document, path).offset)}${path.length > 0 ? `: ${showPath(path)}` : ""}`,
+    by: (path) => (path[0] === "observed" ? "probe" : isAssumed(text, document, path) ? "assumed" : "config"),
   };
   const spelling = (path: SettingPath) => {
     const { node } = locate(document, path);

@@ -1,3 +1,4 @@
+import type { Author, Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 
 /** The keys and list positions that lead to a setting. */
@@ -12,11 +13,21 @@ export interface Problem {
 export interface Origin {
   /** Names the place of a setting for the start of a message. */
   where(path: SettingPath): string;
+  /** Who chose a setting. Without this, they are the spec's extensions. */
+  by?(path: SettingPath): Author;
+}
+
+/** The part of a decision that says who wrote a setting, and where. */
+export function authorOf(origin: Origin, path: SettingPath): Pick<Decision, "by" | "where"> {
+  return { by: origin.by?.(path) ?? "extension", where: origin.where(path) };
 }
 
 /** The same origin, seen from one of its sections. */
 export function within(origin: Origin, ...section: SettingPath): Origin {
-  return { where: (path) => origin.where([...section, ...path]) };
+  return {
+    where: (path) => origin.where([...section, ...path]),
+    by: (path) => origin.by?.([...section, ...path]) ?? "extension",
+  };
 }
 
 export function problemError(origin: Origin, problems: readonly Problem[]): InputError {

@@ -1,6 +1,6 @@
 // What a destroy does to an object that the API cannot delete.
 
-import { assumedAmong, reassume, withdrawAssumed } from "../config/assumed.js";
+import { reassume, withdrawAssumed } from "../config/assumed.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import type { ApiObject } from "../discover/findings.js";
 import { whyUnkeyedStep } from "../discover/hazards/hazards.js";
@@ -11,14 +11,8 @@ import type { Configured } from "./configured.js";
 export const destroyPath = (key: string) => ["resources", key, "on_destroy"];
 
 /** The keys of the resources whose `on_destroy` was only taken as recommended. */
-export function assumedDestroys({ config, text }: ConfigFile): Set<string> {
-  const stated = Object.entries(config.resources ?? {}).filter(([, { on_destroy }]) => on_destroy);
-  return new Set(
-    assumedAmong(
-      text,
-      stated.map(([key]) => destroyPath(key)),
-    ).map(([, key]) => key as string),
-  );
+export function assumedDestroys(file: ConfigFile): Set<string> {
+  return new Set(Object.keys(file.config.resources ?? {}).filter((key) => file.by(destroyPath(key)) === "assumed"));
 }
 
 /** Whether it is still to be said what a destroy does. A new singleton is asked about if its delete is of no use. */

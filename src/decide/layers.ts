@@ -1,5 +1,5 @@
 import type { ResourceSettings } from "../config/config-schema.js";
-import type { Origin } from "../config/problems.js";
+import type { Origin, SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
 
 /** What one source says about a resource or a data source. */
@@ -20,13 +20,22 @@ export function flatten(layers: readonly Layer[]): Layer {
       settings[key] = isMapping(earlier) && isMapping(value) && !isOtherCall ? { ...earlier, ...value } : value;
     }
   }
-  const where: Origin["where"] = (path) => {
-    const [key = "", name = ""] = path;
-    const says = (layer: Layer) =>
-      key === "fields" ? Object.hasOwn(layer.settings.fields ?? {}, name) : Object.hasOwn(layer.settings, key);
-    return (layers.findLast(says) ?? layers.at(-1))?.origin.where(path) ?? "the spec";
+  // The layer that says the most of a path is its source, and the later of two that say as much.
+  const sourceOf = (path: SettingPath): Origin =>
+    layers.toSorted((a, b) => depthIn(a.settings, path) - depthIn(b.settings, path)).at(-1)?.origin ?? THE_SPEC;
+  const origin: Origin = {
+    where: (path) => sourceOf(path).where(path),
+    by: (path) => sourceOf(path).by?.(path) ?? "extension",
   };
-  return { settings: settings as ResourceSettings, origin: { where } };
+  return { settings: settings as ResourceSettings, origin };
+}
+
+const THE_SPEC: Origin = { where: () => "the spec" };
+
+/** How many keys of a path some settings have. */
+function depthIn(settings: unknown, [key, ...rest]: SettingPath): number {
+  const section = Object(settings);
+  return key !== undefined && Object.hasOwn(section, key) ? 1 + depthIn(section[key], rest) : 0;
 }
 
 function changesOperation(earlier: Record<string, unknown>, later: Record<string, unknown>): boolean {

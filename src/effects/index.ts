@@ -1,4 +1,3 @@
-import { isAssumed } from "../config/assumed.js";
 import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { SettingError } from "../model/setting-error.js";
@@ -10,7 +9,7 @@ import { objectComplaints } from "./object-effects.js";
 export function checkEffects(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): string[] {
   // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
   const complaints = [...objectComplaints(file, api, model), ...fieldComplaints(file, api, model)].filter(
-    ({ path }) => !path || !isAssumed(file.text, path),
+    ({ path }) => !path || file.by(path) !== "assumed",
   );
   // Nor may a setting hold up the correction that took away the call which it was for.
   const corrected = new Set(

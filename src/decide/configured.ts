@@ -4,6 +4,7 @@ import type { TestSettings } from "../config/test-settings.js";
 import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Correction, Stated } from "../shared/correction.js";
+import type { Decision, Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 import type { FieldUsage } from "./field-usage.js";
 import type { Observed } from "./observed.js";
@@ -19,6 +20,7 @@ export interface ConfiguredApi {
   dataSources: Configured<FoundDataSource>[];
   /** Includes the operations of what was excluded. */
   skipped: Skipped[];
+  rejections: Rejection[];
   credentialCheck?: Operation;
   /** The open questions about whole objects: key, update and destroy. */
   questions: Question[];
@@ -38,6 +40,8 @@ export interface Configured<Finding> {
   /** Its name in Terraform, without the provider's. */
   name: string;
   settings: ResourceSettings;
+  /** Those about the object as a whole, each with who had the last word. */
+  decisions: Decision[];
   /**
    * The settings of one field: its schemas' extensions and markers, then patterns, then its own entry.
    * `path` holds API names from the root; the element of a list or map adds nothing to it.

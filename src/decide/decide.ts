@@ -138,6 +138,7 @@ export function decide(
     resources,
     dataSources,
     skipped,
+    rejections: discovery.rejections,
     credentialCheck,
     questions,
     notes,
@@ -227,7 +228,7 @@ function withRestrictions(
   return { ...source, field, hasFieldEntries: true };
 }
 
-function configure<Finding extends { name: string }>(
+function configure<Finding extends ApiObject | FoundDataSource>(
   layered: LayeredObject<Finding>,
   finding: Finding,
   settings: ResourceSettings,
@@ -243,6 +244,7 @@ function configure<Finding extends { name: string }>(
     key,
     name,
     settings,
+    decisions: finding.decisions,
     field,
     hasFieldEntries,
     statedAt: (id) => statedAt(configured, id),

@@ -132,6 +132,7 @@ function configured(name: string, finding: ApiObject): Configured<ApiObject> {
     name,
     finding: { ...finding, name },
     settings: { immutable: true },
+    decisions: [],
     field: () => ({}),
     hasFieldEntries: false,
   };

@@ -71,6 +71,7 @@ export function findDataSources(
         identifiers,
         isList,
         of: of?.id,
+        decisions: [],
       },
     ];
   });

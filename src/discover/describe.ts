@@ -168,6 +168,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     status: statusOf(object, requests, answersWith(create, "202")),
     softDelete: outline.delete && softDeleteOf(object, requests),
     ambiguities: resolved.flatMap(({ ambiguity }) => ambiguity ?? []),
+    decisions: [],
   };
 }
 

@@ -1,10 +1,13 @@
 import type { Content, Operation, Schema } from "../load/spec.js";
+import type { Decision, Rejection } from "../shared/decision.js";
 
 /** What a spec holds. Every operation is a step of an object or of a data source, or is skipped. */
 export interface Discovery {
   objects: ApiObject[];
   dataSources: FoundDataSource[];
   skipped: Skipped[];
+  /** Each time that a rule turned an operation down, in order. A later rule may have taken the operation. */
+  rejections: Rejection[];
   /** A read with no parameters that needs credentials, such as the current user. */
   credentialCheck?: Operation;
   /** Remarks on the spec as a whole, such as unrelated APIs, or paths that say too little. */
@@ -53,6 +56,8 @@ export interface ApiObject {
   /** A field that marks the object as deleted: by one of these values, or else by any that is not empty. */
   softDelete?: { at: Place; values: string[] };
   ambiguities: Ambiguity[];
+  /** What the rules chose for it. A setting that overrules one of these leaves it as it is. */
+  decisions: Decision[];
 }
 
 /** A value that addresses an object or its parent. Each becomes a root attribute. */
@@ -144,6 +149,7 @@ export interface FoundDataSource {
   acts?: string;
   /** The id of the withheld object whose read this is. */
   insteadOf?: string;
+  decisions: Decision[];
 }
 
 /** An object as the configuration or the spec's extensions state it. What is absent is inferred. */

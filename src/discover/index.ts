@@ -57,6 +57,7 @@ export function discover(spec: Spec): Discovery {
     objects: objects.sort((a, b) => compareText(a.name, b.name)),
     dataSources: dataSources.sort((a, b) => compareText(a.name, b.name)),
     skipped,
+    rejections: [],
     ...credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],
   };

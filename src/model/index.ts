@@ -104,6 +104,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     publish: api.publish,
     questions: questionsAbout(api, objects.resources),
     skipped: [...api.skipped.filter(({ operation }) => !called.has(operation)), ...disused(objects.resources, api)],
+    rejections: api.rejections,
     corrections: corrections.map(({ key: _key, where: _where, ...correction }) => correction),
     notes: [...api.notes, ...notes, ...stated.notes, ...objects.resources.flatMap(handwrittenNotes)],
     names: {

@@ -4,6 +4,7 @@ import type { Observed } from "../decide/observed.js";
 import type { ApiObject, FoundDataSource, Place, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
+import type { Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 
 /**
@@ -53,6 +54,8 @@ export interface ProviderModel {
   /** All that are open: those about whole objects, then those about fields. */
   questions: Question[];
   skipped: Skipped[];
+  /** Each time that an operation was turned down, in order. It may have a use all the same. */
+  rejections: Rejection[];
   corrections: Correction[];
   notes: string[];
   names: Names;

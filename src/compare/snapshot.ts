@@ -59,7 +59,7 @@ export function storeSnapshot({ resources, dataSources, ephemerals, actions, bet
       elem: elem && store(elem),
     };
   };
-  const omitted = { finding: undefined, remarks: undefined };
+  const omitted = { finding: undefined, decisions: undefined, remarks: undefined };
   const storeResource = (one: DeclaredResource) => ({ ...one, ...omitted, attributes: one.attributes.map(store) });
   return {
     ...provider,

@@ -4,7 +4,7 @@ import type { Observed } from "../decide/observed.js";
 import type { ApiObject, FoundDataSource, Place, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
-import type { Rejection } from "../shared/decision.js";
+import type { Decision, Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 
 /**
@@ -98,6 +98,8 @@ export type Scheme = { doc?: string } & (
 
 export interface Resource extends DeclaredResource {
   finding: ApiObject;
+  /** The object's own, then those of its fields. */
+  decisions: Decision[];
 }
 
 export interface DeclaredResource {
@@ -162,6 +164,8 @@ export interface Upgrade {
 
 export interface DataSource extends DeclaredDataSource {
   finding: FoundDataSource;
+  /** The object's own, then those of its fields. */
+  decisions: Decision[];
 }
 
 export interface DeclaredDataSource {

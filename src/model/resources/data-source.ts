@@ -58,6 +58,7 @@ export function buildDataSource(
     name: configured.name,
     tag: finding.tag,
     finding,
+    decisions: [...configured.decisions],
     doc: settings.description ?? described ?? `${isList ? "Lists" : "Reads"} the ${subject}.`,
     deprecated: deprecation(settings.deprecated, read.operation.deprecated),
     read: callOf(read, "read", { providerParameters, identifiers, spanning, suppliers }),

@@ -63,6 +63,7 @@ export function buildResource(
     name: configured.name,
     tag: finding.tag,
     finding,
+    decisions: [...configured.decisions],
     operations: {
       creates: finding.creates.map((step) => step.operation.id),
       read: finding.read?.operation.id,

@@ -12,11 +12,11 @@ import { append, isFixed, isVersion, nounOf, segmentsOf } from "../discover/rout
 import type { Operation, Spec } from "../load/spec.js";
 import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
+import { CREDENTIAL } from "../vocabulary/secrets.js";
 import { isVerb, singularWords, words } from "../vocabulary/words.js";
 import type { Configured, Verbs } from "./configured.js";
 import { findOperation } from "./operations.js";
 
-export const CREDENTIAL = /(^|_)(token|key|credential|password|secret|session|kubeconfig)$/;
 /** A plan opens an ephemeral resource, and must not change a credential that is in use. */
 const CHANGES = /regenerate|rotate|reset|renew|refresh|revoke|roll|recycle|update|verify|validate|check|delete/i;
 

@@ -1,5 +1,6 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { memoize } from "../shared/memoize.js";
+import { JOB_DONE, JOB_FAILED } from "../vocabulary/states.js";
 import { flat, singular, words } from "../vocabulary/words.js";
 import { objectIn, type Placed } from "./bodies/envelopes.js";
 import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./bodies/fields.js";
@@ -10,8 +11,6 @@ import { pathSlots } from "./keys/slots.js";
 import { endsInParameter, isVersion, nounOf, routesOf, segmentsOf } from "./routes.js";
 
 const JOB_NOUNS = ["operation", "action", "job", "task"];
-const DONE = /^(done|success|successful|succeeded|completed?|finished|ok)$/;
-const FAILED = /^(error|errored|failed|failure|cancell?ed|aborted|timedout|timeout)$/;
 
 type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
 
@@ -55,8 +54,8 @@ function progressOf(job: Schema): Progress | undefined {
   const status = fieldNamed(job, "status") ?? fieldNamed(job, "state");
   if (!status) return undefined;
   const values = (schemaAt(job, [status])?.enum ?? []).map(String);
-  const done = values.filter((value) => DONE.test(flat(value)));
-  const failed = values.filter((value) => FAILED.test(flat(value)));
+  const done = values.filter((value) => JOB_DONE.test(flat(value)));
+  const failed = values.filter((value) => JOB_FAILED.test(flat(value)));
   return done.length > 0 ? { status: [status], done, failed, ...outcome } : undefined;
 }
 

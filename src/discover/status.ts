@@ -1,15 +1,10 @@
 import type { Schema } from "../load/spec.js";
+import { FAILED, GONE, WAITING, WORKING } from "../vocabulary/states.js";
 import { flat } from "../vocabulary/words.js";
 import { fieldList, schemaAt } from "./bodies/fields.js";
 import type { ApiObject, Place } from "./findings.js";
 
 const STATUS = /^(provisioning|lifecycle)?(status|state)$|^phase$/;
-const WORKING =
-  /^(creating|provisioning|initiali[sz]ing|updating|deploying|building|starting|resizing|migrating|rebuilding|upgrading|modifying|configuring|deleting)$/;
-/** These may as well mean a wait for a person, so they count only beside a value that cannot. */
-const WAITING = /^(pending|queued|accepted|inprogress|new)$/;
-const FAILED = /^(failed|error|errored|failure)$|^(create|creation|provisioning|update)(failed|error)$/;
-const GONE = /^(deleted|destroyed|terminated)$/;
 const HOLDERS: Place[] = [[], ["properties"], ["status"]];
 
 /** The fields of these names that only the server sets. What a user may set to `provisioning` is a label, and nothing to wait for. */

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import { descend, isInput } from "../model/tree.js";
+import { MAYBE_SECRET_NAME } from "../vocabulary/secrets.js";
+import { DELETED } from "../vocabulary/states.js";
 import type { Fields } from "./driver.js";
 
 /** Test values by attribute. Their strings may hold the prefix. */
 export type Recipe = Values;
-
-const SECRET_NAME = /(^|_)(keys?|secret|token|password|passphrase|credentials?|certificate)($|_)/;
 
 /** A value as JSON, with each string and each reference changed. */
 function mapped(value: unknown, text: (text: string) => string, other: (one: Reference | Encoded) => unknown): unknown {
@@ -59,8 +59,6 @@ export function isSameText(a: unknown, b: unknown): boolean {
   return isPlain(a) && isPlain(b) && String(a).toLowerCase() === String(b).toLowerCase();
 }
 
-const DELETED = /delet|remov|terminat|destroy|trash|purg|^(none|gone)$/i;
-
 /** The field that marks a document as deleted. With the document as it was alive, only a field that has changed counts. */
 export function deletionMark(document: unknown, living?: unknown): { field: string; values?: string[] } | undefined {
   const earlier = new Map(placesIn(living, 1));
@@ -85,7 +83,7 @@ export function holdsSensitive(attribute: Attribute): boolean {
 
 /** Wider than `holdsSensitive`: to clear one of these can strand an object. */
 export function mayBeSecret(attribute: Attribute): boolean {
-  return holdsSensitive(attribute) || SECRET_NAME.test(attribute.name);
+  return holdsSensitive(attribute) || MAYBE_SECRET_NAME.test(attribute.name);
 }
 
 /** The inputs that travel in a body. */

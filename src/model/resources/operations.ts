@@ -1,8 +1,8 @@
 import type { Configured, Verbs } from "../../decide/configured.js";
-import { CREDENTIAL } from "../../decide/verbs.js";
 import type { ApiObject } from "../../discover/findings.js";
 import { replacesCredential, saysReplace } from "../../discover/hazards/credentials.js";
 import { compareText } from "../../shared/order.js";
+import { CREDENTIAL } from "../../vocabulary/secrets.js";
 import type { Attribute, Resource } from "../provider-model.js";
 import { summarise } from "../spelling.js";
 import { descend, isInput } from "../tree.js";

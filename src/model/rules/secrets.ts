@@ -1,28 +1,9 @@
 import type { Schema } from "../../load/spec.js";
 import { memoize, memoizeWeakly } from "../../shared/memoize.js";
+import { NOT_SECRET, PASSWORD_NAME, SECRET_NAME } from "../../vocabulary/secrets.js";
 import { elementOf, kindOf, someFieldIn } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 
-/**
- * Only the end of a name counts: token_url, secret_name and password_policy are about a secret, not one.
- * The runtime has the same rules for the keys of maps, and `secret/testdata/names.json` holds both to them.
- */
-const SECRET_NAME = new RegExp(
-  `(^|_)(${[
-    "(\\w*password|\\w*passwd|pwd|pass|\\w*passphrase|passcode|\\w*secret|\\w*token|\\w*credential|\\w*apikey|jwt|bearer|totp)s?",
-    "(private|secret|api|access|auth|signing|encryption|license|master|shared|account|admin|client|app|application|integration|routing|service|write|primary|secondary|session|subscription|hmac|tls|ssl|cert|tsig)_?keys?",
-    "(session|auth)_cookie",
-    "authorization(_header)?",
-    "(connection|conn)_?(strings?|str|ur[il]s?)",
-    "kube_?config",
-    "dsn",
-    "psk",
-  ].join("|")})(\\d+|_(value|data|text|string|hash|pem|json|base|base64|b64|plain|plaintext|v?\\d+))?$`,
-);
-/** Keys and tokens of another kind: public ones, places in a list, and counts. */
-const NOT_SECRET =
-  /(^|_)(public|page|next|skip|pagination|continuation|sync|idempotency|cancellation|dead_letter)_|(^|_)(total|max|input|output)_(\w+_)?tokens$/;
-const PASSWORD_NAME = /(password|passwd|pwd|passphrase|passcode|secret)$/;
 const PASSWORD_PLACE =
   /:\/\/[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?([^\s;&]+)/i;
 const DATABASE_ADDRESS = /(^|_)(database|db|jdbc|odbc|postgres(ql)?|mysql|mongo(db)?|redis|amqp)_ur[il]s?$/;

@@ -6,11 +6,10 @@ import type { Attribute, ProviderModel, Resource } from "../../model/provider-mo
 import { isScalar, kindOf } from "../../model/schemas/shape.js";
 import { samePlace } from "../../model/spelling.js";
 import { childrenOf, isInput } from "../../model/tree.js";
+import { UNSETTLED } from "../../vocabulary/states.js";
 import { clearingsOf } from "./clearing.js";
 import { observedBehaviour } from "./observed.js";
 import type { SchemaWriter } from "./schemas.js";
-
-const UNSETTLED = /unspecified|unknown|delet|destroy|terminat/i;
 
 /** How each object's calls fit together, as `templates/go/internal/mock/behaviour.go` reads it. */
 export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object[] {

@@ -23,7 +23,7 @@ import { requireNewFolder } from "./new-folder.js";
 import type { Generated, Interviewer, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
-import { answerQuestions, assumedModel } from "./questions.js";
+import { answerQuestions } from "./questions.js";
 import { locateRecorded, mayHoldSecret, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface InitOptions extends RunOptions, Partial<Identity> {
@@ -40,7 +40,7 @@ export async function init(options: InitOptions): Promise<Generated> {
   checkIdentity(options);
   const interviewer = options.yes ? undefined : options.interviewer;
   const draft = await startDraft(options, interviewer);
-  let model = options.yes && draft.saved === undefined ? assumedModel(draft) : draftModel(draft);
+  let model = draftModel(draft);
   requireResources(model, draft.discovery);
   await requireGoFor(options);
 

@@ -1,10 +1,9 @@
 import { markAssumed } from "../config/assumed.js";
 import { withTrueDestroys } from "../decide/destroy.js";
-import { applySettings, decide } from "../decide/index.js";
-import { openQuestions } from "../model/index.js";
+import { applySettings } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { recommendedSettings } from "../report/questions.js";
-import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
+import { ExitCode, TfsmithError } from "../shared/errors.js";
 import type { Question } from "../shared/question.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import type { Interviewer, RunOptions } from "./options.js";
@@ -64,21 +63,6 @@ function assume(draft: Draft, questions: readonly Question[]): void {
     text,
     guesses.map(({ path }) => path),
   );
-}
-
-/** The model of a new project with every answer as recommended. It spares the model that would only give the questions. */
-export function assumedModel(draft: Draft): ProviderModel {
-  const { text } = draft;
-  const questions = openQuestions(decide(draft.spec, draft.discovery, configOf(draft.dir, text)));
-  if (questions.length > 0) assume(draft, questions);
-  try {
-    return takeRecommended(draft, draftModel(draft));
-  } catch (error) {
-    // With all of its objects, a huge API may have no room for a field that was asked about.
-    if (!(error instanceof InputError)) throw error;
-    draft.text = text;
-    return takeRecommended(draft, draftModel(draft));
-  }
 }
 
 /** Asks until nothing is open, or the rest is to be taken as recommended. */

@@ -12,7 +12,7 @@ import { linkFullNames } from "./provider/full-names.js";
 import { linkResources } from "./provider/links.js";
 import { shareParameters } from "./provider/shared.js";
 import type { Call, Names, ProviderModel, Resource } from "./provider-model.js";
-import { type BuiltResource, fieldQuestions, mayRaiseDoubts } from "./questions.js";
+import { type BuiltResource, fieldQuestions } from "./questions.js";
 import { buildDataSource } from "./resources/data-source.js";
 import { buildHarmless } from "./resources/harmless.js";
 import { withIam } from "./resources/iam.js";
@@ -116,15 +116,6 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       disused: stated.disused,
     },
   };
-}
-
-/** The open questions of a new project, for a fraction of a model's cost. */
-export function openQuestions(api: ConfiguredApi): Question[] {
-  const doubtful = { ...api, resources: api.resources.filter(mayRaiseDoubts), dataSources: [] };
-  return questionsAbout(
-    api,
-    buildWithinBudget(doubtful, accessOf(api).providerParameters, NONE_GIVEN).objects.resources,
-  );
 }
 
 function questionsAbout(

@@ -1,16 +1,10 @@
 import type { FieldSettings } from "../config/config-schema.js";
-import type { Configured } from "../decide/configured.js";
-import type { ApiObject } from "../discover/findings.js";
-import { stepsOf } from "../discover/steps.js";
-import type { Schema } from "../load/spec.js";
-import { memoize } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
-import { mayBeOption, optionVerdict } from "./rules/create-options.js";
+import { optionVerdict } from "./rules/create-options.js";
 import { isHookConfig } from "./rules/secrets.js";
-import { someFieldIn } from "./schemas/shape.js";
 import { wordsOf } from "./spelling.js";
 import { childrenOf, isInput } from "./tree.js";
 
@@ -37,21 +31,6 @@ const FEWEST_QUESTIONS = 2;
 const DEFINING = /^(algorithm|engine|region|architecture)$/;
 const MAY_BE_ORDERED = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/;
 const NEGATIVE = /^(disable|disallow|prohibit|forbid)_/;
-
-const soundsDoubtful = memoize((field) =>
-  [/^key$/, DEFINING, MAY_BE_ORDERED, NEGATIVE].some((sign) => sign.test(wordsOf(field))),
-);
-
-/** Whether any input has a name that is ever asked about. It is far quicker to tell than to build the resource. */
-export function mayRaiseDoubts({ finding, key }: Configured<ApiObject>): boolean {
-  const isDoubtful = (field: string, schema: Schema, doc = schema.description) =>
-    soundsDoubtful(field) || isHookConfig(wordsOf(field), key) || mayBeOption(field, schema, doc);
-  return stepsOf(finding).some(
-    ({ request, operation }) =>
-      operation.parameters.some(({ name, schema, description }) => isDoubtful(name, schema, description)) ||
-      (request && someFieldIn(request.schema, isDoubtful)),
-  );
-}
 
 /** The open questions about the fields of some of a provider's `total` resources. */
 export function fieldQuestions(subjects: readonly BuiltResource[], total: number): Question[] {

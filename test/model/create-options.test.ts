@@ -1,11 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { openQuestions } from "../../src/model/index.js";
 import { replaces } from "../../src/model/resources/gaps.js";
 import { schemaSections } from "../../src/render/docs/attribute-docs.js";
 import {
   boolean,
   collection,
-  decisionsOf,
   document,
   find,
   list,
@@ -33,7 +31,6 @@ function judged(source, path, settings) {
   const { resources, questions } = modelOf(source, settings);
   const attribute = find(resources[0], path);
   expect(attribute.is.has("CreateOption")).toBe(!replaces(attribute));
-  expect(openQuestions(decisionsOf(source, settings))).toEqual(questions);
   return [
     replaces(attribute) ? "property" : "option",
     ...questions.map(({ recommended }) => `asked, ${recommended}`),

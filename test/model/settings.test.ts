@@ -1,9 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { openQuestions } from "../../src/model/index.js";
 import {
   boolean,
   collection,
-  decisionsOf,
   document,
   find,
   integer,
@@ -215,14 +213,12 @@ test.each([
   ["replace:engine", { engine: string }],
   ["order:routes", { rules: list(object({ routes: list(string) })) }],
   ["invert:disableLogs", { options: object({ disableLogs: boolean }) }],
-])("%s is found without a whole model", (id, fields) => {
+])("%s is asked, at any depth", (id, fields) => {
   const hook = { create: ref("Hook"), update: ref("Hook"), read: ref("Hook") };
   const plain = { create: object({ title: string }), read: object({ id: string, title: string }) };
   const paths = { ...collection("/hooks", hook), ...collection("/gears", plain) };
   const source = document(paths, { Hook: object({ id: string, title: string, ...fields }) });
-  const questions = openQuestions(decisionsOf(source));
-  expect(questions.map((question) => question.id)).toEqual([id]);
-  expect(questions).toEqual(modelOf(source).questions);
+  expect(modelOf(source).questions.map((question) => question.id)).toEqual([id]);
 });
 
 test("an output that stands in several places takes each one's own settings and owner", () => {

@@ -1,7 +1,5 @@
 // An option of the create describes the act of creating, such as sending a mail, and is no property of the object.
-import type { Schema } from "../../load/spec.js";
 import type { Attribute } from "../provider-model.js";
-import { kindOf } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 
@@ -56,14 +54,6 @@ const REMARK = /^(reason|justification|request_id|client_token)$/;
 
 /** `close` is a close call. It counts as an option too, since that answer destroys nothing when it is wrong. */
 export type Verdict = "sure" | "close";
-
-/** Whether a field could be a close call, from what can be told without building its resource. */
-export function mayBeOption(name: string, schema: Schema, doc = ""): boolean {
-  const words = wordsOf(name);
-  return kindOf(schema) === "boolean"
-    ? VERB.test(words) || MAY_SAY_ACT.test(doc)
-    : STARTS_WITH.test(words) || REMARK.test(words);
-}
 
 /** Whether an input that only the create takes, and that is never read, describes the act. */
 export function optionVerdict(attribute: Attribute, siblings: readonly Attribute[]): Verdict | undefined {

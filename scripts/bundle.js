@@ -24,7 +24,6 @@ const { output: chunks } = await build({
   input: {
     cli: "src/cli/main.ts",
     precompiled: "src/cli/precompiled.ts",
-    "writer-thread": "src/write/writer-thread.ts",
   },
   platform: "node",
   // It loads code of its own at run time, and only `inspect` needs it.

@@ -22,7 +22,7 @@ export async function diffDraft(draft: Draft) {
   const model = await answerQuestions(draft, draftModel(draft), { yes: true });
   const { changes, questions } = compareDraft(draft, model);
   const release = draft.lock?.release;
-  const digest = digestOf(draft.dir, [...renderDraft(draft, model)], draft.lock);
+  const digest = digestOf(draft.dir, renderDraft(draft, model), draft.lock);
   const bump = bumpOf(changes, digest !== release?.digest);
   const next = release && (bump === "none" ? release.version : semver.inc(release.version, bump));
   const notes = [

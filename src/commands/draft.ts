@@ -8,7 +8,6 @@ import type { ProviderModel } from "../model/provider-model.js";
 import { PACKAGE } from "../package.js";
 import { type RenderedFile, render } from "../render/index.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
-import { rememberedSequence } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import type { Setting } from "../shared/question.js";
 import {
@@ -135,18 +134,15 @@ function overtaken(what: string): TfsmithError {
   return new TfsmithError(message, ExitCode.failed);
 }
 
-/** The project's files. Each is rendered when it is first asked for, and then kept. */
-export function renderDraft(
-  { dir, comparison, lock, seeds = [] }: Draft,
-  model: ProviderModel,
-): Iterable<RenderedFile> {
+/** The project's files. */
+export function renderDraft({ dir, comparison, lock, seeds = [] }: Draft, model: ProviderModel): RenderedFile[] {
   const since = comparison && lock?.release && { changes: comparison.changes, version: lock.release.version };
-  return rememberedSequence(function* (): Generator<RenderedFile> {
-    yield* render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) });
-    if (model.beta) yield* betaFiles(dir, [...render(model.beta, since)], lock);
-    yield { path: "tfsmith.schema.json", content: shippedSchema(), owner: "tfsmith" };
-    yield* seeds;
-  });
+  return [
+    ...render(model, since && { ...since, changes: since.changes.filter(({ beta }) => !beta) }),
+    ...(model.beta ? betaFiles(dir, render(model.beta, since), lock) : []),
+    { path: "tfsmith.schema.json", content: shippedSchema(), owner: "tfsmith" },
+    ...seeds,
+  ];
 }
 
 function shippedSchema(): string {
@@ -161,10 +157,10 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
   const { corrections } = draft;
   const wanted = { files: renderDraft(draft, model), names: model.names, accepted, corrections, announced };
   const planLog = (lock: Lock | undefined) => planChangelog(draft.dir, lock?.announced ?? {}, changes);
-  return (announce) => {
+  return () => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft, lock);
-    const { changes, conflicts } = planProject(draft.dir, { ...wanted, copies: inputs.hashes }, lock, announce);
+    const { changes, conflicts } = planProject(draft.dir, { ...wanted, copies: inputs.hashes }, lock);
     // Another run has written since this one read the lock. That is harmless only if it wrote the same.
     const hasMoved =
       JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||

@@ -13,18 +13,17 @@ import { fill, type RenderedFile } from "./templates.js";
 
 export type { RenderedFile } from "./templates.js";
 
-/** Every file of the provider's project. The many small ones come first, to be written while the large ones are made. */
-export function* render(
-  model: ProviderModel,
-  since?: { version: string; changes: readonly Change[] },
-): Generator<RenderedFile> {
-  yield* objectPages(model);
-  yield* operationPages(model);
-  yield* providerPages(model);
-  yield* goFiles(model);
-  yield* testFiles(model);
-  yield* releaseFiles(model);
-  yield* mockFiles(model);
-  yield { path: ".gitignore", content: fill("gitignore", { name: packageOf(model) }), owner: "user" };
-  if (since) yield* upgradeGuide(since.changes, since.version);
+/** Every file of the provider's project. */
+export function render(model: ProviderModel, since?: { version: string; changes: readonly Change[] }): RenderedFile[] {
+  return [
+    ...objectPages(model),
+    ...operationPages(model),
+    ...providerPages(model),
+    ...goFiles(model),
+    ...testFiles(model),
+    ...releaseFiles(model),
+    ...mockFiles(model),
+    { path: ".gitignore", content: fill("gitignore", { name: packageOf(model) }), owner: "user" },
+    ...(since ? upgradeGuide(since.changes, since.version) : []),
+  ];
 }

@@ -24,18 +24,3 @@ export function memoizeWeakly<Key extends object, T>(compute: (key: Key) => T): 
     return value as T;
   };
 }
-
-/** The same for a sequence: each item is made when it is first reached, and the whole can be gone through again. */
-export function rememberedSequence<T>(make: () => Iterator<T>): Iterable<T> {
-  const known: T[] = [];
-  const rest = make();
-  return {
-    *[Symbol.iterator]() {
-      yield* known;
-      for (let next = rest.next(); !next.done; next = rest.next()) {
-        known.push(next.value);
-        yield next.value;
-      }
-    },
-  };
-}

@@ -29,10 +29,9 @@ export async function writeProject(dir: string, makePlan: Planner): Promise<File
   }
   return withClaim(dir, () => {
     recover(dir);
-    return commit(dir, (stage) => {
-      const { changes, conflicts } = makePlan(stage);
-      if (conflicts.length > 0) throw conflictError(conflicts);
-      return changes;
-    });
+    const { changes, conflicts } = makePlan();
+    if (conflicts.length > 0) throw conflictError(conflicts);
+    if (changes.length > 0) commit(dir, changes);
+    return changes;
   });
 }

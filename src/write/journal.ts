@@ -1,11 +1,19 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, posix } from "node:path";
 import { z } from "zod";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import type { FileChange } from "./file-changes.js";
-import { fileWriter } from "./file-writer.js";
 import { hashOfProjectFile, isProjectPath, placeOf, RUN_FOLDER } from "./project-files.js";
-import { openStage, type Stage, stageOf } from "./stage.js";
+import { stageChanges, stageOf } from "./stage.js";
 
 /*
  * A run is all or nothing. It stages every new file, then renames a journal into place, and only then
@@ -27,25 +35,19 @@ export function hasJournal(dir: string): boolean {
   return existsSync(journalOf(dir));
 }
 
-/** `plan` may put each change on the stage as soon as it is known. If it throws, nothing has happened. */
-export async function commit(dir: string, plan: (stage: Stage["put"]) => FileChange[]): Promise<FileChange[]> {
-  const stage = openStage(dir);
-  let changes: FileChange[];
-  let journal: Journal;
+/** Makes all of the changes, or none. */
+export function commit(dir: string, changes: readonly FileChange[]): void {
+  const journal = changes.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
+  const draft = join(stageOf(dir), DRAFT_JOURNAL);
   try {
-    changes = plan(stage.put);
-    if (changes.length === 0) return changes;
-    changes.forEach(stage.put);
-    journal = changes.map(({ path, before, content }) => ({ path, before, remove: content === undefined }));
-    fileWriter(stageOf(dir))({ path: DRAFT_JOURNAL, content: JSON.stringify(journal) });
-    await stage.complete();
-    renameSync(join(stageOf(dir), DRAFT_JOURNAL), journalOf(dir));
+    stageChanges(dir, changes);
+    writeFileSync(draft, JSON.stringify(journal));
+    renameSync(draft, journalOf(dir));
   } catch (error) {
-    await stage.discard();
+    rmSync(stageOf(dir), { recursive: true, force: true });
     throw writeError(error, "Nothing was changed.");
   }
   rollForward(dir, journal);
-  return changes;
 }
 
 /** Finishes a run that was cut short after its journal, and discards one that was cut short before. */

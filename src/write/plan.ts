@@ -17,7 +17,7 @@ import {
 
 /** The project as it should be. */
 export interface Wanted {
-  files: Iterable<{ path: string; content: string; owner: "tfsmith" | "user" }>;
+  files: readonly { path: string; content: string; owner: "tfsmith" | "user" }[];
   copies?: Lock["copies"];
   names: Names;
   accepted?: string[];
@@ -25,13 +25,10 @@ export interface Wanted {
   announced?: Lock["announced"];
 }
 
-/** Hears of a change before the plan is whole, so that its file can be made ready in the meantime. */
-type Announce = (change: FileChange) => void;
-
-export type Planner = (announce?: Announce) => Plan;
+export type Planner = () => Plan;
 
 /** Compares what is wanted with what is on disk. It writes nothing. */
-export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined, announce?: Announce): Plan {
+export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined): Plan {
   const plan: Plan = { changes: [], conflicts: [] };
   const files = new Map<string, string>();
   const seeded = new Set(lock?.seeded);
@@ -51,11 +48,8 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined,
     files.set(path, hash);
     seeded.delete(path);
     if (before === hash) continue;
-    if (!current || before === recorded) {
-      const change = { path, content, before };
-      plan.changes.push(change);
-      announce?.(change);
-    } else if (!merge) plan.conflicts.push({ path, kind: recorded ? "edited" : "foreign" });
+    if (!current || before === recorded) plan.changes.push({ path, content, before });
+    else if (!merge) plan.conflicts.push({ path, kind: recorded ? "edited" : "foreign" });
     // Merging only when the generated side has moved leaves `go mod tidy` the last word.
     else if (hash !== recorded) plan.changes.push(...planFile(dir, path, merge(current.toString(), content)));
   }

@@ -47,7 +47,7 @@ test("an issuer on another host counts by itself", () => {
 
 test("the pages ask for an endpoint in the place of a plain one, unless tfsmith.yaml states it", () => {
   const textOf = (provider: object) =>
-    [...render(modelWith(servers("http://a.test/v1"), provider))]
+    render(modelWith(servers("http://a.test/v1"), provider))
       .filter(({ path }) => /^(docs\/index|examples\/provider|internal\/provider\/provider_gen)/.test(path))
       .map(({ content }) => content)
       .join();

@@ -50,7 +50,7 @@ test("a spec's text stays text in every file, and never chooses a file's place",
       const spec = readSpec(document);
       const model = modelOf(spec, discover(spec), CONFIG);
       expect(model.resources.length).toBeGreaterThan(0);
-      const files = [...render(model)];
+      const files = render(model);
       expect(new Set(files.map(({ path }) => path.toLowerCase())).size).toBe(files.length);
       for (const { path, content } of files) {
         expect(path).toMatch(/^\.?[\w-]+(\.[\w-]+)*(\/[\w-]+(\.[\w-]+)*)*$/);

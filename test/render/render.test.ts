@@ -19,7 +19,7 @@ function reversed(value) {
 test("the order of a spec's keys does not change the output", { timeout: 60_000 }, () => {
   fc.assert(
     fc.property(specs, (source) => {
-      expect([...render(modelOf(reversed(source)))]).toEqual([...render(modelOf(source))]);
+      expect(render(modelOf(reversed(source)))).toEqual(render(modelOf(source)));
     }),
     { seed: 2, numRuns: 100 },
   );
@@ -29,7 +29,7 @@ const thing = {
   create: object({ size: { ...string, enum: ["s", "m"], default: "s" } }),
   read: object({ id: string, size: string }),
 };
-const filesOf = (model) => new Map([...render(model)].map(({ path, content }) => [path, content]));
+const filesOf = (model) => new Map(render(model).map(({ path, content }) => [path, content]));
 
 test("the project refers to its own module, and holds no tests of the runtime", () => {
   const files = filesOf(modelOf(document(collection("/widgets", thing))));

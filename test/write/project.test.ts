@@ -2,20 +2,10 @@ import { spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { planProject, readLock, recoverProject, writeProject } from "../../src/write/index.js";
 
-const fault = vi.hoisted(() => ({ call: "", after: 0, thread: false }));
-vi.mock("node:worker_threads", async (original) => {
-  const { Worker } = await original();
-  return {
-    Worker: class extends Worker {
-      constructor(program, options) {
-        super(...(fault.thread ? ["throw new Error()", { eval: true }] : [program, options]));
-      }
-    },
-  };
-});
+const fault = vi.hoisted(() => ({ call: "", after: 0 }));
 vi.mock("node:fs", async (original) => {
   const real = await original<typeof fs>();
   const failing =
@@ -36,7 +26,7 @@ beforeEach(() => {
   dir = join(root, "project");
 });
 afterEach(() => {
-  Object.assign(fault, { call: "", thread: false });
+  fault.call = "";
   fs.rmSync(root, { recursive: true });
 });
 
@@ -44,7 +34,7 @@ const names = { resources: { "POST /a": "a" }, dataSources: {}, attributes: {}, 
 const owned = (owner, files) => Object.entries(files).map(([path, content]) => ({ path, content, owner }));
 const write = async (generated, users = {}) => {
   const wanted = { files: [...owned("tfsmith", generated), ...owned("user", users)], names };
-  const changes = await writeProject(dir, (announce) => planProject(dir, wanted, readLock(dir), announce));
+  const changes = await writeProject(dir, () => planProject(dir, wanted, readLock(dir)));
   return changes.map(({ path }) => path).filter((path) => path !== "tfsmith.lock.json");
 };
 const read = (path) => fs.readFileSync(join(dir, path), "utf8");
@@ -151,52 +141,18 @@ test("a new project that cannot be written leaves no folder", async () => {
   expect(fs.readdirSync(root)).toEqual([]);
 });
 
-describe("a project that is large enough for a second thread", () => {
-  const many = (text) =>
-    Object.fromEntries(Array.from({ length: 1025 }, (_, at) => [`docs/${at % 7}/${at}.md`, `${text} é ${at}`]));
-  const contentsOf = (files) => Object.fromEntries(Object.keys(files).map((path) => [path, read(path)]));
+test("a file that is rewritten keeps its mode", async () => {
+  await write({ "docs/a.md": "a" });
+  fs.chmodSync(join(dir, "docs/a.md"), 0o700);
+  await write({ "docs/a.md": "é" });
+  expect([read("docs/a.md"), fs.statSync(join(dir, "docs/a.md")).mode & 0o777]).toEqual(["é", 0o700]);
+});
 
-  test("is written by that thread, whole, and keeps its modes", async () => {
-    // Only this thread's writes fail: it has a few of its own to make.
-    Object.assign(fault, { call: "writeFileSync", after: 10 });
-    expect(await write(many("a"))).toHaveLength(1025);
-    fs.chmodSync(join(dir, "docs/0/0.md"), 0o700);
-    await write(many("b"));
-    expect(contentsOf(many("b"))).toEqual(many("b"));
-    expect(fs.statSync(join(dir, "docs/0/0.md")).mode & 0o777).toBe(0o700);
-    expect(fs.readdirSync(dir)).toEqual(["docs", "tfsmith.lock.json"]);
-  });
-
-  test("is written all the same if the thread dies", async () => {
-    fault.thread = true;
-    await write(many("a"));
-    expect(contentsOf(many("a"))).toEqual(many("a"));
-  });
-
-  test("stays as it was if a file cannot be written, and the cause is named", async () => {
-    await write(many("a"));
-    const before = listing();
-    await expect(write({ ...many("b"), [`new/${"x".repeat(300)}`]: "" })).rejects.toThrow(/too long.*\nNothing was/);
-    expect([listing(), contentsOf(many("a"))]).toEqual([before, many("a")]);
-  });
-
-  test("stays as it was if its last file was edited", async () => {
-    await write({ ...many("a"), "z.go": "z" });
-    put("z.go", "mine");
-    const before = listing();
-    await expect(write({ ...many("b"), "z.go": "Z" })).rejects.toThrow(/edited:\n {2}z\.go/);
-    expect([listing(), contentsOf(many("a"))]).toEqual([before, many("a")]);
-  });
-
-  test("leaves no folder if its rendering fails", async () => {
-    function* files() {
-      yield* owned("tfsmith", many("a"));
-      throw new Error("no template");
-    }
-    const plan = (announce) => planProject(dir, { files: files(), names }, undefined, announce);
-    await expect(writeProject(dir, plan)).rejects.toThrow("no template");
-    expect(fs.readdirSync(root)).toEqual([]);
-  });
+test("a name that the disk refuses changes nothing, and the cause is named", async () => {
+  await write({ "a.go": "a" });
+  const before = listing();
+  await expect(write({ "a.go": "A", [`new/${"x".repeat(300)}`]: "" })).rejects.toThrow(/too long.*\nNothing was/);
+  expect([listing(), read("a.go")]).toEqual([before, "a"]);
 });
 
 test("rolling forward spares what the user wrote in between", async () => {

@@ -15,18 +15,20 @@ const DESTROYS = {
 const DEFAULT_TIMEOUT = 20 * 60_000;
 
 /** The registry's page and the examples for each resource and each data source. */
-export function* objectPages(model: ProviderModel): Generator<RenderedFile> {
+export function objectPages(model: ProviderModel): RenderedFile[] {
   const resources = [...model.resources, ...model.retired.resources];
+  const files: RenderedFile[] = [];
   for (const resource of resources) {
     const { name, tag, deprecated } = resource;
     const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
-    yield* filesOf(model, "resources", name, resourcePage(model, resource, examples), examples);
+    files.push(...filesOf(model, "resources", name, resourcePage(model, resource, examples), examples));
     const doc = `Reads an existing \`${model.name}_${name}\`.`;
-    if (resource.read) yield* dataSourceFiles(model, { name, doc, tag, deprecated }, lookupOf(resource));
+    if (resource.read) files.push(...dataSourceFiles(model, { name, doc, tag, deprecated }, lookupOf(resource)));
   }
   for (const source of [...model.dataSources, ...model.retired.dataSources]) {
-    yield* dataSourceFiles(model, source, attributesOf(source, resources));
+    files.push(...dataSourceFiles(model, source, attributesOf(source, resources)));
   }
+  return files;
 }
 
 function filesOf(

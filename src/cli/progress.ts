@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import type { Ora } from "ora";
 import type { Generated, RunOptions } from "../commands/options.js";
 import { OpenQuestionsError } from "../commands/questions.js";
@@ -14,9 +13,6 @@ export async function runWithProgress(
   flags: RunFlags,
   run: (options: RunOptions) => Promise<Generated>,
 ): Promise<Generated> {
-  // A run is over before most optimizing pays for its compiling. Later engines have a quicker compiler for that.
-  setFlagsFromString("--no-turbo-inlining");
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
   const ora = isWatched() ? (await import("ora")).default : undefined;
   let spinner: Ora | undefined;
   let savedIn: string | undefined;

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 
-const { load } = createRequire(import.meta.url)("../dist/precompiled.cjs");
+const { main } = createRequire(import.meta.url)("../dist/cli.cjs");
 
-process.exitCode = await load("cli.cjs").main(process.argv.slice(2));
+process.exitCode = await main(process.argv.slice(2));

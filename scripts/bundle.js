@@ -1,7 +1,6 @@
 // Builds the JavaScript in dist/: the library as ES modules, and the command line with its dependencies inside.
 // To find and compile some 400 modules one by one would take longer than most commands do.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { ROOT } from "./setup/checkout.js";
@@ -18,13 +17,10 @@ await build({
   output: { dir: DIST, cleanDir: true },
 });
 
-// CommonJS, because Node 20 takes compiled code for scripts alone.
+// CommonJS, which Node 20 loads sooner than ES modules.
 const { output: chunks } = await build({
   cwd: ROOT,
-  input: {
-    cli: "src/cli/main.ts",
-    precompiled: "src/cli/precompiled.ts",
-  },
+  input: { cli: "src/cli/main.ts" },
   platform: "node",
   // It loads code of its own at run time, and only `inspect` needs it.
   external: ["@apidevtools/swagger-parser"],
@@ -38,9 +34,6 @@ const { output: chunks } = await build({
     chunkFileNames: "[name]-[hash].cjs",
   },
 });
-
-const { precompile } = createRequire(import.meta.url)("../dist/precompiled.cjs");
-for (const { fileName } of chunks) precompile(fileName);
 
 function noticeOf(folder) {
   const { name, license } = manifestIn(folder);

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { wrapAnsi } from "fast-wrap-ansi";
 
 export const WIDTH = 80;
 
@@ -14,30 +14,12 @@ export function oneLine(text: string): string {
 /** Wraps a paragraph after `lead`, and hangs its other lines under the first. A long path breaks at a slash. */
 export function hang(lead: string, text: string, width = WIDTH): string[] {
   const room = Math.max(width - lead.length, 20);
-  const line = oneLine(text);
-  const lines = /^[ -~]*$/.test(line) ? wrapAscii(line, room) : wrapWide(line, room);
-  return lines.map((part, index) => `${index === 0 ? lead : " ".repeat(lead.length)}${part}`.trimEnd());
-}
-
-function wrapWide(text: string, room: number): string[] {
-  // Loaded this late because it reads Unicode's tables, and most runs print only ASCII.
-  const { wrapAnsi }: typeof import("fast-wrap-ansi") = createRequire(import.meta.url)("fast-wrap-ansi");
-  return wrapAnsi(text, room, { hard: true }).split("\n");
-}
-
-function wrapAscii(text: string, room: number): string[] {
-  const lines: string[] = [];
-  let rest = text;
-  while (rest.length > room) {
-    const space = rest.lastIndexOf(" ", room);
-    const slash = rest.lastIndexOf("/", room);
-    const word = rest.slice(space + 1, space + 2 + room).split(" ", 1)[0] ?? "";
-    const breaksWord = space < 0 || (slash > space + 1 && (word.length > room || space < room / 4));
-    const end = breaksWord ? (slash > 0 ? slash : room) : space;
-    lines.push(rest.slice(0, end));
-    rest = rest.slice(end).trimStart();
-  }
-  return [...lines, rest];
+  // The library breaks only at spaces. So a long word gets some, marked with a character that no printable text has.
+  const breakable = (word: string) => (word.length > room ? word.replace(/(?<=.)\//g, " \0/") : word);
+  return wrapAnsi(oneLine(text).split(" ").map(breakable).join(" "), room, { hard: true })
+    .split("\n")
+    .map((line) => line.replaceAll(" \0", "").replaceAll("\0", ""))
+    .map((line, index) => `${index === 0 ? lead : " ".repeat(lead.length)}${line}`.trimEnd());
 }
 
 export function count(number: number, noun: string): string {

@@ -1,3 +1,4 @@
+import semver, { type SemVer } from "semver";
 import { compareText } from "../shared/order.js";
 
 /** Merges the generated go.mod and go.sum into the user's, whose own lines all stay. */
@@ -75,16 +76,12 @@ export function mergeGoSum(current: string, generated: string): string {
 
 /** Orders module versions (`v1.2.3-pre`) and Go's own (`1.25rc1`). A pre-release comes before its release. */
 export function compareVersions(first: string, second: string): number {
-  const parse = (version: string) => {
-    const [, numbers = "", pre = ""] = /^v?([\d.]*)-?([^+]*)/.exec(version) ?? [];
-    return { numbers: numbers.split(".").map(Number), pre };
-  };
-  const [a, b] = [parse(first), parse(second)];
-  for (const index of [0, 1, 2]) {
-    const difference = (a.numbers[index] ?? 0) - (b.numbers[index] ?? 0);
-    if (difference !== 0) return difference;
-  }
-  if (a.pre === "" || b.pre === "") return b.pre.length - a.pre.length;
-  const padded = (pre: string) => pre.replace(/(?<=^|\.)\d+(?=\.|$)/g, (number) => number.padStart(20, "0"));
-  return compareText(padded(a.pre), padded(b.pre));
+  return semver.compare(asSemver(first), asSemver(second));
+}
+
+/** A module's version is one already, and so is a pseudo-version. To Go, 1.25 comes before 1.25rc1 and 1.25.0. */
+function asSemver(version: string): SemVer | string {
+  const [, language, stage, number] = /^(\d+\.\d+)(?:([a-z]+)(\d+))?$/.exec(version) ?? [];
+  const spelled = language ? `${language}.0-${stage ? `${stage}.${number}` : 0}` : version;
+  return semver.parse(spelled) ?? semver.coerce(version) ?? "0.0.0-0";
 }

@@ -8,7 +8,12 @@ test.each([
   ["v0.0.0-20240101000000-abc", "v0.0.0-20250101000000-123"],
   ["v2.0.0+incompatible", "v2.0.1+incompatible"],
   ["1.25rc1", "1.25.0"],
+  ["v1.2.3", "v1.2.4-0.20240101000000-0123456789ab"],
+  ["v1.2.4-0.20240101000000-0123456789ab", "v1.2.4"],
+  ["1.25rc2", "1.25rc10"],
+  ["1.25", "1.25rc1"],
   ["1.9", "1.25.0"],
+  ["HEAD", "v0.0.1"],
 ])("%s is older than %s", (older, newer) => {
   expect(compareVersions(older, newer)).toBeLessThan(0);
   expect(compareVersions(newer, older)).toBeGreaterThan(0);

@@ -1,3 +1,5 @@
+import { JSONPointer } from "json-p3";
+
 /**
  * A pointer is `#/a/b` in the main file and `dir/file.yaml#/a/b` in another.
  * A bundled document keeps those other files whole, by name, under `bundledFiles`.
@@ -7,17 +9,14 @@ export const bundledFiles = "x-tfsmith-bundled-files";
 export const bundledFailures = "x-tfsmith-bundled-failures";
 
 export function childPointer(pointer: string, key: string | number): string {
-  const isPlain = typeof key === "number" || !/[~/]/.test(key);
-  return `${pointer}/${isPlain ? key : key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return pointer + JSONPointer.encode([String(key)]);
 }
 
 export function splitPointer(pointer: string): { file: string; keys: string[] } {
   const mark = pointer.indexOf("#");
   if (mark < 0) return { file: pointer, keys: [] };
   const path = pointer.slice(pointer[mark + 1] === "/" ? mark + 2 : mark + 1);
-  const keys = path ? path.split("/") : [];
-  const unescaped = path.includes("~") ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : keys;
-  return { file: pointer.slice(0, mark), keys: unescaped };
+  return { file: pointer.slice(0, mark), keys: path ? new JSONPointer(`/${path}`).tokens : [] };
 }
 
 /** Many specs leave a `%` in a `$ref` unescaped. */

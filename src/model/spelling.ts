@@ -1,4 +1,5 @@
 import { snakeCase } from "change-case";
+import { JSONPointer } from "json-p3";
 import type { Place } from "../discover/findings.js";
 import { memoize } from "../shared/memoize.js";
 
@@ -38,7 +39,7 @@ export function placeText(place: Place): string {
   return place.length === 1 ? segmentText(place[0] as string) : place.map(segmentText).join("/");
 }
 
-export const segmentText = memoize((segment) => segment.replaceAll("~", "~0").replaceAll("/", "~1"));
+export const segmentText = memoize((segment) => JSONPointer.encode([segment]).slice(1));
 
 export function samePlace(a: Place, b: Place): boolean {
   return a.length === b.length && a.every((segment, index) => segment === b[index]);

@@ -1,3 +1,4 @@
+import { JSONPointer } from "json-p3";
 import type { z } from "zod";
 import type { Origin } from "../../config/problems.js";
 import { validate } from "../../config/validate.js";
@@ -34,6 +35,5 @@ export function readOwn<Schema extends z.ZodType>(
 }
 
 export function specPlace(pointer: string, tail: readonly string[] = []): string {
-  const escaped = tail.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-  return `the spec, at ${pointer.includes("#") ? pointer : `#${pointer}`}${escaped}`;
+  return `the spec, at ${pointer.includes("#") ? pointer : `#${pointer}`}${JSONPointer.encode([...tail])}`;
 }

@@ -1,7 +1,7 @@
 import type { Observed } from "../decide/observed.js";
 import { Reference } from "../examples/expressions.js";
 import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
-import { placeholdersIn } from "../model/provider/links.js";
+import { placeholdersIn, shapeOf } from "../model/provider/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
 import { create } from "./making.js";
@@ -158,7 +158,6 @@ export async function borrowParents(probed: ProbedResource): Promise<void> {
     )
       continue;
 
-    const shapeOf = (text: string) => text.replace(/\{[^{}]+\}/g, "{}").replace(/\/$/, "");
     const above = path.slice(0, path.search(new RegExp(`\\{\\+?${name}\\}`)));
     const source = sandbox.model.dataSources.find(({ items, read }) => items && shapeOf(read.path) === shapeOf(above));
     const known = valuesOf(probed, probed.recipe, newMark());

@@ -1,7 +1,8 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import type { Job, Step } from "../../discover/findings.js";
-import { itemCallOf } from "../../model/provider/links.js";
+import { parametersIn } from "../../discover/routes.js";
+import { itemCallOf, shapeOf } from "../../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
 import { isScalar, kindOf } from "../../model/schemas/shape.js";
 import { samePlace } from "../../model/spelling.js";
@@ -119,8 +120,6 @@ function isUndescribed({ operation }: Step): boolean {
 
 /** A list's parameters, as the identifiers that the object's own calls have in the same places. */
 function bindingsOfList({ operation }: Step, { finding }: Resource): Map<string, string> {
-  const parametersIn = (path: string) => [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name as string);
-  const shapeOf = (path: string) => path.replace(/\{[^{}]+\}/g, "{}");
   const prefix = shapeOf(operation.path.slice(0, operation.path.lastIndexOf("}") + 1));
   const own = [...finding.creates, finding.read].find(
     (step) => step && shapeOf(step.operation.path).startsWith(prefix),

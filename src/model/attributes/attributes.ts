@@ -1,6 +1,5 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Schema } from "../../load/spec.js";
-import { place, plainOutputOf, recall, remember } from "../plain-outputs.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import {
   isLockToken,
@@ -18,7 +17,7 @@ import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
 import { samePlace, summarise, wordsOf } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
-import { applyFieldSettings, flattened, isHidden, markOptions, reshape, saysNothing } from "./field-settings.js";
+import { applyFieldSettings, flattened, isHidden, markOptions, reshape } from "./field-settings.js";
 import { followPlaces } from "./stated-places.js";
 import { describeValue, isReadable } from "./values.js";
 import { childId, newAttribute, type Scope, type Walk } from "./walk.js";
@@ -101,32 +100,18 @@ function withoutClaimed(walk: Walk, attributes: Attribute[]): Attribute[] {
   return attributes.filter(({ is, wire }) => !(is.has("Output") && claimed.includes(wire.join("."))));
 }
 
-/** The attribute for one field, unless the settings exclude it. */
-export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
-  const path = [...scope.path, found.name];
-  const output = isTag ? undefined : plainOutputOf(found);
-  const known = output && recall(walk, found.name, output);
-  const schemas = known?.schemas ?? schemasOf(found);
-  const settings = walk.configured.field(path, schemas);
-  if (settings.exclude) return undefined;
-  if (known && saysNothing(settings)) return place(walk, known, childId(scope, found.name), path);
-  const attribute = describeField(walk, scope, found, { path, schemas, settings, isTag });
-  if (output && saysNothing(settings)) remember(walk, found.name, output, attribute);
-  return attribute;
-}
-
 function schemasOf({ create, update, read }: Field): Schema[] {
   const schemas: Schema[] = [];
   for (const side of [create, update, read]) if (side && !schemas.includes(side.schema)) schemas.push(side.schema);
   return schemas;
 }
 
-function describeField(
-  walk: Walk,
-  scope: Scope,
-  found: Field,
-  { path, schemas, settings, isTag }: { path: string[]; schemas: Schema[]; settings: FieldSettings; isTag: boolean },
-): Attribute {
+/** The attribute for one field, unless the settings exclude it. */
+export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
+  const path = [...scope.path, found.name];
+  const schemas = schemasOf(found);
+  const settings = walk.configured.field(path, schemas);
+  if (settings.exclude) return undefined;
   const stated = reshape(found, settings, scope);
   const { field, echoed } = withoutServerSet(stated, settings, scope);
   const written = field.create ?? field.update;

@@ -28,7 +28,7 @@ const COMPARISONS = {
   trailing_dot: "IgnoreTrailingDot",
 } as const;
 
-export function saysNothing(settings: FieldSettings): boolean {
+function saysNothing(settings: FieldSettings): boolean {
   for (const _ in settings) return false;
   return true;
 }

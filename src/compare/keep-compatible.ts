@@ -55,10 +55,7 @@ export function keepCompatible(model: ProviderModel, released: Snapshot, options
     const now = model.dataSources.find(({ name }) => name === was.name);
     if (now) {
       inAttributes("data source", was.name, was.arguments, now.arguments);
-      if (was.of || now.of) continue;
-      // Other lists may share these attributes, and may have been released with others.
-      now.attributes = now.attributes.map(copyOf);
-      inAttributes("data source", was.name, was.attributes, now.attributes);
+      if (!was.of && !now.of) inAttributes("data source", was.name, was.attributes, now.attributes);
       continue;
     }
     if (isHarmful("data source", was.name)) continue;
@@ -68,11 +65,6 @@ export function keepCompatible(model: ProviderModel, released: Snapshot, options
     const isKept = (keepRemoved || of?.aliases.includes(was.of ?? "")) && isOpen("data source", was.name, "removed");
     if (isKept && (of || !listed)) model.retired.dataSources.push({ ...was, of: of?.name, deprecated: GONE });
   }
-}
-
-function copyOf(attribute: Attribute): Attribute {
-  const { attributes, elem } = attribute;
-  return { ...attribute, attributes: attributes.map(copyOf), elem: elem && copyOf(elem) };
 }
 
 function inheritNames(was: DeclaredResource, now: DeclaredResource, isOpen: (kind: string) => boolean): void {

@@ -1,4 +1,3 @@
-import { memoizeWeakly } from "../shared/memoize.js";
 import { type Limits, OverBudget } from "./attributes/walk.js";
 import type { Attribute, DataSource, Resource } from "./provider-model.js";
 import { childrenOf } from "./tree.js";
@@ -55,12 +54,11 @@ export function withinBudget<T>(attributes: number, docLength: number, build: (l
 /** Sums up a provider's parts as they are built. `add` says whether they still fit. */
 export function startTally(): { add(part: Resource | DataSource): boolean } {
   const bytesOf = new Map<string, number>();
-  const sizeOfAll = memoizeWeakly((attributes: readonly Attribute[]) => sizeOf(attributes));
   let [declared, bytes] = [0, 0];
   return {
     add(part) {
       const isSource = "arguments" in part;
-      const size = sizeOf(isSource ? part.arguments : [], { ...sizeOfAll(part.attributes) });
+      const size = sizeOf(isSource ? part.arguments : [], sizeOf(part.attributes));
       if (!isSource) bytesOf.set(part.name, size.bytes);
       declared += size.count;
       // A resource's attributes are in its data source too, and in its lists.

@@ -5,7 +5,6 @@ import { findApiObjects } from "./attributes/api-objects.js";
 import { startWalk } from "./attributes/walk.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { checkStatedCalls, correctionsOf, disused, handwrittenNotes } from "./corrections.js";
-import type { KnownElements } from "./like-lists.js";
 import { authOf, PROVIDER_NAMES } from "./provider/auth.js";
 import { endpointOf } from "./provider/endpoint.js";
 import { linkFullNames } from "./provider/full-names.js";
@@ -161,13 +160,12 @@ function buildWithinBudget(api: ConfiguredApi, providerParameters: ProviderParam
       resources.push(one);
     }
     const byId = new Map(resources.map(({ built }) => [built.finding.id, built]));
-    const elements: KnownElements = new Map();
     const dataSources = [];
     for (const configured of api.dataSources) {
       const one = withinBudget(dataSource, docLength, (limits) => {
         const walk = startWalk(configured, "data_sources", apiObjects, limits);
         const listed = byId.get(configured.finding.of ?? "");
-        return buildDataSource(configured, walk, providerParameters, givenTo(configured.key), listed, elements);
+        return buildDataSource(configured, walk, providerParameters, givenTo(configured.key), listed);
       });
       if (!tally.add(one.built) && !isLast) return undefined;
       dataSources.push(one);

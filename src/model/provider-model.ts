@@ -178,7 +178,7 @@ export interface DeclaredDataSource {
   arguments: Attribute[];
   /** The attribute that holds the elements, if this is a list. */
   items?: string;
-  /** Of the result, or of each element. Empty when `of` supplies them. Lists of one kind share theirs. */
+  /** Of the result, or of each element. Empty when `of` supplies them. */
   attributes: Attribute[];
   /** The name of the resource whose instances the list holds. */
   of?: string;

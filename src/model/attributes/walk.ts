@@ -88,20 +88,13 @@ export function childId(scope: Scope, segment: string): string {
   return scope.depth === 0 ? segmentText(segment) : `${scope.id}/${segmentText(segment)}`;
 }
 
-/** Counts attributes against the budget. */
-export function spend(walk: Walk, count: number): void {
-  walk.count += count;
-  if (walk.count <= walk.limits.attributes) return;
-  if (walk.section === "resources") overrunsOf(walk.configured).set(depthsOf(walk.limits), walk.limits.attributes);
-  throw new OverBudget();
-}
-
 const NO_SCHEMAS: Attribute["schemas"] = {};
 
 /** A string attribute with no name yet, counted against the budget. */
 export function newAttribute(walk: Walk, id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {
-  spend(walk, 1);
-  return blankAttribute(id, path, wire, traits);
+  if (++walk.count <= walk.limits.attributes) return blankAttribute(id, path, wire, traits);
+  if (walk.section === "resources") overrunsOf(walk.configured).set(depthsOf(walk.limits), walk.limits.attributes);
+  throw new OverBudget();
 }
 
 export function blankAttribute(id: string, path: readonly string[], wire: Place, traits: Trait[]): Attribute {

@@ -5,7 +5,6 @@ import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/at
 import { applyFieldSettings } from "../attributes/field-settings.js";
 import { linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, ROOT, type Scope, type Walk } from "../attributes/walk.js";
-import { type KnownElements, sharedElement } from "../like-lists.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
 import { isSecret } from "../rules/secrets.js";
 import type { Field } from "../schemas/fields.js";
@@ -34,7 +33,6 @@ export function buildDataSource(
   providerParameters: ProviderParameters,
   given: Given,
   listed: Resource | undefined,
-  elements: KnownElements,
 ): { built: DataSource; names: Map<string, string> } {
   const { finding, settings } = configured;
   const { read, isList } = finding;
@@ -46,7 +44,7 @@ export function buildDataSource(
   const sameElements = element !== undefined && listed?.finding.read?.response?.schema.definition === element;
   const of = isList && sameElements && settings.fields === undefined ? listed : undefined;
   const { attributes, names } = isList
-    ? listResult(walk, read, args, given, of, elements)
+    ? listResult(walk, read, args, given, of)
     : singleResult(walk, finding, args, given);
   linkAttributes(walk, args);
 
@@ -77,26 +75,16 @@ function singleResult(walk: Walk, { read, identifiers }: FoundDataSource, args: 
   return { attributes, names: nameAttributes(walk, [...args, ...attributes], { given, reserved: RESERVED_HERE }) };
 }
 
-function listResult(
-  walk: Walk,
-  read: Step,
-  args: Attribute[],
-  given: Given,
-  of: Resource | undefined,
-  elements: KnownElements,
-) {
+function listResult(walk: Walk, read: Step, args: Attribute[], given: Given, of: Resource | undefined) {
   const names = nameAttributes(walk, args, { given, reserved: RESERVED_IN_LIST });
   // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
   for (const [id, name] of names) if (id === `?query:${name}`) names.delete(id);
   if (of) return { attributes: [], names };
 
   const inner = new Map([...given].filter(([id]) => !args.some((one) => one.id === id)));
-  const element = sharedElement(elements, walk, read.response?.schema, inner, () => {
-    const attributes = results(walk, read, { ...RESULT, inCollection: true }, new Set());
-    return { attributes, names: nameAttributes(walk, attributes, { given: inner, reserved: new Set() }) };
-  });
-  for (const [id, name] of element.names) names.set(id, name);
-  return { attributes: element.attributes, names };
+  const attributes = results(walk, read, { ...RESULT, inCollection: true }, new Set());
+  const own = nameAttributes(walk, attributes, { given: inner, reserved: new Set() });
+  return { attributes, names: new Map([...names, ...own]) };
 }
 
 function pathArgument(walk: Walk, { name, schema, description }: Identifier): Attribute {

@@ -91,9 +91,6 @@ export function hideCopies(resources: readonly Resource[], dataSources: readonly
     }
     const listed = byId.get(source.finding.of ?? "");
     const places = listed ? secretKeysOf(listed).map((key) => String(key.readAs ?? key.wire)) : [];
-    if (places.length === 0) continue;
-    // Lists of one kind share their attributes.
-    source.attributes = source.attributes.map((one) => ({ ...one }));
     for (const field of source.attributes) if (places.includes(String(field.wire))) hide(field);
   }
 }

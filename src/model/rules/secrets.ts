@@ -34,7 +34,7 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
   const text = kind === "list" ? elementOf(schema) : schema;
   if (!["string", "scalars"].includes(kindOf(text)) || text.enum || text.format?.startsWith("date")) return false;
   if (isSecretName(words) || isConnectionString(words, description, text)) return true;
-  if (dependsOnOwner(name) && !/\bpublic\b/i.test(description)) {
+  if (PAYLOAD.test(words) && !/\bpublic\b/i.test(description)) {
     const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
     // The key of a secret is its name, but that of an API key or a token is the secret itself.
     if (ofSecret && (words !== "key" || !/secrets?$/.test(owner))) return true;
@@ -42,9 +42,6 @@ export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
   }
   return schema.writeOnly && /(^|_)(key|pin|code|seed|salt|signature|auth)$/.test(words) && !NOT_SECRET.test(words);
 }
-
-/** Whether it takes the owner to tell if a scalar of this name is a secret. */
-export const dependsOnOwner = (name: string): boolean => PAYLOAD.test(wordsOf(name));
 
 /** A connection's URI usually spells out the password that stands beside it. */
 export const isConnectionUri = (name: string): boolean => /^((private|public)_)?uri$/.test(wordsOf(name));

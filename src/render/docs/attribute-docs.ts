@@ -2,7 +2,7 @@ import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
 import { childrenOf, isInput } from "../../model/tree.js";
-import { memoize, memoizeWeakly } from "../../shared/memoize.js";
+import { memoize } from "../../shared/memoize.js";
 import { markdown, markdownCode } from "../escape.js";
 
 export interface Section {
@@ -35,13 +35,6 @@ export function schemaSections(attributes: readonly Attribute[]): Section[] {
   }
 }
 
-/** Lists of one kind share the attributes of their element. */
-const elementLines = memoizeWeakly((fields: readonly Attribute[]) => {
-  const lines: string[] = [];
-  for (const field of fields) addLines(lines, field, "  ", DEEPEST - 1, false);
-  return lines.join("\n");
-});
-
 const sentence = memoize((doc) => {
   const text = markdown(doc);
   return /[.!?:…]/.test(text.slice(-1)) ? text : `${text}.`;
@@ -58,11 +51,7 @@ function addLines(lines: string[], attribute: Attribute, margin: string, depth: 
   line += attribute.doc ? `) ${sentence(attribute.doc)}` : ")";
   const isSet = isInput(attribute);
   lines.push(line + (isSet ? inputFacts(attribute) : outputFacts(attribute)));
-  const fields = childrenOf(attribute);
-  if (fields.length === 0 || depth === 0) return;
-  const inner = `${margin}  `;
-  if (depth === DEEPEST && attribute.elem && !isSet && fields.some(isShown)) lines.push(elementLines(fields));
-  else for (const field of fields) addLines(lines, field, inner, depth - 1, isSet);
+  if (depth > 0) for (const field of childrenOf(attribute)) addLines(lines, field, `${margin}  `, depth - 1, isSet);
 }
 
 const isShown = ({ is }: Attribute): boolean => !is.has("Constant");

@@ -1,5 +1,4 @@
 import type {
-  Attribute,
   DeclaredDataSource,
   DeclaredResource,
   ProviderModel,
@@ -8,7 +7,6 @@ import type {
   Upgrade,
 } from "../../model/provider-model.js";
 import { takesDefaultLabels } from "../../model/views.js";
-import { memoizeWeakly } from "../../shared/memoize.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral } from "./calls.js";
@@ -111,9 +109,6 @@ function durationOf(milliseconds: number): string {
   return `${milliseconds / size} * time.${unit}`;
 }
 
-/** Lists of one kind share their attributes. */
-const resultLiteral = memoizeWeakly((attributes: Attribute[]) => attributesLiteral(attributes));
-
 /** `of` is the variable that declares the listed resource. */
 export function dataSourceLiteral(source: DeclaredDataSource, of: string | undefined): string {
   return block(
@@ -130,7 +125,7 @@ export function dataSourceLiteral(source: DeclaredDataSource, of: string | undef
     [
       ["Items", text(source.items)],
       ["Of", of],
-      ["Attributes", resultLiteral(source.attributes)],
+      ["Attributes", attributesLiteral(source.attributes)],
     ],
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, snapshotOf } from "../../src/compare/index.js";
-import { document, find, list, modelOf, object, operation, ref, string, summary } from "./specs.js";
+import { document, find, list, modelOf, object, operation, ref, string } from "./specs.js";
 
 /** One list for each name, all of one kind of element. */
 const lists = (names, fields) =>
@@ -8,12 +8,6 @@ const lists = (names, fields) =>
     Entry: object({ id: string, ...fields }),
   });
 const named = (model, name) => model.dataSources.find((one) => one.name === name);
-
-test("lists of one kind of element share its attributes", () => {
-  const model = modelOf(lists(["events", "notes"], { author: object({ login: string }) }));
-  expect(summary(named(model, "notes"), "author.login")).toBe("String Output");
-  expect(named(model, "notes").attributes).toBe(named(model, "events").attributes);
-});
 
 test.each([
   ["plain fields", { title: string, author: object({ login: string }) }],

@@ -1,3 +1,5 @@
+import type { Document } from "./document.js";
+
 /**
  * The one dialect that every later stage reads, whatever version the document had.
  * Whatever was a JSON object's keys is sorted here, so the order of a file never reaches the output.
@@ -13,6 +15,8 @@ export interface Spec {
   extensions: Extensions;
   /** What was wrong with the document but did not stop it from loading. */
   warnings: Warning[];
+  /** What it was read from, after any overlays. Only `load` looks inside. */
+  document: Document;
 }
 
 export interface Warning {

@@ -1,4 +1,4 @@
-import { breaksOf, type Comparison, commits, compare, idOf, reviveSnapshot, type Snapshot } from "../compare/index.js";
+import { breaksOf, type Comparison, commits, compare, idOf, type Snapshot } from "../compare/index.js";
 import { applySettings } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { announcementNotes, missingHooksText, refusalText } from "../report/changes.js";
@@ -21,8 +21,7 @@ export class BreakingChangeError extends TfsmithError {
 
 /** Compares a fresh model with the last release, which changes the model. The draft keeps the outcome. */
 export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking = false): Comparison {
-  const release = draft.lock?.release;
-  const released = release && reviveSnapshot(release.schema);
+  const released = draft.lock?.release?.schema;
   const accepted = new Set([
     ...(draft.lock?.accepted ?? []),
     ...(allowBreaking && released ? breaksOf(model, released) : []),

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { snapshotOf, storeSnapshot } from "../compare/index.js";
+import { snapshotOf } from "../compare/index.js";
 import { guidePath } from "../render/docs/upgrade-guide.js";
 import { changesAsMarkdown, type Diff } from "../report/changes.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
@@ -56,7 +56,7 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
     const guide = diff.bump === "major" && diff.released ? guidePath(diff.released) : undefined;
     const files = new Map([...lock.files].filter(([path]) => path !== guide));
     const seeded = new Set([...lock.seeded, ...(guide ? [guide] : [])]);
-    const schema = storeSnapshot(snapshotOf(model));
+    const schema = snapshotOf(model);
     const history = [...(lock.release ? [...lock.release.history, lock.release.version] : [])];
     const recorded = {
       ...lock,
@@ -65,6 +65,7 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
       accepted: [],
       corrections: [],
       announced: {},
+      improved: [],
       release: { version, digest, history, schema },
     } as Lock;
     const changelog = withEntry(readProjectText(dir, CHANGELOG), lock.announced, entryOf(version, diff, guide));

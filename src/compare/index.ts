@@ -10,7 +10,13 @@ import { upgradeBetween } from "./upgrades.js";
 
 export { type Bump, bumpOf, type Change, idOf } from "./changes.js";
 export { commits } from "./corrections.js";
-export { reviveSnapshot, type Snapshot, snapshotOf, storeSnapshot } from "./snapshot.js";
+export {
+  type ReleasedDataSource,
+  type ReleasedResource,
+  type ReleasedSetting,
+  type Snapshot,
+  snapshotOf,
+} from "./snapshot.js";
 
 /** A model beside the last release. */
 export interface Comparison {

@@ -1,5 +1,6 @@
-import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
+import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { takesDefaultLabels } from "../model/views.js";
+import type { Decision } from "../shared/decision.js";
 
 /** Rises when the runtime's defaults change in a way that asks something of a provider's users. */
 export const RUNTIME = 2;
@@ -12,12 +13,23 @@ export interface Snapshot {
   endpoint?: string;
   /** The provider block's arguments that depend on the API. */
   settings: string[];
-  resources: DeclaredResource[];
-  dataSources: DeclaredDataSource[];
-  ephemerals: DeclaredResource[];
-  actions: DeclaredResource[];
+  resources: ReleasedResource[];
+  dataSources: ReleasedDataSource[];
+  ephemerals: ReleasedResource[];
+  actions: ReleasedResource[];
   beta?: Snapshot;
 }
+
+/** A decision that an extension, the probe or `tfsmith.yaml` made, and no rule. */
+export type ReleasedSetting = Pick<Decision, "attribute" | "setting" | "value">;
+
+interface FromSettings {
+  /** Absent when that is not known, as for a release of lock format 1. */
+  fromSettings?: ReleasedSetting[];
+}
+
+export type ReleasedResource = DeclaredResource & FromSettings;
+export type ReleasedDataSource = DeclaredDataSource & FromSettings;
 
 export function snapshotOf(model: ProviderModel): Snapshot {
   const byKind = {
@@ -45,58 +57,5 @@ export function snapshotOf(model: ProviderModel): Snapshot {
     ephemerals: model.ephemerals,
     actions: model.actions,
     beta: model.beta && snapshotOf(model.beta),
-  };
-}
-
-/** A snapshot as JSON, without what only the docs and the tests use. */
-export function storeSnapshot({ resources, dataSources, ephemerals, actions, beta, ...provider }: Snapshot): object {
-  const store = (attribute: Attribute): object => {
-    const { schemas: _schemas, doc: _doc, path: _path, is, attributes, elem, ...rest } = attribute;
-    return {
-      ...rest,
-      is: [...is].sort(),
-      attributes: attributes.length > 0 ? attributes.map(store) : undefined,
-      elem: elem && store(elem),
-    };
-  };
-  const omitted = { finding: undefined, decisions: undefined, remarks: undefined };
-  const storeResource = (one: DeclaredResource) => ({ ...one, ...omitted, attributes: one.attributes.map(store) });
-  return {
-    ...provider,
-    ephemerals: ephemerals.map(storeResource),
-    actions: actions.map(storeResource),
-    beta: beta && storeSnapshot(beta),
-    resources: resources.map(storeResource),
-    dataSources: dataSources.map((one) => ({
-      ...one,
-      ...omitted,
-      arguments: one.arguments.map(store),
-      attributes: one.attributes.map(store),
-    })),
-  };
-}
-
-export function reviveSnapshot(stored: Snapshot): Snapshot {
-  const revive = (attribute: Attribute): Attribute => ({
-    ...attribute,
-    path: [attribute.name],
-    schemas: {},
-    is: new Set(attribute.is),
-    attributes: (attribute.attributes ?? []).map(revive),
-    elem: attribute.elem && revive(attribute.elem),
-  });
-  const reviveResource = (one: DeclaredResource) => ({ ...one, remarks: [], attributes: one.attributes.map(revive) });
-  return {
-    ...stored,
-    ephemerals: stored.ephemerals.map(reviveResource),
-    actions: stored.actions.map(reviveResource),
-    beta: stored.beta && reviveSnapshot(stored.beta),
-    resources: stored.resources.map(reviveResource),
-    dataSources: stored.dataSources.map((one) => ({
-      ...one,
-      remarks: [],
-      arguments: one.arguments.map(revive),
-      attributes: one.attributes.map(revive),
-    })),
   };
 }

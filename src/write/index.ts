@@ -8,7 +8,7 @@ import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
 export type { Conflict, FileChange } from "./file-changes.js";
 export { hasJournal } from "./journal.js";
-export { type Lock, lockText, readLock } from "./lock.js";
+export { type Calls, type Lock, type LockedRelease, lockText, readLock } from "./lock.js";
 export { type Planner, planFile, planProject, type Wanted } from "./plan.js";
 export { CONFIG_FILE, LOCK_FILE, RUN_FOLDER, readProjectFile, readProjectText } from "./project-files.js";
 export { digestOf, usersFiles } from "./shipped.js";

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
-import type { Names } from "../model/provider-model.js";
+import type { DeclaredResource, Names } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
 import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import { sortedRecord } from "../shared/order.js";
+import { snapshot } from "./lock-format-1.js";
 import { isProjectPath, LOCK_FILE, readProjectText } from "./project-files.js";
 
 const LOCK_VERSION = 2;
@@ -22,25 +23,44 @@ export interface Lock {
   /** The user's files that tfsmith started off, so that one that was deleted stays deleted. */
   seeded: ReadonlySet<string>;
   names: Names;
-  release?: {
-    version: string;
-    /** The versions before it, the oldest first. */
-    history: string[];
-    /** Sums up the code and docs that it shipped. */
-    digest: string;
-    /** As `storeSnapshot` gives it. */
-    schema: Snapshot;
-  };
+  /** Absent in format 1. */
+  calls?: Calls;
+  release?: LockedRelease;
   /** The breaking changes that have been allowed since that release. */
   accepted: string[];
   /** The harmful calls that the project has lost since then. */
   corrections: Correction[];
   /** From the id of each change that `generate` has put in the changelog since then, to its line. */
   announced: Record<string, string>;
+  /** From the id of each improvement that is on offer to what it offers. It lasts across releases. */
+  kept: Record<string, string>;
+  /** The ids of the improvements that have been taken since the last release. */
+  improved: string[];
+}
+
+export interface LockedRelease {
+  version: string;
+  /** The versions before it, the oldest first. */
+  history: string[];
+  /** Sums up the code and docs that it shipped. */
+  digest: string;
+  /** Shared by all who read the lock, so it must not be changed. */
+  schema: Snapshot;
+  /** From every operation of its spec to its `operationDigest`. Absent when that spec is not known. */
+  operations?: Record<string, string>;
+  /** The same for the second spec, if there was one. */
+  betaOperations?: Record<string, string>;
+}
+
+/** The operations that the project was last generated with, by the key of each resource and data source. */
+export interface Calls {
+  resources: Record<string, DeclaredResource["operations"] & { lists: string[] }>;
+  dataSources: Record<string, string>;
+  /** Those of the beta provider, if there is one. */
+  beta?: Calls;
 }
 
 const names = z.record(z.string(), z.string());
-const stored = z.object({ key: z.string(), name: z.string(), attributes: z.array(z.unknown()) });
 
 const lockSchema = z.object({
   version: z.literal([1, LOCK_VERSION]),
@@ -61,7 +81,7 @@ const lockSchema = z.object({
       version: z.string().regex(/^\d+\.\d+\.\d+$/),
       history: z.array(z.string()),
       digest: z.string(),
-      schema: z.object({ settings: z.array(z.string()), resources: z.array(stored), dataSources: z.array(stored) }),
+      schema: snapshot.reader,
     })
     .optional(),
   accepted: z.array(z.string()).default([]),
@@ -86,7 +106,7 @@ export function readLock(dir: string): Lock | undefined {
 }
 
 function parseLock(text: string): Lock {
-  let document: { version?: unknown; tfsmith?: unknown; names: Names; release?: Lock["release"] } | null;
+  let document: { version?: unknown; tfsmith?: unknown; names: Names } | null;
   try {
     document = JSON.parse(text);
   } catch (error) {
@@ -115,10 +135,12 @@ function parseLock(text: string): Lock {
     copies: new Map(Object.entries(parsed.data.copies)),
     seeded: new Set(parsed.data.seeded),
     names: document.names,
-    release: document.release,
+    release: parsed.data.release,
     accepted: parsed.data.accepted,
     corrections: parsed.data.corrections,
     announced: parsed.data.announced,
+    kept: {},
+    improved: [],
   };
 }
 
@@ -166,10 +188,12 @@ export function lockText(lock: Lock): string {
 }
 
 /** A line for each resource and data source: indented in full, a large provider's schema would run to a million. */
-function releaseText({
-  schema: { resources, dataSources, ...provider },
-  ...release
-}: NonNullable<Lock["release"]>): string {
+function releaseText({ version, digest, history, schema }: LockedRelease): string {
+  const release = { version, digest, history };
+  const { resources, dataSources, ...provider } = snapshot.write(schema) as Record<
+    "resources" | "dataSources",
+    object[]
+  >;
   const opened = (object: object) => JSON.stringify(object).slice(0, -1);
   const lines = (entries: object[]) => `[${entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(",")}\n  ]`;
   return `${opened(release)}, "schema": ${opened(provider)}, "resources": ${lines(resources)}, "dataSources": ${lines(dataSources)}}}`;

@@ -23,6 +23,10 @@ export interface Wanted {
   accepted?: string[];
   corrections?: Lock["corrections"];
   announced?: Lock["announced"];
+  calls?: Lock["calls"];
+  /** Without these two, they stay as the lock has them. */
+  kept?: Lock["kept"];
+  improved?: Lock["improved"];
 }
 
 export type Planner = () => Plan;
@@ -75,6 +79,9 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
         accepted: wanted.accepted ?? [],
         corrections: wanted.corrections ?? [],
         announced: wanted.announced ?? {},
+        calls: wanted.calls,
+        kept: wanted.kept ?? lock?.kept ?? {},
+        improved: wanted.improved ?? lock?.improved ?? [],
       }),
     ),
   );

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bumpOf, compare, reviveSnapshot, snapshotOf, storeSnapshot } from "../../src/compare/index.js";
+import { bumpOf, compare, snapshotOf } from "../../src/compare/index.js";
 import { boolean, collection, document, integer, list, modelOf, object, string } from "../model/specs.js";
 
 /** A widget with these fields in all of its calls. Those in `fixed` are not in the update, nor those in `hidden` in the read. */
@@ -17,7 +17,7 @@ function widgets({ fields, required = [], fixed = [], hidden = [], key = string 
 }
 
 function between(before, after, settings = {}) {
-  const released = reviveSnapshot(JSON.parse(JSON.stringify(storeSnapshot(snapshotOf(modelOf(widgets(before)))))));
+  const released = snapshotOf(modelOf(widgets(before)));
   const model = modelOf(widgets(after), settings);
   const comparison = compare(model, released, { keepRemoved: false, accepted: new Set() });
   return { ...comparison, model, released, bump: bumpOf(comparison.changes, false) };

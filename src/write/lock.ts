@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Snapshot } from "../compare/index.js";
-import type { DeclaredResource, Names } from "../model/provider-model.js";
+import type { DeclaredResource, Names, Resource } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
 import type { Correction } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
@@ -32,8 +32,8 @@ export interface Lock {
   corrections: Correction[];
   /** From the id of each change that `generate` has put in the changelog since then, to its line. */
   announced: Record<string, string>;
-  /** From the id of each improvement that is on offer to what it offers. It lasts across releases. */
-  kept: Record<string, string>;
+  /** From the id of each improvement that is on offer to the phrases that describe it. It lasts across releases. */
+  kept: Record<string, string[]>;
   /** The ids of the improvements that have been taken since the last release. */
   improved: string[];
 }
@@ -52,10 +52,9 @@ export interface LockedRelease {
   betaOperations?: Record<string, string>;
 }
 
-/** The operations that the project was last generated with, by the key of each resource and data source. */
+/** The operations that the project was last generated with, by the key of each object. A harmful one is among them. */
 export interface Calls {
-  resources: Record<string, DeclaredResource["operations"] & { lists: string[] }>;
-  dataSources: Record<string, string>;
+  resources: Record<string, DeclaredResource["operations"] & { kind: Resource["finding"]["kind"] }>;
   /** Those of the beta provider, if there is one. */
   beta?: Calls;
 }

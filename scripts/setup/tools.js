@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
+import semver from "semver";
 import { cacheFolder, fillOnce, isFilled } from "./cache.js";
 import { TOOLS } from "./catalog.js";
 import { progress, SetupError } from "./checkout.js";
@@ -97,9 +98,9 @@ async function versionSuits(path, { versionArgs, minimum, below }) {
     timeout: 60_000,
     env: { CHECKPOINT_DISABLE: "1" },
   });
-  const version = /\d+\.\d+(\.\d+)?/.exec(all)?.[0];
-  const reaches = (other) => version.localeCompare(other, "en", { numeric: true }) >= 0;
-  return version !== undefined && reaches(minimum) && !(below && reaches(below));
+  // pdns_server starts with the date, so the first number is not always the version.
+  const version = semver.coerce(/\d+\.\d+\S*/.exec(all)?.[0]);
+  return semver.satisfies(version, `>=${minimum}${below ? ` <${below}` : ""}`);
 }
 
 function pathFolders(env) {

@@ -1,41 +1,59 @@
-// `npm run check`: the linter, the type checker, and the checks and tests of the Go runtime.
+// `npm run check [-- <name>...]`: the linters, the type checker and the Go runtime's tests, or those that are named.
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageBin, prepareCheckout, progress, ROOT, runScript } from "./setup/checkout.js";
+import { CLI, packageBin, prepareCheckout, progress, ROOT, runScript, SetupError } from "./setup/checkout.js";
 
 const RUNTIME = join(ROOT, "templates", "go");
-// The same as the test providers are built with, so that the dependencies are compiled once for both.
-const env = () => ({ ...process.env, CGO_ENABLED: "0", GOWORK: "off" });
 
 function passes(cwd, command, ...args) {
-  return spawnSync(command, args, { cwd, env: env(), stdio: "inherit" }).status === 0;
+  // The same as the test providers are built with, so that the dependencies are compiled once for both.
+  const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOFLAGS: `${process.env.GOFLAGS ?? ""} -trimpath` };
+  return spawnSync(command, args, { cwd, env, stdio: "inherit" }).status === 0;
 }
 
-function isFormatted() {
-  const goRoot = spawnSync("go", ["env", "GOROOT"], { encoding: "utf8" }).stdout.trim();
-  const { status, stdout, stderr } = spawnSync(join(goRoot, "bin", "gofmt"), ["-l", RUNTIME], { encoding: "utf8" });
-  process.stderr.write(`${stdout ?? ""}${stderr ?? ""}`);
-  // gofmt exits 0 whatever it lists.
-  return status === 0 && stdout === "";
+/** golangci-lint also runs gofmt and go vet. */
+async function passesGoLinters(module) {
+  const { findTool } = await import("./setup/tools.js");
+  return passes(module, await findTool("golangci-lint"), "run", "--config", join(RUNTIME, ".golangci.yml"));
+}
+
+/** The declarations, `main.go` and the lifecycle tests exist only in a project. */
+async function sampleIsClean() {
+  const project = mkdtempSync(join(tmpdir(), "tfsmith-lint-"));
+  const spec = join(ROOT, "samples", "uptime", "openapi.yaml");
+  // Under the runtime's own module path, golangci-lint reuses what it has learnt of the dependencies.
+  const module = ["--module", "terraform-provider-template"];
+  const init = [CLI, "init", spec, "--out", project, "--name", "uptime", ...module, "--yes", "--no-build"];
+  try {
+    const { status } = spawnSync(process.execPath, init, { stdio: ["ignore", "ignore", "inherit"] });
+    return status === 0 && (await passesGoLinters(project));
+  } finally {
+    rmSync(project, { recursive: true, force: true });
+  }
 }
 
 const CHECKS = {
   biome: () =>
     passes(ROOT, process.execPath, packageBin("@biomejs/biome", "biome"), "check", "--error-on-warnings", "."),
   tsc: () => passes(ROOT, process.execPath, packageBin("typescript", "tsc"), "--noEmit"),
-  gofmt: isFormatted,
-  "go vet": () => passes(RUNTIME, "go", "vet", "-trimpath", "./..."),
-  "go test": () => passes(RUNTIME, "go", "test", "-trimpath", "./..."),
+  "golangci-lint": () => passesGoLinters(RUNTIME),
+  "golangci-lint-sample": sampleIsClean,
+  "go-test": () => passes(RUNTIME, "go", "test", "./..."),
 };
 
 await runScript(async () => {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CHECKS);
+  const unknown = names.find((name) => !Object.hasOwn(CHECKS, name));
+  if (unknown) throw new SetupError(`there is no check ${unknown}. The checks are ${Object.keys(CHECKS).join(", ")}`);
   prepareCheckout();
   const { putOnPath } = await import("./setup/tools.js");
   await putOnPath("go");
   const failed = [];
-  for (const [name, check] of Object.entries(CHECKS)) {
+  for (const name of names) {
     progress(`Running ${name}`);
-    if (!check()) failed.push(name);
+    if (!(await CHECKS[name]())) failed.push(name);
   }
   progress(failed.length > 0 ? `Failed: ${failed.join(", ")}` : "All checks passed");
   return failed.length > 0 ? 1 : 0;

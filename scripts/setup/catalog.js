@@ -79,8 +79,25 @@ export const TOOLS = {
       },
     },
   },
+  "golangci-lint": {
+    command: "golangci-lint",
+    // The long form also has the version of the Go that built it.
+    versionArgs: ["version", "--short"],
+    minimum: "2.12",
+    // Each series brings new checks, which would fail a commit that has not changed.
+    below: "2.13",
+    conda: "golangci-lint",
+    release: {
+      version: "2.12.2",
+      site: "https://github.com/golangci/golangci-lint/releases/download",
+      locate(version, { os, arch } = HOST) {
+        const folder = `golangci-lint-${version}-${os}-${arch}`;
+        const file = `v${version}/${folder}.${os === "windows" ? "zip" : "tar.gz"}`;
+        return { file, checksums: `v${version}/golangci-lint-${version}-checksums.txt`, folder };
+      },
+    },
+  },
   // For `npm run test:long`.
-  "golangci-lint": { command: "golangci-lint", versionArgs: ["version"], minimum: "2.0", conda: "golangci-lint" },
   actionlint: { command: "actionlint", versionArgs: ["-version"], minimum: "1.7", conda: "actionlint" },
   goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.

@@ -34,7 +34,7 @@ async function mirror(name, { tampered = false } = {}) {
   return { tool: { ...TOOLS[name], release: { ...release, site: origin } }, env };
 }
 
-test.each(["go", "terraform", "tofu", "gitea"])("%s comes from its makers' release", async (name) => {
+test.each(["go", "terraform", "tofu", "gitea", "golangci-lint"])("%s comes from its makers' release", async (name) => {
   expect(readFileSync(await findTool(name, await mirror(name)))).toEqual(PROGRAM);
 });
 
@@ -45,11 +45,17 @@ test("a release with the wrong checksum is refused and not kept", async () => {
 });
 
 test.each([
-  ["1.9.8", false],
-  ["1.14.0", true],
-])("terraform %s on PATH is taken: %s", async (version, taken) => {
-  const machine = await mirror("terraform");
-  const onPath = join(machine.env.PATH, "terraform");
-  writeFileSync(onPath, `#!/bin/sh\necho Terraform v${version}\n`, { mode: 0o755 });
-  expect((await findTool("terraform", machine)) === onPath).toBe(taken);
+  ["terraform", "Terraform v1.9.8", false],
+  ["terraform", "Terraform v1.14.0", true],
+  ["terraform", "Terraform v1.100.0-beta1", true],
+  ["go", "go version go1.25.7 linux/amd64", false],
+  ["go", "go version go1.26rc1 linux/amd64", true],
+  ["gitea", "Jan 02 10:00:00 Gitea version 1.25.11", true],
+  ["gitea", "Gitea version 1.26.0", false],
+  ["golangci-lint", "(devel)", false],
+])("%s on PATH, which prints %j, is taken: %s", async (name, version, taken) => {
+  const machine = await mirror(name);
+  const onPath = join(machine.env.PATH, name);
+  writeFileSync(onPath, `#!/bin/sh\necho '${version}'\n`, { mode: 0o755 });
+  expect((await findTool(name, machine)) === onPath).toBe(taken);
 });

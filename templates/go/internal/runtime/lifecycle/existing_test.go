@@ -88,7 +88,7 @@ func TestBlankOrDeletedObjectIsNoObstacle(t *testing.T) {
 		k := newKennel(t, "name")
 		k.instead["GET "+dogs+"/rex"] = func(w http.ResponseWriter, next func(http.ResponseWriter)) {
 			if len(k.stored) == 0 {
-				w.Write([]byte(shown))
+				_, _ = w.Write([]byte(shown))
 			} else {
 				next(w)
 			}

@@ -89,7 +89,7 @@ func (k *kennel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	next := func(w http.ResponseWriter) {
 		status, body := k.serve(r)
 		w.WriteHeader(status)
-		json.NewEncoder(w).Encode(body)
+		_ = json.NewEncoder(w).Encode(body)
 	}
 	if answer := k.instead[route]; answer != nil {
 		answer(w, next)
@@ -100,7 +100,7 @@ func (k *kennel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (k *kennel) serve(r *http.Request) (int, any) {
 	var sent value.Object
-	json.NewDecoder(r.Body).Decode(&sent)
+	_ = json.NewDecoder(r.Body).Decode(&sent)
 	path := strings.TrimPrefix(r.URL.Path, "/v2")
 	key, isItem := strings.CutPrefix(path, dogs+"/")
 	switch {
@@ -138,7 +138,7 @@ func (k *kennel) add(fields value.Object) value.Object {
 func (k *kennel) answer(route string, status int, body string) {
 	k.instead[route] = func(w http.ResponseWriter, _ func(http.ResponseWriter)) {
 		w.WriteHeader(status)
-		fmt.Fprint(w, body)
+		_, _ = fmt.Fprint(w, body)
 	}
 }
 

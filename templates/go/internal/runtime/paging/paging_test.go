@@ -151,7 +151,7 @@ func TestAll(t *testing.T) {
 				}
 				s.extra["items"] = elements
 				w.WriteHeader(s.status)
-				json.NewEncoder(w).Encode(s.extra)
+				_ = json.NewEncoder(w).Encode(s.extra)
 			}))
 			defer server.Close()
 			client, _ := transport.New(transport.Options{Endpoint: server.URL + "/v1"})
@@ -168,7 +168,7 @@ func TestAll(t *testing.T) {
 func TestLimitOfTheCallersOwn(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Total-Count", "9")
-		fmt.Fprint(w, "[1, 2]")
+		_, _ = fmt.Fprint(w, "[1, 2]")
 	}))
 	defer server.Close()
 	client, _ := transport.New(transport.Options{Endpoint: server.URL})

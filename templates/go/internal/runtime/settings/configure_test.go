@@ -33,10 +33,10 @@ func configure(t *testing.T, decl *api.Provider, given block) (*Settings, string
 func TestConfigure(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/token" {
-			fmt.Fprintf(w, `{"access_token":%q}`, r.FormValue("grant_type"))
+			_, _ = fmt.Fprintf(w, `{"access_token":%q}`, r.FormValue("grant_type"))
 			return
 		}
-		fmt.Fprintf(w, "%s|%s", r.RequestURI, r.Header.Get("Authorization"))
+		_, _ = fmt.Fprintf(w, "%s|%s", r.RequestURI, r.Header.Get("Authorization"))
 	}))
 	defer server.Close()
 	usual := httptest.NewServer(http.NotFoundHandler())

@@ -53,7 +53,7 @@ func reply(status int, body string, header ...string) http.HandlerFunc {
 			w.Header().Set(header[i], header[i+1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -122,7 +122,7 @@ func TestNoReplayOnReusedConnection(t *testing.T) {
 	for _, request := range []Request{{Method: "POST", Header: http.Header{"Idempotency-Key": {"k"}}}, {Method: "GET"}} {
 		server := serve(t, fine, hangUp, fine)
 		client := connect(t, Options{Endpoint: server.URL})
-		client.Do(t.Context(), Request{})
+		_, _ = client.Do(t.Context(), Request{})
 		if _, err := client.Do(t.Context(), request); !MayHaveHappened(err) || len(server.seen()) != 2 {
 			t.Errorf("%s: %d requests, error %v", request.Method, len(server.seen()), err)
 		}
@@ -202,7 +202,7 @@ func TestConnectionsAreReused(t *testing.T) {
 	for range 20 {
 		var group sync.WaitGroup
 		for range 15 {
-			group.Go(func() { client.Do(t.Context(), Request{Method: "POST"}) })
+			group.Go(func() { _, _ = client.Do(t.Context(), Request{Method: "POST"}) })
 		}
 		group.Wait()
 	}
@@ -214,7 +214,7 @@ func TestConnectionsAreReused(t *testing.T) {
 func TestAddressesAndLimits(t *testing.T) {
 	server := serve(t, fine, reply(200, "0123456789"))
 	client := connect(t, Options{Endpoint: server.URL + "/v1/", MaxResponseBytes: 5})
-	client.Do(t.Context(), Request{Path: "/é/a%2Fb?x=1", Query: map[string][]string{"q": {"a b"}}})
+	_, _ = client.Do(t.Context(), Request{Path: "/é/a%2Fb?x=1", Query: map[string][]string{"q": {"a b"}}})
 	if _, err := client.Do(t.Context(), Request{URL: "jobs/1", Repeatable: true}); !errors.Is(err, errTooLarge) {
 		t.Error(err)
 	}

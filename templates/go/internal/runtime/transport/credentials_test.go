@@ -27,12 +27,16 @@ func TestPrefix(t *testing.T) {
 
 func TestTokenFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "token")
-	os.WriteFile(file, []byte("one\n"), 0o600)
+	if err := os.WriteFile(file, []byte("one\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	server := serve(t, fine)
 	client := connect(t, Options{Endpoint: server.URL, Credentials: Credentials{Tokens: []Token{{Name: "X-Key", File: file}}}})
 	for i, step := range [][2]string{{"one", "one"}, {"two", "two"}, {"", "two"}} {
-		os.WriteFile(file, []byte(step[0]), 0o600)
-		client.Do(t.Context(), Request{})
+		if err := os.WriteFile(file, []byte(step[0]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = client.Do(t.Context(), Request{})
 		if got := server.seen()[i].Header.Get("X-Key"); got != step[1] {
 			t.Errorf("step %d: %q", i, got)
 		}
@@ -64,7 +68,7 @@ func TestOAuth2RenewsAndRotates(t *testing.T) {
 	}
 	group.Wait()
 	time.Sleep(800 * time.Millisecond)
-	client.Do(t.Context(), Request{})
+	_, _ = client.Do(t.Context(), Request{})
 	if len(authority.seen()) != 3 {
 		t.Fatalf("%d tokens", len(authority.seen()))
 	}
@@ -107,7 +111,7 @@ func TestCertificates(t *testing.T) {
 		t.Cleanup(server.Close)
 		return server
 	}
-	other := start(tls.RequestClientCert, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, len(r.TLS.PeerCertificates)) })
+	other := start(tls.RequestClientCert, func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, len(r.TLS.PeerCertificates)) })
 	server := start(tls.RequireAnyClientCert, reply(302, "", "Location", other.URL))
 	der, _ := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
 	key := string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}))

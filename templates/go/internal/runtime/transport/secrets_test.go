@@ -37,7 +37,7 @@ func TestMessages(t *testing.T) {
 func TestNoSecretInLogsOrErrors(t *testing.T) {
 	echo := func(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(502)
-		r.Write(w)
+		_ = r.Write(w)
 	}
 	server := serve(t, issue(1, 60), echo,
 		cutOff(200, `{"pin":"planted-cut`),

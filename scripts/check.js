@@ -1,7 +1,6 @@
 // `npm run check [-- <name>...]`: the linters, the type checker and the Go runtime's tests, or those that are named.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, packageBin, prepareCheckout, progress, ROOT, runScript, SetupError } from "./setup/checkout.js";
 
@@ -21,17 +20,15 @@ async function passesGoLinters(module) {
 
 /** The declarations, `main.go` and the lifecycle tests exist only in a project. */
 async function sampleIsClean() {
-  const project = mkdtempSync(join(tmpdir(), "tfsmith-lint-"));
+  // It stays, so that a finding can be looked up.
+  const project = join(ROOT, "out", "lint");
+  rmSync(project, { recursive: true, force: true });
   const spec = join(ROOT, "samples", "uptime", "openapi.yaml");
   // Under the runtime's own module path, golangci-lint reuses what it has learnt of the dependencies.
   const module = ["--module", "terraform-provider-template"];
   const init = [CLI, "init", spec, "--out", project, "--name", "uptime", ...module, "--yes", "--no-build"];
-  try {
-    const { status } = spawnSync(process.execPath, init, { stdio: ["ignore", "ignore", "inherit"] });
-    return status === 0 && (await passesGoLinters(project));
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
+  const { status } = spawnSync(process.execPath, init, { stdio: ["ignore", "ignore", "inherit"] });
+  return status === 0 && passesGoLinters(project);
 }
 
 const CHECKS = {

@@ -20,6 +20,7 @@ import {
 } from "./layered-objects.js";
 import { flatten, type Layer } from "./layers.js";
 import { selectNewObjects } from "./new-objects.js";
+import { decisionsOf } from "./object-decisions.js";
 import { applyObjectSettings, forEachCreate } from "./object-settings.js";
 import { testsOf } from "./observed.js";
 import { schemasOf } from "./operations.js";
@@ -244,7 +245,7 @@ function configure<Finding extends ApiObject | FoundDataSource>(
     key,
     name,
     settings,
-    decisions: finding.decisions,
+    decisions: decisionsOf(layered, finding),
     field,
     hasFieldEntries,
     statedAt: (id) => statedAt(configured, id),

@@ -1,11 +1,12 @@
 import type { ResourceSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
-import { type Problem, problemError, within } from "../config/problems.js";
+import { authorOf, type Problem, problemError, within } from "../config/problems.js";
 import { findDataSources } from "../discover/data-sources.js";
 import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
+import type { Decision } from "../shared/decision.js";
 import type { GivenNames } from "./configured.js";
 import { type Annotated, annotateDataSource, annotateObjects } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
@@ -17,6 +18,8 @@ import { findOperation } from "./operations.js";
 export interface LayeredObject<Finding> {
   id: string;
   key: string;
+  /** Who chose the key, unless a rule did. */
+  keyedBy?: Pick<Decision, "by" | "where">;
   /** Absent for an object that is declared. */
   finding?: Finding;
   /** What other generators' extensions say. It was not written for tfsmith, so it yields where it does not fit. */
@@ -79,11 +82,14 @@ export function gatherLayers(
     ],
     new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
   );
+  const givenKeys = new Set([...Object.values(given.resources), ...Object.values(given.dataSources)]);
   const keyed = <Finding>(all: Annotated<Finding>[], entries: Map<string, Layer>) =>
     all.map((one): LayeredObject<Finding> => {
       const { id, finding, foreign, own } = one;
       const key = keys.get(one) ?? one.name;
-      return { id, key, finding, foreign, own, observed: undefined, configured: entries.get(key) };
+      const namer = key === one.name ? (foreign ?? own) : undefined;
+      const keyedBy = namer ? authorOf(namer.origin, []) : givenKeys.has(key) ? { by: "release" as const } : undefined;
+      return { id, key, keyedBy, finding, foreign, own, observed: undefined, configured: entries.get(key) };
     });
   const resources: LayeredObject<ApiObject>[] = keyed(objects, resourceEntries);
   const dataSources: LayeredObject<FoundDataSource>[] = keyed(sources, dataSourceEntries);
@@ -93,7 +99,7 @@ export function gatherLayers(
     const create = configured.settings.create?.[0]?.operation;
     if (known.has(key) || create === undefined) continue;
     findOperation(spec, create, within(configured.origin, "create", 0, "operation"));
-    resources.push({ id: declaredId(create, key), key, configured });
+    resources.push({ id: declaredId(create, key), key, keyedBy: authorOf(configured.origin, []), configured });
   }
 
   for (const layered of resources) layered.observed = observedLayer(file, layered.key);

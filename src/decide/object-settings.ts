@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin, within } from "../config/problems.js";
+import { inferenceOf, withDecisions } from "../discover/decisions.js";
 import type { ApiObject, Outline, StepOutline } from "../discover/findings.js";
 import { describeObject, outlineOf } from "../discover/index.js";
 import type { Spec } from "../load/spec.js";
+import type { Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import type { Layer } from "./layers.js";
 import { findOperation, schemasOf } from "./operations.js";
@@ -26,8 +28,22 @@ export function applyObjectSettings(spec: Spec, name: string, found: ApiObject |
   // A step that is switched off must stay off, whatever could be inferred for it.
   for (const step of ["read", "update", "delete"] as const) if (settings[step] === false) delete object[step];
   if (!found) return object;
-  const { id, rule, evidence, ambiguities, sharesDelete } = found;
-  return { ...object, id, rule, evidence, ambiguities, sharesDelete };
+  const { id, ambiguities, sharesDelete } = found;
+  const decisions = withDecisions(stillInferred(found, object, settings), object.decisions);
+  return { ...object, id, ambiguities, sharesDelete, decisions };
+}
+
+/** What the rules said of the finding that `describeObject` cannot say again: their choice of calls, and what was overruled. */
+function stillInferred(found: ApiObject, object: ApiObject, settings: ResourceSettings): Decision[] {
+  return found.decisions.filter(({ setting }) => {
+    const [section = "", inner] = setting.split(".");
+    if (section === "key") return settings.key !== undefined;
+    if (!inner) return section !== "status";
+    if (section !== "create" && section !== "read" && section !== "update" && section !== "delete") return false;
+    const [before, after] = [found, object].map((one) => (section === "create" ? one.creates[0] : one[section]));
+    const stated = section === "create" ? settings.create?.[0] : settings[section];
+    return before?.operation === after?.operation && Object.hasOwn(stated || {}, inner);
+  });
 }
 
 function statesShape(settings: ResourceSettings): boolean {
@@ -121,7 +137,9 @@ function isInferredKey(found: ApiObject, key: string): boolean {
 
 function keyPlace(found: ApiObject | undefined, settings: ResourceSettings, origin: Origin): readonly string[] {
   const key = settings.key ?? "";
-  const isOffered = found?.ambiguities.some((call) => call.options.some((option) => option.value === key));
+  const isOffered =
+    found?.ambiguities.some((call) => call.options.some((option) => option.value === key)) ||
+    inferenceOf(found?.decisions ?? [], "key")?.value === key;
   const keepsSchemas = found && !settings.create && !settings.read;
   return keepsSchemas && !isOffered ? checkKey(found, key, origin) : toPlace(key);
 }

@@ -2,6 +2,7 @@ import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { fail, problemError } from "../config/problems.js";
+import { namesWithPolicyParts } from "../discover/rules/access-policy.js";
 import type { GivenNames } from "./configured.js";
 import { type LayeredObject, type LayeredObjects, layersOf, settingsOf } from "./layered-objects.js";
 import { flatten } from "./layers.js";
@@ -18,10 +19,7 @@ export function leftOut(
 ): Map<LayeredObject<unknown>, string> {
   const all = [...resources, ...dataSources];
   const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
-  const namesOf = (layered: LayeredObject<unknown>) =>
-    [layered.key, nameOf(layered)].flatMap((name) =>
-      name.endsWith("iam_policy") ? ["policy", "binding", "member"].map((part) => name.replace(/policy$/, part)) : name,
-    );
+  const namesOf = (layered: LayeredObject<unknown>) => [layered.key, nameOf(layered)].flatMap(namesWithPolicyParts);
 
   const problems = globs.flatMap(({ text, matches }, index) => {
     if (all.some((layered) => namesOf(layered).some(matches))) return [];

@@ -1,11 +1,7 @@
 import type { ApiObject, Discovery, FoundDataSource, Skipped } from "../discover/findings.js";
+import { asSkipReason } from "../discover/rejections.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
-
-/** A sentence about an operation, as the reason that stands beside it. */
-export function asSkipReason(operation: string, sentence: string): string {
-  return (sentence.startsWith(`${operation} `) ? `it${sentence.slice(operation.length)}` : sentence).replace(/\.$/, "");
-}
 
 /**
  * The operations that nothing uses once the settings have had their say, in the spec's order.

@@ -1,7 +1,7 @@
 import type { Operation } from "../load/spec.js";
 import { flat, singularWords, stem } from "../vocabulary/words.js";
 import { listIn, objectIn } from "./bodies/envelopes.js";
-import { areAlike, fieldNamed, isScalar } from "./bodies/fields.js";
+import { areAlike, fieldNamed, isScalar, responseOf } from "./bodies/fields.js";
 import { pagingOf } from "./bodies/paging.js";
 import type { ApiObject, FoundDataSource, Identifier } from "./findings.js";
 import { isGeneric } from "./keys/keys.js";
@@ -75,4 +75,13 @@ export function findDataSources(
       },
     ];
   });
+}
+
+/** Why a GET gives no data source, if its answer is the cause. */
+export function whyNoDataSource(operation: Operation): string | undefined {
+  if (responseOf(operation)) return undefined;
+  const type = operation.responses.find(({ status, content }) => status.startsWith("2") && content)?.content?.mediaType;
+  return type
+    ? `it answers with ${type}, not JSON`
+    : "the spec declares no response body for it, so a data source would hold nothing";
 }

@@ -1,4 +1,5 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
+import type { Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import { flat, stem, words } from "../vocabulary/words.js";
 import {
@@ -23,15 +24,24 @@ import {
   sharedFields,
 } from "./bodies/fields.js";
 import { pagingOf } from "./bodies/paging.js";
+import { ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
-import { type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
+import { type Evidence, keyInference, type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
 import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
 import { nounOf, parametersIn, segmentsOf } from "./routes.js";
-import { softDeleteOf, statusOf } from "./status.js";
+import { softDeleteOf, statusDecisions, statusOf } from "./status.js";
+import {
+  envelopeOf,
+  jobInference,
+  maskInference,
+  matchOf,
+  type StepInferences,
+  stepDecisions,
+} from "./step-decisions.js";
 import { stepsOf } from "./steps.js";
 
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
@@ -64,11 +74,11 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const shown = search?.list ?? answerOf(outline.read);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
   const sent = sentBy(first, like);
-  const job = jobOf(spec, { operation: create, bindings: ownNames(create) }, read);
+  const job = jobOf(spec, { operation: create, bindings: ownNames(create) }, read)?.value;
   const answersJob = job?.at.length === 0;
   const answered = answersJob ? undefined : answerOf(first, hasFields(shown?.schema) ? shown?.schema : undefined);
 
-  const resolved = resolveIdentifiers(parts, {
+  const evidence: Evidence = {
     kind,
     creates: [create, ...others.map((step) => step.operation)],
     read,
@@ -80,7 +90,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     sendsKey:
       sent !== undefined && isScalar(sent.schema) && (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
     answersOther: isParentOf(create, answered) || (answersJob && !job.result),
-  });
+  };
+  const resolved = resolveIdentifiers(parts, evidence);
   const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
   for (const { identifier } of resolved) {
     if (outline.update && identifier.updated && !isAddressed(outline.update.operation, resolved))
@@ -104,6 +115,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     return own.length > 0 ? { unwrap: found.place, schema: narrowed(found.schema, own) } : undefined;
   };
 
+  const inferences = new Map<Step | undefined, StepInferences>();
   const write = (step: StepOutline, isUpdate = false): Step => {
     const { operation } = step;
     const bindings = bindingsOf(operation, resolved);
@@ -111,14 +123,15 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
     const patched = content?.encoding === "json-patch" ? (sent ?? shown) : undefined;
     const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
-    const job = jobOf(spec, { operation, bindings }, read);
+    const foundJob = jobOf(spec, { operation, bindings }, read);
+    const job = foundJob?.value;
     const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
     const tellsNothing = isParentOf(operation, answer) || (kind === "association" && !awaitsKey);
     const isObject = answer && (step.unwrap || (!tellsNothing && isAnswerOf(answer.schema, like, identifiers)));
     const response = isObject ? ownPart(answer) : undefined;
     const beside = response && !isUpdate && kind === "owned" ? fieldsBeside(operation, response, job?.at) : undefined;
     const mask = isUpdate ? maskOf(operation) : undefined;
-    return {
+    const written: Step = {
       operation,
       bindings,
       request: content && body && { content, wrap: body.place, schema: body.schema },
@@ -126,6 +139,13 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       mask,
       job,
     };
+    inferences.set(written, {
+      wrap: written.request && envelopeOf("request", operation, body),
+      unwrap: response && envelopeOf("response", operation, answer),
+      mask: maskInference(written),
+      job: jobInference(foundJob),
+    });
+    return written;
   };
 
   const readStep = (operation: Operation): Step => {
@@ -133,12 +153,17 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const isUndescribed =
       kind !== "association" && !search && (!shown || isUntyped(shown.schema)) && !answersWith(operation, "204");
     const assumed = isUndescribed ? [answered, sent].find((each) => hasFields(each?.schema)) : undefined;
-    const response =
-      shown?.schema.items && !search && !sent?.schema.items
-        ? undefined
-        : ownPart(assumed ? { ...assumed, place: shown?.place.length ? shown.place : assumed.place } : shown);
+    const found = assumed ? { ...(shown?.place.length ? shown : assumed), schema: assumed.schema } : shown;
+    const response = shown?.schema.items && !search && !sent?.schema.items ? undefined : ownPart(found);
     const paging = search && pagingOf(operation);
-    return { operation, bindings: bindingsOf(operation, resolved), response, match, paging };
+    const step = { operation, bindings: bindingsOf(operation, resolved), response, match, paging };
+    const why =
+      assumed && !shown?.place.length ? "which is not described, the create's envelope is expected" : found?.why;
+    inferences.set(step, {
+      unwrap: response && found && envelopeOf("response", operation, { ...found, why }),
+      match: outline.read?.match ? undefined : matchOf(step, identifiers),
+    });
+    return step;
   };
 
   const steps = {
@@ -150,12 +175,17 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   };
   const requests = [...steps.creates, steps.update].flatMap((step) => step?.request?.schema ?? []);
   const object = kind === "association" ? undefined : steps.read?.response?.schema;
+  const status = statusOf(object, requests, answersWith(create, "202"));
+  const softDelete = outline.delete && softDeleteOf(object, requests);
+  const inRole = (role: string, ...all: (Step | undefined)[]) =>
+    stepDecisions(
+      role,
+      all.map((step) => inferences.get(step) ?? {}),
+    );
   return {
     id: create.id,
     name: outline.name,
     kind,
-    rule: "stated",
-    evidence: [],
     tag: create.tags[0],
     description: object?.description ?? create.summary,
     creates: steps.creates,
@@ -165,10 +195,18 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     delete: steps.delete,
     identifiers,
     keys: keysOf(steps, resolved),
-    status: statusOf(object, requests, answersWith(create, "202")),
-    softDelete: outline.delete && softDeleteOf(object, requests),
+    status: status?.value,
+    softDelete: softDelete?.value,
     ambiguities: resolved.flatMap(({ ambiguity }) => ambiguity ?? []),
-    decisions: [],
+    decisions: [
+      ...(outline.kind ? [] : kindDecision(kind, create)),
+      ...ruled("key", keyInference(resolved, evidence)),
+      ...inRole("create", ...steps.creates),
+      ...inRole("read", steps.read),
+      ...inRole("update", steps.update),
+      ...inRole("delete", steps.delete),
+      ...statusDecisions(status, softDelete),
+    ],
   };
 }
 
@@ -191,6 +229,15 @@ function kindOf({ creates: [{ operation }], update, delete: remove }: Outline): 
   if (!remove) return update?.operation === operation ? "singleton" : "owned";
   const removesByBody = remove.operation.method !== "DELETE" || requestOf(remove.operation);
   return removesByBody || (!requestOf(operation) && operation.method === "PUT") ? "association" : "owned";
+}
+
+function kindDecision(kind: ApiObject["kind"], { id, pointer }: Operation): Decision[] {
+  const evidence = {
+    owned: `nothing says that ${id} links two things or sets what is always there`,
+    singleton: `${id} is its update too, and it has no delete`,
+    association: "it is added by a bare PUT, or removed by a call that is no bare DELETE",
+  }[kind];
+  return ruled("kind", { rule: "kind-from-calls", value: kind, confidence: "likely", evidence, pointer });
 }
 
 function checkUsable({ operation }: StepOutline, needsNoBody: boolean): void {

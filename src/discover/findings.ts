@@ -31,9 +31,6 @@ export interface ApiObject {
   /** Short, singular, snake_case and unique among objects and data sources. */
   name: string;
   kind: "owned" | "singleton" | "association";
-  /** The rule that found it, and what that rule saw. */
-  rule: string;
-  evidence: string[];
   tag?: string;
   description?: string;
   /** Why it is not offered to a project that does not have it yet, as a whole sentence. */

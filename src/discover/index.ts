@@ -1,15 +1,20 @@
 import type { Spec } from "../load/spec.js";
+import type { Rejection } from "../shared/decision.js";
 import { compareText } from "../shared/order.js";
-import { singularWords } from "../vocabulary/words.js";
+import { passedOverBy } from "./call-decisions.js";
 import { credentialCheckOf } from "./credential-check.js";
 import { findDataSources } from "./data-sources.js";
+import { operationsOf, ruled, withDecisions } from "./decisions.js";
 import type { Discovery } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
+import { whyWithheld } from "./hazards/hazards.js";
 import { giveNames } from "./names.js";
 import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
 import { reasonToSkip } from "./reasons.js";
-import { nounOf, routesOf, segmentsOf } from "./routes.js";
+import { asSkipReason, distinct, refusals } from "./rejections.js";
+import { routesOf } from "./routes.js";
+import { policyName } from "./rules/access-policy.js";
 import { stepsOf } from "./steps.js";
 
 export { describeObject, outlineOf } from "./describe.js";
@@ -25,6 +30,14 @@ export function discover(spec: Spec): Discovery {
     routes.all.filter((route) => !collapsed.has(route)),
   );
   const { objects, owners } = found;
+  const vetoes: Rejection[] = [];
+  for (const object of objects) {
+    const hazard = whyWithheld(spec, object);
+    if (!hazard) continue;
+    object.withheld = hazard.why;
+    for (const operation of new Set(operationsOf(stepsOf(object))))
+      vetoes.push({ rule: hazard.rule, operation, why: asSkipReason(operation, hazard.why) });
+  }
 
   const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
   const dataSources = findDataSources(reads, objects, isCollapsed);
@@ -36,28 +49,36 @@ export function discover(spec: Spec): Discovery {
   });
   if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...dataSources].map(({ name }) => name)));
   dataSources.push(...spare);
-  for (const dataSource of dataSources) dataSource.acts = whyActs(spec, dataSource.read.operation);
-  // The parent's noun is left out of names where nearly all paths share it, but a policy is nothing without it.
-  for (const object of objects.filter(({ name }) => name === "iam_policy")) {
-    const parent = singularWords(nounOf(segmentsOf(object.creates[0].operation).slice(0, -1)));
-    const name = [...parent, object.name].join("_");
-    if (![...objects, ...dataSources].some((other) => other.name === name)) object.name = name;
+  for (const dataSource of dataSources) {
+    const { id: operation, read } = dataSource;
+    dataSource.acts = whyActs(spec, read.operation);
+    if (dataSource.acts) vetoes.push({ rule: "get-acts", operation, why: asSkipReason(operation, dataSource.acts) });
+  }
+  for (const object of objects) {
+    const name = policyName(object);
+    if (!name || [...objects, ...dataSources].some((other) => other.name === name.value)) continue;
+    object.name = name.value;
+    object.decisions = withDecisions(object.decisions, ruled("name", name));
   }
 
   const used = new Set(
     [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map((step) => step.operation),
   );
-  const skipped = spec.operations
-    .filter((operation) => !used.has(operation))
-    .map((operation) => ({
-      operation: operation.id,
-      reason: isCollapsed(operation) && operation.method !== "GET" ? COLLAPSED : reasonToSkip(operation, routes, found),
-    }));
+  const unused = spec.operations.filter((operation) => !used.has(operation));
+  const skipped = unused.map((operation) => ({
+    operation: operation.id,
+    reason: isCollapsed(operation) && operation.method !== "GET" ? COLLAPSED : reasonToSkip(operation, routes, found),
+  }));
   return {
     objects: objects.sort((a, b) => compareText(a.name, b.name)),
     dataSources: dataSources.sort((a, b) => compareText(a.name, b.name)),
     skipped,
-    rejections: [],
+    rejections: distinct([
+      ...vetoes,
+      ...refusals(unused, isCollapsed),
+      ...objects.flatMap(passedOverBy),
+      ...found.rejections,
+    ]),
     ...credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],
   };

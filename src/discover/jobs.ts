@@ -1,4 +1,5 @@
 import type { Operation, Schema, Spec } from "../load/spec.js";
+import type { Inference } from "../shared/decision.js";
 import { memoize } from "../shared/memoize.js";
 import { JOB_DONE, JOB_FAILED } from "../vocabulary/states.js";
 import { flat, singular, words } from "../vocabulary/words.js";
@@ -17,7 +18,11 @@ type Progress = Pick<Job, "status" | "done" | "failed" | "error" | "result">;
 const isJobNoun = memoize((name) => JOB_NOUNS.includes(singular(words(name).at(-1) ?? "")));
 
 /** The job that a write answers with, if the spec has a call to poll it. `read` reads the object, which is no job. */
-export function jobOf(spec: Spec, write: Pick<Step, "operation" | "bindings">, read?: Operation): Job | undefined {
+export function jobOf(
+  spec: Spec,
+  write: Pick<Step, "operation" | "bindings">,
+  read?: Operation,
+): Inference<Job> | undefined {
   const root = responseOf(write.operation);
   if (!root) return undefined;
   const inner = fieldList(root)
@@ -36,11 +41,13 @@ export function jobOf(spec: Spec, write: Pick<Step, "operation" | "bindings">, r
     if (read && polls.includes(read) && areAlike(schema, objectIn(read)?.schema)) continue;
     for (const operation of polls) {
       const polled = objectIn(operation, schema);
-      const path = polled && areAlike(schema, polled.schema) && pollPath(operation, schema, write);
-      if (path) return { at: place, path, operation, unwrap: polled.place, ...progress };
+      if (!polled || !areAlike(schema, polled.schema)) continue;
+      const job = { at: place, operation, unwrap: polled.place, ...progress };
+      const found = jobNamedByPath(schema, job, operation) ?? polledJob(schema, job, write);
+      if (found) return found;
     }
-    // An operation whose name is its own path needs no more than the API's prefix.
-    if (isNamedByPath(schema)) return { at: place, path: ownPath(write.operation), unwrap: [], ...progress };
+    const found = jobNamedByPath(schema, { at: place, unwrap: [], ...progress }, write.operation);
+    if (found) return found;
   }
   return undefined;
 }
@@ -59,9 +66,34 @@ function progressOf(job: Schema): Progress | undefined {
   return done.length > 0 ? { status: [status], done, failed, ...outcome } : undefined;
 }
 
-function isNamedByPath(job: Schema): boolean {
-  const fields = fieldsOf(job);
-  return ["done", "name", "response"].every((name) => fields.has(name)) && !fields.has("id");
+function polledJob(
+  schema: Schema,
+  job: Omit<Job, "path"> & { operation: Operation },
+  write: Pick<Step, "operation" | "bindings">,
+): Inference<Job> | undefined {
+  const path = pollPath(job.operation, schema, write);
+  if (!path) return undefined;
+  return {
+    rule: "polled-job",
+    value: { ...job, path },
+    confidence: "likely",
+    evidence: `${write.operation.id} answers with what ${job.operation.id} shows, whose "${job.status.join(".")}" tells when it is done`,
+    pointer: schema.pointer,
+  };
+}
+
+/** In one family of APIs a job's name is its own path, so a poll needs no more than the prefix of the call `near`. */
+function jobNamedByPath(schema: Schema, job: Omit<Job, "path">, near: Operation): Inference<Job> | undefined {
+  const fields = fieldsOf(schema);
+  if (fields.has("id") || !["done", "name", "response"].every((name) => fields.has(name))) return undefined;
+  return {
+    rule: "job-named-by-path",
+    value: { ...job, path: ownPath(near) },
+    confidence: job.operation ? "likely" : "guess",
+    evidence:
+      'the answer has "name", "done" and "response" and no "id", like a long-running operation whose name is its path',
+    pointer: schema.pointer,
+  };
 }
 
 function ownPath(operation: Operation): string {
@@ -72,7 +104,6 @@ function ownPath(operation: Operation): string {
 
 /** The poll's path, with each parameter named after the job's property or the identifier that fills it. */
 function pollPath(poll: Operation, job: Schema, write: Pick<Step, "operation" | "bindings">): string | undefined {
-  if (isNamedByPath(job)) return ownPath(poll);
   const own = segmentsOf(poll).at(-1)?.parameters[0];
   const names = new Map<string, string>();
   for (const slot of pathSlots([poll, write.operation])) {

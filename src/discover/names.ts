@@ -2,6 +2,7 @@ import type { Operation } from "../load/spec.js";
 import { memoize } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import { plural, singular, singularWords, words } from "../vocabulary/words.js";
+import { inferenceOf, ruled } from "./decisions.js";
 import type { ApiObject, FoundDataSource } from "./findings.js";
 import {
   append,
@@ -27,7 +28,9 @@ interface Wishes {
 }
 
 interface Claim {
-  named: { id: string; name: string };
+  named: ApiObject | FoundDataSource;
+  /** The call whose path it is named after. */
+  operation: Operation;
   wishes: Wishes;
   depth: number;
 }
@@ -48,6 +51,7 @@ export function giveNames(
     path = segmentsOf(operation),
   ) => ({
     named,
+    operation,
     wishes: wishesFor(path, variantOf(operation), scopes, inflect, suffixes),
     depth: path.length + (operation.deprecated ? 100 : 0) + ("kind" in named && named.kind !== "owned" ? 50 : 0),
   });
@@ -91,7 +95,8 @@ function byKey(operation: Operation): string[] {
 }
 
 /** `actions/add_route` names a route, `:setPolicy` a policy, and `:attach` an attachment. */
-function withoutVerb(segments: Segment[], { rule }: ApiObject): Segment[] {
+function withoutVerb(segments: Segment[], { decisions }: ApiObject): Segment[] {
+  const rule = inferenceOf(decisions, "create")?.rule;
   if (rule !== "opposite-verbs" && rule !== "get-and-set")
     return segments.filter(({ shape }, at) => at < segments.length - 1 || !/^(new|create)$/.test(shape));
   const [verb = "", ...subject] = words(segments.at(-1)?.shape ?? "").filter((word) => word !== "to");
@@ -199,12 +204,17 @@ const asName = memoize((text) => {
 function settle(claims: Claim[], taken: Set<string>): void {
   let open = claims.sort((a, b) => a.depth - b.depth || compareText(a.named.id, b.named.id));
   for (let round = 0; open.length > 0; round++) {
-    open = open.filter(({ named, wishes }) => {
+    open = open.filter(({ named, operation, wishes }) => {
       const names = round === 0 ? [wishes.first] : wishes.all();
       const name = names[round] ?? `${wishes.first}_${round - names.length + 2}`;
       if (taken.has(name)) return true;
       taken.add(name);
       named.name = name;
+      const evidence = `it is made from the path ${operation.path}${round > 0 ? `, and "${wishes.first}" was taken` : ""}`;
+      const { pointer } = operation;
+      named.decisions.unshift(
+        ...ruled("name", { rule: "name-from-path", value: name, confidence: "likely", evidence, pointer }),
+      );
       return false;
     });
   }

@@ -1,17 +1,21 @@
 import type { Operation, Spec } from "../load/spec.js";
+import type { Rejection } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import { words } from "../vocabulary/words.js";
+import { callDecisions } from "./call-decisions.js";
+import { ruled, withDecisions } from "./decisions.js";
 import { describeObject } from "./describe.js";
 import type { ApiObject } from "./findings.js";
-import { whyWithheld } from "./hazards/hazards.js";
 import { jobOf } from "./jobs.js";
+import { obstacleTo } from "./obstacles.js";
 import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
 import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
-import type { Context, Proposal, Rule } from "./rules/rule.js";
+import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rules/rule.js";
 import { sharedDeleteOf } from "./rules/shared-delete.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
+import { jobInference } from "./step-decisions.js";
 import { stepsOf } from "./steps.js";
 
 /** The surest first: an operation belongs to the first object that takes it. */
@@ -32,12 +36,13 @@ export interface FoundObjects {
   /** The object that each write or item read belongs to, whether or not it is one of its steps. */
   owners: Map<Operation, ApiObject>;
   /** Why the object that an operation was proposed for does not stand. */
-  rejections: Map<Operation, string>;
+  misfits: Map<Operation, string>;
+  rejections: Rejection[];
 }
 
 /** Runs every rule over the given routes. */
 export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
-  const found: FoundObjects = { objects: [], owners: new Map(), rejections: new Map() };
+  const found: FoundObjects = { objects: [], owners: new Map(), misfits: new Map(), rejections: [] };
   const context: Context = {
     routes: routesOf(spec),
     free(route, method) {
@@ -48,47 +53,77 @@ export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
   for (const rule of RULES) {
     for (const route of candidates) {
       for (const proposal of rule.propose(route, context)) {
-        if (!found.owners.has(proposal.creates[0])) consider(spec, rule, proposal, found);
+        if ("why" in proposal) turnDown(found, rule, proposal);
+        else consider(spec, rule, proposal, found);
       }
     }
   }
   for (const [object, remove] of found.objects.map((one) => [one, sharedDeleteOf(spec, one, found.objects)] as const)) {
     if (remove) shareDelete(spec, object, remove);
   }
-  for (const object of found.objects) object.withheld = whyWithheld(spec, object);
   return found;
 }
 
+function turnDown({ rejections }: FoundObjects, rule: Rule, { operation, why }: PassedOver): void {
+  rejections.push({ rule: rule.name, operation: operation.id, why });
+}
+
 /** The delete takes the values of the object's own address, in the same order. */
-function shareDelete(spec: Spec, object: ApiObject, operation: Operation): void {
+function shareDelete(
+  spec: Spec,
+  object: ApiObject,
+  { operation, evidence }: { operation: Operation; evidence: string },
+): void {
   const item = (object.read?.match ? undefined : object.read) ?? object.update;
   const identifiers = parametersIn(item?.operation.path ?? "").map((name) => item?.bindings.get(name) ?? name);
   const bindings = new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? name]));
-  object.delete = { operation, bindings, job: jobOf(spec, { operation, bindings }, object.read?.operation) };
+  const job = jobOf(spec, { operation, bindings }, object.read?.operation);
+  object.delete = { operation, bindings, job: job?.value };
   object.sharesDelete = true;
+  const found = { rule: "shared-delete", confidence: "guess", evidence, pointer: operation.pointer } as const;
+  object.decisions = withDecisions(object.decisions, [
+    ...ruled("delete", { ...found, value: operation.id }),
+    ...ruled("delete.job", jobInference(job)),
+    ...ruled("kind", object.kind === "owned" ? undefined : { ...found, value: "owned" }),
+  ]);
   // Without its delete, what is put under a name looked like a setting.
   object.kind = "owned";
-  object.evidence.push(`it shares ${operation.id} with the other kinds at that address`);
 }
 
-function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners, rejections }: FoundObjects): void {
-  const object = fit(spec, proposal);
-  if (typeof object === "string") {
-    for (const operation of [...proposal.creates, proposal.update, proposal.delete]) {
-      if (operation && !rejections.has(operation)) rejections.set(operation, object);
+function consider(spec: Spec, rule: Rule, proposal: Proposal, found: FoundObjects): void {
+  const { objects, owners, misfits } = found;
+  const [create] = proposal.creates;
+  const owner = owners.get(create);
+  const writes = [...proposal.creates, proposal.update, proposal.delete].filter((write) => write !== undefined);
+  if (owner) {
+    const address = (owner.delete ?? owner.read ?? owner.creates[0]).operation.path;
+    const why = `what ${create.id} makes is addressed by ${address} instead`;
+    for (const write of writes) if (!owners.has(write)) turnDown(found, rule, reject(write, why));
+    return;
+  }
+  const { object, failedReads, why } = fit(spec, proposal);
+  if (!object) {
+    for (const operation of new Set(writes)) {
+      if (!misfits.has(operation)) misfits.set(operation, why);
+      turnDown(found, rule, reject(operation, why));
     }
     return;
   }
   // `new_name` is a field of the object only as its key's new value.
-  object.fieldUpdates = object.fieldUpdates.filter(({ request }) =>
-    [...(request?.schema.properties.keys() ?? [])].every(
-      (field) => words(field)[0] !== "new" || object.identifiers.some(({ updated }) => updated === field),
+  const renames = object.fieldUpdates.filter(({ request }) =>
+    [...(request?.schema.properties.keys() ?? [])].some(
+      (field) => words(field)[0] === "new" && !object.identifiers.some(({ updated }) => updated === field),
     ),
   );
-  object.rule = rule.name;
-  object.evidence = [proposal.evidence];
-  if (object.read?.match)
-    object.evidence.push(`it is found in ${object.read.operation.id} by ${object.read.match.join(" and ")}`);
+  object.fieldUpdates = object.fieldUpdates.filter((step) => !renames.includes(step));
+  const otherFieldUpdates = [
+    ...(proposal.otherFieldUpdates ?? []),
+    ...renames.map(({ operation }) =>
+      reject(operation, "it takes a new value for something that is not the object's key"),
+    ),
+  ];
+  const calls = callDecisions(routesOf(spec), rule.name, { ...proposal, otherFieldUpdates }, object, failedReads);
+  object.decisions.unshift(...calls);
   if (proposal.ambiguity) object.ambiguities.push(proposal.ambiguity);
   objects.push(object);
   const steps = stepsOf(object).filter((step) => !step.match);
@@ -97,8 +132,11 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, { objects, owners,
   }
 }
 
+type Fit = { failedReads: PassedOver[] } & ({ object: ApiObject; why?: never } | { object?: never; why: string });
+
 /** The object with the first of its reads that works, or why there is none. */
-function fit(spec: Spec, proposal: Proposal): ApiObject | string {
+function fit(spec: Spec, proposal: Proposal): Fit {
+  const failedReads: PassedOver[] = [];
   const step = (operation: Operation | undefined) => operation && { operation };
   const [first, ...others] = proposal.creates;
   const reads: (Operation | undefined)[] = [...new Set(proposal.reads.filter(Boolean))];
@@ -106,7 +144,7 @@ function fit(spec: Spec, proposal: Proposal): ApiObject | string {
   let reason: string | undefined;
   for (const read of reads) {
     try {
-      return describeObject(spec, {
+      const object = describeObject(spec, {
         name: "",
         kind: proposal.kind,
         creates: [{ operation: first }, ...others.map((operation) => ({ operation }))],
@@ -115,12 +153,15 @@ function fit(spec: Spec, proposal: Proposal): ApiObject | string {
         fieldUpdates: proposal.fieldUpdates?.map((operation) => ({ operation })),
         delete: step(proposal.delete),
       });
+      return { object, failedReads };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // An object is not quietly left without the read that the spec means it to have.
-      if (error.message.includes("is broken in the spec")) return error.message;
+      if (read && obstacleTo(read, true)) return { why: error.message, failedReads };
+      if (read) failedReads.push(reject(read, error.message));
       reason = read && reason ? reason : error.message;
     }
   }
-  return reason ?? `nothing reads what ${first.id} does, so a provider could not tell whether it still holds`;
+  reason ??= `nothing reads what ${first.id} does, so a provider could not tell whether it still holds`;
+  return { why: reason, failedReads };
 }

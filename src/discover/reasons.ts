@@ -7,7 +7,7 @@ import { collectionOf, endsInParameter, nounOf, type Routes } from "./routes.js"
 import { isBulk } from "./rules/singleton.js";
 
 /** Why an operation is no part of any resource or data source. */
-export function reasonToSkip(operation: Operation, routes: Routes, { owners, rejections }: FoundObjects): string {
+export function reasonToSkip(operation: Operation, routes: Routes, { owners, misfits }: FoundObjects): string {
   const { method } = operation;
   const route = routes.of(operation);
   const { segments, methods } = route;
@@ -31,7 +31,7 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners, rej
       ? `${owner.name} is updated by ${owner.update.operation.id} instead`
       : `it writes to ${owner.name}, but its body is not that object's fields`;
   }
-  const rejection = rejections.get(operation);
+  const rejection = misfits.get(operation);
   if (rejection) return rejection;
   const twin = methods.get(method);
   if (twin && twin !== operation) return `it has the same address as ${twin.id}`;

@@ -1,10 +1,9 @@
 import type { ConfiguredApi } from "../decide/configured.js";
-import { asSkipReason } from "../decide/skipped.js";
 import type { Skipped } from "../discover/findings.js";
-import type { Correction, Stated } from "../shared/correction.js";
+import { asSkipReason } from "../discover/rejections.js";
+import type { Correction, Harm, Stated } from "../shared/correction.js";
 import { InputError } from "../shared/errors.js";
 import type { Names, Resource } from "./provider-model.js";
-import type { Harm } from "./resources/harmless.js";
 import { whyNoEphemeral } from "./resources/operations.js";
 
 const WAYS_ON: Partial<Record<Correction["role"], string>> = {

@@ -1,4 +1,5 @@
 import type { Configured, ConfiguredApi } from "../decide/configured.js";
+import { ruled, withDecisions } from "../discover/decisions.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { findApiObjects } from "./attributes/api-objects.js";
@@ -57,8 +58,11 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
   const resourceNames = new Set(resources.map(({ name }) => name));
   for (const source of dataSources.filter(({ name }) => resourceNames.has(name))) {
+    const wish = source.name;
     source.name = freeName(`${source.name}_${source.items ? "list" : "details"}`, (name) => typeNames.has(name));
     typeNames.add(source.name);
+    const inferred = { rule: "free-name", value: source.name, evidence: `a resource is called "${wish}"` };
+    source.decisions = withDecisions(source.decisions, ruled("name", { ...inferred, confidence: "likely" }));
   }
   dataSources.sort((a, b) => compareText(a.name, b.name));
 
@@ -73,6 +77,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     provider.description ?? `Manages objects through ${/\bAPI\b/i.test(title) ? `the ${title}` : `the ${title} API`}.`;
   const keysById = (all: Configured<{ id: string }>[]) =>
     sortedRecord(all.map(({ finding, key }) => [finding.id, key]));
+  const unsafe = disused(objects.resources, api);
   const called = new Set([...actions, ...ephemerals].map(({ finding }) => finding.id));
   const named = [...objects.resources, ...objects.dataSources].filter(({ names }) => names.size > 0);
 
@@ -102,8 +107,11 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     observed: api.observed,
     publish: api.publish,
     questions: questionsAbout(api, objects.resources),
-    skipped: [...api.skipped.filter(({ operation }) => !called.has(operation)), ...disused(objects.resources, api)],
-    rejections: api.rejections,
+    skipped: [...api.skipped.filter(({ operation }) => !called.has(operation)), ...unsafe],
+    rejections: [
+      ...unsafe.map(({ operation, reason }) => ({ rule: "harmful-call", operation, why: reason })),
+      ...api.rejections,
+    ],
     corrections: corrections.map(({ key: _key, where: _where, ...correction }) => correction),
     notes: [...api.notes, ...notes, ...stated.notes, ...objects.resources.flatMap(handwrittenNotes)],
     names: {

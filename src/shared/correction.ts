@@ -20,3 +20,6 @@ export interface Stated extends Correction {
   /** The line of `tfsmith.yaml` that names the call, if one does. */
   where?: string;
 }
+
+/** A harmful call that the check of a finished resource found. */
+export type Harm = Pick<Correction, "role" | "attribute" | "reason"> & { operation: string };

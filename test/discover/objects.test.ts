@@ -25,7 +25,7 @@ describe.each(shapes)("%s", (_, operations, name, expected) => {
   });
 
   test("is described alike from its outline", () => {
-    const ruleless = { rule: "", evidence: [], ambiguities: [] };
+    const ruleless = { decisions: [], ambiguities: [] };
     expect({ ...plain(describeObject(spec, outlineOf(objects[0]))), ...ruleless }).toEqual({
       ...plain(objects[0]),
       ...ruleless,

@@ -28,7 +28,6 @@ export const shapes = [
     "thing",
     {
       kind: "owned",
-      rule: "collection-and-item",
       keys: ["id"],
       identifiers: { id: key({ returned: ["id"] }) },
       update: { operation: "PATCH /v1/things/{id}" },

@@ -19,6 +19,8 @@ import {
 export interface Placed {
   place: Place;
   schema: Schema;
+  /** What shows that it lies there, unless that was stated. */
+  why?: string;
 }
 
 const WRAPPERS = setOf("data result response item payload body value object entity record resource content");
@@ -60,7 +62,9 @@ function peel(schema: Schema, operation: Operation, depth = 0): Placed {
       : objects.find((field) => isNamed(field) && hasIdentity(field.schema));
   if (!inner || depth === 2) return { place: [], schema };
   const rest = peel(inner.schema, operation, depth + 1);
-  return { place: [inner.name, ...rest.place], schema: rest.schema };
+  const sign =
+    own.length === 1 ? "is the only property that matters" : "is named like an envelope and holds an id or a name";
+  return { place: [inner.name, ...rest.place], schema: rest.schema, why: `"${inner.name}" ${sign}` };
 }
 
 /** The place, at most two levels down, that has the most fields of `like`. The outermost wins a tie. */
@@ -72,7 +76,7 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
     for (const { name, schema: field } of fieldList(outer)) {
       // A field that the object itself has, such as its parent, is no envelope.
       if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
-        places.push({ place: [...place, name], schema: field });
+        places.push({ place: [...place, name], schema: field, why: `"${name}" has the most of the object's fields` });
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
@@ -95,7 +99,11 @@ export function loneObjectIn(operation: Operation | undefined, sent: Schema | un
   const isSent = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
   if (!isSent || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
     return undefined;
-  return { place: [...list.place, "0"], schema: list.schema };
+  return {
+    place: [...list.place, "0"],
+    schema: list.schema,
+    why: "a list holds the fields that were sent, and is taken to have one element",
+  };
 }
 
 /** The object in an operation's request. An envelope is taken off only if nothing that matters lies beside it. */
@@ -117,10 +125,11 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
 export function elementSentBy(operation: Operation | undefined): Placed | undefined {
   const root = requestOf(operation)?.schema;
   if (!root) return undefined;
+  const why = "there is nothing but a list";
   for (const schema of [root, ...root.variants.map((variant) => variant.schema)]) {
-    if (schema.items) return { place: ["-"], schema: schema.items };
+    if (schema.items) return { place: ["-"], schema: schema.items, why };
     const [only, ...others] = schema.properties;
-    if (only?.[1].items && others.length === 0) return { place: [only[0], "-"], schema: only[1].items };
+    if (only?.[1].items && others.length === 0) return { place: [only[0], "-"], schema: only[1].items, why };
   }
   return undefined;
 }
@@ -144,7 +153,8 @@ const listAnswering = memoizeWeakly((operation: Operation) => {
 
 function findList(schema: Schema, operation: Operation, place: Place): Placed | undefined {
   const items = schema.items ?? (hasFields(schema) ? undefined : schema.variants[0]?.schema.items);
-  if (items) return { place, schema: items };
+  if (items)
+    return { place, schema: items, why: `"${place.at(-1)}" is the only list, or is named like a list of results` };
   if (place.length === 2 || hasIdentity(schema)) return undefined;
   const fields = fieldList(schema);
   const isList = (field: Field) => field.schema.items !== undefined;

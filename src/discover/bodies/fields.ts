@@ -70,7 +70,8 @@ export function fieldNamed(schema: Schema | undefined, name: string): string | u
 }
 
 export function schemaAt(schema: Schema | undefined, place: Place): Schema | undefined {
-  return place.reduce((outer, name) => (name === "-" ? outer?.items : fieldsOf(outer).get(name)), schema);
+  const isElement = (outer: Schema | undefined, name: string) => name === "-" || (name === "0" && outer?.items);
+  return place.reduce((outer, name) => (isElement(outer, name) ? outer?.items : fieldsOf(outer).get(name)), schema);
 }
 
 /** The fields of `schema` that `other` has too, in any spelling. */

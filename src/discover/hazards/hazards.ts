@@ -10,14 +10,15 @@ import { saysCreate, saysUpdate } from "../rules/updates.js";
 import { whyActs } from "./acting.js";
 import { carriedBy, whyUnkeyed } from "./addressing.js";
 
-/** Why an inferred object is not offered, as a whole sentence. */
-export function whyWithheld(spec: Spec, object: ApiObject): string | undefined {
+/** Why an inferred object is not offered, as a whole sentence, and the rule that says so. */
+export function whyWithheld(spec: Spec, object: ApiObject): { rule: string; why: string } | undefined {
   const { kind, read, delete: remove } = object;
+  const by = (rule: string, why: string | undefined) => (why === undefined ? undefined : { rule, why });
   return (
-    whyNoCreate(spec, object) ??
-    whyUnkeyedStep(spec, object, kind === "singleton" ? "update" : "delete") ??
-    whyUntriedKey(object) ??
-    (read && (kind === "singleton" || !remove) ? whyActs(spec, read.operation) : undefined)
+    by("create-takes-over", whyNoCreate(spec, object)) ??
+    by("unkeyed-write", whyUnkeyedStep(spec, object, kind === "singleton" ? "update" : "delete")) ??
+    by("untried-key", whyUntriedKey(object)) ??
+    by("get-acts", read && (kind === "singleton" || !remove) ? whyActs(spec, read.operation) : undefined)
   );
 }
 

@@ -1,7 +1,9 @@
 import type { Operation, Schema } from "../../load/spec.js";
+import type { Inference } from "../../shared/decision.js";
 import { InputError } from "../../shared/errors.js";
 import { flat, singularWords, stem } from "../../vocabulary/words.js";
 import { answersWith, fieldList, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "../bodies/fields.js";
+import { dotted } from "../decisions.js";
 import type { Ambiguity, ApiObject, Identifier, Place } from "../findings.js";
 import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
 import type { Slot } from "./slots.js";
@@ -50,6 +52,41 @@ export function resolveIdentifiers(parts: AddressPart[], evidence: Evidence): Re
   mergeSameFields(resolved);
   nameApart(resolved, evidence);
   return resolved;
+}
+
+/** The field that fills the last parameter of the object's address, unless that was stated or no field does. */
+export function keyInference(resolved: Resolved[], { shown, answered, sent }: Evidence): Inference<string> | undefined {
+  const key = resolved.findLast(({ part }) => part.stands === "key");
+  if (!key || key.part.stated || key.part.uses.size === 0) return undefined;
+  const { part, identifier, ambiguity } = key;
+  const value = dotted(identifier.returned ?? identifier.sent ?? []);
+  if (value === "") return undefined;
+  const lists = [shown, answered, sent].map((object) => keyCandidates(part, object));
+  const weighed = lists.find((list) => list.some(({ place }) => dotted(place) === value)) ?? [];
+  const chosen = weighed.find(({ place }) => dotted(place) === value);
+  const parameter = `{${part.name}}`;
+  if (!chosen) {
+    const evidence = `the spec names no field that fits ${parameter}, and this is the usual one`;
+    return { rule: "usual-key", value, confidence: "guess", evidence, pointer: part.schema.pointer };
+  }
+  const others = weighed.filter((other) => other !== chosen);
+  return {
+    rule: "key-by-name",
+    value,
+    confidence: chosen.score >= Match.part && !ambiguity ? "likely" : "guess",
+    evidence: fitOf(chosen, parameter),
+    pointer: chosen.schema.pointer,
+    ...(others.length > 0 && {
+      considered: others.map((other) => ({ value: dotted(other.place), evidence: fitOf(other, parameter) })),
+    }),
+  };
+}
+
+function fitOf({ place, score }: Candidate, parameter: string): string {
+  const field = `"${place.join(".")}"`;
+  if (score >= Match.same) return `${field} has the same name as ${parameter}`;
+  if (score >= Match.part) return `the name of ${field} goes with that of ${parameter}`;
+  return `${field} is the kind of field that ${score >= Match.usual ? "usually fills" : "could fill"} ${parameter}`;
 }
 
 function identifierFor(part: AddressPart, rest: Pick<Identifier, "role"> & Partial<Identifier>): Identifier {

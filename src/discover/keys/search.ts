@@ -68,7 +68,9 @@ function listInParent(read: Operation, create: Operation, keys: AddressPart[], s
     const name = list.place.at(-1) ?? "";
     const isNamed = names.has(stem(name)) || names.has(subjectOf(name));
     const hasKeys = keys.every((key) => !["id", "name"].includes(key.name) && fieldNamed(list.schema, key.name));
-    return { list, score: isNamed || hasKeys ? Number(isNamed) * 2 + sharedFields(list.schema, sent).length : 0 };
+    const why = `the list "${name}" ${isNamed ? "is named like the object or its key" : "holds the object's keys"}`;
+    const score = isNamed || hasKeys ? Number(isNamed) * 2 + sharedFields(list.schema, sent).length : 0;
+    return { list: { ...list, why }, score };
   });
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.list;
 }

@@ -1,10 +1,10 @@
 import type { Operation } from "../../load/spec.js";
-import { isPlural, isVerb, words } from "../../vocabulary/words.js";
+import { isPlural, words } from "../../vocabulary/words.js";
 import { elementSentBy, listIn, objectSentBy } from "../bodies/envelopes.js";
 import { hasFields, requestOf } from "../bodies/fields.js";
 import { keysInQuery } from "../keys/address-parts.js";
 import { endsInParameter, isFixed, nounOf, type Route, type Segment } from "../routes.js";
-import type { Context, Proposal, Rule } from "./rule.js";
+import { type Context, namesAction, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate } from "./updates.js";
 
 const OPPOSITES = new Map([
@@ -52,22 +52,30 @@ export const oppositeVerbs: Rule = {
       return ["POST", "DELETE", "PUT"].map((method) => context.free(found, method)).find(Boolean);
     };
     const remove = sibling(opposites);
-    if (!remove) return [];
+    if (!remove)
+      return [
+        reject(add, `it is called "${verb}", and no call beside it is called "${opposites.join('" or "')}" to undo it`),
+      ];
     const listed = subject
       ? context.routes.named(subject).filter(({ segments }) => segments.length === route.segments.length)
       : [];
     const lists = listed
       .filter((list) => context.routes.below(above).includes(list))
       .map((list) => list.methods.get("GET"));
+    const update = subject && !elementSentBy(add) ? sibling(["update"]) : undefined;
+    const evidence = `the name of ${remove.id} is the opposite of that of ${add.id}`;
     return [
       {
         kind: "association",
         creates: [add],
         reads: requestOf(remove) ? [...lists, ...readsAbove(context, above)] : [],
         needsRead: !requestOf(remove),
-        update: subject && !elementSentBy(add) ? sibling(["update"]) : undefined,
+        update,
         delete: remove,
-        evidence: `${remove.id} undoes ${add.id}`,
+        evidence,
+        confidence: "guess",
+        updateEvidence: update ? `it is called "update", beside ${add.id}` : "it is only added and removed",
+        deleteEvidence: evidence,
       },
     ];
   },
@@ -78,7 +86,8 @@ export const removedFromCollection: Rule = {
   name: "removed-from-collection",
   propose(route, context) {
     const add = context.free(route, "POST") ?? context.free(route, "PUT");
-    if (!add || (isVerb(nounOf(route.segments)) && !endsInParameter(route.segments))) return [];
+    if (!add) return [];
+    const asAction = !endsInParameter(route.segments) && namesAction(nounOf(route.segments));
     const remove = context.free(route, "DELETE") ?? removalBeside(context, route);
     if (!remove) return [];
     const sent = objectSentBy(add)?.schema;
@@ -89,21 +98,18 @@ export const removedFromCollection: Rule = {
     } satisfies Partial<Proposal>;
     if (requestOf(remove) && requestOf(add)) {
       if (!elementSentBy(add) && !isPlural(nounOf(route.segments))) return [];
-      // PUT with a list replaces all of it, so it would remove the other elements.
-      if (add.method === "PUT" && elementSentBy(add) && !/\badd/i.test(add.summary ?? add.description ?? "")) return [];
-      return [{ ...proposal, kind: "association", evidence: `${remove.id} takes in its body what ${add.id} added` }];
+      if (add.method === "PUT" && elementSentBy(add) && !/\badd/i.test(add.summary ?? add.description ?? ""))
+        return [reject(add, "it replaces a whole list, so adding one element would remove the others")];
+      const evidence = `${remove.id} takes in its body what ${add.id} added`;
+      const link = { evidence, deleteEvidence: evidence, updateEvidence: "it is only added and removed" };
+      return [unlessNamed({ ...proposal, ...link, kind: "association" }, asAction)];
     }
     if (remove.method !== "DELETE" || keysInQuery(remove, sent).length === 0) return [];
     const read = route.methods.get("GET");
     const edits = ["PATCH", "PUT"].map((method) => context.free(route, method));
-    return [
-      {
-        ...proposal,
-        ...chooseUpdate(edits, [listIn(read)?.schema, sent].find(hasFields)),
-        kind: "owned",
-        evidence: `${remove.id} takes in its query the key of what ${add.id} made`,
-      },
-    ];
+    const choice = chooseUpdate(edits, [listIn(read)?.schema, sent].find(hasFields));
+    const evidence = `${remove.id} takes in its query the key of what ${add.id} made`;
+    return [unlessNamed({ ...proposal, ...choice, kind: "owned", evidence, deleteEvidence: evidence }, asAction)];
   },
 };
 

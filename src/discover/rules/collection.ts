@@ -16,8 +16,8 @@ import {
   startsWith,
 } from "../routes.js";
 import { callAt, indirectReads, namesakes, writesAt } from "./items.js";
-import type { Context, Proposal, Rule } from "./rule.js";
-import { saysCreate } from "./updates.js";
+import { type Context, type PassedOver, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
+import { saysCreate, updateInstead } from "./updates.js";
 
 /** Things that happen. With no update and no delete they are a record of a verb. */
 const EVENTS = setOf(`action attempt batch build check delivery deployment dispatch event execution export import
@@ -52,9 +52,10 @@ function itemsOf(context: Context, route: Route): Route[] {
     .sort((a, b) => worth(b) - worth(a) || a.segments.length - b.segments.length);
 }
 
-function isEvent(route: Route): boolean {
+function whyEvent(route: Route): string | false {
   const noun = nounOf(collectionAt(route));
-  return isVerb(noun) || EVENTS.has(singular(words(noun).at(-1) ?? ""));
+  const isEvent = isVerb(noun) || EVENTS.has(singular(words(noun).at(-1) ?? ""));
+  return isEvent && `its name, "${noun}", suggests an event, and nothing updates or deletes what it makes`;
 }
 
 /** The request is no more than references to things that exist. */
@@ -105,13 +106,14 @@ export const collectionAndItem: Rule = {
     const create = context.free(route, "POST");
     if (!create) return [];
     const items = itemsOf(context, route);
-    return items.flatMap((item): Proposal[] => {
+    return items.flatMap((item) => {
       const direct = callAt(context, item, "GET");
       const address = direct ?? [...item.methods.values()][0];
       // A POST at the item too means that the item is made there, and this call does something else.
       const madeAtItem = item.methods.has("POST") && item.methods.has("PUT");
       if (!address || (endsInParameter(route.segments) && item.methods.has("PUT"))) return [];
-      if (madeAtItem && elementSentBy(create) === undefined && !hasFields(objectIn(create)?.schema)) return [];
+      if (madeAtItem && elementSentBy(create) === undefined && !hasFields(objectIn(create)?.schema))
+        return reject(create, `it answers with no object, and ${address.path} has a POST of its own to make one`);
       const reads = direct ? [direct] : indirectReads(context, item, create, address);
       const read = reads.find(
         (each) =>
@@ -134,24 +136,34 @@ export const collectionAndItem: Rule = {
       writes.covers.push(
         ...aliases.flatMap((alias) => ["PUT", "PATCH"].flatMap((method) => context.free(alias, method) ?? [])),
       );
-      if (!writes.delete && !writes.update && (!direct || isEvent(route) || !requestOf(create))) return [];
-      if (!writes.delete && !direct && !saysCreate(create) && !answersWith(create, "201")) return [];
+      const isUnchanging = !writes.delete && !writes.update;
+      if (isUnchanging && !direct)
+        return reject(create, `nothing at ${address.path} reads, updates or deletes what it makes`);
+      if (isUnchanging && !requestOf(create))
+        return reject(create, "it takes no JSON or form, and nothing updates or deletes what it makes");
+      if (!writes.delete && !direct && !saysCreate(create) && !answersWith(create, "201"))
+        return reject(create, `it does not say that it creates, and ${address.path} has no read or delete`);
       const kind = onlyRefers(create, item) ? "association" : "owned";
       const element = kind === "association" ? elementSentBy(create)?.schema : undefined;
-      // A list of whole new objects is a bulk create, whose answer does not give one key.
-      if (element && !isScalar(element) && ![...element.required].some(isIdLike)) return [];
-      if (element && !writes.delete) return [];
-      return [
-        {
-          kind,
-          creates: distinct(create, otherCreates(context, create, read)),
-          reads,
-          needsRead: !writes.delete || direct !== undefined,
-          ...writes,
-          ...(element && { update: undefined, fieldUpdates: [] }),
-          evidence: `${create.id} adds to a collection whose items are at ${address.path}`,
-        },
-      ];
+      if (element && !isScalar(element) && ![...element.required].some(isIdLike))
+        return reject(create, "it takes a list of whole objects, and a resource is one object with one key");
+      if (element && !writes.delete)
+        return reject(create, `it takes a list, and ${address.path} has no delete for one element`);
+      const proposal: Proposal = {
+        kind,
+        creates: distinct(create, otherCreates(context, create, read)),
+        reads,
+        needsRead: !writes.delete || direct !== undefined,
+        ...writes,
+        ...(element && {
+          ...updateInstead(writes, undefined, "it is only an element of a list of references"),
+          fieldUpdates: [],
+          otherFieldUpdates: [],
+        }),
+        evidence: `${create.id} adds to a collection whose items are at ${address.path}`,
+        kindEvidence: kind === "association" ? `${create.id} takes only references to things that exist` : undefined,
+      };
+      return unlessNamed(proposal, isUnchanging && whyEvent(route));
     });
   },
 };
@@ -172,20 +184,25 @@ export const createdElsewhere: Rule = {
     if (!create || create.deprecated || endsInParameter(route.segments) || !hasFields(requestOf(create)?.schema))
       return [];
     const [made, sent] = [objectIn(create)?.schema, objectSentBy(create)?.schema];
-    return namesakes(context.routes, nounOf(route.segments), route.segments).flatMap((item): Proposal[] => {
-      const read = context.free(item, "GET");
-      if (!read || !endsInParameter(item.segments) || !hasParentsOf(read, create)) return [];
-      if (isAddressedBy(read, [create]) || nounIndex(item.segments) < 0) return [];
-      const shown = objectIn(read)?.schema;
-      const showsSent = sharedFields(sent, shown).length >= Math.max(0.7 * fieldsOf(sent).size, 1);
-      if (!areAlike(made, shown) && (fieldsOf(made).size > 3 || !showsSent)) return [];
-      const [first = create, ...others] = [create, ...otherCreates(context, create, read)].sort(
-        (a, b) => positionsIn(a).length - positionsIn(b).length || a.path.length - b.path.length,
-      );
-      const writes = writesAt(context, item, first, read);
-      if (!writes.delete && !writes.update) return [];
-      const evidence = `${first.id} makes what ${read.id} shows`;
-      return [{ kind: "owned", creates: distinct(first, others), reads: [read], needsRead: true, ...writes, evidence }];
-    });
+    return namesakes(context.routes, nounOf(route.segments), route.segments).flatMap(
+      (item): (Proposal | PassedOver)[] => {
+        const read = context.free(item, "GET");
+        if (!read || !endsInParameter(item.segments) || !hasParentsOf(read, create)) return [];
+        if (isAddressedBy(read, [create]) || nounIndex(item.segments) < 0) return [];
+        const shown = objectIn(read)?.schema;
+        const showsSent = sharedFields(sent, shown).length >= Math.max(0.7 * fieldsOf(sent).size, 1);
+        if (!areAlike(made, shown) && (fieldsOf(made).size > 3 || !showsSent)) return [];
+        const [first = create, ...others] = [create, ...otherCreates(context, create, read)].sort(
+          (a, b) => positionsIn(a).length - positionsIn(b).length || a.path.length - b.path.length,
+        );
+        const writes = writesAt(context, item, first, read);
+        if (!writes.delete && !writes.update)
+          return [reject(create, `${read.id} shows what it makes, but nothing there updates or deletes that`)];
+        const evidence = `${first.id} makes what ${read.id} shows`;
+        return [
+          { kind: "owned", creates: distinct(first, others), reads: [read], needsRead: true, ...writes, evidence },
+        ];
+      },
+    );
   },
 };

@@ -58,7 +58,7 @@ export function writesAt(
   const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
   return {
     ...choice,
-    fieldUpdates: read ? fieldUpdatesOf(context.routes, item, objectIn(read)?.schema, choice.update) : [],
+    ...(read && fieldUpdatesOf(context.routes, item, objectIn(read)?.schema, choice.update)),
     delete: callAt(context, item, "DELETE") ?? spelledOut(context, item, ["delete"]),
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;

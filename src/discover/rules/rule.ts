@@ -1,4 +1,6 @@
 import type { Operation } from "../../load/spec.js";
+import type { Confidence } from "../../shared/decision.js";
+import { isVerb } from "../../vocabulary/words.js";
 import type { Ambiguity, ApiObject } from "../findings.js";
 import type { Route, Routes } from "../routes.js";
 
@@ -16,8 +18,37 @@ export interface Proposal {
   delete?: Operation;
   /** Other writes to the same object, of which no later rule may make another. */
   covers?: Operation[];
+
+  /** Why this is an object. Like all evidence, it can follow "because". */
   evidence: string;
+  /** The default is `likely`. */
+  confidence?: Confidence;
+  /** These are given where `evidence` or the call's address does not say it. */
+  kindEvidence?: string;
+  updateEvidence?: string;
+  deleteEvidence?: string;
+  otherUpdates?: PassedOver[];
+  otherFieldUpdates?: PassedOver[];
+  otherDeletes?: PassedOver[];
 }
+
+/** An operation that was weighed and not taken. */
+export interface PassedOver {
+  operation: Operation;
+  why: string;
+}
+
+export function reject(operation: Operation, why: string): PassedOver {
+  return { operation, why };
+}
+
+/** The proposal, unless its name speaks against it. */
+export function unlessNamed(proposal: Proposal, why: string | false | undefined): Proposal | PassedOver {
+  return why ? reject(proposal.creates[0], why) : proposal;
+}
+
+export const namesAction = (noun: string): string | false =>
+  isVerb(noun) && `"${noun}" is an action by its name, and no kind of object`;
 
 export interface Context {
   routes: Routes;
@@ -27,6 +58,9 @@ export interface Context {
 
 export interface Rule {
   name: string;
-  /** The objects that might be created at a route. Of those that share a create, the first that fits is kept. */
-  propose(route: Route, context: Context): Proposal[];
+  /**
+   * The objects that might be created at a route, and the operations that have the rule's pattern but are turned down.
+   * An empty list says only that the pattern is not there. Of proposals that share a create, the first that fits is kept.
+   */
+  propose(route: Route, context: Context): (Proposal | PassedOver)[];
 }

@@ -14,7 +14,11 @@ import { saysCreate, saysUpdate } from "./updates.js";
 const KIND_SEGMENTS = 2;
 
 /** `DELETE /repos/{name}` for an object at `/repos/maven/{name}`: the same address without the kind. */
-export function sharedDeleteOf(spec: Spec, object: ApiObject, all: readonly ApiObject[]): Operation | undefined {
+export function sharedDeleteOf(
+  spec: Spec,
+  object: ApiObject,
+  all: readonly ApiObject[],
+): { operation: Operation; evidence: string } | undefined {
   const item = itemOf(object);
   if (!item || object.delete) return undefined;
   const routes = routesOf(spec);
@@ -43,7 +47,13 @@ export function sharedDeleteOf(spec: Spec, object: ApiObject, all: readonly ApiO
       const isMade = saysCreate(put) || answersWith(put, "201") || (!saysUpdate(put) && all.some(isTwin));
       if (!isMade || hasOwnCreate || methods?.has("PUT") || methods?.has("POST")) continue;
     }
-    if (hasOwnCreate ? isAlike && (isNamed || all.some(isKind)) : isAlike || isNamed || all.some(isKind)) return remove;
+    if (hasOwnCreate && !isAlike) continue;
+    const sign =
+      (isNamed && "it names this kind") ||
+      (all.some(isKind) && "another kind there has no delete of its own either") ||
+      (!hasOwnCreate && isAlike && "the GET there shows mostly this object's fields");
+    if (sign)
+      return { operation: remove, evidence: `${remove.id} is at its address without "${kind.join("/")}", and ${sign}` };
   }
   return undefined;
 }

@@ -1,10 +1,10 @@
 import type { Operation } from "../../load/spec.js";
-import { isVerb, words } from "../../vocabulary/words.js";
+import { words } from "../../vocabulary/words.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
 import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
-import type { Context, Rule } from "./rule.js";
-import { chooseUpdate, saysCreate, saysUpdate } from "./updates.js";
+import { type Context, namesAction, type PassedOver, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
+import { chooseUpdate, saysCreate, saysUpdate, updateInstead } from "./updates.js";
 
 /** A write to a collection whose items have calls of their own changes many of them at once. */
 export function isBulk({ routes }: Pick<Context, "routes">, route: Route): boolean {
@@ -28,49 +28,73 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
   return shared > 0 && shared * 2 >= fieldsOf(sent).size;
 }
 
+/** Why a write beside a read makes no singleton. */
+function whyNoSetting(write: Operation, read: Operation): string {
+  if (!requestOf(write)) return `it takes no JSON or form, so it sets nothing that ${read.id} shows`;
+  if (!hasFields(objectIn(read)?.schema) && !listIn(read))
+    return `the spec names no fields that ${read.id} shows, so nothing says that it sets them`;
+  if (setsWhatIsRead(write, read)) return "it says that it creates, and no DELETE at its address undoes that";
+  if (requestOf(write)?.schema.items) return "it takes a list, and a resource at one address needs an object";
+  return listIn(read)
+    ? `${read.id} shows a list, and nothing says that it sets that list as a whole`
+    : `too little of what it sends is shown by ${read.id}`;
+}
+
 /** One thing at a fixed address, which is read and written there. */
 export const singleton: Rule = {
   name: "singleton",
   propose(route, context) {
     const read = context.free(route, "GET");
-    if (!read || isVerb(nounOf(route.segments)) || isBulk(context, route)) return [];
+    if (!read) return [];
     const [post, put, patch, remove] = ["POST", "PUT", "PATCH", "DELETE"].map((method) => context.free(route, method));
+    const edits = [put, patch].filter((edit) => edit !== undefined);
+    if (isBulk(context, route))
+      return edits.map((edit) => reject(edit, "it changes many objects at once, and a resource is one object"));
     const isItem = endsInParameter(route.segments);
     // An item that can be deleted, or only patched, is made by something else.
     if (isItem && (route.methods.has("DELETE") || !(put ?? post))) return [];
     const sets = (write?: Operation) => (write && setsWhatIsRead(write, read) ? write : undefined);
     const evidence = (write: Operation) => `${write.method} and GET share the address ${read.path}`;
+    const asAction = namesAction(nounOf(route.segments));
+    const unset = (write?: Operation): PassedOver[] => (write ? [reject(write, whyNoSetting(write, read))] : []);
 
     const choice = chooseUpdate([sets(patch), sets(put)], objectIn(read)?.schema);
+    choice.otherUpdates.push(...edits.filter((edit) => !sets(edit)).flatMap(unset));
     const switchOn = [put, post].find((write) => write && !requestOf(write));
     const made = listIn(read) ? undefined : (sets(post) ?? switchOn);
     if (made && remove) {
-      const update = choice.update ?? (saysUpdate(made) && requestOf(made) ? made : undefined);
-      return [
-        { kind: "owned", creates: [made], reads: [read], ...choice, update, delete: remove, evidence: evidence(made) },
-      ];
+      const isRepeated = !choice.update && saysUpdate(made) && requestOf(made);
+      const proposal: Proposal = {
+        kind: "owned",
+        creates: [made],
+        reads: [read],
+        ...(isRepeated ? updateInstead(choice, made, "the call that makes it says that it also updates") : choice),
+        delete: remove,
+        evidence: `${made.method}, GET and DELETE share the address ${read.path}`,
+      };
+      return [unlessNamed(proposal, asAction)];
     }
-    const write =
-      choice.update ?? (post && !saysCreate(post) ? sets(post) : post && saysUpdate(post) ? sets(post) : undefined);
-    if (!write || (route.methods.has("POST") && !post)) return [];
+    const write = choice.update ?? (post && (!saysCreate(post) || saysUpdate(post)) ? sets(post) : undefined);
+    // A POST to a list adds to it, which is another rule's pattern.
+    if (!write) return [...choice.otherUpdates, ...unset(listIn(read) ? undefined : post)];
+    if (route.methods.has("POST") && !post)
+      return [reject(write, `the POST at its address belongs to another object, so ${read.path} is no single thing`)];
     // PATCH needs the thing to exist, and with a DELETE it may not.
     const create = (remove && sets(put)) || write;
-    // A DELETE beside nothing but a PATCH would end something that was not made here.
-    const undo = create.method === "PATCH" ? undefined : remove;
-    const covers = [put, patch].flatMap((other) => other ?? []);
-    return [
-      {
-        kind: "singleton",
-        creates: [create],
-        reads: [read],
-        needsRead: true,
-        ...choice,
-        update: write,
-        delete: undo,
-        covers,
-        evidence: evidence(write),
-      },
-    ];
+    const isOnlyPatched = create.method === "PATCH";
+    const notOurs = "the object is only ever patched, so it would end something that was not made here";
+    const proposal: Proposal = {
+      kind: "singleton",
+      creates: [create],
+      reads: [read],
+      needsRead: true,
+      ...updateInstead(choice, write, `it sets what ${read.id} shows`),
+      delete: isOnlyPatched ? undefined : remove,
+      otherDeletes: isOnlyPatched && remove ? [reject(remove, notOurs)] : [],
+      covers: edits,
+      evidence: evidence(write),
+    };
+    return [unlessNamed(proposal, asAction)];
   },
 };
 
@@ -86,7 +110,17 @@ export const listedSetting: Rule = {
     if (collection?.methods.has("POST") || sharedFields(objectSentBy(put, element)?.schema, element).length === 0)
       return [];
     const evidence = `${put.id} sets an element of the list at ${read?.path}`;
-    return [{ kind: "singleton", creates: [put], reads: [read], needsRead: true, update: put, evidence }];
+    return [
+      {
+        kind: "singleton",
+        creates: [put],
+        reads: [read],
+        needsRead: true,
+        update: put,
+        evidence,
+        updateEvidence: evidence,
+      },
+    ];
   },
 };
 
@@ -101,8 +135,21 @@ export const getAndSet: Rule = {
     const methods = context.routes.at([...route.segments.slice(0, -1), getter])?.methods;
     const read = methods?.get("GET") ?? (/policy$/i.test(last) ? methods?.get("POST") : undefined);
     const shown = objectIn(read)?.schema;
-    if (!read || sharedFields(objectSentBy(write, shown)?.schema, shown).length === 0) return [];
+    if (!read)
+      return [reject(write, `it sets something, and there is no GET of "${getter.shape}" beside it to read that back`)];
+    if (sharedFields(objectSentBy(write, shown)?.schema, shown).length === 0)
+      return [reject(write, `${read.id} shows none of the fields that it sends`)];
     const evidence = `${write.id} sets what ${read.id} shows`;
-    return [{ kind: "singleton", creates: [write], reads: [read], needsRead: true, update: write, evidence }];
+    return [
+      {
+        kind: "singleton",
+        creates: [write],
+        reads: [read],
+        needsRead: true,
+        update: write,
+        evidence,
+        updateEvidence: evidence,
+      },
+    ];
   },
 };

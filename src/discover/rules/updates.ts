@@ -6,10 +6,13 @@ import type { Ambiguity } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
 import { purposeOf } from "../purpose.js";
 import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "../routes.js";
+import { type PassedOver, reject } from "./rule.js";
 
 export interface UpdateChoice {
   update?: Operation;
   ambiguity?: Ambiguity;
+  updateEvidence?: string;
+  otherUpdates: PassedOver[];
 }
 
 export const saysCreate = (operation: Operation): boolean =>
@@ -17,44 +20,86 @@ export const saysCreate = (operation: Operation): boolean =>
 export const saysUpdate = (operation: Operation): boolean =>
   /\b(updat|edit|modif|chang|replac|sets?\b|patch|configur|sav|upsert)/.test(purposeOf(operation));
 
+interface Weighed {
+  operation: Operation;
+  /** The object's fields that it changes. */
+  fields: string[];
+  doubts: string[];
+}
+
 /** Of the calls that might update an object, the one that changes the most of it. `object` is how it reads. */
 export function chooseUpdate(candidates: (Operation | undefined)[], object: Schema | undefined): UpdateChoice {
-  const usable = candidates.filter(
-    (operation): operation is Operation => !!operation && !!requestOf(operation) && !obstacleTo(operation),
-  );
-  const weighed = usable.flatMap((operation) => {
+  const otherUpdates: PassedOver[] = [];
+  const weighed: Weighed[] = [];
+  for (const operation of candidates) {
+    if (!operation) continue;
     const body = objectSentBy(operation, object)?.schema;
-    const isPatchList = requestOf(operation)?.encoding === "json-patch";
-    const fields = sharedFields(isPatchList ? object : body, object);
-    if (body?.items && !isPatchList) return [];
-    // POST on an item is as often a verb as an update.
-    if (operation.method === "POST" && !saysUpdate(operation)) {
-      if (startsWithVerb(purposeOf(operation)) || fields.length * 2 < Math.max(fieldsOf(body).size, 1)) return [];
-    }
-    return [{ operation, fields, doubts: usable.length > 1 ? doubtsAbout(operation, body) : 0 }];
-  });
-  const isPatch = ({ operation }: { operation: Operation }) => Number(operation.method === "PATCH");
-  const [best, next] = weighed.sort(
-    (a, b) => a.doubts - b.doubts || b.fields.length - a.fields.length || isPatch(b) - isPatch(a),
+    const fields = sharedFields(requestOf(operation)?.encoding === "json-patch" ? object : body, object);
+    const why = whyNoUpdate(operation, body, fields);
+    if (why) otherUpdates.push(reject(operation, why));
+    else weighed.push({ operation, fields, doubts: doubtsAbout(operation, body) });
+  }
+  const isPatch = ({ operation }: Weighed) => Number(operation.method === "PATCH");
+  const [best, ...rest] = weighed.sort(
+    (a, b) => a.doubts.length - b.doubts.length || b.fields.length - a.fields.length || isPatch(b) - isPatch(a),
   );
-  if (!best || !next) return { update: best?.operation };
-  const lost = next.fields.filter((name) => !best.fields.includes(name));
-  if (next.doubts > best.doubts || lost.length * 2 <= best.fields.length) return { update: best.operation };
+  if (!best) return { otherUpdates };
+  const { operation: update, fields } = best;
+  const takes = fields.length > 0 ? `${fields.length} of its fields` : "a body";
+  const others = rest.filter(({ operation }) => operation !== update);
+  const choice = {
+    update,
+    updateEvidence: `it is a ${update.method} to the object that takes ${takes}`,
+    otherUpdates: [...others.map((other) => reject(other.operation, whyWorse(other, best))), ...otherUpdates],
+  };
+  const [next] = rest;
+  if (!next) return choice;
+  const lost = next.fields.filter((name) => !fields.includes(name));
+  if (next.doubts.length > best.doubts.length || lost.length * 2 <= fields.length) return choice;
   const options = [best, next].map(({ operation, fields }) => ({
     value: operation.id,
     evidence: `It changes ${fields.join(", ")}.`,
   }));
-  return { update: best.operation, ambiguity: { about: "update", options } };
+  return { ...choice, ambiguity: { about: "update", options } };
 }
 
-function doubtsAbout(update: Operation, body: Schema | undefined): number {
+/** The choice, with another update or none in the place of its own. */
+export function updateInstead(choice: UpdateChoice, update: Operation | undefined, why: string): UpdateChoice {
+  if (update && update === choice.update) return choice;
+  const others = [...(choice.update ? [reject(choice.update, why)] : []), ...choice.otherUpdates];
+  return { ...choice, update, updateEvidence: why, otherUpdates: others.filter((one) => one.operation !== update) };
+}
+
+function whyNoUpdate(operation: Operation, body: Schema | undefined, fields: string[]): string | undefined {
+  const obstacle = obstacleTo(operation);
+  if (obstacle) return obstacle.replace(operation.id, "it");
+  if (!requestOf(operation)) return "the spec declares no body for it";
+  if (body?.items && requestOf(operation)?.encoding !== "json-patch") return "it takes a list, and not the object";
+  // POST on an item is as often a verb as an update.
+  if (operation.method !== "POST" || saysUpdate(operation)) return undefined;
+  if (startsWithVerb(purposeOf(operation))) return "it is a POST that describes itself as an action";
+  return fields.length * 2 < Math.max(fieldsOf(body).size, 1)
+    ? "it is a POST that does not say that it updates, and most of its body is not the object's fields"
+    : undefined;
+}
+
+function doubtsAbout(update: Operation, body: Schema | undefined): string[] {
   return [
-    update.deprecated,
-    changesOnlyAList(update, body),
-    update.method === "PUT" && saysCreate(update) && !saysUpdate(update),
-    update.method === "POST",
-    requestOf(update)?.encoding === "json-patch",
-  ].filter(Boolean).length;
+    update.deprecated && "it is deprecated",
+    changesOnlyAList(update, body) && "it speaks only of one of the object's lists",
+    update.method === "PUT" && saysCreate(update) && !saysUpdate(update) && "it says only that it creates",
+    update.method === "POST" && "it is a POST",
+    requestOf(update)?.encoding === "json-patch" && "it takes a JSON Patch",
+  ].filter((doubt) => typeof doubt === "string");
+}
+
+function whyWorse(other: Weighed, best: Weighed): string {
+  if (other.doubts.length > best.doubts.length)
+    return other.doubts.filter((doubt) => !best.doubts.includes(doubt)).join(" and ");
+  if (other.fields.length < best.fields.length)
+    return `it takes ${other.fields.length} of the object's fields, against ${best.fields.length}`;
+  const isPatchPreferred = best.operation.method === "PATCH" && other.operation.method !== "PATCH";
+  return `it takes no more of the object's fields${isPatchPreferred ? ", and a PATCH is preferred" : ""}`;
 }
 
 /** Its summary speaks of one of the object's lists, and not of the object. */
@@ -70,9 +115,10 @@ export function fieldUpdatesOf(
   item: Route,
   object: Schema | undefined,
   update?: Operation,
-): Operation[] {
+): { fieldUpdates: Operation[]; otherFieldUpdates: PassedOver[] } {
   const covered = new Set([...fieldsOf(objectSentBy(update, object)?.schema).keys()].map(flat));
   const found: Operation[] = [];
+  const otherFieldUpdates: PassedOver[] = [];
   for (const { segments, methods } of routes.below(item.segments)) {
     const rest = segments.slice(item.segments.length);
     const operation = methods.get("PUT") ?? methods.get("PATCH") ?? methods.get("POST");
@@ -83,16 +129,23 @@ export function fieldUpdatesOf(
     const setsField = /^(change|set|update|rename|resize|move)$/.test(words(name)[0] ?? "");
     if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
     const fields = [...fieldsOf(requestOf(operation)?.schema)];
-    const isPlain = ([field, schema]: [string, Schema]) => {
+    const whyNotPlain = ([field, schema]: [string, Schema]) => {
       const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
-      const own = covered.has(flat(meant)) ? undefined : fieldsOf(object).get(fieldNamed(object, meant) ?? "");
-      return own && (isScalar(own) ? isScalar(schema) : own.type === schema.type);
+      if (covered.has(flat(meant))) return `another update takes "${field}"`;
+      const own = fieldsOf(object).get(fieldNamed(object, meant) ?? "");
+      if (!own) return `it takes "${field}", which the object's read does not show`;
+      const isAlike = isScalar(own) ? isScalar(schema) : own.type === schema.type;
+      return isAlike ? undefined : `its "${field}" has another type than the object's`;
     };
-    if (fields.length === 0 || !fields.every(isPlain)) continue;
+    const why = fields.length === 0 ? "it takes no named fields" : fields.map(whyNotPlain).find(Boolean);
+    if (why) {
+      if (operation !== update) otherFieldUpdates.push(reject(operation, why));
+      continue;
+    }
     for (const [field] of fields) covered.add(flat(field));
     found.push(operation);
   }
   // A rename moves the object, so it comes after the calls that need its old address.
   const isRename = (operation: Operation) => Number(nounOf(segmentsOf(operation)) === "rename");
-  return found.sort((a, b) => isRename(a) - isRename(b));
+  return { fieldUpdates: found.sort((a, b) => isRename(a) - isRename(b)), otherFieldUpdates };
 }

@@ -1,4 +1,5 @@
 // The one check on a finished resource's calls, whichever rule, extension or setting proposed them.
+
 import type { Configured } from "../../decide/configured.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { whyActs } from "../../discover/hazards/acting.js";
@@ -8,12 +9,13 @@ import { whyNoCreate } from "../../discover/hazards/hazards.js";
 import { parametersIn } from "../../discover/routes.js";
 import { saysCreate } from "../../discover/rules/updates.js";
 import type { Spec } from "../../load/spec.js";
-import type { Correction } from "../../shared/correction.js";
+import type { Harm } from "../../shared/correction.js";
 import { words } from "../../vocabulary/words.js";
 import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
 import { isInput } from "../tree.js";
 import { isSent } from "./bodies.js";
+import { finalDecisions } from "./call-decisions.js";
 import type { Wiring } from "./calls.js";
 import { gapsOf, replaces } from "./gaps.js";
 import { listsOf } from "./lists.js";
@@ -22,8 +24,6 @@ export interface Built {
   built: Resource;
   wiring: Wiring;
 }
-
-export type Harm = Pick<Correction, "role" | "attribute" | "reason"> & { operation: string };
 
 /** Builds a resource without the calls that could harm another object or change something during a plan. */
 export function buildHarmless<Result extends Built>(
@@ -47,6 +47,7 @@ export function buildHarmless<Result extends Built>(
   }
   harms.push(...freezeKeys(result));
   resource.lists = listsOf(spec, resource, result.wiring);
+  resource.decisions = finalDecisions(resource, harms);
   resource.remarks.push(...gapsOf(resource));
   return { ...result, harms };
 }

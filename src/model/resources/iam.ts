@@ -1,3 +1,4 @@
+import { ruled, withDecisions } from "../../discover/decisions.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { membersOf, sideAt } from "../schemas/shape.js";
 import { descend, isInput } from "../tree.js";
@@ -29,6 +30,14 @@ export function withIam(resource: Resource, wanted: boolean | undefined): Resour
   const stem = (name: string) => name.replace(/(^|_)(iam_)?policy$/, "");
   const subject = stem(resource.name).replaceAll("_", " ") || "parent";
 
+  const split = ruled("iam", {
+    rule: "access-policy",
+    value: true,
+    confidence: "likely",
+    evidence: 'it is read and set whole, and its "bindings" each have a "role" and "members"',
+    pointer: bindings.schemas.create?.pointer,
+  });
+
   const part = (
     suffix: string,
     scope: NonNullable<Resource["iam"]>["scope"],
@@ -59,6 +68,7 @@ export function withIam(resource: Resource, wanted: boolean | undefined): Resour
       importFormats: keys.length > 0 ? [...(condition ? [`${form} if {+condition_title}`] : []), form] : [],
       attributes: [...parents, ...own].map(copy),
       remarks: [],
+      decisions: withDecisions(resource.decisions, wanted ? [] : split),
     };
   };
   const root = (attribute: Attribute, name: string, ...traits: Trait[]): Attribute => ({

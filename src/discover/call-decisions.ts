@@ -1,0 +1,148 @@
+// Why an object has the calls that it has.
+import type { Operation } from "../load/spec.js";
+import type { Decision, Inference, Rejection } from "../shared/decision.js";
+import { stem } from "../vocabulary/words.js";
+import { inferenceOf, operationsOf, ruled } from "./decisions.js";
+import type { ApiObject } from "./findings.js";
+import { collectionOf, endsInParameter, nounOf, type Routes, segmentsOf, shapeOf } from "./routes.js";
+import type { PassedOver, Proposal } from "./rules/rule.js";
+
+const considered = (others: readonly PassedOver[] = []) =>
+  others.length > 0
+    ? { considered: others.map(({ operation, why }) => ({ value: operation.id, evidence: why })) }
+    : undefined;
+
+/** The decisions of the rule that proposed an object. `failedReads` were tried before its read. */
+export function callDecisions(
+  routes: Routes,
+  rule: string,
+  proposal: Proposal,
+  object: ApiObject,
+  failedReads: PassedOver[],
+): Decision[] {
+  const { evidence, confidence = "likely" } = proposal;
+  const found = { rule, confidence, evidence, pointer: proposal.creates[0].pointer };
+  const creates = operationsOf(object.creates);
+  const others = creates.slice(1).join(" and ");
+  const create = others
+    ? { ...found, value: creates, evidence: `${evidence}, and the same object is the answer of ${others}` }
+    : { ...found, value: object.id };
+  return [
+    ...ruled("create", create),
+    ...ruled("kind", { ...found, value: object.kind, evidence: proposal.kindEvidence ?? evidence }),
+    ...ruled("read", { ...readOf(object, found, failedReads), ...considered(failedReads) }),
+    ...ruled("update", updateOf(proposal, object)),
+    ...ruled("field_updates", fieldUpdatesOf(proposal, object)),
+    ...ruled("delete", deleteOf(routes, proposal, object, found)),
+  ];
+}
+
+type Finding = Omit<Inference, "value">;
+
+/** The call that stands for one object. */
+function addressOf({ read, update, delete: remove, creates }: ApiObject): Operation {
+  return ((read?.match ? undefined : read) ?? remove ?? update ?? creates[0]).operation;
+}
+
+function readOf(object: ApiObject, found: Finding, failed: PassedOver[]): Inference {
+  if (!object.read) {
+    const evidence =
+      failed.length > 0
+        ? "none of the calls that might read it shows it"
+        : "there is no GET at its address, at its collection or at its parent";
+    return { rule: "no-read", value: false, confidence: "likely", evidence, pointer: addressOf(object).pointer };
+  }
+  const { operation, match } = object.read;
+  const read = { value: operation.id, confidence: "likely", pointer: operation.pointer } as const;
+  if (match) {
+    const evidence = `it answers with a list whose elements hold the object's ${match.join(" and ")}`;
+    return { ...read, rule: "read-from-list", evidence };
+  }
+  const segments = segmentsOf(operation);
+  const create = segmentsOf(object.creates[0].operation);
+  const writes = [...object.creates, object.update, object.delete].flatMap((step) => step?.operation ?? []);
+  const isOwn =
+    writes.some((write) => shapeOf(segmentsOf(write)) === shapeOf(segments)) ||
+    (endsInParameter(segments) && shapeOf(collectionOf(segments)) === shapeOf(create));
+  if (isOwn) return { ...read, rule: "read-at-address", evidence: "it is the GET at the object's own address" };
+  if (stem(nounOf(segments)) !== stem(nounOf(create))) return { ...found, ...read };
+  const evidence = `its path, like that of ${object.id}, ends in "${nounOf(segments)}", and needs no other keys`;
+  return { ...read, rule: "read-elsewhere", evidence };
+}
+
+function updateOf(proposal: Proposal, object: ApiObject): Inference {
+  const { creates, update, updateEvidence, ambiguity, otherUpdates = [], covers = [] } = proposal;
+  const isOther = (operation: Operation) => operation !== update && !creates.includes(operation);
+  const elsewhere = [...new Set(covers)]
+    .filter((operation) => !otherUpdates.some((one) => one.operation === operation))
+    .map((operation) => ({ operation, why: "it addresses the object by other parameters" }));
+  const others = [...otherUpdates, ...elsewhere].filter(({ operation }) => isOther(operation));
+  const none = others.length > 0 ? "no other write to it will do as one" : "there is no other write at its address";
+  return {
+    rule: update ? "update-choice" : "no-update",
+    value: update?.id ?? false,
+    confidence: ambiguity ? "guess" : (proposal.confidence ?? "likely"),
+    evidence: updateEvidence ?? none,
+    pointer: (update ?? addressOf(object)).pointer,
+    ...considered(others),
+  };
+}
+
+function fieldUpdatesOf({ otherFieldUpdates = [] }: Proposal, object: ApiObject): Inference | undefined {
+  const first = object.fieldUpdates[0] ?? otherFieldUpdates[0];
+  if (!first) return undefined;
+  return {
+    rule: "field-updates",
+    value: operationsOf(object.fieldUpdates),
+    confidence: "likely",
+    evidence:
+      object.fieldUpdates.length > 0
+        ? "each says that it changes something, and takes only fields of the object that no other update takes"
+        : "no call below its address takes only fields of the object that its update lacks",
+    pointer: first.operation.pointer,
+    ...(otherFieldUpdates.length > 0 && {
+      considered: otherFieldUpdates.map(({ operation, why }) => ({ value: { [operation.id]: true }, evidence: why })),
+    }),
+  };
+}
+
+function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: Finding): Inference {
+  const { delete: remove, deleteEvidence, otherDeletes = [] } = proposal;
+  if (!remove) {
+    const address = addressOf(object);
+    const hasOne = routes.of(address).methods.has("DELETE");
+    return {
+      rule: "no-delete",
+      value: false,
+      confidence: "likely",
+      evidence: hasOne ? `the DELETE at ${address.path} does not undo ${object.id}` : `${address.path} has no DELETE`,
+      pointer: address.pointer,
+      ...considered(otherDeletes),
+    };
+  }
+  const chosen = { value: remove.id, pointer: remove.pointer };
+  if (deleteEvidence) return { ...found, ...chosen, evidence: deleteEvidence };
+  return segmentsOf(remove).at(-1)?.shape === "delete"
+    ? { ...chosen, rule: "delete-by-name", confidence: "guess", evidence: `it is called "delete", below the object` }
+    : {
+        ...chosen,
+        rule: "delete-at-address",
+        confidence: "likely",
+        evidence: "it is the DELETE at the object's address",
+      };
+}
+
+const ROLES = { update: "update", field_updates: "update a field of", delete: "delete" };
+
+/** The writes that were weighed for a named object and lost. */
+export function passedOverBy({ name, decisions }: ApiObject): Rejection[] {
+  return Object.entries(ROLES).flatMap(([setting, verb]) => {
+    const { rule = "", value: chosen, considered = [] } = inferenceOf(decisions, setting) ?? {};
+    const instead = typeof chosen === "string" ? ` (${chosen} is)` : "";
+    return considered.map(({ value, evidence }) => ({
+      rule,
+      operation: typeof value === "string" ? value : Object.keys(Object(value)).join(),
+      why: `it is not used to ${verb} ${name}${instead}, because ${evidence}`,
+    }));
+  });
+}

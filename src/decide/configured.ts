@@ -6,7 +6,7 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Correction, Stated } from "../shared/correction.js";
 import type { Decision, Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
-import type { FieldUsage } from "./field-usage.js";
+import type { FieldUsage, Source } from "./field-usage.js";
 import type { Observed } from "./observed.js";
 
 /** The findings, after the spec's extensions and then `tfsmith.yaml` have had their say. */
@@ -47,6 +47,8 @@ export interface Configured<Finding> {
    * `path` holds API names from the root; the element of a list or map adds nothing to it.
    */
   field(path: readonly string[], schemas: readonly Schema[]): FieldSettings;
+  /** Where the settings that `field()` gives were written, the weakest first. */
+  fieldSources(path: readonly string[], schemas: readonly Schema[]): Source[];
   /** Whether any entry of a `fields` section may reach it. If none does, `field()` goes by the schemas alone. */
   hasFieldEntries: boolean;
   /** The line of `tfsmith.yaml` that names an operation as one of its steps. */

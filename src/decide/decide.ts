@@ -226,7 +226,11 @@ function withRestrictions(
     const own = source.field(path, schemas);
     return exclude || sensitive ? { ...(exclude && { exclude }), ...(sensitive && { sensitive }), ...own } : own;
   };
-  return { ...source, field, hasFieldEntries: true };
+  const fieldSources: typeof source.fieldSources = (path, schemas) => [
+    ...listed.fieldSources(path, []),
+    ...source.fieldSources(path, schemas),
+  ];
+  return { ...source, field, fieldSources, hasFieldEntries: true };
 }
 
 function configure<Finding extends ApiObject | FoundDataSource>(
@@ -239,15 +243,14 @@ function configure<Finding extends ApiObject | FoundDataSource>(
   const { key, foreign, own, observed, configured } = layered;
   const name = nameOf(layered);
   const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
-  const { field, hasFieldEntries } = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, usage);
+  const fields = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, usage);
   return {
     finding: { ...finding, name },
     key,
     name,
     settings,
     decisions: decisionsOf(layered, finding),
-    field,
-    hasFieldEntries,
+    ...fields,
     statedAt: (id) => statedAt(configured, id),
   };
 }

@@ -1,10 +1,10 @@
 import type { FieldSettings } from "../config/config-schema.js";
 import { override } from "../config/contradictions.js";
 import { isPattern, matcher } from "../config/patterns.js";
-import { type Origin, within } from "../config/problems.js";
+import { within } from "../config/problems.js";
 import type { Schema } from "../load/spec.js";
 import type { Configured } from "./configured.js";
-import { schemaSettings } from "./extensions/fields.js";
+import { schemaSources } from "./extensions/fields.js";
 import type { Channel, FieldEntry, FieldLog, FieldUsage, Source } from "./field-usage.js";
 import type { Layer } from "./layers.js";
 import type { ObservedLayer } from "./observed.js";
@@ -34,7 +34,7 @@ export interface FieldOwner {
 export function fieldLookup(
   { key, name, roots, fromSpec, fromConfig }: FieldOwner,
   usage: FieldUsage,
-): Pick<Configured<unknown>, "field" | "hasFieldEntries"> {
+): Pick<Configured<unknown>, "field" | "fieldSources" | "hasFieldEntries"> {
   const entriesOf = (layer: Layer) =>
     patternsFirst(fieldEntries(layer)).map((entry) => ({ ...entry, key, isObserved: "resets" in layer }));
   const early = fromSpec.flatMap(entriesOf);
@@ -42,18 +42,12 @@ export function fieldLookup(
   const shared = patternsFirst(usage.shared);
   const log: FieldLog = { key, entries: [...early, ...late], asked: [], reached: new Map() };
   usage.logs.push(log);
-  const resets = new Set(fromSpec.flatMap((layer) => ("resets" in layer ? layer.resets : [])));
+  const resets = new Map(fromSpec.flatMap((layer) => ("resets" in layer ? resetsOf(layer) : [])));
   const hasFieldEntries = log.entries.length + shared.length + resets.size > 0;
   const prefixes = key === name ? [`${key}.`] : [`${key}.`, `${name}.`];
 
-  const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
-    log.asked.push(path);
-    const extensions: Source[] = [];
-    let ofSchemas = schemaSettings(schemas, (settings, origin) => extensions.push(sourceOf(settings, origin)));
-    if (!hasFieldEntries && extensions.length === 0) return inChannel(ofSchemas, usage.channel);
-
+  const entriesFor = (path: readonly string[]): FieldEntry[] => {
     const dotted = path.join(".");
-    if (resets.has(dotted)) ofSchemas = { ...ofSchemas, cleared_if_omitted: true };
     const snaked = path.map(snake).join(".");
     const applies = ({ written, matches }: FieldEntry, prefix: string) => {
       if (matches) return matches(prefix + dotted) || (snaked !== dotted && matches(prefix + snaked));
@@ -61,27 +55,44 @@ export function fieldLookup(
       // Where an API has both `fooBar` and `foo_bar`, each answers to its own name alone.
       return written === prefix + snaked && !hasProperty(roots, path.map(snake));
     };
-    const matching = [
+    return [
       ...early.filter((entry) => applies(entry, "")),
       ...shared.filter((entry) => prefixes.some((prefix) => applies(entry, prefix))),
       ...late.filter((entry) => applies(entry, "")),
     ];
+  };
+
+  const field = (path: readonly string[], schemas: readonly Schema[]): FieldSettings => {
+    log.asked.push(path);
+    const { foreign, own } = schemaSources(schemas);
+    let ofSchemas = merged(merged({}, foreign), own);
+    if (!hasFieldEntries && own.length === 0) return inChannel(ofSchemas, usage.channel);
+
+    const dotted = path.join(".");
+    ofSchemas = { ...ofSchemas, ...resets.get(dotted)?.settings };
+    const matching = entriesFor(path);
     for (const entry of matching) entry.used = true;
     const settings = merged(ofSchemas, matching);
-    const sources = [...extensions, ...matching];
+    const sources = [...own, ...matching];
     if (sources.length > 0 && !log.reached.has(dotted)) log.reached.set(dotted, { path, sources, ofSchemas, settings });
     return inChannel(settings, usage.channel);
   };
-  return { field, hasFieldEntries };
+
+  const fieldSources = (path: readonly string[], schemas: readonly Schema[]): Source[] => {
+    const { foreign, own } = schemaSources(schemas);
+    const reset = resets.get(path.join("."));
+    return [...foreign, ...own, ...(reset ? [reset] : []), ...entriesFor(path)];
+  };
+  return { field, fieldSources, hasFieldEntries };
 }
 
-const extensionSources = new WeakMap<FieldSettings, Source>();
-
-/** A schema's extensions are one source, however many fields have that schema. */
-function sourceOf(settings: FieldSettings, origin: Origin): Source {
-  const source = extensionSources.get(settings) ?? { settings, origin };
-  extensionSources.set(settings, source);
-  return source;
+function resetsOf({ resets, origin }: ObservedLayer): [string, Source][] {
+  const seen = within(origin, "server", "resets");
+  const source: Source = {
+    settings: { cleared_if_omitted: true },
+    origin: { where: () => seen.where([]), by: () => "probe" },
+  };
+  return resets.map((path) => [path, source]);
 }
 
 export function merged(start: FieldSettings, entries: readonly Pick<Source, "settings">[]): FieldSettings {

@@ -134,6 +134,7 @@ function configured(name: string, finding: ApiObject): Configured<ApiObject> {
     settings: { immutable: true },
     decisions: [],
     field: () => ({}),
+    fieldSources: () => [],
     hasFieldEntries: false,
   };
 }

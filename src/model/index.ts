@@ -6,6 +6,7 @@ import { findApiObjects } from "./attributes/api-objects.js";
 import { startWalk } from "./attributes/walk.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { checkStatedCalls, correctionsOf, disused, handwrittenNotes } from "./corrections.js";
+import { keepInEffect } from "./in-effect.js";
 import { authOf, PROVIDER_NAMES } from "./provider/auth.js";
 import { endpointOf } from "./provider/endpoint.js";
 import { linkFullNames } from "./provider/full-names.js";
@@ -65,6 +66,9 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     source.decisions = withDecisions(source.decisions, ruled("name", { ...inferred, confidence: "likely" }));
   }
   dataSources.sort((a, b) => compareText(a.name, b.name));
+
+  for (const one of resources) keepInEffect(one, true);
+  for (const one of [...actions, ...ephemerals, ...dataSources]) keepInEffect(one, false);
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, provider, taken, [...actions, ...ephemerals]);

@@ -3,7 +3,7 @@ import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
 import type { Attribute, Resource } from "./provider-model.js";
-import { optionVerdict } from "./rules/create-options.js";
+import { createOption, POSSIBLE_OPTION } from "./rules/create-options.js";
 import { isHookConfig } from "./rules/secrets.js";
 import { wordsOf } from "./spelling.js";
 import { childrenOf, isInput } from "./tree.js";
@@ -106,7 +106,8 @@ function doubtsAmong(subject: BuiltResource, siblings: readonly Attribute[]): Do
       }
 
       const isAsked = attribute.is.has("CreateOption") || settings.create_option === false;
-      if (isAsked && optionVerdict(attribute, siblings) === "close") raise("option", settings.create_option, true);
+      if (isAsked && createOption(attribute, siblings)?.rule === POSSIBLE_OPTION)
+        raise("option", settings.create_option, true);
       return [...doubts, ...doubtsAmong(subject, childrenOf(attribute))];
     });
 }

@@ -1,10 +1,11 @@
 import { type FieldSettings, fieldSchema } from "../../config/config-schema.js";
-import { contradictionsIn, override } from "../../config/contradictions.js";
-import { type Origin, problemError } from "../../config/problems.js";
+import { contradictionsIn } from "../../config/contradictions.js";
+import { problemError } from "../../config/problems.js";
 import { isMapping } from "../../config/schema-shape.js";
 import type { Schema } from "../../load/spec.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
-import { readOwn } from "./own.js";
+import type { Source } from "../field-usage.js";
+import { readOwn, specPlace } from "./own.js";
 import { nameOf, textOf, textsOf } from "./values.js";
 
 type Translation = (value: unknown, schema: Schema) => FieldSettings | undefined;
@@ -106,8 +107,8 @@ export const MARKER_SETTINGS: ReadonlyMap<string, FieldSettings> = new Map([
 
 interface Said {
   markers: string[];
-  foreign?: FieldSettings;
-  own?: { settings: FieldSettings; origin: Origin };
+  foreign: Source[];
+  own?: Source;
 }
 
 function saysNothing({ extensions, description }: Schema): boolean {
@@ -116,50 +117,45 @@ function saysNothing({ extensions, description }: Schema): boolean {
 }
 
 const saidBy = memoizeWeakly((schema: Schema): Said => {
-  const result: Said = { markers: markersOf(schema), own: readOwn(fieldSchema, schema.extensions, schema.pointer) };
-  for (const [key, value] of Object.entries(schema.extensions)) {
-    const settings = FIELD_EXTENSIONS.get(key)?.(value, schema);
-    if (settings) result.foreign = { ...result.foreign, ...settings };
-  }
-  const problems = result.own ? contradictionsIn(result.own.settings) : [];
-  if (result.own && problems.length > 0) {
+  const own = readOwn(fieldSchema, schema.extensions, schema.pointer);
+  const problems = own ? contradictionsIn(own.settings) : [];
+  if (own && problems.length > 0) {
     throw problemError(
-      result.own.origin,
+      own.origin,
       problems.map(({ key, message }) => ({ path: [key], message })),
     );
   }
-  return result;
+  return { markers: markersOf(schema), foreign: foreignSources(schema), own };
 });
 
-/** What the spec says of a field: markers, then other generators' extensions, then `x-tfsmith-*`. */
-export function schemaSettings(
-  schemas: readonly Schema[],
-  onOwn: (settings: FieldSettings, origin: Origin) => void,
-): FieldSettings {
-  if (schemas.every(saysNothing)) return {};
+function foreignSources(schema: Schema): Source[] {
+  const said = Object.entries(schema.extensions).flatMap(([key, value]) => {
+    const settings = FIELD_EXTENSIONS.get(key)?.(value, schema);
+    return settings ? [{ key, settings }] : [];
+  });
+  if (said.length === 0) return [];
+  const settings: FieldSettings = Object.assign({}, ...said.map((one) => one.settings));
+  const keyOf = (setting: string) => said.findLast((one) => setting in one.settings)?.key ?? "";
+  const origin: Source["origin"] = { where: ([setting]) => specPlace(schema.pointer, [keyOf(String(setting))]) };
+  // An output that is also marked immutable is merely stable.
+  return [{ settings, origin }, ...(settings.output ? [{ settings: { output: true }, origin }] : [])];
+}
+
+/** What the spec says of a field, the weakest first: markers and other generators' extensions, then `x-tfsmith-*`. */
+export function schemaSources(schemas: readonly Schema[]): { foreign: Source[]; own: Source[] } {
+  if (schemas.every(saysNothing)) return { foreign: [], own: [] };
   const all = schemas.map(saidBy);
-  let settings: FieldSettings = {};
-  if (all.some(({ markers }) => markers.length > 0)) {
-    for (const [marker, meaning] of MARKER_SETTINGS) {
-      if (markerHolds(marker, schemas)) settings = override(settings, meaning);
-    }
-  }
-  for (const { foreign } of all) {
-    // An output that is also marked immutable is merely stable.
-    if (foreign) settings = override(override(settings, foreign), foreign.output ? { output: true } : {});
-  }
-  for (const { own } of all) {
-    if (!own) continue;
-    onOwn(own.settings, own.origin);
-    settings = override(settings, own.settings);
-  }
-  return settings;
+  const markers = [...MARKER_SETTINGS].flatMap(([marker, settings]): Source[] => {
+    const marked = schemas.find((schema) => saidBy(schema).markers.includes(marker));
+    if (!marked || !markerHolds(marker, schemas)) return [];
+    return [{ settings, origin: { where: () => specPlace(marked.pointer, ["description"]) } }];
+  });
+  return { foreign: [...markers, ...all.flatMap((one) => one.foreign)], own: all.flatMap((one) => one.own ?? []) };
 }
 
 /** A marker on one schema of a field, such as the response's, does not overrule what its other schemas say. */
 function markerHolds(marker: string, schemas: readonly Schema[]): boolean {
   const has = (schema: Schema) => saidBy(schema).markers.includes(marker);
-  if (!schemas.some(has)) return false;
   if (marker === "Output only.") return schemas.every((schema) => has(schema) || schema.readOnly);
   if (schemas.some((schema) => schema.readOnly)) return false;
   return marker !== "Required." || schemas.every(has);

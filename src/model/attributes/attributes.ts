@@ -1,23 +1,19 @@
-import type { FieldSettings } from "../../config/config-schema.js";
 import type { Schema } from "../../load/spec.js";
+import { enforce, infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
-import {
-  isLockToken,
-  isServerSet,
-  isVolatile,
-  saysImmutable,
-  saysNeverReturned,
-  shadowsAmong,
-} from "../rules/conventions.js";
-import { isClearedIfOmitted } from "../rules/omission.js";
-import { isConnectionUri, isPassword, isSecret } from "../rules/secrets.js";
+import { counterpart } from "../rules/forms.js";
+import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
+import { clearedIfOmitted } from "../rules/omission.js";
+import { holdsOnlyOutputs, lockToken } from "../rules/outputs.js";
+import { secretField, uriBesidePassword } from "../rules/secrets.js";
 import { type Field, matchFields, type Sides } from "../schemas/fields.js";
-import { defaultOf } from "../schemas/scalars.js";
 import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
 import { samePlace, summarise, wordsOf } from "../spelling.js";
-import { childrenOf, isInput } from "../tree.js";
-import { applyFieldSettings, flattened, isHidden, markOptions, reshape } from "./field-settings.js";
+import { isInput } from "../tree.js";
+import { applyFieldSettings, isHidden, markOptions, reshape } from "./field-settings.js";
+import { flattened } from "./flatten.js";
+import { inputTraits, outputTraits, withoutServerSet } from "./roles.js";
 import { followPlaces } from "./stated-places.js";
 import { describeValue, isReadable } from "./values.js";
 import { childId, newAttribute, type Scope, type Walk } from "./walk.js";
@@ -32,14 +28,11 @@ export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], vari
     const attribute = variantAttribute(walk, scope, variant);
     if (attribute) attributes.push(attribute);
   }
-  for (const shadow of shadowsAmong(attributes)) {
-    if (walk.settings.get(shadow)?.only_if_configured !== false) shadow.is.add("OnlyIfConfigured");
+  for (const [shadow, found] of shadowsAmong(attributes)) {
+    if (infer(walk, shadow.id, "only_if_configured", found)) shadow.is.add("OnlyIfConfigured");
   }
-  if (kept.some(({ name }) => isPassword(name))) {
-    for (const uri of attributes.filter(({ path }) => isConnectionUri(path.at(-1) ?? ""))) {
-      if (walk.settings.get(uri)?.sensitive === undefined) uri.is.add("Sensitive");
-    }
-  }
+  for (const one of attributes)
+    if (infer(walk, one.id, "sensitive", uriBesidePassword(one, kept))) one.is.add("Sensitive");
   return attributes;
 }
 
@@ -48,7 +41,7 @@ export function mergedFields(sides: Division["common"]): Field[] {
   if (sides.update.size === 0) return matchFields(sides);
   return matchFields(sides).map((field) => {
     const accepted = sides.update.get(field.name);
-    return !field.update && !field.create && accepted && isLockToken(field) ? { ...field, update: accepted } : field;
+    return !field.update && !field.create && accepted && lockToken(field) ? { ...field, update: accepted } : field;
   });
 }
 
@@ -110,34 +103,41 @@ function schemasOf({ create, update, read }: Field): Schema[] {
 export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
   const path = [...scope.path, found.name];
   const schemas = schemasOf(found);
-  const settings = walk.configured.field(path, schemas);
+  const id = childId(scope, found.name);
+  const settings = settingsOf(walk, id, path, schemas);
   if (settings.exclude) return undefined;
+  const own: Scope = { ...scope, path, id };
   const stated = reshape(found, settings, scope);
-  const { field, echoed } = withoutServerSet(stated, settings, scope);
+  const { field, echoed } = withoutServerSet(walk, own, stated, settings);
   const written = field.create ?? field.update;
-  if (written && !isReadable(field)) field.read = undefined;
+  if (written && field.read && !isReadable(field)) {
+    enforce(walk, id, "never_read", readAsOtherKind(written.schema, field.read.schema));
+    field.read = undefined;
+  }
   const leader = (written ?? field.read) as Side;
 
-  const traits = written ? inputTraits(field, written, scope) : outputTraits(field, echoed);
-  const attribute = newAttribute(walk, childId(scope, found.name), path, leader.place, traits);
+  const traits = written ? inputTraits(walk, own, field, written) : outputTraits(walk, own, field, echoed);
+  const attribute = newAttribute(walk, id, path, leader.place, traits);
   const update = echoed ? stated.update : field.update;
   if (update && !samePlace(update.place, leader.place)) attribute.updateAs = update.place;
   if (field.read && !samePlace(field.read.place, leader.place)) attribute.readAs = field.read.place;
   attribute.doc = summarise(schemas.find((schema) => schema.description)?.description, walk.limits.docLength);
   if (written?.schema.deprecated) attribute.deprecated = "The API has deprecated this field.";
 
-  describeValue(walk, { ...scope, path, id: attribute.id }, attribute, field, settings);
-  if (attribute.is.has("Optional") && holdsOnlyOutputs(attribute) && settings.output === undefined) {
+  describeValue(walk, own, attribute, field, settings);
+  if (infer(walk, id, "output", holdsOnlyOutputs(attribute))) {
     attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
   }
   if (attribute.type !== "Object" && attribute.type !== "Bool") {
     const owner = scope.depth === 0 ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
-    const suspect = (schema: Schema) => isSecret({ name: found.name, schema, owner, isInput: written !== undefined });
-    if (schemas.some(suspect)) attribute.is.add("Sensitive");
+    for (const schema of schemas) {
+      const secret = secretField({ name: found.name, schema, owner, isInput: written !== undefined });
+      if (infer(walk, id, "sensitive", secret)) attribute.is.add("Sensitive");
+    }
   }
-
-  if (isInput(attribute) && isHidden(attribute) && isClearedIfOmitted(walk, attribute, field)) {
-    attribute.is.add("ClearedIfOmitted");
+  if (isInput(attribute) && isHidden(attribute)) {
+    if (infer(walk, id, "cleared_if_omitted", clearedIfOmitted(walk, attribute, field)))
+      attribute.is.add("ClearedIfOmitted");
   }
 
   const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
@@ -145,53 +145,11 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
 
   applyFieldSettings(walk, attribute, settings);
-  if (written) remarkOnMerge(walk, attribute, field);
-  return attribute;
-}
-
-function holdsOnlyOutputs(attribute: Attribute): boolean {
-  const fields = childrenOf(attribute);
-  return fields.length > 0 && fields.every(({ is }) => is.has("Output") && !is.has("Echoed"));
-}
-
-/** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
-function withoutServerSet(field: Field, settings: FieldSettings, scope: Scope): { field: Field; echoed: boolean } {
-  const { create, update } = field;
-  if (!create && !update) return { field, echoed: false };
-  const output = { name: field.name, read: field.read ?? create ?? update, onlyCreateReturns: !field.read };
-  if (settings.output)
-    return { field: output, echoed: !!field.read && !!update && (update.required || isLockToken(field)) };
-  if (settings.output === false || settings.required || scope.inCollection) {
-    return { field: { ...field }, echoed: false };
+  if (isInput(attribute)) {
+    remarkOnMerge(walk, attribute, field);
+    recordCounterparts(walk, attribute, found, field.read === found.read);
   }
-  if (update && isLockToken(field)) return { field: output, echoed: true };
-  const serverSet = (side: Side | undefined) => !side || isServerSet(field, side, scope.depth === 0);
-  if (!create?.required && serverSet(create) && serverSet(update)) return { field: output, echoed: !!update?.required };
-  return { field: { ...field }, echoed: false };
-}
-
-function inputTraits({ create, update, read }: Field, written: Side, scope: Scope): Trait[] {
-  // What only the update requires cannot be asked of a create.
-  const required = create ? create.required : !scope.created && written.required;
-  const hasDefault = defaultOf(written.schema) !== undefined;
-  const traits: Trait[] = [required && !hasDefault ? "Required" : "Optional"];
-  if (hasDefault && (required || update?.required)) traits.push("SendEmpty");
-  // Inside a collection, adding an element would count as a change of the field, and replace the whole object.
-  if (!update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
-  if (update && !scope.inCollection && saysImmutable(written.schema) && create) traits.push("Immutable");
-  if (!create && scope.created) traits.push("UpdateOnly");
-  if (!read) traits.push("NeverRead");
-  // Words are a weaker sign than a schema, so the field is still read, but no answer counts against what was sent.
-  else if (saysNeverReturned(read.schema)) traits.push("Rewritten");
-  if (!required && update?.schema.nullable) traits.push("Nullable");
-  return traits;
-}
-
-function outputTraits({ name, read, onlyCreateReturns }: Field, echoed: boolean): Trait[] {
-  if (onlyCreateReturns) return ["Output", "NeverRead"];
-  const traits: Trait[] = echoed ? ["Output", "Echoed"] : ["Output"];
-  if (read && (isVolatile(name, read.schema) || (echoed && isLockToken({ name, read })))) traits.push("Volatile");
-  return traits;
+  return attribute;
 }
 
 export function makeConstant(attribute: Attribute, value: unknown): void {
@@ -205,13 +163,14 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
   const { create, update, read } = variant.schemas;
   const leader = (create ?? update ?? read) as Schema;
   const path = [...scope.path, variant.name];
-  const settings = walk.configured.field(path, [leader]);
+  const id = childId(scope, `(${variant.name})`);
+  const settings = settingsOf(walk, id, path, [leader]);
   if (settings.exclude) return undefined;
 
   const traits: Trait[] = [(create ?? update) ? "Optional" : "Output", "Variant"];
   if (create && !update && scope.updated && !scope.inCollection) traits.push("CreateOnly");
   if ((create ?? update) && !read) traits.push("NeverRead");
-  const attribute = newAttribute(walk, childId(scope, `(${variant.name})`), path, [], traits);
+  const attribute = newAttribute(walk, id, path, [], traits);
   attribute.type = "Object";
   attribute.schemas = variant.schemas;
   attribute.doc = summarise(leader.description, walk.limits.docLength);
@@ -231,10 +190,20 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
 }
 
 function remarkOnMerge(walk: Walk, attribute: Attribute, { name, read }: Field): void {
-  if (!read?.place.length || !isInput(attribute)) return;
+  if (!read?.place.length) return;
   const readName = read.place.join(".");
   const pick = attribute.pick ?? attribute.elem?.pick;
   if (!pick && wordsOf(readName) === wordsOf(name)) return;
   const source = [readName, ...(pick ?? [])].join(".");
   walk.remarks.push({ kind: "merged", about: attribute, says: `is written as ${name} and read from ${source}.` });
+}
+
+/** `field` is as the rules matched it, before any setting. `isRead` says that the attribute is read as it was matched. */
+function recordCounterparts(walk: Walk, attribute: Attribute, field: Field, isRead: boolean): void {
+  const { id, path, pick, elem } = attribute;
+  const { create, update, read } = field;
+  const parent = path.slice(0, -1);
+  if (create && update) infer(walk, id, "update_as", counterpart(field, "update", update, [], parent));
+  if (!read || (!isRead && walk.settings.get(attribute)?.read_as === undefined)) return;
+  infer(walk, id, "read_as", counterpart(field, "read", read, (isRead && (pick ?? elem?.pick)) || [], parent));
 }

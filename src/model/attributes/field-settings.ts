@@ -1,11 +1,12 @@
 import type { FieldSettings } from "../../config/config-schema.js";
+import { infer } from "../decisions.js";
 import type { Attribute, AttributeType, Format, Trait } from "../provider-model.js";
-import { makeOption, optionVerdict } from "../rules/create-options.js";
+import { createOption, makeOption } from "../rules/create-options.js";
 import type { Field } from "../schemas/fields.js";
 import { goPattern } from "../schemas/scalars.js";
 import { SettingError } from "../setting-error.js";
 import { samePlace } from "../spelling.js";
-import { childrenOf, isInput } from "../tree.js";
+import { isInput } from "../tree.js";
 import { statedPlace } from "./stated-places.js";
 import { newAttribute, type Scope, type Walk } from "./walk.js";
 
@@ -135,7 +136,10 @@ export function markOptions(walk: Walk, siblings: readonly Attribute[]): void {
     const { is } = attribute;
     if (!is.has("NeverRead") || !isInput(attribute) || is.has("UpdateOnly") || is.has("Variant")) continue;
     const { create_option, immutable } = walk.settings.get(attribute) ?? {};
-    if (create_option ?? (!immutable && optionVerdict(attribute, siblings))) makeOption(attribute);
+    const inferred = immutable
+      ? undefined
+      : infer(walk, attribute.id, "create_option", createOption(attribute, siblings));
+    if (create_option ?? inferred) makeOption(attribute);
   }
 }
 
@@ -210,32 +214,4 @@ function applyValidation(walk: Walk, attribute: Attribute, settings: FieldSettin
     attribute.max = settings.max;
     attribute.is.delete("BelowMax");
   }
-}
-
-const OF_INPUTS: Trait[] = ["CreateOnly", "UpdateOnly", "Immutable", "CreateOption", "Rewritten", "ClearedIfOmitted"];
-const INHERITED: Trait[] = [...OF_INPUTS, "NeverRead", "Sensitive", "Volatile"];
-
-/** The fields of an object, to stand in its place. Any other attribute stays as it is. */
-export function flattened(walk: Walk, attribute: Attribute): Attribute[] {
-  if (attribute.type !== "Object") return [attribute];
-  const fields = childrenOf(attribute);
-  if (fields.some((field) => field.is.has("Variant"))) {
-    const says = "is not flattened, because its variants need an object of their own.";
-    walk.remarks.push({ kind: "dropped", about: attribute, says });
-    return [attribute];
-  }
-  for (const field of fields) {
-    for (const role of ["updateAs", "readAs"] as const) {
-      if (attribute[role] || field[role]) {
-        field[role] = [...(attribute[role] ?? attribute.wire), ...(field[role] ?? field.wire)];
-      }
-    }
-    field.wire = [...attribute.wire, ...field.wire];
-    for (const trait of INHERITED) {
-      if (attribute.is.has(trait) && !(OF_INPUTS.includes(trait) && field.is.has("Output"))) field.is.add(trait);
-    }
-    const isNeeded = attribute.is.has("Required") || walk.settings.get(field)?.required;
-    if (!isNeeded && field.is.delete("Required")) field.is.add("Optional");
-  }
-  return fields;
 }

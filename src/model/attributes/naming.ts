@@ -1,7 +1,8 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import { compareText } from "../../shared/order.js";
+import { infer } from "../decisions.js";
 import type { Attribute, Remark } from "../provider-model.js";
-import { listKeyOf } from "../rules/conventions.js";
+import { listKey } from "../rules/collections.js";
 import { SettingError } from "../setting-error.js";
 import { freeName, isValidName, terraformName, wordsOf } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
@@ -166,7 +167,10 @@ export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots)
     const settings = walk.settings.get(attribute);
     const fields = childrenOf(attribute);
     if (settings) linkAsSet(walk, attribute, settings, siblings, roots);
-    if (isKeyable(attribute) && settings?.key === undefined) attribute.key ??= listKeyOf(fields)?.name;
+    if (isKeyable(attribute) && attribute.format !== "Keyed") {
+      const key = infer(walk, attribute.id, "key", listKey(fields));
+      attribute.key ??= fields.find((one) => key !== undefined && one.path.at(-1) === key)?.name;
+    }
     if (fields.length > 0) linkAttributes(walk, roots, fields);
   }
 }

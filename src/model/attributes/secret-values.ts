@@ -1,5 +1,8 @@
 // Terraform cannot hide one key of a map, so the secrets in maps and free-form values go in one sensitive map.
+import type { Inference } from "../../shared/decision.js";
+import { type Decided, enforce } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
+import { schemaOf } from "../rules/evidence.js";
 import { freeName } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
 import { blankAttribute } from "./walk.js";
@@ -37,17 +40,28 @@ export function withSecretValues(attributes: Attribute[], role: keyof typeof ROL
 }
 
 /** No path leads into a set whose objects have no key, so the maps and free-form values there are hidden whole. */
-export function hideUnreachable(attributes: readonly Attribute[], isUnreachable = false): void {
+export function hideUnreachable(owner: Decided, attributes: readonly Attribute[], isUnreachable = false): void {
   for (const attribute of attributes.filter((one) => !one.is.has("Output") || isUnreachable)) {
-    if (isUnreachable && isHolder(attribute) && leadsToHolder(attribute)) hide(attribute);
+    if (isUnreachable && isHolder(attribute) && leadsToHolder(attribute)) {
+      const evidence = "it could hold a secret, and secret_values has no path into a set whose objects have no key";
+      const pointer = schemaOf(attribute)?.pointer;
+      alwaysHide(owner, attribute, {
+        rule: "unreachable-secrets",
+        value: true,
+        confidence: "likely",
+        evidence,
+        pointer,
+      });
+    }
     const fields = childrenOf(attribute);
     const isKey = ({ name, is }: Attribute) =>
       !is.has("Sensitive") && (name === attribute.key || (is.has("Required") && (name === "name" || name === "key")));
-    hideUnreachable(fields, isUnreachable || (attribute.type === "Set" && !fields.some(isKey)));
+    hideUnreachable(owner, fields, isUnreachable || (attribute.type === "Set" && !fields.some(isKey)));
   }
 }
 
-/** Like outputs share their traits, so those are replaced and not changed. */
-export function hide(attribute: Attribute): void {
-  attribute.is = new Set(attribute.is).add("Sensitive");
+/** Hides an attribute whatever its settings say, since to show it would show a secret from elsewhere. */
+export function alwaysHide(owner: Decided, attribute: Attribute, why: Inference<true>): void {
+  enforce(owner, attribute.id, "sensitive", why);
+  attribute.is.add("Sensitive");
 }

@@ -1,12 +1,15 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Schema } from "../../load/spec.js";
+import { infer } from "../decisions.js";
 import type { Attribute } from "../provider-model.js";
-import { isOrdered } from "../rules/conventions.js";
-import { holdsSecret } from "../rules/secrets.js";
+import { listOrder, uniqueItems } from "../rules/collections.js";
+import { embeddedObject, timeForm } from "../rules/forms.js";
+import { secretInside } from "../rules/secrets.js";
 import { type Field, pickFor } from "../schemas/fields.js";
 import { constrain, defaultOf, scalarType } from "../schemas/scalars.js";
 import { alternativesOf, elementOf, isScalar, kindOf, membersOf, type Side } from "../schemas/shape.js";
 import { divide } from "../schemas/unions.js";
+import { isInput } from "../tree.js";
 import { mergedFields, objectAttributes } from "./attributes.js";
 import { newAttribute, type Scope, type Walk } from "./walk.js";
 
@@ -19,19 +22,20 @@ export function describeValue(walk: Walk, scope: Scope, attribute: Attribute, fo
   attribute.schemas = { create: field.create?.schema, update: field.update?.schema, read: field.read?.schema };
 
   if (settings.type === "json" || settings.type === "dynamic" || kind === "free") {
-    holdWhole(attribute, scope, schema);
+    holdWhole(walk, scope, attribute, schema);
   } else if (isScalar(kind)) {
     const { type, format } = scalarType(schema);
     attribute.type = type;
     attribute.format = format;
+    infer(walk, attribute.id, "time_format", timeForm(format, schema));
     const pick = written && field.read && pickFor(field.name, written, membersOf(field.read.schema));
     if (pick) attribute.pick = [pick];
   } else if (isCut(walk, scope, attribute, schema, written !== undefined)) {
-    holdWhole(attribute, scope, schema);
+    holdWhole(walk, scope, attribute, schema);
   } else {
     const inner: Scope = { ...scope, ancestors: [...scope.ancestors, schema.definition] };
-    if (kind === "object") describeObject(walk, inner, attribute, field, settings);
-    else describeCollection(walk, inner, attribute, field, settings);
+    if (kind === "object") describeObject(walk, inner, attribute, field);
+    else describeCollection(walk, inner, attribute, field);
   }
 
   if (!written) return;
@@ -73,15 +77,15 @@ function asReference(field: Field): Field {
   return { ...field, create: byKey(field.create), update: byKey(field.update) };
 }
 
-function holdWhole(attribute: Attribute, scope: Scope, schema: Schema): void {
+function holdWhole(walk: Walk, scope: Scope, attribute: Attribute, schema: Schema): void {
   attribute.type = scope.inCollection ? "JSON" : "Dynamic";
-  if (holdsSecret(schema)) attribute.is.add("Sensitive");
+  if (infer(walk, attribute.id, "sensitive", secretInside(schema))) attribute.is.add("Sensitive");
 }
 
-function isCut(walk: Walk, scope: Scope, attribute: Attribute, schema: Schema, isInput: boolean): boolean {
+function isCut(walk: Walk, scope: Scope, attribute: Attribute, schema: Schema, isWritten: boolean): boolean {
   const { inputDepth, outputDepth } = walk.limits;
   const recurs = scope.ancestors.includes(schema.definition);
-  const tooDeep = scope.depth + 1 >= (isInput ? inputDepth : outputDepth);
+  const tooDeep = scope.depth + 1 >= (isWritten ? inputDepth : outputDepth);
   // Collections of scalars cost next to nothing, so only an endless nest of them is cut.
   if (!recurs && !(kindOf(schema) === "object" ? tooDeep : scope.ancestors.length > 4 * inputDepth)) return false;
   const form = scope.inCollection ? "a JSON string" : "a free-form value";
@@ -93,16 +97,18 @@ function isCut(walk: Walk, scope: Scope, attribute: Attribute, schema: Schema, i
   return true;
 }
 
-function describeObject(walk: Walk, scope: Scope, attribute: Attribute, field: Field, settings: FieldSettings): void {
+function describeObject(walk: Walk, scope: Scope, attribute: Attribute, field: Field): void {
   const written = (field.create ?? field.update)?.schema;
   // A side that says nothing of its fields is taken to have those that are written.
   const typed = (side: Side | undefined) => side && (kindOf(side.schema) === "object" ? side.schema : written);
   const read = typed(field.read);
   const { common, variants } = divide({ create: typed(field.create), update: typed(field.update), read });
 
-  let fields = mergedFields(common);
-  const identifying = read && !settings.expand ? walk.apiObjects.get(read.definition) : undefined;
-  if (identifying) fields = fields.filter((one) => one.create || one.update || identifying.has(one.name));
+  const all = mergedFields(common);
+  const keys = read && walk.apiObjects.get(read.definition);
+  const few = keys ? all.filter((one) => one.create || one.update || keys.has(one.name)) : all;
+  const isShortened = read && keys && (few.length < all.length || (!written && variants.length > 0));
+  const isExpanded = !isShortened || infer(walk, attribute.id, "expand", embeddedObject(read));
 
   const inner: Scope = {
     ...scope,
@@ -111,14 +117,14 @@ function describeObject(walk: Walk, scope: Scope, attribute: Attribute, field: F
     updated: field.update !== undefined,
   };
   attribute.type = "Object";
-  attribute.attributes = objectAttributes(walk, inner, fields, identifying && !written ? [] : variants);
+  attribute.attributes = objectAttributes(walk, inner, isExpanded ? all : few, isExpanded || written ? variants : []);
 }
 
 function element(side: Side): Side {
   return { place: [], schema: elementOf(side.schema), required: true };
 }
 
-function describeCollection(walk: Walk, scope: Scope, attribute: Attribute, field: Field, settings: FieldSettings) {
+function describeCollection(walk: Walk, scope: Scope, attribute: Attribute, field: Field): void {
   const written = field.create ?? field.update;
   const leader = (written ?? field.read) as Side;
   const kind = kindOf(leader.schema);
@@ -131,13 +137,16 @@ function describeCollection(walk: Walk, scope: Scope, attribute: Attribute, fiel
   };
 
   const elem = newAttribute(walk, attribute.id, attribute.path, [], []);
-  describeValue(walk, { ...scope, inCollection: true }, elem, elements, { expand: settings.expand });
+  describeValue(walk, { ...scope, inCollection: true }, elem, elements, {});
   elem.default = undefined;
   if (elem.is.delete("Sensitive")) attribute.is.add("Sensitive");
   attribute.elem = elem;
 
-  const ordered = kind === "list" && written !== undefined && isOrdered(field.name, leader.schema);
-  const unique = leader.schema.uniqueItems && isScalar(kindOf(elementOf(leader.schema)));
-  attribute.type = kind === "map" ? "Map" : !ordered && (unique || leader.schema.format === "set") ? "Set" : "List";
-  if (ordered) attribute.is.add("Ordered");
+  attribute.type = "Map";
+  if (kind === "map") return;
+  const order = written ? listOrder(field.name, leader.schema) : uniqueItems(leader.schema);
+  // The setting does not reach a list that is itself an element.
+  const collection = isInput(attribute) ? infer(walk, attribute.id, "collection", order) : order?.value;
+  attribute.type = collection === "set" ? "Set" : "List";
+  if (collection === "ordered") attribute.is.add("Ordered");
 }

@@ -1,6 +1,7 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Configured } from "../../decide/configured.js";
 import type { Place } from "../../discover/findings.js";
+import type { Decision } from "../../shared/decision.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Attribute, Remark, Trait } from "../provider-model.js";
 import { segmentText } from "../spelling.js";
@@ -30,6 +31,7 @@ export interface Walk {
   settings: Map<Attribute, FieldSettings>;
   /** Each is about an attribute whose name is not settled yet. */
   remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
+  decisions: Decision[];
   count: number;
 }
 
@@ -79,6 +81,7 @@ export function startWalk(
     lifted: new Set(),
     settings: new Map(),
     remarks: [],
+    decisions: [],
     count: 0,
   };
   return walk;

@@ -5,8 +5,9 @@ import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/at
 import { applyFieldSettings } from "../attributes/field-settings.js";
 import { linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, ROOT, type Scope, type Walk } from "../attributes/walk.js";
+import { infer, settingsOf } from "../decisions.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
-import { isSecret } from "../rules/secrets.js";
+import { secretField } from "../rules/secrets.js";
 import type { Field } from "../schemas/fields.js";
 import { constrain } from "../schemas/scalars.js";
 import { anyValue, kindOf, overlaid } from "../schemas/shape.js";
@@ -56,7 +57,7 @@ export function buildDataSource(
     name: configured.name,
     tag: finding.tag,
     finding,
-    decisions: [...configured.decisions],
+    decisions: [...configured.decisions, ...walk.decisions],
     doc: settings.description ?? described ?? `${isList ? "Lists" : "Reads"} the ${subject}.`,
     deprecated: deprecation(settings.deprecated, read.operation.deprecated),
     read: callOf(read, "read", { providerParameters, identifiers, spanning, suppliers }),
@@ -93,8 +94,10 @@ function pathArgument(walk: Walk, { name, schema, description }: Identifier): At
   constrain(argument, schema);
   argument.doc = summarise(description ?? schema.description, walk.limits.docLength);
   argument.schemas = { parameter: schema };
-  if (isSecret({ name, schema, owner: "", isInput: true })) argument.is.add("Sensitive");
-  applyFieldSettings(walk, argument, walk.configured.field([name], []));
+  const settings = settingsOf(walk, argument.id, [name], []);
+  const secret = secretField({ name, schema, owner: "", isInput: true });
+  if (infer(walk, argument.id, "sensitive", secret)) argument.is.add("Sensitive");
+  applyFieldSettings(walk, argument, settings);
   return argument;
 }
 

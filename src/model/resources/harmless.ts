@@ -11,8 +11,11 @@ import { saysCreate } from "../../discover/rules/updates.js";
 import type { Spec } from "../../load/spec.js";
 import type { Harm } from "../../shared/correction.js";
 import { words } from "../../vocabulary/words.js";
+import { enforce } from "../decisions.js";
 import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
+import { schemaOf } from "../rules/evidence.js";
+import { keyInBody } from "../rules/keys.js";
 import { isInput } from "../tree.js";
 import { isSent } from "./bodies.js";
 import { finalDecisions } from "./call-decisions.js";
@@ -82,7 +85,8 @@ function harmsOf(spec: Spec, { finding, settings }: Configured<ApiObject>, resul
 }
 
 /** An update that finds the object by a key in its body would, with a new key, overwrite another object. */
-function freezeKeys({ built: { finding, update }, wiring }: Built): Harm[] {
+function freezeKeys({ built, wiring }: Built): Harm[] {
+  const { finding, update } = built;
   const keys = finding.identifiers.flatMap(({ name, role }) => (role === "key" && wiring.identifiers.get(name)) || []);
   const hasKey = ({ path, params }: Call) =>
     keys.some(({ name }) => placeholdersIn(path).includes(name) || params.some(({ from }) => from === name));
@@ -92,6 +96,7 @@ function freezeKeys({ built: { finding, update }, wiring }: Built): Harm[] {
     .filter((key) => isInput(key) && !replaces(key))
     .map((key): Harm => {
       key.is.add("Immutable");
+      enforce(built, key.id, "immutable", keyInBody(operation, schemaOf(key)?.pointer));
       const reason = `${operation} finds the object by ${key.name}, so with a new one it would change another object.`;
       return { role: "update", operation, attribute: key.name, reason };
     });

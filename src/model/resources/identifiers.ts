@@ -6,7 +6,9 @@ import type { Schema } from "../../load/spec.js";
 import { applyFieldSettings } from "../attributes/field-settings.js";
 import { followPlaces } from "../attributes/stated-places.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
+import { infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
+import { fixedKey, ownId } from "../rules/keys.js";
 import type { Field, Sides } from "../schemas/fields.js";
 import { constrain, scalarType } from "../schemas/scalars.js";
 import { isScalar, kindOf, membersOf, type Side, sideAt } from "../schemas/shape.js";
@@ -91,7 +93,10 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: P
   const inferred = wireOf(traitsOf(object, body, found, {}), found);
   const inBody = own !== undefined && inferred.length > 0;
   const path = inBody ? inferred : [name];
-  const stated = walk.configured.field(
+  const id = inBody ? placeText(inferred) : `{${identifier.name}}`;
+  const stated = settingsOf(
+    walk,
+    id,
     path,
     [found.sent?.schema, read?.schema].flatMap((one) => one ?? []),
   );
@@ -100,7 +105,11 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: P
   const traits = traitsOf(object, body, places, stated);
   const output = traits.includes("Output");
   const wire = wireOf(traits, places);
-  const attribute = newAttribute(walk, inBody ? placeText(inferred) : `{${identifier.name}}`, path, wire, traits);
+  const attribute = newAttribute(walk, id, path, wire, traits);
+  if (bound === 0 && identifier.role !== "parent" && object.kind !== "association")
+    infer(walk, id, "output", ownId(found.sent));
+  if (updated && traits.includes("Immutable"))
+    infer(walk, id, "immutable", fixedKey(updated, isUpsert(object, body.update)));
   if (inBody && wire.length > 1) walk.lifted.add(attribute.id);
   if (sent && sent.place.length > 1) walk.lifted.add(placeText(sent.place));
 
@@ -165,7 +174,7 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   const { identifier, bound, sent, updated, returned, read } = places;
   const isParent = identifier.role === "parent";
   const shown = read !== undefined || (object.read !== undefined && (untypedRead || returned?.length === 0));
-  const isOwnId = sent && !sent.required && /^(id|uuid)$/i.test(sent.place.join()) && object.kind !== "association";
+  const isOwnId = ownId(sent) !== undefined && object.kind !== "association";
   // Only a key that the create can do without, and that is returned, can be left to the server.
   const saysOutput = stated.output === true && (!returned || sent?.required) ? undefined : stated.output;
   const serverSet = sent && !isParent && (saysOutput ?? isOwnId);
@@ -185,7 +194,7 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   if (isParent) traits.push("Parent");
 
   // A call that also creates would make a second object under the new key, and one that repeats an id renames nothing.
-  const upserts = object.creates.some((step) => step.operation === update?.operation);
+  const upserts = isUpsert(object, update);
   if (sent) {
     if (!isParent && !updated) traits.push("CreateOnly");
     else if (!isParent && (upserts || (isOwnId && stated.output === false))) traits.push("Immutable");
@@ -197,6 +206,10 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
     return returned ? traits : [...traits, "NeverRead"];
   }
   return shown ? traits : [...traits, "NeverRead"];
+}
+
+function isUpsert({ creates }: ApiObject, update: Step | undefined): boolean {
+  return creates.some((step) => step.operation === update?.operation);
 }
 
 /** A parent's parameter that is called as one of the object's own fields takes its collection's name: team_id. */

@@ -1,7 +1,10 @@
 // The attributes that are about how Terraform manages an object, and that the API knows nothing of.
+
 import type { FieldSettings, ResourceSettings } from "../../config/config-schema.js";
 import { hideUnreachable, withSecretValues } from "../attributes/secret-values.js";
+import { infer } from "../decisions.js";
 import type { Attribute, Resource, Trait } from "../provider-model.js";
+import { sharedMap } from "../rules/collections.js";
 import { hideDerived } from "../rules/derived-secrets.js";
 import { childrenOf, isInput } from "../tree.js";
 import { replaces } from "./gaps.js";
@@ -21,7 +24,7 @@ export function addManagingAttributes(
 ): void {
   const { attributes } = resource;
   hideDerived(resource, settings);
-  hideUnreachable(attributes);
+  hideUnreachable(resource, attributes);
   // The API's own names come first.
   const areFree = (...names: string[]) => !attributes.some(({ name }) => names.includes(name));
 
@@ -97,8 +100,9 @@ function secretsIn(
   });
 }
 
-function isAdditive(attribute: Attribute, { update, read }: Resource, settings: Settings): boolean {
-  const { type, elem, is, name } = attribute;
+function isAdditive(attribute: Attribute, resource: Resource, settings: Settings): boolean {
+  const { type, elem, is, id } = attribute;
+  const { update, read } = resource;
   const isMap =
     type === "Map" && elem?.type === "String" && is.has("Optional") && !is.has("NeverRead") && !replaces(attribute);
   return (
@@ -106,6 +110,6 @@ function isAdditive(attribute: Attribute, { update, read }: Resource, settings: 
     update.length > 0 &&
     read !== undefined &&
     !settings.get(attribute)?.write_only &&
-    (settings.get(attribute)?.additive ?? (name === "labels" || name === "annotations"))
+    (infer(resource, id, "additive", sharedMap(attribute)) ?? settings.get(attribute)?.additive ?? false)
   );
 }

@@ -5,8 +5,9 @@ import { byKey } from "../../shared/order.js";
 import { applyFieldSettings, markOptions } from "../attributes/field-settings.js";
 import { describeValue } from "../attributes/values.js";
 import { newAttribute, ROOT, type Walk } from "../attributes/walk.js";
+import { infer, settingsOf } from "../decisions.js";
 import type { Location, Param, Trait } from "../provider-model.js";
-import { isSecret } from "../rules/secrets.js";
+import { secretField } from "../rules/secrets.js";
 import { defaultOf } from "../schemas/scalars.js";
 import { elementOf, enumOf, isScalar, kindOf } from "../schemas/shape.js";
 import { spellingOf, summarise } from "../spelling.js";
@@ -102,19 +103,21 @@ export function isPlain({ schema }: Parameter): boolean {
 /** The attribute that supplies a query or header parameter, unless the settings exclude it. */
 export function parameterAttribute(walk: Walk, parameter: Parameter, name: string, traits: Trait[]) {
   const { schema } = parameter;
-  const settings = walk.configured.field([name], [schema]);
+  const id = `?${parameter.in}:${parameter.name}`;
+  const settings = settingsOf(walk, id, [name], [schema]);
   if (settings.exclude) return undefined;
-  const attribute = newAttribute(walk, `?${parameter.in}:${parameter.name}`, [name], [], traits);
+  const attribute = newAttribute(walk, id, [name], [], traits);
   if (isPlain(parameter)) {
     const field = { name, create: { place: [], schema, required: parameter.required } };
-    describeValue(walk, { ...ROOT, path: [name], id: attribute.id }, attribute, field, {});
+    describeValue(walk, { ...ROOT, path: [name], id }, attribute, field, {});
   }
   attribute.default = undefined;
   attribute.is.delete("Ordered");
   attribute.schemas = { parameter: schema };
   attribute.doc = summarise(parameter.description ?? schema.description, walk.limits.docLength);
   if (parameter.deprecated) attribute.deprecated = "The API has deprecated this parameter.";
-  if (isSecret({ name: parameter.name, schema, owner: "", isInput: true })) attribute.is.add("Sensitive");
+  const secret = secretField({ name: parameter.name, schema, owner: "", isInput: true });
+  if (infer(walk, id, "sensitive", secret)) attribute.is.add("Sensitive");
   applyFieldSettings(walk, attribute, settings);
   if (attribute.is.has("CreateOnly") || settings.create_option) markOptions(walk, [attribute]);
   return attribute;

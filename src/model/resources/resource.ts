@@ -4,7 +4,9 @@ import type { Parameter } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { findAttribute, linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
+import { infer } from "../decisions.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
+import { shapingParameter } from "../rules/create-options.js";
 import { spellingOf, summarise } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
@@ -63,7 +65,7 @@ export function buildResource(
     name: configured.name,
     tag: finding.tag,
     finding,
-    decisions: [...configured.decisions],
+    decisions: [...configured.decisions, ...walk.decisions],
     operations: {
       creates: finding.creates.map((step) => step.operation.id),
       read: finding.read?.operation.id,
@@ -178,6 +180,9 @@ function supplyParameters(
     if (parameter.in === "query" && shapesObject) traits.push("CreateOnly");
     const attribute = parameterAttribute(walk, parameter, namesake ? `{${parameter.name}}` : parameter.name, traits);
     if (!attribute) continue;
+    if (traits.includes("CreateOnly") && !attribute.is.has("CreateOption")) {
+      infer(walk, attribute.id, "create_option", shapingParameter(attribute, purposes.includes("read")));
+    }
     known.set(spelling, attribute);
     suppliers.set(parameter, attribute);
   }

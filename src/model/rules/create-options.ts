@@ -1,7 +1,8 @@
 // An option of the create describes the act of creating, such as sending a mail, and is no property of the object.
+import type { Inference } from "../../shared/decision.js";
 import type { Attribute } from "../provider-model.js";
-import { wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
+import { apiNameOf, byDescription, byName, type Evidence, schemaOf, wordsIn } from "./evidence.js";
 
 const anyOf = (...forms: string[]) => new RegExp(`^(${forms.join("|")})$`);
 
@@ -52,31 +53,55 @@ const MAY_SAY_ACT =
 const STARTS_WITH = /^(readme|gitignores?|license|issue_labels)(_template)?$/;
 const REMARK = /^(reason|justification|request_id|client_token)$/;
 
-/** `close` is a close call. It counts as an option too, since that answer destroys nothing when it is wrong. */
-export type Verdict = "sure" | "close";
+/** The rule for a close call. It counts as an option too, since that answer destroys nothing when it is wrong. */
+export const POSSIBLE_OPTION = "possible-create-option";
 
 /** Whether an input that only the create takes, and that is never read, describes the act. */
-export function optionVerdict(attribute: Attribute, siblings: readonly Attribute[]): Verdict | undefined {
-  const { is, type, schemas } = attribute;
+export function createOption(attribute: Attribute, siblings: readonly Attribute[]): Inference<boolean> | undefined {
+  const { is, type, schemas, attributes } = attribute;
   if (!is.has("NeverRead") || !isInput(attribute) || is.has("Sensitive") || schemas.update) return undefined;
+  const [name, schema] = [wordsIn(attribute), schemaOf(attribute)];
+  const named = (what: string) => byName(apiNameOf(attribute), what, schema);
+  const option = (rule: string, sign: Evidence | false | undefined) =>
+    sign ? { rule, value: true, ...sign, evidence: `only the create has it, and ${sign.evidence}` } : undefined;
+  const sure = (sign: Evidence | false | undefined) => option("create-option", sign);
+
   if (type === "Object") {
-    const { attributes } = attribute;
-    return attributes.length > 0 && attributes.every((one) => one.is.has("CreateOption")) ? "sure" : undefined;
+    const areAll = attributes.length > 0 && attributes.every((one) => one.is.has("CreateOption"));
+    const evidence = "every field inside it is an option of the create";
+    return sure(areAll && { confidence: "guess", evidence, pointer: schema?.pointer });
   }
-  const name = nameOf(attribute);
-  if (ACT.test(name) || (LOG_ENTRY.test(name) && attribute.path.length === 1)) return "sure";
+  const atRoot = attribute.path.length === 1;
+  if (ACT.test(name) || (LOG_ENTRY.test(name) && atRoot)) return sure(named("how to create the object"));
   const isSwitch = type === "Bool" || attribute.enum !== undefined;
-  if (isSwitch && LASTING.test(name) && !/_(on|after|upon|at)_creat/.test(name)) return undefined;
-  if (isSwitch && SWITCH.test(name)) return "sure";
+  if (isSwitch && LASTING.test(name) && !/_(on|after|upon|at)_creat/.test(name)) {
+    const isWeighed = SWITCH.test(name) || VERB.test(name);
+    return isWeighed
+      ? { rule: "lasting-switch", value: false, ...named("a lasting property of the object") }
+      : undefined;
+  }
+  if (isSwitch && SWITCH.test(name)) return sure(named("how to create the object"));
   if (type === "Bool") {
     const [doc = ""] = (attribute.doc ?? "").split(". ", 1);
-    return SAYS_ACT.test(doc) ? "sure" : VERB.test(name) || MAY_SAY_ACT.test(doc) ? "close" : undefined;
+    const hint = VERB.test(name) ? named("something to do once") : byDescription(MAY_SAY_ACT, schema, doc);
+    return (
+      sure(byDescription(SAYS_ACT, schema, doc)) ?? option(POSSIBLE_OPTION, hint && { ...hint, confidence: "guess" })
+    );
   }
-  const isContent = STARTS_WITH.test(name) && siblings.some((other) => INITIALISES.test(nameOf(other)));
-  return type === "String" && (isContent || (REMARK.test(name) && attribute.path.length === 1)) ? "close" : undefined;
+  if (type !== "String") return undefined;
+  const isContent = STARTS_WITH.test(name) && siblings.some((other) => INITIALISES.test(wordsIn(other)));
+  if (isContent) return option(POSSIBLE_OPTION, named("what the object starts out holding"));
+  return option(POSSIBLE_OPTION, REMARK.test(name) && atRoot && named("a remark on the request"));
 }
 
-const nameOf = ({ path }: Attribute) => wordsOf(path.at(-1) ?? "");
+/** A query parameter of the create that is no option shapes the object, so that another value replaces it. */
+export function shapingParameter(attribute: Attribute, isRead: boolean): Inference<false> {
+  const evidence = isRead
+    ? "the create and the read both take this query parameter, so it is part of the object's address"
+    : "the create takes this query parameter and no update does, and its name does not describe the act of creating";
+  const confidence = isRead ? "likely" : "guess";
+  return { rule: "shaping-parameter", value: false, confidence, evidence, pointer: schemaOf(attribute)?.pointer };
+}
 
 export function makeOption({ is }: Attribute): void {
   is.add("CreateOption").add("CreateOnly").add("NeverRead");

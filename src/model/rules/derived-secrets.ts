@@ -1,67 +1,97 @@
 // What derives from a secret is secret.
+
 import pluralize from "pluralize";
 import type { FieldSettings } from "../../config/config-schema.js";
-import { hide } from "../attributes/secret-values.js";
+import type { Inference } from "../../shared/decision.js";
+import { alwaysHide } from "../attributes/secret-values.js";
+import { infer } from "../decisions.js";
 import { itemCallOf, placeholdersIn, shapeOf } from "../provider/links.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
 import { childrenOf, inputsIn } from "../tree.js";
-import { isSecretName } from "./secrets.js";
+import { byName, schemaOf } from "./evidence.js";
+import { besidePassword, isSecretName, passwordFormat } from "./secrets.js";
 
 const ADDRESS = /(^|_)(url|uri|link|href|self)$/;
 const WAY_IN = /(^|_)(url|uri|link|endpoint|connection|conn|command)s?$/;
 const CONNECTION = /^((private|public|internal|external|service|server)_)?(url|uri)$/;
 
+type Settings = ReadonlyMap<Attribute, FieldSettings>;
+type Secret = Inference<true>;
+
 /** Hides the keys that are secrets, the outputs that spell them out, and an address beside a password. */
-export function hideDerived(resource: Resource, settings: ReadonlyMap<Attribute, FieldSettings>): void {
-  const open = resource.attributes.filter((one) => settings.get(one)?.sensitive === undefined);
-  for (const key of open.filter((one) => resource.keys.includes(one.name) && isSecretKey(one, resource))) hide(key);
+export function hideDerived(resource: Resource, settings: Settings): void {
+  const keys = resource.attributes.filter(({ name }) => resource.keys.includes(name));
+  const others = resource.attributes.filter((one) => !keys.includes(one));
+  // All keys are judged before any is hidden, since one that is hidden counts in the judging of another.
+  for (const [key, found] of keys.map((one) => [one, secretKey(one, resource)] as const)) hide(resource, key, found);
 
   const secrets = resource.attributes.filter(({ is }) => is.has("Sensitive")).map(({ name }) => name);
-  const hasSecretKey = secrets.some((name) => resource.keys.includes(name));
-  const hasPassword = secrets.some((name) => /^((admin|root|master|db|database)_)?password$/.test(name));
-  for (const output of open.filter(({ is, type }) => is.has("Output") && type === "String")) {
+  const key = secrets.find((name) => resource.keys.includes(name));
+  const password = secrets.find((name) => /^((admin|root|master|db|database)_)?password$/.test(name));
+  for (const output of others.filter(({ is, type }) => is.has("Output") && type === "String")) {
     const words = wordsOf(output.name);
-    if (resource.keys.includes(output.name)) continue;
-    if ((hasSecretKey && ADDRESS.test(words)) || (hasPassword && CONNECTION.test(words))) hide(output);
+    if (key && ADDRESS.test(words)) hide(resource, output, addressWithKey(output, key));
+    if (password && CONNECTION.test(words)) hide(resource, output, besidePassword(output, password));
   }
-  hideToldOnce(
-    resource.attributes.filter(({ name }) => !resource.keys.includes(name)),
-    settings,
-  );
+  hideToldOnce(resource, others, settings);
   hideFormattedId(resource);
 }
 
+function hide(resource: Resource, attribute: Attribute, found: Secret | undefined): void {
+  if (infer(resource, attribute.id, "sensitive", found)) attribute.is.add("Sensitive");
+}
+
+function addressWithKey(address: Attribute, key: string): Secret {
+  const named = byName(address.name, `an address that spells out the secret key "${key}"`, schemaOf(address));
+  return { rule: "address-with-secret-key", value: true, ...named };
+}
+
 /** An address that only the create tells often has a password or a token in it, which could not be masked without losing it. */
-function hideToldOnce(attributes: Attribute[], settings: ReadonlyMap<Attribute, FieldSettings>, isOnce = false): void {
-  for (const one of attributes.filter((each) => settings.get(each)?.sensitive === undefined)) {
+function hideToldOnce(resource: Resource, attributes: Attribute[], settings: Settings, isOnce = false): void {
+  for (const one of attributes) {
     const once = isOnce || (one.is.has("Output") && one.is.has("NeverRead"));
     const isAddress = WAY_IN.test(wordsOf(one.name)) || /^ur[il]$/.test(one.schemas.read?.format ?? "");
-    if (once && isAddress && (one.elem ?? one).type === "String") hide(one);
-    if (once || !one.is.has("Output")) hideToldOnce(childrenOf(one), settings, once);
+    if (once && isAddress && (one.elem ?? one).type === "String") {
+      const evidence = "it looks like an address and only the create returns it, so it may have a token in it";
+      const pointer = schemaOf(one)?.pointer;
+      hide(resource, one, { rule: "address-told-once", value: true, confidence: "guess", evidence, pointer });
+    }
+    const isOpen = settings.get(one)?.sensitive === undefined && (once || !one.is.has("Output"));
+    if (isOpen) hideToldOnce(resource, childrenOf(one), settings, once);
   }
 }
 
-function hideFormattedId({ id, attributes }: Resource): void {
-  const isInId = ({ name, is }: Attribute) =>
-    is.has("Sensitive") && (id?.includes(`{${name}}`) || id?.includes(`{+${name}}`));
-  const formatted = id !== undefined && attributes.some(isInId) && attributes.find(({ name }) => name === "id");
-  if (formatted) hide(formatted);
+function hideFormattedId(resource: Resource): void {
+  const { id, attributes } = resource;
+  const part = attributes.find(
+    ({ name, is }) => is.has("Sensitive") && (id?.includes(`{${name}}`) || id?.includes(`{+${name}}`)),
+  );
+  const formatted = part && attributes.find(({ name }) => name === "id");
+  if (formatted) alwaysHide(resource, formatted, copyOf(`id_format puts the secret "${part.name}" into it`, part));
 }
 
-function isSecretKey({ name, type, is, enum: values, schemas }: Attribute, resource: Resource): boolean {
-  if (Object.values(schemas).some((schema) => schema?.format === "password")) return true;
+function copyOf(evidence: string, attribute: Attribute): Secret {
+  return { rule: "copy-of-secret", value: true, confidence: "likely", evidence, pointer: schemaOf(attribute)?.pointer };
+}
+
+function secretKey(key: Attribute, resource: Resource): Secret | undefined {
+  const { name, type, is, enum: values, schemas } = key;
+  const stated = Object.values(schemas).find((schema) => schema?.format === "password");
+  if (stated) return passwordFormat(stated);
   // Beside a secret key, an access key only says whose it is.
   if (resource.attributes.some((other) => other.is.has("Sensitive") && /(^|_)secret(_|$)/.test(other.name)))
-    return false;
+    return undefined;
   // A "key" that only a path has says which object is meant.
-  if (!schemas.create && !schemas.read && name.endsWith("_key")) return false;
+  if (!schemas.create && !schemas.read && name.endsWith("_key")) return undefined;
   // In /secrets/{secret} the parameter is the secret's name, unless the server makes it up and shows it under that name.
   const segments = [resource.read, ...resource.create].flatMap((call) => call?.path.split("/") ?? []);
   const isNamesake = segments.some(
     (segment) => !segment.includes("{") && name.endsWith(pluralize.singular(wordsOf(segment))),
   );
-  return type === "String" && !values && isSecretName(name) && (!isNamesake || (is.has("Output") && !!schemas.read));
+  const isSecret =
+    type === "String" && !values && isSecretName(name) && (!isNamesake || (is.has("Output") && !!schemas.read));
+  return isSecret ? { rule: "secret-key", value: true, ...byName(name, "a secret", schemaOf(key)) } : undefined;
 }
 
 const secretKeysOf = ({ attributes, keys }: Resource) =>
@@ -71,10 +101,13 @@ const secretKeysOf = ({ attributes, keys }: Resource) =>
 export function hideCopies(resources: readonly Resource[], dataSources: readonly DataSource[]): void {
   const secrets = new Set(resources.flatMap((one) => secretKeysOf(one).map(({ name }) => `${one.name}.${name}`)));
   if (secrets.size === 0) return;
+  const hideIfSecret = (owner: Resource | DataSource, copy: Attribute, resource: string, key: string) => {
+    const original = `${resource}.${key}`;
+    if (secrets.has(original)) alwaysHide(owner, copy, copyOf(`it holds ${original}, which is a secret`, copy));
+  };
   for (const resource of resources) {
     for (const { attribute } of inputsIn(resource.attributes)) {
-      if (attribute.refers && secrets.has(`${attribute.refers.resource}.${attribute.refers.attribute}`))
-        hide(attribute);
+      if (attribute.refers) hideIfSecret(resource, attribute, attribute.refers.resource, attribute.refers.attribute);
     }
     hideFormattedId(resource);
   }
@@ -86,11 +119,14 @@ export function hideCopies(resources: readonly Resource[], dataSources: readonly
     for (const parent of segments.flatMap((_, at) => byShape.get(segments.slice(0, at + 1).join("/")) ?? [])) {
       for (const [at, key] of placeholdersIn(itemCallOf(parent)?.path ?? "").entries()) {
         const argument = source.arguments.find(({ name }) => name === names[at]);
-        if (argument && secrets.has(`${parent.name}.${key}`)) hide(argument);
+        if (argument) hideIfSecret(source, argument, parent.name, key);
       }
     }
     const listed = byId.get(source.finding.of ?? "");
-    const places = listed ? secretKeysOf(listed).map((key) => String(key.readAs ?? key.wire)) : [];
-    for (const field of source.attributes) if (places.includes(String(field.wire))) hide(field);
+    if (!listed) continue;
+    for (const key of secretKeysOf(listed)) {
+      const copies = source.attributes.filter(({ wire }) => String(wire) === String(key.readAs ?? key.wire));
+      for (const copy of copies) hideIfSecret(source, copy, listed.name, key.name);
+    }
   }
 }

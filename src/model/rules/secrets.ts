@@ -1,8 +1,11 @@
 import type { Schema } from "../../load/spec.js";
+import type { Inference } from "../../shared/decision.js";
 import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { NOT_SECRET, PASSWORD_NAME, SECRET_NAME } from "../../vocabulary/secrets.js";
-import { elementOf, kindOf, someFieldIn } from "../schemas/shape.js";
+import type { Attribute } from "../provider-model.js";
+import { elementOf, findInFields, kindOf } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
+import { apiNameOf, byDescription, byName, type Evidence, schemaOf, wordsIn } from "./evidence.js";
 
 const PASSWORD_PLACE =
   /:\/\/[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?([^\s;&]+)/i;
@@ -22,45 +25,89 @@ export interface Suspect {
   isInput: boolean;
 }
 
-export function isSecret({ name, schema, owner, isInput }: Suspect): boolean {
+type Secret = Inference<true>;
+
+const secret = (rule: string, evidence: Evidence | false | undefined): Secret | undefined =>
+  evidence ? { rule, value: true, ...evidence } : undefined;
+
+export function secretField(suspect: Suspect): Secret | undefined {
+  const { name, schema } = suspect;
   const kind = kindOf(schema);
-  const words = wordsOf(name);
-  const description = schema.description ?? "";
   const leaf = kind === "map" || kind === "list" ? elementOf(schema) : schema;
-  if (leaf.format === "password") return true;
-  if (kind === "map" || kind === "free") {
-    return isSecretName(words) || (isInput && (SAYS_SECRET.test(description) || isHookConfig(words, owner)));
+  if (leaf.format === "password") return passwordFormat(leaf);
+  const isBag = kind === "map" || kind === "free";
+  const isText = ["string", "scalars"].includes(kindOf(leaf)) && !leaf.enum && !leaf.format?.startsWith("date");
+  if (!isBag && !isText) return undefined;
+  if (isSecretName(name)) return secret("secret-name", byName(name, "a secret", schema));
+  if (isBag) return suspect.isInput ? secretBag(suspect) : undefined;
+  return connectionString(suspect, leaf) ?? secretPayload(suspect) ?? writeOnlyKey(suspect);
+}
+
+export function passwordFormat({ pointer }: Schema): Secret {
+  return { rule: "password-format", value: true, confidence: "stated", evidence: 'its format is "password"', pointer };
+}
+
+/** A map or a free-form input that is there to hold secrets. */
+function secretBag({ name, schema, owner }: Suspect): Secret | undefined {
+  const isOfHook = isHookConfig(wordsOf(name), owner);
+  return (
+    secret("described-secret", byDescription(SAYS_SECRET, schema, schema.description ?? "")) ??
+    secret("hook-config", isOfHook && byName(name, "the place of a webhook's signing secret", schema))
+  );
+}
+
+function connectionString({ name, schema }: Suspect, { example, pointer }: Schema): Secret | undefined {
+  const [words, description] = [wordsOf(name), schema.description ?? ""];
+  // In an example, even a placeholder shows that the real value has a password.
+  const isShown = typeof example === "string" && PASSWORD_PLACE.test(example.slice(0, 2000));
+  return secret(
+    "connection-string",
+    byDescription(SAYS_CONNECTION, schema, description) ||
+      (isShown && { confidence: "likely", evidence: "its example has a password in it", pointer }) ||
+      (/(^|_)ur[il]s?$/.test(words) && byDescription(SAYS_WITH_PASSWORD, schema, description)) ||
+      (DATABASE_ADDRESS.test(words) && byName(name, "a connection string, with its password", schema)),
+  );
+}
+
+/** A field such as `value`, whose name says nothing of what it holds. */
+function secretPayload({ name, schema, owner }: Suspect): Secret | undefined {
+  const [words, description] = [wordsOf(name), schema.description ?? ""];
+  if (!PAYLOAD.test(words) || /\bpublic\b/i.test(description)) return undefined;
+  const said =
+    !/\bname\b/i.test(description) && byDescription(/\b(secret|private key|password)\b/i, schema, description);
+  if (said) return secret("described-secret", said);
+  const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
+  // The key of a secret is its name, but that of an API key or a token is the secret itself.
+  if (!ofSecret || (words === "key" && /secrets?$/.test(owner))) return undefined;
+  const evidence = `it is the "${name}" of "${owner}", whose name suggests a secret`;
+  return secret("value-of-secret", { confidence: "guess", evidence, pointer: schema.pointer });
+}
+
+function writeOnlyKey({ name, schema }: Suspect): Secret | undefined {
+  const words = wordsOf(name);
+  if (!schema.writeOnly || !/(^|_)(key|pin|code|seed|salt|signature|auth)$/.test(words) || NOT_SECRET.test(words)) {
+    return undefined;
   }
-  const text = kind === "list" ? elementOf(schema) : schema;
-  if (!["string", "scalars"].includes(kindOf(text)) || text.enum || text.format?.startsWith("date")) return false;
-  if (isSecretName(words) || isConnectionString(words, description, text)) return true;
-  if (PAYLOAD.test(words) && !/\bpublic\b/i.test(description)) {
-    const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
-    // The key of a secret is its name, but that of an API key or a token is the secret itself.
-    if (ofSecret && (words !== "key" || !/secrets?$/.test(owner))) return true;
-    if (/\b(secret|private key|password)\b/i.test(description) && !/\bname\b/i.test(description)) return true;
-  }
-  return schema.writeOnly && /(^|_)(key|pin|code|seed|salt|signature|auth)$/.test(words) && !NOT_SECRET.test(words);
+  const evidence = `it is writeOnly, and is called "${name}"`;
+  return secret("write-only-key", { confidence: "likely", evidence, pointer: schema.pointer });
 }
 
 /** A connection's URI usually spells out the password that stands beside it. */
-export const isConnectionUri = (name: string): boolean => /^((private|public)_)?uri$/.test(wordsOf(name));
+export function uriBesidePassword(attribute: Attribute, siblings: readonly { name: string }[]): Secret | undefined {
+  const isUri = /^((private|public)_)?uri$/.test(wordsIn(attribute));
+  const password = isUri && siblings.find(({ name }) => wordsOf(name) === "password");
+  return password ? besidePassword(attribute, password.name) : undefined;
+}
 
-export const isPassword = (name: string): boolean => wordsOf(name) === "password";
+export function besidePassword(address: Attribute, password: string): Secret {
+  const what = `an address that spells out the "${password}" beside it`;
+  return { rule: "address-with-password", value: true, ...byName(apiNameOf(address), what, schemaOf(address)) };
+}
 
 export const isSecretName = memoize((name) => {
   const words = wordsOf(name);
   return SECRET_NAME.test(words) && (!NOT_SECRET.test(words) || PASSWORD_NAME.test(words));
 });
-
-function isConnectionString(words: string, description: string, { example }: Schema): boolean {
-  if (DATABASE_ADDRESS.test(words) || SAYS_CONNECTION.test(description)) return true;
-  if (typeof example === "string" && hasPassword(example)) return true;
-  return /(^|_)ur[il]s?$/.test(words) && SAYS_WITH_PASSWORD.test(description);
-}
-
-/** In an example, even a placeholder shows that the real value has a password. */
-const hasPassword = (example: string): boolean => PASSWORD_PLACE.test(example.slice(0, 2000));
 
 /** A made-up value without the keys that a provider refuses in a map or a free-form value that is not sensitive. */
 export function withoutSecretKeys(value: unknown): unknown {
@@ -79,7 +126,11 @@ export function isHookConfig(words: string, owner: string): boolean {
   return /^(config|configuration|settings|headers)$/.test(words) && /hook$/.test(owner);
 }
 
-/** Whether a secret lies anywhere inside a schema, so that a value held whole must be hidden whole. */
-export const holdsSecret = memoizeWeakly((root: Schema) =>
-  someFieldIn(root, (name, schema) => isSecret({ name, schema, owner: "", isInput: false })),
+/** A secret anywhere inside a schema, so that a value held whole must be hidden whole. */
+export const secretInside = memoizeWeakly((root: Schema) =>
+  findInFields(root, (name, schema): Secret | undefined => {
+    const found = secretField({ name, schema, owner: "", isInput: false });
+    const whole = `it is kept as one value, and "${name}" inside it is taken for a secret`;
+    return found && { ...found, rule: "holds-secret", evidence: `${whole}: ${found.evidence}` };
+  }),
 );

@@ -11,6 +11,8 @@ export interface Field {
   create?: Side;
   update?: Side;
   read?: Side;
+  /** The update's field of this name, where it takes another kind of value and so is not `update`. */
+  unfitUpdate?: Side;
   /** Set when `read` is only in the create's response. */
   onlyCreateReturns?: boolean;
 }
@@ -48,7 +50,9 @@ export function matchFields(sides: Sides): Field[] {
   const updates = attach(fields, "update", writable(sides.update), LIKENESSES.slice(0, 3));
   // An update that takes another kind of value than the create cannot carry the attribute.
   for (const field of fields) {
-    if (field.create && field.update && !canCarry(field.update.schema, field.create.schema)) field.update = undefined;
+    if (!field.create || !field.update || canCarry(field.update.schema, field.create.schema)) continue;
+    field.unfitUpdate = field.update;
+    field.update = undefined;
   }
   updates.forEach((update, name) => {
     fields.push({ name, create: undefined, update, read: undefined });

@@ -248,8 +248,8 @@ export function membersWhere(members: Members, keep: (side: Side, name: string) 
   return kept;
 }
 
-/** Whether any field, at any depth and in any alternative, passes a test. */
-export function someFieldIn(root: Schema, passes: (name: string, schema: Schema) => boolean): boolean {
+/** The first thing that `find` gives for any field, at any depth and in any alternative. */
+export function findInFields<T>(root: Schema, find: (name: string, schema: Schema) => T | undefined): T | undefined {
   const seen = new Set([root.definition]);
   const queue = [root];
   for (const schema of queue) {
@@ -258,7 +258,8 @@ export function someFieldIn(root: Schema, passes: (name: string, schema: Schema)
     const members = membersOf(schema);
     for (const name of members.keys()) {
       const field = (members.get(name) as Side).schema;
-      if (passes(name, field)) return true;
+      const found = find(name, field);
+      if (found !== undefined) return found;
       inner.push(field);
     }
     for (const child of inner) {
@@ -267,7 +268,7 @@ export function someFieldIn(root: Schema, passes: (name: string, schema: Schema)
       queue.push(child);
     }
   }
-  return false;
+  return undefined;
 }
 
 /** The field at a place below some members. It is required if every step to it is. */

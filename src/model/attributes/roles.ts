@@ -1,0 +1,58 @@
+// Whether a field is an input or an output, and when it is sent. Each `scope` has the field's own path and id.
+import type { FieldSettings } from "../../config/config-schema.js";
+import { infer } from "../decisions.js";
+import type { Trait } from "../provider-model.js";
+import { saysImmutable, saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
+import { lockToken, serverSet, volatileOutput } from "../rules/outputs.js";
+import type { Field } from "../schemas/fields.js";
+import { defaultOf } from "../schemas/scalars.js";
+import type { Side } from "../schemas/shape.js";
+import type { Scope, Walk } from "./walk.js";
+
+/** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
+export function withoutServerSet(
+  walk: Walk,
+  scope: Scope,
+  field: Field,
+  settings: FieldSettings,
+): { field: Field; echoed: boolean } {
+  const { name, create, update, read } = field;
+  if (!create && !update) return { field, echoed: false };
+  const lock = update && lockToken(field);
+  const found = scope.inCollection ? undefined : (lock ?? serverSet(field, scope.depth === 0));
+  const inferred = infer(walk, scope.id, "output", found);
+  if (!(settings.output ?? (inferred && !settings.required))) return { field: { ...field }, echoed: false };
+  return {
+    field: { name, read: read ?? create ?? update, onlyCreateReturns: !read },
+    echoed: !!read && !!update && (update.required || !!lock),
+  };
+}
+
+export function inputTraits(walk: Walk, scope: Scope, field: Field, written: Side): Trait[] {
+  const { create, update, read } = field;
+  // What only the update requires cannot be asked of a create.
+  const required = create ? create.required : !scope.created && written.required;
+  const hasDefault = defaultOf(written.schema) !== undefined;
+  const traits: Trait[] = [required && !hasDefault ? "Required" : "Optional"];
+  if (hasDefault && (required || update?.required)) traits.push("SendEmpty");
+  // Inside a collection, adding an element would count as a change of the field, and replace the whole object.
+  if (!scope.inCollection) {
+    if (scope.updated) infer(walk, scope.id, "immutable", updateTakesOtherKind(field));
+    if (!update && scope.updated) traits.push("CreateOnly");
+    const said = create && update && saysImmutable(written.schema);
+    if (infer(walk, scope.id, "immutable", said)) traits.push("Immutable");
+  }
+  if (!create && scope.created) traits.push("UpdateOnly");
+  if (!read) traits.push("NeverRead");
+  else if (infer(walk, scope.id, "rewritten", saysNeverReturned(read.schema))) traits.push("Rewritten");
+  if (!required && update?.schema.nullable) traits.push("Nullable");
+  return traits;
+}
+
+export function outputTraits(walk: Walk, scope: Scope, field: Field, echoed: boolean): Trait[] {
+  const { name, read, onlyCreateReturns } = field;
+  if (onlyCreateReturns) return ["Output", "NeverRead"];
+  const traits: Trait[] = echoed ? ["Output", "Echoed"] : ["Output"];
+  const moves = (echoed ? lockToken({ name, read }) : undefined) ?? (read && volatileOutput(name, read.schema));
+  return infer(walk, scope.id, "volatile", moves) ? [...traits, "Volatile"] : traits;
+}

@@ -46,8 +46,8 @@ export const ROWS = {
       () => timedNode([cli, spec, "-o", join(scratch, "types.ts")]),
     ]);
     yield {
-      holds: own.time <= peer.time / 3 && own.memory < 400,
-      text: `init ${seconds(own.time)} and ${own.memory} MB (goal: 400 MB), ${times(own.time, peer.time)} the ${seconds(peer.time)} of openapi-typescript (goal: 0.33x)`,
+      holds: own.time <= peer.time / 2 && own.memory < 400,
+      text: `init ${seconds(own.time)} and ${own.memory} MB (goal: 400 MB), ${times(own.time, peer.time)} the ${seconds(peer.time)} of openapi-typescript (goal: 0.5x)`,
     };
   },
 

@@ -22,6 +22,7 @@ export { type VerifyOptions, verify } from "./commands/verify.js";
 export type { Bump, Change } from "./compare/index.js";
 export type { ProviderModel } from "./model/provider-model.js";
 export type { Finding } from "./probe/probed-resource.js";
+export type { SharedGuess } from "./render/mock/guesses.js";
 export type { Diff } from "./report/changes.js";
 export type { InspectedDataSource, InspectedResource, Inspection } from "./report/inspection.js";
 export type { ProbeResult, Probing } from "./report/probing.js";

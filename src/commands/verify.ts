@@ -4,16 +4,19 @@ import { join } from "node:path";
 import { requireGo } from "../build/index.js";
 import { suggest } from "../config/nearest.js";
 import { matcher } from "../config/patterns.js";
+import { type SharedGuess, sharedGuesses } from "../render/mock/guesses.js";
 import type { Verification } from "../report/verification.js";
 import { InputError } from "../shared/errors.js";
 import { resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
 import { type Lock, readProjectFile } from "../write/index.js";
 import { BETA_FOLDER } from "./beta.js";
-import type { Progress } from "./options.js";
+import { draftModel } from "./draft.js";
+import { openProject } from "./generate.js";
+import type { Progress, SpecOptions } from "./options.js";
 import { requireGenerated } from "./project.js";
 
-export interface VerifyOptions {
+export interface VerifyOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   /** The project's folder. By default, the current one. */
   dir?: string;
   /** Globs of the resources to test. Live, one that changes a borrowed parent has to be named in full. */
@@ -62,7 +65,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     options.onResult?.(results.at(-1) as TestResult, results.length, tests.size);
   }
   results.sort((a, b) => (a.name < b.name ? -1 : 1));
-  if (!options.live) return { results, swept: [], leftBehind: [] };
+  if (!options.live) return { results, guesses: await guessesOf(project, chosen, options), swept: [], leftBehind: [] };
 
   // Each test sweeps for itself. This is for those that did not run, or could not finish.
   if (hasOpenEntries(join(dir, JOURNAL_FOLDER))) {
@@ -80,6 +83,19 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     ...new Set([...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string)),
   ];
   return { results, swept: after("swept"), leftBehind: after("left behind") };
+}
+
+/** The tests need no spec, so one that cannot be read costs only this list. */
+async function guessesOf(dir: string, names: string[], options: VerifyOptions): Promise<SharedGuess[] | undefined> {
+  try {
+    const model = draftModel(await openProject(dir, { allowExternalRefs: options.allowExternalRefs }));
+    const { resources } = (options.beta && model.beta) || model;
+    return resources.filter(({ name }) => names.includes(name)).flatMap(sharedGuesses);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    options.progress?.note(`The guesses that the mock shares with the provider cannot be listed: ${error.message}`);
+    return undefined;
+  }
 }
 
 /** Where the live tests note what they make, as `templates/go/internal/acctest/journal.go` has it. */

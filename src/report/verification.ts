@@ -1,11 +1,14 @@
+import { type SharedGuess, TOPICS } from "../render/mock/guesses.js";
 import type { TestResult } from "../verify/events.js";
+import { hang, some } from "./text.js";
 
 const indented = (label: string, text: string | undefined) =>
   text ? [`  ${`${label}:`.padEnd(9)}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`] : [];
 
-export function verificationReport({ results, swept, leftBehind }: Verification): string {
+export function verificationReport({ results, guesses = [], swept, leftBehind }: Verification): string {
   const having = (status: string) => results.filter((result) => result.status === status);
   const lines = [
+    ...guessLines(guesses),
     ...having("failed").flatMap(({ name, step, request, reason, cure }) => [
       `FAILED ${name}`,
       ...indented("step", step),
@@ -23,8 +26,29 @@ export function verificationReport({ results, swept, leftBehind }: Verification)
   return `${lines.join("\n")}\n`;
 }
 
+/** One line for each topic, however many resources there are. Those with the weakest guesses are named first. */
+function guessLines(guesses: readonly SharedGuess[]): string[] {
+  if (guesses.length === 0) return [];
+  const isLikely = ({ inferred }: SharedGuess) => Number(inferred?.confidence === "likely");
+  const rows = TOPICS.flatMap((topic) => {
+    const group = guesses.filter((one) => one.topic === topic).sort((a, b) => isLikely(a) - isLikely(b));
+    const names = [...new Set(group.map(({ resource }) => resource))];
+    const lead = `  ${topic.padEnd(10)}${String(group.length).padStart(4)}  `;
+    return group.length > 0 ? hang(lead, `in ${some(names, 3)}`) : [];
+  });
+  return [
+    "The mock shares these guesses with the provider, so it cannot check them:",
+    ...rows,
+    '"tfsmith probe" and "tfsmith verify --live" check them on the real API.',
+    '"tfsmith explain RESOURCE" gives their reasons, and --json lists them all.',
+    "",
+  ];
+}
+
 export interface Verification {
   results: TestResult[];
+  /** What a run on the mock could not check. Absent after a live run, and when the spec cannot be read. */
+  guesses?: SharedGuess[];
   /** What the sweeper removed after a live run, and what it could not. */
   swept: string[];
   leftBehind: string[];

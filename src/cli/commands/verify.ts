@@ -1,10 +1,13 @@
 import type { Command } from "commander";
 import type { VerifyOptions } from "../../commands/verify.js";
 import { ExitCode, TfsmithError } from "../../shared/errors.js";
-import { addDirFlag, repeated } from "../flags.js";
+import { addDirFlag, addRefsFlag, repeated } from "../flags.js";
 
 export function verifyCommand(program: Command): void {
-  addDirFlag(program.command("verify").description("run the generated lifecycle tests, on the mock or the real API"))
+  const command = program
+    .command("verify")
+    .description("run the generated lifecycle tests, on the mock or the real API");
+  addRefsFlag(addDirFlag(command))
     .option("--only <glob>", "test only the resources that match (repeatable)", repeated)
     .option("--live", "test on the API that NAME_ENDPOINT names")
     .option("--beta", "test the beta provider")

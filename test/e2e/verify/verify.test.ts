@@ -11,7 +11,8 @@ import { generateProject, tfsmith } from "../../support/index.js";
 const verify = async (dir: string, args: string[] = [], env = {}) => {
   const { exitCode, stdout, stderr } = await tfsmith(["verify", "--dir", dir, "--json", ...args], { env });
   expect(stdout, stderr).toMatch(/^\{/);
-  return { exitCode, results: Object.fromEntries(JSON.parse(stdout).results.map((result) => [result.name, result])) };
+  const { results, guesses } = JSON.parse(stdout);
+  return { exitCode, guesses, results: Object.fromEntries(results.map((result) => [result.name, result])) };
 };
 
 test("a sample's tests pass on OpenTofu, with the user's values and where the settings publish it", async () => {
@@ -21,12 +22,13 @@ test("a sample's tests pass on OpenTofu, with the user's values and where the se
     spec: join(import.meta.dirname, "../../../samples/uptime/openapi.yaml"),
     config,
   });
-  const { exitCode, results } = await verify(dir, [], { TF_ACC_TERRAFORM_PATH: await findTool("tofu") });
+  const { exitCode, results, guesses } = await verify(dir, [], { TF_ACC_TERRAFORM_PATH: await findTool("tofu") });
   expect(
     Object.values(results).map(({ status }) => status),
     JSON.stringify(results),
   ).toEqual(["passed", "passed"]);
   expect(exitCode).toBe(0);
+  expect(guesses).toContainEqual(expect.objectContaining({ resource: "monitor", topic: "keys", by: "rule" }));
 
   const read = (path: string) => readFileSync(join(dir, path), "utf8");
   expect(read("internal/provider/monitor_gen_test.go")).toContain("local.prefix} of our own");

@@ -9,7 +9,8 @@ export const bundledFiles = "x-tfsmith-bundled-files";
 export const bundledFailures = "x-tfsmith-bundled-failures";
 
 export function childPointer(pointer: string, key: string | number): string {
-  return pointer + JSONPointer.encode([String(key)]);
+  // This runs for every node of a spec, and few keys have anything to escape.
+  return typeof key === "string" && /[~/]/.test(key) ? pointer + JSONPointer.encode([key]) : `${pointer}/${key}`;
 }
 
 export function splitPointer(pointer: string): { file: string; keys: string[] } {

@@ -62,10 +62,14 @@ const OF_CHANGES = [...OF_UPDATES, "immutable", "create_option"];
 /** Drops the decisions on fields that came to nothing. `isManaged` says that the owner is a resource, with a state. */
 export function keepInEffect(owner: Resource | DataSource, isManaged: boolean): void {
   const byId = new Map<string, Attribute[]>();
+  // Few attributes have a decision, and a long id is slow to look up, so those of other lengths are passed over.
+  const lengths = new Set(owner.decisions.map(({ attribute }) => attribute?.length));
   const visit = (siblings: readonly Attribute[]) => {
-    // A key may share its id with a field.
-    for (const one of siblings) byId.set(one.id, [...(byId.get(one.id) ?? []), one]);
-    for (const one of siblings) visit(childrenOf(one));
+    for (const one of siblings) {
+      // A key may share its id with a field.
+      if (lengths.has(one.id.length)) byId.set(one.id, [...(byId.get(one.id) ?? []), one]);
+      visit(childrenOf(one));
+    }
   };
   visit("arguments" in owner ? [...owner.arguments, ...owner.attributes] : owner.attributes);
   const pointless = !isManaged ? OF_CHANGES : "update" in owner && owner.update.length === 0 ? OF_UPDATES : [];

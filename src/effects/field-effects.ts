@@ -1,8 +1,8 @@
 import type { ConfiguredApi } from "../decide/configured.js";
 import type { FieldLog, Reach, Source } from "../decide/field-usage.js";
 import type { ConfigFile } from "../decide/index.js";
+import { answersIn } from "../model/doubts.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
-import { answersIn } from "../model/questions.js";
 import { verdictOn, verdictWithoutAttribute } from "./field-rules.js";
 import { type Use, withoutEffect } from "./redundancy.js";
 import type { Complaint, Setting, Verdict } from "./rule.js";

@@ -2,41 +2,19 @@ import type { FieldSettings } from "../config/config-schema.js";
 import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
-import type { Attribute, Resource } from "./provider-model.js";
-import { createOption, POSSIBLE_OPTION } from "./rules/create-options.js";
-import { isHookConfig } from "./rules/secrets.js";
+import { type BuiltResource, type Doubt, doubtsAbout } from "./doubts.js";
 import { wordsOf } from "./spelling.js";
-import { childrenOf, isInput } from "./tree.js";
-
-/** A field that the spec leaves in doubt, as one resource has it. */
-interface Doubt {
-  kind: "secret" | "replace" | "order" | "invert" | "option";
-  resource: Resource;
-  attribute: Attribute;
-  answered: boolean;
-  /** What the model does with no answer. */
-  holds: boolean;
-}
-
-export interface BuiltResource {
-  resource: Resource;
-  settings: ReadonlyMap<Attribute, FieldSettings>;
-}
 
 /** The costlier a wrong guess, the earlier. */
 const KINDS = ["secret", "replace", "order", "invert", "option"] as const;
 const RESOURCES_PER_QUESTION = 10;
 const FEWEST_QUESTIONS = 2;
 
-const DEFINING = /^(algorithm|engine|region|architecture)$/;
-const MAY_BE_ORDERED = /(^|_)(nameservers|dns_servers|resolvers|routes|policies|actions|upstreams|backends)$/;
-const NEGATIVE = /^(disable|disallow|prohibit|forbid)_/;
-
 /** The open questions about the fields of some of a provider's `total` resources. */
 export function fieldQuestions(subjects: readonly BuiltResource[], total: number): Question[] {
   const groups = new Map<string, Doubt[]>();
   for (const subject of subjects) {
-    for (const doubt of doubtsAmong(subject, subject.resource.attributes)) {
+    for (const doubt of doubtsAbout(subject)) {
       const id = `${doubt.kind}:${doubt.attribute.path.at(-1)}`;
       groups.set(id, [...(groups.get(id) ?? []), doubt]);
     }
@@ -55,61 +33,6 @@ export function fieldQuestions(subjects: readonly BuiltResource[], total: number
     const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
     return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
   });
-}
-
-const ANSWERED_BY = {
-  secret: "sensitive",
-  replace: "immutable",
-  order: "collection",
-  invert: "invert",
-  option: "create_option",
-} as const;
-
-/** The settings of a resource that answer a question, as `path setting`. They have that effect, if no other. */
-export function answersIn(subject: BuiltResource): Set<string> {
-  const doubts = doubtsAmong(subject, subject.resource.attributes);
-  return new Set(doubts.map(({ attribute, kind }) => `${attribute.path.join(".")} ${ANSWERED_BY[kind]}`));
-}
-
-function doubtsAmong(subject: BuiltResource, siblings: readonly Attribute[]): Doubt[] {
-  const { resource } = subject;
-  return siblings
-    .filter((one) => isInput(one) && !one.is.has("Managing"))
-    .flatMap((attribute) => {
-      const settings = subject.settings.get(attribute) ?? {};
-      const doubts: Doubt[] = [];
-      const raise = (kind: Doubt["kind"], setting: unknown, holds: boolean) =>
-        doubts.push({ kind, resource, attribute, answered: setting !== undefined, holds });
-      const name = wordsOf(attribute.path.at(-1) ?? "");
-      const { create, update, parameter } = attribute.schemas;
-      const description = (create ?? update)?.description ?? "";
-      const atRoot = attribute.path.length === 1;
-
-      const bareKey = name === "key" && atRoot && !parameter && attribute.type === "String" && !attribute.enum;
-      const explained = /\b(public|ssh|gpg|pgp|secret|private|name|identif\w+|unique)\b/i.test(description);
-      const bag = ["Map", "Dynamic"].includes(attribute.type) && atRoot && isHookConfig(name, resource.key);
-      if (bag || (bareKey && !explained)) raise("secret", settings.sensitive, attribute.is.has("Sensitive"));
-
-      const defining = DEFINING.test(name) && attribute.type === "String";
-      const upserts = resource.operations.creates.includes(resource.operations.update ?? "");
-      if (defining && atRoot && !parameter && !upserts && create !== undefined && create === update) {
-        raise("replace", settings.immutable, attribute.is.has("Immutable"));
-      }
-
-      if (MAY_BE_ORDERED.test(name) && update && (attribute.type === "List" || settings.collection !== undefined)) {
-        raise("order", settings.collection, attribute.is.has("Ordered"));
-      }
-
-      const positive = attribute.type === "Bool" && NEGATIVE.test(name) && positiveName(name);
-      if (positive && !siblings.some((other) => other !== attribute && other.name === positive)) {
-        raise("invert", settings.invert, false);
-      }
-
-      const isAsked = attribute.is.has("CreateOption") || settings.create_option === false;
-      if (isAsked && createOption(attribute, siblings)?.rule === POSSIBLE_OPTION)
-        raise("option", settings.create_option, true);
-      return [...doubts, ...doubtsAmong(subject, childrenOf(attribute))];
-    });
 }
 
 type Answer = [value: string, effect: string, settings: FieldSettings];

@@ -1,8 +1,11 @@
 // The fields that the spec leaves in doubt. `questions.ts` asks about a few of them.
+
 import type { FieldSettings } from "../config/config-schema.js";
 import { positiveName } from "./attributes/naming.js";
+import { infer } from "./decisions.js";
 import type { Attribute, Resource } from "./provider-model.js";
 import { createOption, POSSIBLE_OPTION } from "./rules/create-options.js";
+import { apiNameOf, schemaOf } from "./rules/evidence.js";
 import { isHookConfig } from "./rules/secrets.js";
 import { wordsOf } from "./spelling.js";
 import { childrenOf, isInput } from "./tree.js";
@@ -33,6 +36,35 @@ const ANSWERED_BY = {
   invert: "invert",
   option: "create_option",
 } as const;
+
+/** What holds of a doubt that no rule and no answer has settled, and the other answer. */
+const UNSETTLED = {
+  secret: { value: false, other: true, because: "may be that of a secret, but the spec does not say that it is one" },
+  replace: {
+    value: false,
+    other: true,
+    because: "suggests a fixed property, but the update lists it, in the schema that it shares with the create",
+  },
+  order: { value: "unordered", other: "ordered", because: "may mean a sequence, but the spec does not say so" },
+} as const;
+
+/** Records the guess in each doubt, so that those which are not asked about can still be looked up. */
+export function recordDoubts(subject: BuiltResource): void {
+  for (const { kind, attribute } of doubtsAbout(subject)) {
+    // An option has its rule's record, and nothing is inverted unless a setting asks for it.
+    if (kind === "option" || kind === "invert") continue;
+    const { value, other, because } = UNSETTLED[kind];
+    const name = `the name "${apiNameOf(attribute)}"`;
+    infer(subject.resource, attribute.id, ANSWERED_BY[kind], {
+      rule: `doubtful-${kind}`,
+      value,
+      confidence: "guess",
+      evidence: `${name} ${because}`,
+      pointer: schemaOf(attribute)?.pointer,
+      considered: [{ value: other, evidence: `${name} often means that` }],
+    });
+  }
+}
 
 /** The settings of a resource that answer a question, as `path setting`. They have that effect, if no other. */
 export function answersIn(subject: BuiltResource): Set<string> {

@@ -6,7 +6,7 @@ import { findApiObjects } from "./attributes/api-objects.js";
 import { startWalk } from "./attributes/walk.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { checkStatedCalls, correctionsOf, disused, handwrittenNotes } from "./corrections.js";
-import type { BuiltResource } from "./doubts.js";
+import { type BuiltResource, recordDoubts } from "./doubts.js";
 import { keepInEffect } from "./in-effect.js";
 import { authOf, PROVIDER_NAMES } from "./provider/auth.js";
 import { endpointOf } from "./provider/endpoint.js";
@@ -39,7 +39,9 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     .flatMap(({ built, settings }, at) => {
       const { iam, deletion_policy = provider.deletion_policy } = api.resources[at]?.settings ?? {};
       const parts = withIam(built, iam);
-      if (parts.length === 1) addManagingAttributes(built, settings, deletion_policy);
+      if (parts.length > 1) return parts;
+      addManagingAttributes(built, settings, deletion_policy);
+      recordDoubts({ resource: built, settings });
       return parts;
     })
     .sort((a, b) => compareText(a.name, b.name));

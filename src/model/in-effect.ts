@@ -1,5 +1,4 @@
 // A pattern reaches fields that its setting does not suit, and a later step may undo what a rule did. Neither is kept.
-import type { Decision } from "../shared/decision.js";
 import { leafOf } from "./attributes/field-settings.js";
 import type { Setting } from "./decisions.js";
 import type { Attribute, DataSource, Resource, Trait } from "./provider-model.js";
@@ -56,30 +55,42 @@ const SHOWS: Partial<Record<Setting, Shows>> = {
   required_with: isInput,
 };
 
+/** The guesses that matter only where an update is sent, and those that matter only where there is a state. */
 const OF_UPDATES = ["volatile", "cleared_if_omitted", "only_if_configured"];
-const OF_CHANGES = [...OF_UPDATES, "immutable", "create_option"];
+const OF_STATE = [...OF_UPDATES, "immutable", "create_option"];
 
 /** Drops the decisions on fields that came to nothing. `isManaged` says that the owner is a resource, with a state. */
 export function keepInEffect(owner: Resource | DataSource, isManaged: boolean): void {
-  const byId = new Map<string, Attribute[]>();
+  // A key may share its id with a field.
+  const byId = new Map<string, { attribute: Attribute; pointless: readonly string[] }[]>();
   // Few attributes have a decision, and a long id is slow to look up, so those of other lengths are passed over.
   const lengths = new Set(owner.decisions.map(({ attribute }) => attribute?.length));
-  const visit = (siblings: readonly Attribute[]) => {
-    for (const one of siblings) {
-      // A key may share its id with a field.
-      if (lengths.has(one.id.length)) byId.set(one.id, [...(byId.get(one.id) ?? []), one]);
-      visit(childrenOf(one));
+  const visit = (siblings: readonly Attribute[], pointless: readonly string[]) => {
+    for (const attribute of siblings) {
+      const { id } = attribute;
+      if (lengths.has(id.length)) byId.set(id, [...(byId.get(id) ?? []), { attribute, pointless }]);
+      const fields = childrenOf(attribute);
+      if (fields.length > 0) visit(fields, [...pointless, ...pointlessInside(attribute)]);
     }
   };
-  visit("arguments" in owner ? [...owner.arguments, ...owner.attributes] : owner.attributes);
-  const pointless = !isManaged ? OF_CHANGES : "update" in owner && owner.update.length === 0 ? OF_UPDATES : [];
+  if ("arguments" in owner) visit([...owner.arguments, ...owner.attributes], OF_STATE);
+  else visit(owner.attributes, !isManaged ? OF_STATE : owner.update.length === 0 ? OF_UPDATES : []);
 
-  owner.decisions = owner.decisions.filter(({ attribute: id, setting, value, by }: Decision) => {
+  owner.decisions = owner.decisions.filter(({ attribute: id, setting, value, by }) => {
     if (id === undefined) return true;
-    if (by === "rule" && pointless.includes(setting)) return false;
-    const attributes = byId.get(id);
+    const named = byId.get(id);
     // These two say why a field is no attribute.
-    if (!attributes) return (setting === "exclude" || setting === "flatten") && value === true;
-    return attributes.some((attribute) => SHOWS[setting as Setting]?.(attribute, value) ?? true);
+    if (!named) return (setting === "exclude" || setting === "flatten") && value === true;
+    return named.some(
+      ({ attribute, pointless }) =>
+        !(by === "rule" && pointless.includes(setting)) && (SHOWS[setting as Setting]?.(attribute, value) ?? true),
+    );
   });
+}
+
+function pointlessInside(attribute: Attribute): string[] {
+  const { type, elem } = attribute;
+  // A plan looks for moving outputs only in single objects, and in the lists that are configured.
+  const isPlannedWhole = elem && !(type === "List" && isInput(attribute) && !elem.elem);
+  return [...(isPlannedWhole ? ["volatile"] : []), ...(replaces(attribute) ? ["cleared_if_omitted"] : [])];
 }

@@ -77,7 +77,11 @@ export function createOption(attribute: Attribute, siblings: readonly Attribute[
   if (isSwitch && LASTING.test(name) && !/_(on|after|upon|at)_creat/.test(name)) {
     const isWeighed = SWITCH.test(name) || VERB.test(name);
     return isWeighed
-      ? { rule: "lasting-switch", value: false, ...named("a lasting property of the object") }
+      ? {
+          rule: "lasting-switch",
+          value: false,
+          ...named("how the object behaves from then on, and not how to create it"),
+        }
       : undefined;
   }
   if (isSwitch && SWITCH.test(name)) return sure(named("how to create the object"));

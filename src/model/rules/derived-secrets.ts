@@ -34,7 +34,7 @@ export function hideDerived(resource: Resource, settings: Settings): void {
     if (key && ADDRESS.test(words)) hide(resource, output, addressWithKey(output, key));
     if (password && CONNECTION.test(words)) hide(resource, output, besidePassword(output, password));
   }
-  hideToldOnce(resource, others, settings);
+  hideAddressesOfCreate(resource, others, settings);
   hideFormattedId(resource);
 }
 
@@ -47,18 +47,18 @@ function addressWithKey(address: Attribute, key: string): Secret {
   return { rule: "address-with-secret-key", value: true, ...named };
 }
 
-/** An address that only the create tells often has a password or a token in it, which could not be masked without losing it. */
-function hideToldOnce(resource: Resource, attributes: Attribute[], settings: Settings, isOnce = false): void {
+/** An address that only the create returns often has a password or a token in it, which could not be masked without losing it. */
+function hideAddressesOfCreate(resource: Resource, attributes: Attribute[], settings: Settings, isOnce = false): void {
   for (const one of attributes) {
     const once = isOnce || (one.is.has("Output") && one.is.has("NeverRead"));
     const isAddress = WAY_IN.test(wordsOf(one.name)) || /^ur[il]$/.test(one.schemas.read?.format ?? "");
     if (once && isAddress && (one.elem ?? one).type === "String") {
       const evidence = "it looks like an address and only the create returns it, so it may have a token in it";
       const pointer = schemaOf(one)?.pointer;
-      hide(resource, one, { rule: "address-told-once", value: true, confidence: "guess", evidence, pointer });
+      hide(resource, one, { rule: "address-from-create", value: true, confidence: "guess", evidence, pointer });
     }
     const isOpen = settings.get(one)?.sensitive === undefined && (once || !one.is.has("Output"));
-    if (isOpen) hideToldOnce(resource, childrenOf(one), settings, once);
+    if (isOpen) hideAddressesOfCreate(resource, childrenOf(one), settings, once);
   }
 }
 

@@ -20,7 +20,8 @@ export function byDescription(sign: RegExp, schema: Schema | undefined, text = p
 
 export function quoting(words: string, schema: Schema | undefined): Evidence {
   const quoted = collapsed(words).replace(/^[.( ]+|\.$/g, "");
-  return { confidence: "likely", evidence: `its description says "${quoted}"`, pointer: schema?.pointer };
+  const verb = quoted.includes(" ") ? "says" : "mentions";
+  return { confidence: "likely", evidence: `its description ${verb} "${quoted}"`, pointer: schema?.pointer };
 }
 
 export function proseOf(schema: Schema | undefined): string {

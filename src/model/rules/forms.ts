@@ -23,8 +23,9 @@ export function counterpart(
     return { rule: "embedded-key", ...found, confidence: "guess", evidence };
   }
   const [call, isRespelled] = [role === "read" ? "a response" : "the update", spellingOf(theirs) === spellingOf(name)];
-  const likeness = isRespelled ? "is another spelling of its name" : "has a like name and type";
-  const evidence = `"${theirs}" in ${call} ${likeness}`;
+  const evidence = isRespelled
+    ? `"${theirs}" in ${call} is another spelling of its name`
+    : `${call} has no "${name}", and its "${theirs}" has the same type and a like name or description`;
   return { rule: "same-field", ...found, confidence: isRespelled ? "likely" : "guess", evidence };
 }
 

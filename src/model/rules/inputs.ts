@@ -67,7 +67,10 @@ export function shadowsAmong(attributes: readonly Attribute[]): [Attribute, Infe
   const named = new Map(inputs.map((attribute) => [wordsIn(attribute), attribute]));
   const shadows: [Attribute, Inference<true>][] = [];
   const add = (shadow: Attribute, confidence: Inference["confidence"], evidence: string, seenIn = shadow) =>
-    shadows.push([shadow, { rule: "shadow", value: true, confidence, evidence, pointer: schemaOf(seenIn)?.pointer }]);
+    shadows.push([
+      shadow,
+      { rule: "overlapping-fields", value: true, confidence, evidence, pointer: schemaOf(seenIn)?.pointer },
+    ]);
   for (const [name, attribute] of named) {
     const plain = /_(map|list)$/.test(name) ? named.get(name.replace(/_(map|list)$/, "")) : undefined;
     if (plain) {

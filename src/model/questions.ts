@@ -5,12 +5,12 @@ import { positiveName } from "./attributes/naming.js";
 import { type BuiltResource, type Doubt, doubtsAbout } from "./doubts.js";
 import { wordsOf } from "./spelling.js";
 
-/** The costlier a wrong guess, the earlier. */
-const KINDS = ["secret", "replace", "order", "invert", "option"] as const;
+/** The most harmful first: a wrong guess could leak a secret, then it could replace the object, then the rest. */
+const KINDS = ["secret", "replace", "option", "order", "invert"] as const;
 const RESOURCES_PER_QUESTION = 10;
 const FEWEST_QUESTIONS = 2;
 
-/** The open questions about the fields of some of a provider's `total` resources. */
+/** The open questions about fields: a few for a provider of `total` resources. `explain` shows the other guesses. */
 export function fieldQuestions(subjects: readonly BuiltResource[], total: number): Question[] {
   const groups = new Map<string, Doubt[]>();
   for (const subject of subjects) {
@@ -24,12 +24,8 @@ export function fieldQuestions(subjects: readonly BuiltResource[], total: number
     ([a, first], [b, second]) => cost(first) - cost(second) || second.length - first.length || compareText(a, b),
   );
   const most = Math.max(FEWEST_QUESTIONS, Math.floor(total / RESOURCES_PER_QUESTION));
-  const isOption = ([, doubts]: [string, Doubt[]]) => doubts[0]?.kind === "option";
   // Answered ones keep their place, or each answer would bring up another question.
-  return [
-    ...ranked.filter((group) => !isOption(group)).slice(0, most),
-    ...ranked.filter(isOption).slice(0, most),
-  ].flatMap(([id, doubts]) => {
+  return ranked.slice(0, most).flatMap(([id, doubts]) => {
     const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
     return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
   });

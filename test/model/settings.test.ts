@@ -207,6 +207,17 @@ test("like questions are asked once, and no answer brings up another", () => {
   expect([after.questions, traits(after)]).toEqual([[], traits(before)]);
 });
 
+test("the few questions about fields are those whose wrong answer does the most harm", () => {
+  const asked = (shared) => {
+    const fields = { routes: list(string), disable_logs: boolean, ...shared };
+    const create = object({ ...fields, generate_notes: boolean });
+    const paths = collection("/widgets", { create, update: object(fields), read: object({ id: string, ...fields }) });
+    return modelOf(document(paths)).questions.map(({ id }) => id);
+  };
+  expect(asked({})).toEqual(["option:generate_notes", "order:routes"]);
+  expect(asked({ key: string })).toEqual(["secret:key", "option:generate_notes"]);
+});
+
 test.each([
   ["secret:key", { key: string }],
   ["secret:config", { config: { type: "object" } }],

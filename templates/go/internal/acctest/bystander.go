@@ -148,7 +148,7 @@ func (r *run) checkBystander(ctx context.Context) error {
 func (r *run) dismiss(ctx context.Context, b *bystander) (err error) {
 	for _, e := range slices.Backward(b.entries) {
 		if e.State != "" && r.provider.Resource(e.Resource).Delete != nil {
-			err = errors.Join(err, r.sweeper().settle(plugin.WithHooks(ctx, r.hooks, e.Resource), e))
+			err = errors.Join(err, r.sweeper().cleanUp(plugin.WithHooks(ctx, r.hooks, e.Resource), e))
 		}
 	}
 	return err

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -51,7 +51,7 @@ func (r *run) isFound(ctx context.Context) error {
 		return nil
 	}
 	id := lifecycle.ImportID(r.resource, r.state)
-	walk := &survey.Survey{Session: r.session, Given: r.state}
+	walk := &inventory.Inventory{Session: r.session, Given: r.state}
 	objects, err := walk.Objects(ctx, r.resource)
 	if err == nil && len(objects) > 0 && !slices.ContainsFunc(objects, func(found value.Object) bool { return strings.EqualFold(lifecycle.ImportID(r.resource, found), id) }) {
 		return fmt.Errorf("a query does not find %s, but %s", id, lifecycle.ImportID(r.resource, objects[0]))

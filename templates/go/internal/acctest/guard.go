@@ -79,7 +79,7 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 			}
 			// A delete would reset more of a borrowed singleton than can be put back.
 			if object.entry.State == changed {
-				return r.sweeper().settle(ctx, object.entry)
+				return r.sweeper().cleanUp(ctx, object.entry)
 			}
 			err := next()
 			if err == nil && resource.Delete != nil && step.Prior["deletion_policy"] != "abandon" {

@@ -81,7 +81,7 @@ func (e *entry) save() error {
 }
 
 func (e *entry) close() {
-	// A file that stays is settled again by the next sweep, which finds nothing to do.
+	// A file that stays is taken up again by the next sweep, which finds nothing to do.
 	e.State = ""
 	_ = os.Remove(e.file)
 }

@@ -58,7 +58,7 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 	var existing []value.Object
 	var err error
 	if !e.Enclosed {
-		existing, err = r.survey(ctx, c, e)
+		existing, err = r.noteExisting(ctx, c, e)
 	}
 	if err == nil {
 		err = e.save()
@@ -71,7 +71,7 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 	state, err := c.send()
 	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
 		if transport.StatusOf(err)/100 == 4 {
-			r.sweeper().settleRefused(ctx, e)
+			r.sweeper().cleanUpRefused(ctx, e)
 		} else if old := r.overwritten(ctx, c.resource, e); old != nil {
 			err = r.putBack(ctx, c, e, old)
 		}
@@ -101,8 +101,8 @@ func (r *run) isEnclosed(resource *api.Resource, values value.Object) bool {
 	})
 }
 
-// survey notes what exists before a create, and stops one that could land on it.
-func (r *run) survey(ctx context.Context, c creation, e *entry) ([]value.Object, error) {
+// noteExisting records what exists before a create, and stops one that could land on it.
+func (r *run) noteExisting(ctx context.Context, c creation, e *entry) ([]value.Object, error) {
 	existing, isListed := r.sweeper().siblings(ctx, c.resource, e.At)
 	if isListed {
 		e.Existing = []string{}

@@ -79,7 +79,7 @@ func (r *run) putBack(ctx context.Context, c creation, e *entry, old *snapshot.S
 	if _, isTests := testsOwn.Load(name); !isTests && e.lost(c.resource, old) != nil {
 		r.leave(e.lost(c.resource, old).Error())
 	}
-	if err := r.sweeper().settle(ctx, e); err != nil {
+	if err := r.sweeper().cleanUp(ctx, e); err != nil {
 		if e.State == "" {
 			r.leave(err.Error())
 		}
@@ -119,7 +119,7 @@ func (r *run) makesAnother(ctx context.Context, c creation, first string) bool {
 	}
 	// If this fails, the sweep at the test's end tries again, and reports it.
 	if e.own(c.resource, state) == nil {
-		_ = r.sweeper().settle(ctx, e)
+		_ = r.sweeper().cleanUp(ctx, e)
 	}
 	return true
 }

@@ -12,10 +12,10 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
 )
@@ -39,7 +39,7 @@ func (s Suite) Sweep(t *testing.T) {
 	sweeper{session, s.Provider, s.Hooks}.sweep(t, entries)
 }
 
-// sweeper settles the journal's entries.
+// sweeper undoes the journal's entries.
 type sweeper struct {
 	session  *lifecycle.Session
 	provider *api.Provider
@@ -75,14 +75,14 @@ func (s sweeper) sweep(t *testing.T, entries []*entry) {
 	}
 }
 
-func (s sweeper) settle(ctx context.Context, e *entry) error {
+func (s sweeper) cleanUp(ctx context.Context, e *entry) error {
 	_, err := s.undo(ctx, e)
 	return err
 }
 
-// settleRefused looks only for the mark. Some servers make the object, and only then refuse the rest of the request.
-func (s sweeper) settleRefused(ctx context.Context, e *entry) {
-	if e.Mark == "" || e.Existing == nil || !errors.As(s.settle(ctx, e), new(stuck)) {
+// cleanUpRefused looks only for the mark. Some servers make the object, and only then refuse the rest of the request.
+func (s sweeper) cleanUpRefused(ctx context.Context, e *entry) {
+	if e.Mark == "" || e.Existing == nil || !errors.As(s.cleanUp(ctx, e), new(stuck)) {
 		e.close()
 	}
 }
@@ -199,7 +199,7 @@ func fits(sent, other value.Object) bool {
 
 // siblings returns the objects under the same parents, and whether they could be listed.
 func (s sweeper) siblings(ctx context.Context, r *api.Resource, at value.Object) ([]value.Object, bool) {
-	walk := &survey.Survey{Session: s.session, Given: value.Object{}}
+	walk := &inventory.Inventory{Session: s.session, Given: value.Object{}}
 	for _, a := range r.Attributes {
 		if a.Has(api.Parent|api.Shared) && at[a.Name] != nil {
 			walk.Given[a.Name] = at[a.Name]

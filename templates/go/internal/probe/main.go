@@ -17,10 +17,10 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
@@ -64,13 +64,13 @@ func main() {
 	log.SetFlags(0)
 	// Ctrl-C reaches this process too, which is still needed to clean up.
 	signal.Ignore(os.Interrupt)
-	witness := &witness{}
+	requests := &requestLog{}
 	own := *hooks
 	own.Transport = func(next http.RoundTripper) http.RoundTripper {
-		if witness.next = next; hooks.Transport != nil {
-			return hooks.Transport(witness)
+		if requests.next = next; hooks.Transport != nil {
+			return hooks.Transport(requests)
 		}
-		return witness
+		return requests
 	}
 	session, err := plugin.Connect(context.Background(), declaration, &own, nil)
 	if err != nil {
@@ -90,12 +90,12 @@ func main() {
 		if s := o.Snapshot; s != nil {
 			s.At, s.Values = exact(s.At), exact(s.Values)
 		}
-		*witness = newWitness(witness.next)
-		r, err := carryOut(session, o, witness)
+		*requests = newRequestLog(requests.next)
+		r, err := carryOut(session, o, requests)
 		if err != nil {
 			r.explain(err, declaration.Resource(o.Name))
 		}
-		r.Error, r.Exchanges = client.Redact(r.Error), witness.exchanges
+		r.Error, r.Exchanges = client.Redact(r.Error), requests.exchanges
 		for i := range r.Exchanges {
 			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
 		}
@@ -107,7 +107,7 @@ func main() {
 	}
 }
 
-func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, err error) {
+func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r reply, err error) {
 	ctx, cancel := context.WithTimeout(plugin.WithHooks(context.Background(), hooks, o.Name), stepTimeout)
 	defer cancel()
 	switch o.Do {
@@ -141,7 +141,7 @@ func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, e
 	switch o.Do {
 	case "create":
 		told, err := object.Send(ctx, o.Values, o.Values)
-		return reply{Values: told, Document: witness.answer}, err
+		return reply{Values: told, Document: requests.answer}, err
 	case "update":
 		told, err := object.TryUpdate(ctx, o.Trial)
 		return reply{Values: told}, err
@@ -158,7 +158,7 @@ func carryOut(session *lifecycle.Session, o order, witness *witness) (r reply, e
 	case "restore":
 		return r, o.Snapshot.Restore(ctx, object)
 	case "list":
-		walk := &survey.Survey{Session: session, Given: o.At}
+		walk := &inventory.Inventory{Session: session, Given: o.At}
 		objects, err := walk.Objects(ctx, resource)
 		if err == nil && len(objects) == 0 && len(walk.Skipped) > 0 {
 			err = errors.New(walk.Skipped[0])

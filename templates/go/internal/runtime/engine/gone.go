@@ -15,11 +15,11 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// ErrNoWitness means that nothing in the API can confirm that an object is gone.
-var ErrNoWitness = errors.New("the API has no list, parent or credential check that could confirm it")
+// ErrUnconfirmable means that nothing in the API can confirm that an object is gone.
+var ErrUnconfirmable = errors.New("the API has no list, parent or credential check that could confirm it")
 
-// witness is a read above an object, whose answer shows that the endpoint and the credentials reach that far.
-type witness struct {
+// parentRead is a read above an object, whose answer shows that the endpoint and the credentials reach that far.
+type parentRead struct {
 	request transport.Request
 	// template names it in messages.
 	template string
@@ -33,7 +33,7 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 		return nil
 	}
 	ctx = SharingLists(ctx)
-	var missing *witness
+	var missing *parentRead
 	var missingErr error
 	path, _ := wire.Expand(cmp.Or(r.Read, r.Delete, &r.Create[0]).Path, at)
 	if list, _ := nearestList(r, at); list != nil {
@@ -44,14 +44,14 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 		case err == nil:
 			return nil
 		case IsGone(r, err) && !isUnusable(err):
-			missing, missingErr = &witness{template: list.Path, isList: true}, err
+			missing, missingErr = &parentRead{template: list.Path, isList: true}, err
 			path, _ = wire.Expand(list.Path, at)
 		case !isUnusable(err):
 			return notConfirmed(err)
 		}
 	}
 
-	for _, above := range e.witnessesAbove(r, at, path) {
+	for _, above := range e.readsAbove(r, at, path) {
 		err := e.ask(transport.Unhooked(ctx), above.request)
 		switch {
 		// A parent that is there has its lists, unless they are hidden from these credentials.
@@ -71,13 +71,13 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 	case missing != nil && missing.isList && (e.Provider.Check == nil || len(wire.Placeholders(missing.template)) == 0):
 		return notConfirmed(missingErr)
 	case e.Provider.Check == nil:
-		return ErrNoWitness
+		return ErrUnconfirmable
 	}
 	return e.checkCredentials(transport.Unhooked(ctx), r, at)
 }
 
-// witnessesAbove returns the declared reads of the paths above one, the nearest first.
-func (e *Engine) witnessesAbove(object *api.Resource, at value.Object, path string) []witness {
+// readsAbove returns the declared reads of the paths above one, the nearest first.
+func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) []parentRead {
 	type read struct {
 		call   *api.Call
 		isList bool
@@ -95,7 +95,7 @@ func (e *Engine) witnessesAbove(object *api.Resource, at value.Object, path stri
 		reads = append(reads, read{&source.Read, source.Items != ""})
 	}
 
-	var witnesses []witness
+	var found []parentRead
 	for path = strings.TrimSuffix(path, "/"); strings.LastIndex(path, "/") > 0; {
 		path = path[:strings.LastIndex(path, "/")]
 		var best *read
@@ -114,10 +114,10 @@ func (e *Engine) witnessesAbove(object *api.Resource, at value.Object, path stri
 		// Its own arguments are not this object's.
 		call.Params = slices.DeleteFunc(slices.Clone(call.Params), func(param api.Param) bool { return param.From != "" })
 		if request, err := Build(object, scoped(object, call), at, Payload{}); err == nil {
-			witnesses = append(witnesses, witness{request, best.call.Path, best.isList})
+			found = append(found, parentRead{request, best.call.Path, best.isList})
 		}
 	}
-	return witnesses
+	return found
 }
 
 // fits reports whether an escaped path is one that a template stands for.

@@ -21,7 +21,7 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 	if r.Read != nil {
 		if c.reading, c.at, err = o.readBack(ctx, c.at, receipt); c.reading != nil {
 			first = c.reading.Values
-			o.Memory.CreateOnly = reconcile.OnlyCreateTold(r.Attributes, receipt.Values, first)
+			o.Memory.CreateOnly = reconcile.ReturnedOnlyByCreate(r.Attributes, receipt.Values, first)
 		}
 	}
 
@@ -42,7 +42,7 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 		err = o.write(ctx, c)
 	}
 	if err == nil {
-		outcome := o.settle(ctx, c, reconcile.Write{Chosen: c.chosen, Before: before})
+		outcome := o.checkApplied(ctx, c, reconcile.Write{Chosen: c.chosen, Before: before})
 		o.remember(outcome)
 		// Any other fault shows in the next plan, where an error would taint the object.
 		if o.Memory.Overruled = outcome.overruled(); len(o.Memory.Overruled) > 0 {
@@ -72,7 +72,7 @@ func (o *Object) takeOver(ctx context.Context, c *change, existing *engine.Readi
 	if err := o.write(ctx, c); err != nil {
 		return nil, err
 	}
-	outcome := o.settle(ctx, c, write)
+	outcome := o.checkApplied(ctx, c, write)
 	if err := outcome.err(); err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	case r.Kind == api.Singleton || r.Read == nil:
 		return nil
 	}
-	if err := o.Engine.AwaitGone(ctx, receipt); !errors.Is(err, engine.ErrNoWitness) {
+	if err := o.Engine.AwaitGone(ctx, receipt); !errors.Is(err, engine.ErrUnconfirmable) {
 		return err
 	}
 	return nil

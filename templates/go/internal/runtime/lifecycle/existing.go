@@ -12,8 +12,8 @@ import (
 	"terraform-provider-template/internal/runtime/value"
 )
 
-// outset is what was there before a create.
-type outset struct {
+// beforeCreate is what was there before a create.
+type beforeCreate struct {
 	// existing is an object that the create is to take over.
 	existing *engine.Reading
 	// isNew is set where an object that a read then shows can be told from one that was there before.
@@ -35,18 +35,18 @@ func (o *Object) MayCreate(plan value.Object) error {
 }
 
 // lookBefore fails for a create that would take over an object, which a later destroy would delete.
-func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Object) (outset, error) {
+func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Object) (beforeCreate, error) {
 	r := o.Resource
 	isUpdate := len(r.Update) > 0 && r.Update[0].Method == call.Method && r.Update[0].Path == call.Path
 	switch isKeyed := len(engine.MissingKeys(r, plan)) == 0; {
 	case r.Kind == api.Singleton && (r.Read == nil || !isUpdate || !isKeyed), len(r.Keys) == 0 && r.Read == nil:
-		return outset{}, nil
+		return beforeCreate{}, nil
 	case !isKeyed:
-		return outset{isNew: true, wasListed: o.Engine.Earlier(ctx, r, plan)}, nil
+		return beforeCreate{isNew: true, wasListed: o.Engine.Earlier(ctx, r, plan)}, nil
 	case r.Read == nil && !r.AdoptExisting && o.Engine.IsListed(ctx, r, plan):
-		return outset{}, o.alreadyExists(plan)
+		return beforeCreate{}, o.alreadyExists(plan)
 	case r.Read == nil:
-		return outset{}, nil
+		return beforeCreate{}, nil
 	}
 
 	reading, err := o.Engine.Read(ctx, r, plan)
@@ -54,21 +54,21 @@ func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Obje
 	var near *engine.NearMiss
 	switch {
 	case errors.As(err, &near):
-		return outset{isNew: true, near: near.Keys}, nil
+		return beforeCreate{isNew: true, near: near.Keys}, nil
 	case errors.Is(err, engine.ErrGone):
-		return outset{isNew: true, wasAbsent: true}, nil
+		return beforeCreate{isNew: true, wasAbsent: true}, nil
 	case err == nil && r.Kind != api.Singleton && !o.Engine.Exists(ctx, r, plan, reading):
-		return outset{}, nil
+		return beforeCreate{}, nil
 	case err == nil && (r.Kind == api.Singleton || r.AdoptExisting):
-		return outset{existing: reading}, nil
+		return beforeCreate{existing: reading}, nil
 	case err == nil:
-		return outset{}, o.alreadyExists(plan)
+		return beforeCreate{}, o.alreadyExists(plan)
 	// Some servers hide what does not exist behind a refusal, an empty answer or, where a POST creates, a fault.
 	case status == http.StatusForbidden, engine.IsInvalid(err), errors.Is(err, engine.ErrNoFields) && r.Kind != api.Singleton,
 		status == http.StatusInternalServerError && call.Method == http.MethodPost && !isUpdate:
-		return outset{}, o.lookAround(ctx, plan, err, isUpdate || call.Method == http.MethodPut)
+		return beforeCreate{}, o.lookAround(ctx, plan, err, isUpdate || call.Method == http.MethodPut)
 	}
-	return outset{}, cannotTell(err)
+	return beforeCreate{}, cannotTell(err)
 }
 
 // lookAround decides by other reads whether a create may go on, where the read of its own address was refused.
@@ -99,7 +99,7 @@ func cannotTell(cause error) error {
 }
 
 // checkIsNew fails where the server answered a create with an object that was there before.
-func (o *Object) checkIsNew(ctx context.Context, before outset, at value.Object) error {
+func (o *Object) checkIsNew(ctx context.Context, before beforeCreate, at value.Object) error {
 	if o.Resource.AdoptExisting {
 		return nil
 	}

@@ -75,7 +75,7 @@ func (o *Object) findSaved(ctx context.Context, state value.Object) (*engine.Rea
 func (o *Object) confirmGone(ctx context.Context, at value.Object) error {
 	err := o.Engine.ConfirmGone(ctx, o.Resource, at)
 	switch {
-	case !errors.Is(err, engine.ErrNoWitness):
+	case !errors.Is(err, engine.ErrUnconfirmable):
 		return err
 	case o.Memory.Endpoint == "" || o.Memory.Endpoint == o.endpointHash():
 		return nil

@@ -85,7 +85,7 @@ func (o *Object) locate(ctx context.Context, c *change) error {
 // finishUpdate works out the state after an update, and fails if a change did not take.
 func (o *Object) finishUpdate(ctx context.Context, c *change) (value.Object, error) {
 	r := o.Resource
-	outcome := o.settle(ctx, c, reconcile.Write{Chosen: c.chosen, Prior: c.prior, Before: c.prior})
+	outcome := o.checkApplied(ctx, c, reconcile.Write{Chosen: c.chosen, Prior: c.prior, Before: c.prior})
 	o.remember(outcome)
 	if c.reading == nil {
 		return o.complete(c.plan, c.prior, c.answered, o.outputKeys(c.at)), nil

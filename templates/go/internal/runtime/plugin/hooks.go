@@ -79,7 +79,7 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 	var arounds []hook.Around
 	for _, one := range s.hooks {
 		byVerb := map[string]hook.Around{"plan": one.Plan, "create": one.Create, "read": one.Read, "update": one.Update, "delete": one.Delete}
-		arounds = append(arounds, screened(byVerb[s.verb]))
+		arounds = append(arounds, redacting(byVerb[s.verb]))
 	}
 	next := own
 	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.writeOnly)) {
@@ -92,8 +92,8 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 	return err
 }
 
-// screened hides every secret in an error of the hook's own, which may quote the server.
-func screened(around hook.Around) hook.Around {
+// redacting hides every secret in an error of the hook's own, which may quote the server.
+func redacting(around hook.Around) hook.Around {
 	if around == nil {
 		return nil
 	}
@@ -106,7 +106,7 @@ func screened(around hook.Around) hook.Around {
 		if err == nil || inner != nil && errors.Is(err, inner) {
 			return err
 		}
-		return shared.Client.Screen(err)
+		return shared.Client.RedactError(err)
 	}
 }
 

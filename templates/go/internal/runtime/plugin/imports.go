@@ -12,8 +12,8 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
-	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -29,7 +29,7 @@ func PrintImports(ctx context.Context, declared *api.Provider, hooks *hook.Provi
 	if err != nil {
 		return err
 	}
-	walk := &survey.Survey{Session: session, Given: value.Object{}}
+	walk := &inventory.Inventory{Session: session, Given: value.Object{}}
 	var patterns []string
 	for _, arg := range args {
 		if name, text, isValue := strings.Cut(arg, "="); isValue {

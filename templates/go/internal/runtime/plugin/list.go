@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/survey"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -31,7 +31,7 @@ func (l *declaredList) Configure(_ context.Context, req resource.ConfigureReques
 
 func (l *declaredList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	var parents []api.Attribute
-	for _, name := range survey.Parameters(l.declared) {
+	for _, name := range inventory.Parameters(l.declared) {
 		a := api.Find(l.declared.Attributes, name)
 		parents = append(parents, api.Attribute{Name: name, Type: a.Type, Is: api.Optional, Doc: a.Doc})
 	}
@@ -45,7 +45,7 @@ func (l *declaredList) List(ctx context.Context, req list.ListRequest, stream *l
 	var diags diag.Diagnostics
 	var results []list.ListResult
 	l.do(ctx, "list", &diags, func(ctx context.Context, _ *lifecycle.Object) error {
-		walk := &survey.Survey{Session: l.session, Given: tfvalue.Object(req.Config.Raw)}
+		walk := &inventory.Inventory{Session: l.session, Given: tfvalue.Object(req.Config.Raw)}
 		objects, err := walk.Objects(ctx, l.declared)
 		if len(objects) == 0 && len(walk.Skipped) > 0 {
 			diags.AddWarning("A list was not read", l.session.Engine.Client.RedactDistinct(walk.Skipped[0]))

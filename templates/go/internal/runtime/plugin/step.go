@@ -74,7 +74,7 @@ func (r *declaredResource) begin(ctx context.Context, verb string, private priva
 }
 
 // report hands Terraform the step's warnings and its error, if any, with no secret in them.
-// The server's words are screened where they come in, so here a secret that is an ordinary word is left.
+// The server's words are redacted where they come in, so here a secret that is an ordinary word is left.
 func (s *step) report(err error) {
 	redact := s.Engine.Client.RedactDistinct
 	for _, warning := range s.Warnings {

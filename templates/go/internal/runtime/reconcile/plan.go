@@ -48,7 +48,7 @@ func Plan(r *api.Resource, memory *Memory, config, prior value.Object) Proposal 
 			proposal.Stuck = append(proposal.Stuck, removal.Path)
 		}
 	}
-	proposal.Values = unsettle(r, proposal.Values, prior)
+	proposal.Values = markUnknown(r, proposal.Values, prior)
 	return proposal
 }
 

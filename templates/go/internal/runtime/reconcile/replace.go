@@ -39,7 +39,7 @@ func (m *Memory) replaces(a *api.Attribute, in scope, config, prior any) bool {
 	case value.IsUnknown(config):
 		return in.frozen
 	case in.frozen:
-		return differs(a, config, prior) && !m.isSettled(a, in.path, config, prior)
+		return differs(a, config, prior) && !m.replacingIsFutile(a, in.path, config, prior)
 	}
 	element := scope{path: in.path, unread: in.unread, inCollection: true}
 	if a.HoldsObjects() && a.Type == api.Map {
@@ -92,9 +92,9 @@ func Unsettable(attributes []api.Attribute, memory *Memory, chosen, prior value.
 	return paths
 }
 
-// isSettled reports whether a new object would come no closer to a configured value:
+// replacingIsFutile reports whether a new object would come no closer to a configured value:
 // the server holds it in another form, or has already answered it with something else.
-func (m *Memory) isSettled(a *api.Attribute, path string, config, prior any) bool {
+func (m *Memory) replacingIsFutile(a *api.Attribute, path string, config, prior any) bool {
 	record := m.Configured[path]
 	switch {
 	case !value.IsKnown(config):

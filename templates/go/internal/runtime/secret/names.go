@@ -37,13 +37,13 @@ func Words(name string) string {
 }
 
 // IsName reports whether a name stands for a secret by convention, whatever the API's description says.
-var IsName = remembered(func(name string) bool {
+var IsName = memoize(func(name string) bool {
 	words := Words(name)
 	return secretName.MatchString(words) && (!otherKind.MatchString(words) || passwordName.MatchString(words))
 })
 
 // Mentions is IsName for logs, where hiding too much does no harm: it also takes "secretAnswer", but not "token_type".
-var Mentions = remembered(func(name string) bool {
+var Mentions = memoize(func(name string) bool {
 	words := Words(name)
 	if IsName(words) {
 		return true
@@ -57,13 +57,13 @@ var Mentions = remembered(func(name string) bool {
 })
 
 // IsLabels reports whether a name is that of labels or tags, whose keys hold no secrets whatever they are called.
-var IsLabels = remembered(func(name string) bool { return labelsName.MatchString(Words(name)) })
+var IsLabels = memoize(func(name string) bool { return labelsName.MatchString(Words(name)) })
 
 // isFact reports whether a name says something about a secret, and so holds none.
-var isFact = remembered(func(name string) bool { return factName.MatchString(Words(name)) })
+var isFact = memoize(func(name string) bool { return factName.MatchString(Words(name)) })
 
-// remembered asks about each name once, since every element of a long list has the same ones.
-func remembered(ask func(string) bool) func(string) bool {
+// memoize asks about each name once, since every element of a long list has the same ones.
+func memoize(ask func(string) bool) func(string) bool {
 	var answers sync.Map
 	return func(name string) bool {
 		answer, known := answers.Load(name)

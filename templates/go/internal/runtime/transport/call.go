@@ -12,8 +12,8 @@ import (
 // call is one Request on its way through redirects and retries.
 type call struct {
 	*Client
-	request Request
-	screen  screen
+	request  Request
+	redactor redactor
 	// path names the operation in errors.
 	path string
 
@@ -85,7 +85,7 @@ func (c *call) place() string {
 	if c.away {
 		path = origin(c.address) + path
 	}
-	return c.screen.path(path)
+	return c.redactor.path(path)
 }
 
 func (c *call) response(answer *answer) *Response {

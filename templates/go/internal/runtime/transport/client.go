@@ -103,8 +103,8 @@ func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 		return nil, c.unusable
 	}
 	request.Method = cmp.Or(request.Method, http.MethodGet)
-	call := &call{Client: c, request: request, screen: newScreen(c.secrets, request.SecretFields)}
-	call.screen.learnRequest(request)
+	call := &call{Client: c, request: request, redactor: newRedactor(c.secrets, request.SecretFields)}
+	call.redactor.learnRequest(request)
 
 	address, err := c.resolve(request)
 	if err != nil {

@@ -48,8 +48,8 @@ func issue(n int, lifetime int) http.HandlerFunc {
 }
 
 func TestOAuth2RenewsAndRotates(t *testing.T) {
-	authority := serve(t, issue(1, 3600), issue(2, 1), issue(3, 3600))
-	discovery := serve(t, reply(404, ""), reply(200, `{"token_endpoint":"`+authority.URL+`/token"}`))
+	tokens := serve(t, issue(1, 3600), issue(2, 1), issue(3, 3600))
+	discovery := serve(t, reply(404, ""), reply(200, `{"token_endpoint":"`+tokens.URL+`/token"}`))
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") == "Bearer access-1" {
 			w.WriteHeader(401)
@@ -69,10 +69,10 @@ func TestOAuth2RenewsAndRotates(t *testing.T) {
 	group.Wait()
 	time.Sleep(800 * time.Millisecond)
 	_, _ = client.Do(t.Context(), Request{})
-	if len(authority.seen()) != 3 {
-		t.Fatalf("%d tokens", len(authority.seen()))
+	if len(tokens.seen()) != 3 {
+		t.Fatalf("%d tokens", len(tokens.seen()))
 	}
-	for i, request := range authority.seen() {
+	for i, request := range tokens.seen() {
 		if want := fmt.Sprintf("audience=api&client_id=id&grant_type=refresh_token&refresh_token=refresh-%d", i); request.body != want {
 			t.Error(request.body)
 		}

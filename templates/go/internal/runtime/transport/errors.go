@@ -70,18 +70,18 @@ func leavesDoubt(status int, postponed bool) bool {
 // fail words an error that came with no status.
 func (c *call) fail(cause error) error {
 	operation := strings.TrimSpace(c.request.Method + " " + c.path)
-	text := fmt.Sprintf("%s: %s%s", operation, c.screen.own(cause.Error()), describeAttempts(c.attempts))
+	text := fmt.Sprintf("%s: %s%s", operation, c.redactor.own(cause.Error()), describeAttempts(c.attempts))
 	return &failure{text: text, cause: cause, uncertain: c.uncertain}
 }
 
 // refusal words an answer outside 2xx. A reason, if given, replaces the server's message.
 func (c *call) refusal(answer *answer, reason string) error {
-	message, body := c.screen.explain(answer.header, answer.body)
+	message, body := c.redactor.explain(answer.header, answer.body)
 	if sent, ok := parseBody(c.request.Header, c.request.Body); ok {
 		message = secret.NameValues(message, sent)
 	}
 	if reason != "" {
-		message = c.screen.own(reason)
+		message = c.redactor.own(reason)
 	}
 	if c.away {
 		// A 404 from elsewhere, or to a request with no credentials, does not mean that the object is gone.

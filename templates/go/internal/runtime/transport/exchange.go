@@ -60,7 +60,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 	if err == nil {
 		a.status, a.header = response.StatusCode, response.Header
 		a.body, a.err = c.read(response)
-		c.screen.learnResponse(a)
+		c.redactor.learnResponse(a)
 	} else {
 		// A wrapper may send by other means, and an HTTP/2 write may outlive its context.
 		untraced := !dialled.Load() && c.network.wrapped != nil && !c.away

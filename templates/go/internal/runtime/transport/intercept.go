@@ -33,7 +33,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	})
 	// The interceptor's own error may quote the request or the answer.
 	if err != nil && (inner == nil || !errors.Is(err, inner)) {
-		err = c.Screen(err)
+		err = c.RedactError(err)
 	}
 	return response, err
 }

@@ -13,8 +13,8 @@ import (
 
 const (
 	maxLoggedLength = 16 << 10
-	// maxScreenedBody spares the work of screening a body of which little would be shown.
-	maxScreenedBody = 1 << 20
+	// maxRedactedBody spares the work of redacting a body of which little would be shown.
+	maxRedactedBody = 1 << 20
 )
 
 func logRequest(ctx context.Context, c *call, request *http.Request) {
@@ -30,7 +30,7 @@ func logAnswer(ctx context.Context, c *call, a *answer, took time.Duration) {
 	fields := c.logFields()
 	fields["http_duration_ms"] = took.Milliseconds()
 	if a.err != nil {
-		fields["error"] = c.screen.text(a.err.Error())
+		fields["error"] = c.redactor.text(a.err.Error())
 	}
 	if a.status == 0 {
 		tflog.Debug(ctx, "HTTP request failed", fields)
@@ -53,7 +53,7 @@ func logRetry(ctx context.Context, c *call, wait time.Duration) {
 func (c *call) logFields() map[string]any {
 	return map[string]any{
 		"http_method":  c.request.Method,
-		"http_url":     c.screen.text(c.address.String()),
+		"http_url":     c.redactor.text(c.address.String()),
 		"http_attempt": c.attempts,
 	}
 }
@@ -63,7 +63,7 @@ func (c *call) showHeader(header http.Header) string {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := mask
 		if !c.hidesHeader(name) {
-			value = c.screen.text(strings.Join(header[name], ", "))
+			value = c.redactor.text(strings.Join(header[name], ", "))
 		}
 		lines = append(lines, name+": "+value)
 	}
@@ -76,22 +76,22 @@ func (c *call) hidesHeader(name string) bool {
 			return true
 		}
 	}
-	return c.screen.hidesParameter(name) || slices.ContainsFunc(c.sent, func(sent credential) bool {
+	return c.redactor.hidesParameter(name) || slices.ContainsFunc(c.sent, func(sent credential) bool {
 		return strings.EqualFold(sent.name, name)
 	})
 }
 
 // showBody shows a body only if it has names by which to tell its secrets, or is an error's text.
 func (c *call) showBody(header http.Header, body []byte, refusal bool) string {
-	if len(body) > maxScreenedBody {
+	if len(body) > maxRedactedBody {
 		return describeBody(header, body)
 	}
 	document, ok := parseBody(header, body)
 	if _, nameless := document.(string); ok && !nameless {
-		return shorten(string(encodeJSON(c.screen.document(document, false))), maxLoggedLength)
+		return shorten(string(encodeJSON(c.redactor.document(document, false))), maxLoggedLength)
 	}
 	if refusal {
-		message, _ := c.screen.explain(header, body)
+		message, _ := c.redactor.explain(header, body)
 		return message
 	}
 	return describeBody(header, body)

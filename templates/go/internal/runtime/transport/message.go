@@ -36,29 +36,29 @@ var (
 )
 
 // explain gives the server's message in an error's body, and that body without its secrets.
-func (s screen) explain(header http.Header, body []byte) (message string, screened []byte) {
+func (r redactor) explain(header http.Header, body []byte) (message string, redacted []byte) {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return "", nil
 	}
 	if len(body) > maxErrorBody || !utf8.Valid(body) {
 		return describeBody(header, body), nil
 	}
-	s.keepProse = true
+	r.keepProse = true
 	if document, ok := parseBody(header, body); ok {
-		document = s.document(document, false)
-		screened = encodeJSON(document)
-		if message = strings.Join(messagesIn(document), "; "); message == "" && len(screened) > len("null") {
-			message = string(screened)
+		document = r.document(document, false)
+		redacted = encodeJSON(document)
+		if message = strings.Join(messagesIn(document), "; "); message == "" && len(redacted) > len("null") {
+			message = string(redacted)
 		}
-		return oneLine(message), screened
+		return oneLine(message), redacted
 	}
 	// Broken JSON may end in half of a secret, which nothing would match.
 	if start := bytes.TrimSpace(body); start[0] == '{' || bytes.HasPrefix(start, []byte("[{")) || bytes.HasPrefix(start, []byte(`["`)) {
 		return describeBody(header, body), nil
 	}
-	text := s.text(string(body))
+	text := r.text(string(body))
 	if looksLikeMarkup(body) {
-		text = s.text(reduceMarkup(maskPairs(text, xmlElement, s.hides, mask)))
+		text = r.text(reduceMarkup(maskPairs(text, xmlElement, r.hides, mask)))
 	}
 	return oneLine(text), []byte(text)
 }

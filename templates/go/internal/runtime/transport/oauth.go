@@ -169,7 +169,7 @@ func (g *grant) ask(ctx context.Context, scopes []string, form url.Values) (*oau
 		form.Set("audience", g.options.Audience)
 	}
 	g.config.TokenURL, g.config.Scopes, g.config.EndpointParams = g.tokenURL.String(), scopes, form
-	trips := &tokenTrips{client: g.api.authority(g.tokenURL)}
+	trips := &tokenTrips{client: g.api.tokenClient(g.tokenURL)}
 	token, err := g.config.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: trips}))
 	if err != nil && trips.err != nil {
 		return nil, fmt.Errorf("%s: %w", origin(g.tokenURL), trips.err)

@@ -79,9 +79,9 @@ func (c *call) show(address *url.URL) string {
 	case address == nil:
 		return "no address"
 	case SameOrigin(address, c.endpoint):
-		return c.screen.path(address.EscapedPath())
+		return c.redactor.path(address.EscapedPath())
 	}
-	return c.screen.path(origin(address) + address.EscapedPath())
+	return c.redactor.path(origin(address) + address.EscapedPath())
 }
 
 // IsAbove reports whether an address is the collection of another, or one of its parents.

@@ -55,16 +55,16 @@ func (c *Client) RedactPath(path string) string { return c.secrets.redactPath(pa
 // RedactDistinct is Redact for the provider's own words: it spares a secret that is short, or an ordinary word.
 func (c *Client) RedactDistinct(text string) string { return c.secrets.RedactDistinct(text) }
 
-// Screen returns an error of someone else's with every secret hidden in its text.
-func (c *Client) Screen(err error) error {
+// RedactError returns an error of someone else's with every secret hidden in its text.
+func (c *Client) RedactError(err error) error {
 	return &failure{text: c.secrets.Redact(err.Error()), cause: err, uncertain: MayHaveHappened(err)}
 }
 
 // Quote gives a part of an answer as text for an error, with its secrets hidden by their values and their names.
 func (c *Client) Quote(part any) string {
-	s := screen{known: c.secrets, keepProse: true}
+	r := redactor{known: c.secrets, keepProse: true}
 	if text, isText := part.(string); isText {
-		return oneLine(s.text(text))
+		return oneLine(r.text(text))
 	}
-	return oneLine(string(encodeJSON(s.document(part, false))))
+	return oneLine(string(encodeJSON(r.document(part, false))))
 }

@@ -19,28 +19,28 @@ type exchange struct {
 	Status int    `json:"status"`
 }
 
-// witness notes every request of one order, and the answer to its last write.
-type witness struct {
+// requestLog notes every request of one order, and the answer to its last write.
+type requestLog struct {
 	next      http.RoundTripper
 	exchanges []exchange
 	answer    any
 }
 
-func newWitness(next http.RoundTripper) witness {
-	return witness{next: next, exchanges: []exchange{}}
+func newRequestLog(next http.RoundTripper) requestLog {
+	return requestLog{next: next, exchanges: []exchange{}}
 }
 
-func (w *witness) RoundTrip(request *http.Request) (*http.Response, error) {
-	w.exchanges = append(w.exchanges, exchange{Method: request.Method, Path: request.URL.EscapedPath()})
-	response, err := w.next.RoundTrip(request)
+func (l *requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
+	l.exchanges = append(l.exchanges, exchange{Method: request.Method, Path: request.URL.EscapedPath()})
+	response, err := l.next.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
-	w.exchanges[len(w.exchanges)-1].Status = response.StatusCode
+	l.exchanges[len(l.exchanges)-1].Status = response.StatusCode
 	if request.Method != http.MethodGet {
 		// If this read fails, so does the caller's of the rest.
 		start, _ := io.ReadAll(io.LimitReader(response.Body, longestAnswer))
-		w.answer, _ = value.Parse(string(start))
+		l.answer, _ = value.Parse(string(start))
 		response.Body = struct {
 			io.Reader
 			io.Closer

@@ -16,9 +16,9 @@ import (
 
 var tokenFields = []string{"access_token", "refresh_token", "id_token", "client_secret", "password"}
 
-// authority makes a client for an OAuth2 server, with the same retries,
+// tokenClient makes a client for an OAuth2 server, with the same retries,
 // logs and care over redirects, but with none of the API's credentials.
-func (c *Client) authority(address *url.URL) *Client {
+func (c *Client) tokenClient(address *url.URL) *Client {
 	server := *c
 	server.endpoint = &url.URL{Scheme: address.Scheme, Host: address.Host}
 	server.sources, server.options.Headers, server.options.SecretHeaders = nil, nil, nil
@@ -39,7 +39,7 @@ func (c *Client) authority(address *url.URL) *Client {
 
 // discoverTokenURL reads an OpenID configuration, given its address or its issuer's.
 func discoverTokenURL(ctx context.Context, api *Client, address *url.URL) (*url.URL, error) {
-	server := api.authority(address)
+	server := api.tokenClient(address)
 	found, err := readTokenURL(ctx, server, address)
 	if err != nil && !strings.Contains(address.Path, "/.well-known/") {
 		if found, err := readTokenURL(ctx, server, address.JoinPath(".well-known/openid-configuration")); err == nil {

@@ -1,4 +1,4 @@
-package survey
+package inventory
 
 import (
 	"strings"
@@ -43,7 +43,7 @@ func TestObjects(t *testing.T) {
 			if test.noYards {
 				provider.Resources = provider.Resources[:1]
 			}
-			walk := &Survey{Session: &lifecycle.Session{Engine: engine.New(provider, server.Client), Shared: test.shared}, Given: test.given}
+			walk := &Inventory{Session: &lifecycle.Session{Engine: engine.New(provider, server.Client), Shared: test.shared}, Given: test.given}
 			objects, err := walk.Objects(t.Context(), dog)
 			stub.ExpectError(t, err, test.fails)
 			var ids []string

@@ -1,5 +1,5 @@
-// Package survey finds the objects that exist, walking from parents to children.
-package survey
+// Package inventory finds the objects that exist, walking from parents to children.
+package inventory
 
 import (
 	"context"
@@ -17,8 +17,8 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// Survey lists objects, and remembers them for their children. It is not safe for concurrent use.
-type Survey struct {
+// Inventory lists objects, and remembers them for their children. It is not safe for concurrent use.
+type Inventory struct {
 	Session *lifecycle.Session
 	// Given holds values for the parameters of the lists. A parent that it names is not listed.
 	Given value.Object
@@ -29,34 +29,34 @@ type Survey struct {
 }
 
 // Objects returns what the lists show of each of a resource's objects, its keys included.
-func (s *Survey) Objects(ctx context.Context, r *api.Resource) ([]value.Object, error) {
-	if objects, listed := s.found[r]; listed {
+func (inv *Inventory) Objects(ctx context.Context, r *api.Resource) ([]value.Object, error) {
+	if objects, listed := inv.found[r]; listed {
 		return objects, nil
 	}
-	if s.found == nil {
-		s.found = map[*api.Resource][]value.Object{}
+	if inv.found == nil {
+		inv.found = map[*api.Resource][]value.Object{}
 	}
 	// This ends a resource that is its own ancestor.
-	s.found[r] = nil
+	inv.found[r] = nil
 
 	var objects []value.Object
 	seen := map[string]bool{}
 	for i := range r.Lists {
 		// A list that does not take a given parent would show the objects of others.
 		if slices.ContainsFunc(Parameters(r), func(name string) bool {
-			return s.Given[name] != nil && !slices.Contains(parametersOf(&r.Lists[i]), name)
+			return inv.Given[name] != nil && !slices.Contains(parametersOf(&r.Lists[i]), name)
 		}) {
 			continue
 		}
-		addresses, err := s.addresses(ctx, r, &r.Lists[i])
+		addresses, err := inv.addresses(ctx, r, &r.Lists[i])
 		if err != nil {
 			return nil, err
 		}
 		for _, at := range addresses {
-			listed, err := s.Session.Engine.List(ctx, r, &r.Lists[i], at)
+			listed, err := inv.Session.Engine.List(ctx, r, &r.Lists[i], at)
 			// A parent may have the feature turned off, or be closed to these credentials.
 			if status := transport.StatusOf(err); status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusTooManyRequests {
-				s.Skipped = append(s.Skipped, err.Error())
+				inv.Skipped = append(inv.Skipped, err.Error())
 			} else if err != nil {
 				return nil, err
 			}
@@ -68,7 +68,7 @@ func (s *Survey) Objects(ctx context.Context, r *api.Resource) ([]value.Object, 
 			}
 		}
 	}
-	s.found[r] = objects
+	inv.found[r] = objects
 	return objects, nil
 }
 
@@ -94,7 +94,7 @@ func parametersOf(list *api.Call) []string {
 var errNoParent = errors.New("nothing gives its value")
 
 // addresses returns the parameters for a list: one set for each parent.
-func (s *Survey) addresses(ctx context.Context, r *api.Resource, list *api.Call) ([]value.Object, error) {
+func (inv *Inventory) addresses(ctx context.Context, r *api.Resource, list *api.Call) ([]value.Object, error) {
 	addresses := []value.Object{{}}
 	open := parametersOf(list)
 	// The nearest parent goes first, since it knows its own parents.
@@ -102,9 +102,9 @@ func (s *Survey) addresses(ctx context.Context, r *api.Resource, list *api.Call)
 		if len(addresses) == 0 || addresses[0][name] != nil {
 			continue
 		}
-		choices, err := s.choices(ctx, r, name, open)
+		choices, err := inv.choices(ctx, r, name, open)
 		if errors.Is(err, errNoParent) {
-			s.Skipped = append(s.Skipped, fmt.Sprintf("%s %s needs %s, and %s", list.Method, list.Path, name, err))
+			inv.Skipped = append(inv.Skipped, fmt.Sprintf("%s %s needs %s, and %s", list.Method, list.Path, name, err))
 			return nil, nil
 		}
 		if err != nil {
@@ -122,20 +122,20 @@ func (s *Survey) addresses(ctx context.Context, r *api.Resource, list *api.Call)
 }
 
 // choices returns the values that a parameter can have, each with the other parameters that the same parent gives.
-func (s *Survey) choices(ctx context.Context, r *api.Resource, name string, open []string) ([]value.Object, error) {
+func (inv *Inventory) choices(ctx context.Context, r *api.Resource, name string, open []string) ([]value.Object, error) {
 	a := api.Find(r.Attributes, name)
-	if given := s.Given[name]; given != nil {
+	if given := inv.Given[name]; given != nil {
 		return []value.Object{{name: given}}, nil
 	}
-	if shared, ok := wire.FromText(a, s.Session.Shared[name]); ok && a.Has(api.Shared) && shared != "" {
+	if shared, ok := wire.FromText(a, inv.Session.Shared[name]); ok && a.Has(api.Shared) && shared != "" {
 		return []value.Object{{name: shared}}, nil
 	}
 	parentName, _, _ := strings.Cut(a.Refers, ".")
-	parent := s.Session.Engine.Provider.Resource(parentName)
+	parent := inv.Session.Engine.Provider.Resource(parentName)
 	if parent == nil || len(parent.Lists) == 0 {
 		return nil, errNoParent
 	}
-	parents, err := s.Objects(transport.Unhooked(ctx), parent)
+	parents, err := inv.Objects(transport.Unhooked(ctx), parent)
 	var choices []value.Object
 	for _, object := range parents {
 		choice, wanted := value.Object{}, true
@@ -143,7 +143,7 @@ func (s *Survey) choices(ctx context.Context, r *api.Resource, name string, open
 			own := api.Find(r.Attributes, other)
 			if field, ok := strings.CutPrefix(own.Refers, parentName+"."); ok {
 				choice[other], _ = wire.FromText(own, value.Text(object[field]))
-				wanted = wanted && (s.Given[other] == nil || value.SameSpelling(s.Given[other], choice[other]))
+				wanted = wanted && (inv.Given[other] == nil || value.SameSpelling(inv.Given[other], choice[other]))
 			}
 		}
 		if wanted && !value.IsEmpty(choice[name]) {

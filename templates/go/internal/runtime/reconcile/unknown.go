@@ -15,10 +15,10 @@ var namingFields = []string{"name", "slug", "title", "path", "username"}
 
 var separators = regexp.MustCompile(`[^\p{L}\p{N}]+`)
 
-// unsettle makes unknown the outputs that an update will move. All others keep their
+// markUnknown makes unknown the outputs that an update will move. All others keep their
 // value, because an unknown that feeds another resource's path would replace that resource.
-func unsettle(r *api.Resource, planned, prior value.Object) value.Object {
-	u := &unsettler{changed: map[string]bool{}}
+func markUnknown(r *api.Resource, planned, prior value.Object) value.Object {
+	u := &unknownMarker{changed: map[string]bool{}}
 	for _, a := range api.InSchema(r.Attributes) {
 		if a.IsInput() && !Same(a, planned[a.Name], prior[a.Name]) {
 			u.changed[a.Name] = true
@@ -27,28 +27,28 @@ func unsettle(r *api.Resource, planned, prior value.Object) value.Object {
 			}
 		}
 	}
-	unsettled := u.object(r.Attributes, planned)
+	marked := u.object(r.Attributes, planned)
 	for _, key := range r.Keys {
 		if a := api.Find(r.Attributes, key); a.Has(api.Output) && len(a.ChangesWith) == 0 {
-			if unsettled[key] = planned[key]; KeySource(r, key, planned, prior) != "" {
-				unsettled[key] = value.Unknown
+			if marked[key] = planned[key]; KeySource(r, key, planned, prior) != "" {
+				marked[key] = value.Unknown
 			}
 		}
 	}
 	for _, name := range wire.Placeholders(r.ID) {
-		if !value.Equal(unsettled[name], prior[name]) {
-			unsettled["id"] = value.Unknown
+		if !value.Equal(marked[name], prior[name]) {
+			marked["id"] = value.Unknown
 		}
 	}
-	return unsettled
+	return marked
 }
 
-type unsettler struct {
+type unknownMarker struct {
 	changed  map[string]bool
 	oldNames []string
 }
 
-func (u *unsettler) object(attributes []api.Attribute, planned value.Object) value.Object {
+func (u *unknownMarker) object(attributes []api.Attribute, planned value.Object) value.Object {
 	fields := value.Merge(planned)
 	for _, a := range api.InSchema(attributes) {
 		fields[a.Name] = u.value(a, planned[a.Name])
@@ -56,7 +56,7 @@ func (u *unsettler) object(attributes []api.Attribute, planned value.Object) val
 	return fields
 }
 
-func (u *unsettler) value(a *api.Attribute, planned any) any {
+func (u *unknownMarker) value(a *api.Attribute, planned any) any {
 	output := a.Has(api.Output) && !a.Has(api.NeverRead)
 	if output && (a.Has(api.Volatile) || slices.ContainsFunc(a.ChangesWith, func(name string) bool { return u.changed[name] })) {
 		return value.Unknown
@@ -78,7 +78,7 @@ func (u *unsettler) value(a *api.Attribute, planned any) any {
 	return planned
 }
 
-func (u *unsettler) mentionsOldName(v any) bool {
+func (u *unknownMarker) mentionsOldName(v any) bool {
 	found := false
 	for _, name := range u.oldNames {
 		value.Leaves(v, func(leaf any) {

@@ -81,8 +81,8 @@ func fill(a *api.Attribute, planned, answer any) any {
 	return filled
 }
 
-// OnlyCreateTold lists the values that the answer to a create had and the read after it hid.
-func OnlyCreateTold(attributes []api.Attribute, created, read value.Object) []string {
+// ReturnedOnlyByCreate lists the values that the answer to a create had and the read after it hid.
+func ReturnedOnlyByCreate(attributes []api.Attribute, created, read value.Object) []string {
 	var paths []string
 	for _, a := range api.InSchema(attributes) {
 		v := created[a.Name]
@@ -91,7 +91,7 @@ func OnlyCreateTold(attributes []api.Attribute, created, read value.Object) []st
 		case hides(a, v, read, a.Name):
 			paths = append(paths, a.Name)
 		case a.Type == api.Object:
-			for _, path := range OnlyCreateTold(a.Attributes, value.Fields(v), value.Fields(read[a.Name])) {
+			for _, path := range ReturnedOnlyByCreate(a.Attributes, value.Fields(v), value.Fields(read[a.Name])) {
 				paths = append(paths, join(a.Name, path))
 			}
 		}

@@ -15,8 +15,8 @@ import (
 // leastNumber is the least length of a number that is taken for a secret wherever it stands.
 const leastNumber = 4
 
-// screen hides the secrets of one call: by their values, and by the names that they stand under.
-type screen struct {
+// redactor hides the secrets of one call: by their values, and by the names that they stand under.
+type redactor struct {
 	known *secrets
 	// fields are the request's SecretFields, in lower case.
 	fields map[string]bool
@@ -24,31 +24,33 @@ type screen struct {
 	keepProse bool
 }
 
-func newScreen(known *secrets, fields []string) screen {
-	s := screen{known: known, fields: map[string]bool{}}
+func newRedactor(known *secrets, fields []string) redactor {
+	r := redactor{known: known, fields: map[string]bool{}}
 	for _, field := range fields {
-		s.fields[strings.ToLower(field)] = true
+		r.fields[strings.ToLower(field)] = true
 	}
-	return s
+	return r
 }
 
 // declared also matches a part of "user[password]" and of "/user/password".
-func (s screen) declared(name string) bool {
+func (r redactor) declared(name string) bool {
 	name = strings.ToLower(name)
-	return len(s.fields) > 0 && (s.fields[name] || slices.ContainsFunc(
-		strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("[]/.", r) }),
-		func(part string) bool { return s.fields[part] }))
+	return len(r.fields) > 0 && (r.fields[name] || slices.ContainsFunc(
+		strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("[]/.", c) }),
+		func(part string) bool { return r.fields[part] }))
 }
 
-func (s screen) hides(name string) bool          { return s.declared(name) || secret.Mentions(name) }
-func (s screen) hidesParameter(name string) bool { return s.declared(name) || isSecretParameter(name) }
+func (r redactor) hides(name string) bool { return r.declared(name) || secret.Mentions(name) }
+func (r redactor) hidesParameter(name string) bool {
+	return r.declared(name) || isSecretParameter(name)
+}
 
 // nameOf gives the name that a property's value stands under. In a JSON Patch
 // step or a name-and-value pair, a sibling holds it.
-func (s screen) nameOf(object map[string]any, property string) string {
-	if strings.EqualFold(property, "value") && !s.declared(property) {
+func (r redactor) nameOf(object map[string]any, property string) string {
+	if strings.EqualFold(property, "value") && !r.declared(property) {
 		for _, sibling := range []string{"path", "name", "key", "field", "Name", "Key"} {
-			if name, ok := object[sibling].(string); ok && s.hides(name) {
+			if name, ok := object[sibling].(string); ok && r.hides(name) {
 				return name
 			}
 		}
@@ -57,82 +59,82 @@ func (s screen) nameOf(object map[string]any, property string) string {
 }
 
 // learnRequest remembers what the server might quote back.
-func (s screen) learnRequest(request Request) {
+func (r redactor) learnRequest(request Request) {
 	for _, parameters := range []map[string][]string{request.Query, request.Header} {
 		for name, values := range parameters {
 			for _, value := range values {
-				s.learn(name, value, false)
+				r.learn(name, value, false)
 			}
 		}
 	}
-	s.known.addHeader(request.Header.Get("Authorization"))
+	r.known.addHeader(request.Header.Get("Authorization"))
 	if document, ok := parseBody(request.Header, request.Body); ok {
-		s.learn("", document, false)
+		r.learn("", document, false)
 	}
 }
 
-func (s screen) learnResponse(a *answer) {
-	s.keepProse = a.status >= 400
+func (r redactor) learnResponse(a *answer) {
+	r.keepProse = a.status >= 400
 	if document, ok := parseBody(a.header, a.body); ok {
-		s.learn("", document, false)
+		r.learn("", document, false)
 	}
 }
 
 // learn remembers all that lies within a declared field. A conventional name is only
 // a guess, so just a string directly under it is remembered, and not a short one.
-func (s screen) learn(name string, value any, within bool) {
+func (r redactor) learn(name string, value any, within bool) {
 	switch value := value.(type) {
 	case map[string]any:
-		within = within || s.declared(name)
+		within = within || r.declared(name)
 		for property, child := range value {
-			s.learn(s.nameOf(value, property), child, within)
+			r.learn(r.nameOf(value, property), child, within)
 		}
 	case []any:
 		for _, element := range value {
-			s.learn(name, element, within)
+			r.learn(name, element, within)
 		}
 	case json.Number:
-		if len(value) >= leastNumber && (within || s.declared(name)) {
-			s.known.Add(value.String())
+		if len(value) >= leastNumber && (within || r.declared(name)) {
+			r.known.Add(value.String())
 		}
 	case string:
-		if s.keepProse && isProse(value) {
+		if r.keepProse && isProse(value) {
 			return
 		}
-		if within || s.declared(name) || len(value) >= distinctLength && secret.IsName(name) {
-			s.known.Add(value)
+		if within || r.declared(name) || len(value) >= distinctLength && secret.IsName(name) {
+			r.known.Add(value)
 		}
 	}
 }
 
 // document copies a JSON value without its secrets.
-func (s screen) document(value any, hidden bool) any {
+func (r redactor) document(value any, hidden bool) any {
 	switch value := value.(type) {
 	case map[string]any:
-		screened := make(map[string]any, len(value))
+		redacted := make(map[string]any, len(value))
 		for property, child := range value {
 			name := property
 			if len(name) >= distinctLength && !secret.Mentions(name) {
-				name = s.known.Redact(name)
+				name = r.known.Redact(name)
 			}
-			screened[name] = s.document(child, hidden || s.hides(s.nameOf(value, property)))
+			redacted[name] = r.document(child, hidden || r.hides(r.nameOf(value, property)))
 		}
-		return screened
+		return redacted
 	case []any:
-		screened := make([]any, len(value))
+		redacted := make([]any, len(value))
 		for i, element := range value {
-			screened[i] = s.document(element, hidden)
+			redacted[i] = r.document(element, hidden)
 		}
-		return screened
+		return redacted
 	case json.Number:
-		if hidden || len(value) >= leastNumber && s.known.Has(value.String()) {
+		if hidden || len(value) >= leastNumber && r.known.Has(value.String()) {
 			return mask
 		}
 	case string:
-		if hidden && value != "" && (!s.keepProse || !isProse(value)) || s.known.Has(value) {
+		if hidden && value != "" && (!r.keepProse || !isProse(value)) || r.known.Has(value) {
 			return mask
 		}
-		return s.text(value)
+		return r.text(value)
 	}
 	return value
 }
@@ -148,23 +150,23 @@ func isProse(text string) bool {
 	return text == "required" || text == "invalid" || strings.Contains(text, " ") && proseFormat.MatchString(text)
 }
 
-// text screens the server's words.
-func (s screen) text(text string) string { return s.pairs(s.known.Redact(text)) }
+// text redacts the server's words.
+func (r redactor) text(text string) string { return r.pairs(r.known.Redact(text)) }
 
-// own screens the provider's words, which a secret that equals one of them must not garble.
-func (s screen) own(text string) string { return s.pairs(s.known.RedactDistinct(text)) }
+// own redacts the provider's words, which a secret that equals one of them must not garble.
+func (r redactor) own(text string) string { return r.pairs(r.known.RedactDistinct(text)) }
 
-// path screens an address.
-func (s screen) path(path string) string { return s.pairs(s.known.redactPath(path)) }
+// path redacts an address.
+func (r redactor) path(path string) string { return r.pairs(r.known.redactPath(path)) }
 
 // pairs hides the values that follow a secret's name, as they do in addresses and quoted JSON.
-func (s screen) pairs(text string) string {
+func (r redactor) pairs(text string) string {
 	if !strings.ContainsAny(text, `="'@`) {
 		return text
 	}
 	text = userinfo.ReplaceAllString(text, "${1}"+mask+"@")
-	text = maskPairs(text, quotedPair, s.hides, `"`+mask+`"`)
-	return maskPairs(text, barePair, s.hidesParameter, mask)
+	text = maskPairs(text, quotedPair, r.hides, `"`+mask+`"`)
+	return maskPairs(text, barePair, r.hidesParameter, mask)
 }
 
 func maskPairs(text string, pair *regexp.Regexp, hides func(name string) bool, replacement string) string {

@@ -14,9 +14,9 @@ import (
 // rereadDelays are the waits before a write that does not show is called failed.
 var rereadDelays = []time.Duration{250 * time.Millisecond, time.Second, 2 * time.Second}
 
-// settle finds out what the server made of a write. It reads again while a change does not show,
+// checkApplied finds out what the server made of a write. It reads again while a change does not show,
 // and writes once more where the answer has shown that other words would do.
-func (o *Object) settle(ctx context.Context, c *change, write reconcile.Write) *outcome {
+func (o *Object) checkApplied(ctx context.Context, c *change, write reconcile.Write) *outcome {
 	for {
 		result := o.assess(c, write)
 		for _, delay := range rereadDelays {

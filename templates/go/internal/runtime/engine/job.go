@@ -60,7 +60,7 @@ func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error 
 		case isOneOf(status, declared.Done) && value.IsZero(problem):
 			receipt.learnResult(job, declared.Result)
 			return nil
-		case isOneOf(status, declared.Done) || isOneOf(status, declared.Failed) || isOneOf(status, failedWords):
+		case isOneOf(status, declared.Done) || isOneOf(status, declared.Failed) || hasFailed(status):
 			return e.jobFailure(receipt, status, problem, job)
 		}
 

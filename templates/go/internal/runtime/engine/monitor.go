@@ -15,16 +15,19 @@ import (
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-// The words in which undeclared jobs commonly report. Any other status means that the work goes on.
+// The words in which undeclared jobs commonly report. Any other status means that the work goes on. They are simplified.
 var (
 	doneWords = []string{
 		"true", "succeeded", "success", "successful", "done", "complete", "completed", "finished", "ok", "ready", "active",
 		"created", "updated", "deleted", "available",
 	}
 	failedWords = []string{
-		"failed", "failure", "error", "errored", "canceled", "cancelled", "aborted", "rejected", "timed_out", "timedout", "timeout",
+		"failed", "failure", "error", "errored", "canceled", "cancelled", "aborted", "rejected", "timedout", "timeout",
 	}
 )
+
+func isDone(status any) bool    { return slices.Contains(doneWords, simplify(value.Text(status))) }
+func hasFailed(status any) bool { return slices.Contains(failedWords, simplify(value.Text(status))) }
 
 // monitorOf finds the address that a response names for following its work.
 func monitorOf(r *api.Resource, response *transport.Response) *url.URL {
@@ -70,18 +73,18 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 		receipt.learnLinks(job)
 		_, isWord := status.(string)
 		switch {
-		case isOneOf(status, failedWords) || isOneOf(status, doneWords) && !value.IsZero(job["error"]):
+		case hasFailed(status) || isDone(status) && !value.IsZero(job["error"]):
 			return e.jobFailure(receipt, status, job["error"], job)
 		case response.Status == http.StatusAccepted:
 			monitor = cmp.Or(monitorOf(receipt.resource, response), monitor)
-		case isOneOf(status, doneWords) || !isWord && status != false:
+		case isDone(status) || !isWord && status != false:
 			if location := headerAddress(response, "Location"); location != nil {
 				receipt.learnAddress(location.EscapedPath())
 			}
 			if status == nil && !isJobAt(job, monitor) {
 				receipt.learnObject(body, receipt.call)
 			}
-			if !isOneOf(status, doneWords) && len(response.Body) > 0 {
+			if !isDone(status) && len(response.Body) > 0 {
 				receipt.doubtDelete()
 			}
 			receipt.learnResult(job, "result", "response", "resource")

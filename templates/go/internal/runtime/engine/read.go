@@ -85,11 +85,12 @@ func isSoftDeleted(r *api.Resource, document any) bool {
 
 // isSet reports whether a flag is up, or a time is given.
 func isSet(mark any) bool {
-	// Servers that cannot say null give the start of time.
-	if instant, ok := value.ParseTime(value.Text(mark)); ok {
+	// Servers that cannot say null give the start of time, or a date of zeros. Some write every value as text.
+	text := value.Text(mark)
+	if instant, ok := value.ParseTime(text); ok {
 		return instant.Year() > 1970
 	}
-	return !value.IsZero(mark)
+	return !value.IsZero(mark) && !isOneOf(mark, []string{"false", "0"}) && !strings.HasPrefix(text, "0000-00-00")
 }
 
 func isOneOf(v any, words []string) bool {

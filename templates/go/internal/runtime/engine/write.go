@@ -91,7 +91,9 @@ func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at 
 	}
 	if location := headerAddress(response, "Location"); location != nil {
 		receipt.learnAddress(location.EscapedPath())
-		if response.Status != http.StatusAccepted && receipt.monitor == nil && call.Job == nil {
+		// The collection itself, or what lies above it, ends in no key.
+		isCollection := strings.HasPrefix(response.URL.Path+"/", strings.TrimSuffix(location.Path, "/")+"/")
+		if response.Status != http.StatusAccepted && receipt.monitor == nil && call.Job == nil && !isCollection {
 			last, _ := url.PathUnescape(path.Base(location.EscapedPath()))
 			receipt.learnLastKey(last)
 		}

@@ -3,6 +3,7 @@ package upgrade
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -30,7 +31,32 @@ func State(r *api.Resource, version int64, state value.Object, hooks []Hook) (va
 			state = value.Fields(apply(state, segments(move.From), segments(move.To)))
 		}
 	}
-	return object(r.Attributes, "", state)
+	return object(r.Attributes, "", unwrapped(r.Attributes, state))
+}
+
+// unwrapped takes each dynamic value out of the pair of type and value in which Terraform stores it.
+// A value that has only just become dynamic is in no such pair, though it may have a field named "type".
+func unwrapped(attributes []api.Attribute, stored value.Object) value.Object {
+	plain := value.Merge(stored)
+	for _, a := range attributes {
+		fields := value.Fields(stored[a.Name])
+		inner, hasValue := fields["value"]
+		switch {
+		case a.Type == api.Object && fields != nil:
+			plain[a.Name] = unwrapped(a.Attributes, fields)
+		case a.Type == api.Dynamic && len(fields) == 2 && hasValue && isTerraformType(fields["type"]):
+			plain[a.Name] = inner
+		}
+	}
+	return plain
+}
+
+func isTerraformType(v any) bool {
+	kinds := []any{"string", "number", "bool", "dynamic"}
+	if parts := value.Elements(v); len(parts) > 1 {
+		v, kinds = parts[0], []any{"list", "set", "map", "tuple", "object"}
+	}
+	return slices.Contains(kinds, v)
 }
 
 func segments(path string) []string { return strings.Split(path, ".") }
@@ -88,9 +114,6 @@ func convert(a *api.Attribute, at string, v any) (any, error) {
 	switch {
 	case v == nil:
 		return nil, nil
-	case a.Type == api.Dynamic && len(fields) == 2 && fields["type"] != nil:
-		// This is how Terraform stores a dynamic value.
-		return fields["value"], nil
 	case a.Type == api.Dynamic:
 		return v, nil
 	case a.Type == api.JSON && (isObject || isList):
@@ -188,11 +211,10 @@ func Move(memory *reconcile.Memory, move api.Move) {
 		records[moved(path)] = record
 	}
 	memory.Configured = records
-	for i, path := range memory.CreateOnly {
-		memory.CreateOnly[i] = moved(path)
-	}
-	for i, path := range memory.Overruled {
-		memory.Overruled[i] = moved(path)
+	for _, paths := range [][]string{memory.CreateOnly, memory.WriteOnly, memory.Overruled} {
+		for i, path := range paths {
+			paths[i] = moved(path)
+		}
 	}
 	madeWith := map[string]string{}
 	for path, sum := range memory.MadeWith {

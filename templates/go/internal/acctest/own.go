@@ -166,8 +166,7 @@ func (r *run) isVacant(ctx context.Context, resource *api.Resource, at value.Obj
 	if err != nil {
 		return errors.Is(err, engine.ErrGone) || engine.IsInvalid(err)
 	}
-	// Some servers show a blank object under any name.
-	fields := slices.DeleteFunc(snapshot.Inputs(resource), func(a *api.Attribute) bool { return resource.IsKey(a.Name) || a.Has(api.NeverRead) })
-	return resource.Kind == api.Owned && len(resource.Read.Match) == 0 && len(fields) > 0 && value.IsZero(reading.Values["id"]) &&
-		!slices.ContainsFunc(fields, func(a *api.Attribute) bool { return !value.IsZero(reading.Values[a.Name]) })
+	// Without a field that could show a value, an object that exists is as blank as a placeholder.
+	hasFields := slices.ContainsFunc(snapshot.Inputs(resource), func(a *api.Attribute) bool { return !resource.IsKey(a.Name) && !a.Has(api.NeverRead) })
+	return resource.Kind == api.Owned && hasFields && r.session.Engine.IsPlaceholder(ctx, resource, at, reading)
 }

@@ -197,7 +197,8 @@ func fits(sent, other value.Object) bool {
 	})
 }
 
-// siblings returns the objects under the same parents, and whether they could be listed.
+// siblings returns the objects under the same parents, and whether they could be listed. Engine.Siblings reads the one list
+// that must hold an object. This reads every list, with no filter, since a create may land on anything that they show.
 func (s sweeper) siblings(ctx context.Context, r *api.Resource, at value.Object) ([]value.Object, bool) {
 	walk := &inventory.Inventory{Session: s.session, Given: value.Object{}}
 	for _, a := range r.Attributes {

@@ -95,19 +95,21 @@ func shows(r *api.Resource, objects []value.Object, at value.Object) bool {
 	return slices.ContainsFunc(objects, func(object value.Object) bool { return nameOf(r, object) == name })
 }
 
-// Exists reports whether a reading is of an object. Some servers show a blank one under any name, or a link's default.
+// Exists reports whether a reading is of an object that lives.
 func (e *Engine) Exists(ctx context.Context, r *api.Resource, at value.Object, reading *Reading) bool {
-	switch {
-	case saysDeleted(r, reading.Document):
+	return !saysDeleted(r, reading.Document) && !e.IsPlaceholder(ctx, r, at, reading)
+}
+
+// IsPlaceholder reports whether a reading is of no object. Some servers show a blank one under any name, or a link's default.
+func (e *Engine) IsPlaceholder(ctx context.Context, r *api.Resource, at value.Object, reading *Reading) bool {
+	if len(r.Keys) == 0 || len(r.Read.Match) > 0 || r.IAM != nil || r.Kind != api.Association && !isBlank(r, reading.Values) {
 		return false
-	case len(r.Keys) == 0 || len(r.Read.Match) > 0 || r.IAM != nil || r.Kind != api.Association && !isBlank(r, reading.Values):
-		return true
 	}
 	siblings, err := e.Siblings(ctx, r, at)
 	if err == nil && !slices.ContainsFunc(siblings, func(object value.Object) bool { return len(MissingKeys(r, object)) > 0 }) {
-		return shows(r, siblings, at)
+		return !shows(r, siblings, at)
 	}
-	return e.ReadUnused(ctx, r, at) != nil
+	return e.ReadUnused(ctx, r, at) == nil
 }
 
 // ReadUnused reads beside an address, under a key that no object has, to show how the server answers for what does not exist.

@@ -86,7 +86,7 @@ func (o *Object) reword(c *change, result *outcome) []string {
 		return nil
 	}
 	for i, path := range paths {
-		paths[i] = rootOf(path)
+		paths[i] = reconcile.RootOf(path)
 	}
 	return paths
 }

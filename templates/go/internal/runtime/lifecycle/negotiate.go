@@ -127,7 +127,7 @@ func mentions(text, path string) bool {
 func (c *change) explain(err error, roots []string) error {
 	var removed []string
 	for _, removal := range c.removals.Sorted() {
-		if removal.Ways() > 0 && slices.Contains(roots, rootOf(removal.Path)) {
+		if removal.Ways() > 0 && slices.Contains(roots, reconcile.RootOf(removal.Path)) {
 			removed = append(removed, removal.Path)
 		}
 	}
@@ -136,11 +136,6 @@ func (c *change) explain(err error, roots []string) error {
 	}
 	return fmt.Errorf("%w\n\nThis update was to undo %s, which the configuration no longer sets. The next plan shows that again. %s",
 		err, strings.Join(removed, ", "), waysOnFromRemoval)
-}
-
-func rootOf(path string) string {
-	name, _, _ := strings.Cut(path, ".")
-	return name
 }
 
 func errUnsafe(paths []string) error {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/freeform"
@@ -98,7 +97,7 @@ func (v *secretValues) plan(shared *hook.Step, next func() error) error {
 	}
 	// Terraform replaces only for an attribute whose own value changes.
 	if slices.ContainsFunc(value.Names(value.Merge(given, compared)), func(key string) bool {
-		return !value.Equal(given[key], compared[key]) && slices.Contains(shared.Replace, rootOf(key))
+		return !value.Equal(given[key], compared[key]) && slices.Contains(shared.Replace, reconcile.RootOf(key))
 	}) {
 		shared.Replace = append(shared.Replace, v.name)
 	}
@@ -220,9 +219,4 @@ func orNull(entries value.Object) any {
 		return nil
 	}
 	return entries
-}
-
-func rootOf(path string) string {
-	root, _, _ := strings.Cut(path, ".")
-	return root
 }

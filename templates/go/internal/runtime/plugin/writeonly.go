@@ -49,7 +49,7 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 			shared.Config, shared.Plan = put(shared.Config, place, secrets[path]), put(shared.Plan, place, secrets[path])
 			if unchanged[path] {
 				shared.Prior = put(shared.Prior, place, secrets[path])
-			} else if prior != nil && prior[rootOf(path)] != nil {
+			} else if prior != nil && prior[reconcile.RootOf(path)] != nil {
 				shared.Prior = put(shared.Prior, place, nil)
 			}
 		}
@@ -80,7 +80,7 @@ func (s *step) writeOnly(_ context.Context, shared *hook.Step, next func() error
 		if v, _ := value.At(shared.State, reconcile.Place(path)); v != nil {
 			shared.State = put(shared.State, reconcile.Place(path), nil)
 		}
-		if root := rootOf(path); writes && plan[root] == nil {
+		if root := reconcile.RootOf(path); writes && plan[root] == nil {
 			shared.State = put(shared.State, root, nil)
 		}
 	}

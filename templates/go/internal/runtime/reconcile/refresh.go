@@ -14,6 +14,12 @@ func Place(path string) string {
 	return strings.ReplaceAll(path, ".", "/")
 }
 
+// RootOf names the root attribute in which a dotted path starts.
+func RootOf(path string) string {
+	name, _, _ := strings.Cut(path, ".")
+	return name
+}
+
 // Refresh returns the state that an answer calls for. The answer that followed
 // the last write brings back the value that was sent; any other is drift.
 func Refresh(r *api.Resource, memory *Memory, prior, answer value.Object) value.Object {

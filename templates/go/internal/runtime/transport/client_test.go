@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"terraform-provider-template/internal/runtime/value"
 )
 
 type received struct {
@@ -229,7 +231,7 @@ func TestAddressesAndLimits(t *testing.T) {
 func TestJSON(t *testing.T) {
 	for body, want := range map[string]string{"": "null", "12345678901234567890": "12345678901234567890", "{} x": "error", "{}]": "error", `{"a`: "error"} {
 		document, err := (&Response{Body: []byte(body)}).JSON()
-		if (err != nil) != (want == "error") || err == nil && string(encodeJSON(document)) != want {
+		if (err != nil) != (want == "error") || err == nil && value.JSON(document) != want {
 			t.Errorf("%q: %v, %v", body, document, err)
 		}
 	}

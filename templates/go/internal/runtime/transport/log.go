@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-template/internal/runtime/value"
 )
 
 const (
@@ -88,7 +90,7 @@ func (c *call) showBody(header http.Header, body []byte, refusal bool) string {
 	}
 	document, ok := parseBody(header, body)
 	if _, nameless := document.(string); ok && !nameless {
-		return shorten(string(encodeJSON(c.redactor.document(document, false))), maxLoggedLength)
+		return shorten(value.JSON(c.redactor.document(document, false)), maxLoggedLength)
 	}
 	if refusal {
 		message, _ := c.redactor.explain(header, body)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"terraform-provider-template/internal/runtime/value"
 )
 
 const (
@@ -46,7 +48,7 @@ func (r redactor) explain(header http.Header, body []byte) (message string, reda
 	r.keepProse = true
 	if document, ok := parseBody(header, body); ok {
 		document = r.document(document, false)
-		redacted = encodeJSON(document)
+		redacted = []byte(value.JSON(document))
 		if message = strings.Join(messagesIn(document), "; "); message == "" && len(redacted) > len("null") {
 			message = string(redacted)
 		}

@@ -197,12 +197,3 @@ func parseBody(header http.Header, body []byte) (any, bool) {
 	}
 	return object, err == nil && bytes.ContainsRune(body, '=')
 }
-
-// encodeJSON takes only decoded JSON values, which cannot fail to encode.
-func encodeJSON(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes())
-}

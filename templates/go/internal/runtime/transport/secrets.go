@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"terraform-provider-template/internal/runtime/secret"
+	"terraform-provider-template/internal/runtime/value"
 )
 
 const (
@@ -66,5 +67,5 @@ func (c *Client) Quote(part any) string {
 	if text, isText := part.(string); isText {
 		return oneLine(r.text(text))
 	}
-	return oneLine(string(encodeJSON(r.document(part, false))))
+	return oneLine(value.JSON(r.document(part, false)))
 }

@@ -20,6 +20,7 @@ import {
 } from "../write/copies.js";
 import {
   CONFIG_FILE,
+  callsOf,
   type FileChange,
   LOCK_FILE,
   type Lock,
@@ -93,7 +94,8 @@ export async function saveDraft(draft: Draft): Promise<void> {
     const lock = readLock(dir);
     const { changes, conflicts, hashes } = planInputs(draft, lock);
     // A copy and its hash change together, or the next run would take the copy for edited.
-    if (lock && changes.some(({ path }) => isCopyPath(path)))
+    // Format 1 has no such hashes, and only a whole run migrates it.
+    if (lock && lock.format > 1 && changes.some(({ path }) => isCopyPath(path)))
       changes.push(...planFile(dir, LOCK_FILE, lockText({ ...lock, copies: hashes })));
     return { changes, conflicts };
   };
@@ -156,11 +158,12 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
   const announced = announcementsOf(changes);
   const { corrections } = draft;
   const wanted = { files: renderDraft(draft, model), names: model.names, accepted, corrections, announced };
+  const recorded = { calls: callsOf(model), migrated: draft.lock?.release };
   const planLog = (lock: Lock | undefined) => planChangelog(draft.dir, lock?.announced ?? {}, changes);
   return () => {
     const lock = readLock(draft.dir);
     const inputs = planInputs(draft, lock);
-    const { changes, conflicts } = planProject(draft.dir, { ...wanted, copies: inputs.hashes }, lock);
+    const { changes, conflicts } = planProject(draft.dir, { ...wanted, ...recorded, copies: inputs.hashes }, lock);
     // Another run has written since this one read the lock. That is harmless only if it wrote the same.
     const hasMoved =
       JSON.stringify([...(lock?.files ?? [])]) !== JSON.stringify([...(draft.lock?.files ?? [])]) ||

@@ -1,5 +1,6 @@
 import semver from "semver";
 import { snapshotOf } from "../compare/index.js";
+import { operationDigests } from "../load/digest.js";
 import { guidePath } from "../render/docs/upgrade-guide.js";
 import { changesAsMarkdown, type Diff } from "../report/changes.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
@@ -7,6 +8,7 @@ import {
   LOCK_FILE,
   type Lock,
   lockText,
+  parseLock,
   planFile,
   readProjectText,
   recoverProject,
@@ -56,9 +58,7 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
     const guide = diff.bump === "major" && diff.released ? guidePath(diff.released) : undefined;
     const files = new Map([...lock.files].filter(([path]) => path !== guide));
     const seeded = new Set([...lock.seeded, ...(guide ? [guide] : [])]);
-    const schema = snapshotOf(model);
-    const history = [...(lock.release ? [...lock.release.history, lock.release.version] : [])];
-    const recorded = {
+    const recorded = lockText({
       ...lock,
       files,
       seeded,
@@ -66,12 +66,21 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
       corrections: [],
       announced: {},
       improved: [],
-      release: { version, digest, history, schema },
-    } as Lock;
+      release: {
+        version,
+        digest,
+        history: lock.release ? [...lock.release.history, lock.release.version] : [],
+        schema: snapshotOf(model),
+        operations: operationDigests(draft.spec),
+        betaOperations: draft.beta && operationDigests(draft.beta.spec),
+      },
+    });
+    // A release that could not be read back would stop every later run.
+    parseLock(recorded);
     const changelog = withEntry(readProjectText(dir, CHANGELOG), lock.announced, entryOf(version, diff, guide));
     return {
       conflicts,
-      changes: [...planFile(dir, CHANGELOG, changelog), ...planFile(dir, LOCK_FILE, lockText(recorded))],
+      changes: [...planFile(dir, CHANGELOG, changelog), ...planFile(dir, LOCK_FILE, recorded)],
     };
   });
   return { ...diff, recorded: version };

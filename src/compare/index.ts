@@ -70,11 +70,11 @@ const RESHAPING = ["removed", "renamed", "type", "import"];
 function compareOne(model: ProviderModel, released: Snapshot | undefined, options: CompatibilityOptions): Comparison {
   const { announced = new Set<string>() } = options;
   // A call that the settings have allowed since is a correction no more.
-  const corrections = (options.corrections ?? []).filter((one) => !commits(snapshotOf(model), one));
+  const built = snapshotOf(model);
+  const corrections = (options.corrections ?? []).filter((one) => !commits(built, one));
   if (!released) {
-    const now = snapshotOf(model);
-    const nothing = { ...now, resources: [], dataSources: [], ephemerals: [], actions: [] };
-    const changes = [...corrections.map((one) => changeOf(one, now)), ...changesBetween(nothing, now)];
+    const nothing = { ...built, resources: [], dataSources: [], ephemerals: [], actions: [] };
+    const changes = [...corrections.map((one) => changeOf(one, built)), ...changesBetween(nothing, built)];
     return { changes, refused: [], questions: [], needHooks: new Map() };
   }
   const questions = renameQuestions(model, released);

@@ -52,10 +52,15 @@ export function snapshotOf(model: ProviderModel): Snapshot {
         ...(takesDefaultLabels(model) ? ["default_labels"] : []),
       ]),
     ].sort(),
-    resources: [...model.resources, ...model.retired.resources],
-    dataSources: [...model.dataSources, ...model.retired.dataSources],
-    ephemerals: model.ephemerals,
-    actions: model.actions,
+    resources: [...model.resources.map(withSettings), ...model.retired.resources],
+    dataSources: [...model.dataSources.map(withSettings), ...model.retired.dataSources],
+    ephemerals: model.ephemerals.map(withSettings),
+    actions: model.actions.map(withSettings),
     beta: model.beta && snapshotOf(model.beta),
   };
+}
+
+function withSettings<Built extends { decisions: readonly Decision[] }>(built: Built): Built & FromSettings {
+  const stated = built.decisions.filter(({ by }) => by !== "rule" && by !== "release");
+  return { ...built, fromSettings: stated.map(({ attribute, setting, value }) => ({ attribute, setting, value })) };
 }

@@ -26,7 +26,7 @@ export interface CopiesPlan extends Plan {
 }
 
 /** A copy that differs from its hash is a conflict. One that has no hash may hold edits too, so it is set aside. */
-export function planCopies(dir: string, wanted: Copies, recorded: Lock["copies"]): CopiesPlan {
+export function planCopies(dir: string, wanted: Copies, recorded?: Lock["copies"]): CopiesPlan {
   const plan: CopiesPlan = { changes: [], conflicts: [], hashes: new Map(recorded) };
   for (const [path, text] of wanted) {
     const content = text === undefined ? undefined : Buffer.from(text);

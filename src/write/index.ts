@@ -8,10 +8,11 @@ import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
 export type { Conflict, FileChange } from "./file-changes.js";
 export { hasJournal } from "./journal.js";
-export { type Calls, type Lock, type LockedRelease, lockText, readLock } from "./lock.js";
+export { type Calls, callsOf, type Lock, type LockedRelease } from "./lock.js";
+export { lockText, parseLock, readLock } from "./lock-file.js";
 export { type Planner, planFile, planProject, type Wanted } from "./plan.js";
 export { CONFIG_FILE, LOCK_FILE, RUN_FOLDER, readProjectFile, readProjectText } from "./project-files.js";
-export { digestOf, usersFiles } from "./shipped.js";
+export { digestOf, digestOfLocked, usersFiles } from "./shipped.js";
 
 /** Waits for a run that is writing, and finishes or discards one that was killed. */
 export async function recoverProject(dir: string): Promise<void> {

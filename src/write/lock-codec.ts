@@ -79,7 +79,7 @@ export function lazy<Value>(codec: () => Codec<Value>): Codec<Value> {
 
 /** For each property, its name in the file and its codec. For one that is not stored, what it is when it is read. */
 export type Properties<Value> = {
-  [Key in keyof Required<Value>]: [name: string, codec: Codec<Value[Key]>] | (() => Value[Key]);
+  [Key in keyof Required<Value>]: readonly [name: string, codec: Codec<Value[Key]>] | (() => Value[Key]);
 };
 
 /** In the place of a name and a codec, for a property that is not stored and may be absent. */
@@ -107,4 +107,50 @@ export function object<Value>(table: Properties<Value>): Codec<Value> {
       return written;
     },
   };
+}
+
+export const version = plain(z.string().regex(/^\d+\.\d+\.\d+$/, "expected a version, such as 1.2.0"));
+export const formerName = optional(plain(z.union([z.string(), z.literal(false)])));
+
+export const sortedSet = converted<ReadonlySet<string>, string[]>(
+  texts,
+  (set) => [...set].sort(),
+  (all) => new Set(all),
+);
+
+/** From each path to the hash of its file. */
+export const hashes = (stored: Codec<Record<string, string>>) =>
+  converted<ReadonlyMap<string, string>, Record<string, string>>(
+    stored,
+    (map) => Object.fromEntries(map),
+    (record) => new Map(Object.entries(record)),
+  );
+
+/** JSON that is laid out already. */
+class Line {
+  constructor(readonly text: string) {}
+}
+
+/** Keeps a value on one line of the file. */
+export function oneLine<Value>({ reader, write }: Codec<Value>): Codec<Value> {
+  return {
+    reader,
+    write: (value) => {
+      const json: string | undefined = JSON.stringify(write(value), null, 1);
+      return json && new Line(json.replace(/,\n */g, ", ").replace(/\n */g, ""));
+    },
+  };
+}
+
+/** What a codec wrote, as indented JSON. */
+export function layOut(written: unknown, indent = ""): string {
+  if (written instanceof Line) return written.text;
+  if (typeof written !== "object" || written === null) return JSON.stringify(written);
+  const inner = `${indent}  `;
+  const isList = Array.isArray(written);
+  const parts = Object.entries(written).map(
+    ([key, value]) => `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${layOut(value, inner)}`,
+  );
+  const body = parts.length > 0 ? `\n${parts.join(",\n")}\n${indent}` : "";
+  return isList ? `[${body}]` : `{${body}}`;
 }

@@ -1,36 +1,41 @@
-// A release as format 1 has it. The names in quotes are in users' files, and never change.
+// Format 1, which tfsmith no longer writes. The names in quotes are in users' files, and never change.
 
 import { z } from "zod";
 import type { ReleasedDataSource, ReleasedResource, Snapshot } from "../compare/index.js";
-import type { Attribute, Call, CallJob, CallPaging, Param, Trait, Upgrade } from "../model/provider-model.js";
+import type { Attribute, Call, CallJob, CallPaging, Names, Param, Trait, Upgrade } from "../model/provider-model.js";
+import type { Lock, LockedRelease } from "./lock.js";
 import {
   absent,
   anything,
   type Codec,
   converted,
+  dictionary,
   flag,
+  formerName,
+  hashes,
   lazy,
   list,
   number,
   object,
   optional,
   plain,
+  sortedSet,
   text,
   texts,
   unlessEmpty,
+  version,
 } from "./lock-codec.js";
 
 /** Format 1 spelled these as the code does. Once the code spells one otherwise, it must be converted here. */
 const oneOf = <const Word extends string>(...all: [Word, ...Word[]]) => plain<Word>(z.enum(all));
 
 const place: Codec<readonly string[]> = texts;
-const formerName = optional(plain(z.union([z.string(), z.literal(false)])));
 
 const trait: Codec<Trait> = oneOf(
   ...(["Required", "Optional", "Output", "Constant", "CreateOnly", "UpdateOnly", "URLOnly", "NeverRead"] as const),
   ...(["Immutable", "Parent", "Shared", "Sensitive", "Volatile", "Echoed", "OnlyIfConfigured", "SendEmpty"] as const),
   ...(["OmitEmpty", "Nullable", "Ordered", "Variant", "Whole", "StrictEnum", "AboveMin", "BelowMax"] as const),
-  ...(["Retired", "Mirrored", "Additive", "Managing", "CreateOption", "Rewritten", "ClearedIfOmitted"] as const),
+  ...(["Retired", "Mirrored", "Additive", "Managing"] as const),
 );
 
 const inner = lazy(() => attribute);
@@ -97,7 +102,7 @@ const param = object<Param>({
 });
 
 const paging = object<CallPaging>({
-  by: ["by", oneOf("Page", "Offset", "Cursor", "NextLink", "Single")],
+  by: ["by", oneOf("Page", "Offset", "Cursor", "NextLink")],
   param: ["param", optional(text)],
   fromZero: ["fromZero", optional(flag)],
   sizeParam: ["sizeParam", optional(text)],
@@ -136,7 +141,7 @@ const call = object<Call>({
   job: ["job", optional(job)],
   ifMatch: ["ifMatch", optional(flag)],
   idempotencyKey: ["idempotencyKey", optional(param)],
-  existed: ["existed", optional(number)],
+  existed: absent,
 });
 
 const upgrade = object<Upgrade>({
@@ -188,9 +193,9 @@ const resource = object<ReleasedResource>({
   delete: ["delete", optional(call)],
   lists: ["lists", list(call)],
   onDestroy: ["onDestroy", optional(oneOf("Forget", "Refuse", "Reset"))],
-  whyNoDelete: ["whyNoDelete", optional(text)],
-  whyNoCreate: ["whyNoCreate", optional(text)],
-  adoptExisting: ["adoptExisting", optional(flag)],
+  whyNoDelete: absent,
+  whyNoCreate: absent,
+  adoptExisting: absent,
   keys: ["keys", texts],
   importFormats: ["importFormats", texts],
   id: ["id", optional(text)],
@@ -227,9 +232,9 @@ const dataSource = object<ReleasedDataSource>({
   remarks: () => [],
 });
 
-export const snapshot: Codec<Snapshot> = object<Snapshot>({
+const snapshot: Codec<Snapshot> = object<Snapshot>({
   name: ["name", text],
-  runtime: ["runtime", optional(number)],
+  runtime: absent,
   endpoint: ["endpoint", optional(text)],
   settings: ["settings", texts],
   ephemerals: ["ephemerals", list(resource)],
@@ -237,4 +242,43 @@ export const snapshot: Codec<Snapshot> = object<Snapshot>({
   beta: ["beta", optional(lazy(() => snapshot))],
   resources: ["resources", list(resource)],
   dataSources: ["dataSources", list(dataSource)],
+});
+
+const release = object<LockedRelease>({
+  version: ["version", version],
+  digest: ["digest", text],
+  history: ["history", texts],
+  schema: ["schema", snapshot],
+  operations: absent,
+  betaOperations: absent,
+});
+
+const keysByOperation = {
+  resources: ["resources", dictionary(text)],
+  dataSources: ["dataSources", dictionary(text)],
+} as const;
+
+const names = object<Names>({
+  ...keysByOperation,
+  attributes: ["attributes", dictionary(dictionary(text))],
+  keys: ["keys", dictionary(texts)],
+  answered: ["answered", texts],
+  beta: ["beta", optional(object<NonNullable<Names["beta"]>>(keysByOperation))],
+  disused: absent,
+});
+
+export const format1 = object<Lock>({
+  format: ["version", number],
+  tfsmith: ["tfsmith", text],
+  files: ["files", hashes(dictionary(text))],
+  seeded: ["seeded", sortedSet],
+  names: ["names", names],
+  accepted: ["accepted", unlessEmpty(texts)],
+  release: ["release", optional(release)],
+  copies: () => new Map(),
+  calls: absent,
+  corrections: () => [],
+  announced: () => ({}),
+  kept: () => ({}),
+  improved: () => [],
 });

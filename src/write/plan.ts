@@ -4,7 +4,8 @@ import { compareText } from "../shared/order.js";
 import { isCopyPath } from "./copies.js";
 import type { Conflict, FileChange, Plan } from "./file-changes.js";
 import { MODULE_FILES } from "./go-module.js";
-import { type Lock, lockText } from "./lock.js";
+import type { Lock } from "./lock.js";
+import { lockText } from "./lock-file.js";
 import {
   absenceIn,
   CONFIG_FILE,
@@ -24,6 +25,8 @@ export interface Wanted {
   corrections?: Lock["corrections"];
   announced?: Lock["announced"];
   calls?: Lock["calls"];
+  /** Takes the place of a release that is still in format 1. */
+  migrated?: Lock["release"];
   /** Without these two, they stay as the lock has them. */
   kept?: Lock["kept"];
   improved?: Lock["improved"];
@@ -72,10 +75,10 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
       LOCK_FILE,
       lockText({
         files,
-        copies: wanted.copies,
+        copies: wanted.copies ?? new Map(),
         seeded,
         names: wanted.names,
-        release: lock?.release,
+        release: (lock?.format === 1 && wanted.migrated) || lock?.release,
         accepted: wanted.accepted ?? [],
         corrections: wanted.corrections ?? [],
         announced: wanted.announced ?? {},

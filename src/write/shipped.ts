@@ -26,9 +26,16 @@ export function digestOf(
   rendered: readonly { path: string; content: string }[],
   lock: Lock | undefined,
 ): string {
-  const hashes = new Map(
-    rendered.filter(({ path }) => isShipped(path)).map(({ path, content }) => [path, hashOf(content)]),
-  );
+  const shipped = rendered.filter(({ path }) => isShipped(path));
+  return sumUp(dir, new Map(shipped.map(({ path, content }) => [path, hashOf(content)])), lock);
+}
+
+/** The same for the project as it was last generated. */
+export function digestOfLocked(dir: string, lock: Lock): string {
+  return sumUp(dir, new Map([...lock.files].filter(([path]) => isShipped(path))), lock);
+}
+
+function sumUp(dir: string, hashes: Map<string, string>, lock: Lock | undefined): string {
   for (const path of [...usersFiles(dir, lock), "go.mod"]) hashes.set(path, hashOfProjectFile(dir, path) ?? "");
   return hashOf(
     [...hashes]

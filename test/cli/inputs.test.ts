@@ -89,7 +89,7 @@ describe("the copy of the spec", () => {
 
   test("a copy of which the lock has no hash is set aside, once", async () => {
     const { run, put, read, edit, list } = await project();
-    put("p/tfsmith.lock.json", { ...JSON.parse(read("p/tfsmith.lock.json")), version: 1, copies: undefined });
+    put("p/tfsmith.lock.json", { ...JSON.parse(read("p/tfsmith.lock.json")), copies: undefined });
     edit();
     const edited = read(COPY);
     await run(GENERATE, { reject: true });

@@ -1,0 +1,410 @@
+// Format 2, as docs/lock.md describes it. The names in quotes are in users' files, and never change.
+
+import { z } from "zod";
+import type { ReleasedDataSource, ReleasedResource, ReleasedSetting, Snapshot } from "../compare/index.js";
+import {
+  type Attribute,
+  type AttributeType,
+  type Call,
+  type CallJob,
+  type CallPaging,
+  type Format,
+  type Names,
+  type Param,
+  TRAITS,
+  type Trait,
+  type Upgrade,
+} from "../model/provider-model.js";
+import type { Correction } from "../shared/correction.js";
+import type { Calls, Lock, LockedRelease } from "./lock.js";
+import { type AttributeLine, attributeLines, attributesFrom } from "./lock-attributes.js";
+import {
+  anything,
+  type Codec,
+  converted,
+  dictionary,
+  flag,
+  formerName,
+  hashes,
+  lazy,
+  list,
+  number,
+  object,
+  oneLine,
+  optional,
+  type Properties,
+  plain,
+  sortedSet,
+  text,
+  texts,
+  unlessEmpty,
+  version,
+  words,
+} from "./lock-codec.js";
+
+type Part<Key extends keyof ReleasedResource> = NonNullable<ReleasedResource[Key]>;
+
+const place: Codec<readonly string[]> = texts;
+const some = <Value>(codec: Codec<Value>) => unlessEmpty(list(codec));
+const record = <Value>(codec: Codec<Value>) => unlessEmpty(dictionary(codec), {});
+const inLine = <Value>(codec: Codec<Value>) => oneLine(some(codec));
+
+const trait = words<Trait>({
+  Required: "required",
+  Optional: "optional",
+  Output: "output",
+  Constant: "constant",
+  CreateOnly: "create_only",
+  UpdateOnly: "update_only",
+  URLOnly: "url_only",
+  NeverRead: "never_read",
+  Immutable: "immutable",
+  Parent: "parent",
+  Shared: "shared",
+  Sensitive: "sensitive",
+  Volatile: "volatile",
+  Echoed: "echoed",
+  OnlyIfConfigured: "only_if_configured",
+  SendEmpty: "send_empty",
+  OmitEmpty: "omit_empty",
+  Nullable: "nullable",
+  Ordered: "ordered",
+  Variant: "variant",
+  Whole: "whole",
+  StrictEnum: "strict_enum",
+  AboveMin: "above_min",
+  BelowMax: "below_max",
+  Retired: "retired",
+  Mirrored: "mirrored",
+  Additive: "additive",
+  Managing: "managing",
+  CreateOption: "create_option",
+  Rewritten: "rewritten",
+  ClearedIfOmitted: "cleared_if_omitted",
+});
+
+const traits = converted<Set<Trait>, Trait[]>(
+  some(trait),
+  (is) => TRAITS.filter((one) => is.has(one)),
+  (all) => new Set(all),
+);
+
+const type = words<AttributeType>({
+  String: "string",
+  Integer: "integer",
+  Number: "number",
+  Bool: "bool",
+  Object: "object",
+  List: "list",
+  Set: "set",
+  Map: "map",
+  Dynamic: "dynamic",
+  JSON: "json",
+});
+
+const format = words<Format>({
+  Time: "time",
+  LocalTime: "local_time",
+  EpochSeconds: "epoch_seconds",
+  EpochMillis: "epoch_millis",
+  Scalar: "scalar",
+  IntegerOrText: "integer_or_text",
+  NumberOrText: "number_or_text",
+  BoolOrText: "bool_or_text",
+  Quoted: "quoted",
+  Inverted: "inverted",
+  Keyed: "keyed",
+});
+
+const comparison = words<NonNullable<Attribute["compare"]>>({
+  IgnoreCase: "ignore_case",
+  IgnoreTrailingDot: "ignore_trailing_dot",
+  SameJSON: "same_json",
+  SameName: "same_name",
+});
+
+const attribute: Codec<AttributeLine> = object<AttributeLine>({
+  name: ["name", optional(text)],
+  type: ["type", type],
+  is: ["is", traits],
+  id: ["id", optional(text)],
+  wire: ["wire", optional(place)],
+  updateAs: ["update_as", optional(place)],
+  readAs: ["read_as", optional(place)],
+  pick: ["pick", optional(place)],
+  format: ["format", optional(format)],
+  key: ["key", optional(text)],
+  refers: ["refers", optional(object({ resource: ["resource", text], attribute: ["attribute", text] }))],
+  fullName: ["full_name", optional(text)],
+  twinOf: ["twin_of", optional(text)],
+  expected: ["expected", optional(flag)],
+  aliasOf: ["alias_of", optional(text)],
+  renamedFrom: ["renamed_from", formerName],
+  default: ["default", anything],
+  compare: ["compare", optional(comparison)],
+  changesWith: ["changes_with", optional(texts)],
+  enum: ["enum", optional(texts)],
+  pattern: ["pattern", optional(text)],
+  min: ["min", optional(number)],
+  max: ["max", optional(number)],
+  conflicts: ["conflicts", optional(texts)],
+  requiredWith: ["required_with", optional(texts)],
+  exactlyOneOf: ["exactly_one_of", optional(texts)],
+  atLeastOneOf: ["at_least_one_of", optional(texts)],
+  deprecated: ["deprecated", optional(text)],
+  elem: ["element", optional(lazy(() => attribute))],
+});
+
+const param = object<Param>({
+  in: ["in", words({ Query: "query", Header: "header", Cookie: "cookie", Body: "body" })],
+  name: ["name", text],
+  from: ["from", optional(text)],
+  value: ["value", optional(text)],
+  join: ["join", optional(text)],
+});
+
+const paging = object<CallPaging>({
+  by: ["by", words({ Page: "page", Offset: "offset", Cursor: "cursor", NextLink: "next_link", Single: "single" })],
+  param: ["parameter", optional(text)],
+  fromZero: ["from_zero", optional(flag)],
+  sizeParam: ["size_parameter", optional(text)],
+  size: ["size", optional(number)],
+  next: ["next", optional(place)],
+  total: ["total", optional(place)],
+});
+
+const job = object<CallJob>({
+  at: ["at", unlessEmpty(place)],
+  poll: ["poll", text],
+  params: ["parameters", some(param)],
+  unwrap: ["unwrap", unlessEmpty(place)],
+  status: ["status", place],
+  done: ["done", texts],
+  failed: ["failed", texts],
+  error: ["error", optional(place)],
+  result: ["result", optional(place)],
+});
+
+const encoding = words({ JSONBody: "json", FormBody: "form", MergePatch: "merge_patch", JSONPatch: "json_patch" });
+
+const partsOf = (operation: string) => {
+  const [method = "", ...rest] = operation.split(" ");
+  return { method, path: rest.join(" ") };
+};
+
+/** Its method and its path are left out where its operation says the same. */
+const call = oneLine(
+  converted<Call, Omit<Call, "method" | "path"> & Partial<Pick<Call, "method" | "path">>>(
+    object({
+      operation: ["operation", text],
+      method: ["method", optional(text)],
+      path: ["path", optional(text)],
+      params: ["parameters", some(param)],
+      body: ["body", optional(encoding)],
+      contentType: ["content_type", optional(text)],
+      only: ["only", optional(texts)],
+      wrap: ["wrap", unlessEmpty(place)],
+      mask: ["mask", optional(param)],
+      overwrites: ["overwrites", optional(flag)],
+      unwrap: ["unwrap", unlessEmpty(place)],
+      beside: ["beside", optional(texts)],
+      match: ["match", optional(texts)],
+      paging: ["paging", optional(paging)],
+      job: ["job", optional(job)],
+      ifMatch: ["if_match", optional(flag)],
+      idempotencyKey: ["idempotency_key", optional(param)],
+      existed: ["existed", optional(number)],
+    }),
+    (whole) => {
+      const usual = partsOf(whole.operation);
+      const unusual = (key: "method" | "path") => (whole[key] === usual[key] ? undefined : whole[key]);
+      return { ...whole, method: unusual("method"), path: unusual("path") };
+    },
+    (stored) => ({ ...partsOf(stored.operation), ...stored }),
+  ),
+);
+
+const OPERATIONS = {
+  creates: ["create", texts],
+  read: ["read", optional(text)],
+  update: ["update", optional(text)],
+  fieldUpdates: ["field_updates", some(text)],
+  delete: ["delete", optional(text)],
+} satisfies Properties<Part<"operations">>;
+
+const link = object<Part<"links">[number]>({ title: ["title", text], url: ["url", text] });
+const status = object<Part<"status">>({ at: ["at", place], pending: ["pending", texts], failed: ["failed", texts] });
+const gone = object<Part<"gone">>({
+  statuses: ["statuses", some(number)],
+  at: ["at", optional(place)],
+  values: ["values", some(text)],
+});
+const timeouts = object<Part<"timeouts">>({
+  create: ["create", optional(number)],
+  read: ["read", optional(number)],
+  update: ["update", optional(number)],
+  delete: ["delete", optional(number)],
+});
+const iam = object<Part<"iam">>({
+  scope: ["scope", words({ WholePolicy: "policy", OneRole: "role", OneMember: "member" })],
+  versionAt: ["version_at", optional(text)],
+});
+const upgrade = object<Upgrade>({
+  moves: ["moves", list(object({ from: ["from", text], to: ["to", text] }))],
+  byHook: ["by_hook", flag],
+});
+const setting = object<ReleasedSetting>({
+  attribute: ["attribute", optional(text)],
+  setting: ["setting", text],
+  value: ["value", anything],
+});
+
+type InLines<Whole, Key extends keyof Whole> = Omit<Whole, Key> & Record<Key, AttributeLine[]>;
+
+const resource = converted<ReleasedResource, InLines<ReleasedResource, "attributes">>(
+  object({
+    name: ["name", text],
+    key: ["key", text],
+    kind: ["kind", words({ Owned: "owned", Singleton: "singleton", Association: "association" })],
+    tag: ["tag", optional(text)],
+    doc: ["description", text],
+    notes: ["notes", some(text)],
+    warnings: ["warnings", some(text)],
+    links: ["links", some(oneLine(link))],
+    deprecated: ["deprecated", optional(text)],
+    keys: ["keys", inLine(text)],
+    importFormats: ["import_formats", inLine(text)],
+    id: ["id_format", optional(text)],
+    fullName: ["full_name", optional(text)],
+    operations: ["operations", oneLine(object<Part<"operations">>(OPERATIONS))],
+    create: ["create", list(call)],
+    read: ["read", optional(call)],
+    update: ["update", some(call)],
+    delete: ["delete", optional(call)],
+    lists: ["lists", some(call)],
+    onDestroy: ["on_destroy", optional(words({ Forget: "forget", Refuse: "refuse", Reset: "reset" }))],
+    whyNoDelete: ["why_no_delete", optional(text)],
+    whyNoCreate: ["why_no_create", optional(text)],
+    adoptExisting: ["adopt_existing", optional(flag)],
+    deletionPolicy: ["deletion_policy", optional(text)],
+    status: ["status", optional(oneLine(status))],
+    gone: ["gone", optional(oneLine(gone))],
+    retryStatuses: ["retry_statuses", inLine(number)],
+    mutex: ["mutex", optional(text)],
+    timeouts: ["timeouts", oneLine(unlessEmpty(timeouts, {}))],
+    iam: ["iam", optional(oneLine(iam))],
+    handwritten: ["handwritten", optional(flag)],
+    renamedFrom: ["renamed_from", formerName],
+    formerly: ["formerly", inLine(text)],
+    aliases: ["aliases", inLine(text)],
+    upgrades: ["upgrades", some(oneLine(upgrade))],
+    fromSettings: ["settings", optional(list(oneLine(setting)))],
+    attributes: ["attributes", some(oneLine(attribute))],
+    remarks: () => [],
+  }),
+  (whole) => ({ ...whole, attributes: attributeLines(whole.name, whole.attributes) }),
+  (stored, refuse) => ({ ...stored, attributes: attributesFrom(stored.name, stored.attributes, refuse) }),
+);
+
+const dataSource = converted<ReleasedDataSource, InLines<ReleasedDataSource, "arguments" | "attributes">>(
+  object({
+    name: ["name", text],
+    key: ["key", text],
+    tag: ["tag", optional(text)],
+    doc: ["description", text],
+    deprecated: ["deprecated", optional(text)],
+    read: ["read", call],
+    items: ["items", optional(text)],
+    of: ["of", optional(text)],
+    fromSettings: ["settings", optional(list(oneLine(setting)))],
+    arguments: ["arguments", some(oneLine(attribute))],
+    attributes: ["attributes", some(oneLine(attribute))],
+    remarks: () => [],
+  }),
+  (whole) => ({
+    ...whole,
+    arguments: attributeLines(whole.name, whole.arguments),
+    attributes: attributeLines(whole.name, whole.attributes),
+  }),
+  (stored, refuse) => ({
+    ...stored,
+    arguments: attributesFrom(stored.name, stored.arguments, refuse),
+    attributes: attributesFrom(stored.name, stored.attributes, refuse),
+  }),
+);
+
+const provider: Codec<Snapshot> = object<Snapshot>({
+  name: ["name", text],
+  runtime: ["runtime", optional(number)],
+  endpoint: ["endpoint", optional(text)],
+  settings: ["arguments", inLine(text)],
+  resources: ["resources", some(resource)],
+  dataSources: ["data_sources", some(dataSource)],
+  ephemerals: ["ephemeral_resources", some(resource)],
+  actions: ["actions", some(resource)],
+  beta: ["beta", optional(lazy(() => provider))],
+});
+
+const release = object<LockedRelease>({
+  version: ["version", version],
+  history: ["history", inLine(version)],
+  digest: ["digest", text],
+  operations: ["operations", optional(dictionary(text))],
+  betaOperations: ["beta_operations", optional(dictionary(text))],
+  schema: ["provider", provider],
+});
+
+const keysByOperation = {
+  resources: ["resources", record(text)],
+  dataSources: ["data_sources", record(text)],
+} as const;
+
+const names = object<Names>({
+  ...keysByOperation,
+  attributes: ["attributes", record(dictionary(text))],
+  keys: ["keys", record(oneLine(texts))],
+  answered: ["answered", some(text)],
+  disused: ["disused", optional(texts)],
+  beta: ["beta", optional(object<NonNullable<Names["beta"]>>(keysByOperation))],
+});
+
+const objectCalls = object<Calls["resources"][string]>({
+  kind: ["kind", words({ owned: "owned", singleton: "singleton", association: "association" })],
+  ...OPERATIONS,
+});
+
+const calls: Codec<Calls> = object<Calls>({
+  resources: ["resources", record(oneLine(objectCalls))],
+  beta: ["beta", optional(lazy(() => calls))],
+});
+
+const correction = object<Correction>({
+  of: ["of", plain(z.enum(["resource", "data source", "ephemeral resource", "provider"]))],
+  name: ["name", text],
+  role: ["role", plain(z.enum(["create", "read", "update", "delete", "list", "check", "destroy"]))],
+  operation: ["operation", optional(text)],
+  attribute: ["attribute", optional(text)],
+  reason: ["reason", text],
+});
+
+const sorted = converted<string[], string[]>(
+  some(text),
+  (all) => all.toSorted(),
+  (all) => all,
+);
+
+export const format2 = object<Lock>({
+  format: ["version", number],
+  tfsmith: ["tfsmith", text],
+  files: ["files", hashes(dictionary(text))],
+  copies: ["copies", hashes(record(text))],
+  seeded: ["seeded", sortedSet],
+  names: ["names", names],
+  calls: ["calls", optional(calls)],
+  accepted: ["accepted", sorted],
+  corrections: ["corrections", some(oneLine(correction))],
+  announced: ["announced", record(text)],
+  kept: ["kept", record(oneLine(texts))],
+  improved: ["improved", sorted],
+  release: ["release", optional(release)],
+});

@@ -3,31 +3,8 @@ import { replaces } from "../model/resources/gaps.js";
 import { isTime, jsonText } from "../model/schemas/scalars.js";
 import { isInput } from "../model/tree.js";
 import { isComputed } from "../model/views.js";
+import { breaking, compatible, corrected, type Difference } from "./difference.js";
 import { isFixed, type Located, type Pair } from "./pairs.js";
-
-/** One difference, in words that follow its subject. */
-export interface Difference {
-  kind: string;
-  breaking: boolean;
-  safety?: "correction";
-  says: string;
-  /** What a user has to do about a breaking one. */
-  remedy?: string;
-}
-
-export const breaking = (kind: string, says: string, remedy: string): Difference => ({
-  kind,
-  breaking: true,
-  says,
-  remedy,
-});
-export const corrected = (kind: string, says: string, advice: string): Difference => ({
-  kind,
-  breaking: false,
-  safety: "correction",
-  says: `${says}. ${advice.replace(/\.$/, "")}`,
-});
-export const compatible = (kind: string, says: string): Difference => ({ kind, breaking: false, says });
 
 /** The attribute's type in Terraform. */
 export function typeOf({ type, elem }: Attribute): string {
@@ -82,6 +59,7 @@ function roleChanges(was: Attribute, now: Attribute): Difference[] {
       !was.is.has("Mirrored") &&
       breaking("not-computed", "is no longer read from the API", "Set it, if anything refers to it."),
     became(isSensitive) && corrected("sensitive", "is now sensitive", "Mark the outputs that show it as sensitive."),
+    became((one) => !isSensitive(one)) && compatible("shown", "is no longer sensitive, so plans show it"),
     became(({ is }) => is.has("Additive")) && compatible("additive", "now leaves alone the keys that others set"),
     became(({ is }) => !is.has("Additive")) &&
       !now.is.has("URLOnly") &&

@@ -1,9 +1,12 @@
 import { isPlainHttp } from "../model/provider/endpoint.js";
-import type { Attribute, DeclaredResource } from "../model/provider-model.js";
+import type { Attribute, DeclaredDataSource, DeclaredResource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/tree.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
-import { breaking, compatible, corrected, type Difference, findingsOf, typeOf } from "./attributes.js";
-import { pairAttributes } from "./pairs.js";
+import { findingsOf, typeOf } from "./attributes.js";
+import { behaviourChanges, wireChanges } from "./behaviour.js";
+import { callChanges, dataSourceCallChanges, refusesDestroy } from "./calls.js";
+import { breaking, compatible, corrected, type Difference } from "./difference.js";
+import { type Pair, pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";
 
 export type Bump = "none" | "patch" | "minor" | "major";
@@ -15,6 +18,8 @@ export interface Change {
   breaking: boolean;
   /** Set when it ends a harm, or is what a safer default asks of users. Neither is breaking. */
   safety?: "correction" | "step";
+  /** Set when the schema is the same, and the provider talks to the API in another way. By itself that is a patch. */
+  behaviour?: true;
   of: "provider" | "resource" | "data source" | "ephemeral resource" | "action" | "list resource" | "function";
   /** Set when only the beta provider has the change. */
   beta?: boolean;
@@ -49,18 +54,24 @@ export function successorIn<Now extends DeclaredResource>(
   );
 }
 
-const operationsIn = (all: readonly DeclaredResource[]) =>
-  new Map(all.flatMap((one) => namesOf(one).map((name) => [name, operationAttributes(one)] as const)));
+interface Member {
+  attributes: Attribute[];
+  /** Set for one that makes calls of its own. */
+  declared?: DeclaredResource;
+}
+
 const namesOf = ({ name, aliases }: DeclaredResource) => [name, ...aliases];
+const byName = (all: readonly DeclaredResource[], memberOf: (one: DeclaredResource) => Member) =>
+  new Map(all.flatMap((one) => namesOf(one).map((name) => [name, memberOf(one)] as const)));
+const asOperation = (declared: DeclaredResource) => ({ attributes: operationAttributes(declared), declared });
 
 /** The other things that a configuration can name, each with its arguments. */
-const OTHER_KINDS: [Change["of"], (snapshot: Snapshot) => Map<string, Attribute[]>][] = [
-  ["ephemeral resource", ({ ephemerals }) => operationsIn(ephemerals)],
-  ["action", ({ actions }) => operationsIn(actions)],
+const OTHER_KINDS: [Change["of"], (snapshot: Snapshot) => Map<string, Member>][] = [
+  ["ephemeral resource", ({ ephemerals }) => byName(ephemerals, asOperation)],
+  ["action", ({ actions }) => byName(actions, asOperation)],
   [
     "list resource",
-    ({ resources }) =>
-      new Map(resources.filter(isListable).flatMap((one) => namesOf(one).map((name) => [name, listArguments(one)]))),
+    ({ resources }) => byName(resources.filter(isListable), (one) => ({ attributes: listArguments(one) })),
   ],
   [
     "function",
@@ -68,93 +79,100 @@ const OTHER_KINDS: [Change["of"], (snapshot: Snapshot) => Map<string, Attribute[
       new Map(
         resources
           .flatMap((one) => namesOf(one).flatMap((name) => functionsOf({ ...one, name })))
-          .map(({ name }) => [name, []]),
+          .map(({ name }) => [name, { attributes: [] }]),
       ),
   ],
 ];
 
-export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
-  const about = (
-    of: Change["of"],
-    name: string,
-    attribute: string | undefined,
-    { says, ...finding }: Difference,
-  ): Change => {
-    const subject = subjectOf(of, after.name, name) + (attribute ? `: \`${attribute}\`` : "");
-    return { ...finding, of, name, attribute, text: `${subject} ${says}.` };
+/** Puts differences into words, each about one type of a provider. */
+function reporter(provider: string, of: Change["of"], name: string) {
+  const about = ({ says, part, ...finding }: Difference, attribute?: string): Change => {
+    const within = attribute ? `\`${attribute}\`` : part;
+    const text = `${subjectOf(of, provider, name)}${within ? `: ${within}` : ""} ${says}.`;
+    return { ...finding, of, name, attribute, text };
   };
-  const inAttributes = (of: Change["of"], name: string, was: Attribute[], now: Attribute[]) =>
-    pairAttributes(was, now).flatMap((pair) =>
-      findingsOf(pair).map((finding) => about(of, name, (pair.before ?? pair.after)?.path, finding)),
+  const inAttributes = (pairs: Pair[], behaviour: (pair: Pair) => Difference[] = wireChanges) =>
+    pairs.flatMap((pair) =>
+      [...findingsOf(pair), ...behaviour(pair)].map((finding) => about(finding, (pair.before ?? pair.after)?.path)),
     );
+  return { about, inAttributes };
+}
 
-  const changes = providerFindings(before, after).map(([setting, finding]) => about("provider", "", setting, finding));
+const ADDED = compatible("added", "was added");
+const REMOVED = breaking("removed", "was removed", "Take it out of your configuration.");
+
+/** What users see when one resource takes the place of another, or when none does. */
+export function resourceChanges(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Change[] {
+  const { about, inAttributes } = reporter(provider, "resource", was.name);
+  const whole = resourceFindings(was, now, provider).map((finding) => about(finding));
+  if (!now) return whole;
+  const pairs = pairAttributes(was.attributes, now.attributes);
+  const own = inAttributes(pairs, (pair) => behaviourChanges(pair, was.keys));
+  // Its data source follows it, so only a break that the resource does not have is news.
+  const lookups = was.read && now.read ? pairAttributes(lookupOf(was), lookupOf(now)) : [];
+  const derived = reporter(provider, "data source", was.name)
+    .inAttributes(lookups)
+    .filter((one) => one.breaking && !own.some((other) => other.breaking && other.attribute === one.attribute));
+  return [...whole, ...callChanges(was, now, pairs).map((finding) => about(finding)), ...own, ...derived];
+}
+
+/** The same for a data source. A list may take its attributes from a resource of its provider. */
+export function dataSourceChanges(
+  was: DeclaredDataSource,
+  now: DeclaredDataSource | undefined,
+  before: Pick<Snapshot, "resources">,
+  after: Pick<Snapshot, "name" | "resources">,
+): Change[] {
+  const { about, inAttributes } = reporter(after.name, "data source", was.name);
+  if (!now) return [about(REMOVED)];
+  const pairs =
+    was.of !== undefined && now.of !== undefined
+      ? pairAttributes(was.arguments, now.arguments)
+      : pairAttributes(attributesOf(was, before.resources), attributesOf(now, after.resources));
+  const deprecations = now.deprecated && !was.deprecated ? [compatible("deprecated", "is deprecated")] : [];
+  const whole = [...deprecations, ...dataSourceCallChanges(was, now, pairs)];
+  return [...whole.map((finding) => about(finding)), ...inAttributes(pairs)];
+}
+
+export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
+  const about = (of: Change["of"], name: string, finding: Difference, attribute?: string) =>
+    reporter(after.name, of, name).about(finding, attribute);
+
+  const changes = providerFindings(before, after).map(([setting, finding]) => about("provider", "", finding, setting));
   const succeeded = new Set<DeclaredResource>();
   for (const was of before.resources) {
     const now = successorIn(was, after.resources);
     if (now) succeeded.add(now);
-    const own = now ? inAttributes("resource", was.name, was.attributes, now.attributes) : [];
-    changes.push(
-      ...resourceFindings(was, now, after.name).map((finding) => about("resource", was.name, undefined, finding)),
-      ...own,
-    );
-    // Its data source follows it, so only a break that the resource does not have is news.
-    const derived = was.read && now?.read ? inAttributes("data source", was.name, lookupOf(was), lookupOf(now)) : [];
-    changes.push(
-      ...derived.filter(
-        (one) => one.breaking && !own.some((other) => other.breaking && other.attribute === one.attribute),
-      ),
-    );
+    changes.push(...resourceChanges(was, now, after.name));
   }
   const fresh = after.resources.filter((now) => !succeeded.has(now));
-  changes.push(...fresh.map(({ name }) => about("resource", name, undefined, compatible("added", "was added"))));
+  changes.push(...fresh.map(({ name }) => about("resource", name, ADDED)));
 
   for (const was of before.dataSources) {
     const now = after.dataSources.find(({ name }) => name === was.name);
-    if (!now) {
-      changes.push(
-        about(
-          "data source",
-          was.name,
-          undefined,
-          breaking("removed", "was removed", "Take it out of your configuration."),
-        ),
-      );
-      continue;
-    }
-    if (now.deprecated && !was.deprecated)
-      changes.push(about("data source", was.name, undefined, compatible("deprecated", "is deprecated")));
-    const follows = was.of !== undefined && now.of !== undefined;
-    const [ours, theirs] = follows
-      ? [was.arguments, now.arguments]
-      : [attributesOf(was, before.resources), attributesOf(now, after.resources)];
-    changes.push(...inAttributes("data source", was.name, ours, theirs));
+    changes.push(...dataSourceChanges(was, now, before, after));
   }
   for (const [of, membersOf] of OTHER_KINDS) {
     const [ours, theirs] = [membersOf(before), membersOf(after)];
     for (const [name, was] of ours) {
       const now = theirs.get(name);
-      const removal = about(
-        of,
-        name,
-        undefined,
-        breaking("removed", "was removed", "Take it out of your configuration."),
+      // The behaviour of one that is also a resource has been compared already.
+      const isOwn = now && was.declared && !before.resources.some(({ key }) => key === was.declared?.key);
+      const pairs = now ? pairAttributes(was.attributes, now.attributes) : [];
+      const calls = isOwn && was.declared && now.declared ? callChanges(was.declared, now.declared, pairs) : [];
+      changes.push(
+        ...(now ? calls : [REMOVED]).map((finding) => about(of, name, finding)),
+        ...reporter(after.name, of, name).inAttributes(pairs, isOwn ? wireChanges : () => []),
       );
-      changes.push(...(now ? inAttributes(of, name, was, now) : [removal]));
     }
     // Those that come with a new resource are no news of their own.
     const isNews = (name: string) =>
       !ours.has(name) && (of === "action" || of === "ephemeral resource" || fresh.length === 0);
-    changes.push(
-      ...[...theirs.keys()].filter(isNews).map((name) => about(of, name, undefined, compatible("added", "was added"))),
-    );
+    changes.push(...[...theirs.keys()].filter(isNews).map((name) => about(of, name, ADDED)));
   }
   const known = new Set(before.dataSources.map(({ name }) => name));
   const added = after.dataSources.filter(({ name }) => !known.has(name));
-  return [
-    ...changes,
-    ...added.map(({ name }) => about("data source", name, undefined, compatible("added", "was added"))),
-  ];
+  return [...changes, ...added.map(({ name }) => about("data source", name, ADDED))];
 }
 
 function providerFindings(before: Snapshot, after: Snapshot): [string | undefined, Difference][] {
@@ -180,10 +198,6 @@ function providerFindings(before: Snapshot, after: Snapshot): [string | undefine
     ]);
   }
   return findings;
-}
-
-export function refusesDestroy({ delete: remove, onDestroy, kind }: DeclaredResource): boolean {
-  return !remove && (onDestroy ? onDestroy === "Refuse" : kind !== "Singleton");
 }
 
 function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Difference[] {
@@ -234,5 +248,11 @@ function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefin
 /** The version step. `differs` says whether anything that is shipped differs at all. */
 export function bumpOf(changes: readonly Change[], differs: boolean): Bump {
   if (changes.some((change) => change.breaking)) return "major";
-  return changes.length > 0 ? "minor" : differs ? "patch" : "none";
+  if (changes.some((change) => !change.behaviour)) return "minor";
+  return differs || changes.length > 0 ? "patch" : "none";
+}
+
+/** Whether a change is to what a destroy does, or to how an object is found. Those can lose an object. */
+export function isOfDeleteOrKey({ kind }: Change): boolean {
+  return /^((harmful )?(delete|destroy)\b|(key|import)$)/.test(kind);
 }

@@ -4,7 +4,8 @@ import type { DeclaredResource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { hasIdentity } from "../model/views.js";
 import type { Correction } from "../shared/correction.js";
-import { type Change, idOf, refusesDestroy, subjectOf, successorIn } from "./changes.js";
+import { refusesDestroy } from "./calls.js";
+import { type Change, idOf, subjectOf, successorIn } from "./changes.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Whether a provider does what a correction is about. A snapshot does not hold the credential check. */
@@ -71,7 +72,7 @@ function outcomeOf(role: Correction["role"], resource: DeclaredResource): string
 
 /** What is left of a type's schema can change in these ways when a call goes. Without an entry, in any way. */
 const FOLLOWING: Partial<Record<Correction["role"], string[]>> = {
-  delete: ["destroy"],
+  delete: ["destroy", "delete"],
   destroy: ["destroy"],
   list: [],
   check: [],
@@ -85,7 +86,8 @@ function follows(change: Change, { of, name, role, attribute }: Correction, rele
   const isListed = released.dataSources.some((one) => one.name === change.name && one.of === name);
   const isDerived = change.name === name || (change.of === "data source" && isListed) || isFunctionOf(change, name);
   const isRemoval = change.kind === "removed" && change.attribute === undefined;
-  if (!kinds) return isDerived;
+  // Only a harmful delete is a reason for another.
+  if (!kinds) return isDerived && change.kind !== "delete";
   // What cannot be deleted is no ephemeral resource, and what cannot be listed no list resource.
   const lost = role === "list" ? "list resource" : "ephemeral resource";
   return isOwn ? kinds.includes(change.kind) || isRemoval : change.name === name && change.of === lost && isRemoval;
@@ -122,12 +124,23 @@ export function withCorrections(changes: Change[], released: Snapshot, now: Snap
       (one) =>
         one.of === of &&
         one.name === name &&
-        (of === "resource" ? kind === "destroy" && FOLLOWING[one.role]?.includes(kind) : kind === "removed"),
+        (of === "resource" ? FOLLOWING[one.role]?.includes(kind) : kind === "removed"),
+    );
+  // A correction says itself which call has gone, and which has come.
+  const isTold = ({ of, name, kind, attribute, text }: Change) =>
+    attribute === undefined &&
+    corrections.some(
+      (one) =>
+        one.of === of &&
+        one.name === name &&
+        one.role === kind &&
+        !one.attribute &&
+        (kind === "create" || kind === "destroy" || text.includes(`\`${one.operation}\``)),
     );
   return [
     ...own,
     ...changes.flatMap((change): Change[] => {
-      if (!change.breaking) return [change];
+      if (!change.breaking) return change.behaviour && isTold(change) ? [] : [change];
       if (isSaid(change) || ids.includes(idOf(change))) return [];
       const why = followsSecret(change) ? " It would show a key that is a secret." : "";
       const isCorrection =

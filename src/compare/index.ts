@@ -1,6 +1,6 @@
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
-import { type Change, changesBetween, idOf, successorIn } from "./changes.js";
+import { type Change, changesBetween, idOf, isOfDeleteOrKey, successorIn } from "./changes.js";
 import { changeOf, commits, withCorrections } from "./corrections.js";
 import { type CompatibilityOptions, keepCompatible } from "./keep-compatible.js";
 import { renameQuestions } from "./renames.js";
@@ -8,7 +8,15 @@ import { type Snapshot, snapshotOf } from "./snapshot.js";
 import { stepsSince } from "./steps.js";
 import { upgradeBetween } from "./upgrades.js";
 
-export { type Bump, bumpOf, type Change, idOf } from "./changes.js";
+export {
+  type Bump,
+  bumpOf,
+  type Change,
+  dataSourceChanges,
+  idOf,
+  isOfDeleteOrKey,
+  resourceChanges,
+} from "./changes.js";
 export { commits } from "./corrections.js";
 export {
   type ReleasedDataSource,
@@ -38,12 +46,14 @@ export function compare(
   const stable = compareOne(model, released, options);
   if (!model.beta && !released?.beta) return stable;
   const beta = model.beta && compareOne(model.beta, released?.beta, options);
-  const known = new Set(stable.changes.map(idOf));
-  const own = (beta?.changes ?? [BETA_REMOVED]).filter((change) => !known.has(idOf(change)));
-  const changes = [
+  // A resource may have several changes of behaviour of one kind.
+  const identify = (change: Change) => (change.behaviour ? change.text : idOf(change));
+  const known = new Set(stable.changes.map(identify));
+  const own = (beta?.changes ?? [BETA_REMOVED]).filter((change) => !known.has(identify(change)));
+  const changes = inOrder([
     ...stable.changes,
     ...own.map((change) => ({ ...change, beta: true, text: `In beta: ${change.text}` })),
-  ];
+  ]);
   return {
     changes,
     refused: changes.filter((change) => change.breaking && !options.accepted.has(idOf(change))),
@@ -53,6 +63,12 @@ export function compare(
     ],
     needHooks: new Map([...stable.needHooks, ...(beta?.needHooks ?? [])]),
   };
+}
+
+/** Deletes and keys come first, and of those the breaking ones. */
+function inOrder(changes: readonly Change[]): Change[] {
+  const rank = (change: Change) => (isOfDeleteOrKey(change) ? Number(!change.breaking) : 2);
+  return changes.toSorted((a, b) => rank(a) - rank(b));
 }
 
 const BETA_REMOVED: Change = {
@@ -81,10 +97,10 @@ function compareOne(model: ProviderModel, released: Snapshot | undefined, option
   keepCompatible(model, released, { ...options, corrections });
   const now = snapshotOf(model);
   const found = changesBetween(released, now);
-  const changes = [
+  const changes = inOrder([
     ...withCorrections(found, released, now, { corrections, announced }),
     ...stepsSince(released, model),
-  ];
+  ]);
 
   const needHooks = new Map<string, string[]>();
   const broken = new Set(

@@ -1,15 +1,27 @@
-import type { Bump, Change, Comparison } from "../compare/index.js";
+import { type Bump, type Change, type Comparison, isOfDeleteOrKey } from "../compare/index.js";
 import { markdown } from "../render/escape.js";
 import { questionsAsYaml } from "./questions.js";
 import { count, hang } from "./text.js";
 
 const plain = (text: string) => hang("  - ", text.replaceAll("`", ""));
 
-const TITLES = ["Breaking changes", "Corrections", "Before you upgrade", "Deprecations", "Features"] as const;
+const TITLES = [
+  "Breaking changes to deletes and keys",
+  "Changes to deletes and keys",
+  "Breaking changes",
+  "Corrections",
+  "Before you upgrade",
+  "Deprecations",
+  "Features",
+  "Behaviour",
+] as const;
 
-export function titleOf({ breaking, safety, kind }: Change): (typeof TITLES)[number] {
-  if (breaking) return "Breaking changes";
+export function titleOf(change: Change): (typeof TITLES)[number] {
+  const { breaking, safety, behaviour, kind } = change;
   if (safety) return safety === "step" ? "Before you upgrade" : "Corrections";
+  if (isOfDeleteOrKey(change)) return breaking ? "Breaking changes to deletes and keys" : "Changes to deletes and keys";
+  if (breaking) return "Breaking changes";
+  if (behaviour) return "Behaviour";
   return kind === "deprecated" ? "Deprecations" : "Features";
 }
 
@@ -67,6 +79,7 @@ export function refusalText({ refused, questions }: Comparison, released: string
     has("renamed") && "Keep an old name working: set renamed_from to it, beside the new name in tfsmith.yaml.",
     has("removed") &&
       "Keep what was removed, as deprecated, until the next major version: set keep_removed: true in tfsmith.yaml.",
+    has("delete") && "Keep the old delete, if the spec still has it: name it as the resource's delete in tfsmith.yaml.",
     "Restore the old behaviour with an override in tfsmith.yaml, such as name, type, required or immutable.",
     "Make it a major version: run again with --allow-breaking. State is then upgraded, and a guide is written.",
   ].filter((way) => way !== false);

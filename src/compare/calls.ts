@@ -1,0 +1,230 @@
+// How a resource or a data source talks to the API: its calls, their envelopes, and what it waits for.
+
+import { placeholdersIn } from "../model/provider/links.js";
+import type { Attribute, Call, DeclaredDataSource, DeclaredResource, Param } from "../model/provider-model.js";
+import { jsonText } from "../model/schemas/scalars.js";
+import { descend } from "../model/tree.js";
+import { type Aspect, behaves, breaking, type Difference, dotted, inAspects, quoted } from "./difference.js";
+import type { Pair } from "./pairs.js";
+
+type Role = "create" | "read" | "update" | "delete" | "list";
+
+const DONE: Record<Role, string> = {
+  create: "created",
+  read: "read",
+  update: "updated",
+  delete: "deleted",
+  list: "listed",
+};
+
+const BODIES = { JSONBody: "JSON", FormBody: "a form", MergePatch: "a merge patch", JSONPatch: "a JSON Patch" };
+const PAGES = { Page: "number", Offset: "offset", Cursor: "cursor", NextLink: "link", Single: "one request" };
+
+const named = (param: Param | undefined) => param && `the ${param.in.toLowerCase()}'s \`${param.name}\``;
+const listed = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
+const labelled = (label: string, text: string | number | undefined) => (text ? `${label} ${text}` : undefined);
+
+function parameters(params: readonly Param[]): string {
+  const texts = params.map((param) => {
+    const source = param.from === undefined ? `as \`${param.value ?? ""}\`` : `from \`${param.from}\``;
+    return `${named(param)} ${source}${param.join ? ` joined by \`${param.join}\`` : ""}`;
+  });
+  return listed(texts.sort());
+}
+
+function pagingOf({ paging }: Call): string | undefined {
+  if (!paging) return undefined;
+  const { by, param, fromZero, sizeParam, size, next, total } = paging;
+  const details = listed([
+    param && quoted([param]),
+    fromZero && "from 0",
+    sizeParam && `\`${sizeParam}\` ${size}`,
+    labelled("next at", dotted(next)),
+    labelled("total at", dotted(total)),
+  ]);
+  return `${PAGES[by]}${details && ` (${details})`}`;
+}
+
+function jobOf({ job }: Call): string | undefined {
+  if (!job) return undefined;
+  const details = listed([
+    labelled("found at", dotted(job.at)),
+    labelled("with", parameters(job.params)),
+    labelled("polled at", dotted(job.unwrap)),
+    `done when ${dotted(job.status)} is ${quoted(job.done)}`,
+    labelled("failed when it is", quoted(job.failed)),
+    labelled("error at", dotted(job.error)),
+    labelled("result at", dotted(job.result)),
+  ]);
+  return `\`${job.poll}\` (${details})`;
+}
+
+/** Every property of a call but its address has a row, so that a new one cannot go uncompared. */
+const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspect<Call>> = {
+  params: ["request", "sends", ({ params }) => parameters(params)],
+  body: ["request", "sends", ({ body }) => body && BODIES[body]],
+  contentType: ["request", "has the content type", ({ contentType }) => contentType && quoted([contentType])],
+  only: ["request", "carries only", ({ only }) => quoted(only?.toSorted())],
+  overwrites: ["request", "overwrites the whole object", ({ overwrites }) => overwrites],
+  ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],
+  idempotencyKey: ["request", "is safe to repeat by", ({ idempotencyKey }) => named(idempotencyKey)],
+  existed: ["request", "knows an existing object by the status", ({ existed }) => existed?.toString()],
+  mask: ["mask", "names the changed fields in", ({ mask }) => named(mask)],
+  wrap: ["envelope", "wraps the request in", ({ wrap }) => dotted(wrap)],
+  unwrap: ["envelope", "takes the answer from", ({ unwrap }) => dotted(unwrap)],
+  beside: ["envelope", "takes from beside the envelope", ({ beside }) => quoted(beside)],
+  match: ["key", "picks the object out of a list by", ({ match }) => quoted(match)],
+  paging: ["paging", "gets its pages by", pagingOf],
+  job: ["wait", "waits for the job", jobOf],
+};
+
+export function refusesDestroy({ delete: remove, onDestroy, kind }: DeclaredResource): boolean {
+  return !remove && (onDestroy ? onDestroy === "Refuse" : kind !== "Singleton");
+}
+
+function destroyOf(resource: DeclaredResource): string {
+  if (refusesDestroy(resource)) return "failing";
+  return resource.onDestroy === "Reset" ? "resetting the object" : "leaving the object in place";
+}
+
+function statusOf({ status }: DeclaredResource): string | undefined {
+  const failed = labelled("failed when it is", quoted(status?.failed));
+  return (
+    status && `${dotted(status.at)} (${listed([labelled("pending while it is", quoted(status.pending)), failed])})`
+  );
+}
+
+function goneOf({ gone }: DeclaredResource): string | undefined {
+  const field = gone?.at && `${dotted(gone.at)} being ${quoted(gone.values) || "set"}`;
+  return listed([labelled("the status", gone?.statuses.join(", ")), field]);
+}
+
+function constantsOf(attributes: readonly Attribute[]): string {
+  const constants = descend(attributes).filter(({ is }) => is.has("Constant"));
+  return listed([...new Set(constants.map((one) => `${dotted(one.wire)} as \`${jsonText(one.default)}\``))].sort());
+}
+
+const durations = ({ timeouts }: DeclaredResource) =>
+  listed(
+    (["create", "read", "update", "delete"] as const).map((step) =>
+      labelled(step, timeouts[step] && `${timeouts[step] / 1000}s`),
+    ),
+  );
+
+const OF_RESOURCE: Aspect<DeclaredResource>[] = [
+  ["kind", "is of the kind", ({ kind }) => quoted([kind.toLowerCase()])],
+  ["wait", "waits on", statusOf],
+  ["wait", "has the timeouts", durations],
+  ["gone", "counts as gone with", goneOf],
+  ["create", "refuses to create an object", ({ whyNoCreate }) => whyNoCreate !== undefined],
+  ["create", "takes over an object that exists", ({ adoptExisting }) => adoptExisting],
+  ["request", "sends the constants", ({ attributes }) => constantsOf(attributes)],
+  ["request", "tries again after the status", ({ retryStatuses }) => retryStatuses.join(", ")],
+  ["request", "writes one at a time for each", ({ mutex }) => mutex && quoted([mutex])],
+];
+
+/** `pairs` are those of their attributes, by which a renamed one is known in a call. */
+export function callChanges(was: DeclaredResource, now: DeclaredResource, pairs: readonly Pair[]): Difference[] {
+  const rename = renamer(pairs);
+  const inRole = (role: Role, before: (Call | undefined)[], after: (Call | undefined)[]) =>
+    roleChanges(
+      role,
+      before.flatMap((call) => (call ? rename(call) : [])),
+      after.flatMap((call) => call ?? []),
+    );
+  // To gain or lose a delete, or to lose the read, is a change of the schema's own.
+  return [
+    ...(was.delete && now.delete ? deleteChanges(rename(was.delete), now.delete, was.create, now.create) : []),
+    ...(was.delete || now.delete ? [] : inAspects([["destroy", "answers a destroy by", destroyOf]], was, now)),
+    ...inRole("create", was.create, now.create),
+    ...(now.read ? inRole("read", [was.read], [now.read]) : []),
+    ...inRole("update", was.update, now.update),
+    ...inRole("list", was.lists, now.lists),
+    ...inAspects(OF_RESOURCE, was, now),
+  ];
+}
+
+export function dataSourceCallChanges(was: DeclaredDataSource, now: DeclaredDataSource, pairs: readonly Pair[]) {
+  // The parameter of an argument that came or went is no news beside that argument.
+  const isKept = (name: string) => pairs.some(({ before, after }) => before && after?.path === name);
+  const trimmed = (call: Call) => ({ ...call, params: call.params.filter(({ from }) => !from || isKept(from)) });
+  return roleChanges("read", [trimmed(renamer(pairs)(was.read))], [trimmed(now.read)]);
+}
+
+/** Gives an older call today's names for its attributes. */
+function renamer(pairs: readonly Pair[]): (call: Call) => Call {
+  const names = new Map(pairs.flatMap(({ before, after }) => (before && after ? [[before.path, newName(after)]] : [])));
+  const nameOf = (name: string) => names.get(name) ?? name;
+  const filled = (path: string) => path.replace(/(?<=\{\+?)[^{}+]+(?=\})/g, nameOf);
+  return (call) => ({
+    ...call,
+    path: filled(call.path),
+    params: call.params.map((param) => ({ ...param, from: param.from && nameOf(param.from) })),
+    only: call.only?.map(nameOf),
+    match: call.match?.map(nameOf),
+    job: call.job && { ...call.job, poll: filled(call.job.poll) },
+  });
+}
+
+const newName = ({ attribute, path }: NonNullable<Pair["after"]>) => attribute.aliasOf ?? path;
+
+/** The names of a path's parameters are no part of the URL. */
+const segmentsOf = ({ path }: Call) => path.replace(/\{[^{}]*\}/g, "{}").split("/");
+const addressOf = (call: Call) => `${call.method} ${segmentsOf(call).join("/")}`;
+const shown = (call: Call) => quoted([call.operation]);
+
+function roleChanges(role: Role, before: readonly Call[], after: readonly Call[]): Difference[] {
+  const added = [...after];
+  const gone: Call[] = [];
+  const changes = before.flatMap((was) => {
+    // Several operations may share an address, and differ in their keys alone.
+    const same = added.findIndex(({ operation }) => operation === was.operation);
+    const at = same < 0 ? added.findIndex((call) => addressOf(call) === addressOf(was)) : same;
+    if (at < 0) gone.push(was);
+    return at < 0 ? [] : added.splice(at, 1).flatMap((now) => withinCall(role, was, now));
+  });
+  const [was, now] = [gone[0], added[0]];
+  if (was && now && gone.length + added.length === 2)
+    return [behaves(role, moved(role, was, now)), ...withinCall(role, was, now), ...changes];
+  return [
+    ...gone.map((call) => behaves(role, `is no longer ${DONE[role]} by ${shown(call)}`)),
+    ...added.map((call) => behaves(role, `is now ${DONE[role]} by ${shown(call)}`)),
+    ...changes,
+  ];
+}
+
+const moved = (role: Role, was: Call, now: Call) => `is now ${DONE[role]} by ${shown(now)}, instead of ${shown(was)}`;
+
+const FILLED: Aspect<Call> = ["key", "fills its path with", ({ path }) => quoted(path.match(/(?<=\{)[^{}]+/g) ?? [])];
+
+function withinCall(role: Role, was: Call, now: Call): Difference[] {
+  const aspects = [...(addressOf(was) === addressOf(now) ? [FILLED] : []), ...Object.values(OF_CALL)];
+  return inAspects(aspects, was, now).map((one) => ({ ...one, part: `its ${role} ${shown(now)}` }));
+}
+
+/** Another delete may destroy more, or something else. One that has only moved along with its create does neither. */
+function deleteChanges(was: Call, now: Call, created: readonly Call[], creates: readonly Call[]): Difference[] {
+  const within = withinCall("delete", was, now).map((one) => ({ ...one, kind: "delete" }));
+  if (addressOf(was) === addressOf(now)) return within;
+  const left = (ours: readonly Call[], theirs: readonly Call[]) =>
+    ours.filter((one) => !theirs.some((other) => addressOf(other) === addressOf(one)));
+  const hasMoved =
+    was.method === now.method &&
+    String(placeholdersIn(was.path)) === String(placeholdersIn(now.path)) &&
+    left(created, creates).some((from) => left(creates, created).some((to) => movesAlike([from, to], [was, now])));
+  const says = moved("delete", was, now);
+  const remedy = "Before you destroy or replace one, check what the new call deletes.";
+  return [hasMoved ? behaves("delete", says) : breaking("delete", says, remedy), ...within];
+}
+
+/** Whether the start of a delete's path has been replaced as that of its create's has, and the rest is the same. */
+function movesAlike(creates: [Call, Call], deletes: [Call, Call]): boolean {
+  const [from, to] = creates.map(segmentsOf) as [string[], string[]];
+  const [was, now] = deletes.map(segmentsOf) as [string[], string[]];
+  while (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) {
+    from.pop();
+    to.pop();
+  }
+  const startsAlike = from.every((segment, at) => segment === was[at]);
+  return startsAlike && [...to, ...was.slice(from.length)].join("/") === now.join("/");
+}

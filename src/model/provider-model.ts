@@ -256,6 +256,7 @@ export interface Attribute {
   /**
    * Unique in its resource and unchanged by a rename: `path` as a JSON Pointer with no leading slash. What is no
    * property is marked: `{identifier}`, `?query:parameter`, `(variant)`, and `=` before a call's own constant.
+   * So is a key that shares its place with another attribute: `~key:identifier`.
    */
   id: string;
   /** API names from the root, as `tfsmith.yaml` addresses it. An element has its collection's; a variant adds its own. */

@@ -1,15 +1,20 @@
 import { expect, test } from "vitest";
-import { nameAttributes } from "../../src/model/attributes/naming.js";
-import { blankAttribute } from "../../src/model/attributes/walk.js";
+import { buildModel } from "../../src/model/index.js";
+import { decisionsOf, document, object, operation, string } from "./specs.js";
 
-test("a key and a field that share an id keep their names from one run to the next", () => {
-  const run = (given) => {
-    const walk = { settings: new Map(), remarks: [], section: "resources", configured: { key: "bucket" } };
-    const pair = ["Output", "Required"].map((role) => blankAttribute("zone", ["zone"], ["zone"], [role]));
-    const kept = nameAttributes(walk, pair, { given, reserved: new Set() });
-    return { kept, names: pair.map(({ name }) => name) };
-  };
-  const first = run(new Map());
-  expect(first.names).toEqual(["zone_2", "zone"]);
-  expect(run(first.kept)).toEqual(first);
+// Both parts of the address are taken from the one field that the create has.
+const read = object({ name: string, zone: string });
+const spec = document({
+  "/nodes": { post: operation(object({ Name: string }), read) },
+  "/nodes/{name}/{zone}": { get: operation(undefined, read), delete: operation() },
+});
+
+test.each([
+  [{ Name: "name" }, ["name_2", "name"]],
+  [{ Name: "name_2" }, ["name", "name_2"]],
+  [{ Name: "name_2" }, ["name_2", "name"]],
+])("two keys that a lock knows by one id, as %j, keep the names %j", (attributes, keys) => {
+  const [node] = buildModel(decisionsOf(spec), { attributes: { node: attributes }, keys: { node: keys } }).resources;
+  expect(node.keys).toEqual(keys);
+  expect(new Set(node.attributes.map(({ id }) => id)).size).toBe(node.attributes.length);
 });

@@ -86,10 +86,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
   // The order counts only where two want one name.
   const hasRivals =
     new Set(siblings.map(wantedName)).size < siblings.length || siblings.some((one) => isTaken(wantedName(one)));
-  // A key may share its id with a field. The first of the two gets the name that the lock keeps, so it goes last here.
-  const ranked = hasRivals
-    ? siblings.toReversed().sort((a, b) => rank(a) - rank(b) || compareText(a.id, b.id))
-    : siblings;
+  const ranked = hasRivals ? siblings.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id)) : siblings;
   for (const attribute of ranked) give(attribute, wantedName(attribute));
   for (const attribute of ranked) {
     if (attribute.name !== "") continue;

@@ -14,6 +14,9 @@ import { constrain, scalarType } from "../schemas/scalars.js";
 import { isScalar, kindOf, membersOf, type Side, sideAt } from "../schemas/shape.js";
 import { placeText, samePlace, spellingOf, summarise, terraformName } from "../spelling.js";
 
+/** Starts the id of an identifier whose place is also that of another attribute. No JSON Pointer starts so. */
+export const BESIDE_FIELD = "~key:";
+
 export interface Body {
   fields: Field[];
   sides: Sides;
@@ -28,8 +31,10 @@ export function identifierAttributes(walk: Walk, object: ApiObject, body: Body) 
   const found = object.identifiers.map((identifier) => locate(object, identifier, body, used));
   const rest = body.fields.filter((field) => !used.has(field));
   const taken = rest.map((field) => field.name);
+  const ids = new Set(taken.map((name) => placeText([name])));
   for (const places of found) {
-    const attribute = identifierAttribute(walk, object, body, places, taken);
+    const attribute = identifierAttribute(walk, object, body, places, taken, ids);
+    ids.add(attribute.id);
     attributes.set(places.identifier.name, attribute);
     taken.push(attribute.path[0] ?? "");
   }
@@ -84,7 +89,14 @@ function locate(object: ApiObject, identifier: Identifier, { fields, sides }: Bo
   };
 }
 
-function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: Places, taken: string[]): Attribute {
+function identifierAttribute(
+  walk: Walk,
+  object: ApiObject,
+  body: Body,
+  found: Places,
+  taken: string[],
+  ids: ReadonlySet<string>,
+): Attribute {
   const { identifier, bound, returned, read } = found;
   const own = bound > 0 ? undefined : (found.sent?.place.at(-1) ?? (returned?.length === 1 ? returned[0] : undefined));
   const name = own ?? distinctName(object, identifier, taken);
@@ -93,7 +105,8 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: P
   const inferred = wireOf(traitsOf(object, body, found, {}), found);
   const inBody = own !== undefined && inferred.length > 0;
   const path = inBody ? inferred : [name];
-  const id = inBody ? placeText(inferred) : `{${identifier.name}}`;
+  const plainId = inBody ? placeText(inferred) : `{${identifier.name}}`;
+  const id = ids.has(plainId) ? `${BESIDE_FIELD}${identifier.name}` : plainId;
   const stated = settingsOf(
     walk,
     id,
@@ -110,7 +123,7 @@ function identifierAttribute(walk: Walk, object: ApiObject, body: Body, found: P
     infer(walk, id, "output", ownId(found.sent));
   if (updated && traits.includes("Immutable"))
     infer(walk, id, "immutable", fixedKey(updated, isUpsert(object, body.update)));
-  if (inBody && wire.length > 1) walk.lifted.add(attribute.id);
+  if (inBody && wire.length > 1) walk.lifted.add(plainId);
   if (sent && sent.place.length > 1) walk.lifted.add(placeText(sent.place));
 
   const inURLOnly = attribute.is.has("URLOnly");

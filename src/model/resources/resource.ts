@@ -7,10 +7,11 @@ import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer } from "../decisions.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { shapingParameter } from "../rules/create-options.js";
-import { spellingOf, summarise } from "../spelling.js";
+import { placeText, spellingOf, summarise } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
+import { BESIDE_FIELD } from "./identifiers.js";
 import { widest } from "./lists.js";
 import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
@@ -115,13 +116,18 @@ export function buildResource(
   return { built: resource, names, wiring };
 }
 
-/** A path parameter that the spec renames is the same attribute, and keeps its name. */
+/** A key keeps its name when its id changes: the spec renames its parameter, or a field comes to its place or goes. */
 function withKeys(given: ReadonlyMap<string, string>, names: readonly string[], keys: Attribute[], all: Attribute[]) {
   const kept = new Map(given);
   const isInUse = (name: string) => all.some(({ id }) => (given.get(id) ?? id) === name);
-  for (const [at, { id }] of names.length === keys.length ? keys.entries() : []) {
+  const wasBesideField = (name: string) =>
+    [...given].some(([id, its]) => its === name && id.startsWith(BESIDE_FIELD) && !all.some((one) => one.id === id));
+  for (const [at, { id, path }] of names.length === keys.length ? keys.entries() : []) {
     const name = names[at] as string;
-    if (id.startsWith("{") && !given.has(id) && !isInUse(name)) kept.set(id, name);
+    if (id.startsWith(BESIDE_FIELD) && !given.has(id)) {
+      if (given.get(placeText(path)) === name) kept.delete(placeText(path));
+      kept.set(id, name);
+    } else if (wasBesideField(name) || (id.startsWith("{") && !given.has(id) && !isInUse(name))) kept.set(id, name);
   }
   return kept;
 }

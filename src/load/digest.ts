@@ -3,7 +3,7 @@
 
 import { hash } from "node:crypto";
 import { memoize, memoizeWeakly } from "../shared/memoize.js";
-import { type Document, nodeAt, referenceOf, resolve, target } from "./document.js";
+import { type Document, nodeAt, openDocument, referenceOf, resolve, target } from "./document.js";
 import { asList, asMapping, isMapping, type Mapping, member, sortedEntries } from "./json.js";
 import { childPointer } from "./pointer.js";
 import type { Operation, Spec } from "./spec.js";
@@ -35,7 +35,8 @@ export function operationDigests(spec: Spec): Record<string, string> {
   return Object.fromEntries(spec.operations.map((operation) => [operation.id, operationDigest(spec, operation)]));
 }
 
-const digestsIn = memoizeWeakly((document: Document) => {
+const digestsIn = memoizeWeakly((root: Mapping) => {
+  const document = openDocument(root);
   const partAt = memoize((reference) => {
     const value = target(document, reference)?.value;
     const part = partOf(value);

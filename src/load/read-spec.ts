@@ -35,7 +35,7 @@ export function readSpec(value: unknown): Spec {
     operations,
     extensions: extensionsOf(root),
     warnings: [...new Map(document.warnings.map((warning) => [JSON.stringify(warning), warning])).values()],
-    document,
+    document: root,
   };
 }
 

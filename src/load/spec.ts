@@ -1,5 +1,3 @@
-import type { Document } from "./document.js";
-
 /**
  * The one dialect that every later stage reads, whatever version the document had.
  * Whatever was a JSON object's keys is sorted here, so the order of a file never reaches the output.
@@ -16,7 +14,7 @@ export interface Spec {
   /** What was wrong with the document but did not stop it from loading. */
   warnings: Warning[];
   /** What it was read from, after any overlays. Only `load` looks inside. */
-  document: Document;
+  document: Readonly<Record<string, unknown>>;
 }
 
 export interface Warning {

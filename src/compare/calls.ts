@@ -18,7 +18,13 @@ const DONE: Record<Role, string> = {
 };
 
 const BODIES = { JSONBody: "JSON", FormBody: "a form", MergePatch: "a merge patch", JSONPatch: "a JSON Patch" };
-const PAGES = { Page: "number", Offset: "offset", Cursor: "cursor", NextLink: "link", Single: "one request" };
+const PAGES = {
+  Page: "by page number",
+  Offset: "by offset",
+  Cursor: "by cursor",
+  NextLink: "by link",
+  Single: "in one request",
+};
 
 const named = (param: Param | undefined) => param && `the ${param.in.toLowerCase()}'s \`${param.name}\``;
 const listed = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
@@ -74,7 +80,7 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   unwrap: ["envelope", "takes the answer from", ({ unwrap }) => dotted(unwrap)],
   beside: ["envelope", "takes from beside the envelope", ({ beside }) => quoted(beside)],
   match: ["key", "picks the object out of a list by", ({ match }) => quoted(match)],
-  paging: ["paging", "gets its pages by", pagingOf],
+  paging: ["paging", "goes through the list", pagingOf],
   job: ["wait", "waits for the job", jobOf],
 };
 
@@ -141,6 +147,15 @@ export function callChanges(was: DeclaredResource, now: DeclaredResource, pairs:
     ...inRole("update", was.update, now.update),
     ...inRole("list", was.lists, now.lists),
     ...inAspects(OF_RESOURCE, was, now),
+  ];
+}
+
+/** For an action or an ephemeral resource, which is never read, updated or destroyed. */
+export function operationCallChanges(was: DeclaredResource, now: DeclaredResource, pairs: readonly Pair[]) {
+  const rename = renamer(pairs);
+  return [
+    ...(was.delete && now.delete ? deleteChanges(rename(was.delete), now.delete, was.create, now.create) : []),
+    ...roleChanges("create", was.create.map(rename), now.create),
   ];
 }
 

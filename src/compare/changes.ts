@@ -4,7 +4,7 @@ import { importKeysOf } from "../model/tree.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
 import { findingsOf, typeOf } from "./attributes.js";
 import { behaviourChanges, wireChanges } from "./behaviour.js";
-import { callChanges, dataSourceCallChanges, refusesDestroy } from "./calls.js";
+import { callChanges, dataSourceCallChanges, operationCallChanges, refusesDestroy } from "./calls.js";
 import { breaking, compatible, corrected, type Difference } from "./difference.js";
 import { type Pair, pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";
@@ -159,7 +159,8 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
       // The behaviour of one that is also a resource has been compared already.
       const isOwn = now && was.declared && !before.resources.some(({ key }) => key === was.declared?.key);
       const pairs = now ? pairAttributes(was.attributes, now.attributes) : [];
-      const calls = isOwn && was.declared && now.declared ? callChanges(was.declared, now.declared, pairs) : [];
+      const calls =
+        isOwn && was.declared && now.declared ? operationCallChanges(was.declared, now.declared, pairs) : [];
       changes.push(
         ...(now ? calls : [REMOVED]).map((finding) => about(of, name, finding)),
         ...reporter(after.name, of, name).inAttributes(pairs, isOwn ? wireChanges : () => []),

@@ -61,6 +61,9 @@ export function snapshotOf(model: ProviderModel): Snapshot {
 }
 
 function withSettings<Built extends { decisions: readonly Decision[] }>(built: Built): Built & FromSettings {
-  const stated = built.decisions.filter(({ by }) => by !== "rule" && by !== "release");
+  // Nobody chose an assumed `on_destroy`, and it gives way to a delete.
+  const stated = built.decisions.filter(
+    ({ by, setting }) => by !== "rule" && by !== "release" && !(by === "assumed" && setting === "on_destroy"),
+  );
   return { ...built, fromSettings: stated.map(({ attribute, setting, value }) => ({ attribute, setting, value })) };
 }

@@ -9,7 +9,7 @@ import { locate } from "./locate.js";
 import { bundledFailures, splitPointer } from "./pointer.js";
 import { readSpec, UnusableSpecError } from "./read-spec.js";
 import { recognize } from "./recognize.js";
-import { isUrl, readFileBytes, readStream, type Source, sourceOf } from "./source.js";
+import { type Edits, isUrl, readFileBytes, readStream, type Source, sourceOf, sourcesOf } from "./source.js";
 import type { Spec } from "./spec.js";
 
 export { readSpec };
@@ -46,6 +46,7 @@ export async function loadSpec(source: string, options: LoadOptions = {}): Promi
   const warnings = [main, ...joined.files.values()].flatMap((file) => file.warnings);
 
   const overlays: string[] = [];
+  const edits: Edits = new Map();
   if (options.overlays?.length) {
     const { applyOverlay, unshared } = await import("./overlay.js");
     root = unshared(root) as Mapping;
@@ -54,14 +55,16 @@ export async function loadSpec(source: string, options: LoadOptions = {}): Promi
       const shared = own?.origin === credentials?.origin && !own?.headers.has("authorization");
       const opened = await open(overlay, shared ? credentials : own);
       overlays.push(opened.text);
-      warnings.push(...(await applyOverlay(root, opened)));
+      warnings.push(...(await applyOverlay(root, opened, edits)));
     }
   }
 
   const spec = await readWithPlaces(root, main, joined);
   if (options.validate) warnings.push(...(await (await import("./validate.js")).validate(root)));
+  const whole = { ...spec, warnings: [...warnings, ...spec.warnings] };
+  sourcesOf.set(whole, { root, main, files: joined.files, edits });
   return {
-    spec: { ...spec, warnings: [...warnings, ...spec.warnings] },
+    spec: whole,
     copy,
     main: { text: main.text, standsAlone: joined.standsAlone },
     overlays,

@@ -4,7 +4,7 @@ import { asMapping, asText, isMapping, isTrue, type Mapping, member, setMember }
 import { limits } from "./limits.js";
 import { locate } from "./locate.js";
 import { checkSize } from "./parse.js";
-import type { Source } from "./source.js";
+import type { Edit, Edits, Source } from "./source.js";
 import type { Warning } from "./spec.js";
 
 /** A value that a JSONPath selected, with what holds it. */
@@ -14,8 +14,8 @@ interface Match {
   key: string;
 }
 
-/** Applies an OpenAPI Overlay 1.0 or 1.1 to the document, in place. */
-export async function applyOverlay(root: Mapping, overlay: Source): Promise<Warning[]> {
+/** Applies an OpenAPI Overlay 1.0 or 1.1 to the document, in place, and notes in `edits` what it changed. */
+export async function applyOverlay(root: Mapping, overlay: Source, edits: Edits): Promise<Warning[]> {
   const { overlay: version, actions } = asMapping(overlay.value);
   if (!/^1(\.|$)/.test(asText(version) ?? "") || !Array.isArray(actions)) {
     throw new InputError(
@@ -26,7 +26,7 @@ export async function applyOverlay(root: Mapping, overlay: Source): Promise<Warn
   for (const [index, action] of actions.map(asMapping).entries()) {
     const place = () => locate(overlay, `#/actions/${index}`);
     try {
-      if (applyAction(root, action) > 0) continue;
+      if (applyAction(root, action, edits, { overlay, keys: ["actions", String(index)] }) > 0) continue;
     } catch (error) {
       throw error instanceof InputError ? new InputError(`${await place()}: ${error.message}`) : error;
     }
@@ -36,15 +36,15 @@ export async function applyOverlay(root: Mapping, overlay: Source): Promise<Warn
 }
 
 /** Returns how many values the target matched. */
-function applyAction(root: Mapping, action: Mapping): number {
+function applyAction(root: Mapping, action: Mapping, edits: Edits, from: Edit): number {
   const matches = select(root, action.target, "target");
   if (isTrue(action.remove)) {
-    remove(matches);
+    remove(matches, edits);
   } else if (action.update !== undefined || action.copy !== undefined) {
     const change = unshared(action.update === undefined ? copied(root, action.copy) : action.update);
     // Checked first, as one action can multiply the document.
     checkSize([root, matches.map(() => change)], "the spec, after this action,");
-    for (const match of matches) update(match, change);
+    for (const match of matches) update(match, change, edits, below(from, "update"));
   } else {
     throw new InputError("the action has none of `update`, `copy` and `remove: true`");
   }
@@ -75,33 +75,48 @@ function copied(root: Mapping, query: unknown): unknown {
   return matches[0]?.value;
 }
 
-function remove(matches: Match[]): void {
+const below = ({ overlay, keys }: Edit, key: string): Edit => ({ overlay, keys: [...keys, key] });
+
+function note(edits: Edits, holder: object, key: string, edit: Edit): void {
+  edits.set(holder, (edits.get(holder) ?? new Map()).set(key, edit));
+}
+
+function remove(matches: Match[], edits: Edits): void {
   // From the end of each list, so that the other indexes stay right.
   const index = ({ parent, key }: Match) => (Array.isArray(parent) ? Number(key) : 0);
   for (const { parent, key } of matches.toSorted((a, b) => index(b) - index(a))) {
     if (!parent) throw new InputError("the whole document cannot be removed");
-    if (Array.isArray(parent)) parent.splice(Number(key), 1);
-    else Reflect.deleteProperty(parent, key);
+    if (!Array.isArray(parent)) {
+      Reflect.deleteProperty(parent, key);
+      continue;
+    }
+    parent.splice(Number(key), 1);
+    for (let at = Number(key); at < parent.length; at++) {
+      note(edits, parent, String(at), edits.get(parent)?.get(String(at + 1)) ?? { keys: [String(at + 1)] });
+    }
   }
 }
 
-function update({ value, parent, key }: Match, change: unknown): void {
+function update({ value, parent, key }: Match, change: unknown, edits: Edits, from: Edit): void {
   if (Array.isArray(value)) {
-    for (const element of Array.isArray(change) ? change : [change]) value.push(unshared(element));
+    for (const [at, element] of (Array.isArray(change) ? change : [change]).entries()) {
+      note(edits, value, String(value.length), Array.isArray(change) ? below(from, String(at)) : from);
+      value.push(unshared(element));
+    }
   } else if (isMapping(value)) {
     if (!isMapping(change)) throw new InputError("the target is an object, so its update must be one too");
-    merge(value, change);
+    merge(value, change, edits, from);
   } else if (parent) {
     setMember(parent, key, unshared(change));
+    note(edits, parent, key, from);
   }
 }
 
-function merge(into: Mapping, change: Mapping): void {
+function merge(into: Mapping, change: Mapping, edits: Edits, from: Edit): void {
   for (const [key, next] of Object.entries(change)) {
     const value = member(into, key);
     const alike = (isMapping(value) && isMapping(next)) || (Array.isArray(value) && Array.isArray(next));
-    if (alike) update({ value, parent: into, key }, next);
-    else setMember(into, key, unshared(next));
+    update({ value: alike ? value : undefined, parent: into, key }, next, edits, below(from, key));
   }
 }
 

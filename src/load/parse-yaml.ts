@@ -57,6 +57,35 @@ export function parseYaml(text: string, name: string): { value: unknown; warning
   return { value: documents[0], warnings };
 }
 
+/** For each mapping and list of a parsed text, the line of each member. */
+type Lines = WeakMap<object, Map<string, number>>;
+
+/** Parses a text, JSON too, noting lines. Gives nothing for the rare JSON that is no YAML. */
+export function parseWithLines(text: string): { value: unknown; lines: Lines } | undefined {
+  const lines: Lines = new WeakMap();
+  const colon = /[ \t]*:/y;
+  // For each node that is being read, those that were read inside it.
+  const open: { line: number; key?: string }[][] = [[]];
+  const listener = (event: yaml.EventType, { input, position, line, result }: yaml.State) => {
+    if (event === "open") return void open.push([]);
+    const inner = open.pop() ?? [];
+    if (typeof result === "object" && result !== null && !lines.has(result)) {
+      const keyed = inner.map((node, at) => [Array.isArray(result) ? String(at) : node.key, node.line] as const);
+      lines.set(result, new Map(keyed.flatMap(([key, line]) => (key === undefined ? [] : [[key, line]]))));
+    }
+    colon.lastIndex = position;
+    const isKey = inner.length === 0 && colon.test(input);
+    open.at(-1)?.push({ line: inner[0]?.line ?? line + 1, key: isKey ? String(result) : undefined });
+  };
+  try {
+    const options = { listener, schema, json: true, maxDepth: limits.nesting, maxTotalMergeKeys: limits.values };
+    return { value: yaml.loadAll(text, null, options).find((document) => document), lines };
+  } catch (error) {
+    if (error instanceof yaml.YAMLException) return undefined;
+    throw error;
+  }
+}
+
 function hintFor(reason: string, text: string): string {
   if (/unexpected end of the (stream|document)/.test(reason)) return "; the file looks cut off";
   return /(^|:)\u00a0/m.test(text) ? "; the file has no-break spaces where YAML needs plain ones" : "";

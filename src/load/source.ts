@@ -1,8 +1,10 @@
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { InputError } from "../shared/errors.js";
 import { decodeText } from "../shared/text.js";
+import type { Mapping } from "./json.js";
 import { limits } from "./limits.js";
 import { type Parsed, parse } from "./parse.js";
+import type { Spec } from "./spec.js";
 
 /** One file of a spec, or an overlay. */
 export interface Source extends Parsed {
@@ -11,6 +13,27 @@ export interface Source extends Parsed {
   /** What its relative `$ref`s resolve against. Standard input has none. */
   url?: URL;
   text: string;
+}
+
+/** What it takes to find the file and the line of a pointer. */
+export interface Sources {
+  /** The document, with the other files inside it and the overlays applied. */
+  root: Mapping;
+  main: Source;
+  files: ReadonlyMap<string, Source>;
+  edits: Edits;
+}
+
+/** Kept beside each loaded spec and not in it, since no stage may depend on how a spec was written. */
+export const sourcesOf = new WeakMap<Spec, Sources>();
+
+/** For each mapping or list that overlays changed, where its changed members were written. */
+export type Edits = Map<unknown, Map<string, Edit>>;
+
+/** The keys of a value in an overlay. With no overlay, the index that an element had before others were removed. */
+export interface Edit {
+  overlay?: Source;
+  keys: readonly string[];
 }
 
 /** A file or URL that does not exist, as opposed to one that could not be reached. */

@@ -1,6 +1,7 @@
 export type { Build } from "./build/index.js";
 export { BreakingChangeError } from "./commands/compatibility.js";
 export { type DiffOptions, diff } from "./commands/diff.js";
+export { type ExplainOptions, explain } from "./commands/explain.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
 export { eject, type HookOptions, scaffoldHook } from "./commands/hook.js";
 export { type InitOptions, init } from "./commands/init.js";
@@ -20,6 +21,15 @@ export { OpenQuestionsError } from "./commands/questions.js";
 export { type Release, type ReleaseOptions, release } from "./commands/release.js";
 export { type VerifyOptions, verify } from "./commands/verify.js";
 export type { Bump, Change } from "./compare/index.js";
+export type {
+  ExplainedAttribute,
+  ExplainedDataSource,
+  ExplainedDecision,
+  ExplainedOperation,
+  ExplainedResource,
+  Explanation,
+  Guess,
+} from "./explain/explanation.js";
 export type { ProviderModel } from "./model/provider-model.js";
 export type { Finding } from "./probe/probed-resource.js";
 export type { SharedGuess } from "./render/mock/guesses.js";

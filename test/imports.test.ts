@@ -22,6 +22,7 @@ const MAY_IMPORT = {
   build: ["model", "write"],
   verify: ["model"],
   probe: EVERY_ROW_ABOVE,
+  explain: ["config", "load", "discover", "decide", "model"],
   report: EVERY_ROW_ABOVE,
   commands: EVERY_ROW_ABOVE,
   cli: EVERY_ROW_ABOVE,

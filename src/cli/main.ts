@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { VERSION } from "../package.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { diffCommand } from "./commands/diff.js";
+import { explainCommand } from "./commands/explain.js";
 import { generateCommand } from "./commands/generate.js";
 import { ejectCommand, hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
@@ -16,6 +17,7 @@ const COMMANDS = [
   initCommand,
   generateCommand,
   inspectCommand,
+  explainCommand,
   diffCommand,
   releaseCommand,
   verifyCommand,

@@ -64,8 +64,11 @@ function credentialsOf({ auth: [scheme] }: ProviderModel): string[] {
   return scheme.kind === "Basic" ? ["username", "password"] : ["client_id", "client_secret"];
 }
 
-export function generateIn(dir: string): string {
-  return `${ownCommand()} generate${dir === process.cwd() ? "" : ` --dir ${quoted(shown(dir))}`}`;
+export const generateIn = (dir: string): string => commandIn(dir, "generate");
+
+export function commandIn(dir: string, ...words: string[]): string {
+  const all = dir === process.cwd() ? words : [...words, "--dir", shown(dir)];
+  return [ownCommand(), ...all.map((word) => quoted(word))].join(" ");
 }
 
 /** How to run this program again. npx puts it on PATH for one run only. */

@@ -29,7 +29,7 @@ function questionLines({ id, text, resources, evidence, choices, recommended }: 
   ].map((line) => `# ${line}`);
 }
 
-function settingsAsYaml(settings: readonly Setting[]): string[] {
+export function settingsAsYaml(settings: readonly Setting[]): string[] {
   const root = new Map<string, unknown>();
   for (const { path, value } of settings) {
     let parent = root;

@@ -1,7 +1,7 @@
 import type { Remark, RemarkKind } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
-import { count, groupBy, hang, oneLine, some, WIDTH } from "./text.js";
+import { count, groupBy, hang, oneLine, section, some, WIDTH } from "./text.js";
 
 /** Where the API falls short of what a provider needs, as the summary counts it. */
 const GAPS: Partial<Record<RemarkKind, string>> = {
@@ -48,11 +48,6 @@ export function readinessReport(inspection: Inspection): string {
     ),
   ];
   return `${lines.join("\n")}\n`;
-}
-
-function section(title: string, lines: string[]): string[] {
-  if (lines.length === 0) return [];
-  return ["", `── ${title} `.padEnd(WIDTH, "─"), ...(lines[0] === "" ? lines : ["", ...lines])];
 }
 
 function summary(inspection: Inspection): string[] {

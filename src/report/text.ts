@@ -22,6 +22,18 @@ export function hang(lead: string, text: string, width = WIDTH): string[] {
     .map((line, index) => `${index === 0 ? lead : " ".repeat(lead.length)}${line}`.trimEnd());
 }
 
+/** The same, but a method stays on the line of its path. */
+export function prose(lead: string, text: string, width = WIDTH): string[] {
+  const glued = text.replace(/\b(GET|PUT|POST|PATCH|DELETE) (?=\/)/g, "$1\ue000");
+  return hang(lead, glued, width).map((line) => line.replaceAll("\ue000", " ").trimEnd());
+}
+
+/** Lines under a heading, or nothing if there are none. */
+export function section(title: string, lines: string[]): string[] {
+  if (lines.length === 0) return [];
+  return ["", `── ${title} `.padEnd(WIDTH, "─"), ...(lines[0] === "" ? lines : ["", ...lines])];
+}
+
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

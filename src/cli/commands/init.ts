@@ -21,10 +21,11 @@ async function run(spec: string | undefined, flags: Flags): Promise<void> {
   const { init } = await import("../../commands/init.js");
   const { runWithProgress } = await import("../progress.js");
   const { nextSteps, outcome } = await import("../outcome.js");
+  const { riskiestGuesses } = await import("../guesses.js");
   const { print } = await import("../terminal.js");
   const { out, name, namespace, module, only } = flags;
   const generated = await runWithProgress(flags, (options) =>
     init({ ...options, spec, out, name, namespace, module, only }),
   );
-  await print(`${outcome(generated)}\n${nextSteps(generated)}`);
+  await print(`${outcome(generated)}\n${nextSteps(generated)}${riskiestGuesses(generated)}`);
 }

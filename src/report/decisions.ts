@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from "node:util";
+import { choiceText, valueText } from "../explain/decisions.js";
+import type { ExplainedDecision } from "../explain/explanation.js";
+import { groupBy, oneLine, prose, some } from "./text.js";
+
+export const label = (text: string) => `  ${text.padEnd(12)}`;
+
+/** A place is never wrapped, so that a terminal can follow it. */
+export function placeLines(at: string | undefined, what?: string): string[] {
+  return at ? [label("") + oneLine(what ? `${at} (${what})` : at)] : [];
+}
+
+const AUTHORS = {
+  config: ["set", "It is set in tfsmith.yaml."],
+  assumed: ["assumed", "It is the recommended answer to a question, and nobody has confirmed it."],
+  probe: ["probed", "The probe saw it on the real API."],
+  extension: ["extension", "An extension in the spec sets it."],
+  release: ["kept", "The last release had it, and a released provider keeps its decisions."],
+} as const;
+
+/** One decision in full. `owner` is the name of its resource or data source. */
+export function decisionLines(decision: ExplainedDecision, owner: string): string[] {
+  const { attribute, setting, value, by, where, inferred } = decision;
+  const isName = by === "release" && setting === "name";
+  const [lead, said] = by === "rule" ? [] : isName ? ["kept", "The lock keeps a name once it is given."] : AUTHORS[by];
+  const lines = ["", ...prose("", `${setting}: ${valueText(value)}`)];
+  if (lead) lines.push(...prose(label(lead), said), ...placeLines(where));
+  if (!inferred) return lines;
+
+  const { rule, confidence, evidence, at, considered = [] } = inferred;
+  const agrees = isDeepStrictEqual(inferred.value, value);
+  const otherwise = `The rule ${rule} would ${by === "release" ? "now " : ""}choose ${valueText(inferred.value)}`;
+  lines.push(
+    ...prose(label(confidence), `${agrees ? `By the rule ${rule}` : otherwise}, because ${evidence}.`),
+    ...placeLines(at),
+    ...considered.flatMap((other) => prose(label("considered"), `${choiceText(other.value)}: ${other.evidence}.`)),
+  );
+  const improve = `tfsmith generate --improve ${attribute ? `${owner}.${attribute}` : owner}`;
+  return by === "release" && !agrees && !isName ? [...lines, label("to take it") + oneLine(improve)] : lines;
+}
+
+/** The decisions on many attributes, a line for each kind. */
+export function decisionSummary(decisions: readonly ExplainedDecision[]): string[] {
+  const kindOf = ({ setting, value, by, inferred }: ExplainedDecision) => {
+    const isShort = typeof value === "boolean" || setting === "collection";
+    const author = by === "rule" ? `${inferred?.confidence}, by the rule ${inferred?.rule}` : AUTHORS[by][0];
+    return `${setting}${isShort ? `: ${value}` : ""} (${author})`;
+  };
+  return [...groupBy(decisions, kindOf)].flatMap(([kind, group]) => {
+    const names = group.map(({ attribute }) => attribute ?? "");
+    return [...prose("  ", kind), ...prose("      ", some(names, 12))];
+  });
+}

@@ -1,0 +1,163 @@
+import { ON_CHANGE } from "../explain/alternatives.js";
+import type {
+  Alternative,
+  ExplainedAttribute,
+  ExplainedDataSource,
+  ExplainedDecision,
+  ExplainedOperation,
+  ExplainedResource,
+  Explanation,
+  Reason,
+  Use,
+} from "../explain/explanation.js";
+import { decisionLines, decisionSummary, label, placeLines } from "./decisions.js";
+import { minorLines, riskLines } from "./guesses.js";
+import { settingsAsYaml } from "./questions.js";
+import { count, groupBy, oneLine, prose, section, some } from "./text.js";
+
+const MOST_RISKS = 20;
+const MOST_NAMES = 60;
+
+export function explanationText(explanation: Explanation): string {
+  const { subject, operations, alternatives } = explanation;
+  const lines = !subject
+    ? overview(explanation)
+    : subject.kind === "operation"
+      ? operations.flatMap((operation) => ["", ...operationLines(explanation, operation)]).slice(1)
+      : objectLines(explanation, subject.attribute);
+  const ways = section("To change it, merge one of these into tfsmith.yaml", alternatives.flatMap(alternativeLines));
+  return `${[...lines, ...ways].join("\n")}\n`;
+}
+
+function overview({ provider, resources, guesses }: Explanation): string[] {
+  const { lines, left } = riskLines(guesses, MOST_RISKS);
+  const made = guesses.length === 1 ? "1 guess" : `${guesses.length} guesses`;
+  const more = "Name a resource, an attribute or an operation to see its reasons and the lines that change it.";
+  return [
+    ...prose("", `The provider ${provider} has ${count(resources.length, "resource")}, and rests on ${made}.`),
+    ...section("Guesses that could delete, leak or replace something", [
+      ...lines,
+      ...(left > 0 ? ["", `  and ${left} more`] : []),
+    ]),
+    ...section("Other guesses", minorLines(guesses)),
+    "",
+    ...prose("", `${more} --json lists every guess.`),
+  ];
+}
+
+function objectLines({ provider, resources, dataSources, guesses }: Explanation, wanted: string | undefined): string[] {
+  const owner = (resources[0] ?? dataSources[0]) as ExplainedResource | ExplainedDataSource;
+  const isResource = "creates" in owner;
+  const attribute = owner.attributes.find(({ name }) => name === wanted);
+  const inner = owner.attributes.filter((one) => one !== attribute);
+  const ofInner = owner.decisions.filter((one) => one.attribute !== wanted);
+  const own = owner.decisions.filter((one) => one.attribute === wanted);
+  return [
+    oneLine([!isResource && "data", `${provider}_${owner.name}`, wanted].filter(Boolean).join(".")),
+    ...(wanted === undefined ? callLines(owner) : attributeLines(attribute, isResource)),
+    ...decisionSections(own, owner.name),
+    ...section(attribute ? "Attributes inside it" : "Attributes", attributeTable(inner)),
+    ...section("Decisions on these attributes", decisionSummary(ofInner)),
+    ...(attribute && inner.length === 0 ? [] : section("Worth a look", riskLines(guesses, MOST_RISKS).lines)),
+  ];
+}
+
+/** Each decision reads as a line of `tfsmith.yaml`, under a heading that says where the line goes. */
+function decisionSections(decisions: ExplainedDecision[], owner: string): string[] {
+  const sectionOf = ({ path, setting }: ExplainedDecision) => path.slice(0, -setting.split(".").length).join(".");
+  return [...groupBy(decisions, sectionOf)].flatMap(([path, group]) =>
+    section(
+      `Decisions, as under ${oneLine(path)}`,
+      group.flatMap((one) => decisionLines(one, owner)),
+    ),
+  );
+}
+
+function callLines(owner: ExplainedResource | ExplainedDataSource): string[] {
+  const rows = (lead: string, ...texts: (string | null)[]) =>
+    texts.flatMap((text) => (text ? prose(label(lead), text) : []));
+  if (!("creates" in owner))
+    return [...rows("read", owner.read), ...rows("shows", owner.of && `what ${owner.of} reads`)];
+  return [
+    ...rows("create", ...owner.creates),
+    ...rows("read", owner.read),
+    ...rows("update", owner.update, ...owner.fieldUpdates),
+    ...rows("delete", owner.delete),
+    ...rows("a destroy", owner.onDestroy.startsWith("calls") ? null : owner.onDestroy),
+    ...rows("lookup", ...owner.lookups.map((keys) => (keys.length > 0 ? `by ${keys.join(", ")}` : "with no key"))),
+  ];
+}
+
+function claimLines(lead: string, claim: string, reason?: Reason): string[] {
+  return [
+    ...prose(label(lead), reason ? `${claim}, because ${reason.because}.` : `${claim}.`),
+    ...(reason?.sources ?? []).flatMap(({ at, what }) => placeLines(at, what)),
+  ];
+}
+
+function attributeLines(attribute: ExplainedAttribute | undefined, isOfResource: boolean): string[] {
+  if (!attribute) return claimLines("role", "It is a field of the API, and no attribute");
+  const { fields, input, required, ordered, onChange, reason, hidden, at } = attribute;
+  const role = `It is ${required ? "a required" : "an optional"} ${isOfResource ? "input" : "argument"}`;
+  return [
+    ...(fields.length > 0 ? [...prose(label("in the API"), fields.join(", ")), ...placeLines(at)] : []),
+    ...(input ? claimLines("role", role) : claimLines("role", "It is an output", reason)),
+    ...(onChange ? claimLines("a change", `It ${ON_CHANGE[onChange]}`, reason) : []),
+    ...claimLines("in plans", hidden ? "It is hidden" : "It is shown", hidden),
+    ...(ordered === null || !onChange ? [] : claimLines("its order", ordered ? "It counts" : "It does not count")),
+  ];
+}
+
+const ROWS = {
+  replace: "replace",
+  refuse: "fail",
+  update: "update",
+  none: "no effect",
+  input: "arguments",
+  output: "outputs",
+};
+
+/** The names by what a change does. What lies inside an attribute is named only where it differs. */
+function attributeTable(attributes: ExplainedAttribute[]): string[] {
+  const byName = new Map(attributes.map((one) => [one.name, one]));
+  // A list's elements are all that it has to show.
+  if (byName.get("items")?.input === false) byName.delete("items");
+  const row = (lead: string, holds: (attribute: ExplainedAttribute) => boolean) => {
+    const names = [...byName].flatMap(([name, one]) => {
+      const outer = byName.get(name.replace(/\.?[^.]*$/, ""));
+      return holds(one) && !(outer && holds(outer)) ? name : [];
+    });
+    return names.length > 0 ? prose(label(lead), some(names, MOST_NAMES)) : [];
+  };
+  const roleOf = ({ input, onChange }: ExplainedAttribute) => onChange ?? (input ? "input" : "output");
+  return [
+    ...Object.entries(ROWS).flatMap(([role, lead]) => row(lead, (one) => roleOf(one) === role)),
+    ...row("hidden", ({ sensitive }) => sensitive),
+  ];
+}
+
+function useText({ of, name, role }: Use): string {
+  if (of === "provider") return "The provider calls it to check its credentials, before it believes an object gone";
+  if (role === "poll") return `The resource ${name} polls it until a job is done`;
+  return role === "call" ? `It is the action ${name}` : `It is the ${role} of the ${of} ${name}`;
+}
+
+function operationLines({ resources, rejections }: Explanation, explained: ExplainedOperation): string[] {
+  const { operation, operationId, at, uses, skipped } = explained;
+  const own = rejections.filter((one) => one.operation === operation);
+  const cause = own.find(({ why }) => why === skipped);
+  const namesIt = ({ value }: ExplainedDecision) => [value].flat().includes(operation);
+  return [
+    oneLine(operationId ? `${operation} (${operationId})` : operation),
+    ...(at ? [label("in the spec") + oneLine(at)] : []),
+    ...uses.flatMap((use) => claimLines("used", useText(use))),
+    ...(skipped ? claimLines("skipped", cause ? `By the rule ${cause.rule}: ${skipped}` : `Because ${skipped}`) : []),
+    ...own.flatMap((one) => (one === cause ? [] : claimLines("turned down", `By the rule ${one.rule}: ${one.why}`))),
+    ...resources.flatMap(({ name, decisions }) => decisionSections(decisions.filter(namesIt), name)),
+  ];
+}
+
+/** Not indented, so that it can be pasted as it stands. */
+function alternativeLines({ effect, settings }: Alternative): string[] {
+  return ["", ...prose("", effect, 78).map((line) => `# ${line}`), ...settingsAsYaml(settings)];
+}

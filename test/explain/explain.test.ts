@@ -1,0 +1,309 @@
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { applySettings } from "../../src/decide/index.js";
+import { explain, init } from "../../src/index.js";
+import { decisionLines } from "../../src/report/decisions.js";
+import { explanationText } from "../../src/report/explanation.js";
+import { specOf, workspace } from "../cli/harness.js";
+
+const spec = fileURLToPath(new URL("fleet.yaml", import.meta.url));
+const MACHINE = "/sites/{site_id}/machines/{machine_id}";
+const IDENTITY = "version: 1\nspec: fleet.yaml\nprovider: { name: fleet, namespace: local, module: fleet }\n";
+
+/** The text at a `file:line`. */
+function lineAt(place) {
+  const [, file, line] = /^(.*?):(\d+)/.exec(place);
+  return readFileSync(file, "utf8").split("\n")[Number(line) - 1].trim();
+}
+
+function project(settings = "") {
+  const folder = workspace();
+  folder.put("fleet.yaml", readFileSync(spec, "utf8"));
+  folder.put("tfsmith.yaml", IDENTITY + settings);
+  return { ...folder, about: (subject) => explain({ dir: folder.root, subject }) };
+}
+
+const attributeOf = ({ resources, dataSources }) => [...resources, ...dataSources][0].attributes[0];
+const firstLinesIn = (text) => text.split("\n\n").find((block) => block.startsWith("# Write this"));
+const prose = (explanation) => explanationText(explanation).replace(/\s+/g, " ");
+
+describe("why a change does what it does", () => {
+  test.each([
+    [
+      "site_machine.size",
+      "replace",
+      `in the body of POST /sites/{site_id}/machines, but not in that of PATCH ${MACHINE}`,
+    ],
+    ["site_machine.disk.mounts.path", "replace", "it lies in disk, which does so because it is in the body of POST"],
+    ["site_machine.site_id", "replace", "it names the site that the object belongs to"],
+    ["site_machine.placement.rack", "replace", "This field is immutable"],
+    ["site_machine.boot_secret_wo_version", "replace", "it stands for a change to boot_secret"],
+    ["bucket.name", "replace", "it is a parameter in the path of PUT /buckets/{name}"],
+    ["ticket.subject", "replace", "the object has no update"],
+    ["licence.seats", "refuse", "no call deletes the object"],
+    ["site_machine.comment", "update", "an update sets it straight after the create"],
+    ["site_machine.send_welcome_email", "none", '"sendWelcomeEmail"'],
+    ["site_machine.id", null, "readOnly"],
+  ])("%s: %s, because %s", async (subject, onChange, because) => {
+    const attribute = attributeOf(await explain({ spec, subject }));
+    expect(attribute.onChange).toBe(onChange);
+    expect(attribute.reason.because).toContain(because);
+  });
+
+  test("the lines of the spec show it", async () => {
+    const { reason } = attributeOf(await explain({ spec, subject: "site_machine.size" }));
+    expect(reason.sources.map(({ at }) => lineAt(at))).toEqual([
+      "size: { type: string } # The size at first.",
+      "MachineChange:",
+    ]);
+  });
+
+  test("a setting for the whole object is named as the cause", async () => {
+    const { reason } = attributeOf(await project("resources:\n  site:\n    immutable: true\n").about("site.name"));
+    expect(reason.because).toBe("the object has no update: tfsmith.yaml says immutable: true");
+    expect(lineAt(reason.sources[0].at)).toBe("immutable: true");
+  });
+});
+
+describe("who decided", () => {
+  test("a setting is given with its line on disk, beside what the rule would choose", async () => {
+    // The answers that are assumed for the open questions would come before this entry.
+    const { about } = project(
+      "resources:\n  site_machine:\n    fields:\n      network.psk:\n        sensitive: false\n",
+    );
+    const explanation = await about("site_machine.network.psk");
+    const [decision] = explanation.resources[0].decisions;
+    expect(decision).toMatchObject({ attribute: "network.psk", setting: "sensitive", value: false, by: "config" });
+    expect(decision.path).toEqual(["resources", "site_machine", "fields", "network.psk", "sensitive"]);
+    expect(decision.where).toMatch(/tfsmith\.yaml:8$/);
+    expect(prose(explanation)).toContain("The rule secret-name would choose true");
+  });
+
+  test("an answer that is only assumed has no line until it is written", async () => {
+    const { root } = workspace();
+    const assumed = async (options) =>
+      (await explain({ ...options, subject: "licence" })).resources[0].decisions.find(({ by }) => by === "assumed");
+    expect(await assumed({ spec })).toMatchObject({ setting: "on_destroy", value: "refuse", where: undefined });
+    const { dir } = await init({ spec, out: join(root, "p"), yes: true, build: false });
+    expect(lineAt((await assumed({ dir })).where)).toBe("on_destroy: refuse # assumed");
+  });
+
+  test("a value that a release keeps comes with the command that takes the new one", () => {
+    const inferred = { rule: "list-order", value: "ordered", confidence: "guess", evidence: 'it is called "tags"' };
+    const kept = { attribute: "tags", setting: "collection", value: "unordered", by: "release", path: [], inferred };
+    const text = decisionLines(kept, "widget").join(" ").replace(/\s+/g, " ");
+    expect(text).toContain("The last release had it");
+    expect(text).toContain("would now choose ordered");
+    expect(text).toContain("tfsmith generate --improve widget.tags");
+  });
+
+  test("a field that is excluded is explained by its setting", async () => {
+    const { about } = project("resources:\n  site_machine:\n    fields:\n      displayName: { exclude: true }\n");
+    const { resources, alternatives } = await about("site_machine.displayName");
+    expect(resources[0].decisions).toMatchObject([{ setting: "exclude", value: true, by: "config" }]);
+    expect(alternatives[0].effect).toContain("It adds display_name.");
+  });
+});
+
+describe("the lines that change a decision", () => {
+  test.each([
+    ["site_machine.size", { onChange: "replace" }, { onChange: "update" }],
+    ["site_machine.display_name", { onChange: "update" }, { onChange: "replace" }],
+    ["site_machine.send_welcome_email", { onChange: "none" }, { onChange: "replace" }],
+    ["ticket.subject", { sensitive: false }, { sensitive: true }],
+  ])("pasted as they are printed, they change %s", async (subject, before, after) => {
+    const { root, about } = project();
+    const explanation = await about(subject);
+    expect(attributeOf(explanation)).toMatchObject(before);
+    appendFileSync(join(root, "tfsmith.yaml"), firstLinesIn(explanationText(explanation)));
+    const changed = await about(subject);
+    expect(attributeOf(changed)).toMatchObject(after);
+    expect(changed.resources[0].decisions.some(({ by }) => by === "config")).toBe(true);
+  });
+
+  test("none is offered that would be refused", async () => {
+    const { alternatives } = await explain({ spec, subject: "site_machine.site_id" });
+    expect(alternatives.map(({ settings }) => settings[0].path.at(-1))).toEqual(["sensitive"]);
+  });
+
+  test.each([
+    ["POST /banners", "", { of: "resource", name: "banner", role: "create" }],
+    [`POST ${MACHINE}/change_size`, "", { of: "resource", name: "site_machine", role: "update" }],
+    ["DELETE /tickets/{id}", "only: [site]\n", { of: "resource", name: "ticket", role: "delete" }],
+    ["ticket", "resources:\n  ticket: { exclude: true }\n", { of: "resource", name: "ticket", role: "create" }],
+  ])("they put the skipped %s to use", async (subject, settings, use) => {
+    const { about, put, read } = project(settings);
+    const { operations, alternatives } = await about(subject);
+    expect(operations).toMatchObject([{ uses: [], skipped: expect.any(String) }]);
+    put("tfsmith.yaml", applySettings(read("tfsmith.yaml"), alternatives[0].settings));
+    expect((await about(operations[0].operation)).operations[0].uses).toContainEqual(use);
+  });
+
+  test("an operation shows each rule that turned it down", async () => {
+    const explanation = await explain({ spec, subject: `POST ${MACHINE}/change_size` });
+    expect(prose(explanation)).toMatch(/By the rule field-updates: [^.]*"keepDisk"/);
+  });
+});
+
+describe("subjects", () => {
+  const machine = (attribute) => ({ kind: "resource", name: "site_machine", attribute });
+  const operations = (...ids) => ({ kind: "operation", operations: ids });
+  test.each([
+    ["fleet_site_machine", machine()],
+    ["site_machine.displayName", machine("display_name")],
+    ["site_machine display_name", machine("display_name")],
+    ["fleet_site_machine.web.rules[0].port", machine("rules.port")],
+    ["site_machine.mtu", machine("network.mtu")],
+    ["data.fleet_site_machine", { kind: "data source", name: "site_machine" }],
+    ["site_machines.size", { kind: "data source", name: "site_machines", attribute: "items.size" }],
+    ["machines.create", operations("POST /sites/{site_id}/machines")],
+    ["patch /sites/{id}/", operations("PATCH /sites/{site_id}")],
+    ["Delete /sites/s1/machines/:id", operations(`DELETE ${MACHINE}`)],
+    ["/tickets/{id}", operations("DELETE /tickets/{id}", "GET /tickets/{id}")],
+  ])("%s", async (subject, meant) => {
+    expect((await explain({ spec, subject })).subject).toEqual(meant);
+  });
+
+  test.each([
+    [["site_mashine"], "site_machine"],
+    [["site_machine.sise"], "size"],
+    [["put", "/sites/{site_id}"], "GET /sites/{site_id}"],
+  ])("%s exits 2 with the nearest", async (words, nearest) => {
+    const { exitCode, stderr, stdout } = await workspace().run(["explain", ...words, "--spec", spec]);
+    expect([exitCode, stdout]).toEqual([2, ""]);
+    expect(stderr).toContain(`The nearest:\n  ${nearest}\n`);
+  });
+});
+
+describe("the file and line in the spec", () => {
+  const secretAt = async (options, subject = "widget.password") =>
+    (await explain({ ...options, subject })).resources[0].decisions.find(({ setting }) => setting === "sensitive");
+
+  test("in another file, and in JSON", async () => {
+    const document = specOf(["widget"]);
+    const { properties, ...widget } = document.components.schemas.widget;
+    document.components.schemas.widget = { $ref: "parts/widget.json" };
+    const { root, put } = workspace(document);
+    mkdirSync(join(root, "parts"));
+    const whole = { ...widget, properties: { ...properties, password: { type: "string" } } };
+    put("parts/widget.json", JSON.stringify(whole, null, "\t"));
+    const { inferred } = await secretAt({ spec: join(root, "api.json") });
+    expect(inferred.at).toContain("widget.json:");
+    expect(lineAt(inferred.at)).toBe('"password": {');
+  });
+
+  test("among the form parameters of Swagger 2", async () => {
+    const { root, put } = workspace();
+    put(
+      "api.yaml",
+      `swagger: "2.0"
+info: { title: Acme, version: "1" }
+paths:
+  /widgets:
+    post:
+      parameters:
+        - { name: name, in: formData, type: string }
+        - name: password
+          in: formData
+          type: string
+      responses: &ok { "200": { description: ok, schema: { properties: { id: { type: string } } } } }
+  /widgets/{id}: { get: { responses: *ok }, delete: { responses: *ok } }
+`,
+    );
+    expect(lineAt((await secretAt({ spec: join(root, "api.yaml") })).inferred.at)).toBe("- name: password");
+  });
+
+  test("in the overlay that added or changed a field, and after one that removed an element before it", async () => {
+    const { root, put } = workspace();
+    put(
+      "overlay.yaml",
+      `overlay: 1.0.0
+actions:
+  - target: $.components.schemas.Site.properties
+    update:
+      name: { x-tfsmith-sensitive: true }
+      password: { type: string }
+  - { target: "$.components.schemas.NewMachine.allOf[0]", remove: true }
+`,
+    );
+    const options = { spec, overlays: [join(root, "overlay.yaml")] };
+    expect((await secretAt(options, "site.password")).inferred.at).toMatch(/overlay\.yaml:6$/);
+    expect(await secretAt(options, "site.name")).toMatchObject({ by: "extension", where: `${options.overlays[0]}:5` });
+    const { at } = attributeOf(await explain({ ...options, subject: "site.name" }));
+    expect(at).toMatch(/fleet\.yaml:\d+, changed by .*overlay\.yaml:5$/);
+    expect(lineAt((await secretAt(options, "site_machine.boot_secret")).inferred.at)).toMatch(/^bootSecret:/);
+  });
+});
+
+describe("the command", () => {
+  test("--spec describes what init --yes makes, and neither form writes anything", async () => {
+    const { run, contents, times } = workspace();
+    const json = async (...flags) => {
+      const { stdout } = await run(["explain", "--json", ...flags]);
+      return JSON.parse(stdout, (key, value) =>
+        key === "at" || key === "where" || key === "sources" ? undefined : value,
+      );
+    };
+    const fromSpec = await json("--spec", spec);
+    expect(Object.keys(contents("."))).toEqual(["api.json"]);
+    await run(["init", spec, "--out", "p", "--yes", "--no-build"]);
+    const before = times("p");
+    expect(await json("--dir", "p")).toEqual(fromSpec);
+    expect(times("p")).toEqual(before);
+    expect(fromSpec.resources.find(({ name }) => name === "site_machine")).toMatchObject({
+      create: "POST /sites/{site_id}/machines",
+      lookups: [["site_id", "id"]],
+      attributes: expect.arrayContaining([
+        expect.objectContaining({ name: "display_name", fields: ["displayName"], input: true, ordered: null }),
+        expect.objectContaining({ name: "rules", ordered: true }),
+        expect.objectContaining({ name: "rules.token", fields: ["rules.token"], sensitive: true }),
+      ]),
+    });
+  });
+
+  test("init ends with the riskiest guesses, each with a command that explains it", async () => {
+    const { run } = workspace();
+    const { stdout } = await run(["init", spec, "--out", "p", "--yes", "--no-build"]);
+    const commands = [...stdout.matchAll(/ (explain \S+ --dir p)$/gm)].map(([, command]) => command);
+    expect(commands.map((command) => command.split(" ")[1])).toEqual([
+      "ticket.key",
+      "site_machine.region",
+      "site_machine.size",
+      "site_machine.placement.rack",
+    ]);
+    expect(stdout).toMatch(/explain site_machine\.placement\.rack --dir p$/);
+    expect((await run(commands[0])).stdout).toMatch(/^fleet_ticket\.key\n/);
+  });
+
+  test("a guess that a setting confirms is no longer listed", async () => {
+    const { about } = project("resources:\n  site_machine:\n    fields:\n      size: { immutable: true }\n");
+    expect((await about()).guesses.map(({ subject }) => subject)).not.toContain("site_machine.size");
+  });
+
+  test("the overview of a large spec stays short", async () => {
+    const names = Array.from({ length: 120 }, (_, at) => `thing${String.fromCharCode(97 + (at % 12), 97 + at / 12)}e`);
+    const document = specOf(names);
+    for (const name of names) {
+      const fixed = { type: "string", description: "This field is immutable." };
+      Object.assign(document.components.schemas[name].properties, { password: { type: "string" }, [name]: fixed });
+    }
+    const explanation = await explain({ spec: join(workspace(document).root, "api.json") });
+    expect(explanation.guesses.length).toBeGreaterThanOrEqual(240);
+    expect(explanationText(explanation).split("\n").length).toBeLessThan(90);
+  });
+
+  test("a field's name stays text, in the terminal and in the lines to paste", async () => {
+    const document = specOf(["widget"]);
+    const name = "x\u001b[2J: y\nexclude: true";
+    document.components.schemas.widget.properties[name] = { type: "string" };
+    const options = { spec: join(workspace(document).root, "api.json") };
+    const { attributes } = (await explain(options)).resources[0];
+    const subject = `widget.${attributes.find(({ fields }) => fields.includes(name)).name}`;
+    const text = explanationText(await explain({ ...options, subject }));
+    expect(text).not.toContain("\u001b");
+    expect(parse(firstLinesIn(text))).toEqual({ resources: { widget: { fields: { [name]: { immutable: true } } } } });
+  });
+});

@@ -114,6 +114,22 @@ const step = z
 const stepSetting = z.union([operation.transform((id): StepSettings => ({ operation: id })), step]);
 const optionalStep = z.union([stepSetting, z.literal(false)]);
 
+/** By operation. With false at `OTHERS`, there are none but those that are named. */
+export type FieldUpdates = Record<string, StepSettings | false>;
+export const OTHERS = "*";
+
+/** What `field_updates` holds when it is written as a list of steps. */
+export function onlyFieldUpdates(steps: readonly StepSettings[]): FieldUpdates {
+  return { ...Object.fromEntries(steps.map(({ operation, ...rest }) => [operation, rest])), [OTHERS]: false };
+}
+
+const fieldUpdates = z.union([
+  z
+    .array(stepSetting.refine((one) => one.operation !== undefined, 'needs an "operation".'))
+    .transform(onlyFieldUpdates),
+  z.record(z.string(), z.union([step, flag.transform((isUsed): StepSettings | false => isUsed && {})])),
+]);
+
 const resource = z
   .strictObject({
     name: name.describe("Its name in Terraform, without the provider's."),
@@ -131,9 +147,15 @@ const resource = z
       .describe("The step that creates it, or a list of them. Under a new key, this declares a resource."),
     read: optionalStep.describe("The step that reads it, or false for none."),
     update: optionalStep.describe(
-      "The step that updates it, or false for no update call but those that its fields name.",
+      "The step that updates it, or false for no update call but those that its fields or field_updates name.",
+    ),
+    field_updates: fieldUpdates.describe(
+      "The steps that each change only some fields. A list states them all; a map by operation changes, adds or drops single ones.",
     ),
     delete: optionalStep.describe("The step that deletes it, or false for none."),
+    list: z
+      .union([operation, z.array(operation), z.literal(false)])
+      .describe("The GET that lists its objects, a list of them, or false for none."),
     on_destroy: z
       .enum(["forget", "refuse", "reset"])
       .describe("What destroy does instead of deleting: forget it, fail, or undo the configured values."),
@@ -233,14 +255,16 @@ const provider = z.strictObject({
     .describe("A GET that needs credentials, called before an object is believed gone, or false for none."),
 });
 
-export const dataSourceSchema = resource.pick({
-  name: true,
-  exclude: true,
-  description: true,
-  deprecated: true,
-  min_version: true,
-  fields: true,
-});
+export const dataSourceSchema = resource
+  .pick({
+    name: true,
+    exclude: true,
+    description: true,
+    deprecated: true,
+    min_version: true,
+    fields: true,
+  })
+  .extend({ read: step.pick({ unwrap: true }).optional().describe("Settings of its read step.") });
 
 export const observedSchema = z
   .strictObject({

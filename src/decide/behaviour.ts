@@ -4,11 +4,12 @@ import { fail, type Origin, within } from "../config/problems.js";
 import type { ApiObject, Job, Step } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
+import { fieldUpdateSettings } from "./field-updates.js";
 import type { Layer } from "./layers.js";
 import { findOperation, schemasOf, shapeOf } from "./operations.js";
 import { findField, propertiesOf, toPlace } from "./places.js";
 
-/** Lays the settings for jobs, masks, status, soft deletion and destroy over an object. */
+/** Lays the settings for jobs, masks, lists, status, soft deletion and destroy over an object. */
 export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }: Layer): ApiObject {
   if (Object.keys(settings).length === 0) return found;
   const [first, ...others] = found.creates;
@@ -19,6 +20,12 @@ export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }
     const step = found[key];
     if (step) object[key] = withStepSettings(spec, step, settings[key] || undefined, within(origin, key));
   }
+  object.fieldUpdates = found.fieldUpdates.map((step) => {
+    const { id } = step.operation;
+    return withStepSettings(spec, step, fieldUpdateSettings(settings, id), within(origin, "field_updates", id));
+  });
+  if (settings.list !== undefined)
+    object.lists = [settings.list || []].flat().map((id) => findOperation(spec, id, within(origin, "list")));
 
   const returned = found.read?.response ? [found.read.response.schema] : schemasOf(found.creates);
   const beside = found.read?.response?.beside;

@@ -6,6 +6,7 @@ import type { Schema, Spec } from "../load/spec.js";
 import { InputError } from "../shared/errors.js";
 import { withBehaviour } from "./behaviour.js";
 import type { Configured, ConfiguredApi, GivenNames } from "./configured.js";
+import { withUnwrap } from "./data-source-settings.js";
 import { assumedDestroys, destroyCorrections, isDestroyOpen } from "./destroy.js";
 import { providerSettings } from "./extensions/provider.js";
 import type { Channel, FieldUsage } from "./field-usage.js";
@@ -88,7 +89,10 @@ export function decide(
   const byFindingId = new Map(resources.map((one) => [one.finding.id, one]));
   const dataSources = keptSources.flatMap((layered) => {
     if (!layered.finding) return [];
-    const dataSource = withListed(layered.finding, describedById.get(layered.finding.of ?? ""));
+    const dataSource = withListed(
+      withUnwrap(layered.finding, flatten(layersOf(layered))),
+      describedById.get(layered.finding.of ?? ""),
+    );
     const source = configure(layered, dataSource, settingsOf(layered), schemasOf([dataSource.read]), fieldUsage);
     return [withRestrictions(source, byFindingId.get(dataSource.of ?? ""))];
   });
@@ -261,6 +265,7 @@ function statedAt(layer: Layer | undefined, operation: string): string | undefin
   const step = (["read", "update", "delete"] as const).find(
     (key) => (settings[key] || undefined)?.operation === operation,
   );
+  if (settings.field_updates?.[operation]) return origin.where(["field_updates", operation]);
   const [field] = Object.entries(settings.fields ?? {}).find(([, { update }]) => update === operation) ?? [];
   return step ? origin.where([step]) : field && origin.where(["fields", field, "update"]);
 }

@@ -1,6 +1,7 @@
 import type { ResourceSettings } from "../config/config-schema.js";
 import type { Origin, SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
+import { mergeFieldUpdates } from "./field-updates.js";
 
 /** What one source says about a resource or a data source. */
 export interface Layer {
@@ -14,7 +15,11 @@ export function flatten(layers: readonly Layer[]): Layer {
   for (const layer of layers) {
     if (layer.settings.delete) delete settings.on_destroy;
     if (layer.settings.on_destroy) delete settings.delete;
-    for (const [key, value] of Object.entries(layer.settings)) {
+    if (layer.settings.update === false) delete settings.field_updates;
+    const { field_updates: fieldUpdates, ...rest } = layer.settings;
+    if (fieldUpdates)
+      settings.field_updates = mergeFieldUpdates((settings as ResourceSettings).field_updates, fieldUpdates);
+    for (const [key, value] of Object.entries(rest)) {
       const earlier = settings[key];
       const isOtherCall = isMapping(value) && isMapping(earlier) && changesOperation(earlier, value);
       settings[key] = isMapping(earlier) && isMapping(value) && !isOtherCall ? { ...earlier, ...value } : value;

@@ -1,10 +1,12 @@
 // Who had the last word on each setting of an object: a rule, or one of its layers.
+
 import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
 import { authorOf, type SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
 import { inferenceOf, operationsOf, withDecisions } from "../discover/decisions.js";
 import type { ApiObject, FoundDataSource } from "../discover/findings.js";
 import type { Decision } from "../shared/decision.js";
+import { fieldUpdateSettings } from "./field-updates.js";
 import { type LayeredObject, layersOf } from "./layered-objects.js";
 import { flatten, type Layer } from "./layers.js";
 import { nameOf } from "./selection.js";
@@ -30,8 +32,8 @@ export function decisionsOf(layered: LayeredObject<Finding>, finding: Finding): 
   return all.filter((decision) => tookEffect(decision, all, finding));
 }
 
-/** Each setting that is written, but for those of fields. */
-function statedIn({ fields: _fields, ...settings }: ResourceSettings) {
+/** Each setting that is written, but for those of fields and their updates. */
+function statedIn({ fields: _fields, field_updates: _fieldUpdates, ...settings }: ResourceSettings) {
   return Object.entries(settings).flatMap(([key, whole]): { setting: string; path: SettingPath; value: unknown }[] => {
     const value = key === "create" ? createsAsWritten(settings.create ?? []) : whole;
     if (value === undefined) return [];
@@ -64,7 +66,7 @@ function nameGiven(layered: LayeredObject<Finding>, finding: Finding): Decision[
   ];
 }
 
-/** The calls that some other setting takes away or adds. They are decided by whoever wrote that. */
+/** The calls that follow from several settings, each decided by whoever wrote the one that counts. */
 function implied(object: ApiObject, { settings, origin }: Layer): Decision[] {
   const decisions: Decision[] = [];
   const add = (setting: string, value: unknown, ...cause: string[]) =>
@@ -73,16 +75,14 @@ function implied(object: ApiObject, { settings, origin }: Layer): Decision[] {
   if (settings.on_destroy && !object.delete && inferred("delete")) add("delete", false, "on_destroy");
   if (settings.immutable && object.update) add("update", false, "immutable");
 
-  const own = Object.entries(settings.fields ?? {}).filter(([, { update }]) => update !== undefined);
-  const kept = operationsOf(object.fieldUpdates).filter(
-    (id) => !settings.immutable || own.some(([, { update }]) => update === id),
-  );
-  if (String(kept) !== String(inferred("field_updates") ?? [])) {
-    const [field] = own[0] ?? [];
-    const cause = settings.immutable ? "immutable" : settings.update === false ? "update" : undefined;
-    if (cause) add("field_updates", kept, cause);
-    else if (field) add("field_updates", kept, "fields", field, "update");
-  }
+  const used = settings.immutable ? [] : operationsOf(object.fieldUpdates);
+  const steps = used.map((operation) => stepAsWritten({ operation, ...fieldUpdateSettings(settings, operation) }));
+  const [field] = Object.entries(settings.fields ?? {}).find(([, { update }]) => update !== undefined) ?? [];
+  const isChanged = String(used) !== String(inferred("field_updates") ?? []);
+  if (settings.immutable && isChanged) add("field_updates", steps, "immutable");
+  else if (settings.field_updates) add("field_updates", steps, "field_updates");
+  else if (isChanged && settings.update === false) add("field_updates", steps, "update");
+  else if (isChanged && field) add("field_updates", steps, "fields", field, "update");
   return decisions;
 }
 

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
+import { OTHERS, type ResourceSettings, type StepSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin, within } from "../config/problems.js";
-import { inferenceOf, withDecisions } from "../discover/decisions.js";
+import { schemaAt } from "../discover/bodies/fields.js";
+import { dotted, inferenceOf, withDecisions } from "../discover/decisions.js";
 import type { ApiObject, Outline, StepOutline } from "../discover/findings.js";
 import { describeObject, outlineOf } from "../discover/index.js";
 import type { Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
+import { fieldUpdateIds, fieldUpdateSettings } from "./field-updates.js";
 import type { Layer } from "./layers.js";
 import { findOperation, schemasOf } from "./operations.js";
 import { findField, toPlace } from "./places.js";
@@ -18,7 +20,7 @@ export function applyObjectSettings(spec: Spec, name: string, found: ApiObject |
   if (found && !statesShape(settings)) return found;
   const before = found && outlineOf(found);
   const outline = outlineFrom(spec, before ?? { name }, layer);
-  if (settings.key !== undefined && !(found && isInferredKey(found, settings.key))) {
+  if (settings.key !== undefined && !(found && isInferredKey(found, settings.key, outline))) {
     outline.key = keyPlace(found, settings, origin);
   }
   if (found && isDeepStrictEqual(summary(outline), before && summary(before))) return found;
@@ -47,7 +49,7 @@ function stillInferred(found: ApiObject, object: ApiObject, settings: ResourceSe
 }
 
 function statesShape(settings: ResourceSettings): boolean {
-  const keys = ["create", "read", "update", "delete", "kind", "key"] as const;
+  const keys = ["create", "read", "update", "field_updates", "delete", "kind", "key"] as const;
   return (
     keys.some((key) => settings[key] !== undefined) || Object.values(settings.fields ?? {}).some((one) => one.update)
   );
@@ -72,11 +74,7 @@ function outlineFrom(spec: Spec, before: Partial<Outline> & { name: string }, { 
   if (!first) fail(origin, [], "needs a create operation.");
 
   const update = step("update");
-  const fieldUpdates = settings.update === false ? [] : [...(before.fieldUpdates ?? [])];
-  for (const [name, field] of Object.entries(settings.fields ?? {})) {
-    if (field.update === undefined || fieldUpdates.some((one) => one.operation.id === field.update)) continue;
-    fieldUpdates.push({ operation: findOperation(spec, field.update, within(origin, "fields", name, "update")) });
-  }
+  const fieldUpdates = fieldUpdatesFrom(spec, before.fieldUpdates ?? [], { settings, origin });
   return {
     ...before,
     // What is picked out of a list and has fields to update is an object of its own, even if a body deletes it.
@@ -87,6 +85,27 @@ function outlineFrom(spec: Spec, before: Partial<Outline> & { name: string }, { 
     fieldUpdates: fieldUpdates.filter((one) => one.operation.id !== update?.operation.id),
     delete: step("delete"),
   };
+}
+
+function fieldUpdatesFrom(spec: Spec, before: StepOutline[], { settings, origin }: Layer): StepOutline[] {
+  const { [OTHERS]: _others, ...stated } = settings.field_updates ?? {};
+  for (const [id, step] of Object.entries(stated)) {
+    const at = within(origin, "field_updates", id);
+    findOperation(spec, id, at);
+    if (step && step.operation !== undefined && step.operation !== id)
+      fail(at, ["operation"], "must be left out, since the key names the operation.");
+  }
+  for (const [name, { update }] of Object.entries(settings.fields ?? {})) {
+    if (update === undefined) continue;
+    const at = within(origin, "fields", name, "update");
+    findOperation(spec, update, at);
+    if (stated[update] === false) fail(at, [], `${update} is switched off in field_updates.`);
+  }
+  const inferred = before.map(({ operation }) => operation.id);
+  return fieldUpdateIds(inferred, settings).map((operation) => {
+    const step = { ...fieldUpdateSettings(settings, operation), operation };
+    return stepFrom(spec, step, undefined, within(origin, "field_updates", operation));
+  });
 }
 
 function createsFrom(
@@ -130,9 +149,17 @@ function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefi
   return step;
 }
 
-/** Recording the recommended answer must change nothing. */
-function isInferredKey(found: ApiObject, key: string): boolean {
-  return found.ambiguities.some((call) => call.about === "key" && call.options[0]?.value === key);
+/**
+ * Recording the recommended answer, or the key that was inferred, must change nothing. The exception is an id
+ * that the create may be given: to name that as the key is to say that it can be chosen.
+ */
+function isInferredKey(found: ApiObject, key: string, { creates, read }: Outline): boolean {
+  if (found.ambiguities.some((call) => call.about === "key" && call.options[0]?.value === key)) return true;
+  const [create] = found.creates;
+  const hasSameCalls = creates[0].operation === create.operation && read?.operation === found.read?.operation;
+  if (!hasSameCalls || inferenceOf(found.decisions, "key")?.value !== key) return false;
+  const isSent = found.identifiers.some(({ sent, returned }) => sent && dotted(returned ?? sent) === key);
+  return isSent || schemaAt(create.request?.schema, toPlace(key))?.readOnly !== false;
 }
 
 function keyPlace(found: ApiObject | undefined, settings: ResourceSettings, origin: Origin): readonly string[] {

@@ -3,11 +3,13 @@ import { flat, singularWords, stem } from "../vocabulary/words.js";
 import { listIn, objectIn } from "./bodies/envelopes.js";
 import { areAlike, fieldNamed, isScalar, responseOf } from "./bodies/fields.js";
 import { pagingOf } from "./bodies/paging.js";
+import { ruled } from "./decisions.js";
 import type { ApiObject, FoundDataSource, Identifier } from "./findings.js";
 import { isGeneric } from "./keys/keys.js";
 import { pathSlots, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
 import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
+import { envelopeOf } from "./step-decisions.js";
 
 /** A data source, not yet named, for each GET that answers with JSON. */
 export function findDataSources(
@@ -71,7 +73,7 @@ export function findDataSources(
         identifiers,
         isList,
         of: of?.id,
-        decisions: [],
+        decisions: ruled("read.unwrap", envelopeOf("response", operation, found)),
       },
     ];
   });

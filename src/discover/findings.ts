@@ -44,6 +44,8 @@ export interface ApiObject {
   delete?: Step;
   /** The delete is that of several kinds, at an address above theirs. */
   sharesDelete?: boolean;
+  /** The lists that the settings state. Otherwise they are found when the resource is built. */
+  lists?: Operation[];
 
   identifiers: Identifier[];
   /** The identifiers in the import ID: the read path's in order, then those that a search matches. */

@@ -1,5 +1,7 @@
 // Where the settings of a resource, and of its steps, take effect.
+
 import { isDeepStrictEqual } from "node:util";
+import { OTHERS } from "../config/config-schema.js";
 import type { ConfigFile, ConfiguredApi, ResourceSettings, StepSettings } from "../decide/index.js";
 import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
@@ -23,14 +25,17 @@ export function objectComplaints(file: ConfigFile, api: ConfiguredApi, model: Pr
           `has its own key in its ${role}`,
         ],
     );
-    return [...ofResource(resource, settings), ...ofSteps(resource, settings), ...allowed].flatMap(
-      (found): Complaint[] => {
-        if (!found) return [];
-        const [within, kind, why] = found;
-        const path = ["resources", resource.key, ...within];
-        return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
-      },
-    );
+    return [
+      ...ofResource(resource, settings),
+      ...ofCalls(resource, settings),
+      ...ofSteps(resource, settings),
+      ...allowed,
+    ].flatMap((found): Complaint[] => {
+      if (!found) return [];
+      const [within, kind, why] = found;
+      const path = ["resources", resource.key, ...within];
+      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
+    });
   });
 }
 
@@ -76,6 +81,34 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
   ];
 }
 
+/** The lists and the field updates that are named and not called. */
+function ofCalls({ lists, operations, read }: Resource, settings: ResourceSettings): Found[] {
+  const listed = [settings.list || []]
+    .flat()
+    .map(
+      (id): Found =>
+        !lists.some(({ operation }) => operation === id) && [
+          ["list"],
+          "impossible",
+          read
+            ? `is not listed by ${id}. A list is a GET that only reads, holds its keys and needs no other values`
+            : "has no read",
+        ],
+    );
+  const updates = Object.entries(settings.field_updates ?? {}).map(([id, step]): Found => {
+    const path = ["field_updates", id];
+    if (id === operations.update)
+      return [path, "impossible", `has ${id} as its main update, whose settings are under "update"`];
+    if (!step || id === OTHERS || operations.fieldUpdates.includes(id)) return undefined;
+    return [
+      path,
+      "impossible",
+      settings.immutable ? "is immutable, and so is never updated" : `has no field for ${id} to change`,
+    ];
+  });
+  return [...listed, ...updates];
+}
+
 /** The steps that each setting is for, where it is not for all. */
 const PURPOSES: Partial<Record<keyof StepSettings, Purpose[]>> = {
   unwrap: ["create", "read", "update"],
@@ -107,6 +140,10 @@ function ofSteps(resource: Resource, settings: ResourceSettings): Found[] {
       return { purpose: "create", path, settings: one, call: resource.create[at] };
     }),
     ...others.flatMap(([purpose, one, call]) => (one ? [{ purpose, path: [purpose], settings: one, call }] : [])),
+    ...Object.entries(settings.field_updates ?? {}).flatMap(([id, one]): Step[] => {
+      const call = resource.update.find(({ operation }) => operation === id);
+      return one ? [{ purpose: "update", path: ["field_updates", id], settings: one, call }] : [];
+    }),
   ];
   // A create that updates too has its settings in both roles.
   const [first] = creates;

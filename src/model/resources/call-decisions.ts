@@ -1,15 +1,35 @@
 // What only the finished resource shows about its calls.
 import { ruled, withDecisions } from "../../discover/decisions.js";
 import type { Harm } from "../../shared/correction.js";
-import type { Decision } from "../../shared/decision.js";
-import type { Resource } from "../provider-model.js";
+import type { Decision, Inference } from "../../shared/decision.js";
+import type { Call, Resource } from "../provider-model.js";
 
 /** The resource's decisions, once its harmful calls are gone. */
-export function finalDecisions(resource: Resource, harms: readonly Harm[]): Decision[] {
+export function finalDecisions(resource: Resource, harms: readonly Harm[], inferredLists: Call[]): Decision[] {
   return withDecisions(resource.decisions, [
     ...repeatedCreate(resource),
+    ...listDecision(resource, inferredLists),
     ...harms.flatMap((harm) => withoutCall(resource, harm)),
   ]);
+}
+
+function listDecision({ finding, read, decisions }: Resource, lists: Call[]): Decision[] {
+  if (!read || (finding.kind === "singleton" && !read.match)) return [];
+  const [first, ...others] = lists.map(({ operation }) => operation);
+  const evidence = read.match
+    ? "the object is read from that list too"
+    : first
+      ? "it answers with a list of such objects, at their collection"
+      : "no GET at its collection gives a list of such objects that a provider can ask for";
+  const inferred: Inference = {
+    rule: first ? "collection-list" : "no-list",
+    value: others.length > 0 ? [first, ...others] : (first ?? false),
+    confidence: "likely",
+    evidence,
+    pointer: (read.match && finding.read ? finding.read : finding.creates[0]).operation.pointer,
+  };
+  const stated = decisions.find(({ setting, attribute }) => setting === "list" && attribute === undefined);
+  return stated ? [{ ...stated, inferred }] : ruled("list", inferred);
 }
 
 function repeatedCreate({ finding, operations }: Resource): Decision[] {

@@ -1,6 +1,7 @@
 // The one check on a finished resource's calls, whichever rule, extension or setting proposed them.
 
 import type { Configured } from "../../decide/configured.js";
+import { fieldUpdateSettings } from "../../decide/field-updates.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { whyActs } from "../../discover/hazards/acting.js";
 import { whyUnkeyed } from "../../discover/hazards/addressing.js";
@@ -49,8 +50,10 @@ export function buildHarmless<Result extends Built>(
     }
   }
   harms.push(...freezeKeys(result));
-  resource.lists = listsOf(spec, resource, result.wiring);
-  resource.decisions = finalDecisions(resource, harms);
+  const inferred = listsOf(spec, resource, result.wiring);
+  const { lists } = resource.finding;
+  resource.lists = lists ? listsOf(spec, resource, result.wiring, lists) : inferred;
+  resource.decisions = finalDecisions(resource, harms, inferred);
   resource.remarks.push(...gapsOf(resource));
   return { ...result, harms };
 }
@@ -63,7 +66,8 @@ function harmsOf(spec: Spec, { finding, settings }: Configured<ApiObject>, resul
   };
   const unkeyed = (purpose: Write["purpose"], call: Call | undefined, step: Step | undefined) => {
     const stated = settings[purpose] || undefined;
-    if (!call || !step || stated?.allow_unkeyed) return undefined;
+    const own = call && purpose === "update" ? fieldUpdateSettings(settings, call.operation) : undefined;
+    if (!call || !step || (own?.allow_unkeyed ?? stated?.allow_unkeyed)) return undefined;
     return whyUnkeyed(spec, finding, { purpose, step, carried: carriedBy(call, step, purpose, result) });
   };
 

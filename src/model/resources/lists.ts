@@ -17,9 +17,27 @@ import { callOf, type Wiring } from "./calls.js";
 import { looseParameters, takesValue } from "./parameters.js";
 
 /** The lists of a resource's objects, with its own attributes for their parameters. */
-export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring): Call[] {
-  if (read?.match) return [{ ...read, match: undefined }];
-  if (!read || finding.kind === "singleton") return [];
+export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring, stated?: Operation[]): Call[] {
+  if (!read || (finding.kind === "singleton" && !read.match)) return [];
+  const operations = stated ?? (read.match && finding.read ? [finding.read.operation] : collectionReads(spec, finding));
+  return [...new Set(operations)].flatMap((operation) => {
+    if (operation === finding.read?.operation) return read.match ? { ...read, match: undefined } : [];
+    const isUsable = operation.method === "GET" && !obstacleTo(operation, true) && !whyActs(spec, operation);
+    const step = isUsable ? listStep(finding, operation) : undefined;
+    if (!step) return [];
+    const call = callOf(step, "read", wiring);
+    // A parameter that the list cannot do without is filled as the read fills it.
+    const needed = looseParameters(step, wiring.providerParameters).filter(
+      (one) => one.required && takesValue(one, wiring.providerParameters),
+    );
+    const supplied = needed.flatMap(({ name }) => read.params.find((param) => param.name === name) ?? []);
+    if (supplied.length < needed.length) return [];
+    return widest({ ...call, params: [...call.params, ...supplied] }, step, finding);
+  });
+}
+
+/** The GETs at an object's collections that answer with a list, the shortest path first. */
+function collectionReads(spec: Spec, finding: ApiObject): Operation[] {
   const routes = routesOf(spec);
   const homes = [...finding.creates, finding.read].flatMap((step) => step?.operation ?? []);
   const operations = homes.flatMap((home) => {
@@ -31,21 +49,7 @@ export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring)
     // The list of every variant would pass the other kinds off as this one.
     return lists.find((list) => list && listIn(list) && variantOf(list) === variantOf(home)) ?? [];
   });
-  return [...new Set(operations)]
-    .filter((operation) => operation !== finding.read?.operation && !obstacleTo(operation, true))
-    .sort((a, b) => a.path.length - b.path.length || compareText(a.id, b.id))
-    .flatMap((operation) => {
-      const step = whyActs(spec, operation) ? undefined : listStep(finding, operation);
-      const call = step && callOf(step, "read", wiring);
-      if (!call) return [];
-      // A parameter that the list cannot do without is filled as the read fills it.
-      const needed = looseParameters(step, wiring.providerParameters).filter(
-        (one) => one.required && takesValue(one, wiring.providerParameters),
-      );
-      const supplied = needed.flatMap(({ name }) => read.params.find((param) => param.name === name) ?? []);
-      if (supplied.length < needed.length) return [];
-      return widest({ ...call, params: [...call.params, ...supplied] }, step, finding);
-    });
+  return operations.sort((a, b) => a.path.length - b.path.length || compareText(a.id, b.id));
 }
 
 function listStep(object: ApiObject, operation: Operation): Step | undefined {

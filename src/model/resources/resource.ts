@@ -1,4 +1,5 @@
 import type { Configured } from "../../decide/configured.js";
+import { fieldUpdateSettings } from "../../decide/field-updates.js";
 import type { ApiObject } from "../../discover/findings.js";
 import type { Parameter } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
@@ -144,6 +145,7 @@ function usesOf({ finding, settings }: Configured<ApiObject>, walk: Walk): Use[]
     ...(settings.immutable ? [] : finding.fieldUpdates).map((step) => ({
       step,
       purpose: "update" as const,
+      settings: fieldUpdateSettings(settings, step.operation.id),
       partial: true,
     })),
     finding.delete && { step: finding.delete, purpose: "delete", settings: settings.delete || undefined },

@@ -67,10 +67,12 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   });
   const inVariants = new Set(variants.flatMap(({ sides }) => Object.values(sides).flatMap((side) => [...side.keys()])));
   const extra = (members: Members) => membersWhere(members, (_, name) => !inVariants.has(name));
-  const mask = update?.mask?.in === "body" && update.request?.wrap.length === 0 ? update.mask.name : undefined;
+  const masks = [update, ...fieldUpdates].flatMap((step) =>
+    step?.mask?.in === "body" && step.request?.wrap.length === 0 ? step.mask.name : [],
+  );
   const sides: Sides = {
     create: joinMembers([common.create, ...otherCreates.map((step) => extra(membersOf(step.request?.schema)))]),
-    update: membersWhere(ownUpdateMembers(walk, common.update, fieldUpdates), (_, name) => name !== mask),
+    update: membersWhere(ownUpdateMembers(walk, common.update, fieldUpdates), (_, name) => !masks.includes(name)),
     read: overlaid(untypedRead ? assumed(common) : undefined, extra(besideMembers(shown)), common.read),
   };
 

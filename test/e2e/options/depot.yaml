@@ -33,6 +33,7 @@ resources:
 data_sources:
   weather:
     name: forecast
+    read: { unwrap: now }
     description: What the sky will do.
     deprecated: Look out of the window.
     fields:

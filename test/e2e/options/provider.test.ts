@@ -26,7 +26,7 @@ const SPEC = documentOf({
   "GET /banner": { gives: object({ text: string }) },
   "PUT /banner": { takes: object({ text: string }) },
   "DELETE /banner": { status: 204 },
-  "GET /weather": { gives: object({ temp: integer }) },
+  "GET /weather": { gives: object({ now: object({ temp: integer }), place: string }) },
   "GET /whoami": { gives: object({ login: string }) },
 });
 const OVERLAY = JSON.stringify({
@@ -51,7 +51,7 @@ beforeAll(async () => {
     basePath: "/base",
     objects: [...rows, { name: "banner", singleton: true, read: "GET /banner", update: "PUT /banner" }],
     routes: {
-      "GET /weather": () => ({ body: { temp: 21 } }),
+      "GET /weather": () => ({ body: { now: { temp: 21 }, place: "yard" } }),
       "GET /whoami": () => ({ body: { login: "ann" } }),
       "POST /token": () => ({ body: { access_token: "issued", token_type: "bearer" } }),
     },

@@ -131,6 +131,30 @@ export const RESOURCE_OPTIONS: Case[] = [
     changes: RETITLE,
   },
   {
+    name: "kiln",
+    title: "field_updates and list",
+    fields: { ...titled, heat: string, size: string },
+    update: object(titled),
+    paths: () => ({
+      "/kilns/{id}/set-heat": { parameters: [parameter("id")], post: operation(object({ heat: string })) },
+      "/kilns/{id}/resize": { parameters: [parameter("id")], post: operation(object({ size: string })) },
+      "/kiln-index": { get: operation(undefined, list(object({ id: string }))) },
+    }),
+    row: { update: ["PUT /kilns/{id}", "POST /kilns/{id}/set-heat"], updateStyle: "merge", list: "GET /kiln-index" },
+    settings: {
+      list: "GET /kiln-index",
+      field_updates: { "POST /kilns/{id}/set-heat": { query: { slowly: "yes" } }, "POST /kilns/{id}/resize": false },
+    },
+    changes: [
+      { hcl: 'heat = "low"\nsize = "s"' },
+      {
+        hcl: 'heat = "high"\nsize = "s"',
+        check: ({ writes }) => expect(writes).toMatchObject([{ query: { slowly: "yes" }, body: { heat: "high" } }]),
+      },
+      { hcl: 'heat = "high"\nsize = "l"', action: "replace" },
+    ],
+  },
+  {
     name: "build",
     title: "job",
     fields: titled,

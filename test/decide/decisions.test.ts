@@ -1,0 +1,118 @@
+import { describe, expect, test } from "vitest";
+import { modelOf } from "../../src/commands/pipeline.js";
+import { listOptions } from "../../src/config/reference.js";
+import { parseConfig } from "../../src/decide/index.js";
+import { discover } from "../../src/discover/index.js";
+import { crud, list, newThing, object, specOf, string, thing } from "../discover/api.js";
+import { shapes } from "../discover/shapes.js";
+import { callsOf, entryOf } from "./write-back.js";
+
+const HEAD = "version: 1\nspec: a.yaml\nprovider: { name: a, namespace: b, module: c }\n";
+const build = (operations, yaml = "") => {
+  const spec = specOf(operations);
+  return modelOf(spec, discover(spec), parseConfig(HEAD + yaml, "t.yaml"));
+};
+const decided = ({ decisions }, setting) => decisions.find((one) => one.setting === setting && !one.attribute);
+const namesAt = (level) => listOptions().flatMap((one) => (one.level === level ? one.name : []));
+const SETTINGS = [
+  ...namesAt("Resource"),
+  ...["create", "read", "update", "delete"].flatMap((step) => namesAt("Step").map((name) => `${step}.${name}`)),
+];
+
+test.each(shapes)("the decisions about %s are settings that give the same calls", (_, operations) => {
+  const model = build(operations);
+  const [resource] = model.resources.filter(({ iam }) => !iam || iam.scope === "WholePolicy");
+  const own = resource.decisions.filter(({ attribute }) => attribute === undefined);
+  expect(SETTINGS).toEqual(expect.arrayContaining(own.map(({ setting }) => setting)));
+  expect(own.map(({ setting }) => setting)).toEqual(
+    expect.arrayContaining(["name", "create", "read", "update", "delete"]),
+  );
+  for (const { inferred } of own)
+    expect(inferred).toMatchObject({ rule: expect.stringMatching(/^[a-z]+(-[a-z]+)*$/), pointer: expect.any(String) });
+
+  const entries = (all) => JSON.stringify(Object.fromEntries(all.map((one) => [one.key, entryOf(one.decisions)])));
+  const stated = build(operations, `resources: ${entries([resource])}\ndata_sources: ${entries(model.dataSources)}`);
+  expect(stated.resources.map(callsOf)).toEqual(model.resources.map(callsOf));
+  expect(stated.dataSources.map(({ read }) => read)).toEqual(model.dataSources.map(({ read }) => read));
+});
+
+test("a decision names who had the last word, and keeps what the rule said", () => {
+  const operations = {
+    ...crud("/things"),
+    "POST /things": { takes: newThing, gives: thing, "x-tfsmith-mutex": "all" },
+    "PUT /things/{id}": { takes: object({ name: string }) },
+  };
+  const yaml = `resources:
+  thing:
+    update: PUT /things/{id}
+    on_destroy: forget
+    key: id # assumed
+observed: { thing: { gone: { statuses: [400] } } }
+`;
+  const [resource] = build(operations, yaml).resources;
+  expect(decided(resource, "update")).toMatchObject({
+    value: "PUT /things/{id}",
+    by: "config",
+    where: expect.stringContaining("t.yaml:6"),
+    inferred: { value: "PATCH /things/{id}", considered: [{ value: "PUT /things/{id}" }] },
+  });
+  expect(decided(resource, "delete")).toMatchObject({
+    value: false,
+    by: "config",
+    inferred: { value: "DELETE /things/{id}" },
+  });
+  const authors = ["read", "mutex", "gone.statuses", "key"].map((setting) => decided(resource, setting).by);
+  expect(authors).toEqual(["rule", "extension", "probe", "assumed"]);
+});
+
+describe("field_updates", () => {
+  const [RENAME, PAINT, GROW] = ["set-name", "set-color", "grow"].map((verb) => `POST /things/{id}/${verb}`);
+  const shown = object({ ...thing.properties, size: string, note: string });
+  const operations = {
+    ...crud("/things", "id", shown, object({ ...newThing.properties, size: string, note: string })),
+    "PATCH /things/{id}": { takes: object({ note: string }) },
+    [RENAME]: { takes: object({ name: string }) },
+    [PAINT]: { takes: object({ color: string }) },
+    [GROW]: { takes: object({ size: string }) },
+  };
+  const thingWith = (settings) => build(operations, `resources: ${JSON.stringify({ thing: settings })}`).resources[0];
+
+  test.each([
+    [{ [PAINT]: false }, [RENAME]],
+    [{ [GROW]: true, [RENAME]: false }, [GROW, PAINT]],
+    [
+      [PAINT, GROW],
+      [PAINT, GROW],
+    ],
+    [[], []],
+  ])("%j leaves %j, and what no call takes replaces the object", (field_updates, calls) => {
+    const resource = thingWith({ field_updates });
+    expect(resource.operations.fieldUpdates).toEqual(calls);
+    expect(decided(resource, "field_updates")).toMatchObject({ value: calls, by: "config" });
+    expect(resource.attributes.find(({ name }) => name === "color").is.has("CreateOnly")).toBe(!calls.includes(PAINT));
+  });
+
+  test("gives one call its step settings", () => {
+    const { update } = thingWith({ field_updates: { [PAINT]: { headers: { "X-Dry": "no" }, mask: "query:only" } } });
+    expect(update.filter(({ mask, params }) => mask || params.length > 0)).toMatchObject([
+      { operation: PAINT, mask: { name: "only" }, params: [{ name: "X-Dry", value: "no" }] },
+    ]);
+  });
+
+  test.each([
+    [{ field_updates: { "POST /things/{id}/set-colour": false } }, /Did you mean "POST \/things\/\{id\}\/set-color"/],
+    [{ field_updates: [{ wrap: "thing" }] }, /needs an "operation"/],
+    [{ field_updates: { [PAINT]: { match: ["id"] } } }, /uses match only in its read/],
+    [{ field_updates: { "PATCH /things/{id}": false } }, /as its main update/],
+    [{ field_updates: { [GROW]: false }, fields: { size: { update: GROW } } }, /is switched off/],
+    [{ list: "GET /things/{id}" }, /is not listed by GET/],
+  ])("%j is refused", (settings, message) => expect(() => thingWith(settings)).toThrow(message));
+});
+
+test("a data source's result lies where its settings say", () => {
+  const operations = { "GET /usage": { gives: object({ id: string, report: object({ rows: list(thing) }) }) } };
+  const usage = (unwrap) =>
+    build(operations, `data_sources: { usage: { read: { unwrap: ${unwrap} } } }`).dataSources[0];
+  expect(usage("report.rows")).toMatchObject({ items: "items", read: { unwrap: ["report", "rows"] } });
+  expect(() => usage("rows")).toThrow(/t.yaml:4: .*has nothing at "rows"/);
+});

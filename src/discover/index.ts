@@ -9,7 +9,7 @@ import type { Discovery } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
 import { whyWithheld } from "./hazards/hazards.js";
 import { giveNames } from "./names.js";
-import { COLLAPSED, collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
+import { collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
 import { reasonToSkip } from "./reasons.js";
 import { asSkipReason, distinct, refusals } from "./rejections.js";
@@ -65,20 +65,23 @@ export function discover(spec: Spec): Discovery {
     [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map((step) => step.operation),
   );
   const unused = spec.operations.filter((operation) => !used.has(operation));
+  // An operation's first rejection is its reason, so what stands in the way of every rule comes first.
+  const rejections = distinct([
+    ...vetoes,
+    ...refusals(unused, isCollapsed),
+    ...objects.flatMap(passedOverBy),
+    ...found.rejections,
+  ]);
+  const firstReasons = new Map(rejections.toReversed().map(({ operation, why }) => [operation, why]));
   const skipped = unused.map((operation) => ({
     operation: operation.id,
-    reason: isCollapsed(operation) && operation.method !== "GET" ? COLLAPSED : reasonToSkip(operation, routes, found),
+    reason: firstReasons.get(operation.id) ?? reasonToSkip(operation, routes, found),
   }));
   return {
     objects: objects.sort((a, b) => compareText(a.name, b.name)),
     dataSources: dataSources.sort((a, b) => compareText(a.name, b.name)),
     skipped,
-    rejections: distinct([
-      ...vetoes,
-      ...refusals(unused, isCollapsed),
-      ...objects.flatMap(passedOverBy),
-      ...found.rejections,
-    ]),
+    rejections,
     ...credentialCheckOf(spec),
     notes: [...collapsedNote(collapsed), ...unrelatedNote(spec, objects)],
   };

@@ -8,6 +8,7 @@ import { describeObject } from "./describe.js";
 import type { ApiObject } from "./findings.js";
 import { jobOf } from "./jobs.js";
 import { obstacleTo } from "./obstacles.js";
+import { asSkipReason } from "./rejections.js";
 import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
@@ -35,14 +36,12 @@ export interface FoundObjects {
   objects: ApiObject[];
   /** The object that each write or item read belongs to, whether or not it is one of its steps. */
   owners: Map<Operation, ApiObject>;
-  /** Why the object that an operation was proposed for does not stand. */
-  misfits: Map<Operation, string>;
   rejections: Rejection[];
 }
 
 /** Runs every rule over the given routes. */
 export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
-  const found: FoundObjects = { objects: [], owners: new Map(), misfits: new Map(), rejections: [] };
+  const found: FoundObjects = { objects: [], owners: new Map(), rejections: [] };
   const context: Context = {
     routes: routesOf(spec),
     free(route, method) {
@@ -91,7 +90,7 @@ function shareDelete(
 }
 
 function consider(spec: Spec, rule: Rule, proposal: Proposal, found: FoundObjects): void {
-  const { objects, owners, misfits } = found;
+  const { objects, owners } = found;
   const [create] = proposal.creates;
   const owner = owners.get(create);
   const writes = [...proposal.creates, proposal.update, proposal.delete].filter((write) => write !== undefined);
@@ -103,10 +102,7 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, found: FoundObject
   }
   const { object, failedReads, why } = fit(spec, proposal);
   if (!object) {
-    for (const operation of new Set(writes)) {
-      if (!misfits.has(operation)) misfits.set(operation, why);
-      turnDown(found, rule, reject(operation, why));
-    }
+    for (const write of new Set(writes)) turnDown(found, rule, reject(write, asSkipReason(write.id, why)));
     return;
   }
   // `new_name` is a field of the object only as its key's new value.

@@ -56,8 +56,13 @@ test.each([
   ],
   [
     "the record of a verb",
-    { "POST /exports": { takes: newThing, gives: thing }, "GET /exports/{id}": { gives: thing } },
-    /taken for an action/,
+    { "POST /reports": { takes: newThing, gives: thing }, "GET /reports/{id}": { gives: thing } },
+    /^its name, "reports", suggests an event, and nothing updates or deletes/,
+  ],
+  [
+    "a link that is undone without a body",
+    { "POST /disks/{id}/attach": { takes: object({ server: integer }) }, "POST /disks/{id}/detach": {} },
+    /detach undoes it but takes no body/,
   ],
   [
     "an upload",
@@ -88,12 +93,22 @@ test.each([
       "GET /images/{id}": { gives: thing },
       "DELETE /images/{id}": {},
     },
-    /no call in the spec creates/,
+    /says only that it updates, and \{id\} is an id/,
   ],
 ])("%s is no object, and says why", (_, operations, reason) => {
   const { objects, skipped } = discoveryOf(operations);
   expect(objects).toEqual([]);
   expect(skipped.find(({ operation }) => operation === Object.keys(operations)[0]).reason).toMatch(reason);
+});
+
+test("a write that lost to another is skipped for the reason that it lost", () => {
+  const { skipped, rejections } = discoveryOf({
+    ...crud("/things"),
+    "PUT /things/{id}": { takes: newThing, deprecated: true },
+  });
+  const why = "it is not used to update thing (PATCH /things/{id} is), because it is deprecated";
+  expect(rejections).toEqual([{ rule: "update-choice", operation: "PUT /things/{id}", why }]);
+  expect(skipped).toEqual([{ operation: "PUT /things/{id}", reason: why }]);
 });
 
 test("a broken schema costs only its object", () => {

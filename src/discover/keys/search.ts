@@ -45,6 +45,8 @@ export function searchOf(
       : (listIn(operation) ?? loneElement(operation, missing));
   if (!list) throw new InputError(`${operation.id} does not answer with a list that holds what ${create.id} makes`);
   const by = match ? match.map((field) => matched(field, list.schema, parts, operation, sent)) : missing;
+  if (list.schema.type && isScalar(list.schema) && by.length > 1)
+    throw new InputError(`the list of ${operation.id} holds single values, and the object has ${by.length} keys`);
   if (!hasFields(list.schema) && (by.length > 1 || !list.schema.type || !isScalar(list.schema))) {
     throw new InputError(`the spec does not say what the list of ${operation.id} holds`);
   }

@@ -56,6 +56,10 @@ export const oppositeVerbs: Rule = {
       return [
         reject(add, `it is called "${verb}", and no call beside it is called "${opposites.join('" or "')}" to undo it`),
       ];
+    if (!requestOf(remove))
+      return [
+        reject(add, `${remove.id} undoes it but takes no body, so nothing names the link that a read would look for`),
+      ];
     const listed = subject
       ? context.routes.named(subject).filter(({ segments }) => segments.length === route.segments.length)
       : [];
@@ -68,8 +72,7 @@ export const oppositeVerbs: Rule = {
       {
         kind: "association",
         creates: [add],
-        reads: requestOf(remove) ? [...lists, ...readsAbove(context, above)] : [],
-        needsRead: !requestOf(remove),
+        reads: [...lists, ...readsAbove(context, above)],
         update,
         delete: remove,
         evidence,

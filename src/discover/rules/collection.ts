@@ -138,7 +138,7 @@ export const collectionAndItem: Rule = {
       );
       const isUnchanging = !writes.delete && !writes.update;
       if (isUnchanging && !direct)
-        return reject(create, `nothing at ${address.path} reads, updates or deletes what it makes`);
+        return reject(create, `${address.path} has no GET, no DELETE and no write that will do as an update`);
       if (isUnchanging && !requestOf(create))
         return reject(create, "it takes no JSON or form, and nothing updates or deletes what it makes");
       if (!writes.delete && !direct && !saysCreate(create) && !answersWith(create, "201"))

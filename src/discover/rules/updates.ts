@@ -133,7 +133,7 @@ export function fieldUpdatesOf(
       const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
       if (covered.has(flat(meant))) return `another update takes "${field}"`;
       const own = fieldsOf(object).get(fieldNamed(object, meant) ?? "");
-      if (!own) return `it takes "${field}", which the object's read does not show`;
+      if (!own) return `it takes "${field}", which is no top-level field of the object`;
       const isAlike = isScalar(own) ? isScalar(schema) : own.type === schema.type;
       return isAlike ? undefined : `its "${field}" has another type than the object's`;
     };

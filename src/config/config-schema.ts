@@ -304,6 +304,10 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
+  objects: z
+    .record(z.string(), flag)
+    .optional()
+    .describe("Whether a create whose name suggests an action or an event makes an object, by METHOD /path."),
   actions: z.record(name, operation).optional().describe("The operations to offer as actions, by name."),
   ephemerals: z
     .record(name, z.union([operation, z.literal(false)]))

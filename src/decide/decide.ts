@@ -8,6 +8,7 @@ import { withBehaviour } from "./behaviour.js";
 import type { Configured, ConfiguredApi, GivenNames } from "./configured.js";
 import { withUnwrap } from "./data-source-settings.js";
 import { assumedDestroys, destroyCorrections, isDestroyOpen } from "./destroy.js";
+import { doubtQuestions, withConfirmed } from "./doubted-objects.js";
 import { providerSettings } from "./extensions/provider.js";
 import type { Channel, FieldUsage } from "./field-usage.js";
 import { fieldEntries, fieldLookup } from "./fields.js";
@@ -41,12 +42,13 @@ interface Described {
 /** Lays the spec's extensions, and then `tfsmith.yaml`, over what was inferred. */
 export function decide(
   spec: Spec,
-  discovery: Discovery,
+  inferred: Discovery,
   file: ConfigFile,
   given: GivenNames = NONE_GIVEN,
   released?: Released,
   channel: Channel = { isStable: false },
 ): ConfiguredApi {
+  const discovery = withConfirmed(spec, inferred, file, given, channel);
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields, corrections } = providerSettings(spec, discovery, file);
   const layeredObjects = gatherLayers(spec, discovery, file, given, released);
@@ -111,7 +113,10 @@ export function decide(
   );
   const known = new Set(Object.values(given.resources));
   const isOpen = (one: Configured<ApiObject>) => !assumed.has(one.key) && isDestroyOpen(spec, one, !known.has(one.key));
-  const questions = newObjects.questions.length > 0 ? newObjects.questions : objectQuestions(resources, isOpen);
+  // A provider that is released, or held to some names, has had its objects chosen.
+  const doubts = released || file.config.only?.length ? [] : doubtQuestions(discovery, skipped, file);
+  const questions =
+    newObjects.questions.length > 0 ? newObjects.questions : [...doubts, ...objectQuestions(resources, isOpen)];
   const { observed = {}, publish = {} } = file.config;
   checkTests(file, layeredObjects, given);
   const acting = layeredObjects.dataSources.flatMap((layered) =>

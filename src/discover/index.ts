@@ -19,8 +19,8 @@ import { stepsOf } from "./steps.js";
 
 export { describeObject, outlineOf } from "./describe.js";
 
-/** Finds what a spec lets a provider manage or read, and says why the rest is left out. */
-export function discover(spec: Spec): Discovery {
+/** Finds what a spec lets a provider manage or read, and says why the rest is left out. See `findObjects` for `confirmed`. */
+export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set()): Discovery {
   const routes = routesOf(spec);
   const collapsed = collapsedRoutes(routes);
   const isCollapsed = (operation: Spec["operations"][number]) =>
@@ -28,6 +28,7 @@ export function discover(spec: Spec): Discovery {
   const found = findObjects(
     spec,
     routes.all.filter((route) => !collapsed.has(route)),
+    confirmed,
   );
   const { objects, owners } = found;
   const vetoes: Rejection[] = [];

@@ -6,6 +6,7 @@ import { callDecisions } from "./call-decisions.js";
 import { ruled, withDecisions } from "./decisions.js";
 import { describeObject } from "./describe.js";
 import type { ApiObject } from "./findings.js";
+import { whyWithheld } from "./hazards/hazards.js";
 import { jobOf } from "./jobs.js";
 import { obstacleTo } from "./obstacles.js";
 import { asSkipReason } from "./rejections.js";
@@ -39,8 +40,8 @@ export interface FoundObjects {
   rejections: Rejection[];
 }
 
-/** Runs every rule over the given routes. */
-export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
+/** Runs every rule over the given routes. The creates in `confirmed` are not held to their names. */
+export function findObjects(spec: Spec, candidates: Route[], confirmed: ReadonlySet<string>): FoundObjects {
   const found: FoundObjects = { objects: [], owners: new Map(), rejections: [] };
   const context: Context = {
     routes: routesOf(spec),
@@ -52,8 +53,10 @@ export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
   for (const rule of RULES) {
     for (const route of candidates) {
       for (const proposal of rule.propose(route, context)) {
-        if ("why" in proposal) turnDown(found, rule, proposal);
-        else consider(spec, rule, proposal, found);
+        if (!("why" in proposal)) consider(spec, rule, proposal, found);
+        else if (proposal.butForName && confirmed.has(proposal.operation.id))
+          consider(spec, rule, proposal.butForName, found);
+        else turnDown(found, rule, proposal, proposal.butForName && wouldStand(spec, proposal.butForName));
       }
     }
   }
@@ -63,8 +66,13 @@ export function findObjects(spec: Spec, candidates: Route[]): FoundObjects {
   return found;
 }
 
-function turnDown({ rejections }: FoundObjects, rule: Rule, { operation, why }: PassedOver): void {
-  rejections.push({ rule: rule.name, operation: operation.id, why });
+function turnDown({ rejections }: FoundObjects, rule: Rule, { operation, why }: PassedOver, byName?: boolean): void {
+  rejections.push({ rule: rule.name, operation: operation.id, why, ...(byName && { byName }) });
+}
+
+function wouldStand(spec: Spec, proposal: Proposal): boolean {
+  const { object } = fit(spec, proposal);
+  return object !== undefined && !whyWithheld(spec, object);
 }
 
 /** The delete takes the values of the object's own address, in the same order. */

@@ -24,6 +24,10 @@ export function refusals(unused: Operation[], isCollapsed: (operation: Operation
 
 /** A rule may meet one operation on several routes, and say the same of it each time. */
 export function distinct(rejections: Rejection[]): Rejection[] {
-  const seen = new Set<string>();
-  return rejections.filter(({ operation, why }) => !seen.has(`${operation} ${why}`) && seen.add(`${operation} ${why}`));
+  const seen = new Map<string, Rejection>();
+  for (const one of rejections) {
+    const text = `${one.operation} ${one.why}`;
+    if (!seen.has(text) || one.byName) seen.set(text, one);
+  }
+  return [...seen.values()];
 }

@@ -20,6 +20,8 @@ export interface Rejection {
   rule: string;
   operation: string;
   why: string;
+  /** Its name alone is the cause, so `objects` in `tfsmith.yaml` can make it an object. */
+  byName?: boolean;
 }
 
 /** Who chose a value. `assumed` is a recommended answer that nobody has confirmed. */

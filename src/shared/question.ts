@@ -5,7 +5,18 @@
 export interface Question {
   /** Stable from run to run, such as `key:repo_label` or `secret:token`. */
   id: string;
-  kind: "key" | "update" | "replace" | "secret" | "order" | "destroy" | "invert" | "option" | "new" | "rename";
+  kind:
+    | "key"
+    | "update"
+    | "replace"
+    | "secret"
+    | "order"
+    | "destroy"
+    | "invert"
+    | "option"
+    | "new"
+    | "rename"
+    | "object";
   /** In the API's terms, for someone who does not know tfsmith. */
   text: string;
   evidence: string[];

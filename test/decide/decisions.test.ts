@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { modelOf } from "../../src/commands/pipeline.js";
 import { listOptions } from "../../src/config/reference.js";
-import { parseConfig } from "../../src/decide/index.js";
+import { applySettings, parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
 import { crud, list, newThing, object, specOf, string, thing } from "../discover/api.js";
 import { shapes } from "../discover/shapes.js";
@@ -115,4 +115,45 @@ test("a data source's result lies where its settings say", () => {
     build(operations, `data_sources: { usage: { read: { unwrap: ${unwrap} } } }`).dataSources[0];
   expect(usage("report.rows")).toMatchObject({ items: "items", read: { unwrap: ["report", "rows"] } });
   expect(() => usage("rows")).toThrow(/t.yaml:4: .*has nothing at "rows"/);
+});
+
+describe("a call that only its name keeps from being an object", () => {
+  const operations = {
+    ...crud("/things"),
+    "POST /reports": { takes: newThing, gives: thing },
+    "GET /reports/{id}": { gives: thing },
+    // Under any name this could not be found again.
+    "POST /scans": { takes: newThing, gives: object({ message: string }) },
+    "GET /scans/{id}": { gives: thing },
+  };
+  const answered = (value) => {
+    const [{ choices }] = build(operations).questions;
+    return build(
+      operations,
+      applySettings(HEAD, choices.find((one) => one.value === value).settings).slice(HEAD.length),
+    );
+  };
+  const names = (all) => all.map(({ name }) => name);
+
+  test("is asked about, and the recommended answer changes nothing", () => {
+    const model = build(operations);
+    expect(model.questions).toMatchObject([{ id: "object:POST /reports", recommended: "no" }]);
+    expect(answered("no")).toMatchObject({ questions: [], skipped: model.skipped, names: model.names });
+  });
+
+  test("becomes a resource on a yes", () => {
+    const { resources, dataSources } = answered("yes");
+    expect([names(resources), names(dataSources)]).toEqual([
+      ["report", "thing"],
+      ["scan", "things"],
+    ]);
+    expect(decided(resources[0], "create")).toMatchObject({ value: "POST /reports", by: "config" });
+  });
+
+  test.each([
+    ["POST /scans", /t.yaml:4: .*it is not its name/],
+    ["POST /report", /Did you mean "POST \/reports"/],
+  ])("is the only kind that objects can name, so not %s", (id, message) =>
+    expect(() => build(operations, `objects: { ${id}: true }`)).toThrow(message),
+  );
 });

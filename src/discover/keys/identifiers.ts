@@ -69,11 +69,12 @@ export function keyInference(resolved: Resolved[], { shown, answered, sent }: Ev
     const evidence = `the spec names no field that fits ${parameter}, and this is the usual one`;
     return { rule: "usual-key", value, confidence: "guess", evidence, pointer: part.schema.pointer };
   }
+  const areIds = isIdLike(part.name) && isIdLike(value);
   const others = weighed.filter((other) => other !== chosen);
   return {
     rule: "key-by-name",
     value,
-    confidence: chosen.score >= Match.part && !ambiguity ? "likely" : "guess",
+    confidence: (chosen.score >= Match.part || areIds) && !ambiguity ? "likely" : "guess",
     evidence: fitOf(chosen, parameter),
     pointer: chosen.schema.pointer,
     ...(others.length > 0 && {

@@ -3,7 +3,7 @@ import { isPlural, words } from "../../vocabulary/words.js";
 import { elementSentBy, listIn, objectSentBy } from "../bodies/envelopes.js";
 import { hasFields, requestOf } from "../bodies/fields.js";
 import { keysInQuery } from "../keys/address-parts.js";
-import { endsInParameter, isFixed, nounOf, type Route, type Segment } from "../routes.js";
+import { endsInParameter, isFixed, nounOf, type Route, type Segment, segmentsOf } from "../routes.js";
 import { type Context, namesAction, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate } from "./updates.js";
 
@@ -67,7 +67,7 @@ export const oppositeVerbs: Rule = {
       .filter((list) => context.routes.below(above).includes(list))
       .map((list) => list.methods.get("GET"));
     const update = subject && !elementSentBy(add) ? sibling(["update"]) : undefined;
-    const evidence = `the name of ${remove.id} is the opposite of that of ${add.id}`;
+    const evidence = `"${nounOf(segmentsOf(remove))}" is the opposite of "${nounOf(route.segments)}"`;
     return [
       {
         kind: "association",

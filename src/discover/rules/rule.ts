@@ -36,6 +36,8 @@ export interface Proposal {
 export interface PassedOver {
   operation: Operation;
   why: string;
+  /** What it would have been under another name. */
+  butForName?: Proposal;
 }
 
 export function reject(operation: Operation, why: string): PassedOver {
@@ -44,7 +46,7 @@ export function reject(operation: Operation, why: string): PassedOver {
 
 /** The proposal, unless its name speaks against it. */
 export function unlessNamed(proposal: Proposal, why: string | false | undefined): Proposal | PassedOver {
-  return why ? reject(proposal.creates[0], why) : proposal;
+  return why ? { ...reject(proposal.creates[0], why), butForName: proposal } : proposal;
 }
 
 export const namesAction = (noun: string): string | false =>

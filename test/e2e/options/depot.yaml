@@ -12,7 +12,9 @@ provider:
     - { type: basic }
     - { type: oauth2, token_url: /base/token, discovery_url: /base/unused, scopes: [depots] }
   credential_check: GET /whoami
-only: [site_*, ledger, banner, weather]
+only: [site_*, ledger, banner, weather, audit_report]
+objects:
+  POST /audit-reports: true
 fields:
   "**.code": { sensitive: true }
 resources:

@@ -23,6 +23,8 @@ const PATHS = {
 };
 const SPEC = documentOf({
   ...Object.assign({}, ...Object.values(PATHS).map(collection)),
+  "POST /audit-reports": { takes: object(fields), gives: shown },
+  "GET /audit-reports/{id}": { gives: shown },
   "GET /banner": { gives: object({ text: string }) },
   "PUT /banner": { takes: object({ text: string }) },
   "DELETE /banner": { status: 204 },
@@ -64,9 +66,15 @@ const open = (env = {}) => new Workspace("tofu", provider, { endpoint: server.ur
 const page = (path: string) => readFileSync(join(provider.dir, "docs", path), "utf8");
 const CRATE = 'resource "depot_site_crate" "it" {}\n';
 
-test("only, exclude, fields, overlays and the settings of data sources shape the schema", async () => {
+test("only, exclude, objects, fields, overlays and the settings of data sources shape the schema", async () => {
   const { resource_schemas: resources, data_source_schemas: sources } = await open().schema();
-  expect(Object.keys(resources)).toEqual(["depot_banner", "depot_ledger", "depot_site_crate", "depot_site_pallet"]);
+  expect(Object.keys(resources)).toEqual([
+    "depot_audit_report",
+    "depot_banner",
+    "depot_ledger",
+    "depot_site_crate",
+    "depot_site_pallet",
+  ]);
   expect(resources.depot_site_crate.block.attributes.code.sensitive).toBe(true);
   expect(page("resources/ledger.md")).toContain("Deprecated");
   expect(Object.keys(sources)).toContain("depot_site_pallets");

@@ -1,6 +1,7 @@
 // A project that was never released has no snapshot. What it was generated with shows in its files alone.
-import { shapeOf } from "../decide/operations.js";
+
 import type { Correction } from "../shared/correction.js";
+import { shapeOf } from "../shared/path-shape.js";
 import { type Lock, readProjectFile } from "../write/index.js";
 
 const PAGES = { resource: "resources", "data source": "data-sources", "ephemeral resource": "ephemeral-resources" };

@@ -4,9 +4,10 @@ import { fail, type Origin, within } from "../config/problems.js";
 import type { ApiObject, Job, Step } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
+import { shapeOf } from "../shared/path-shape.js";
 import { fieldUpdateSettings } from "./field-updates.js";
 import type { Layer } from "./layers.js";
-import { findOperation, schemasOf, shapeOf } from "./operations.js";
+import { findOperation, schemasOf } from "./operations.js";
 import { findField, propertiesOf, toPlace } from "./places.js";
 
 /** Lays the settings for jobs, masks, lists, status, soft deletion and destroy over an object. */

@@ -1,4 +1,4 @@
-import { shapeOf } from "./operations.js";
+import { shapeOf } from "../shared/path-shape.js";
 
 export interface Nameable {
   id: string;

@@ -2,11 +2,7 @@ import { suggest } from "../config/nearest.js";
 import { fail, type Origin } from "../config/problems.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
-
-/** An operation's id or a path with its parameters' names taken out, which are no part of the URL. */
-export function shapeOf(id: string): string {
-  return id.replace(/\{[^}]*\}/g, "{}");
-}
+import { shapeOf } from "../shared/path-shape.js";
 
 export function findOperation(spec: Spec, id: string, origin: Origin): Operation {
   const operation = spec.operations.find((one) => one.id === id);

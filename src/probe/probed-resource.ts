@@ -1,8 +1,9 @@
 import type { Observed } from "../decide/observed.js";
 import { Reference } from "../examples/expressions.js";
 import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
-import { placeholdersIn, shapeOf } from "../model/provider/links.js";
+import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
+import { shapeOf } from "../shared/path-shape.js";
 import type { Fields, Reply } from "./driver.js";
 import { create } from "./making.js";
 import { remove } from "./removing.js";

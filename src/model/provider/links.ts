@@ -1,5 +1,6 @@
 import pluralize from "pluralize";
 import { memoize } from "../../shared/memoize.js";
+import { shapeOf } from "../../shared/path-shape.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
 import { inputsIn } from "../tree.js";
@@ -12,7 +13,6 @@ export function placeholdersIn(path: string): string[] {
   return [...placeholders(path)];
 }
 
-export const shapeOf = memoize((path) => path.replace(PLACEHOLDER, "{}").replace(/(\/|\.json)$/, ""));
 const singular = memoize((name) => pluralize.singular(wordsOf(name)));
 
 /** The call whose path stands for one of a resource's objects, and so starts the paths of its children. */

@@ -2,6 +2,7 @@ import type { ProviderSettings } from "../../config/config-schema.js";
 import { InputError } from "../../shared/errors.js";
 import { memoize } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
+import { shapeOf } from "../../shared/path-shape.js";
 import type { Attribute, DataSource, ProviderSetting, Resource } from "../provider-model.js";
 import { defaultOf } from "../schemas/scalars.js";
 import { spellingOf } from "../spelling.js";
@@ -54,7 +55,6 @@ function specDefault({ schemas, enum: values }: Attribute): string | undefined {
 
 /** The parents that more than half of the resources have, and that none of them manages. */
 function inferShared(resources: readonly Resource[]): string[] {
-  const shapeOf = (path: string) => path.replace(/\{[^{}]*\}/g, "{}").replace(/(\/|\.\w+)$/, "");
   const managed = resources.flatMap(({ kind, read, delete: remove }) => {
     const call = kind === "Owned" ? (read?.match ? remove : (read ?? remove)) : undefined;
     return call ? [shapeOf(call.path)] : [];

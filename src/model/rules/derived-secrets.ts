@@ -3,9 +3,10 @@
 import pluralize from "pluralize";
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Inference } from "../../shared/decision.js";
+import { shapeOf } from "../../shared/path-shape.js";
 import { alwaysHide } from "../attributes/secret-values.js";
 import { infer } from "../decisions.js";
-import { itemCallOf, placeholdersIn, shapeOf } from "../provider/links.js";
+import { itemCallOf, placeholdersIn } from "../provider/links.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
 import { childrenOf, inputsIn } from "../tree.js";

@@ -6,11 +6,6 @@ import type { Extensions } from "../../load/spec.js";
 
 export const OWN_PREFIX = "x-tfsmith-";
 
-/** The setting that an extension names: `x-tfsmith-never-read` and `x-tfsmith-never_read` are both `never_read`. */
-export function settingName(extension: string): string {
-  return extension.slice(OWN_PREFIX.length).replaceAll("-", "_");
-}
-
 export function hasOwnExtensions(extensions: Extensions): boolean {
   return Object.keys(extensions).some((key) => key.startsWith(OWN_PREFIX));
 }
@@ -25,12 +20,12 @@ export function readOwn<Schema extends z.ZodType>(
   if (keys.length === 0) return undefined;
   const origin: Origin = {
     where: ([setting, ...rest]) => {
-      const key = keys.find((one) => settingName(one) === setting);
+      const key = keys.find((one) => one === `${OWN_PREFIX}${setting}`);
       const tail = key === undefined ? [] : [key, ...rest];
       return specPlace(pointer, tail.map(String));
     },
   };
-  const values = Object.fromEntries(keys.map((key) => [settingName(key), extensions[key]]));
+  const values = Object.fromEntries(keys.map((key) => [key.slice(OWN_PREFIX.length), extensions[key]]));
   return { settings: validate(schema, values, origin), origin };
 }
 

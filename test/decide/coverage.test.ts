@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { newConfigText } from "../../src/config/new-config.js";
 import { listOptions } from "../../src/config/reference.js";
 import { settingsOf } from "../e2e/cases/case.js";
 import { FIELD_OPTIONS } from "../e2e/options/fields.js";
@@ -32,16 +33,25 @@ const PLACES = {
   Observed: "observed.NAME.",
 };
 
-test("every option is used by an end-to-end test", () => {
+/** The options that a test sets as it goes, each with that test and the text by which it does. */
+const SET_IN_TESTS: Record<string, [file: string, text: RegExp]> = {
+  "Top level: beta_spec": ["e2e/features/features.test.ts", /config: \{ beta_spec: /],
+  "Top level: keep_removed": ["e2e/releases/releases.test.ts", /keep_removed: true/],
+  "Top level: new_objects": ["cli/regeneration.test.ts", /project\(\{ new_objects\b/],
+  "Top level: tests.NAME.skip": ["e2e/verify/verify.test.ts", /tests: \{ \w+: \{ skip: /],
+  "Resource: handwritten": ["e2e/releases/hooks.test.ts", /\["eject", /],
+  "Resource: renamed_from": ["e2e/releases/releases.test.ts", /"resources\/\w+\/renamed_from": /],
+  "Field: renamed_from": ["e2e/releases/releases.test.ts", /\/fields\/[\w.]+\/renamed_from": /],
+};
+
+test.each(Object.entries(SET_IN_TESTS))("%s is set by its test", (_, [file, text]) => {
+  expect(readFileSync(join(E2E, "..", file), "utf8")).toMatch(text);
+});
+
+test("every other option is used by an end-to-end test", () => {
   const files = readdirSync(E2E, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".yaml"));
   const used = [
-    // Every project has these.
-    { version: 1, spec: "", provider: { name: "", namespace: "", module: "" } },
-    // These act only after a release, so the tests of releases and of regenerating set them as they go.
-    { new_objects: "", keep_removed: true, tests: { x: { skip: "" } } },
-    { resources: { x: { renamed_from: "", handwritten: true, fields: { x: { renamed_from: "" } } } } },
-    // The test of beta providers writes a second spec.
-    { beta_spec: "" },
+    parse(newConfigText({ spec: "a.yaml", provider: { name: "a", namespace: "b", module: "c" } })),
     { resources: settingsOf([...FIELD_OPTIONS, ...RESOURCE_OPTIONS]) },
     ...files.map((file) => parse(readFileSync(join(E2E, file), "utf8"), { merge: true })),
   ].flatMap((config) => pathsIn(config));
@@ -50,5 +60,5 @@ test("every option is used by an end-to-end test", () => {
     const pattern = new RegExp(`^${(PLACES[level] + name).replaceAll(".", "\\.").replaceAll("NAME", "[^.]+")}$`);
     return !used.some((path) => pattern.test(path));
   });
-  expect(unused.map(({ level, name }) => `${level}: ${name}`)).toEqual([]);
+  expect(unused.map(({ level, name }) => `${level}: ${name}`).sort()).toEqual(Object.keys(SET_IN_TESTS).sort());
 });

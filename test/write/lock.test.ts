@@ -76,6 +76,25 @@ describe("format 2", () => {
     expect(lockText(parseLock(stored)).replace(/"tfsmith": ".*"/, '"tfsmith": "0.1.0"')).toBe(stored);
   });
 
+  test("has no key that its page leaves out, in a resource, a call or an attribute", () => {
+    const page = readFileSync(new URL("../../docs/lock.md", import.meta.url), "utf8");
+    const lock = JSON.parse(stored);
+    const { provider } = lock.release;
+    const [berth] = provider.resources;
+    const calls = [berth.create, berth.update, berth.lists].flat();
+    const parts = [
+      lock,
+      lock.names,
+      lock.release,
+      provider,
+      berth,
+      ...provider.data_sources,
+      ...calls,
+      ...berth.attributes,
+    ];
+    expect(parts.flatMap(Object.keys).filter((key) => !page.includes(`\`${key}\``))).toEqual([]);
+  });
+
   test("gives back what a line leaves out", () => {
     const [{ attributes, read }] = parseLock(stored).release.schema.resources;
     expect(read).toMatchObject({ method: "GET", path: "/berths/{id}", params: [], wrap: [] });

@@ -47,8 +47,9 @@ function doubtAbout({ attribute, setting, value, by, inferred }: ExplainedDecisi
   if (by === "assumed") return "contested";
   if (!inferred || (by !== "rule" && by !== "release")) return undefined;
   if (!isDeepStrictEqual(inferred.value, value)) return setting === "name" ? undefined : "contested";
-  // The object has a write that was passed over, and so no update.
-  if (harm === "replace" && setting === "update" && value === false) return "contested";
+  // A field was a close call, or the object has no update because a write to it was passed over.
+  const isClose = attribute === undefined ? setting === "update" && value === false : inferred.considered !== undefined;
+  if (isClose && harm !== "other") return "contested";
   // Nearly every call is only likely, which is no reason to look at it.
   const isWorthALook = inferred.confidence === "guess" || (harm !== "other" && attribute !== undefined);
   return isWorthALook && inferred.confidence !== "stated" ? inferred.confidence : undefined;

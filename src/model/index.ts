@@ -1,5 +1,6 @@
 import type { Configured, ConfiguredApi } from "../decide/configured.js";
 import { ruled, withDecisions } from "../discover/decisions.js";
+import { questionsByRisk } from "../shared/harm.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { findApiObjects } from "./attributes/api-objects.js";
@@ -139,7 +140,7 @@ function questionsAbout(
   // Nothing is asked about the fields of an object that may yet be left out.
   const subjects =
     questions[0]?.kind === "new" ? [] : all.map(({ built, settings }) => ({ resource: built, settings }));
-  return [...questions, ...fieldQuestions(subjects, resources.length)];
+  return questionsByRisk([...questions, ...fieldQuestions(subjects, resources.length)]);
 }
 
 /** What the provider adds to every call. */

@@ -1,7 +1,12 @@
 import type { Skipped } from "../discover/findings.js";
+import { explainDecisions } from "../explain/decisions.js";
+import type { ExplainedDecision, Guess } from "../explain/explanation.js";
+import { guessesIn } from "../explain/guesses.js";
+import { onChangeOf } from "../explain/on-change.js";
+import { type Site, sitesIn } from "../explain/sites.js";
 import type { Spec, Warning } from "../load/spec.js";
 import type { ProviderModel, Remark, Resource } from "../model/provider-model.js";
-import { isInput } from "../model/tree.js";
+import type { Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 
 /** What `inspect --json` prints. Operations are written `METHOD /path`. */
@@ -15,7 +20,12 @@ export interface Inspection {
   dataSources: InspectedDataSource[];
   ephemerals: { name: string; open: string }[];
   skipped: Skipped[];
+  /** Each time that a rule turned an operation down. A later rule may have taken it. */
+  rejections: Rejection[];
+  /** In the order in which `init` asks them. */
   questions: Question[];
+  /** Those that could delete, leak or replace something, the riskiest first. */
+  guesses: Guess[];
   notes: string[];
   extensions: { used: string[]; unused: string[] };
   warnings: Warning[];
@@ -36,6 +46,8 @@ export interface InspectedResource {
   keys: string[];
   /** The attributes whose change replaces the object. */
   replacedBy: string[];
+  /** As `explain` gives them, without the lines of the spec. */
+  decisions: ExplainedDecision[];
   remarks: Remark[];
 }
 
@@ -52,7 +64,7 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
     version: spec.version,
     provider: model.name,
     operations: spec.operations.length,
-    resources: model.resources.map(inspectResource),
+    resources: model.resources.map((resource) => inspectResource(model, resource)),
     dataSources: model.dataSources.map(({ name, read, finding, remarks }) => ({
       name,
       read: read.operation,
@@ -61,15 +73,20 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
     })),
     ephemerals: model.ephemerals.map(({ name, finding }) => ({ name, open: finding.id })),
     skipped: model.skipped,
+    rejections: model.rejections,
     questions: model.questions,
+    guesses: guessesIn(model, []).filter(({ harm }) => harm !== "other"),
     notes: model.notes,
     extensions,
     warnings: spec.warnings,
   };
 }
 
-function inspectResource(resource: Resource): InspectedResource {
+function inspectResource(model: ProviderModel, resource: Resource): InspectedResource {
   const { name, tag, finding, operations, keys, remarks } = resource;
+  const sites = sitesIn(resource.attributes);
+  const replaces = (site: Site) => ["replace", "refuse"].includes(onChangeOf(resource, site) ?? "");
+  const isCause = (site: Site) => replaces(site) && !site.outer.some(replaces) && !site.attribute.is.has("Managing");
   return {
     name,
     kind: finding.kind,
@@ -81,12 +98,8 @@ function inspectResource(resource: Resource): InspectedResource {
     fieldUpdates: operations.fieldUpdates,
     delete: operations.delete ?? null,
     keys,
-    replacedBy: replacing(resource),
+    replacedBy: sites.filter(isCause).map((site) => site.name),
+    decisions: explainDecisions({ model }, resource, sites),
     remarks,
   };
-}
-
-function replacing({ update, attributes, remarks }: Resource): string[] {
-  if (update.length === 0) return attributes.filter(isInput).map(({ name }) => name);
-  return remarks.flatMap(({ kind, attribute }) => (kind === "replaces" && attribute ? [attribute] : []));
 }

@@ -1,7 +1,8 @@
 import type { Remark, RemarkKind } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
+import { riskLines } from "./guesses.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
-import { count, groupBy, hang, oneLine, section, some, WIDTH } from "./text.js";
+import { count, groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
 
 /** Where the API falls short of what a provider needs, as the summary counts it. */
 const GAPS: Partial<Record<RemarkKind, string>> = {
@@ -12,12 +13,20 @@ const GAPS: Partial<Record<RemarkKind, string>> = {
   "never-read": "with fields that are never returned",
 };
 
+const MOST_RISKS = 10;
+
 /** The report of plain `inspect`: how ready an API is for a provider. */
 export function readinessReport(inspection: Inspection): string {
   const { resources, dataSources, questions, skipped, extensions, warnings } = inspection;
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
+  const { lines: risks, left } = riskLines(inspection.guesses, MOST_RISKS);
+  const rules = new Map(inspection.rejections.map(({ why, rule }) => [why, `, by the rule ${rule}`]));
   const lines = [
     ...summary(inspection),
+    ...section("Guesses that could delete, leak or replace something", [
+      ...risks,
+      ...(left > 0 ? ["", `  and ${left} more, which "tfsmith explain" lists`] : []),
+    ]),
     ...section("Resources", resources.flatMap(resourceLines)),
     ...section("Data sources, besides one for each resource that can be read", dataSources.flatMap(dataSourceLines)),
     ...section(
@@ -31,7 +40,7 @@ export function readinessReport(inspection: Inspection): string {
       "Operations not used",
       reasons.flatMap(([reason, group]) => [
         "",
-        ...hang("", `${reason} (${group.length})`),
+        ...hang("", `${reason} (${group.length}${rules.get(reason) ?? ""})`),
         ...group.flatMap(({ operation }) => operationLines("  ", operation)),
       ]),
     ),
@@ -76,13 +85,15 @@ function resourceLines(resource: InspectedResource): string[] {
   const label = (text: string) => `  ${text.padEnd(10)}`;
   const steps = (step: string, operations: (string | null)[]) =>
     operations.flatMap((operation) => (operation ? operationLines(label(step), operation) : []));
-  const { name, kind, keys, replacedBy, remarks } = resource;
+  const { name, kind, keys, replacedBy, decisions, remarks } = resource;
+  const found = decisions.find(({ attribute, setting }) => !attribute && setting === "create")?.inferred;
   // One line names all that replaces, where the model has a sentence for each.
   const mendable = remarks.flatMap(({ kind, cure, attribute }) => (kind === "replaces" && cure ? [attribute] : []));
   const others = remarks.filter(({ kind }) => kind !== "replaces");
   return [
     "",
     oneLine(kind === "owned" ? name : `${name} (${kind})`),
+    ...(found ? prose(label(found.confidence), `By the rule ${found.rule}, because ${found.evidence}.`) : []),
     ...steps("create", resource.creates),
     ...steps("read", [resource.read]),
     ...steps("update", [resource.update, ...resource.fieldUpdates]),

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { applySettings } from "../../src/decide/index.js";
-import { explain, init } from "../../src/index.js";
+import { explain, init, inspect } from "../../src/index.js";
 import { decisionLines } from "../../src/report/decisions.js";
 import { explanationText } from "../../src/report/explanation.js";
 import { specOf, workspace } from "../cli/harness.js";
@@ -276,6 +276,24 @@ describe("the command", () => {
     ]);
     expect(stdout).toMatch(/explain site_machine\.placement\.rack --dir p$/);
     expect((await run(commands[0])).stdout).toMatch(/^fleet_ticket\.key\n/);
+  });
+
+  test("inspect has the same records, and the questions that could do most harm come first", async () => {
+    const [inspection, explanation] = await Promise.all([inspect(spec), explain({ spec })]);
+    expect(inspection.questions.map(({ kind }) => kind)).toEqual(["secret", "replace", "destroy"]);
+    expect(inspection.rejections).toEqual(explanation.rejections);
+    expect(inspection.guesses[0]).toMatchObject({ subject: "ticket.key", harm: "leak" });
+    const machine = inspection.resources.find(({ name }) => name === "site_machine");
+    expect(machine.replacedBy).toEqual([
+      "site_id",
+      "boot_secret",
+      "disk",
+      "network.subnet",
+      "placement",
+      "region",
+      "size",
+    ]);
+    expect(machine.decisions).toContainEqual(expect.objectContaining({ attribute: "rules", value: "ordered" }));
   });
 
   test("a guess that a setting confirms is no longer listed", async () => {

@@ -76,7 +76,7 @@ function becauseOf(decision: ExplainedDecision): string {
     return `${author}. The rule would choose ${valueText(inferred.value)}: ${inferred.evidence}`;
   }
   const [rival] = inferred.considered ?? [];
-  if (!rival) return inferred.evidence;
+  if (!rival || typeof rival.value === "boolean") return inferred.evidence;
   if (value === false) return `${choiceText(rival.value)} was passed over: ${rival.evidence}`;
   return `${inferred.evidence}. It could also be ${choiceText(rival.value)}`;
 }

@@ -33,7 +33,7 @@ export function waysToUse(project: Project, operation: Operation): Alternative[]
     }
     return [];
   };
-  const found = first(asFound(project, operation));
+  const found = first([...asFound(project, operation), ...despiteName(project, operation)]);
   if (found.length > 0) return found;
   const steps = model.resources.flatMap((resource) => first(asStepOf(model, resource, operation)));
   return [...steps, ...first(asNewResource(project, operation)), ...first(asAction(project, operation))];
@@ -55,7 +55,7 @@ function attempt({ model, trial }: Project, { id }: Operation, { settings, when 
   const answers = tried.questions
     .filter(({ kind }) => kind === "destroy")
     .flatMap(({ choices, recommended }) => choices.find(({ value }) => value === recommended)?.settings ?? [])
-    .filter(({ path }) => path[1] === settings[0]?.path[1]);
+    .filter(({ path }) => path[1] === use.name);
   const unread = after.read ? "" : " It has no read, so drift goes unseen.";
   return { effect: `${said}${unread} A destroy ${after.onDestroy}.`, settings: [...settings, ...answers] };
 }
@@ -77,6 +77,12 @@ function asFound({ discovery, config }: Project, { id }: Operation): Candidate[]
     settings: [{ path: [section, name, "exclude"], value: false }, ...selecting(config, name)],
     when: `to have the ${what} ${name}`,
   }));
+}
+
+/** A rule would take it for an object, but for its name. */
+function despiteName({ model }: Project, { id }: Operation): Candidate[] {
+  if (!model.rejections.some(({ operation, byName }) => operation === id && byName)) return [];
+  return [{ settings: [{ path: ["objects", id], value: true }], when: "if it does make an object that lasts" }];
 }
 
 function asStepOf(model: ProviderModel, resource: AnyResource, operation: Operation): Candidate[] {

@@ -142,6 +142,19 @@ describe("the lines that change a decision", () => {
     expect((await about(operations[0].operation)).operations[0].uses).toContainEqual(use);
   });
 
+  test("an object that only its name speaks against is taken on the user's word", async () => {
+    const document = specOf([], ["report"]);
+    delete document.paths["/reports/{id}"].patch;
+    const explanation = await explain({ spec: join(workspace(document).root, "api.json"), subject: "POST /reports" });
+    expect(prose(explanation)).toMatch(/skipped By the rule collection-and-item: its name/);
+    expect(explanation.alternatives.map(({ settings }) => settings)).toEqual([
+      [
+        { path: ["objects", "POST /reports"], value: true },
+        { path: ["resources", "report", "on_destroy"], value: "refuse" },
+      ],
+    ]);
+  });
+
   test("an operation shows each rule that turned it down", async () => {
     const explanation = await explain({ spec, subject: `POST ${MACHINE}/change_size` });
     expect(prose(explanation)).toMatch(/By the rule field-updates: [^.]*"keepDisk"/);

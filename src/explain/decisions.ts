@@ -25,12 +25,14 @@ export function explainDecisions(
     const path = [...section, ...(field === undefined ? [] : ["fields", field]), ...setting.split(".")];
     const at = inferred?.pointer === undefined ? undefined : context.placeOf?.(inferred.pointer);
     const where = whereOf(context, decision);
+    const extension = splitPointer(pointerIn(decision) ?? "").keys.findLast((key) => /^(x-|description$)/.test(key));
     return {
       attribute: site?.name ?? field,
       setting,
       value,
       by,
       where,
+      extension,
       path,
       inferred: inferred && { ...inferred, at },
     };
@@ -44,9 +46,12 @@ function pathOf(id: string): string {
     .join(".");
 }
 
+const pointerIn = ({ where = "" }: Decision) => /^the spec, at (.*)/s.exec(where)?.[1];
+
 /** `file:line`, for a setting in `tfsmith.yaml` and for an extension alike. */
-function whereOf({ placeOf, saved }: Context, { by, where = "" }: Decision): string | undefined {
-  const pointer = /^the spec, at (.*)/s.exec(where)?.[1];
+function whereOf({ placeOf, saved }: Context, decision: Decision): string | undefined {
+  const { by, where = "" } = decision;
+  const pointer = pointerIn(decision);
   if (by === "extension") return pointer === undefined || !placeOf ? where : placeOf(pointer);
   const shown = /:\d+: (.*)/s.exec(where)?.[1];
   const path = saved && shown !== undefined ? pathIn(saved.config, shown.replace(/\[(\d+)\]/g, ".$1")) : undefined;
@@ -76,8 +81,12 @@ export function choiceText(value: unknown): string {
   return entry?.[1] === true && others.length === 0 ? entry[0] : valueText(value);
 }
 
+export function extensionText(key: string | undefined): string {
+  return key === "description" ? "a marker in its description" : `${key ?? "an extension"} in the spec`;
+}
+
 /** Why a setting has its value, according to whoever chose it. */
-export function reasonOf({ setting, value, by, where, inferred }: ExplainedDecision): Reason {
+export function reasonOf({ setting, value, by, where, extension, inferred }: ExplainedDecision): Reason {
   const line = `${setting}: ${valueText(value)}`;
   if (by === "rule" || (by === "assumed" && inferred?.value === value)) {
     const sources = inferred?.at ? [{ at: inferred.at, what: `what the rule ${inferred.rule} saw` }] : [];
@@ -87,7 +96,7 @@ export function reasonOf({ setting, value, by, where, inferred }: ExplainedDecis
     config: `tfsmith.yaml says ${line}`,
     assumed: `${line} is assumed, as the recommended answer to a question`,
     probe: `the probe saw the API behave so, and saved ${line}`,
-    extension: `an extension in the spec says ${line}`,
+    extension: `${extensionText(extension)} means ${line}`,
     release: `the last release had ${line}, and a released provider keeps its decisions`,
   }[by];
   return { because, sources: where ? [{ at: where, what: line }] : [] };

@@ -82,6 +82,8 @@ export interface Reason {
 export interface ExplainedDecision extends Decision {
   /** Dotted, as in Terraform, or as in the API for a field that is no attribute. Absent for the object as a whole. */
   attribute?: string;
+  /** The key of the spec that set it: an `x-` key, or `description` for a marker such as "Output only." */
+  extension?: string;
   /** The keys that lead to its setting in `tfsmith.yaml`. */
   path: string[];
   /** `at` is the `file:line` of its pointer. */

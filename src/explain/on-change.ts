@@ -142,7 +142,9 @@ function whyReplaces(owner: Owner, site: Site): Reason {
   const { resource, model } = owner;
   const { attribute, name } = site;
   const { is } = attribute;
-  const create = resource.create.find((call) => takes(call, attribute)) ?? resource.create[0];
+  const create =
+    resource.create.find((call) => takes(call, attribute) || fieldIn(stepOf(resource, call), site, "create")) ??
+    resource.create[0];
   const ofCreate: [string, { pointer: string } | undefined] = ["the create", operationIn(model, create?.operation)];
   if (is.has("Parent")) {
     const parent = attribute.refers

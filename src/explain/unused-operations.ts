@@ -126,6 +126,13 @@ function asNewResource({ model, discovery, config }: Project, operation: Operati
   const create = isCreate ? operation : writes.find(isFree);
   if (!create) return [];
   const item = (create.method === "POST" && route === collection && itemsBelow(routes, route.segments)[0]) || route;
+  // A second resource for the same objects would fight the first.
+  if (
+    usesIn(model)
+      .get(item.methods.get("GET")?.id ?? "")
+      ?.some(({ of, role }) => of === "resource" && role === "read")
+  )
+    return [];
   const at = (method: string) => (operation.method === method ? operation : isFree(item.methods.get(method)));
   const update = [at("PATCH"), at("PUT")].find((one) => one && one !== create);
   const taken = [...model.resources, ...model.dataSources, ...discovery.objects, ...discovery.dataSources];

@@ -2,14 +2,16 @@
 import { memoizeWeakly } from "../shared/memoize.js";
 import { member } from "./json.js";
 import { parseWithLines } from "./parse-yaml.js";
-import { bundledFiles, splitPointer } from "./pointer.js";
+import { bundledFiles, childPointer, splitPointer } from "./pointer.js";
 import { type Source, sourcesOf } from "./source.js";
 import type { Spec } from "./spec.js";
 
 const parsedOf = memoizeWeakly((source: Source) => parseWithLines(source.text));
+const isOneLine = memoizeWeakly((source: Source) => !source.text.trimEnd().includes("\n"));
 
 /** `file:line` of the value at some keys of a file, or else of the nearest value around it. */
 export function placeIn(source: Source, keys: readonly string[]): string {
+  if (isOneLine(source)) return `${source.name}:1`;
   const parsed = parsedOf(source);
   if (!parsed) return source.name;
   let { value } = parsed;
@@ -42,7 +44,8 @@ export function placeOf(spec: Spec, pointer: string): string {
     path = edit?.overlay ? [...edit.keys] : [...path, ...(edit?.keys ?? [key])];
     value = member(value, key);
   }
-  const place = placeIn(source, path);
+  // In a file that is all one line, only the pointer helps.
+  const place = placeIn(source, path) + (isOneLine(source) ? `, at ${path.reduce(childPointer, "#")}` : "");
   const change = [...(edits.get(value)?.values() ?? [])].findLast(({ overlay }) => overlay && overlay !== source);
   return change?.overlay ? `${place}, changed by ${placeIn(change.overlay, change.keys)}` : place;
 }

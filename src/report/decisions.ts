@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { choiceText, valueText } from "../explain/decisions.js";
+import { choiceText, extensionText, valueText } from "../explain/decisions.js";
 import type { ExplainedDecision } from "../explain/explanation.js";
 import { groupBy, oneLine, prose, some } from "./text.js";
 
@@ -10,21 +10,23 @@ export function placeLines(at: string | undefined, what?: string): string[] {
   return at ? [label("") + oneLine(what ? `${at} (${what})` : at)] : [];
 }
 
-const AUTHORS = {
-  config: ["set", "It is set in tfsmith.yaml."],
-  assumed: ["assumed", "It is the recommended answer to a question, and nobody has confirmed it."],
-  probe: ["probed", "The probe saw it on the real API."],
-  extension: ["extension", "An extension in the spec sets it."],
-  release: ["kept", "The last release had it, and a released provider keeps its decisions."],
-} as const;
+const AUTHORS = { config: "set", assumed: "assumed", probe: "probed", extension: "extension", release: "kept" };
+
+function authorText({ by, setting, extension }: ExplainedDecision): string {
+  if (by === "config") return "It is set in tfsmith.yaml.";
+  if (by === "assumed") return "It is the recommended answer to a question, and nobody has confirmed it.";
+  if (by === "probe") return "The probe saw it on the real API.";
+  if (by === "extension") return `It is set by ${extensionText(extension)}.`;
+  return setting === "name"
+    ? "The lock keeps a name once it is given."
+    : "The last release had it, and a released provider keeps its decisions.";
+}
 
 /** One decision in full. `owner` is the name of its resource or data source. */
 export function decisionLines(decision: ExplainedDecision, owner: string): string[] {
   const { attribute, setting, value, by, where, inferred } = decision;
-  const isName = by === "release" && setting === "name";
-  const [lead, said] = by === "rule" ? [] : isName ? ["kept", "The lock keeps a name once it is given."] : AUTHORS[by];
   const lines = ["", ...prose("", `${setting}: ${valueText(value)}`)];
-  if (lead) lines.push(...prose(label(lead), said), ...placeLines(where));
+  if (by !== "rule") lines.push(...prose(label(AUTHORS[by]), authorText(decision)), ...placeLines(where));
   if (!inferred) return lines;
 
   const { rule, confidence, evidence, at, considered = [] } = inferred;
@@ -36,14 +38,14 @@ export function decisionLines(decision: ExplainedDecision, owner: string): strin
     ...considered.flatMap((other) => prose(label("considered"), `${choiceText(other.value)}: ${other.evidence}.`)),
   );
   const improve = `tfsmith generate --improve ${attribute ? `${owner}.${attribute}` : owner}`;
-  return by === "release" && !agrees && !isName ? [...lines, label("to take it") + oneLine(improve)] : lines;
+  return by === "release" && !agrees && setting !== "name" ? [...lines, label("to take it") + oneLine(improve)] : lines;
 }
 
 /** The decisions on many attributes, a line for each kind. */
 export function decisionSummary(decisions: readonly ExplainedDecision[]): string[] {
   const kindOf = ({ setting, value, by, inferred }: ExplainedDecision) => {
     const isShort = typeof value === "boolean" || setting === "collection";
-    const author = by === "rule" ? `${inferred?.confidence}, by the rule ${inferred?.rule}` : AUTHORS[by][0];
+    const author = by === "rule" ? `${inferred?.confidence}, by the rule ${inferred?.rule}` : AUTHORS[by];
     return `${setting}${isShort ? `: ${value}` : ""} (${author})`;
   };
   return [...groupBy(decisions, kindOf)].flatMap(([kind, group]) => {

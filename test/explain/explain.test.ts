@@ -208,6 +208,13 @@ describe("the file and line in the spec", () => {
     expect(lineAt(inferred.at)).toBe('"password": {');
   });
 
+  test("by its pointer, in a file of one line", async () => {
+    const document = specOf(["widget"]);
+    document.components.schemas.widget.properties.password = { type: "string" };
+    const { inferred } = await secretAt({ spec: join(workspace(document).root, "api.json") });
+    expect(inferred.at).toMatch(/api\.json:1, at #\/components\/schemas\/widget\/properties\/password$/);
+  });
+
   test("among the form parameters of Swagger 2", async () => {
     const { root, put } = workspace();
     put(
@@ -244,7 +251,11 @@ actions:
     );
     const options = { spec, overlays: [join(root, "overlay.yaml")] };
     expect((await secretAt(options, "site.password")).inferred.at).toMatch(/overlay\.yaml:6$/);
-    expect(await secretAt(options, "site.name")).toMatchObject({ by: "extension", where: `${options.overlays[0]}:5` });
+    expect(await secretAt(options, "site.name")).toMatchObject({
+      by: "extension",
+      extension: "x-tfsmith-sensitive",
+      where: `${options.overlays[0]}:5`,
+    });
     const { at } = attributeOf(await explain({ ...options, subject: "site.name" }));
     expect(at).toMatch(/fleet\.yaml:\d+, changed by .*overlay\.yaml:5$/);
     expect(lineAt((await secretAt(options, "site_machine.boot_secret")).inferred.at)).toMatch(/^bootSecret:/);

@@ -33,6 +33,8 @@ export function explainDecisions(
       by,
       where,
       extension,
+      improve:
+        by === "release" && setting !== "name" ? [owner.key, site?.name ?? field].filter(Boolean).join(".") : undefined,
       path,
       inferred: inferred && { ...inferred, at },
     };

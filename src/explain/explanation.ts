@@ -84,6 +84,8 @@ export interface ExplainedDecision extends Decision {
   attribute?: string;
   /** The key of the spec that set it: an `x-` key, or `description` for a marker such as "Output only." */
   extension?: string;
+  /** For a value that the last release keeps: what to pass to `generate --improve` to give it up. */
+  improve?: string;
   /** The keys that lead to its setting in `tfsmith.yaml`. */
   path: string[];
   /** `at` is the `file:line` of its pointer. */

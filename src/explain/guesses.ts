@@ -43,10 +43,10 @@ function harmTo(resource: AnyResource, { attribute, setting, value, inferred }: 
   return isInevitable || survivesReplacement(resource) ? "other" : harm;
 }
 
-function doubtAbout({ attribute, setting, value, by, inferred }: ExplainedDecision, harm: Harm): Doubt | undefined {
-  if (by === "assumed") return "contested";
-  if (!inferred || (by !== "rule" && by !== "release")) return undefined;
-  if (!isDeepStrictEqual(inferred.value, value)) return setting === "name" ? undefined : "contested";
+function doubtAbout(decision: ExplainedDecision, harm: Harm): Doubt | undefined {
+  const { attribute, setting, value, by, improve, inferred } = decision;
+  if (by === "assumed" || improve) return "contested";
+  if (!inferred || by !== "rule") return undefined;
   // A field was a close call, or the object has no update because a write to it was passed over.
   const isClose = attribute === undefined ? setting === "update" && value === false : inferred.considered !== undefined;
   if (isClose && harm !== "other") return "contested";

@@ -8,7 +8,7 @@ import type { ExplainedDataSource, ExplainedDecision, ExplainedResource, Explana
 import { guessesIn, guessesOf } from "./guesses.js";
 import { explainDataSource, explainLookup, explainResource } from "./objects.js";
 import { frozenBy } from "./on-change.js";
-import { explainOperation, usesIn } from "./operations.js";
+import { callsThatMayChange, explainOperation, usesIn } from "./operations.js";
 import { sitesIn } from "./sites.js";
 import { type Project, waysToUse } from "./unused-operations.js";
 
@@ -77,8 +77,10 @@ function aboutResource(project: Context & Project, name: string, attribute: stri
     ...(site ? candidatesFor(model, resource, site, false) : []),
     ...whole.decisions.filter(isCause).flatMap(otherValuesOf),
   ];
+  const passedOver = site ? callsThatMayChange(model, resource, frozenBy(site) ?? site) : [];
   return {
     resources: [narrowed(whole, attribute)],
+    rejections: passedOver.flatMap(({ id }) => model.rejections.find(({ operation }) => operation === id) ?? []),
     ...around(project, resource, "resource", attribute),
     alternatives: tryOn(project, resource, candidates, attribute),
   };

@@ -22,23 +22,29 @@ function authorText({ by, setting, extension }: ExplainedDecision): string {
     : "The last release had it, and a released provider keeps its decisions.";
 }
 
-/** One decision in full. `owner` is the name of its resource or data source. */
-export function decisionLines(decision: ExplainedDecision, owner: string): string[] {
-  const { attribute, setting, value, by, where, inferred } = decision;
-  const lines = ["", ...prose("", `${setting}: ${valueText(value)}`)];
-  if (by !== "rule") lines.push(...prose(label(AUTHORS[by]), authorText(decision)), ...placeLines(where));
-  if (!inferred) return lines;
+/** One decision in full. */
+export function decisionLines(decision: ExplainedDecision): string[] {
+  const { setting, value, by, where, improve } = decision;
+  return [
+    "",
+    ...prose("", `${setting}: ${valueText(value)}`),
+    ...(by === "rule" ? [] : [...prose(label(AUTHORS[by]), authorText(decision)), ...placeLines(where)]),
+    ...ruleLines(decision),
+    ...(improve ? [label("to move on") + oneLine(`tfsmith generate --improve ${improve}`)] : []),
+  ];
+}
 
+function ruleLines({ value, improve, inferred }: ExplainedDecision): string[] {
+  if (!inferred) return improve ? prose(label("today"), "The rules would no longer choose it.") : [];
   const { rule, confidence, evidence, at, considered = [] } = inferred;
-  const agrees = isDeepStrictEqual(inferred.value, value);
-  const otherwise = `The rule ${rule} would ${by === "release" ? "now " : ""}choose ${valueText(inferred.value)}`;
-  lines.push(
-    ...prose(label(confidence), `${agrees ? `By the rule ${rule}` : otherwise}, because ${evidence}.`),
+  const ruling = isDeepStrictEqual(inferred.value, value)
+    ? `By the rule ${rule}`
+    : `The rule ${rule} would ${improve ? "now " : ""}choose ${valueText(inferred.value)}`;
+  return [
+    ...prose(label(confidence), `${ruling}, because ${evidence}.`),
     ...placeLines(at),
     ...considered.flatMap((other) => prose(label("considered"), `${choiceText(other.value)}: ${other.evidence}.`)),
-  );
-  const improve = `tfsmith generate --improve ${attribute ? `${owner}.${attribute}` : owner}`;
-  return by === "release" && !agrees && setting !== "name" ? [...lines, label("to take it") + oneLine(improve)] : lines;
+  ];
 }
 
 /** The decisions on many attributes, a line for each kind. */

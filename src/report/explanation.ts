@@ -45,7 +45,8 @@ function overview({ provider, resources, guesses }: Explanation): string[] {
   ];
 }
 
-function objectLines({ provider, resources, dataSources, guesses }: Explanation, wanted: string | undefined): string[] {
+function objectLines(explanation: Explanation, wanted: string | undefined): string[] {
+  const { provider, resources, dataSources, rejections, guesses } = explanation;
   const owner = (resources[0] ?? dataSources[0]) as ExplainedResource | ExplainedDataSource;
   const isResource = "creates" in owner;
   const attribute = owner.attributes.find(({ name }) => name === wanted);
@@ -55,7 +56,10 @@ function objectLines({ provider, resources, dataSources, guesses }: Explanation,
   return [
     oneLine([!isResource && "data", `${provider}_${owner.name}`, wanted].filter(Boolean).join(".")),
     ...(wanted === undefined ? callLines(owner) : attributeLines(attribute, isResource)),
-    ...decisionSections(own, owner.name),
+    ...rejections.flatMap(({ operation, rule, why }) =>
+      claimLines("considered", `${operation}. By the rule ${rule}: ${why}`),
+    ),
+    ...decisionSections(own),
     ...section(attribute ? "Attributes inside it" : "Attributes", attributeTable(inner)),
     ...section("Decisions on these attributes", decisionSummary(ofInner)),
     ...(attribute && inner.length === 0 ? [] : section("Worth a look", riskLines(guesses, MOST_RISKS).lines)),
@@ -63,13 +67,10 @@ function objectLines({ provider, resources, dataSources, guesses }: Explanation,
 }
 
 /** Each decision reads as a line of `tfsmith.yaml`, under a heading that says where the line goes. */
-function decisionSections(decisions: ExplainedDecision[], owner: string): string[] {
+function decisionSections(decisions: ExplainedDecision[]): string[] {
   const sectionOf = ({ path, setting }: ExplainedDecision) => path.slice(0, -setting.split(".").length).join(".");
   return [...groupBy(decisions, sectionOf)].flatMap(([path, group]) =>
-    section(
-      `Decisions, as under ${oneLine(path)}`,
-      group.flatMap((one) => decisionLines(one, owner)),
-    ),
+    section(`Decisions, as under ${oneLine(path)}`, group.flatMap(decisionLines)),
   );
 }
 
@@ -153,7 +154,7 @@ function operationLines({ resources, rejections }: Explanation, explained: Expla
     ...uses.flatMap((use) => claimLines("used", useText(use))),
     ...(skipped ? claimLines("skipped", cause ? `By the rule ${cause.rule}: ${skipped}` : `Because ${skipped}`) : []),
     ...own.flatMap((one) => (one === cause ? [] : claimLines("turned down", `By the rule ${one.rule}: ${one.why}`))),
-    ...resources.flatMap(({ name, decisions }) => decisionSections(decisions.filter(namesIt), name)),
+    ...resources.flatMap(({ decisions }) => decisionSections(decisions.filter(namesIt))),
   ];
 }
 

@@ -94,7 +94,9 @@ describe("who decided", () => {
   test("a value that a release keeps comes with the command that takes the new one", () => {
     const inferred = { rule: "list-order", value: "ordered", confidence: "guess", evidence: 'it is called "tags"' };
     const kept = { attribute: "tags", setting: "collection", value: "unordered", by: "release", path: [], inferred };
-    const text = decisionLines(kept, "widget").join(" ").replace(/\s+/g, " ");
+    const text = decisionLines({ ...kept, improve: "widget.tags" })
+      .join(" ")
+      .replace(/\s+/g, " ");
     expect(text).toContain("The last release had it");
     expect(text).toContain("would now choose ordered");
     expect(text).toContain("tfsmith generate --improve widget.tags");

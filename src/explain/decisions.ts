@@ -1,7 +1,9 @@
+import type { ConfigFile } from "../config/parse-config.js";
 import type { SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
 import { splitPointer } from "../load/pointer.js";
 import type { Decision } from "../shared/decision.js";
+import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { type AnyDataSource, type AnyResource, type Context, sectionOf } from "./context.js";
 import type { ExplainedDecision, Reason } from "./explanation.js";
 import { type Site, withElements } from "./sites.js";
@@ -56,9 +58,16 @@ function whereOf({ placeOf, saved }: Context, decision: Decision): string | unde
   const pointer = pointerIn(decision);
   if (by === "extension") return pointer === undefined || !placeOf ? where : placeOf(pointer);
   const shown = /:\d+: (.*)/s.exec(where)?.[1];
-  const path = saved && shown !== undefined ? pathIn(saved.config, shown.replace(/\[(\d+)\]/g, ".$1")) : undefined;
-  return path && saved?.where(path).replace(/(:\d+): .*/s, "$1");
+  return saved && shown !== undefined ? linesIn(saved)(shown) : undefined;
 }
+
+/** One pattern may reach thousands of fields. */
+const linesIn = memoizeWeakly((file: ConfigFile) =>
+  memoize((shown) => {
+    const path = pathIn(file.config, shown.replace(/\[(\d+)\]/g, ".$1"));
+    return path && file.where(path).replace(/(:\d+): .*/s, "$1");
+  }),
+);
 
 /** The keys that a dotted path stands for, where a key may hold dots itself. Nothing if the settings lack it. */
 function pathIn(settings: unknown, dotted: string): SettingPath | undefined {

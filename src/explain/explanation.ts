@@ -1,4 +1,4 @@
-import type { Decision, Inference, Rejection } from "../shared/decision.js";
+import type { Author, Decision, Inference, Rejection } from "../shared/decision.js";
 import type { Doubt, Harm } from "../shared/harm.js";
 import type { Setting } from "../shared/question.js";
 
@@ -113,6 +113,8 @@ export interface Guess {
   subject: string;
   setting: string;
   value: unknown;
+  by: Author;
+  /** Absent unless a rule chose this value. */
   rule?: string;
   /** What it could do if it is wrong. */
   harm: Harm;

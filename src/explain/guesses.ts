@@ -20,14 +20,15 @@ export function guessesOf(model: ProviderModel, owner: AnyResource | AnyDataSour
   const sites = sitesIn(isResource ? owner.attributes : [...owner.arguments, ...owner.attributes]);
   const decisions = explainDecisions({ model }, owner, sites);
   const guesses = decisions.flatMap((decision): Guess[] => {
-    const { attribute, setting, value, inferred } = decision;
+    const { attribute, setting, value, by, inferred } = decision;
     const harm = isResource ? harmTo(owner, decision) : "other";
     const doubt = doubtAbout(decision, harm);
     if (!doubt) return [];
     const inList = !isResource && attribute && !owner.arguments.some(({ name }) => name === attribute) && owner.items;
     const subject = [!isResource && "data", owner.name, inList, attribute].filter(Boolean).join(".");
     const effect = effectOf(subject, decision, harm);
-    return [{ subject, setting, value, rule: inferred?.rule, harm, doubt, effect, because: becauseOf(decision) }];
+    const rule = isDeepStrictEqual(inferred?.value, value) ? inferred?.rule : undefined;
+    return [{ subject, setting, value, by, rule, harm, doubt, effect, because: becauseOf(decision) }];
   });
   return isResource ? [...guesses, ...needlessReplacements(model, owner, sites, decisions)] : guesses;
 }
@@ -101,6 +102,8 @@ function needlessReplacements(
     const subject = `${resource.name}.${site.name}`;
     const effect = `A change to ${subject} replaces the object`;
     const because = `${operation.id}, which takes that field, is not used as an update`;
-    return [{ subject, setting: "immutable", value: true, harm: "replace", doubt: "contested", effect, because }];
+    return [
+      { subject, setting: "immutable", value: true, by: "rule", harm: "replace", doubt: "contested", effect, because },
+    ];
   });
 }

@@ -65,6 +65,8 @@ export function unusedWritesTo(model: ProviderModel, resource: AnyResource): Ope
   });
 }
 
+const CHECKS = /^(validate|verify|check|test|preview)$/;
+
 /** The unused calls to an object that take a field which no update does, and that seem to be about that field. */
 export function callsThatMayChange(model: ProviderModel, resource: AnyResource, { attribute, outer }: Site) {
   const { is, wire } = attribute;
@@ -72,9 +74,16 @@ export function callsThatMayChange(model: ProviderModel, resource: AnyResource, 
   if (outer.length > 0 || !is.has("CreateOnly") || is.has("URLOnly") || resource.keys.includes(attribute.name))
     return [];
   return unusedWritesTo(model, resource).filter((operation) => {
-    if (operation.method === "DELETE" || !membersOf(objectSentBy(operation)?.schema).has(field)) return false;
-    // A POST is as often a verb that only happens to take a field of that name.
+    const taken = membersOf(objectSentBy(operation)?.schema).get(field);
     const said = singularWords(nounOf(segmentsOf(operation)));
+    if (
+      operation.method === "DELETE" ||
+      !taken ||
+      taken.schema.enum?.length === 1 ||
+      said.some((word) => CHECKS.test(word))
+    )
+      return false;
+    // A POST is as often a verb that only happens to take a field of that name.
     return operation.method !== "POST" || singularWords(field).some((word) => said.includes(word));
   });
 }

@@ -40,10 +40,10 @@ export function riskLines(guesses: readonly Guess[], most: number, commandFor?: 
 
 /** The guesses that cost less, by what they set. */
 export function minorLines(guesses: readonly Guess[]): string[] {
-  const kindOf = ({ setting, value, rule, doubt }: Guess) => {
+  const kindOf = ({ setting, value, rule, by }: Guess) => {
     const isShort = typeof value === "boolean" || /^(collection|on_destroy|kind|time_format)$/.test(setting);
-    const author = rule ? `by the rule ${rule}` : doubt === "contested" && "assumed";
-    return [`${setting}${isShort ? `: ${value}` : ""}`, author].filter(Boolean).join(", ");
+    const author = rule ? `by the rule ${rule}` : by === "release" ? "kept from the last release" : "assumed";
+    return `${setting}${isShort ? `: ${value}` : ""}, ${author}`;
   };
   const minor = guesses.filter(({ harm }) => harm === "other");
   return [...groupBy(minor, kindOf)]

@@ -322,6 +322,21 @@ describe("the command", () => {
     expect(machine.decisions).toContainEqual(expect.objectContaining({ attribute: "rules", value: "ordered" }));
   });
 
+  test.each([
+    ["change_size", { type: "integer" }, ["widget.size"]],
+    ["validate_size", { type: "integer" }, []],
+    ["reset_size", { type: "integer", enum: [0] }, []],
+    ["clone", { type: "integer" }, []],
+  ])("an unused %s casts doubt on a replacement only if it may change the field", async (verb, size, subjects) => {
+    const document = specOf(["widget"]);
+    const body = (properties) => ({ content: { "application/json": { schema: { properties } } } });
+    const requestBody = body({ size, force: { type: "boolean" } });
+    document.paths["/widgets/{id}"].patch.requestBody = body({ name: { type: "string" } });
+    document.paths[`/widgets/{id}/${verb}`] = { post: { requestBody, responses: { 204: { description: "" } } } };
+    const { guesses } = await explain({ spec: join(workspace(document).root, "api.json") });
+    expect(guesses.filter(({ harm }) => harm === "replace").map(({ subject }) => subject)).toEqual(subjects);
+  });
+
   test("a guess that a setting confirms is no longer listed", async () => {
     const { about } = project("resources:\n  site_machine:\n    fields:\n      size: { immutable: true }\n");
     expect((await about()).guesses.map(({ subject }) => subject)).not.toContain("site_machine.size");

@@ -30,7 +30,7 @@ export type {
   Explanation,
   Guess,
 } from "./explain/explanation.js";
-export type { ProviderModel } from "./model/provider-model.js";
+export type { Improvement, ProviderModel } from "./model/provider-model.js";
 export type { Finding } from "./probe/probed-resource.js";
 export type { SharedGuess } from "./render/mock/guesses.js";
 export type { Diff } from "./report/changes.js";

@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   model: EVERY_ROW_ABOVE,
   effects: ["config", "decide", "model"],
   compare: ["config", "model"],
+  keep: EVERY_ROW_ABOVE,
   examples: ["load", "model"],
   render: EVERY_ROW_ABOVE,
   write: ["model", "compare"],

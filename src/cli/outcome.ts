@@ -3,6 +3,7 @@ import { basename, delimiter, dirname, relative } from "node:path";
 import type { Generated } from "../commands/options.js";
 import { exposedDefaults } from "../model/provider/endpoint.js";
 import type { ProviderModel } from "../model/provider-model.js";
+import { improvementNotes } from "../report/improvements.js";
 import { count, hang } from "../report/text.js";
 import { isWithin } from "../shared/paths.js";
 
@@ -13,7 +14,7 @@ export function outcome({ dir, model, changes, build, betaBuild }: Generated): s
   const parts = `${count(model.resources.length, "resource")} and ${count(dataSources, "data source")}`;
   const lines = [changes.length > 0 ? `Generated ${parts} in ${shown(dir)}` : `Up to date: ${parts}.`];
   for (const built of [build, betaBuild]) if (built) lines.push(`Built ${shown(built.binary)}`);
-  return `${[...lines, ...model.notes.flatMap((note) => hang("Note: ", note))].join("\n")}\n`;
+  return `${[...lines, ...[...model.notes, ...improvementNotes(model.improvements)].flatMap((note) => hang("Note: ", note))].join("\n")}\n`;
 }
 
 export function changeList(changes: Generated["changes"], most = changes.length): string {

@@ -30,6 +30,13 @@ export async function diffDraft(draft: Draft) {
     ...model.notes,
     ...questions.map(({ text }) => `${text} If so, set renamed_from, and the old name keeps working.`),
   ];
-  const result: Diff = { bump, changes, released: release?.version, next: next ?? FIRST_VERSION, notes };
+  const result: Diff = {
+    bump,
+    changes,
+    improvements: model.improvements,
+    released: release?.version,
+    next: next ?? FIRST_VERSION,
+    notes,
+  };
   return { diff: result, model, digest };
 }

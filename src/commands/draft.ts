@@ -151,6 +151,11 @@ function shippedSchema(): string {
   return readFileSync(new URL("schema/tfsmith.schema.json", PACKAGE), "utf8").replaceAll("\r\n", "\n");
 }
 
+/** The improvements, as the lock remembers them. */
+export function offersOf({ improvements }: ProviderModel): Lock["kept"] {
+  return Object.fromEntries(improvements.map(({ id, settings }) => [id, settings]));
+}
+
 /** Renders once, and gives a function that compares the result with the disk. */
 export function planner(draft: Draft, model: ProviderModel): Planner {
   const { changes = [], refused = [] } = draft.comparison ?? {};
@@ -158,7 +163,12 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
   const announced = announcementsOf(changes);
   const { corrections } = draft;
   const wanted = { files: renderDraft(draft, model), names: model.names, accepted, corrections, announced };
-  const recorded = { calls: callsOf(model), migrated: draft.lock?.release };
+  const recorded = {
+    calls: callsOf(model),
+    migrated: draft.lock?.release,
+    kept: offersOf(model),
+    improved: draft.lock?.improved,
+  };
   const planLog = (lock: Lock | undefined) => planChangelog(draft.dir, lock?.announced ?? {}, changes);
   return () => {
     const lock = readLock(draft.dir);

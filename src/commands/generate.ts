@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { discover } from "../discover/index.js";
+import { selectImprovements } from "../keep/index.js";
+import type { ProviderModel } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
 import { hasJournal, RUN_FOLDER, readLock, recoverProject } from "../write/index.js";
 import { checkBreakingChanges, compareDraft } from "./compatibility.js";
@@ -10,9 +12,11 @@ import {
   describeChanges,
   draftModel,
   finishDraft,
+  offersOf,
   planner,
   requireGoFor,
 } from "./draft.js";
+import { withCalls } from "./earlier-project.js";
 import { withDigests } from "./earlier-spec.js";
 import type { Generated, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
@@ -30,6 +34,8 @@ export interface GenerateOptions extends RunOptions {
   check?: boolean;
   /** Lets through what would break users of the last release, which makes the next one major. */
   allowBreaking?: boolean;
+  /** The ids of the improvements to take, or patterns of them. With true, all that are on offer. */
+  improve?: boolean | string[];
 }
 
 const LEAKED =
@@ -41,7 +47,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   const dir = resolve(options.dir ?? ".");
   if (!options.check) await recoverProject(dir);
   const draft = await openProject(dir, options);
-  const model = draftModel(draft);
+  const model = withImprovements(draft, draftModel(draft), options.improve);
   requireResources(model, draft.discovery);
   if (!options.check) {
     await requireGoFor(options);
@@ -55,6 +61,20 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   const plan = planner(draft, settled)();
   const unfinished = hasJournal(dir) ? [{ path: RUN_FOLDER, kind: "removed" } as const] : [];
   return { dir, model, changes: [...describeChanges(plan.changes), ...plan.conflicts, ...unfinished] };
+}
+
+/** Notes in the draft's lock that some of the model's improvements are taken, and gives the model that has them. */
+function withImprovements(draft: Draft, model: ProviderModel, wanted: GenerateOptions["improve"]): ProviderModel {
+  const { lock } = draft;
+  if (!lock || !wanted) return model;
+  const { improvements } = model;
+  const ids =
+    wanted === true ? improvements.map(({ id }) => id) : selectImprovements(improvements, wanted, lock.improved);
+  if (ids.every((id) => lock.improved.includes(id))) return model;
+  draft.lock = { ...lock, kept: offersOf(model), improved: [...new Set([...lock.improved, ...ids])].sort() };
+  const improved = draftModel(draft);
+  // To take one may bring up others, which a pattern stands for too.
+  return withImprovements(draft, improved, wanted);
 }
 
 export async function openProject(dir: string, options: GenerateOptions): Promise<Draft> {
@@ -90,7 +110,7 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
     spec,
     discovery: discover(spec),
     beta: beta ? { spec: beta, discovery: discover(beta) } : undefined,
-    lock: lock && (await withDigests(dir, lock, recordedSpec, beta || undefined)),
+    lock: lock && (await withDigests(dir, withCalls(dir, lock, config), recordedSpec, beta || undefined)),
     text: saved,
     saved,
     copies: new Map([...(record?.copies ?? []), ...(recorded?.copies ?? [])]),

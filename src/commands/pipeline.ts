@@ -1,14 +1,18 @@
+import type { Released } from "../decide/configured.js";
 import type { Channel } from "../decide/field-usage.js";
 import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
+import { operationLike } from "../decide/operations.js";
 import type { Discovery } from "../discover/findings.js";
 import { checkEffects, withLine } from "../effects/index.js";
+import { type Built, keepRelease, mergeImprovements, type Release } from "../keep/index.js";
+import { operationDigest } from "../load/digest.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
-import type { Lock } from "../write/index.js";
+import type { Lock, LockedRelease } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
 export function modelOf(
@@ -18,14 +22,19 @@ export function modelOf(
   lock?: Lock,
   beta?: Described,
 ): ProviderModel {
-  const schemas = [lock?.release?.schema, lock?.release?.schema.beta].flatMap((schema) => schema ?? []);
-  const members = schemas.flatMap((schema) => [...schema.resources, ...schema.dataSources, ...schema.ephemerals]);
-  const released = lock?.release && new Set(members.flatMap(({ key, name }) => [key, name]));
-  const build = (from: Described, channel: Channel, given: Names | undefined): ProviderModel => {
-    const api = decide(from.spec, from.discovery, file, given, released, channel);
-    const model = buildOrLocate(api, given, file);
+  const build = (from: Described, channel: Channel, names: Names | undefined): ProviderModel => {
+    const isBeta = !channel.isStable;
+    const calls = (isBeta && lock?.calls?.beta) || lock?.calls;
+    const given = names && { ...names, calls: calls?.resources };
+    const buildWith = (released?: Released): Built => {
+      const api = decide(from.spec, from.discovery, file, given, released, channel);
+      return { api, model: buildOrLocate(api, given, file) };
+    };
+    const { api, model, overruling } = lock?.release
+      ? keepRelease(buildWith, releaseOf(lock, lock.release, from.spec, isBeta))
+      : { ...buildWith(), overruling: new Set<string>() };
     const { answered, notes } = checkFields(file, api, given?.answered);
-    const warnings = channel.isStable ? [] : checkEffects(file, api, model);
+    const warnings = channel.isStable ? [] : checkEffects(file, api, model, overruling);
     return { ...model, notes: [...model.notes, ...notes, ...warnings], names: { ...model.names, answered } };
   };
 
@@ -43,7 +52,35 @@ export function modelOf(
   const names = beta
     ? { ...whole.names, resources: stable.names.resources, dataSources: stable.names.dataSources, beta: own }
     : whole.names;
-  return { ...stable, questions: whole.questions, notes: whole.notes, names, beta: { ...whole, isBeta: true } };
+  const improvements = mergeImprovements([...stable.improvements, ...whole.improvements]);
+  return {
+    ...stable,
+    questions: whole.questions,
+    notes: whole.notes,
+    improvements,
+    names,
+    beta: { ...whole, isBeta: true },
+  };
+}
+
+/** A provider with no beta is the whole one, and a beta that is new starts from the stable release. */
+function releaseOf({ kept, improved }: Lock, release: LockedRelease, spec: Spec, isBeta: boolean): Release {
+  const { schema, operations, betaOperations } = release;
+  const digests = (isBeta && betaOperations) || operations || {};
+  const isUnchanged = (id: string) => {
+    const operation = operationLike(spec, id);
+    return operation !== undefined && digests[id] === operationDigest(spec, operation);
+  };
+  const members = [schema, schema.beta ?? schema].flatMap((one) => [
+    ...one.resources,
+    ...one.dataSources,
+    ...one.ephemerals,
+  ]);
+  return {
+    schema: (isBeta && schema.beta) || schema,
+    names: new Set(members.flatMap(({ key, name }) => [key, name])),
+    history: { isUnchanged, offered: kept, taken: new Set(improved) },
+  };
 }
 
 function buildOrLocate(api: ConfiguredApi, given: Names | undefined, file: ConfigFile): ProviderModel {

@@ -58,7 +58,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     draft.spec,
     draft.discovery,
     { ...file, config: { ...file.config, observed: undefined } },
-    lock,
+    draft.lock,
     draft.beta,
   );
   const names = selectNames(

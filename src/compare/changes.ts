@@ -102,8 +102,13 @@ const ADDED = compatible("added", "was added");
 const REMOVED = breaking("removed", "was removed", "Take it out of your configuration.");
 
 /** What users see when one resource takes the place of another, or when none does. */
-export function resourceChanges(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Change[] {
-  const { about, inAttributes } = reporter(provider, "resource", was.name);
+export function resourceChanges(
+  was: DeclaredResource,
+  now: DeclaredResource | undefined,
+  provider: string,
+  of: Change["of"] = "resource",
+): Change[] {
+  const { about, inAttributes } = reporter(provider, of, was.name);
   const whole = resourceFindings(was, now, provider).map((finding) => about(finding));
   if (!now) return whole;
   const pairs = pairAttributes(was.attributes, now.attributes);

@@ -74,6 +74,10 @@ function inheritNames(was: DeclaredResource, now: DeclaredResource, isOpen: (kin
   now.aliases = others([...(isOpen("alias") ? was.aliases : []), ...(isStated ? [was.name] : [])]);
 }
 
+export function isRetired({ deprecated }: Pick<Attribute, "deprecated">): boolean {
+  return deprecated === GONE;
+}
+
 /** An attribute that is neither sent nor read, and keeps the value that it has. */
 function retired(was: Attribute): Attribute {
   const traits: Trait[] = [isInput(was) ? "Optional" : "Output", "URLOnly", "NeverRead"];

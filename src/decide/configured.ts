@@ -13,6 +13,7 @@ import type { Observed } from "./observed.js";
 export interface ConfiguredApi {
   spec: Spec;
   provider: ProviderSettings;
+  released?: Released;
   tests: TestSettings;
   observed: Record<string, Observed>;
   publish: PublishSettings;
@@ -60,6 +61,32 @@ export interface GivenNames {
   resources: Readonly<Record<string, string>>;
   dataSources: Readonly<Record<string, string>>;
   answered?: readonly string[];
+  /** By key. */
+  calls?: Readonly<Record<string, EarlierCalls>>;
+}
+
+/** The operations that an object was last generated with. */
+export interface EarlierCalls {
+  kind: ApiObject["kind"];
+  creates: string[];
+  read?: string;
+  update?: string;
+  fieldUpdates: string[];
+  delete?: string;
+}
+
+/** What the last release has a say in. */
+export interface Released {
+  /** Its keys and names. */
+  names: ReadonlySet<string>;
+  /** The keys of those that only a setting made. */
+  declared: ReadonlySet<string>;
+  /** From the name of each ephemeral resource that is no resource too, to its operation. */
+  ephemerals: ReadonlyMap<string, string>;
+  /** The parameters in its provider block. */
+  shared: ReadonlySet<string>;
+  /** By key, the settings that keep its calls where the rules would now choose others. */
+  settings: ReadonlyMap<string, ResourceSettings>;
 }
 
 export interface Verbs {

@@ -5,21 +5,15 @@ import { stepsOf } from "../discover/steps.js";
 import type { Schema, Spec } from "../load/spec.js";
 import { InputError } from "../shared/errors.js";
 import { withBehaviour } from "./behaviour.js";
-import type { Configured, ConfiguredApi, GivenNames } from "./configured.js";
+import type { Configured, ConfiguredApi, GivenNames, Released } from "./configured.js";
 import { withUnwrap } from "./data-source-settings.js";
 import { assumedDestroys, destroyCorrections, isDestroyOpen } from "./destroy.js";
 import { doubtQuestions, withConfirmed } from "./doubted-objects.js";
+import { withEarlierObjects } from "./earlier-objects.js";
 import { providerSettings } from "./extensions/provider.js";
 import type { Channel, FieldUsage } from "./field-usage.js";
 import { fieldEntries, fieldLookup } from "./fields.js";
-import {
-  checkTests,
-  gatherLayers,
-  type LayeredObject,
-  layersOf,
-  type Released,
-  settingsOf,
-} from "./layered-objects.js";
+import { checkTests, gatherLayers, type LayeredObject, layersOf, settingsOf } from "./layered-objects.js";
 import { flatten, type Layer } from "./layers.js";
 import { selectNewObjects } from "./new-objects.js";
 import { decisionsOf } from "./object-decisions.js";
@@ -44,11 +38,12 @@ export function decide(
   spec: Spec,
   inferred: Discovery,
   file: ConfigFile,
-  given: GivenNames = NONE_GIVEN,
+  earlier: GivenNames = NONE_GIVEN,
   released?: Released,
   channel: Channel = { isStable: false },
 ): ConfiguredApi {
-  const discovery = withConfirmed(spec, inferred, file, given, channel);
+  const confirmed = withConfirmed(spec, inferred, file, earlier, channel);
+  const { discovery, given } = withEarlierObjects(spec, confirmed, file, earlier, released);
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields, corrections } = providerSettings(spec, discovery, file);
   const layeredObjects = gatherLayers(spec, discovery, file, given, released);
@@ -128,9 +123,10 @@ export function decide(
     file,
     skipped,
     [...dataSources, ...acting],
+    released?.ephemerals ?? new Map(),
     (name) =>
       !released ||
-      released.has(name) ||
+      released.names.has(name) ||
       file.config.new_objects === "include" ||
       Object.hasOwn({ ...file.config.resources, ...file.config.data_sources }, name),
   );
@@ -142,6 +138,7 @@ export function decide(
   return {
     spec,
     provider,
+    released,
     tests: testsOf(file),
     observed,
     publish,
@@ -178,7 +175,14 @@ function describeResource(
     }
     return [{ layered, object, settings }];
   } catch (error) {
-    if (!(error instanceof InputError) || !layered.foreign) throw error;
+    if (!(error instanceof InputError)) throw error;
+    if (layered.released) {
+      layered.released = undefined;
+      const fallback = describeResource(spec, layered, notes, assumed);
+      notes.push(`${layered.key} cannot keep the calls that it was released with. ${error.message}`);
+      return fallback;
+    }
+    if (!layered.foreign) throw error;
     const { exclude } = layered.foreign.settings;
     layered.foreign = undefined;
     const isKnown = layered.finding ?? layered.own?.settings.create ?? layered.configured?.settings.create;

@@ -4,6 +4,8 @@ export interface Nameable {
   id: string;
   /** The name that it would have if it were new. */
   name: string;
+  /** The ids of its other creates, by any of which it may have been known. */
+  formerIds?: readonly string[];
 }
 
 export interface KeyGroup {
@@ -38,7 +40,8 @@ export function assignKeys(groups: readonly KeyGroup[], declared: ReadonlySet<st
     // The same URL under other parameter names is the same object, and so is one that no longer needs declaring.
     for (const [id, key] of unclaimed) {
       const isHeir = (finding: Nameable) =>
-        shapeOf(id) === shapeOf(finding.id) || (id === declaredId(finding.id, key) && !declared.has(key));
+        [finding.id, ...(finding.formerIds ?? [])].some((one) => shapeOf(id) === shapeOf(one)) ||
+        (id === declaredId(finding.id, key) && !declared.has(key));
       // Failing that, so is the one that now wants the name: its path has moved, as to a new version.
       const free = findings.filter((finding) => !keys.has(finding));
       const heir = free.find(isHeir) ?? free.find(({ name }) => name === key);

@@ -1,13 +1,11 @@
 import type { ResourceSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
-import { authorOf, type Problem, problemError, within } from "../config/problems.js";
-import { findDataSources } from "../discover/data-sources.js";
+import { authorOf, type Origin, type Problem, problemError, within } from "../config/problems.js";
 import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
-import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
-import type { GivenNames } from "./configured.js";
+import type { GivenNames, Released } from "./configured.js";
 import { type Annotated, annotateDataSource, annotateObjects } from "./extensions/resources.js";
 import { assignKeys, declaredId } from "./keys.js";
 import { flatten, type Layer } from "./layers.js";
@@ -22,6 +20,8 @@ export interface LayeredObject<Finding> {
   keyedBy?: Pick<Decision, "by" | "where">;
   /** Absent for an object that is declared. */
   finding?: Finding;
+  /** What keeps the calls of the last release. It yields to all other layers. */
+  released?: Layer;
   /** What other generators' extensions say. It was not written for tfsmith, so it yields where it does not fit. */
   foreign?: Layer;
   /** What `x-tfsmith-*` says. */
@@ -37,14 +37,16 @@ export interface LayeredObjects {
   departed: string[];
 }
 
+const THE_RELEASE: Origin = { where: () => "the last release", by: () => "release" };
+
 /** What all layers together say of an object. */
 export function settingsOf(layered: LayeredObject<unknown>): ResourceSettings {
-  const { foreign, own, observed, configured } = layered;
-  return (foreign ?? own ?? observed ?? configured) ? flatten(layersOf(layered)).settings : {};
+  const layers = layersOf(layered);
+  return layers.length > 0 ? flatten(layers).settings : {};
 }
 
-export function layersOf({ foreign, own, observed, configured }: LayeredObject<unknown>): Layer[] {
-  return [foreign, own, observed, configured].filter((layer) => layer !== undefined);
+export function layersOf({ released, foreign, own, observed, configured }: LayeredObject<unknown>): Layer[] {
+  return [released, foreign, own, observed, configured].filter((layer) => layer !== undefined);
 }
 
 /** Gives each finding its key and its entry in the file, and adds the objects that the file declares. */
@@ -58,27 +60,11 @@ export function gatherLayers(
   const resourceEntries = entriesOf(file, "resources");
   const dataSourceEntries = entriesOf(file, "data_sources");
   const objects = annotateObjects(spec, discovery.objects);
-  // A data source whose read now belongs to a resource gives way to it, unless it has been released.
-  const overtaken = discovery.objects.flatMap(({ read, withheld }) =>
-    read && !read.match && !withheld && Object.hasOwn(given.dataSources, read.operation.id) ? read.operation : [],
-  );
-  const kept = overtaken.filter(
-    ({ id }) => released?.has(given.dataSources[id] ?? "") && !discovery.dataSources.some((one) => one.id === id),
-  );
-  const stillGiven = Object.entries(given.dataSources).filter(
-    ([id, key]) => released?.has(key) || !overtaken.some((one) => one.id === id),
-  );
-  const stillPublished = findDataSources([...new Set(kept)], [], () => false).map((dataSource) => ({
-    ...dataSource,
-    acts: whyActs(spec, dataSource.read.operation),
-  }));
-  const sources = [...discovery.dataSources, ...stillPublished].map((dataSource) =>
-    annotateDataSource(spec, dataSource),
-  );
+  const sources = discovery.dataSources.map((dataSource) => annotateDataSource(spec, dataSource));
   const keys = assignKeys(
     [
       { findings: objects, given: given.resources },
-      { findings: sources, given: Object.fromEntries(stillGiven) },
+      { findings: sources, given: given.dataSources },
     ],
     new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
   );
@@ -103,6 +89,10 @@ export function gatherLayers(
   }
 
   for (const layered of resources) layered.observed = observedLayer(file, layered.key);
+  for (const layered of [...resources, ...dataSources]) {
+    const settings = released?.settings.get(layered.key);
+    if (settings) layered.released = { settings, origin: THE_RELEASE };
+  }
 
   const unknown = [
     ...unknownEntries("resources", resourceEntries, resources, dataSources),
@@ -159,6 +149,3 @@ function unknownEntries(
       message: `there is no ${isResource ? "resource" : "data source"} "${key}".${advice(key)}`,
     }));
 }
-
-/** The keys and names in the last release. */
-export type Released = ReadonlySet<string>;

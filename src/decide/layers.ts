@@ -14,7 +14,7 @@ export function flatten(layers: readonly Layer[]): Layer {
   const settings: Record<string, unknown> = {};
   for (const layer of layers) {
     if (layer.settings.delete) delete settings.on_destroy;
-    if (layer.settings.on_destroy) delete settings.delete;
+    if (layer.settings.on_destroy && settings.delete) delete settings.delete;
     if (layer.settings.update === false) delete settings.field_updates;
     const { field_updates: fieldUpdates, ...rest } = layer.settings;
     if (fieldUpdates)

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config-schema.js";
 import type { Question } from "../shared/question.js";
-import type { LayeredObject, LayeredObjects, Released } from "./layered-objects.js";
+import type { Released } from "./configured.js";
+import type { LayeredObject, LayeredObjects } from "./layered-objects.js";
 import { nameOf } from "./selection.js";
 
 /**
@@ -18,11 +19,11 @@ export function selectNewObjects(
     released !== undefined &&
     !reasons.has(layered) &&
     !layered.configured &&
-    ![layered.key, nameOf(layered)].some((name) => released.has(name) || only?.includes(name));
+    ![layered.key, nameOf(layered)].some((name) => released.names.has(name) || only?.includes(name));
   const resources = layeredObjects.resources.filter(isNew);
   const wanted = new Set(
     layeredObjects.resources
-      .filter((one) => !reasons.has(one) && one.configured && !released?.has(one.key))
+      .filter((one) => !reasons.has(one) && one.configured && !released?.names.has(one.key))
       .map(({ id }) => id),
   );
   const dataSources = layeredObjects.dataSources.filter((one) => isNew(one) && !wanted.has(one.finding?.of ?? ""));

@@ -2,7 +2,22 @@ import { suggest } from "../config/nearest.js";
 import { fail, type Origin } from "../config/problems.js";
 import type { Step } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { shapeOf } from "../shared/path-shape.js";
+
+const operationsByShape = memoizeWeakly((spec: Spec) => {
+  const usable = spec.operations.filter(({ broken }) => !broken);
+  return new Map([
+    ...usable.map((one) => [shapeOf(one.id), one] as const),
+    ...usable.map((one) => [one.id, one] as const),
+  ]);
+});
+
+/** The operation that was once known by an id, whatever its parameters are now called. */
+export function operationLike(spec: Spec, id: string): Operation | undefined {
+  const all = operationsByShape(spec);
+  return all.get(id) ?? all.get(shapeOf(id));
+}
 
 export function findOperation(spec: Spec, id: string, origin: Origin): Operation {
   const operation = spec.operations.find((one) => one.id === id);

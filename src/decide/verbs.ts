@@ -1,7 +1,7 @@
 // Calls that leave no object to manage: actions, and those that issue or reveal a credential.
 
 import type { ConfigFile } from "../config/parse-config.js";
-import { fail, within } from "../config/problems.js";
+import { authorOf, fail, within } from "../config/problems.js";
 import { objectIn } from "../discover/bodies/envelopes.js";
 import { fieldsOf } from "../discover/bodies/fields.js";
 import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
@@ -15,7 +15,7 @@ import { InputError } from "../shared/errors.js";
 import { CREDENTIAL } from "../vocabulary/secrets.js";
 import { isVerb, singularWords, words } from "../vocabulary/words.js";
 import type { Configured, Verbs } from "./configured.js";
-import { findOperation } from "./operations.js";
+import { findOperation, operationLike } from "./operations.js";
 
 /** A plan opens an ephemeral resource, and must not change a credential that is in use. */
 const CHANGES = /regenerate|rotate|reset|renew|refresh|revoke|roll|recycle|update|verify|validate|check|delete/i;
@@ -62,6 +62,7 @@ export function decideVerbs(
   file: ConfigFile,
   skipped: readonly Skipped[],
   dataSources: readonly Pick<Configured<FoundDataSource>, "name" | "finding">[],
+  released: ReadonlyMap<string, string>,
   isOpen: (name: string) => boolean,
 ): Verbs {
   const stated = (section: "actions" | "ephemerals") =>
@@ -69,7 +70,8 @@ export function decideVerbs(
       if (id === false) return [];
       const origin = within(file, section, name);
       const object = describe(spec, findOperation(spec, id, origin));
-      return typeof object === "string" ? fail(origin, [], object) : configured(name, object);
+      if (typeof object === "string") fail(origin, [], object);
+      return { ...configured(name, object), decisions: [{ setting: "create", value: id, ...authorOf(origin, []) }] };
     });
 
   const unused = new Set(skipped.map(({ operation }) => operation));
@@ -77,6 +79,9 @@ export function decideVerbs(
     (one) => one.method === "POST" && unused.has(one.id) && !CHANGES.test(one.path),
   );
   const candidates = [
+    ...[...released].flatMap(([name, id]) =>
+      [operationLike(spec, id) ?? []].flat().map((operation) => ({ name, operation })),
+    ),
     ...dataSources.flatMap(({ name, finding }) =>
       finding.isList ? [] : [{ name, operation: finding.read.operation }],
     ),
@@ -85,10 +90,11 @@ export function decideVerbs(
   const taken = new Set(Object.keys(file.config.ephemerals ?? {}));
   const corrections: Correction[] = [];
   const inferred = candidates.flatMap(({ name, operation }) => {
+    const isReleased = released.has(name);
     const isCredential =
       CREDENTIAL.test(singularWords(nounOf(segmentsOf(operation))).join("_")) &&
       fieldsOf(objectIn(operation)?.schema).size > 0;
-    const object = isCredential && !taken.has(name) && isOpen(name) && describe(spec, operation);
+    const object = (isReleased || isCredential) && !taken.has(name) && isOpen(name) && describe(spec, operation);
     if (!object || typeof object === "string") return [];
     taken.add(name);
     const reason = operation.method === "GET" ? whyActs(spec, operation) : whyReplaces(spec, operation);
@@ -96,7 +102,7 @@ export function decideVerbs(
       corrections.push({ of: "ephemeral resource", name, role: "create", operation: operation.id, reason });
       return [];
     }
-    return { ...configured(name, object), isInferred: true };
+    return { ...configured(name, object), isInferred: !isReleased };
   });
   return {
     actions: stated("actions"),

@@ -12,7 +12,12 @@ import { isParameter, type Site, sitesOf } from "./sites.js";
 const ELSEWHERE: Setting[] = ["min_version", "renamed_from", "update"];
 
 /** The field settings that have no effect. One that reaches many fields is fine as long as it suits one of them. */
-export function fieldComplaints(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): Complaint[] {
+export function fieldComplaints(
+  file: ConfigFile,
+  api: ConfiguredApi,
+  model: ProviderModel,
+  overruling: ReadonlySet<string>,
+): Complaint[] {
   const verdicts = new Map<Source, Map<Setting, (Judged | undefined)[]>>();
   const doubtful: Use[] = [];
   for (const [log, owner] of ownersOf(api, model)) {
@@ -29,7 +34,10 @@ export function fieldComplaints(file: ConfigFile, api: ConfiguredApi, model: Pro
           own.get(setting).push(verdict && !isAnswer ? { ...verdict, path, owner: owner.name } : undefined);
           const isPlain =
             !verdict && !isAnswer && !ELSEWHERE.includes(setting) && !bringsParameter(sites.get(path), setting);
-          if (isPlain && pathIn(file, source)) doubtful.push({ owner, path, reach, source, setting });
+          const isNeeded = sites
+            .get(path)
+            ?.some(({ attribute }) => overruling.has(`${owner.key} ${attribute.id} ${setting}`));
+          if (isPlain && !isNeeded && pathIn(file, source)) doubtful.push({ owner, path, reach, source, setting });
         }
       }
     }

@@ -5,10 +5,18 @@ import { InputError } from "../shared/errors.js";
 import { fieldComplaints } from "./field-effects.js";
 import { objectComplaints } from "./object-effects.js";
 
-/** Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant. */
-export function checkEffects(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): string[] {
+/**
+ * Throws for the settings that cannot take effect in a model, and gives a warning for each that is redundant.
+ * One in `overruling` is needed against the last release, even where it says what the rules do.
+ */
+export function checkEffects(
+  file: ConfigFile,
+  api: ConfiguredApi,
+  model: ProviderModel,
+  overruling: ReadonlySet<string>,
+): string[] {
   // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
-  const complaints = [...objectComplaints(file, api, model), ...fieldComplaints(file, api, model)].filter(
+  const complaints = [...objectComplaints(file, api, model), ...fieldComplaints(file, api, model, overruling)].filter(
     ({ path }) => !path || file.by(path) !== "assumed",
   );
   // Nor may a setting hold up the correction that took away the call which it was for.

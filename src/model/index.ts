@@ -75,7 +75,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   for (const one of [...actions, ...ephemerals, ...dataSources]) keepInEffect(one, false);
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
-  const shared = shareParameters(resources, dataSources, provider, taken, [...actions, ...ephemerals]);
+  const shared = shareParameters(resources, dataSources, api, taken, [...actions, ...ephemerals]);
   linkResources([...resources, ...actions, ...ephemerals]);
   hideCopies([...resources, ...actions, ...ephemerals], dataSources);
   linkFullNames(resources);
@@ -121,6 +121,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       ...api.rejections,
     ],
     corrections: corrections.map(({ key: _key, where: _where, ...correction }) => correction),
+    improvements: [],
     notes: [...api.notes, ...notes, ...stated.notes, ...objects.resources.flatMap(handwrittenNotes)],
     names: {
       resources: keysById(api.resources),

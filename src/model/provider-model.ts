@@ -7,6 +7,8 @@ import type { Correction } from "../shared/correction.js";
 import type { Decision, Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 
+export type { EarlierCalls } from "../decide/configured.js";
+
 /**
  * The one description of a provider. Its parts mirror the Go declarations in
  * `templates/go/internal/runtime/api`, where each is explained, and add what they were made from.
@@ -57,8 +59,21 @@ export interface ProviderModel {
   /** Each time that an operation was turned down, in order. It may have a use all the same. */
   rejections: Rejection[];
   corrections: Correction[];
+  improvements: Improvement[];
   notes: string[];
   names: Names;
+}
+
+/** What tfsmith would now infer otherwise than it did for the last release. The provider stays as released until it is taken. */
+export interface Improvement {
+  /** A resource's or a data source's key, and for one of its attributes, that one's dotted path. */
+  id: string;
+  /** The version step that taking it would need. */
+  bump: "patch" | "minor" | "major";
+  /** What the provider's users would see, as whole sentences in Markdown. */
+  changes: string[];
+  /** The values that the rules now give, such as `collection: ordered`. */
+  settings: string[];
 }
 
 /** The names that the lock keeps. The first two go from a finding's id to its key. */

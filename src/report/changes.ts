@@ -1,5 +1,7 @@
 import { type Bump, type Change, type Comparison, isOfDeleteOrKey } from "../compare/index.js";
+import type { Improvement } from "../model/provider-model.js";
 import { markdown } from "../render/escape.js";
+import { improvementLines, improvementsAsMarkdown } from "./improvements.js";
 import { questionsAsYaml } from "./questions.js";
 import { count, hang } from "./text.js";
 
@@ -58,7 +60,7 @@ export function diffText(diff: Diff): string {
     ...some.flatMap(({ text }) => plain(text)),
     "",
   ]);
-  return `${[...sections, ...diff.notes.flatMap((note) => hang("Note: ", note)), verdictOf(diff)].join("\n")}\n`;
+  return `${[...sections, ...improvementLines(diff.improvements), ...diff.notes.flatMap((note) => hang("Note: ", note)), verdictOf(diff)].join("\n")}\n`;
 }
 
 export function changesAsMarkdown(changes: readonly Change[]): string {
@@ -69,7 +71,10 @@ export function changesAsMarkdown(changes: readonly Change[]): string {
 
 export function diffMarkdown(diff: Diff): string {
   const notes = diff.notes.map((note) => `> ${markdown(note)}\n\n`).join("");
-  return `${verdictOf(diff)}\n\n${changesAsMarkdown(diff.changes)}${notes}`.replace(/\n$/, "");
+  return `${verdictOf(diff)}\n\n${changesAsMarkdown(diff.changes)}${improvementsAsMarkdown(diff.improvements)}${notes}`.replace(
+    /\n$/,
+    "",
+  );
 }
 
 export function refusalText({ refused, questions }: Comparison, released: string): string {
@@ -105,6 +110,8 @@ export function missingHooksText(needed: readonly [string, string[]][]): string 
 export interface Diff {
   bump: Bump;
   changes: Change[];
+  /** What is held back, and so is not among the changes. */
+  improvements: Improvement[];
   /** The last release, if there is one, and the version that would follow it. */
   released?: string;
   next: string;

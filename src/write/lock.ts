@@ -1,5 +1,5 @@
 import type { Snapshot } from "../compare/index.js";
-import type { DeclaredResource, Names, ProviderModel, Resource } from "../model/provider-model.js";
+import type { EarlierCalls, Names, ProviderModel } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
 
 /** What tfsmith must remember of a project between runs. */
@@ -45,7 +45,7 @@ export interface LockedRelease {
 
 /** The operations that the project was last generated with, by the key of each object. A harmful one is among them. */
 export interface Calls {
-  resources: Record<string, DeclaredResource["operations"] & { kind: Resource["finding"]["kind"] }>;
+  resources: Record<string, EarlierCalls>;
   /** Those of the beta provider, if there is one. */
   beta?: Calls;
 }

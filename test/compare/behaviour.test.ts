@@ -113,5 +113,7 @@ test("a changed delete or key comes first, before other breaks too", () => {
   expect(changes.map(({ kind }) => kind).slice(0, 2)).toEqual(["delete", "key"]);
   const order = /^\W*Breaking changes to deletes.*purge.*Changes to deletes.*uuid.*required.*Behaviour.*PUT/s;
   expect(changesAsMarkdown(changes)).toMatch(order);
-  expect(diffText({ bump: "major", changes, released: "1.0.0", next: "2.0.0", notes: [] })).toMatch(order);
+  expect(diffText({ bump: "major", changes, improvements: [], released: "1.0.0", next: "2.0.0", notes: [] })).toMatch(
+    order,
+  );
 });

@@ -15,6 +15,7 @@ export interface Annotated<Finding> {
   id: string;
   /** The name that it would have if it were new. */
   name: string;
+  formerIds?: string[];
   finding?: Finding;
   foreign?: Layer;
   own?: Layer;
@@ -22,11 +23,11 @@ export interface Annotated<Finding> {
 
 export function annotateObjects(spec: Spec, objects: readonly ApiObject[]): Annotated<ApiObject>[] {
   const entities = entitiesOf(spec);
-  const annotated = objects.map((finding) => {
+  const annotated = objects.map((finding): Annotated<ApiObject> => {
     const creates = finding.creates.map((step) => step.operation);
     const entity = entities.find((one) => creates.some((create) => create.id === one.create?.id));
     const create = creates.find(({ extensions }) => hasOwnExtensions(extensions)) ?? finding.creates[0].operation;
-    return { ...annotate(create, finding, entity), id: finding.id };
+    return { ...annotate(create, finding, entity), id: finding.id, formerIds: creates.map(({ id }) => id) };
   });
 
   const creates = objects.flatMap((object) => object.creates.map((step) => step.operation));

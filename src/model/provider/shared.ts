@@ -1,4 +1,4 @@
-import type { ProviderSettings } from "../../config/config-schema.js";
+import type { ConfiguredApi } from "../../decide/configured.js";
 import { InputError } from "../../shared/errors.js";
 import { memoize } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
@@ -12,12 +12,14 @@ import { isInput } from "../tree.js";
 export function shareParameters(
   resources: readonly Resource[],
   dataSources: readonly DataSource[],
-  settings: ProviderSettings,
+  { provider: settings, released }: Pick<ConfiguredApi, "provider" | "released">,
   taken: ReadonlySet<string>,
   operations: readonly Resource[],
 ): ProviderSetting[] {
   const stated = settings.shared && new Map(Object.entries(settings.shared));
-  const wanted = stated ? [...stated.keys()] : inferShared(resources).filter((name) => !taken.has(name));
+  // What a release has in its provider block stays there, and it gains no other.
+  const inferred = released ? [...released.shared] : inferShared(resources);
+  const wanted = stated ? [...stated.keys()] : inferred.filter((name) => !taken.has(name));
   if (wanted.length === 0) return [];
 
   const owners = [
@@ -25,7 +27,7 @@ export function shareParameters(
     ...dataSources.map((one) => one.arguments),
   ];
   const inputs = owners.flat().filter((one) => isInput(one) && ["String", "Integer", "Number"].includes(one.type));
-  return wanted.sort(compareText).map((written) => {
+  return wanted.sort(compareText).flatMap((written) => {
     const users = inputs.filter(
       (one) =>
         spellingOf(one.name) === spellingOf(written) &&
@@ -34,6 +36,7 @@ export function shareParameters(
         (stated !== undefined || one.id.startsWith("{") || one.is.has("Parent")),
     );
     const [first] = users;
+    if (!first && !stated) return [];
     if (!first) throw new InputError(`provider.shared.${written}: no resource or data source requires ${written}.`);
     if (taken.has(first.name)) {
       throw new InputError(

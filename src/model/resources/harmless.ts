@@ -58,7 +58,7 @@ export function buildHarmless<Result extends Built>(
   return { ...result, harms };
 }
 
-function harmsOf(spec: Spec, { finding, settings }: Configured<ApiObject>, result: Built): Harm[] {
+function harmsOf(spec: Spec, { finding, settings, decisions }: Configured<ApiObject>, result: Built): Harm[] {
   const { read, update, delete: remove } = result.built;
   const harms: Harm[] = [];
   const add = (role: Harm["role"], call: Call | undefined, reason: string | undefined) => {
@@ -74,7 +74,8 @@ function harmsOf(spec: Spec, { finding, settings }: Configured<ApiObject>, resul
   const acts = finding.read && whyActs(spec, finding.read.operation);
   // A PUT that says that it creates is safe where a read comes first, and so is one that somebody vouches for.
   const isGuarded = read && !acts && finding.kind !== "singleton" && saysCreate(finding.creates[0].operation);
-  const isVouched = settings.create?.[0]?.operation !== undefined || settings.adopt_existing;
+  const isKept = decisions.some(({ setting, by }) => setting === "create" && by === "release");
+  const isVouched = (settings.create?.[0]?.operation !== undefined && !isKept) || settings.adopt_existing;
   const takesOver = isGuarded || isVouched ? undefined : whyNoCreate(spec, finding);
   add("create", result.built.create[0], takesOver);
   add("read", read, acts);

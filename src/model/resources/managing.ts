@@ -29,21 +29,9 @@ export function addManagingAttributes(
   const areFree = (...names: string[]) => !attributes.some(({ name }) => names.includes(name));
 
   for (const [secret, path, isFrozen] of secretsIn(attributes, settings)) {
-    const name = `${path.replaceAll(".", "_")}_wo`;
+    const name = twinName(path);
     if (resource.keys.includes(path) || !areFree(name, `${name}_version`)) continue;
-    const doc = `Sets \`${path}\` without storing it in the plan or the state. It needs Terraform or OpenTofu 1.11.`;
-    const { pattern, min, max, elem } = secret;
-    // Terraform has no write-only set.
-    const type = secret.type === "Set" ? "List" : secret.type;
-    attributes.push(
-      { ...local(name, type, doc, "Sensitive"), twinOf: path, pattern, min, max, elem },
-      local(
-        `${name}_version`,
-        "Integer",
-        `Change this to have \`${name}\` sent again.`,
-        ...(isFrozen ? (["Immutable"] as const) : []),
-      ),
-    );
+    attributes.push(...twinOf(secret, path, isFrozen));
     const wasRequired = secret.is.delete("Required");
     secret.is.add("Optional");
     if (wasRequired && path.includes(".")) secret.expected = true;
@@ -56,19 +44,8 @@ export function addManagingAttributes(
     (one) => isAdditive(one, resource, settings) && areFree(`effective_${one.name}`),
   )) {
     labels.is.add("Additive");
-    labels.doc = `${labels.doc ?? ""} Only the keys that are set here are managed.`.trim();
-    attributes.push({
-      ...labels,
-      id: `+effective_${labels.name}`,
-      name: `effective_${labels.name}`,
-      is: new Set(labels.is.has("Sensitive") ? ["Output", "Sensitive"] : ["Output"]),
-      wire: labels.readAs ?? labels.wire,
-      updateAs: undefined,
-      readAs: undefined,
-      default: undefined,
-      changesWith: [labels.name],
-      doc: `All of the object's ${labels.name}, with those that others have set.`,
-    });
+    labels.doc = labelsDoc(labels);
+    attributes.push(allLabels(labels));
   }
 
   if (policy && (resource.delete || resource.kind !== "Singleton") && areFree("deletion_policy")) {
@@ -80,6 +57,49 @@ export function addManagingAttributes(
     });
   }
   resource.attributes = withSecretValues(attributes, "resource");
+}
+
+const twinName = (path: string) => `${path.replaceAll(".", "_")}_wo`;
+
+/** The write-only twin of a secret, and its version. */
+export function twinOf(secret: Attribute, path: string, isFrozen: boolean): Attribute[] {
+  const name = twinName(path);
+  const doc = `Sets \`${path}\` without storing it in the plan or the state. It needs Terraform or OpenTofu 1.11.`;
+  const { pattern, min, max, elem } = secret;
+  // Terraform has no write-only set.
+  const type = secret.type === "Set" ? "List" : secret.type;
+  return [
+    { ...local(name, type, doc, "Sensitive"), twinOf: path, pattern, min, max, elem },
+    local(
+      `${name}_version`,
+      "Integer",
+      `Change this to have \`${name}\` sent again.`,
+      ...(isFrozen ? (["Immutable"] as const) : []),
+    ),
+  ];
+}
+
+const ONLY_SET_KEYS = "Only the keys that are set here are managed.";
+
+/** A map's description, which says whether it is managed key by key. */
+export function labelsDoc({ doc = "", is }: Attribute): string | undefined {
+  return `${doc.replace(ONLY_SET_KEYS, "").trim()} ${is.has("Additive") ? ONLY_SET_KEYS : ""}`.trim() || undefined;
+}
+
+/** The output that shows all keys of a map that is managed key by key. */
+export function allLabels(labels: Attribute): Attribute {
+  return {
+    ...labels,
+    id: `+effective_${labels.name}`,
+    name: `effective_${labels.name}`,
+    is: new Set(labels.is.has("Sensitive") ? ["Output", "Sensitive"] : ["Output"]),
+    wire: labels.readAs ?? labels.wire,
+    updateAs: undefined,
+    readAs: undefined,
+    default: undefined,
+    changesWith: [labels.name],
+    doc: `All of the object's ${labels.name}, with those that others have set.`,
+  };
 }
 
 /** The secret inputs that one value stands for, each with its path and whether it replaces the object. */

@@ -1,0 +1,80 @@
+// Builds the provider again, with settings that give it the calls that it was released with.
+import { isDeepStrictEqual } from "node:util";
+import { commits, type Snapshot } from "../compare/index.js";
+import type { ResourceSettings } from "../config/config-schema.js";
+import type { ConfiguredApi } from "../decide/configured.js";
+import { flatten } from "../decide/layers.js";
+import { operationLike } from "../decide/operations.js";
+import type { ProviderModel } from "../model/provider-model.js";
+import type { Correction } from "../shared/correction.js";
+import { releasedCalls, releasedEnvelope } from "./calls.js";
+import { sinceResource } from "./resource.js";
+import { type Kept, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
+
+export interface Built {
+  api: ConfiguredApi;
+  model: ProviderModel;
+}
+
+/** Builds the provider with these settings, by key, below all others. */
+export type Build = (settings: ReadonlyMap<string, ResourceSettings>) => Built;
+
+/** For the calls, what they send and answer, the key, the waits, and once more after a correction. */
+const MOST_ROUNDS = 8;
+const NOWHERE = { where: () => "" };
+
+/** A call decides its envelope, and that the key, so it builds again for as long as that brings up more differences. */
+export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot, history: ReleaseHistory) {
+  const { spec } = fresh.model;
+  const corrections = [...fresh.model.corrections];
+  const byKey = <One extends { key: string }>(all: One[]) => new Map(all.map((one) => [one.key, one]));
+  const [found, foundSources] = [byKey(fresh.model.resources), byKey(fresh.model.dataSources)];
+  const settings = new Map<string, ResourceSettings>();
+  const kept = new Map<string, Kept[]>();
+  const add = (since: Since, more: ResourceSettings): boolean => {
+    const before = settings.get(since.id) ?? {};
+    const after = flatten([before, more].map((one) => ({ settings: one, origin: NOWHERE }))).settings;
+    if (isDeepStrictEqual(before, after)) return false;
+    settings.set(since.id, after);
+    kept.set(since.id, [...(kept.get(since.id) ?? []), ...since.kept]);
+    return true;
+  };
+
+  let built = fresh;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const [resources, sources] = [byKey(built.model.resources), byKey(built.model.dataSources)];
+    const added = [
+      ...released.resources.map((was) => {
+        const [first, now] = [found.get(was.key), resources.get(was.key)];
+        if (!first || !now || now.handwritten) return false;
+        const own = corrections.filter(
+          (one) => one.of === "resource" && one.name === now.name && commits(released, one),
+        );
+        const since = sinceResource(history, was.key, was, first, own, [was]);
+        const operationFor = (id: string) => operationLike(spec, id);
+        return add(since, releasedCalls({ since, was, now, operationFor, corrections: own }));
+      }),
+      ...released.dataSources.map((was) => {
+        const [first, now] = [foundSources.get(was.key), sources.get(was.key)];
+        if (!first || !now || String(was.read.unwrap) === String(now.read.unwrap)) return false;
+        const since = sinceRelease(history, was.key, was.fromSettings, first.decisions, true);
+        return add(since, releasedEnvelope(since, was, now));
+      }),
+    ];
+    if (!added.includes(true)) break;
+    built = build(settings);
+
+    // A released call that turns out to be harmful is corrected, and the rules' own choice gets its place back.
+    const isNew = (one: Correction) => !corrections.some((other) => isDeepStrictEqual(one, other));
+    const harmful = built.model.corrections.filter((one) => isNew(one) && one.operation && commits(released, one));
+    if (harmful.length === 0) continue;
+    corrections.push(...harmful);
+    for (const { key } of built.model.resources.filter(({ name }) => harmful.some((one) => one.name === name))) {
+      settings.delete(key);
+      kept.delete(key);
+    }
+    built = build(settings);
+  }
+  const late = corrections.slice(fresh.model.corrections.length);
+  return { api: built.api, model: { ...built.model, corrections: [...built.model.corrections, ...late] }, kept };
+}

@@ -1,0 +1,303 @@
+// A project is released, a rule then gives another answer for the same spec, and the project is regenerated.
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { parse, stringify } from "yaml";
+import { BreakingChangeError, diff, explain, generate, init, release } from "../../src/index.js";
+import { diffText } from "../../src/report/changes.js";
+import { collection, document, integer, list, object, operation, string } from "../model/specs.js";
+import { scratchFolder } from "../support/scratch.js";
+
+/** From a rule's name to what stands in for it. That is given the real rule first. */
+const { rules, replaceable } = vi.hoisted(() => {
+  const rules = {};
+  const replaceable = async (original) => {
+    const module = await original();
+    const wrap = (name, real) => (rules[name] ? rules[name].bind(null, real) : real);
+    const entries = Object.entries(module).map(([name, real]) => [
+      name,
+      typeof real === "function" ? (...args) => wrap(name, real)(...args) : real,
+    ]);
+    return Object.fromEntries(entries);
+  };
+  return { rules, replaceable };
+});
+vi.mock("../../src/discover/index.js", replaceable);
+vi.mock("../../src/discover/bodies/envelopes.js", replaceable);
+vi.mock("../../src/discover/hazards/addressing.js", replaceable);
+vi.mock("../../src/discover/keys/keys.js", replaceable);
+vi.mock("../../src/discover/rules/updates.js", replaceable);
+vi.mock("../../src/discover/status.js", replaceable);
+vi.mock("../../src/model/rules/collections.js", replaceable);
+vi.mock("../../src/model/rules/inputs.js", replaceable);
+vi.mock("../../src/model/rules/outputs.js", replaceable);
+vi.mock("../../src/model/rules/secrets.js", replaceable);
+vi.mock("../../src/model/schemas/fields.js", replaceable);
+vi.mock("../../src/model/schemas/scalars.js", replaceable);
+afterEach(() => {
+  for (const name of Object.keys(rules)) delete rules[name];
+});
+
+function shop(more = {}) {
+  const fields = {
+    title: string,
+    size: { ...integer, description: "Its size." },
+    tags: list(string),
+    labels: { type: "object", additionalProperties: string },
+    password: string,
+    parts: list(object({ name: string, weight: integer })),
+    ...more,
+  };
+  const status = { type: "string", enum: ["creating", "ready", "failed"] };
+  const widget = object({ id: string, uuid: string, colour: string, updated_at: string, status, ...fields });
+  const [create, update] = [object({ ...fields, colour: string }, ["password"]), object(fields)];
+  const read = object({ widget });
+  const paths = collection("/widgets", { create, update, read });
+  paths["/widgets"].get = operation(undefined, object({ widgets: list(widget) }));
+  paths["/widgets/{id}"].put = operation(update, read);
+  paths["/widgets/{id}/change_colour"] = { post: operation(object({ colour: string }, ["colour"])) };
+  paths["/stock"] = { get: operation(undefined, object({ data: object({ shelves: integer, size: integer }) })) };
+  const gear = object({ id: string, teeth: integer });
+  return document({ ...paths, ...collection("/gears", { create: object({ teeth: integer }), read: gear }) });
+}
+
+async function project({ isReleased = true, settings = undefined } = {}) {
+  const root = scratchFolder("keep");
+  const dir = join(root, "provider");
+  const setSpec = (spec) => writeFileSync(join(root, "shop.json"), JSON.stringify(spec));
+  const config = join(dir, "tfsmith.yaml");
+  const set = (widget) => {
+    const { resources, ...rest } = parse(readFileSync(config, "utf8"));
+    writeFileSync(config, stringify({ ...rest, resources: { ...resources, widget } }));
+  };
+  const regenerate = (options = {}) => generate({ dir, build: false, ...options });
+  setSpec(shop());
+  await init({ spec: join(root, "shop.json"), out: dir, name: "shop", yes: true, build: false });
+  writeFileSync(config, readFileSync(config, "utf8").replace(/^spec: .*/m, "spec: ../shop.json"));
+  if (settings) set(settings);
+  await regenerate();
+  if (isReleased) await release({ dir });
+  const folder = join(dir, "internal/provider");
+  const declarations = () =>
+    readdirSync(folder)
+      .filter((file) => file.endsWith("_gen.go"))
+      .map((file) => readFileSync(join(folder, file), "utf8"))
+      .join("");
+  const offers = async () => (await diff({ dir })).improvements.map(({ id, bump }) => `${id} ${bump}`);
+  return { dir, setSpec, set, regenerate, declarations, offers };
+}
+
+const guess = (value) => ({ rule: "new-rule", value, confidence: "guess", evidence: "of a new idea" });
+const ORDERS_TAGS = { listOrder: (real, name, schema) => (name === "tags" ? guess("ordered") : real(name, schema)) };
+const FREEZES_SIZE = { saysImmutable: (_, { description }) => (description === "Its size." ? guess(true) : undefined) };
+const NO_SIZE = { matchFields: (real, sides) => real(sides).filter(({ name }) => name !== "size") };
+const NO_NUMBERS = { scalarType: (real, schema) => (schema.description ? { type: "String" } : real(schema)) };
+const PREFERS_PUT = {
+  chooseUpdate: (real, candidates, object) =>
+    real(
+      candidates.filter((one) => one?.method !== "PATCH"),
+      object,
+    ),
+};
+
+/** What is on offer, and the rules that give it. */
+const CHANGES = [
+  [["widget.tags patch"], ORDERS_TAGS],
+  [["widget.size major"], FREEZES_SIZE],
+  [["widget.size major", "widgets.items.size major"], NO_NUMBERS],
+  [["stock.size major", "widget.size major", "widgets.items.size major"], NO_SIZE],
+  [
+    ["widget.uuid patch", "widgets.items.uuid patch"],
+    { volatileOutput: (real, name, schema) => (name === "uuid" ? guess(true) : real(name, schema)) },
+  ],
+  [["widget.parts patch"], { listKey: () => undefined }],
+  [["widget.labels major"], { sharedMap: () => undefined }],
+  [["widget.password major", "widgets.items.password minor"], { secretField: () => undefined }],
+  [
+    ["widget.title major"],
+    { serverSet: (real, field, root) => (field.name === "title" ? guess(true) : real(field, root)) },
+  ],
+  [["widget patch"], PREFERS_PUT],
+  [["widget major"], { chooseUpdate: () => ({ otherUpdates: [] }) }],
+  [["widget major"], { fieldUpdatesOf: () => ({ fieldUpdates: [], otherFieldUpdates: [] }) }],
+  [["widget patch"], { statusOf: () => undefined }],
+  [
+    ["widget major"],
+    {
+      keyCandidates: (real, wanted, object) =>
+        real(wanted, object)
+          .map((one) => (one.place[0] === "uuid" ? { ...one, score: 200 } : one))
+          .sort((a, b) => b.score - a.score),
+    },
+  ],
+  [
+    ["stock major"],
+    {
+      objectIn: (real, operation, like) =>
+        operation?.path === "/stock"
+          ? { place: [], schema: operation.responses[0].content.schema }
+          : real(operation, like),
+    },
+  ],
+].map(([offers, changed]) => [Object.keys(changed).join(), offers, changed]);
+
+test.each(CHANGES)("when %s changes, a release stays as it is, and offers %j", async (_, expected, changed) => {
+  const { dir, regenerate, declarations, offers } = await project();
+  const released = declarations();
+  Object.assign(rules, changed);
+  const wanted = (await project({ isReleased: false })).declarations();
+  expect(wanted).not.toBe(released);
+
+  await regenerate();
+  expect(declarations()).toBe(released);
+  expect(await diff({ dir })).toMatchObject({ changes: [] });
+  expect(await offers()).toEqual(expected);
+
+  const isMajor = expected.some((one) => one.endsWith("major"));
+  if (isMajor) await expect(regenerate({ improve: true })).rejects.toThrow(BreakingChangeError);
+  await regenerate({ improve: true, allowBreaking: isMajor });
+  // Only the released one has older state to upgrade.
+  const linesOf = (code) =>
+    code
+      .replace(/\tUpgrades: .*?\n\t\},/s, "")
+      .replace(/ +/g, " ")
+      .split(/\n+/);
+  expect(linesOf(declarations())).toEqual(linesOf(wanted));
+  expect(await diff({ dir })).toMatchObject({ bump: isMajor ? "major" : "patch", improvements: [] });
+  expect((await regenerate({ check: true })).changes).toEqual([]);
+});
+
+test("one improvement is taken alone, and the others stay on offer through later releases", async () => {
+  const { dir, regenerate, declarations, offers } = await project();
+  Object.assign(rules, ORDERS_TAGS, FREEZES_SIZE, PREFERS_PUT);
+  expect(diffText(await diff({ dir }))).toMatch(/widget\.size \(major\)\s+- Resource shop_widget: size now replaces/);
+  await expect(regenerate({ improve: ["widget.tag"] })).rejects.toThrow('Did you mean "widget.tags"?');
+
+  await regenerate({ improve: ["widget"] });
+  expect(declarations()).toContain('"PUT"');
+  expect(await offers()).toEqual(["widget.size major", "widget.tags patch"]);
+  await regenerate({ improve: ["*.tags"] });
+  expect(await release({ dir })).toMatchObject({ recorded: "0.1.1" });
+  expect(await offers()).toEqual(["widget.size major"]);
+
+  const { resources } = await explain({ dir });
+  expect(resources.find(({ name }) => name === "widget").decisions).toContainEqual(
+    expect.objectContaining({
+      setting: "immutable",
+      value: false,
+      by: "release",
+      inferred: expect.objectContaining(guess(true)),
+    }),
+  );
+});
+
+describe("when the spec changes too", () => {
+  test("what it states is followed, and a guess is still held back", async () => {
+    const { dir, setSpec, regenerate, offers } = await project();
+    Object.assign(rules, ORDERS_TAGS);
+    setSpec(shop({ note: string, title: { ...string, default: "New" } }));
+    await regenerate({ allowBreaking: true });
+    const changed = (await diff({ dir })).changes.map(({ attribute }) => attribute);
+    expect(changed.sort()).toEqual(["items.note", "note", "title"]);
+    expect(await offers()).toEqual(["widget.tags patch"]);
+  });
+
+  test("a new reading that was on offer before stays on offer, until its field leaves", async () => {
+    const { dir, setSpec, regenerate, offers } = await project();
+    Object.assign(rules, NO_SIZE);
+    await regenerate();
+    setSpec(shop({ note: string }));
+    await regenerate();
+    expect(await offers()).toContain("widget.size major");
+    setSpec(shop({ size: undefined }));
+    expect((await diff({ dir })).changes[0]).toMatchObject({ kind: "removed", attribute: "size" });
+  });
+
+  test("a call stays for as long as the spec has it", async () => {
+    const { dir, setSpec, offers } = await project();
+    Object.assign(rules, PREFERS_PUT);
+    const spec = shop({ note: string });
+    setSpec(spec);
+    expect(await offers()).toEqual(["widget patch"]);
+    delete spec.paths["/widgets/{id}"].patch;
+    setSpec(spec);
+    expect(await offers()).toEqual([]);
+    expect(diffText(await diff({ dir }))).toMatch(/PUT \/widgets/);
+  });
+});
+
+test("a setting wins over the release, and to delete one has its effect", async () => {
+  const fields = { parts: { collection: "ordered" }, size: { exclude: true } };
+  const { dir, set, regenerate, offers } = await project({ settings: { fields } });
+  Object.assign(rules, ORDERS_TAGS, PREFERS_PUT);
+  set({ update: "PUT /widgets/{id}", fields: { tags: { collection: "ordered" } } });
+  const { model } = await regenerate();
+  expect(model.notes.join()).not.toContain("redundant");
+  expect(await offers()).toEqual([]);
+  const changed = (await diff({ dir })).changes.map(({ attribute, kind }) => attribute ?? kind);
+  expect(changed.sort()).toEqual(["items.size", "parts", "size", "tags", "update"]);
+});
+
+test("a secret that is newly found is never held back", async () => {
+  const { dir, regenerate, declarations, offers } = await project();
+  rules.secretField = (real, suspect) => (suspect.name === "title" ? guess(true) : real(suspect));
+  await regenerate();
+  expect(declarations()).toMatch(/Name: "title",.*api\.Sensitive/);
+  expect(declarations()).toContain("title_wo");
+  expect(await offers()).toEqual([]);
+  expect((await diff({ dir })).changes).toContainEqual(
+    expect.objectContaining({ attribute: "title", safety: "correction" }),
+  );
+});
+
+test("a released call that turns out to be harmful gives way to a safe one, unasked", async () => {
+  const { dir, regenerate, declarations, offers } = await project();
+  Object.assign(rules, PREFERS_PUT);
+  rules.whyUnkeyed = (real, spec, object, write) =>
+    write.step.operation.method === "PATCH" ? "It changes every widget." : real(spec, object, write);
+  await regenerate();
+  expect(declarations()).not.toContain('"PATCH"');
+  expect(await offers()).toEqual([]);
+  const text = expect.stringMatching(/no longer updated by `PATCH.* changes every widget.* now uses `PUT/);
+  expect((await diff({ dir })).changes).toContainEqual(expect.objectContaining({ safety: "correction", text }));
+});
+
+test("a project of lock format 1 keeps an object by the calls in its files", async () => {
+  const dir = scratchFolder("earlier");
+  cpSync(new URL("../compare/specs/earlier", import.meta.url), dir, { recursive: true });
+  const lock = join(dir, "tfsmith.lock.json");
+  writeFileSync(lock, JSON.stringify({ ...JSON.parse(readFileSync(lock, "utf8")), release: undefined }));
+  const operations = async () => {
+    const { model } = await generate({ dir, check: true });
+    return model.resources.find(({ name }) => name === "member")?.operations;
+  };
+  const found = await operations();
+  expect(found).toMatchObject({ delete: "DELETE /members/{id}" });
+  rules.discover = (real, spec) => ({
+    ...real(spec),
+    objects: real(spec).objects.filter(({ name }) => name !== "member"),
+  });
+  expect(await operations()).toEqual(found);
+});
+
+test.each([true, false])("what no rule finds any more stays (released: %s)", async (isReleased) => {
+  const { regenerate, declarations, set } = await project({ isReleased });
+  const before = declarations();
+  rules.discover = (real, spec) => {
+    const found = real(spec);
+    return { ...found, objects: found.objects.filter(({ name }) => name !== "widget"), dataSources: [] };
+  };
+  await regenerate();
+  expect(declarations()).toBe(before);
+  set({ exclude: true });
+  await regenerate({ allowBreaking: true });
+  expect(declarations()).not.toContain('"widget"');
+});
+
+test("a project that was never released takes the new answers", async () => {
+  const { regenerate, declarations, offers } = await project({ isReleased: false });
+  Object.assign(rules, ORDERS_TAGS);
+  await regenerate();
+  expect(declarations()).toMatch(/Name: "tags",.*api\.Ordered/);
+  expect(await offers()).toEqual([]);
+});

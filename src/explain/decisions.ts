@@ -2,6 +2,7 @@ import type { ConfigFile } from "../config/parse-config.js";
 import type { SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
 import { splitPointer } from "../load/pointer.js";
+import type { ProviderModel } from "../model/provider-model.js";
 import type { Decision } from "../shared/decision.js";
 import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { type AnyDataSource, type AnyResource, type Context, sectionOf } from "./context.js";
@@ -36,11 +37,19 @@ export function explainDecisions(
       where,
       extension,
       improve:
-        by === "release" && setting !== "name" ? [owner.key, site?.name ?? field].filter(Boolean).join(".") : undefined,
+        by === "release" && setting !== "name" ? improvementOn(context.model, owner, site?.name ?? field) : undefined,
       path,
       inferred: inferred && { ...inferred, at },
     };
   });
+}
+
+/** An attribute goes with the nearest improvement around it. A name, and an object that no rule finds, have none. */
+function improvementOn(model: ProviderModel, owner: AnyResource | AnyDataSource, attribute = ""): string | undefined {
+  const inList = "arguments" in owner && attribute !== "" && !attribute.startsWith(`${owner.items}.`) && owner.items;
+  const names = [owner.key, inList, ...attribute.split(".")].filter(Boolean);
+  const ids = names.map((_, at) => names.slice(0, names.length - at).join("."));
+  return ids.find((id) => model.improvements.some((one) => one.id === id));
 }
 
 /** The dotted path in the API that an attribute's id stands for, without the marks of a variant or a parameter. */
@@ -97,7 +106,7 @@ export function extensionText(key: string | undefined): string {
 }
 
 /** Why a setting has its value, according to whoever chose it. */
-export function reasonOf({ setting, value, by, where, extension, inferred }: ExplainedDecision): Reason {
+export function reasonOf({ setting, value, by, where, extension, improve, inferred }: ExplainedDecision): Reason {
   const line = `${setting}: ${valueText(value)}`;
   if (by === "rule" || (by === "assumed" && inferred?.value === value)) {
     const sources = inferred?.at ? [{ at: inferred.at, what: `what the rule ${inferred.rule} saw` }] : [];
@@ -108,7 +117,9 @@ export function reasonOf({ setting, value, by, where, extension, inferred }: Exp
     assumed: `${line} is assumed, as the recommended answer to a question`,
     probe: `the probe saw the API behave so, and saved ${line}`,
     extension: `${extensionText(extension)} means ${line}`,
-    release: `the last release had ${line}, and a released provider keeps its decisions`,
+    release: improve
+      ? `the last release had ${line}, and a released provider keeps its decisions`
+      : `the lock keeps ${line} from an earlier run`,
   }[by];
   return { because, sources: where ? [{ at: where, what: line }] : [] };
 }

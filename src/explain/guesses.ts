@@ -71,7 +71,7 @@ function effectOf(subject: string, { setting, value }: ExplainedDecision, harm: 
 
 function becauseOf(decision: ExplainedDecision): string {
   const { by, value, inferred } = decision;
-  if (!inferred) return reasonOf(decision).because;
+  if (!inferred) return by === "release" ? "the last release had it so" : reasonOf(decision).because;
   if (!isDeepStrictEqual(inferred.value, value)) {
     const author = by === "release" ? "the last release had it so" : "that answer is assumed";
     return `${author}. The rule would choose ${valueText(inferred.value)}: ${inferred.evidence}`;

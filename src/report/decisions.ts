@@ -12,14 +12,15 @@ export function placeLines(at: string | undefined, what?: string): string[] {
 
 const AUTHORS = { config: "set", assumed: "assumed", probe: "probed", extension: "extension", release: "kept" };
 
-function authorText({ by, setting, extension }: ExplainedDecision): string {
+function authorText({ by, setting, extension, improve }: ExplainedDecision): string {
   if (by === "config") return "It is set in tfsmith.yaml.";
   if (by === "assumed") return "It is the recommended answer to a question, and nobody has confirmed it.";
   if (by === "probe") return "The probe saw it on the real API.";
   if (by === "extension") return `It is set by ${extensionText(extension)}.`;
+  if (improve) return "The last release had it, and a released provider keeps its decisions.";
   return setting === "name"
     ? "The lock keeps a name once it is given."
-    : "The last release had it, and a released provider keeps its decisions.";
+    : "The project had it in an earlier run, and the lock keeps it although no rule finds it now.";
 }
 
 /** One decision in full. */

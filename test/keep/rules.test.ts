@@ -186,6 +186,7 @@ test("one improvement is taken alone, and the others stay on offer through later
       setting: "immutable",
       value: false,
       by: "release",
+      improve: "widget.size",
       inferred: expect.objectContaining(guess(true)),
     }),
   );

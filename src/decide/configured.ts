@@ -1,7 +1,7 @@
 import type { FieldSettings, ProviderSettings, ResourceSettings } from "../config/config-schema.js";
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
-import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
+import type { ApiObject, FoundDataSource, Place, Skipped } from "../discover/findings.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Correction, Stated } from "../shared/correction.js";
 import type { Decision, Rejection } from "../shared/decision.js";
@@ -83,6 +83,10 @@ export interface Released {
   declared: ReadonlySet<string>;
   /** From the name of each ephemeral resource that is no resource too, to its operation. */
   ephemerals: ReadonlyMap<string, string>;
+  /** The names of the resources that are ephemeral ones too. */
+  revocable: ReadonlySet<string>;
+  /** By key, then by operation: where the object lies in the bodies. */
+  envelopes: ReadonlyMap<string, ReadonlyMap<string, { wrap: Place; unwrap: Place }>>;
   /** The parameters in its provider block. */
   shared: ReadonlySet<string>;
   /** By key, the settings that keep its calls where the rules would now choose others. */

@@ -14,7 +14,7 @@ import { providerSettings } from "./extensions/provider.js";
 import type { Channel, FieldUsage } from "./field-usage.js";
 import { fieldEntries, fieldLookup } from "./fields.js";
 import { checkTests, gatherLayers, type LayeredObject, layersOf, settingsOf } from "./layered-objects.js";
-import { flatten, type Layer } from "./layers.js";
+import { flatten, type Layer, withOperationsAlone } from "./layers.js";
 import { selectNewObjects } from "./new-objects.js";
 import { decisionsOf } from "./object-decisions.js";
 import { applyObjectSettings, forEachCreate } from "./object-settings.js";
@@ -177,9 +177,10 @@ function describeResource(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (layered.released) {
-      layered.released = undefined;
+      layered.released = withOperationsAlone(layered.released);
+      const isGivenUp = !layered.released;
       const fallback = describeResource(spec, layered, notes, assumed);
-      notes.push(`${layered.key} cannot keep the calls that it was released with. ${error.message}`);
+      if (isGivenUp) notes.push(`${layered.key} cannot keep the calls that it was released with. ${error.message}`);
       return fallback;
     }
     if (!layered.foreign) throw error;

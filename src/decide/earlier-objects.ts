@@ -1,7 +1,7 @@
 // A project keeps every resource and data source that it has, even one that the rules no longer find.
 import type { ConfigFile } from "../config/parse-config.js";
 import { findDataSources } from "../discover/data-sources.js";
-import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
+import type { ApiObject, Discovery, FoundDataSource, StepOutline } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { describeObject } from "../discover/index.js";
 import { stepsOf } from "../discover/steps.js";
@@ -63,15 +63,23 @@ function lostObjects(spec: Spec, discovery: Discovery, file: ConfigFile, given: 
     const calls = given.calls && Object.hasOwn(given.calls, key) ? given.calls[key] : undefined;
     // What a setting made an object of goes with that setting.
     const isDeclared = !operationLike(spec, id) || released?.declared.has(key) || file.config.objects?.[id] === false;
-    return (calls && !isDeclared && !ids.has(shapeOf(id)) && objectFrom(spec, key, calls)) || [];
+    if (!calls || isDeclared || ids.has(shapeOf(id))) return [];
+    return objectFrom(spec, key, calls) ?? objectFrom(spec, key, calls, released?.envelopes.get(key)) ?? [];
   });
 }
 
 /** Nothing where the spec no longer has all of the calls, or they no longer fit together. */
-function objectFrom(spec: Spec, name: string, calls: EarlierCalls): ApiObject | undefined {
+function objectFrom(
+  spec: Spec,
+  name: string,
+  calls: EarlierCalls,
+  envelopes?: ReadonlyMap<string, Partial<StepOutline>>,
+): ApiObject | undefined {
   const { kind, creates, read, update, fieldUpdates, delete: remove } = calls;
   const steps = (...ids: (string | undefined)[]) =>
-    ids.flatMap((id) => (id === undefined ? [] : (operationLike(spec, id) ?? []))).map((operation) => ({ operation }));
+    ids
+      .flatMap((id) => (id === undefined ? [] : (operationLike(spec, id) ?? [])))
+      .map((operation) => ({ ...envelopes?.get(operation.id), operation }));
   const all = [...creates, read, update, ...fieldUpdates, remove].filter((id) => id !== undefined);
   const [first, ...others] = steps(...creates);
   if (!first || steps(...all).length < all.length) return undefined;

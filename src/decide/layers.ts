@@ -1,4 +1,5 @@
-import type { ResourceSettings } from "../config/config-schema.js";
+import { isDeepStrictEqual } from "node:util";
+import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
 import type { Origin, SettingPath } from "../config/problems.js";
 import { isMapping } from "../config/schema-shape.js";
 import { mergeFieldUpdates } from "./field-updates.js";
@@ -33,6 +34,23 @@ export function flatten(layers: readonly Layer[]): Layer {
     by: (path) => sourceOf(path).by?.(path) ?? "extension",
   };
   return { settings: settings as ResourceSettings, origin };
+}
+
+/** A layer that still names its calls, and says nothing of their keys and envelopes. Nothing, if that is no less. */
+export function withOperationsAlone({ settings, origin }: Layer): Layer | undefined {
+  const alone = (step: StepSettings | false | undefined) =>
+    step && (step.operation ? { operation: step.operation } : undefined);
+  const { create, read, update, delete: remove, field_updates, kind } = settings;
+  const all = {
+    create: create?.map(({ operation }) => ({ operation })),
+    read: alone(read),
+    update: alone(update),
+    delete: alone(remove),
+    field_updates,
+    kind,
+  };
+  const fewer = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+  return isDeepStrictEqual(fewer, settings) ? undefined : { settings: fewer, origin };
 }
 
 const THE_SPEC: Origin = { where: () => "the spec" };

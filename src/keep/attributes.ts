@@ -1,10 +1,10 @@
 // Gives the attributes that were released their released behaviour.
 import { typeOf } from "../compare/attributes.js";
 import { isRetired } from "../compare/keep-compatible.js";
-import type { Attribute } from "../model/provider-model.js";
+import type { Attribute, DeclaredResource } from "../model/provider-model.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { differingSettings, GUESSED, type Setting, settingOf, withSettingsOf } from "./behaviour.js";
-import { type Holder, restored } from "./restore.js";
+import { type Holder, leadsToOne, restored } from "./restore.js";
 import { inferenceOn, isStated, keeps, type Since } from "./since.js";
 
 /** The attributes of one resource or data source, as they are gone through. */
@@ -14,6 +14,8 @@ export interface Walk {
   idOf(path: string): string;
   /** Whether a change is a correction, which is never held back. */
   corrects(path: string, setting: Setting): boolean;
+  /** Those that an attribute may refer to. */
+  resources: readonly DeclaredResource[];
   /** The paths of the secrets that have a write-only twin, in the release and now. */
   twins: { was: ReadonlySet<string>; now: ReadonlySet<string> };
   /** Filled with the paths of those that keep the release's twin, or the lack of one. */
@@ -52,7 +54,7 @@ export function keepAttributes(
 
   for (const was of unpaired.values()) {
     if (isRetired(was) || names.has(was.name)) continue;
-    const attribute = restored(was, undefined, holder);
+    const attribute = restored(was, undefined, holder, walk.resources);
     const isInSpec = since.isSame || Object.values(attribute.schemas).some(Boolean);
     if (isInSpec && keepsPresence(walk, was, prefix + was.name, false))
       attributes.splice(released.indexOf(was), 0, attribute);
@@ -97,7 +99,7 @@ function keepAttribute(walk: Walk, was: Attribute, now: Attribute, holder: Holde
     const isGuess = isSameForm && inferenceOn(since, now.id, "output") !== undefined;
     if (!isSet && keeps(since, { ...about, setting, released: of(was), offered: of(now) }, isGuess)) {
       walk.keptTwins.add(path);
-      return restored(was, now, holder);
+      return restored(was, now, holder, walk.resources);
     }
     // What was known of its behaviour no longer applies, but a secret stays one.
     return withSettingsOf(was, now, new Set(keepsSetting(walk, was, now, path, "sensitive") ? ["sensitive"] : []));
@@ -147,6 +149,8 @@ function keepsSetting(walk: Walk, was: Attribute, now: Attribute, path: string, 
   // A secret that is newly found is never held back, and one that was released is not let out unasked.
   if (setting === "sensitive" ? now.is.has("Sensitive") || !was.is.has("Sensitive") : walk.corrects(path, setting))
     return false;
+  // A link lets a parent be renamed without its children being replaced, so only its loss is held back.
+  if (setting === "refers" && !leadsToOne(was.refers, walk.resources)) return false;
   if (setting === "update" && isStated(walk.since, now.id, "immutable")) return false;
   const [released, offered] = [settingOf(was, setting), settingOf(now, setting)];
   const isGuess = GUESSED.has(setting) || (setting === "collection" && was.is.has("Ordered") !== now.is.has("Ordered"));

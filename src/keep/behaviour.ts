@@ -5,7 +5,7 @@ import { jsonText } from "../model/schemas/scalars.js";
 /** What is not kept: it follows from other attributes or resources, is text for people, or is compared as a whole. */
 const APART = undefined;
 
-/** `update` stands for which calls take it, which no one setting states. */
+/** No setting states `refers`, nor `update` as it is meant here: which calls take the field. */
 const TRAITS = {
   Required: "required",
   Optional: "required",
@@ -55,7 +55,7 @@ const PROPERTIES = {
   attributes: APART,
   elem: APART,
   key: "key",
-  refers: APART,
+  refers: "refers",
   fullName: "compare",
   twinOf: APART,
   expected: "required",

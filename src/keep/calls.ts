@@ -47,10 +47,8 @@ export function releasedCalls(pair: Pair): ResourceSettings {
   if (fieldUpdates) settings.field_updates = onlyFieldUpdates(fieldUpdates);
   if (keep(since, "kind", was.kind.toLowerCase(), now.kind.toLowerCase()))
     settings.kind = was.kind.toLowerCase() as ResourceSettings["kind"];
-  if (Object.keys(settings).length > 0) return settings;
-
   const key = releasedKey(pair);
-  if (key !== undefined) return { key };
+  if (key !== undefined) settings.key = key;
   const lists = releasedLists(pair);
   if (lists) settings.list = lists;
   if (was.read && now.read && keep(since, "status", statusOf(was), statusOf(now))) settings.status = statusOf(was);

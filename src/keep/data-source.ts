@@ -20,6 +20,7 @@ export function keepDataSource(since: Since, was: DeclaredDataSource, now: DataS
     // Its attributes change with its form, or not at all.
     idOf: (path) => (isOtherForm ? since.id : `${since.id}.${prefix}${path}`),
     corrects: () => false,
+    resources: [],
     twins: { was: new Set(), now: new Set() },
     keptTwins: new Set(),
   });

@@ -50,7 +50,9 @@ export function withFieldsOf(
   if (!call.body || !(call.only ?? was?.only)) return { ...call, params };
   const carries = (one: Call, attribute: Attribute) => one.only?.includes(attribute.name) ?? isSent(attribute, purpose);
   const carried = attributes.filter((one) => carries(was && (kept.has(one.name) || !call.only) ? was : call, one));
-  return { ...call, params, only: carried.length > 0 ? carried.map(({ name }) => name) : call.only?.filter(has) };
+  // An empty list would read as no limit at all.
+  if (carried.length === 0 && purpose !== "update") return { ...call, params, body: undefined, only: undefined };
+  return { ...call, params, only: carried.map(({ name }) => name) };
 }
 
 export function stillTrue(remarks: readonly Remark[], attributes: readonly Attribute[]): Remark[] {
@@ -68,7 +70,7 @@ export function decisionsOf(
   );
   const ids = new Set(descend(attributes).map(({ id }) => id));
   const overruled = since.kept.flatMap(({ attribute, setting, released }): Decision[] => {
-    if (attribute === undefined || !ids.has(attribute)) return [];
+    if (attribute === undefined || !ids.has(attribute) || setting === "refers") return [];
     const stated = setting === "update" ? { setting: "immutable", value: !released } : { setting, value: released };
     return [{ attribute, ...stated, by: "release", inferred: inferenceOn(since, attribute, stated.setting) }];
   });

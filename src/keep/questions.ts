@@ -6,10 +6,13 @@ import type { Question, Setting } from "../shared/question.js";
 /** The questions, without the resources and fields that are as they were released. */
 export function stillOpen(
   questions: readonly Question[],
-  pairs: ReadonlyMap<string, { was: DeclaredResource; now: Resource }>,
+  released: readonly DeclaredResource[],
+  resources: readonly Resource[],
 ): Question[] {
   const isSettled = (kind: Question["kind"], { path: [section, key = "", , field] }: Setting): boolean => {
-    const { was, now } = (section === "resources" && pairs.get(key)) || {};
+    const [was, now] = [released, resources].map((all) =>
+      all.find((one) => section === "resources" && one.key === key),
+    );
     if (!was || !now || kind === "destroy" || kind === "new") return false;
     if (kind === "key") return String(was.keys) === String(now.keys);
     if (kind === "update") return was.operations.update === now.operations.update;

@@ -8,7 +8,7 @@ import { operationLike } from "../decide/operations.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
 import { releasedCalls, releasedEnvelope } from "./calls.js";
-import { sinceResource } from "./resource.js";
+import { callsOf, sinceResource } from "./resource.js";
 import { type Kept, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
 
 export interface Built {
@@ -50,7 +50,8 @@ export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot
         const own = corrections.filter(
           (one) => one.of === "resource" && one.name === now.name && commits(released, one),
         );
-        const since = sinceResource(history, was.key, was, first, own, [was]);
+        const isSame = callsOf(was).every(({ operation }) => history.isUnchanged(operation));
+        const since = sinceResource(history, was.key, was, first, own, isSame);
         const operationFor = (id: string) => operationLike(spec, id);
         return add(since, releasedCalls({ since, was, now, operationFor, corrections: own }));
       }),

@@ -1,6 +1,6 @@
 // A resource whose calls are settled, with its attributes as they were released.
 
-import type { ReleasedResource } from "../compare/index.js";
+import type { ReleasedResource, Snapshot } from "../compare/index.js";
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Call, DeclaredResource, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
@@ -12,28 +12,66 @@ import { twinnedIn, withManaging } from "./managing.js";
 import type { Holder } from "./restore.js";
 import { isStated, keeps, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
 
-const callsOf = ({ create, read, update, delete: remove }: DeclaredResource): Call[] =>
+export const callsOf = ({ create, read, update, delete: remove }: DeclaredResource): Call[] =>
   [...create, read, ...update, remove].filter((call) => call !== undefined);
 
-/** `calling` are the versions of it whose calls must all be as they were. */
+/** Whether it makes the calls of the release, as the spec had them then. A delete shapes no attribute. */
+export function hasSameCalls(was: DeclaredResource, now: Resource, { isUnchanged }: ReleaseHistory): boolean {
+  const shaping = (one: DeclaredResource) => callsOf({ ...one, delete: undefined }).map(({ operation }) => operation);
+  const found = new Set([...shaping(now), ...unusedUpdates(was, now).map(({ operation }) => operation)]);
+  const released = new Set(shaping(was));
+  return found.size === released.size && [...found].every((id) => released.has(id) && isUnchanged(id));
+}
+
+/** The released field updates that are still found, and that are unused only because their fields are not. */
+function unusedUpdates(was: DeclaredResource, { finding, update }: Resource): Call[] {
+  const found = finding.fieldUpdates.map(({ operation }) => operation.id);
+  const isUsed = (id: string) => update.some(({ operation }) => operation === id);
+  return was.update.filter(({ operation }) => found.includes(operation) && !isUsed(operation));
+}
+
+/** What follows from the loss of such a call is no more held back than the correction is. */
+const hasLostCall = (corrections: readonly Correction[]) =>
+  corrections.some(({ role, attribute }) => !attribute && (role === "update" || role === "read"));
+
 export function sinceResource(
   history: ReleaseHistory,
   id: string,
   was: ReleasedResource,
   now: Resource,
   corrections: readonly Correction[],
-  calling: readonly ReleasedResource[],
+  hasSameSpec: boolean,
 ): Since {
-  const operations = calling.map((one) => callsOf(one).map(({ operation }) => operation));
-  const isSame = operations.every((own) => own.every(history.isUnchanged) && String(own) === String(operations[0]));
-  // What follows from a correction is no more held back than the correction is.
-  const isCorrected = corrections.some(({ role }) => role !== "list" && role !== "destroy" && role !== "delete");
-  const own = isCorrected ? { ...history, offered: {} } : history;
-  return sinceRelease(own, id, was.fromSettings, now.decisions, isSame && !isCorrected);
+  return hasLostCall(corrections)
+    ? sinceRelease({ ...history, offered: {} }, id, was.fromSettings, now.decisions, false)
+    : sinceRelease(history, id, was.fromSettings, now.decisions, hasSameSpec);
+}
+
+/** What the second runtime began to infer so as not to lose a value or an object. The first had no such settings. */
+const SAFEGUARDS = ["create_option", "rewritten", "cleared_if_omitted"];
+
+/** Says which changes to a resource's attributes end a harm. */
+export function corrector(now: Resource, corrections: readonly Correction[], { runtime }: Snapshot): Walk["corrects"] {
+  // An update that lacks a key in its path addresses the object only because its body has that.
+  const isKeyInBody = (path: string) =>
+    now.keys.includes(path) &&
+    now.attributes.some(({ name, is }) => name === path && is.has("Echoed")) &&
+    now.update.some((call) => !placeholdersIn(call.path).includes(path));
+  return (path, setting) =>
+    hasLostCall(corrections) ||
+    (setting === "update" && isKeyInBody(path)) ||
+    (setting === "immutable" && corrections.some(({ attribute }) => attribute === path)) ||
+    (runtime === undefined && SAFEGUARDS.includes(setting));
 }
 
 /** Gives `now` itself where nothing is kept. */
-export function keepResource(since: Since, was: DeclaredResource, now: Resource, corrects: Walk["corrects"]): Resource {
+export function keepResource(
+  since: Since,
+  was: DeclaredResource,
+  now: Resource,
+  corrects: Walk["corrects"],
+  others: readonly Resource[],
+): Resource {
   const [released, found] = [addressOf(was), addressOf(now)];
   const hasMoved = released.text !== found.text;
   const address = { id: since.id, setting: "key", released: released.text, offered: found.text };
@@ -48,6 +86,7 @@ export function keepResource(since: Since, was: DeclaredResource, now: Resource,
     since: own,
     idOf: (path) => (inAddress.has(path) ? since.id : `${since.id}.${path}`),
     corrects,
+    resources: others,
     twins: { was: twinnedIn(was), now: twinnedIn(now) },
     keptTwins: new Set(),
   };
@@ -62,12 +101,24 @@ export function keepResource(since: Since, was: DeclaredResource, now: Resource,
     const { path, match, wrap, unwrap } = (keepsAddress && before) || call;
     return withFieldsOf({ ...call, path, match, wrap, unwrap }, before, attributes, kept, purpose);
   };
+  const order = (call: Call) => was.update.findIndex(({ operation }) => operation === call.operation);
+  const regained = unusedUpdates(was, now).filter(
+    ({ only }) => only?.every((name) => isAt(attributes, name)) && only.some((name) => kept.has(name)),
+  );
+  const update = [...now.update.map((call) => fit(call, was.update, "update")), ...regained].filter(
+    ({ only }) => only?.length !== 0,
+  );
+  if (regained.length > 0) update.sort((a, b) => order(a) - order(b));
   const resource: Resource = {
     ...now,
     keys: keepsAddress ? was.keys : now.keys,
     create: now.create.map((call) => fit(call, was.create, "create")),
     read: now.read && fit(now.read, [was.read], "read"),
-    update: now.update.map((call) => fit(call, was.update, "update")),
+    operations: {
+      ...now.operations,
+      fieldUpdates: update.map(({ operation }) => operation).filter((id) => id !== now.operations.update),
+    },
+    update,
     delete: now.delete && fit(now.delete, [was.delete], "delete"),
     lists: now.lists
       .map((call) => fit(call, was.lists, "read"))

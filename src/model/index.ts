@@ -55,7 +55,8 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
           .built,
     ),
   );
-  const revocable = resources.filter((one) => isRevocable(one) && api.verbs.isWanted(one.name));
+  const wasRevocable = ({ name, finding }: Resource) => api.released?.revocable.has(name) && finding.delete;
+  const revocable = resources.filter((one) => (isRevocable(one) || wasRevocable(one)) && api.verbs.isWanted(one.name));
   const corrections = correctionsOf(api, objects.resources, revocable);
   const stated = checkStatedCalls(corrections, given);
   const dataSources = objects.dataSources.map(({ built }) => built);

@@ -8,7 +8,7 @@ const SHARED = {
   envelopes: /^\w+\.(wrap|unwrap)$/,
   jobs: /^\w+\.job(\.|$)/,
   statuses: /^(status|gone)(\.|$)/,
-  calls: /^(kind|immutable|field_updates|(create|read|update|delete)(\.mask)?)$/,
+  calls: /^(kind|immutable|list|field_updates|(create|read|update|delete)(\.mask)?)$/,
   fields: /^fields\.(output|immutable|never_read|read_as|update_as|update)$/,
 };
 

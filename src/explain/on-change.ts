@@ -210,6 +210,9 @@ function whyOutput(owner: Owner, site: Site): Reason {
   if (stated) return stated;
   if (schemas.read?.readOnly) return cite(owner, "the spec marks it readOnly", ["the field", schemas.read]);
   const isKey = owner.resource.keys.includes(site.name);
+  // A request's field of that name may be another variant's.
+  const variant = site.outer.findLast(({ attribute }) => attribute.is.has("Variant"));
+  if (variant && !is.has("Echoed")) return plain(`no request lets it be set in the variant ${variant.name}`);
   const sent = fieldIn(owner.resource.finding?.creates[0], site, "create");
   if (sent?.readOnly) return cite(owner, "the create's body marks it readOnly", ["the field", sent]);
   if (isKey) return plain("it is the key that the server gives the object");

@@ -30,6 +30,10 @@ export function explanationText(explanation: Explanation): string {
 }
 
 function overview({ provider, resources, guesses }: Explanation): string[] {
+  if (resources.length === 0) {
+    const ways = '"tfsmith inspect" says why. Name an operation to see the lines that would make it a resource.';
+    return prose("", `There are no resources, and so no provider. ${ways}`);
+  }
   const { lines, left } = riskLines(guesses, MOST_RISKS);
   const made = guesses.length === 1 ? "1 guess" : `${guesses.length} guesses`;
   const more = "Name a resource, an attribute or an operation to see its reasons and the lines that change it.";

@@ -342,6 +342,12 @@ describe("the command", () => {
     expect((await about()).guesses.map(({ subject }) => subject)).not.toContain("site_machine.size");
   });
 
+  test("a spec with no resources still has its operations explained", async () => {
+    const explanation = await explain({ spec: join(workspace(specOf([])).root, "api.json") });
+    expect(prose(explanation)).toMatch(/^There are no resources/);
+    expect(explanation.operations).toMatchObject([{ operation: "POST /search", skipped: expect.any(String) }]);
+  });
+
   test("the overview of a large spec stays short", async () => {
     const names = Array.from({ length: 120 }, (_, at) => `thing${String.fromCharCode(97 + (at % 12), 97 + at / 12)}e`);
     const document = specOf(names);

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { OTHERS, type ResourceSettings, type StepSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin, within } from "../config/problems.js";
-import { schemaAt } from "../discover/bodies/fields.js";
-import { dotted, inferenceOf, withDecisions } from "../discover/decisions.js";
+import { inferenceOf, withDecisions } from "../discover/decisions.js";
 import type { ApiObject, Outline, StepOutline } from "../discover/findings.js";
 import { describeObject, outlineOf } from "../discover/index.js";
 import type { Spec } from "../load/spec.js";
@@ -20,7 +19,7 @@ export function applyObjectSettings(spec: Spec, name: string, found: ApiObject |
   if (found && !statesShape(settings)) return found;
   const before = found && outlineOf(found);
   const outline = outlineFrom(spec, before ?? { name }, layer);
-  if (settings.key !== undefined && !(found && isInferredKey(found, settings.key, outline))) {
+  if (settings.key !== undefined && !(found && isInferredKey(found, settings.key))) {
     outline.key = keyPlace(found, settings, origin);
   }
   if (found && isDeepStrictEqual(summary(outline), before && summary(before))) return found;
@@ -149,17 +148,9 @@ function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefi
   return step;
 }
 
-/**
- * Recording the recommended answer, or the key that was inferred, must change nothing. The exception is an id
- * that the create may be given: to name that as the key is to say that it can be chosen.
- */
-function isInferredKey(found: ApiObject, key: string, { creates, read }: Outline): boolean {
-  if (found.ambiguities.some((call) => call.about === "key" && call.options[0]?.value === key)) return true;
-  const [create] = found.creates;
-  const hasSameCalls = creates[0].operation === create.operation && read?.operation === found.read?.operation;
-  if (!hasSameCalls || inferenceOf(found.decisions, "key")?.value !== key) return false;
-  const isSent = found.identifiers.some(({ sent, returned }) => sent && dotted(returned ?? sent) === key);
-  return isSent || schemaAt(create.request?.schema, toPlace(key))?.readOnly !== false;
+/** Recording the recommended answer must change nothing. */
+function isInferredKey(found: ApiObject, key: string): boolean {
+  return found.ambiguities.some((call) => call.about === "key" && call.options[0]?.value === key);
 }
 
 function keyPlace(found: ApiObject | undefined, settings: ResourceSettings, origin: Origin): readonly string[] {

@@ -153,25 +153,22 @@ function detailsOf({ body, wrap, unwrap, match, mask, overwrites, job }: Call, o
   return {
     wrap: body && dotted(wrap),
     unwrap: dotted(unwrap),
-    match: match?.map((name) => fieldOf(of, name) ?? name),
+    match: match?.map((name) => dotted(rootOf(of, name)?.readAs ?? rootOf(of, name)?.wire ?? []) || name),
     mask: mask ? `${mask.in.toLowerCase()}:${mask.name}` : false,
     sends: overwrites ? "overwrite" : body && SENDS[body],
     job: job ? jobSetting({ ...job, path: job.poll }) : false,
   };
 }
 
-/** The field of the API's object that a root attribute is read from, if any. */
-function fieldOf({ attributes }: DeclaredResource, name: string | undefined): string | undefined {
-  const attribute = attributes.find((one) => one.name === name);
-  return (attribute && dotted(attribute.readAs ?? attribute.wire)) || undefined;
-}
+const rootOf = ({ attributes }: DeclaredResource, name?: string) => attributes.find((one) => one.name === name);
 
 /** The field that fills the last parameter of the object's own path, and the call that has that path. */
 function keyOf(resource: DeclaredResource) {
   const { read, update, delete: remove, keys, kind } = resource;
   const last = (call: Call | undefined) => placeholdersIn(call?.path ?? "").at(-1);
   const call = [read, remove, ...update].find((one) => !one?.match && last(one) === keys.at(-1));
-  return { operation: call?.operation, field: call && kind === "Owned" ? fieldOf(resource, last(call)) : undefined };
+  const key = call && kind === "Owned" ? rootOf(resource, last(call)) : undefined;
+  return { operation: call?.operation, field: dotted(key?.wire ?? []) || undefined };
 }
 
 function releasedKey({ since, was, now }: Pair): string | undefined {

@@ -30,7 +30,10 @@ test.each(shapes)("the decisions about %s are settings that give the same calls"
   for (const { inferred } of own)
     expect(inferred).toMatchObject({ rule: expect.stringMatching(/^[a-z]+(-[a-z]+)*$/), pointer: expect.any(String) });
 
-  const entries = (all) => JSON.stringify(Object.fromEntries(all.map((one) => [one.key, entryOf(one.decisions)])));
+  // `key` names one field, so it cannot say that a key is sent under one name and read under another.
+  const hasTwoNames = resource.attributes.some(({ name, readAs }) => name === resource.keys.at(-1) && readAs);
+  const writable = ({ decisions }) => decisions.filter(({ setting }) => setting !== "key" || !hasTwoNames);
+  const entries = (all) => JSON.stringify(Object.fromEntries(all.map((one) => [one.key, entryOf(writable(one))])));
   const stated = build(operations, `resources: ${entries([resource])}\ndata_sources: ${entries(model.dataSources)}`);
   expect(stated.resources.map(callsOf)).toEqual(model.resources.map(callsOf));
   expect(stated.dataSources.map(({ read }) => read)).toEqual(model.dataSources.map(({ read }) => read));

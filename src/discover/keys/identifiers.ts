@@ -59,23 +59,25 @@ export function keyInference(resolved: Resolved[], { shown, answered, sent }: Ev
   const key = resolved.findLast(({ part }) => part.stands === "key");
   if (!key || key.part.stated || key.part.uses.size === 0) return undefined;
   const { part, identifier, ambiguity } = key;
-  const value = dotted(identifier.returned ?? identifier.sent ?? []);
+  // A key that is sent under one name and returned under another is found by the second, and stated by the first.
+  const field = dotted(identifier.returned ?? identifier.sent ?? []);
+  const value = dotted(identifier.sent ?? []) || field;
   if (value === "") return undefined;
   const lists = [shown, answered, sent].map((object) => keyCandidates(part, object));
-  const weighed = lists.find((list) => list.some(({ place }) => dotted(place) === value)) ?? [];
-  const chosen = weighed.find(({ place }) => dotted(place) === value);
+  const weighed = lists.find((list) => list.some(({ place }) => dotted(place) === field)) ?? [];
+  const chosen = weighed.find(({ place }) => dotted(place) === field);
   const parameter = `{${part.name}}`;
   if (!chosen) {
     const evidence = `the spec names no field that fits ${parameter}, and this is the usual one`;
     return { rule: "usual-key", value, confidence: "guess", evidence, pointer: part.schema.pointer };
   }
-  const areIds = isIdLike(part.name) && isIdLike(value);
+  const areIds = isIdLike(part.name) && isIdLike(field);
   const others = weighed.filter((other) => other !== chosen);
   return {
     rule: "key-by-name",
     value,
     confidence: (chosen.score >= Match.part || areIds) && !ambiguity ? "likely" : "guess",
-    evidence: fitOf(chosen, parameter),
+    evidence: fitOf(chosen, parameter) + (value === field ? "" : `, and the create takes it as "${value}"`),
     pointer: chosen.schema.pointer,
     ...(others.length > 0 && {
       considered: others.map((other) => ({ value: dotted(other.place), evidence: fitOf(other, parameter) })),

@@ -104,6 +104,8 @@ describe("resource settings", () => {
       ["PATCH", undefined],
       ["POST", ["size"]],
     ]);
+    resources.widget.immutable = true;
+    expect(modelOf(document(paths), { resources }).resources[0].update).toMatchObject([{ only: ["size"] }]);
   });
 
   test("immutable leaves no update", () => {

@@ -138,16 +138,19 @@ function usesOf({ finding, settings }: Configured<ApiObject>, walk: Walk): Use[]
   const forCreate = (index: number) => settings.create?.[settings.create.length === 1 ? 0 : index];
   // The create's settings hold for it in its other role too.
   const forUpdate = settings.update || (update?.operation === finding.creates[0].operation ? forCreate(0) : undefined);
+  const named = Object.values(settings.fields ?? {}).map((field) => field.update);
   const uses: (Omit<Use, "constants"> | undefined)[] = [
     ...finding.creates.map((step, index) => ({ step, purpose: "create" as const, settings: forCreate(index) })),
     finding.read && { step: finding.read, purpose: "read", settings: settings.read || undefined },
     update && { step: update, purpose: "update", settings: forUpdate },
-    ...(settings.immutable ? [] : finding.fieldUpdates).map((step) => ({
-      step,
-      purpose: "update" as const,
-      settings: fieldUpdateSettings(settings, step.operation.id),
-      partial: true,
-    })),
+    ...finding.fieldUpdates
+      .filter(({ operation }) => !settings.immutable || named.includes(operation.id))
+      .map((step) => ({
+        step,
+        purpose: "update" as const,
+        settings: fieldUpdateSettings(settings, step.operation.id),
+        partial: true,
+      })),
     finding.delete && { step: finding.delete, purpose: "delete", settings: settings.delete || undefined },
   ];
   return uses

@@ -1,31 +1,36 @@
 import type { FieldSettings } from "../config/config-schema.js";
+import { costOf } from "../shared/harm.js";
 import { compareText } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { positiveName } from "./attributes/naming.js";
 import { type BuiltResource, type Doubt, doubtsAbout } from "./doubts.js";
 import { wordsOf } from "./spelling.js";
 
-/** The most harmful first: a wrong guess could leak a secret, then it could replace the object, then the rest. */
-const KINDS = ["secret", "replace", "option", "order", "invert"] as const;
+/** At equal harm these wait, since what holds without an answer is the safe side. */
+const SAFE_UNASKED: readonly Question["kind"][] = ["option", "invert"];
 const RESOURCES_PER_QUESTION = 10;
 const FEWEST_QUESTIONS = 2;
 
 /** The open questions about fields: a few for a provider of `total` resources. `explain` shows the other guesses. */
 export function fieldQuestions(subjects: readonly BuiltResource[], total: number): Question[] {
-  const groups = new Map<string, Doubt[]>();
+  const groups = new Map<string, [Doubt, ...Doubt[]]>();
   for (const subject of subjects) {
     for (const doubt of doubtsAbout(subject)) {
       const id = `${doubt.kind}:${doubt.attribute.path.at(-1)}`;
-      groups.set(id, [...(groups.get(id) ?? []), doubt]);
+      if (!groups.get(id)?.push(doubt)) groups.set(id, [doubt]);
     }
   }
-  const cost = (doubts: Doubt[]) => KINDS.indexOf(doubts[0]?.kind ?? "invert");
-  const ranked = [...groups].sort(
-    ([a, first], [b, second]) => cost(first) - cost(second) || second.length - first.length || compareText(a, b),
-  );
+  const ranked = [...groups]
+    .map(([id, doubts]) => {
+      const question = ask(id, [doubts[0]]);
+      return { id, doubts, cost: costOf(question), waits: Number(SAFE_UNASKED.includes(question.kind)) };
+    })
+    .sort(
+      (a, b) => b.cost - a.cost || a.waits - b.waits || b.doubts.length - a.doubts.length || compareText(a.id, b.id),
+    );
   const most = Math.max(FEWEST_QUESTIONS, Math.floor(total / RESOURCES_PER_QUESTION));
   // Answered ones keep their place, or each answer would bring up another question.
-  return ranked.slice(0, most).flatMap(([id, doubts]) => {
+  return ranked.slice(0, most).flatMap(({ id, doubts }) => {
     const [first, ...others] = doubts.filter((doubt) => !doubt.answered);
     return first ? [ask(id, [first, ...others.filter((doubt) => doubt.holds === first.holds)])] : [];
   });

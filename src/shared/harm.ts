@@ -28,16 +28,17 @@ export function byRisk<Guess extends { harm: Harm; doubt: Doubt }>(guesses: read
   return guesses.toSorted((a, b) => riskOf(b) - riskOf(a));
 }
 
-/** Every question is contested, so they go by the harm of their worst answers. */
+/** Every question is contested, so it weighs as much as the harm of its worst answer. */
+export function costOf({ choices }: Question): number {
+  const costs = choices.map(({ settings: [first] }) => {
+    const [, , setting = "", , ofField = ""] = first?.path ?? [];
+    return COSTS[
+      setting === "fields" ? harmOf("field", ofField, first?.value) : harmOf("resource", setting, first?.value)
+    ];
+  });
+  return Math.max(0, ...costs);
+}
+
 export function questionsByRisk(questions: readonly Question[]): Question[] {
-  const costOf = ({ choices }: Question) => {
-    const costs = choices.map(({ settings: [first] }) => {
-      const [, , setting = "", , ofField = ""] = first?.path ?? [];
-      return COSTS[
-        setting === "fields" ? harmOf("field", ofField, first?.value) : harmOf("resource", setting, first?.value)
-      ];
-    });
-    return Math.max(0, ...costs);
-  };
   return questions.toSorted((a, b) => costOf(b) - costOf(a));
 }

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ConfiguredApi } from "../decide/configured.js";
 import type { FieldLog, Reach, Source } from "../decide/field-usage.js";
 import type { ConfigFile } from "../decide/index.js";
 import { answersIn } from "../model/doubts.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import { harmOf } from "../shared/harm.js";
 import { verdictOn, verdictWithoutAttribute } from "./field-rules.js";
 import { type Use, withoutEffect } from "./redundancy.js";
 import type { Complaint, Setting, Verdict } from "./rule.js";
@@ -29,7 +31,9 @@ export function fieldComplaints(
         verdicts.set(source, own);
         for (const setting of Object.keys(source.settings) as Setting[]) {
           const verdict = judge(reach, source, setting, sites.get(path));
-          const isAnswer = answers?.has(`${path} ${setting}`);
+          const isAnswer =
+            answers?.has(`${path} ${setting}`) ||
+            (!verdict && confirmsGuess(owner, sites.get(path), setting, source.settings[setting]));
           if (!own.has(setting)) own.set(setting, []);
           own.get(setting).push(verdict && !isAnswer ? { ...verdict, path, owner: owner.name } : undefined);
           const isPlain =
@@ -70,6 +74,17 @@ function judge({ settings, sources }: Reach, source: Source, setting: Setting, s
   if (!sites) return verdictWithoutAttribute(settings, setting);
   const verdicts = sites.map((site) => verdictOn(site, setting, settings[setting]));
   return verdicts.includes(undefined) ? undefined : verdicts[0];
+}
+
+/** To write what a rule only guessed settles the matter, and takes it off the list that `explain` gives. */
+function confirmsGuess(owner: Resource | DataSource, sites: Site[] = [], setting: Setting, value: unknown): boolean {
+  return sites.some(({ attribute }) => {
+    // That no update takes the field is a guess about the calls that are not used.
+    if (setting === "immutable" && value && attribute.is.has("CreateOnly")) return true;
+    const { inferred } = owner.decisions.find((one) => one.attribute === attribute.id && one.setting === setting) ?? {};
+    if (!inferred || inferred.confidence === "stated" || !isDeepStrictEqual(inferred.value, value)) return false;
+    return inferred.confidence === "guess" || harmOf("field", setting, value) !== "other";
+  });
 }
 
 /** An optional parameter is an attribute only because one of these asks for it. */

@@ -46,7 +46,7 @@ const MATRIX = [
   [{ required: false }, has("Optional"), "required query", but(ALL, "required query parent argument")],
   [{ output: true }, has("Output"), FIELDS, `key ${OUTPUTS} result`],
   [{ output: false }, isInput, "key output embedded nestedOutput", `${FIELDS} variant parent query argument filter`],
-  [{ immutable: true }, replaces, `${but(FIELDS, "createOnly")} variant`, "createOnly parent query"],
+  [{ immutable: true }, replaces, `${FIELDS} variant query`, "parent"],
   [{ immutable: false }, (one) => !replaces(one), "createOnly", but(ALL, "createOnly parent query")],
   [{ sensitive: true }, has("Sensitive"), ALL],
   [{ sensitive: false }, lacks("Sensitive"), "", ALL],

@@ -47,6 +47,10 @@ export function tryOn(
     const after = tried.has(id) ? undefined : build(settings, only);
     tried.add(id);
     if (!before || !after || after.declaration === before.declaration) return [];
+    // A setting of the whole object is offered for an attribute only if the attribute feels it.
+    const isOfObject = attribute !== undefined && settings.every(({ path }) => !path.includes("fields", 2));
+    const onChangeIn = ({ attributes }: View) => attributes.find(({ name }) => name === attribute)?.onChange;
+    if (isOfObject && "keys" in owner && onChangeIn(before.view) === onChangeIn(after.view)) return [];
     return { effect: [`Write this ${when}.`, ...consequencesOf(before.view, after.view)].join(" "), settings };
   });
 }

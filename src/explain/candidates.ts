@@ -18,7 +18,7 @@ export interface Candidate {
   when: string;
 }
 
-/** By a setting and its value. A step's settings go without the step's name. */
+/** By a setting and its value. A step's settings go without the step's name, which takes the place of `@`. */
 const WHEN: Record<string, string> = {
   "sensitive: true": "if it can hold a secret",
   "sensitive: false": "if it never holds a secret",
@@ -41,23 +41,24 @@ const WHEN: Record<string, string> = {
   "read: false": "if the read does not show the object",
   "update: false": "if the update must not be called",
   "delete: false": "if the delete must not be called",
+  "list: false": "if the list does not show these objects, or must not be called",
   "status: false": "if there is no need to wait for the object's status",
-  "job: false": "if the call's work is done once it answers",
+  "job: false": "if the work of the @ is done once it answers",
   "mask: false": "if the update takes no list of the changed fields",
-  'wrap: ""': "if the request is the object itself, with no envelope",
-  'unwrap: ""': "if the response is the object itself, with no envelope",
+  'wrap: ""': "if the request of the @ is the object itself, with no envelope",
+  'unwrap: ""': "if the response to the @ is the object itself, with no envelope",
   'field: ""': "if that field does not mark the object as deleted",
 };
 
 function candidate(path: string[], value: unknown, when?: string): Candidate {
-  const usual = WHEN[`${path.at(-1)}: ${valueText(value)}`];
+  const usual = WHEN[`${path.at(-1)}: ${valueText(value)}`]?.replace("@", () => path.at(-2) ?? "");
   const otherwise =
     typeof value === "boolean" ? "to decide the other way" : `if ${choiceText(value)} is the right choice`;
   return { settings: [{ path, value }], when: when ?? usual ?? otherwise };
 }
 
 /** The values that the rule weighed, and those that the setting offers. */
-export function otherValuesOf({ path, setting, value, inferred }: ExplainedDecision): Candidate[] {
+export function otherValuesOf({ path, setting, value, by, inferred }: ExplainedDecision): Candidate[] {
   const schema = path.reduce<z.core.$ZodType | undefined>(
     (outer, key) => sectionsOf(outer).flatMap((section) => childOf(section, key) ?? [])[0],
     configSchema,
@@ -70,7 +71,12 @@ export function otherValuesOf({ path, setting, value, inferred }: ExplainedDecis
   const weighed = inferred ? [inferred, ...(inferred.considered ?? [])] : [];
   return [...weighed.map((one) => one.value), ...offered]
     .filter((other) => !isDeepStrictEqual(other, value))
-    .map((other) => candidate(path, other));
+    .map((other) =>
+      // Without its delete, an object may be read and keyed in another way. `on_destroy` leaves all that as it is.
+      setting === "delete" && other === false && (by === "rule" || by === "release")
+        ? candidate([...path.slice(0, -1), "on_destroy"], "refuse", WHEN["delete: false"])
+        : candidate(path, other),
+    );
 }
 
 /** What follows from the spec with no rule has no decision, and can be set otherwise all the same. */
@@ -81,7 +87,7 @@ export function candidatesFor(model: ProviderModel, owner: AnyResource | AnyData
       ? []
       : [candidate([...section, "fields", attribute.path.join("."), setting], value, when)];
   const hider = hiddenBy(site);
-  const secrecy = set(hider ?? site, "sensitive", !hider);
+  const secrecy = !hider && site.attribute.type === "Bool" ? [] : set(hider ?? site, "sensitive", !hider);
   if (isRead || !("keys" in owner)) return secrecy;
 
   const { is, type } = site.attribute;

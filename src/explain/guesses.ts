@@ -26,7 +26,7 @@ export function guessesOf(model: ProviderModel, owner: AnyResource | AnyDataSour
     if (!doubt) return [];
     const inList = !isResource && attribute && !owner.arguments.some(({ name }) => name === attribute) && owner.items;
     const subject = [!isResource && "data", owner.name, inList, attribute].filter(Boolean).join(".");
-    const effect = effectOf(subject, decision, harm);
+    const effect = effectOf(owner, subject, decision, harm);
     const rule = isDeepStrictEqual(inferred?.value, value) ? inferred?.rule : undefined;
     return [{ subject, setting, value, by, rule, harm, doubt, effect, because: becauseOf(decision) }];
   });
@@ -56,12 +56,21 @@ function doubtAbout(decision: ExplainedDecision, harm: Harm): Doubt | undefined 
   return isWorthALook && inferred.confidence !== "stated" ? inferred.confidence : undefined;
 }
 
-function effectOf(subject: string, { setting, value }: ExplainedDecision, harm: Harm): string {
+function effectOf(
+  owner: AnyResource | AnyDataSource,
+  subject: string,
+  { setting, value }: ExplainedDecision,
+  harm: Harm,
+): string {
   const text = valueText(value);
   if (harm === "other") return `${subject} has ${setting}: ${text}`;
   if (harm === "leak") return `${subject} is shown in plans and logs`;
   if (setting === "delete") return `A destroy of ${subject} calls ${text}`;
-  if (setting === "key") return `${subject} is read, changed and deleted by its "${text}"`;
+  if (setting === "key" && "keys" in owner) {
+    const verbs = [owner.read && "read", owner.update.length > 0 && "changed", owner.delete && "deleted"];
+    const done = new Intl.ListFormat("en-GB").format(verbs.filter((verb) => typeof verb === "string"));
+    return `${subject} is ${done || "known"} by its "${text}"`;
+  }
   if (setting === "gone.field") return `${subject} is taken for deleted, and made again, once "${text}" says so`;
   if (setting !== "update") return `A change to ${subject} replaces the object`;
   return value

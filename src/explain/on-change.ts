@@ -77,10 +77,12 @@ export function reasonFor(owner: Owner, site: Site): Reason {
   return { ...own, because: `${own.because}. So it needs a new object, but ${whyNoDestroy(resource)}` };
 }
 
-export function whyNoDestroy({ deletionPolicy, whyNoDelete, finding }: AnyResource): string {
+export function whyNoDestroy({ deletionPolicy, whyNoDelete, onDestroy, decisions = [] }: AnyResource): string {
   if (deletionPolicy === "prevent") return 'its deletion_policy is "prevent" unless you set another';
   if (whyNoDelete) return `the API's delete is not used. ${whyNoDelete.replace(/\.$/, "")}`;
-  return finding?.delete ? 'its on_destroy is "refuse"' : "no call deletes the object";
+  const found = decisions.find(({ attribute, setting }) => attribute === undefined && setting === "delete")?.inferred;
+  if (!found?.value) return "no call deletes the object";
+  return onDestroy ? 'its on_destroy is "refuse"' : `${found.value} is not used as its delete`;
 }
 
 function whyChanges(owner: Owner, site: Site, onChange: OnChange): Reason {

@@ -152,7 +152,7 @@ function asNewResource({ model, discovery, config }: Project, operation: Operati
 }
 
 function asAction({ config }: Project, operation: Operation): Candidate[] {
-  if (operation.method === "GET") return [];
+  if (["GET", "HEAD", "OPTIONS", "TRACE"].includes(operation.method)) return [];
   const name = freeName(nameOf(operation), (wanted) => Object.hasOwn(config.actions ?? {}, wanted));
   const when = "to offer it as an action, which needs Terraform 1.14 or later";
   return [{ settings: [{ path: ["actions", name], value: operation.id }], when }];

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { applySettings } from "../../src/decide/index.js";
+import { otherValuesOf } from "../../src/explain/candidates.js";
 import { explain, init, inspect } from "../../src/index.js";
 import { decisionLines } from "../../src/report/decisions.js";
 import { explanationText } from "../../src/report/explanation.js";
@@ -126,6 +127,41 @@ describe("the lines that change a decision", () => {
     expect(changed.resources[0].decisions.some(({ by }) => by === "config")).toBe(true);
   });
 
+  test("a delete is given up by on_destroy, which leaves the keys alone, and is then named as the cause", async () => {
+    const { about, put, read } = project();
+    const [{ settings, effect }] = (await about("DELETE /tickets/{id}")).alternatives;
+    expect(settings).toEqual([{ path: ["resources", "ticket", "on_destroy"], value: "refuse" }]);
+    expect(effect).toContain('A destroy then fails, because its on_destroy is "refuse".');
+    put("tfsmith.yaml", applySettings(read("tfsmith.yaml"), settings));
+    expect(attributeOf(await about("ticket.subject")).reason.because).not.toContain("no call deletes");
+  });
+
+  test("none is offered that is beside the point", async () => {
+    const document = specOf(["widget"]);
+    document.components.schemas.widget.properties.active = { type: "boolean" };
+    const item = document.paths["/widgets/{id}"];
+    delete item.patch.requestBody;
+    item.head = { responses: { 204: { description: "" } } };
+    const options = { spec: join(workspace(document).root, "api.json") };
+    // A flag holds no secret, and an update with no body cannot change it.
+    expect((await explain({ ...options, subject: "widget.active" })).alternatives).toEqual([]);
+    expect((await explain({ ...options, subject: "HEAD /widgets/{id}" })).alternatives).toEqual([]);
+  });
+
+  test("each says which call it is about", async () => {
+    const { alternatives } = await explain({ spec, subject: "GET /sites/{site_id}/machines" });
+    expect(alternatives.map(({ effect }) => effect)).toEqual([
+      "Write this if the list does not show these objects, or must not be called.",
+    ]);
+    const jobs = ["create", "delete"].flatMap((step) =>
+      otherValuesOf({ path: ["resources", "site", step, "job"], setting: `${step}.job`, value: {}, by: "rule" }),
+    );
+    expect(jobs.map(({ when }) => when)).toEqual([
+      "if the work of the create is done once it answers",
+      "if the work of the delete is done once it answers",
+    ]);
+  });
+
   test("none is offered that would be refused", async () => {
     const { alternatives } = await explain({ spec, subject: "site_machine.site_id" });
     expect(alternatives.map(({ settings }) => settings[0].path.at(-1))).toEqual(["sensitive"]);
@@ -208,6 +244,11 @@ describe("the file and line in the spec", () => {
     const { inferred } = await secretAt({ spec: join(root, "api.json") });
     expect(inferred.at).toContain("widget.json:");
     expect(lineAt(inferred.at)).toBe('"password": {');
+  });
+
+  test("of a list is that of its GET", async () => {
+    const { decisions } = (await explain({ spec, subject: "site_machine" })).resources[0];
+    expect(lineAt(decisions.find(({ setting }) => setting === "list").inferred.at)).toBe("get:");
   });
 
   test("by its pointer, in a file of one line", async () => {
@@ -337,9 +378,31 @@ describe("the command", () => {
     expect(guesses.filter(({ harm }) => harm === "replace").map(({ subject }) => subject)).toEqual(subjects);
   });
 
-  test("a guess that a setting confirms is no longer listed", async () => {
-    const { about } = project("resources:\n  site_machine:\n    fields:\n      size: { immutable: true }\n");
-    expect((await about()).guesses.map(({ subject }) => subject)).not.toContain("site_machine.size");
+  test("a guess that a setting confirms is no longer listed, and the setting is not called redundant", async () => {
+    const { run, about, put, read } = project();
+    const { guesses } = await about("site_machine");
+    const ofFields = guesses.filter(({ subject }) => subject.includes("."));
+    expect(ofFields.map(({ subject }) => subject)).toEqual(
+      expect.arrayContaining(["site_machine.size", "site_machine.placement.rack", "site_machine.password"]),
+    );
+    const settings = ofFields.map(({ subject, setting, value }) => ({
+      path: ["resources", "site_machine", "fields", subject.replace("site_machine.", ""), setting],
+      value,
+    }));
+    const idle = { path: ["resources", "site", "fields", "name", "required"], value: true };
+    put("tfsmith.yaml", applySettings(read("tfsmith.yaml"), [...settings, idle]));
+    expect((await about("site_machine")).guesses).toEqual([]);
+    const { stdout, stderr } = await run(["generate", "--yes", "--no-build"]);
+    expect((stdout + stderr).match(/\S+(?=:\s+has\s+no\s+effect)/g)).toEqual(["resources.site.fields.name.required"]);
+  });
+
+  test("a guessed key is said to serve only the calls that the object has", async () => {
+    const document = specOf(["widget"]);
+    const { patch: _, ...item } = document.paths["/widgets/{id}"];
+    delete document.paths["/widgets/{id}"];
+    document.paths["/widgets/{ref}"] = { get: item.get, delete: item.delete };
+    const { guesses } = await explain({ spec: join(workspace(document).root, "api.json") });
+    expect(guesses.find(({ setting }) => setting === "key").effect).toMatch(/^widget is read and deleted by its "/);
   });
 
   test("a spec with no resources still has its operations explained", async () => {

@@ -1,19 +1,25 @@
 // What only the finished resource shows about its calls.
 import { ruled, withDecisions } from "../../discover/decisions.js";
+import type { Spec } from "../../load/spec.js";
 import type { Harm } from "../../shared/correction.js";
 import type { Decision, Inference } from "../../shared/decision.js";
 import type { Call, Resource } from "../provider-model.js";
 
 /** The resource's decisions, once its harmful calls are gone. */
-export function finalDecisions(resource: Resource, harms: readonly Harm[], inferredLists: Call[]): Decision[] {
+export function finalDecisions(
+  spec: Spec,
+  resource: Resource,
+  harms: readonly Harm[],
+  inferredLists: Call[],
+): Decision[] {
   return withDecisions(resource.decisions, [
     ...repeatedCreate(resource),
-    ...listDecision(resource, inferredLists),
+    ...listDecision(spec, resource, inferredLists),
     ...harms.flatMap((harm) => withoutCall(resource, harm)),
   ]);
 }
 
-function listDecision({ finding, read, decisions }: Resource, lists: Call[]): Decision[] {
+function listDecision(spec: Spec, { finding, read, decisions }: Resource, lists: Call[]): Decision[] {
   if (!read || (finding.kind === "singleton" && !read.match)) return [];
   const [first, ...others] = lists.map(({ operation }) => operation);
   const evidence = read.match
@@ -26,7 +32,7 @@ function listDecision({ finding, read, decisions }: Resource, lists: Call[]): De
     value: others.length > 0 ? [first, ...others] : (first ?? false),
     confidence: "likely",
     evidence,
-    pointer: (read.match && finding.read ? finding.read : finding.creates[0]).operation.pointer,
+    pointer: (spec.operations.find(({ id }) => id === first) ?? finding.creates[0].operation).pointer,
   };
   const stated = decisions.find(({ setting, attribute }) => setting === "list" && attribute === undefined);
   return stated ? [{ ...stated, inferred }] : ruled("list", inferred);

@@ -53,7 +53,7 @@ export function buildHarmless<Result extends Built>(
   const inferred = listsOf(spec, resource, result.wiring);
   const { lists } = resource.finding;
   resource.lists = lists ? listsOf(spec, resource, result.wiring, lists) : inferred;
-  resource.decisions = finalDecisions(resource, harms, inferred);
+  resource.decisions = finalDecisions(spec, resource, harms, inferred);
   resource.remarks.push(...gapsOf(resource));
   return { ...result, harms };
 }

@@ -7,6 +7,7 @@ import { explainProvider, explainSubject } from "../explain/index.js";
 import { findSubject } from "../explain/subject.js";
 import { loadSpec } from "../load/index.js";
 import { placeOf } from "../load/lines.js";
+import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
 import { compareDraft } from "./compatibility.js";
@@ -15,6 +16,7 @@ import { openProject } from "./generate.js";
 import { identityOf, nameFromTitle } from "./identity.js";
 import type { SpecOptions } from "./options.js";
 import { answerQuestions } from "./questions.js";
+import { mayHoldSecret } from "./spec-source.js";
 
 export interface ExplainOptions extends SpecOptions {
   /** A resource, a data source, an attribute of either or an operation. Without one, all are explained. */
@@ -37,7 +39,9 @@ export async function explain(options: ExplainOptions = {}): Promise<Explanation
     placeOf: (pointer: string) => placeOf(model.spec, pointer),
     saved: draft.saved === undefined ? undefined : configOf(draft.dir, draft.saved),
   });
-  if (!given?.trim()) return explainProvider(contextOf(stable));
+  const finish = (explanation: Explanation) =>
+    spec === undefined || stable.resources.length > 0 ? explanation : asWholeFiles(explanation, draft, spec);
+  if (!given?.trim()) return finish(explainProvider(contextOf(stable)));
 
   const inStable = findSubject(stable, draft.discovery, given);
   const { beta } = stable;
@@ -46,10 +50,20 @@ export async function explain(options: ExplainOptions = {}): Promise<Explanation
   const subject = isBeta ? findSubject(beta, discovery, given) : inStable;
   if (typeof subject === "string") throw new InputError(subject);
   const { config } = configOf(draft.dir, draft.text);
-  return explainSubject(
-    { ...contextOf(isBeta ? beta : stable), discovery, config, trial: trialOn(draft, isBeta) },
-    subject,
-  );
+  const project = { ...contextOf(isBeta ? beta : stable), discovery, config, trial: trialOn(draft, isBeta) };
+  return finish(explainSubject(project, subject));
+}
+
+/** `init` makes no project of a spec with no resources, so there is no file yet that the lines could go in. */
+function asWholeFiles(explanation: Explanation, { dir, text }: Draft, source: string): Explanation {
+  const { version, provider } = configOf(dir, text).config;
+  const spec = source === "-" || mayHoldSecret(source) ? "<SPEC>" : isUrl(source) ? source : resolve(source);
+  const start = Object.entries({ version, spec, provider }).map(([key, value]) => ({ path: [key], value }));
+  const alternatives = explanation.alternatives.map(({ effect, settings }) => ({
+    effect: `${effect} Save it as tfsmith.yaml in a new folder, and run "tfsmith generate" there.`,
+    settings: [...start, ...settings],
+  }));
+  return { ...explanation, alternatives };
 }
 
 async function draftOf(source: string, options: SpecOptions): Promise<Draft> {

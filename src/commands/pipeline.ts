@@ -1,9 +1,11 @@
+import { withAddedOperations } from "../decide/added-operations.js";
 import type { Released } from "../decide/configured.js";
 import type { Channel } from "../decide/field-usage.js";
 import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
 import { operationLike } from "../decide/operations.js";
 import type { Discovery } from "../discover/findings.js";
+import { discover } from "../discover/index.js";
 import { checkEffects, withLine } from "../effects/index.js";
 import { type Built, keepRelease, mergeImprovements, type Release } from "../keep/index.js";
 import { operationDigest } from "../load/digest.js";
@@ -22,7 +24,8 @@ export function modelOf(
   lock?: Lock,
   beta?: Described,
 ): ProviderModel {
-  const build = (from: Described, channel: Channel, names: Names | undefined): ProviderModel => {
+  const build = (described: Described, channel: Channel, names: Names | undefined): ProviderModel => {
+    const from = withAdditions(described, file, channel.isStable && beta !== undefined);
     const isBeta = !channel.isStable;
     const calls = (isBeta && lock?.calls?.beta) || lock?.calls;
     const given = names && { ...names, calls: calls?.resources };
@@ -83,6 +86,11 @@ function releaseOf({ kept, improved }: Lock, release: LockedRelease, spec: Spec,
   };
 }
 
+function withAdditions(described: Described, file: ConfigFile, isStable: boolean): Described {
+  const spec = withAddedOperations(described.spec, file, isStable);
+  return spec === described.spec ? described : { spec, discovery: discover(spec) };
+}
+
 function buildOrLocate(api: ConfiguredApi, given: Names | undefined, file: ConfigFile): ProviderModel {
   try {
     return buildModel(api, given);
@@ -110,7 +118,7 @@ export function requireResources(model: ProviderModel, discovery: Discovery): vo
     `No resources were found in ${model.title || "the spec"}: nothing in it can be created and then managed.`,
     ...model.notes.map((note) => `  - ${note}`),
     ...reasons.map(([reason, count]) => `  - ${count} ${count === 1 ? "operation" : "operations"}: ${reason}`),
-    '"tfsmith inspect" gives the reason for each operation.',
+    '"tfsmith inspect" gives the reason for each operation, and "tfsmith explain --spec SPEC" the ways on.',
   ];
   throw new InputError(lines.join("\n"));
 }

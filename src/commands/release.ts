@@ -71,8 +71,8 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
         digest,
         history: lock.release ? [...lock.release.history, lock.release.version] : [],
         schema: snapshotOf(model),
-        operations: operationDigests(draft.spec),
-        betaOperations: draft.beta && operationDigests(draft.beta.spec),
+        operations: operationDigests(model.spec),
+        betaOperations: draft.beta && model.beta && operationDigests(model.beta.spec),
       },
     });
     // A release that could not be read back would stop every later run.

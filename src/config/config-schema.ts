@@ -285,6 +285,12 @@ export const observedSchema = z
   })
   .partial();
 
+const addedOperationSchema = z.strictObject({
+  like: operation.describe("The operation of the spec that gives its query, headers, bodies and security."),
+  takes: z.string().optional().describe("The name of the schema of its request, where that differs."),
+  returns: z.string().optional().describe("The name of the schema of its response, where that differs."),
+});
+
 export const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION).describe("The version of this file's format."),
   spec: z.string().describe("The path or URL of the API description."),
@@ -304,6 +310,10 @@ export const configSchema = z.strictObject({
     .record(z.string(), dataSourceSchema)
     .optional()
     .describe("Settings by data source, each under the name that it was first given."),
+  operations: z
+    .record(z.string(), addedOperationSchema)
+    .optional()
+    .describe("Operations that the API has and the spec lacks, by METHOD /path."),
   objects: z
     .record(z.string(), flag)
     .optional()

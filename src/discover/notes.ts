@@ -32,7 +32,8 @@ export function collapsedNote(collapsed: Set<Route>): string[] {
     `The items of every collection share the path ${item.path}. A spec can hold one operation for each method of a path, ` +
       "so the reads, updates and deletes of different objects have overwritten each other, and no resource can be inferred from them. " +
       "Use a spec whose paths are spelled out, such as /v1/projects/{project}/things/{thing}: " +
-      "when converting from a discovery document, take each method's flatPath.",
+      "when converting from a discovery document, take each method's flatPath. " +
+      'Or spell them out in tfsmith.yaml: "tfsmith explain" gives the lines.',
   ];
 }
 

@@ -3,6 +3,7 @@ import { attributesOf, lookupOf } from "../model/views.js";
 import { byRisk } from "../shared/harm.js";
 import { tryOn } from "./alternatives.js";
 import { candidatesFor, otherValuesOf } from "./candidates.js";
+import { collapsedCreates, isSpelledOut, spelledOut } from "./collapsed-paths.js";
 import { type AnyDataSource, type AnyResource, type Context, dataSourcesOf, resourcesOf } from "./context.js";
 import type { ExplainedDataSource, ExplainedDecision, ExplainedResource, Explanation, Subject } from "./explanation.js";
 import { guessesIn, guessesOf } from "./guesses.js";
@@ -21,7 +22,9 @@ export function explainProvider(context: Context): Explanation {
     operations: model.spec.operations.map((one) => explainOperation(context, one)),
     rejections: model.rejections,
     guesses: guessesIn(model),
-    alternatives: [],
+    alternatives: collapsedCreates(model.spec).flatMap((one) =>
+      isSpelledOut(model.spec, one) ? [] : spelledOut(model.spec, one),
+    ),
   };
 }
 

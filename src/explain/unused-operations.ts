@@ -10,6 +10,7 @@ import type { Setting } from "../shared/question.js";
 import { singularWords } from "../vocabulary/words.js";
 import { consequencesOf, type Trial } from "./alternatives.js";
 import { type Candidate, otherValuesOf } from "./candidates.js";
+import { collapsedCreates, isSpelledOut, spelledOut } from "./collapsed-paths.js";
 import { type AnyResource, sectionOf } from "./context.js";
 import { explainDecisions } from "./decisions.js";
 import type { Alternative } from "./explanation.js";
@@ -33,6 +34,9 @@ export function waysToUse(project: Project, operation: Operation): Alternative[]
     }
     return [];
   };
+  // A guess at its calls would read and delete by the paths of other objects.
+  if (collapsedCreates(model.spec).includes(operation))
+    return isSpelledOut(model.spec, operation) ? [] : [spelledOut(model.spec, operation)];
   const found = first([...asFound(project, operation), ...despiteName(project, operation)]);
   if (found.length > 0) return found;
   const steps = model.resources.flatMap((resource) => first(asStepOf(model, resource, operation)));

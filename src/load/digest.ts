@@ -27,7 +27,9 @@ interface Part {
 
 /** Sums up an operation's parameters, bodies and responses, and all that they refer to, without prose or examples. */
 export function operationDigest(spec: Spec, operation: Operation): string {
-  return digestsIn(spec.document)(operation.id);
+  const digestOf = digestsIn(spec.document);
+  const { id, madeFrom } = operation;
+  return madeFrom ? hash("sha256", madeFrom.map((one) => digestOf(one)).join()).slice(0, LENGTH) : digestOf(id);
 }
 
 /** From the id of each of the spec's operations to its digest. */

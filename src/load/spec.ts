@@ -63,6 +63,8 @@ export interface Operation {
   servers?: Server[];
   /** The path item's and the operation's own. */
   extensions: Extensions;
+  /** For one that `tfsmith.yaml` adds: the ids of the spec's operations that it is made from. */
+  madeFrom?: string[];
   /** Why the operation cannot be used, such as a `$ref` to a parameter that leads nowhere. */
   broken?: string;
 }

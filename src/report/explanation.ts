@@ -29,9 +29,10 @@ export function explanationText(explanation: Explanation): string {
   return `${[...lines, ...ways].join("\n")}\n`;
 }
 
-function overview({ provider, resources, guesses }: Explanation): string[] {
+function overview({ provider, resources, guesses, alternatives }: Explanation): string[] {
   if (resources.length === 0) {
-    const ways = '"tfsmith inspect" says why. Name an operation to see the lines that would make it a resource.';
+    const more = alternatives.length > 0 ? "" : " Name an operation to see the lines that would make it a resource.";
+    const ways = `"tfsmith inspect" says why.${more}`;
     return prose("", `There are no resources, and so no provider. ${ways}`);
   }
   const { lines, left } = riskLines(guesses, MOST_RISKS);

@@ -51,7 +51,7 @@ function correctionsOf({ dir, lock }: Draft, model: ProviderModel, released: Sna
 export async function checkBreakingChanges(
   draft: Draft,
   start: ProviderModel,
-  options: RunOptions & { allowBreaking?: boolean },
+  options: RunOptions & { allowBreaking?: boolean; improve?: boolean | string[] },
 ) {
   const { lock } = draft;
   if (!lock) return start;
@@ -72,8 +72,10 @@ export async function checkBreakingChanges(
     model = draftModel(draft);
     comparison = compareDraft(draft, model, options.allowBreaking);
   }
-  if (comparison.refused.length > 0)
-    throw new BreakingChangeError(refusalText(comparison, lock.release?.version ?? ""), comparison);
+  if (comparison.refused.length > 0) {
+    const text = refusalText(comparison, lock.release?.version ?? "", Boolean(options.improve));
+    throw new BreakingChangeError(text, comparison);
+  }
   const missing = [...comparison.needHooks].filter(([name]) => !hasUpgradeHook(draft, name));
   if (missing.length > 0) throw new BreakingChangeError(missingHooksText(missing), comparison);
   const news = comparison.changes.filter((change) => change.safety && !Object.hasOwn(lock.announced, idOf(change)));

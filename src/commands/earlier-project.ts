@@ -15,8 +15,10 @@ export function foundInFiles(dir: string, lock: Lock, corrections: readonly Corr
   return corrections.filter(({ of, name, role, operation }) => {
     const hasPage = (folder: string) => of === "provider" || lock.files.has(`${folder}docs/${PAGES[of]}/${name}.md`);
     if (!hasPage("") && !hasPage("beta/")) return false;
-    if (of === "ephemeral resource" || role === "destroy" || !operation) return true;
     const own = declarations.filter((code) => of === "provider" || nameIn(code) === name);
+    // One that had a delete was not left behind.
+    if (role === "destroy") return own.every((code) => callsIn(code, "Delete").length === 0);
+    if (of === "ephemeral resource" || !operation) return true;
     return own.some((code) => callsIn(code, FIELDS[role]).includes(shapeOf(operation)));
   });
 }

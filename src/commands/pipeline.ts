@@ -14,6 +14,7 @@ import { buildModel } from "../model/index.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
+import { shapeOf } from "../shared/path-shape.js";
 import type { Lock, LockedRelease } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
@@ -69,10 +70,12 @@ export function modelOf(
 /** A provider with no beta is the whole one, and a beta that is new starts from the stable release. */
 function releaseOf({ kept, improved }: Lock, release: LockedRelease, spec: Spec, isBeta: boolean): Release {
   const { schema, operations, betaOperations } = release;
-  const digests = (isBeta && betaOperations) || operations || {};
+  const digests = (isBeta && betaOperations) || operations;
+  const byShape = new Map(Object.entries(digests ?? {}).map(([id, digest]) => [shapeOf(id), digest]));
   const isUnchanged = (id: string) => {
     const operation = operationLike(spec, id);
-    return operation !== undefined && digests[id] === operationDigest(spec, operation);
+    const now = operation && operationDigest(spec, operation);
+    return digests !== undefined && now === (digests[id] ?? byShape.get(shapeOf(id)));
   };
   const members = [schema, schema.beta ?? schema].flatMap((one) => [
     ...one.resources,

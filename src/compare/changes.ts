@@ -178,7 +178,17 @@ export function changesBetween(before: Snapshot, after: Snapshot): Change[] {
   }
   const known = new Set(before.dataSources.map(({ name }) => name));
   const added = after.dataSources.filter(({ name }) => !known.has(name));
-  return [...changes, ...added.map(({ name }) => about("data source", name, ADDED))];
+  return [
+    ...changes.filter((change) => !isUnpublished(change, before)),
+    ...added.map(({ name }) => about("data source", name, ADDED)),
+  ];
+}
+
+/** The runtime adds `secret_values` to a data source or an action. The first did not, so it has none to lose. */
+function isUnpublished({ kind, name, attribute }: Change, { runtime, resources, dataSources }: Snapshot): boolean {
+  if (runtime !== undefined || kind !== "removed" || attribute !== "secret_values") return false;
+  const own = [...resources, ...dataSources].filter((one) => one.name === name);
+  return !own.some(({ attributes }) => attributes.some((one) => one.name === attribute));
 }
 
 function providerFindings(before: Snapshot, after: Snapshot): [string | undefined, Difference][] {

@@ -1,31 +1,76 @@
 // Gives the attributes that were released their released behaviour.
 import { typeOf } from "../compare/attributes.js";
+import type { Snapshot } from "../compare/index.js";
 import { isRetired } from "../compare/keep-compatible.js";
-import type { Attribute, DeclaredResource } from "../model/provider-model.js";
+import type { Attribute, Call, ProviderModel } from "../model/provider-model.js";
+import { replaces } from "../model/resources/gaps.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { differingSettings, GUESSED, type Setting, settingOf, withSettingsOf } from "./behaviour.js";
-import { type Holder, leadsToOne, restored } from "./restore.js";
-import { inferenceOn, isStated, keeps, type Since } from "./since.js";
+import { isAt } from "./relations.js";
+import { type Holder, restored, type Today } from "./restore.js";
+import { hasNewSettings, inferenceOn, isStated, keeps, type Since } from "./since.js";
 
 /** The attributes of one resource or data source, as they are gone through. */
-export interface Walk {
+export interface Walk extends Today {
   since: Since;
   /** The id of the improvement to the attribute at a dotted path. */
   idOf(path: string): string;
   /** Whether a change is a correction, which is never held back. */
   corrects(path: string, setting: Setting): boolean;
-  /** Those that an attribute may refer to. */
-  resources: readonly DeclaredResource[];
-  /** The paths of the secrets that have a write-only twin, in the release and now. */
-  twins: { was: ReadonlySet<string>; now: ReadonlySet<string> };
-  /** Filled with the paths of those that keep the release's twin, or the lack of one. */
-  keptTwins: Set<string>;
+  /** Whether the provider block is why a parameter has come to need an attribute, or needs one no longer. */
+  followsProvider(attribute: Attribute, isNew: boolean): boolean;
+  /** The paths of the secrets with a write-only twin. `kept` is filled with those that stay as they were in this. */
+  twins: { was: ReadonlySet<string>; now: ReadonlySet<string>; kept: Set<string> };
 }
 
-/** The settings that say in which calls a field is. */
-const SIDES: Setting[] = ["update", "url_only", "never_read"];
-/** Those that a write-only twin changes in its secret. */
-const TWINNED: Setting[] = ["required", "conflicts", "exactly_one_of"];
+/** For an object that made these calls at the release, and to which the rules now give these attributes. */
+export function startWalk(
+  since: Since,
+  model: ProviderModel,
+  released: Snapshot,
+  calls: readonly Call[],
+  roots: readonly Attribute[],
+): Walk {
+  return {
+    since,
+    roots,
+    idOf: (path) => `${since.id}.${path}`,
+    corrects: () => false,
+    twins: { was: new Set(), now: new Set(), kept: new Set() },
+    holds(link) {
+      const [was, now] = [released, model].map((all) => all.resources.find(({ name }) => name === link?.resource));
+      return !!link && !!now && isAt(now.attributes, link.attribute) && String(was?.keys) === String(now.keys);
+    },
+    followsProvider({ id, is }, isNew) {
+      const isIt = (name: string) => /^\?\w+:(.*)/.exec(id)?.[1]?.toLowerCase() === name.toLowerCase();
+      const wasSent = calls.some(({ params }) => params.some(({ name }) => isIt(name)));
+      if (isNew) return id.startsWith("?") && is.has("Required") && !wasSent;
+      return [...model.headers.keys(), ...model.auth.flatMap((one) => ("name" in one ? one.name : []))].some(isIt);
+    },
+  };
+}
+
+/** An attribute's dotted path, and the one that it had at the release. */
+interface Place {
+  path: string;
+  formerPath: string;
+}
+
+interface Pair extends Place {
+  was: Attribute;
+  now: Attribute;
+}
+
+function placeIn(parent: Place | undefined, name: string, formerName = name): Place {
+  if (!parent) return { path: name, formerPath: formerName };
+  return { path: `${parent.path}.${name}`, formerPath: `${parent.formerPath}.${formerName}` };
+}
+
+const about = (walk: Walk, { path, formerPath }: Place, { id }: Attribute) => ({
+  id: walk.idOf(path),
+  formerId: walk.idOf(formerPath),
+  attribute: id,
+});
 
 /** Neither the provider's own attributes nor those that only keep an older release going come from a field. */
 const isField = (one: Attribute) => !one.id.startsWith("+") && one.aliasOf === undefined;
@@ -35,40 +80,37 @@ export function keepAttributes(
   released: readonly Attribute[],
   fresh: readonly Attribute[],
   holder: Holder,
-  prefix = "",
+  parent?: Place,
 ): Attribute[] {
-  const { since } = walk;
   const unpaired = new Map(released.filter(isField).map((one) => [one.name, one]));
   const names = new Set(fresh.map(({ name }) => name));
   const attributes = fresh.flatMap((now) => {
     if (!isField(now)) return now;
     const was =
       unpaired.get(now.name) ?? [...unpaired.values()].find(({ id, name }) => id === now.id && !names.has(name));
-    const path = prefix + now.name;
-    if (!was) return keepsPresence(walk, now, path, true) ? [] : now;
+    const place = placeIn(parent, now.name, was?.name);
+    if (!was) return keepsPresence(walk, now, place, true) ? [] : now;
     unpaired.delete(was.name);
-    if (isRetired(was)) return now;
-    const own = since.withNewSettings.has(now.id) ? { ...walk, since: { ...since, isSame: false } } : walk;
-    return keepAttribute(own, was, now, holder, path);
+    return isRetired(was) ? now : keepAttribute(walk, { was, now, ...place }, holder);
   });
 
   for (const was of unpaired.values()) {
     if (isRetired(was) || names.has(was.name)) continue;
-    const attribute = restored(was, undefined, holder, walk.resources);
-    const isInSpec = since.isSame || Object.values(attribute.schemas).some(Boolean);
-    if (isInSpec && keepsPresence(walk, was, prefix + was.name, false))
+    const attribute = restored(was, undefined, holder, walk);
+    const isInSpec = walk.since.isSame || Object.values(attribute.schemas).some(Boolean);
+    if (isInSpec && keepsPresence(walk, was, placeIn(parent, was.name), false))
       attributes.splice(released.indexOf(was), 0, attribute);
   }
   return attributes;
 }
 
 /** Whether an attribute stays out although the rules now give it, or stays in although they do not. */
-function keepsPresence(walk: Walk, { id }: Attribute, path: string, isNew: boolean): boolean {
-  // The provider block decides which headers are left to a resource.
-  if (id.startsWith("?header:") || isStated(walk.since, id, "flatten", "min_version")) return false;
-  const difference = { id: walk.idOf(path), attribute: id, setting: "exclude", released: isNew, offered: !isNew };
+function keepsPresence(walk: Walk, attribute: Attribute, place: Place, isNew: boolean): boolean {
+  if (walk.followsProvider(attribute, isNew) || isStated(walk.since, attribute.id, "flatten", "min_version"))
+    return false;
+  const difference = { ...about(walk, place, attribute), setting: "exclude", released: isNew, offered: !isNew };
   const stays = keeps(walk.since, difference, false);
-  if (stays) walk.keptTwins.add(path);
+  if (stays) walk.twins.kept.add(place.path);
   return stays;
 }
 
@@ -79,80 +121,106 @@ function formOf({ type, elem, is }: Attribute): string {
   return `${is.has("Variant") ? "Variant" : type === "Set" ? "List" : type} ${elem ? formOf(elem) : ""}`;
 }
 
-function keepAttribute(walk: Walk, was: Attribute, now: Attribute, holder: Holder, path: string): Attribute {
-  const { since } = walk;
-  const about = { id: walk.idOf(path), attribute: now.id };
-  const isSameForm = formOf(was) === formOf(now);
-  if (!isSameForm || roleOf(was) !== roleOf(now)) {
-    const [setting, of] = isSameForm ? ["output", (one: Attribute) => !isInput(one)] : ["type", typeOf];
-    const isSet = isStated(
-      since,
-      now.id,
-      "output",
-      "type",
-      "constant",
-      "required",
-      "default",
-      "keyed_by",
-      "time_format",
-    );
-    const isGuess = isSameForm && inferenceOn(since, now.id, "output") !== undefined;
-    if (!isSet && keeps(since, { ...about, setting, released: of(was), offered: of(now) }, isGuess)) {
-      walk.keptTwins.add(path);
-      return restored(was, now, holder, walk.resources);
-    }
-    // What was known of its behaviour no longer applies, but a secret stays one.
-    return withSettingsOf(was, now, new Set(keepsSetting(walk, was, now, path, "sensitive") ? ["sensitive"] : []));
+function keepAttribute(walk: Walk, pair: Pair, holder: Holder): Attribute {
+  const { was, now } = pair;
+  if (formOf(was) !== formOf(now) || roleOf(was) !== roleOf(now)) {
+    if (!keepsFormAndRole(walk, pair))
+      // What was known of its behaviour no longer applies, but a secret stays one.
+      return withSettingsOf(was, now, new Set(keepsSetting(walk, pair, "sensitive") ? ["sensitive"] : []));
+    walk.twins.kept.add(pair.path);
+    return restored(was, now, holder, walk);
   }
 
-  const settings = keptSettings(walk, was, now, path);
-  const attribute = settings.size > 0 ? withSettingsOf(was, now, settings) : now;
-  if (childrenOf(was).length + childrenOf(now).length === 0) return attribute;
-  return withFields(attribute, (object) =>
-    keepAttributes(walk, childrenOf(was), object.attributes, object, `${path}.`),
-  );
+  const hasFields = childrenOf(was).length + childrenOf(now).length > 0;
+  const fieldsIn = (object: Attribute) => keepAttributes(walk, childrenOf(was), object.attributes, object, pair);
+  const filled = hasFields ? withFields(now, fieldsIn) : now;
+  const settings = keptSettings(walk, { ...pair, now: filled });
+  return settings.size > 0 ? withSettingsOf(was, filled, settings) : filled;
 }
 
-function withFields(attribute: Attribute, fieldsOf: (object: Attribute) => Attribute[]): Attribute {
+function withFields(attribute: Attribute, fieldsIn: (object: Attribute) => Attribute[]): Attribute {
   const { elem } = attribute;
-  return elem ? { ...attribute, elem: withFields(elem, fieldsOf) } : { ...attribute, attributes: fieldsOf(attribute) };
+  return elem ? { ...attribute, elem: withFields(elem, fieldsIn) } : { ...attribute, attributes: fieldsIn(attribute) };
 }
 
-function keptSettings(walk: Walk, was: Attribute, now: Attribute, path: string): Set<Setting> {
-  const differing = differingSettings(was, now);
-  const [hadTwin, hasTwin] = [walk.twins.was.has(path), walk.twins.now.has(path)];
+/** The settings that can give an attribute another form or role. */
+const SHAPING = ["output", "type", "constant", "required", "default", "keyed_by", "time_format"];
+
+function keepsFormAndRole(walk: Walk, pair: Pair): boolean {
+  const { since } = walk;
+  const { was, now } = pair;
+  if (since.withNewSettings.has(now.id) && isStated(since, now.id, ...SHAPING)) return false;
+  const isSameForm = formOf(was) === formOf(now);
+  const difference = isSameForm
+    ? { setting: "output", released: !isInput(was), offered: !isInput(now) }
+    : { setting: "type", released: typeOf(was), offered: typeOf(now) };
+  const isGuess = isSameForm && inferenceOn(since, now.id, "output") !== undefined;
+  return keeps(since, { ...about(walk, pair, now), ...difference }, isGuess && !hasNewSettings(since, now.id));
+}
+
+/** The settings that say in which calls a field is. */
+const SIDES: Setting[] = ["update", "url_only", "never_read"];
+/** Those that a write-only twin changes in its secret. */
+const TWINNED: Setting[] = ["required", "conflicts", "exactly_one_of"];
+
+function keptSettings(walk: Walk, pair: Pair): Set<Setting> {
+  const { was, now, path } = pair;
+  const undecided = differingSettings(was, now);
   const kept = new Set<Setting>();
-  if (differing.size === 0 && hadTwin === hasTwin) return kept;
-  const consider = (settings: readonly Setting[]) => {
-    for (const setting of settings)
-      if (differing.delete(setting) && keepsSetting(walk, was, now, path, setting)) kept.add(setting);
+  const decide = (settings: readonly Setting[], stays = (setting: Setting) => keepsSetting(walk, pair, setting)) => {
+    for (const setting of settings) if (undecided.delete(setting) && stays(setting)) kept.add(setting);
   };
 
-  consider(["sensitive"]);
-  const twin = { id: walk.idOf(path), attribute: now.id, setting: "write_only", released: true, offered: false };
-  const keepsTwin = hadTwin && !hasTwin && !isStated(walk.since, now.id, "sensitive") && keeps(walk.since, twin, true);
-  if (keepsTwin) walk.keptTwins.add(path);
+  decide(["sensitive"]);
+  const [hadTwin, hasTwin] = [walk.twins.was.has(path), walk.twins.now.has(path)];
+  const twinStays = hadTwin && !hasTwin && keepsTwin(walk, pair);
+  if (twinStays) walk.twins.kept.add(path);
   // A twin, a former name and a fallback in the provider block each make a required attribute optional.
-  if (hadTwin !== hasTwin || was.is.has("Mirrored") || was.is.has("Shared") !== now.is.has("Shared")) {
-    for (const setting of TWINNED) if (differing.delete(setting) && keepsTwin) kept.add(setting);
-  }
-  if ([...differing].some((setting) => walk.corrects(path, setting) && setting === "create_option")) return kept;
+  if (hadTwin !== hasTwin || was.is.has("Mirrored") || was.is.has("Shared") !== now.is.has("Shared"))
+    decide(TWINNED, () => twinStays);
+  if (undecided.has("create_option") && walk.corrects(path, "create_option")) return kept;
 
-  const sides = SIDES.filter((setting) => differing.has(setting));
-  consider(sides);
+  const sides = SIDES.filter((setting) => undecided.has(setting));
+  decide(sides);
   // Once a field is in other calls than it was, what was guessed of it is void.
-  if (sides.every((setting) => kept.has(setting))) consider([...differing]);
+  if (sides.every((setting) => kept.has(setting))) decide([...undecided]);
   return kept;
 }
 
-function keepsSetting(walk: Walk, was: Attribute, now: Attribute, path: string, setting: Setting): boolean {
-  // A secret that is newly found is never held back, and one that was released is not let out unasked.
-  if (setting === "sensitive" ? now.is.has("Sensitive") || !was.is.has("Sensitive") : walk.corrects(path, setting))
-    return false;
-  // A link lets a parent be renamed without its children being replaced, so only its loss is held back.
-  if (setting === "refers" && !leadsToOne(was.refers, walk.resources)) return false;
-  if (setting === "update" && isStated(walk.since, now.id, "immutable")) return false;
-  const [released, offered] = [settingOf(was, setting), settingOf(now, setting)];
+function keepsTwin(walk: Walk, pair: Pair): boolean {
+  const { since } = walk;
+  const { id } = pair.now;
+  const difference = { ...about(walk, pair, pair.now), setting: "write_only", released: true, offered: false };
+  return !isStated(since, id, "sensitive") && keeps(since, difference, !hasNewSettings(since, id));
+}
+
+function keepsSetting(walk: Walk, pair: Pair, setting: Setting): boolean {
+  if (!canKeep(walk, pair, setting)) return false;
+  const { was, now } = pair;
+  const difference = { setting, released: settingOf(was, setting), offered: settingOf(now, setting) };
   const isGuess = GUESSED.has(setting) || (setting === "collection" && was.is.has("Ordered") !== now.is.has("Ordered"));
-  return keeps(walk.since, { id: walk.idOf(path), attribute: now.id, setting, released, offered }, isGuess);
+  // Another guess may follow from a new setting, but only the setting for it lets a secret out.
+  const isOwnGuess = setting === "sensitive" || (isGuess && !hasNewSettings(walk.since, now.id));
+  return keeps(walk.since, { ...about(walk, pair, now), ...difference }, isOwnGuess);
+}
+
+/** Whether the released value does no harm, and still has a meaning. */
+function canKeep({ since, roots, holds, corrects }: Walk, { was, now, path }: Pair, setting: Setting): boolean {
+  if (setting === "sensitive") return was.is.has("Sensitive") && !now.is.has("Sensitive");
+  if (corrects(path, setting)) return false;
+  switch (setting) {
+    // A link lets a parent be renamed without its children being replaced, so a new one is never held back.
+    case "refers":
+      return holds(was.refers);
+    case "update":
+      return !isStated(since, now.id, "immutable");
+    case "key":
+      return was.key === undefined || isAt(childrenOf(now), was.key);
+    case "changes_with":
+      return since.isSame || (was.changesWith ?? []).every((name) => isAt(roots, name));
+    case "additive":
+      return since.isSame || !was.is.has("Additive") || (now.is.has("Optional") && !replaces(now));
+    default:
+      return true;
+  }
 }

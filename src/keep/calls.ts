@@ -6,9 +6,8 @@ import { stepsOf } from "../discover/steps.js";
 import type { Operation } from "../load/spec.js";
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Call, DataSource, DeclaredDataSource, DeclaredResource, Resource } from "../model/provider-model.js";
-import { jsonText } from "../model/schemas/scalars.js";
 import type { Correction } from "../shared/correction.js";
-import { isStated, keeps, type Since } from "./since.js";
+import { isStated, keepsOwn, type Since } from "./since.js";
 
 type Role = "create" | "read" | "update" | "delete";
 
@@ -32,7 +31,7 @@ function isCorrected({ corrections }: Pair, role: Correction["role"], operation:
 /** Only what differs from `now`. What follows from one of these may differ next, so the caller asks again. */
 export function releasedCalls(pair: Pair): ResourceSettings {
   const { since, was, now } = pair;
-  if (now.iam && !was.iam) return keep(since, "iam", false, true, true) ? { iam: false } : {};
+  if (now.iam && !was.iam) return keepsOwn(since, "iam", false, true, true) ? { iam: false } : {};
   // The calls of an access policy are made up, and not found.
   if (was.iam) return {};
 
@@ -45,23 +44,17 @@ export function releasedCalls(pair: Pair): ResourceSettings {
   }
   const fieldUpdates = releasedFieldUpdates(pair, settings.update === false);
   if (fieldUpdates) settings.field_updates = onlyFieldUpdates(fieldUpdates);
-  if (keep(since, "kind", was.kind.toLowerCase(), now.kind.toLowerCase()))
+  if (keepsOwn(since, "kind", was.kind.toLowerCase(), now.kind.toLowerCase()))
     settings.kind = was.kind.toLowerCase() as ResourceSettings["kind"];
   const key = releasedKey(pair);
   if (key !== undefined) settings.key = key;
   const lists = releasedLists(pair);
   if (lists) settings.list = lists;
-  if (was.read && now.read && keep(since, "status", statusOf(was), statusOf(now))) settings.status = statusOf(was);
+  if (was.read && now.read && keepsOwn(since, "status", statusOf(was), statusOf(now))) settings.status = statusOf(was);
   const isGoneStated = isStated(since, undefined, "gone.field", "gone.values");
-  if (was.read && now.read && !isGoneStated && keep(since, "gone", goneOf(was), goneOf(now)))
+  if (was.read && now.read && !isGoneStated && keepsOwn(since, "gone", goneOf(was), goneOf(now)))
     settings.gone = goneOf(was);
   return settings;
-}
-
-function keep(since: Since, setting: string, released: unknown, offered: unknown, isGuess = false): boolean {
-  return (
-    jsonText(released) !== jsonText(offered) && keeps(since, { id: since.id, setting, released, offered }, isGuess)
-  );
 }
 
 function callOf({ read, update, delete: remove, operations }: DeclaredResource, role: Exclude<Role, "create">) {
@@ -77,9 +70,11 @@ function releasedStep(pair: Pair, role: Exclude<Role, "create">): StepSettings |
   if (was && now && operation === now.operation) return releasedDetails(pair, role, was, now);
   if (isStated(since, undefined, `${role}.allow_unkeyed`, ...(role === "update" ? ["immutable"] : [])))
     return undefined;
-  if (operation) return keep(since, role, operation, now?.operation ?? false, true) ? { operation } : undefined;
+  if (operation) return keepsOwn(since, role, operation, now?.operation ?? false, true) ? { operation } : undefined;
   if (was || !now) return undefined;
-  return keep({ ...since, isSame: since.isUnchanged(now.operation) }, role, false, now.operation) ? false : undefined;
+  return keepsOwn({ ...since, isSame: since.isUnchanged(now.operation) }, role, false, now.operation)
+    ? false
+    : undefined;
 }
 
 function releasedCreates(pair: Pair): StepSettings[] | undefined {
@@ -97,15 +92,18 @@ function releasedFieldUpdates(pair: Pair, mustState: boolean): StepSettings[] | 
   return steps ?? (mustState && now.length > 0 ? now.map(({ operation }) => ({ operation })) : undefined);
 }
 
-/** Of several like calls, the released ones and those that the spec has gained, if that is not what was found. */
+/** Of several like calls, the released ones and those that the spec or a setting brings, if that is not what was found. */
 function releasedSteps(pair: Pair, role: Role, setting: string, was: Call[], now: Call[]): StepSettings[] | undefined {
   const { since, operationFor } = pair;
   const safe = was.filter(({ operation }) => role === "create" || !isCorrected(pair, role, operation));
   const old = safe.flatMap(({ operation }) => operationFor(operation)?.id ?? []);
   const found = now.map(({ operation }) => operation);
-  const all = [...old, ...found.filter((id) => !old.includes(id) && !since.isUnchanged(id))];
+  const isNewField = (name: string) =>
+    since.withNewSettings.has(rootOf(pair.now, name)?.id ?? "") || (!since.isSame && !rootOf(pair.was, name));
+  const gained = now.filter(({ operation, only }) => !since.isUnchanged(operation) || only?.every(isNewField));
+  const all = [...new Set([...old, ...gained.map(({ operation }) => operation)])];
   if (String(all.toSorted()) !== String(found.toSorted()))
-    return keep(since, setting, all, found, true) ? all.map((operation) => ({ operation })) : undefined;
+    return keepsOwn(since, setting, all, found, true) ? all.map((operation) => ({ operation })) : undefined;
   const details = now.map((call) => {
     const before = was.find(({ operation }) => operationFor(operation)?.id === call.operation);
     return before && releasedDetails(pair, setting, before, call);
@@ -119,7 +117,7 @@ function releasedLists(pair: Pair): string[] | undefined {
   const old = pair.was.lists.map(({ operation }) => operation);
   const lost = old.filter((id) => !found.includes(id) && pair.since.isUnchanged(id) && !isCorrected(pair, "list", id));
   const all = [...lost, ...found];
-  return keep(pair.since, "list", all, found, true) ? all : undefined;
+  return keepsOwn(pair.since, "list", all, found, true) ? all : undefined;
 }
 
 export function releasedEnvelope(since: Since, { read: was }: DeclaredDataSource, now: DataSource): ResourceSettings {
@@ -127,7 +125,7 @@ export function releasedEnvelope(since: Since, { read: was }: DeclaredDataSource
   const own = { ...since, isSame: since.isUnchanged(operation.id) };
   const isThere = was.unwrap.length > 0 && schemaAt(responseOf(operation), was.unwrap) !== undefined;
   const unwrap = dotted(was.unwrap);
-  return keep(own, "read.unwrap", unwrap, dotted(now.read.unwrap), isThere) ? { read: { unwrap } } : {};
+  return keepsOwn(own, "read.unwrap", unwrap, dotted(now.read.unwrap), isThere) ? { read: { unwrap } } : {};
 }
 
 /** How one call is made and its answer read. That follows the spec where the operation has changed. */
@@ -140,9 +138,13 @@ function releasedDetails(pair: Pair, step: string, was: Call, now: Call): StepSe
     wrap: was.wrap.length > 0 && schemaAt(requestOf(operation)?.schema, was.wrap) !== undefined,
     unwrap: was.unwrap.length > 0 && schemaAt(responseOf(operation), was.unwrap) !== undefined,
   };
+  // What a job's poll answers is no part of the operation that starts it.
+  if ([was, now].some(({ job }) => job && !since.isUnchanged(`GET ${job.poll}`))) released.job = undefined;
   const kept = Object.entries(released).filter(([name, value]) => {
     const other = offered[name as keyof StepSettings];
-    return value !== undefined && other !== undefined && keep(since, `${step}.${name}`, value, other, isThere[name]);
+    return (
+      value !== undefined && other !== undefined && keepsOwn(since, `${step}.${name}`, value, other, isThere[name])
+    );
   });
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
@@ -177,7 +179,7 @@ function releasedKey({ since, was, now }: Pair): string | undefined {
   if (field === undefined || released.operation !== found.operation) return undefined;
   const schemas = stepsOf(now.finding).flatMap(({ request, response }) => [request?.schema, response?.schema]);
   const isThere = schemas.some((schema) => schemaAt(schema, field.split(".")));
-  return isThere && keep(since, "key", field, found.field ?? null, true) ? field : undefined;
+  return isThere && keepsOwn(since, "key", field, found.field ?? null, true) ? field : undefined;
 }
 
 function statusOf({ status }: DeclaredResource): NonNullable<ResourceSettings["status"]> {

@@ -2,10 +2,35 @@
 import { bumpOf, type Change } from "../compare/index.js";
 import { suggest } from "../config/nearest.js";
 import { matcher } from "../config/patterns.js";
-import type { Improvement } from "../model/provider-model.js";
+import type { Attribute, Improvement } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
 import { compareText } from "../shared/order.js";
-import { type Kept, offerText } from "./since.js";
+import { servedBy } from "./managing.js";
+import { type Kept, offerText, type Since } from "./since.js";
+
+/** What came of keeping the attributes of one object. */
+export interface Outcome {
+  improvements: Improvement[];
+  /** The field settings that overruled the release, each as `KEY ATTRIBUTE SETTING`. */
+  overruling: string[];
+}
+
+/** `changes` gives those from the object as it is kept to the one that the rules give, and `roots` are their attributes. */
+export function outcomeOf(since: Since, key: string, changes: () => Change[], roots: Attribute[][] = []): Outcome {
+  const { kept, overruled } = since;
+  return {
+    improvements: kept.length > 0 ? improvementsOf(kept, changes(), (change) => ownerOf(change, since, roots)) : [],
+    overruling: overruled.map(({ attribute, setting }) => `${key} ${attribute} ${setting}`),
+  };
+}
+
+/** The improvement that a change belongs to: its attribute's or that of one around it, else the whole object's. */
+function ownerOf({ attribute = "" }: Change, { id, kept }: Since, roots: readonly Attribute[][]) {
+  const [path = attribute] = roots.flatMap((attributes) => servedBy(attribute, attributes) ?? []);
+  const names = path.split(".").filter((name) => name !== "*");
+  const ids = names.map((_, at) => [id, ...names.slice(0, names.length - at)].join("."));
+  return [...ids, id].find((one) => kept.some((difference) => difference.id === one)) ?? kept[0]?.id;
+}
 
 /** Groups what was kept by improvement. `idOf` says which of them a change belongs to. */
 export function improvementsOf(

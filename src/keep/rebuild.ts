@@ -8,7 +8,8 @@ import { operationLike } from "../decide/operations.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
 import { releasedCalls, releasedEnvelope } from "./calls.js";
-import { callsOf, sinceResource } from "./resource.js";
+import { callsOf } from "./requests.js";
+import { correctionsTo, sinceResource } from "./resource.js";
 import { type Kept, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
 
 export interface Built {
@@ -23,15 +24,15 @@ export type Build = (settings: ReadonlyMap<string, ResourceSettings>) => Built;
 const MOST_ROUNDS = 8;
 const NOWHERE = { where: () => "" };
 
+/** The settings that would give one object more of its released calls. */
+type Wanted = [Since, ResourceSettings];
+
 /** A call decides its envelope, and that the key, so it builds again for as long as that brings up more differences. */
 export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot, history: ReleaseHistory) {
-  const { spec } = fresh.model;
   const corrections = [...fresh.model.corrections];
-  const byKey = <One extends { key: string }>(all: One[]) => new Map(all.map((one) => [one.key, one]));
-  const [found, foundSources] = [byKey(fresh.model.resources), byKey(fresh.model.dataSources)];
   const settings = new Map<string, ResourceSettings>();
   const kept = new Map<string, Kept[]>();
-  const add = (since: Since, more: ResourceSettings): boolean => {
+  const add = ([since, more]: Wanted): boolean => {
     const before = settings.get(since.id) ?? {};
     const after = flatten([before, more].map((one) => ({ settings: one, origin: NOWHERE }))).settings;
     if (isDeepStrictEqual(before, after)) return false;
@@ -42,27 +43,11 @@ export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot
 
   let built = fresh;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const [resources, sources] = [byKey(built.model.resources), byKey(built.model.dataSources)];
-    const added = [
-      ...released.resources.map((was) => {
-        const [first, now] = [found.get(was.key), resources.get(was.key)];
-        if (!first || !now || now.handwritten) return false;
-        const own = corrections.filter(
-          (one) => one.of === "resource" && one.name === now.name && commits(released, one),
-        );
-        const isSame = callsOf(was).every(({ operation }) => history.isUnchanged(operation));
-        const since = sinceResource(history, was.key, was, first, own, isSame);
-        const operationFor = (id: string) => operationLike(spec, id);
-        return add(since, releasedCalls({ since, was, now, operationFor, corrections: own }));
-      }),
-      ...released.dataSources.map((was) => {
-        const [first, now] = [foundSources.get(was.key), sources.get(was.key)];
-        if (!first || !now || String(was.read.unwrap) === String(now.read.unwrap)) return false;
-        const since = sinceRelease(history, was.key, was.fromSettings, first.decisions, true);
-        return add(since, releasedEnvelope(since, was, now));
-      }),
+    const wanted = [
+      ...forResources(released, fresh.model, built.model, history, corrections),
+      ...forDataSources(released, fresh.model, built.model, history),
     ];
-    if (!added.includes(true)) break;
+    if (!wanted.map(add).includes(true)) break;
     built = build(settings);
 
     // A released call that turns out to be harmful is corrected, and the rules' own choice gets its place back.
@@ -78,4 +63,41 @@ export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot
   }
   const late = corrections.slice(fresh.model.corrections.length);
   return { api: built.api, model: { ...built.model, corrections: [...built.model.corrections, ...late] }, kept };
+}
+
+/** Each released object that is still there, as the rules alone give it and as it was last built. */
+function matched<Was extends { key: string }, Now extends { key: string }>(earlier: Was[], fresh: Now[], built: Now[]) {
+  const byKey = (all: Now[]) => new Map(all.map((one) => [one.key, one]));
+  const [inFresh, inBuilt] = [byKey(fresh), byKey(built)];
+  return earlier.flatMap((was) => {
+    const [first, now] = [inFresh.get(was.key), inBuilt.get(was.key)];
+    return first && now ? [{ was, first, now }] : [];
+  });
+}
+
+function forResources(
+  released: Snapshot,
+  fresh: ProviderModel,
+  built: ProviderModel,
+  history: ReleaseHistory,
+  allCorrections: readonly Correction[],
+): Wanted[] {
+  const operationFor = (id: string) => operationLike(fresh.spec, id);
+  return matched(released.resources, fresh.resources, built.resources)
+    .filter(({ now }) => !now.handwritten)
+    .map(({ was, first, now }) => {
+      const corrections = correctionsTo("resource", now, allCorrections, released);
+      const isSame = callsOf(was).every(({ operation }) => history.isUnchanged(operation));
+      const since = sinceResource(history, was.key, was, first, corrections, isSame);
+      return [since, releasedCalls({ since, was, now, operationFor, corrections })];
+    });
+}
+
+function forDataSources(released: Snapshot, fresh: ProviderModel, built: ProviderModel, history: ReleaseHistory) {
+  return matched(released.dataSources, fresh.dataSources, built.dataSources)
+    .filter(({ was, now }) => String(was.read.unwrap) !== String(now.read.unwrap))
+    .map(({ was, first, now }): Wanted => {
+      const since = sinceRelease(history, was.key, was.fromSettings, first.decisions, true);
+      return [since, releasedEnvelope(since, was, now)];
+    });
 }

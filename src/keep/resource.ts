@@ -1,22 +1,59 @@
-// A resource whose calls are settled, with its attributes as they were released.
-
-import type { ReleasedResource, Snapshot } from "../compare/index.js";
+// Resources whose calls are settled, with their attributes as they were released.
+import { type Change, commits, type ReleasedResource, resourceChanges, type Snapshot } from "../compare/index.js";
 import { placeholdersIn } from "../model/provider/links.js";
-import type { Call, DeclaredResource, Resource } from "../model/provider-model.js";
+import type { Call, DeclaredResource, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
 import { gapsOf } from "../model/resources/gaps.js";
 import type { Correction } from "../shared/correction.js";
-import { keepAttributes, type Walk } from "./attributes.js";
-import { decisionsOf, isAt, stillTrue, withFieldsOf, withoutStrangers } from "./fit.js";
+import { keepAttributes, startWalk, type Walk } from "./attributes.js";
+import { type Outcome, outcomeOf } from "./improvements.js";
 import { twinnedIn, withManaging } from "./managing.js";
+import { decisionsOf, stillTrue } from "./record.js";
+import { isAt, withoutDanglingNames } from "./relations.js";
+import { callsOf, type Roots, rootsOf, withReleasedFields, withReleasedRequest } from "./requests.js";
 import type { Holder } from "./restore.js";
-import { isStated, keeps, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
+import { asTaken, isStated, keeps, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
 
-export const callsOf = ({ create, read, update, delete: remove }: DeclaredResource): Call[] =>
-  [...create, read, ...update, remove].filter((call) => call !== undefined);
+const ID_PREFIXES = { resource: "", "ephemeral resource": "ephemeral.", action: "action." };
 
-/** Whether it makes the calls of the release, as the spec had them then. A delete shapes no attribute. */
-export function hasSameCalls(was: DeclaredResource, now: Resource, { isUnchanged }: ReleaseHistory): boolean {
+/** The model with its resources, ephemeral resources and actions as they were released. */
+export function keepResources(model: ProviderModel, released: Snapshot, history: ReleaseHistory) {
+  const outcomes: Outcome[] = [];
+  const keep = (now: Resource, earlier: ReleasedResource[], of: keyof typeof ID_PREFIXES): Resource => {
+    const was = earlier.find(({ key }) => key === now.key);
+    if (!was) return now;
+    const corrections = correctionsTo(of, now, model.corrections, released);
+    const id = ID_PREFIXES[of] + now.key;
+    const since = sinceResource(history, id, was, now, corrections, hasSameCalls(was, now, history));
+    const walk: Walk = {
+      ...startWalk(since, model, released, callsOf(was), now.attributes),
+      corrects: corrector(now, corrections, released),
+      twins: { was: twinnedIn(was), now: twinnedIn(now), kept: new Set() },
+    };
+    const resource = keepResource(walk, was, now);
+    const changes = () => resourceChanges(resource, now, model.name, of);
+    outcomes.push(outcomeOf(since, now.key, changes, [resource.attributes, now.attributes]));
+    return of === "resource" ? resource : { ...resource, remarks: [] };
+  };
+
+  const resources = model.resources.map((now) => keep(now, released.resources, "resource"));
+  // An ephemeral resource may be one of the resources, and then stays so.
+  const ephemerals = model.ephemerals.map(
+    (now) => resources[model.resources.indexOf(now)] ?? keep(now, released.ephemerals, "ephemeral resource"),
+  );
+  const actions = model.actions.map((now) => keep(now, released.actions, "action"));
+  return { model: { ...model, resources, ephemerals, actions }, outcomes };
+}
+
+/** The harmful things that the release of one resource does. */
+export function correctionsTo(of: Change["of"], { name }: Resource, all: readonly Correction[], released: Snapshot) {
+  return all.filter((one) => one.of === of && one.name === name && commits(released, one));
+}
+
+/** Whether the calls that shape its attributes are those of the release, as the spec had them then. */
+function hasSameCalls(was: DeclaredResource, now: Resource, { isUnchanged }: ReleaseHistory): boolean {
+  const takesInput = ({ body, params }: Call) => body !== undefined || params.some(({ from }) => from);
+  if ([was.delete, now.delete].some((call) => call && takesInput(call) && !isUnchanged(call.operation))) return false;
   const shaping = (one: DeclaredResource) => callsOf({ ...one, delete: undefined }).map(({ operation }) => operation);
   const found = new Set([...shaping(now), ...unusedUpdates(was, now).map(({ operation }) => operation)]);
   const released = new Set(shaping(was));
@@ -51,7 +88,7 @@ export function sinceResource(
 const SAFEGUARDS = ["create_option", "rewritten", "cleared_if_omitted"];
 
 /** Says which changes to a resource's attributes end a harm. */
-export function corrector(now: Resource, corrections: readonly Correction[], { runtime }: Snapshot): Walk["corrects"] {
+function corrector(now: Resource, corrections: readonly Correction[], { runtime }: Snapshot): Walk["corrects"] {
   // An update that lacks a key in its path addresses the object only because its body has that.
   const isKeyInBody = (path: string) =>
     now.keys.includes(path) &&
@@ -64,71 +101,74 @@ export function corrector(now: Resource, corrections: readonly Correction[], { r
     (runtime === undefined && SAFEGUARDS.includes(setting));
 }
 
-/** Gives `now` itself where nothing is kept. */
-export function keepResource(
-  since: Since,
-  was: DeclaredResource,
-  now: Resource,
-  corrects: Walk["corrects"],
-  others: readonly Resource[],
-): Resource {
-  const [released, found] = [addressOf(was), addressOf(now)];
-  const hasMoved = released.text !== found.text;
-  const address = { id: since.id, setting: "key", released: released.text, offered: found.text };
-  const hasCause = released.operations !== found.operations || isStated(since, undefined, "key");
-  const keepsAddress =
-    hasMoved && (since.isSame || !hasCause) && keeps({ ...since, stated: new Map() }, address, false);
-  // The attributes in an address change with it, or not at all.
-  const inAddress = new Set(hasMoved ? [...released.names, ...found.names] : []);
-  const own =
-    hasMoved && !keepsAddress ? { ...since, isSame: false, taken: new Set(since.taken).add(since.id) } : since;
-  const walk: Walk = {
-    since: own,
-    idOf: (path) => (inAddress.has(path) ? since.id : `${since.id}.${path}`),
-    corrects,
-    resources: others,
-    twins: { was: twinnedIn(was), now: twinnedIn(now) },
-    keptTwins: new Set(),
-  };
-  const fields = keepAttributes(walk, was.attributes, now.attributes, rootOf(now));
-  if (since.kept.length === 0) return now;
+/** Gives `fresh` itself where nothing is kept. */
+function keepResource(start: Walk, was: DeclaredResource, fresh: Resource): Resource {
+  const { since } = start;
+  const { walk, keepsAddress } = settleAddress(start, was, fresh);
+  const addressed = keepsAddress ? withReleasedAddress(was, fresh) : fresh;
+  const now = mapCalls(was, addressed, (...call) => withReleasedRequest(since, ...call));
+  const fields = keepAttributes(walk, was.attributes, now.attributes, holderOf(now));
+  if (since.kept.length === 0) return fresh;
 
-  const attributes = withManaging(withoutStrangers(fields, fields), was, now, walk.keptTwins);
-  const ids = new Set(since.kept.flatMap(({ attribute }) => attribute ?? []));
-  const kept = new Set([...was.attributes, ...now.attributes].flatMap(({ id, name }) => (ids.has(id) ? name : [])));
-  const fit = (call: Call, earlier: readonly (Call | undefined)[], purpose: Purpose): Call => {
-    const before = earlier.find((one) => one?.operation === call.operation);
-    const { path, match, wrap, unwrap } = (keepsAddress && before) || call;
-    return withFieldsOf({ ...call, path, match, wrap, unwrap }, before, attributes, kept, purpose);
-  };
-  const order = (call: Call) => was.update.findIndex(({ operation }) => operation === call.operation);
-  const regained = unusedUpdates(was, now).filter(
-    ({ only }) => only?.every((name) => isAt(attributes, name)) && only.some((name) => kept.has(name)),
-  );
-  const update = [...now.update.map((call) => fit(call, was.update, "update")), ...regained].filter(
-    ({ only }) => only?.length !== 0,
-  );
-  if (regained.length > 0) update.sort((a, b) => order(a) - order(b));
+  const attributes = withManaging(withoutDanglingNames(fields), was, now, walk.twins.kept);
+  const roots = rootsOf(since, attributes, now.attributes);
+  const fitted = mapCalls(was, now, (...call) => withReleasedFields(roots, ...call));
+  const update = withRegainedUpdates(was, fitted, roots);
+  const fieldUpdates = update.map(({ operation }) => operation).filter((id) => id !== now.operations.update);
   const resource: Resource = {
-    ...now,
-    keys: keepsAddress ? was.keys : now.keys,
-    create: now.create.map((call) => fit(call, was.create, "create")),
-    read: now.read && fit(now.read, [was.read], "read"),
-    operations: {
-      ...now.operations,
-      fieldUpdates: update.map(({ operation }) => operation).filter((id) => id !== now.operations.update),
-    },
+    ...fitted,
+    operations: { ...now.operations, fieldUpdates },
     update,
-    delete: now.delete && fit(now.delete, [was.delete], "delete"),
-    lists: now.lists
-      .map((call) => fit(call, was.lists, "read"))
-      .filter(({ path }) => placeholdersIn(path).every((name) => isAt(attributes, name))),
+    lists: fitted.lists.filter(({ path }) => placeholdersIn(path).every((name) => isAt(attributes, name))),
     attributes,
     decisions: decisionsOf(since, now.decisions, attributes),
   };
-  const stale = new Set(gapsOf(now).map(({ text }) => text));
+  const stale = new Set(gapsOf(fresh).map(({ text }) => text));
   const remarks = stillTrue(now.remarks, attributes).filter(({ text }) => !stale.has(text));
   return { ...resource, remarks: [...remarks, ...gapsOf(resource)] };
+}
+
+/** The resource with each of its calls changed, beside the released one of the same operation. */
+function mapCalls(
+  was: DeclaredResource,
+  now: Resource,
+  change: (purpose: Purpose, was: Call | undefined, now: Call) => Call,
+): Resource {
+  const beside = (purpose: Purpose, earlier: (Call | undefined)[]) => (call: Call) => {
+    const released = earlier.find((one) => one?.operation === call.operation);
+    return change(purpose, released, call);
+  };
+  return {
+    ...now,
+    create: now.create.map(beside("create", was.create)),
+    read: now.read && beside("read", [was.read])(now.read),
+    update: now.update.map(beside("update", was.update)),
+    delete: now.delete && beside("delete", [was.delete])(now.delete),
+    lists: now.lists.map(beside("read", was.lists)),
+  };
+}
+
+/** The updates that have something to send. A field that is back brings its own update with it. */
+function withRegainedUpdates(was: DeclaredResource, now: Resource, { attributes, moved }: Roots): Call[] {
+  const regained = unusedUpdates(was, now).filter(
+    ({ only }) => only?.every((name) => isAt(attributes, name)) && only.some((name) => moved.has(name)),
+  );
+  const update = [...now.update, ...regained].filter(({ only }) => only?.length !== 0);
+  const order = (call: Call) => was.update.findIndex(({ operation }) => operation === call.operation);
+  return regained.length > 0 ? update.sort((a, b) => order(a) - order(b)) : update;
+}
+
+/** Says whether a released address stays. The attributes in an address change with it, or not at all. */
+function settleAddress(walk: Walk, was: DeclaredResource, now: Resource): { walk: Walk; keepsAddress: boolean } {
+  const { since } = walk;
+  const [released, found] = [addressOf(was), addressOf(now)];
+  if (released.text === found.text) return { walk, keepsAddress: false };
+  const address = { id: since.id, setting: "key", released: released.text, offered: found.text };
+  const hasCause = released.operations !== found.operations || isStated(since, undefined, "key");
+  const keepsAddress = (since.isSame || !hasCause) && keeps({ ...since, stated: new Map() }, address, false);
+  const names = [...released.names, ...found.names];
+  const idOf = (path: string) => (names.includes(path) ? since.id : walk.idOf(path));
+  return { keepsAddress, walk: { ...walk, idOf, since: keepsAddress ? since : { ...asTaken(since), isSame: false } } };
 }
 
 /** Which attributes address the object, and where it lies in the bodies. Settings restore most of this, but not all. */
@@ -141,7 +181,14 @@ function addressOf(resource: DeclaredResource) {
   return { names, text, operations: calls.map(({ operation }) => operation).join() };
 }
 
-function rootOf({ finding: { creates, update, read } }: Resource): Holder {
+function withReleasedAddress(was: DeclaredResource, now: Resource): Resource {
+  return mapCalls(was, { ...now, keys: was.keys }, (_, released, call) => {
+    const { path, match, wrap, unwrap } = released ?? call;
+    return { ...call, path, match, wrap, unwrap };
+  });
+}
+
+function holderOf({ finding: { creates, update, read } }: Resource): Holder {
   const [create] = creates;
   const answer = read?.response ?? create.response;
   return {

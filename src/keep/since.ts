@@ -5,7 +5,7 @@ import type { Decision } from "../shared/decision.js";
 
 /** The last release, beside today's spec and what the user has said of the improvements. */
 export interface ReleaseHistory {
-  /** Whether an operation is in the spec as it was at the release. */
+  /** Whether an operation is in the spec as it was at the release, or was in it neither then nor now. */
   isUnchanged(operation: string): boolean;
   /** From the id of each improvement that the last run offered to its settings. */
   offered: Readonly<Record<string, readonly string[]>>;
@@ -32,6 +32,8 @@ export interface Since extends ReleaseHistory {
 export interface Kept {
   /** That of the improvement which would let it change. */
   id: string;
+  /** The id that it was offered under, if its attribute has been renamed since. */
+  formerId?: string;
   /** `Attribute.id`. Absent for the object as a whole. */
   attribute?: string;
   setting: string;
@@ -44,6 +46,9 @@ const INERT = new Set([
   ...["name", "exclude", "description", "notes", "warnings", "links", "deprecated", "renamed_from", "min_version"],
   ...["timeouts", "mutex", "retry_statuses", "on_destroy", "deletion_policy", "adopt_existing", "import_formats"],
 ]);
+
+/** The settings of a field that say only what it is called, and what is said of it. */
+const WORDING = new Set(["name", "renamed_from", "description", "deprecated"]);
 
 /** The settings of a field that change others too, or the calls. */
 const FAR_REACHING = new Set([
@@ -78,11 +83,12 @@ export function sinceRelease(
   hasSameSpec: boolean,
 ): Since {
   const changed = changedSettings(released, decisions);
+  const fields = changed.filter(({ setting }) => !WORDING.has(setting)).flatMap(({ attribute }) => attribute ?? []);
   return {
     ...history,
     id,
     isSame: hasSameSpec && !changed.some(reachesAll) && !history.taken.has(id),
-    withNewSettings: new Set(changed.flatMap(({ attribute }) => attribute ?? [])),
+    withNewSettings: new Set(fields),
     stated: byAttribute([...(released ?? []), ...decisions.filter(isSetting)]),
     inferred: byAttribute(decisions.filter(({ inferred }) => inferred)),
     kept: [],
@@ -94,6 +100,16 @@ function byAttribute<Entry extends ReleasedSetting>(entries: readonly Entry[]): 
   const groups = new Map<string, Entry[]>();
   for (const entry of entries) groups.set(entry.attribute ?? "", [...(groups.get(entry.attribute ?? "") ?? []), entry]);
   return groups;
+}
+
+/** Whether the settings of an attribute have changed, or those of one around it or inside it. */
+export function hasNewSettings({ withNewSettings }: Since, attribute: string): boolean {
+  return [...withNewSettings].some((id) => `${id}/`.startsWith(`${attribute}/`) || attribute.startsWith(`${id}/`));
+}
+
+/** As if the improvement to the object as a whole had been taken. */
+export function asTaken(since: Since): Since {
+  return { ...since, taken: new Set(since.taken).add(since.id) };
 }
 
 /** Whether one of these settings is stated, or was at the release and has since been deleted. Either has its effect. */
@@ -115,15 +131,23 @@ export function offerText({ setting, offered }: Pick<Kept, "setting" | "offered"
  * same was first offered. Where the spec has changed too, it stays against a guess, and yields to what the spec states.
  */
 export function keeps(since: Since, difference: Kept, isGuess: boolean): boolean {
-  const { id, attribute, setting } = difference;
-  if (since.taken.has(id)) return false;
+  const { id, formerId = id, attribute, setting } = difference;
+  const ids = [id, formerId];
+  if (ids.some((one) => since.taken.has(one))) return false;
   if (isStated(since, attribute, setting)) {
     since.overruled.push(difference);
     return false;
   }
-  const wasOffered = Object.hasOwn(since.offered, id) && since.offered[id]?.includes(offerText(difference));
-  const stays =
-    since.isSame || wasOffered || (isGuess && inferenceOn(since, attribute, setting)?.confidence !== "stated");
+  const isSame = since.isSame && (attribute === undefined || !hasNewSettings(since, attribute));
+  const offers = ids.flatMap((one) => (Object.hasOwn(since.offered, one) ? since.offered[one] : []));
+  const wasOffered = offers.includes(offerText(difference));
+  const stays = isSame || wasOffered || (isGuess && inferenceOn(since, attribute, setting)?.confidence !== "stated");
   if (stays) since.kept.push(difference);
   return stays;
+}
+
+/** Whether a setting of the object as a whole differs from the released one, and that stays. */
+export function keepsOwn(since: Since, setting: string, released: unknown, offered: unknown, isGuess = false): boolean {
+  const differs = jsonText(released) !== jsonText(offered);
+  return differs && keeps(since, { id: since.id, setting, released, offered }, isGuess);
 }

@@ -77,9 +77,11 @@ export function diffMarkdown(diff: Diff): string {
   );
 }
 
-export function refusalText({ refused, questions }: Comparison, released: string): string {
+export function refusalText({ refused, questions }: Comparison, released: string, isImproving = false): string {
   const has = (kind: string) => refused.some((change) => change.kind === kind);
   const ways = [
+    isImproving &&
+      'Take only the improvements that are not major: give their IDs to --improve. "tfsmith diff" lists them.',
     questions.length > 0 && "Answer the questions below in tfsmith.yaml, or run this in a terminal to be asked.",
     has("renamed") && "Keep an old name working: set renamed_from to it, beside the new name in tfsmith.yaml.",
     has("removed") &&

@@ -3,9 +3,10 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
-import { BreakingChangeError, diff, explain, generate, init, release } from "../../src/index.js";
+import { diff, explain, generate, init, release } from "../../src/index.js";
 import { diffText } from "../../src/report/changes.js";
-import { collection, document, integer, list, object, operation, string } from "../model/specs.js";
+import { lockText, readLock } from "../../src/write/index.js";
+import { collection, document, find, integer, list, object, operation, string, summary } from "../model/specs.js";
 import { scratchFolder } from "../support/scratch.js";
 
 /** From a rule's name to what stands in for it. That is given the real rule first. */
@@ -61,17 +62,17 @@ function shop(more = {}) {
   return document({ ...paths, ...collection("/gears", { create: object({ teeth: integer }), read: gear }) });
 }
 
-async function project({ isReleased = true, settings = undefined } = {}) {
+async function project({ isReleased = true, settings = undefined, spec = shop() } = {}) {
   const root = scratchFolder("keep");
   const dir = join(root, "provider");
   const setSpec = (spec) => writeFileSync(join(root, "shop.json"), JSON.stringify(spec));
   const config = join(dir, "tfsmith.yaml");
-  const set = (widget) => {
+  const set = (settings, key = "widget") => {
     const { resources, ...rest } = parse(readFileSync(config, "utf8"));
-    writeFileSync(config, stringify({ ...rest, resources: { ...resources, widget } }));
+    writeFileSync(config, stringify({ ...rest, resources: { ...resources, [key]: settings } }));
   };
   const regenerate = (options = {}) => generate({ dir, build: false, ...options });
-  setSpec(shop());
+  setSpec(spec);
   await init({ spec: join(root, "shop.json"), out: dir, name: "shop", yes: true, build: false });
   writeFileSync(config, readFileSync(config, "utf8").replace(/^spec: .*/m, "spec: ../shop.json"));
   if (settings) set(settings);
@@ -84,7 +85,15 @@ async function project({ isReleased = true, settings = undefined } = {}) {
       .map((file) => readFileSync(join(folder, file), "utf8"))
       .join("");
   const offers = async () => (await diff({ dir })).improvements.map(({ id, bump }) => `${id} ${bump}`);
-  return { dir, setSpec, set, regenerate, declarations, offers };
+  /** Makes the release one that an earlier tfsmith, with other rules, could have made. */
+  const alterRelease = (alter) => {
+    const lock = readLock(dir);
+    const { resources, dataSources } = lock.release.schema;
+    alter(Object.fromEntries([...resources, ...dataSources].map((one) => [one.key, one])));
+    writeFileSync(join(dir, "tfsmith.lock.json"), lockText(lock));
+  };
+  const widgetNow = async () => (await regenerate()).model.resources.find(({ key }) => key === "widget");
+  return { dir, setSpec, set, regenerate, declarations, offers, alterRelease, widgetNow };
 }
 
 const guess = (value) => ({ rule: "new-rule", value, confidence: "guess", evidence: "of a new idea" });
@@ -154,7 +163,7 @@ test.each(CHANGES)("when %s changes, a release stays as it is, and offers %j", a
   expect(await offers()).toEqual(expected);
 
   const isMajor = expected.some((one) => one.endsWith("major"));
-  if (isMajor) await expect(regenerate({ improve: true })).rejects.toThrow(BreakingChangeError);
+  if (isMajor) await expect(regenerate({ improve: true })).rejects.toThrow(/Take only the improvements/);
   await regenerate({ improve: true, allowBreaking: isMajor });
   // Only the released one has older state to upgrade.
   const linesOf = (code) =>
@@ -225,6 +234,44 @@ describe("when the spec changes too", () => {
     expect(await offers()).toEqual([]);
     expect(diffText(await diff({ dir }))).toMatch(/PUT \/widgets/);
   });
+
+  test("a link follows the key that it leads to", async () => {
+    const named = { create: object({ name: string }), read: object({ id: string, name: string }) };
+    const spec = document({ ...collection("/racks", named), ...collection("/racks/{rack_id}/bins", named) });
+    const { set, regenerate, offers } = await project({ spec });
+    set({ key: "name" }, "rack");
+    const { model } = await regenerate({ allowBreaking: true });
+    const bin = model.resources.find(({ key }) => key.endsWith("bin"));
+    expect(find(bin, "rack_id").refers).toEqual({ resource: "rack", attribute: "name" });
+    expect(await offers()).toEqual([]);
+  });
+
+  test("a guess that is held back does not decide which call sends a field", async () => {
+    const { setSpec, widgetNow, offers } = await project();
+    Object.assign(rules, ORDERS_TAGS);
+    const spec = shop();
+    spec.paths["/widgets/{id}/change_colour"] = { post: operation(object({ colour: string, tags: list(string) })) };
+    const withoutTags = shop({ tags: undefined }).paths["/widgets/{id}"];
+    for (const method of ["patch", "put"]) spec.paths["/widgets/{id}"][method] = withoutTags[method];
+    setSpec(spec);
+    expect((await widgetNow()).update.at(-1).only).toEqual(["colour", "tags"]);
+    expect(await offers()).toEqual(["widget.tags patch"]);
+  });
+
+  test("a job is no longer waited for once its poll has gone, although the call that starts it is the same", async () => {
+    const withJob = (hasPoll) => {
+      const spec = shop();
+      const job = object({ id: string, status: { type: "string", enum: ["running", "done"] }, error: string });
+      spec.paths["/widgets/{id}"].delete = operation(undefined, object({ job }));
+      if (hasPoll) spec.paths["/jobs/{id}"] = { get: operation(undefined, job) };
+      return spec;
+    };
+    const { dir, setSpec, widgetNow, offers } = await project({ spec: withJob(true) });
+    expect((await widgetNow()).delete.job.poll).toBe("/jobs/{id}");
+    setSpec(withJob(false));
+    expect(await offers()).toEqual([]);
+    expect((await diff({ dir })).changes.map(({ text }) => text).join()).toContain("/jobs/");
+  });
 });
 
 test("a setting wins over the release, and to delete one has its effect", async () => {
@@ -237,6 +284,64 @@ test("a setting wins over the release, and to delete one has its effect", async 
   expect(await offers()).toEqual([]);
   const changed = (await diff({ dir })).changes.map(({ attribute, kind }) => attribute ?? kind);
   expect(changed.sort()).toEqual(["items.size", "parts", "size", "tags", "update"]);
+});
+
+test("a setting that has not changed lets nothing else through", async () => {
+  const { offers } = await project({ settings: { fields: { size: { required: true } } } });
+  Object.assign(rules, NO_NUMBERS);
+  expect(await offers()).toContain("widget.size major");
+});
+
+test("an attribute that is renamed takes its new name, and keeps what was held back", async () => {
+  const { set, regenerate, widgetNow, offers } = await project();
+  Object.assign(rules, NO_NUMBERS);
+  await regenerate();
+  set({ fields: { size: { name: "bulk", renamed_from: "size" } } });
+  await regenerate({ allowBreaking: true });
+  expect(find(await widgetNow(), "bulk").type).toBe("Integer");
+  expect(await offers()).toContain("widget.bulk major");
+});
+
+test("a request is made as it was released, in all that no setting states", async () => {
+  const { dir, alterRelease, widgetNow, regenerate, offers } = await project();
+  const released = { contentType: "application/vnd.shop+json", ifMatch: true };
+  alterRelease(({ widget }) => Object.assign(widget.update[0], released));
+  expect((await widgetNow()).update[0]).toMatchObject(released);
+  expect(await diff({ dir })).toMatchObject({ changes: [] });
+  expect(await offers()).toEqual(["widget patch"]);
+  await regenerate({ improve: true });
+  expect((await widgetNow()).update[0].ifMatch).toBeUndefined();
+});
+
+test.each([
+  ["a constant", string, { value: "eu" }],
+  ["an attribute", { ...string, default: "eu" }, { from: "zone" }],
+])("a parameter that was released as %s is sent so, and once", async (_, schema, source) => {
+  const spec = shop();
+  spec.paths["/widgets"].post.parameters = [{ name: "zone", in: "query", required: true, schema }];
+  const { alterRelease, widgetNow } = await project({ spec });
+  const param = { in: "Query", name: "zone", ...source };
+  alterRelease(({ widget }) => {
+    const zone = { ...find(widget, "colour"), id: "?query:zone", name: "zone", is: new Set(["Required", "URLOnly"]) };
+    widget.attributes = source.from
+      ? [...widget.attributes, zone]
+      : widget.attributes.filter((one) => one.name !== "zone");
+    widget.create[0].params = [param];
+  });
+  expect((await widgetNow()).create[0].params).toEqual([param]);
+});
+
+test("a secret that is newly found is hidden in an attribute that keeps another form", async () => {
+  const { alterRelease, regenerate } = await project();
+  alterRelease(({ widget, widgets }) => {
+    Object.assign(find(widget, "parts"), { type: "JSON", elem: undefined, key: undefined });
+    Object.assign(widgets, { of: undefined, attributes: [{ ...find(widget, "title"), is: new Set(["Output"]) }] });
+  });
+  rules.secretField = (real, suspect) => (["title", "weight"].includes(suspect.name) ? guess(true) : real(suspect));
+  const { resources, dataSources } = (await regenerate()).model;
+  const named = (key) => [...resources, ...dataSources].find((one) => one.key === key);
+  expect(summary(named("widget"), "parts")).toMatch(/^JSON .*Sensitive/);
+  expect(summary(named("widgets"), "title")).toBe("String Output Sensitive");
 });
 
 test("a secret that is newly found is never held back", async () => {

@@ -149,3 +149,17 @@ test("one generate is enough where a delete takes the place of an assumed answer
   expect(read("tfsmith.yaml")).not.toContain("invoice");
   expect(await stale()).toEqual([]);
 });
+
+test("a delete that leaves the spec of an earlier project is a break, and no correction", async () => {
+  const { dir, edit } = earlierProject();
+  edit("openapi.yaml", (text) => text.replace(/\n {4}delete: .*(?=\ncomponents)/, ""));
+  const own = (await diff({ dir })).changes.filter(({ name, kind }) => name === "voucher" && kind.includes("destroy"));
+  expect(own).toMatchObject([{ breaking: true, text: expect.stringContaining("no longer deleted by a destroy") }]);
+});
+
+test("an earlier release has no secret_values to lose", async () => {
+  const { dir, edit } = earlierProject();
+  edit("openapi.yaml", (text) => text.replace(/\n +options: .*/g, ""));
+  const removed = (await diff({ dir })).changes.filter(({ name, kind }) => name === "member" && kind === "removed");
+  expect(removed.map(({ attribute }) => attribute)).toEqual(["options"]);
+});

@@ -24,7 +24,8 @@ import {
   sharedFields,
 } from "./bodies/fields.js";
 import { pagingOf } from "./bodies/paging.js";
-import { ruled } from "./decisions.js";
+import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
+import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
@@ -62,10 +63,17 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     return isOpen && like && kind !== "association" && step !== outline.delete ? { ...found, schema: like } : found;
   };
   const isItem = kind === "owned" && read !== undefined && trailingParameters(read).length > 0;
-  const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined =>
-    step?.unwrap
-      ? stated(step.operation, responseOf(step.operation), step.unwrap, "response")
-      : ((isItem ? loneObjectIn(step?.operation, added?.schema) : undefined) ?? objectIn(step?.operation, like));
+  const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
+    if (!step) return undefined;
+    const { operation, unwrap } = step;
+    const lone = isItem ? loneObjectIn(operation, added?.schema) : undefined;
+    if (lone && !unwrap) return lone;
+    const byInputs = objectShownBy(operation, kind === "association" ? undefined : create);
+    const usual = like ? objectIn(operation, like) : byInputs;
+    const found = unwrap ? stated(operation, responseOf(operation), unwrap, "response") : usual;
+    const isSame = byInputs?.beside && dotted(byInputs.place) === dotted(found?.place ?? []);
+    return isSame ? { ...byInputs, why: found?.why } : withKeyBeside(operation, found);
+  };
 
   const added = sentBy(first);
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;
@@ -107,12 +115,13 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   /** What an association's calls answer with is mostly the member, whose fields are not the link's. */
   const ownPart = (found: Placed | undefined): Step["response"] => {
     if (!found) return undefined;
-    if (kind !== "association" || isScalar(found.schema)) return { unwrap: found.place, schema: found.schema };
+    const whole = { unwrap: found.place, schema: found.schema, ...(found.beside && { beside: found.beside }) };
+    if (kind !== "association" || isScalar(found.schema)) return whole;
     const keys = identifiers.flatMap(({ returned }) => returned?.[0] ?? []);
     const own = [...keys, ...sharedFields(found.schema, sent?.schema)].filter((name) =>
       fieldsOf(found.schema).has(name),
     );
-    return own.length > 0 ? { unwrap: found.place, schema: narrowed(found.schema, own) } : undefined;
+    return own.length > 0 ? { ...whole, schema: narrowed(found.schema, own) } : undefined;
   };
 
   const inferences = new Map<Step | undefined, StepInferences>();
@@ -135,7 +144,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       operation,
       bindings,
       request: content && body && { content, wrap: body.place, schema: body.schema },
-      response: response && beside?.size ? { ...response, beside } : response,
+      response:
+        response && beside?.size ? { ...response, beside: new Map([...(response.beside ?? []), ...beside]) } : response,
       mask,
       job,
     };
@@ -265,7 +275,7 @@ function isAddressed(operation: Operation, resolved: Resolved[]): boolean {
 /** The field, such as `new_name`, by which a call of its own changes a key that the user chose. */
 function renamedBy(operation: Operation, { role, sent, returned }: Identifier): string | undefined {
   const names = role === "key" && sent ? [sent, returned ?? []].map((place) => flat(place.join())) : [];
-  return [...fieldsOf(requestOf(operation)?.schema).keys()].find((field) =>
+  return [...fieldsOf(objectSentBy(operation)?.schema).keys()].find((field) =>
     names.includes(flat(field).replace(/^new/, "")),
   );
 }

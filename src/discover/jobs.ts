@@ -3,7 +3,7 @@ import type { Inference } from "../shared/decision.js";
 import { memoize } from "../shared/memoize.js";
 import { JOB_DONE, JOB_FAILED } from "../vocabulary/states.js";
 import { flat, singular, words } from "../vocabulary/words.js";
-import { objectIn, type Placed } from "./bodies/envelopes.js";
+import { objectIn, type Placed, soleObjectIn } from "./bodies/envelopes.js";
 import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./bodies/fields.js";
 import type { Job, Step } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
@@ -25,13 +25,22 @@ export function jobOf(
 ): Inference<Job> | undefined {
   const root = responseOf(write.operation);
   if (!root) return undefined;
-  const inner = fieldList(root)
-    .filter(({ name }) => isJobNoun(name))
-    .map(({ name, schema }): Placed => ({ place: [name], schema: schema.items ?? schema }));
-  for (const { place, schema } of [...inner, { place: [], schema: root }]) {
+  const placesIn = (outer: Placed): Placed[] => [
+    ...fieldList(outer.schema)
+      .filter(({ name }) => isJobNoun(name))
+      .map(({ name, schema }) => ({ place: [...outer.place, name], schema: schema.items ?? schema })),
+    outer,
+  ];
+  const opened = soleObjectIn(root);
+  const enveloped = opened ? placesIn(opened).slice(0, -1) : [];
+  for (const { place, schema } of [...placesIn({ place: [], schema: root }), ...enveloped]) {
     const progress = progressOf(schema);
     if (!progress) continue;
-    const nouns = new Set([...JOB_NOUNS, ...(schema.name && isJobNoun(schema.name) ? [schema.name] : []), ...place]);
+    const nouns = new Set([
+      ...JOB_NOUNS,
+      ...(schema.name && isJobNoun(schema.name) ? [schema.name] : []),
+      ...place.filter(isJobNoun),
+    ]);
     const polls = [...nouns]
       .flatMap((noun) => routesOf(spec).named(noun))
       .filter((route) => endsInParameter(route.segments))

@@ -5,6 +5,7 @@ import type { Place } from "../findings.js";
 import { isFixed, segmentsOf } from "../routes.js";
 import {
   type Field,
+  type Fields,
   fieldList,
   fieldsOf,
   hasFields,
@@ -21,6 +22,8 @@ export interface Placed {
   schema: Schema;
   /** What shows that it lies there, unless that was stated. */
   why?: string;
+  /** The fields of `schema` that lie outside the envelope, at a level above `place`. */
+  beside?: Fields;
 }
 
 const WRAPPERS = setOf("data result response item payload body value object entity record resource content");
@@ -35,7 +38,7 @@ const PAGE_REMARKS =
 export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
 export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
 
-const isIdentity = memoize((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
+export const isIdentity = memoize((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));
 const isOwn = memoize((name) => !isRemark(name) && !isMask(name));
 
 function hasIdentity(schema: Schema): boolean {
@@ -48,6 +51,17 @@ function isNamedAfter(name: string, operation: Operation): boolean {
   return last !== undefined && (stem(last.shape).endsWith(stem(name)) || stem(name).endsWith(stem(last.shape)));
 }
 
+export const isNamedLikeEnvelope = (name: string, operation: Operation): boolean =>
+  WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
+
+/** What a document holds in its only property that matters, whatever that is called. */
+export function soleObjectIn(schema: Schema | undefined): Placed | undefined {
+  const [only, ...others] = fieldList(schema).filter(({ name }) => isOwn(name));
+  return only && others.length === 0 && hasFields(only.schema)
+    ? { place: [only.name], schema: only.schema }
+    : undefined;
+}
+
 /** The object within a document, judged by the document's form alone. */
 function peel(schema: Schema, operation: Operation, depth = 0): Placed {
   const own = fieldList(schema).filter(({ name }) => isOwn(name));
@@ -55,7 +69,7 @@ function peel(schema: Schema, operation: Operation, depth = 0): Placed {
   const objects = own.filter(
     (field) => hasFields(field.schema) || (WRAPPERS.has(field.name) && isUntyped(field.schema)),
   );
-  const isNamed = ({ name }: Field) => WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
+  const isNamed = ({ name }: Field) => isNamedLikeEnvelope(name, operation);
   const inner =
     own.length === 1
       ? objects.find((field) => field.name !== "properties" && (depth === 0 || isNamed(field)))
@@ -72,7 +86,7 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
   if (schema.definition === like.definition) return { place: [], schema };
   const places: Placed[] = [{ place: [], schema }];
   for (const { place, schema: outer } of places) {
-    if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3)) continue;
+    if (place.length === 2 || (place.length === 1 && fieldsOf(outer).size > 3 && !soleObjectIn(schema))) continue;
     for (const { name, schema: field } of fieldList(outer)) {
       // A field that the object itself has, such as its parent, is no envelope.
       if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
@@ -80,6 +94,9 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
+  // An envelope called "data" is not the object's text of that name.
+  const [envelope = ""] = soleObjectIn(schema)?.place ?? [];
+  if (WRAPPERS.has(envelope) && fieldsOf(like).get(envelope)?.type === "string") counts[0] = 0;
   const most = Math.max(...counts);
   return most > 0 ? places[counts.indexOf(most)] : undefined;
 }
@@ -96,9 +113,9 @@ const peeledAnswer = memoizeWeakly((operation: Operation) => peel(responseOf(ope
 /** The object in a response that holds it as a list of one, which `sent` tells from a list of other things. */
 export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
   const list = listIn(operation);
-  const isSent = list && hasIdentity(list.schema) && sharedFields(list.schema, sent).length > 0;
-  if (!isSent || list.place.length === 0 || sharedFields(objectIn(operation, sent)?.schema, sent).length > 0)
-    return undefined;
+  const shared = (schema?: Schema) => sharedFields(schema, sent).filter(isOwn).length;
+  if (!list || list.place.length === 0 || shared(objectIn(operation, sent)?.schema) > 0) return undefined;
+  if (shared(list.schema) <= (hasIdentity(list.schema) ? 0 : fieldsOf(sent).size / 2)) return undefined;
   return {
     place: [...list.place, "0"],
     schema: list.schema,
@@ -116,7 +133,7 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
   if (outer === undefined || (like && hasFields(fieldsOf(like).get(outer)))) return whole;
   const beside = [...fieldsOf(schema).keys()].filter((name) => name !== outer && isOwn(name));
   if (beside.length === 0) return found;
-  const isEnvelope = WRAPPERS.has(flat(outer)) || isNamedAfter(outer, operation);
+  const isEnvelope = isNamedLikeEnvelope(outer, operation);
   const isLost = (name: string) => schema.required.has(name) && !operation.path.includes(`{${name}}`);
   return isEnvelope && !beside.some(isLost) ? found : whole;
 }
@@ -124,7 +141,16 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
 /** The element of a request that is nothing but a list. */
 export function elementSentBy(operation: Operation | undefined): Placed | undefined {
   const root = requestOf(operation)?.schema;
-  if (!root) return undefined;
+  if (!operation || !root) return undefined;
+  const inner = soleObjectIn(root);
+  // An object of one list may be the only field of something else, so the envelope must show by its name, or in the answer too.
+  const [name = ""] = inner?.place ?? [];
+  const isEnvelope = WRAPPERS.has(flat(name)) || fieldsOf(responseOf(operation)).has(name);
+  const found = elementIn(inner && isEnvelope ? inner.schema : root);
+  return found && inner && isEnvelope ? { ...found, place: [name, ...found.place] } : found;
+}
+
+function elementIn(root: Schema): Placed | undefined {
   const why = "there is nothing but a list";
   for (const schema of [root, ...root.variants.map((variant) => variant.schema)]) {
     if (schema.items) return { place: ["-"], schema: schema.items, why };
@@ -155,7 +181,7 @@ function findList(schema: Schema, operation: Operation, place: Place): Placed | 
   const items = schema.items ?? (hasFields(schema) ? undefined : schema.variants[0]?.schema.items);
   if (items)
     return { place, schema: items, why: `"${place.at(-1)}" is the only list, or is named like a list of results` };
-  if (place.length === 2 || hasIdentity(schema)) return undefined;
+  if (place.length === 3 || hasIdentity(schema)) return undefined;
   const fields = fieldList(schema);
   const isList = (field: Field) => field.schema.items !== undefined;
   const own = fields.filter((field) => {
@@ -171,9 +197,18 @@ function findList(schema: Schema, operation: Operation, place: Place): Placed | 
     lists.find(({ name }) => stem(name) === stem(segmentsOf(operation).at(-1)?.shape ?? "")) ??
     lists.find(({ name }) => LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation));
   const only = lists.length === 1 && (isPage || own.length === 1) ? lists[0] : undefined;
-  const wrapper = fields.find(
-    (field) => /^(data|result|response|embedded)$/.test(flat(field.name)) && !isScalar(field.schema),
-  );
+  const wrapper =
+    fields.find((field) => /^(data|result|response|embedded)$/.test(flat(field.name)) && !isScalar(field.schema)) ??
+    (place.length === 0 && own.length === 1 ? own.find((field) => holdsPage(field.schema, operation)) : undefined);
   const inner = (isMostlyList ? named : undefined) ?? only ?? wrapper;
   return inner && findList(inner.schema, operation, [...place, inner.name]);
+}
+
+/** An envelope of any name may hold a page, which an object with a list among its fields is not. */
+function holdsPage(schema: Schema, operation: Operation): boolean {
+  return fieldList(schema).some(({ name, schema: field }) =>
+    field.items
+      ? LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation)
+      : /^(total|next|has_?more)/i.test(name),
+  );
 }

@@ -113,6 +113,20 @@ export function narrowed(schema: Schema, names: Iterable<string>): Schema {
   };
 }
 
+/** An object schema with these fields too. They take the place of any that it has. */
+export function widened(schema: Schema, fields: Fields): Schema {
+  const { description, discriminator, required, variants } = schema;
+  return {
+    ...narrowed(schema, []),
+    definition: `${schema.definition} (with ${[...fields.keys()].join(", ")})`,
+    description,
+    discriminator,
+    properties: new Map([...schema.properties, ...fields]),
+    required,
+    variants,
+  };
+}
+
 /** The best body that a provider can send. */
 export function requestOf(operation: Operation | undefined): Content | undefined {
   return operation?.body?.contents.find(({ encoding }) => encoding !== "multipart" && encoding !== "other");

@@ -2,7 +2,7 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { flat, isPlural } from "../../vocabulary/words.js";
 import type { Paging, Place } from "../findings.js";
 import { nounOf, segmentsOf } from "../routes.js";
-import { listIn } from "./envelopes.js";
+import { listIn, soleObjectIn } from "./envelopes.js";
 import { fieldList, fieldNamed, isScalar, responseOf } from "./fields.js";
 
 const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage)$/;
@@ -32,9 +32,9 @@ interface Option {
 export function pagingOf(operation: Operation): Paging | undefined {
   const options = queryOptions(operation);
   const option = (pattern: RegExp) => options.find(({ name }) => pattern.test(flat(name)));
-  const places = scalarPlaces(responseOf(operation));
+  const places = scalarsOf(operation);
   const place = (pattern: RegExp, type: string) =>
-    places.find((each) => (each.schema.type ?? type) === type && pattern.test(each.place.map(flat).join("")))?.place;
+    places.find((each) => (each.schema.type ?? type) === type && isCalled(each, pattern))?.place;
 
   const limit = option(SIZE);
   const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
@@ -75,7 +75,7 @@ export function capOf(operation: Operation): Paging | undefined {
       (schema.type === "integer" || schema.type === "number" || flat(name) === "limit") &&
       !fieldNamed(list.schema, name),
   );
-  const places = scalarPlaces(responseOf(operation));
+  const places = scalarsOf(operation);
   const total = totalOf(operation, places) ?? totalIn(places, COUNT);
   const size = limit && { parameter: limit.name, value: largestOf(limit) };
   return size || total ? { by: "single", size, total } : undefined;
@@ -93,19 +93,19 @@ function largestOf({ schema, description }: Option): number {
 }
 
 /** The total by its usual names, or named after the elements, as `total_users` and `users_total` are. */
-function totalOf(operation: Operation, places: ReturnType<typeof scalarPlaces>): Place | undefined {
+function totalOf(operation: Operation, places: Scalar[]): Place | undefined {
   const nouns = [nounOf(segmentsOf(operation)), listIn(operation)?.place.at(-1) ?? ""].map(flat).filter(isPlural);
   const named = new RegExp(`^(${nouns.flatMap((noun) => [`total${noun}`, `${noun}total`]).join("|")})$`);
   return totalIn(places, TOTAL) ?? totalIn(places, named);
 }
 
-function totalIn(places: ReturnType<typeof scalarPlaces>, pattern: RegExp): Place | undefined {
+function totalIn(places: Scalar[], pattern: RegExp): Place | undefined {
   const hasCurrency = places.some(({ place }) => flat(place.join()) === "currency");
   const isCount = ({ type = "integer", description = "" }: Schema, place: Place) =>
     flat(place.at(-1) ?? "") === "total"
       ? (type === "integer" || type === "number") && !NO_COUNT.test(description) && !(hasCurrency && place.length === 1)
       : type !== "boolean";
-  return places.find(({ place, schema }) => isCount(schema, place) && pattern.test(place.map(flat).join("")))?.place;
+  return places.find((each) => isCount(each.schema, each.place) && isCalled(each, pattern))?.place;
 }
 
 /** The query's parameters. One that is an object, such as a `Pageable`, stands for its properties. */
@@ -134,7 +134,24 @@ function startsAtZero({ schema, description }: Option): boolean {
   );
 }
 
-function scalarPlaces(schema: Schema | undefined, place: Place = []): { place: Place; schema: Schema }[] {
+interface Scalar {
+  place: Place;
+  schema: Schema;
+  /** Its place within the envelope that holds the whole page, if there is one. */
+  inner?: Place;
+}
+
+function isCalled({ place, inner = place }: Scalar, pattern: RegExp): boolean {
+  return [place, inner].some((names) => pattern.test(names.map(flat).join("")));
+}
+
+function scalarsOf(operation: Operation): Scalar[] {
+  const root = responseOf(operation);
+  const [envelope] = soleObjectIn(root)?.place ?? [];
+  return scalarPlaces(root).map((one) => (one.place[0] === envelope ? { ...one, inner: one.place.slice(1) } : one));
+}
+
+function scalarPlaces(schema: Schema | undefined, place: Place = []): Scalar[] {
   if (place.length === 3) return [];
   return fieldList(schema).flatMap(({ name, schema: field }) =>
     isScalar(field) ? [{ place: [...place, name], schema: field }] : scalarPlaces(field, [...place, name]),

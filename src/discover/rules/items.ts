@@ -1,6 +1,7 @@
 import type { Operation } from "../../load/spec.js";
 import { objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
+import { objectShownBy } from "../bodies/returned.js";
 import { isAddressedBy, positionsIn } from "../keys/slots.js";
 import {
   collectionOf,
@@ -52,13 +53,14 @@ export function writesAt(
   read: Operation | undefined,
   more: (Operation | undefined)[] = [],
 ) {
-  const object = [objectIn(read)?.schema, objectIn(create)?.schema, objectSentBy(create)?.schema].find(hasFields);
+  const shown = objectShownBy(read, create)?.schema;
+  const object = [shown, objectShownBy(create, create)?.schema, objectSentBy(create)?.schema].find(hasFields);
   const own = ["PATCH", "PUT", "POST"].map((method) => context.free(item, method));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
   const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
   return {
     ...choice,
-    ...(read && fieldUpdatesOf(context.routes, item, objectIn(read)?.schema, choice.update)),
+    ...(read && fieldUpdatesOf(context.routes, item, shown, choice.update)),
     delete: callAt(context, item, "DELETE") ?? spelledOut(context, item, ["delete"]),
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;

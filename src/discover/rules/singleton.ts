@@ -2,6 +2,7 @@ import type { Operation } from "../../load/spec.js";
 import { words } from "../../vocabulary/words.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import { objectShownBy } from "../bodies/returned.js";
 import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
 import { type Context, namesAction, type PassedOver, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate, saysCreate, saysUpdate, updateInstead } from "./updates.js";
@@ -16,7 +17,7 @@ export function isBulk({ routes }: Pick<Context, "routes">, route: Route): boole
 
 /** The write sets what the read shows. */
 function setsWhatIsRead(write: Operation, read: Operation): boolean {
-  const shown = objectIn(read)?.schema;
+  const shown = objectShownBy(read, write)?.schema;
   const sent = objectSentBy(write, shown)?.schema;
   const shared = sharedFields(sent, shown).length;
   // One element of the list that is read is not the whole of it.

@@ -128,7 +128,7 @@ export function fieldUpdatesOf(
     const name = rest.at(-1)?.shape ?? "";
     const setsField = /^(change|set|update|rename|resize|move)$/.test(words(name)[0] ?? "");
     if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
-    const fields = [...fieldsOf(requestOf(operation)?.schema)];
+    const fields = [...fieldsOf(objectSentBy(operation, object)?.schema)];
     const whyNotPlain = ([field, schema]: [string, Schema]) => {
       const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
       if (covered.has(flat(meant))) return `another update takes "${field}"`;

@@ -80,6 +80,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       item: (operation.id === item && role !== "create" && role !== "update") || undefined,
       wrap: request?.wrap,
       unwrap: response?.unwrap,
+      beside: response?.beside && [...response.beside.keys()].filter((name) => response.schema.properties.has(name)),
       // An answer that the spec does not describe is taken to be the object.
       answers: (response ? true : (isRead || role === "create") && isUndescribed(step)) || undefined,
       constants,

@@ -43,6 +43,8 @@ type Step struct {
 	Bindings map[string]string
 	// Wrap and Unwrap are the object's places in the request and in the response.
 	Wrap, Unwrap Place
+	// Beside names the object's fields that lie at the level above Unwrap.
+	Beside []string
 	// Item marks the step whose path stands for one object.
 	Item bool
 	// Answers is set when the response holds the object.

@@ -279,6 +279,12 @@ func (s *Server) respond(step *Step, r *request, o *object) *answer {
 	a := s.plainAnswer(r, o.serial)
 	if step.Answers {
 		a.body = step.Unwrap.put(a.body, s.present(o, s.spec.at(r.route.Response, step.Unwrap)))
+		for _, name := range step.Beside {
+			outer := step.Unwrap[:len(step.Unwrap)-1]
+			if v, shown := value.Fields(s.present(o, s.spec.at(r.route.Response, outer)))[name]; shown {
+				a.body = slices.Concat(outer, Place{name}).put(a.body, v)
+			}
+		}
 	}
 	if step.Role != "read" {
 		s.startJob(a, step, r, o)

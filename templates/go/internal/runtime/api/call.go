@@ -23,7 +23,7 @@ type Call struct {
 
 	// Unwrap is the place in the response of the object, or of the list.
 	Unwrap string
-	// Beside names properties at the top of the response that belong to the unwrapped object.
+	// Beside names properties that belong to the unwrapped object, and lie at a level above it.
 	Beside []string
 	// Match makes a read a search: it names the root attributes that pick the object out of the list.
 	Match  []string

@@ -18,6 +18,10 @@ func objectIn(body any, call *api.Call, attributes []api.Attribute) (any, bool) 
 	}
 
 	best, bestScore := declared, fieldsFound(attributes, declared)
+	// The level outside has fields of the object too, so it would be a rival.
+	if bestScore > 0 && len(call.Beside) > 0 {
+		return withBeside(declared, body, call), true
+	}
 	candidates := []any{body}
 	for _, name := range value.Names(value.Fields(body)) {
 		// A field of the object itself is no envelope.
@@ -44,16 +48,38 @@ func objectIn(body any, call *api.Call, attributes []api.Attribute) (any, bool) 
 	if bestScore == 0 {
 		return nil, false
 	}
-	if len(call.Beside) > 0 {
-		fields := value.Merge(value.Fields(best))
+	return withBeside(best, body, call), true
+}
+
+// withBeside adds to an object its fields that lie outside its envelope. The level nearest to the object goes first.
+func withBeside(object, body any, call *api.Call) any {
+	if len(call.Beside) == 0 {
+		return object
+	}
+	fields := value.Merge(value.Fields(object))
+	for _, segment := range value.Segments(call.Unwrap) {
 		for _, name := range call.Beside {
 			if v, ok := value.Fields(body)[name]; ok {
 				fields[name] = v
 			}
 		}
-		best = fields
+		body = value.Fields(body)[segment]
 	}
-	return best, true
+	return fields
+}
+
+// elementIn takes off the envelope that a list's element has, if it is that of the object's read.
+func elementIn(element any, r *api.Resource) any {
+	if r.Read == nil || len(r.Read.Match) > 0 || r.Read.Unwrap == "" {
+		return element
+	}
+	segments := value.Segments(r.Read.Unwrap)
+	holder := segments[len(segments)-1]
+	inner := value.Fields(element)[holder]
+	if isField(r.Attributes, holder) || fieldsFound(r.Attributes, inner) == 0 {
+		return element
+	}
+	return withBeside(inner, element, &api.Call{Unwrap: holder, Beside: r.Read.Beside})
 }
 
 func fieldsFound(attributes []api.Attribute, document any) int {

@@ -65,7 +65,7 @@ func (e *Engine) objectsIn(r *api.Resource, elements []any, at value.Object) []v
 	}
 	var objects []value.Object
 	for _, element := range elements {
-		if !isSoftDeleted(r, element) {
+		if element = elementIn(element, r); !isSoftDeleted(r, element) {
 			object := value.Merge(wire.Decode(attributes, element, nil), at)
 			e.Hide(r.Attributes, object)
 			objects = append(objects, object)

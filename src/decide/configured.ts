@@ -87,6 +87,8 @@ export interface Released {
   revocable: ReadonlySet<string>;
   /** By key, then by operation: where the object lies in the bodies. */
   envelopes: ReadonlyMap<string, ReadonlyMap<string, { wrap: Place; unwrap: Place }>>;
+  /** By key, the field that fills the last parameter of the object's own path. */
+  keyFields: ReadonlyMap<string, Place | undefined>;
   /** The parameters in its provider block. */
   shared: ReadonlySet<string>;
   /** By key, the settings that keep its calls where the rules would now choose others. */

@@ -1,7 +1,7 @@
 // A project keeps every resource and data source that it has, even one that the rules no longer find.
 import type { ConfigFile } from "../config/parse-config.js";
 import { findDataSources } from "../discover/data-sources.js";
-import type { ApiObject, Discovery, FoundDataSource, StepOutline } from "../discover/findings.js";
+import type { ApiObject, Discovery, FoundDataSource, Place, StepOutline } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { describeObject } from "../discover/index.js";
 import { stepsOf } from "../discover/steps.js";
@@ -64,7 +64,14 @@ function lostObjects(spec: Spec, discovery: Discovery, file: ConfigFile, given: 
     // What a setting made an object of goes with that setting.
     const isDeclared = !operationLike(spec, id) || released?.declared.has(key) || file.config.objects?.[id] === false;
     if (!calls || isDeclared || ids.has(shapeOf(id))) return [];
-    return objectFrom(spec, key, calls) ?? objectFrom(spec, key, calls, released?.envelopes.get(key)) ?? [];
+    // The less is taken from the release, the more the object follows its spec.
+    const [envelopes, keyField] = [released?.envelopes.get(key), released?.keyFields.get(key)];
+    return (
+      objectFrom(spec, key, calls) ??
+      objectFrom(spec, key, calls, envelopes) ??
+      objectFrom(spec, key, calls, envelopes, keyField) ??
+      []
+    );
   });
 }
 
@@ -74,6 +81,7 @@ function objectFrom(
   name: string,
   calls: EarlierCalls,
   envelopes?: ReadonlyMap<string, Partial<StepOutline>>,
+  key?: Place,
 ): ApiObject | undefined {
   const { kind, creates, read, update, fieldUpdates, delete: remove } = calls;
   const steps = (...ids: (string | undefined)[]) =>
@@ -87,6 +95,7 @@ function objectFrom(
     const object = describeObject(spec, {
       name,
       kind,
+      key,
       creates: [first, ...others],
       read: steps(read)[0],
       update: steps(update)[0],

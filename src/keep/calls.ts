@@ -165,21 +165,22 @@ function detailsOf({ body, wrap, unwrap, match, mask, overwrites, job }: Call, o
 const rootOf = ({ attributes }: DeclaredResource, name?: string) => attributes.find((one) => one.name === name);
 
 /** The field that fills the last parameter of the object's own path, and the call that has that path. */
-function keyOf(resource: DeclaredResource) {
+export function keyOf(resource: DeclaredResource) {
   const { read, update, delete: remove, keys, kind } = resource;
   const last = (call: Call | undefined) => placeholdersIn(call?.path ?? "").at(-1);
   const call = [read, remove, ...update].find((one) => !one?.match && last(one) === keys.at(-1));
   const key = call && kind === "Owned" ? rootOf(resource, last(call)) : undefined;
-  return { operation: call?.operation, field: dotted(key?.wire ?? []) || undefined };
+  return { operation: call?.operation, place: key?.wire.length ? key.wire : undefined };
 }
 
 function releasedKey({ since, was, now }: Pair): string | undefined {
   const [released, found] = [keyOf(was), keyOf(now)];
-  const { field } = released;
-  if (field === undefined || released.operation !== found.operation) return undefined;
+  const { place } = released;
+  if (!place || released.operation !== found.operation) return undefined;
+  const [field, offered] = [dotted(place), found.place ? dotted(found.place) : null];
   const schemas = stepsOf(now.finding).flatMap(({ request, response }) => [request?.schema, response?.schema]);
-  const isThere = schemas.some((schema) => schemaAt(schema, field.split(".")));
-  return isThere && keepsOwn(since, "key", field, found.field ?? null, true) ? field : undefined;
+  const isThere = schemas.some((schema) => schemaAt(schema, place));
+  return isThere && keepsOwn(since, "key", field, offered, true) ? field : undefined;
 }
 
 function statusOf({ status }: DeclaredResource): NonNullable<ResourceSettings["status"]> {

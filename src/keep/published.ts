@@ -1,6 +1,7 @@
 // What the earlier stages need to know of a release, so that they lose nothing that it published.
 import type { ReleasedResource, Snapshot } from "../compare/index.js";
 import type { Released } from "../decide/configured.js";
+import { keyOf } from "./calls.js";
 import { callsOf } from "./requests.js";
 
 export function publishedIn(released: Snapshot, names: ReadonlySet<string>): Omit<Released, "settings"> {
@@ -16,6 +17,7 @@ export function publishedIn(released: Snapshot, names: ReadonlySet<string>): Omi
     ephemerals: new Map(standalone.flatMap(({ name, create }) => create.map(({ operation }) => [name, operation]))),
     revocable: new Set(ephemerals.flatMap((one) => (one.delete ? one.name : []))),
     envelopes: new Map(resources.map((one) => [one.key, envelopesOf(one)])),
+    keyFields: new Map(resources.map((one) => [one.key, keyOf(one).place])),
     shared: new Set(attributes.filter(({ is }) => is.has("Shared")).map(({ name }) => name)),
   };
 }

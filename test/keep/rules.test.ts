@@ -400,6 +400,14 @@ test.each([true, false])("what no rule finds any more stays (released: %s)", asy
   expect(declarations()).not.toContain('"widget"');
 });
 
+test("an object for which no rule finds a key any more keeps the released one", async () => {
+  const { regenerate, declarations } = await project();
+  const released = declarations();
+  rules.keyCandidates = (real, wanted, object) => (object?.properties?.has("teeth") ? [] : real(wanted, object));
+  await regenerate({ yes: true });
+  expect(declarations()).toBe(released);
+});
+
 test("a project that was never released takes the new answers", async () => {
   const { regenerate, declarations, offers } = await project({ isReleased: false });
   Object.assign(rules, ORDERS_TAGS);

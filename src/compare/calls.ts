@@ -40,9 +40,10 @@ function parameters(params: readonly Param[]): string {
 
 function pagingOf({ paging }: Call): string | undefined {
   if (!paging) return undefined;
-  const { by, param, fromZero, sizeParam, size, next, total } = paging;
+  const { by, param, inBody, fromZero, sizeParam, size, next, total } = paging;
   const details = listed([
     param && quoted([param]),
+    inBody && "in the body",
     fromZero && "from 0",
     sizeParam && `\`${sizeParam}\` ${size}`,
     labelled("next at", dotted(next)),

@@ -1,9 +1,11 @@
 // Why an object has the calls that it has.
+
 import type { Operation } from "../load/spec.js";
 import type { Decision, Inference, Rejection } from "../shared/decision.js";
 import { stem } from "../vocabulary/words.js";
 import { inferenceOf, operationsOf, ruled } from "./decisions.js";
 import type { ApiObject } from "./findings.js";
+import { hasKeyInArguments, procedureOf } from "./procedures.js";
 import { collectionOf, endsInParameter, nounOf, type Routes, segmentsOf, shapeOf } from "./routes.js";
 import type { PassedOver, Proposal } from "./rules/rule.js";
 
@@ -57,6 +59,11 @@ function readOf(object: ApiObject, found: Finding, failed: PassedOver[]): Infere
   if (match) {
     const evidence = `it answers with a list whose elements hold the object's ${match.join(" and ")}`;
     return { ...read, rule: "read-from-list", evidence };
+  }
+  if (hasKeyInArguments(object)) {
+    const says = procedureOf(operation)?.verb ? `its name says "${procedureOf(operation)?.verb}"` : "it is a GET";
+    const evidence = `${says}, and it takes ${[...object.read.bindings.keys()].join(" and ")} and answers with one object`;
+    return { ...read, rule: "read-by-key", evidence };
   }
   const segments = segmentsOf(operation);
   const create = segmentsOf(object.creates[0].operation);
@@ -115,7 +122,11 @@ function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: 
       rule: "no-delete",
       value: false,
       confidence: "likely",
-      evidence: hasOne ? `the DELETE at ${address.path} does not undo ${object.id}` : `${address.path} has no DELETE`,
+      evidence: hasKeyInArguments(object)
+        ? "no call about the same noun deletes one by its key"
+        : hasOne
+          ? `the DELETE at ${address.path} does not undo ${object.id}`
+          : `${address.path} has no DELETE`,
       pointer: address.pointer,
       ...considered(otherDeletes),
     };

@@ -8,10 +8,11 @@ import type { ApiObject, FoundDataSource, Identifier } from "./findings.js";
 import { isGeneric } from "./keys/keys.js";
 import { pathSlots, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
+import { areRelated, argumentsIn, hasKeyInArguments } from "./procedures.js";
 import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
 import { envelopeOf } from "./step-decisions.js";
 
-/** A data source, not yet named, for each GET that answers with JSON. */
+/** A data source, not yet named, for each read that answers with JSON. */
 export function findDataSources(
   reads: Operation[],
   objects: ApiObject[],
@@ -24,8 +25,9 @@ export function findDataSources(
       append(byCollection, `${shapeOf(collectionOf(segmentsOf(operation)))}#${variantOf(operation)}`, object);
     }
   }
+  const byArguments = objects.filter(hasKeyInArguments);
   return reads.flatMap((operation): FoundDataSource[] => {
-    if (obstacleTo(operation, true)) return [];
+    if (obstacleTo(operation, operation.method === "GET")) return [];
     const segments = segmentsOf(operation);
     const list = listIn(operation);
     const paging = list && pagingOf(operation);
@@ -57,7 +59,9 @@ export function findDataSources(
       };
     });
     const holders = isList ? byCollection.get(`${shapeOf(segments)}#${variantOf(operation)}`) : undefined;
-    const of = holders?.find((object) => areAlike(object.read?.response?.schema, found.schema));
+    const of =
+      holders?.find((object) => areAlike(object.read?.response?.schema, found.schema)) ??
+      (isList ? byArguments.find((object) => areRelated(object.creates[0].operation, operation)) : undefined);
     return [
       {
         id: operation.id,
@@ -67,6 +71,7 @@ export function findDataSources(
         read: {
           operation,
           bindings,
+          ...argumentsIn(operation),
           response: { unwrap: found.place, schema: found.schema },
           paging: isList ? paging : undefined,
         },

@@ -29,10 +29,12 @@ import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
+import { isKeyedByArguments, withoutArguments } from "./keys/arguments.js";
 import { type Evidence, keyInference, type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
 import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
+import { argumentsIn, procedureOf } from "./procedures.js";
 import { nounOf, parametersIn, segmentsOf } from "./routes.js";
 import { softDeleteOf, statusDecisions, statusOf } from "./status.js";
 import {
@@ -79,7 +81,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;
   const parts = addressPartsOf(outline, kind, added, removed && !isUntyped(removed.schema) ? removed : undefined);
   const search = outline.read && searchOf(outline.read, create, parts, added?.schema);
-  const shown = search?.list ?? answerOf(outline.read);
+  const byArguments = parts.some(({ isArgument }) => isArgument);
+  const shown = search?.list ?? answerOf(outline.read, byArguments ? added?.schema : undefined);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
   const sent = sentBy(first, like);
   const job = jobOf(spec, { operation: create, bindings: ownNames(create) }, read)?.value;
@@ -93,7 +96,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     sent: sent?.schema,
     answered: answered?.schema,
     shown: shown?.schema,
-    updated: sentBy(outline.update, like)?.schema,
+    updated: withoutArguments(sentBy(outline.update, like), outline.update?.operation, parts),
     searched: search?.by ?? [],
     sendsKey:
       sent !== undefined && isScalar(sent.schema) && (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
@@ -101,7 +104,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   };
   const resolved = resolveIdentifiers(parts, evidence);
   const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
-  for (const { identifier } of resolved) {
+  for (const { identifier, part } of resolved) {
+    if (part.isArgument) identifier.isArgument = true;
     if (outline.update && identifier.updated && !isAddressed(outline.update.operation, resolved))
       identifier.fixed = true;
   }
@@ -128,7 +132,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const write = (step: StepOutline, isUpdate = false): Step => {
     const { operation } = step;
     const bindings = bindingsOf(operation, resolved);
-    const content = requestOf(operation);
+    const takesArguments = byArguments && step === outline.delete;
+    const content = takesArguments ? undefined : requestOf(operation);
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
     const patched = content?.encoding === "json-patch" ? (sent ?? shown) : undefined;
     const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
@@ -143,6 +148,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const written: Step = {
       operation,
       bindings,
+      ...(takesArguments && argumentsIn(operation)),
       request: content && body && { content, wrap: body.place, schema: body.schema },
       response:
         response && beside?.size ? { ...response, beside: new Map([...(response.beside ?? []), ...beside]) } : response,
@@ -166,7 +172,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const found = assumed ? { ...(shown?.place.length ? shown : assumed), schema: assumed.schema } : shown;
     const response = shown?.schema.items && !search && !sent?.schema.items ? undefined : ownPart(found);
     const paging = search && pagingOf(operation);
-    const step = { operation, bindings: bindingsOf(operation, resolved), response, match, paging };
+    const bindings = bindingsOf(operation, resolved);
+    const step = { operation, bindings, ...(byArguments && argumentsIn(operation)), response, match, paging };
     const why =
       assumed && !shown?.place.length ? "which is not described, the create's envelope is expected" : found?.why;
     inferences.set(step, {
@@ -235,7 +242,10 @@ export function outlineOf(object: ApiObject): Outline {
   };
 }
 
-function kindOf({ creates: [{ operation }], update, delete: remove }: Outline): ApiObject["kind"] {
+function kindOf(outline: Outline): ApiObject["kind"] {
+  const { creates, update, delete: remove } = outline;
+  const [{ operation }] = creates;
+  if (procedureOf(operation)?.verb === "create" && isKeyedByArguments(outline)) return "owned";
   if (!remove) return update?.operation === operation ? "singleton" : "owned";
   const removesByBody = remove.operation.method !== "DELETE" || requestOf(remove.operation);
   return removesByBody || (!requestOf(operation) && operation.method === "PUT") ? "association" : "owned";

@@ -79,13 +79,17 @@ export interface Identifier {
   returned?: Place;
   /** The value holds slashes that are part of the path. */
   spansSegments?: boolean;
+  /** The calls take it in their query or their body. */
+  isArgument?: boolean;
 }
 
 /** An operation in its role for one object. */
 export interface Step {
   operation: Operation;
-  /** From each path parameter, and each other parameter that carries an identifier, to that identifier's name. */
+  /** From each path parameter, and each other parameter or argument that carries an identifier, to its name. */
   bindings: ReadonlyMap<string, string>;
+  /** A body that holds arguments, and not the object. Its fields are filled in as parameters are. */
+  arguments?: Content;
   /** `schema` is that of the object, inside the envelope `wrap`. It need not be an object schema. */
   request?: { content: Content; wrap: Place; schema: Schema };
   /**
@@ -103,6 +107,8 @@ export interface Step {
 export interface Paging {
   by: "page" | "offset" | "cursor" | "next-link" | "single";
   parameter?: string;
+  /** The parameters are fields of the request's body. */
+  inBody?: boolean;
   fromZero?: boolean;
   size?: { parameter: string; value: number };
   next?: Place;

@@ -1,6 +1,7 @@
 import type { Spec } from "../load/spec.js";
 import type { Rejection } from "../shared/decision.js";
 import { compareText } from "../shared/order.js";
+import { listIn } from "./bodies/envelopes.js";
 import { passedOverBy } from "./call-decisions.js";
 import { credentialCheckOf } from "./credential-check.js";
 import { findDataSources } from "./data-sources.js";
@@ -11,10 +12,12 @@ import { whyWithheld } from "./hazards/hazards.js";
 import { giveNames } from "./names.js";
 import { collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
+import { readsByPost } from "./procedures.js";
 import { reasonToSkip } from "./reasons.js";
 import { asSkipReason, distinct, refusals } from "./rejections.js";
 import { routesOf } from "./routes.js";
 import { policyName } from "./rules/access-policy.js";
+import { hasUnknownPages } from "./rules/procedures.js";
 import { stepsOf } from "./steps.js";
 
 export { describeObject, outlineOf } from "./describe.js";
@@ -40,12 +43,14 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
       vetoes.push({ rule: hazard.rule, operation, why: asSkipReason(operation, hazard.why) });
   }
 
-  const reads = spec.operations.filter((operation) => operation.method === "GET" && !owners.has(operation));
+  const reads = spec.operations.filter(
+    (one) => (one.method === "GET" || (readsByPost(one) && listIn(one) && !hasUnknownPages(one))) && !owners.has(one),
+  );
   const dataSources = findDataSources(reads, objects, isCollapsed);
   giveNames(routes, objects, dataSources);
   // What is not offered as a resource can still be read. It chooses its name last.
   const spare = objects.flatMap(({ id, withheld, read }) => {
-    const isFree = withheld && read && !read.match && owners.get(read.operation)?.id === id;
+    const isFree = withheld && read?.operation.method === "GET" && !read.match && owners.get(read.operation)?.id === id;
     return isFree ? findDataSources([read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id })) : [];
   });
   if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...dataSources].map(({ name }) => name)));

@@ -4,6 +4,7 @@ import { compareText } from "../shared/order.js";
 import { plural, singular, singularWords, words } from "../vocabulary/words.js";
 import { inferenceOf, ruled } from "./decisions.js";
 import type { ApiObject, FoundDataSource } from "./findings.js";
+import { hasKeyInArguments, procedureOf, readsByPost } from "./procedures.js";
 import {
   append,
   endsInParameter,
@@ -49,12 +50,21 @@ export function giveNames(
     inflect: (word: string) => string,
     suffixes: string[][],
     path = segmentsOf(operation),
-  ) => ({
-    named,
-    operation,
-    wishes: wishesFor(path, variantOf(operation), scopes, inflect, suffixes),
-    depth: path.length + (operation.deprecated ? 100 : 0) + ("kind" in named && named.kind !== "owned" ? 50 : 0),
-  });
+  ) => {
+    const home = isCalledByName(named) ? procedureOf(operation)?.home : undefined;
+    return {
+      named,
+      operation,
+      wishes: wishesFor(home ?? path, home ? "" : variantOf(operation), scopes, inflect, suffixes),
+      depth: path.length + (operation.deprecated ? 100 : 0) + ("kind" in named && named.kind !== "owned" ? 50 : 0),
+    };
+  };
+  const calledByName = new Set(objects.filter(hasKeyInArguments).map(({ id }) => id));
+  /** Its noun is in the name of a call, beside a verb that is no part of it. */
+  const isCalledByName = (named: Claim["named"]) =>
+    "kind" in named
+      ? calledByName.has(named.id)
+      : readsByPost(named.read.operation) || calledByName.has(named.of ?? "");
   const asSpelled = (word: string) => word;
   settle(
     objects.map((object) => {

@@ -14,6 +14,7 @@ import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
 import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
+import { keyInArguments } from "./rules/procedures.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rules/rule.js";
 import { sharedDeleteOf } from "./rules/shared-delete.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
@@ -24,6 +25,7 @@ import { stepsOf } from "./steps.js";
 const RULES: Rule[] = [
   collectionAndItem,
   createdElsewhere,
+  keyInArguments,
   oppositeVerbs,
   removedFromCollection,
   chosenName,
@@ -44,6 +46,7 @@ export interface FoundObjects {
 export function findObjects(spec: Spec, candidates: Route[], confirmed: ReadonlySet<string>): FoundObjects {
   const found: FoundObjects = { objects: [], owners: new Map(), rejections: [] };
   const context: Context = {
+    spec,
     routes: routesOf(spec),
     free(route, method) {
       const operation = route?.methods.get(method);

@@ -71,7 +71,8 @@ export interface Operation {
 
 export interface Parameter {
   name: string;
-  in: "path" | "query" | "header" | "cookie";
+  /** An operation's own are never in the body. That is for a field which a later stage treats as a parameter. */
+  in: "path" | "query" | "header" | "cookie" | "body";
   required: boolean;
   description?: string;
   deprecated: boolean;

@@ -362,6 +362,7 @@ export interface Param {
 export interface CallPaging {
   by: "Page" | "Offset" | "Cursor" | "NextLink" | "Single";
   param?: string;
+  inBody?: boolean;
   fromZero?: boolean;
   sizeParam?: string;
   size?: number;

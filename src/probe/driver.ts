@@ -62,7 +62,7 @@ export interface Reply {
   objects: Fields[] | null;
   snapshot: Snapshot | null;
   texts: string[] | null;
-  exchanges: { method: string; path: string; status: number }[];
+  exchanges: { method: string; path: string; status: number; writes: boolean }[];
 }
 
 export interface Driver {

@@ -109,7 +109,8 @@ export function line(
     method = "",
     path = "",
     status = 0,
-  } = reply.exchanges.findLast((one) => one.method !== "GET") ?? reply.exchanges.at(-1) ?? {};
+    writes = true,
+  } = reply.exchanges.findLast((one) => one.writes) ?? reply.exchanges.at(-1) ?? {};
   const shown = names.map((name) => {
     const attribute = resource.attributes.find((one) => one.name === name);
     if (values?.[name] === undefined) return `no ${name}`;
@@ -117,7 +118,7 @@ export function line(
   });
   const about = shown.length > 0 ? ` with ${shown.join(", ")}` : "";
   const outcome = `${status} ${reply.complaint}`.trim();
-  return method === "GET" ? `${method} ${path}: ${outcome}${about}` : `${method} ${path}${about}: ${outcome}`;
+  return writes ? `${method} ${path}${about}: ${outcome}` : `${method} ${path}: ${outcome}${about}`;
 }
 
 export function note(

@@ -14,7 +14,7 @@ export async function remove(sandbox: Sandbox, entry: Entry): Promise<Reply | un
   const order = { name: entry.resource, at: entry.at };
   const reply = resource?.delete && (await send(sandbox, { do: "delete", ...order }));
   // The provider does not know yet how this API marks a deleted object.
-  if (reply?.error && resource?.read && reply.exchanges.some(({ method, status }) => method !== "GET" && status < 300))
+  if (reply?.error && resource?.read && reply.exchanges.some(({ writes, status }) => writes && status < 300))
     if (deletionMark((await send(sandbox, { do: "read", ...order })).document)) reply.error = undefined;
   const fault = reply ? reply.error : "the provider has no way to delete it";
   // Its parent's deletion is checked in turn.

@@ -104,6 +104,7 @@ const param = object<Param>({
 const paging = object<CallPaging>({
   by: ["by", oneOf("Page", "Offset", "Cursor", "NextLink")],
   param: ["param", optional(text)],
+  inBody: absent,
   fromZero: ["fromZero", optional(flag)],
   sizeParam: ["sizeParam", optional(text)],
   size: ["size", optional(number)],

@@ -166,6 +166,7 @@ const param = object<Param>({
 const paging = object<CallPaging>({
   by: ["by", words({ Page: "page", Offset: "offset", Cursor: "cursor", NextLink: "next_link", Single: "single" })],
   param: ["parameter", optional(text)],
+  inBody: ["in_body", optional(flag)],
   fromZero: ["from_zero", optional(flag)],
   sizeParam: ["size_parameter", optional(text)],
   size: ["size", optional(number)],

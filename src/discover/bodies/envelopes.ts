@@ -2,6 +2,7 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { memoize, memoizeWeakly } from "../../shared/memoize.js";
 import { flat, setOf, stem } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
+import { procedureOf } from "../procedures.js";
 import { isFixed, segmentsOf } from "../routes.js";
 import {
   type Field,
@@ -48,7 +49,9 @@ function hasIdentity(schema: Schema): boolean {
 /** Whether a property is called after the last thing that the operation's path names. */
 function isNamedAfter(name: string, operation: Operation): boolean {
   const last = segmentsOf(operation).findLast(isFixed);
-  return last !== undefined && (stem(last.shape).endsWith(stem(name)) || stem(name).endsWith(stem(last.shape)));
+  return [last?.shape, procedureOf(operation)?.noun].some(
+    (noun) => noun !== undefined && (stem(noun).endsWith(stem(name)) || stem(name).endsWith(stem(noun))),
+  );
 }
 
 export const isNamedLikeEnvelope = (name: string, operation: Operation): boolean =>

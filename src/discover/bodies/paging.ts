@@ -1,6 +1,7 @@
 import type { Operation, Schema } from "../../load/spec.js";
 import { flat, isPlural } from "../../vocabulary/words.js";
 import type { Paging, Place } from "../findings.js";
+import { argumentsOf, bodyArgumentsOf, readsByPost } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { listIn, soleObjectIn } from "./envelopes.js";
 import { fieldList, fieldNamed, isScalar, responseOf } from "./fields.js";
@@ -29,7 +30,15 @@ interface Option {
 }
 
 /** How to get the rest of the list that an operation answers with. */
-export function pagingOf(operation: Operation): Paging | undefined {
+export const pagingOf = (operation: Operation): Paging | undefined => located(operation, pagesOf(operation));
+
+function located(operation: Operation, paging: Paging | undefined): Paging | undefined {
+  const name = paging?.parameter ?? paging?.size?.parameter;
+  const inBody = readsByPost(operation) && bodyArgumentsOf(operation).some((one) => one.name === name);
+  return paging && inBody ? { ...paging, inBody } : paging;
+}
+
+function pagesOf(operation: Operation): Paging | undefined {
   const options = queryOptions(operation);
   const option = (pattern: RegExp) => options.find(({ name }) => pattern.test(flat(name)));
   const places = scalarsOf(operation);
@@ -78,7 +87,7 @@ export function capOf(operation: Operation): Paging | undefined {
   const places = scalarsOf(operation);
   const total = totalOf(operation, places) ?? totalIn(places, COUNT);
   const size = limit && { parameter: limit.name, value: largestOf(limit) };
-  return size || total ? { by: "single", size, total } : undefined;
+  return size || total ? located(operation, { by: "single", size, total }) : undefined;
 }
 
 function largestOf({ schema, description }: Option): number {
@@ -108,15 +117,13 @@ function totalIn(places: Scalar[], pattern: RegExp): Place | undefined {
   return places.find((each) => isCount(each.schema, each.place) && isCalled(each, pattern))?.place;
 }
 
-/** The query's parameters. One that is an object, such as a `Pageable`, stands for its properties. */
+/** The query's parameters, and the arguments of a read by POST. One that is an object, such as a `Pageable`, stands for its properties. */
 function queryOptions(operation: Operation): Option[] {
   const options: Option[] = [];
-  for (const parameter of operation.parameters) {
-    if (parameter.in !== "query") continue;
-    if (isScalar(parameter.schema)) {
-      options.push(parameter);
-      continue;
-    }
+  for (const parameter of readsByPost(operation) ? argumentsOf(operation) : operation.parameters) {
+    if (parameter.in !== "query" && parameter.in !== "body") continue;
+    if (isScalar(parameter.schema)) options.push(parameter);
+    if (isScalar(parameter.schema) || parameter.in === "body") continue;
     const nests = parameter.name === "page";
     for (const [name, schema] of parameter.schema.properties)
       options.push({ name: nests ? `page[${name}]` : name, schema });

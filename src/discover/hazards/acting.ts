@@ -1,7 +1,9 @@
 // A plan reads, and must change nothing. Some APIs act on a GET, and say so only in their words.
+
 import type { Operation, Spec } from "../../load/spec.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { isPlural, setOf, words } from "../../vocabulary/words.js";
+import { readsByPost } from "../procedures.js";
 import { endsInParameter, isFixed, routesOf, segmentsOf } from "../routes.js";
 
 /** These say that a call acts, wherever they stand. */
@@ -37,9 +39,9 @@ const CREDENTIALS = /\b(key|token|secret|password|credential|code)s?\b/;
 const PREAMBLE =
   /^(\[[^\]]*\] ?|(this|the) (api |get )?(endpoint|method|call|operation|api|request|route|function|resource) |(is |can be )?used to |use (this )?(\w+ )?to |(allows|lets|enables) (you|\w+ users?|users?|the \w+) (to )?|will |permanently |immediately |manually |forcibly |force |bulk |batch |soft[- ])+/;
 
-/** Why a GET may not be called by a plan, as a whole sentence, if it says that it acts. */
+/** Why a read may not be called by a plan, as a whole sentence, if it says that it acts. */
 export function whyActs(spec: Spec, operation: Operation): string | undefined {
-  if (operation.method !== "GET") return undefined;
+  if (operation.method !== "GET" && !readsByPost(operation)) return undefined;
   const known = verdicts(spec);
   if (!known.has(operation)) known.set(operation, evidenceIn(spec, operation));
   const evidence = known.get(operation);

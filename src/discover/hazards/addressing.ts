@@ -15,6 +15,7 @@ import {
 } from "../bodies/fields.js";
 import type { ApiObject, Identifier, Step } from "../findings.js";
 import { isGeneric, subjectOf } from "../keys/keys.js";
+import { boundInBody } from "../procedures.js";
 import { purposeOf } from "../purpose.js";
 import {
   collectionOf,
@@ -99,14 +100,19 @@ function isInPath({ creates, read, delete: remove }: ApiObject, { name }: Identi
 function lacking(object: ApiObject, { carried }: Write, keys: readonly Carried[]): string | undefined {
   const { read, creates, identifiers } = object;
   const inPath = boundInPath(read ?? creates[0]);
-  const address = [...inPath, ...(read?.match ?? [])];
+  const inArguments = identifiers.filter(
+    (one) => one.isArgument && [...(read?.bindings.values() ?? [])].includes(one.name),
+  );
+  const address = [...inPath, ...(read?.match ?? []), ...inArguments.map(({ name }) => name)];
   const isAssigned = ({ identifier: key }: Carried) =>
     key &&
     (!key.sent || (flat(key.name) === "id" && object.kind !== "association")) &&
     creates.every(({ bindings }) => ![...bindings.values()].includes(key.name)) &&
     !inPath.slice(0, -1).includes(key.name);
   if (keys.some(isAssigned)) return undefined;
-  const hasOtherKey = read && keys.some((key) => key.in === "path" && !address.includes(key.identifier?.name));
+  const hasOtherKey =
+    read &&
+    keys.some((key) => (key.in === "path" || key.identifier?.isArgument) && !address.includes(key.identifier?.name));
   const missing = identifiers.filter(
     (one) =>
       address.includes(one.name) &&
@@ -238,10 +244,14 @@ function selectorsOf(operation: Operation, noun: string, purpose: Write["purpose
 
 /** What a step will carry, as far as that is known before its attributes are. */
 export function carriedBy({ identifiers, creates }: ApiObject, { operation, bindings, request }: Step): Carried[] {
-  const parameters = operation.parameters.flatMap(({ name, in: place, required }): Carried[] => {
-    const identifier = identifiers.find((one) => one.name === bindings.get(name));
-    return identifier || required ? [{ name, in: place === "path" ? "path" : "query", identifier }] : [];
-  });
+  const parameters = [...operation.parameters, ...boundInBody({ operation, bindings })].flatMap(
+    ({ name, in: place, required }): Carried[] => {
+      const identifier = identifiers.find((one) => one.name === bindings.get(name));
+      return identifier || required
+        ? [{ name, in: place === "path" || place === "body" ? place : "query", identifier }]
+        : [];
+    },
+  );
   const whole = request && !hasFields(request.schema) ? identifiers.filter(({ sent }) => sent?.length === 0) : [];
   const fields = [...fieldsOf(request?.schema).keys()].flatMap((name): Carried[] => {
     const identifier = identifiers.find((one) => [one.sent?.[0], one.updated, one.name].includes(name));

@@ -1,10 +1,13 @@
 // A query or a body may name one element of a collection, or may only narrow down which of them are meant.
+
 import type { Schema, Spec } from "../../load/spec.js";
 import { flat, singulars, stem } from "../../vocabulary/words.js";
 import { listIn } from "../bodies/envelopes.js";
 import { areAlike, fieldList, fieldsOf, isScalar } from "../bodies/fields.js";
 import type { ApiObject } from "../findings.js";
+import { ownKeyOf } from "../keys/arguments.js";
 import { isGeneric, isIdLike, subjectOf } from "../keys/keys.js";
+import { argumentsOf, subjectOfCall } from "../procedures.js";
 import { purposeOf } from "../purpose.js";
 import { itemsBelow, nounOf, routesOf, segmentsOf } from "../routes.js";
 import type { Carried, Write } from "./carried.js";
@@ -51,16 +54,21 @@ export function whyGroup(spec: Spec, { creates: [create], read }: ApiObject, wri
 export function whyFilter(spec: Spec, object: ApiObject, write: Write, values: readonly Carried[]): string | undefined {
   const { operation, request } = write.step;
   const [create] = object.creates;
-  const noun = nounOf(segmentsOf(create.operation));
+  const byArguments = values.some(({ identifier }) => identifier?.isArgument);
+  const noun = byArguments ? subjectOfCall(create.operation) : nounOf(segmentsOf(create.operation));
   const describe = ({ name, in: place, identifier }: Carried) => {
-    const parameter = operation.parameters.find((one) => one.name === name && place === "query");
+    const parameter = (byArguments ? argumentsOf(operation) : operation.parameters).find(
+      (one) => one.name === name && (place === "body") === (one.in === "body"),
+    );
     const schema = parameter?.schema ?? fieldsOf(request?.schema).get(name) ?? identifier?.schema;
     const isRequired = parameter ? parameter.required : request?.schema.required.has(name);
     return { name, schema, isRequired, said: parameter?.description ?? schema?.description ?? "" };
   };
   // The element itself, or its id.
   const isId = ({ name }: Carried) => isIdLike(singulars(name).join("_")) && isSelector(name, noun);
-  if (values.some((one) => one.identifier?.sent?.length === 0 || isId(one))) return undefined;
+  const isAssigned = ({ name, identifier }: Carried) =>
+    identifier?.isArgument && !identifier.sent && !create.bindings.has(name) && ownKeyOf(operation)?.name === name;
+  if (values.some((one) => one.identifier?.sent?.length === 0 || isId(one) || isAssigned(one))) return undefined;
 
   const fault = `picks by ${values.map(({ name }) => name).join(" and ")}, which many objects may share`;
   const isElement = (name: string) => stem(noun).endsWith(subjectOf(name));
@@ -74,12 +82,21 @@ export function whyFilter(spec: Spec, object: ApiObject, write: Write, values: r
   if (SAYS_MANY.test(purposeOf(operation)) && !telling.some(({ name, isRequired }) => isRequired && isElement(name)))
     return fault;
 
+  // What is enough for a read to show one object names one.
+  const { read } = object;
+  const namesOne = ({ name, identifier }: Carried) =>
+    identifier?.isArgument &&
+    !read?.match &&
+    telling.some((one) => one.name === name) &&
+    [...(read?.bindings.values() ?? [])].includes(identifier.name);
+  if (values.some(namesOne)) return undefined;
+
   const sent = create.request?.schema;
   const rest = fieldList(sent).filter(({ name }) => !values.some((one) => flat(one.name) === flat(name)));
   const isNamed = telling.filter(({ name }) => isSelector(name, noun) || PERSON.test(flat(name)));
   const routes = routesOf(spec);
   const items = itemsBelow(routes, segmentsOf(create.operation));
-  const listed = listIn(routes.of(create.operation).methods.get("GET"))?.schema;
+  const listed = byArguments ? read?.response?.schema : listIn(routes.of(create.operation).methods.get("GET"))?.schema;
   const hasId = [listed, create.response?.schema].some((schema) => fieldsOf(schema).has("id"));
   const hasOwnText = rest.some(({ name }) => OWN_TEXT.test(flat(name)));
   if (!hasId && items.length === 0) {

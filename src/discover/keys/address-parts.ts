@@ -4,8 +4,10 @@ import { singularWords, stem } from "../../vocabulary/words.js";
 import { listIn, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
 import type { ApiObject, Outline } from "../findings.js";
+import { argumentsOf } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { stepsOf } from "../steps.js";
+import { isKeyedByArguments, partsInArguments } from "./arguments.js";
 import type { AddressPart } from "./identifiers.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";
@@ -33,7 +35,10 @@ export function addressPartsOf(
       part.stands = at === trailing.length - 1 ? "key" : "part";
     }
   }
-  if (remove && kind !== "singleton" && parts.every(({ stands }) => stands === "parent")) {
+  const lacksKey = parts.every(({ stands }) => stands === "parent");
+  if (lacksKey && kind === "owned" && isKeyedByArguments(outline)) {
+    parts.push(...partsInArguments(outline, parts));
+  } else if (lacksKey && remove && kind !== "singleton") {
     parts.push(...(removed ? keysInBody(remove, added, removed) : keysInQuery(remove, added?.schema)));
   }
   for (const part of parts) for (const operation of operations) bindQuery(part, operation, outline);
@@ -91,7 +96,7 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
 
 /** A query parameter carries a value if it has its name, as `?thingId=` does for `/things/{thingsId}`. */
 function bindQuery(part: AddressPart, operation: Operation, outline: Outline): void {
-  if (part.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
+  if (part.isArgument || part.uses.has(operation) || operation.parameters.every((each) => each.in !== "query")) return;
   const isCreate = outline.creates.some((step) => step.operation === operation);
   const inQuery = [...part.uses].some(([user, name]) =>
     user.parameters.some((each) => each.name === name && each.in === "query"),
@@ -112,7 +117,7 @@ function applyStated(parts: AddressPart[], outline: Outline, sent: Schema | unde
   if (key && outline.key) key.stated = outline.key;
   for (const { operation, parameters } of stepsOf(outline)) {
     for (const [name, field] of parameters ? Object.entries(parameters) : []) {
-      const parameter = operation.parameters.find((each) => each.name === name);
+      const parameter = argumentsOf(operation).find((each) => each.name === name);
       if (!parameter) throw new InputError(`${operation.id} has no parameter "${name}"`);
       const own = parts.find(({ uses }) => uses.get(operation) === name);
       const other = parts.find((part) => part !== own && stem(part.name) === stem(field) && !part.uses.has(operation));

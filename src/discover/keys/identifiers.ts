@@ -16,6 +16,8 @@ export interface AddressPart extends Slot {
   sent?: Place;
   /** The field that the configuration names for it. */
   stated?: Place;
+  /** The calls take it in their query or their body. */
+  isArgument?: boolean;
 }
 
 /** What is known of an object, each without its envelope. */

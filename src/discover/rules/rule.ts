@@ -1,4 +1,4 @@
-import type { Operation } from "../../load/spec.js";
+import type { Operation, Spec } from "../../load/spec.js";
 import type { Confidence } from "../../shared/decision.js";
 import { isVerb } from "../../vocabulary/words.js";
 import type { Ambiguity, ApiObject } from "../findings.js";
@@ -53,6 +53,7 @@ export const namesAction = (noun: string): string | false =>
   isVerb(noun) && `"${noun}" is an action by its name, and no kind of object`;
 
 export interface Context {
+  spec: Spec;
   routes: Routes;
   /** The route's operation, unless an object already has it. */
   free(route: Route | undefined, method: string): Operation | undefined;

@@ -11,6 +11,7 @@ import {
   locationOf,
   looseParameters,
   type ProviderParameters,
+  parametersOf,
   plainParams,
 } from "./parameters.js";
 
@@ -48,7 +49,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
   const loose = looseParameters(step, wiring.providerParameters, settings);
   const supplied: Param[] = [];
-  for (const parameter of operation.parameters) {
+  for (const parameter of parametersOf(step)) {
     if (parameter.in === "path") continue;
     const bound = step.bindings.get(parameter.name);
     const from =
@@ -80,7 +81,8 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     paging: paging && pagingOf(paging),
     job: step.job && jobOf(step.job, wiring),
   };
-  if (request || settings?.constants) describeBody(call, purpose, request?.content, settings);
+  const content = request?.content ?? step.arguments;
+  if (content || settings?.constants) describeBody(call, purpose, content, settings);
   else call.params = call.params.filter((param) => param.name.toLowerCase() !== "content-type");
 
   if (purpose === "update" && step.mask) call.mask = { in: locationOf(step.mask.in), name: step.mask.name };
@@ -101,11 +103,13 @@ export function existedStatus({ responses }: Operation): number | undefined {
 }
 
 /** A request may have to repeat a parameter of its path beside its envelope. */
-function besideEnvelope({ request, bindings }: Step, nameOf: (identifier: string) => string): Param[] {
+function besideEnvelope({ operation, request, bindings }: Step, nameOf: (identifier: string) => string): Param[] {
   const required = request?.wrap.length ? [...request.content.schema.required] : [];
   return required.flatMap((name): Param[] => {
     const identifier = bindings.get(name);
-    return identifier === undefined || name === request?.wrap[0]
+    return identifier === undefined ||
+      name === request?.wrap[0] ||
+      !operation.parameters.some((one) => one.name === name)
       ? []
       : [{ in: "Body", name, from: nameOf(identifier) }];
   });
@@ -132,10 +136,11 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
   if (mediaType !== usual) call.contentType = mediaType;
 }
 
-function pagingOf({ by, parameter, fromZero, size, next, total }: Paging): CallPaging {
+function pagingOf({ by, parameter, inBody, fromZero, size, next, total }: Paging): CallPaging {
   return {
     by: PAGING_STYLES[by],
     param: parameter,
+    inBody,
     fromZero,
     sizeParam: size?.parameter,
     size: size?.value,

@@ -111,7 +111,7 @@ function filters(
     const name = wordsOf(parameter.name);
     const pages =
       read.paging !== undefined && (PAGES.test(name) || (SIZES.test(name) && kindOf(parameter.schema) === "integer"));
-    return parameter.in === "query" && isPlain(parameter) && !pages;
+    return (parameter.in === "query" || parameter.in === "body") && isPlain(parameter) && !pages;
   };
   const suppliers = new Map<Parameter, Attribute>();
   const wanted = looseParameters(read, providerParameters).filter((one) => takesValue(one, providerParameters));

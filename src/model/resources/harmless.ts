@@ -132,7 +132,7 @@ function carriedBy(
   const isKept = ({ is }: Attribute) =>
     purpose === "delete" ||
     (call.body !== "JSONPatch" && (is.has("Echoed") || (call.mask ? is.has("Required") : call.body !== "MergePatch")));
-  const inBody = (call.body ? built.attributes : [])
+  const inBody = (call.body && (call.only || !step.arguments) ? built.attributes : [])
     .filter((one) => (call.only ? call.only.includes(one.name) : isSent(one, purpose)) && isKept(one))
     // `new_name` says what the key becomes, and not which object is meant.
     .filter((one) => purpose === "delete" || words(one.updateAs?.at(-1) ?? "")[0] !== "new")

@@ -1,6 +1,7 @@
 import pluralize from "pluralize";
 import type { FieldSettings } from "../../config/config-schema.js";
 import { toPlace } from "../../decide/places.js";
+import { schemaAt } from "../../discover/bodies/fields.js";
 import type { ApiObject, Identifier, Place, Step } from "../../discover/findings.js";
 import type { Schema } from "../../load/spec.js";
 import { applyFieldSettings } from "../attributes/field-settings.js";
@@ -201,7 +202,10 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
     [...step.bindings.values()].includes(identifier.name) ||
     (sent !== undefined && (sent.place.length === 0 || sideAt(membersOf(step.request?.schema), sent.place)?.required));
   // With no answer to take it from, a key that the user left out would lose the object.
-  const answered = returned !== undefined && object.creates.every((step) => step.response !== undefined);
+  const answers = ({ response }: Step) =>
+    response !== undefined &&
+    (!identifier.isArgument || (!isParent && schemaAt(response.schema, returned ?? []) !== undefined));
+  const answered = returned !== undefined && object.creates.every(answers);
   const required = object.creates.every(given) || (bound === 0 && !answered);
   const traits: Trait[] = [required ? "Required" : "Optional"];
   if (isParent) traits.push("Parent");

@@ -8,21 +8,31 @@ import { whyActs } from "../../discover/hazards/acting.js";
 import { wideningOf } from "../../discover/hazards/widening.js";
 import { pathSlots } from "../../discover/keys/slots.js";
 import { obstacleTo } from "../../discover/obstacles.js";
+import { argumentsIn, argumentsOf, hasKeyInArguments, readsByPost, relativesOf } from "../../discover/procedures.js";
 import { collectionOf, endsInParameter, routesOf, segmentsOf, variantOf } from "../../discover/routes.js";
+import { hasUnknownPages } from "../../discover/rules/procedures.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { Operation, Schema, Spec } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
-import type { Call, Resource } from "../provider-model.js";
+import { flat } from "../../vocabulary/words.js";
+import type { Call, Param, Resource } from "../provider-model.js";
 import { callOf, type Wiring } from "./calls.js";
-import { looseParameters, takesValue } from "./parameters.js";
+import { locationOf, looseParameters, parametersOf, takesValue } from "./parameters.js";
 
 /** The lists of a resource's objects, with its own attributes for their parameters. */
-export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring, stated?: Operation[]): Call[] {
+export function listsOf(
+  spec: Spec,
+  { finding, read, attributes }: Resource,
+  wiring: Wiring,
+  stated?: Operation[],
+): Call[] {
   if (!read || (finding.kind === "singleton" && !read.match)) return [];
   const operations = stated ?? (read.match && finding.read ? [finding.read.operation] : collectionReads(spec, finding));
   return [...new Set(operations)].flatMap((operation) => {
-    if (operation === finding.read?.operation) return read.match ? { ...read, match: undefined } : [];
-    const isUsable = operation.method === "GET" && !obstacleTo(operation, true) && !whyActs(spec, operation);
+    if (operation === finding.read?.operation) return read.match ? withoutKeyFilter(read, finding.read, finding) : [];
+    const isRead =
+      operation.method === "GET" ? !obstacleTo(operation, true) : readsByPost(operation) && !obstacleTo(operation);
+    const isUsable = isRead && !whyActs(spec, operation);
     const step = isUsable ? listStep(finding, operation) : undefined;
     if (!step) return [];
     const call = callOf(step, "read", wiring);
@@ -30,14 +40,33 @@ export function listsOf(spec: Spec, { finding, read }: Resource, wiring: Wiring,
     const needed = looseParameters(step, wiring.providerParameters).filter(
       (one) => one.required && takesValue(one, wiring.providerParameters),
     );
-    const supplied = needed.flatMap(({ name }) => read.params.find((param) => param.name === name) ?? []);
+    const supplied = needed.flatMap(({ name, in: place }): Param | never[] => {
+      const own =
+        hasKeyInArguments(finding) && attributes.find(({ wire, is }) => is.has("Required") && wire.join() === name);
+      const from = read.params.find((param) => param.name === name) ?? (own && { name, from: own.name });
+      return from ? { ...from, in: locationOf(place) } : [];
+    });
     if (supplied.length < needed.length) return [];
     return widest({ ...call, params: [...call.params, ...supplied] }, step, finding);
   });
 }
 
+/** A search as the list of all the objects, unless it cannot be made without the key of one. */
+function withoutKeyFilter(read: Call, step: Step, { identifiers }: ApiObject): Call | never[] {
+  const filters = parametersOf(step).filter(({ name }) =>
+    identifiers.some((one) => one.isArgument && one.role === "key" && one.name === step.bindings.get(name)),
+  );
+  if (filters.some(({ required }) => required)) return [];
+  const params = read.params.filter(({ name }) => !filters.some((one) => one.name === name));
+  return { ...read, params, match: undefined };
+}
+
 /** The GETs at an object's collections that answer with a list, the shortest path first. */
 function collectionReads(spec: Spec, finding: ApiObject): Operation[] {
+  if (hasKeyInArguments(finding)) {
+    const reads = relativesOf(spec, finding.creates[0].operation, "read");
+    return reads.filter((one) => listIn(one) && !hasUnknownPages(one));
+  }
   const routes = routesOf(spec);
   const homes = [...finding.creates, finding.read].flatMap((step) => step?.operation ?? []);
   const operations = homes.flatMap((home) => {
@@ -69,7 +98,17 @@ function listStep(object: ApiObject, operation: Operation): Step | undefined {
     if (identifier === undefined) return undefined;
     bindings.set(parameter, identifier);
   }
-  return { operation, bindings, response: { unwrap: list.place, schema: list.schema }, paging: pagingOf(operation) };
+  for (const { name, in: place } of hasKeyInArguments(object) ? argumentsOf(operation) : []) {
+    const parent = object.identifiers.find((one) => one.role === "parent" && flat(one.name) === flat(name));
+    if (parent?.isArgument && (place === "query" || place === "body")) bindings.set(name, parent.name);
+  }
+  return {
+    operation,
+    bindings,
+    ...argumentsIn(operation),
+    response: { unwrap: list.place, schema: list.schema },
+    paging: pagingOf(operation),
+  };
 }
 
 function holds(element: Schema, { returned, sent, name }: Identifier): boolean {

@@ -1,5 +1,6 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import type { Step } from "../../discover/findings.js";
+import { argumentsOf, boundInBody } from "../../discover/procedures.js";
 import type { Operation, Parameter } from "../../load/spec.js";
 import { byKey } from "../../shared/order.js";
 import { applyFieldSettings, markOptions } from "../attributes/field-settings.js";
@@ -34,6 +35,11 @@ export function isIdempotencyKey({ name, in: place }: Parameter): boolean {
   return place !== "path" && /^(x)?(idempotency(key|token)|repeatabilityrequestid)$/.test(spellingOf(name));
 }
 
+/** A step's parameters, with the fields of its body that are filled in as they are. */
+export function parametersOf(step: Step): Parameter[] {
+  return step.arguments ? argumentsOf(step.operation) : [...step.operation.parameters, ...boundInBody(step)];
+}
+
 /** The parameters of a step that neither an identifier, the settings, the runtime nor the provider block fills in. */
 export function looseParameters(
   step: Step,
@@ -44,7 +50,7 @@ export function looseParameters(
   const handled = [step.mask?.name, step.paging?.parameter, step.paging?.size?.parameter, ...stated].map((name) =>
     name?.toLowerCase(),
   );
-  return step.operation.parameters.filter((parameter) => {
+  return parametersOf(step).filter((parameter) => {
     if (parameter.in === "path" || step.bindings.has(parameter.name)) return false;
     const name = parameter.name.toLowerCase();
     return (
@@ -58,7 +64,8 @@ export function looseParameters(
 
 /** The one value that a parameter is always sent with, if it must be sent and has one. */
 export function constantOf(parameter: Parameter, providerParameters: ProviderParameters): string | undefined {
-  if (!parameter.required) return undefined;
+  // A constant is text, which a field of another type cannot take.
+  if (!parameter.required || (parameter.in === "body" && parameter.schema.type !== "string")) return undefined;
   const isVersion = /^(x)?apiversion$/.test(spellingOf(parameter.name));
   const values = enumOf(parameter.schema);
   const value = values?.length === 1 ? values[0] : defaultOf(parameter.schema);

@@ -47,6 +47,8 @@ export function buildResource(
     uses.flatMap((use) => {
       if (use.purpose !== purpose) return [];
       const call = callOf(use.step, purpose, wiring, use.settings);
+      // Such a body is made of the call's parameters.
+      if (use.step.arguments && use.constants.length === 0) return call;
       const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
       if (use.partial && !carried?.some(isInput)) return [];
       // An empty list would read as no limit at all.
@@ -188,7 +190,7 @@ function supplyParameters(
     const traits: Trait[] = [parameter.required ? "Required" : "Optional", "URLOnly", "NeverRead"];
     // A header says who asks or how, not what for. A query that the read needs too is part of the address.
     const shapesObject = purposes.includes("create") && (purposes.includes("read") || !purposes.includes("update"));
-    if (parameter.in === "query" && shapesObject) traits.push("CreateOnly");
+    if (parameter.in !== "header" && parameter.in !== "cookie" && shapesObject) traits.push("CreateOnly");
     const attribute = parameterAttribute(walk, parameter, namesake ? `{${parameter.name}}` : parameter.name, traits);
     if (!attribute) continue;
     if (traits.includes("CreateOnly") && !attribute.is.has("CreateOption")) {

@@ -1,5 +1,6 @@
 import { responseOf } from "../../discover/bodies/fields.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
+import { boundInBody } from "../../discover/procedures.js";
 import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
@@ -70,9 +71,14 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   const masks = [update, ...fieldUpdates].flatMap((step) =>
     step?.mask?.in === "body" && step.request?.wrap.length === 0 ? step.mask.name : [],
   );
+  // These say which object is meant, and set nothing.
+  const addressing = (update ? boundInBody(update) : []).map(({ name }) => name);
   const sides: Sides = {
     create: joinMembers([common.create, ...otherCreates.map((step) => extra(membersOf(step.request?.schema)))]),
-    update: membersWhere(ownUpdateMembers(walk, common.update, fieldUpdates), (_, name) => !masks.includes(name)),
+    update: membersWhere(
+      ownUpdateMembers(walk, common.update, fieldUpdates),
+      (_, name) => ![...masks, ...addressing].includes(name),
+    ),
     read: overlaid(untypedRead ? assumed(common) : undefined, extra(besideMembers(shown)), common.read),
   };
 

@@ -64,6 +64,7 @@ function pagingLiteral(paging: CallPaging): string {
   return inline("&api.Paging", [
     ["By", constant(paging.by)],
     ["Param", text(paging.param)],
+    ["InBody", flag(paging.inBody)],
     ["FromZero", flag(paging.fromZero)],
     ["SizeParam", text(paging.sizeParam)],
     ["Size", paging.size ? String(Math.trunc(paging.size)) : undefined],

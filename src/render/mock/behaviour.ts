@@ -1,6 +1,7 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import type { Job, Step } from "../../discover/findings.js";
+import { readsByPost } from "../../discover/procedures.js";
 import { parametersIn } from "../../discover/routes.js";
 import { itemCallOf } from "../../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
@@ -117,7 +118,12 @@ function clearingSteps(model: ProviderModel, resource: Resource): object[] {
 function isUndescribed({ operation }: Step): boolean {
   const successes = operation.responses.filter(({ status }) => status.startsWith("2"));
   const isFree = successes.every(({ content }) => !content || kindOf(content.schema) === "free");
-  return isFree && (operation.method === "GET" || successes.some(({ content, status }) => content ?? status === "200"));
+  return (
+    isFree &&
+    (operation.method === "GET" ||
+      readsByPost(operation) ||
+      successes.some(({ content, status }) => content ?? status === "200"))
+  );
 }
 
 /** A list's parameters, as the identifiers that the object's own calls have in the same places. */

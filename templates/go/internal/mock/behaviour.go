@@ -82,7 +82,7 @@ type Field struct {
 // Paging says how a list is cut into pages.
 type Paging struct {
 	By, Parameter, SizeParameter string
-	FromZero                     bool
+	FromZero, InBody             bool
 	Next, Total                  Place
 }
 

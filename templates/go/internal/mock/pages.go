@@ -32,6 +32,11 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 	}
 
 	query := r.URL.Query()
+	if paging.InBody {
+		for name, v := range value.Fields(r.body) {
+			query.Set(name, value.Text(v))
+		}
+	}
 	size, _ := strconv.Atoi(query.Get(paging.SizeParameter))
 	size = min(cmp.Or(max(size, 0), pageSize), pageSize)
 	parameter := cmp.Or(paging.Parameter, "mock_offset")

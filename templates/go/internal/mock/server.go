@@ -5,6 +5,7 @@ package mock
 import (
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -179,6 +180,13 @@ func (s *Server) serve(r *http.Request, body []byte) (*answer, *refusal) {
 // affinity ranks an operation among those that fit a request: by the constants
 // that the body has, then by how much of it is declared, then by whose object it is.
 func (s *Server) affinity(r *request, body any) int {
+	// Calls that share a path may be told apart by a parameter with one value, such as Action.
+	for _, p := range r.route.Parameters {
+		text, _ := r.parameter(p.In, p.Name)
+		if schema := s.spec.resolve(p.Schema); p.Required && schema != nil && len(schema.Enum) == 1 && value.Text(schema.Enum[0]) != text {
+			return math.MinInt32
+		}
+	}
 	rank := 0
 	if schema := r.route.Bodies["application/json"]; schema != nil {
 		rank = 2 * len(value.JSON(s.spec.accept(body, schema)))

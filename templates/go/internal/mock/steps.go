@@ -12,7 +12,7 @@ import (
 
 // perform does what a valid request asks for.
 func (s *Server) perform(r *request) (*answer, *refusal) {
-	if r.Method == http.MethodGet || r.Method == http.MethodHead {
+	if !slices.ContainsFunc(r.route.steps, func(step *Step) bool { return step.Role != "read" && step.Role != "list" }) {
 		return s.get(r)
 	}
 	var create *Step

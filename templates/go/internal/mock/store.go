@@ -42,6 +42,11 @@ func (s *Server) address(step *Step, r *request) value.Object {
 			ids[step.Bindings[p.Name]] = s.spec.typed(text, p.Schema)
 		}
 	}
+	for name, id := range step.Bindings {
+		if v := value.Fields(r.body)[name]; v != nil && ids[id] == nil {
+			ids[id] = v
+		}
+	}
 	body, _ := step.Wrap.in(r.body)
 	for _, id := range step.kind.Identifiers {
 		place := id.Sent

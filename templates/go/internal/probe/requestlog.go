@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -15,6 +16,7 @@ const longestAnswer = 1 << 20
 
 type exchange struct {
 	Method string `json:"method"`
+	Writes bool   `json:"writes"`
 	Path   string `json:"path"`
 	Status int    `json:"status"`
 }
@@ -31,13 +33,14 @@ func newRequestLog(next http.RoundTripper) requestLog {
 }
 
 func (l *requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
-	l.exchanges = append(l.exchanges, exchange{Method: request.Method, Path: request.URL.EscapedPath()})
+	writes := request.Method != http.MethodGet && !transport.IsReading(request.Context())
+	l.exchanges = append(l.exchanges, exchange{Method: request.Method, Path: request.URL.EscapedPath(), Writes: writes})
 	response, err := l.next.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
 	l.exchanges[len(l.exchanges)-1].Status = response.StatusCode
-	if request.Method != http.MethodGet {
+	if writes {
 		// If this read fails, so does the caller's of the rest.
 		start, _ := io.ReadAll(io.LimitReader(response.Body, longestAnswer))
 		l.answer, _ = value.Parse(string(start))

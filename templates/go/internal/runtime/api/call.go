@@ -79,6 +79,8 @@ type Paging struct {
 	By PagingStyle
 	// Param is the query parameter that takes the page, the offset or the cursor.
 	Param string
+	// InBody is set when Param and SizeParam are fields of the request's body instead.
+	InBody bool
 	// FromZero is set when the first page is number 0.
 	FromZero bool
 	// SizeParam, if set, is the query parameter that asks for Size elements a page.

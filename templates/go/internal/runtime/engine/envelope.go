@@ -129,7 +129,7 @@ func listIn(body any, place string) ([]any, error) {
 		return elements, nil
 	}
 	fields, isObject := body.(value.Object)
-	if isObject && slices.ContainsFunc([]string{"error", "errors", "error_code", "errorCode"}, func(name string) bool {
+	if saysFailed(body, nil) || isObject && slices.ContainsFunc([]string{"error", "errors", "error_code", "errorCode"}, func(name string) bool {
 		return !value.IsZero(fields[name])
 	}) {
 		return nil, errNoList

@@ -40,7 +40,7 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 		siblings, err := e.someSiblings(ctx, r, at)
 		switch {
 		case err == nil && shows(r, siblings, at):
-			return notConfirmed(fmt.Errorf("GET %s still shows it", list.Path))
+			return notConfirmed(fmt.Errorf("%s %s still shows it", list.Method, list.Path))
 		case err == nil:
 			return nil
 		case IsGone(r, err) && !isUnusable(err):

@@ -82,7 +82,7 @@ const (
 
 // list reads a list to its end, or else stops with no error after so many pages.
 func (e *Engine) list(ctx context.Context, call *api.Call, request transport.Request, pages int) ([]any, error) {
-	elements, err := paging.All(ctx, e.Client, request, call.Paging, func(body any) ([]any, error) {
+	elements, err := paging.All(transport.Reading(ctx), e.Client, request, call.Paging, func(body any) ([]any, error) {
 		if pages--; pages < 0 {
 			return nil, paging.ErrIncomplete
 		}

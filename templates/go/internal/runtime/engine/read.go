@@ -65,11 +65,11 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	return reading, nil
 }
 
-// IsGone reports whether an error is a status that means that the object does not exist.
+// IsGone reports whether an error is a status or a code that means that the object does not exist.
 func IsGone(r *api.Resource, err error) bool {
 	status := transport.StatusOf(err)
 	return status == http.StatusNotFound || status == http.StatusGone ||
-		status != 0 && r.Gone != nil && slices.Contains(r.Gone.Statuses, status)
+		status != 0 && r.Gone != nil && slices.Contains(r.Gone.Statuses, status) || hasNotFoundCode(r, err)
 }
 
 func isSoftDeleted(r *api.Resource, document any) bool {
@@ -98,12 +98,16 @@ func isOneOf(v any, words []string) bool {
 }
 
 func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Request) (*Reading, error) {
-	response, err := e.Client.Do(ctx, request)
+	response, err := e.Client.Do(transport.Reading(ctx), request)
 	if err != nil {
 		return nil, err
 	}
 	reading := &Reading{ETag: response.Header.Get("ETag"), Address: AddressIn(r, response.URL.EscapedPath())}
 	body, err := response.JSON()
+	if saysFailed(body, r.Attributes) {
+		reason := e.Client.Redact(value.Text(firstOf(value.Fields(body), "errors", "error", "message")))
+		return nil, fmt.Errorf("%s %s: %w", request.Method, r.Read.Path, &declined{body, reason})
+	}
 	found := false
 	if err == nil && response.Asked != nil {
 		if r.Kind != api.Singleton && transport.IsAbove(response.URL, response.Asked) {

@@ -47,7 +47,7 @@ func scoped(r *api.Resource, call api.Call) *api.Call {
 	}
 	for _, param := range r.Read.Params {
 		a := api.Find(r.Attributes, param.From)
-		isScope := a != nil && a.Has(api.Required|api.Shared) && (a.Has(api.Parent) || !r.IsKey(a.Name))
+		isScope := a != nil && param.In != api.Body && a.Has(api.Required|api.Shared) && (a.Has(api.Parent) || !r.IsKey(a.Name))
 		if isScope && !slices.ContainsFunc(call.Params, func(own api.Param) bool { return own.Name == param.Name }) {
 			call.Params = append(slices.Clip(call.Params), param)
 		}

@@ -117,10 +117,7 @@ var ErrRefused = errors.New("the server says that it did not succeed")
 
 func (e *Engine) refusalIn(receipt *Receipt) error {
 	fields := value.Fields(receipt.body)
-	isRefusal := slices.ContainsFunc([]string{"success", "ok"}, func(name string) bool {
-		return fields[name] == false && !isField(receipt.resource.Attributes, name)
-	})
-	if !isRefusal || receipt.response.Status == http.StatusAccepted || receipt.monitor != nil || receipt.call.Job != nil {
+	if !saysFailed(receipt.body, receipt.resource.Attributes) || receipt.response.Status == http.StatusAccepted || receipt.monitor != nil || receipt.call.Job != nil {
 		return nil
 	}
 	err := fmt.Errorf("%s %s: %w", receipt.call.Method, receipt.call.Path, ErrRefused)

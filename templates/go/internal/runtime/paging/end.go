@@ -33,7 +33,7 @@ func (r *reading) isClearlyLast(last *page) bool {
 
 // end checks the list against what the server says of it.
 func (r *reading) end(last *page, clear bool) error {
-	if r.how.By == api.Single && r.first.Query.Get(r.how.SizeParam) == strconv.Itoa(len(r.list.elements)) && !r.complete() {
+	if r.how.By == api.Single && r.givenSize() == strconv.Itoa(len(r.list.elements)) && !r.complete() {
 		return ErrLimited
 	}
 	more, _ := last.more(r.how)

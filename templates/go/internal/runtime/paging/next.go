@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
 )
 
 // step is the request for a further page.
@@ -19,7 +21,15 @@ type step struct {
 }
 
 func (r *reading) asksForSize() bool {
-	return r.how.SizeParam != "" && r.how.Size > 0 && !r.first.Query.Has(r.how.SizeParam)
+	return r.how.SizeParam != "" && r.how.Size > 0 && r.givenSize() == ""
+}
+
+// givenSize is the size that the caller's own request asks for, if any.
+func (r *reading) givenSize() string {
+	if r.how.InBody {
+		return fieldOf(r.first, r.how.SizeParam)
+	}
+	return r.first.Query.Get(r.how.SizeParam)
 }
 
 // opening is the first request. It has a page number, without which some servers ignore the size.
@@ -39,14 +49,24 @@ func (r *reading) pageNumber(earlier int) string {
 
 // at is the first request with a page number, an offset or a cursor.
 func (r *reading) at(position string) transport.Request {
-	request := r.first
-	request.Query = url.Values{}
-	maps.Copy(request.Query, r.first.Query)
+	fields := value.Object{}
 	if r.asksForSize() {
-		request.Query.Set(r.how.SizeParam, strconv.Itoa(r.how.Size))
+		fields[r.how.SizeParam] = json.Number(strconv.Itoa(r.how.Size))
 	}
 	if position != "" && r.how.Param != "" {
-		request.Query.Set(r.how.Param, position)
+		fields[r.how.Param] = position
+		if r.how.By != api.Cursor {
+			fields[r.how.Param] = json.Number(position)
+		}
+	}
+	request := r.first
+	if r.how.InBody {
+		return withFields(request, fields)
+	}
+	request.Query = url.Values{}
+	maps.Copy(request.Query, r.first.Query)
+	for name, v := range fields {
+		request.Query.Set(name, value.Text(v))
 	}
 	return request
 }

@@ -37,3 +37,15 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	}
 	return response, err
 }
+
+type readingKey struct{}
+
+// Reading marks the requests under a context as ones that change nothing, whatever their method.
+func Reading(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readingKey{}, true)
+}
+
+// IsReading reports whether a context was made by Reading.
+func IsReading(ctx context.Context) bool {
+	return ctx.Value(readingKey{}) != nil
+}

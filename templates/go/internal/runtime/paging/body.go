@@ -1,0 +1,41 @@
+package paging
+
+import (
+	"net/url"
+	"strings"
+
+	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/value"
+)
+
+func isForm(request transport.Request) bool {
+	return strings.HasPrefix(request.Header.Get("Content-Type"), "application/x-www-form-urlencoded")
+}
+
+// fieldOf gives a field at the top of a request's body, as text.
+func fieldOf(request transport.Request, name string) string {
+	if isForm(request) {
+		form, _ := url.ParseQuery(string(request.Body))
+		return form.Get(name)
+	}
+	document, _ := value.Parse(string(request.Body))
+	if field := value.Fields(document)[name]; field != nil {
+		return value.Text(field)
+	}
+	return ""
+}
+
+// withFields returns the request with these fields set at the top of its body.
+func withFields(request transport.Request, fields value.Object) transport.Request {
+	if isForm(request) {
+		form, _ := url.ParseQuery(string(request.Body))
+		for name, v := range fields {
+			form.Set(name, value.Text(v))
+		}
+		request.Body = []byte(form.Encode())
+		return request
+	}
+	document, _ := value.Parse(string(request.Body))
+	request.Body = []byte(value.JSON(value.Merge(value.Fields(document), fields)))
+	return request
+}

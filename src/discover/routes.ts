@@ -37,8 +37,18 @@ export const segmentsIn = memoize((path) =>
     .replace(/:([A-Za-z]\w*)$/, "/$1")
     .split("/")
     .filter(Boolean)
-    .map(segmentOf),
+    .flatMap(withKeyApart),
 );
+
+/** OData writes a key in parentheses, as in `things('{id}')` or `things(a={a},b='{b}')`. It is a segment of its own. */
+function withKeyApart(text: string): Segment[] {
+  const [, noun, key] = /^([^(){}]+)\(((?:(?:\w+=)?\w*'?\{[^{}]+\}'?,?)+)\)$/.exec(text) ?? [];
+  if (!noun || !key) return [segmentOf(text)];
+  const parameters = parametersIn(key);
+  // A key that is given by name is another than the one that is not.
+  const shape = key.includes("=") ? `(${parameters.map(() => "{}").join()})` : "{}";
+  return [segmentOf(noun), { shape, parameters }];
+}
 
 const segmentOf = memoize(
   (text): Segment => ({ shape: text.replace(/\{[^}]*\}/g, "{}"), parameters: parametersIn(text) }),

@@ -1,5 +1,6 @@
 import type { Operation, Schema } from "../../load/spec.js";
 import { memoize, memoizeWeakly } from "../../shared/memoize.js";
+import { isAnnotation } from "../../vocabulary/odata.js";
 import { flat, setOf, stem } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
 import { procedureOf } from "../procedures.js";
@@ -36,7 +37,7 @@ const REMARKS = setOf(`meta links link embedded included message messages msg su
 const PAGE_REMARKS =
   /total|count|page|limit|offset|cursor|next|prev|more|^(size|start|end|first|last|uri|url|kind|object|etag|incompleteresults|unreachable)$/;
 
-export const isRemark = (name: string): boolean => REMARKS.has(flat(name));
+export const isRemark = (name: string): boolean => REMARKS.has(flat(name)) || isAnnotation(name);
 export const isMask = (name: string): boolean => /^(update|field)mask(fieldpaths|paths)?$/.test(flat(name));
 
 export const isIdentity = memoize((name) => /^(id|uuid|uid|sid|name)$/.test(flat(name)));

@@ -46,7 +46,12 @@ function pagesOf(operation: Operation): Paging | undefined {
     places.find((each) => (each.schema.type ?? type) === type && isCalled(each, pattern))?.place;
 
   const limit = option(SIZE);
-  const size = limit && { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) };
+  // OData's `$top` bounds the whole list, and not a page: the links end once that many elements have come.
+  const isOData = limit?.name === "$top";
+  const size =
+    limit && !isOData
+      ? { parameter: limit.name, value: Math.min(limit.schema.maximum ?? PAGE_SIZE, PAGE_SIZE) }
+      : undefined;
   const total = totalOf(operation, places);
   const common = { size, total };
 
@@ -59,14 +64,14 @@ function pagesOf(operation: Operation): Paging | undefined {
   const opaque = [offset, page].find((each) => each?.schema.type === "string");
   const echoed = opaque && (token ?? place(/^(next)?offset$|^nextpage$/, "string"));
   if (opaque && echoed) return { by: "cursor", parameter: opaque.name, next: echoed, ...common };
-  if (cursor && link) return { by: "next-link", next: link, ...common };
+  if ((cursor || isOData) && link) return { by: "next-link", next: link, ...common };
   // Beside a link to the next page, a count is that of the whole list.
   if (link && place(/^(previous|prev)$/, "string")) common.total ??= totalIn(places, COUNT);
   if (page) return { by: "page", parameter: page.name, ...(startsAtZero(page) && { fromZero: true }), ...common };
   if (
     offset &&
     (offset.schema.type === "integer" || offset.schema.type === "number") &&
-    (size || flat(offset.name) === "offset")
+    (limit || flat(offset.name) === "offset")
   ) {
     return { by: "offset", parameter: offset.name, ...common };
   }

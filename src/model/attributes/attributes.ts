@@ -3,6 +3,7 @@ import { enforce, infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
+import { annotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
 import { holdsOnlyOutputs, lockToken } from "../rules/outputs.js";
 import { secretField, uriBesidePassword } from "../rules/secrets.js";
@@ -105,7 +106,7 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   const schemas = schemasOf(found);
   const id = childId(scope, found.name);
   const settings = settingsOf(walk, id, path, schemas);
-  if (settings.exclude) return undefined;
+  if (infer(walk, id, "exclude", annotation(found)) ?? settings.exclude) return undefined;
   const own: Scope = { ...scope, path, id };
   const stated = reshape(found, settings, scope);
   const { field, echoed } = withoutServerSet(walk, own, stated, settings);

@@ -8,6 +8,7 @@ import { describeValue } from "../attributes/values.js";
 import { newAttribute, ROOT, type Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
 import type { Location, Param, Trait } from "../provider-model.js";
+import { queryOption } from "../rules/odata.js";
 import { secretField } from "../rules/secrets.js";
 import { defaultOf } from "../schemas/scalars.js";
 import { elementOf, enumOf, isScalar, kindOf } from "../schemas/shape.js";
@@ -112,7 +113,7 @@ export function parameterAttribute(walk: Walk, parameter: Parameter, name: strin
   const { schema } = parameter;
   const id = `?${parameter.in}:${parameter.name}`;
   const settings = settingsOf(walk, id, [name], [schema]);
-  if (settings.exclude) return undefined;
+  if (infer(walk, id, "exclude", queryOption(parameter)) ?? settings.exclude) return undefined;
   const attribute = newAttribute(walk, id, [name], [], traits);
   if (isPlain(parameter)) {
     const field = { name, create: { place: [], schema, required: parameter.required } };

@@ -62,6 +62,12 @@ func (r *route) match(path string) map[string]string {
 	values := map[string]string{}
 	for i, name := range r.names() {
 		values[name], _ = url.PathUnescape(found[i+1])
+		// OData puts a text in quotes, and doubles those inside it.
+		if text := values[name]; strings.Contains(r.Path, "({"+name+"})") && len(text) > 1 && strings.HasPrefix(text, "'") {
+			values[name] = strings.ReplaceAll(text[1:len(text)-1], "''", "'")
+		} else if strings.Contains(r.Path, "'{"+name+"}'") {
+			values[name] = strings.ReplaceAll(text, "''", "'")
+		}
 	}
 	return values
 }
@@ -70,6 +76,9 @@ func (r *route) match(path string) map[string]string {
 func expand(template string, valueOf func(name string) string) string {
 	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
 		text := url.PathEscape(valueOf(strings.Trim(found, "{+}")))
+		if strings.Contains(template, "'"+found+"'") {
+			return strings.ReplaceAll(text, "%27", "%27%27")
+		}
 		if strings.HasPrefix(found, "{+") {
 			return strings.ReplaceAll(text, "%2F", "/")
 		}

@@ -58,7 +58,7 @@ func Load(dir string) (*API, error) {
 		}
 		if step := kind.item(); step != nil && !kind.Singleton && !kind.Link {
 			kind.shape = shapeOf(api.byID[step.Operation].Path)
-			api.items[kind.shape] = strings.HasSuffix(kind.shape, "{}")
+			api.items[kind.shape] = strings.HasSuffix(strings.TrimRight(kind.shape, "')"), "{}")
 		}
 	}
 	return api, nil

@@ -124,6 +124,10 @@ func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) 
 func fits(template, path string) bool {
 	wanted, got := strings.Split(strings.TrimSuffix(template, "/"), "/"), strings.Split(strings.TrimSuffix(path, "/"), "/")
 	return slices.EqualFunc(wanted, got, func(pattern, segment string) bool {
+		if strings.HasSuffix(pattern, ")") {
+			_, isKeyed := wire.Match(pattern, segment)
+			return isKeyed
+		}
 		return pattern == segment || strings.HasPrefix(pattern, "{") && strings.HasSuffix(pattern, "}")
 	})
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"strings"
@@ -40,6 +41,14 @@ func Expand(template string, values value.Object) (string, error) {
 		if value.IsEmpty(v) || value.IsUnknown(v) {
 			return "", fmt.Errorf("%s has no value, and %s needs one", name, template)
 		}
+		if place := placeBetween(template[:at[0]], template[end:]); place != plain {
+			literal, ok := place.escape(v)
+			if !ok {
+				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
+			}
+			path.WriteString(literal)
+			continue
+		}
 		segments := []string{shorten(path.String(), value.Text(v))}
 		if spans {
 			segments = strings.Split(strings.TrimPrefix(value.Text(v), "/"), "/")
@@ -72,21 +81,26 @@ func Match(template, text string) (map[string]string, bool) {
 // MatchPath reads the values out of an escaped path whose end fits a template.
 func MatchPath(template, path string) (map[string]string, bool) {
 	values, ok := match("", strings.TrimSuffix(template, "/"), strings.TrimSuffix(path, "/"))
-	for name, escaped := range values {
-		text, err := url.PathUnescape(escaped)
+	if !ok {
+		return nil, false
+	}
+	escaped := maps.Clone(values)
+	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+		name := template[at[4]:at[5]]
+		text, err := url.PathUnescape(escaped[name])
 		if err != nil {
 			return nil, false
 		}
-		values[name] = text
+		values[name] = placeBetween(template[:at[0]], template[at[1]:]).unquote(text)
 	}
-	return values, ok
+	return values, true
 }
 
 func match(anchor, template, text string) (map[string]string, bool) {
 	var pattern strings.Builder
 	end := 0
 	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
-		pattern.WriteString(regexp.QuoteMeta(template[end:at[0]]))
+		pattern.WriteString(fixedPattern(template[end:at[0]]))
 		if at[3] > at[2] {
 			pattern.WriteString(`(.+)`)
 		} else {
@@ -94,7 +108,7 @@ func match(anchor, template, text string) (map[string]string, bool) {
 		}
 		end = at[1]
 	}
-	compiled, err := regexp.Compile(anchor + pattern.String() + regexp.QuoteMeta(template[end:]) + "$")
+	compiled, err := regexp.Compile(anchor + pattern.String() + fixedPattern(template[end:]) + "$")
 	if err != nil {
 		return nil, false
 	}
@@ -107,4 +121,11 @@ func match(anchor, template, text string) (map[string]string, bool) {
 		values[name] = found[i+1]
 	}
 	return values, true
+}
+
+// eitherSpelling allows for a server that escapes the punctuation around an OData key.
+var eitherSpelling = strings.NewReplacer(`\(`, `(?:\(|%28)`, `\)`, `(?:\)|%29)`, `'`, `(?:'|%27)`)
+
+func fixedPattern(text string) string {
+	return eitherSpelling.Replace(regexp.QuoteMeta(text))
 }

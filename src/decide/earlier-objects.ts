@@ -4,6 +4,7 @@ import { findDataSources } from "../discover/data-sources.js";
 import type { ApiObject, Discovery, FoundDataSource, Place, StepOutline } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { describeObject } from "../discover/index.js";
+import { routesOf } from "../discover/routes.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
@@ -33,7 +34,7 @@ export function withEarlierObjects(
   const found = new Set(discovery.dataSources.map(({ id }) => shapeOf(id)));
   const sources = staying.flatMap(([id, name]): FoundDataSource[] => {
     const operation = found.has(shapeOf(id)) ? undefined : operationLike(spec, id);
-    const described = operation ? findDataSources([operation], objects, () => false) : [];
+    const described = operation ? findDataSources(routesOf(spec), [operation], objects, () => false) : [];
     return described.map((one) => ({ ...one, name, acts: whyActs(spec, one.read.operation) }));
   });
 

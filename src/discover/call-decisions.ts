@@ -133,8 +133,9 @@ function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: 
   }
   const chosen = { value: remove.id, pointer: remove.pointer };
   if (deleteEvidence) return { ...found, ...chosen, evidence: deleteEvidence };
-  return segmentsOf(remove).at(-1)?.shape === "delete"
-    ? { ...chosen, rule: "delete-by-name", confidence: "guess", evidence: `it is called "delete", below the object` }
+  const last = segmentsOf(remove).at(-1)?.shape ?? "";
+  return /^(delete|remove|destroy)$/.test(last)
+    ? { ...chosen, rule: "delete-by-name", confidence: "guess", evidence: `it is called "${last}", below the object` }
     : {
         ...chosen,
         rule: "delete-at-address",

@@ -9,20 +9,36 @@ import { isGeneric } from "./keys/keys.js";
 import { pathSlots, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
 import { areRelated, argumentsIn, hasKeyInArguments } from "./procedures.js";
-import { append, collectionOf, endsInParameter, nounOf, segmentsOf, shapeOf, variantOf } from "./routes.js";
+import {
+  append,
+  collectionOf,
+  endsInParameter,
+  nounOf,
+  type Routes,
+  type Segment,
+  segmentsOf,
+  shapeOf,
+  variantOf,
+} from "./routes.js";
 import { envelopeOf } from "./step-decisions.js";
 
 /** A data source, not yet named, for each read that answers with JSON. */
 export function findDataSources(
+  routes: Routes,
   reads: Operation[],
   objects: ApiObject[],
   holdsPath: (read: Operation) => boolean,
 ): FoundDataSource[] {
+  // A list need not have the version of the calls beside it.
+  const addressOf = (segments: Segment[], operation: Operation) =>
+    `${routes.at(segments, variantOf(operation))?.shape ?? shapeOf(segments)}#${variantOf(operation)}`;
   const byCollection = new Map<string, ApiObject[]>();
   for (const object of objects) {
     if (object.kind !== "owned" || !object.read?.response) continue;
     for (const { operation } of [...object.creates, object.read]) {
-      append(byCollection, `${shapeOf(collectionOf(segmentsOf(operation)))}#${variantOf(operation)}`, object);
+      const segments = segmentsOf(operation);
+      const isScoped = operation.method === "POST" && segments.length < segmentsOf(object.read.operation).length;
+      append(byCollection, addressOf(isScoped ? segments : collectionOf(segments), operation), object);
     }
   }
   const byArguments = objects.filter(hasKeyInArguments);
@@ -58,7 +74,7 @@ export function findDataSources(
         spansSegments: slot.spansSegments || (at === 0 && holdsPath(operation)) || undefined,
       };
     });
-    const holders = isList ? byCollection.get(`${shapeOf(segments)}#${variantOf(operation)}`) : undefined;
+    const holders = isList ? byCollection.get(addressOf(segments, operation)) : undefined;
     const of =
       holders?.find((object) => areAlike(object.read?.response?.schema, found.schema)) ??
       (isList ? byArguments.find((object) => areRelated(object.creates[0].operation, operation)) : undefined);

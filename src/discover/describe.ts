@@ -2,6 +2,7 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import { flat, stem, words } from "../vocabulary/words.js";
+import { batchAnswerOf, batchedIn } from "./bodies/batches.js";
 import {
   elementSentBy,
   isMask,
@@ -35,7 +36,7 @@ import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
 import { argumentsIn, procedureOf } from "./procedures.js";
-import { nounOf, parametersIn, segmentsOf } from "./routes.js";
+import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
 import { softDeleteOf, statusDecisions, statusOf } from "./status.js";
 import {
   envelopeOf,
@@ -55,11 +56,16 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const read = outline.read?.operation;
   const kind = outline.kind ?? kindOf(outline);
 
+  const isBatch = kind === "owned" && batchedIn(create, read) !== undefined;
+  const batched = (step: StepOutline) =>
+    isBatch && step !== outline.delete && requestOf(step.operation)?.encoding !== "json-patch"
+      ? batchedIn(step.operation, read)
+      : undefined;
   const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
     if (!step) return undefined;
     if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
-    const found = (isElement ? elementSentBy(step.operation) : undefined) ?? objectSentBy(step.operation, like);
+    const found = (isElement ? elementSentBy(step.operation) : batched(step)) ?? objectSentBy(step.operation, like);
     // A server that parses the stream itself declares bytes. They are taken to be the object as it reads.
     const isOpen = found?.schema.format === "binary";
     return isOpen && like && kind !== "association" && step !== outline.delete ? { ...found, schema: like } : found;
@@ -68,7 +74,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const answerOf = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
     if (!step) return undefined;
     const { operation, unwrap } = step;
-    const lone = isItem ? loneObjectIn(operation, added?.schema) : undefined;
+    const listed = isBatch ? batchAnswerOf(operation, like ?? added?.schema) : undefined;
+    const lone = listed ?? (isItem ? loneObjectIn(operation, added?.schema) : undefined);
     if (lone && !unwrap) return lone;
     const byInputs = objectShownBy(operation, kind === "association" ? undefined : create);
     const usual = like ? objectIn(operation, like) : byInputs;
@@ -79,7 +86,13 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
 
   const added = sentBy(first);
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;
-  const parts = addressPartsOf(outline, kind, added, removed && !isUntyped(removed.schema) ? removed : undefined);
+  const parts = addressPartsOf(
+    routesOf(spec),
+    outline,
+    kind,
+    added,
+    removed && !isUntyped(removed.schema) ? removed : undefined,
+  );
   const search = outline.read && searchOf(outline.read, create, parts, added?.schema);
   const byArguments = parts.some(({ isArgument }) => isArgument);
   const shown = search?.list ?? answerOf(outline.read, byArguments ? added?.schema : undefined);

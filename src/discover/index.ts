@@ -46,12 +46,14 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
   const reads = spec.operations.filter(
     (one) => (one.method === "GET" || (readsByPost(one) && listIn(one) && !hasUnknownPages(one))) && !owners.has(one),
   );
-  const dataSources = findDataSources(reads, objects, isCollapsed);
+  const dataSources = findDataSources(routes, reads, objects, isCollapsed);
   giveNames(routes, objects, dataSources);
   // What is not offered as a resource can still be read. It chooses its name last.
   const spare = objects.flatMap(({ id, withheld, read }) => {
     const isFree = withheld && read?.operation.method === "GET" && !read.match && owners.get(read.operation)?.id === id;
-    return isFree ? findDataSources([read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id })) : [];
+    return isFree
+      ? findDataSources(routes, [read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id }))
+      : [];
   });
   if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...dataSources].map(({ name }) => name)));
   dataSources.push(...spare);

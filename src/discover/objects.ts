@@ -2,6 +2,7 @@ import type { Operation, Spec } from "../load/spec.js";
 import type { Rejection } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import { words } from "../vocabulary/words.js";
+import { fieldsOf, sharedFields } from "./bodies/fields.js";
 import { callDecisions } from "./call-decisions.js";
 import { ruled, withDecisions } from "./decisions.js";
 import { describeObject } from "./describe.js";
@@ -13,7 +14,8 @@ import { asSkipReason } from "./rejections.js";
 import { parametersIn, type Route, routesOf } from "./routes.js";
 import { oppositeVerbs, removedFromCollection } from "./rules/add-and-remove.js";
 import { chosenName } from "./rules/chosen-name.js";
-import { collectionAndItem, createdElsewhere } from "./rules/collection.js";
+import { collectionAndItem } from "./rules/collection.js";
+import { createdElsewhere } from "./rules/elsewhere.js";
 import { keyInArguments } from "./rules/procedures.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rules/rule.js";
 import { sharedDeleteOf } from "./rules/shared-delete.js";
@@ -57,7 +59,7 @@ export function findObjects(spec: Spec, candidates: Route[], confirmed: Readonly
     for (const route of candidates) {
       for (const proposal of rule.propose(route, context)) {
         if (!("why" in proposal)) consider(spec, rule, proposal, found);
-        else if (proposal.butForName && confirmed.has(proposal.operation.id))
+        else if (proposal.butForName && (confirmed.has(proposal.operation.id) || isBorneOut(spec, proposal.butForName)))
           consider(spec, rule, proposal.butForName, found);
         else turnDown(found, rule, proposal, proposal.butForName && wouldStand(spec, proposal.butForName));
       }
@@ -71,6 +73,16 @@ export function findObjects(spec: Spec, candidates: Route[], confirmed: Readonly
 
 function turnDown({ rejections }: FoundObjects, rule: Rule, { operation, why }: PassedOver, byName?: boolean): void {
   rejections.push({ rule: rule.name, operation: operation.id, why, ...(byName && { byName }) });
+}
+
+/** No name outweighs a read that shows what was sent, where that is one of several that can be deleted, or is put in place. */
+function isBorneOut(spec: Spec, proposal: Proposal): boolean {
+  const { object } = fit(spec, proposal);
+  if (!object?.read) return false;
+  const [{ operation, request }] = object.creates;
+  const shown = sharedFields(request?.schema, object.read.response?.schema).length;
+  const isItem = object.delete !== undefined && object.identifiers.some(({ role }) => role === "key");
+  return shown > 0 && shown * 2 >= fieldsOf(request?.schema).size && (isItem || operation.method !== "POST");
 }
 
 function wouldStand(spec: Spec, proposal: Proposal): boolean {

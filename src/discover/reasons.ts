@@ -18,7 +18,7 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners }: F
 
   const noun = nounOf(segments);
   const isItem = endsInParameter(segments);
-  if (isVerb(noun) || (!isItem && methods.size === 1 && startsWithVerb(noun)))
+  if (!isItem && (isVerb(noun) || (methods.size === 1 && startsWithVerb(noun))))
     return `"${noun}" is an action by its name`;
   if (isItem && method !== "POST") {
     const create = routes.at(collectionOf(segments))?.methods.get("POST");

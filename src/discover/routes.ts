@@ -8,7 +8,7 @@ export interface Segment {
   parameters: readonly string[];
 }
 
-/** The operations at one address, whatever they call its parameters. */
+/** The operations at one address, whatever they call its parameters, and whatever their versions if each has but one. */
 export interface Route {
   shape: string;
   segments: Segment[];
@@ -26,6 +26,8 @@ export interface Routes {
   below(segments: readonly Segment[]): Route[];
   /** The routes whose last fixed segment is this noun, in any number or spelling. */
   named(noun: string): Route[];
+  /** Whether the path's version is a part of its address, so that no call of another version may stand in for one of its own. */
+  isVersionedApart(segments: readonly Segment[]): boolean;
 }
 
 /** A trailing slash and a format suffix are dropped, and a custom method (`:cancel`) is a segment of its own. */
@@ -71,8 +73,23 @@ export const endsInParameter = (segments: readonly Segment[]): boolean => Boolea
 export const isVersion = (text: string): boolean =>
   /^(v\d+([a-z.]+\d*)*|\d+(\.\d+)*|\d{4}-\d\d(-\d\d)?|apis?|rest)$/i.test(text);
 
+const isNumberedVersion = memoize((shape) => /\d/.test(shape) && isVersion(shape));
+const ANY_VERSION: Segment = { shape: "{version}", parameters: [] };
+
+/** The path in no particular version. It is the same list if it has no version. */
+export function inAnyVersion(segments: readonly Segment[]): readonly Segment[] {
+  if (!segments.some(({ shape }) => isNumberedVersion(shape))) return segments;
+  return segments.map((segment) => (isNumberedVersion(segment.shape) ? ANY_VERSION : segment));
+}
+
+export function versionOf(segments: readonly Segment[]): string {
+  return shapeOf(segments.filter(({ shape }) => isNumberedVersion(shape)));
+}
+
+/** Versions make no difference here: the index of routes has settled which of them belong together. */
 export function startsWith(segments: readonly Segment[], prefix: readonly Segment[]): boolean {
-  return prefix.every(({ shape }, at) => segments[at]?.shape === shape);
+  const path = inAnyVersion(segments);
+  return inAnyVersion(prefix).every(({ shape }, at) => path[at]?.shape === shape);
 }
 
 /** A fixed segment that says which key follows, as in `/things/uid/{uid}`. */
@@ -100,6 +117,12 @@ export function collectionOf(segments: readonly Segment[]): Segment[] {
   return segments.slice(0, nounIndex(segments) + 1);
 }
 
+/** The path without a last segment that only spells out a create, as in `/things/new`. */
+export function withoutSpelledCreate(segments: readonly Segment[]): readonly Segment[] {
+  const isSpelled = segments.length > 1 && /^(new|create|add)$/i.test(segments.at(-1)?.shape ?? "");
+  return isSpelled ? segments.slice(0, -1) : segments;
+}
+
 /** The routes that are one parameter longer. */
 export function itemsBelow(routes: Routes, collection: readonly Segment[]): Route[] {
   return routes.below(collection).filter(({ segments }) => !segments.slice(collection.length).some(isFixed));
@@ -121,7 +144,34 @@ interface Branch {
 
 const newBranch = (): Branch => ({ next: new Map(), routes: new Map(), below: [] });
 
+/**
+ * Tells whether a path's version is a part of its address. Some APIs number each call on its own. But where one call of a
+ * collection, or of a collection above it, comes in two versions, those may hold different objects under the same keys.
+ */
+function versionsApart(operations: Operation[]): (segments: readonly Segment[]) => boolean {
+  const shapes = new Map<string, string>();
+  const doubled = new Set<string>();
+  for (const operation of operations) {
+    const segments = segmentsOf(operation);
+    const path = inAnyVersion(segments);
+    if (path === segments) continue;
+    const call = `${operation.method} ${shapeOf(path)}#${variantOf(operation)}`;
+    const shape = shapeOf(segments);
+    if ((shapes.get(call) ?? shape) !== shape) doubled.add(shapeOf(collectionOf(path)));
+    shapes.set(call, shape);
+  }
+  return (segments) => {
+    if (doubled.size === 0) return false;
+    const path = inAnyVersion(segments);
+    const isCollection = (at: number) => at === path.length - 1 || !isFixed(path[at + 1] as Segment);
+    return path.some(
+      (_, at) => (isCollection(at) || isKeyLabel(path, at + 1)) && doubled.has(shapeOf(path.slice(0, at + 1))),
+    );
+  };
+}
+
 function indexRoutes(operations: Operation[]): Routes {
+  const isApart = versionsApart(operations);
   const root = newBranch();
   const all: Route[] = [];
   const byNoun = new Map<string, Route[]>();
@@ -131,7 +181,7 @@ function indexRoutes(operations: Operation[]): Routes {
     const variant = variantOf(operation);
     const trail = [root];
     let branch = root;
-    for (const { shape } of segments) {
+    for (const { shape } of isApart(segments) ? segments : inAnyVersion(segments)) {
       if (!branch.next.has(shape)) branch.next.set(shape, newBranch());
       branch = branch.next.get(shape) as Branch;
       trail.push(branch);
@@ -161,10 +211,15 @@ function indexRoutes(operations: Operation[]): Routes {
     all,
     of,
     at(segments, variant = "") {
-      const routes = branchAt(segments)?.routes;
+      const routes = branchAt(isApart(segments) ? segments : inAnyVersion(segments))?.routes;
       return routes?.get(variant) ?? routes?.get("");
     },
-    below: (segments) => branchAt(segments)?.below ?? [],
+    below(segments) {
+      const path = inAnyVersion(segments);
+      const own = branchAt(segments)?.below ?? [];
+      return path === segments ? own : [...own, ...(branchAt(path)?.below ?? [])];
+    },
+    isVersionedApart: isApart,
     named: (noun) => byNoun.get(stem(noun)) ?? [],
   };
 }

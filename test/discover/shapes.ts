@@ -1,4 +1,5 @@
 import { boolean, crud, integer, list, newThing, object, string, thing } from "./api.js";
+import { pathShapes } from "./path-shapes.js";
 
 const user = object({ id: integer, login: string, email: string });
 const org = object({ id: integer, name: string, about: string });
@@ -22,6 +23,7 @@ const key = (more) => ({ role: "key", sent: undefined, returned: undefined, upda
 
 /** Each shape: a title, its operations, the name of the object, and what must be found of it. */
 export const shapes = [
+  ...pathShapes,
   [
     "a collection and its item",
     crud("/v1/things"),

@@ -4,7 +4,7 @@ import type { Operation, Spec } from "../../load/spec.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { isPlural, setOf, words } from "../../vocabulary/words.js";
 import { readsByPost } from "../procedures.js";
-import { endsInParameter, isFixed, routesOf, segmentsOf } from "../routes.js";
+import { collectionOf, endsInParameter, isFixed, itemsBelow, routesOf, segmentsOf } from "../routes.js";
 
 /** These say that a call acts, wherever they stand. */
 const ACTS = setOf(`abort accept acknowledge activate add approve assign attach cancel clear create deactivate
@@ -155,7 +155,11 @@ function verbOfPath(spec: Spec, operation: Operation, summary: readonly string[]
   const routes = routesOf(spec);
   const { methods, segments } = routes.of(operation);
   const hasItems = isPlural(last.join(" ")) && routes.below(segments).some((one) => one.methods.has("DELETE"));
-  if (methods.has("PUT") || methods.has("PATCH") || hasItems) return undefined;
+  const collection = collectionOf(segments);
+  const isMadeAndDeleted =
+    routes.at(collection)?.methods.has("POST") &&
+    itemsBelow(routes, collection).some((item) => item.methods.has("GET") && item.methods.has("DELETE"));
+  if (methods.has("PUT") || methods.has("PATCH") || hasItems || isMadeAndDeleted) return undefined;
   // "Get the restart policy" explains the verb. "Get logout" only repeats the path.
   const inPath = new Set(words(operation.path));
   const explains = (phrase: readonly string[]) =>

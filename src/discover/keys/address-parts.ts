@@ -5,15 +5,17 @@ import { listIn, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
 import type { ApiObject, Outline } from "../findings.js";
 import { argumentsOf } from "../procedures.js";
-import { nounOf, segmentsOf } from "../routes.js";
+import { isFixed, nounOf, type Routes, segmentsOf, startsWith } from "../routes.js";
 import { stepsOf } from "../steps.js";
 import { isKeyedByArguments, partsInArguments } from "./arguments.js";
 import type { AddressPart } from "./identifiers.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
+import { withParentsApart } from "./own-kind.js";
 import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";
 
 /** The values that an object's calls need in order to address it. `added` and `removed` are what they send. */
 export function addressPartsOf(
+  routes: Routes,
   outline: Outline,
   kind: ApiObject["kind"],
   added?: Placed,
@@ -22,11 +24,16 @@ export function addressPartsOf(
   const operations = stepsOf(outline).map((step) => step.operation);
   const create = outline.creates[0].operation;
   const remove = outline.delete?.operation;
-  const parts = pathSlots(operations).map((slot): AddressPart => Object.assign(slot, { stands: "parent" } as const));
+  const slots = kind === "owned" ? withParentsApart(routes, outline, pathSlots(operations)) : pathSlots(operations);
+  const parts = slots.map((slot): AddressPart => Object.assign(slot, { stands: "parent" } as const));
 
   const items = [remove, outline.update?.operation, outline.read?.match ? undefined : outline.read?.operation, create];
+  // `POST /flags/{project}` ends in a parent's key where the item, `/flags/{project}/{flag}`, has one more.
+  const isScoped = items.some((item) => item && isItemOf(create, item));
+  const isScope = (item: Operation, name: string) =>
+    isScoped && parts.some(({ uses }) => uses.get(item) === name && uses.has(create));
   for (const item of items) {
-    const trailing = item ? trailingParameters(item) : [];
+    const trailing = item ? trailingParameters(item).filter((name) => !isScope(item, name)) : [];
     for (const part of parts) {
       const at = item ? trailing.indexOf(part.uses.get(item) ?? "") : -1;
       // The read of a parent, or a call at the create's own address, ends in the parent's key.
@@ -44,6 +51,16 @@ export function addressPartsOf(
   for (const part of parts) for (const operation of operations) bindQuery(part, operation, outline);
   applyStated(parts, outline, added?.schema);
   return parts;
+}
+
+function isItemOf(create: Operation, item: Operation): boolean {
+  const [own, theirs] = [segmentsOf(create), segmentsOf(item)];
+  return (
+    create.method === "POST" &&
+    theirs.length > own.length &&
+    startsWith(theirs, own) &&
+    !theirs.slice(own.length).some(isFixed)
+  );
 }
 
 /** `DELETE /things?id=`. */

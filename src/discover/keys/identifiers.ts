@@ -128,6 +128,10 @@ function writable(request: Schema | undefined, ...places: (Place | undefined)[])
 
 function asParent(part: AddressPart, evidence: Evidence): Identifier {
   const { creates, sent, shown, read } = evidence;
+  if (part.field) {
+    const given = writable(sent, [part.field]);
+    return identifierFor(part, { role: "parent", returned: [part.field], sent: given ? [given] : undefined });
+  }
   const reference = candidates(part, shown, Match.same)[0];
   const inEveryCreate = creates.every((create) => part.uses.has(create));
   const addressed = read !== undefined && part.uses.has(read);

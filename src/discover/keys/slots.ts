@@ -1,7 +1,7 @@
 import type { Operation, Parameter } from "../../load/spec.js";
 import { memoize } from "../../shared/memoize.js";
 import { stem } from "../../vocabulary/words.js";
-import { isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "../routes.js";
+import { inAnyVersion, isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "../routes.js";
 import { isGeneric, type Wanted } from "./keys.js";
 
 /** One value that several operations need, each under a name of its own. */
@@ -9,6 +9,8 @@ export interface Slot extends Wanted {
   /** The parameter that carries it in each operation. */
   uses: Map<Operation, string>;
   spansSegments: boolean;
+  /** For a parent of the object's own kind, the object's field that names it. */
+  field?: string;
 }
 
 /** A parameter's name, made to say whose key it is: `teamid` for `/teams/{id}`. */
@@ -35,7 +37,7 @@ const positionsInPath = memoize((path) => {
     if (isFixed(segment)) return;
     const upTo = segments.slice(0, at + 1);
     let nth = 0;
-    for (const name of segment.parameters) add(name, nounOf(upTo), `${shapeOf(upTo)} ${nth++}`);
+    for (const name of segment.parameters) add(name, nounOf(upTo), `${shapeOf(inAnyVersion(upTo))} ${nth++}`);
   });
   // A parameter in a format suffix is in no segment.
   for (const name of parametersIn(path).slice(positions.length)) add(name, "", name);
@@ -68,8 +70,11 @@ export function pathSlots(operations: Operation[]): Slot[] {
     for (const position of positionsIn(operation)) {
       const parameter = operation.parameters.find((each) => each.in === "path" && each.name === position.name);
       if (!parameter) continue;
+      // `/things/{project}` and `/things/{id}/{project}` start alike, and mean different things by it.
+      const standsElsewhere = ({ name }: Slot) =>
+        name !== position.name && !isGeneric(name) && parametersIn(operation.path).includes(name);
       let slot = [byPrefix.get(position.prefix), byName.get(position.fullName)].find(
-        (each) => each && (each.uses.get(operation) ?? position.name) === position.name,
+        (each) => each && (each.uses.get(operation) ?? position.name) === position.name && !standsElsewhere(each),
       );
       if (!slot) {
         slot = slotFor(operation, parameter, position.noun);

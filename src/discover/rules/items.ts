@@ -1,20 +1,23 @@
 import type { Operation } from "../../load/spec.js";
-import { objectIn, objectSentBy } from "../bodies/envelopes.js";
-import { areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
+import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { answersWith, areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import { objectShownBy } from "../bodies/returned.js";
 import { isAddressedBy, positionsIn } from "../keys/slots.js";
 import {
   collectionOf,
   endsInParameter,
   isFixed,
+  isKeyLabel,
+  itemsBelow,
   nounOf,
   type Route,
   type Routes,
   type Segment,
   segmentsOf,
+  withoutSpelledCreate,
 } from "../routes.js";
 import type { Context, Proposal } from "./rule.js";
-import { chooseUpdate, fieldUpdatesOf } from "./updates.js";
+import { chooseUpdate, fieldUpdatesOf, saysCreate } from "./updates.js";
 
 /** How many routes of one name are compared, so that a noun that all paths share costs no more than any other. */
 const NAMESAKES = 64;
@@ -29,6 +32,46 @@ export function namesakes(routes: Routes, noun: string, near: readonly Segment[]
     .map(({ route }) => route);
 }
 
+/** The collection that a POST adds to: its own path, or the one above `/new`, `/create` or `/add`. */
+export function collectionAt(routes: Routes, { segments }: Route): readonly Segment[] {
+  const collection = withoutSpelledCreate(segments);
+  // Beside a create or a removal, "add" takes objects that exist.
+  const isLink =
+    /^add$/i.test(segments.at(-1)?.shape ?? "") &&
+    (routes.at(collection)?.methods.has("POST") || routes.at([...collection, { shape: "remove", parameters: [] }]));
+  return isLink ? segments : collection;
+}
+
+/** The routes that address one element of a collection, the most complete first. */
+export function itemsOf(context: Context, route: Route): Route[] {
+  const collection = collectionAt(context.routes, route);
+  const isItem = ({ segments }: Route) => {
+    const rest = segments.slice(collection.length);
+    const isLabelled = isKeyLabel(segments, collection.length) || collection !== route.segments;
+    return endsInParameter(rest) && (isLabelled || !rest.some(isFixed));
+  };
+  const shapes = new Map(
+    context.routes
+      .below(collection)
+      .filter(isItem)
+      .map((item) => [item.shape, item.segments]),
+  );
+  // `/things/{project}` only lists what `/things/{project}/{id}` addresses.
+  const isScope = ({ segments, methods }: Route) =>
+    !methods.has("DELETE") &&
+    listIn(methods.get("GET")) !== undefined &&
+    itemsBelow(context.routes, segments).some((item) => item.methods.has("DELETE"));
+  const worth = ({ methods }: Route) =>
+    [...methods.values()].reduce(
+      (sum, { method, deprecated }) => sum + (method === "DELETE" ? 3 : 2) / (deprecated ? 4 : 1),
+      0,
+    );
+  return [...shapes.values()]
+    .flatMap((segments) => context.routes.at(segments, route.variant) ?? [])
+    .filter((item) => !isScope(item))
+    .sort((a, b) => worth(b) - worth(a) || a.segments.length - b.segments.length);
+}
+
 /** A call at an item, in the item's variant or else in none. */
 export function callAt({ routes }: Context, item: Route, method: string): Operation | undefined {
   return (
@@ -38,11 +81,34 @@ export function callAt({ routes }: Context, item: Route, method: string): Operat
 }
 
 /** A call such as `POST /things/{id}/delete`, in an API that spells out its verbs. */
-function spelledOut(context: Context, item: Route, verbs: string[]): Operation | undefined {
+function spelledOut(
+  context: Context,
+  item: Route,
+  verbs: string[],
+  methods = ["POST", "PUT", "DELETE"],
+): Operation | undefined {
   return verbs
     .map((shape) => context.routes.at([...item.segments, { shape, parameters: [] }]))
-    .map((route) => context.free(route, "POST") ?? context.free(route, "PUT") ?? context.free(route, "DELETE"))
+    .flatMap((route) => methods.map((method) => context.free(route, method)))
     .find(Boolean);
+}
+
+/** Whether the POST at a path that ends in a parameter adds to a collection there, and does not change an item. */
+export function addsBelow(routes: Routes, route: Route): boolean {
+  const [post, read] = [route.methods.get("POST"), route.methods.get("GET")];
+  const items = itemsBelow(routes, route.segments).filter(
+    ({ segments }) => segments.length === route.segments.length + 1,
+  );
+  if (!post || items.length === 0) return false;
+  const sent = objectSentBy(post)?.schema;
+  const shownBy = (call: Operation | undefined) => sharedFields(sent, objectIn(call)?.schema).length;
+  if (items.some(({ methods }) => shownBy(methods.get("GET")) > shownBy(read))) return true;
+  const isItem = read ? !listIn(read) : route.methods.size > 1;
+  return (
+    !isItem &&
+    items.some(({ methods }) => methods.has("DELETE") && !methods.has("POST")) &&
+    (answersWith(post, "201") || saysCreate(post))
+  );
 }
 
 /** The update and the delete of the object that `create` makes and `read` shows. */
@@ -55,13 +121,18 @@ export function writesAt(
 ) {
   const shown = objectShownBy(read, create)?.schema;
   const object = [shown, objectShownBy(create, create)?.schema, objectSentBy(create)?.schema].find(hasFields);
-  const own = ["PATCH", "PUT", "POST"].map((method) => context.free(item, method));
+  const own = ["PATCH", "PUT", "POST"]
+    .map((method) => context.free(item, method))
+    .filter((operation) => operation?.method !== "POST" || operation === create || !addsBelow(context.routes, item));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
   const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
   return {
     ...choice,
     ...(read && fieldUpdatesOf(context.routes, item, shown, choice.update)),
-    delete: callAt(context, item, "DELETE") ?? spelledOut(context, item, ["delete"]),
+    delete:
+      callAt(context, item, "DELETE") ??
+      spelledOut(context, item, ["delete"]) ??
+      spelledOut(context, item, ["remove", "destroy"], ["DELETE"]),
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;
 }

@@ -9,7 +9,15 @@ import { wideningOf } from "../../discover/hazards/widening.js";
 import { pathSlots } from "../../discover/keys/slots.js";
 import { obstacleTo } from "../../discover/obstacles.js";
 import { argumentsIn, argumentsOf, hasKeyInArguments, readsByPost, relativesOf } from "../../discover/procedures.js";
-import { collectionOf, endsInParameter, routesOf, segmentsOf, variantOf } from "../../discover/routes.js";
+import {
+  collectionOf,
+  endsInParameter,
+  routesOf,
+  segmentsOf,
+  startsWith,
+  variantOf,
+  withoutSpelledCreate,
+} from "../../discover/routes.js";
 import { hasUnknownPages } from "../../discover/rules/procedures.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { Operation, Schema, Spec } from "../../load/spec.js";
@@ -70,9 +78,7 @@ function collectionReads(spec: Spec, finding: ApiObject): Operation[] {
   const routes = routesOf(spec);
   const homes = [...finding.creates, finding.read].flatMap((step) => step?.operation ?? []);
   const operations = homes.flatMap((home) => {
-    const collection = collectionOf(segmentsOf(home));
-    const isSpelled = /^(new|create)$/i.test(collection.at(-1)?.shape ?? "");
-    const above = isSpelled ? collection.slice(0, -1) : collection;
+    const above = isScope(finding, home) ? segmentsOf(home) : withoutSpelledCreate(collectionOf(segmentsOf(home)));
     const addresses = [above, ...["list", "all"].map((shape) => [...above, { shape, parameters: [] }])];
     const lists = addresses.map((address) => routes.at(address, variantOf(home))?.methods.get("GET"));
     // The list of every variant would pass the other kinds off as this one.
@@ -81,10 +87,18 @@ function collectionReads(spec: Spec, finding: ApiObject): Operation[] {
   return operations.sort((a, b) => a.path.length - b.path.length || compareText(a.id, b.id));
 }
 
+/** The call is at the collection, though its path ends in a parameter, as `/flags/{project}` does. */
+function isScope({ creates: [create], identifiers }: ApiObject, operation: Operation): boolean {
+  const [own, theirs] = [segmentsOf(create.operation), segmentsOf(operation)];
+  const last = create.bindings.get(own.at(-1)?.parameters[0] ?? "");
+  const isParent = identifiers.some(({ name, role }) => name === last && role === "parent");
+  return isParent && own.length === theirs.length && startsWith(theirs, own);
+}
+
 function listStep(object: ApiObject, operation: Operation): Step | undefined {
   const list = listIn(operation);
   const keys = object.identifiers.filter(({ role }) => role === "key");
-  if (!list || endsInParameter(segmentsOf(operation))) return undefined;
+  if (!list || (endsInParameter(segmentsOf(operation)) && !isScope(object, operation))) return undefined;
   const isSame =
     object.kind === "owned" && (areAlike(object.read?.response?.schema, list.schema) || isUntyped(list.schema));
   if (!isSame && (keys.length === 0 || !keys.every((key) => holds(list.schema, key)))) return undefined;

@@ -33,12 +33,14 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 	if err != nil {
 		return transport.Request{}, err
 	}
+	// A PUT that leaves the key to the server makes another object each time.
+	harmless := isIdempotent(call.Method) && (!payload.Creates || len(MissingKeys(r, at)) == 0)
 	b := &builder{document: payload.Document, request: transport.Request{
 		Method:        call.Method,
 		Path:          path,
 		Query:         url.Values{},
 		Header:        http.Header{},
-		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || isIdempotent(call.Method),
+		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || harmless,
 		Patient:       payload.Creates,
 		RetryStatuses: r.RetryStatuses,
 		SecretFields:  wire.SecretFields(r.Attributes),

@@ -77,6 +77,9 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 		}
 		err = nil
 	}
+	if err := checkIsNoParent(r, call, c.at); err != nil {
+		return nil, err
+	}
 	if err := o.checkIsNew(ctx, before, c.at); err != nil {
 		return nil, err
 	}

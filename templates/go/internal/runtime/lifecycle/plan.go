@@ -120,7 +120,9 @@ func (o *Object) chooseCreate(values, config value.Object) (*api.Call, error) {
 		for _, name := range wire.Placeholders(call.Path) {
 			fits = fits && values[name] != nil && (config[name] != nil || o.attribute(name).Has(api.Shared))
 		}
-		if unsent := o.countUnsent(call, config); fits && (best == nil || unsent < bestUnsent) {
+		// A create at the top may take the parent's field and ignore it.
+		parent, _ := parentOfOwnKind(o.Resource, call)
+		if unsent := o.countUnsent(call, config); fits && (best == nil || unsent < bestUnsent || parent != "" && unsent == bestUnsent) {
 			best, bestUnsent = call, unsent
 		}
 		if len(needs) == 0 {

@@ -1,0 +1,35 @@
+// Some creates make many objects at once. A resource sends such a call a list of one.
+import type { Operation, Schema } from "../../load/spec.js";
+import { stem } from "../../vocabulary/words.js";
+import { isIdLike } from "../keys/keys.js";
+import { nounOf, segmentsOf } from "../routes.js";
+import { elementSentBy, listIn, listsIn, objectIn, type Placed } from "./envelopes.js";
+import { fieldsOf, hasFields, requestOf, responseOf, sharedFields } from "./fields.js";
+
+/** The object in a create that takes nothing but a list of them. An object whose one field is a list is not that. */
+export function batchedIn(create: Operation, read: Operation | undefined): Placed | undefined {
+  const element = elementSentBy(create);
+  const root = requestOf(create)?.schema;
+  if (!element || !hasFields(element.schema)) return undefined;
+  if (root?.items) return element;
+  const shown = [listIn(read)?.schema, objectIn(read)?.schema, listIn(create)?.schema].find(hasFields);
+  if (sharedFields(root, shown).length > 0) return undefined;
+  const isNamed = stem(element.place[0] ?? "") === stem(nounOf(segmentsOf(create)));
+  return isNamed || sharedFields(element.schema, shown).length > 0 ? element : undefined;
+}
+
+/** The one object in the answer to such a create, or to a call beside it: in the list that is most like it, where failures have a list of their own. */
+export function batchAnswerOf(call: Operation, like: Schema | undefined): Placed | undefined {
+  const root = responseOf(call);
+  const hasId = (schema: Schema) => [...fieldsOf(schema).keys()].some(isIdLike);
+  const likeness = ({ schema }: Placed) => sharedFields(schema, like).length + Number(hasId(schema));
+  const lists = root ? listsIn(root).filter(({ place }) => place.length < 3) : [];
+  const [list] = lists.sort((a, b) => likeness(b) - likeness(a));
+  const whole = objectIn(call, like);
+  if (!list || likeness(list) <= (whole ? likeness(whole) : 0)) return undefined;
+  return {
+    place: [...list.place, "0"],
+    schema: list.schema,
+    why: "the create is sent a list of one, and this list is most like it",
+  };
+}

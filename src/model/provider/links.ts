@@ -1,4 +1,5 @@
 import pluralize from "pluralize";
+import { hasKeyInArguments } from "../../discover/procedures.js";
 import { memoize } from "../../shared/memoize.js";
 import { shapeOf } from "../../shared/path-shape.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
@@ -32,8 +33,8 @@ export function linkResources(resources: readonly Resource[]): void {
   const byNoun = new Map<string, Resource[]>();
   for (const resource of resources) {
     const item = resource.kind === "Owned" ? itemCallOf(resource) : undefined;
-    if (!item) continue;
-    if (!byShape.has(shapeOf(item.path))) byShape.set(shapeOf(item.path), resource);
+    if (!item && !hasKeyInArguments(resource.finding)) continue;
+    if (item && !byShape.has(shapeOf(item.path))) byShape.set(shapeOf(item.path), resource);
     const words = resource.key.split("_");
     for (const noun of words.map((_, at) => words.slice(at).join("_"))) {
       byNoun.set(noun, [...(byNoun.get(noun) ?? []), resource]);
@@ -87,7 +88,9 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
   const wanted = leaf.pick?.at(-1) ?? part;
   const has = (field: string | undefined) => best.attributes.find((one) => one.name === field);
   const ownKey = best.keys.findLast(
-    (key, at) => at === best.keys.length - 1 && wanted?.endsWith("id") && key.endsWith(wanted),
+    (key, at) =>
+      at === best.keys.length - 1 &&
+      ((key === attribute.name && hasKeyInArguments(best.finding)) || (wanted?.endsWith("id") && key.endsWith(wanted))),
   );
   const target =
     has(ownKey) ?? has(wanted) ?? (wanted === "name" || wanted === "slug" ? undefined : has(best.keys.at(-1)));

@@ -76,6 +76,12 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],
   idempotencyKey: ["request", "is safe to repeat by", ({ idempotencyKey }) => named(idempotencyKey)],
   existed: ["request", "knows an existing object by the status", ({ existed }) => existed?.toString()],
+  findsKey: [
+    "request",
+    "confirms the new object's key by a read",
+    ({ findsKey }) => findsKey !== undefined || undefined,
+  ],
+  keyAt: ["request", "looks for the key first at", ({ keyAt }) => keyAt && dotted(keyAt)],
   mask: ["mask", "names the changed fields in", ({ mask }) => named(mask)],
   wrap: ["envelope", "wraps the request in", ({ wrap }) => dotted(wrap)],
   unwrap: ["envelope", "takes the answer from", ({ unwrap }) => dotted(unwrap)],

@@ -106,6 +106,11 @@ const step = z
       .enum(["whole", "overwrite", "merge_patch", "json_patch"])
       .describe("What an update carries: the whole object, one that overwrites all else, or only the changes."),
     job: z.union([job, z.literal(false)]).describe("The job that the call answers with, or false for none."),
+    key_at: z
+      .union([z.string(), z.literal(false)])
+      .describe(
+        "The dotted place of the new object's key in a create's response, or false to look for it at run time.",
+      ),
     allow_unkeyed: flag.describe("Allows an update or a delete whose request does not carry the object's own key."),
   })
   .partial();
@@ -269,7 +274,7 @@ export const dataSourceSchema = resource
 export const observedSchema = z
   .strictObject({
     key: resource.shape.key,
-    create: step.pick({ unwrap: true }).describe("Settings of its create step."),
+    create: step.pick({ unwrap: true, key_at: true }).describe("Settings of its create step."),
     update: step.pick({ sends: true }).describe("Settings of its update step."),
     gone: resource.shape.gone,
     fields: resource.shape.fields,

@@ -31,7 +31,13 @@ import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from ".
 import { jobOf } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
 import { isKeyedByArguments, withoutArguments } from "./keys/arguments.js";
-import { type Evidence, keyInference, type Resolved, resolveIdentifiers } from "./keys/identifiers.js";
+import {
+  type Evidence,
+  keyInference,
+  type Resolved,
+  resolveIdentifiers,
+  soughtKeyInference,
+} from "./keys/identifiers.js";
 import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { obstacleTo } from "./obstacles.js";
@@ -114,6 +120,10 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     sendsKey:
       sent !== undefined && isScalar(sent.schema) && (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
     answersOther: isParentOf(create, answered) || (answersJob && !job.result),
+    beside: answered?.beside,
+    hasResult: job?.result !== undefined,
+    isWritten:
+      outline.delete !== undefined || (outline.update !== undefined && outline.update.operation.method !== "POST"),
   };
   const resolved = resolveIdentifiers(parts, evidence);
   const identifiers = [...new Set(resolved.map(({ identifier }) => identifier))];
@@ -231,6 +241,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     decisions: [
       ...(outline.kind ? [] : kindDecision(kind, create)),
       ...ruled("key", keyInference(resolved, evidence)),
+      ...ruled("create.key_at", soughtKeyInference(resolved, evidence)),
       ...inRole("create", ...steps.creates),
       ...inRole("read", steps.read),
       ...inRole("update", steps.update),

@@ -77,6 +77,8 @@ export interface Identifier {
    * is the value itself. One that no create binds, with neither this nor `sent`, comes from the `Location` header.
    */
   returned?: Place;
+  /** The spec does not say where a create tells it, so the provider looks for it and confirms it by a read. */
+  isSought?: boolean;
   /** The value holds slashes that are part of the path. */
   spansSegments?: boolean;
   /** The calls take it in their query or their body. */

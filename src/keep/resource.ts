@@ -184,7 +184,8 @@ function addressOf(resource: DeclaredResource) {
 function withReleasedAddress(was: DeclaredResource, now: Resource): Resource {
   return mapCalls(was, { ...now, keys: was.keys }, (_, released, call) => {
     const { path, match, wrap, unwrap } = released ?? call;
-    return { ...call, path, match, wrap, unwrap };
+    const { findsKey, keyAt } = released && !was.keys.includes(call.findsKey ?? "") ? released : call;
+    return { ...call, path, match, wrap, unwrap, findsKey, keyAt };
   });
 }
 

@@ -222,7 +222,8 @@ export type RemarkKind =
   | "no-read"
   | "no-update"
   | "no-delete"
-  | "no-key";
+  | "no-key"
+  | "sought-key";
 
 export type AttributeType =
   "String" | "Integer" | "Number" | "Bool" | "Object" | "List" | "Set" | "Map" | "Dynamic" | "JSON";
@@ -349,6 +350,9 @@ export interface Call {
   idempotencyKey?: Param;
   /** The status with which a create says that the object was there before. */
   existed?: number;
+  /** The key that a create has to look for and confirm, and the place in its response that is tried first. */
+  findsKey?: string;
+  keyAt?: Place;
 }
 
 export interface Param {

@@ -58,6 +58,8 @@ export interface Reply {
   at: Fields | null;
   values: Fields | null;
   document: unknown;
+  /** Of a create whose key had to be looked for: the place in its response that held it. */
+  keyAt: string[] | null;
   verdicts: Record<string, Verdict> | null;
   objects: Fields[] | null;
   snapshot: Snapshot | null;

@@ -8,6 +8,7 @@ import { count, groupBy, hang, oneLine, prose, section, some, WIDTH } from "./te
 const GAPS: Partial<Record<RemarkKind, string>> = {
   "no-read": "cannot be read, so drift goes unseen",
   "no-key": "with no stable key",
+  "sought-key": "with a key that is found at run time",
   "no-update": "with no update, so any change replaces",
   "no-delete": "with no delete, so a destroy fails",
   "never-read": "with fields that are never returned",

@@ -143,6 +143,8 @@ const call = object<Call>({
   ifMatch: ["ifMatch", optional(flag)],
   idempotencyKey: ["idempotencyKey", optional(param)],
   existed: absent,
+  findsKey: absent,
+  keyAt: absent,
 });
 
 const upgrade = object<Upgrade>({

@@ -215,6 +215,8 @@ const call = oneLine(
       ifMatch: ["if_match", optional(flag)],
       idempotencyKey: ["idempotency_key", optional(param)],
       existed: ["existed", optional(number)],
+      findsKey: ["finds_key", optional(text)],
+      keyAt: ["key_at", optional(place)],
     }),
     (whole) => {
       const usual = partsOf(whole.operation);

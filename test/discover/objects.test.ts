@@ -70,10 +70,9 @@ test.each([
     /only multipart\/form-data/,
   ],
   [
-    "a create that hides the key",
+    "a create that hides the key, with no read to confirm one",
     {
       "POST /things": { takes: newThing, gives: object({ message: string }) },
-      "GET /things/{id}": { gives: thing },
       "DELETE /things/{id}": {},
     },
     /neither takes nor returns a value for \{id\}/,

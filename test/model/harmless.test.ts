@@ -314,7 +314,7 @@ describe("an item's PUT", () => {
   const { "DELETE /pets/{tag}": _, ...undeletable } = pets;
   const unkeyed = (operations) => ({
     ...operations,
-    "POST /pets": { takes: object({ age: integer }), gives: object({ queued: boolean }) },
+    "POST /pets": { takes: object({ litter: integer }), gives: object({ queued: boolean }) },
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import type { Operation, Parameter, Schema } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { singularWords, stem } from "../../vocabulary/words.js";
-import { listIn, type Placed } from "../bodies/envelopes.js";
+import { listIn, objectSentBy, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
 import type { ApiObject, Outline } from "../findings.js";
 import { argumentsOf } from "../procedures.js";
@@ -118,15 +118,32 @@ function bindQuery(part: AddressPart, operation: Operation, outline: Outline): v
   const inQuery = [...part.uses].some(([user, name]) =>
     user.parameters.some((each) => each.name === name && each.in === "query"),
   );
-  const parameter = operation.parameters.find(({ name, in: location, required, schema }) => {
+  const namesake = operation.parameters.find(({ name, in: location, required, schema, description }) => {
     if (location !== "query" || !isScalar(schema) || fullName({ name, noun: part.noun }) !== fullName(part))
       return false;
-    if (isCreate) return part.stands !== "parent" ? required || !isGeneric(name) : required;
+    if (isCreate)
+      return part.stands !== "parent" ? required || !isGeneric(name) || saysRequired(description) : required;
     return required || (inQuery && (operation.method !== "GET" || !listIn(operation)));
   });
+  const parameter = namesake ?? (isCreate && !outline.key ? idInQuery(part, operation) : undefined);
   if (parameter) part.uses.set(operation, parameter.name);
   if (parameter && isCreate) part.name = parameter.name;
 }
+
+/** `POST /things?thingId=` names what it makes, also where the item's path calls that `{thing}` or `{name}`. */
+function idInQuery(part: AddressPart, create: Operation): Parameter | undefined {
+  const noun = stem(part.noun);
+  const isPlain = [noun, "name", "id", `${noun}name`].includes(stem(part.name)) && !part.spansSegments;
+  const isInBody = objectSentBy(create)?.schema.required.has(part.name);
+  if (part.stands !== "key" || !isPlain || isInBody || stem(nounOf(segmentsOf(create))) !== noun) return undefined;
+  return create.parameters.find(
+    (one) => one.in === "query" && one.schema.type === "string" && stem(one.name) === `${noun}id`,
+  );
+}
+
+/** Specs that are made from protocol buffers mark a required parameter in its description alone. */
+export const saysRequired = (description = ""): boolean =>
+  /^\W*required\b(?! (if|when|unless|for|only)\b)/i.test(description);
 
 /** What the configuration says of keys, parameters and matches takes the place of inference. */
 function applyStated(parts: AddressPart[], outline: Outline, sent: Schema | undefined): void {

@@ -2,7 +2,18 @@ import type { Operation, Schema } from "../../load/spec.js";
 import type { Inference } from "../../shared/decision.js";
 import { InputError } from "../../shared/errors.js";
 import { flat, singularWords, stem } from "../../vocabulary/words.js";
-import { answersWith, fieldList, fieldNamed, fieldsOf, hasFields, isScalar, schemaAt } from "../bodies/fields.js";
+import {
+  answersWith,
+  areAlike,
+  type Fields,
+  fieldList,
+  fieldNamed,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  schemaAt,
+  sharedFields,
+} from "../bodies/fields.js";
 import { dotted } from "../decisions.js";
 import type { Ambiguity, ApiObject, Identifier, Place } from "../findings.js";
 import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
@@ -33,6 +44,12 @@ export interface Evidence {
   sendsKey: boolean;
   /** The create answers with the parent or with a job, whose key is not the object's. */
   answersOther: boolean;
+  /** The create's job ends with the object. */
+  hasResult: boolean;
+  /** The answer's fields that lie outside its envelope, where an id may be the request's or a job's. */
+  beside?: Fields;
+  /** The object has a delete, a PUT or a PATCH. */
+  isWritten: boolean;
   /** The values that a search of a list has to match. */
   searched: AddressPart[];
   read?: Operation;
@@ -87,6 +104,21 @@ export function keyInference(resolved: Resolved[], { shown, answered, sent }: Ev
   };
 }
 
+/** That no place in the create's answer is known to hold the key. */
+export function soughtKeyInference(resolved: Resolved[], { creates: [create], read }: Evidence) {
+  const part = resolved.find(({ identifier }) => identifier.isSought)?.part;
+  return (
+    part &&
+    ({
+      rule: "key-found-at-run-time",
+      value: false,
+      confidence: "likely",
+      evidence: `the spec does not say where ${create.id} gives {${part.name}}, so the key is found at run time, and confirmed by ${read?.id}`,
+      pointer: create.pointer,
+    } satisfies Inference)
+  );
+}
+
 function fitOf({ place, score }: Candidate, parameter: string): string {
   const field = `"${place.join(".")}"`;
   if (score >= Match.same) return `${field} has the same name as ${parameter}`;
@@ -113,7 +145,10 @@ function candidates(part: AddressPart, object: Schema | undefined, least: number
     return schema ? [{ place: part.stated, schema, score: Match.same }] : [];
   }
   if (part.stands === "parent") return [referenceIn(part, object)].filter((found) => found !== undefined);
-  return keyCandidates(part, object).filter(({ score }) => score >= (part.stands === "key" ? least : Match.part));
+  const found = keyCandidates(part, object);
+  if (part.stands === "key") return found.filter(({ score }) => score >= least);
+  // `{zone_id}` before the object's own key may be its `zone`.
+  return found.filter(({ place, score }) => score >= Match.part || stem(place.join("_")) === subjectOf(part.name));
 }
 
 /** The request's field of the same name as one of these places, if it can be written. */
@@ -188,20 +223,13 @@ function fromFields(part: AddressPart, parts: AddressPart[], evidence: Evidence)
   const inRead = searched.includes(part) ? searchedPlace(part, evidence) : options[0]?.place;
   const given = sentPlace(part, inRead, evidence);
   let returned = inRead;
-  if (!given && (evidence.answersOther || inRead?.length === 0)) throw noKey(part, creates[0]);
-
-  if (!given && hasFields(answered) && !(inRead && schemaAt(answered, inRead))) {
-    const [inAnswer] = candidates(part, answered, Match.usual);
-
-    if (inAnswer && !searched.includes(part)) returned = inAnswer.place;
-    else if (!declaresLocation(creates[0])) throw noKey(part, creates[0]);
-  }
-  if (!given && !returned) {
-    if (part.stands !== "key") throw noKey(part, creates[0]);
-    // Where the spec describes no answer, the usual one is the object with its id.
-    if (part.stated || (answered && !hasFields(answered) && !declaresLocation(creates[0])))
-      returned = part.stated ?? ["id"];
-    else if (!declaresLocation(creates[0]) && !answersWith(creates[0], "201")) throw noKey(part, creates[0]);
+  let isSought = false;
+  if (!given) {
+    if (inRead?.length === 0) throw noKey(part, creates[0]);
+    const told = toldBy(part, inRead, evidence);
+    isSought = told.word !== "stated" && canConfirm(part, evidence);
+    if (told.word === "none" && !(isSought && makesItem(evidence))) throw noKey(part, creates[0]);
+    returned = told.returned;
   }
 
   const field = given?.length ? given : returned;
@@ -219,7 +247,46 @@ function fromFields(part: AddressPart, parts: AddressPart[], evidence: Evidence)
     returned,
     updated: writable(updated, given && [`new_${given.join()}`], given, returned),
   });
+  if (isSought) identifier.isSought = true;
   return { part, identifier, ambiguity: given ? undefined : closeCallAmong(options, part) };
+}
+
+/** Where a key that the server assigns is returned, and whether the spec states, implies or hides that the create tells it. */
+function toldBy(
+  part: AddressPart,
+  inRead: Place | undefined,
+  { creates: [create], answered, answersOther, shown, searched, hasResult, beside }: Evidence,
+): { word: "stated" | "implied" | "none"; returned?: Place } {
+  if (answersOther) return { word: "none", returned: hasFields(shown) ? (inRead ?? part.stated) : part.stated };
+  const toldAt = (returned: Place) =>
+    ({ word: beside?.has(returned.join(".")) && !part.stated ? "implied" : "stated", returned }) as const;
+  if (inRead && (hasResult || schemaAt(answered, inRead))) return toldAt(inRead);
+  const [inAnswer] = searched.includes(part) ? [] : candidates(part, answered, Match.usual);
+  if (inAnswer) return toldAt(inAnswer.place);
+  if (!inRead && part.stands !== "key") return { word: "none" };
+
+  const returned = inRead ?? part.stated;
+  if (declaresLocation(create)) return { word: "stated", returned };
+  if (hasFields(answered)) return { word: "none", returned };
+  // Where the spec describes no answer, the usual one is the object with its id.
+  if (returned || answered) return { word: "implied", returned: returned ?? ["id"] };
+  return { word: answersWith(create, "201") ? "implied" : "none" };
+}
+
+/** Only a read that takes the key can show that it leads to what the create made. */
+function canConfirm(part: AddressPart, { kind, read, searched }: Evidence): boolean {
+  const isRead = read !== undefined && (part.uses.has(read) || searched.includes(part));
+  return kind === "owned" && part.stands === "key" && isRead;
+}
+
+/** With no sign of a key in its answer, a POST is a create only if the item can be written and may show what was sent. */
+function makesItem({ creates: [create], sent, shown, answered, searched, isWritten }: Evidence): boolean {
+  if (!isWritten || sent?.format === "binary") return false;
+  if (!sent) return hasFields(shown) && searched.length === 0;
+  if (!hasFields(sent) || !hasFields(shown) || areAlike(answered, shown)) return true;
+  const levels = [shown, ...fieldList(shown).map(({ schema }) => schema)];
+  const isBatch = fieldList(sent).some(({ schema }) => hasFields(schema.items));
+  return levels.some((level) => sharedFields(sent, level).length > 0) || (answersWith(create, "201") && !isBatch);
 }
 
 function sentPlace(

@@ -11,6 +11,8 @@ export interface Wanted {
   noun: string;
   schema: Schema;
   description?: string;
+  /** Another call's parameter for the same value, which takes fewer of the object's keys: `{pk}` beside `{id_or_slug}`. */
+  narrowest?: Wanted;
 }
 
 export interface Candidate {
@@ -35,17 +37,30 @@ export const isGeneric = memoize((name) =>
 
 /** The fields that may hold an object's own key, the likeliest first. */
 export function keyCandidates(wanted: Wanted, object: Schema | undefined): Candidate[] {
+  if (wanted.narrowest) return keyCandidates(wanted.narrowest, object);
   const found: Candidate[] = [];
   for (const { name, schema } of fieldList(object)) {
     if (isScalar(schema)) {
       const score = scoreOf(wanted, name, schema);
-      if (score >= Match.possible) found.push({ place: [name], schema, score });
+      if (score >= Match.possible && !isEndOfLink(wanted, name, object)) found.push({ place: [name], schema, score });
     } else if (stem(name) === subjectOf(wanted.name) && hasFields(schema)) {
       const inner = referenceTo(wanted, name, schema);
       if (inner) found.push(inner);
     }
   }
   return found.sort((a, b) => b.score - a.score);
+}
+
+/** One of `/group_users` that has a `group_id` and a `user_id` joins the two, and its `{id}` is neither. */
+function isEndOfLink({ name, noun }: Wanted, field: string, object: Schema | undefined): boolean {
+  const ends = singulars(noun);
+  return (
+    ends.length === 2 &&
+    isGeneric(name) &&
+    isIdLike(field) &&
+    ends.includes(subjectOf(field)) &&
+    ends.every((end) => fieldList(object).some((one) => isIdLike(one.name) && subjectOf(one.name) === end))
+  );
 }
 
 /** The field by which an object refers to another, such as `project_id` or `organization.name` for `{org}`. */
@@ -80,8 +95,14 @@ export const subjectOf = memoize((name) => {
 });
 
 function scoreOf(wanted: Wanted, name: string, field: Schema): number {
-  const score = likeness(wanted, name, field);
+  const isNumber = wanted.schema.type === "integer";
+  if (isNumber && field.type !== "integer" && (field.format === "uuid" || /[ug]uid$/.test(flat(name)))) return 0;
+  const score = likeness(wanted, name, field) || (hasSameValues(wanted.schema, field) ? Match.part : 0);
   return score && score - doubts(wanted, field);
+}
+
+function hasSameValues({ enum: taken = [] }: Schema, { enum: held = [] }: Schema): boolean {
+  return taken.length > 1 && taken.length === held.length && taken.every((value) => held.includes(value));
 }
 
 function doubts(wanted: Wanted, field: Schema): number {
@@ -91,9 +112,13 @@ function doubts(wanted: Wanted, field: Schema): number {
   return (wrongType ? 25 : 0) + (deprecated ? 12 : 0);
 }
 
+/** A parameter that takes any of several keys, as `id_or_slug` does. */
+export const offersChoice = (name: string): boolean => words(name).slice(1, -1).includes("or");
+
 /** Of `id_or_name`, the first will do. */
 const firstChoiceOf = memoize((name) => {
-  const all = singulars(name);
+  // A path with two ids may number them.
+  const all = singulars(name.replace(/^id\d$/i, "id"));
   const parts = all.includes("or") ? all.slice(0, all.indexOf("or")) : all;
   return { parts, own: parts.join("") };
 });
@@ -124,7 +149,8 @@ function likeness(wanted: Wanted, fieldName: string, field: Schema): number {
   if (IDS.includes(last)) {
     const score = ranked(IDS, theirs, 68) || ranked(["key", "slug", "name", "code"], theirs, 40);
     // A name that is a whole path, as in `projects/p/things/t`, would not fit in one segment.
-    return score && /\w\/[{*[<\w]+[}\]>]?\/\w/.test(field.description ?? "") ? 0 : score;
+    const isPath = /\w\/[{*[<\w]+[}\]>]?\/\w/.test(field.description ?? "");
+    return isPath && !/^(the )?name of\b/i.test(wanted.description ?? "") ? 0 : score;
   }
   return ranked(NAMES, theirs, 48) || (theirs === "id" ? 35 : 0);
 }
@@ -139,6 +165,7 @@ function likenessToNoun(wanted: Wanted, theirs: string, field: Schema): number {
     return (!saysName && (fits || said?.[1]?.toLowerCase() === "id") ? 69 : 45) - (theirs === "id" ? 0 : 6);
   }
   if (theirs === `${own}name` || theirs === `new${own}name`) return 63;
+  if (theirs === "label" && /\b(name|label)\b/i.test(wanted.description ?? "")) return Match.usual;
   return ranked(NAMES, flat(theirs), 62);
 }
 

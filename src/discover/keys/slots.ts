@@ -2,7 +2,7 @@ import type { Operation, Parameter } from "../../load/spec.js";
 import { memoize } from "../../shared/memoize.js";
 import { stem } from "../../vocabulary/words.js";
 import { inAnyVersion, isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "../routes.js";
-import { isGeneric, type Wanted } from "./keys.js";
+import { isGeneric, offersChoice, type Wanted } from "./keys.js";
 
 /** One value that several operations need, each under a name of its own. */
 export interface Slot extends Wanted {
@@ -80,6 +80,7 @@ export function pathSlots(operations: Operation[]): Slot[] {
         slot = slotFor(operation, parameter, position.noun);
         slots.push(slot);
       }
+      if (isNarrower(parameter, slot.narrowest ?? slot)) slot.narrowest = slotFor(operation, parameter, position.noun);
       slot.uses.set(operation, position.name);
       slot.description ??= parameter.description;
       byPrefix.set(position.prefix, slot);
@@ -87,6 +88,11 @@ export function pathSlots(operations: Operation[]): Slot[] {
     }
   }
   return slots;
+}
+
+function isNarrower({ name, schema }: Parameter, than: Wanted): boolean {
+  if (offersChoice(name) || than.schema.type === "integer") return false;
+  return offersChoice(than.name) || (schema.type === "integer" && name !== than.name);
 }
 
 /** Whether every path parameter of `operation` is one that the others have too. */

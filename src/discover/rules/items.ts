@@ -47,7 +47,9 @@ export function itemsOf(context: Context, route: Route): Route[] {
   const collection = collectionAt(context.routes, route);
   const isItem = ({ segments }: Route) => {
     const rest = segments.slice(collection.length);
-    const isLabelled = isKeyLabel(segments, collection.length) || collection !== route.segments;
+    // Beside `/things/new`, `/things/item/{id}` is an item, unless `/things/item` is a collection of its own.
+    const isOtherCollection = rest.some(isFixed) && context.routes.at(segments.slice(0, -1))?.methods.has("POST");
+    const isLabelled = isKeyLabel(segments, collection.length) || (collection !== route.segments && !isOtherCollection);
     return endsInParameter(rest) && (isLabelled || !rest.some(isFixed));
   };
   const shapes = new Map(

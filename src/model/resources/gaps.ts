@@ -44,7 +44,15 @@ function objectGaps(resource: Resource): Remark[] {
   }
   const unreturned = attributes.find(({ name, is }) => keys.includes(name) && is.has("Output") && is.has("NeverRead"));
   const unknown = finding.identifiers.some((one) => one.role === "key" && !one.returned && !one.sent);
-  if (unreturned && unknown) {
+  const sought = resource.create.find(({ findsKey, keyAt }) => findsKey && !keyAt);
+  if (sought) {
+    gaps.push({
+      kind: "sought-key",
+      attribute: sought.findsKey,
+      text: `The spec does not say where the create gives ${sought.findsKey}, so it is found at run time, and the create fails unless a read confirms it.`,
+      cure: `Declare the key in the response of ${sought.operation}, or declare its Location header.`,
+    });
+  } else if (unreturned && unknown) {
     gaps.push({
       kind: "no-key",
       attribute: unreturned.name,

@@ -1,5 +1,5 @@
 import pluralize from "pluralize";
-import type { FieldSettings } from "../../config/config-schema.js";
+import type { FieldSettings, StepSettings } from "../../config/config-schema.js";
 import { toPlace } from "../../decide/places.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import type { ApiObject, Identifier, Place, Step } from "../../discover/findings.js";
@@ -8,7 +8,7 @@ import { applyFieldSettings } from "../attributes/field-settings.js";
 import { followPlaces } from "../attributes/stated-places.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
-import type { Attribute, Trait } from "../provider-model.js";
+import type { Attribute, Call, Trait } from "../provider-model.js";
 import { fixedKey, ownId } from "../rules/keys.js";
 import type { Field, Sides } from "../schemas/fields.js";
 import { constrain, scalarType } from "../schemas/scalars.js";
@@ -40,6 +40,18 @@ export function identifierAttributes(walk: Walk, object: ApiObject, body: Body) 
     taken.push(attribute.path[0] ?? "");
   }
   return { attributes, rest };
+}
+
+/** The key that a create has to look for: one that the spec does not place, or whose place the settings speak of. */
+export function keySearch(
+  { identifiers, keys, read }: ApiObject,
+  attributes: ReadonlyMap<string, Attribute>,
+  { key_at: at }: StepSettings = {},
+): Pick<Call, "findsKey" | "keyAt"> {
+  const assigned = at === undefined ? undefined : keys.findLast((name) => attributes.get(name)?.is.has("Output"));
+  const key = attributes.get(identifiers.find(({ isSought }) => isSought)?.name ?? assigned ?? "");
+  if (!read || !key || key.is.has("Required")) return {};
+  return { findsKey: key.name, ...(at && { keyAt: toPlace(at) }) };
 }
 
 interface Places {

@@ -1,6 +1,8 @@
 import type { Configured } from "../../decide/configured.js";
 import { fieldUpdateSettings } from "../../decide/field-updates.js";
 import type { ApiObject } from "../../discover/findings.js";
+import { saysRequired } from "../../discover/keys/address-parts.js";
+import { isIdLike } from "../../discover/keys/keys.js";
 import type { Parameter } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { findAttribute, linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
@@ -12,7 +14,7 @@ import { placeText, spellingOf, summarise } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
-import { BESIDE_FIELD } from "./identifiers.js";
+import { BESIDE_FIELD, keySearch } from "./identifiers.js";
 import { widest } from "./lists.js";
 import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
@@ -47,6 +49,7 @@ export function buildResource(
     uses.flatMap((use) => {
       if (use.purpose !== purpose) return [];
       const call = callOf(use.step, purpose, wiring, use.settings);
+      if (purpose === "create") Object.assign(call, keySearch(finding, root.identifiers, use.settings));
       // Such a body is made of the call's parameters.
       if (use.step.arguments && use.constants.length === 0) return call;
       const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
@@ -178,10 +181,12 @@ function supplyParameters(
   for (const { parameter, purpose } of wanted) {
     const spelling = spellingOf(parameter.name);
     const namesake = known.get(spelling);
-    // An optional parameter becomes an attribute only when the settings ask for it.
+    // An optional parameter becomes an attribute only when the settings ask for it, or it is an id that the create needs.
     const entry = walk.configured.settings.fields?.[parameter.name];
     const asked = namesake ? walk.settings.get(namesake)?.url_only : entry?.url_only || entry?.create_option;
-    if (!parameter.required && !asked) continue;
+    const isNeeded =
+      purpose === "create" && !namesake && isIdLike(parameter.name) && saysRequired(parameter.description);
+    if (!parameter.required && !asked && !isNeeded) continue;
     if (namesake && (isInput(namesake) || purpose !== "create")) {
       suppliers.set(parameter, namesake);
       continue;

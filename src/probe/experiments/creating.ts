@@ -1,4 +1,5 @@
 // What a create needs, and what it does when it is sent twice.
+import { dotted } from "../../discover/decisions.js";
 import { PREFIX } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
@@ -163,6 +164,14 @@ export function noteKey(probed: ProbedResource, { resource, created, read, keyPl
   const key = resource.keys.at(-1);
   if (!key || !read || resource.kind !== "Owned") return;
   const evidence = [line(probed, created), line(probed, read)];
+  if (keyPlace === undefined && resource.create.some(({ findsKey }) => findsKey) && sent[key] === undefined) {
+    const at = dotted(created.keyAt ?? []);
+    const text = at
+      ? `its key is ${at} in the answer to a create`
+      : `its key is ${key}, which is found at run time, since no one field of the answer to a create holds it`;
+    note(probed, "key", undefined, text, evidence, at ? { create: { key_at: at } } : undefined);
+    return;
+  }
   if (keyPlace === undefined) {
     note(
       probed,

@@ -40,6 +40,8 @@ export function callLiteral(type: string, call: Call): string {
     ["IfMatch", flag(call.ifMatch)],
     ["IdempotencyKey", call.idempotencyKey && paramLiteral("&api.Param", call.idempotencyKey)],
     ["Existed", call.existed ? String(call.existed) : undefined],
+    ["FindsKey", text(call.findsKey)],
+    ["KeyAt", call.keyAt && place(call.keyAt)],
   ]);
 }
 

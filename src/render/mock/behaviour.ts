@@ -84,6 +84,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       beside: response?.beside && [...response.beside.keys()].filter((name) => response.schema.properties.has(name)),
       // An answer that the spec does not describe is taken to be the object.
       answers: (response ? true : (isRead || role === "create") && isUndescribed(step)) || undefined,
+      key: role === "create" ? soughtKey(resource, operation.id) : undefined,
       constants,
       mask,
       paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
@@ -105,6 +106,13 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
     ...finding.creates.map((step) => describe("create", step, constantsOf("create"))),
     ...lists.map((list) => describe("list", { ...list, bindings: bindingsOfList(list, resource) })),
   ].flat();
+}
+
+/** The key that a create tells although the spec does not say where. */
+function soughtKey({ create, finding }: Resource, operation: string): object | undefined {
+  const call = create.find((one) => one.operation === operation);
+  const name = finding.identifiers.find(({ isSought }) => isSought)?.name ?? finding.keys.at(-1);
+  return call?.findsKey === undefined ? undefined : { name, at: call.keyAt };
 }
 
 function clearingSteps(model: ProviderModel, resource: Resource): object[] {

@@ -4,7 +4,7 @@ import type { Decision } from "../../shared/decision.js";
 
 /** The settings that `behaviour.ts` hands to the mock, by topic. */
 const SHARED = {
-  keys: /^(key|\w+\.(parameters|match))(\.|$)/,
+  keys: /^(key|\w+\.(parameters|match|key_at))(\.|$)/,
   envelopes: /^\w+\.(wrap|unwrap)$/,
   jobs: /^\w+\.job(\.|$)/,
   statuses: /^(status|gone)(\.|$)/,

@@ -49,6 +49,11 @@ type Step struct {
 	Item bool
 	// Answers is set when the response holds the object.
 	Answers bool
+	// Key is set for a create whose key the spec does not place. It is told At a place in the response, or else in Location.
+	Key *struct {
+		Name string
+		At   Place
+	}
 	// Constants tell apart the roles of one operation.
 	Constants map[string]any
 	Mask      *struct{ In, Name string }

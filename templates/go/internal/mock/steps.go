@@ -148,7 +148,13 @@ func (s *Server) create(step *Step, r *request) (*answer, *refusal) {
 	o.pending = true
 
 	a := s.respond(step, r, o)
-	if item := kind.item(); item != nil && a.header.Get("Location") == "" && (r.route.Location || a.status == http.StatusCreated) {
+	locates := r.route.Location || a.status == http.StatusCreated
+	if key := step.Key; key != nil && key.At != nil {
+		a.body, locates = key.At.put(a.body, o.ids[key.Name]), r.route.Location
+	} else if key != nil {
+		locates = true
+	}
+	if item := kind.item(); item != nil && a.header.Get("Location") == "" && locates {
 		a.header.Set("Location", s.pathOf(o, item))
 	}
 	return a, nil

@@ -53,6 +53,7 @@ type reply struct {
 	At        any                `json:"at"`
 	Values    any                `json:"values"`
 	Document  any                `json:"document"`
+	KeyAt     []string           `json:"keyAt"`
 	Verdicts  map[string]string  `json:"verdicts"`
 	Objects   any                `json:"objects"`
 	Snapshot  *snapshot.Snapshot `json:"snapshot"`
@@ -141,7 +142,7 @@ func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r repl
 	switch o.Do {
 	case "create":
 		told, err := object.Send(ctx, o.Values, o.Values)
-		return reply{Values: told, Document: requests.answer}, err
+		return reply{Values: told, Document: requests.answer, KeyAt: value.Segments(object.KeyPlace)}, err
 	case "update":
 		told, err := object.TryUpdate(ctx, o.Trial)
 		return reply{Values: told}, err

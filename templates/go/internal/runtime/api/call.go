@@ -37,6 +37,10 @@ type Call struct {
 	IdempotencyKey *Param
 	// Existed is the status with which a create says that the object was there before.
 	Existed int
+	// FindsKey names a key that the spec does not place in a create's answer. It is looked for, and confirmed by a read.
+	FindsKey string
+	// KeyAt is the place in the response where that key is looked for first.
+	KeyAt string
 }
 
 // Param is a value sent outside the path and outside the object.

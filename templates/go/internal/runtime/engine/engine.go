@@ -64,6 +64,11 @@ func (e *Engine) LockObject(ctx context.Context, r *api.Resource, at value.Objec
 	return e.lock(ctx, nameOf(r, at))
 }
 
+// LockAlike keeps apart the creates whose objects could be taken for each other while their keys are looked for.
+func (e *Engine) LockAlike(ctx context.Context, r *api.Resource, name string) (func(), error) {
+	return e.lock(ctx, fmt.Sprintf("%s like %q", r.Name, name))
+}
+
 // nameOf tells an object from every other of the provider. It is a hash, since a key may be a secret.
 func nameOf(r *api.Resource, at value.Object) string {
 	parts := make([]string, len(r.Keys))

@@ -129,7 +129,7 @@ func (r *Receipt) learnResult(job any, places ...string) {
 
 // learnLinks looks in a job for the object that it is about, so that the key is saved even if the job fails.
 func (r *Receipt) learnLinks(job any) {
-	if len(r.missingKeys()) == 0 {
+	if r.job = job; len(r.missingKeys()) == 0 {
 		return
 	}
 	value.Leaves(job, func(leaf any) {

@@ -84,6 +84,25 @@ func (e *Engine) someSiblings(ctx context.Context, r *api.Resource, at value.Obj
 	return e.objectsIn(r, slices.DeleteFunc(slices.Clone(elements), func(element any) bool { return saysDeleted(r, element) }), parents), err
 }
 
+// Elements returns the nearest list as the server words it. It is an error if that has more than a few pages.
+func (e *Engine) Elements(ctx context.Context, r *api.Resource, at value.Object) ([]any, error) {
+	call, parents := nearestList(r, at)
+	if call == nil {
+		return nil, ErrUnlisted
+	}
+	request, err := Build(r, call, parents, Payload{Repeatable: true})
+	if err != nil {
+		return nil, err
+	}
+	pages := 0
+	return paging.All(ctx, e.Client, request, call.Paging, func(body any) ([]any, error) {
+		if pages++; pages > fewPages {
+			return nil, paging.ErrIncomplete
+		}
+		return listIn(body, call.Unwrap)
+	})
+}
+
 // IsListed reports whether the nearest list is seen to show the object.
 func (e *Engine) IsListed(ctx context.Context, r *api.Resource, at value.Object) bool {
 	siblings, _ := e.someSiblings(ctx, r, at)

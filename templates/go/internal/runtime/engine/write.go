@@ -30,6 +30,8 @@ type Receipt struct {
 	at       value.Object
 	response *transport.Response
 	body     any
+	// job is the latest word on the work that the write set off.
+	job any
 	// monitor is the address of the work, if a header gave one.
 	monitor    *url.URL
 	redirected *transport.Redirected
@@ -148,6 +150,12 @@ func (r *Receipt) learn(values value.Object) {
 }
 
 func (r *Receipt) learnObject(body any, call *api.Call) {
+	// An answer that is declared as a list of one, and has more, does not say which element is ours.
+	if list, _, isElement := strings.Cut("/"+call.Unwrap+"/", "/0/"); isElement {
+		if elements, _ := value.At(body, strings.TrimPrefix(list, "/")); len(value.Elements(elements)) > 1 {
+			return
+		}
+	}
 	if document, ok := objectIn(body, call, r.resource.Attributes); ok {
 		r.learn(wire.Decode(r.resource.Attributes, document, r.at))
 		// The answer to a create may name a key as the request does, and not as a read does.

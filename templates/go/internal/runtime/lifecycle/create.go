@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,6 +48,12 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 		return o.takeOver(ctx, c, before.existing)
 	}
 
+	search, unlockAlike, err := o.startKeySearch(ctx, call, c)
+	if err != nil {
+		return nil, err
+	}
+	defer unlockAlike()
+
 	receipt, err := o.send(ctx, call, c)
 	if err != nil && !transport.MayHaveHappened(err) {
 		return nil, o.adviseOnConflict(err, plan)
@@ -56,6 +63,18 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 		err = o.Engine.Await(ctx, receipt)
 	} else {
 		receipt = &engine.Receipt{}
+	}
+	if search != nil && isAnswered && receipt.Redirect == "" {
+		unfound := search.finish(ctx, call, receipt, err == nil)
+		if errors.Is(unfound, errOldKey) && r.AdoptExisting {
+			unfound = nil
+		} else if errors.Is(unfound, errOldKey) {
+			return nil, o.madeNothing(o.complete(plan, receipt.Values))
+		}
+		if unfound != nil && err == nil {
+			err = fmt.Errorf("%w.\n\nFind the object on the server, and import it in place of the marker:\n\n  terraform state rm %s.NAME\n  %s",
+				unfound, o.TypeName(), o.importCommand(plan))
+		}
 	}
 	c.at = o.complete(plan, receipt.Values)
 	if receipt.SaysExisted() && !before.wasAbsent && !r.AdoptExisting && r.Kind != api.Singleton {

@@ -38,10 +38,19 @@ func (o *Object) Send(ctx context.Context, config, plan value.Object) (value.Obj
 	if err != nil {
 		return nil, err
 	}
+	search, unlock, err := o.startKeySearch(ctx, call, c)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	receipt, err := o.send(ctx, call, c)
 	if err != nil {
 		return nil, err
 	}
 	err = o.Engine.Await(ctx, receipt)
+	// Its callers see that a key is missing, and the probe has its own proof that an object is new.
+	if search != nil && receipt.Redirect == "" {
+		_ = search.finish(ctx, call, receipt, err == nil)
+	}
 	return receipt.Values, err
 }

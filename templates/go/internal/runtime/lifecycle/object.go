@@ -27,6 +27,8 @@ type Session struct {
 	renames renames
 	// overruled holds the requests whose create-only values the server has overruled.
 	overruled sync.Map
+	// locating holds the creates that have been seen to answer with the new object's address.
+	locating sync.Map
 }
 
 // Object is one instance of a resource, for the length of one step.
@@ -36,6 +38,8 @@ type Object struct {
 	// Memory is read from private state before the step, and is to be saved after it, even if it fails.
 	Memory   *reconcile.Memory
 	Warnings []Warning
+	// KeyPlace is where the response to a create held a key that had to be looked for.
+	KeyPlace string
 }
 
 // Warning is something that the user should know, though the step went on.

@@ -36,6 +36,9 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	}
 
 	o.Memory.Endpoint = o.endpointHash()
+	if key := o.soughtKey(); key != "" && o.attribute(key).Has(api.Output) {
+		reading.Values[key] = o.ownKey(ctx, key, at, reading)
+	}
 	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
 	o.noteOverruled(state)
 	if o.Memory.Placed == 0 && o.Memory.Imported {

@@ -25,6 +25,9 @@ func (o *Object) Update(ctx context.Context, config, plan, prior value.Object) (
 	}
 	c.removals = reconcile.Removed(r, o.Memory, c.chosen, prior)
 	c.roots = (&reconcile.Update{Chosen: c.chosen, Plan: plan, Prior: prior, Removals: c.removals}).Changed(reconcile.Under(r.Attributes, prior))
+	if err := o.refuseHiddenRename(c); err != nil {
+		return prior, err
+	}
 	unlock, err := o.Engine.Lock(ctx, r, plan)
 	if err != nil {
 		return prior, err

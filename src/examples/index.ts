@@ -215,6 +215,11 @@ function readersOf(model: ProviderModel, resource: Resource, subject: Block): Bl
   if (!list || source?.finding.of !== resource.finding.id) return readers;
   const names = placeholdersIn(list.path);
   const values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));
+  for (const { name, from } of source.read.params) {
+    if (!source.arguments.some((one) => one.name === from && one.is.has("Required"))) continue;
+    const supplier = list.params.find((param) => param.name === name)?.from;
+    if (from && supplier && isUsable(supplier)) values.set(from, own(supplier));
+  }
   return [...readers, { mode: "data", type: source.name, values, isSubject: true, dependsOn: subject }];
 }
 

@@ -3,7 +3,7 @@ import { enforce, infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
-import { annotation } from "../rules/odata.js";
+import { annotation, typeAnnotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
 import { holdsOnlyOutputs, lockToken } from "../rules/outputs.js";
 import { secretField, uriBesidePassword } from "../rules/secrets.js";
@@ -115,6 +115,7 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
     enforce(walk, id, "never_read", readAsOtherKind(written.schema, field.read.schema));
     field.read = undefined;
   }
+  if (infer(walk, id, "never_read", typeAnnotation(field))) field.read = undefined;
   const leader = (written ?? field.read) as Side;
 
   const traits = written ? inputTraits(walk, own, field, written) : outputTraits(walk, own, field, echoed);

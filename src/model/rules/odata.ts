@@ -18,3 +18,10 @@ export function queryOption({ name, required, schema }: Parameter): Inference<tr
   if (required || !/^\$(select|expand|count|inlinecount|format|apply|compute)$/.test(name)) return undefined;
   return { rule: "odata-option", value: true, ...byName(name, "an option of OData that reshapes the answer", schema) };
 }
+
+/** A server shows an entity's type only where it is not the declared one, so its absence is no drift. */
+export function typeAnnotation({ name, create, update, read }: Field): Inference<true> | undefined {
+  const side = create ?? update;
+  if (!side || !read || !/^@?odata\.type$/.test(name) || side.schema.enum) return undefined;
+  return { rule: "odata-type", value: true, ...byName(name, "an annotation that OData may leave out", side.schema) };
+}

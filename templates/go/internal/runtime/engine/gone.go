@@ -43,8 +43,8 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 			return notConfirmed(fmt.Errorf("%s %s still shows it", list.Method, list.Path))
 		case err == nil:
 			return nil
-		case IsGone(r, err) && e.parentOf(r, at) != nil:
-			return e.parentOf(r, at).confirmGone(ctx, e, err)
+		case IsGone(r, err) && len(e.parentsOf(r)) > 0:
+			return e.confirmParentGone(ctx, e.parentsOf(r)[0], at, err)
 		case IsGone(r, err) && !isUnusable(err):
 			missing, missingErr = &parentRead{template: list.Path, isList: true}, err
 			path, _ = wire.Expand(list.Path, at)

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,7 +11,6 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
-	"terraform-provider-template/internal/runtime/wire"
 )
 
 var (
@@ -69,48 +67,4 @@ func isAbout(r *api.Resource, subject string) bool {
 		slices.ContainsFunc(r.Read.Params, func(param api.Param) bool {
 			return r.IsKey(param.From) && strings.HasPrefix(simplify(param.Name), subject)
 		})
-}
-
-func readsByArgument(r *api.Resource) bool {
-	return r.Read != nil && len(r.Keys) > 0 && !slices.Contains(wire.Placeholders(r.Read.Path), r.Keys[len(r.Keys)-1])
-}
-
-// parent is an object that another names in an argument, so that no path leads from the one to the other.
-type parent struct {
-	resource *api.Resource
-	at       value.Object
-}
-
-// parentOf returns the nearest parent whose whole address is part of an object's, if its key is an argument.
-func (e *Engine) parentOf(r *api.Resource, at value.Object) *parent {
-	var nearest *parent
-	for _, other := range e.Provider.Resources {
-		if !readsByArgument(other) || len(other.Keys) >= len(r.Keys) || nearest != nil && len(other.Keys) <= len(nearest.resource.Keys) {
-			continue
-		}
-		address, isNamed := value.Object{}, false
-		for _, a := range r.Attributes {
-			if a.Has(api.Parent) && a.Refers == other.Name+"."+other.Keys[len(other.Keys)-1] {
-				address[other.Keys[len(other.Keys)-1]], isNamed = at[a.Name], true
-			} else if a.Has(api.Parent) && other.IsKey(a.Name) {
-				address[a.Name] = at[a.Name]
-			}
-		}
-		if isNamed && len(MissingKeys(other, address)) == 0 {
-			nearest = &parent{other, address}
-		}
-	}
-	return nearest
-}
-
-// confirmGone explains a list that was not found: it goes only with its parent.
-func (p *parent) confirmGone(ctx context.Context, e *Engine, listErr error) error {
-	ctx = transport.Unhooked(ctx)
-	switch _, err := e.Read(ctx, p.resource, p.at); {
-	case errors.Is(err, ErrGone):
-		return e.ConfirmGone(ctx, p.resource, p.at)
-	case err != nil:
-		return notConfirmed(err)
-	}
-	return notConfirmed(listErr)
 }

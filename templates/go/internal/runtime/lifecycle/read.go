@@ -149,9 +149,10 @@ func (o *Object) Look(ctx context.Context, keys value.Object) (value.Object, err
 func (o *Object) addresses(state value.Object) []value.Object {
 	found := value.Merge(state, o.Memory.FoundAt)
 	addresses := []value.Object{found, state}
-	if path, ok := pathAt(o.readPath(), found); ok {
-		if followed := o.renames.follow(path, o.Memory.Placed, planned-1); followed != path {
-			addresses = slices.Insert(addresses, 0, value.Merge(found, engine.AddressAt(o.Resource, o.readPath(), followed)))
+	for _, template := range append(o.Engine.NominalParents(o.Resource), o.readPath()) {
+		path, ok := pathAt(template, found)
+		if followed := o.renames.follow(path, o.Memory.Placed, planned-1); ok && followed != path {
+			addresses = slices.Insert(addresses, 0, value.Merge(found, engine.AddressAt(o.Resource, template, followed)))
 		}
 	}
 	return addresses

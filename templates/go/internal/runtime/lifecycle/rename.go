@@ -81,7 +81,7 @@ func pathAt(template string, values value.Object) (string, bool) {
 // renamesBetween lists the object's paths that differ between two addresses.
 func (o *Object) renamesBetween(from, to value.Object, at int64) []reconcile.Rename {
 	var found []reconcile.Rename
-	for _, template := range engine.ItemPaths(o.Resource) {
+	for _, template := range slices.Concat(engine.ItemPaths(o.Resource), engine.NominalPaths(o.Resource)) {
 		old, hasOld := pathAt(template, from)
 		next, hasNext := pathAt(template, to)
 		if hasOld && hasNext && old != next {
@@ -181,14 +181,14 @@ func (o *Object) showsParent(reading *engine.Reading, name string, parent any) b
 
 // wasRenamed reports whether a parent has left word of the rename that takes an attribute from one value to the other.
 func (o *Object) wasRenamed(name string, prior, moved value.Object) bool {
-	calls := slices.Clone(o.Resource.Create)
-	if o.Resource.Read != nil {
-		calls = append(calls, *o.Resource.Read)
+	templates := append(o.Engine.NominalParents(o.Resource), o.readPath())
+	for _, call := range o.Resource.Create {
+		templates = append(templates, call.Path)
 	}
-	return slices.ContainsFunc(calls, func(call api.Call) bool {
-		old, hasOld := pathAt(call.Path, prior)
-		next, hasNext := pathAt(call.Path, moved)
-		return hasOld && hasNext && slices.Contains(wire.Placeholders(call.Path), name) &&
+	return slices.ContainsFunc(templates, func(template string) bool {
+		old, hasOld := pathAt(template, prior)
+		next, hasNext := pathAt(template, moved)
+		return hasOld && hasNext && slices.Contains(wire.Placeholders(template), name) &&
 			arrives(old, o.renames.follow(old, o.Memory.Placed, planned), next)
 	})
 }

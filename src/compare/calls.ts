@@ -17,7 +17,14 @@ const DONE: Record<Role, string> = {
   list: "listed",
 };
 
-const BODIES = { JSONBody: "JSON", FormBody: "a form", MergePatch: "a merge patch", JSONPatch: "a JSON Patch" };
+const BODIES = {
+  JSONBody: "JSON",
+  FormBody: "a form",
+  MergePatch: "a merge patch",
+  JSONPatch: "a JSON Patch",
+  Multipart: "a multipart form",
+  FileBody: "one file",
+};
 const PAGES = {
   Page: "by page number",
   Offset: "by offset",
@@ -71,6 +78,11 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   params: ["request", "sends", ({ params }) => parameters(params)],
   body: ["request", "sends", ({ body }) => body && BODIES[body]],
   contentType: ["request", "has the content type", ({ contentType }) => contentType && quoted([contentType])],
+  parts: [
+    "request",
+    "sends the parts",
+    ({ parts = {} }) => listed(Object.entries(parts).map(([name, type]) => `\`${name}\` as \`${type}\``)),
+  ],
   only: ["request", "carries only", ({ only }) => quoted(only?.toSorted())],
   overwrites: ["request", "overwrites the whole object", ({ overwrites }) => overwrites],
   ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],

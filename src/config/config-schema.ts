@@ -18,8 +18,8 @@ const field = z
     name: name.describe("The attribute's name in Terraform."),
     description: z.string().describe("Its text in the docs."),
     type: z
-      .enum(["string", "integer", "number", "boolean", "json", "dynamic"])
-      .describe("Its type. json is a string compared by meaning; dynamic is any Terraform value."),
+      .enum(["string", "integer", "number", "boolean", "json", "dynamic", "file"])
+      .describe("Its type. json is a string compared by meaning; dynamic is any Terraform value; file is an upload."),
     exclude: flag.describe("Leaves the field out of the provider."),
     required: flag.describe("Whether it must be configured."),
     output: flag.describe("Whether the server alone sets it."),

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { OTHERS, type ResourceSettings, type StepSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin, within } from "../config/problems.js";
+import { patchInference } from "../discover/bodies/patches.js";
 import { inferenceOf, withDecisions } from "../discover/decisions.js";
 import type { ApiObject, Outline, StepOutline } from "../discover/findings.js";
 import { describeObject, outlineOf } from "../discover/index.js";
@@ -137,6 +138,7 @@ function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefi
   const step: StepOutline = before?.operation.id === operation.id ? { ...before } : { operation };
   if (stated.wrap !== undefined) step.wrap = toPlace(stated.wrap);
   if (stated.unwrap !== undefined) step.unwrap = toPlace(stated.unwrap);
+  if (stated.sends !== undefined && stated.sends !== "json_patch" && patchInference(operation)) step.isPlain = true;
   if (stated.match) step.match = stated.match;
   if (stated.parameters) step.parameters = { ...step.parameters, ...stated.parameters };
 

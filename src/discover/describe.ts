@@ -24,7 +24,9 @@ import {
   schemaAt,
   sharedFields,
 } from "./bodies/fields.js";
+import { isDownload, needsFile, takesOneFile } from "./bodies/media.js";
 import { pagingOf } from "./bodies/paging.js";
+import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
@@ -57,6 +59,8 @@ import { stepsOf } from "./steps.js";
 /** Works out how the stated operations fit together. Throws an InputError that says why if they do not. */
 export function describeObject(spec: Spec, outline: Outline): ApiObject {
   for (const step of stepsOf(outline)) checkUsable(step, step === outline.read || step === outline.delete);
+  if (outline.delete && needsFile(outline.delete.operation))
+    throw new InputError(`${outline.delete.operation.id} works on a file that it is sent, so it removes no object`);
   const [first, ...others] = outline.creates;
   const create = first.operation;
   const read = outline.read?.operation;
@@ -73,7 +77,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
     const found = (isElement ? elementSentBy(step.operation) : batched(step)) ?? objectSentBy(step.operation, like);
     // A server that parses the stream itself declares bytes. They are taken to be the object as it reads.
-    const isOpen = found?.schema.format === "binary";
+    const isOpen = found?.schema.format === "binary" && !takesOneFile(step.operation);
     return isOpen && like && kind !== "association" && step !== outline.delete ? { ...found, schema: like } : found;
   };
   const isItem = kind === "owned" && read !== undefined && trailingParameters(read).length > 0;
@@ -118,7 +122,10 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     updated: withoutArguments(sentBy(outline.update, like), outline.update?.operation, parts),
     searched: search?.by ?? [],
     sendsKey:
-      sent !== undefined && isScalar(sent.schema) && (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
+      sent !== undefined &&
+      !takesOneFile(create) &&
+      isScalar(sent.schema) &&
+      (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
     answersOther: isParentOf(create, answered) || (answersJob && !job.result),
     beside: answered?.beside,
     hasResult: job?.result !== undefined,
@@ -156,10 +163,13 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const { operation } = step;
     const bindings = bindingsOf(operation, resolved);
     const takesArguments = byArguments && step === outline.delete;
-    const content = takesArguments ? undefined : requestOf(operation);
+    const declared = takesArguments ? undefined : requestOf(operation);
+    const mayBePatch = declared?.encoding === "json-patch" || (isUpdate && !step.isPlain);
+    const patchAt = mayBePatch ? patchIn(operation) : undefined;
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
-    const patched = content?.encoding === "json-patch" ? (sent ?? shown) : undefined;
-    const body = patched ? { place: [], schema: patched.schema } : sentBy(step, like);
+    const patched = patchAt && (hasFields(sent?.schema) || !shown ? sent : shown);
+    const content = declared && patched ? { ...declared, encoding: "json-patch" as const } : declared;
+    const body = patched ? { place: step.wrap ?? patchAt, schema: patched.schema } : sentBy(step, like);
     const foundJob = jobOf(spec, { operation, bindings }, read);
     const job = foundJob?.value;
     const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
@@ -182,6 +192,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       wrap: written.request && envelopeOf("request", operation, body),
       unwrap: response && envelopeOf("response", operation, answer),
       mask: maskInference(written),
+      sends: isUpdate ? patchInference(operation) : undefined,
       job: jobInference(foundJob),
     });
     return written;
@@ -190,7 +201,11 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const readStep = (operation: Operation): Step => {
     // Where the spec describes no answer, the object is taken to read as it was written.
     const isUndescribed =
-      kind !== "association" && !search && (!shown || isUntyped(shown.schema)) && !answersWith(operation, "204");
+      !isDownload(operation, create) &&
+      kind !== "association" &&
+      !search &&
+      (!shown || isUntyped(shown.schema)) &&
+      !answersWith(operation, "204");
     const assumed = isUndescribed ? [answered, sent].find((each) => hasFields(each?.schema)) : undefined;
     const found = assumed ? { ...(shown?.place.length ? shown : assumed), schema: assumed.schema } : shown;
     const response = shown?.schema.items && !search && !sent?.schema.items ? undefined : ownPart(found);

@@ -180,4 +180,6 @@ export interface StepOutline {
   match?: string[];
   /** From a parameter's name to the field that supplies it. */
   parameters?: Record<string, string>;
+  /** Its body is no JSON Patch, whatever its schema looks like. */
+  isPlain?: boolean;
 }

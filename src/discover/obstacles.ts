@@ -1,5 +1,6 @@
-import type { Operation } from "../load/spec.js";
+import type { Operation, Response } from "../load/spec.js";
 import { requestOf, responseOf } from "./bodies/fields.js";
+import { takesOneFile } from "./bodies/media.js";
 
 /** Why a provider cannot make this call, if it cannot. */
 export function obstacleTo(operation: Operation, needsNoBody = false): string | undefined {
@@ -10,6 +11,16 @@ export function obstacleTo(operation: Operation, needsNoBody = false): string | 
     (operation.method === "DELETE" ? undefined : responseOf(operation)?.broken);
   if (broken) return `${operation.id} is broken in the spec: ${broken}`;
   const offered = operation.body?.contents ?? [];
-  if (content || offered.length === 0 || needsNoBody) return undefined;
-  return `${operation.id} takes only ${offered.map(({ mediaType }) => mediaType).join(" or ")}, and a provider sends JSON or forms`;
+  if (needsNoBody) return undefined;
+  if (takesOneFile(operation) && hidesKey(operation))
+    return `${operation.id} answers only in XML, where a provider cannot find the key of what it made`;
+  if (content || offered.length === 0) return undefined;
+  return `${operation.id} takes only ${offered.map(({ mediaType }) => mediaType).join(" or ")}, and the spec names none of its parts`;
+}
+
+function hidesKey({ method, path, responses }: Operation): boolean {
+  const successes = responses.filter(({ status }) => status.startsWith("2"));
+  const isXml = ({ content, headers }: Response) =>
+    /xml/.test(content?.mediaType ?? "") && !headers.includes("location");
+  return method === "POST" && !/\}\/?$/.test(path) && successes.length > 0 && successes.every(isXml);
 }

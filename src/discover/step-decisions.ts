@@ -7,7 +7,7 @@ import { dotted, jobSetting, ruled } from "./decisions.js";
 import type { Identifier, Job, Step } from "./findings.js";
 
 /** By the name of a step's setting. */
-export type StepInferences = Partial<Record<"wrap" | "unwrap" | "match" | "mask" | "job", Inference>>;
+export type StepInferences = Partial<Record<"wrap" | "unwrap" | "match" | "mask" | "sends" | "job", Inference>>;
 
 /** The decisions for the steps in one role. A setting of `create` holds for every create, so they must all agree on it. */
 export function stepDecisions(role: string, [first, ...others]: StepInferences[]): Decision[] {

@@ -3,7 +3,7 @@ import type { FieldSettings } from "../config/config-schema.js";
 import { holdsHidden } from "../model/attributes/field-settings.js";
 import { deadEnds } from "../model/attributes/stated-places.js";
 import { replaces } from "../model/resources/gaps.js";
-import { isInput } from "../model/tree.js";
+import { isFile, isInput } from "../model/tree.js";
 import * as needs from "./needs.js";
 import { all, type Rule, type Rules, redundant, type Setting, type Verdict, whenOn } from "./rule.js";
 import { frozenBy, isKey, isParameter, type Site } from "./sites.js";
@@ -24,6 +24,9 @@ const RULES: Rules = {
     ((type === "json" || type === "dynamic") &&
       (isKey(site) || isParameter(site)) &&
       "goes into a URL, as plain text") ||
+    (type === "file" &&
+      !isFile(site.attribute) &&
+      "is no top-level field of a create or an update that takes a multipart body") ||
     (type === "dynamic" &&
       site.attribute.type !== "Dynamic" &&
       "lies in a collection, where Terraform allows no dynamic value. Use type: json"),

@@ -182,6 +182,7 @@ function replacementOf(attributes: readonly Attribute[], values: Values, wish: W
   for (const attribute of attributes) {
     const { name, is, type, refers } = attribute;
     if (!replaces(attribute) || is.has("Parent") || refers || !values.has(name)) continue;
+    if (attribute.format === "File") return new Map([...values, [name, attributeValue(attribute, wish, 1)]]);
     if (!["String", "Integer", "Number"].includes(type) || attribute.enum) continue;
     if (values.get(name) === "roles/viewer") return new Map([...values, [name, "roles/editor"]]);
     const other = attributeValue(attribute, wish, 1);

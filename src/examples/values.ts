@@ -4,7 +4,7 @@ import { replaces } from "../model/resources/gaps.js";
 import { withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
-import { isInput } from "../model/tree.js";
+import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { Encoded, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
@@ -50,6 +50,8 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
     const isNeeded =
       attribute.is.has("Required") ||
       attribute.expected ||
+      // Specs often leave optional the file that the create is there to take.
+      (isFile(attribute) && replaces(attribute) && !clashes(attribute, attributes, values)) ||
       attribute === variant ||
       (created && own?.required) ||
       isChosenFor(attribute, values);
@@ -114,6 +116,7 @@ export function attributeValue(
   const { type, elem, schemas } = attribute;
   const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
   if (reference) return elem ? [reference] : reference;
+  if (attribute.format === "File") return placed(wish.room, fileValue(attribute, turn));
   if (type === "Object") {
     placed(wish.room, {});
     const fields = wish.isSpelledOut ? attribute.attributes.filter(({ is }) => !is.has("Constant")) : [];
@@ -128,6 +131,11 @@ export function attributeValue(
   if (type === "Map") return new Map([["key", attributeValue(elem, inner, turn)]]);
   const length = Math.min(Math.max(attribute.min ?? 1, 1), attribute.max ?? 100, 100);
   return whileRoom(wish.room, turnsOf(length, turn), (own) => attributeValue(elem, inner, own), 1);
+}
+
+function fileValue({ attributes }: Attribute, turn: Turn): Values {
+  const values: Values = new Map([["content", turn ? "Another example" : "An example"]]);
+  return attributes.some(({ name }) => name === "filename") ? values.set("filename", "example.txt") : values;
 }
 
 function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, { room, isHidden }: Wish): unknown {

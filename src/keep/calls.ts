@@ -149,7 +149,14 @@ function releasedDetails(pair: Pair, step: string, was: Call, now: Call): StepSe
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-const SENDS = { JSONBody: "whole", FormBody: "whole", MergePatch: "merge_patch", JSONPatch: "json_patch" } as const;
+const SENDS = {
+  JSONBody: "whole",
+  FormBody: "whole",
+  Multipart: "whole",
+  FileBody: "whole",
+  MergePatch: "merge_patch",
+  JSONPatch: "json_patch",
+} as const;
 
 function detailsOf({ body, wrap, unwrap, match, mask, overwrites, job }: Call, of: DeclaredResource): StepSettings {
   return {

@@ -1,6 +1,6 @@
-import { compareText } from "../shared/order.js";
+import { byKey, compareText } from "../shared/order.js";
 import { child, type Document, members, type Node, resolve } from "./document.js";
-import { asTexts, type Mapping, member } from "./json.js";
+import { asText, asTexts, type Mapping, member } from "./json.js";
 import { readSchema } from "./schema.js";
 import type { Content, Schema } from "./spec.js";
 
@@ -11,9 +11,18 @@ export function readContents(document: Document, holder: Node): Content[] {
   if (member(holder.value, "content") === undefined) return [];
   const contents = members(resolve(document, child(holder, "content"))).map((node) => {
     const media = resolve(document, node);
-    return contentOf(node.key, readSchema(document, [media.broken ? node : child(media, "schema")]));
+    const content = contentOf(node.key, readSchema(document, [media.broken ? node : child(media, "schema")]));
+    return content.encoding === "multipart" ? { ...content, parts: partTypes(document, media) } : content;
   });
   return bestFirst(contents);
+}
+
+function partTypes(document: Document, media: Node): Map<string, string> {
+  const parts = members(resolve(document, child(media, "encoding"))).flatMap(({ key, value }): [string, string][] => {
+    const stated = asText(member(value, "contentType"))?.trim();
+    return stated ? [[key, stated]] : [];
+  });
+  return new Map(parts.sort(byKey));
 }
 
 /** Swagger 2.0 lists media types apart from the schema, in `consumes` and `produces`. */

@@ -4,7 +4,7 @@ import type { Setting } from "./decisions.js";
 import type { Attribute, DataSource, Resource, Trait } from "./provider-model.js";
 import { replaces } from "./resources/gaps.js";
 import { isTime } from "./schemas/scalars.js";
-import { childrenOf, isInput } from "./tree.js";
+import { childrenOf, isFile, isInput } from "./tree.js";
 
 type Shows = (attribute: Attribute, value: unknown) => boolean;
 
@@ -18,6 +18,7 @@ const isOff: Shows = (_, value) => !value;
 /** Whether an attribute shows the value of a setting. One that is not listed suits any attribute. */
 const SHOWS: Partial<Record<Setting, Shows>> = {
   exclude: isOff,
+  type: (attribute, value) => value !== "file" || isFile(attribute),
   flatten: isOff,
   sensitive: trait("Sensitive"),
   output: trait("Output"),

@@ -266,7 +266,7 @@ export type Trait = (typeof TRAITS)[number];
 
 export type TimeFormat = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis";
 export type UnionFormat = "Scalar" | "IntegerOrText" | "NumberOrText" | "BoolOrText";
-export type Format = TimeFormat | UnionFormat | "Quoted" | "Inverted" | "Keyed";
+export type Format = TimeFormat | UnionFormat | "Quoted" | "Inverted" | "Keyed" | "File";
 
 export interface Attribute {
   /**
@@ -333,8 +333,9 @@ export interface Call {
   path: string;
   params: Param[];
 
-  body?: "JSONBody" | "FormBody" | "MergePatch" | "JSONPatch";
+  body?: "JSONBody" | "FormBody" | "MergePatch" | "JSONPatch" | "Multipart" | "FileBody";
   contentType?: string;
+  parts?: Record<string, string>;
   only?: string[];
   wrap: Place;
   mask?: Param;

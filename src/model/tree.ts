@@ -4,6 +4,11 @@ export function isInput(attribute: Attribute): boolean {
   return attribute.is.has("Required") || attribute.is.has("Optional");
 }
 
+/** One file, or a list of them. */
+export function isFile({ format, elem }: Attribute): boolean {
+  return (elem?.format ?? format) === "File";
+}
+
 /** The parts of a resource's import ID: its keys, then any other parameter that a read cannot do without. */
 export function importKeysOf({ keys, read, attributes }: DeclaredResource): string[] {
   const isNeeded = (name: string) => attributes.some((one) => one.name === name && one.is.has("Required"));

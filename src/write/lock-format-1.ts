@@ -131,6 +131,7 @@ const call = object<Call>({
   params: ["params", list(param)],
   body: ["body", optional(oneOf("JSONBody", "FormBody", "MergePatch", "JSONPatch"))],
   contentType: ["contentType", optional(text)],
+  parts: () => undefined,
   only: ["only", optional(texts)],
   wrap: ["wrap", place],
   mask: ["mask", optional(param)],

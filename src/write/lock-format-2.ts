@@ -114,6 +114,7 @@ const format = words<Format>({
   Quoted: "quoted",
   Inverted: "inverted",
   Keyed: "keyed",
+  File: "file",
 });
 
 const comparison = words<NonNullable<Attribute["compare"]>>({
@@ -186,7 +187,14 @@ const job = object<CallJob>({
   result: ["result", optional(place)],
 });
 
-const encoding = words({ JSONBody: "json", FormBody: "form", MergePatch: "merge_patch", JSONPatch: "json_patch" });
+const encoding = words({
+  JSONBody: "json",
+  FormBody: "form",
+  MergePatch: "merge_patch",
+  JSONPatch: "json_patch",
+  Multipart: "multipart",
+  FileBody: "file",
+});
 
 const partsOf = (operation: string) => {
   const [method = "", ...rest] = operation.split(" ");
@@ -203,6 +211,7 @@ const call = oneLine(
       params: ["parameters", some(param)],
       body: ["body", optional(encoding)],
       contentType: ["content_type", optional(text)],
+      parts: ["parts", optional(dictionary(text))],
       only: ["only", optional(texts)],
       wrap: ["wrap", unlessEmpty(place)],
       mask: ["mask", optional(param)],

@@ -65,9 +65,9 @@ test.each([
     /detach undoes it but takes no body/,
   ],
   [
-    "an upload",
-    { "POST /files": { takes: newThing, media: "multipart/form-data" }, "DELETE /files/{id}": {} },
-    /only multipart\/form-data/,
+    "a multipart body with no named parts",
+    { "POST /files": { takes: integer, media: "multipart/mixed" }, "DELETE /files/{id}": {} },
+    /only multipart\/mixed/,
   ],
   [
     "a create that hides the key, with no read to confirm one",

@@ -2,6 +2,7 @@ import type { Content, Operation, Schema } from "../../load/spec.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { flat } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
+import { sendableBodies } from "./media.js";
 
 export type Fields = ReadonlyMap<string, Schema>;
 
@@ -129,7 +130,7 @@ export function widened(schema: Schema, fields: Fields): Schema {
 
 /** The best body that a provider can send. */
 export function requestOf(operation: Operation | undefined): Content | undefined {
-  return operation?.body?.contents.find(({ encoding }) => encoding !== "multipart" && encoding !== "other");
+  return operation && sendableBodies(operation)[0];
 }
 
 /** The schema of the JSON that a successful call answers with. */

@@ -127,7 +127,7 @@ export function writesAt(
     .map((method) => context.free(item, method))
     .filter((operation) => operation?.method !== "POST" || operation === create || !addsBelow(context.routes, item));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
-  const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object);
+  const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object, create);
   return {
     ...choice,
     ...(read && fieldUpdatesOf(context.routes, item, shown, choice.update)),

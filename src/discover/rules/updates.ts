@@ -2,6 +2,8 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { flat, startsWithVerb, stem, words } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
+import { takesOneFile } from "../bodies/media.js";
+import { patchIn, patchInference } from "../bodies/patches.js";
 import type { Ambiguity } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
 import { purposeOf } from "../purpose.js";
@@ -28,14 +30,18 @@ interface Weighed {
 }
 
 /** Of the calls that might update an object, the one that changes the most of it. `object` is how it reads. */
-export function chooseUpdate(candidates: (Operation | undefined)[], object: Schema | undefined): UpdateChoice {
+export function chooseUpdate(
+  candidates: (Operation | undefined)[],
+  object: Schema | undefined,
+  create?: Operation,
+): UpdateChoice {
   const otherUpdates: PassedOver[] = [];
   const weighed: Weighed[] = [];
   for (const operation of candidates) {
     if (!operation) continue;
     const body = objectSentBy(operation, object)?.schema;
-    const fields = sharedFields(requestOf(operation)?.encoding === "json-patch" ? object : body, object);
-    const why = whyNoUpdate(operation, body, fields);
+    const fields = sharedFields(patchIn(operation) ? object : body, object);
+    const why = whyUnlikeCreate(operation, create) ?? whyNoUpdate(operation, body, fields);
     if (why) otherUpdates.push(reject(operation, why));
     else weighed.push({ operation, fields, doubts: doubtsAbout(operation, body) });
   }
@@ -70,11 +76,18 @@ export function updateInstead(choice: UpdateChoice, update: Operation | undefine
   return { ...choice, update, updateEvidence: why, otherUpdates: others.filter((one) => one.operation !== update) };
 }
 
+/** An object is one file or has fields, and its update has to treat it as its create does. */
+function whyUnlikeCreate(update: Operation, create: Operation | undefined): string | undefined {
+  if (takesOneFile(update) && !takesOneFile(create)) return "it takes one file, and not the object's fields";
+  const isWhole = create?.method === "PUT" && !hasFields(objectSentBy(create)?.schema);
+  return isWhole && patchInference(update) ? "it patches fields, and the object is written whole" : undefined;
+}
+
 function whyNoUpdate(operation: Operation, body: Schema | undefined, fields: string[]): string | undefined {
   const obstacle = obstacleTo(operation);
   if (obstacle) return obstacle.replace(operation.id, "it");
   if (!requestOf(operation)) return "the spec declares no body for it";
-  if (body?.items && requestOf(operation)?.encoding !== "json-patch") return "it takes a list, and not the object";
+  if (body?.items && !patchIn(operation)) return "it takes a list, and not the object";
   // POST on an item is as often a verb as an update.
   if (operation.method !== "POST" || saysUpdate(operation)) return undefined;
   if (startsWithVerb(purposeOf(operation))) return "it is a POST that describes itself as an action";
@@ -89,7 +102,7 @@ function doubtsAbout(update: Operation, body: Schema | undefined): string[] {
     changesOnlyAList(update, body) && "it speaks only of one of the object's lists",
     update.method === "PUT" && saysCreate(update) && !saysUpdate(update) && "it says only that it creates",
     update.method === "POST" && "it is a POST",
-    requestOf(update)?.encoding === "json-patch" && "it takes a JSON Patch",
+    patchIn(update) && "it takes a JSON Patch",
   ].filter((doubt) => typeof doubt === "string");
 }
 

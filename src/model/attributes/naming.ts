@@ -173,7 +173,7 @@ export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots)
 }
 
 function isKeyable({ elem, type }: Attribute): boolean {
-  return elem?.type === "Object" && type !== "Map";
+  return elem?.type === "Object" && elem.format !== "File" && type !== "Map";
 }
 
 function linkAsSet(

@@ -31,8 +31,8 @@ const ENCODINGS: Record<Content["encoding"], [NonNullable<Call["body"]>, string]
   "merge-patch": ["MergePatch", "application/merge-patch+json"],
   "json-patch": ["JSONPatch", "application/json-patch+json"],
   form: ["FormBody", "application/x-www-form-urlencoded"],
-  multipart: ["FormBody", "application/x-www-form-urlencoded"],
-  other: ["JSONBody", "application/json"],
+  multipart: ["Multipart", "multipart/form-data"],
+  other: ["FileBody", "application/octet-stream"],
 };
 const PAGING_STYLES = {
   page: "Page",
@@ -129,9 +129,10 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
   call.overwrites = sends === "overwrite" || undefined;
 
   const header = call.params.find((param) => param.in === "Header" && param.name.toLowerCase() === "content-type");
-  const keepsType = declared !== "multipart" && (declared === encoding || ![declared, encoding].includes("json-patch"));
-  const offered = keepsType && content && !content.mediaType.includes("*") ? content.mediaType : usual;
-  const mediaType = header?.value ?? offered;
+  const keepsType = declared === encoding || ![declared, encoding].some((one) => /json-patch|multipart/.test(one));
+  const isSendable = content && (declared === "other" || !content.mediaType.includes("*"));
+  const offered = keepsType && isSendable ? content.mediaType : usual;
+  const mediaType = (declared === "multipart" ? undefined : header?.value) ?? offered;
   call.params = call.params.filter((param) => param !== header);
   if (mediaType !== usual) call.contentType = mediaType;
 }

@@ -5,6 +5,7 @@ import { saysRequired } from "../../discover/keys/address-parts.js";
 import { isIdLike } from "../../discover/keys/keys.js";
 import type { Parameter } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
+import { linkFiles, partsOf } from "../attributes/files.js";
 import { findAttribute, linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer } from "../decisions.js";
@@ -42,6 +43,7 @@ export function buildResource(
   const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
   const names = nameAttributes(walk, attributes, { given: withKeys(given, givenKeys, keys, attributes), reserved });
   linkAttributes(walk, attributes);
+  linkFiles(walk, attributes, keys);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
   const wiring: Wiring = { providerParameters, identifiers: root.identifiers, spanning, suppliers };
@@ -56,7 +58,7 @@ export function buildResource(
       if (use.partial && !carried?.some(isInput)) return [];
       // An empty list would read as no limit at all.
       if (carried?.length === 0) return { ...call, body: undefined, contentType: undefined, wrap: [] };
-      return { ...call, only: carried?.map((attribute) => attribute.name) };
+      return { ...call, parts: partsOf(use.step, call, attributes), only: carried?.map((attribute) => attribute.name) };
     });
   const template = (text: string, setting: string) =>
     text.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, name: string) => {

@@ -1,9 +1,11 @@
 import { responseOf } from "../../discover/bodies/fields.js";
+import { isDownload, takesOneFile } from "../../discover/bodies/media.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { boundInBody } from "../../discover/procedures.js";
 import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
+import { divideFiles } from "../attributes/files.js";
 import { ROOT, type Walk } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field, Sides } from "../schemas/fields.js";
@@ -25,7 +27,9 @@ export function mainUpdate(object: ApiObject, walk: Walk): Step | undefined {
   if (object.update) return object.update;
   const [create] = object.creates;
   const repeatable = object.kind === "singleton" || create.operation.method === "PUT";
-  return repeatable && object.creates.length === 1 && objectSchema(create) ? create : undefined;
+  return repeatable && object.creates.length === 1 && (objectSchema(create) || takesOneFile(create.operation))
+    ? create
+    : undefined;
 }
 
 function objectSchema(step: Step | undefined): Schema | undefined {
@@ -57,7 +61,8 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   const createSchema = objectSchema(create) ?? (untyped(create) ? objectSchema(update) : undefined);
   const updateSchema = objectSchema(update) ?? (untyped(update) ? createSchema : undefined);
   const answered = create.job ? undefined : create;
-  const untypedRead = object.read !== undefined && isUntyped(object.read);
+  const untypedRead =
+    object.read !== undefined && isUntyped(object.read) && !isDownload(object.read.operation, create.operation);
   const shown = untypedRead ? answered : object.read;
   const readSchema = membersOf(shown?.response?.schema).size > 0 ? shown?.response?.schema : undefined;
 
@@ -94,12 +99,14 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   const linked = object.kind === "association" && readSchema ? walk.apiObjects.get(readSchema.definition) : undefined;
   const rest = identifiers.rest.filter((field) => !linked || field.create || field.update || linked.has(field.name));
   const ancestors = [createSchema, readSchema].flatMap((schema) => schema?.definition ?? []);
-  const body = whole && fieldAttribute(walk, ROOT, whole);
+  const { files, rest: plain } = divideFiles(walk, rest, { create, update });
+  const [document] = whole ? divideFiles(walk, [whole], { create, update }).files : [];
+  const body = document ?? (whole && fieldAttribute(walk, ROOT, whole));
   if (body) {
     body.is.add("Whole");
     attributes.push(body);
   }
-  attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, rest, variants));
+  attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, plain, variants), ...files);
   // A setting can give a field a place in an update, but not give the object an update.
   if (!update && fieldUpdates.length === 0) {
     for (const one of attributes) {
@@ -154,6 +161,10 @@ function wholeField(
     return { place: [], schema, required: kindOf(schema) !== "free" };
   };
   const written = side(create);
+  if (written && takesOneFile(create.operation)) {
+    const name = sides.read.has("file") || sides.update.has("file") ? "request_file" : "file";
+    return { name, create: written, update: takesOneFile(update?.operation) ? side(update) : undefined };
+  }
   if (!written || sides.update.size > 0) return undefined;
   const kind = kindOf(written.schema);
   const shown = object.read?.response?.schema;

@@ -92,7 +92,11 @@ function inputFacts(attribute: Attribute): string {
     requiredWith?.length ? `Needs ${codes(requiredWith)}.` : undefined,
     exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
     atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
-    is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && "The API never returns it.",
+    is.has("NeverRead") &&
+      !is.has("URLOnly") &&
+      !is.has("Parent") &&
+      !is.has("Managing") &&
+      "The API never returns it.",
     is.has("Rewritten") && "The API may answer with another value or none, which causes no diff.",
     changeFact(attribute),
   ];
@@ -108,7 +112,8 @@ function changeFact(attribute: Attribute): string | false {
   }
   if (replaces(attribute)) return "Changing it replaces the resource.";
   if (is.has("ClearedIfOmitted")) return "It is sent with every update, because the API clears it otherwise.";
-  const isKept = is.has("NeverRead") && is.has("Optional") && !is.has("URLOnly") && !is.has("Variant");
+  const isKept =
+    is.has("NeverRead") && is.has("Optional") && !is.has("URLOnly") && !is.has("Variant") && !is.has("Managing");
   return isKept && "An update sends it only when it changes.";
 }
 

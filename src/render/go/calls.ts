@@ -1,4 +1,5 @@
 import type { Call, CallJob, CallPaging, Param } from "../../model/provider-model.js";
+import { goString } from "../escape.js";
 import { place } from "./attributes.js";
 import { block, constant, flag, type GoField, inline, lines, strings, text } from "./literal.js";
 
@@ -28,6 +29,7 @@ export function callLiteral(type: string, call: Call): string {
     ["Params", paramsLiteral(call.params)],
     ["Body", constant(call.body)],
     ["ContentType", text(call.contentType)],
+    ["Parts", call.parts && partsLiteral(call.parts)],
     ["Only", strings(call.only)],
     ["Wrap", place(call.wrap)],
     ["Mask", call.mask && paramLiteral("&api.Param", call.mask)],
@@ -43,6 +45,13 @@ export function callLiteral(type: string, call: Call): string {
     ["FindsKey", text(call.findsKey)],
     ["KeyAt", call.keyAt && place(call.keyAt)],
   ]);
+}
+
+function partsLiteral(parts: Record<string, string>): string {
+  return inline(
+    "map[string]string",
+    Object.entries(parts).map(([name, type]) => [goString(name), goString(type)]),
+  );
 }
 
 function paramsLiteral(params: readonly Param[]): string | undefined {

@@ -87,6 +87,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       key: role === "create" ? soughtKey(resource, operation.id) : undefined,
       constants,
       mask,
+      patch: (role === "update" && request?.content.encoding === "json-patch") || undefined,
       paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
       job: job && jobOf(job, step),
     };

@@ -1,9 +1,13 @@
 import { responseOf } from "../../discover/bodies/fields.js";
+import { sendableBodies } from "../../discover/bodies/media.js";
+import { patchIn } from "../../discover/bodies/patches.js";
 import type { Step } from "../../discover/findings.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { Operation, SecurityScheme } from "../../load/spec.js";
-import type { ProviderModel } from "../../model/provider-model.js";
+import type { ProviderModel, Resource } from "../../model/provider-model.js";
+import { isSent } from "../../model/resources/bodies.js";
 import { existedStatus } from "../../model/resources/calls.js";
+import { isFile } from "../../model/tree.js";
 import { clearingsOf } from "./clearing.js";
 import type { SchemaWriter } from "./schemas.js";
 
@@ -23,6 +27,10 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     for (const step of clearingsOf(model, resource)) note(step, resource.finding.identifiers);
   for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
 
+  const writers = [...model.resources, ...model.ephemerals, ...model.actions];
+  const files = new Map(writers.flatMap(fileParts));
+  const updates = model.resources.flatMap(({ update }) => update);
+  const patches = new Set(updates.filter(({ body }) => body === "JSONPatch").map(({ operation }) => operation));
   const used = model.spec.operations.filter(({ id }) => spanning.has(id) || id === model.check?.operation);
   return used.map((operation) => {
     const { id, method, path, parameters, body } = operation;
@@ -41,19 +49,48 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
         spans: spanning.get(id)?.has(name) || undefined,
       })),
       credentials: credentialsOf(operation, model),
-      bodies:
-        body &&
-        Object.fromEntries(
-          body.contents.map(({ mediaType, encoding, schema }) => {
-            const type = mediaType.includes("*") ? "*/*" : mediaType.replace(/\s*;.*/, "").toLowerCase();
-            return [type, encoding === "other" || schema.format === "binary" ? {} : schemas.write(schema)];
-          }),
-        ),
+      bodies: body && bodiesOf(operation, schemas, patches.has(id)),
+      files: files.get(id),
       bodyRequired: body?.required || undefined,
       status: existedStatus(operation) ? 201 : Number(answered?.status) || 200,
       response: response && schemas.write(response),
       location: answered?.headers.includes("location") || undefined,
     };
+  });
+}
+
+const CHANGES = { type: "array", items: { type: "object", required: ["op", "path"] } };
+
+function bodiesOf(operation: Operation, schemas: SchemaWriter, isPatch: boolean): Record<string, object> {
+  const essence = (mediaType: string) =>
+    mediaType
+      .replace(/\s*;.*/s, "")
+      .trim()
+      .toLowerCase();
+  const [best] = sendableBodies(operation);
+  if (best?.encoding === "other") return Object.fromEntries(best.mediaType.split(",").map((one) => [essence(one), {}]));
+  const place = isPatch && best?.encoding === "json" ? patchIn(operation) : undefined;
+  // Few specs describe the values of a patch as they are, so the mock checks it by applying it.
+  const patch = place?.reduceRight((inner: object, name) => ({ properties: { [name]: inner } }), CHANGES);
+  const mended = sendableBodies(operation).filter(({ encoding }) => encoding !== "other");
+  return Object.fromEntries(
+    [...(operation.body?.contents ?? []), ...mended].map(({ mediaType, encoding, schema }) => [
+      mediaType.includes("*") ? "*/*" : essence(mediaType),
+      encoding === "other" || schema.format === "binary" ? {} : (patch ?? schemas.write(schema)),
+    ]),
+  );
+}
+
+/** By operation, the names of the parts that are files. The empty name is the whole body. */
+function fileParts({ attributes, create, update }: Resource): [string, string[]][] {
+  const files = attributes.filter(isFile);
+  return [...create, ...update].flatMap((call): [string, string[]][] => {
+    const isUpdate = !create.includes(call);
+    const names = files
+      .filter((file) => isSent(file, isUpdate ? "update" : "create"))
+      .map(({ wire, updateAs }) => [...call.wrap, ...((isUpdate && updateAs) || wire)])
+      .map((place) => place.reduce((outer, name) => (outer ? `${outer}[${name}]` : name), ""));
+    return names.length > 0 ? [[call.operation, names]] : [];
   });
 }
 

@@ -159,6 +159,32 @@ describe("with no configuration", () => {
       journey(basicObjects(`basic-${cli}`), () => ({ workspace: open(cli, provider), api: gitea.api }));
     });
 
+    test("a release attachment is uploaded, replaced when its file changes, and deleted", async () => {
+      const owner = `assets-${cli}`;
+      await gitea.api("POST", "/orgs", { username: owner });
+      await gitea.api("POST", `/orgs/${owner}/repos`, { name: "app", auto_init: true });
+      const { body: release } = await gitea.api("POST", `/repos/${owner}/app/releases`, { tag_name: "v1" });
+      const attached = async () => {
+        const { body } = await gitea.api("GET", `/repos/${owner}/app/releases/${release.id}/assets`);
+        const download = async (uuid: string) => (await fetch(new URL(`/attachments/${uuid}`, gitea.url))).text();
+        return Promise.all(body.map(async ({ name, uuid }) => `${name}: ${await download(uuid)}`));
+      };
+      const address = "gitea_release_asset.notes";
+      const asset = (more = {}) =>
+        block(address, { owner, repo: "app", release_id: release.id, attachment: { source: "notes.txt" }, ...more });
+      const workspace = open(cli, provider).write("first", "notes.txt");
+      await workspace.apply(asset());
+      expect(await attached()).toEqual(["notes.txt: first"]);
+      await workspace.expectEmptyPlan();
+
+      expect((await workspace.write("second", "notes.txt").apply()).actions).toEqual({ [address]: "replace" });
+      expect(await attached()).toEqual(["notes.txt: second"]);
+      expect((await workspace.apply(asset({ name: "news.txt" }))).actions).toEqual({ [address]: "update" });
+      expect(await attached()).toEqual(["news.txt: second"]);
+      await workspace.destroy();
+      expect(await attached()).toEqual([]);
+    });
+
     describe("a parent's rename", () => {
       // The repository starts with its owner's name, which must not pass for a rename of the owner.
       const org = `renames-${cli}`;

@@ -54,6 +54,8 @@ type Step struct {
 		Name string
 		At   Place
 	}
+	// Patch is set when the request, or what it has at Wrap, is a JSON Patch.
+	Patch bool
 	// Constants tell apart the roles of one operation.
 	Constants map[string]any
 	Mask      *struct{ In, Name string }

@@ -85,17 +85,25 @@ func (s *Server) admitBody(r *request, body []byte) *refusal {
 		return nil
 	}
 	r.mediaType, _, _ = mime.ParseMediaType(r.Header.Get("Content-Type"))
+	isFile := slices.Contains(r.route.Files, "")
+	isAnyFile := isFile && r.route.Bodies["application/octet-stream"] != nil
 	var offered bool
 	if r.schema, offered = r.route.Bodies[r.mediaType]; !offered {
-		if r.schema, offered = r.route.Bodies["*/*"]; !offered {
+		kind, _, _ := strings.Cut(r.mediaType, "/")
+		if r.schema = cmp.Or(r.route.Bodies[kind+"/*"], r.route.Bodies["*/*"]); r.schema == nil && !isAnyFile {
 			return refuse(http.StatusUnsupportedMediaType, "the body cannot be %s", cmp.Or(r.mediaType, "untyped"))
 		}
 	}
 	var err error
-	if r.mediaType == "application/x-www-form-urlencoded" {
+	switch {
+	case isFile:
+		return nil
+	case r.mediaType == "application/x-www-form-urlencoded":
 		r.body, err = decodeForm(string(body))
 		r.body = s.spec.typed(r.body, r.schema)
-	} else {
+	case strings.HasPrefix(r.mediaType, "multipart/"):
+		r.body, err = s.decodeParts(r, body)
+	default:
 		r.body, err = value.Parse(string(body))
 	}
 	if err != nil {

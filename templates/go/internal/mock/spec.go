@@ -16,8 +16,10 @@ type Operation struct {
 	// Bodies holds the schema of the request under each media type.
 	Bodies       map[string]*Schema
 	BodyRequired bool
-	Status       int
-	Response     *Schema
+	// Files names the parts of a multipart body that are files. The empty name is a body that is one file.
+	Files    []string
+	Status   int
+	Response *Schema
 	// Location is set when the response declares that header.
 	Location bool
 }

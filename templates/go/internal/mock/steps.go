@@ -196,8 +196,12 @@ func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
 
 // updated returns what an update makes of an object.
 func (s *Server) updated(step *Step, r *request, before any) (any, error) {
-	if strings.Contains(r.mediaType, "json-patch") {
-		patch, err := jsonpatch.DecodePatch([]byte(value.JSON(r.body)))
+	changes := r.body
+	if step.Patch && value.Fields(changes) != nil {
+		changes, _ = step.Wrap.in(changes)
+	}
+	if _, isList := changes.([]any); isList && step.Patch || strings.Contains(r.mediaType, "json-patch") {
+		patch, err := jsonpatch.DecodePatch([]byte(value.JSON(changes)))
 		if err != nil {
 			return nil, err
 		}

@@ -133,7 +133,7 @@ const (
 	BelowMax
 	// Retired attributes have left the API. They keep the value that they have in state.
 	Retired
-	// Mirrored attributes show a value that may be configured under another name.
+	// Mirrored attributes show a value that may be configured under another name, or follows from a sibling.
 	Mirrored
 	// Additive maps are managed key by key: the keys that others set are left alone.
 	Additive
@@ -182,6 +182,8 @@ const (
 	Inverted
 	// Keyed is a List or Set of objects that is a map on the wire, from each object's Key to its other fields.
 	Keyed
+	// File is an Object that says where the bytes of an upload are. Package upload has its fields.
+	File
 )
 
 // Comparison names a difference between two strings that does not count.

@@ -10,7 +10,10 @@ type Call struct {
 
 	Body Encoding
 	// ContentType is the body's media type, when it is not the encoding's usual one.
+	// A FileBody lists all that it may have, with commas.
 	ContentType string
+	// Parts holds the media types of the parts of a multipart body, by name, where the spec states them.
+	Parts map[string]string
 	// Only names the root attributes that the body carries, when not all that could be sent.
 	// The body of a delete carries none but these.
 	Only []string
@@ -70,12 +73,15 @@ const (
 type Encoding int
 
 // The forms of a request body. The two patches carry only what changed.
+// Any but a FileBody, which is one file and nothing else, becomes Multipart when it carries a file.
 const (
 	NoBody Encoding = iota
 	JSONBody
 	FormBody
 	MergePatch
 	JSONPatch
+	Multipart
+	FileBody
 )
 
 // Paging says how to get the rest of a list. A Link header is followed with or without it.

@@ -29,6 +29,9 @@ func (a *Attribute) IsTime() bool {
 	return a.Format == Time || a.Format == LocalTime || a.Format == EpochSeconds || a.Format == EpochMillis
 }
 
+// IsFile reports whether the attribute is a file, or a list of them.
+func (a *Attribute) IsFile() bool { return a.Format == File || a.Elem != nil && a.Elem.Format == File }
+
 // HoldsObjects reports whether the attribute is a collection whose elements have attributes of their own.
 func (a *Attribute) HoldsObjects() bool { return a.Elem != nil && a.Elem.Type == Object }
 

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
+	"terraform-provider-template/internal/runtime/upload"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -18,6 +20,8 @@ import (
 type Payload struct {
 	// Document is the encoded object, without its envelope. For a JSON Patch it is the operations.
 	Document any
+	// Files holds the files whose marks Document may have.
+	Files upload.Files
 	// Mask lists the changed fields, for a call that takes a mask.
 	Mask []string
 	ETag string
@@ -45,7 +49,9 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 		RetryStatuses: r.RetryStatuses,
 		SecretFields:  wire.SecretFields(r.Attributes),
 	}}
-	if call.Body != api.JSONPatch && b.document != nil {
+	// Under its own media type, a JSON Patch has no envelope.
+	isBare := call.Body == api.JSONPatch && (call.ContentType == "" || strings.Contains(call.ContentType, "json-patch"))
+	if !isBare && b.document != nil {
 		b.document = value.Put(nil, call.Wrap, b.document)
 	}
 
@@ -66,7 +72,15 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 		b.request.Header.Set("If-Match", payload.ETag)
 	}
 
-	if call.Body != api.NoBody {
+	b.request.Private = slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool { return a.IsFile() })
+	if call.Body == api.Multipart || call.Body == api.FileBody || call.Body != api.NoBody && payload.Files.AreIn(b.document) {
+		var mediaType string
+		if b.request.Body, mediaType, err = payload.Files.Marshal(call, b.document); err != nil {
+			return transport.Request{}, err
+		}
+		b.request.Header.Set("Content-Type", mediaType)
+		b.request.Uploads = true
+	} else if call.Body != api.NoBody {
 		if b.document == nil {
 			b.document = value.Object{}
 		}

@@ -120,7 +120,7 @@ func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.R
 		return nil, err
 	}
 	attributes := o.carried(call, wire.ForCreate)
-	payload := engine.Payload{Creates: true, Document: wire.Encode(attributes, o.withFullNames(c.chosen, c.plan), wire.ForCreate)}
+	payload := engine.Payload{Creates: true, Files: o.files, Document: wire.Encode(attributes, o.withFullNames(c.chosen, c.plan), wire.ForCreate)}
 	if call.Body == api.JSONPatch {
 		payload.Document = wire.JSONPatch(nil, value.Fields(payload.Document))
 	}

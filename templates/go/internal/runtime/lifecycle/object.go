@@ -11,6 +11,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/upload"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -40,6 +41,9 @@ type Object struct {
 	Warnings []Warning
 	// KeyPlace is where the response to a create held a key that had to be looked for.
 	KeyPlace string
+
+	// files holds what the marks in the step's values stand for.
+	files upload.Files
 }
 
 // Warning is something that the user should know, though the step went on.

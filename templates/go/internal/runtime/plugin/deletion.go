@@ -47,10 +47,7 @@ const refusalKey = "destroy_refusal"
 // one, but plans the object again as a new one, with the private state that the first plan gave.
 func (s *step) mayReplace(prior value.Object, planned privateState) error {
 	if prior != nil {
-		if err := s.mayDestroy(prior); err != nil {
-			reason, _ := json.Marshal(err.Error())
-			planned.SetKey(s.ctx, refusalKey, reason)
-		}
+		s.refuseReplace(s.mayDestroy(prior), planned)
 		return nil
 	}
 	var reason string
@@ -58,6 +55,13 @@ func (s *step) mayReplace(prior value.Object, planned privateState) error {
 		return errors.New(reason)
 	}
 	return nil
+}
+
+func (s *step) refuseReplace(why error, planned privateState) {
+	if why != nil {
+		reason, _ := json.Marshal(why.Error())
+		planned.SetKey(s.ctx, refusalKey, reason)
+	}
 }
 
 func (s *step) deletionPolicy(_ context.Context, shared *hook.Step, next func() error) error {

@@ -97,6 +97,9 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if err != nil || shared.Plan == nil {
 		return
 	}
+	if prior != nil {
+		step.refuseReplace(step.refusal, resp.Private)
+	}
 	if len(step.Memory.Repeats) > 0 {
 		// Only the delete of a replacement is given this.
 		data, _ := step.Memory.Marshal()

@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,4 +40,29 @@ func NameValues(message string, sent any) string {
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(message)
+}
+
+var (
+	messageWord = regexp.MustCompile(`[\pL\pN_]+`)
+	plainWord   = regexp.MustCompile(`^(\pL\p{Ll}{0,14}|\pN{1,4})$`)
+)
+
+// WithoutQuotes puts <file> in the place of what a message shares with a file.
+// An ordinary word counts only after a quotation mark, or next to the same word as in the file.
+func WithoutQuotes(message string, content []byte) string {
+	has := func(from, to int) bool { return bytes.Contains(content, []byte(message[from:to])) }
+	var spans []span
+	words := messageWord.FindAllStringIndex(message, -1)
+	for i, word := range words {
+		from, to := word[0], word[1]
+		isQuoted := from > 0 && strings.ContainsRune("\"'`", rune(message[from-1]))
+		switch {
+		case !has(from, to):
+		case i > 0 && has(words[i-1][0], to):
+			spans = append(spans, span{words[i-1][0], to})
+		case to-from >= wordLength && (isQuoted || !plainWord.MatchString(message[from:to])):
+			spans = append(spans, span{from, to})
+		}
+	}
+	return replace(message, spans, "<file>")
 }

@@ -29,7 +29,7 @@ func inputs(attributes []api.Attribute) []api.Attribute {
 		if a.Has(api.Output) {
 			continue
 		}
-		a.Is, a.Attributes = a.Is&^api.Shared|api.NeverRead, inputs(a.Attributes)
+		a.Is, a.Attributes = a.Is&^(api.Shared|api.Mirrored)|api.NeverRead, inputs(a.Attributes)
 		if a.Elem != nil {
 			a.Elem = &inputs([]api.Attribute{*a.Elem})[0]
 		}

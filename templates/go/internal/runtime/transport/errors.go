@@ -77,7 +77,9 @@ func (c *call) fail(cause error) error {
 // refusal words an answer outside 2xx. A reason, if given, replaces the server's message.
 func (c *call) refusal(answer *answer, reason string) error {
 	message, body := c.redactor.explain(answer.header, answer.body)
-	if sent, ok := parseBody(c.request.Header, c.request.Body); ok {
+	if c.request.Uploads {
+		message = withoutUpload(message, c.request)
+	} else if sent, ok := parseBody(c.request.Header, c.request.Body); ok {
 		message = secret.NameValues(message, sent)
 	}
 	if reason != "" {

@@ -85,7 +85,7 @@ func (c *call) hidesHeader(name string) bool {
 
 // showBody shows a body only if it has names by which to tell its secrets, or is an error's text.
 func (c *call) showBody(header http.Header, body []byte, refusal bool) string {
-	if len(body) > maxRedactedBody {
+	if len(body) > maxRedactedBody || c.request.Private {
 		return describeBody(header, body)
 	}
 	document, ok := parseBody(header, body)

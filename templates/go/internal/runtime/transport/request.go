@@ -36,6 +36,10 @@ type Request struct {
 	// SecretFields names the properties whose values are hidden in logged and
 	// quoted bodies, at any depth, and are remembered as secrets from then on.
 	SecretFields []string
+	// Private keeps the bodies of the request and of its answer out of the log, since either may hold a file.
+	Private bool
+	// Uploads marks a body that is a file or is multipart. What an error quotes of it is hidden.
+	Uploads bool
 }
 
 // Response is the answer to a Request.

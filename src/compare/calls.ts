@@ -99,6 +99,7 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   unwrap: ["envelope", "takes the answer from", ({ unwrap }) => dotted(unwrap)],
   beside: ["envelope", "takes from beside the envelope", ({ beside }) => quoted(beside)],
   match: ["key", "picks the object out of a list by", ({ match }) => quoted(match)],
+  exclusive: ["key", "finds the link in its parent's own fields", ({ exclusive }) => exclusive],
   paging: ["paging", "goes through the list", pagingOf],
   job: ["wait", "waits for the job", jobOf],
 };

@@ -56,6 +56,10 @@ function readOf(object: ApiObject, found: Finding, failed: PassedOver[]): Infere
   }
   const { operation, match } = object.read;
   const read = { value: operation.id, confidence: "likely", pointer: operation.pointer } as const;
+  if (match && object.read.exclusive) {
+    const evidence = `it shows the parent's ${match.join(" and ")}, which ${object.id} sets`;
+    return { ...read, rule: "read-from-parent", evidence };
+  }
   if (match) {
     const evidence = `it answers with a list whose elements hold the object's ${match.join(" and ")}`;
     return { ...read, rule: "read-from-list", evidence };

@@ -28,11 +28,13 @@ import { isDownload, needsFile, takesOneFile } from "./bodies/media.js";
 import { pagingOf } from "./bodies/paging.js";
 import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
+import { undeclaredBodyOf } from "./bodies/undeclared.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
 import { isKeyedByArguments, withoutArguments } from "./keys/arguments.js";
+import { exclusiveLinkOf } from "./keys/exclusive-link.js";
 import {
   type Evidence,
   keyInference,
@@ -71,8 +73,12 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     isBatch && step !== outline.delete && requestOf(step.operation)?.encoding !== "json-patch"
       ? batchedIn(step.operation, read)
       : undefined;
+  const undeclaredBy = ({ operation }: StepOutline) =>
+    kind === "singleton" ? undeclaredBodyOf(operation, read) : undefined;
   const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
     if (!step) return undefined;
+    const undeclared = undeclaredBy(step);
+    if (undeclared) return { place: step.wrap ?? [], schema: undeclared.schema };
     if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
     const found = (isElement ? elementSentBy(step.operation) : batched(step)) ?? objectSentBy(step.operation, like);
@@ -96,14 +102,15 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
 
   const added = sentBy(first);
   const removed = kind === "association" ? sentBy(outline.delete) : undefined;
-  const parts = addressPartsOf(
-    routesOf(spec),
-    outline,
-    kind,
-    added,
-    removed && !isUntyped(removed.schema) ? removed : undefined,
-  );
-  const search = outline.read && searchOf(outline.read, create, parts, added?.schema);
+  const link =
+    kind === "association" && outline.read && outline.delete
+      ? exclusiveLinkOf(create, outline.read, outline.delete.operation)
+      : undefined;
+  const named = removed && !isUntyped(removed.schema) && !link ? removed : undefined;
+  const parts = [...addressPartsOf(routesOf(spec), outline, kind, added, named), ...(link?.ends ?? [])];
+  const search = link
+    ? { list: link.parent, by: link.ends }
+    : outline.read && searchOf(outline.read, create, parts, added?.schema);
   const byArguments = parts.some(({ isArgument }) => isArgument);
   const shown = search?.list ?? answerOf(outline.read, byArguments ? added?.schema : undefined);
   const like = [shown?.schema, answerOf(first)?.schema].find(hasFields);
@@ -163,7 +170,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const { operation } = step;
     const bindings = bindingsOf(operation, resolved);
     const takesArguments = byArguments && step === outline.delete;
-    const declared = takesArguments ? undefined : requestOf(operation);
+    const declared = undeclaredBy(step) ?? (takesArguments ? undefined : requestOf(operation));
     const mayBePatch = declared?.encoding === "json-patch" || (isUpdate && !step.isPlain);
     const patchAt = mayBePatch ? patchIn(operation) : undefined;
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
@@ -209,9 +216,17 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const assumed = isUndescribed ? [answered, sent].find((each) => hasFields(each?.schema)) : undefined;
     const found = assumed ? { ...(shown?.place.length ? shown : assumed), schema: assumed.schema } : shown;
     const response = shown?.schema.items && !search && !sent?.schema.items ? undefined : ownPart(found);
-    const paging = search && pagingOf(operation);
+    const paging = search && !link ? pagingOf(operation) : undefined;
     const bindings = bindingsOf(operation, resolved);
-    const step = { operation, bindings, ...(byArguments && argumentsIn(operation)), response, match, paging };
+    const step = {
+      operation,
+      bindings,
+      ...(byArguments && argumentsIn(operation)),
+      response,
+      match,
+      paging,
+      ...(link && { exclusive: true }),
+    };
     const why =
       assumed && !shown?.place.length ? "which is not described, the create's envelope is expected" : found?.why;
     inferences.set(step, {

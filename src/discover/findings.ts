@@ -79,6 +79,8 @@ export interface Identifier {
   returned?: Place;
   /** The spec does not say where a create tells it, so the provider looks for it and confirms it by a read. */
   isSought?: boolean;
+  /** It helps to name a link's other end, as `type` and `server.id` do, and stands for the object that holds it. */
+  end?: { optional: boolean };
   /** The value holds slashes that are part of the path. */
   spansSegments?: boolean;
   /** The calls take it in their query or their body. */
@@ -101,6 +103,8 @@ export interface Step {
   response?: { unwrap: Place; schema: Schema; beside?: ReadonlyMap<string, Schema> };
   /** For a read that searches a list: the identifiers that pick the object out. */
   match?: string[];
+  /** The read is of a link's parent, which has one such link at most, and shows it in the fields of `match`. */
+  exclusive?: boolean;
   paging?: Paging;
   mask?: { in: "query" | "body"; name: string };
   job?: Job;

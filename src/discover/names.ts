@@ -7,6 +7,7 @@ import type { ApiObject, FoundDataSource } from "./findings.js";
 import { hasKeyInArguments, procedureOf, readsByPost } from "./procedures.js";
 import {
   append,
+  collectionOf,
   endsInParameter,
   isFixed,
   isKeyLabel,
@@ -73,13 +74,15 @@ export function giveNames(
       const home = isItemRead && object.read ? object.read.operation : create;
       const isOne = object.kind === "association" || object.identifiers.some(({ role }) => role === "key");
       const suffix = object.kind === "owned" ? [] : [[object.kind === "singleton" ? "settings" : "attachment"]];
-      return claim(
+      const path = withoutVerb(segmentsOf(home), object);
+      const usual = claim(
         object,
         home,
         isOne ? singular : asSpelled,
         [home.deprecated ? ["legacy"] : [], ...suffix, endsInParameter(segmentsOf(home)) ? byKey(home) : []],
-        withoutVerb(segmentsOf(home), object),
+        path,
       );
+      return object.kind === "association" ? { ...usual, wishes: apartFromParent(usual.wishes, path, scopes) } : usual;
     }),
     taken,
   );
@@ -97,6 +100,15 @@ export function giveNames(
     }),
     taken,
   );
+}
+
+/** A link never takes the name of the object that it hangs on, even where that is no resource. */
+function apartFromParent(wishes: Wishes, path: Segment[], scopes: Set<string>): Wishes {
+  const parent = path.slice(0, collectionOf(path).findLastIndex((segment) => !isFixed(segment)) + 1);
+  const theirs = parent.length > 0 ? wishesFor(parent, "", scopes, singular, []).first : undefined;
+  if (wishes.first !== theirs) return { ...wishes, all: () => wishes.all().filter((name) => name !== theirs) };
+  const first = `${theirs}_attachment`;
+  return { first, all: () => [first] };
 }
 
 function byKey(operation: Operation): string[] {

@@ -20,6 +20,7 @@ import { keyInArguments } from "./rules/procedures.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rules/rule.js";
 import { sharedDeleteOf } from "./rules/shared-delete.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
+import { upsert } from "./rules/upsert.js";
 import { jobInference } from "./step-decisions.js";
 import { stepsOf } from "./steps.js";
 
@@ -31,6 +32,7 @@ const RULES: Rule[] = [
   oppositeVerbs,
   removedFromCollection,
   chosenName,
+  upsert,
   singleton,
   listedSetting,
   getAndSet,

@@ -52,9 +52,10 @@ function startFamily(model: ProviderModel) {
 }
 
 /** A parent that can set the list which holds its child would otherwise take the child out again. */
-function ignoreListOf({ read }: Resource, block: Block, parent: Resource | undefined): void {
+function ignoreListOf({ read, attributes }: Resource, block: Block, parent: Resource | undefined): void {
   if (!read?.match || read.operation !== parent?.read?.operation) return;
-  const field = read.unwrap[parent.read.unwrap.length];
+  const end = attributes.find(({ name }) => name === read.match?.[0]);
+  const field = read.exclusive ? (end?.readAs ?? end?.wire)?.[0] : read.unwrap[parent.read.unwrap.length];
   const holds = (one: Attribute): boolean =>
     one.wire[0] === field || (one.is.has("Variant") && one.attributes.some(holds));
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
@@ -101,7 +102,17 @@ function createValues(model: ProviderModel, resource: Resource, wish: Wish): Val
   const values = objectValues(indexOf(model).settable(resource), requestsOf(resource), wish, turn);
   if ((resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
   if (resource.iam) grant(values, 0);
+  keepOneEnd(resource, values);
   return withStated(model, resource, "values", values, new Map());
+}
+
+/** Of the ways to name a link's other end, one is used: that which its type names, or else the first. */
+function keepOneEnd({ kind, keys, attributes }: Resource, values: Values): void {
+  if (kind !== "Association") return;
+  const ends = attributes.filter(({ name, is, wire }) => keys.includes(name) && is.has("Optional") && wire.length > 1);
+  const holders = ends.map(({ wire }) => wire[0]);
+  const kept = holders.find((holder) => [...values.values()].includes(holder)) ?? holders[0];
+  for (const { name, wire } of ends) if (wire[0] !== kept) values.delete(name);
 }
 
 /** A role and a member of the forms that policies take, which their schemas seldom state. */

@@ -344,6 +344,8 @@ export interface Call {
   unwrap: Place;
   beside?: string[];
   match?: string[];
+  /** The read is of a link's parent, which has one such link at most. */
+  exclusive?: boolean;
   paging?: CallPaging;
   job?: CallJob;
 

@@ -219,6 +219,7 @@ const call = oneLine(
       unwrap: ["unwrap", unlessEmpty(place)],
       beside: ["beside", optional(texts)],
       match: ["match", optional(texts)],
+      exclusive: ["exclusive", optional(flag)],
       paging: ["paging", optional(paging)],
       job: ["job", optional(job)],
       ifMatch: ["if_match", optional(flag)],

@@ -30,6 +30,7 @@ import {
   shapeOf,
   startsWith,
 } from "../routes.js";
+import { whyActs } from "./acting.js";
 import type { Carried, Write } from "./carried.js";
 import { isSelector, whyFilter, whyGroup } from "./filters.js";
 
@@ -42,7 +43,7 @@ export function whyUnkeyed(spec: Spec, object: ApiObject, write: Write): string 
 
 function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefined {
   if (isTunnel(spec, object, write.step)) return "passes any request on to somewhere else";
-  if (isAtItsItem(object, write.step)) return undefined;
+  if (isAtItsItem(object, write.step) || isGuardedByRead(spec, object, write)) return undefined;
   const credentials = spec.securitySchemes.flatMap((scheme) => (scheme.type === "apiKey" ? scheme.name : []));
   const isOwn = (one?: Identifier) =>
     one?.role === "key" && !(credentials.includes(one.name) && !isInPath(object, one));
@@ -88,6 +89,11 @@ function isAtItsItem({ creates: [create], read }: ApiObject, { operation }: Step
     isThere(read?.operation) &&
     areAlike(create.request?.schema, objectIn(read?.operation)?.schema)
   );
+}
+
+/** The parent has one link at most, and the runtime undoes it only when a read has just shown that it is this one. */
+function isGuardedByRead(spec: Spec, { read }: ApiObject, { purpose }: Write): boolean {
+  return purpose === "delete" && read?.exclusive === true && !whyActs(spec, read.operation);
 }
 
 const boundInPath = ({ operation, bindings }: Step) => parametersIn(operation.path).map((name) => bindings.get(name));

@@ -1,12 +1,13 @@
 import type { Operation, Parameter, Schema } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
-import { singularWords, stem } from "../../vocabulary/words.js";
+import { singularWords, stem, words } from "../../vocabulary/words.js";
 import { listIn, objectSentBy, type Placed } from "../bodies/envelopes.js";
-import { fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
+import { fieldList, fieldNamed, fieldsOf, hasFields, isScalar } from "../bodies/fields.js";
 import type { ApiObject, Outline } from "../findings.js";
 import { argumentsOf } from "../procedures.js";
 import { isFixed, nounOf, type Routes, segmentsOf, startsWith } from "../routes.js";
 import { stepsOf } from "../steps.js";
+import { placeInDocument } from "../upserts.js";
 import { isKeyedByArguments, partsInArguments } from "./arguments.js";
 import type { AddressPart } from "./identifiers.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
@@ -46,10 +47,19 @@ export function addressPartsOf(
   if (lacksKey && kind === "owned" && isKeyedByArguments(outline)) {
     parts.push(...partsInArguments(outline, parts));
   } else if (lacksKey && remove && kind !== "singleton") {
-    parts.push(...(removed ? keysInBody(remove, added, removed) : keysInQuery(remove, added?.schema)));
+    parts.push(
+      ...(removed
+        ? keysInBody(remove, added, removed, outline.read !== undefined)
+        : keysInQuery(remove, added?.schema)),
+    );
   }
   for (const part of parts) for (const operation of operations) bindQuery(part, operation, outline);
   applyStated(parts, outline, added?.schema);
+  const key = parts.findLast(({ stands }) => stands === "key");
+  if (key && !key.uses.has(create) && remove && kind === "owned") {
+    const place = placeInDocument(create, remove, key);
+    if (place && String(key.stated ?? place) === String(place)) key.sent = [...place];
+  }
   return parts;
 }
 
@@ -81,7 +91,7 @@ export function keysInQuery(remove: Operation, sent: Schema | undefined): Addres
 }
 
 /** What a call that removes an element is told about it. */
-function keysInBody(remove: Operation, added: Placed | undefined, removed: Placed): AddressPart[] {
+function keysInBody(remove: Operation, added: Placed | undefined, removed: Placed, isListed: boolean): AddressPart[] {
   const noun = nounOf(segmentsOf(remove));
   const part = (name: string, schema: Schema, sent: string[]): AddressPart => ({
     name,
@@ -103,12 +113,39 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
   const few = fields.length <= 3 ? fields : [];
   const keys = [[...new Set([...id, ...required])], few, named].find((each) => each.length > 0) ?? [];
   const hasNestedKey = id.length === 0 && fields.some(([, schema]) => hasFields(schema));
+  const inner = hasNestedKey && isListed ? nestedKeys(fields, removed.schema) : [];
+  if (inner.length > 0)
+    return inner.map(({ name, schema, place, optional }) => ({ ...part(name, schema, place), end: { optional } }));
   if (keys.length === 0 || hasNestedKey || keys.some(([, schema]) => !isScalar(schema))) {
     throw new InputError(
       `${remove.id} names what it removes by no plain field, so an element has no key to track it by`,
     );
   }
   return keys.map(([name, schema]) => part(name, schema, [name]));
+}
+
+/** More keys than this are a whole object, and no way to name one. */
+const MOST_KEYS = 6;
+
+/** `{type, server: {id}, ip: {ip}}` names an element by all of its values that are set. Each object in it is a reference. */
+function nestedKeys(fields: [string, Schema][], removed: Schema) {
+  if (fields.some(([, schema]) => fieldsOf(schema).size > 1 && !fieldsOf(schema).has("id"))) return [];
+  const keys = fields.flatMap(([outer, schema]) => {
+    const optional = !removed.required.has(outer);
+    if (!hasFields(schema)) return [{ name: outer, place: [outer], schema, optional }];
+    return fieldList(schema)
+      .filter(({ name }) => !fieldsOf(schema).has("id") || name === "id" || schema.required.has(name))
+      .map(({ name, schema }) => ({
+        name: words(outer).at(-1) === name ? outer : `${outer}_${name}`,
+        place: [outer, name],
+        schema,
+        optional,
+      }));
+  });
+  if (keys.length > MOST_KEYS || keys.some(({ schema }) => !isScalar(schema) || schema.type === "boolean")) return [];
+  return keys
+    .map((key) => ({ ...key, optional: key.optional && keys.length > 1 }))
+    .sort((a, b) => Number(a.optional) - Number(b.optional));
 }
 
 /** A query parameter carries a value if it has its name, as `?thingId=` does for `/things/{thingsId}`. */

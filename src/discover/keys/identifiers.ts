@@ -25,6 +25,7 @@ export interface AddressPart extends Slot {
   stands: "parent" | "part" | "key";
   /** Its place in the create's request, when that is already known. */
   sent?: Place;
+  end?: Identifier["end"];
   /** The field that the configuration names for it. */
   stated?: Place;
   /** The calls take it in their query or their body. */
@@ -194,17 +195,19 @@ function asChosenKey(part: AddressPart, evidence: Evidence): Identifier {
       ? undefined
       : candidates(part, shown, Match.part)[0]?.place;
   const repeated = writable(sent, [part.name], isLink ? undefined : returned);
-  return identifierFor(part, {
+  const identifier = identifierFor(part, {
     role: "key",
     name: repeated || undefined,
     sent: part.sent ?? (repeated ? [repeated] : undefined),
     returned,
     updated: writable(updated, returned && [`new_${returned.join()}`], [part.name], isLink ? undefined : returned),
   });
+  return part.end ? { ...identifier, end: part.end } : identifier;
 }
 
 function searchedPlace(part: AddressPart, { shown, read }: Evidence): Place {
   if (shown && isScalar(shown) && shown.type) return [];
+  if (part.sent && part.sent.length > 1 && schemaAt(shown, part.sent)) return part.sent;
   // A field of the body is looked for under its own name: any other would be a guess at what it means.
   const isField = part.sent !== undefined && part.sent.length > 0;
   const least = isField ? Match.part : 45;

@@ -158,7 +158,7 @@ function likeness(wanted: Wanted, fieldName: string, field: Schema): number {
 /** `{org}` does not say whether it is a name or an id. Its description may, and so may the types. */
 function likenessToNoun(wanted: Wanted, theirs: string, field: Schema): number {
   const own = stem(wanted.name);
-  if (theirs === "id" || theirs === "uuid" || theirs === `${own}id`) {
+  if (theirs === "id" || theirs === "uuid" || theirs === "gid" || theirs === `${own}id`) {
     const said = /\b(id|uuid|identifier)\b|name\b|\b(slug|handle)\b/i.exec(wanted.description ?? "");
     const saysName = said !== null && !said[1];
     const fits = (wanted.schema.type ?? "string") === (field.type ?? "string");

@@ -69,7 +69,9 @@ function listInParent(read: Operation, create: Operation, keys: AddressPart[], s
   const scored = listsIn(parent.schema, parent.place).map((list) => {
     const name = list.place.at(-1) ?? "";
     const isNamed = names.has(stem(name)) || names.has(subjectOf(name));
-    const hasKeys = keys.every((key) => !["id", "name"].includes(key.name) && fieldNamed(list.schema, key.name));
+    const holds = ({ name, sent = [] }: AddressPart) =>
+      sent.length > 1 ? schemaAt(list.schema, sent) : !["id", "name"].includes(name) && fieldNamed(list.schema, name);
+    const hasKeys = keys.every(holds);
     const why = `the list "${name}" ${isNamed ? "is named like the object or its key" : "holds the object's keys"}`;
     const score = isNamed || hasKeys ? Number(isNamed) * 2 + sharedFields(list.schema, sent).length : 0;
     return { list: { ...list, why }, score };

@@ -3,6 +3,7 @@ import { isPlural, words } from "../../vocabulary/words.js";
 import { elementSentBy, listIn, objectSentBy } from "../bodies/envelopes.js";
 import { hasFields, requestOf } from "../bodies/fields.js";
 import { keysInQuery } from "../keys/address-parts.js";
+import { exclusiveLinkOf } from "../keys/exclusive-link.js";
 import { endsInParameter, isFixed, nounOf, type Route, type Segment, segmentsOf } from "../routes.js";
 import { type Context, namesAction, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate } from "./updates.js";
@@ -10,7 +11,7 @@ import { chooseUpdate } from "./updates.js";
 const OPPOSITES = new Map([
   ["add", ["remove", "delete"]],
   ["apply", ["remove"]],
-  ["assign", ["unassign"]],
+  ["assign", ["unassign", "deassign"]],
   ["associate", ["disassociate", "dissociate"]],
   ["attach", ["detach"]],
   ["bind", ["unbind"]],
@@ -56,9 +57,14 @@ export const oppositeVerbs: Rule = {
       return [
         reject(add, `it is called "${verb}", and no call beside it is called "${opposites.join('" or "')}" to undo it`),
       ];
-    if (!requestOf(remove))
+    const parent = readsAbove(context, above).at(-1);
+    const isExclusive = parent && exclusiveLinkOf(add, { operation: parent }, remove);
+    if (!isExclusive && !requestOf(remove))
       return [
-        reject(add, `${remove.id} undoes it but takes no body, so nothing names the link that a read would look for`),
+        reject(
+          add,
+          `${remove.id} undoes it but takes no body, and no read of the parent has a field that shows the link`,
+        ),
       ];
     const listed = subject
       ? context.routes.named(subject).filter(({ segments }) => segments.length === route.segments.length)
@@ -66,13 +72,14 @@ export const oppositeVerbs: Rule = {
     const lists = listed
       .filter((list) => context.routes.below(above).includes(list))
       .map((list) => list.methods.get("GET"));
-    const update = subject && !elementSentBy(add) ? sibling(["update"]) : undefined;
+    const update = subject && !isExclusive && !elementSentBy(add) ? sibling(["update"]) : undefined;
     const evidence = `"${nounOf(segmentsOf(remove))}" is the opposite of "${nounOf(route.segments)}"`;
     return [
       {
         kind: "association",
         creates: [add],
-        reads: [...lists, ...readsAbove(context, above)],
+        reads: isExclusive ? [parent] : [...lists, ...readsAbove(context, above)],
+        needsRead: Boolean(isExclusive),
         update,
         delete: remove,
         evidence,

@@ -147,7 +147,7 @@ export const collectionAndItem: Rule = {
         areAlike(objectSentBy(create)?.schema, objectSentBy(writes.update)?.schema);
       if (!writes.delete && !direct && !isCreate)
         return reject(create, `it takes something other than an item does, and ${address.path} has no read or delete`);
-      const kind = onlyRefers(create, item) ? "association" : "owned";
+      const kind = writes.update !== create && onlyRefers(create, item) ? "association" : "owned";
       const element = kind === "association" ? elementSentBy(create)?.schema : undefined;
       if (element && !isScalar(element) && ![...element.required].some(isIdLike))
         return reject(create, "it takes a list whose elements are neither the items nor references to them");

@@ -16,8 +16,9 @@ import {
   segmentsOf,
   withoutSpelledCreate,
 } from "../routes.js";
+import { keyInBodyOf, saysUpsert } from "../upserts.js";
 import type { Context, Proposal } from "./rule.js";
-import { chooseUpdate, fieldUpdatesOf, saysCreate } from "./updates.js";
+import { chooseUpdate, fieldUpdatesOf, saysCreate, updateInstead } from "./updates.js";
 
 /** How many routes of one name are compared, so that a noun that all paths share costs no more than any other. */
 const NAMESAKES = 64;
@@ -128,13 +129,16 @@ export function writesAt(
     .filter((operation) => operation?.method !== "POST" || operation === create || !addsBelow(context.routes, item));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
   const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object, create);
+  const remove =
+    callAt(context, item, "DELETE") ??
+    spelledOut(context, item, ["delete"]) ??
+    spelledOut(context, item, ["remove", "destroy"], ["DELETE"]);
+  const address = callAt(context, item, "GET") ?? remove;
+  const upserts = !choice.update && address && saysUpsert(create) && keyInBodyOf(create, address);
   return {
-    ...choice,
-    ...(read && fieldUpdatesOf(context.routes, item, shown, choice.update)),
-    delete:
-      callAt(context, item, "DELETE") ??
-      spelledOut(context, item, ["delete"]) ??
-      spelledOut(context, item, ["remove", "destroy"], ["DELETE"]),
+    ...(upserts ? updateInstead(choice, create, "it says that it also updates, and its body has the key") : choice),
+    ...(read && fieldUpdatesOf(context.routes, item, shown, upserts ? create : choice.update)),
+    delete: remove,
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;
 }

@@ -3,6 +3,7 @@ import { words } from "../../vocabulary/words.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
 import { objectShownBy } from "../bodies/returned.js";
+import { undeclaredBodyOf } from "../bodies/undeclared.js";
 import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
 import { type Context, namesAction, type PassedOver, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate, saysCreate, saysUpdate, updateInstead } from "./updates.js";
@@ -76,6 +77,15 @@ export const singleton: Rule = {
       return [unlessNamed(proposal, asAction)];
     }
     const write = choice.update ?? (post && (!saysCreate(post) || saysUpdate(post)) ? sets(post) : undefined);
+    const unsaid =
+      write || route.methods.has("DELETE") || isItem ? undefined : edits.find((edit) => undeclaredBodyOf(edit, read));
+    if (unsaid) {
+      const why = `${unsaid.id} declares no body, but answers with what ${read.id} shows, so it is taken to set that`;
+      const calls = { creates: [unsaid], reads: [read], needsRead: true, update: unsaid } satisfies Partial<Proposal>;
+      return [
+        unlessNamed({ ...calls, kind: "singleton", confidence: "guess", evidence: why, updateEvidence: why }, asAction),
+      ];
+    }
     // A POST to a list adds to it, which is another rule's pattern.
     if (!write) return [...choice.otherUpdates, ...unset(listIn(read) ? undefined : post)];
     if (route.methods.has("POST") && !post)

@@ -20,7 +20,7 @@ export function finalDecisions(
 }
 
 function listDecision(spec: Spec, { finding, read, decisions }: Resource, lists: Call[]): Decision[] {
-  if (!read || (finding.kind === "singleton" && !read.match)) return [];
+  if (!read || read.exclusive || (finding.kind === "singleton" && !read.match)) return [];
   const [first, ...others] = lists.map(({ operation }) => operation);
   const evidence = read.match
     ? "the object is read from that list too"

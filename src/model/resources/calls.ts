@@ -59,7 +59,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
 
   // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
   const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
-  const paging = step.paging ?? (isList || step.match ? capOf(operation) : undefined);
+  const paging = step.paging ?? (isList || (step.match && !step.exclusive) ? capOf(operation) : undefined);
   // A required limit is not left at its default, where paging asks for the most.
   const constants = loose.filter(({ name }) => paging?.by !== "single" || name !== paging.size?.parameter);
   const call: Call = {
@@ -78,6 +78,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
     match: step.match?.map(nameOf),
+    exclusive: step.exclusive,
     paging: paging && pagingOf(paging),
     job: step.job && jobOf(step.job, wiring),
   };

@@ -85,12 +85,14 @@ function locate(object: ApiObject, identifier: Identifier, { fields, sides }: Bo
   const readAlone =
     readField && (!readField.create || bound === 0 || readField === sentField || !readField.create.required);
   const own = [sentField, updatedField, readAlone ? readField : undefined, rival ? holder : undefined];
+  if (identifier.end) own.push(at("create", identifier.sent?.slice(0, 1)));
   for (const field of own) if (field) used.add(field);
 
   const stated = (place: Place | undefined) =>
     place && { place, schema: identifier.schema, required: true, ...sideAt(sides.create, place) };
   const sent = sentField?.create ?? stated(identifier.sent);
-  const nested = sent && sent.place.length > 1 ? sideAt(sides.update, sent.place) : undefined;
+  const repeated = isUpsert(object, object.update) ? sent : undefined;
+  const nested = sent && sent.place.length > 1 ? (sideAt(sides.update, sent.place) ?? repeated) : undefined;
   const returned = identifier.returned ?? (sentField ?? readField)?.read?.place;
   return {
     identifier,
@@ -117,7 +119,7 @@ function identifierAttribute(
     (traits.includes("Output") ? returned : sent?.place) ?? [identifier.name];
   const inferred = wireOf(traitsOf(object, body, found, {}), found);
   const inBody = own !== undefined && inferred.length > 0;
-  const path = inBody ? inferred : [name];
+  const path = identifier.end ? [identifier.name] : inBody ? inferred : [name];
   const plainId = inBody ? placeText(inferred) : `{${identifier.name}}`;
   const id = ids.has(plainId) ? `${BESIDE_FIELD}${identifier.name}` : plainId;
   const stated = settingsOf(
@@ -218,7 +220,7 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
     response !== undefined &&
     (!identifier.isArgument || (!isParent && schemaAt(response.schema, returned ?? []) !== undefined));
   const answered = returned !== undefined && object.creates.every(answers);
-  const required = object.creates.every(given) || (bound === 0 && !answered);
+  const required = object.creates.every(given) || (bound === 0 && !answered && !identifier.end?.optional);
   const traits: Trait[] = [required ? "Required" : "Optional"];
   if (isParent) traits.push("Parent");
 

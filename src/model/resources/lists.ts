@@ -34,7 +34,7 @@ export function listsOf(
   wiring: Wiring,
   stated?: Operation[],
 ): Call[] {
-  if (!read || (finding.kind === "singleton" && !read.match)) return [];
+  if (!read || read.exclusive || (finding.kind === "singleton" && !read.match)) return [];
   const operations = stated ?? (read.match && finding.read ? [finding.read.operation] : collectionReads(spec, finding));
   return [...new Set(operations)].flatMap((operation) => {
     if (operation === finding.read?.operation) return read.match ? withoutKeyFilter(read, finding.read, finding) : [];

@@ -29,7 +29,10 @@ export function resourceExamples(model: ProviderModel, resource: Resource): Map<
     return isPlain ? value.replaceAll("{prefix}", "example-") : `example-${name.replaceAll("_", "-")}`;
   };
   const address = `${model.name}_${resource.name}.example`;
-  const id = keys.map(sample).join("/") || resource.name;
+  // Of the ways to name a link's other end, the example uses one.
+  const isUsed = ({ name, is }: Attribute) =>
+    !(is.has("Optional") && resource.read?.match?.includes(name)) || subject.values.has(name);
+  const id = keys.map((key) => (isUsed(key) ? sample(key) : "")).join("/") || resource.name;
   const importBlock = (how: string, text: string) =>
     `import ${hclBody([
       ["to", address],
@@ -38,10 +41,9 @@ export function resourceExamples(model: ProviderModel, resource: Resource): Map<
   files.set("import.sh", `terraform import ${address} ${shellWord(id)}\n`);
   files.set("import-by-string-id.tf", importBlock("id", hclString(id)));
   if (hasIdentity(resource)) {
-    const identity = keys.map((key): [string, string] => [
-      key.name,
-      key.type === "String" ? hclString(sample(key)) : sample(key),
-    ]);
+    const identity = keys
+      .filter(isUsed)
+      .map((key): [string, string] => [key.name, key.type === "String" ? hclString(sample(key)) : sample(key)]);
     files.set("import-by-identity.tf", importBlock("identity", hclBody(identity)));
   }
   return files;

@@ -37,6 +37,7 @@ export function callLiteral(type: string, call: Call): string {
     ["Unwrap", place(call.unwrap)],
     ["Beside", strings(call.beside)],
     ["Match", strings(call.match)],
+    ["Exclusive", flag(call.exclusive)],
     ["Paging", call.paging && pagingLiteral(call.paging)],
     ["Job", call.job && jobLiteral(call.job)],
     ["IfMatch", flag(call.ifMatch)],

@@ -38,7 +38,7 @@ export function bystanderLiteral(
   lifecycle: TestLifecycle,
 ): string | undefined {
   const literal = (field: string, value: string) => inline("acctest.Bystander", [[field, text(value)]]);
-  if (resource.kind === "Singleton") return literal("None", "a parent has only one");
+  if (resource.kind === "Singleton" || resource.read?.exclusive) return literal("None", "a parent has only one");
   if (!resource.read) return literal("None", "the API has no read that would show it");
   const { values } = lifecycle.subject;
   const end = endOf(resource);

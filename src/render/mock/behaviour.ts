@@ -85,6 +85,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       // An answer that the spec does not describe is taken to be the object.
       answers: (response ? true : (isRead || role === "create") && isUndescribed(step)) || undefined,
       key: role === "create" ? soughtKey(resource, operation.id) : undefined,
+      exclusive: step.exclusive,
       constants,
       mask,
       patch: (role === "update" && request?.content.encoding === "json-patch") || undefined,

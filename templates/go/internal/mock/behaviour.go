@@ -56,6 +56,8 @@ type Step struct {
 	}
 	// Patch is set when the request, or what it has at Wrap, is a JSON Patch.
 	Patch bool
+	// Exclusive marks the list of a link that shows in its parent's own fields.
+	Exclusive bool
 	// Constants tell apart the roles of one operation.
 	Constants map[string]any
 	Mask      *struct{ In, Name string }

@@ -82,6 +82,10 @@ func (s *Server) admitBody(r *request, body []byte) *refusal {
 		if r.route.BodyRequired && len(body) == 0 {
 			return refuse(http.StatusBadRequest, "the request needs a body")
 		}
+		// The spec may have left out a body that the provider sends.
+		if sent, err := value.Parse(string(body)); err == nil {
+			r.body = sent
+		}
 		return nil
 	}
 	r.mediaType, _, _ = mime.ParseMediaType(r.Header.Get("Content-Type"))

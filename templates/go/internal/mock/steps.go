@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -97,7 +98,8 @@ func (s *Server) reach(step *Step, r *request) ([]*object, *refusal) {
 	}
 	ids := s.address(step, r)
 	all := s.find(step.kind, ids)
-	if step.kind.Singleton || step.Role != "update" && step.Role != "delete" {
+	isOnlyLink := slices.ContainsFunc(step.kind.Steps, func(other *Step) bool { return other.Exclusive })
+	if step.kind.Singleton || isOnlyLink || step.Role != "update" && step.Role != "delete" {
 		return all[:1], nil
 	}
 	// The key may be anywhere in the body, such as in a list of the elements to remove.
@@ -257,27 +259,49 @@ func (s *Server) mask(step *Step, r *request) string {
 // get answers with an object, a list, or an object that holds the lists of its children.
 func (s *Server) get(r *request) (*answer, *refusal) {
 	a := s.plainAnswer(r, 0)
-	isObject := false
+	var parent *object
 	for _, step := range r.route.steps {
 		if step.Role == "read" {
 			o, refused := s.locate(step, r)
 			if o == nil {
 				return s.departed(step, r, refused)
 			}
-			a, isObject = s.respond(step, r, o), true
+			a, parent = s.respond(step, r, o), o
 			o.pending = false
 			break
 		}
 	}
-	if refused := s.requireParents(r); refused != nil && !isObject {
+	if refused := s.requireParents(r); refused != nil && parent == nil {
 		return nil, refused
 	}
 	for _, step := range r.route.steps {
-		if step.Role == "list" {
+		if step.Exclusive {
+			s.addLink(a, step, r, parent)
+		} else if step.Role == "list" {
 			s.addPage(a, step, r)
 		}
 	}
 	return a, nil
+}
+
+// addLink shows in a parent's fields the one link that it has. With none, they hold only what was written to the parent.
+func (s *Server) addLink(a *answer, step *Step, r *request, parent *object) {
+	shown, _ := step.Unwrap.in(a.body)
+	links := s.find(step.kind, s.address(step, r))
+	for _, id := range step.kind.Identifiers {
+		if id.Returned == nil || id.Sent == nil || slices.Contains(slices.Collect(maps.Values(step.Bindings)), id.Name) {
+			continue
+		}
+		field := (*id.Returned)[:1]
+		if parent == nil || value.Fields(asRead(parent.written, parent.kind.Fields))[field[0]] == nil {
+			shown = field.put(shown, nil)
+		}
+	}
+	if len(links) > 0 {
+		own := s.present(links[len(links)-1], s.spec.at(r.route.Response, step.Unwrap))
+		shown = value.Merge(value.Fields(shown), value.Fields(own))
+	}
+	a.body = step.Unwrap.put(a.body, shown)
 }
 
 // plainAnswer is made up from the operation's response.

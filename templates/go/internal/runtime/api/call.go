@@ -29,8 +29,10 @@ type Call struct {
 	// Beside names properties that belong to the unwrapped object, and lie at a level above it.
 	Beside []string
 	// Match makes a read a search: it names the root attributes that pick the object out of the list.
-	Match  []string
-	Paging *Paging
+	Match []string
+	// Exclusive marks the read of a link whose parent has one at most. Unwrap leads to the parent, and Match names its fields.
+	Exclusive bool
+	Paging    *Paging
 	// Job describes a response that stands for work still under way.
 	Job *Job
 

@@ -61,6 +61,10 @@ func (e *Engine) LockObject(ctx context.Context, r *api.Resource, at value.Objec
 	if len(MissingKeys(r, at)) > 0 {
 		return func() {}, nil
 	}
+	// Any two links of a parent that has one at most would take each other's place.
+	if r.Read != nil && r.Read.Exclusive {
+		return e.lock(ctx, r.Name+" "+wire.Fill(r.Read.Path, at))
+	}
 	return e.lock(ctx, nameOf(r, at))
 }
 

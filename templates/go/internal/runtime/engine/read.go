@@ -42,6 +42,8 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	switch {
 	case r.IAM != nil:
 		reading, err = e.readIAM(ctx, r, at)
+	case r.Read.Exclusive:
+		reading, err = e.readLink(ctx, r, request, at)
 	case len(r.Read.Match) > 0:
 		reading, err = e.search(ctx, r, request, at)
 	default:

@@ -26,11 +26,7 @@ func (n *NearMiss) Unwrap() error { return n.gone }
 // search picks the object out of a list, by its exact keys. It is gone only if the list was read to its end.
 func (e *Engine) search(ctx context.Context, r *api.Resource, request transport.Request, at value.Object) (*Reading, error) {
 	elements, err := e.lists.get(ctx, request, r.Read.Unwrap, func() ([]any, error) { return e.list(ctx, r.Read, request, allPages) })
-	keys := make([]api.Attribute, len(r.Read.Match))
-	for i, name := range r.Read.Match {
-		keys[i] = *api.Find(r.Attributes, name)
-		keys[i].Is &^= api.NeverRead
-	}
+	keys := matchedKeys(r)
 
 	var respelled []value.Object
 	readable := len(elements) == 0
@@ -54,6 +50,15 @@ func (e *Engine) search(ctx context.Context, r *api.Resource, request transport.
 		return nil, &NearMiss{Keys: respelled[0], gone: gone}
 	}
 	return nil, gone
+}
+
+func matchedKeys(r *api.Resource) []api.Attribute {
+	keys := make([]api.Attribute, len(r.Read.Match))
+	for i, name := range r.Read.Match {
+		keys[i] = *api.Find(r.Attributes, name)
+		keys[i].Is &^= api.NeverRead
+	}
+	return keys
 }
 
 func matches(keys []api.Attribute, found, wanted value.Object, same func(a, b any) bool) bool {

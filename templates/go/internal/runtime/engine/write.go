@@ -209,11 +209,13 @@ func (r *Receipt) missingKeys() []string {
 // MissingKeys names the keys without which an address does not lead to the object.
 func MissingKeys(r *api.Resource, at value.Object) []string {
 	return slices.DeleteFunc(slices.Clone(r.Keys), func(key string) bool {
-		// A search does without an optional field that was not set.
-		isOptional := r.Read != nil && slices.Contains(r.Read.Match, key) && len(r.Read.Match) > 1 &&
-			api.Find(r.Attributes, key).Has(api.Optional)
-		return isOptional || !value.IsEmpty(at[key]) && !value.IsUnknown(at[key])
+		return IsOptionalKey(r, key) || !value.IsEmpty(at[key]) && !value.IsUnknown(at[key])
 	})
+}
+
+// IsOptionalKey reports whether a search does without a key that is not set.
+func IsOptionalKey(r *api.Resource, key string) bool {
+	return r.Read != nil && slices.Contains(r.Read.Match, key) && len(r.Read.Match) > 1 && api.Find(r.Attributes, key).Has(api.Optional)
 }
 
 // simplify drops what differs between the spellings of one name.

@@ -77,11 +77,13 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Receipt, error) {
 	r := o.Resource
 	attributes := o.carried(r.Delete, wire.ForDelete)
-	guarded := r.Read != nil && (r.Delete.IfMatch || slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
+	// This delete undoes whatever link the parent has, so a read must have just shown that it is still this one.
+	isExclusive := r.Read != nil && r.Read.Exclusive
+	guarded := r.Read != nil && (isExclusive || r.Delete.IfMatch || slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
 		return a.Has(api.Echoed) && !r.IsKey(a.Name) && (uses(r.Delete, a.Name) || api.Find(attributes, a.Name) != nil)
 	}))
 	for attempt := 1; ; attempt++ {
-		payload := engine.Payload{Repeatable: true}
+		payload := engine.Payload{Repeatable: !isExclusive}
 		if guarded {
 			reading, err := o.Engine.Read(ctx, r, at)
 			if err != nil {

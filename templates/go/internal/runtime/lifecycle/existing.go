@@ -37,6 +37,9 @@ func (o *Object) MayCreate(plan value.Object) error {
 // lookBefore fails for a create that would take over an object, which a later destroy would delete.
 func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Object) (beforeCreate, error) {
 	r := o.Resource
+	if r.Read != nil && r.Read.Exclusive {
+		return o.lookAtParent(ctx, plan)
+	}
 	isUpdate := len(r.Update) > 0 && r.Update[0].Method == call.Method && r.Update[0].Path == call.Path
 	switch isKeyed := len(engine.MissingKeys(r, plan)) == 0; {
 	case r.Kind == api.Singleton && (r.Read == nil || !isUpdate || !isKeyed), len(r.Keys) == 0 && r.Read == nil:

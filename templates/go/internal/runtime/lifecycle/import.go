@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -32,6 +33,9 @@ func (o *Object) ParseID(id string) (value.Object, error) {
 	for _, texts := range o.readings(id) {
 		keys, fits := value.Object{}, true
 		for name, text := range texts {
+			if text == "" && engine.IsOptionalKey(o.Resource, name) {
+				continue
+			}
 			v, ok := wire.FromText(o.attribute(name), text)
 			keys[name], fits = v, fits && ok && text != ""
 		}
@@ -102,6 +106,8 @@ func (o *Object) importForm(known value.Object) string {
 		parts[i] = "{" + key + "}"
 		if v := known[key]; !value.IsEmpty(v) && !value.IsUnknown(v) && !o.attribute(key).Has(api.Sensitive) {
 			parts[i] = escapeID.Replace(value.Text(v))
+		} else if known != nil && (v == nil || value.IsUnknown(v)) && engine.IsOptionalKey(o.Resource, key) {
+			parts[i] = ""
 		}
 	}
 	if len(parts) == 0 {

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"slices"
+	"strings"
+
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -51,8 +54,15 @@ func Encode(attributes []api.Attribute, values value.Object, purpose Purpose) an
 }
 
 func encodeInto(document value.Object, attributes []api.Attribute, values value.Object, purpose Purpose) {
+	// What lies inside another attribute, as a key may in a free-form document, is set after that.
+	ordered := make([]*api.Attribute, len(attributes))
 	for i := range attributes {
-		a := &attributes[i]
+		ordered[i] = &attributes[i]
+	}
+	slices.SortStableFunc(ordered, func(a, b *api.Attribute) int {
+		return strings.Count(purpose.Place(a), "/") - strings.Count(purpose.Place(b), "/")
+	})
+	for _, a := range ordered {
 		v, present := values[a.Name]
 		switch {
 		case !purpose.Sends(a):

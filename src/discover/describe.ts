@@ -31,7 +31,7 @@ import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
 import { undeclaredBodyOf } from "./bodies/undeclared.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
-import { jobOf } from "./jobs.js";
+import { jobOf, seemsJob } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
 import { isKeyedByArguments, withoutArguments } from "./keys/arguments.js";
 import { exclusiveLinkOf } from "./keys/exclusive-link.js";
@@ -135,6 +135,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       (sent.place.at(-1) === "-" || sent.schema.type !== undefined),
     answersOther: isParentOf(create, answered) || (answersJob && !job.result),
     beside: answered?.beside,
+    mayBeJob: seemsJob(create, answered, sent?.schema, shown?.schema),
     hasResult: job?.result !== undefined,
     isWritten:
       outline.delete !== undefined || (outline.update !== undefined && outline.update.operation.method !== "POST"),

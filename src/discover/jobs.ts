@@ -4,7 +4,16 @@ import { memoize } from "../shared/memoize.js";
 import { JOB_DONE, JOB_FAILED } from "../vocabulary/states.js";
 import { flat, singular, words } from "../vocabulary/words.js";
 import { objectIn, type Placed, soleObjectIn } from "./bodies/envelopes.js";
-import { areAlike, fieldList, fieldNamed, fieldsOf, responseOf, schemaAt } from "./bodies/fields.js";
+import {
+  answersWith,
+  areAlike,
+  fieldList,
+  fieldNamed,
+  fieldsOf,
+  responseOf,
+  schemaAt,
+  sharedFields,
+} from "./bodies/fields.js";
 import type { Job, Step } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
 import { keyCandidates, Match } from "./keys/keys.js";
@@ -59,6 +68,17 @@ export function jobOf(
     if (found) return found;
   }
   return undefined;
+}
+
+/** Whether a create's answer may be about its work and not about the object, so that its `id` may be the work's. */
+export function seemsJob(create: Operation, answer: Placed | undefined, sent?: Schema, shown?: Schema): boolean {
+  if (!answer || areAlike(answer.schema, shown)) return false;
+  if (answer.place.some(isJobNoun) && !isJobNoun(nounOf(segmentsOf(create)))) return true;
+  const own = sharedFields(answer.schema, sent);
+  const isAccepted = answersWith(create, "202");
+  const hasStatus = ["status", "state", "done"].some((name) => fieldNamed(answer.schema, name));
+  // A job may well have a name, as the object has.
+  return isAccepted ? own.length < Math.min(2, fieldsOf(sent).size || 1) : own.length === 0 && hasStatus;
 }
 
 function progressOf(job: Schema): Progress | undefined {

@@ -12,6 +12,9 @@ describe("a key that the spec does not place", () => {
   test.each([
     ["under an unrelated name", answering(ticket)],
     ["in a list of one", answering(object({ made: list(integer) }))],
+    ["behind a job's id", answering(object({ id: integer, status: string }))],
+    ["behind the id of a job in an envelope", answering(object({ task: object({ id: integer, name: string }) }))],
+    ["behind the id of a 202", answering(object({ id: integer }), { status: 202 })],
     ["in no answer at all", answering(undefined)],
     ["in an answer that is not described", answering({ type: "object" })],
     ["with a list for its only read", without(answering(ticket), "GET /things/{id}")],
@@ -28,6 +31,8 @@ describe("a key that the spec does not place", () => {
 
   test.each([
     ["the answer has it", answering(thing)],
+    ["a 202 holds the object", answering(thing, { status: 202 })],
+    ["the answer is the id alone", answering(object({ id: integer }))],
     ["a Location is declared", answering(undefined, { status: 201, headers: { Location: { schema: string } } })],
   ])("is not looked for where %s", (_, operations) => {
     expect(keyOf(operations)).toMatchObject({ name: "id" });

@@ -49,6 +49,8 @@ export interface Evidence {
   hasResult: boolean;
   /** The answer's fields that lie outside its envelope, where an id may be the request's or a job's. */
   beside?: Fields;
+  /** The answer has the signs of a job, though none that can be polled may be known. */
+  mayBeJob: boolean;
   /** The object has a delete, a PUT or a PATCH. */
   isWritten: boolean;
   /** The values that a search of a list has to match. */
@@ -258,11 +260,14 @@ function fromFields(part: AddressPart, parts: AddressPart[], evidence: Evidence)
 function toldBy(
   part: AddressPart,
   inRead: Place | undefined,
-  { creates: [create], answered, answersOther, shown, searched, hasResult, beside }: Evidence,
+  { creates: [create], answered, answersOther, shown, searched, hasResult, beside, mayBeJob }: Evidence,
 ): { word: "stated" | "implied" | "none"; returned?: Place } {
   if (answersOther) return { word: "none", returned: hasFields(shown) ? (inRead ?? part.stated) : part.stated };
-  const toldAt = (returned: Place) =>
-    ({ word: beside?.has(returned.join(".")) && !part.stated ? "implied" : "stated", returned }) as const;
+  const toldAt = (returned: Place) => {
+    const name = returned.join("_");
+    const isDoubted = (beside?.has(name) && !part.stated) || (mayBeJob && !hasResult && isGeneric(name));
+    return { word: isDoubted ? "implied" : "stated", returned } as const;
+  };
   if (inRead && (hasResult || schemaAt(answered, inRead))) return toldAt(inRead);
   const [inAnswer] = searched.includes(part) ? [] : candidates(part, answered, Match.usual);
   if (inAnswer) return toldAt(inAnswer.place);

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -23,6 +24,9 @@ func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object,
 	told, err := o.Send(ctx, config, plan)
 	if told == nil {
 		return nil, err
+	}
+	if o.isEarlier {
+		return nil, fmt.Errorf("%w, which must not be revoked", errOldKey)
 	}
 	result := o.complete(plan, told)
 	if missing := engine.MissingKeys(r, result); len(missing) > 0 && r.Delete != nil {
@@ -54,9 +58,9 @@ func (o *Object) Send(ctx context.Context, config, plan value.Object) (value.Obj
 		return nil, err
 	}
 	err = o.Engine.Await(ctx, receipt)
-	// Its callers see that a key is missing, and the probe has its own proof that an object is new.
+	// The callers see for themselves that a key is missing.
 	if search != nil && receipt.Redirect == "" {
-		_ = search.finish(ctx, call, receipt, err == nil)
+		o.isEarlier = errors.Is(search.finish(ctx, call, receipt, err == nil), errOldKey)
 	}
 	return receipt.Values, err
 }

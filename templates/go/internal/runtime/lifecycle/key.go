@@ -202,6 +202,7 @@ func (s *keySearch) isVouched(found lead) bool {
 func (s *keySearch) confirms(found lead, isNew bool, matching int) bool {
 	attributes := s.Resource.Attributes
 	shown := reconcile.Shown(attributes, s.sent, found.reading.Values)
+	isOnlyNew := isNew && !shown.Differs && len(s.after) == len(s.before)+1
 	switch found.Source {
 	case engine.Listed:
 		return shown.Matches() && isNew && matching <= 1
@@ -210,9 +211,9 @@ func (s *keySearch) confirms(found lead, isNew bool, matching int) bool {
 	case engine.OfJob:
 		// A job's number may be that of an older object with the same values.
 		isEcho := reconcile.Shown(attributes, s.sent, s.receipt.Values).Matches()
-		return shown.Matches() && (isNew && matching <= 1 || !s.isListed && (isEcho || len(value.Text(found.Key)) >= uniqueLength))
+		return isOnlyNew || shown.Matches() && (isNew && matching <= 1 || !s.isListed && (isEcho || len(value.Text(found.Key)) >= uniqueLength))
 	case engine.Unrelated:
-		return shown.Matches() || isNew && !shown.Differs && len(s.after) == len(s.before)+1
+		return isOnlyNew || shown.Matches()
 	}
 	return shown.Matches() || isNew && resembles(attributes, s.sent, found.reading.Values)
 }

@@ -93,6 +93,7 @@ func TestSoughtKey(t *testing.T) {
 		"a job in Location":                {status: 201, location: "/jobs/1", twin: true},
 		"an owner's id is a twin's":        {body: `{"owner_id": 1, "item_id": 2}`, twin: true, setUp: setUp{unlisted, lagging}, fails: "several objects"},
 		"nothing shown, and new in a list": {body: `{"ticket": 2}`, setUp: setUp{nothingShown}, place: "ticket"},
+		"nothing shown, and a 202":         {status: 202, body: `{"id": 2}`, setUp: setUp{nothingShown}},
 		"nothing shown, and a 201":         {status: 201, body: `{"id": 2}`, setUp: setUp{unlisted, nothingShown}, place: "id"},
 		"nothing shown, at a stated place": {body: `{"id": 1, "made": [2]}`, setUp: setUp{unlisted, nothingShown, stated}, place: "made/0"},
 
@@ -138,6 +139,10 @@ func TestSoughtKeyOfAnEarlierObject(t *testing.T) {
 	state, err := k.create("rex")
 	if k.expectError(err, "made nothing new"); state != nil {
 		t.Error(state)
+	}
+	opened, err := k.run().Invoke(k.briefly(), value.Object{"yard": "north", "name": "rex"})
+	if k.expectError(err, "must not be revoked"); opened != nil {
+		t.Error(opened)
 	}
 }
 

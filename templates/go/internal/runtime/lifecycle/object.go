@@ -41,6 +41,8 @@ type Object struct {
 	Warnings []Warning
 	// KeyPlace is where the response to a create held a key that had to be looked for.
 	KeyPlace string
+	// isEarlier is set if that key turned out to be an earlier object's.
+	isEarlier bool
 
 	// files holds what the marks in the step's values stand for.
 	files upload.Files

@@ -84,6 +84,12 @@ test.each([
   expect(callsOf({ ...rest, ...write }).filter((calls) => calls.includes("DELETE /things/{id}"))).toEqual([]);
 });
 
+test("a create under one key is not undone by a delete under another of the same shape", () => {
+  const create = { "POST /documents/{inbox_id}": { takes: newThing, status: 201 } };
+  expect(creates({ ...create, "DELETE /documents/{document_id}": {} })).toEqual([]);
+  expect(creates({ ...create, "DELETE /documents/{inbox_id}": {} })).toEqual(["POST /documents/{inbox_id}"]);
+});
+
 test.each(["reports", "restore", "deploy", "search", "test-run"])(
   "/%s with a create, a read and a delete is an object",
   (noun) => {

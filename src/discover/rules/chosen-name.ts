@@ -3,6 +3,7 @@ import { stem } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { answersWith, hasFields, isUntyped, requestOf, responseOf } from "../bodies/fields.js";
 import { isGeneric, isIdLike, subjectOf } from "../keys/keys.js";
+import { trailingParameters } from "../keys/slots.js";
 import { purposeOf } from "../purpose.js";
 import { endsInParameter, isFixed, isVersion, nounIndex, nounOf, type Route, type Routes } from "../routes.js";
 import { callAt, indirectReads, writesAt } from "./items.js";
@@ -52,6 +53,13 @@ export const chosenName: Rule = {
     const create = post && (!put || saysCreate(post) || answersWith(post, "201")) ? post : put;
     if (!create) return [];
     if (hasBody(remove) && !hasBody(create)) return [reject(create, `it takes no body, and ${remove.id} needs one`)];
+    const [own = "", theirs = ""] = [create, remove].map((call) => trailingParameters(call).at(-1));
+    if (
+      [own, theirs].every((name) => isIdLike(name) && !isGeneric(name)) &&
+      !subjectOf(own).includes(subjectOf(theirs)) &&
+      !subjectOf(theirs).includes(subjectOf(own))
+    )
+      return [reject(create, `its {${own}} is the key of something other than the {${theirs}} of ${remove.id}`)];
 
     const direct = callAt(context, route, "GET");
     const asLink = whyLink(context.routes, route, create, direct);

@@ -99,7 +99,11 @@ func (s *Server) reach(step *Step, r *request) ([]*object, *refusal) {
 	ids := s.address(step, r)
 	all := s.find(step.kind, ids)
 	isOnlyLink := slices.ContainsFunc(step.kind.Steps, func(other *Step) bool { return other.Exclusive })
-	if step.kind.Singleton || isOnlyLink || step.Role != "update" && step.Role != "delete" {
+	// A key that the server assigned needs no parent beside it.
+	isNamed := len(all) == 1 && slices.ContainsFunc(step.kind.Identifiers, func(id Identifier) bool {
+		return id.Schema != nil && id.Sent == nil && ids[id.Name] != nil
+	})
+	if isNamed || isOnlyLink || step.kind.Singleton || step.Role != "update" && step.Role != "delete" {
 		return all[:1], nil
 	}
 	// The key may be anywhere in the body, such as in a list of the elements to remove.

@@ -99,6 +99,8 @@ export const TOOLS = {
   },
   // For `npm run test:long`.
   actionlint: { command: "actionlint", versionArgs: ["-version"], minimum: "1.7", conda: "actionlint" },
+  java: { command: "java", versionArgs: ["-version"], minimum: "17", conda: "openjdk" },
+  maven: { command: "mvn", versionArgs: ["--version"], minimum: "3.6", conda: "maven" },
   goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.
   powerdns: {

@@ -21,10 +21,19 @@ interface Launch {
   options: Options;
   log: string;
   isReady(): Promise<boolean>;
+  /** How long it may take to start. */
+  seconds?: number;
 }
 
 /** Starts a server, waits until it answers, and returns the function that stops it. */
-export async function launch({ command, args, options, log, isReady }: Launch): Promise<() => Promise<void>> {
+export async function launch({
+  command,
+  args,
+  options,
+  log,
+  isReady,
+  seconds = 120,
+}: Launch): Promise<() => Promise<void>> {
   const output = openSync(log, "a");
   const server = execa(command, args, { ...options, reject: false, stdio: ["ignore", output, output] } as Options);
   closeSync(output);
@@ -38,7 +47,7 @@ export async function launch({ command, args, options, log, isReady }: Launch): 
     await ended;
   };
 
-  const deadline = Date.now() + 120_000;
+  const deadline = Date.now() + seconds * 1000;
   while (!(await isReady().catch(() => false))) {
     if (!running || Date.now() > deadline) {
       await stop();

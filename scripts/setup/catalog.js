@@ -102,6 +102,9 @@ export const TOOLS = {
   java: { command: "java", versionArgs: ["-version"], minimum: "17", conda: "openjdk" },
   maven: { command: "mvn", versionArgs: ["--version"], minimum: "3.6", conda: "maven" },
   goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
+  kubernetes: { command: "kube-apiserver", versionArgs: ["--version"], minimum: "1.34", conda: "kubernetes-server" },
+  etcd: { command: "etcd", versionArgs: ["--version"], minimum: "3.4", conda: "etcd" },
+  openssl: { command: "openssl", versionArgs: ["version"], minimum: "3.0", conda: "openssl" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.
   powerdns: {
     command: "pdns_server",

@@ -64,6 +64,8 @@ const ON_THE_WIRE: Aspect<Attribute>[] = [
   ["place", "is sent in an update as", ({ updateAs }) => dotted(updateAs)],
   ["place", "is read from", ({ readAs }) => dotted(readAs)],
   ["place", "is picked from an object's", inAny(({ pick }) => dotted(pick))],
+  ["place", "is configured at", ({ givenAt }) => givenAt && quoted([givenAt])],
+  ["format", "is sent as the id of one of", inAny(({ related }) => related && quoted([related]))],
   ["format", "has the form", inAny(({ format }) => format && quoted([wordsOf(format)]))],
 ];
 

@@ -4,6 +4,7 @@ import { findDataSources } from "../discover/data-sources.js";
 import type { ApiObject, Discovery, FoundDataSource, Place, StepOutline } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { describeObject } from "../discover/index.js";
+import { manifestHolderOf } from "../discover/manifests.js";
 import { routesOf } from "../discover/routes.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Spec } from "../load/spec.js";
@@ -23,8 +24,10 @@ export function withEarlierObjects(
   released: Released | undefined,
 ): { discovery: Discovery; given: GivenNames } {
   if (Object.keys(given.resources).length === 0) return { discovery, given };
-  const lost = lostObjects(spec, discovery, file, given, released);
-  const objects = [...discovery.objects, ...lost];
+  const ousted = discovery.objects.filter((object) => wasLink(object, file, given, released));
+  const current = discovery.objects.filter((object) => !ousted.includes(object));
+  const lost = lostObjects(spec, { ...discovery, objects: current }, file, given, released);
+  const objects = [...current, ...lost];
 
   // Until its release, a data source gives way to a resource that reads the same and so offers it under the same name.
   const givesWay = (id: string, key: string) =>
@@ -47,9 +50,25 @@ export function withEarlierObjects(
       dataSources: [...discovery.dataSources, ...sources],
       skipped: discovery.skipped.filter(isUnused),
       rejections: discovery.rejections.filter(isUnused),
+      notes: [...discovery.notes, ...oustedNote(ousted.map(({ id }) => given.resources[id] ?? id))],
     },
     given: { ...given, dataSources: Object.fromEntries(staying) },
   };
+}
+
+/** A manifest that was released as an association has none of the attributes that would now address it. */
+function wasLink(object: ApiObject, file: ConfigFile, given: GivenNames, released: Released | undefined): boolean {
+  const key = Object.hasOwn(given.resources, object.id) ? given.resources[object.id] : undefined;
+  if (key === undefined || !released?.names.has(key) || file.config.resources?.[key]?.kind === "owned") return false;
+  return given.calls?.[key]?.kind === "association" && manifestHolderOf(object) !== undefined;
+}
+
+function oustedNote(keys: string[]): string[] {
+  if (keys.length === 0) return [];
+  return [
+    "These stay as they were released, although they could now be managed by the name in their metadata: " +
+      `${keys.join(", ")}. To have that, which is a breaking change, set the resource's kind to owned.`,
+  ];
 }
 
 function lostObjects(spec: Spec, discovery: Discovery, file: ConfigFile, given: GivenNames, released?: Released) {

@@ -34,16 +34,12 @@ import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from ".
 import { jobOf, seemsJob } from "./jobs.js";
 import { addressPartsOf } from "./keys/address-parts.js";
 import { isKeyedByArguments, withoutArguments } from "./keys/arguments.js";
+import type { Evidence } from "./keys/evidence.js";
 import { exclusiveLinkOf } from "./keys/exclusive-link.js";
-import {
-  type Evidence,
-  keyInference,
-  type Resolved,
-  resolveIdentifiers,
-  soughtKeyInference,
-} from "./keys/identifiers.js";
+import { keyInference, type Resolved, resolveIdentifiers, soughtKeyInference } from "./keys/identifiers.js";
 import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
+import { manifestHolderOf } from "./manifests.js";
 import { obstacleTo } from "./obstacles.js";
 import { argumentsIn, procedureOf } from "./procedures.js";
 import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
@@ -170,8 +166,10 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const write = (step: StepOutline, isUpdate = false): Step => {
     const { operation } = step;
     const bindings = bindingsOf(operation, resolved);
+    // The body of a manifest's delete holds options, whose `kind` is not the object's.
+    const takesOptions = step === outline.delete && manifestHolderOf({ kind, identifiers }) !== undefined;
     const takesArguments = byArguments && step === outline.delete;
-    const declared = undeclaredBy(step) ?? (takesArguments ? undefined : requestOf(operation));
+    const declared = undeclaredBy(step) ?? (takesOptions || takesArguments ? undefined : requestOf(operation));
     const mayBePatch = declared?.encoding === "json-patch" || (isUpdate && !step.isPlain);
     const patchAt = mayBePatch ? patchIn(operation) : undefined;
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.

@@ -5,10 +5,11 @@ import { listIn } from "./bodies/envelopes.js";
 import { passedOverBy } from "./call-decisions.js";
 import { credentialCheckOf } from "./credential-check.js";
 import { findDataSources } from "./data-sources.js";
-import { operationsOf, ruled, withDecisions } from "./decisions.js";
-import type { Discovery } from "./findings.js";
+import { inferenceOf, operationsOf, ruled, withDecisions } from "./decisions.js";
+import type { ApiObject, Discovery, FoundDataSource } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
 import { whyWithheld } from "./hazards/hazards.js";
+import { nameManifests, olderVersions, viewsOfManifests } from "./manifests.js";
 import { giveNames } from "./names.js";
 import { collapsedNote, collapsedRoutes, unrelatedNote } from "./notes.js";
 import { findObjects } from "./objects.js";
@@ -33,10 +34,14 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
     routes.all.filter((route) => !collapsed.has(route)),
     confirmed,
   );
-  const { objects, owners } = found;
-  const vetoes: Rejection[] = [];
+  const { owners } = found;
+  const views = viewsOfManifests(routes, found.objects);
+  const objects = found.objects.filter(({ creates }) => !views.has(creates[0].operation));
+  const older = olderVersions(objects);
+  const vetoes: Rejection[] = [...views.values()];
   for (const object of objects) {
-    const hazard = whyWithheld(spec, object);
+    const newer = older.get(object);
+    const hazard = newer ? { rule: "older-version", why: newer } : whyWithheld(spec, object);
     if (!hazard) continue;
     object.withheld = hazard.why;
     for (const operation of new Set(operationsOf(stepsOf(object))))
@@ -44,10 +49,15 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
   }
 
   const reads = spec.operations.filter(
-    (one) => (one.method === "GET" || (readsByPost(one) && listIn(one) && !hasUnknownPages(one))) && !owners.has(one),
+    (one) =>
+      (one.method === "GET" || (readsByPost(one) && listIn(one) && !hasUnknownPages(one))) &&
+      !owners.has(one) &&
+      !views.has(one),
   );
   const dataSources = findDataSources(routes, reads, objects, isCollapsed);
-  giveNames(routes, objects, dataSources);
+  const taken = nameManifests(objects, dataSources);
+  const isUnnamed = ({ decisions }: ApiObject | FoundDataSource) => !inferenceOf(decisions, "name");
+  giveNames(routes, objects.filter(isUnnamed), dataSources.filter(isUnnamed), taken);
   // What is not offered as a resource can still be read. It chooses its name last.
   const spare = objects.flatMap(({ id, withheld, read }) => {
     const isFree = withheld && read?.operation.method === "GET" && !read.match && owners.get(read.operation)?.id === id;
@@ -73,12 +83,13 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
     [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map((step) => step.operation),
   );
   const unused = spec.operations.filter((operation) => !used.has(operation));
+  const viewed = new Set([...views.keys()].map(({ id }) => id));
   // An operation's first rejection is its reason, so what stands in the way of every rule comes first.
   const rejections = distinct([
     ...vetoes,
     ...refusals(unused, isCollapsed),
     ...objects.flatMap(passedOverBy),
-    ...found.rejections,
+    ...found.rejections.filter(({ operation }) => !viewed.has(operation)),
   ]);
   const firstReasons = new Map(rejections.toReversed().map(({ operation, why }) => [operation, why]));
   const skipped = unused.map((operation) => ({

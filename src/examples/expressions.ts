@@ -25,6 +25,8 @@ export interface Block {
   values: Values;
   /** Set on the object that the configuration is about, and on its data sources. */
   isSubject: boolean;
+  /** The dotted paths at which some of the values are written, in the place of their own names. */
+  givenAt?: ReadonlyMap<string, string>;
   dependsOn?: Block;
   /** The attributes under `ignore_changes`. */
   ignores?: string[];

@@ -36,7 +36,8 @@ function startFamily(model: ProviderModel) {
       for (const [name, value] of values) if (value === `${PREFIX}a`) values.set(name, own);
     }
     for (const parent of made.values()) ignoreListOf(resource, parent, resourceNamed(model, parent.type));
-    return { mode: "resource", type: resource.name, values, isSubject };
+    const givenAt = new Map(resource.attributes.flatMap(({ name, givenAt }) => (givenAt ? [[name, givenAt]] : [])));
+    return { mode: "resource", type: resource.name, values, isSubject, givenAt };
   };
   const wish = (full: boolean): Wish => ({
     full,

@@ -90,8 +90,8 @@ function explainAttribute({ placeOf }: Context, site: Site, decisions: Explained
   return {
     name,
     fields: fieldsAt(site),
-    input: isInput(attribute),
-    required: is.has("Required"),
+    input: isInput(attribute) && attribute.givenAt === undefined,
+    required: is.has("Required") && attribute.givenAt === undefined,
     sensitive: hider !== undefined,
     ordered: type === "List" || type === "Set" ? is.has("Ordered") : null,
     onChange: null,

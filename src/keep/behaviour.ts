@@ -60,6 +60,8 @@ const PROPERTIES = {
   twinOf: APART,
   expected: "required",
   aliasOf: APART,
+  givenAt: APART,
+  related: "read_as",
   renamedFrom: APART,
   default: "default",
   compare: "compare",

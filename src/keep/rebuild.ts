@@ -41,6 +41,13 @@ export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot
     return true;
   };
 
+  // The rules' calls cannot stand in for a harmful one where they address the object by other attributes.
+  const readdressed = new Set(
+    matched(released.resources, fresh.model.resources, fresh.model.resources)
+      .filter(({ was, now }) => String(was.keys) !== String(now.keys))
+      .map(({ now }) => now.name),
+  );
+
   let built = fresh;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const wanted = [
@@ -52,7 +59,9 @@ export function withReleasedCalls(build: Build, fresh: Built, released: Snapshot
 
     // A released call that turns out to be harmful is corrected, and the rules' own choice gets its place back.
     const isNew = (one: Correction) => !corrections.some((other) => isDeepStrictEqual(one, other));
-    const harmful = built.model.corrections.filter((one) => isNew(one) && one.operation && commits(released, one));
+    const harmful = built.model.corrections.filter(
+      (one) => isNew(one) && one.operation && commits(released, one) && !readdressed.has(one.name),
+    );
     if (harmful.length === 0) continue;
     corrections.push(...harmful);
     for (const { key } of built.model.resources.filter(({ name }) => harmful.some((one) => one.name === name))) {

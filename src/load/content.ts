@@ -52,7 +52,7 @@ function essenceOf(mediaType: string): string {
 }
 
 function encodingOf(essence: string, schema: Schema): Content["encoding"] {
-  if (essence === "application/merge-patch+json") return "merge-patch";
+  if (essence.endsWith("merge-patch+json")) return "merge-patch";
   // Some frameworks list JSON Patch for every JSON body. A real one is a list.
   if (essence === "application/json-patch+json") return schema.properties.size > 0 ? "json" : "json-patch";
   if (/[/+]json$/.test(essence)) return "json";

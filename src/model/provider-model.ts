@@ -300,6 +300,10 @@ export interface Attribute {
   /** Set on a nested secret that is required unless its twin is set. */
   expected?: boolean;
   aliasOf?: string;
+  /** The dotted path at which a root attribute is configured. Terraform shows the attribute itself as an output. */
+  givenAt?: string;
+  /** The type of resource that a JSON:API relationship leads to. The attribute holds the id alone. */
+  related?: string;
   /** The name or path that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
   /** In its wire form. */

@@ -29,7 +29,14 @@ export function lookupOf({ attributes, keys, read }: DeclaredResource): Attribut
     const isNeeded = keys.includes(key.name) || key.is.has("Required");
     const role: Trait[] = key.is.has("Shared") ? ["Optional", "Shared"] : isNeeded ? ["Required"] : ["Optional"];
     if (key.is.has("Sensitive")) role.push("Sensitive");
-    return { ...key, default: undefined, conflicts: undefined, exactlyOneOf: undefined, is: new Set(role) };
+    return {
+      ...key,
+      givenAt: undefined,
+      default: undefined,
+      conflicts: undefined,
+      exactlyOneOf: undefined,
+      is: new Set(role),
+    };
   });
   return withSecretValues([...args, ...returned(attributes.filter((one) => !isArgument(one)))], "dataSource");
 }

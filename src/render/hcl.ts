@@ -1,4 +1,4 @@
-import { type Block, Encoded, PREFIX, Reference } from "../examples/expressions.js";
+import { type Block, Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
 import { memoize } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
 import { aligned } from "./go/align.js";
@@ -26,9 +26,23 @@ function addressOf(block: Block, dialect: Dialect): string {
   return `${dialect.provider}_${block.type}.${labelOf(block, dialect)}`;
 }
 
+function asWritten({ values, givenAt }: Block): Values {
+  if (!givenAt?.size) return values;
+  const written = new Map(values);
+  for (const [name, path] of givenAt) {
+    const [holder = "", field = ""] = path.split(".");
+    const fields = written.get(holder) ?? {};
+    written.set(holder, new Map([...entriesOf(fields), [field, values.get(name)]]));
+    written.delete(name);
+  }
+  return written;
+}
+
+const entriesOf = (value: object): [string, unknown][] => (value instanceof Map ? [...value] : Object.entries(value));
+
 function hclBlock(block: Block, dialect: Dialect): string {
   const entries: [string, string][] = [];
-  block.values.forEach((value, name) => {
+  asWritten(block).forEach((value, name) => {
     entries.push([name, hclValue(value, dialect)]);
   });
   if (block.dependsOn) entries.push(["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]);
@@ -53,7 +67,7 @@ function hclValue(value: unknown, dialect: Dialect): string {
   if (typeof value === "string") return `"${partsAroundPrefix(value).join(dialect.prefix)}"`;
   if (Array.isArray(value)) return `[${value.map((element) => hclValue(element, dialect)).join(", ")}]`;
   if (value === null || typeof value !== "object") return String(value);
-  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  const entries = entriesOf(value);
   const keyOf = (key: string) => (/^(?!(for|null|true|false)$)[A-Za-z_]\w*$/.test(key) ? key : hclString(key));
   return hclBody(entries.map(([key, inner]) => [keyOf(key), hclValue(inner, dialect)]));
 }

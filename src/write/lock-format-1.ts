@@ -86,6 +86,8 @@ const attribute: Codec<Attribute> = converted(
     ],
     attributes: ["attributes", unlessEmpty(list(inner))],
     elem: ["elem", optional(inner)],
+    givenAt: absent,
+    related: absent,
     doc: absent,
     schemas: () => ({}),
   }),

@@ -140,6 +140,8 @@ const attribute: Codec<AttributeLine> = object<AttributeLine>({
   twinOf: ["twin_of", optional(text)],
   expected: ["expected", optional(flag)],
   aliasOf: ["alias_of", optional(text)],
+  givenAt: ["given_at", optional(text)],
+  related: ["related", optional(text)],
   renamedFrom: ["renamed_from", formerName],
   default: ["default", anything],
   compare: ["compare", optional(comparison)],

@@ -108,12 +108,10 @@ describe("a DELETE on a collection", () => {
 
 test("a key is not taken from a field that only sounds like it", () => {
   const volume = object({ metadata: object({ name: string }), driverName: string }, "driverName");
-  const { resources, skipped } = modelOf(crud("/volumes", "name", volume, volume));
-  expect(resources).toEqual([]);
-  expect(skipped).toContainEqual({
-    operation: "DELETE /volumes/{name}",
-    reason: expect.stringContaining("metadata.name"),
-  });
+  const spec = crud("/volumes", "name", volume, volume);
+  expect(modelOf(spec).resources[0].attributes[0]).toMatchObject({ name: "name", wire: ["metadata", "name"] });
+  const [stated] = modelOf(spec, { resources: { volume: { key: "driverName" } } }).resources;
+  expect(stated.whyNoDelete).toContain("metadata.name");
 });
 
 test("an address that passes on any request is no object", () => {

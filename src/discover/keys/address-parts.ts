@@ -9,7 +9,7 @@ import { isFixed, nounOf, type Routes, segmentsOf, startsWith } from "../routes.
 import { stepsOf } from "../steps.js";
 import { placeInDocument } from "../upserts.js";
 import { isKeyedByArguments, partsInArguments } from "./arguments.js";
-import type { AddressPart } from "./identifiers.js";
+import type { AddressPart } from "./evidence.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { withParentsApart } from "./own-kind.js";
 import { fullName, pathSlots, slotFor, trailingParameters } from "./slots.js";

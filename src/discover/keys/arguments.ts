@@ -5,7 +5,7 @@ import { listIn, objectSentBy, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, isScalar, narrowed, requestOf } from "../bodies/fields.js";
 import type { Outline } from "../findings.js";
 import { areRelated, argumentsOf, procedureOf, subjectOfCall } from "../procedures.js";
-import type { AddressPart } from "./identifiers.js";
+import type { AddressPart } from "./evidence.js";
 import { slotFor } from "./slots.js";
 
 /** The surest first. */

@@ -7,7 +7,7 @@ import { objectShownBy } from "../bodies/returned.js";
 import { dotted } from "../decisions.js";
 import type { Place, StepOutline } from "../findings.js";
 import { endsInParameter, nounOf, segmentsOf, startsWith } from "../routes.js";
-import type { AddressPart } from "./identifiers.js";
+import type { AddressPart } from "./evidence.js";
 import { isGeneric, isIdLike } from "./keys.js";
 
 export interface ExclusiveLink {

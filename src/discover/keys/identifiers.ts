@@ -5,7 +5,6 @@ import { flat, singularWords, stem } from "../../vocabulary/words.js";
 import {
   answersWith,
   areAlike,
-  type Fields,
   fieldList,
   fieldNamed,
   fieldsOf,
@@ -15,48 +14,10 @@ import {
   sharedFields,
 } from "../bodies/fields.js";
 import { dotted } from "../decisions.js";
-import type { Ambiguity, ApiObject, Identifier, Place } from "../findings.js";
+import type { Ambiguity, Identifier, Place } from "../findings.js";
+import type { AddressPart, Evidence } from "./evidence.js";
 import { type Candidate, isGeneric, isIdLike, keyCandidates, Match, referenceIn, subjectOf } from "./keys.js";
-import type { Slot } from "./slots.js";
-
-/** A value that addresses the object, before it is known where it comes from. */
-export interface AddressPart extends Slot {
-  /** `key` is the object's own key, or the last part of it; `part` is another part. */
-  stands: "parent" | "part" | "key";
-  /** Its place in the create's request, when that is already known. */
-  sent?: Place;
-  end?: Identifier["end"];
-  /** The field that the configuration names for it. */
-  stated?: Place;
-  /** The calls take it in their query or their body. */
-  isArgument?: boolean;
-}
-
-/** What is known of an object, each without its envelope. */
-export interface Evidence {
-  kind: ApiObject["kind"];
-  creates: [Operation, ...Operation[]];
-  /** What the first create sends and answers, what the read shows, and what the update sends. */
-  sent?: Schema;
-  answered?: Schema;
-  shown?: Schema;
-  updated?: Schema;
-  /** The create sends the key alone, as its whole body or as the element of a list. */
-  sendsKey: boolean;
-  /** The create answers with the parent or with a job, whose key is not the object's. */
-  answersOther: boolean;
-  /** The create's job ends with the object. */
-  hasResult: boolean;
-  /** The answer's fields that lie outside its envelope, where an id may be the request's or a job's. */
-  beside?: Fields;
-  /** The answer has the signs of a job, though none that can be polled may be known. */
-  mayBeJob: boolean;
-  /** The object has a delete, a PUT or a PATCH. */
-  isWritten: boolean;
-  /** The values that a search of a list has to match. */
-  searched: AddressPart[];
-  read?: Operation;
-}
+import { nestedIdentifiers, nestedKeyInference } from "./nested.js";
 
 export interface Resolved {
   part: AddressPart;
@@ -66,7 +27,10 @@ export interface Resolved {
 
 /** Works out where each value comes from, and names it. */
 export function resolveIdentifiers(parts: AddressPart[], evidence: Evidence): Resolved[] {
-  const resolved = parts.map((part) => {
+  const nested = nestedIdentifiers(parts, evidence);
+  const resolved = parts.map((part): Resolved => {
+    const identifier = nested.get(part);
+    if (identifier) return { part, identifier };
     if (!evidence.creates.some((create) => part.uses.has(create)) && !part.sent)
       return fromFields(part, parts, evidence);
     return { part, identifier: part.stands === "parent" ? asParent(part, evidence) : asChosenKey(part, evidence) };
@@ -77,10 +41,13 @@ export function resolveIdentifiers(parts: AddressPart[], evidence: Evidence): Re
 }
 
 /** The field that fills the last parameter of the object's address, unless that was stated or no field does. */
-export function keyInference(resolved: Resolved[], { shown, answered, sent }: Evidence): Inference<string> | undefined {
+export function keyInference(resolved: Resolved[], known: Evidence): Inference<string> | undefined {
+  const { shown, answered, sent } = known;
   const key = resolved.findLast(({ part }) => part.stands === "key");
   if (!key || key.part.stated || key.part.uses.size === 0) return undefined;
   const { part, identifier, ambiguity } = key;
+  const nested = nestedKeyInference(part, identifier, known);
+  if (nested) return nested;
   // A key that is sent under one name and returned under another is found by the second, and stated by the first.
   const field = dotted(identifier.returned ?? identifier.sent ?? []);
   const value = dotted(identifier.sent ?? []) || field;

@@ -5,7 +5,7 @@ import { listIn, listsIn, objectIn, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, responseOf, schemaAt, sharedFields } from "../bodies/fields.js";
 import type { StepOutline } from "../findings.js";
 import { endsInParameter, nounOf, segmentsOf, startsWith } from "../routes.js";
-import type { AddressPart } from "./identifiers.js";
+import type { AddressPart } from "./evidence.js";
 import { keyCandidates, Match, subjectOf } from "./keys.js";
 
 /** A read that finds the object among others. */

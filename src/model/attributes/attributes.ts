@@ -3,6 +3,7 @@ import { enforce, infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
+import { bookkeeping, typeInManifest } from "../rules/manifests.js";
 import { annotation, typeAnnotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
 import { holdsOnlyOutputs, lockToken } from "../rules/outputs.js";
@@ -106,7 +107,8 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   const schemas = schemasOf(found);
   const id = childId(scope, found.name);
   const settings = settingsOf(walk, id, path, schemas);
-  if (infer(walk, id, "exclude", annotation(found)) ?? settings.exclude) return undefined;
+  if (infer(walk, id, "exclude", annotation(found) ?? bookkeeping(walk, scope, found)) ?? settings.exclude)
+    return undefined;
   const own: Scope = { ...scope, path, id };
   const stated = reshape(found, settings, scope);
   const { field, echoed } = withoutServerSet(walk, own, stated, settings);
@@ -146,12 +148,24 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   const values = fixed ? enumOf(leader.schema) : undefined;
   if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
 
+  if (isInput(attribute)) sendByDefault(attribute, infer(walk, id, "default", typeInManifest(walk, scope, found)));
+
   applyFieldSettings(walk, attribute, settings);
   if (isInput(attribute)) {
     remarkOnMerge(walk, attribute, field);
     recordCounterparts(walk, attribute, found, field.read === found.read);
   }
   return attribute;
+}
+
+/** Makes an input one that need not be written, since it has one right value. */
+function sendByDefault(attribute: Attribute, value: unknown): void {
+  if (value === undefined) return;
+  attribute.is.delete("Required");
+  attribute.is.delete("Immutable");
+  attribute.is.add("Optional").add("SendEmpty");
+  attribute.default = value;
+  attribute.enum = [String(value)];
 }
 
 export function makeConstant(attribute: Attribute, value: unknown): void {

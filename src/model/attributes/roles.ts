@@ -3,6 +3,7 @@ import type { FieldSettings } from "../../config/config-schema.js";
 import { infer } from "../decisions.js";
 import type { Trait } from "../provider-model.js";
 import { saysImmutable, saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
+import { isInTemplate, setInManifest } from "../rules/manifests.js";
 import { lockToken, serverSet, volatileOutput } from "../rules/outputs.js";
 import type { Field } from "../schemas/fields.js";
 import { defaultOf } from "../schemas/scalars.js";
@@ -19,7 +20,9 @@ export function withoutServerSet(
   const { name, create, update, read } = field;
   if (!create && !update) return { field, echoed: false };
   const lock = update && lockToken(field);
-  const found = scope.inCollection ? undefined : (lock ?? serverSet(field, scope.depth === 0));
+  const found = scope.inCollection
+    ? undefined
+    : (lock ?? serverSet(field, scope.depth === 0) ?? setInManifest(walk, scope, field));
   const inferred = infer(walk, scope.id, "output", found);
   if (!(settings.output ?? (inferred && !settings.required))) return { field: { ...field }, echoed: false };
   return {
@@ -39,7 +42,7 @@ export function inputTraits(walk: Walk, scope: Scope, field: Field, written: Sid
   if (!scope.inCollection) {
     if (scope.updated) infer(walk, scope.id, "immutable", updateTakesOtherKind(field));
     if (!update && scope.updated) traits.push("CreateOnly");
-    const said = create && update && saysImmutable(written.schema);
+    const said = create && update && !isInTemplate(walk, scope) ? saysImmutable(written.schema) : undefined;
     if (infer(walk, scope.id, "immutable", said)) traits.push("Immutable");
   }
   if (!create && scope.created) traits.push("UpdateOnly");

@@ -1,6 +1,7 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Configured } from "../../decide/configured.js";
 import type { Place } from "../../discover/findings.js";
+import type { Schema } from "../../load/spec.js";
 import type { Decision } from "../../shared/decision.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Attribute, Remark, Trait } from "../provider-model.js";
@@ -28,6 +29,8 @@ export interface Walk {
   apiObjects: ApiObjects;
   /** Nested fields that became root attributes because they address the object, by attribute id. */
   lifted: Set<string>;
+  /** Set for an object that is named inside its own metadata: that field, and the schema of the create. */
+  manifest?: { holder: string; schema: Schema | undefined };
   settings: Map<Attribute, FieldSettings>;
   /** Each is about an attribute whose name is not settled yet. */
   remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
@@ -123,6 +126,8 @@ export function blankAttribute(id: string, path: readonly string[], wire: Place,
     twinOf: undefined,
     expected: undefined,
     aliasOf: undefined,
+    givenAt: undefined,
+    related: undefined,
     renamedFrom: undefined,
     default: undefined,
     compare: undefined,

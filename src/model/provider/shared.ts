@@ -33,6 +33,7 @@ export function shareParameters(
         spellingOf(one.name) === spellingOf(written) &&
         // An optional parent chooses between create paths, which a fallback would always do for the user.
         one.is.has("Required") &&
+        one.givenAt === undefined &&
         (stated !== undefined || one.id.startsWith("{") || one.is.has("Parent")),
     );
     const [first] = users;

@@ -73,6 +73,7 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
   const gaps: Remark[] = [];
   const unread: string[] = [];
   for (const { attribute, path } of inputsIn(attributes)) {
+    if (attribute.givenAt !== undefined) continue;
     const { is } = attribute;
     const apiName = attribute.path.join(".");
     if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {

@@ -228,7 +228,8 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   const upserts = isUpsert(object, update);
   if (sent) {
     if (!isParent && !updated) traits.push("CreateOnly");
-    else if (!isParent && (upserts || (isOwnId && stated.output === false))) traits.push("Immutable");
+    else if (!isParent && (upserts || isNested(object, sent) || (isOwnId && stated.output === false)))
+      traits.push("Immutable");
   } else if (updated && (isParent ? updated.required : !upserts)) {
     traits.push("UpdateOnly");
   } else {
@@ -238,6 +239,9 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
   }
   return shown ? traits : [...traits, "NeverRead"];
 }
+
+/** A key that is written inside the object's metadata names the object for good. */
+const isNested = ({ kind }: ApiObject, { place }: Side) => kind === "owned" && place.length > 1;
 
 function isUpsert({ creates }: ApiObject, update: Step | undefined): boolean {
   return creates.some((step) => step.operation === update?.operation);

@@ -1,6 +1,7 @@
 // The attributes that are about how Terraform manages an object, and that the API knows nothing of.
 
 import type { FieldSettings, ResourceSettings } from "../../config/config-schema.js";
+import { manifestHolderOf } from "../../discover/manifests.js";
 import { hideUnreachable, withSecretValues } from "../attributes/secret-values.js";
 import { infer } from "../decisions.js";
 import type { Attribute, Resource, Trait } from "../provider-model.js";
@@ -46,6 +47,13 @@ export function addManagingAttributes(
     labels.is.add("Additive");
     labels.doc = labelsDoc(labels);
     attributes.push(allLabels(labels));
+  }
+
+  const holder = manifestHolderOf(resource.finding);
+  for (const labels of attributes.find(({ id }) => id === holder)?.attributes ?? []) {
+    if (!isAdditive(labels, resource, settings)) continue;
+    labels.is.add("Additive");
+    labels.doc = labelsDoc(labels);
   }
 
   if (policy && (resource.delete || resource.kind !== "Singleton") && areFree("deletion_policy")) {

@@ -17,6 +17,7 @@ import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
 import { BESIDE_FIELD, keySearch } from "./identifiers.js";
 import { widest } from "./lists.js";
+import { linkStandIns } from "./nested-keys.js";
 import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
 
@@ -44,6 +45,7 @@ export function buildResource(
   const names = nameAttributes(walk, attributes, { given: withKeys(given, givenKeys, keys, attributes), reserved });
   linkAttributes(walk, attributes);
   linkFiles(walk, attributes, keys);
+  linkStandIns(attributes);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
   const wiring: Wiring = { providerParameters, identifiers: root.identifiers, spanning, suppliers };

@@ -1,6 +1,7 @@
 import { responseOf } from "../../discover/bodies/fields.js";
 import { isDownload, takesOneFile } from "../../discover/bodies/media.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
+import { manifestHolderOf } from "../../discover/manifests.js";
 import { boundInBody } from "../../discover/procedures.js";
 import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
@@ -13,6 +14,7 @@ import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, t
 import { divide } from "../schemas/unions.js";
 import { isInput } from "../tree.js";
 import { identifierAttributes } from "./identifiers.js";
+import { addStandIns } from "./nested-keys.js";
 
 export interface Root {
   attributes: Attribute[];
@@ -91,6 +93,8 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
     mergedFields(sides),
     extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
   );
+  const holder = manifestHolderOf(object);
+  if (holder !== undefined) walk.manifest = { holder, schema: createSchema };
   const whole = wholeField(object, update, untypedRead, sides);
   const identifiers = identifierAttributes(walk, object, { fields, sides, update, untypedRead });
   const attributes = [...identifiers.attributes.values()];
@@ -107,6 +111,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
     attributes.push(body);
   }
   attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, plain, variants), ...files);
+  if (object.kind === "owned") addStandIns(attributes, identifiers.attributes.values());
   // A setting can give a field a place in an update, but not give the object an update.
   if (!update && fieldUpdates.length === 0) {
     for (const one of attributes) {

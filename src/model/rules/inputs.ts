@@ -44,7 +44,7 @@ function otherKind(schema: Schema, written: Schema): string {
 }
 
 const UNRETURNED =
-  /\b(not|never) (be )?(returned|sent by the server|(included|present|shown) in (the |any )?responses?)\b|(^|[.(] ?|\b(field|property|attribute|value|it) is )(input|write)[- ]only(?! [a-z]*(access|permission|mode))/i;
+  /\b(not|never) (be )?(returned|output when reading|sent by the server|(included|present|shown) in (the |any )?responses?)\b|(^|[.(] ?|\b(field|property|attribute|value|it) is )(input|write)[- ]only(?! [a-z]*(access|permission|mode))/i;
 
 /**
  * A description says that responses lack a field, although their schema has it. Words are a weaker sign than a
@@ -54,7 +54,8 @@ export function saysNeverReturned(schema: Schema): Inference<true> | undefined {
   const text = proseOf(schema);
   const said = byDescription(UNRETURNED, schema, text);
   // What is left out only at times is returned at others.
-  const isConditional = (one: string) => UNRETURNED.test(one) && /\b(if|when|unless|may not|might not)\b/i.test(one);
+  const isConditional = (one: string) =>
+    UNRETURNED.test(one) && /\b(if|when(?! reading)|unless|may not|might not)\b/i.test(one);
   return said && !text.split(". ").some(isConditional)
     ? { rule: "described-unreturned", value: true, ...said }
     : undefined;

@@ -14,7 +14,7 @@ export function ownId(sent: Side | undefined): Inference<true> | undefined {
 export function fixedKey({ schema: { pointer } }: Side, upserts: boolean): Inference<true> {
   const evidence = upserts
     ? "it is the object's key, and the update also creates, so another value would make a second object"
-    : "it is the object's id, which an update only repeats";
+    : "it is the object's key, which an update only repeats";
   return { rule: "fixed-key", value: true, confidence: "likely", evidence, pointer };
 }
 

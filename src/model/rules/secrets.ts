@@ -39,7 +39,7 @@ export function secretField(suspect: Suspect): Secret | undefined {
   const isText = ["string", "scalars"].includes(kindOf(leaf)) && !leaf.enum && !leaf.format?.startsWith("date");
   if (!isBag && !isText) return undefined;
   if (isSecretName(name)) return secret("secret-name", byName(name, "a secret", schema));
-  if (isBag) return suspect.isInput ? secretBag(suspect) : undefined;
+  if (isBag) return (suspect.isInput ? secretBag(suspect) : undefined) ?? dataOfSecret(suspect);
   return connectionString(suspect, leaf) ?? secretPayload(suspect) ?? writeOnlyKey(suspect);
 }
 
@@ -54,6 +54,11 @@ function secretBag({ name, schema, owner }: Suspect): Secret | undefined {
     secret("described-secret", byDescription(SAYS_SECRET, schema, schema.description ?? "")) ??
     secret("hook-config", isOfHook && byName(name, "the place of a webhook's signing secret", schema))
   );
+}
+
+function dataOfSecret({ name, schema, owner }: Suspect): Secret | undefined {
+  const isData = /^((string|binary)_)?data$/.test(wordsOf(name)) && /(^|_)secrets?$/.test(owner);
+  return secret("value-of-secret", isData && byName(name, `the content of "${owner}"`, schema));
 }
 
 function connectionString({ name, schema }: Suspect, { example, pointer }: Schema): Secret | undefined {
@@ -73,8 +78,10 @@ function connectionString({ name, schema }: Suspect, { example, pointer }: Schem
 function secretPayload({ name, schema, owner }: Suspect): Secret | undefined {
   const [words, description] = [wordsOf(name), schema.description ?? ""];
   if (!PAYLOAD.test(words) || /\bpublic\b/i.test(description)) return undefined;
-  const said =
-    !/\bname\b/i.test(description) && byDescription(/\b(secret|private key|password)\b/i, schema, description);
+  // "The key of the secret to select" says which entry is meant.
+  const isName =
+    /\bname\b/i.test(description) || (words === "key" && /\bkey (of|in|within) (the|a) secret\b/i.test(description));
+  const said = !isName && byDescription(/\b(secret|private key|password)\b/i, schema, description);
   if (said) return secret("described-secret", said);
   const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
   // The key of a secret is its name, but that of an API key or a token is the secret itself.

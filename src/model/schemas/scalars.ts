@@ -16,6 +16,7 @@ export function scalarType(schema: Schema): { type: AttributeType; format?: Form
   if (kind === "scalars") return { type: "String", format: unionFormat(schema) };
   if (kind === "string") {
     if (schema.format === undefined) return { type: "String" };
+    if (schema.format === "int-or-string") return { type: "String", format: "IntegerOrText" };
     if (/^u?int(32|64)$/.test(schema.format ?? "")) return { type: "Integer", format: "Quoted" };
     return { type: "String", format: timeFormat(schema) };
   }

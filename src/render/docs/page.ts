@@ -1,4 +1,5 @@
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
+import { inSchema } from "../../model/resources/nested-keys.js";
 import { markdown, markdownBlock, yamlString } from "../escape.js";
 import { fill } from "../templates.js";
 import { schemaSections } from "./attribute-docs.js";
@@ -30,7 +31,7 @@ export function page(model: ProviderModel, { name, doc, tag, deprecated }: Docum
     callouts: deprecated ? [`!> **Deprecated:** ${markdown(deprecated)}`, ...callouts] : callouts,
     usage: example === undefined ? [] : [markdownBlock("terraform", example)],
     links,
-    sections: schemaSections(attributes),
+    sections: schemaSections(inSchema(attributes)),
     timeouts,
     imports,
   });

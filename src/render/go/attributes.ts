@@ -36,6 +36,8 @@ function fieldsOf(one: Attribute, margin: string): string {
   if (one.fullName) code += field("FullName", text(one.fullName));
   if (one.twinOf) code += field("TwinOf", text(one.twinOf));
   if (one.aliasOf) code += field("AliasOf", text(one.aliasOf));
+  if (one.givenAt) code += field("GivenAt", text(one.givenAt));
+  if (one.related) code += field("Related", text(one.related));
   if (one.default !== undefined) code += field("Default", text(jsonText(one.default)));
   if (one.compare) code += field("Compare", `api.${one.compare}`);
   if (one.changesWith) code += field("ChangesWith", strings(one.changesWith));

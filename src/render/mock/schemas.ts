@@ -40,7 +40,8 @@ export function schemaWriter() {
   function withKeywords(written: MockSchema, schema: Schema, members?: Members): MockSchema {
     const { type, format, pattern, values, items } = schema;
     const limits = limitsOf(schema);
-    if (type !== undefined) written.type = type;
+    if (format === "int-or-string") written.anyOf = [{ type: "string" }, { type: "integer" }];
+    else if (type !== undefined) written.type = type;
     if (format !== undefined) written.format = format;
     if (pattern !== undefined) written.pattern = pattern && goPattern(pattern);
     if (schema.enum) written.enum = schema.enum;

@@ -30,6 +30,10 @@ type Attribute struct {
 	TwinOf string
 	// AliasOf makes this a former name of that sibling.
 	AliasOf string
+	// GivenAt is the dotted path at which this root attribute is configured. Terraform sees the attribute itself as an output.
+	GivenAt string
+	// Related is the type of a JSON:API relationship. The attribute holds ids, and each is sent with this type.
+	Related string
 	// Default is the value that the attribute returns to when it is removed, as JSON in its wire form.
 	Default string
 	// Compare names the differences that are never a change.

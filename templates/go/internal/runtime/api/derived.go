@@ -43,6 +43,11 @@ func (a *Attribute) HoldsSecret() bool {
 	return slices.ContainsFunc(a.Attributes, func(field Attribute) bool { return field.HoldsSecret() })
 }
 
+// HoldsEchoed reports whether the attribute, or a field of its object, is Echoed.
+func (a *Attribute) HoldsEchoed() bool {
+	return a.Has(Echoed) || slices.ContainsFunc(a.Attributes, func(field Attribute) bool { return field.Has(Echoed) })
+}
+
 // CreatePlace is the field's place in a create request.
 func (a *Attribute) CreatePlace() string { return cmp.Or(a.Wire, a.Name) }
 

@@ -41,7 +41,7 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 
 	if call.Body == api.MergePatch || call.Body == api.JSONPatch || call.Mask != nil {
 		attributes = slices.DeleteFunc(slices.Clone(attributes), func(a api.Attribute) bool {
-			always := a.Has(api.Echoed|api.Constant) || call.Mask != nil && a.Has(api.Required)
+			always := a.Has(api.Echoed|api.Constant) || call.Mask == nil && a.HoldsEchoed() || call.Mask != nil && a.Has(api.Required)
 			return !slices.Contains(roots, a.Name) && (!always || call.Body == api.JSONPatch)
 		})
 		payload.Mask = maskOf(attributes, roots, wire.ForUpdate)

@@ -15,7 +15,7 @@ import (
 // With an error, the result is nil unless it leads to something that was made.
 func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object, error) {
 	r := o.Resource
-	config, err := o.WithShared(r.Attributes, config, nil)
+	config, err := o.WithShared(r.Attributes, reconcile.WithGiven(r.Attributes, config), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -147,7 +147,7 @@ func (o *Object) isOnlyAt(ctx context.Context, here, there value.Object) bool {
 
 // sendUpdate sends one update, and starts over from a new read when another writer came first.
 func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
-	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.Has(api.Echoed) })
+	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.HoldsEchoed() })
 	var pace engine.Pace
 	for attempt := 1; ; attempt++ {
 		at := c.at

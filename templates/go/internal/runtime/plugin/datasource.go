@@ -109,7 +109,7 @@ func (s *objectSource) arguments() []api.Attribute {
 		switch {
 		case a.Has(api.Shared) && (isParam || s.declared.IsKey(a.Name)):
 		case s.declared.IsKey(a.Name):
-			a.Is = api.Required | a.Is&api.Sensitive
+			a.Is, a.GivenAt = api.Required|a.Is&api.Sensitive, ""
 		case !isParam:
 			continue
 		}

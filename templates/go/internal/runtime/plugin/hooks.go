@@ -12,6 +12,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -71,6 +72,7 @@ func (h hooks) validate(diags *diag.Diagnostics, config value.Object) {
 
 // run does the step's own work inside its hooks, and reports the outcome.
 func (s *step) run(shared *hook.Step, own func() error) error {
+	shared.Config = reconcile.WithGiven(s.declared.Attributes, shared.Config)
 	shared.Client = s.Engine.Client
 	shared.Warn = func(summary, detail string) {
 		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: shared.Client.Redact(detail)})

@@ -26,7 +26,7 @@ func Arguments[Kind any](attributes []api.Attribute) map[string]Kind {
 func inputs(attributes []api.Attribute) []api.Attribute {
 	var kept []api.Attribute
 	for _, a := range attributes {
-		if a.Has(api.Output) {
+		if a.Has(api.Output) || a.GivenAt != "" {
 			continue
 		}
 		a.Is, a.Attributes = a.Is&^(api.Shared|api.Mirrored)|api.NeverRead, inputs(a.Attributes)
@@ -41,7 +41,7 @@ func inputs(attributes []api.Attribute) []api.Attribute {
 func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribute {
 	built := make(map[string]schema.Attribute, len(attributes))
 	for _, a := range api.InSchema(attributes) {
-		built[a.Name] = inLinearTime(attribute(a, inOutput || a.Has(api.Output)))
+		built[a.Name] = inLinearTime(attribute(a, inOutput || a.Has(api.Output) || a.GivenAt != ""))
 	}
 	return built
 }

@@ -30,6 +30,8 @@ type Problem struct {
 
 // Config returns the problems of a configuration. Unknown values pass, since Terraform asks again once they are known.
 func Config(attributes []api.Attribute, config value.Object) []Problem {
+	// An attribute that is given elsewhere is checked there.
+	attributes = slices.DeleteFunc(slices.Clone(attributes), func(a api.Attribute) bool { return a.GivenAt != "" })
 	c := &checker{}
 	c.object(attributes, place{}, c.withSecrets(attributes, config))
 	return c.problems

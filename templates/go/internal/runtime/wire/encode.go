@@ -73,6 +73,10 @@ func encodeInto(document value.Object, attributes []api.Attribute, values value.
 				encodeInto(document, a.Attributes, value.Fields(v), purpose)
 			}
 		case present && a.Has(api.OmitEmpty) && IsZero(a, v):
+		case present && value.Fields(v) != nil:
+			// Another attribute may have its place inside this one.
+			earlier, _ := value.At(document, purpose.Place(a))
+			value.Set(document, purpose.Place(a), value.Merge(value.Fields(earlier), value.Fields(encode(a, v, purpose))))
 		case present:
 			value.Set(document, purpose.Place(a), encode(a, v, purpose))
 		case a.Has(api.SendEmpty) && a.Default != "":
@@ -143,6 +147,9 @@ func encode(a *api.Attribute, v any, purpose Purpose) any {
 			return rekey(a, elements)
 		}
 		return elements
+	}
+	if a.Related != "" {
+		return value.Object{"type": a.Related, "id": value.Text(v)}
 	}
 	return toFormat(a, v)
 }

@@ -141,7 +141,7 @@ const call = object<Call>({
   unwrap: ["unwrap", place],
   beside: ["beside", optional(texts)],
   match: ["match", optional(texts)],
-  exclusive: ["exclusive", optional(flag)],
+  exclusive: absent,
   paging: ["paging", optional(paging)],
   job: ["job", optional(job)],
   ifMatch: ["ifMatch", optional(flag)],

@@ -40,7 +40,7 @@ const labelled = (label: string, text: string | number | undefined) => (text ? `
 function parameters(params: readonly Param[]): string {
   const texts = params.map((param) => {
     const source = param.from === undefined ? `as \`${param.value ?? ""}\`` : `from \`${param.from}\``;
-    return `${named(param)} ${source}${param.join ? ` joined by \`${param.join}\`` : ""}`;
+    return `${named(param)} ${source}${param.inList ? " in a list" : ""}${param.join ? ` joined by \`${param.join}\`` : ""}`;
   });
   return listed(texts.sort());
 }

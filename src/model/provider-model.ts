@@ -368,6 +368,7 @@ export interface Param {
   from?: string;
   value?: string;
   join?: string;
+  inList?: boolean;
 }
 
 export interface CallPaging {

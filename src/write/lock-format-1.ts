@@ -101,6 +101,7 @@ const param = object<Param>({
   from: ["from", optional(text)],
   value: ["value", optional(text)],
   join: ["join", optional(text)],
+  inList: absent,
 });
 
 const paging = object<CallPaging>({

@@ -164,6 +164,7 @@ const param = object<Param>({
   from: ["from", optional(text)],
   value: ["value", optional(text)],
   join: ["join", optional(text)],
+  inList: ["in_list", optional(flag)],
 });
 
 const paging = object<CallPaging>({

@@ -85,6 +85,16 @@ test("a scope that the create may be given is part of the address", () => {
   expect(found.keys).toEqual(["shelf", "name"]);
 });
 
+test("a key that the create requires under the same name is the user's", () => {
+  const byOwner = object({ ownerId: string }, "ownerId");
+  const [found] = offered({
+    "POST /PutThing": { takes: object({ ownerId: string, color: string }, "ownerId"), gives: thing },
+    "POST /GetThing": { takes: byOwner, gives: thing },
+    "POST /DeleteThing": { takes: byOwner },
+  });
+  expect(found.identifiers).toMatchObject([{ name: "ownerId", sent: ["ownerId"] }]);
+});
+
 const key = { query: { "id!": integer } };
 test.each([
   ["POST /things", "GET /things/get", "POST /things/delete"],
@@ -127,7 +137,14 @@ test.each([
     "a delete by a prefix",
     { ...fixed, "POST /DeleteThing": { takes: object({ name: { ...string, description: "A prefix." } }, "name") } },
   ],
-  ["a delete of many", { ...fixed, "POST /DeleteThing": { takes: object({ ids: list(integer) }, "ids") } }],
+  [
+    "a delete by a list of filters",
+    { ...fixed, "POST /DeleteThing": { takes: object({ colors: list(string) }, "colors") } },
+  ],
+  [
+    "a list of plain values, which may be other keys",
+    { ...unread, "POST /ListThings": { gives: object({ thingArns: list(string) }) } },
+  ],
   [
     "a delete that lacks the read's scope",
     {

@@ -1,10 +1,10 @@
 // Keys that calls take as arguments, in the query or the body, where no path holds them.
 import type { Operation, Parameter, Schema } from "../../load/spec.js";
-import { flat, isPlural, singulars, stem } from "../../vocabulary/words.js";
+import { flat, isPlural, singular, singulars, stem } from "../../vocabulary/words.js";
 import { listIn, objectSentBy, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, isScalar, narrowed, requestOf } from "../bodies/fields.js";
 import type { Outline } from "../findings.js";
-import { areRelated, argumentsOf, procedureOf, subjectOfCall } from "../procedures.js";
+import { areRelated, argumentsOf, bodyArgumentsOf, procedureOf, subjectOfCall } from "../procedures.js";
 import type { AddressPart } from "./evidence.js";
 import { slotFor } from "./slots.js";
 
@@ -14,14 +14,23 @@ const KINDS = ["id", "uuid", "uid", "sid", "guid", "identifier", "arn", "urn", "
 const OPTION =
   /(token|secret|password|apikey|requestid|etag|version|revision|reason|comment|mask|fields|format|locale|lang|language)$/;
 
+/** The single values that a call takes. A read or a delete may take its key as a list, which is sent with one element. */
 function plainArguments(operation: Operation): Parameter[] {
-  return argumentsOf(operation).filter(
-    ({ in: place, name, schema }) =>
-      (place === "query" || place === "body") &&
-      isScalar(schema) &&
-      schema.type !== "boolean" &&
-      !(schema.enum?.length === 1) &&
-      !name.startsWith("$"),
+  return argumentsOf(operation).flatMap((argument) => {
+    const { in: place, name } = argument;
+    const schema = isListOfKeys(operation, argument) ? (argument.schema.items as Schema) : argument.schema;
+    const isPlain = isScalar(schema) && schema.type !== "boolean" && schema.enum?.length !== 1 && !name.startsWith("$");
+    // A plural that is no list holds several keys in a spelling of its own.
+    const isMany =
+      schema === argument.schema && isPlural(name) && kindOfKey(name, subjectOfCall(operation)) !== undefined;
+    return (place === "query" || place === "body") && isPlain && !isMany ? { ...argument, schema } : [];
+  });
+}
+
+export function isListOfKeys(operation: Operation, { name, schema: { items } }: Parameter): boolean {
+  const { role, noun = "" } = procedureOf(operation) ?? {};
+  return (
+    (role === "read" || role === "delete") && !!items?.type && isScalar(items) && kindOfKey(name, noun) !== undefined
   );
 }
 
@@ -32,14 +41,17 @@ function kindOfKey(name: string, noun: string): string | undefined {
   const subject = (kind ? parts.slice(0, -1) : parts).join("");
   const nouns = singulars(noun);
   const isOwn = subject === "" || nouns.some((_, at) => nouns.slice(at).join("") === subject);
-  return isOwn && parts.length > 0 && !isPlural(name) ? kind : undefined;
+  return isOwn && parts.length > 0 ? kind : undefined;
 }
 
 /** The argument by which a call is told which one of its noun is meant. */
 export function ownKeyOf(operation: Operation): Parameter | undefined {
   const noun = subjectOfCall(operation);
   const rank = ({ name, required }: Parameter) =>
-    (required ? 0 : 100) + KINDS.indexOf(kindOfKey(name, noun) ?? "") - Number(flat(name).startsWith(stem(noun))) * 0.5;
+    (required ? 0 : 100) +
+    Number(isPlural(name)) * 0.25 +
+    KINDS.indexOf(kindOfKey(name, noun) ?? "") -
+    Number(flat(name).startsWith(stem(noun))) * 0.5;
   return plainArguments(operation)
     .filter(({ name }) => kindOfKey(name, noun) !== undefined)
     .sort((a, b) => rank(a) - rank(b))[0];
@@ -84,7 +96,10 @@ export function partsInArguments(outline: Outline, inPath: readonly AddressPart[
   const add = (operation: Operation, argument: Parameter, stands: AddressPart["stands"]) => {
     const meaning = meaningOf(argument.name);
     if (parts.has(meaning) || inPath.some(({ name }) => flat(name) === flat(argument.name))) return;
-    parts.set(meaning, { ...slotFor(operation, argument, noun), uses: new Map(), stands, isArgument: true });
+    const name = isPlural(argument.name) && stands === "key" ? singular(argument.name) : argument.name;
+    const isGiven = stands !== "parent" && bodyArgumentsOf(create).some((one) => one.required && one.name === name);
+    const slot = slotFor(operation, { ...argument, name }, noun);
+    parts.set(meaning, { ...slot, uses: new Map(), stands, isArgument: true, ...(isGiven && { sent: [name] }) });
   };
 
   const keys = calls.flatMap((operation) => {
@@ -102,7 +117,8 @@ export function partsInArguments(outline: Outline, inPath: readonly AddressPart[
       if (isKey(name) || OPTION.test(flat(name))) continue;
       // Without a scope that the create was given, the delete would reach a namesake in the default one.
       const isScope = kindOfKey(name, noun) === undefined && takes(create, name) && takes(remove ?? read, name);
-      if (isScope || (required && (operation === remove || takes(create, name)))) add(operation, argument, "parent");
+      if (isScope || (required && (operation === remove || takes(create, name))))
+        add(operation, argument, kindOfKey(name, noun) === undefined ? "parent" : "part");
     }
   }
   for (const { operation, key } of keys) add(operation, key, "key");

@@ -4,7 +4,7 @@ import { listIn } from "../bodies/envelopes.js";
 import { hasFields, isScalar, requestOf, responseOf } from "../bodies/fields.js";
 import { pagingOf } from "../bodies/paging.js";
 import { whyActs } from "../hazards/acting.js";
-import { credentialInBody, isKeyedByArguments, keyArgumentOf } from "../keys/arguments.js";
+import { credentialInBody, isKeyedByArguments, isListOfKeys, keyArgumentOf } from "../keys/arguments.js";
 import { obstacleTo } from "../obstacles.js";
 import { argumentsOf, procedureOf, type Role, relativesOf } from "../procedures.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rule.js";
@@ -74,16 +74,16 @@ function proposalFor({ spec, routes, free }: Context, create: Operation): (Propo
   ];
 }
 
-/** A list or an object that a call requires is more than a key, and could not be part of an import ID. */
+/** A list or an object that a call requires is more than its key, and could not be part of an import ID. */
 const needsStructure = (operation: Operation) =>
-  argumentsOf(operation).some(({ required, schema }) => required && !isScalar(schema));
+  argumentsOf(operation).some((one) => one.required && !isScalar(one.schema) && !isListOfKeys(operation, one));
 
-/** Those that show one object by its key, then the lists. */
+/** Those that show one object by its key, then the lists. One of plain values does not say which key they are. */
 function readsOf(spec: Spec, candidates: Operation[]): Operation[] {
   const usable = candidates.filter((one) => responseOf(one) && !whyActs(spec, one) && !needsStructure(one));
   return [
     ...usable.filter((one) => !listIn(one) && keyArgumentOf(one, one)),
-    ...usable.filter((one) => listIn(one) && !hasUnknownPages(one)),
+    ...usable.filter((one) => hasFields(listIn(one)?.schema) && !hasUnknownPages(one)),
   ];
 }
 

@@ -54,7 +54,9 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     const bound = step.bindings.get(parameter.name);
     const from =
       bound === undefined ? loose.includes(parameter) && wiring.suppliers.get(parameter)?.name : nameOf(bound);
-    if (from) supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator });
+    const inList = (bound !== undefined && parameter.in === "body" && parameter.schema.type === "array") || undefined;
+    if (from)
+      supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator, inList });
   }
 
   // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.

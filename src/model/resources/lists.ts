@@ -35,7 +35,11 @@ export function listsOf(
   stated?: Operation[],
 ): Call[] {
   if (!read || read.exclusive || (finding.kind === "singleton" && !read.match)) return [];
-  const operations = stated ?? (read.match && finding.read ? [finding.read.operation] : collectionReads(spec, finding));
+  const operations =
+    stated ??
+    (read.match && finding.read && !hasKeyInArguments(finding)
+      ? [finding.read.operation]
+      : collectionReads(spec, finding));
   return [...new Set(operations)].flatMap((operation) => {
     if (operation === finding.read?.operation) return read.match ? withoutKeyFilter(read, finding.read, finding) : [];
     const isRead =
@@ -64,7 +68,8 @@ function withoutKeyFilter(read: Call, step: Step, { identifiers }: ApiObject): C
   const filters = parametersOf(step).filter(({ name }) =>
     identifiers.some((one) => one.isArgument && one.role === "key" && one.name === step.bindings.get(name)),
   );
-  if (filters.some(({ required }) => required)) return [];
+  // What such a call gives with no key at all need not be every object.
+  if (filters.some(({ required, schema }) => required || schema.type === "array")) return [];
   const params = read.params.filter(({ name }) => !filters.some((one) => one.name === name));
   return { ...read, params, match: undefined };
 }

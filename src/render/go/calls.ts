@@ -69,6 +69,7 @@ function paramLiteral(type: string, param: Param): string {
     ["From", text(param.from)],
     ["Value", text(param.value)],
     ["Join", text(param.join)],
+    ["InList", flag(param.inList)],
   ]);
 }
 

@@ -58,6 +58,8 @@ type Param struct {
 	Value string
 	// Join separates the elements of a list. Without it the parameter is repeated.
 	Join string
+	// InList sends a value in the body as a list of one.
+	InList bool
 }
 
 // Location is a part of a request.

@@ -102,6 +102,9 @@ type builder struct {
 
 func (b *builder) add(param api.Param, v any) {
 	if param.In == api.Body {
+		if param.InList {
+			v = []any{v}
+		}
 		b.document = value.Put(b.document, value.Place(param.Name), v)
 		return
 	}

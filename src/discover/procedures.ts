@@ -83,7 +83,7 @@ function byName(name: readonly string[], above: Segment[]): Procedure | undefine
     return { role, verb, noun, home: [...above.slice(0, -1), fixed(noun)] };
   }
   const noun = rest.join("_");
-  if (isFirst && role !== "read" && isPlural(noun)) return undefined;
+  if (role !== "read" && isPlural(noun)) return undefined;
   const isRepeated =
     service !== undefined || previous?.shape.includes(".") || stem(previous?.shape ?? "") === stem(noun);
   return { role, verb, noun, home: [...(isRepeated ? above.slice(0, -1) : above), fixed(noun)] };

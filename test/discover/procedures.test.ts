@@ -153,6 +153,11 @@ test.each([
       "POST /DeleteThing": { takes: object({ name: string }, "name") },
     },
   ],
+  [
+    "an upsert of many",
+    { ...without(fixed, "POST /CreateThing"), "POST /UpsertThing": { takes: object({ things: list(thing) }) } },
+  ],
+  ["verbs on a plural", calls((verb) => `/Things${{ Create: "Add", Delete: "Remove" }[verb] ?? verb}`)],
   ["calls that cannot be told apart", calls((verb, noun) => `/#X-Target=Shop_2030.${verb}${noun}`)],
 ])("%s gives no resource", (_, operations) => {
   expect(offered(operations).map(({ id }) => id)).toEqual([]);

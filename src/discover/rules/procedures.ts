@@ -1,10 +1,10 @@
 import type { Operation, Spec } from "../../load/spec.js";
-import { flat } from "../../vocabulary/words.js";
-import { listIn } from "../bodies/envelopes.js";
-import { hasFields, isScalar, requestOf, responseOf } from "../bodies/fields.js";
+import { flat, stem } from "../../vocabulary/words.js";
+import { listIn, objectSentBy } from "../bodies/envelopes.js";
+import { fieldList, hasFields, isScalar, requestOf, responseOf } from "../bodies/fields.js";
 import { pagingOf } from "../bodies/paging.js";
 import { whyActs } from "../hazards/acting.js";
-import { credentialInBody, isKeyedByArguments, isListOfKeys, keyArgumentOf } from "../keys/arguments.js";
+import { credentialInBody, isKeyedByArguments, isListOfKeys, keyArgumentOf, ownKeyOf } from "../keys/arguments.js";
 import { obstacleTo } from "../obstacles.js";
 import { argumentsOf, procedureOf, type Role, relativesOf } from "../procedures.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rule.js";
@@ -50,10 +50,15 @@ function proposalFor({ spec, routes, free }: Context, create: Operation): (Propo
   );
   if (fitting.length === 0) return refuse(`no call beside it is known only to read, and shows one ${noun} as JSON`);
   if (!hasFields(requestOf(create)?.schema)) return refuse("it takes no fields in a JSON or form body");
+  const write = (remove ?? update) as Operation;
+  const key = keyArgumentOf(write, first)?.name ?? "";
+  const isGiven = (name: string) => stem(name) === stem(key) || name === ownKeyOf(create)?.name;
+  const given = [...argumentsOf(create), ...fieldList(objectSentBy(create)?.schema)];
+  if (role === "upsert" && !given.some(({ name }) => isGiven(name)))
+    return refuse(`it may overwrite, and does not take the ${key} by which a read could look first`);
   const credential = credentialInBody(spec.operations, create);
   if (credential) return refuse(`it takes the credential "${credential}" in its body, where a provider sends none`);
 
-  const write = (remove ?? update) as Operation;
   const keyed = (one: Operation) => `takes ${keyArgumentOf(one, first)?.name ?? "the object"}`;
   const called = (one: Operation) => {
     const own = procedureOf(one)?.verb;

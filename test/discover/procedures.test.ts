@@ -95,6 +95,16 @@ test("a key that the create requires under the same name is the user's", () => {
   expect(found.identifiers).toMatchObject([{ name: "ownerId", sent: ["ownerId"] }]);
 });
 
+test("a key that a read shows under its own name is not taken from the create's name", () => {
+  const [byUrn, shown] = [object({ urn: string }, "urn"), object({ urn: string, name: string })];
+  const [found] = offered({
+    "POST /CreateThing": { takes: newThing, gives: byUrn },
+    "POST /GetThing": { takes: byUrn, gives: shown },
+    "POST /DeleteThing": { takes: byUrn },
+  });
+  expect(found.identifiers).toMatchObject([{ name: "urn", sent: undefined, returned: ["urn"] }]);
+});
+
 const key = { query: { "id!": integer } };
 test.each([
   ["POST /things", "GET /things/get", "POST /things/delete"],

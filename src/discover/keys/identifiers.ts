@@ -276,7 +276,9 @@ function sentPlace(
   if (returned?.length === 0 && only && isScalar(only.schema)) return [only.name];
   // A reference is often described by the schema of its target, where the id is read-only.
   if (kind === "association" && returned?.join() === "id" && sent?.required.has("id")) return ["id"];
-  const assigned = returned !== undefined && returned.length > 0 && isIdLike(returned.join("_"));
+  // An argument that a read shows under its own name, such as `arn`, is not the create's `name`.
+  const isShown = part.isArgument === true && flat(returned?.join() ?? "") === flat(part.name);
+  const assigned = returned !== undefined && returned.length > 0 && (isShown || isIdLike(returned.join("_")));
   const forId = kind === "association" || !assigned ? Match.part : Match.same;
   const isAnswered = !returned && candidates(part, answered, Match.usual).length > 0;
   const least = assigned || isAnswered ? forId : returned?.length ? Match.usual : 45;

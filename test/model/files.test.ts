@@ -104,3 +104,14 @@ test.each([
 ])("it is none where %s", (_, update, settings) => {
   expect(patched(update, settings).update).toMatchObject([{ body: "JSONBody" }]);
 });
+
+test("a JSON Patch changes what is read and the secrets, and is no way to an option of the create", () => {
+  const create = object({ title: string, secret: string, template: string, send_email: { type: "boolean" } });
+  const source = document(collection("/things", { create, update: changes, read: shown }));
+  const [resource] = modelOf(source).resources;
+  const isPatched = (one, name) => !find(one, name).is.has("CreateOnly");
+  expect(Object.keys(create.properties).filter((name) => isPatched(resource, name))).toEqual(["title", "secret"]);
+  expect(summary(resource, "send_email")).toContain("CreateOption");
+  const [stated] = modelOf(source, { resources: { thing: { fields: { template: { immutable: false } } } } }).resources;
+  expect(isPatched(stated, "template")).toBe(true);
+});

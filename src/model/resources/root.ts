@@ -7,6 +7,7 @@ import type { Schema } from "../../load/spec.js";
 import { compareText } from "../../shared/order.js";
 import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
 import { divideFiles } from "../attributes/files.js";
+import { patchable } from "../attributes/patched.js";
 import { ROOT, type Walk } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field, Sides } from "../schemas/fields.js";
@@ -90,7 +91,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   };
 
   const fields = withCreateAnswer(
-    mergedFields(sides),
+    readSchema ? patchable(walk, mergedFields(sides), update) : mergedFields(sides),
     extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
   );
   const holder = manifestHolderOf(object);

@@ -31,6 +31,7 @@ const WHEN: Record<string, string> = {
   "volatile: false": "if an update leaves it as it is",
   "additive: false": "to manage the whole map, and remove the keys that others add",
   "expand: true": "to keep every field of the embedded object",
+  "type: string": "if it is plain text",
   "exclude: false": "to have it in the provider",
   "collection: ordered": "if its order matters",
   "collection: unordered": "if the API may return it in any order",
@@ -64,6 +65,7 @@ export function otherValuesOf({ path, setting, value, by, inferred }: ExplainedD
     configSchema,
   );
   const offered = (schema ? formsOf(schema) : []).flatMap((form): unknown[] => {
+    if (setting === "type" && value === "file") return ["string"];
     if (form instanceof z.ZodEnum) return setting === "kind" ? [] : form.options;
     if (form instanceof z.ZodLiteral) return [...form.values];
     return form instanceof z.ZodBoolean ? [!value] : /wrap$|^gone\.field$/.test(setting) ? [""] : [];

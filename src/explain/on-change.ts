@@ -6,7 +6,7 @@ import type { Attribute, Call } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { elementOf, kindOf, membersOf } from "../model/schemas/shape.js";
 import { spellingOf } from "../model/spelling.js";
-import { childrenOf, isInput } from "../model/tree.js";
+import { childrenOf, isFile, isInput } from "../model/tree.js";
 import { type AnyResource, type Context, operationIn } from "./context.js";
 import { reasonOf } from "./decisions.js";
 import type { ExplainedDecision, OnChange, Reason } from "./explanation.js";
@@ -117,6 +117,7 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   if (id === "+deletion_policy") return plain("it is kept in the state, and the API is not told");
   if (id === "+secret_values")
     return plain("each of its values is sent, and changes, with the attribute that its key names");
+  if (isFile(root) && site.outer[0]) return whyUpdates(owner, site.outer[0]);
   if (is.has("Managing")) return plain(`it has ${site.name.replace(/_version$/, "")} sent again`);
   if (root.is.has("URLOnly")) {
     const call = callTaking(resource, root);

@@ -31,7 +31,7 @@ const yaml = { "application/x-yaml": { schema: string } };
 export const uploadsSpec = document({
   "/bundles": { post: taking([FORM], newBundle, bundle) },
   "/bundles/{id}": { get: operation(undefined, bundle), delete: operation() },
-  "/guides": { post: guideForm(["title"]) },
+  "/guides": { post: guideForm(["title", "manual"]) },
   "/guides/{id}": { get: operation(undefined, guide), patch: guideForm([]), delete: operation() },
   "/policies/{name}": {
     put: taking(["application/x-yaml"], string),

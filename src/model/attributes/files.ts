@@ -5,6 +5,7 @@ import { infer, settingsOf } from "../decisions.js";
 import type { Attribute, Call, Trait } from "../provider-model.js";
 import { wordsIn } from "../rules/evidence.js";
 import { fileField } from "../rules/files.js";
+import { clearedIfOmitted } from "../rules/omission.js";
 import { secretField } from "../rules/secrets.js";
 import type { Field } from "../schemas/fields.js";
 import { kindOf, type Side } from "../schemas/shape.js";
@@ -67,6 +68,15 @@ function fileAttribute(walk: Walk, found: Field, writes: Writes): Attribute | un
   attribute.doc = summarise(schema.description, walk.limits.docLength) ?? "The file to upload.";
   if (infer(walk, scope.id, "sensitive", secretField({ name, schema, owner: walk.configured.key, isInput: true })))
     attribute.is.add("Sensitive");
+  if (
+    infer(
+      walk,
+      scope.id,
+      "cleared_if_omitted",
+      place.length > 0 ? clearedIfOmitted(walk, attribute, { name, create, update }) : undefined,
+    )
+  )
+    attribute.is.add("ClearedIfOmitted");
   const { description, deprecated, renamed_from, sensitive, required, immutable } = settings;
   const { conflicts, exactly_one_of, at_least_one_of, required_with, cleared_if_omitted } = settings;
   applyFieldSettings(walk, attribute, {

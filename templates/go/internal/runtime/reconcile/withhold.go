@@ -104,6 +104,10 @@ func (o *outgoing) withhold(parent *api.Attribute, in scope, values value.Object
 			if !o.withholdWithin(a, at, value.Fields(v), needed) {
 				delete(values, a.Name)
 			}
+		case a.IsFile() && !needed && !o.changes(a, at) && !o.replacesObject() && !a.Has(api.Whole):
+			// Even one that the create requires: it may be large, or no longer at hand.
+			delete(values, a.Name)
+			o.body.Withheld = append(o.body.Withheld, at.path)
 		case (in.unread || o.Unread || at.unread && a.Has(api.Required)) && !holdsSecret(a, v):
 			// Where nothing of an object is read, its plain values are no more hidden than any other's.
 		default:

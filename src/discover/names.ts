@@ -163,7 +163,7 @@ function wishesFor(
       isOwner:
         segments[at + 1] !== undefined && (!isFixed(segments[at + 1] as Segment) || isKeyLabel(segments, at + 1)),
       isScope: scopes.size > 0 && scopes.has(shapeOf(segments.slice(0, at + 1))),
-      isLabel: isKeyLabel(segments, at),
+      isLabel: isKeyLabel(segments, at) || isRelationship(segments, at),
     }))
     .filter(({ text, isLabel }) => words(text).length > 0 && !isLabel);
   const versions = parts.filter(({ text, isOwner }) => isVersion(text) && !(isOwner && /^apis?$/.test(text)));
@@ -198,6 +198,15 @@ function wishesFor(
     return [...new Set([first, usualName, ...others.map(joined)])];
   };
   return { first, all };
+}
+
+/** JSON:API addresses a relationship as `/things/{id}/relationships/tags`. */
+function isRelationship(segments: Segment[], at: number): boolean {
+  return (
+    segments[at]?.shape === "relationships" &&
+    endsInParameter(segments.slice(0, at)) &&
+    segments.slice(at + 1, at + 2).some(isFixed)
+  );
 }
 
 /** Joins phrases, and says a word once where one ends as the next begins: `api_product` and `product_version`. */

@@ -35,7 +35,7 @@ export function releasedCalls(pair: Pair): ResourceSettings {
   // The calls of an access policy are made up, and not found.
   if (was.iam) return {};
 
-  const settings: ResourceSettings = {};
+  const settings: ResourceSettings = releasedNesting(since, was, now);
   const create = releasedCreates(pair);
   if (create) settings.create = create;
   for (const role of ["read", "update", "delete"] as const) {
@@ -55,6 +55,21 @@ export function releasedCalls(pair: Pair): ResourceSettings {
   if (was.read && now.read && !isGoneStated && keepsOwn(since, "gone", goneOf(was), goneOf(now)))
     settings.gone = goneOf(was);
   return settings;
+}
+
+/** An object whose fields a rule would now lift out keeps them, whatever else has changed in the spec. */
+export function releasedNesting(
+  since: Since,
+  was: DeclaredResource | DeclaredDataSource,
+  now: Resource | DataSource,
+): ResourceSettings {
+  const lifted = now.decisions.find(
+    ({ attribute, setting, by }) =>
+      setting === "flatten" && by === "rule" && was.attributes.some(({ id }) => id === attribute),
+  )?.attribute;
+  return lifted !== undefined && keepsOwn(since, `fields.${lifted}.flatten`, false, true, true)
+    ? { fields: { [lifted]: { flatten: false } } }
+    : {};
 }
 
 function callOf({ read, update, delete: remove, operations }: DeclaredResource, role: Exclude<Role, "create">) {

@@ -5,9 +5,9 @@ import type { ResourceSettings } from "../config/config-schema.js";
 import type { ConfiguredApi } from "../decide/configured.js";
 import { flatten } from "../decide/layers.js";
 import { operationLike } from "../decide/operations.js";
-import type { ProviderModel } from "../model/provider-model.js";
+import type { DeclaredDataSource, ProviderModel } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
-import { releasedCalls, releasedEnvelope } from "./calls.js";
+import { releasedCalls, releasedEnvelope, releasedNesting } from "./calls.js";
 import { callsOf } from "./requests.js";
 import { correctionsTo, sinceResource } from "./resource.js";
 import { type Kept, type ReleaseHistory, type Since, sinceRelease } from "./since.js";
@@ -102,11 +102,14 @@ function forResources(
     });
 }
 
+const isMoved = (was: DeclaredDataSource, now: DeclaredDataSource) =>
+  String(was.read.unwrap) !== String(now.read.unwrap);
+
 function forDataSources(released: Snapshot, fresh: ProviderModel, built: ProviderModel, history: ReleaseHistory) {
   return matched(released.dataSources, fresh.dataSources, built.dataSources)
-    .filter(({ was, now }) => String(was.read.unwrap) !== String(now.read.unwrap))
+    .filter(({ was, now }) => isMoved(was, now) || now.decisions.some(({ setting }) => setting === "flatten"))
     .map(({ was, first, now }): Wanted => {
       const since = sinceRelease(history, was.key, was.fromSettings, first.decisions, true);
-      return [since, releasedEnvelope(since, was, now)];
+      return [since, isMoved(was, now) ? releasedEnvelope(since, was, now) : releasedNesting(since, was, now)];
     });
 }

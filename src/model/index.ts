@@ -1,5 +1,6 @@
 import type { Configured, ConfiguredApi } from "../decide/configured.js";
 import { ruled, withDecisions } from "../discover/decisions.js";
+import { answersInJsonApi, JSON_API } from "../discover/json-api.js";
 import { questionsByRisk } from "../shared/harm.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
@@ -149,7 +150,9 @@ function questionsAbout(
 function accessOf({ spec, provider }: ConfiguredApi) {
   const auth = authOf(spec, provider);
   const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
-  const headers = new Map(Object.entries(provider.headers ?? {}).sort(byKey));
+  const stated = Object.entries(provider.headers ?? {});
+  const asksForJsonApi = !stated.some(([name]) => /^accept$/i.test(name)) && answersInJsonApi(spec);
+  const headers = new Map([...stated, ...(asksForJsonApi ? Object.entries({ Accept: JSON_API }) : [])].sort(byKey));
   const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
   const providerParameters: ProviderParameters = {
     version: spec.version,

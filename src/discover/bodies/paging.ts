@@ -1,6 +1,7 @@
 import type { Operation, Schema } from "../../load/spec.js";
 import { flat, isPlural } from "../../vocabulary/words.js";
 import type { Paging, Place } from "../findings.js";
+import { isResourceObject } from "../json-api.js";
 import { argumentsOf, bodyArgumentsOf, readsByPost } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { listIn, soleObjectIn } from "./envelopes.js";
@@ -59,6 +60,10 @@ function pagesOf(operation: Operation): Paging | undefined {
   const cursor = options.find(({ name }) => CURSOR.test(flat(name)) && flat(name) !== "token");
   const link = place(NEXT_LINK, "string");
   const token = place(NEXT_CURSOR, "string");
+  // JSON:API leaves the meaning of its page parameters to each server, and fixes that of the link.
+  const list = listIn(operation);
+  if (link?.[0] === "links" && isResourceObject(list?.place, list?.schema))
+    return { by: "next-link", next: link, ...common };
   if (cursor && token) return { by: "cursor", parameter: cursor.name, next: token, ...common };
   // Some APIs call their cursor an offset or a page.
   const opaque = [offset, page].find((each) => each?.schema.type === "string");

@@ -106,7 +106,10 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
   if (isScalar(removed.schema) && added && isScalar(added.schema)) {
     return [part(singularWords(added.place.at(-2) ?? noun).join("_"), added.schema, [])];
   }
-  const fields = [...fieldsOf(removed.schema)].filter(([name]) => fieldsOf(added?.schema).has(name));
+  const fields = [...fieldsOf(removed.schema)].filter(
+    // The one type that a JSON:API relationship takes tells no two elements apart.
+    ([name, schema]) => fieldsOf(added?.schema).has(name) && !(name === "type" && schema.enum?.length === 1),
+  );
   const required = fields.filter(([name]) => removed.schema.required.has(name));
   const id = fields.filter(([name]) => name === "id");
   const named = fields.filter(([name]) => isIdLike(name) || isGeneric(name));

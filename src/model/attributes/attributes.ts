@@ -3,6 +3,7 @@ import { enforce, infer, settingsOf } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
+import { asRelationship, ownLinks, ownType } from "../rules/json-api.js";
 import { bookkeeping, typeInManifest } from "../rules/manifests.js";
 import { annotation, typeAnnotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
@@ -75,10 +76,13 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
   }
   // A collection is sent whole, so no field inside one is for the create alone.
   if (scope.created && !scope.inCollection) markOptions(walk, attributes);
-  if (walk.settings.size === 0) return attributes;
-  return withoutClaimed(walk, attributes).flatMap((one) =>
-    walk.settings.get(one)?.flatten ? flattened(walk, one) : one,
-  );
+  if (walk.settings.size === 0 && !walk.jsonApi) return attributes;
+  return withoutClaimed(walk, attributes).flatMap((one) => {
+    const isMember = walk.jsonApi?.flat.has(one.id);
+    // What a resource's attributes require is required, although the spec may let them all be left out.
+    if (isMember && one.is.delete("Optional")) one.is.add("Required");
+    return isMember || walk.settings.get(one)?.flatten ? flattened(walk, one) : one;
+  });
 }
 
 /** An output that the settings name as an input's place in the response is that input. */
@@ -102,13 +106,15 @@ function schemasOf({ create, update, read }: Field): Schema[] {
 }
 
 /** The attribute for one field, unless the settings exclude it. */
-export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = false): Attribute | undefined {
+export function fieldAttribute(walk: Walk, scope: Scope, given: Field, isTag = false): Attribute | undefined {
+  const { field: found, ids } = asRelationship(walk, scope, given);
+  if (!found) return undefined;
   const path = [...scope.path, found.name];
   const schemas = schemasOf(found);
   const id = childId(scope, found.name);
   const settings = settingsOf(walk, id, path, schemas);
-  if (infer(walk, id, "exclude", annotation(found) ?? bookkeeping(walk, scope, found)) ?? settings.exclude)
-    return undefined;
+  const unwanted = annotation(found) ?? bookkeeping(walk, scope, found) ?? ownLinks(walk, scope, found);
+  if (infer(walk, id, "exclude", unwanted) ?? settings.exclude) return undefined;
   const own: Scope = { ...scope, path, id };
   const stated = reshape(found, settings, scope);
   const { field, echoed } = withoutServerSet(walk, own, stated, settings);
@@ -129,11 +135,15 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
   if (written?.schema.deprecated) attribute.deprecated = "The API has deprecated this field.";
 
   describeValue(walk, own, attribute, field, settings);
+  if (ids) Object.assign(attribute.elem ?? attribute, { pick: ["id"], related: ids.type });
+  // A PATCH keeps a relationship that it leaves out, and a read may show only a part of one.
+  if (found !== given && written && !walk.jsonApi?.isPut) attribute.is.add("OnlyIfConfigured");
   if (infer(walk, id, "output", holdsOnlyOutputs(attribute))) {
     attribute.is = new Set(field.read ? ["Output"] : ["Output", "NeverRead"]);
   }
   if (attribute.type !== "Object" && attribute.type !== "Bool") {
-    const owner = scope.depth === 0 ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
+    const owner =
+      scope.depth === 0 || walk.jsonApi?.flat.has(scope.id) ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
     for (const schema of schemas) {
       const secret = secretField({ name: found.name, schema, owner, isInput: written !== undefined });
       if (infer(walk, id, "sensitive", secret)) attribute.is.add("Sensitive");
@@ -144,14 +154,19 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
       attribute.is.add("ClearedIfOmitted");
   }
 
-  const fixed = isTag || (written?.required && settings.required === undefined && settings.default === undefined);
+  const isType = walk.jsonApi !== undefined && id === "type" && written !== undefined;
+  const fixed =
+    isTag || ((written?.required || isType) && settings.required === undefined && settings.default === undefined);
   const values = fixed ? enumOf(leader.schema) : undefined;
   if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
 
-  if (isInput(attribute)) sendByDefault(attribute, infer(walk, id, "default", typeInManifest(walk, scope, found)));
+  if (isInput(attribute)) {
+    const usual = typeInManifest(walk, scope, found) ?? ownType(walk, scope, found);
+    sendByDefault(attribute, infer(walk, id, "default", usual), usual?.confidence !== "guess");
+  }
 
   applyFieldSettings(walk, attribute, settings);
-  if (isInput(attribute)) {
+  if (isInput(attribute) && found === given) {
     remarkOnMerge(walk, attribute, field);
     recordCounterparts(walk, attribute, found, field.read === found.read);
   }
@@ -159,13 +174,13 @@ export function fieldAttribute(walk: Walk, scope: Scope, found: Field, isTag = f
 }
 
 /** Makes an input one that need not be written, since it has one right value. */
-function sendByDefault(attribute: Attribute, value: unknown): void {
+function sendByDefault(attribute: Attribute, value: unknown, isSure: boolean): void {
   if (value === undefined) return;
   attribute.is.delete("Required");
   attribute.is.delete("Immutable");
   attribute.is.add("Optional").add("SendEmpty");
   attribute.default = value;
-  attribute.enum = [String(value)];
+  if (isSure) attribute.enum = [String(value)];
 }
 
 export function makeConstant(attribute: Attribute, value: unknown): void {

@@ -1,5 +1,6 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import { compareText } from "../../shared/order.js";
+import { singular } from "../../vocabulary/words.js";
 import { infer } from "../decisions.js";
 import type { Attribute, Remark } from "../provider-model.js";
 import { listKey } from "../rules/collections.js";
@@ -123,6 +124,9 @@ function rank(attribute: Attribute): number {
 
 function wantedName(attribute: Attribute): string {
   const name = terraformName(attribute.path.at(-1) ?? "");
+  const { wire, elem, pick } = attribute;
+  if (wire.length === 3 && wire[0] === "relationships" && (elem?.pick ?? pick))
+    return elem ? `${singular(name)}_ids` : `${name}_id`;
   return attribute.format === "Inverted" ? (positiveName(name) ?? `not_${name}`) : name;
 }
 

@@ -31,6 +31,8 @@ export interface Walk {
   lifted: Set<string>;
   /** Set for an object that is named inside its own metadata: that field, and the schema of the create. */
   manifest?: { holder: string; schema: Schema | undefined };
+  /** Set for a JSON:API resource: the members whose fields stand in their place, its collection's name, and how it is written. */
+  jsonApi?: { flat: ReadonlySet<string>; noun: string; isPut: boolean };
   settings: Map<Attribute, FieldSettings>;
   /** Each is about an attribute whose name is not settled yet. */
   remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];

@@ -43,8 +43,20 @@ export function linkResources(resources: readonly Resource[]): void {
   for (const resource of resources) {
     linkParents(resource, byShape);
     for (const { attribute } of inputsIn(resource.attributes))
-      attribute.refers ??= referenceOf(attribute, resource, byNoun);
+      attribute.refers ??= relatedTo(attribute, resource, resources) ?? referenceOf(attribute, resource, byNoun);
   }
+}
+
+/** The resource whose `type` a JSON:API relationship names. */
+function relatedTo(attribute: Attribute, owner: Resource, resources: readonly Resource[]): Attribute["refers"] {
+  const { related } = attribute.elem ?? attribute;
+  if (related === undefined) return undefined;
+  const [target, rival] = resources.filter(
+    ({ kind, attributes }) =>
+      kind === "Owned" && attributes.some((one) => one.id === "type" && one.default === related),
+  );
+  const id = target?.attributes.find(({ wire }) => String(wire) === "id");
+  return target && id && !rival && target !== owner ? { resource: target.name, attribute: id.name } : undefined;
 }
 
 function linkParents(resource: Resource, byShape: ReadonlyMap<string, Resource>): void {

@@ -7,6 +7,7 @@ import { linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attrib
 import { newAttribute, ROOT, type Scope, type Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
 import type { Attribute, DataSource, Resource } from "../provider-model.js";
+import { noteJsonApi } from "../rules/json-api.js";
 import { secretField } from "../rules/secrets.js";
 import type { Field } from "../schemas/fields.js";
 import { constrain } from "../schemas/scalars.js";
@@ -134,6 +135,7 @@ function results(walk: Walk, read: Step, scope: Scope, repeated: ReadonlySet<str
     whole?.is.add("Whole");
     return whole ? [whole] : [];
   }
+  noteJsonApi(walk, [read]);
   const { common, variants } = divide({ read: schema });
   const sides = { ...common, read: overlaid(besideMembers(read), common.read) };
   const isRepeated = ({ name, read }: Field) =>

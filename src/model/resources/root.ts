@@ -10,6 +10,7 @@ import { divideFiles } from "../attributes/files.js";
 import { patchable } from "../attributes/patched.js";
 import { ROOT, type Walk } from "../attributes/walk.js";
 import type { Attribute } from "../provider-model.js";
+import { noteJsonApi } from "../rules/json-api.js";
 import type { Field, Sides } from "../schemas/fields.js";
 import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, type Side } from "../schemas/shape.js";
 import { divide } from "../schemas/unions.js";
@@ -96,9 +97,13 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   );
   const holder = manifestHolderOf(object);
   if (holder !== undefined) walk.manifest = { holder, schema: createSchema };
+  if (object.kind !== "association") noteJsonApi(walk, [create, update, object.read]);
   const whole = wholeField(object, update, untypedRead, sides);
   const identifiers = identifierAttributes(walk, object, { fields, sides, update, untypedRead });
   const attributes = [...identifiers.attributes.values()];
+  // JSON:API has every update repeat the resource's id.
+  const id = attributes.find(({ wire, is }) => String(wire) === "id" && is.has("Output"));
+  if (walk.jsonApi && sides.update.has("id")) id?.is.add("Echoed");
 
   // An association reads as the object that it links to, which has a resource or a data source of its own.
   const linked = object.kind === "association" && readSchema ? walk.apiObjects.get(readSchema.definition) : undefined;

@@ -1,6 +1,7 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import type { Job, Step } from "../../discover/findings.js";
+import { FIELD_HOLDERS } from "../../discover/json-api.js";
 import { readsByPost } from "../../discover/procedures.js";
 import { parametersIn } from "../../discover/routes.js";
 import { itemCallOf } from "../../model/provider/links.js";
@@ -28,6 +29,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
   return [...objects, ...operations].map((resource) => {
     const { finding, attributes } = resource;
     const observed = model.observed[resource.key];
+    const merged = FIELD_HOLDERS.filter((name) => attributes.some(({ wire }) => wire.length > 1 && wire[0] === name));
     const inEveryCreate = (name: string) => finding.creates.every((step) => [...step.bindings.values()].includes(name));
     const isAddress = (name: string) => finding.keys.includes(name) && !inEveryCreate(name);
     return {
@@ -46,6 +48,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       })),
       fields: fieldsOf(attributes),
       assigned: assignedIn(attributes),
+      merged: merged.length > 0 ? merged : undefined,
       status: statusOf(resource),
       deleted: observed?.gone ? undefined : finding.softDelete?.at,
       observed: observedBehaviour(resource, observed),
@@ -183,7 +186,8 @@ function fieldsOf(attributes: readonly Attribute[]): object[] {
   return written.flatMap((attribute) => {
     const { is, wire, updateAs = wire, readAs = wire, elem } = attribute;
     if (!isInput(attribute) || is.has("URLOnly") || is.has("Whole") || wire.length === 0) return [];
-    const pick = attribute.pick ?? elem?.pick;
+    // A relationship is read in the form in which it is written.
+    const pick = (elem ?? attribute).related ? undefined : (attribute.pick ?? elem?.pick);
     const fields = fieldsOf(childrenOf(attribute));
     const isPlain = samePlace(wire, updateAs) && samePlace(wire, readAs) && !pick && fields.length === 0;
     const hidden = is.has("NeverRead") && !is.has("Parent");

@@ -21,6 +21,8 @@ type Kind struct {
 	Fields []Field
 	// Assigned lists the places in the object that the server fills in.
 	Assigned []Place
+	// Merged names the objects in it of which a PATCH changes only the fields that it has.
+	Merged []string
 	// Status is the field that is Pending when it is first read, and then Settled.
 	Status *struct {
 		At               Place

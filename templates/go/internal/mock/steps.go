@@ -240,7 +240,13 @@ func (s *Server) updated(step *Step, r *request, before any) (any, error) {
 		}
 		sent = s.spec.withDefaults(sent, schema)
 	}
-	return value.Merge(value.Fields(before), value.Fields(sent)), nil
+	after := value.Merge(value.Fields(before), value.Fields(sent))
+	for _, name := range step.kind.Merged {
+		if after[name] != nil {
+			after[name] = value.Merge(value.Fields(value.Fields(before)[name]), value.Fields(after[name]))
+		}
+	}
+	return after, nil
 }
 
 func parsed(data []byte, err error) (any, error) {

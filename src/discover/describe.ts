@@ -209,11 +209,12 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const isUndescribed =
       !isDownload(operation, create) &&
       kind !== "association" &&
-      !search &&
       (!shown || isUntyped(shown.schema)) &&
       !answersWith(operation, "204");
     const assumed = isUndescribed ? [answered, sent].find((each) => hasFields(each?.schema)) : undefined;
-    const found = assumed ? { ...(shown?.place.length ? shown : assumed), schema: assumed.schema } : shown;
+    const found = assumed
+      ? { ...(shown && (search || shown.place.length) ? shown : assumed), schema: assumed.schema }
+      : shown;
     const response = shown?.schema.items && !search && !sent?.schema.items ? undefined : ownPart(found);
     const paging = search && !link ? pagingOf(operation) : undefined;
     const bindings = bindingsOf(operation, resolved);
@@ -227,7 +228,9 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       ...(link && { exclusive: true }),
     };
     const why =
-      assumed && !shown?.place.length ? "which is not described, the create's envelope is expected" : found?.why;
+      assumed && !search && !shown?.place.length
+        ? "which is not described, the create's envelope is expected"
+        : found?.why;
     inferences.set(step, {
       unwrap: response && found && envelopeOf("response", operation, { ...found, why }),
       match: outline.read?.match ? undefined : matchOf(step, identifiers),

@@ -132,6 +132,36 @@ export const pathShapes = [
     { keys: ["id"], creates: [{ bindings: { folder_id: "parent_id" } }], delete: { bindings: { folder_id: "id" } } },
   ],
   [
+    "a list whose elements are not described",
+    {
+      "GET /things": { gives: list({ type: "object" }) },
+      "POST /things": { takes: newThing, gives: { type: "object" } },
+      "DELETE /things/{thingId}": {},
+    },
+    "thing",
+    { keys: ["id"], read: { match: ["id"], unwrap: [], fields: ["color", "name"] } },
+  ],
+  [
+    "a list beside others in its answer",
+    {
+      "GET /things": { gives: object({ mine: list(thing), kinds: list(object({ id: integer })), theme: string }) },
+      "POST /things": { takes: newThing, gives: thing },
+      "DELETE /things/{id}": {},
+    },
+    "thing",
+    { read: { match: ["id"], unwrap: ["mine"] } },
+  ],
+  [
+    "a list under a parent that the create names in its body",
+    {
+      "GET /hosts/{host_id}/things": { gives: list(thing) },
+      "POST /things": { takes: object({ name: string, host_id: integer }, "host_id"), gives: thing },
+      "DELETE /things/{id}": {},
+    },
+    "thing",
+    { keys: ["host_id", "id"], read: { match: ["id"] } },
+  ],
+  [
     "a create that takes a list",
     { ...crud("/things"), "POST /things": { takes: list(newThing), gives: list(thing) } },
     "thing",

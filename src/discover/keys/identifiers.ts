@@ -174,7 +174,7 @@ function asChosenKey(part: AddressPart, evidence: Evidence): Identifier {
   return part.end ? { ...identifier, end: part.end } : identifier;
 }
 
-function searchedPlace(part: AddressPart, { shown, read }: Evidence): Place {
+function searchedPlace(part: AddressPart, { shown, read, answered, sent }: Evidence): Place {
   if (shown && isScalar(shown) && shown.type) return [];
   if (part.sent && part.sent.length > 1 && schemaAt(shown, part.sent)) return part.sent;
   // A field of the body is looked for under its own name: any other would be a guess at what it means.
@@ -182,6 +182,10 @@ function searchedPlace(part: AddressPart, { shown, read }: Evidence): Place {
   const least = isField ? Match.part : 45;
   const [found] = candidates({ ...part, stands: part.stands === "parent" ? "part" : part.stands }, shown, least);
   if (found) return found.place;
+  if (!hasFields(shown)) {
+    const [written] = [answered, sent].flatMap((object) => candidates(part, object, Match.part));
+    if (written || isIdLike(part.name)) return written?.place ?? ["id"];
+  }
   throw new InputError(`nothing in the list of ${read?.id} holds {${part.name}}, so the object cannot be found there`);
 }
 

@@ -2,9 +2,18 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { flat, stem, words } from "../../vocabulary/words.js";
 import { listIn, listsIn, objectIn, type Placed } from "../bodies/envelopes.js";
-import { fieldNamed, fieldsOf, hasFields, isScalar, responseOf, schemaAt, sharedFields } from "../bodies/fields.js";
+import {
+  areAlike,
+  fieldNamed,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  responseOf,
+  schemaAt,
+  sharedFields,
+} from "../bodies/fields.js";
 import type { StepOutline } from "../findings.js";
-import { endsInParameter, nounOf, segmentsOf, startsWith } from "../routes.js";
+import { endsInParameter, isFixed, nounOf, segmentsOf, startsWith } from "../routes.js";
 import type { AddressPart } from "./evidence.js";
 import { keyCandidates, Match, subjectOf } from "./keys.js";
 
@@ -37,27 +46,44 @@ export function searchOf(
 
   const root = responseOf(operation);
   const stated = unwrap && schemaAt(root, unwrap);
-  const isParent = isAbove && segmentsOf(create).length > segments.length && endsInParameter(segments);
+  const isParent = isAbove && segmentsOf(create).slice(segments.length).some(isFixed) && endsInParameter(segments);
   const list = stated
     ? { place: unwrap, schema: stated.items ?? stated }
     : isParent
       ? listInParent(operation, create, missing, sent)
-      : (listIn(operation) ?? loneElement(operation, missing));
+      : (listIn(operation) ?? loneElement(operation, create, missing) ?? listWithKeys(operation, missing, sent));
   if (!list) throw new InputError(`${operation.id} does not answer with a list that holds what ${create.id} makes`);
   const by = match ? match.map((field) => matched(field, list.schema, parts, operation, sent)) : missing;
   if (list.schema.type && isScalar(list.schema) && by.length > 1)
     throw new InputError(`the list of ${operation.id} holds single values, and the object has ${by.length} keys`);
-  if (!hasFields(list.schema) && (by.length > 1 || !list.schema.type || !isScalar(list.schema))) {
+  // The collection's own list is taken to hold what the create makes, even where its elements are only said to be objects.
+  const isOwn = isAbove && !isParent && list.schema.type === "object";
+  if (!hasFields(list.schema) && (by.length > 1 || !list.schema.type || !(isScalar(list.schema) || isOwn))) {
     throw new InputError(`the spec does not say what the list of ${operation.id} holds`);
   }
   return { list, by };
 }
 
 /** Hand-written specs often describe a list by its element alone. */
-function loneElement(read: Operation, keys: AddressPart[]): Placed | undefined {
+function loneElement(read: Operation, create: Operation, keys: AddressPart[]): Placed | undefined {
   const found = objectIn(read);
-  const hasKeys = keys.every((key) => (keyCandidates(key, found?.schema)[0]?.score ?? 0) >= Match.part);
+  const least = areAlike(found?.schema, objectIn(create)?.schema) ? Match.usual : Match.part;
+  const hasKeys = keys.every((key) => (keyCandidates(key, found?.schema)[0]?.score ?? 0) >= least);
   return found?.place.length === 0 && hasKeys ? found : undefined;
+}
+
+/** Of the several lists in an answer, the one whose elements have the keys and the most of the fields that were sent. */
+function listWithKeys(read: Operation, keys: AddressPart[], sent?: Schema): Placed | undefined {
+  const root = responseOf(read);
+  const [best, next] = (root ? listsIn(root) : [])
+    .filter(({ schema }) => keys.every((key) => (keyCandidates(key, schema)[0]?.score ?? 0) >= Match.part))
+    .map((list) => ({ list, shared: sharedFields(list.schema, sent).length }))
+    .sort((a, b) => b.shared - a.shared);
+  if (!best || best.shared * 2 < Math.max(fieldsOf(sent).size, 1) || best.shared === next?.shared) return undefined;
+  return {
+    ...best.list,
+    why: `the list "${best.list.place.at(-1)}" holds the object's keys and the fields that were sent`,
+  };
 }
 
 /** The parent's list that is named like the call or its key, or whose elements have the fields that were sent. */

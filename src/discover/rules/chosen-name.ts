@@ -91,7 +91,10 @@ export const chosenName: Rule = {
       reads,
       needsRead:
         direct !== undefined ||
-        (create === post && !saysCreate(create) && !/\b(star|attach|assign|link)/.test(purposeOf(create))),
+        (create === post &&
+          !saysCreate(create) &&
+          !answersWith(create, "201") &&
+          !/\b(star|attach|assign|link)/.test(purposeOf(create))),
       ...writes,
       ...(!hasBody(create) && updateInstead(writes, undefined, `${create.id} sets no fields that could be changed`)),
       evidence: `${create.id} writes at an address that the client chooses, and ${remove.method} there undoes it`,

@@ -98,7 +98,8 @@ export const collectionAndItem: Rule = {
       const direct = callAt(context, item, "GET");
       const address = direct ?? [...item.methods.values()][0];
       // A POST at the item too means that the item is made there, and this call does something else.
-      const madeAtItem = item.methods.has("POST") && item.methods.has("PUT");
+      const madeAtItem =
+        item.methods.has("POST") && item.methods.has("PUT") && !saysUpdate(item.methods.get("POST") as Operation);
       const isAtItem = endsInParameter(route.segments) && item.methods.has("PUT") && !addsBelow(context.routes, route);
       if (!address || isAtItem) return [];
       if (

@@ -3,9 +3,9 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { flat, stem } from "../../vocabulary/words.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
-import { isIdLike, referenceIn, subjectOf } from "../keys/keys.js";
+import { isIdLike, subjectOf } from "../keys/keys.js";
 import { whyOwnKind } from "../keys/own-kind.js";
-import { pathSlots, positionsIn, type Slot, trailingParameters } from "../keys/slots.js";
+import { positionsIn, trailingParameters } from "../keys/slots.js";
 import {
   collectionOf,
   endsInParameter,
@@ -19,7 +19,7 @@ import {
   segmentsOf,
   versionOf,
 } from "../routes.js";
-import { itemsOf, namesakes, writesAt } from "./items.js";
+import { hasParentsOf, itemsOf, namesakes, otherParents, writesAt } from "./items.js";
 import { type Context, type PassedOver, type Proposal, type Rule, reject } from "./rule.js";
 
 /** `POST /orgs/{org}/teams` with `/teams/{id}`, or `POST /teams` with `/team/{id}`: the item has the create's noun. */
@@ -135,20 +135,6 @@ function mayLink(sent: Schema | undefined, noun: string): boolean {
     isIdLike(stem(name) === flat(name) ? name : name.slice(0, -1)) ||
     /^(email|login|username|role)s?$/.test(flat(name));
   return names.every(isReference) || [...(sent?.required ?? [])].some(picksIt);
-}
-
-/** The parents in the item's path that the create's path lacks. */
-function otherParents(item: Operation, create: Operation): Slot[] {
-  const own = trailingParameters(item);
-  return pathSlots([create, item]).filter(({ uses }) => !uses.has(create) && !own.includes(uses.get(item) ?? ""));
-}
-
-/** The create is given every parent in the item's path, or the item would be some other thing's element. */
-function hasParentsOf(item: Operation, create: Operation): boolean {
-  const sent = objectSentBy(create)?.schema;
-  return otherParents(item, create).every((parent) =>
-    sent?.required.has(referenceIn(parent, sent)?.place.join() ?? ""),
-  );
 }
 
 /** Creates for the same object under other parents. Each must differ in its parameters, which choose among them. */

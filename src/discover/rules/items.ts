@@ -2,7 +2,8 @@ import type { Operation } from "../../load/spec.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { answersWith, areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import { objectShownBy } from "../bodies/returned.js";
-import { isAddressedBy, positionsIn } from "../keys/slots.js";
+import { referenceIn } from "../keys/keys.js";
+import { isAddressedBy, pathSlots, positionsIn, type Slot, trailingParameters } from "../keys/slots.js";
 import {
   collectionOf,
   endsInParameter,
@@ -104,7 +105,7 @@ export function addsBelow(routes: Routes, route: Route): boolean {
   );
   if (!post || items.length === 0) return false;
   const sent = objectSentBy(post)?.schema;
-  const shownBy = (call: Operation | undefined) => sharedFields(sent, objectIn(call)?.schema).length;
+  const shownBy = (call: Operation | undefined) => sharedFields(sent, objectIn(call, sent)?.schema).length;
   if (items.some(({ methods }) => shownBy(methods.get("GET")) > shownBy(read))) return true;
   const isItem = read ? !listIn(read) : route.methods.size > 1;
   return (
@@ -172,6 +173,29 @@ export function readsElsewhere({ routes }: Context, create: Operation, address: 
   return found.sort((a, b) => Number(b.isItem) - Number(a.isItem)).map(({ read }) => read);
 }
 
+/** `GET /projects/{project_id}/things` for `POST /things`, which must be given a `project_id`. */
+function listsUnderParents(routes: Routes, create: Operation, { segments }: Route): Operation[] {
+  const made = [objectIn(create)?.schema, objectSentBy(create)?.schema];
+  return namesakes(routes, nounOf(segments), segments)
+    .flatMap((route) => (endsInParameter(route.segments) ? [] : (route.methods.get("GET") ?? [])))
+    .filter((list) => made.some((object) => areAlike(object, listIn(list)?.schema)))
+    .filter((list) => otherParents(list, create).length > 0 && hasParentsOf(list, create));
+}
+
+/** The parents in the item's path that the create's path lacks. */
+export function otherParents(item: Operation, create: Operation): Slot[] {
+  const own = trailingParameters(item);
+  return pathSlots([create, item]).filter(({ uses }) => !uses.has(create) && !own.includes(uses.get(item) ?? ""));
+}
+
+/** The create is given every parent in the item's path, or the item would be some other thing's element. */
+export function hasParentsOf(item: Operation, create: Operation): boolean {
+  const sent = objectSentBy(create)?.schema;
+  return otherParents(item, create).every((parent) =>
+    sent?.required.has(referenceIn(parent, sent)?.place.join() ?? ""),
+  );
+}
+
 /** Every way to read an item that has no GET, the surest first: elsewhere, in its list, in its parent. */
 export function indirectReads(
   context: Context,
@@ -191,5 +215,6 @@ export function indirectReads(
     get(collection),
     ...elsewhere.filter((read) => !isItem(read)),
     endsInParameter(parent) ? get(parent) : undefined,
+    ...listsUnderParents(routes, create, item),
   ];
 }

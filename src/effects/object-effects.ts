@@ -113,6 +113,7 @@ function ofCalls({ lists, operations, read }: Resource, settings: ResourceSettin
 const PURPOSES: Partial<Record<keyof StepSettings, Purpose[]>> = {
   unwrap: ["create", "read", "update"],
   match: ["read"],
+  key_at: ["create"],
   mask: ["update"],
   sends: ["update"],
   job: ["create", "update", "delete"],
@@ -171,6 +172,7 @@ function ofSteps(resource: Resource, settings: ResourceSettings): Found[] {
 function obstacleTo(setting: keyof StepSettings, { purpose, settings, call }: Step): string | undefined {
   const purposes = PURPOSES[setting];
   if (purposes && !purposes.includes(purpose)) return `uses ${setting} only in its ${purposes.join(" or ")}`;
+  if (setting === "key_at" && !call?.findsKey) return "has no key that the server assigns and a read can confirm";
   const hasBody = call?.body !== undefined && call.method !== "GET" && call.method !== "HEAD";
   const needsBody = setting === "sends" || setting === "constants" || (setting === "wrap" && settings.wrap !== "");
   return needsBody && !hasBody ? `sends no body in its ${purpose}` : undefined;

@@ -323,6 +323,14 @@ func (s *Server) respond(step *Step, r *request, o *object) *answer {
 	a := s.plainAnswer(r, o.serial)
 	if step.Answers {
 		a.body = step.Unwrap.put(a.body, s.present(o, s.spec.at(r.route.Response, step.Unwrap)))
+		// An object with nothing set shows at least its key, even where the spec has no field for that.
+		if shown, _ := step.Unwrap.in(a.body); step.Role == "read" && value.IsEmpty(shown) {
+			for _, create := range step.kind.Steps {
+				if key := create.Key; key != nil {
+					a.body = step.Unwrap.put(a.body, value.Object{key.Name: o.ids[key.Name]})
+				}
+			}
+		}
 		for _, name := range step.Beside {
 			outer := step.Unwrap[:len(step.Unwrap)-1]
 			if v, shown := value.Fields(s.present(o, s.spec.at(r.route.Response, outer)))[name]; shown {

@@ -45,7 +45,17 @@ export async function startRelay() {
     UpdateQueue: [["queueId"], ["name", "retentionDays"], (given) => void Object.assign(queue(given), given)],
     DeleteQueue: [["queueId"], [], (given) => remove(rows.queues, queue(given))],
     ListQueues: [[], PAGING, (given) => page("queues", rows.queues, given)],
-    CreateSubscriber: [["queueId", "name", "url"], [], (given) => void (queue(given) && rows.subscribers.push(given))],
+    CreateSubscriber: [
+      ["queueId", "name", "url"],
+      [],
+      (given) => {
+        const { queueId } = queue(given);
+        if (rows.subscribers.some((row) => row.queueId === queueId && row.name === given.name))
+          throw new Fault("SubscriberExistsException");
+        rows.subscribers.push(given);
+        return {};
+      },
+    ],
     // It ignores its filter.
     ListSubscribers: [
       ["queueId"],

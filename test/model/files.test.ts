@@ -60,6 +60,13 @@ test("bytes in JSON alone stay a string, and an upload is no update of an object
   expect([find(resource, "logo").type, resource.update]).toEqual(["String", []]);
 });
 
+test("an upload below the item does not set the URL of the same name", () => {
+  const paths = collection("/things", { create: object({ title: string }), read: shown });
+  const put = taking([FORM], object({ logo: binary }));
+  const [resource] = modelOf(document({ ...paths, "/things/{id}/set_logo": { put } })).resources;
+  expect([resource.update, summary(resource, "logo")]).toEqual([[], "String Output"]);
+});
+
 test("one file is the whole create, beside the fields that an update sets", () => {
   const resource = thing(taking(["image/png"], binary, shown), { patch: operation(object({ title: string }), shown) });
   expect(summary(resource, "file")).toBe("Object Required CreateOnly NeverRead Whole");

@@ -2,7 +2,7 @@ import type { Operation, Schema } from "../../load/spec.js";
 import { flat, startsWithVerb, stem, words } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
-import { takesOneFile } from "../bodies/media.js";
+import { isBinary, multipartOf, takesOneFile } from "../bodies/media.js";
 import { patchIn, patchInference } from "../bodies/patches.js";
 import type { Ambiguity } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
@@ -143,6 +143,7 @@ export function fieldUpdatesOf(
     if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
     const fields = [...fieldsOf(objectSentBy(operation, object)?.schema)];
     const whyNotPlain = ([field, schema]: [string, Schema]) => {
+      if (isBinary(schema) && multipartOf(operation)) return `its "${field}" is a file, and no value that a read shows`;
       const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
       if (covered.has(flat(meant))) return `another update takes "${field}"`;
       const own = fieldsOf(object).get(fieldNamed(object, meant) ?? "");

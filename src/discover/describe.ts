@@ -24,7 +24,7 @@ import {
   schemaAt,
   sharedFields,
 } from "./bodies/fields.js";
-import { isDownload, needsFile, takesOneFile } from "./bodies/media.js";
+import { fileParts, isDownload, needsFile, takesOneFile } from "./bodies/media.js";
 import { pagingOf } from "./bodies/paging.js";
 import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
@@ -119,7 +119,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     kind,
     creates: [create, ...others.map((step) => step.operation)],
     read,
-    sent: sent?.schema,
+    sent: sent && withoutFiles(sent.schema, create),
     answered: answered?.schema,
     shown: shown?.schema,
     updated: withoutArguments(sentBy(outline.update, like), outline.update?.operation, parts),
@@ -329,6 +329,13 @@ function stated(operation: Operation, root: Schema | undefined, place: Place, si
     throw new InputError(`the ${side} of ${operation.id} has nothing at "${place.join(".")}"`);
   }
   return { place, schema: schema ?? root };
+}
+
+/** An upload is never a key, though a path's parameter may well be called `file` too. */
+function withoutFiles(sent: Schema, create: Operation): Schema {
+  const files = fileParts(create);
+  const others = [...fieldsOf(sent).keys()].filter((name) => !files.includes(name));
+  return files.length > 0 ? narrowed(sent, others) : sent;
 }
 
 const ownNames = (operation: Operation) => new Map(parametersIn(operation.path).map((name) => [name, `_${name}`]));

@@ -84,6 +84,18 @@ test("a Swagger 2 form with a file is multipart, whatever else it consumes", () 
   expect([resource.create[0].body, find(resource, "logo").format]).toEqual(["Multipart", "File"]);
 });
 
+test.each([
+  ["one", binary],
+  ["a list", list(binary)],
+])("an upload of %s is no key, and makes no link", (_, file) => {
+  const paths = {
+    "/things": { post: taking([FORM], object({ file }, ["file"]), shown) },
+    "/things/{file}": { get: operation(undefined, shown), delete: operation() },
+  };
+  const [resource] = modelOf(document(paths)).resources;
+  expect([resource.kind, resource.keys, resource.create[0].wrap]).toEqual(["Owned", ["id"], []]);
+});
+
 test("calls that add to a file and remove from it are no object", () => {
   const call = { post: taking([FORM], object({ file: binary, password: string }, ["file", "password"])) };
   expect(modelOf(document({ "/add_password": call, "/remove_password": call })).resources).toEqual([]);

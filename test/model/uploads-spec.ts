@@ -33,6 +33,7 @@ export const uploadsSpec = document({
   "/bundles/{id}": { get: operation(undefined, bundle), delete: operation() },
   "/guides": { post: guideForm(["title", "manual"]) },
   "/guides/{id}": { get: operation(undefined, guide), patch: guideForm([]), delete: operation() },
+  "/guides/{id}/scan": { post: taking([FORM], object({ page: binary }, ["page"])) },
   "/policies/{name}": {
     put: taking(["application/x-yaml"], string),
     get: { responses: { 200: { description: "", content: yaml } } },

@@ -17,6 +17,7 @@ import {
   responseOf,
   sharedFields,
 } from "./fields.js";
+import { fileParts } from "./media.js";
 
 /** A schema and where it lies in a document. */
 export interface Placed {
@@ -145,7 +146,7 @@ export function objectSentBy(operation: Operation | undefined, like?: Schema): P
 /** The element of a request that is nothing but a list. */
 export function elementSentBy(operation: Operation | undefined): Placed | undefined {
   const root = requestOf(operation)?.schema;
-  if (!operation || !root) return undefined;
+  if (!operation || !root || fileParts(operation).length > 0) return undefined;
   const inner = soleObjectIn(root);
   // An object of one list may be the only field of something else, so the envelope must show by its name, or in the answer too.
   const [name = ""] = inner?.place ?? [];

@@ -74,11 +74,15 @@ export function takesOneFile(operation: Operation | undefined): boolean {
   return operation !== undefined && sendableBodies(operation)[0]?.encoding === "other";
 }
 
-/** Whether a call cannot do without a file among its parts. */
-export function needsFile(operation: Operation): boolean {
+/** The names of the binary parts of a call that is sent as multipart. */
+export function fileParts(operation: Operation): string[] {
   const [best] = sendableBodies(operation);
   const parts = best?.encoding === "multipart" ? [...best.schema.properties] : [];
-  return parts.some(([name, part]) => isBinary(part) && best?.schema.required.has(name));
+  return parts.filter(([, part]) => isBinary(part)).map(([name]) => name);
+}
+
+export function needsFile(operation: Operation): boolean {
+  return fileParts(operation).some((name) => sendableBodies(operation)[0]?.schema.required.has(name));
 }
 
 /** Whether the read gives back the bytes that the create uploaded, and no description of them. */

@@ -11,7 +11,11 @@ import { resultsOf } from "../probe/probing.js";
 
 let provider: Provider;
 beforeAll(async () => {
-  provider = await buildProvider({ name: "depot", spec: uploadsSpec });
+  provider = await buildProvider({
+    name: "depot",
+    spec: uploadsSpec,
+    config: { actions: { scan: "POST /guides/{id}/scan" } },
+  });
 });
 
 const sha256 = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
@@ -160,6 +164,33 @@ test("a file may be written by the apply, and one that is missing never costs th
   expect(objects.size).toBe(0);
 });
 
+test("a hash from the step that writes the file shows the change in the same plan", async () => {
+  const { workspace, sent } = await start("terraform");
+  const config = (text: string) => `resource "terraform_data" "maker" {
+      input            = sha256("${text}")
+      triggers_replace = "${text}"
+      provisioner "local-exec" { command = "printf ${text} > made.zip" }
+    }\n${bundle('source = "made.zip", sha256 = terraform_data.maker.output')}`;
+  expect((await workspace.apply(config("one"))).warnings).toEqual([]);
+  expect((await workspace.apply(config("two"))).actions["depot_bundle.a"]).toBe("replace");
+  expect(sent().map(({ body }) => body?.archive.bytes)).toEqual(["one", undefined, "two"]);
+
+  // The same bytes under the same name are the same file, however they are given.
+  const { actions } = await workspace.apply(bundle('content = "two"'));
+  expect([actions["depot_bundle.a"], sent()]).toEqual(["update", []]);
+  await workspace.expectEmptyPlan();
+});
+
+test("an action uploads a file", async () => {
+  const { workspace, sent } = await start("terraform");
+  workspace.write("scanned", "page.png");
+  workspace.write('action "depot_scan" "a" {\n  config {\n    id = "1"\n    page = { source = "page.png" }\n  }\n}\n');
+  await workspace.apply(undefined, { args: ["-invoke=action.depot_scan.a"] });
+  expect(sent()).toMatchObject([
+    { call: "POST /guides/1/scan", body: { page: { name: "page.png", bytes: "scanned" } } },
+  ]);
+});
+
 test("an import replaces nothing, and a later change of the file does", async () => {
   const { workspace, sent, objects } = await start("terraform");
   objects.set("/bundles/7", { id: "7" });
@@ -212,7 +243,7 @@ test("a JSON Patch that is described as plain JSON updates in place, bare or ins
 
 test("the generated tests pass on the mock", async () => {
   const verified = await resultsOf(["verify", "--dir", provider.dir, "--json"], {});
-  expect(verified).toMatchObject({ failures: [], results: { length: 5 } });
+  expect(verified).toMatchObject({ failures: [], results: { length: 6 } });
 });
 
 test("the probe uploads, and removes what it made", async () => {

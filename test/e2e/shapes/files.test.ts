@@ -184,7 +184,9 @@ test("a hash from the step that writes the file shows the change in the same pla
 test("an action uploads a file", async () => {
   const { workspace, sent } = await start("terraform");
   workspace.write("scanned", "page.png");
-  workspace.write('action "depot_scan" "a" {\n  config {\n    id = "1"\n    page = { source = "page.png" }\n  }\n}\n');
+  workspace.write(
+    'action "depot_scan" "a" {\n  config {\n    guide_id = "1"\n    page = { source = "page.png" }\n  }\n}\n',
+  );
   await workspace.apply(undefined, { args: ["-invoke=action.depot_scan.a"] });
   expect(sent()).toMatchObject([
     { call: "POST /guides/1/scan", body: { page: { name: "page.png", bytes: "scanned" } } },
@@ -243,7 +245,16 @@ test("a JSON Patch that is described as plain JSON updates in place, bare or ins
 
 test("the generated tests pass on the mock", async () => {
   const verified = await resultsOf(["verify", "--dir", provider.dir, "--json"], {});
-  expect(verified).toMatchObject({ failures: [], results: { length: 6 } });
+  expect(verified).toMatchObject({ failures: [], results: { length: 5 } });
+  expect(verified.results.flatMap(({ unchecked }) => unchecked).join()).not.toContain("could not be made");
+});
+
+test("they pass on the server too, and leave nothing there", async () => {
+  const { endpoint, objects } = await start("terraform");
+  const args = ["verify", "--dir", provider.dir, "--live", "--json", "--only", "guide"];
+  const verified = await resultsOf(args, { DEPOT_ENDPOINT: endpoint });
+  expect(verified).toMatchObject({ failures: [], results: [{ status: "passed", bystander: true }] });
+  expect(objects.size).toBe(0);
 });
 
 test("the probe uploads, and removes what it made", async () => {

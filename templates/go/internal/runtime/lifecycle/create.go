@@ -18,6 +18,9 @@ import (
 // Create makes the object. Once it exists, or may exist, a state is returned even
 // with an error, so that Terraform taints the object and neither loses it nor makes it twice.
 func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.Object, error) {
+	if o.hasFiles() {
+		return o.writeFiles(config, plan, nil, func(config, plan, _ value.Object) (value.Object, error) { return o.Create(ctx, config, plan) })
+	}
 	r := o.Resource
 	if err := o.MayCreate(plan); err != nil {
 		return nil, err

@@ -37,12 +37,12 @@ func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object,
 
 // Send makes the create call alone and waits for its work. What the answer told is nil only if the call failed.
 func (o *Object) Send(ctx context.Context, config, plan value.Object) (value.Object, error) {
-	files, err := o.SettleFiles(plan)
+	files, err := o.settleFiles(plan)
 	if err != nil {
 		return nil, err
 	}
-	defer o.MarkFiles(files)()
-	config, plan = files.In(config), files.In(plan)
+	defer o.markFiles(files)()
+	config, plan = files.in(config), files.in(plan)
 	c := &change{chosen: reconcile.Chosen(o.Resource.Attributes, config, plan), plan: plan}
 	call, err := o.chooseCreate(plan, c.chosen)
 	if err != nil {

@@ -43,6 +43,8 @@ type Object struct {
 	KeyPlace string
 	// isEarlier is set if that key turned out to be an earlier object's.
 	isEarlier bool
+	// Irreplaceable is why the object may not be replaced, if its plan has found a reason.
+	Irreplaceable error
 
 	// files holds what the marks in the step's values stand for.
 	files upload.Files

@@ -13,6 +13,9 @@ import (
 
 // Plan works out the next state. The prior state is nil for a create.
 func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcile.Proposal, error) {
+	if o.hasFiles() {
+		return o.planFiles(ctx, config, prior)
+	}
 	config, err := o.WithShared(o.Resource.Attributes, config, prior)
 	if err != nil {
 		return reconcile.Proposal{}, err

@@ -33,12 +33,12 @@ func (t Trial) edit(document value.Object, attributes []api.Attribute) {
 
 // TryUpdate makes each update call that carries a change, and returns what the answers told.
 func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
-	files, err := o.SettleFiles(t.Values)
+	files, err := o.settleFiles(t.Values)
 	if err != nil {
 		return nil, err
 	}
-	defer o.MarkFiles(files)()
-	t.Values = files.In(t.Values)
+	defer o.markFiles(files)()
+	t.Values = files.in(t.Values)
 	r, told := o.Resource, value.Object{}
 	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, isNew: r.Kind != api.Singleton, edit: t.edit}
 	for i := range r.Update {

@@ -14,6 +14,11 @@ import (
 
 // Update changes the object in place. With an error, the state is as far as the update got.
 func (o *Object) Update(ctx context.Context, config, plan, prior value.Object) (value.Object, error) {
+	if o.hasFiles() {
+		return o.writeFiles(config, plan, prior, func(config, plan, prior value.Object) (value.Object, error) {
+			return o.Update(ctx, config, plan, prior)
+		})
+	}
 	r := o.Resource
 	o.Engine.Hide(r.Attributes, plan, prior)
 	c := &change{chosen: reconcile.Chosen(r.Attributes, config, plan), plan: plan, prior: prior, done: value.Object{}}

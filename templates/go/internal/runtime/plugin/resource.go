@@ -98,7 +98,7 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	if prior != nil {
-		step.refuseReplace(step.refusal, resp.Private)
+		step.refuseReplace(step.Irreplaceable, resp.Private)
 	}
 	if len(step.Memory.Repeats) > 0 {
 		// Only the delete of a replacement is given this.

@@ -41,8 +41,6 @@ type step struct {
 	limit    time.Duration
 	timeouts any
 	diags    *diag.Diagnostics
-	// refusal is why the object may not be replaced, if its plan has found a reason.
-	refusal error
 }
 
 // begin starts a step, under the timeout that the values set. It returns nil after reporting a failure.

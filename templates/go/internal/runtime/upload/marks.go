@@ -12,9 +12,9 @@ import (
 // Files holds what each mark stands for: one file, or a list of them.
 type Files map[string]any
 
-// Attributes returns the root attributes that are files.
+// Attributes returns the root attributes that are files, and not yet marks.
 func Attributes(r *api.Resource) []*api.Attribute {
-	return slices.DeleteFunc(api.InSchema(r.Attributes), func(a *api.Attribute) bool { return !a.IsFile() })
+	return slices.DeleteFunc(api.InSchema(r.Attributes), func(a *api.Attribute) bool { return !a.IsFile() || a.Type == api.String })
 }
 
 // Marked returns the resource with a string in the place of each of its files.

@@ -6,7 +6,7 @@ import { isTime } from "../model/schemas/scalars.js";
 import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
 import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
-import { Encoded, type Reference, type Values } from "./expressions.js";
+import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
   constraintsOf,
@@ -133,9 +133,10 @@ export function attributeValue(
   return whileRoom(wish.room, turnsOf(length, turn), (own) => attributeValue(elem, inner, own), 1);
 }
 
+/** The name has the prefix, since a server may key by it, and it may be all that tells a test's object from others. */
 function fileValue({ attributes }: Attribute, turn: Turn): Values {
   const values: Values = new Map([["content", turn ? "Another example" : "An example"]]);
-  return attributes.some(({ name }) => name === "filename") ? values.set("filename", "example.txt") : values;
+  return attributes.some(({ name }) => name === "filename") ? values.set("filename", `${PREFIX}a.txt`) : values;
 }
 
 function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, { room, isHidden }: Wish): unknown {

@@ -28,6 +28,7 @@ import { fileParts, isDownload, needsFile, takesOneFile } from "./bodies/media.j
 import { pagingOf } from "./bodies/paging.js";
 import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
+import { objectSentBeside } from "./bodies/sent-beside.js";
 import { undeclaredBodyOf } from "./bodies/undeclared.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
@@ -75,6 +76,9 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     if (!step) return undefined;
     const undeclared = undeclaredBy(step);
     if (undeclared) return { place: step.wrap ?? [], schema: undeclared.schema };
+    const flanked = kind === "owned" && step !== outline.delete ? objectSentBeside(step.operation, like) : undefined;
+    if (flanked && dotted(step.wrap ?? flanked.place) === dotted(flanked.place))
+      return step.wrap ? { ...flanked, why: undefined } : flanked;
     if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
     const found = (isElement ? elementSentBy(step.operation) : batched(step)) ?? objectSentBy(step.operation, like);
@@ -175,7 +179,9 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.
     const patched = patchAt && (hasFields(sent?.schema) || !shown ? sent : shown);
     const content = declared && patched ? { ...declared, encoding: "json-patch" as const } : declared;
-    const body = patched ? { place: step.wrap ?? patchAt, schema: patched.schema } : sentBy(step, like);
+    const body: Placed | undefined = patched
+      ? { place: step.wrap ?? patchAt, schema: patched.schema }
+      : sentBy(step, like);
     const foundJob = jobOf(spec, { operation, bindings }, read);
     const job = foundJob?.value;
     const answer = job?.at.length === 0 || step === outline.delete ? undefined : answerOf(step, like);
@@ -188,7 +194,13 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       operation,
       bindings,
       ...(takesArguments && argumentsIn(operation)),
-      request: content && body && { content, wrap: body.place, schema: body.schema },
+      request: content &&
+        body && {
+          content,
+          wrap: body.place,
+          schema: body.schema,
+          ...(body.beside && { beside: [...body.beside.keys()] }),
+        },
       response:
         response && beside?.size ? { ...response, beside: new Map([...(response.beside ?? []), ...beside]) } : response,
       mask,

@@ -94,8 +94,11 @@ export interface Step {
   bindings: ReadonlyMap<string, string>;
   /** A body that holds arguments, and not the object. Its fields are filled in as parameters are. */
   arguments?: Content;
-  /** `schema` is that of the object, inside the envelope `wrap`. It need not be an object schema. */
-  request?: { content: Content; wrap: Place; schema: Schema };
+  /**
+   * `schema` is that of the object, inside the envelope `wrap`. It need not be an object schema. `beside` names the
+   * fields outside the envelope, which are filled in as parameters are.
+   */
+  request?: { content: Content; wrap: Place; schema: Schema; beside?: string[] };
   /**
    * `schema` is that of the object, inside the envelope `unwrap`. For a list or a search, `unwrap` leads to
    * the list and `schema` is its element's. `beside` holds the object's own fields that lie outside the envelope.

@@ -71,3 +71,18 @@ test("an envelope of any name hides no job, page, list of members or single fiel
     paging: { total: ["blob", "total"] },
   });
 });
+
+test.each([
+  ["is only the call's", "source_id", { wrap: ["thing"] }],
+  ["is the object's key", "thing_id", { wrap: [] }],
+  ["is one of the object's fields", "color", { wrap: [] }],
+])("a required value beside a request's envelope that %s", (_, name, create) => {
+  expect(objectOf(thing, object({ thing: fields, [name]: string }, name)).creates[0]).toMatchObject(create);
+});
+
+test("a reference that is named after the object is no envelope", () => {
+  const own = { title: string, color: string, size: string };
+  const shown = object({ ...own, parent_thing: object({ id: integer }) });
+  const { objects } = discoveryOf({ "GET /thing": { gives: shown }, "PUT /thing": { takes: shown } });
+  expect(plain(objects[0]).read.unwrap).toEqual([]);
+});

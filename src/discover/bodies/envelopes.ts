@@ -25,7 +25,7 @@ export interface Placed {
   schema: Schema;
   /** What shows that it lies there, unless that was stated. */
   why?: string;
-  /** The fields of `schema` that lie outside the envelope, at a level above `place`. */
+  /** The fields that lie outside the envelope, at the level above `place`. In a response, `schema` has them too. */
   beside?: Fields;
 }
 

@@ -28,7 +28,7 @@ export function objectShownBy(operation: Operation | undefined, write: Operation
   const isSentInEnvelope = hasFields(fieldsOf(sent).get(usual.place.at(-1) ?? ""));
   const isObject = ({ place, schema }: Placed) => {
     const holder = place.at(-1);
-    if (holder === undefined || place.length < usual.place.length) return !isSentInEnvelope;
+    if (holder === undefined || place.length < usual.place.length) return !isSentInEnvelope || count(schema) > 2;
     // `owner` is what `owner_id` refers to.
     if (inputs.some(({ name }) => [name, words(name).slice(0, -1).join("_")].map(stem).includes(stem(holder))))
       return false;

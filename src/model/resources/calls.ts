@@ -90,7 +90,9 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
 
   if (purpose === "update" && step.mask) call.mask = { in: locationOf(step.mask.in), name: step.mask.name };
   if (purpose === "update" || purpose === "delete") call.ifMatch = operation.parameters.some(isIfMatch) || undefined;
-  const key = purpose === "create" ? operation.parameters.find(isIdempotencyKey) : undefined;
+  const key = parametersOf(step).find(
+    (one) => isIdempotencyKey(one) && (purpose === "create" || (one.required && request?.beside?.includes(one.name))),
+  );
   if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
   if (purpose === "create") call.existed = existedStatus(operation);
   return call;

@@ -1,6 +1,6 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import type { Step } from "../../discover/findings.js";
-import { argumentsOf, boundInBody } from "../../discover/procedures.js";
+import { argumentsOf, bodyArgumentsOf, boundInBody } from "../../discover/procedures.js";
 import type { Operation, Parameter } from "../../load/spec.js";
 import { byKey } from "../../shared/order.js";
 import { applyFieldSettings, markOptions } from "../attributes/field-settings.js";
@@ -38,7 +38,14 @@ export function isIdempotencyKey({ name, in: place }: Parameter): boolean {
 
 /** A step's parameters, with the fields of its body that are filled in as they are. */
 export function parametersOf(step: Step): Parameter[] {
-  return step.arguments ? argumentsOf(step.operation) : [...step.operation.parameters, ...boundInBody(step)];
+  const { operation, request } = step;
+  if (step.arguments) return argumentsOf(operation);
+  const isBeside = ({ name }: Parameter) => request?.beside?.includes(name) && !step.bindings.has(name);
+  return [
+    ...operation.parameters,
+    ...boundInBody(step),
+    ...(request?.beside ? bodyArgumentsOf(operation).filter(isBeside) : []),
+  ];
 }
 
 /** The parameters of a step that neither an identifier, the settings, the runtime nor the provider block fills in. */

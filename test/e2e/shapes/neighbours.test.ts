@@ -13,6 +13,8 @@ import {
 
 const chartFields = object({ name: string, color: string }, "name");
 const chart = object({ id: integer, result: chartFields });
+const card = object({ id: { ...string, readOnly: true }, holder: string, color: string });
+const newCard = object({ card, source: string, idempotency_key: string }, "source", "idempotency_key");
 const note = object({ slug: string, text: string }, "slug");
 const rule = object({ id: integer, text: string });
 const target = object({ type: string, host: object({ id: integer }), ip: object({ ip: string }) }, "type");
@@ -27,6 +29,11 @@ const spec = documentOf({
   "GET /charts/{pk}": { gives: chart },
   "PUT /charts/{pk}": { takes: chartFields, gives: chart },
   "DELETE /charts/{pk}": gone,
+
+  "POST /cards": { takes: newCard, gives: object({ card }) },
+  "GET /cards/{id}": { gives: object({ card }) },
+  "PUT /cards/{id}": { takes: object({ card, idempotency_key: string }, "idempotency_key"), gives: object({ card }) },
+  "DELETE /cards/{id}": gone,
 
   "POST /notes/save": { takes: note, gives: note },
   "GET /notes/{slug}": { gives: note },
@@ -56,7 +63,7 @@ const spec = documentOf({
 type Store = Map<string, Fields>;
 let provider: Provider;
 let server: FakeApi;
-let charts: Store, notes: Store, rules: Store, boards: Store;
+let charts: Store, cards: Store, notes: Store, rules: Store, boards: Store;
 let shown: Fields;
 let host: number | null;
 let targets: Fields[];
@@ -75,6 +82,10 @@ beforeAll(async () => {
       "GET /charts/{pk}": ({ params }) => found(enveloped(params.pk)),
       "PUT /charts/{pk}": ({ params, body }) => found(saved(charts, params.pk, body) && enveloped(params.pk)),
       "DELETE /charts/{pk}": ({ params }) => removed(charts, params.pk),
+
+      "POST /cards": ({ body }) => found({ card: saved(cards, "c", { ...body.card, id: "c" }) }),
+      "GET /cards/c": () => found(cards.has("c") && { card: cards.get("c") }),
+      "PUT /cards/c": ({ body }) => found({ card: saved(cards, "c", { ...body.card, id: "c" }) }),
 
       "POST /notes/save": ({ body }) => found(saved(notes, body.slug, body)),
       "GET /notes/{slug}": ({ params }) => found(notes.get(params.slug)),
@@ -124,6 +135,7 @@ afterAll(() => server?.close());
 beforeEach(() => {
   server.reset();
   charts = new Map([["1", { name: "theirs" }]]);
+  cards = new Map();
   notes = new Map([["theirs", { slug: "theirs", text: "keep" }]]);
   rules = new Map([["1", { id: 1, text: "keep" }]]);
   boards = new Map([["theirs", { uid: "theirs", title: "keep" }]]);
@@ -149,6 +161,17 @@ test("an object whose key lies beside its envelope shows drift, and is imported 
   expect(imported.actions).toEqual({ "near_chart.it": "import" });
   await workspace.destroy();
   expect([...charts.keys()]).toEqual(["1"]);
+});
+
+test("an object that is sent in an envelope with values beside it shows drift", async () => {
+  const workspace = open();
+  await workspace.apply(resource("card", 'holder = "a"\nsource = "s"'));
+  await workspace.expectEmptyPlan();
+  cards.set("c", { id: "c", holder: "drifted" });
+  await workspace.apply();
+  const sent = { card: { holder: "a" }, idempotency_key: expect.any(String) };
+  expect(server.requests("POST /cards").map(({ body }) => body)).toEqual([{ ...sent, source: "s" }]);
+  expect(server.requests("PUT /cards/c").map(({ body }) => body)).toEqual([sent]);
 });
 
 describe("an upsert", () => {
@@ -258,5 +281,5 @@ test("the generated tests pass on the mock", async () => {
   const { stdout } = await tfsmith(["verify", "--dir", provider.dir, "--json"]);
   const { results } = JSON.parse(stdout);
   expect(results.filter(({ status }) => status !== "passed")).toEqual([]);
-  expect(results).toHaveLength(7);
+  expect(results).toHaveLength(8);
 });

@@ -75,10 +75,12 @@ function peel(schema: Schema, operation: Operation, depth = 0): Placed {
     (field) => hasFields(field.schema) || (WRAPPERS.has(field.name) && isUntyped(field.schema)),
   );
   const isNamed = ({ name }: Field) => isNamedLikeEnvelope(name, operation);
+  // `parent_thing: {id}` among a thing's many fields is named like an envelope, but is far smaller than what is beside it.
+  const isReference = (field: Field) => fieldsOf(field.schema).size * 2 < own.length - 1;
   const inner =
     own.length === 1
       ? objects.find((field) => field.name !== "properties" && (depth === 0 || isNamed(field)))
-      : objects.find((field) => isNamed(field) && hasIdentity(field.schema));
+      : objects.find((field) => isNamed(field) && hasIdentity(field.schema) && !isReference(field));
   if (!inner || depth === 2) return { place: [], schema };
   const rest = peel(inner.schema, operation, depth + 1);
   const sign =

@@ -254,9 +254,9 @@ function configure<Finding extends ApiObject | FoundDataSource>(
   roots: readonly Schema[],
   usage: FieldUsage,
 ): Configured<Finding> {
-  const { key, foreign, own, observed, configured } = layered;
+  const { key, released, foreign, own, observed, configured } = layered;
   const name = nameOf(layered);
-  const fromSpec = [foreign, own, observed].filter((layer) => layer !== undefined);
+  const fromSpec = [released, foreign, own, observed].filter((layer) => layer !== undefined);
   const fields = fieldLookup({ key, name, roots, fromSpec, fromConfig: configured }, usage);
   return {
     finding: { ...finding, name },

@@ -25,7 +25,7 @@ export interface FieldOwner {
   name: string;
   /** The schemas of the object as a whole. */
   roots: readonly Schema[];
-  /** What the spec says on the object's operations. */
+  /** What the last release keeps, and what the spec says on the object's operations. */
   fromSpec: readonly (Layer | ObservedLayer)[];
   fromConfig: Layer | undefined;
 }

@@ -31,6 +31,7 @@ vi.mock("../../src/discover/rules/updates.js", replaceable);
 vi.mock("../../src/discover/status.js", replaceable);
 vi.mock("../../src/model/rules/collections.js", replaceable);
 vi.mock("../../src/model/rules/inputs.js", replaceable);
+vi.mock("../../src/model/rules/json-api.js", replaceable);
 vi.mock("../../src/model/rules/outputs.js", replaceable);
 vi.mock("../../src/model/rules/secrets.js", replaceable);
 vi.mock("../../src/model/schemas/fields.js", replaceable);
@@ -414,4 +415,17 @@ test("a project that was never released takes the new answers", async () => {
   await regenerate();
   expect(declarations()).toMatch(/Name: "tags",.*api\.Ordered/);
   expect(await offers()).toEqual([]);
+});
+
+test("attributes that were released nested stay so, also when the spec gains one", async () => {
+  const specWith = (fields) => {
+    const body = object({ data: object({ id: string, type: string, attributes: object(fields) }) });
+    return document(collection("/widgets", { create: body, update: body, read: body }));
+  };
+  rules.noteJsonApi = () => {};
+  const { setSpec, offers, widgetNow } = await project({ spec: specWith({ title: string }) });
+  delete rules.noteJsonApi;
+  setSpec(specWith({ title: string, size: integer }));
+  expect(await offers()).toEqual(["widget major"]);
+  expect(find(await widgetNow(), "attributes").attributes.map(({ name }) => name)).toEqual(["size", "title"]);
 });

@@ -131,4 +131,5 @@ test("an id that the server puts into the metadata is the key, unless the object
   };
   expect(keyOf({})).toEqual(["metadata", "guid"]);
   expect(keyOf({ id: string })).toEqual(["id"]);
+  expect(keyOf({ widgetId: string, metadata: object({ id: string }) })).toEqual(["widgetId"]);
 });

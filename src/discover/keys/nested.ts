@@ -44,7 +44,10 @@ export function nestedIdentifiers(parts: AddressPart[], evidence: Evidence): Map
 
 /** The field of the object's metadata that fits a parameter better than any of its own. */
 function innerKey(key: AddressPart, object: Schema | undefined): Place | undefined {
-  const outer = keyCandidates(key, object)[0]?.score ?? 0;
+  const [own] = keyCandidates(key, object);
+  const outer = own?.score ?? 0;
+  // Beside an id of its own, `meta.templateId` is more likely that of what the object was made from.
+  if (own && outer >= Match.part && isIdLike(own.place.join("_"))) return undefined;
   for (const { name, schema } of fieldList(object)) {
     // The attributes of a JSON:API resource stand in for its id only under the parameter's very name.
     const isAttributes = name === "attributes" && fieldsOf(object).has("type");

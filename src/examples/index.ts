@@ -3,7 +3,7 @@
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { importKeysOf, isInput } from "../model/tree.js";
+import { importKeysOf, inputsIn, isInput } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
@@ -172,7 +172,9 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
   const inputs = indexOf(model).settable(resource);
   const changeable = inputs.filter(({ name, is }) => !resource.keys.includes(name) && !is.has("URLOnly"));
   const changes =
-    resource.update.length > 0 ? objectValues(changeable, requestsOf(resource), family.wish(true), 1) : [];
+    resource.update.length > 0
+      ? objectValues(changeable, requestsOf(resource), { ...family.wish(true), depth: depthToFill(changeable) }, 1)
+      : [];
   const changed = new Map([...created, ...changes]);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
   const updated = withStated(model, resource, "updates", changed, created);
@@ -180,6 +182,16 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
 
   const replace = replacementOf(inputs, update ?? created, family.wish(false));
   return { parents: family.parents(), subject, update, replace, dataSources: readersOf(model, resource, subject) };
+}
+
+/** Terraform takes minutes over a test that sets many more values than this. */
+const MOST_FILLED = 300;
+
+/** The deepest level down to which an object has no more inputs than a test can set. Its own are always set. */
+function depthToFill(attributes: readonly Attribute[]): number | undefined {
+  const depths = inputsIn(attributes).map(({ attribute }) => attribute.path.length);
+  const over = depths.sort((a, b) => a - b)[MOST_FILLED];
+  return over && Math.max(over - 1, 2);
 }
 
 function textOf(value: unknown): string {

@@ -23,6 +23,8 @@ import {
 export interface Wish {
   /** Sets all that an update can, to other values than the create has. */
   full: boolean;
+  /** The level below which only what is required is set, however full the rest is. */
+  depth?: number;
   /** Within a collection of collections, where Terraform wants every field of an object, if only as null. */
   isSpelledOut?: boolean;
   /** Within a sensitive attribute. Any other free-form value must have no key with a secret's name. */
@@ -56,7 +58,12 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       (created && own?.required) ||
       isChosenFor(attribute, values);
     const isWanted =
-      wish.full && !replaces(attribute) && !attribute.deprecated && (own || !(created ?? updated)) && canAdd(attribute);
+      wish.full &&
+      attribute.path.length <= (wish.depth ?? Infinity) &&
+      !replaces(attribute) &&
+      !attribute.deprecated &&
+      (own || !(created ?? updated)) &&
+      canAdd(attribute);
     if (!isNeeded && (!isWanted || clashes(attribute, attributes, values))) continue;
     // What needs a new object, or tells the alternatives apart, stays as it was created.
     const stays = wish.full && replaces(attribute);

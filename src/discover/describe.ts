@@ -42,7 +42,7 @@ import { searchOf } from "./keys/search.js";
 import { positionsIn, trailingParameters } from "./keys/slots.js";
 import { manifestHolderOf } from "./manifests.js";
 import { obstacleTo } from "./obstacles.js";
-import { argumentsIn, procedureOf } from "./procedures.js";
+import { argumentsIn, bodyArgumentsOf, procedureOf } from "./procedures.js";
 import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
 import { softDeleteOf, statusDecisions, statusOf } from "./status.js";
 import {
@@ -172,7 +172,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const bindings = bindingsOf(operation, resolved);
     // The body of a manifest's delete holds options, whose `kind` is not the object's.
     const takesOptions = step === outline.delete && manifestHolderOf({ kind, identifiers }) !== undefined;
-    const takesArguments = byArguments && step === outline.delete;
+    const listsKeys = bodyArgumentsOf(operation).some(({ name, schema }) => schema.items && bindings.has(name));
+    const takesArguments = (byArguments || listsKeys) && step === outline.delete;
     const declared = undeclaredBy(step) ?? (takesOptions || takesArguments ? undefined : requestOf(operation));
     const mayBePatch = declared?.encoding === "json-patch" || (isUpdate && !step.isPlain);
     const patchAt = mayBePatch ? patchIn(operation) : undefined;

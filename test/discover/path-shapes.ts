@@ -162,6 +162,16 @@ export const pathShapes = [
     { keys: ["host_id", "id"], read: { match: ["id"] } },
   ],
   [
+    "a delete that takes a list of keys",
+    {
+      ...crud("/things"),
+      "DELETE /things/{id}": undefined,
+      "DELETE /things": { takes: object({ ids: list(integer) }, "ids") },
+    },
+    "thing",
+    { kind: "owned", keys: ["id"], delete: { operation: "DELETE /things", bindings: { ids: "id" } } },
+  ],
+  [
     "a create that takes a list",
     { ...crud("/things"), "POST /things": { takes: list(newThing), gives: list(thing) } },
     "thing",

@@ -90,6 +90,17 @@ test("a create under one key is not undone by a delete under another of the same
   expect(creates({ ...create, "DELETE /documents/{inbox_id}": {} })).toEqual(["POST /documents/{inbox_id}"]);
 });
 
+test.each([
+  ["another kind of key", object({ names: list(string) }, "names")],
+  ["the keys of its parents", object({ project_ids: list(integer) }, "project_ids")],
+  ["a filter beside optional keys", object({ ids: list(integer), status: string })],
+])("a delete of the collection that takes %s is not the item's", (_, takes) => {
+  const { "DELETE /things/{id}": _own, ...rest } = crud("/things");
+  expect(callsOf({ ...rest, "DELETE /things": { takes } })).toEqual([
+    ["POST /things", "GET /things/{id}", "PATCH /things/{id}"],
+  ]);
+});
+
 test.each(["reports", "restore", "deploy", "search", "test-run"])(
   "/%s with a create, a read and a delete is an object",
   (noun) => {

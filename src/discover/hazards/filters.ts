@@ -108,7 +108,7 @@ export function whyFilter(spec: Spec, object: ApiObject, write: Write, values: r
   // The elements have a key of their own, so anything else names one only if a link is no more than that.
   const itemKeys = items.map(({ segments }) => flat(segments.at(-1)?.parameters[0] ?? ""));
   const isKey = ({ name, isRequired }: (typeof telling)[number]) =>
-    itemKeys.includes(flat(name)) || (isRequired && isSelector(name, noun) && items.length === 0);
+    itemKeys.map(stem).includes(stem(name)) || (isRequired && isSelector(name, noun) && items.length === 0);
   const saysMore = ({ name, schema }: { name: string; schema: Schema }) =>
     !schema.readOnly && sent?.required.has(name) && isScalar(schema) && !schema.enum && !/role|level|perm/i.test(name);
   const isLink =

@@ -8,7 +8,7 @@ import { argumentsOf } from "../procedures.js";
 import { isFixed, nounOf, type Routes, segmentsOf, startsWith } from "../routes.js";
 import { stepsOf } from "../steps.js";
 import { placeInDocument } from "../upserts.js";
-import { isKeyedByArguments, partsInArguments } from "./arguments.js";
+import { isKeyedByArguments, listedKeysOf, partsInArguments } from "./arguments.js";
 import type { AddressPart } from "./evidence.js";
 import { isGeneric, isIdLike, subjectOf } from "./keys.js";
 import { withParentsApart } from "./own-kind.js";
@@ -56,6 +56,8 @@ export function addressPartsOf(
   for (const part of parts) for (const operation of operations) bindQuery(part, operation, outline);
   applyStated(parts, outline, added?.schema);
   const key = parts.findLast(({ stands }) => stands === "key");
+  const listed = key && remove && kind === "owned" && !key.uses.has(remove) && listedKeysOf(remove, key.name);
+  if (listed) key.uses.set(remove, listed.name);
   if (key && !key.uses.has(create) && remove && kind === "owned") {
     const place = placeInDocument(create, remove, key);
     if (place && String(key.stated ?? place) === String(place)) key.sent = [...place];

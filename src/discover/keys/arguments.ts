@@ -34,6 +34,15 @@ export function isListOfKeys(operation: Operation, { name, schema: { items } }: 
   );
 }
 
+/** The argument of `DELETE /things` that lists the keys of `/things/{id}`, if it is told nothing else that matters. */
+export function listedKeysOf(remove: Operation, key: string): Parameter | undefined {
+  const { role, noun = "" } = procedureOf(remove) ?? {};
+  const others = argumentsOf(remove).filter((one) => one.in === "query" || one.in === "body");
+  const list = others.find((one) => isListOfKeys(remove, one) && kindOfKey(one.name, noun) === kindOfKey(key, noun));
+  const isAlone = others.every((one) => one === list || (list?.required && !one.required));
+  return role === "delete" && isAlone ? list : undefined;
+}
+
 /** The kind of key of the noun's own that a name stands for: `id` for `id`, `thingId` and `currentThingId`. */
 function kindOfKey(name: string, noun: string): string | undefined {
   const parts = singulars(name).filter((word, at) => at > 0 || word !== "current");

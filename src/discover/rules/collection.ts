@@ -24,7 +24,7 @@ import {
   versionOf,
   withoutSpelledCreate,
 } from "../routes.js";
-import { createsOf, deleteUnderParent } from "./elsewhere.js";
+import { createsOf, deleteByList, deleteUnderParent } from "./elsewhere.js";
 import { addsBelow, callAt, indirectReads, itemsOf, writesAt } from "./items.js";
 import { type Context, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { saysCreate, saysUpdate, updateInstead } from "./updates.js";
@@ -135,7 +135,9 @@ export const collectionAndItem: Rule = {
       writes.covers.push(
         ...aliases.flatMap((alias) => ["PUT", "PATCH"].flatMap((method) => context.free(alias, method) ?? [])),
       );
-      const elsewhere = writes.delete ? undefined : deleteUnderParent(context, create, direct);
+      const elsewhere = writes.delete
+        ? undefined
+        : (deleteUnderParent(context, create, direct) ?? deleteByList(context, create, direct));
       if (elsewhere) Object.assign(writes, elsewhere);
       const isUnchanging = !writes.delete && !writes.update;
       if (isUnchanging && !direct)

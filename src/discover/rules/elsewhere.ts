@@ -1,8 +1,9 @@
 // Objects whose create is not at the collection of their item's path.
 import type { Operation, Schema } from "../../load/spec.js";
 import { flat, stem } from "../../vocabulary/words.js";
-import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { elementSentBy, listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import { listedKeysOf } from "../keys/arguments.js";
 import { isIdLike, subjectOf } from "../keys/keys.js";
 import { whyOwnKind } from "../keys/own-kind.js";
 import { positionsIn, trailingParameters } from "../keys/slots.js";
@@ -17,6 +18,7 @@ import {
   type Routes,
   type Segment,
   segmentsOf,
+  startsWith,
   versionOf,
 } from "../routes.js";
 import { hasParentsOf, itemsOf, namesakes, otherParents, writesAt } from "./items.js";
@@ -197,4 +199,29 @@ export function deleteUnderParent(
       deleteEvidence: `${remove.path} shows the same object, under the parent that ${create.id} is given`,
     }
   );
+}
+
+/** `DELETE /things` or `POST /things/delete` with a list of ids, for an item that has no delete of its own. */
+export function deleteByList(
+  context: Context,
+  create: Operation,
+  read: Operation | undefined,
+): Pick<Proposal, "delete" | "deleteEvidence"> | undefined {
+  const [key, ...others] = read ? trailingParameters(read) : [];
+  // What is added as a list and removed as one is a link.
+  if (!read || !key || others.length > 0 || elementSentBy(create)) return undefined;
+  const { routes } = context;
+  const collection = collectionOf(segmentsOf(read));
+  const beside = routes
+    .named(nounOf(collection))
+    .filter(({ segments }) => segments.length === collection.length && startsWith(segments, collection.slice(0, -1)));
+  const spelled = routes.at([...collection, { shape: "delete", parameters: [] }]);
+  const remove = [...beside, spelled]
+    .flatMap(
+      (route) => context.free(route, "DELETE") ?? context.free(route === spelled ? route : undefined, "POST") ?? [],
+    )
+    .find((one) => listedKeysOf(one, key));
+  return remove
+    ? { delete: remove, deleteEvidence: `${remove.id} takes a list of keys, and is sent this object's alone` }
+    : undefined;
 }

@@ -11,6 +11,8 @@ const gone = { status: 204 };
 const edit = { takes: newThing, gives: thing };
 const group = object({ id: string, name: string, parentId: string });
 const { "POST /pins": _, ...pinItems } = crud("/pins");
+const { "DELETE /checks/{id}": _own, ...checks } = crud("/checks");
+let storedChecks: ReturnType<FakeApi["objects"]>;
 
 const shapes: Shape[] = [
   {
@@ -111,6 +113,27 @@ const shapes: Shape[] = [
     stored: [{ id: 1, book_id: "b", ...blue }],
     importId: "b/1",
     deletes: [["DELETE /notes/1"]],
+  },
+  {
+    title: "a delete that takes a list of keys",
+    name: "check",
+    operations: { ...checks, "POST /checks/delete": { takes: object({ ids: list(integer) }, "ids") } },
+    objects: [{ name: "check", ...routes("/checks"), delete: undefined, keyType: "number" }],
+    routes: {
+      "POST /checks/delete": ({ body }) => {
+        for (const id of body.ids) storedChecks.remove({ id: String(id) });
+        return gone;
+      },
+    },
+    seed: (server) => {
+      storedChecks = server.objects("check");
+    },
+    config: red,
+    ...paint,
+    creates: [["POST /checks", red]],
+    updates: [["PATCH /checks/1", blue]],
+    importId: "1",
+    deletes: [["POST /checks/delete", { ids: [1] }]],
   },
   {
     title: "a create that takes a list",

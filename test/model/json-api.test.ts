@@ -18,6 +18,8 @@ function widgetWith({ type = string, relationships = {}, shown = {} }, fields?) 
       relationships: object({ ...members.relationships.properties, ...shown }),
     }),
   });
+  const schema = list({ ...string, enum: ["maker", "parts", "buyer"] });
+  paths["/widgets/{id}"].get.parameters = [{ name: "include", in: "query", schema }];
   return modelOf(document(paths), fields && { resources: { widget: { fields } } }).resources[0];
 }
 
@@ -51,6 +53,7 @@ describe("a JSON:API resource", () => {
     expect(find(widget, "part_ids")).toMatchObject({ type: "Set", elem: { related: "parts", pick: ["id"] } });
     for (const name of ["owner", "other"])
       expect(find(widget, name).attributes.map((one) => one.name)).toEqual(["id", "type"]);
+    expect(widget.read?.params).toEqual([{ in: "Query", name: "include", value: "maker" }]);
     expect(summary(widget, "buyer_id")).toBe("String Output");
     expect(widget.attributes.filter(({ name }) => name.startsWith("order"))).toEqual([]);
   });

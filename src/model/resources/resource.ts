@@ -11,6 +11,7 @@ import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer } from "../decisions.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { shapingParameter } from "../rules/create-options.js";
+import { withIncluded } from "../rules/json-api.js";
 import { placeText, spellingOf, summarise } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
@@ -121,6 +122,7 @@ export function buildResource(
     attributes: id === undefined ? attributes : [...attributes, formattedId(walk, id)],
     remarks: wordRemarks(walk, attributes),
   };
+  if (resource.read && finding.read) resource.read = withIncluded(resource.read, finding.read, attributes);
   if (resource.read?.match && finding.read)
     resource.read = widest(resource.read, finding.read, finding, (settings.read || undefined)?.query);
   return { built: resource, names, wiring };

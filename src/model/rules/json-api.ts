@@ -6,8 +6,10 @@ import type { Schema } from "../../load/spec.js";
 import type { Inference } from "../../shared/decision.js";
 import type { Scope, Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
+import type { Attribute, Call } from "../provider-model.js";
 import type { Field } from "../schemas/fields.js";
 import { derive, elementOf, enumOf, isScalar, kindOf, membersOf, type Side } from "../schemas/shape.js";
+import { isInput } from "../tree.js";
 
 /** Takes the object for a JSON:API resource if one of its steps shows it so, unless its attributes are to stay nested. */
 export function noteJsonApi(walk: Walk, steps: readonly (Step | undefined)[]): void {
@@ -90,4 +92,17 @@ export function asRelationship({ jsonApi }: Walk, scope: Scope, found: Field): R
   };
   const field = { ...found, create: inner(found.create), update: inner(found.update), read: inner(found.read) };
   return { field, ids: holdsIds ? { type } : undefined };
+}
+
+/**
+ * A read that asks for the to-one relationships which are written, since many servers show their ids only then.
+ * It names only those that the spec lists, as a server refuses any other. An included to-many may be cut short.
+ */
+export function withIncluded(read: Call, { operation }: Step, attributes: readonly Attribute[]): Call {
+  const schema = operation.parameters.find((one) => one.in === "query" && one.name === "include")?.schema;
+  if (!schema || read.params.some(({ name }) => name === "include")) return read;
+  const offered = enumOf(kindOf(schema) === "list" ? elementOf(schema) : schema) ?? [];
+  const names = attributes.filter((one) => one.related && isInput(one)).map(({ wire }) => wire[1]);
+  const value = names.filter((name) => offered.includes(name)).join(",");
+  return value === "" ? read : { ...read, params: [...read.params, { in: "Query", name: "include", value }] };
 }

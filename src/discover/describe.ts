@@ -2,7 +2,7 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
 import { flat, stem, words } from "../vocabulary/words.js";
-import { batchAnswerOf, batchedIn } from "./bodies/batches.js";
+import { batchAnswerOf, batchedIn, singleIn } from "./bodies/batches.js";
 import {
   elementSentBy,
   isMask,
@@ -69,7 +69,9 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
   const batched = (step: StepOutline) =>
     isBatch && step !== outline.delete && requestOf(step.operation)?.encoding !== "json-patch"
       ? batchedIn(step.operation, read)
-      : undefined;
+      : kind === "owned" && outline.creates.includes(step)
+        ? singleIn(step.operation)
+        : undefined;
   const undeclaredBy = ({ operation }: StepOutline) =>
     kind === "singleton" ? undeclaredBodyOf(operation, read) : undefined;
   const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {

@@ -101,6 +101,13 @@ test.each([
   ]);
 });
 
+test("a create that takes one object or a list is sent the object, and keeps what that requires", () => {
+  const takes = { oneOf: [newThing, list(newThing)] };
+  const [{ creates }] = discoveryOf({ ...crud("/things"), "POST /things": { takes, gives: thing } }).objects;
+  expect(creates[0].request.wrap).toEqual([]);
+  expect([...creates[0].request.schema.required]).toEqual(["name"]);
+});
+
 test.each(["reports", "restore", "deploy", "search", "test-run"])(
   "/%s with a create, a read and a delete is an object",
   (noun) => {

@@ -10,12 +10,20 @@ import { fieldsOf, hasFields, requestOf, responseOf, sharedFields } from "./fiel
 export function batchedIn(create: Operation, read: Operation | undefined): Placed | undefined {
   const element = elementSentBy(create);
   const root = requestOf(create)?.schema;
-  if (!element || !hasFields(element.schema)) return undefined;
+  if (!element || !hasFields(element.schema) || singleIn(create)) return undefined;
   if (root?.items) return element;
   const shown = [listIn(read)?.schema, objectIn(read)?.schema, listIn(create)?.schema].find(hasFields);
   if (sharedFields(root, shown).length > 0) return undefined;
   const isNamed = stem(element.place[0] ?? "") === stem(nounOf(segmentsOf(create)));
   return isNamed || sharedFields(element.schema, shown).length > 0 ? element : undefined;
+}
+
+/** The object in a request that is either one object or a list of them. */
+export function singleIn(create: Operation): Placed | undefined {
+  const root = requestOf(create)?.schema;
+  const [single, ...others] = root?.variants.filter(({ schema }) => !schema.items) ?? [];
+  const isEither = root?.properties.size === 0 && root.variants.length > 1 && others.length === 0;
+  return isEither && single && hasFields(single.schema) ? { place: [], schema: single.schema } : undefined;
 }
 
 /** The one object in the answer to such a create, or to a call beside it: in the list that is most like it, where failures have a list of their own. */

@@ -190,6 +190,8 @@ describe("with calls that could reach the wrong object", () => {
       ...crud("/groups", "id", group, group),
       "GET /groups/{id}/children": { gives: list(group) },
       "POST /groups/{id}/children": { takes: group, gives: group, status: 201 },
+      // Its key is a secret, by which the generated tests must still tell two apart.
+      ...crud("/passes", "token", object({ token: string, label: string }), object({ label: string }, "label")),
       ...Object.assign({}, ...shapes.map(({ operations }) => operations)),
     });
     provider = await buildProvider({ name: "trees", spec });

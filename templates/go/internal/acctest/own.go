@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,7 +41,15 @@ type creation struct {
 }
 
 func nameOf(r *api.Resource, values value.Object) string {
-	return r.Name + " " + lifecycle.ImportID(r, values)
+	name := r.Name + " " + lifecycle.ImportID(r, values)
+	// An import ID hides a key that is a secret, which would give all such objects one name.
+	for _, key := range r.Keys {
+		if a := api.Find(r.Attributes, key); a != nil && a.Has(api.Sensitive) && !value.IsEmpty(values[key]) && value.IsKnown(values[key]) {
+			sum := sha256.Sum256([]byte(value.Text(values[key])))
+			name += fmt.Sprintf(" (%x)", sum[:4])
+		}
+	}
+	return name
 }
 
 // createOwn makes an object, and gives its state only with proof that it is a new one.

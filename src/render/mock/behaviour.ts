@@ -191,12 +191,15 @@ function fieldsOf(attributes: readonly Attribute[]): object[] {
     const fields = fieldsOf(childrenOf(attribute));
     const isPlain = samePlace(wire, updateAs) && samePlace(wire, readAs) && !pick && fields.length === 0;
     const hidden = is.has("NeverRead") && !is.has("Parent");
-    if (isPlain && !hidden && !is.has("Immutable")) return [];
+    const { create, read } = attribute.schemas;
+    const isFree = !hidden && create && read && kindOf(create) === "free" && kindOf(read) === "object";
+    if (isPlain && !hidden && !isFree && !is.has("Immutable")) return [];
     return {
       create: wire,
       update: updateAs,
       read: hidden ? undefined : readAs,
       pick,
+      free: isFree || undefined,
       fixed: is.has("Immutable") || undefined,
       fields: fields.length > 0 ? fields : undefined,
       inMap: ((attribute.type === "Map" || attribute.format === "Keyed") && fields.length > 0) || undefined,

@@ -46,7 +46,7 @@ const spec = documentOf({
     gives: object({ uid: string, status: string }),
     summary: "Create / Update board",
   },
-  "GET /boards/uid/{uid}": { gives: object({ board: { type: "object" }, meta: object({ url: string }) }) },
+  "GET /boards/uid/{uid}": { gives: object({ board: object({ title: string }), meta: object({ url: string }) }) },
   "DELETE /boards/uid/{uid}": gone,
 
   "GET /theme": { gives: theme },

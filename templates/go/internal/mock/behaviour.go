@@ -83,6 +83,8 @@ type Field struct {
 	Create, Update, Read Place
 	// Pick is the value's place in the object that a read gives in its stead.
 	Pick Place
+	// Free fields take any document, and are read back whole, though the read's schema names only some of it.
+	Free bool
 	// Fixed fields are ignored by an update.
 	Fixed bool
 	// Fields are those inside it or, if InMap, inside each of its values.

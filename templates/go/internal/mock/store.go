@@ -179,5 +179,11 @@ func (s *Server) present(o *object, schema *Schema) any {
 			document = id.Returned.put(document, s.spec.typed(value.Text(o.ids[id.Name]), s.spec.at(schema, *id.Returned)))
 		}
 	}
-	return s.spec.show(document, schema)
+	shown := s.spec.show(document, schema)
+	for _, field := range o.kind.Fields {
+		if v, set := field.Read.in(document); field.Free && set && s.spec.at(schema, field.Read) != nil {
+			shown = field.Read.put(shown, v)
+		}
+	}
+	return shown
 }

@@ -23,10 +23,12 @@ function asOutput(attribute: Attribute): Attribute {
 }
 
 /** The data source of a resource: what its read needs goes in, and the rest comes out. */
-export function lookupOf({ attributes, keys, read }: DeclaredResource): Attribute[] {
+export function lookupOf({ kind, attributes, keys, read }: DeclaredResource): Attribute[] {
   const isArgument = ({ name }: Attribute) => keys.includes(name) || !!read?.params.some(({ from }) => from === name);
   const args = attributes.filter(isArgument).map((key): Attribute => {
-    const isNeeded = keys.includes(key.name) || key.is.has("Required");
+    // Of the ways to name a link's other end, one is enough.
+    const isOneWay = kind === "Association" && read?.match?.includes(key.name) && read.match.length > 1;
+    const isNeeded = (keys.includes(key.name) && !isOneWay) || key.is.has("Required");
     const role: Trait[] = key.is.has("Shared") ? ["Optional", "Shared"] : isNeeded ? ["Required"] : ["Optional"];
     if (key.is.has("Sensitive")) role.push("Sensitive");
     return {

@@ -84,8 +84,13 @@ export function idOf(resource: Resource, at: Fields): string {
   return resource.keys.map((key) => String(at[key] ?? "").replace("\0number ", "")).join("/");
 }
 
-export function isAddress({ keys }: Resource, at: Fields): boolean {
-  return keys.every((key) => at[key] != null && at[key] !== "");
+export function isAddress({ keys, read, attributes }: Resource, at: Fields): boolean {
+  const isSet = (key: string) => at[key] != null && at[key] !== "";
+  const matched = read?.match?.some(isSet) ? read.match : [];
+  // A search does without an optional key that is not set.
+  const isOptional = (key: string) =>
+    matched.includes(key) && attributes.some(({ name, is }) => name === key && is.has("Optional"));
+  return keys.every((key) => isOptional(key) || isSet(key));
 }
 
 export function parentsIn({ attributes }: Resource, values: Fields): Fields {

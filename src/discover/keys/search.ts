@@ -118,6 +118,7 @@ function matched(field: string, element: Schema, parts: AddressPart[], read: Ope
     (part) =>
       isScalar(element) ||
       flat(part.name) === flat(field) ||
+      (part.end && part.sent?.join(".") === field) ||
       (part.stated ?? keyCandidates(part, element)[0]?.place)?.join(".") === field,
   );
   if (known) return known;

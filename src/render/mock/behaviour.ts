@@ -39,12 +39,12 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       guarded: resource.iam && true,
       steps: [...stepsOf(resource, lists.get(finding.id) ?? []), ...clearingSteps(model, resource)],
       keys: finding.keys,
-      identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema }) => ({
+      identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema, end }) => ({
         name,
         sent,
         updated: updated === undefined ? undefined : [updated],
         returned,
-        schema: isAddress(name) ? assignedKey(resource, name, schemas.write(schema)) : undefined,
+        schema: isAddress(name) && !end?.optional ? assignedKey(resource, name, schemas.write(schema)) : undefined,
       })),
       fields: fieldsOf(attributes),
       assigned: assignedIn(attributes),

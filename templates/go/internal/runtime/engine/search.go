@@ -62,7 +62,8 @@ func matchedKeys(r *api.Resource) []api.Attribute {
 }
 
 func matches(keys []api.Attribute, found, wanted value.Object, same func(a, b any) bool) bool {
-	return !slices.ContainsFunc(keys, func(key api.Attribute) bool {
+	isNamed := slices.ContainsFunc(keys, func(key api.Attribute) bool { return wanted[key.Name] != nil && !value.IsUnknown(wanted[key.Name]) })
+	return isNamed && !slices.ContainsFunc(keys, func(key api.Attribute) bool {
 		got, want := found[key.Name], wanted[key.Name]
 		if want == nil || value.IsUnknown(want) {
 			return key.Has(api.Required | api.Output)

@@ -208,9 +208,10 @@ func (r *Receipt) missingKeys() []string {
 
 // MissingKeys names the keys without which an address does not lead to the object.
 func MissingKeys(r *api.Resource, at value.Object) []string {
-	return slices.DeleteFunc(slices.Clone(r.Keys), func(key string) bool {
-		return IsOptionalKey(r, key) || !value.IsEmpty(at[key]) && !value.IsUnknown(at[key])
-	})
+	isSet := func(key string) bool { return !value.IsEmpty(at[key]) && !value.IsUnknown(at[key]) }
+	// With none of its keys, a search would find any element, and a delete might remove them all.
+	isNamed := r.Read != nil && slices.ContainsFunc(r.Read.Match, isSet)
+	return slices.DeleteFunc(slices.Clone(r.Keys), func(key string) bool { return isSet(key) || isNamed && IsOptionalKey(r, key) })
 }
 
 // IsOptionalKey reports whether a search does without a key that is not set.

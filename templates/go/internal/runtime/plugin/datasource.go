@@ -108,6 +108,8 @@ func (s *objectSource) arguments() []api.Attribute {
 		isParam := slices.ContainsFunc(s.declared.Read.Params, func(param api.Param) bool { return param.From == a.Name })
 		switch {
 		case a.Has(api.Shared) && (isParam || s.declared.IsKey(a.Name)):
+		case isOptionalEnd(s.declared, a.Name):
+			a.Is, a.GivenAt = api.Optional|a.Is&api.Sensitive, ""
 		case s.declared.IsKey(a.Name):
 			a.Is, a.GivenAt = api.Required|a.Is&api.Sensitive, ""
 		case !isParam:

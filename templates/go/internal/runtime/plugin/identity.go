@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -33,7 +34,7 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 	attributes := map[string]identityschema.Attribute{}
 	for _, key := range r.declared.ImportKeys() {
 		a := api.Find(r.declared.Attributes, key)
-		optional := a.Has(api.Shared)
+		optional := a.Has(api.Shared) || isOptionalEnd(r.declared, key)
 		switch a.Type {
 		case api.Integer, api.Number:
 			attributes[key] = identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
@@ -44,6 +45,11 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 		}
 	}
 	resp.IdentitySchema = identityschema.Schema{Version: int64(len(r.declared.Upgrades)), Attributes: attributes}
+}
+
+// isOptionalEnd reports whether a key is one of several ways to name a link's other end.
+func isOptionalEnd(r *api.Resource, key string) bool {
+	return r.Kind == api.Association && engine.IsOptionalKey(r, key)
 }
 
 // withBlankKeys gives an identity to an object that is gone. The framework demands one, older CLIs

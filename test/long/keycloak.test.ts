@@ -27,7 +27,10 @@ let keycloak: Keycloak;
 let provider: Provider;
 
 beforeAll(async () => {
-  provider = await buildProvider({ name: "keycloak", spec: process.env.KEYCLOAK_SPEC ?? ownSpec });
+  const published = process.env.KEYCLOAK_SPEC;
+  // Only the whole API shows that everything is in a realm, which is then left out of names.
+  const config = published ? {} : { resources: { realm_group: { name: "group" } } };
+  provider = await buildProvider({ name: "keycloak", spec: published ?? ownSpec, config });
   keycloak = await startKeycloak();
 });
 afterAll(() => keycloak?.stop());

@@ -29,7 +29,7 @@ import { pagingOf } from "./bodies/paging.js";
 import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
 import { objectSentBeside } from "./bodies/sent-beside.js";
-import { undeclaredBodyOf } from "./bodies/undeclared.js";
+import { omittedBodyOf, undeclaredBodyOf } from "./bodies/undeclared.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf, seemsJob } from "./jobs.js";
@@ -73,7 +73,11 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
         ? singleIn(step.operation)
         : undefined;
   const undeclaredBy = ({ operation }: StepOutline) =>
-    kind === "singleton" ? undeclaredBodyOf(operation, read) : undefined;
+    kind === "singleton"
+      ? undeclaredBodyOf(operation, read)
+      : kind === "owned" && create.method === "POST" && operation !== outline.delete?.operation
+        ? omittedBodyOf(routesOf(spec), operation, read)
+        : undefined;
   const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
     if (!step) return undefined;
     const undeclared = undeclaredBy(step);

@@ -1,5 +1,6 @@
 // Operations that the API has and its spec lacks, made from those that the spec has.
 import { compareText } from "../shared/order.js";
+import { blankSchema } from "./blank-schema.js";
 import { sourcesOf } from "./source.js";
 import type { Operation, Parameter, Schema, Spec } from "./spec.js";
 
@@ -64,18 +65,6 @@ function operationOf({ id, like, takes, returns }: AddedOperation): Operation {
 }
 
 function pathParameter(name: string, { pointer }: Operation): Parameter {
-  const flags = { nullable: false, readOnly: false, writeOnly: false, deprecated: false, uniqueItems: false };
-  const schema: Schema = {
-    ...flags,
-    type: "string",
-    pointer,
-    definition: `${pointer}/{${name}}`,
-    exclusiveMinimum: false,
-    exclusiveMaximum: false,
-    properties: new Map(),
-    required: new Set(),
-    variants: [],
-    extensions: {},
-  };
+  const schema: Schema = { ...blankSchema(pointer, `${pointer}/{${name}}`), type: "string" };
   return { name, in: "path", required: true, deprecated: false, schema, extensions: {} };
 }

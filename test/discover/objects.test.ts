@@ -44,6 +44,22 @@ describe.each(shapes)("%s", (_, operations, name, expected) => {
 });
 
 test.each([
+  [
+    "a PUT that adds to a list",
+    {
+      "PUT /logbook": { takes: object({ entries: list(newThing) }), summary: "Creates an entry" },
+      "GET /logbook": { gives: object({ entries: list(thing) }) },
+    },
+    /adds to the list/,
+  ],
+  [
+    "a POST that adds to a list which is described by its element",
+    {
+      "POST /remarks": { takes: newThing, gives: thing, status: 201 },
+      "GET /remarks": { gives: thing, query: { page: integer, per_page: integer } },
+    },
+    /adds to the list/,
+  ],
   ["a verb", { "POST /things/{id}/restart": {} }, /"restart" is an action/],
   [
     "a verb with a read and a delete",

@@ -438,6 +438,20 @@ export const shapes = [
     { status: undefined, softDelete: undefined },
   ],
   [
+    "an upload that is answered with a list of one",
+    {
+      "POST /images": {
+        takes: { ...string, format: "binary" },
+        media: "image/png",
+        gives: object({ images: list(object({ id: string })) }),
+      },
+      "GET /images/{id}": { gives: object({ id: string, bytes: integer }) },
+      "DELETE /images/{id}": {},
+    },
+    "image",
+    { creates: [{ unwrap: ["images", "0"] }], keys: ["id"] },
+  ],
+  [
     "a status that waits for a person",
     crud("/invites", "id", object({ id: integer, status: { ...string, enum: ["pending", "active"] } })),
     "invite",

@@ -122,11 +122,14 @@ export function loneObjectIn(operation: Operation | undefined, sent: Schema | un
   const list = listIn(operation);
   const shared = (schema?: Schema) => sharedFields(schema, sent).filter(isOwn).length;
   if (!list || list.place.length === 0 || shared(objectIn(operation, sent)?.schema) > 0) return undefined;
-  if (shared(list.schema) <= (hasIdentity(list.schema) ? 0 : fieldsOf(sent).size / 2)) return undefined;
+  const showsSent = shared(list.schema) > (hasIdentity(list.schema) ? 0 : fieldsOf(sent).size / 2);
+  // An upload has no fields to be known by.
+  const isNamed = operation?.method === "POST" && isNamedAfter(list.place.at(-1) ?? "", operation);
+  if (!showsSent && !(isNamed && hasIdentity(list.schema))) return undefined;
   return {
     place: [...list.place, "0"],
     schema: list.schema,
-    why: "a list holds the fields that were sent, and is taken to have one element",
+    why: `a list ${showsSent ? "holds the fields that were sent" : "is named like the collection"}, and is taken to have one element`,
   };
 }
 

@@ -2,6 +2,7 @@ import type { Operation } from "../../load/spec.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { answersWith, areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import { objectShownBy } from "../bodies/returned.js";
+import { omittedBodyOf } from "../bodies/undeclared.js";
 import { referenceIn } from "../keys/keys.js";
 import { isAddressedBy, pathSlots, positionsIn, type Slot, trailingParameters } from "../keys/slots.js";
 import {
@@ -136,8 +137,14 @@ export function writesAt(
     spelledOut(context, item, ["remove", "destroy"], ["DELETE"]);
   const address = callAt(context, item, "GET") ?? remove;
   const upserts = !choice.update && address && saysUpsert(create) && keyInBodyOf(create, address);
+  const isUnsaid = (write: Operation | undefined) => write && omittedBodyOf(context.routes, write, read);
+  const unsaid = !choice.update && isUnsaid(create) && own.find(isUnsaid);
   return {
-    ...(upserts ? updateInstead(choice, create, "it says that it also updates, and its body has the key") : choice),
+    ...(upserts
+      ? updateInstead(choice, create, "it says that it also updates, and its body has the key")
+      : unsaid
+        ? updateInstead(choice, unsaid, "the spec declares no body for any call, so it is taken to accept the object")
+        : choice),
     ...(read && fieldUpdatesOf(context.routes, item, shown, upserts ? create : choice.update)),
     delete: remove,
     covers: own.filter((operation) => operation !== undefined),

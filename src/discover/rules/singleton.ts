@@ -1,9 +1,11 @@
 import type { Operation } from "../../load/spec.js";
 import { words } from "../../vocabulary/words.js";
-import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
-import { areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import { elementSentBy, listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
+import { answersWith, areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import { pagingOf } from "../bodies/paging.js";
 import { objectShownBy } from "../bodies/returned.js";
 import { undeclaredBodyOf } from "../bodies/undeclared.js";
+import { purposeOf } from "../purpose.js";
 import { endsInParameter, itemsBelow, nounOf, type Route } from "../routes.js";
 import { type Context, namesAction, type PassedOver, type Proposal, type Rule, reject, unlessNamed } from "./rule.js";
 import { chooseUpdate, saysCreate, saysUpdate, updateInstead } from "./updates.js";
@@ -22,7 +24,7 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
   const sent = objectSentBy(write, shown)?.schema;
   const shared = sharedFields(sent, shown).length;
   // One element of the list that is read is not the whole of it.
-  if (areAlike(sent, listIn(read)?.schema)) return false;
+  if (areAlike(sent, listIn(read)?.schema) || adds(write, read)) return false;
   if (write.method !== "POST")
     return hasFields(sent) ? shared > 0 || saysUpdate(write) : Boolean(sent && !sent.items && saysUpdate(write));
   if (listIn(read))
@@ -30,11 +32,19 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
   return shared > 0 && shared * 2 >= fieldsOf(sent).size;
 }
 
+/** Each such call adds to what is there, so to repeat it would not put a value back. */
+function adds(write: Operation, read: Operation): boolean {
+  if (/\b(replac|overwrit|sets?\b)/.test(purposeOf(write))) return false;
+  if (listIn(read)) return saysCreate(write) && !saysUpdate(write) && elementSentBy(write) !== undefined;
+  return write.method === "POST" && answersWith(write, "201") && pagingOf(read) !== undefined;
+}
+
 /** Why a write beside a read makes no singleton. */
 function whyNoSetting(write: Operation, read: Operation): string {
   if (!requestOf(write)) return `it takes no JSON or form, so it sets nothing that ${read.id} shows`;
   if (!hasFields(objectIn(read)?.schema) && !listIn(read))
     return `the spec names no fields that ${read.id} shows, so nothing says that it sets them`;
+  if (adds(write, read)) return `it adds to the list that ${read.id} shows, and nothing addresses what it adds`;
   if (setsWhatIsRead(write, read)) return "it says that it creates, and no DELETE at its address undoes that";
   if (requestOf(write)?.schema.items) return "it takes a list, and a resource at one address needs an object";
   return listIn(read)
@@ -50,7 +60,9 @@ export const singleton: Rule = {
     if (!read) return [];
     const [post, put, patch, remove] = ["POST", "PUT", "PATCH", "DELETE"].map((method) => context.free(route, method));
     const edits = [put, patch].filter((edit) => edit !== undefined);
-    if (isBulk(context, route))
+    const hasItems = itemsBelow(context.routes, route.segments).some(({ methods }) => methods.has("GET"));
+    const isUpsert = (edit: Operation) => hasItems && listIn(read) && saysCreate(edit);
+    if (isBulk(context, route) || edits.some(isUpsert))
       return edits.map((edit) => reject(edit, "it changes many objects at once, and a resource is one object"));
     const isItem = endsInParameter(route.segments);
     // An item that can be deleted, or only patched, is made by something else.

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
@@ -12,6 +13,9 @@ import (
 // objectIn finds the object in a response: where the declaration puts it, or
 // else wherever its fields are, since specs often misstate their envelopes.
 func objectIn(body any, call *api.Call, attributes []api.Attribute) (any, bool) {
+	if isOneOfSeveral(body, call.Unwrap) {
+		return nil, false
+	}
 	declared, present := value.At(body, call.Unwrap)
 	if slices.ContainsFunc(attributes, func(a api.Attribute) bool { return a.Has(api.Whole) && wire.IsReturned(&a) }) {
 		return declared, present && body != nil
@@ -80,6 +84,16 @@ func elementIn(element any, r *api.Resource) any {
 		return element
 	}
 	return withBeside(inner, element, &api.Call{Unwrap: holder, Beside: r.Read.Beside})
+}
+
+// isOneOfSeveral reports whether what should be a list of one holds more. Its first element may then be anybody's.
+func isOneOfSeveral(body any, place string) bool {
+	segments := value.Segments(place)
+	if len(segments) == 0 || segments[len(segments)-1] != "0" {
+		return false
+	}
+	list, _ := value.At(body, strings.TrimSuffix(strings.TrimSuffix(place, "0"), "/"))
+	return len(value.Elements(list)) > 1
 }
 
 func fieldsFound(attributes []api.Attribute, document any) int {

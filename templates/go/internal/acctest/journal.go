@@ -51,7 +51,16 @@ type entry struct {
 
 	// file is empty on the mock, where nothing outlives the test.
 	file string
+	// secrets are never saved, so only the process that made the entry can send them.
+	secrets value.Object
 }
+
+// place notes where the object is, or is to be.
+func (e *entry) place(r *api.Resource, values value.Object) {
+	e.At, e.secrets = known(r, values), snapshot.SecretParameters(r, values)
+}
+
+func (e *entry) address() value.Object { return value.Merge(e.secrets, e.At) }
 
 func endpointDigest(provider *api.Provider) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimRight(os.Getenv(endpointVariable(provider)), "/"))))[:16]

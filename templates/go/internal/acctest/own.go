@@ -59,7 +59,8 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 	defer mutex.(*sync.Mutex).Unlock()
 
 	e := r.newEntry(c.resource, sent)
-	e.At, e.Enclosed = known(c.resource, c.plan), r.isEnclosed(c.resource, c.plan)
+	e.place(c.resource, c.plan)
+	e.Enclosed = r.isEnclosed(c.resource, c.plan)
 	e.Sent = slices.DeleteFunc(value.Names(c.config), func(name string) bool { return c.config[name] == nil })
 	if len(marked(c.resource, c.config, c.mark)) > 0 {
 		e.Mark = c.mark
@@ -97,7 +98,8 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 
 // own notes where a test's object is.
 func (e *entry) own(r *api.Resource, state value.Object) error {
-	e.State, e.At, e.Existing, e.Snapshots, e.Moving = made, known(r, state), nil, nil, false
+	e.place(r, state)
+	e.State, e.Existing, e.Snapshots, e.Moving = made, nil, nil, false
 	return e.save()
 }
 
@@ -144,7 +146,7 @@ func (r *run) noteExisting(ctx context.Context, c creation, e *entry) ([]value.O
 		return existing, nil
 	}
 	e.Free = slices.ContainsFunc(names, c.resource.IsKey) ||
-		!slices.Contains(e.Existing, lifecycle.ImportID(c.resource, e.At)) && r.isVacant(ctx, c.resource, e.At, isListed)
+		!slices.Contains(e.Existing, lifecycle.ImportID(c.resource, e.At)) && r.isVacant(ctx, c.resource, e.address(), isListed)
 	if !e.Free {
 		return nil, obstacle(nameOf(c.resource, e.At) + " may exist already, and is not the test's to change")
 	}

@@ -103,7 +103,7 @@ func (r *run) makesAnother(ctx context.Context, c creation, first string) bool {
 	mark := newMark()
 	config, plan := remarked(c.resource, c.config, c.mark, mark), remarked(c.resource, c.plan, c.mark, mark)
 	e := r.newEntry(c.resource, sent)
-	if e.At = known(c.resource, plan); e.save() != nil {
+	if e.place(c.resource, plan); e.save() != nil {
 		return false
 	}
 	state, err := r.sweeper().object(c.resource).Create(ctx, config, plan)

@@ -99,7 +99,7 @@ func (s sweeper) undo(ctx context.Context, e *entry) (done []string, err error) 
 	case e.State == changed:
 		done, err = s.restore(ctx, r, e.Snapshots[0])
 	case e.State == made || (e.Free || e.Enclosed) && len(engine.MissingKeys(r, e.At)) == 0:
-		done, err = s.remove(ctx, r, e, e.At)
+		done, err = s.remove(ctx, r, e, e.address())
 		if e.Moving && e.Mark != "" && len(r.Lists) > 0 && done == nil && err == nil {
 			e.Existing = []string{}
 			done, err = s.search(ctx, r, e)
@@ -125,7 +125,7 @@ func (s sweeper) restore(ctx context.Context, r *api.Resource, old *snapshot.Sna
 }
 
 func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value.Object) ([]string, error) {
-	name := nameOf(r, at)
+	name := nameOf(r, known(r, at))
 	if r.Read != nil {
 		reading, found, err := snapshot.Read(ctx, s.session.Engine, r, at)
 		if errors.Is(err, engine.ErrGone) {
@@ -175,7 +175,7 @@ func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []
 		case isMarked && wasThere:
 			fault = fmt.Errorf("%s: a test's create overwrote it, and its old values are not known", nameOf(r, other))
 		case isMarked:
-			names, fault = s.remove(ctx, r, e, value.Merge(e.At, other))
+			names, fault = s.remove(ctx, r, e, value.Merge(e.address(), other))
 		case !wasThere && !e.Enclosed && fits(e.At, other):
 			fault = fmt.Errorf("%s: a test may have made it, but nothing proves that", nameOf(r, other))
 		}

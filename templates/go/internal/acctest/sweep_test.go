@@ -3,6 +3,7 @@ package acctest
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -121,4 +122,22 @@ func TestTheJournalGetsNoSecretButAKey(t *testing.T) {
 		{Name: "pin", Is: api.Optional | api.Sensitive}, {Name: "extra", Type: api.JSON, Is: api.Optional},
 	}}
 	stub.ExpectJSON(t, known(r, value.Object{"code": "c", "name": "n", "id": value.Unknown, "pin": "p", "extra": "{}"}), `{"code": "c", "name": "n"}`)
+}
+
+func TestASweepSendsTheSecretThatTheJournalLacks(t *testing.T) {
+	const dog = "/yards/north/dogs/1?pin=hush"
+	s, server := sweeperOf(t, "GET "+dog+" -> 200 "+markedAs, "GET "+dog+" -> 404", "DELETE "+dog+" -> 204")
+	r := s.provider.Resource("dog")
+	r.Attributes = append(r.Attributes, api.Attribute{Name: "pin", Is: api.Required | api.URLOnly | api.NeverRead | api.Sensitive})
+	r.Read.Params = []api.Param{{In: api.Query, Name: "pin", From: "pin"}}
+	r.Delete.Params = r.Read.Params
+
+	e := &entry{Resource: "dog"}
+	stub.ExpectError(t, e.own(r, value.Object{"yard": "north", "id": "1", "name": mark, "pin": "hush"}), "")
+	saved := value.JSON(e)
+	done, err := s.undo(t.Context(), e)
+	stub.ExpectError(t, err, "")
+	if server.Writes() != "DELETE "+dog || strings.Contains(saved+strings.Join(done, ""), "hush") {
+		t.Errorf("sent %q, saved %s, and reported %q", server.Writes(), saved, done)
+	}
 }

@@ -27,16 +27,16 @@ func (s *Snapshot) Restore(ctx context.Context, o *lifecycle.Object) error {
 	case s.Absent && r.Delete == nil:
 		return errors.New("it was not there before, and the API cannot delete it")
 	case s.Absent:
-		return o.Delete(ctx, s.At)
+		return o.Delete(ctx, s.address())
 	}
 
-	old := value.Merge(s.Values, s.At)
+	old := value.Merge(s.Values, s.address())
 	var refusal error
 	for _, clear := range []func(*lifecycle.Trial, *api.Attribute){sendNull, leaveOut, sendEmpty} {
 		if len(changed) == 0 || s.Risk != "" {
 			break
 		}
-		trial := lifecycle.Trial{At: s.At, Values: value.Merge(old), Changed: changed}
+		trial := lifecycle.Trial{At: s.address(), Values: value.Merge(old), Changed: changed}
 		for _, name := range changed {
 			if old[name] == nil {
 				clear(&trial, api.Find(r.Attributes, name))
@@ -77,7 +77,7 @@ func sendEmpty(t *lifecycle.Trial, a *api.Attribute) {
 }
 
 func (s *Snapshot) changes(ctx context.Context, o *lifecycle.Object) ([]string, error) {
-	reading, err := o.Engine.Read(ctx, o.Resource, s.At)
+	reading, err := o.Engine.Read(ctx, o.Resource, s.address())
 	if err != nil {
 		return nil, err
 	}

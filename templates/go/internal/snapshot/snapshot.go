@@ -27,6 +27,9 @@ type Snapshot struct {
 	Hidden []string     `json:"hidden"`
 	// Risk says how an update could lose what is hidden, if it could.
 	Risk string `json:"risk,omitempty"`
+
+	// secrets complete the address for as long as the process runs.
+	secrets value.Object
 }
 
 // These are wider than the provider's own idea of a secret, since a wrong guess here only leaves a field alone.
@@ -43,7 +46,7 @@ func Take(ctx context.Context, o *lifecycle.Object, at value.Object) (*Snapshot,
 	}
 	reading, at, err := Read(ctx, o.Engine, r, at)
 	if errors.Is(err, engine.ErrGone) {
-		return &Snapshot{At: address(r, at), Absent: true}, nil
+		return &Snapshot{At: address(r, at), secrets: SecretParameters(r, at), Absent: true}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -72,7 +75,7 @@ func OfListed(r *api.Resource, listed value.Object) *Snapshot {
 
 // of has no document for an object in a list.
 func of(r *api.Resource, at, values value.Object, document any) *Snapshot {
-	s := &Snapshot{At: address(r, at), Values: value.Object{}, Hidden: []string{}}
+	s := &Snapshot{At: address(r, at), secrets: SecretParameters(r, at), Values: value.Object{}, Hidden: []string{}}
 	for _, a := range Inputs(r) {
 		// The secret keys of a map show in the document alone.
 		raw, _ := value.At(document, a.ReadPlace())
@@ -105,6 +108,19 @@ func address(r *api.Resource, values value.Object) value.Object {
 	}
 	return at
 }
+
+// SecretParameters returns the secrets that requests carry outside their body, such as a required header.
+func SecretParameters(r *api.Resource, values value.Object) value.Object {
+	secrets := value.Object{}
+	for _, a := range r.Attributes {
+		if v := values[a.Name]; a.Has(api.Parent|api.URLOnly) && a.HoldsSecret() && v != nil && value.IsKnown(v) {
+			secrets[a.Name] = v
+		}
+	}
+	return secrets
+}
+
+func (s *Snapshot) address() value.Object { return value.Merge(s.secrets, s.At) }
 
 func isHidden(a *api.Attribute) bool {
 	if a.IsInput() && a.Has(api.NeverRead) || a.Has(api.Sensitive) || a.Type == api.String && len(a.Enum) == 0 && secretName.MatchString(a.Name) {

@@ -3,7 +3,7 @@ import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
-import { alternativesOf, enumOf, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
+import { alternativesOf, enumOf, isScalar, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
 import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
@@ -151,7 +151,7 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
   const name = attribute.path.at(-1) ?? "";
   const schema = narrowed ?? schemas.create ?? schemas.update ?? schemas.parameter;
   if (type === "Dynamic" || type === "JSON") {
-    const sample = schema ? sampleOf(name, schema, turn, room) : {};
+    const sample = (schema && (shownField(schema, schemas.read, turn) ?? sampleOf(name, schema, turn, room))) ?? {};
     const value = isHidden ? sample : withoutSecretKeys(sample);
     return type === "JSON" ? new Encoded(value) : value;
   }
@@ -179,6 +179,17 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
   };
   if (type === "String") return sampleText(name, limits, leader, turn, is.has("Sensitive") && !is.has("URLOnly"));
   return sampleNumber(limits, leader?.example ?? attribute.default, turn, type === "Integer");
+}
+
+/** Where a request describes nothing and a response does, a made-up key would not be read back. One of the response's is. */
+function shownField(written: Schema, read: Schema | undefined, turn: Turn): unknown {
+  if (!read || kindOf(written) !== "free" || written.variants.length > 0 || kindOf(read) === "free") return undefined;
+  if (kindOf(read) !== "object") return written.type ? undefined : sampleOf("", read, turn);
+  const fields = [...(alternativesOf(read)[0]?.members ?? [])].filter(
+    ([, { schema }]) => isScalar(kindOf(schema)) && !schema.readOnly && !schema.writeOnly,
+  );
+  const [name, side] = fields.find(([name]) => /^(name|id)$/i.test(name)) ?? fields[0] ?? [];
+  return name && side ? { [name]: sampleOf(name, side.schema, turn) } : undefined;
 }
 
 /** The values that the attribute and each of its requests allow. */

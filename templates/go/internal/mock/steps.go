@@ -323,12 +323,9 @@ func (s *Server) respond(step *Step, r *request, o *object) *answer {
 	a := s.plainAnswer(r, o.serial)
 	if step.Answers {
 		a.body = step.Unwrap.put(a.body, s.present(o, s.spec.at(r.route.Response, step.Unwrap)))
-		// An object with nothing set shows at least its key, even where the spec has no field for that.
 		if shown, _ := step.Unwrap.in(a.body); step.Role == "read" && value.IsEmpty(shown) {
-			for _, create := range step.kind.Steps {
-				if key := create.Key; key != nil {
-					a.body = step.Unwrap.put(a.body, value.Object{key.Name: o.ids[key.Name]})
-				}
+			if least := s.leastOf(o, s.spec.at(r.route.Response, step.Unwrap)); len(least) > 0 {
+				a.body = step.Unwrap.put(a.body, least)
 			}
 		}
 		for _, name := range step.Beside {
@@ -342,4 +339,20 @@ func (s *Server) respond(step *Step, r *request, o *object) *answer {
 		s.startJob(a, step, r, o)
 	}
 	return a
+}
+
+// leastOf is what an object with nothing set shows: its empty lists, and its key, even where the spec has no field for that.
+func (s *Server) leastOf(o *object, schema *Schema) value.Object {
+	least := value.Object{}
+	for name, property := range s.spec.properties(schema) {
+		if list := s.spec.resolve(property); list != nil && list.Type == "array" && !property.WriteOnly {
+			least[name] = []any{}
+		}
+	}
+	for _, create := range o.kind.Steps {
+		if key := create.Key; key != nil {
+			least[key.Name] = o.ids[key.Name]
+		}
+	}
+	return least
 }

@@ -1,0 +1,36 @@
+// Sound providers whose specs ask more of the mock and of the test values than a plain collection does.
+import { expect, test } from "vitest";
+import { crud, documentOf, integer, list, object, string } from "../../discover/api.js";
+import { generateProject, tfsmith } from "../../support/index.js";
+
+const withHeader = (operations: Record<string, object>, header: object) =>
+  Object.fromEntries(Object.entries(operations).map(([id, operation]) => [id, { ...operation, header }]));
+
+const SHAPES = {
+  // Every call needs a secret, which the test's notes must not hold.
+  locker: withHeader(crud("/lockers"), { "Secret!": string }),
+  // Only the response says what an element has.
+  paper: crud(
+    "/papers",
+    "id",
+    object({ id: integer, title: string, authors: list(object({ id: integer, full_name: string })) }),
+    object({ title: string, authors: list({ type: "object" }) }, "title"),
+  ),
+  // A read has nothing but a list that the server fills.
+  script: {
+    "PUT /scripts/{name}": { takes: string, media: "text/plain" },
+    "GET /scripts/{name}": { gives: object({ warnings: list(string) }) },
+    "DELETE /scripts/{name}": { status: 204 },
+  },
+};
+
+test("their generated tests pass", async () => {
+  const dir = await generateProject({
+    name: "uncommon",
+    spec: documentOf(Object.assign({}, ...Object.values(SHAPES))),
+  });
+  const { stdout, stderr } = await tfsmith(["verify", "--dir", dir, "--json"]);
+  expect(stdout, stderr).toMatch(/^\{/);
+  const outcomes = JSON.parse(stdout).results.map(({ name, status, reason }) => [name, reason ?? status]);
+  expect(Object.fromEntries(outcomes)).toEqual(Object.fromEntries(Object.keys(SHAPES).map((name) => [name, "passed"])));
+});

@@ -44,7 +44,8 @@ export function schemaWriter() {
     else if (type !== undefined) written.type = type;
     if (format !== undefined) written.format = format;
     if (pattern !== undefined) written.pattern = pattern && goPattern(pattern);
-    if (schema.enum) written.enum = schema.enum;
+    // Converters leave on a list the values that its elements may have.
+    if (schema.enum && (type !== "array" || schema.enum.some(Array.isArray))) written.enum = schema.enum;
     if (limits) written.limits = limits;
     if (members?.size) {
       const properties: Record<string, MockSchema> = Object.create(null);

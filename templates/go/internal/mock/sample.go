@@ -52,6 +52,10 @@ func (s *Spec) sampleWithin(schema *Schema, serial, depth int, room *int) any {
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		if property := schema.Properties[name]; property != nil && !property.WriteOnly && !isComplaint(name) {
 			fields[name] = s.sampleWithin(property, serial, depth+1, room)
+			// The call has succeeded, and its answer says so.
+			if fields[name] == false && slices.Contains([]string{"success", "ok"}, strings.ToLower(name)) {
+				fields[name] = true
+			}
 		}
 	}
 	return fields

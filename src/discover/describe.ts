@@ -197,6 +197,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const response = isObject ? ownPart(answer) : undefined;
     const beside = response && !isUpdate && kind === "owned" ? fieldsBeside(operation, response, job?.at) : undefined;
     const mask = isUpdate ? maskOf(operation) : undefined;
+    const asked = step === outline.delete && body?.place.length === 0 ? askedBy(operation, [sent, shown]) : undefined;
     const written: Step = {
       operation,
       bindings,
@@ -207,6 +208,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
           wrap: body.place,
           schema: body.schema,
           ...(body.beside && { beside: [...body.beside.keys()] }),
+          ...(asked?.length && { beside: asked }),
         },
       response:
         response && beside?.size ? { ...response, beside: new Map([...(response.beside ?? []), ...beside]) } : response,
@@ -315,6 +317,16 @@ export function outlineOf(object: ApiObject): Outline {
     fieldUpdates: object.fieldUpdates.map(step),
     delete: object.delete && step(object.delete),
   };
+}
+
+/** What the DELETE of an item requires in its body and the object does not have, such as who takes over from a user. */
+function askedBy(remove: Operation, sides: readonly (Placed | undefined)[]): string[] {
+  if (remove.method !== "DELETE" || !remove.path.endsWith("}")) return [];
+  const isKnown = (name: string) =>
+    remove.parameters.some((one) => one.name === name) || sides.some((side) => fieldsOf(side?.schema).has(name));
+  return bodyArgumentsOf(remove)
+    .filter(({ name, required, schema }) => required && isScalar(schema) && schema.enum?.length !== 1 && !isKnown(name))
+    .map(({ name }) => name);
 }
 
 function kindOf(outline: Outline): ApiObject["kind"] {

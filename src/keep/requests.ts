@@ -16,8 +16,11 @@ export function withReleasedRequest(since: Since, purpose: Purpose, was: Call | 
   // Whether it sends a patch is a setting, and has been settled.
   const hasSameBody = was.body && now.body && (was.body === now.body || isForm(was) || isForm(now));
   const mediaTypeOf = ({ body, contentType }: Call) => contentType ?? body;
+  const gainsBareBody = purpose === "delete" && !was.body && now.only?.length === 0;
   return {
     ...now,
+    ...(gainsBareBody &&
+      stays("content_type", mediaTypeOf) && { body: undefined, contentType: undefined, only: undefined }),
     ...(hasSameBody && stays("content_type", mediaTypeOf) && { body: was.body, contentType: was.contentType }),
     ...(stays("if_match", (one) => one.ifMatch) && { ifMatch: was.ifMatch }),
     ...(stays("idempotency_key", (one) => one.idempotencyKey?.name) && { idempotencyKey: was.idempotencyKey }),
@@ -49,7 +52,8 @@ export function withReleasedFields(roots: Roots, purpose: Purpose, was: Call | u
   const { attributes, moved, isSame } = roots;
   if (moved.size === 0) return now;
   const params = paramsOf(roots, was?.params ?? [], now.params);
-  if (!now.body || !(now.only ?? was?.only)) return { ...now, params };
+  if (!now.body || !(now.only ?? was?.only) || (was?.body && was.only?.length === 0 && !now.only?.length))
+    return { ...now, params };
 
   const carried = attributes.filter((attribute) => {
     const { only } = was && (moved.has(attribute.name) || (isSame && !now.only)) ? was : now;

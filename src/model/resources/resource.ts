@@ -59,7 +59,9 @@ export function buildResource(
       if (use.step.arguments && use.constants.length === 0) return call;
       const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
       if (use.partial && !carried?.some(isInput)) return [];
-      // An empty list would read as no limit at all.
+      const needsBody = use.step.operation.body?.required || call.params.some((param) => param.in === "Body");
+      // An empty list would read as no limit at all, except in a delete, which carries only what is listed.
+      if (carried?.length === 0 && purpose === "delete" && needsBody) return { ...call, wrap: [], only: [] };
       if (carried?.length === 0) return { ...call, body: undefined, contentType: undefined, wrap: [] };
       return { ...call, parts: partsOf(use.step, call, attributes), only: carried?.map((attribute) => attribute.name) };
     });

@@ -1,10 +1,17 @@
 // Sound providers whose specs ask more of the mock and of the test values than a plain collection does.
 import { expect, test } from "vitest";
-import { crud, documentOf, integer, list, object, string } from "../../discover/api.js";
+import { boolean, crud, documentOf, integer, list, object, string } from "../../discover/api.js";
 import { generateProject, tfsmith } from "../../support/index.js";
 
 const withHeader = (operations: Record<string, object>, header: object) =>
   Object.fromEntries(Object.entries(operations).map(([id, operation]) => [id, { ...operation, header }]));
+
+const removal = (schema: object) => ({
+  status: 204,
+  requestBody: { required: true, content: { "application/json": { schema } } },
+});
+const aims = ["near", "far"];
+const goal = object({ id: integer, name: string, aims: { ...list({ ...string, enum: aims }), enum: aims } });
 
 const SHAPES = {
   // Every call needs a secret, which the test's notes must not hold.
@@ -16,6 +23,14 @@ const SHAPES = {
     object({ id: integer, title: string, authors: list(object({ id: integer, full_name: string })) }),
     object({ title: string, authors: list({ type: "object" }) }, "title"),
   ),
+  // The delete needs a body, with nothing in it or with a value of its own.
+  guest: { ...crud("/guests"), "DELETE /guests/{id}": removal(object({ heir: string })) },
+  host: { ...crud("/hosts"), "DELETE /hosts/{id}": removal(object({ heir: string }, "heir")) },
+  // An answer has a flag for its success, and a list has the enum of its elements.
+  goal: {
+    ...crud("/goals", "id", goal, goal),
+    "POST /goals": { takes: goal, gives: object({ success: boolean, data: goal }) },
+  },
   // A read has nothing but a list that the server fills.
   script: {
     "PUT /scripts/{name}": { takes: string, media: "text/plain" },

@@ -297,7 +297,7 @@ export interface Attribute {
 
   fullName?: string;
   twinOf?: string;
-  /** Set on a nested secret that is required unless its twin is set. */
+  /** Set on an optional input that the API requires: a nested secret with a twin, or a value that only the delete takes. */
   expected?: boolean;
   aliasOf?: string;
   /** The dotted path at which a root attribute is configured. Terraform shows the attribute itself as an output. */

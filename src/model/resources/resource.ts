@@ -182,11 +182,11 @@ function supplyParameters(
   const wanted = uses.flatMap((use) =>
     looseParameters(use.step, providerParameters, use.settings)
       .filter((parameter) => takesValue(parameter, providerParameters))
-      .map((parameter) => ({ parameter, purpose: use.purpose })),
+      .map((parameter) => ({ parameter, purpose: use.purpose, step: use.step })),
   );
   if (wanted.length === 0) return suppliers;
   const known = new Map(roots.map((root) => [spellingOf(root.path.join(".")), root]));
-  for (const { parameter, purpose } of wanted) {
+  for (const { parameter, purpose, step } of wanted) {
     const spelling = spellingOf(parameter.name);
     const namesake = known.get(spelling);
     // An optional parameter becomes an attribute only when the settings ask for it, or it is an id that the create needs.
@@ -200,7 +200,9 @@ function supplyParameters(
       continue;
     }
     const purposes = wanted.filter((one) => spellingOf(one.parameter.name) === spelling).map((one) => one.purpose);
-    const traits: Trait[] = [parameter.required ? "Required" : "Optional", "URLOnly", "NeverRead"];
+    // What only the delete's body asks for, such as who takes over, may not be known until then.
+    const canWait = purpose === "delete" && parameter.in === "body" && step.request?.wrap.length === 0;
+    const traits: Trait[] = [parameter.required && !canWait ? "Required" : "Optional", "URLOnly", "NeverRead"];
     // A header says who asks or how, not what for. A query that the read needs too is part of the address.
     const shapesObject = purposes.includes("create") && (purposes.includes("read") || !purposes.includes("update"));
     if (parameter.in !== "header" && parameter.in !== "cookie" && shapesObject) traits.push("CreateOnly");
@@ -208,6 +210,10 @@ function supplyParameters(
     if (!attribute) continue;
     if (traits.includes("CreateOnly") && !attribute.is.has("CreateOption")) {
       infer(walk, attribute.id, "create_option", shapingParameter(attribute, purposes.includes("read")));
+    }
+    if (canWait && parameter.required) {
+      attribute.expected = true;
+      attribute.doc = `${attribute.doc?.replace(/\.?$/, ". ") ?? ""}It must be set and applied before a destroy.`;
     }
     known.set(spelling, attribute);
     suppliers.set(parameter, attribute);

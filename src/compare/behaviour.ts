@@ -74,6 +74,7 @@ const IN_STATE: Aspect<Attribute>[] = [
   ...Object.entries(TRAITS).flatMap(([trait, row]): Aspect<Attribute>[] =>
     row ? [[...row, inAny(({ is }) => is.has(trait as Trait))]] : [],
   ),
+  ["sent", "is sent together with the linked object's", ({ target }) => quoted(target?.fields)],
   ["order", "tells its elements apart by", inAny(({ key }) => key && quoted([key]))],
   ["compare", "is compared", inAny(({ compare }) => compare && COMPARED[compare])],
   ["compare", "is spelled out as", inAny(({ fullName }) => fullName && quoted([fullName]))],

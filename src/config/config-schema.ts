@@ -64,6 +64,9 @@ const field = z
     required_with: names.describe("Sibling fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
+    sent_with: names.describe(
+      "For a link's key: the fields that are read from the object that it names, and sent too.",
+    ),
     write_only: flag.describe(
       "Whether an input with no fields of its own has a write-only twin. A secret string has one by default.",
     ),

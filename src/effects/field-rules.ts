@@ -140,6 +140,8 @@ const RULES: Rules = {
       (!isCarried && `is not carried by ${operation}`)
     );
   },
+  sent_with: ({ attribute }, names) =>
+    names.length > 0 && !attribute.target && "is no id in a link's body, of an object that the spec has a read for",
   expand: whenOn((site) => needs.holding("object", "Object")(site) || needs.noVariant(site) || needs.read(site)),
   volatile: whenOn(
     (site) => moves(site) || (isKey(site) && "addresses the object. Name what moves it in changes_with"),

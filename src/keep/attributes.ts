@@ -214,6 +214,8 @@ function canKeep({ since, roots, holds, corrects }: Walk, { was, now, path }: Pa
       return holds(was.refers);
     case "update":
       return !isStated(since, now.id, "immutable");
+    case "sent_with":
+      return !was.target || since.isUnchanged(was.target.read.operation);
     case "key":
       return was.key === undefined || isAt(childrenOf(now), was.key);
     case "changes_with":

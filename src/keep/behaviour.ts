@@ -62,6 +62,7 @@ const PROPERTIES = {
   aliasOf: APART,
   givenAt: APART,
   related: "read_as",
+  target: "sent_with",
   renamedFrom: APART,
   default: "default",
   compare: "compare",
@@ -136,6 +137,8 @@ export function settingOf(attribute: Attribute, setting: Setting): unknown {
       return (updateAs ?? wire).join(".");
     case "required":
       return is.has("Required");
+    case "sent_with":
+      return attribute.target?.fields ?? [];
     case "compare":
       return attribute.compare ?? "exact";
   }

@@ -1,6 +1,7 @@
 import type { Configured, ConfiguredApi } from "../decide/configured.js";
 import { ruled, withDecisions } from "../discover/decisions.js";
 import { answersInJsonApi, JSON_API } from "../discover/json-api.js";
+import { targetOf } from "../discover/link-targets.js";
 import { questionsByRisk } from "../shared/harm.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
@@ -174,6 +175,7 @@ function buildWithinBudget(api: ConfiguredApi, providerParameters: ProviderParam
         const keys = own(given.keys, configured.key) ?? [];
         return buildHarmless(api.spec, configured, (safe) => {
           const walk = startWalk(safe, "resources", apiObjects, limits);
+          walk.target = targetOf(api.spec, safe.finding);
           return { ...buildResource(safe, walk, providerParameters, givenTo(safe.key), keys), settings: walk.settings };
         });
       });

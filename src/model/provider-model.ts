@@ -304,6 +304,8 @@ export interface Attribute {
   givenAt?: string;
   /** The type of resource that a JSON:API relationship leads to. The attribute holds the id alone. */
   related?: string;
+  /** For a link's key: the read of the object that it names, and the properties of that which the link's calls need. */
+  target?: { read: Call; fields: string[] };
   /** The name or path that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
   /** In its wire form. */

@@ -88,6 +88,7 @@ const attribute: Codec<Attribute> = converted(
     elem: ["elem", optional(inner)],
     givenAt: absent,
     related: absent,
+    target: absent,
     doc: absent,
     schemas: () => ({}),
   }),

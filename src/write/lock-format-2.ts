@@ -142,6 +142,7 @@ const attribute: Codec<AttributeLine> = object<AttributeLine>({
   aliasOf: ["alias_of", optional(text)],
   givenAt: ["given_at", optional(text)],
   related: ["related", optional(text)],
+  target: ["target", optional(lazy(() => target))],
   renamedFrom: ["renamed_from", formerName],
   default: ["default", anything],
   compare: ["compare", optional(comparison)],
@@ -239,6 +240,8 @@ const call = oneLine(
     (stored) => ({ ...partsOf(stored.operation), ...stored }),
   ),
 );
+
+const target = object<NonNullable<AttributeLine["target"]>>({ read: ["read", call], fields: ["fields", texts] });
 
 const OPERATIONS = {
   creates: ["create", texts],

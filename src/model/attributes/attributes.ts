@@ -4,6 +4,7 @@ import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
 import { asRelationship, ownLinks, ownType } from "../rules/json-api.js";
+import { fieldOfTarget } from "../rules/link-targets.js";
 import { bookkeeping, typeInManifest } from "../rules/manifests.js";
 import { annotation, typeAnnotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
@@ -113,7 +114,11 @@ export function fieldAttribute(walk: Walk, scope: Scope, given: Field, isTag = f
   const schemas = schemasOf(found);
   const id = childId(scope, found.name);
   const settings = settingsOf(walk, id, path, schemas);
-  const unwanted = annotation(found) ?? bookkeeping(walk, scope, found) ?? ownLinks(walk, scope, found);
+  const unwanted =
+    annotation(found) ??
+    bookkeeping(walk, scope, found) ??
+    ownLinks(walk, scope, found) ??
+    fieldOfTarget(walk, scope, found);
   if (infer(walk, id, "exclude", unwanted) ?? settings.exclude) return undefined;
   const own: Scope = { ...scope, path, id };
   const stated = reshape(found, settings, scope);

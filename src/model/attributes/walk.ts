@@ -1,6 +1,7 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import type { Configured } from "../../decide/configured.js";
 import type { Place } from "../../discover/findings.js";
+import type { LinkTarget } from "../../discover/link-targets.js";
 import type { Schema } from "../../load/spec.js";
 import type { Decision } from "../../shared/decision.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
@@ -33,6 +34,8 @@ export interface Walk {
   manifest?: { holder: string; schema: Schema | undefined };
   /** Set for a JSON:API resource: the members whose fields stand in their place, its collection's name, and how it is written. */
   jsonApi?: { flat: ReadonlySet<string>; noun: string; isPut: boolean };
+  /** Set for a link whose body holds more of the object that it points to than its id. */
+  target?: LinkTarget;
   settings: Map<Attribute, FieldSettings>;
   /** Each is about an attribute whose name is not settled yet. */
   remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
@@ -130,6 +133,7 @@ export function blankAttribute(id: string, path: readonly string[], wire: Place,
     aliasOf: undefined,
     givenAt: undefined,
     related: undefined,
+    target: undefined,
     renamedFrom: undefined,
     default: undefined,
     compare: undefined,

@@ -42,9 +42,27 @@ export function linkResources(resources: readonly Resource[]): void {
   }
   for (const resource of resources) {
     linkParents(resource, byShape);
+    for (const key of resource.attributes) if (key.target) key.refers ??= heldTarget(key, resource, resources);
     for (const { attribute } of inputsIn(resource.attributes))
       attribute.refers ??= relatedTo(attribute, resource, resources) ?? referenceOf(attribute, resource, byNoun);
   }
+}
+
+/** A link whose path ends in a second object, as `/users/{id}/roles/apps/{app}` does, points to what that object holds. */
+function heldTarget(key: Attribute, link: Resource, resources: readonly Resource[]): Attribute["refers"] {
+  const [{ operation, request }] = link.finding.creates;
+  const holder = /\}.*(\/[^/]+\/\{\})$/.exec(shapeOf(operation.path))?.[1];
+  const held = resources.find(
+    ({ kind, finding, create }) =>
+      kind === "Owned" &&
+      finding.read?.response?.schema.definition === request?.schema.definition &&
+      holder !== undefined &&
+      shapeOf(create[0]?.path ?? "")
+        .replace(/\/[^/]+$/, "")
+        .endsWith(holder),
+  );
+  const id = held?.attributes.find(({ wire }) => String(wire) === String(key.wire));
+  return held && id && { resource: held.name, attribute: id.name };
 }
 
 /** The resource whose `type` a JSON:API relationship names. */

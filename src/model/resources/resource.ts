@@ -17,6 +17,7 @@ import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
 import { BESIDE_FIELD, keySearch } from "./identifiers.js";
+import { linkTarget, withTargetKey } from "./link-targets.js";
 import { widest } from "./lists.js";
 import { linkStandIns } from "./nested-keys.js";
 import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
@@ -43,7 +44,8 @@ export function buildResource(
   const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
   const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
-  const names = nameAttributes(walk, attributes, { given: withKeys(given, givenKeys, keys, attributes), reserved });
+  const wished = withTargetKey(walk, given, givenKeys.length === 0);
+  const names = nameAttributes(walk, attributes, { given: withKeys(wished, givenKeys, keys, attributes), reserved });
   linkAttributes(walk, attributes);
   linkFiles(walk, attributes, keys);
   linkStandIns(attributes);
@@ -127,6 +129,7 @@ export function buildResource(
   if (resource.read && finding.read) resource.read = withIncluded(resource.read, finding.read, attributes);
   if (resource.read?.match && finding.read)
     resource.read = widest(resource.read, finding.read, finding, (settings.read || undefined)?.query);
+  linkTarget(walk, resource, wiring);
   return { built: resource, names, wiring };
 }
 

@@ -10,6 +10,7 @@ import { takesDefaultLabels } from "../../model/views.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral } from "./calls.js";
+import { targetLiteral } from "./links.js";
 import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
 export function resourceLiteral(resource: DeclaredResource): string {
@@ -32,6 +33,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Update", callsLiteral(resource.update)],
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
       ["Lists", callsLiteral(resource.lists)],
+      ["Target", targetLiteral(resource.attributes.find(({ target }) => target)?.target)],
       ["OnDestroy", constant(resource.onDestroy)],
       ["WhyNoCreate", text(resource.whyNoCreate)],
       ["WhyNoDelete", text(resource.whyNoDelete)],

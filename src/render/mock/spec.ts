@@ -27,6 +27,9 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     for (const step of clearingsOf(model, resource)) note(step, resource.finding.identifiers);
   for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
 
+  for (const { target } of model.resources.flatMap(({ attributes }) => attributes))
+    if (target && !spanning.has(target.read.operation)) spanning.set(target.read.operation, new Set());
+
   const writers = [...model.resources, ...model.ephemerals, ...model.actions];
   const files = new Map(writers.flatMap(fileParts));
   const updates = model.resources.flatMap(({ update }) => update);

@@ -18,6 +18,8 @@ type Resource struct {
 	Delete *Call
 	// Lists are the calls that show which objects exist.
 	Lists []Call
+	// Target is the object that a link points to, if the link's calls need more of it than its key.
+	Target *Target
 	// OnDestroy applies when there is no Delete.
 	OnDestroy Destroy
 	// WhyNoDelete explains a missing Delete where the API has one that would remove more than this object.
@@ -57,6 +59,12 @@ type Resource struct {
 	Upgrades []Upgrade
 
 	Attributes []Attribute
+}
+
+// Target says how to read the object that a link points to, and which of its properties go into the link's body.
+type Target struct {
+	Read   Call
+	Fields []string
 }
 
 // IAM says which part of a policy a resource manages.

@@ -124,6 +124,10 @@ func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.R
 	}
 	attributes := o.carried(call, wire.ForCreate)
 	payload := engine.Payload{Creates: true, Files: o.files, Document: wire.Encode(attributes, o.withFullNames(c.chosen, c.plan), wire.ForCreate)}
+	var err error
+	if payload.Document, err = o.Engine.WithTarget(ctx, o.Resource, c.plan, payload.Document, false); err != nil {
+		return nil, err
+	}
 	if call.Body == api.JSONPatch {
 		payload.Document = wire.JSONPatch(nil, value.Fields(payload.Document))
 	}

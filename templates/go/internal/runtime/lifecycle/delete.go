@@ -98,7 +98,10 @@ func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Recei
 					values[a.Name] = at[a.Name]
 				}
 			}
-			payload.Document = wire.Encode(attributes, values, wire.ForDelete)
+			var err error
+			if payload.Document, err = o.Engine.WithTarget(ctx, r, at, wire.Encode(attributes, values, wire.ForDelete), true); err != nil {
+				return nil, err
+			}
 		}
 		receipt, err := o.Engine.Write(ctx, r, r.Delete, at, payload)
 		if !guarded || !isConflict(err) || attempt == maxConflicts {

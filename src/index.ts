@@ -11,6 +11,7 @@ export type {
   Answer,
   Generated,
   Interviewer,
+  OfferedRead,
   Progress,
   QuestionPlace,
   RunOptions,

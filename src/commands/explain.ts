@@ -56,9 +56,9 @@ export async function explain(options: ExplainOptions = {}): Promise<Explanation
 
 /** `init` makes no project of a spec with no resources, so there is no file yet that the lines could go in. */
 function asWholeFiles(explanation: Explanation, { dir, text }: Draft, source: string): Explanation {
-  const { version, provider } = configOf(dir, text).config;
+  const { version, reads, provider } = configOf(dir, text).config;
   const spec = source === "-" || mayHoldSecret(source) ? "<SPEC>" : isUrl(source) ? source : resolve(source);
-  const start = Object.entries({ version, spec, provider }).map(([key, value]) => ({ path: [key], value }));
+  const start = Object.entries({ version, spec, reads, provider }).map(([key, value]) => ({ path: [key], value }));
   const alternatives = explanation.alternatives.map(({ effect, settings }) => ({
     effect: `${effect} Save it as tfsmith.yaml in a new folder, and run "tfsmith generate" there.`,
     settings: [...start, ...settings],

@@ -47,8 +47,12 @@ export async function init(options: InitOptions): Promise<Generated> {
   // Once there are answers about resources, an earlier run has been through these screens.
   if (interviewer && !configOf(draft.dir, draft.text).config.resources) {
     await askIdentity(draft, options, interviewer);
-    if (!options.only?.length) await askResources(draft, model, interviewer);
-    await askActions(draft, model, interviewer);
+    const whole = model;
+    if (!options.only?.length) {
+      await askResources(draft, whole, interviewer);
+      await askReads(draft, draftModel(draft), interviewer);
+    }
+    await askActions(draft, whole, interviewer);
     model = draftModel(draft);
   }
   // With nobody to ask, the answers need a file to go in.
@@ -149,6 +153,15 @@ async function askResources(draft: Draft, { resources }: ProviderModel, intervie
   const unticked = resources.filter(({ key }) => !chosen.has(key));
   const settings = unticked.map(({ key }) => ({ path: ["resources", key, "exclude"], value: true }));
   amend(draft, settings);
+  await saveDraft(draft);
+}
+
+async function askReads(draft: Draft, { otherReads }: ProviderModel, interviewer: Interviewer): Promise<void> {
+  const found = otherReads.map(({ key, name, finding }) => ({ key, name, operation: finding.id, tag: finding.tag }));
+  const chosen = found.length > 0 ? await interviewer.reads?.(found) : undefined;
+  if (!chosen?.size) return;
+  const each = [...chosen].map((key) => ({ path: ["data_sources", key, "exclude"], value: false }));
+  amend(draft, chosen.size === found.length ? [{ path: ["reads"], value: "all" }] : each);
   await saveDraft(draft);
 }
 

@@ -306,6 +306,12 @@ export const configSchema = z.strictObject({
   overlays: names.optional().describe("OpenAPI Overlay files, applied to the spec in order."),
   provider: provider.describe("The provider's identity and connection."),
   only: names.optional().describe("Generates only the resources and data sources whose names match these patterns."),
+  reads: z
+    .enum(["related", "all"])
+    .optional()
+    .describe(
+      "Which reads are data sources: the resources' lists and the catalogues that their inputs refer to, or all. `init` writes related, and the default is all.",
+    ),
   fields: z
     .record(z.string(), field)
     .optional()

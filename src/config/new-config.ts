@@ -34,6 +34,9 @@ export function newConfigText({ spec, overlays = [], provider, only = [] }: NewC
     `spec: ${scalar(spec)}`,
     ...list("overlays", overlays),
     ...list("only", only),
+    "",
+    "# Data sources are made for the resources and for what their inputs refer to. With all, every read is one.",
+    "reads: related",
   ];
   const stated = Object.entries(provider).filter(([, value]) => value !== undefined);
   return applySettings(`${HEADER}\n${lines.join("\n")}\n`, [{ path: ["provider"], value: Object.fromEntries(stated) }]);

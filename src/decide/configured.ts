@@ -19,6 +19,7 @@ export interface ConfiguredApi {
   publish: PublishSettings;
   resources: Configured<ApiObject>[];
   dataSources: Configured<FoundDataSource>[];
+  otherReads: OtherRead[];
   /** Includes the operations of what was excluded. */
   skipped: Skipped[];
   rejections: Rejection[];
@@ -32,6 +33,9 @@ export interface ConfiguredApi {
   /** Filled by the calls of `field()`, and read by `checkFields`. */
   fieldUsage: FieldUsage;
 }
+
+/** A read that would be a data source with `reads: all`. */
+export type OtherRead = Pick<Configured<FoundDataSource>, "key" | "name" | "finding">;
 
 export interface Configured<Finding> {
   /** Already has the operations, envelopes, key, job, status and soft-delete mark that the settings give. */

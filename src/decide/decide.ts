@@ -1,5 +1,6 @@
 import type { ResourceSettings } from "../config/config-schema.js";
 import type { ConfigFile } from "../config/parse-config.js";
+import { ruled } from "../discover/decisions.js";
 import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Schema, Spec } from "../load/spec.js";
@@ -21,7 +22,7 @@ import { applyObjectSettings, forEachCreate } from "./object-settings.js";
 import { testsOf } from "./observed.js";
 import { schemasOf } from "./operations.js";
 import { objectQuestions } from "./questions.js";
-import { checkNames, leftOut, nameOf } from "./selection.js";
+import { checkNames, leftOut, nameOf, selectReads } from "./selection.js";
 import { skippedAfter } from "./skipped.js";
 import { decideVerbs } from "./verbs.js";
 
@@ -59,6 +60,10 @@ export function decide(
     channel.hasBeta = true;
     if (channel.isStable) reasons.set(layered, `${layered.key} is in the beta provider alone`);
   }
+  const managed = layeredObjects.resources.flatMap((layered) =>
+    layered.finding && !reasons.has(layered) ? { name: nameOf(layered), object: layered.finding } : [],
+  );
+  const { others, related } = selectReads(layeredObjects, managed, reasons, file.config, released);
   const newObjects = selectNewObjects(layeredObjects, reasons, file.config, released);
   notes.push(...layeredObjects.departed, ...newObjects.notes);
 
@@ -91,6 +96,7 @@ export function decide(
       describedById.get(layered.finding.of ?? ""),
     );
     const source = configure(layered, dataSource, settingsOf(layered), schemasOf([dataSource.read]), fieldUsage);
+    if (source.settings.exclude === undefined) source.decisions.push(...ruled("exclude", related.get(layered.finding)));
     return [withRestrictions(source, byFindingId.get(dataSource.of ?? ""))];
   });
 
@@ -117,12 +123,15 @@ export function decide(
   const acting = layeredObjects.dataSources.flatMap((layered) =>
     layered.finding?.acts ? { name: nameOf(layered), finding: layered.finding, reason: layered.finding.acts } : [],
   );
+  const otherReads = others.flatMap((one) =>
+    one.finding ? { key: one.key, name: nameOf(one), finding: one.finding } : [],
+  );
   // After a release, a credential call that is new is no more published unasked than any other object.
   const verbs = decideVerbs(
     spec,
     file,
     skipped,
-    [...dataSources, ...acting],
+    [...dataSources, ...otherReads, ...acting],
     released?.ephemerals ?? new Map(),
     (name) =>
       !released ||
@@ -144,6 +153,7 @@ export function decide(
     publish,
     resources,
     dataSources,
+    otherReads,
     skipped,
     rejections: discovery.rejections,
     credentialCheck,

@@ -1,11 +1,15 @@
+import type { Config } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { fail, problemError } from "../config/problems.js";
+import type { FoundDataSource } from "../discover/findings.js";
 import { namesWithPolicyParts } from "../discover/rules/access-policy.js";
-import type { GivenNames } from "./configured.js";
+import type { Inference } from "../shared/decision.js";
+import type { GivenNames, Released } from "./configured.js";
 import { type LayeredObject, type LayeredObjects, layersOf, settingsOf } from "./layered-objects.js";
 import { flatten } from "./layers.js";
+import { type Managed, relatedReads } from "./related-reads.js";
 
 export function nameOf(layered: LayeredObject<unknown>): string {
   return layered.configured?.settings.name ?? layered.own?.settings.name ?? layered.key;
@@ -56,6 +60,41 @@ export function leftOut(
       reasons.set(source, `${source.key} gave way to ${asked.get(insteadOf)}`);
   }
   return reasons;
+}
+
+const UNRELATED =
+  'it is not the list of a resource, and no input refers to what it reads. To have it, name it under "data_sources", or set "reads: all"';
+
+/**
+ * With `reads: related`, adds the other reads to `reasons` and gives them, unless they were asked for or released.
+ * It also gives the decision for each read that is related.
+ */
+export function selectReads(
+  { resources, dataSources }: LayeredObjects,
+  managed: readonly Managed[],
+  reasons: Map<LayeredObject<unknown>, string>,
+  { reads, only = [] }: Config,
+  released: Released | undefined,
+): { others: LayeredObject<FoundDataSource>[]; related: ReadonlyMap<FoundDataSource, Inference> } {
+  if (reads !== "related") return { others: [], related: new Map() };
+  const related = relatedReads(
+    managed,
+    dataSources.flatMap(({ finding }) => (finding && !finding.acts ? finding : [])),
+  );
+  const isMatched = (layered: LayeredObject<unknown>, matches: (name: string) => boolean) =>
+    matches(layered.key) || matches(nameOf(layered));
+  // `repo*` asks for resources. A pattern that matches none can only mean reads.
+  const asking = only.map(matcher).filter((matches) => !resources.some((one) => isMatched(one, matches)));
+  const others = dataSources.filter(
+    (layered) =>
+      !reasons.has(layered) &&
+      !(layered.finding && related.has(layered.finding)) &&
+      !(layered.configured ?? layered.own ?? layered.foreign) &&
+      !released?.names.has(layered.key) &&
+      !asking.some((matches) => isMatched(layered, matches)),
+  );
+  for (const layered of others) reasons.set(layered, UNRELATED);
+  return { others, related };
 }
 
 /** Resources and data sources share one set of names, as each resource gives a data source too. */

@@ -106,6 +106,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     check: checkOf(api, providerParameters),
     resources,
     dataSources,
+    otherReads: api.otherReads,
     ephemerals: [
       ...revocable.filter((one) => !whyNoEphemeral(one) && !ephemerals.some(({ name }) => name === one.name)),
       ...ephemerals,

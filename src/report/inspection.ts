@@ -18,6 +18,8 @@ export interface Inspection {
   operations: number;
   resources: InspectedResource[];
   dataSources: InspectedDataSource[];
+  /** The reads that are data sources only when they are asked for. Their operations are among the skipped. */
+  otherReads: { name: string; read: string; list: boolean }[];
   ephemerals: { name: string; open: string }[];
   skipped: Skipped[];
   /** Each time that a rule turned an operation down. A later rule may have taken it. */
@@ -71,6 +73,7 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
       list: finding.isList,
       remarks,
     })),
+    otherReads: model.otherReads.map(({ name, finding }) => ({ name, read: finding.id, list: finding.isList })),
     ephemerals: model.ephemerals.map(({ name, finding }) => ({ name, open: finding.id })),
     skipped: model.skipped,
     rejections: model.rejections,

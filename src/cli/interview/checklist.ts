@@ -17,51 +17,57 @@ interface Row {
   detail?: string;
 }
 
-/** A checklist in groups, all ticked at first, that typing narrows down. Inquirer's own has no search. */
-export const checklist = createPrompt<ReadonlySet<string>, { message: string; items: readonly Item[] }>(
-  ({ message, items }, done) => {
-    const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(items.map(({ value }) => value)));
-    const [search, setSearch] = useState("");
-    const [active, setActive] = useState(0);
-    const [status, setStatus] = useState<"idle" | "refused" | "done">("idle");
-    const prefix = usePrefix({ status: status === "done" ? "done" : "idle" });
-    const rows = rowsOf(items, search);
-    const pageSize = Math.max(Math.min((process.stderr.rows || 24) - 5, 20), 3);
+interface Checklist {
+  message: string;
+  items: readonly Item[];
+  /** None is ticked at first, and none need be. Otherwise all are, and one must stay. */
+  isOptional?: boolean;
+}
 
-    useKeypress((key, line) => {
-      const steps = { up: -1, down: 1, pageup: -pageSize, pagedown: pageSize }[key.name];
-      let text = search;
-      setStatus("idle");
-      if (isEnterKey(key)) {
-        setStatus(ticked.size > 0 ? "done" : "refused");
-        if (ticked.size > 0) return done(ticked);
-      } else if (key.name === "space") setTicked(toggled(ticked, rows[active]?.items ?? []));
-      else if (steps) setActive(Math.max(Math.min(active + steps, rows.length - 1), 0));
-      else text = key.name === "escape" ? "" : line.line.trim();
-      if (text !== search) setActive(0);
-      setSearch(text);
-      // Readline has taken the key as typing too.
-      if (line.line !== text) {
-        line.clearLine(0);
-        line.write(text);
-      }
-    });
+/** A checklist in groups that typing narrows down. Inquirer's own has no search. */
+export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message, items, isOptional }, done) => {
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(isOptional ? [] : items.map(({ value }) => value)));
+  const [search, setSearch] = useState("");
+  const [active, setActive] = useState(0);
+  const [status, setStatus] = useState<"idle" | "refused" | "done">("idle");
+  const prefix = usePrefix({ status: status === "done" ? "done" : "idle" });
+  const rows = rowsOf(items, search);
+  const pageSize = Math.max(Math.min((process.stderr.rows || 24) - 5, 20), 3);
 
-    const page = usePagination({
-      items: rows,
-      active,
-      pageSize,
-      loop: false,
-      renderItem: ({ item, isActive }) => renderRow(item, ticked, isActive),
-    });
-    const title = `${prefix} ${paint("bold", message)}`;
-    const tally = `${ticked.size} of ${items.length}`;
-    if (status === "done") return `${title}: ${paint("cyan", tally)}`;
-    const help = paint("dim", "type to search · ↑↓ move · space tick · esc clear search · enter accept");
-    const footer = status === "refused" ? paint("red", "Tick at least one.") : help;
-    return [`${title} (${tally}). Search: ${search}`, `${page}\n${footer}`];
-  },
-);
+  useKeypress((key, line) => {
+    const steps = { up: -1, down: 1, pageup: -pageSize, pagedown: pageSize }[key.name];
+    let text = search;
+    setStatus("idle");
+    if (isEnterKey(key)) {
+      const isEnough = isOptional || ticked.size > 0;
+      setStatus(isEnough ? "done" : "refused");
+      if (isEnough) return done(ticked);
+    } else if (key.name === "space") setTicked(toggled(ticked, rows[active]?.items ?? []));
+    else if (steps) setActive(Math.max(Math.min(active + steps, rows.length - 1), 0));
+    else text = key.name === "escape" ? "" : line.line.trim();
+    if (text !== search) setActive(0);
+    setSearch(text);
+    // Readline has taken the key as typing too.
+    if (line.line !== text) {
+      line.clearLine(0);
+      line.write(text);
+    }
+  });
+
+  const page = usePagination({
+    items: rows,
+    active,
+    pageSize,
+    loop: false,
+    renderItem: ({ item, isActive }) => renderRow(item, ticked, isActive),
+  });
+  const title = `${prefix} ${paint("bold", message)}`;
+  const tally = `${ticked.size} of ${items.length}`;
+  if (status === "done") return `${title}: ${paint("cyan", tally)}`;
+  const help = paint("dim", "type to search · ↑↓ move · space tick · esc clear search · enter accept");
+  const footer = status === "refused" ? paint("red", "Tick at least one.") : help;
+  return [`${title} (${tally}). Search: ${search}`, `${page}\n${footer}`];
+});
 
 function rowsOf(items: readonly Item[], search: string): Row[] {
   const wanted = search.toLowerCase();

@@ -48,6 +48,17 @@ export function terminalInterviewer(clear: () => void): Interviewer {
       }));
       return checklist({ message: "Resources to generate", items }, { output: process.stderr });
     },
+    async reads(found) {
+      clear();
+      const items = found.map(({ key, name, tag, operation }) => ({
+        value: key,
+        name,
+        group: oneLine(tag ?? "") || "other",
+        detail: oneLine(operation),
+      }));
+      const message = "Other reads to offer as data sources";
+      return checklist({ message, items, isOptional: true }, { output: process.stderr });
+    },
     async actions(found) {
       clear();
       const { chosen } = await prompt<{ chosen: PossibleAction[] }>({

@@ -10,7 +10,7 @@ const IDENTIFYING = /^(id|uuid|name|full_name|slug|login|username)$/;
 const SMALL = 5;
 
 /** The objects that the API serves by themselves, and so need not be spelled out where another embeds them. */
-export function findApiObjects({ resources, dataSources }: ConfiguredApi): ApiObjects {
+export function findApiObjects({ resources, dataSources, otherReads }: ConfiguredApi): ApiObjects {
   const objects = new Map<string, Set<string>>();
   const add = (schema: Schema | undefined, identifiers: readonly Identifier[]) => {
     const members = membersOf(schema);
@@ -25,7 +25,8 @@ export function findApiObjects({ resources, dataSources }: ConfiguredApi): ApiOb
   for (const { finding } of resources) {
     if (finding.kind === "owned") add(finding.read?.response?.schema, finding.identifiers);
   }
-  for (const schema of new Set(dataSources.map(({ finding }) => finding.read.response?.schema))) {
+  // A resource has the same attributes whichever reads are data sources.
+  for (const schema of new Set([...dataSources, ...otherReads].map(({ finding }) => finding.read.response?.schema))) {
     if (membersOf(schema).has("id")) add(schema, []);
   }
   return objects;

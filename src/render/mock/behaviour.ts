@@ -13,12 +13,13 @@ import { shapeOf } from "../../shared/path-shape.js";
 import { UNSETTLED } from "../../vocabulary/states.js";
 import { clearingsOf } from "./clearing.js";
 import { observedBehaviour } from "./observed.js";
+import { readsOf } from "./reads.js";
 import type { SchemaWriter } from "./schemas.js";
 
 /** How each object's calls fit together, as `templates/go/internal/mock/behaviour.go` reads it. */
 export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object[] {
   const lists = new Map<string, Step[]>();
-  for (const { finding } of model.dataSources) {
+  for (const finding of readsOf(model)) {
     if (finding.of) lists.set(finding.of, [...(lists.get(finding.of) ?? []), finding.read]);
   }
   // The three resources of a policy are one object to the API.

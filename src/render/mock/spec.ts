@@ -9,6 +9,7 @@ import { isSent } from "../../model/resources/bodies.js";
 import { existedStatus } from "../../model/resources/calls.js";
 import { isFile } from "../../model/tree.js";
 import { clearingsOf } from "./clearing.js";
+import { readsOf } from "./reads.js";
 import type { SchemaWriter } from "./schemas.js";
 
 /** The operations that the provider calls, as `templates/go/internal/mock/spec.go` reads them. */
@@ -25,7 +26,7 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     for (const step of stepsOf(finding)) note(step, finding.identifiers);
   for (const resource of model.resources)
     for (const step of clearingsOf(model, resource)) note(step, resource.finding.identifiers);
-  for (const { finding } of model.dataSources) note(finding.read, finding.identifiers);
+  for (const finding of readsOf(model)) note(finding.read, finding.identifiers);
 
   for (const { target } of model.resources.flatMap(({ attributes }) => attributes))
     if (target && !spanning.has(target.read.operation)) spanning.set(target.read.operation, new Set());

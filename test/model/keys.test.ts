@@ -3,6 +3,7 @@ import { decide, parseConfig } from "../../src/decide/index.js";
 import { discover } from "../../src/discover/index.js";
 import { buildModel } from "../../src/model/index.js";
 import { crud, newThing, object, specOf, string, thing } from "../discover/api.js";
+import { summary, widget } from "./specs.js";
 
 const HEAD = "version: 1\nspec: api.json\nprovider: { name: yard, namespace: acme, module: example.com/yard }\n";
 
@@ -31,4 +32,9 @@ test.each([
 ])("an id in the create's query that is described as %j is an attribute: %s", (description, isAttribute) => {
   const { attributes } = thingOf({ parameters: [{ name: "orderId", in: "query", schema: string, description }] });
   expect(attributes.some(({ name }) => name === "order_id")).toBe(isAttribute);
+});
+
+test("an update repeats an id that its schema has, although it does not require it", () => {
+  expect(summary(widget({ update: { id: string } }), "id")).toBe("String Output Echoed");
+  expect(summary(widget({ update: { id: { ...string, readOnly: true } } }), "id")).toBe("String Output");
 });

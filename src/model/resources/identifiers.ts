@@ -209,7 +209,8 @@ function traitsOf(object: ApiObject, { update, untypedRead }: Body, places: Plac
 
   if (bound === 0 && (!sent || serverSet) && (returned || !isParent)) {
     const traits: Trait[] = shown && returned ? ["Output"] : ["Output", "NeverRead"];
-    return updated && shown && (updated.required || serverSet || identifier.fixed) ? [...traits, "Echoed"] : traits;
+    // Some servers find the object by the key in the body, although the path has it too and the schema does not require it.
+    return updated && returned ? [...traits, "Echoed"] : traits;
   }
 
   const given = (step: Step) =>

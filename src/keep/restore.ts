@@ -1,8 +1,9 @@
 // The lock has no descriptions and no schemas, so an attribute that comes from it gets those from today's spec.
 import type { Schema } from "../load/spec.js";
+import { summarise } from "../model/prose.js";
 import type { Attribute } from "../model/provider-model.js";
 import { elementOf, membersOf, sideAt } from "../model/schemas/shape.js";
-import { samePlace, summarise } from "../model/spelling.js";
+import { samePlace } from "../model/spelling.js";
 import { childrenOf, descend, isInput } from "../model/tree.js";
 
 /** What holds an attribute: an object, or a resource. */

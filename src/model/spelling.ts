@@ -55,13 +55,10 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
 /** Spaces that are single already are left alone, since to replace each would copy the text. */
 export const collapsed = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
-/** A description on one line, cut at the end of a sentence if it is longer than `limit`. */
-export function summarise(text: string | undefined, limit: number): string | undefined {
-  const line = text && collapsed(text.length > limit * 4 ? text.slice(0, limit * 4) : text);
-  if (!line) return undefined;
-  if (line.length <= limit) return line;
-  const head = line.slice(0, limit);
-  const sentenceEnd = head.lastIndexOf(". ");
-  if (sentenceEnd > limit / 4) return head.slice(0, sentenceEnd + 1);
-  return `${head.replace(/\s+\S*$/, "")}…`;
-}
+const ACRONYM =
+  /\b(acl|api|ca|cidr|cpu|dns|gpg|html|https?|iam|id|ip|json|jwt|mac|mfa|oidc|otp|saml|sid|smtp|sql|ssh|ssl|sso|tcp|tls|ttl|udp|uri|url|uuid|vlan|vm|vpc|vpn)(?=s?\b)/g;
+
+/** A Terraform name as it would stand in a sentence. */
+export const inWords = memoize((name) =>
+  collapsed(name.replaceAll("_", " ")).replace(ACRONYM, (word) => word.toUpperCase()),
+);

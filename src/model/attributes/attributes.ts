@@ -1,5 +1,6 @@
 import type { Schema } from "../../load/spec.js";
 import { enforce, infer, settingsOf } from "../decisions.js";
+import { summarise } from "../prose.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
 import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
@@ -13,7 +14,7 @@ import { secretField, uriBesidePassword } from "../rules/secrets.js";
 import { type Field, matchFields, type Sides } from "../schemas/fields.js";
 import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
-import { samePlace, summarise, wordsOf } from "../spelling.js";
+import { samePlace, wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { applyFieldSettings, isHidden, markOptions, reshape } from "./field-settings.js";
 import { flattened } from "./flatten.js";

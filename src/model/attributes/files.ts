@@ -2,6 +2,7 @@
 import { multipartOf, takesOneFile } from "../../discover/bodies/media.js";
 import type { Step } from "../../discover/findings.js";
 import { infer, settingsOf } from "../decisions.js";
+import { summarise } from "../prose.js";
 import type { Attribute, Call, Trait } from "../provider-model.js";
 import { wordsIn } from "../rules/evidence.js";
 import { fileField } from "../rules/files.js";
@@ -9,7 +10,7 @@ import { clearedIfOmitted } from "../rules/omission.js";
 import { secretField } from "../rules/secrets.js";
 import type { Field } from "../schemas/fields.js";
 import { kindOf, type Side } from "../schemas/shape.js";
-import { samePlace, summarise } from "../spelling.js";
+import { samePlace } from "../spelling.js";
 import { isFile } from "../tree.js";
 import { applyFieldSettings } from "./field-settings.js";
 import { inputTraits } from "./roles.js";

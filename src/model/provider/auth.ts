@@ -1,9 +1,10 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { SecurityScheme, Spec } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
+import { summarise } from "../prose.js";
 import type { Scheme } from "../provider-model.js";
 import { locationOf } from "../resources/parameters.js";
-import { freeName, summarise, terraformName } from "../spelling.js";
+import { freeName, terraformName } from "../spelling.js";
 
 /** The provider block's own arguments, and the names that Terraform keeps there. */
 export const PROVIDER_NAMES: ReadonlySet<string> = new Set([

@@ -1,7 +1,8 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { Server, Spec } from "../../load/spec.js";
+import { summarise } from "../prose.js";
 import type { ProviderModel, ProviderSetting } from "../provider-model.js";
-import { freeName, summarise, terraformName } from "../spelling.js";
+import { freeName, terraformName } from "../spelling.js";
 
 /** The default base URL and the settings that fill it in. `taken` holds the provider's other settings. */
 export function endpointOf(

@@ -8,12 +8,13 @@ import { applyFieldSettings } from "../attributes/field-settings.js";
 import { followPlaces } from "../attributes/stated-places.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
+import { summarise } from "../prose.js";
 import type { Attribute, Call, Trait } from "../provider-model.js";
 import { fixedKey, ownId } from "../rules/keys.js";
 import type { Field, Sides } from "../schemas/fields.js";
 import { constrain, scalarType } from "../schemas/scalars.js";
 import { isScalar, kindOf, membersOf, type Side, sideAt } from "../schemas/shape.js";
-import { placeText, samePlace, spellingOf, summarise, terraformName } from "../spelling.js";
+import { placeText, samePlace, spellingOf, terraformName } from "../spelling.js";
 
 /** Starts the id of an identifier whose place is also that of another attribute. No JSON Pointer starts so. */
 export const BESIDE_FIELD = "~key:";

@@ -3,8 +3,8 @@ import type { ApiObject } from "../../discover/findings.js";
 import { replacesCredential, saysReplace } from "../../discover/hazards/credentials.js";
 import { compareText } from "../../shared/order.js";
 import { CREDENTIAL } from "../../vocabulary/secrets.js";
+import { summarise } from "../prose.js";
 import type { Attribute, Resource } from "../provider-model.js";
-import { summarise } from "../spelling.js";
 import { descend, isInput } from "../tree.js";
 
 const givesSecret = ({ attributes }: Resource) =>

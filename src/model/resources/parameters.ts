@@ -7,12 +7,13 @@ import { applyFieldSettings, markOptions } from "../attributes/field-settings.js
 import { describeValue } from "../attributes/values.js";
 import { newAttribute, ROOT, type Walk } from "../attributes/walk.js";
 import { infer, settingsOf } from "../decisions.js";
+import { summarise } from "../prose.js";
 import type { Location, Param, Trait } from "../provider-model.js";
 import { queryOption } from "../rules/odata.js";
 import { secretField } from "../rules/secrets.js";
 import { defaultOf } from "../schemas/scalars.js";
 import { elementOf, enumOf, isScalar, kindOf } from "../schemas/shape.js";
-import { spellingOf, summarise } from "../spelling.js";
+import { spellingOf } from "../spelling.js";
 
 /** What the provider as a whole knows of parameters. */
 export interface ProviderParameters {

@@ -9,10 +9,11 @@ import { linkFiles, partsOf } from "../attributes/files.js";
 import { findAttribute, linkAttributes, nameAttributes, RESERVED, wordRemarks } from "../attributes/naming.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
 import { infer } from "../decisions.js";
+import { summarise } from "../prose.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { shapingParameter } from "../rules/create-options.js";
 import { withIncluded } from "../rules/json-api.js";
-import { placeText, spellingOf, summarise } from "../spelling.js";
+import { inWords, placeText, spellingOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
 import { callOf, type Wiring } from "./calls.js";
@@ -229,14 +230,22 @@ function formattedId(walk: Walk, format: string): Attribute {
   return { ...attribute, name: "id", doc: `The object's ID, in the form \`${format}\`.` };
 }
 
+const ABOUT_A_CALL = /^(list|get|show|create|update|description of|successful|response)\b/i;
+
 function resourceDoc({ finding, name }: Configured<ApiObject>, limit: number): string {
-  const subject = name.replaceAll("_", " ").trim();
-  const article = finding.kind === "singleton" ? "the" : /^([aeio]|u(?!s|ni))/.test(subject) ? "an" : "a";
+  const subject = inWords(name);
+  const article =
+    finding.kind === "singleton"
+      ? "the"
+      : /^([aeio]|u(?!s|ni)|(?!MAC|SAML|SID)[AFHILMOS][A-Z])/.test(subject)
+        ? "an"
+        : "a";
   const described = summarise(finding.description, limit)?.replace(/(?<![.!?…])$/, ".");
   // A comment on a type in the server's code starts with the type's name, and tells a user nothing.
   const type = finding.read?.response?.schema.name;
   const ofCall = finding.description === finding.creates[0].operation.summary;
-  const useful = described?.includes(" ") && !described.startsWith(`${type} `) && !ofCall;
+  const useful =
+    described?.includes(" ") && !described.startsWith(`${type} `) && !ofCall && !ABOUT_A_CALL.test(described);
   return `Manages ${article} ${subject}.${useful ? ` ${described}` : ""}`;
 }
 

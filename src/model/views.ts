@@ -4,6 +4,7 @@ import { withSecretValues } from "./attributes/secret-values.js";
 import { blankAttribute } from "./attributes/walk.js";
 import { placeholdersIn } from "./provider/links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
+import { inWords } from "./spelling.js";
 import { importKeysOf } from "./tree.js";
 
 /** What a resource's read returns, as outputs. */
@@ -44,13 +45,17 @@ export function lookupOf({ kind, attributes, keys, read }: DeclaredResource): At
 }
 
 export function attributesOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
-  if (source.items === undefined) return withSecretValues([...source.arguments, ...source.attributes], "dataSource");
+  const args = source.arguments.map((one) => ({
+    ...one,
+    doc: one.doc ?? `The \`${one.name}\` parameter of the request.`,
+  }));
+  if (source.items === undefined) return withSecretValues([...args, ...source.attributes], "dataSource");
   const listed = source.of === undefined ? undefined : resources.find(({ name }) => name === source.of);
   const fields = listed ? returned(listed.attributes) : source.attributes;
   const elem: Attribute = { ...blankAttribute(source.items, [], [], []), type: "Object", attributes: fields };
   const list = blankAttribute(source.items, [], [], ["Output"]);
   const items: Attribute = { ...list, name: source.items, type: "List", elem, doc: "The elements of every page." };
-  return withSecretValues([...source.arguments, items], "dataSource");
+  return withSecretValues([...args, items], "dataSource");
 }
 
 /** Whether the provider may give the attribute a value. */
@@ -73,7 +78,9 @@ export function isListable(resource: DeclaredResource): boolean {
 
 export function listArguments({ lists, attributes }: DeclaredResource): Attribute[] {
   const names = lists.flatMap(({ path, params }) => [...placeholdersIn(path), ...params.map(({ from }) => from)]);
-  return attributes.filter(({ name }) => names.includes(name)).map((one) => ({ ...one, is: new Set(["Optional"]) }));
+  return attributes
+    .filter(({ name }) => names.includes(name))
+    .map((one) => ({ ...one, is: new Set(["Optional"]), doc: one.doc ?? `The ${inWords(one.name)} to look in.` }));
 }
 
 /** The attributes of an action or an ephemeral resource, to which nothing about state or updates applies. */

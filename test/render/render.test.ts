@@ -64,7 +64,7 @@ test("a resource's page says what the settings and the attributes do", () => {
     "~> **Warning:** Costly.",
     "!> **Deprecated:** Use gears.",
     "[Guide](https://example.com/a%20b)",
-    "- `size` (String) Allowed values: `s`, `m`. Defaults to `s`. Changing it replaces the resource.",
+    "- `size` (String) The size of the widget. Allowed values: `s`, `m`. Defaults to `s`. Changing it replaces the resource.",
     "- `create` defaults to `90s`.",
     "terraform import shop_widget.example example-id",
   ]) {

@@ -4,6 +4,7 @@ import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
 import { childrenOf, isInput } from "../../model/tree.js";
 import { memoize } from "../../shared/memoize.js";
 import { markdown, markdownCode } from "../escape.js";
+import { asOwner, meaningOf } from "./meanings.js";
 
 export interface Section {
   title: string;
@@ -16,42 +17,98 @@ const MOST_LISTED_VALUES = 40;
 /** The registry refuses a page of 500,000 bytes. */
 const MOST_BYTES = 400_000;
 const DEEPEST = 10;
+/** An object with more fields than this is spelled out once on a page. */
+const MOST_REPEATED = 8;
 const GROUPS = [
   { title: "Required", trait: "Required" },
   { title: "Optional", trait: "Optional" },
   { title: "Read-Only", trait: "Output" },
 ] as const;
 
+/** What the lines of one page have in common. */
+export interface Context {
+  /** What the attributes belong to, such as "the widget". */
+  owner: string;
+  /** The name of a resource, as a link to its page. */
+  link(resource: string): string;
+  /** The resource whose objects an attribute holds whole. */
+  embedded(attribute: Attribute): string | undefined;
+  /** Set where it goes without saying that the API never returns a value. */
+  isUnread: boolean;
+}
+
+interface Level extends Context {
+  /** The dotted path of what holds these attributes, with its last dot. */
+  prefix: string;
+  depth: number;
+  withinInput: boolean;
+  /** From the lines of an object's fields to the path at which the page first has them. */
+  seen: Map<string, string>;
+}
+
 /** The attributes of a resource or a data source, under the headings that the registry's readers know. */
-export function schemaSections(attributes: readonly Attribute[]): Section[] {
+export function schemaSections(attributes: readonly Attribute[], context: Context): Section[] {
   for (let depth = DEEPEST; ; depth--) {
+    const level: Level = { ...context, prefix: "", depth, withinInput: false, seen: new Map() };
     const sections = GROUPS.map(({ title, trait }) => {
-      const lines: string[] = [];
-      for (const one of attributes) if (one.is.has(trait)) addLines(lines, one, "", depth, false);
-      return { title, list: lines.join("\n") };
+      const own = attributes.filter(({ is }) => is.has(trait));
+      return { title, list: own.flatMap((one) => linesOf(entryOf(one, level), "", level)).join("\n") };
     }).filter(({ list }) => list);
     const bytes = sections.reduce((sum, { list }) => sum + Buffer.byteLength(list), 0);
     if (bytes <= MOST_BYTES || depth === 0) return sections;
   }
 }
 
-const sentence = memoize((doc) => {
-  const text = markdown(doc);
-  return /[.!?:…]/.test(text.slice(-1)) ? text : `${text}.`;
+/** A description as a sentence. A first word that may be a name in code keeps its case. */
+export const sentence = memoize((doc) => {
+  const text = markdown(doc).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  return /[.!?:…][*_]*$/.test(text.slice(-3)) ? text : `${text}.`;
 });
 
-function addLines(lines: string[], attribute: Attribute, margin: string, depth: number, withinInput: boolean): void {
-  const { is } = attribute;
-  if (!isShown(attribute)) return;
-  let line = `${margin}- \`${attribute.name}\` (${typeName(attribute)}`;
-  if (withinInput) line += is.has("Required") ? ", Required" : is.has("Optional") ? ", Optional" : ", Read-Only";
+interface Entry {
+  path: string;
+  line: string;
+  fields: Entry[];
+  /** All the lines below it. */
+  text: string;
+  size: number;
+}
+
+function entryOf(attribute: Attribute, level: Level): Entry {
+  const { is, name, doc } = attribute;
+  const path = level.prefix + name;
+  let line = `- \`${name}\` (${typeName(attribute)}`;
+  if (level.withinInput) line += is.has("Required") ? ", Required" : is.has("Optional") ? ", Optional" : ", Read-Only";
   if (is.has("Sensitive")) line += ", Sensitive";
   if (attribute.twinOf) line += ", Write-only";
   if (attribute.deprecated) line += ", Deprecated";
-  line += attribute.doc ? `) ${sentence(attribute.doc)}` : ")";
-  const isSet = isInput(attribute);
-  lines.push(line + (isSet ? inputFacts(attribute) : outputFacts(attribute)));
-  if (depth > 0) for (const field of childrenOf(attribute)) addLines(lines, field, `${margin}  `, depth - 1, isSet);
+  line += `) ${doc ? sentence(doc) : meaningOf(attribute, level.owner, level.link)}`;
+  line += isInput(attribute) ? inputFacts(attribute, level) : outputFacts(attribute, level);
+
+  const embedded = level.embedded(attribute);
+  if (embedded) line += ` Its fields are those of ${level.link(embedded)}.`;
+  const shown = embedded || level.depth === 0 ? [] : childrenOf(attribute).filter(isShown);
+  if (shown.length === 0) return { path, line, fields: [], text: "", size: 0 };
+  const inner: Level = {
+    ...level,
+    owner: asOwner(attribute),
+    prefix: `${path}.`,
+    depth: level.depth - 1,
+    withinInput: isInput(attribute),
+    isUnread: level.isUnread || is.has("NeverRead"),
+  };
+  const fields = shown.map((field) => entryOf(field, inner));
+  const text = fields.map((one) => `${one.line.replaceAll(inner.owner, "")}{${one.text}}`).join();
+  return { path, line, fields, text, size: fields.reduce((sum, { size }) => sum + size + 1, 0) };
+}
+
+function linesOf({ path, line, fields, text, size }: Entry, margin: string, level: Level): string[] {
+  if (size > MOST_REPEATED) {
+    const first = level.seen.get(text);
+    if (first) return [`${margin}${line} Its fields are those of \`${first}\`.`];
+    level.seen.set(text, path);
+  }
+  return [margin + line, ...fields.flatMap((field) => linesOf(field, `${margin}  `, level))];
 }
 
 const isShown = ({ is }: Attribute): boolean => !is.has("Constant");
@@ -66,24 +123,26 @@ function codes(values: readonly string[]): string {
 }
 
 /** Like those of an input, each comes after a space. */
-function outputFacts(attribute: Attribute): string {
-  const time = holdsTime(attribute.elem ?? attribute) ? " An RFC 3339 time." : "";
-  return attribute.is.has("NeverRead") ? `${time} Known only when the object is created.` : time;
+function outputFacts(attribute: Attribute, { isUnread }: Context): string {
+  const time = holdsTime(attribute.elem ?? attribute) && !saysTime(attribute) ? " An RFC 3339 time." : "";
+  return attribute.is.has("NeverRead") && !isUnread ? `${time} Known only when the object is created.` : time;
 }
 
-function inputFacts(attribute: Attribute): string {
-  const { is, elem, name, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
+const saysTime = ({ doc = "" }: Attribute): boolean => /RFC ?3339/.test(doc);
+
+function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
+  const { is, elem, name, doc, refers, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
   const leaf = elem ?? attribute;
   const isTime = holdsTime(leaf);
   const facts = [
     attribute.deprecated && markdown(attribute.deprecated),
     is.has("Variant") && "One of several alternatives, of which exactly one must be set.",
-    isTime && "An RFC 3339 time.",
+    isTime && !saysTime(attribute) && "An RFC 3339 time.",
     leaf.enum && `Allowed values: ${codes(leaf.enum)}.`,
     leaf.pattern && `Must match ${markdownCode(leaf.pattern)}.`,
     boundsOf(attribute),
-    attribute.default !== undefined && !isTime && `Defaults to ${markdownCode(defaultText(attribute))}.`,
-    attribute.refers && `Refers to the \`${attribute.refers.attribute}\` of a \`${attribute.refers.resource}\`.`,
+    !isTime && defaultFact(attribute),
+    doc && refers && `Takes the \`${refers.attribute}\` of ${link(refers.resource)}.`,
     attribute.compare === "SameName" && "It takes the short or the full name.",
     is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
     elem?.elem && childrenOf(attribute).length > 0 && "Write every field of its objects, as null if it is not set.",
@@ -93,6 +152,7 @@ function inputFacts(attribute: Attribute): string {
     exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
     atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
     is.has("NeverRead") &&
+      !isUnread &&
       !is.has("URLOnly") &&
       !is.has("Parent") &&
       !is.has("Managing") &&
@@ -117,14 +177,26 @@ function changeFact(attribute: Attribute): string | false {
   return isKept && "An update sends it only when it changes.";
 }
 
-function defaultText({ default: value, format }: Attribute): string {
-  return format === "Inverted" ? String(!value) : typeof value === "string" ? value : jsonText(value);
+function defaultFact({ default: value, format, doc = "" }: Attribute): string | undefined {
+  if (value === undefined) return undefined;
+  const text = format === "Inverted" ? String(!value) : typeof value === "string" ? value : jsonText(value);
+  const fact = `Defaults to ${markdownCode(text)}.`;
+  return text === "[]" || text === "{}" || doc.includes(fact) ? undefined : fact;
 }
 
+/** A bound this far out is that of a machine's integers, and tells a user nothing. */
+const FAR = 2 ** 31 - 1;
+
 function boundsOf({ min, max, is, type, elem }: Attribute): string | undefined {
-  if (min === undefined && max === undefined) return undefined;
-  const lower = min === undefined ? undefined : `${is.has("AboveMin") ? "more than" : "at least"} ${min}`;
-  const upper = max === undefined ? undefined : `${is.has("BelowMax") ? "less than" : "at most"} ${max}`;
-  const range = [lower, upper].filter(Boolean).join(" and ");
-  return `${elem ? "Its size must be" : type === "String" ? "Its length must be" : "Must be"} ${range}.`;
+  const isCount = elem !== undefined || type === "String";
+  const least = min === undefined || min <= -FAR || (isCount && min <= (elem ? 0 : 1)) ? undefined : min;
+  const most = max === undefined || max >= FAR ? undefined : max;
+  const lower = least === undefined ? undefined : `${is.has("AboveMin") ? "more than" : "at least"} ${least}`;
+  const upper = most === undefined ? undefined : `${is.has("BelowMax") ? "less than" : "at most"} ${most}`;
+  const isSpan = lower && upper && !is.has("AboveMin") && !is.has("BelowMax");
+  const span = least === most ? `${least}` : `${isCount ? "" : "from "}${least} to ${most}`;
+  const range = isSpan ? span : [lower, upper].filter(Boolean).join(" and ");
+  if (!range) return undefined;
+  const plural = (most ?? least) === 1 ? "" : "s";
+  return isCount ? `Must have ${range} ${elem ? "element" : "character"}${plural}.` : `Must be ${range}.`;
 }

@@ -1,10 +1,17 @@
-import type { Attribute, DeclaredResource, ProviderModel, Resource } from "../../model/provider-model.js";
+import type {
+  Attribute,
+  DeclaredDataSource,
+  DeclaredResource,
+  ProviderModel,
+  Resource,
+} from "../../model/provider-model.js";
 import { importKeysOf } from "../../model/tree.js";
 import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
 import { dataSourceText, resourceExamples } from "./examples.js";
 import { type Documented, page } from "./page.js";
+import { subcategoryOf } from "./subcategories.js";
 
 const DESTROYS = {
   Forget: "Destroying this resource only removes it from the state. The object remains.",
@@ -19,14 +26,14 @@ export function objectPages(model: ProviderModel): RenderedFile[] {
   const resources = [...model.resources, ...model.retired.resources];
   const files: RenderedFile[] = [];
   for (const resource of resources) {
-    const { name, tag, deprecated } = resource;
+    const { name, deprecated } = resource;
     const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
     files.push(...filesOf(model, "resources", name, resourcePage(model, resource, examples), examples));
     const doc = `Reads an existing \`${model.name}_${name}\`.`;
-    if (resource.read) files.push(...dataSourceFiles(model, { name, doc, tag, deprecated }, lookupOf(resource)));
+    if (resource.read) files.push(...dataSourceFiles(model, resource, { name, doc, deprecated }, lookupOf(resource)));
   }
   for (const source of [...model.dataSources, ...model.retired.dataSources]) {
-    files.push(...dataSourceFiles(model, source, attributesOf(source, resources)));
+    files.push(...dataSourceFiles(model, source, source, attributesOf(source, resources)));
   }
   return files;
 }
@@ -45,9 +52,20 @@ function filesOf(
   return files;
 }
 
-function dataSourceFiles(model: ProviderModel, subject: Documented, attributes: Attribute[]): RenderedFile[] {
+function dataSourceFiles(
+  model: ProviderModel,
+  declared: DeclaredResource | DeclaredDataSource,
+  subject: Documented,
+  attributes: Attribute[],
+): RenderedFile[] {
   const example = dataSourceText(model, subject.name, attributes);
-  const text = page(model, subject, { kind: "Data Source", example, attributes });
+  const text = page(model, subject, {
+    kind: "Data Source",
+    subcategory: subcategoryOf(model, declared),
+    owner: "arguments" in declared ? "the result" : undefined,
+    example,
+    attributes,
+  });
   return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));
 }
 
@@ -70,6 +88,8 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
   ];
   return page(model, resource, {
     kind: "Resource",
+    subcategory: subcategoryOf(model, resource),
+    isUnread: !resource.read,
     callouts: [
       ...resource.warnings.map((warning) => `~> **Warning:** ${markdown(warning)}`),
       ...notes.map((note) => `-> **Note:** ${markdown(note)}`),

@@ -6,6 +6,7 @@ import { hclString, markdownCode } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
 import { exampleText } from "./examples.js";
 import { page } from "./page.js";
+import { subcategoryOf } from "./subcategories.js";
 
 /** The pages and examples of ephemeral resources, actions, list resources and functions. */
 export function operationPages(model: ProviderModel): RenderedFile[] {
@@ -19,7 +20,17 @@ export function operationPages(model: ProviderModel): RenderedFile[] {
   ): RenderedFile[] => {
     const type = kind === "Function" ? name : `${model.name}_${name}`;
     const slug = kind.toLowerCase().replace(" ", "-");
-    const text = page(model, { name, doc, tag: resource.tag }, { kind, example, attributes });
+    const text = page(
+      model,
+      { name, doc },
+      {
+        kind,
+        subcategory: subcategoryOf(model, resource),
+        owner: kind === "Action" ? "the request" : undefined,
+        example,
+        attributes,
+      },
+    );
     return [
       { path: `docs/${slug}s/${name}.md`, content: text, owner: "tfsmith" },
       {

@@ -132,7 +132,7 @@ func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes()),
+		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes(), "the "+api.Words(s.declared.Name)),
 	}
 }
 
@@ -183,14 +183,20 @@ func (s *querySource) attributes() []api.Attribute {
 			Elem: &api.Attribute{Type: api.Object, Attributes: outputs},
 		}}
 	}
-	return withSecretOutputs(s.declared.Arguments, outputs)
+	arguments := slices.Clone(s.declared.Arguments)
+	for i, a := range arguments {
+		if a.Doc == "" {
+			arguments[i].Doc = "The `" + a.Name + "` parameter of the request."
+		}
+	}
+	return withSecretOutputs(arguments, outputs)
 }
 
 func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: s.declared.Doc,
 		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes()),
+		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes(), "the result"),
 	}
 }
 

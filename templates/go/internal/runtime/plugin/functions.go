@@ -79,7 +79,7 @@ func (b builder) Metadata(_ context.Context, _ function.MetadataRequest, resp *f
 func (b builder) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{Summary: "Builds the " + b.what + " from its parts.", Return: function.StringReturn{}}
 	for _, key := range b.keys {
-		resp.Definition.Parameters = append(resp.Definition.Parameters, function.StringParameter{Name: key})
+		resp.Definition.Parameters = append(resp.Definition.Parameters, function.StringParameter{Name: key, MarkdownDescription: "The value of `" + key + "`."})
 	}
 }
 
@@ -118,7 +118,7 @@ func (p parser) types() map[string]attr.Type {
 func (p parser) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
 		Summary:    "Splits the " + p.what + " into its parts.",
-		Parameters: []function.Parameter{function.StringParameter{Name: "text"}},
+		Parameters: []function.Parameter{function.StringParameter{Name: "text", MarkdownDescription: "The text to split."}},
 		Return:     function.ObjectReturn{AttributeTypes: p.types()},
 	}
 }

@@ -35,13 +35,14 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 	for _, key := range r.declared.ImportKeys() {
 		a := api.Find(r.declared.Attributes, key)
 		optional := a.Has(api.Shared) || isOptionalEnd(r.declared, key)
+		doc := a.Description("the " + api.Words(r.declared.Name))
 		switch a.Type {
 		case api.Integer, api.Number:
-			attributes[key] = identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+			attributes[key] = identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
 		case api.Bool:
-			attributes[key] = identityschema.BoolAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+			attributes[key] = identityschema.BoolAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
 		default:
-			attributes[key] = identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: a.Doc}
+			attributes[key] = identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
 		}
 	}
 	resp.IdentitySchema = identityschema.Schema{Version: int64(len(r.declared.Upgrades)), Attributes: attributes}

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -33,11 +34,11 @@ func (l *declaredList) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 	var parents []api.Attribute
 	for _, name := range inventory.Parameters(l.declared) {
 		a := api.Find(l.declared.Attributes, name)
-		parents = append(parents, api.Attribute{Name: name, Type: a.Type, Is: api.Optional, Doc: a.Doc})
+		parents = append(parents, api.Attribute{Name: name, Type: a.Type, Is: api.Optional, Doc: cmp.Or(a.Doc, "The "+api.Words(name)+" to look in.")})
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Lists the objects that exist. A parent that is left out is listed too.",
-		Attributes:          tfvalue.Arguments[schema.Attribute](parents),
+		Attributes:          tfvalue.Arguments[schema.Attribute](parents, "the objects"),
 	}
 }
 

@@ -69,7 +69,7 @@ func (a *declaredAction) Schema(_ context.Context, _ action.SchemaRequest, resp 
 	resp.Schema = actionschema.Schema{
 		MarkdownDescription: a.declared.Doc,
 		DeprecationMessage:  a.declared.Deprecated,
-		Attributes:          tfvalue.Arguments[actionschema.Attribute](a.arguments()),
+		Attributes:          tfvalue.Arguments[actionschema.Attribute](a.arguments(), "the request"),
 	}
 }
 
@@ -103,7 +103,7 @@ func (e *declaredEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequest,
 	resp.Schema = ephemeralschema.Schema{
 		MarkdownDescription: e.declared.Doc,
 		DeprecationMessage:  e.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[ephemeralschema.Attribute](e.attributes()),
+		Attributes:          tfvalue.Attributes[ephemeralschema.Attribute](e.attributes(), "the "+api.Words(e.declared.Name)),
 	}
 }
 

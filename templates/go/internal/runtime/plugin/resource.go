@@ -44,7 +44,7 @@ func (r *declaredResource) Metadata(_ context.Context, req resource.MetadataRequ
 }
 
 func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes := tfvalue.Attributes[schema.Attribute](r.declared.Attributes)
+	attributes := tfvalue.Attributes[schema.Attribute](r.declared.Attributes, "the "+api.Words(r.declared.Name))
 	attributes[timeoutsName] = timeoutsAttribute(r.declared)
 	resp.Schema = schema.Schema{
 		Version:             int64(len(r.declared.Upgrades)),

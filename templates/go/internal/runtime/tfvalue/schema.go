@@ -10,17 +10,18 @@ import (
 
 // Attributes builds a schema of any kind, since the framework takes any kind's attributes in any kind's schema.
 // It has no plan modifiers or validators: a resource plans and validates as a whole.
-func Attributes[Kind any](attributes []api.Attribute) map[string]Kind {
+// The owner, such as "the widget", is for the descriptions that the declaration lacks.
+func Attributes[Kind any](attributes []api.Attribute, owner string) map[string]Kind {
 	built := map[string]Kind{}
-	for name, attribute := range fields(attributes, false) {
+	for name, attribute := range fields(attributes, false, owner) {
 		built[name] = any(attribute).(Kind)
 	}
 	return built
 }
 
 // Arguments builds the schema of a block that has only inputs.
-func Arguments[Kind any](attributes []api.Attribute) map[string]Kind {
-	return Attributes[Kind](inputs(attributes))
+func Arguments[Kind any](attributes []api.Attribute, owner string) map[string]Kind {
+	return Attributes[Kind](inputs(attributes), owner)
 }
 
 func inputs(attributes []api.Attribute) []api.Attribute {
@@ -38,23 +39,23 @@ func inputs(attributes []api.Attribute) []api.Attribute {
 	return kept
 }
 
-func fields(attributes []api.Attribute, inOutput bool) map[string]schema.Attribute {
+func fields(attributes []api.Attribute, inOutput bool, owner string) map[string]schema.Attribute {
 	built := make(map[string]schema.Attribute, len(attributes))
 	for _, a := range api.InSchema(attributes) {
-		built[a.Name] = inLinearTime(attribute(a, inOutput || a.Has(api.Output) || a.GivenAt != ""))
+		built[a.Name] = inLinearTime(attribute(a, inOutput || a.Has(api.Output) || a.GivenAt != "", owner))
 	}
 	return built
 }
 
-func attribute(a *api.Attribute, output bool) schema.Attribute {
+func attribute(a *api.Attribute, output bool, owner string) schema.Attribute {
 	// These are named as briefly as they are often repeated.
 	req, opt, comp := a.Has(api.Required) && !output, a.Has(api.Optional) && !output, a.IsComputed() || a.Has(api.Mirrored) || output
-	secret, doc, old := a.Has(api.Sensitive) || a.Elem != nil && !a.HoldsObjects() && a.HoldsSecret(), a.Doc, a.Deprecated
+	secret, doc, old := a.Has(api.Sensitive) || a.Elem != nil && !a.HoldsObjects() && a.HoldsSecret(), a.Description(owner), a.Deprecated
 	twin := a.TwinOf != ""
 
 	if a.HoldsObjects() {
 		secret = secret || a.Elem.Has(api.Sensitive)
-		object := schema.NestedAttributeObject{Attributes: fields(a.Elem.Attributes, output)}
+		object := schema.NestedAttributeObject{Attributes: fields(a.Elem.Attributes, output, a.AsOwner())}
 		switch a.Type {
 		case api.Set:
 			return schema.SetNestedAttribute{NestedObject: object, Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
@@ -65,7 +66,7 @@ func attribute(a *api.Attribute, output bool) schema.Attribute {
 	}
 	switch a.Type {
 	case api.Object:
-		return schema.SingleNestedAttribute{Attributes: fields(a.Attributes, output), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
+		return schema.SingleNestedAttribute{Attributes: fields(a.Attributes, output, a.AsOwner()), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.List:
 		return schema.ListAttribute{WriteOnly: twin, ElementType: typeOf(a.Elem), Required: req, Optional: opt, Computed: comp, Sensitive: secret, MarkdownDescription: doc, DeprecationMessage: old}
 	case api.Set:

@@ -1,7 +1,7 @@
 // How a resource or a data source talks to the API: its calls, their envelopes, and what it waits for.
 
 import { placeholdersIn } from "../model/provider/links.js";
-import type { Attribute, Call, DeclaredDataSource, DeclaredResource, Param } from "../model/provider-model.js";
+import type { Attribute, Call, DeclaredDataSource, DeclaredResource, Lookup, Param } from "../model/provider-model.js";
 import { jsonText } from "../model/schemas/scalars.js";
 import { descend } from "../model/tree.js";
 import { type Aspect, behaves, breaking, type Difference, dotted, inAspects, quoted } from "./difference.js";
@@ -184,6 +184,16 @@ export function dataSourceCallChanges(was: DeclaredDataSource, now: DeclaredData
   const isKept = (name: string) => pairs.some(({ before, after }) => before && after?.path === name);
   const trimmed = (call: Call) => ({ ...call, params: call.params.filter(({ from }) => !from || isKept(from)) });
   return roleChanges("read", [trimmed(renamer(pairs)(was.read))], [trimmed(now.read)]);
+}
+
+/** How its lists are read is compared where they are the resource's own, so this is about which are called. */
+export function lookupCallChanges(was: Lookup, now: Lookup): Difference[] {
+  const callsOf = ({ lists, reads }: Lookup) => [...lists.map(({ list }) => list), ...reads];
+  const filters = ({ lists }: Lookup) =>
+    quoted([...new Set(lists.flatMap((one) => one.filters.map(({ name }) => name)))].sort());
+  const isSame = String(callsOf(was).map(addressOf)) === String(callsOf(now).map(addressOf));
+  const using: Aspect<Lookup> = ["lookup", "searches", (one) => listed(callsOf(one).map(shown))];
+  return inAspects([...(isSame ? [] : [using]), ["lookup", "filters its search by", filters]], was, now);
 }
 
 /** Gives an older call today's names for its attributes. */

@@ -1,11 +1,18 @@
+import { argumentName } from "../model/lookups.js";
 import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/tree.js";
 import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
 import { findingsOf, typeOf } from "./attributes.js";
 import { behaviourChanges, wireChanges } from "./behaviour.js";
-import { callChanges, dataSourceCallChanges, operationCallChanges, refusesDestroy } from "./calls.js";
-import { breaking, compatible, corrected, type Difference } from "./difference.js";
+import {
+  callChanges,
+  dataSourceCallChanges,
+  lookupCallChanges,
+  operationCallChanges,
+  refusesDestroy,
+} from "./calls.js";
+import { breaking, compatible, corrected, type Difference, quoted } from "./difference.js";
 import { type Pair, pairAttributes } from "./pairs.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -118,7 +125,13 @@ export function resourceChanges(
   const derived = reporter(provider, "data source", was.name)
     .inAttributes(lookups)
     .filter((one) => one.breaking && !own.some((other) => other.breaking && other.attribute === one.attribute));
-  return [...whole, ...callChanges(was, now, pairs).map((finding) => about(finding)), ...own, ...derived];
+  return [
+    ...whole,
+    ...callChanges(was, now, pairs).map((finding) => about(finding)),
+    ...own,
+    ...derived,
+    ...lookupChanges(was, now, provider),
+  ];
 }
 
 /** The same for a data source. A list may take its attributes from a resource of its provider. */
@@ -136,7 +149,29 @@ export function dataSourceChanges(
       : pairAttributes(attributesOf(was, before.resources), attributesOf(now, after.resources));
   const deprecations = now.deprecated && !was.deprecated ? [compatible("deprecated", "is deprecated")] : [];
   const whole = [...deprecations, ...dataSourceCallChanges(was, now, pairs)];
-  return [...whole.map((finding) => about(finding)), ...inAttributes(pairs)];
+  return [
+    ...whole.map((finding) => about(finding)),
+    ...inAttributes(pairs),
+    ...lookupChanges(was, now, after.name).filter(({ behaviour }) => behaviour),
+  ];
+}
+
+/** What a lookup by natural keys has gained, and how its calls have changed. What it has lost shows in its arguments. */
+export function lookupChanges<Owner extends DeclaredResource | DeclaredDataSource>(
+  was: Owner,
+  now: Owner,
+  provider: string,
+): Change[] {
+  const gained = (part: "by" | "within") =>
+    quoted(now.lookup?.[part].filter((path) => !was.lookup?.[part].includes(path)).map(argumentName));
+  const what = "keys" in now ? "its object, as can an import," : "its object";
+  const findings = [
+    gained("by") && compatible("lookup", `can now find ${what} by ${gained("by")}`),
+    was.lookup && gained("within") && compatible("lookup", `can now narrow its search by ${gained("within")}`),
+    ...(was.lookup && now.lookup ? lookupCallChanges(was.lookup, now.lookup) : []),
+  ];
+  const { about } = reporter(provider, "data source", was.name);
+  return findings.flatMap((finding) => (finding ? about(finding) : []));
 }
 
 export function changesBetween(before: Snapshot, after: Snapshot): Change[] {

@@ -15,6 +15,7 @@ export {
   dataSourceChanges,
   idOf,
   isOfDeleteOrKey,
+  lookupChanges,
   resourceChanges,
 } from "./changes.js";
 export { commits } from "./corrections.js";

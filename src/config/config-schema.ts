@@ -164,6 +164,18 @@ const resource = z
     list: z
       .union([operation, z.array(operation), z.literal(false)])
       .describe("The GET that lists its objects, a list of them, or false for none."),
+    lookup: z
+      .union([
+        z
+          .strictObject({
+            by: names.min(1).describe("The natural keys, such as a name, the most usual first."),
+            within: names.describe("The fields that only narrow a search, such as a region."),
+            using: z.array(operation).min(1).describe("The lists to search, and the reads that take a natural key."),
+          })
+          .partial(),
+        z.literal(false),
+      ])
+      .describe("How its data source and an import find an object without its key, or false for by the key alone."),
     on_destroy: z
       .enum(["forget", "refuse", "reset"])
       .describe("What destroy does instead of deleting: forget it, fail, or undo the configured values."),
@@ -270,6 +282,7 @@ export const dataSourceSchema = resource
     description: true,
     deprecated: true,
     min_version: true,
+    lookup: true,
     fields: true,
   })
   .extend({ read: step.pick({ unwrap: true }).optional().describe("Settings of its read step.") });

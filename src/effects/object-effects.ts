@@ -3,8 +3,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { OTHERS } from "../config/config-schema.js";
 import type { ConfigFile, ConfiguredApi, ResourceSettings, StepSettings } from "../decide/index.js";
-import type { Call, ProviderModel, Resource } from "../model/provider-model.js";
+import { attributeAt } from "../model/lookups.js";
+import type { Call, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
+import { settingOf } from "../model/resources/lookup.js";
 import { isInput } from "../model/tree.js";
 import { isKeyed } from "./redundancy.js";
 import type { Complaint } from "./rule.js";
@@ -13,7 +15,12 @@ type Found = [path: string[], kind: Complaint["kind"], why: string] | false | un
 
 export function objectComplaints(file: ConfigFile, api: ConfiguredApi, model: ProviderModel): Complaint[] {
   const entries = new Map(Object.entries(file.config.resources ?? {}));
-  return model.resources.flatMap((resource) => {
+  const ofSources = model.dataSources.flatMap((source) =>
+    ofLookup(source, file.config.data_sources?.[source.key] ?? {}).flatMap((found) =>
+      complaintOf(file, "data_sources", source, found),
+    ),
+  );
+  const ofResources = model.resources.flatMap((resource) => {
     const settings = entries.get(resource.key);
     if (!settings) return [];
     const allowed = (["update", "delete"] as const).map(
@@ -28,15 +35,51 @@ export function objectComplaints(file: ConfigFile, api: ConfiguredApi, model: Pr
     return [
       ...ofResource(resource, settings),
       ...ofCalls(resource, settings),
+      ...ofLookup(resource, settings),
       ...ofSteps(resource, settings),
       ...allowed,
-    ].flatMap((found): Complaint[] => {
-      if (!found) return [];
-      const [within, kind, why] = found;
-      const path = ["resources", resource.key, ...within];
-      return [{ kind, where: file.where(path), why: `${resource.key} ${why}`, owner: resource.name, path }];
-    });
+    ].flatMap((found) => complaintOf(file, "resources", resource, found));
   });
+  return [...ofResources, ...ofSources];
+}
+
+function complaintOf(
+  file: ConfigFile,
+  section: string,
+  { key, name }: Resource | DataSource,
+  found: Found,
+): Complaint[] {
+  if (!found) return [];
+  const [within, kind, why] = found;
+  const path = [section, key, ...within];
+  return [{ kind, where: file.where(path), why: `${key} ${why}`, owner: name, path }];
+}
+
+/** The fields and the calls of a lookup that are named and not used. */
+function ofLookup(owner: Resource | DataSource, { lookup: stated }: Pick<ResourceSettings, "lookup">): Found[] {
+  const { lookup, attributes, decisions } = owner;
+  if (stated === undefined) return [];
+  if (stated === false) {
+    const isInferred = decisions.some(({ setting, inferred }) => setting === "lookup" && inferred);
+    return [!isInferred && [["lookup"], "redundant", "has no natural key by default"]];
+  }
+  const needs =
+    "A natural key is a text or a whole number that is no secret and not the key, and that both a list and the read show";
+  if (!lookup) return [[["lookup"], "impossible", `cannot be looked up so. ${needs}`]];
+  const unused = (part: "by" | "within") =>
+    (stated[part] ?? []).map((name): Found => {
+      const isUsed = lookup[part].some((path) => [path, attributeAt(attributes, path)?.path.join(".")].includes(name));
+      return !isUsed && [["lookup", part], "impossible", `cannot be looked up by ${name}. ${needs}`];
+    });
+  const uncalled = (stated.using ?? []).map(
+    (id): Found =>
+      !settingOf(lookup).using.includes(id) && [
+        ["lookup", "using"],
+        "impossible",
+        `is not found by ${id}. That has to be a GET that only reads, shows its key and needs no other values`,
+      ],
+  );
+  return [...unused("by"), ...unused("within"), ...uncalled];
 }
 
 function ofResource(resource: Resource, settings: ResourceSettings): Found[] {

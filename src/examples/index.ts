@@ -151,10 +151,10 @@ export function resourceExample(model: ProviderModel, resource: Resource, mode: 
   return { parents: family.parents(), subject };
 }
 
-/** A data source with its required arguments. */
-export function dataSourceExample(type: string, given: readonly Attribute[]): Block {
+/** A data source with its required arguments, and those that name its object. */
+export function dataSourceExample(type: string, given: readonly Attribute[], named: readonly string[] = []): Block {
   const wish: Wish = { full: false, refer: () => undefined };
-  const needed = given.filter(({ is }) => is.has("Required"));
+  const needed = given.filter(({ name, is }) => is.has("Required") || (named.includes(name) && !is.has("Shared")));
   return {
     mode: "data",
     type,

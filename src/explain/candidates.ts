@@ -43,6 +43,7 @@ const WHEN: Record<string, string> = {
   "update: false": "if the update must not be called",
   "delete: false": "if the delete must not be called",
   "list: false": "if the list does not show these objects, or must not be called",
+  "lookup: false": "if the object is to be found by its key alone",
   "status: false": "if there is no need to wait for the object's status",
   "job: false": "if the work of the @ is done once it answers",
   "mask: false": "if the update takes no list of the changed fields",

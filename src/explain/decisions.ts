@@ -37,7 +37,9 @@ export function explainDecisions(
       where,
       extension,
       improve:
-        by === "release" && setting !== "name" ? improvementOn(context.model, owner, site?.name ?? field) : undefined,
+        by === "release" && setting !== "name"
+          ? improvementOn(context.model, owner, site?.name ?? field ?? (setting === "lookup" ? setting : ""))
+          : undefined,
       path,
       inferred: inferred && { ...inferred, at },
     };

@@ -1,3 +1,4 @@
+import { parentsOf } from "../model/lookups.js";
 import type { Attribute } from "../model/provider-model.js";
 import { importKeysOf, isInput } from "../model/tree.js";
 import { attributesOf, lookupOf } from "../model/views.js";
@@ -11,7 +12,7 @@ import type {
   Reason,
 } from "./explanation.js";
 import { onChangeOf, reasonFor, refusesDestroy, whyNoDestroy } from "./on-change.js";
-import { fieldsAt, hiddenBy, type Site, sitesIn } from "./sites.js";
+import { fieldsAt, hiddenBy, placeIn, type Site, sitesIn } from "./sites.js";
 
 export function explainResource(context: Context, resource: AnyResource): ExplainedResource {
   const { name, operations, attributes, read } = resource;
@@ -20,8 +21,10 @@ export function explainResource(context: Context, resource: AnyResource): Explai
   const owner = { ...context, resource, decisions };
   const fieldOf = (key: string) => {
     const { wire = [], readAs = wire, is } = attributes.find((one) => one.name === key) ?? {};
-    return (is?.has("URLOnly") ? wire : readAs).join(".") || key;
+    const site = key.includes(".") ? sites.find((one) => one.name === key) : undefined;
+    return (site ? placeIn("read", site) : is?.has("URLOnly") ? wire : readAs).join(".") || key;
   };
+  const named = (resource.lookup?.by ?? []).map((path) => [...parentsOf(resource), path]);
   return {
     name,
     create: operations.creates[0] ?? "",
@@ -36,7 +39,7 @@ export function explainResource(context: Context, resource: AnyResource): Explai
       onChange: onChangeOf(resource, site),
       reason: reasonFor(owner, site),
     })),
-    lookups: read ? [importKeysOf(resource).map(fieldOf)] : [],
+    lookups: (read ? [importKeysOf(resource), ...named] : []).map((keys) => keys.map(fieldOf)),
     decisions,
   };
 }
@@ -68,7 +71,7 @@ function explainRead(
 ): ExplainedDataSource {
   const sites = sitesIn(attributes);
   const isAboutReads = ({ attribute, setting }: ExplainedDecision) =>
-    attribute === undefined ? !("key" in source) && /^(key|read)\b/.test(setting) : setting === "sensitive";
+    attribute === undefined ? !("key" in source) && /^(key|read|lookup)\b/.test(setting) : setting === "sensitive";
   const decisions = [
     ...("key" in source ? explainDecisions(context, source, sites) : []),
     ...(of ? explainDecisions(context, of, sites).filter(isAboutReads) : []),

@@ -4,6 +4,7 @@ import type { Released } from "../decide/configured.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { keepDataSources } from "./data-source.js";
 import { improvementsOf, mergeImprovements } from "./improvements.js";
+import { keepLookups } from "./lookups.js";
 import { publishedIn } from "./published.js";
 import { stillOpen } from "./questions.js";
 import { type Build, type Built, withReleasedCalls } from "./rebuild.js";
@@ -43,13 +44,20 @@ export function keepRelease(
   const resources = keepResources(model, released, history);
   const sources = keepDataSources(resources.model, released, history);
   const outcomes = [...resources.outcomes, ...sources.outcomes];
+  const ofResources = keepLookups(sources.model.resources, released.resources, history, model.name);
+  const ofSources = keepLookups(sources.model.dataSources, released.dataSources, history, model.name);
+  const offers = [...outcomes, ofResources, ofSources].flatMap(({ improvements }) => improvements);
   return {
     api,
     overruling: new Set(outcomes.flatMap(({ overruling }) => overruling)),
     model: {
       ...sources.model,
+      resources: ofResources.kept,
+      dataSources: ofSources.kept,
+      // An ephemeral resource may be one of the resources, and then stays so.
+      ephemerals: sources.model.ephemerals.map((one) => ofResources.kept[sources.model.resources.indexOf(one)] ?? one),
       questions: stillOpen(model.questions, released.resources, sources.model.resources),
-      improvements: mergeImprovements([...outcomes.flatMap(({ improvements }) => improvements), ...ofCalls]),
+      improvements: mergeImprovements([...offers, ...ofCalls]),
     },
   };
 }

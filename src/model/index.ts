@@ -21,6 +21,7 @@ import { fieldQuestions } from "./questions.js";
 import { buildDataSource } from "./resources/data-source.js";
 import { buildHarmless } from "./resources/harmless.js";
 import { withIam } from "./resources/iam.js";
+import { addDataSourceLookup, addResourceLookup } from "./resources/lookup.js";
 import { addManagingAttributes } from "./resources/managing.js";
 import { buildOperations, isRevocable, whyNoEphemeral } from "./resources/operations.js";
 import { type ProviderParameters, plainParams } from "./resources/parameters.js";
@@ -82,6 +83,10 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   linkResources([...resources, ...actions, ...ephemerals]);
   hideCopies([...resources, ...actions, ...ephemerals], dataSources);
   linkFullNames(resources);
+  // These come last, since by now every secret and every reference is known.
+  const stating = (all: Configured<unknown>[], key: string) => all.find((one) => one.key === key)?.settings.lookup;
+  for (const one of resources) addResourceLookup(spec, providerParameters, one, stating(api.resources, one.key));
+  for (const one of dataSources) addDataSourceLookup(spec, providerParameters, one, stating(api.dataSources, one.key));
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
   const about =

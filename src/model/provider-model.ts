@@ -140,6 +140,7 @@ export interface DeclaredResource {
   update: Call[];
   delete?: Call;
   lists: Call[];
+  lookup?: Lookup;
   /** Set by `on_destroy` alone. Without it a singleton is forgotten, and any other destroy with no delete fails. */
   onDestroy?: "Forget" | "Refuse" | "Reset";
   /** Why the API's delete is not used, as a whole sentence. */
@@ -173,6 +174,18 @@ export interface DeclaredResource {
   remarks: Remark[];
 }
 
+/** How an object is found by what people call it. */
+export interface Lookup {
+  /** The root attribute that it finds. */
+  key: string;
+  /** The dotted paths of the natural keys, the most usual first, and of the fields that only narrow a search. */
+  by: string[];
+  within: string[];
+  lists: { list: Call; filters: Param[] }[];
+  /** Each takes a natural key in its path. */
+  reads: Call[];
+}
+
 /** What takes a resource's state one version on. */
 export interface Upgrade {
   moves: { from: string; to: string }[];
@@ -193,6 +206,7 @@ export interface DeclaredDataSource {
   deprecated?: string;
   read: Call;
   arguments: Attribute[];
+  lookup?: Lookup;
   /** The attribute that holds the elements, if this is a list. */
   items?: string;
   /** Of the result, or of each element. Empty when `of` supplies them. */

@@ -2,6 +2,7 @@
 
 import { withSecretValues } from "./attributes/secret-values.js";
 import { blankAttribute } from "./attributes/walk.js";
+import { withLookup } from "./lookups.js";
 import { placeholdersIn } from "./provider/links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
 import { inWords } from "./spelling.js";
@@ -24,7 +25,8 @@ function asOutput(attribute: Attribute): Attribute {
 }
 
 /** The data source of a resource: what its read needs goes in, and the rest comes out. */
-export function lookupOf({ kind, attributes, keys, read }: DeclaredResource): Attribute[] {
+export function lookupOf(resource: DeclaredResource): Attribute[] {
+  const { kind, attributes, keys, read } = resource;
   const isArgument = ({ name }: Attribute) => keys.includes(name) || !!read?.params.some(({ from }) => from === name);
   const args = attributes.filter(isArgument).map((key): Attribute => {
     // Of the ways to name a link's other end, one is enough.
@@ -41,7 +43,8 @@ export function lookupOf({ kind, attributes, keys, read }: DeclaredResource): At
       is: new Set(role),
     };
   });
-  return withSecretValues([...args, ...returned(attributes.filter((one) => !isArgument(one)))], "dataSource");
+  const shown = [...args, ...returned(attributes.filter((one) => !isArgument(one)))];
+  return withSecretValues(withLookup(resource, shown), "dataSource");
 }
 
 export function attributesOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
@@ -49,7 +52,8 @@ export function attributesOf(source: DeclaredDataSource, resources: readonly Dec
     ...one,
     doc: one.doc ?? `The \`${one.name}\` parameter of the request.`,
   }));
-  if (source.items === undefined) return withSecretValues([...args, ...source.attributes], "dataSource");
+  if (source.items === undefined)
+    return withSecretValues(withLookup(source, [...args, ...source.attributes]), "dataSource");
   const listed = source.of === undefined ? undefined : resources.find(({ name }) => name === source.of);
   const fields = listed ? returned(listed.attributes) : source.attributes;
   const elem: Attribute = { ...blankAttribute(source.items, [], [], []), type: "Object", attributes: fields };

@@ -223,6 +223,7 @@ const resource = object<ReleasedResource>({
   handwritten: ["handwritten", optional(flag)],
   attributes: ["attributes", list(attribute)],
   fromSettings: absent,
+  lookup: absent,
   remarks: () => [],
 });
 
@@ -238,6 +239,7 @@ const dataSource = object<ReleasedDataSource>({
   attributes: ["attributes", list(attribute)],
   of: ["of", optional(text)],
   fromSettings: absent,
+  lookup: absent,
   remarks: () => [],
 });
 

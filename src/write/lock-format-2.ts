@@ -9,6 +9,7 @@ import {
   type CallJob,
   type CallPaging,
   type Format,
+  type Lookup,
   type Names,
   type Param,
   TRAITS,
@@ -243,6 +244,17 @@ const call = oneLine(
 
 const target = object<NonNullable<AttributeLine["target"]>>({ read: ["read", call], fields: ["fields", texts] });
 
+const lookup = object<Lookup>({
+  key: ["key", text],
+  by: ["by", oneLine(texts)],
+  within: ["within", inLine(text)],
+  lists: [
+    "lists",
+    some(oneLine(object<Lookup["lists"][number]>({ list: ["call", call], filters: ["filters", some(param)] }))),
+  ],
+  reads: ["reads", some(call)],
+});
+
 const OPERATIONS = {
   creates: ["create", texts],
   read: ["read", optional(text)],
@@ -301,6 +313,7 @@ const resource = converted<ReleasedResource, InLines<ReleasedResource, "attribut
     update: ["update", some(call)],
     delete: ["delete", optional(call)],
     lists: ["lists", some(call)],
+    lookup: ["lookup", optional(lookup)],
     onDestroy: ["on_destroy", optional(words({ Forget: "forget", Refuse: "refuse", Reset: "reset" }))],
     whyNoDelete: ["why_no_delete", optional(text)],
     whyNoCreate: ["why_no_create", optional(text)],
@@ -333,6 +346,7 @@ const dataSource = converted<ReleasedDataSource, InLines<ReleasedDataSource, "ar
     doc: ["description", text],
     deprecated: ["deprecated", optional(text)],
     read: ["read", call],
+    lookup: ["lookup", optional(lookup)],
     items: ["items", optional(text)],
     of: ["of", optional(text)],
     fromSettings: ["settings", optional(list(oneLine(setting)))],

@@ -11,8 +11,13 @@ export function exampleText(model: ProviderModel, blocks: readonly Block[]): str
   return hclBlocks(blocks, dialect);
 }
 
-export function dataSourceText(model: ProviderModel, name: string, given: readonly Attribute[]): string {
-  return exampleText(model, [dataSourceExample(name, given)]);
+export function dataSourceText(
+  model: ProviderModel,
+  name: string,
+  given: readonly Attribute[],
+  named: string[],
+): string {
+  return exampleText(model, [dataSourceExample(name, given, named)]);
 }
 
 /** The files of a resource's folder in `examples/`, under the names that the registry's tools know. */

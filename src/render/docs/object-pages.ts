@@ -1,3 +1,4 @@
+import { importByName, namedBy } from "../../model/lookups.js";
 import type {
   Attribute,
   DeclaredDataSource,
@@ -58,7 +59,7 @@ function dataSourceFiles(
   subject: Documented,
   attributes: Attribute[],
 ): RenderedFile[] {
-  const example = dataSourceText(model, subject.name, attributes);
+  const example = dataSourceText(model, subject.name, attributes, namedBy(declared));
   const text = page(model, subject, {
     kind: "Data Source",
     subcategory: subcategoryOf(model, declared),
@@ -85,6 +86,7 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
       .map((key) => `{${key}}`)
       .join("/") || resource.name,
     ...resource.importFormats,
+    ...importByName(resource),
   ];
   return page(model, resource, {
     kind: "Resource",

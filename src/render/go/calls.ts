@@ -1,4 +1,4 @@
-import type { Call, CallJob, CallPaging, Param } from "../../model/provider-model.js";
+import type { Call, CallJob, CallPaging, Lookup, Param } from "../../model/provider-model.js";
 import { goString } from "../escape.js";
 import { place } from "./attributes.js";
 import { block, constant, flag, type GoField, inline, lines, strings, text } from "./literal.js";
@@ -45,6 +45,22 @@ export function callLiteral(type: string, call: Call): string {
     ["Existed", call.existed ? String(call.existed) : undefined],
     ["FindsKey", text(call.findsKey)],
     ["KeyAt", call.keyAt && place(call.keyAt)],
+  ]);
+}
+
+export function lookupLiteral({ key, by, within, lists, reads }: Lookup): string {
+  const searches = lists.map(({ list, filters }) =>
+    fitted("", [
+      ["List", callLiteral("api.Call", list)],
+      ["Filters", paramsLiteral(filters)],
+    ]),
+  );
+  return block("&api.Lookup", [
+    ["Key", text(key)],
+    ["By", strings(by)],
+    ["Within", strings(within)],
+    ["Lists", slice("[]api.Search", searches)],
+    ["Reads", callsLiteral(reads)],
   ]);
 }
 

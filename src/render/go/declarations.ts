@@ -9,7 +9,7 @@ import type {
 import { takesDefaultLabels } from "../../model/views.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
-import { callLiteral, callsLiteral } from "./calls.js";
+import { callLiteral, callsLiteral, lookupLiteral } from "./calls.js";
 import { targetLiteral } from "./links.js";
 import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
@@ -34,6 +34,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
       ["Lists", callsLiteral(resource.lists)],
       ["Target", targetLiteral(resource.attributes.find(({ target }) => target)?.target)],
+      ["Lookup", resource.lookup && lookupLiteral(resource.lookup)],
       ["OnDestroy", constant(resource.onDestroy)],
       ["WhyNoCreate", text(resource.whyNoCreate)],
       ["WhyNoDelete", text(resource.whyNoDelete)],
@@ -122,6 +123,7 @@ export function dataSourceLiteral(source: DeclaredDataSource, of: string | undef
     ],
     [
       ["Read", callLiteral("api.Call", source.read)],
+      ["Lookup", source.lookup && lookupLiteral(source.lookup)],
       ["Arguments", attributesLiteral(source.arguments)],
     ],
     [

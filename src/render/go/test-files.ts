@@ -8,6 +8,7 @@ import {
   type TestLifecycle,
   testLifecycleOf,
 } from "../../examples/index.js";
+import { testedLookup } from "../../examples/lookups.js";
 import type { Operation } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { importKeysOf } from "../../model/tree.js";
@@ -133,6 +134,7 @@ function caseLiteral(
       ["Borrows", text(borrowedBy(resource, lifecycle))],
       ["Settings", settings],
       ["ImportID", resource.read && text(importId)],
+      ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
       ["Bystander", bystanderLiteral(model, resource, lifecycle)],
     ],
     [["Parents", config(parents)]],

@@ -44,6 +44,8 @@ type Case struct {
 	Create, Update, Replace string
 	// DataSources reads it, and lists it.
 	DataSources string
+	// LookupBy names its parents and a natural key, by which a data source and an import have to find it.
+	LookupBy []string
 	// ImportID is a template, in which {name} is an attribute.
 	ImportID  string
 	Bystander Bystander
@@ -86,9 +88,9 @@ func (r *run) steps() []resource.TestStep {
 	config := cmp.Or(r.Update, r.Create)
 	steps := []resource.TestStep{r.apply("create", r.Create, plancheck.ResourceActionCreate)}
 	if r.Update != "" {
-		steps = append(steps, r.apply("update", r.Update+r.DataSources, plancheck.ResourceActionUpdate))
+		steps = append(steps, r.apply("update", r.Update+r.dataSources(), plancheck.ResourceActionUpdate))
 	} else {
-		steps[0] = r.apply("create", r.Create+r.DataSources, plancheck.ResourceActionCreate)
+		steps[0] = r.apply("create", r.Create+r.dataSources(), plancheck.ResourceActionCreate)
 	}
 
 	if r.ImportID != "" {

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/inventory"
 	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -36,6 +37,8 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 		switch {
 		case instance.Address == "data."+c.address():
 			resp.Error = errors.Join(resp.Error, c.agrees("the data source", c.state, instance.AttributeValues))
+		case instance.Mode == "data" && instance.Name == byName:
+			resp.Error = errors.Join(resp.Error, c.isFoundByName(plugin.WithHooks(ctx, c.hooks, c.Resource), instance.AttributeValues))
 		case instance.Mode == "data" && isList && !slices.ContainsFunc(value.Elements(items), func(item any) bool { return !c.isBystander(item) }):
 			resp.Error = errors.Join(resp.Error, fmt.Errorf("%s does not list the object", instance.Address))
 		}

@@ -20,6 +20,8 @@ type Resource struct {
 	Lists []Call
 	// Target is the object that a link points to, if the link's calls need more of it than its key.
 	Target *Target
+	// Lookup, if set, lets its data source and an import name an object by a natural key.
+	Lookup *Lookup
 	// OnDestroy applies when there is no Delete.
 	OnDestroy Destroy
 	// WhyNoDelete explains a missing Delete where the API has one that would remove more than this object.
@@ -155,6 +157,8 @@ type DataSource struct {
 	Read Call
 	// Arguments fill in the call's parameters.
 	Arguments []Attribute
+	// Lookup, if set, lets it find its object by a natural key among the Attributes.
+	Lookup *Lookup
 	// Items, if set, makes this a list, and names the attribute that holds its elements.
 	Items string
 	// Attributes describe the result, or each element of a list. All are outputs.

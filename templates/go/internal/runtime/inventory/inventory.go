@@ -44,7 +44,7 @@ func (inv *Inventory) Objects(ctx context.Context, r *api.Resource) ([]value.Obj
 	for i := range r.Lists {
 		// A list that does not take a given parent would show the objects of others.
 		if slices.ContainsFunc(Parameters(r), func(name string) bool {
-			return inv.Given[name] != nil && !slices.Contains(parametersOf(&r.Lists[i]), name)
+			return inv.Given[name] != nil && !slices.Contains(engine.Parameters(&r.Lists[i]), name)
 		}) {
 			continue
 		}
@@ -76,19 +76,9 @@ func (inv *Inventory) Objects(ctx context.Context, r *api.Resource) ([]value.Obj
 func Parameters(r *api.Resource) []string {
 	var names []string
 	for i := range r.Lists {
-		names = append(names, parametersOf(&r.Lists[i])...)
+		names = append(names, engine.Parameters(&r.Lists[i])...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
-}
-
-func parametersOf(list *api.Call) []string {
-	names := wire.Placeholders(list.Path)
-	for _, param := range list.Params {
-		if param.From != "" {
-			names = append(names, param.From)
-		}
-	}
-	return names
 }
 
 var errNoParent = errors.New("nothing gives its value")
@@ -96,7 +86,7 @@ var errNoParent = errors.New("nothing gives its value")
 // addresses returns the parameters for a list: one set for each parent.
 func (inv *Inventory) addresses(ctx context.Context, r *api.Resource, list *api.Call) ([]value.Object, error) {
 	addresses := []value.Object{{}}
-	open := parametersOf(list)
+	open := engine.Parameters(list)
 	// The nearest parent goes first, since it knows its own parents.
 	for _, name := range slices.Backward(open) {
 		if len(addresses) == 0 || addresses[0][name] != nil {

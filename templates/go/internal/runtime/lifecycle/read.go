@@ -132,19 +132,6 @@ func (o *Object) noteKeyDrift(prior, state value.Object) {
 	}
 }
 
-// Look reads an object for a data source.
-func (o *Object) Look(ctx context.Context, keys value.Object) (value.Object, error) {
-	o.Engine.Hide(o.Resource.Attributes, keys)
-	reading, err := o.Engine.Read(ctx, o.Resource, keys)
-	if err != nil {
-		reading, _, err = o.respelled(ctx, keys, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return o.withID(value.Merge(reading.Values, o.keysOf(keys))), nil
-}
-
 // addresses lists where an object in state may be, the likeliest first.
 func (o *Object) addresses(state value.Object) []value.Object {
 	found := value.Merge(state, o.Memory.FoundAt)

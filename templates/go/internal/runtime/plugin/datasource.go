@@ -2,10 +2,13 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/lifecycle"
@@ -43,7 +46,10 @@ func (s *source) read(ctx context.Context, name string, arguments, attributes []
 		state, err = fetch(ctx, config)
 	}
 	if engine := s.session.Engine; err != nil {
-		resp.Diagnostics.AddError("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.RedactDistinct(err.Error())))
+		about := new(lifecycle.AttributeError)
+		errors.As(err, &about)
+		problem := diag.NewErrorDiagnostic("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.RedactDistinct(err.Error())))
+		resp.Diagnostics.Append(onAttribute(arguments, about.Path, problem))
 		return
 	}
 	state = shown(&api.Resource{Attributes: attributes}, state)
@@ -91,7 +97,31 @@ func asOutput(a api.Attribute) api.Attribute {
 	return a
 }
 
-// objectSource looks up one of a resource's objects by its keys.
+// withLookup makes the key optional, and adds the other arguments that can find the object.
+func withLookup(r *api.Resource, arguments []api.Attribute) []api.Attribute {
+	if r.Lookup == nil {
+		return arguments
+	}
+	arguments = withOutputs(arguments, r.LookupArguments())
+	for i, a := range arguments {
+		if a.Name == r.Lookup.Key || api.Find(r.LookupArguments(), a.Name) != nil {
+			arguments[i].Is = api.Optional | a.Is&api.Sensitive
+		}
+	}
+	return arguments
+}
+
+// checkNamed fails a configuration that has neither the key nor a natural key.
+func checkNamed(diags *diag.Diagnostics, r *api.Resource, config value.Object) {
+	if r.Lookup == nil || config == nil {
+		return
+	}
+	if names := lifecycle.WaysToName(r); !slices.ContainsFunc(names, func(name string) bool { return config[name] != nil }) {
+		diags.AddError("Invalid configuration", "The object is not named. Set one of: "+strings.Join(names, ", ")+".")
+	}
+}
+
+// objectSource looks up one of a resource's objects, by its keys or its natural keys.
 type objectSource struct {
 	source
 	declared *api.Resource
@@ -117,7 +147,7 @@ func (s *objectSource) arguments() []api.Attribute {
 		}
 		arguments = append(arguments, a)
 	}
-	return arguments
+	return withLookup(s.declared, arguments)
 }
 
 func (s *objectSource) attributes() []api.Attribute {
@@ -136,6 +166,10 @@ func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 	}
 }
 
+func (s *objectSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	checkNamed(&resp.Diagnostics, s.declared, tfvalue.Object(req.Config.Raw))
+}
+
 func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	object := &lifecycle.Object{Session: s.session, Resource: s.declared}
 	s.read(s.hooks.intercept(ctx), s.declared.Name, s.arguments(), s.attributes(), object.Look, req, resp)
@@ -149,6 +183,24 @@ type querySource struct {
 
 func (s *querySource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_" + s.declared.Name
+}
+
+// asResource describes the one object that it reads in the terms of a lookup.
+func (s *querySource) asResource() *api.Resource {
+	r := &api.Resource{Name: s.declared.Name, Read: &s.declared.Read, Lookup: s.declared.Lookup, Keys: wire.Placeholders(s.declared.Read.Path)}
+	for _, a := range s.declared.Arguments {
+		a.Is |= api.NeverRead
+		r.Attributes = append(r.Attributes, a)
+	}
+	r.Attributes = append(r.Attributes, s.declared.Attributes...)
+	return r
+}
+
+func (s *querySource) arguments() []api.Attribute {
+	if s.declared.Lookup == nil {
+		return s.declared.Arguments
+	}
+	return withLookup(s.asResource(), s.declared.Arguments)
 }
 
 // result describes the answer or, for a list, each of its elements.
@@ -183,7 +235,7 @@ func (s *querySource) attributes() []api.Attribute {
 			Elem: &api.Attribute{Type: api.Object, Attributes: outputs},
 		}}
 	}
-	arguments := slices.Clone(s.declared.Arguments)
+	arguments := slices.Clone(s.arguments())
 	for i, a := range arguments {
 		if a.Doc == "" {
 			arguments[i].Doc = "The `" + a.Name + "` parameter of the request."
@@ -201,11 +253,15 @@ func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 }
 
 func (s *querySource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	checkConfig(&resp.Diagnostics, s.declared.Arguments, tfvalue.Object(req.Config.Raw))
+	checkConfig(&resp.Diagnostics, s.arguments(), tfvalue.Object(req.Config.Raw))
+	checkNamed(&resp.Diagnostics, s.asResource(), tfvalue.Object(req.Config.Raw))
 }
 
 func (s *querySource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	s.read(ctx, s.declared.Name, s.declared.Arguments, s.attributes(), func(ctx context.Context, arguments value.Object) (value.Object, error) {
+	s.read(ctx, s.declared.Name, s.arguments(), s.attributes(), func(ctx context.Context, arguments value.Object) (value.Object, error) {
+		if s.declared.Lookup != nil {
+			return (&lifecycle.Object{Session: s.session, Resource: s.asResource()}).Look(ctx, arguments)
+		}
 		return s.session.Engine.Query(ctx, s.declared, s.result(), arguments)
 	}, req, resp)
 }

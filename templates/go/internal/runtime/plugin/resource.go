@@ -187,12 +187,15 @@ func (r *declaredResource) ImportState(ctx context.Context, req resource.ImportS
 		return
 	}
 	defer step.cancel()
-	var state value.Object
+	var keys, state value.Object
 	var err error
 	if req.ID == "" && req.Identity != nil {
-		state, err = step.ImportKeys(tfvalue.Object(req.Identity.Raw))
+		keys = tfvalue.Object(req.Identity.Raw)
 	} else {
-		state, err = step.Import(req.ID)
+		keys, err = step.KeysFor(step.ctx, req.ID)
+	}
+	if err == nil {
+		state, err = step.ImportKeys(keys)
 	}
 	if step.report(err); err == nil {
 		step.save(state, &resp.State, resp.Identity, resp.Private)

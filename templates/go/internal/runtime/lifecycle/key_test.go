@@ -17,8 +17,8 @@ import (
 )
 
 // seekingKennel has a dog 1 that is someone else's, and a provider that has to look for the key of a new one.
-func seekingKennel(t *testing.T, key, bystander string) *kennel {
-	k := newKennel(t, key)
+func seekingKennel(t *testing.T, bystander string) *kennel {
+	k := newKennel(t, "id")
 	k.add(value.Object{"name": bystander, "coat": "short"})
 	k.dog.Create[0].FindsKey = "id"
 	return k
@@ -109,7 +109,7 @@ func TestSoughtKey(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			k := seekingKennel(t, "id", map[bool]string{true: "rex", false: "fido"}[test.twin])
+			k := seekingKennel(t, map[bool]string{true: "rex", false: "fido"}[test.twin])
 			k.makeAndAnswer(cmp.Or(test.status, 200), test.location, test.body)
 			for _, set := range test.setUp {
 				set(k)
@@ -134,7 +134,7 @@ func TestSoughtKey(t *testing.T) {
 
 func TestSoughtKeyOfAnEarlierObject(t *testing.T) {
 	t.Parallel()
-	k := seekingKennel(t, "id", "rex")
+	k := seekingKennel(t, "rex")
 	k.answer("POST "+dogs, 200, `{"id": 1, "name": "rex"}`)
 	state, err := k.create("rex")
 	if k.expectError(err, "made nothing new"); state != nil {
@@ -148,7 +148,7 @@ func TestSoughtKeyOfAnEarlierObject(t *testing.T) {
 
 func TestSoughtKeysOfTwinsInOneRun(t *testing.T) {
 	t.Parallel()
-	k := seekingKennel(t, "id", "rex")
+	k := seekingKennel(t, "rex")
 	k.makeAndAnswer(200, "", `{}`)
 	session := k.run().Session
 	var keys sync.Map
@@ -168,7 +168,7 @@ func TestSoughtKeyThatWasSent(t *testing.T) {
 	for bystander, fails := range map[string]string{"fido": "", "rex": "was not found"} {
 		t.Run(bystander, func(t *testing.T) {
 			t.Parallel()
-			k := seekingKennel(t, "id", "")
+			k := seekingKennel(t, "")
 			k.byName, k.dog.Lists = true, nil
 			k.add(value.Object{"name": bystander})
 			api.Find(k.dog.Attributes, "id").Is |= api.NeverRead
@@ -188,7 +188,7 @@ func TestSoughtKeyThatWasSent(t *testing.T) {
 
 func TestSoughtKeyOutlastsAFieldOfItsName(t *testing.T) {
 	t.Parallel()
-	k := seekingKennel(t, "id", "fido")
+	k := seekingKennel(t, "fido")
 	k.dog.Lists = nil
 	k.makeAndAnswer(200, "", `{"number": 2}`)
 	k.answer("GET "+dogs+"/2", 200, `{"id": "1", "number": 2, "name": "rex", "coat": "short"}`)
@@ -201,7 +201,7 @@ func TestSoughtKeyOutlastsAFieldOfItsName(t *testing.T) {
 
 func TestSoughtKeyAfterAnInterrupt(t *testing.T) {
 	t.Parallel()
-	k := seekingKennel(t, "id", "fido")
+	k := seekingKennel(t, "fido")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	k.instead["POST "+dogs] = func(w http.ResponseWriter, next func(http.ResponseWriter)) {
@@ -216,7 +216,7 @@ func TestSoughtKeyAfterAnInterrupt(t *testing.T) {
 
 func TestListOfOneWithSeveralElements(t *testing.T) {
 	t.Parallel()
-	k := seekingKennel(t, "id", "fido")
+	k := seekingKennel(t, "fido")
 	k.dog.Lists, k.dog.Create[0].FindsKey, k.dog.Create[0].Unwrap = nil, "", "dogs/0"
 	k.makeAndAnswer(200, "", `{"dogs": [{"id": "1", "name": "fido"}, {"id": "2", "name": "rex"}]}`)
 	if state, err := k.create("rex"); state["id"] != nil || !strings.Contains(err.Error(), "tainted marker") {

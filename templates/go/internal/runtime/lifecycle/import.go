@@ -36,7 +36,7 @@ func (o *Object) ParseID(id string) (value.Object, error) {
 			if text == "" && engine.IsOptionalKey(o.Resource, name) {
 				continue
 			}
-			v, ok := wire.FromText(o.attribute(name), text)
+			v, ok := partFrom(o.attribute(name), text)
 			keys[name], fits = v, fits && ok && text != ""
 		}
 		if fits {
@@ -59,6 +59,28 @@ func (o *Object) ParseID(id string) (value.Object, error) {
 		message += ", where " + strings.Join(hints, ", and ")
 	}
 	return nil, fmt.Errorf("%s", message)
+}
+
+// partFrom reads one part of an import ID. A list is written as JSON, or with commas between its elements.
+func partFrom(a *api.Attribute, text string) (any, bool) {
+	if a.Type != api.List && a.Type != api.Set {
+		return wire.FromText(a, text)
+	}
+	texts := strings.Split(text, ",")
+	if parsed, err := value.Parse(text); err == nil && value.Elements(parsed) != nil {
+		texts = nil
+		for _, element := range value.Elements(parsed) {
+			texts = append(texts, value.Text(element))
+		}
+	}
+	elements := make([]any, len(texts))
+	for i, text := range texts {
+		var ok bool
+		if elements[i], ok = wire.FromText(a.Elem, text); !ok {
+			return nil, false
+		}
+	}
+	return elements, true
 }
 
 // ImportKeys returns the state to refresh for the keys of a resource identity.

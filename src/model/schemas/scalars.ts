@@ -99,7 +99,10 @@ function bound(value: number | undefined): number | undefined {
 export const goPattern = memoize((pattern): string | undefined => {
   // Some specs keep the slashes of a JavaScript literal, which would make the pattern match nothing.
   const source = pattern
-    .replace(/^\/(\^.*)\/$/s, "$1")
+    .replace(/^\/(\^.*)\/([gimsu]*)$/s, (_, inner: string, flags: string) => {
+      const kept = flags.replace(/[gu]/g, "");
+      return kept ? `(?${kept})${inner}` : inner;
+    })
     .replace(/\\(?:u([0-9a-fA-F]{4})|.)/gs, (escaped, code?: string) => (code ? `\\x{${code}}` : escaped));
   return source.length <= LONGEST_TEXT && compiles(source) ? source : undefined;
 });

@@ -31,9 +31,17 @@ export function readParameters(document: Document, declared: Resolved[], key: st
   const { inPath, query } = partsOfKey(key);
   const parameters: Parameter[] = [];
   for (const node of declared) {
-    // A copy, since later stages tell the parameters of two operations apart by identity.
-    for (const one of readDeclared(document, node))
-      if (one.in !== "path" || inPath.has(one.name)) parameters.push({ ...one });
+    for (const one of readDeclared(document, node)) {
+      // A property of an object in the query gives way to a parameter of its name, which would else be sent twice.
+      const isTaken =
+        one.in === "query" &&
+        one.name !== asText(node.value.name) &&
+        [...declared.map(({ value }) => value), ...parameters].some(
+          ({ name, in: at }) => name === one.name && at === one.in,
+        );
+      // A copy, since later stages tell the parameters of two operations apart by identity.
+      if (!isTaken && (one.in !== "path" || inPath.has(one.name))) parameters.push({ ...one });
+    }
   }
 
   const imply = (name: string, place: "path" | "query", schema: Mapping) => {

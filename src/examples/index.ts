@@ -60,6 +60,14 @@ function ignoreListOf({ read, attributes }: Resource, block: Block, parent: Reso
   const holds = (one: Attribute): boolean =>
     one.wire[0] === field || (one.is.has("Variant") && one.attributes.some(holds));
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
+  // The elements that the parent is made with must not have the child's name.
+  for (const name of block.ignores) if (block.values.has(name)) block.values.set(name, renamed(block.values.get(name)));
+}
+
+function renamed(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(renamed);
+  if (value instanceof Map) return new Map([...value].map(([name, inner]) => [name, renamed(inner)]));
+  return value === `${PREFIX}a` ? `${PREFIX}o` : value;
 }
 
 const indexOf = memoizeWeakly((model: ProviderModel) => ({

@@ -130,7 +130,8 @@ function clearingSteps(model: ProviderModel, resource: Resource): object[] {
 }
 
 function isUndescribed({ operation }: Step): boolean {
-  const successes = operation.responses.filter(({ status }) => status.startsWith("2"));
+  const stated = operation.responses.filter(({ status }) => status.startsWith("2"));
+  const successes = stated.length > 0 ? stated : operation.responses.filter(({ status }) => status === "default");
   const isFree = successes.every(({ content }) => !content || kindOf(content.schema) === "free");
   return (
     isFree &&

@@ -10,6 +10,7 @@ const removal = (schema: object) => ({
   status: 204,
   requestBody: { required: true, content: { "application/json": { schema } } },
 });
+const dish = object({ name: string, price: integer }, "name", "price");
 const aims = ["near", "far"];
 const goal = object({ id: integer, name: string, aims: { ...list({ ...string, enum: aims }), enum: aims } });
 
@@ -30,6 +31,22 @@ const SHAPES = {
   goal: {
     ...crud("/goals", "id", goal, goal),
     "POST /goals": { takes: goal, gives: object({ success: boolean, data: goal }) },
+  },
+  // A parent cannot be made without an element of the list that shows its children.
+  menu: crud("/menus", "id", object({ id: integer, dishes: list(dish) }), object({ dishes: list(dish) }, "dishes")),
+  menu_dish: {
+    "PUT /menus/{id}/dishes/{name}": { takes: dish },
+    "DELETE /menus/{id}/dishes/{name}": { status: 204 },
+  },
+  // The only response is the default one, and it describes nothing.
+  ticket: {
+    "POST /tickets": { takes: object({ name: string }), gives: {}, status: "default" },
+    "DELETE /tickets/{id}": { status: 204 },
+  },
+  // The read needs a list, which is then a part of the import ID.
+  presence: {
+    "GET /presence": { query: { "zones!": list(string) }, gives: object({ state: string }) },
+    "PUT /presence": { takes: object({ state: string }, "state"), gives: object({ state: string }) },
   },
   // A read has nothing but a list that the server fills.
   script: {

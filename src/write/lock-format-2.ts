@@ -250,7 +250,7 @@ const lookup = object<Lookup>({
   within: ["within", inLine(text)],
   lists: [
     "lists",
-    some(oneLine(object<Lookup["lists"][number]>({ list: ["call", call], filters: ["filters", some(param)] }))),
+    some(object<Lookup["lists"][number]>({ list: ["call", call], filters: ["filters", inLine(param)] })),
   ],
   reads: ["reads", some(call)],
 });

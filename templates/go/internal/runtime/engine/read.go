@@ -156,7 +156,12 @@ func AddressAt(r *api.Resource, template, escapedPath string) value.Object {
 	texts, ok := wire.MatchPath(template, escapedPath)
 	address := value.Object{}
 	for name, text := range texts {
-		if address[name], ok = wire.FromText(api.Find(r.Attributes, name), text); !ok {
+		// A data source's result does not have the arguments that are in its path.
+		a := api.Find(r.Attributes, name)
+		if a == nil {
+			return nil
+		}
+		if address[name], ok = wire.FromText(a, text); !ok {
 			break
 		}
 	}

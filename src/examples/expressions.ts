@@ -14,7 +14,12 @@ export class Encoded {
   constructor(readonly value: unknown) {}
 }
 
-/** By attribute. A value is JSON, in which a Reference or an Encoded may stand. */
+/** A secret, which an example takes from an input variable. */
+export class Variable {
+  constructor(readonly name: string) {}
+}
+
+/** By attribute. A value is JSON, in which a Reference, a Variable or an Encoded may stand. */
 export type Values = Map<string, unknown>;
 
 /** A resource or a data source in a configuration. */

@@ -3,10 +3,11 @@
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { importKeysOf, inputsIn, isInput } from "../model/tree.js";
+import { descend, importKeysOf, inputsIn, isInput } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
+import type { Style } from "./style.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 
 /** An object, and those that it needs, which come in the order to make them. */
@@ -22,13 +23,13 @@ export interface TestLifecycle extends Example {
   dataSources: Block[];
 }
 
-/** Makes the objects that others refer to, one of each type. */
-function startFamily(model: ProviderModel) {
+/** Makes the objects that others refer to, one of each type. Those for the docs have a style. */
+export function startFamily(model: ProviderModel, styleOf?: (resource: Resource, isSubject: boolean) => Style) {
   const made = new Map<string, Block>();
   const underWay = new Set<string>();
   const make = (resource: Resource, isSubject: boolean): Block => {
     underWay.add(resource.name);
-    const values = createValues(model, resource, wish(false));
+    const values = createValues(model, resource, { ...wish(false), style: styleOf?.(resource, isSubject) });
     if (!isSubject) {
       underWay.delete(resource.name);
       // Objects of different kinds may share one space of names, as users and organisations often do.
@@ -108,11 +109,17 @@ function settable(model: ProviderModel, resource: Resource): Attribute[] {
 function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {
   // An element of its parent's list has to differ from those that the parent was made with.
   const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
-  const values = objectValues(indexOf(model).settable(resource), requestsOf(resource), wish, turn);
-  if ((resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
+  const values = objectValues(indexOf(model).settable(resource), requestsOf(resource), wish, wish.style ? 0 : turn);
+  if (!wish.style && (resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
   if (resource.iam) grant(values, 0);
   keepOneEnd(resource, values);
-  return withStated(model, resource, "values", values, new Map());
+  const stated = withStated(model, resource, "values", new Map(values), new Map());
+  // A secret that the user gave for the tests stays out of the docs.
+  for (const one of wish.style && model.tests[resource.key] ? resource.attributes : []) {
+    const isSecret = stated.has(one.name) && descend([one]).some(({ is }) => is.has("Sensitive"));
+    if (isSecret) stated.set(one.name, values.get(one.name) ?? attributeValue(one, wish, 0));
+  }
+  return stated;
 }
 
 /** Of the ways to name a link's other end, one is used: that which its type names, or else the first. */
@@ -157,18 +164,6 @@ export function resourceExample(model: ProviderModel, resource: Resource, mode: 
   const subject = { ...family.make(resource, true), mode };
   if (mode !== "resource") subject.values.delete("deletion_policy");
   return { parents: family.parents(), subject };
-}
-
-/** A data source with its required arguments, and those that name its object. */
-export function dataSourceExample(type: string, given: readonly Attribute[], named: readonly string[] = []): Block {
-  const wish: Wish = { full: false, refer: () => undefined };
-  const needed = given.filter(({ name, is }) => is.has("Required") || (named.includes(name) && !is.has("Shared")));
-  return {
-    mode: "data",
-    type,
-    isSubject: true,
-    values: new Map(needed.map((one) => [one.name, attributeValue(one, wish, 0)])),
-  };
 }
 
 export function testLifecycleOf(model: ProviderModel, resource: Resource): TestLifecycle {

@@ -63,7 +63,7 @@ export function constraintsOf(schema: Schema): Constraints {
   };
 }
 
-const choicesAmong = memoizeWeakly((known: readonly unknown[]) => {
+export const choicesAmong = memoizeWeakly((known: readonly unknown[]) => {
   const usable = known.filter((value) => !UNUSABLE.test(String(value)));
   return usable.length > 0 ? usable : known;
 });
@@ -90,12 +90,33 @@ export function sampleNumber(limits: Constraints, example: unknown, turn: Turn, 
 const withStandIns = memoize((text) => STAND_INS.map((prefix) => text.replaceAll(PREFIX, prefix)));
 const formatByName = memoize((words) => FORMAT_BY_NAME.find(([hint]) => hint.test(words))?.[1] ?? "");
 
+const FORMS: Record<string, RegExp> = {
+  date: /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])$/,
+  time: /^\d\d:\d\d/,
+  duration: /^P|^\d/,
+  "google-duration": /^[\d.]+s$/,
+  uuid: /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i,
+  email: /^[\w.+-]+@[\w.-]+$/,
+  uri: /^\w+:\/\/\S+$/,
+  hostname: /^[\w-]+(\.[\w-]+)+$/,
+  ipv4: /^\d+(\.\d+){3}$/,
+  ipv6: /^[\da-f]*:[\da-f:]+$/i,
+  cidr: /^[\da-f.:]+\/\d+$/i,
+  byte: /^([\w+/]{4})*[\w+/]{2}[\w+/=]=$/,
+  color: /^#?[\da-f]{6}$/i,
+};
+
+export const formatOf = (schema: Schema | undefined): string =>
+  schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
+
+/** A text that meets the limits. It is one of `wanted`, if one of those does. */
 export function sampleText(
   name: string,
   limits: Constraints,
   schema: Schema | undefined,
   turn: Turn,
   isSecret = false,
+  wanted: readonly unknown[] = [],
 ): string {
   const { min = 0, max = Number.POSITIVE_INFINITY } = limits;
   const pattern = limits.pattern ? compiledPattern(limits.pattern) : undefined;
@@ -105,7 +126,13 @@ export function sampleText(
     typeof text === "string" && (text.includes(PREFIX) ? withStandIns(text).every(allows) : allows(text));
 
   const words = wordsOf(name);
-  const declared = schema?.format?.replace(/^(url|uri-reference)$/, "uri").replace(/^idn-/, "") ?? "";
+  const declared = formatOf(schema);
+  const form = Object.hasOwn(FORMS, declared) ? FORMS[declared] : undefined;
+  const isFit = (text: unknown): text is string => fits(text) && form?.test(text) !== false;
+  const first = wanted.find(isFit);
+  const liked = turn ? wanted.filter((text) => text !== first).find(isFit) : first;
+  if (liked !== undefined) return liked;
+
   const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
   const guessed = BY_FORMAT[formatByName(words) || (isSecret ? "password" : "")];
   const random = turn ? `${PREFIX}b` : `${PREFIX}a`;
@@ -165,8 +192,17 @@ function* draws(pattern: string, turn: Turn): Generator<string> {
   }
 }
 
+type TextMaker = (name: string, limits: Constraints, schema: Schema, turn: Turn) => unknown;
+
 /** The least value that a schema allows, as it is on the wire, or as much of it as there is room for. */
-export function sampleOf(name: string, schema: Schema, turn: Turn, room = newRoom(), depth = 0): unknown {
+export function sampleOf(
+  name: string,
+  schema: Schema,
+  turn: Turn,
+  room = newRoom(),
+  text: TextMaker = sampleText,
+  depth = 0,
+): unknown {
   const [first] = alternativesOf(schema);
   const chosen = first?.schema ?? schema;
   const limits = constraintsOf(chosen);
@@ -177,17 +213,19 @@ export function sampleOf(name: string, schema: Schema, turn: Turn, room = newRoo
   if (kind === "integer" || kind === "number")
     return placed(room, sampleNumber(limits, chosen.example, turn, kind === "integer"));
   if (chosen.format === "date-time") return placed(room, sampleTime(turn));
-  if (isScalar(kind)) return placed(room, sampleText(name, limits, chosen, turn));
+  if (isScalar(kind)) return placed(room, text(name, limits, chosen, turn));
   if (kind === "list") {
     const turns = turnsOf(Math.min(chosen.minItems ?? 0, 100), 0);
-    return whileRoom(room, turns, (own) => sampleOf(name, elementOf(chosen), own, room, depth + 1));
+    return whileRoom(room, turns, (own) => sampleOf(name, elementOf(chosen), own, room, text, depth + 1));
   }
   if (kind === "free" && !first?.members.size && depth === 0) {
-    return { key: chosen.values?.type ? sampleOf(name, chosen.values, turn, room, 1) : turn ? "second" : "first" };
+    return {
+      key: chosen.values?.type ? sampleOf(name, chosen.values, turn, room, text, 1) : turn ? "second" : "first",
+    };
   }
   const needed = first ? requiredOf(first.members) : [];
   return Object.fromEntries(
-    whileRoom(room, needed, ([field, side]) => [field, sampleOf(field, side.schema, turn, room, depth + 1)]),
+    whileRoom(room, needed, ([field, side]) => [field, sampleOf(field, side.schema, turn, room, text, depth + 1)]),
   );
 }
 

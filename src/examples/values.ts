@@ -1,14 +1,17 @@
 import type { Schema } from "../load/spec.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { withoutSecretKeys } from "../model/rules/secrets.js";
+import { isSecretName, withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { alternativesOf, enumOf, isScalar, kindOf, type Members, sideAt } from "../model/schemas/shape.js";
+import { wordsOf } from "../model/spelling.js";
 import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
+  type Constraints,
+  choicesAmong,
   constraintsOf,
   pickKnown,
   sampleNumber,
@@ -18,6 +21,8 @@ import {
   type Turn,
   turnsOf,
 } from "./scalars.js";
+import { isRecord } from "./stated.js";
+import type { Style } from "./style.js";
 
 /** What kind of configuration is wanted. */
 export interface Wish {
@@ -31,6 +36,8 @@ export interface Wish {
   isHidden?: boolean;
   /** Shared by all the values of one object. The outermost call starts it. */
   room?: Room;
+  /** Set for an example that people will read. */
+  style?: Style;
   /** The attribute that another block supplies, if one does. */
   refer(attribute: Attribute): Reference | undefined;
 }
@@ -44,6 +51,7 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
   const created = variant ? undefined : soleAlternative(requests.create);
   const updated = variant ? undefined : soleAlternative(requests.update);
   const values: Values = new Map();
+  const offered = new Map<Attribute, Schema | undefined>();
   for (const attribute of attributes.filter(isInput)) {
     if (attribute.is.has("Variant") && attribute !== variant) continue;
     const own =
@@ -64,11 +72,16 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       !attribute.deprecated &&
       (own || !(created ?? updated)) &&
       canAdd(attribute);
+    if (!isNeeded && !attribute.deprecated && (own || !(created ?? updated))) offered.set(attribute, own?.schema);
     if (!isNeeded && (!isWanted || clashes(attribute, attributes, values))) continue;
     // What needs a new object, or tells the alternatives apart, stays as it was created.
     const stays = wish.full && replaces(attribute);
     const inner = stays ? { ...wish, full: false } : wish;
     values.set(attribute.name, attributeValue(attribute, inner, stays ? 0 : turn, own?.schema, isNeeded));
+  }
+  for (const attribute of wish.style?.additions([...offered.keys()], values, attributes) ?? []) {
+    if (clashes(attribute, attributes, values) || wish.room.left <= 0) continue;
+    values.set(attribute.name, attributeValue(attribute, wish, turn, offered.get(attribute)));
   }
   for (const attribute of attributes.filter(({ name, requiredWith }) => requiredWith && values.has(name))) {
     for (const other of attributes.filter(({ name }) => attribute.requiredWith?.includes(name) && !values.has(name))) {
@@ -121,9 +134,11 @@ export function attributeValue(
 ): unknown {
   const wish = withRoom(attribute.is.has("Sensitive") ? { ...given, isHidden: true } : given);
   const { type, elem, schemas } = attribute;
-  const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(attribute) : undefined;
+  const likely = refers && !attribute.refers && wish.style?.reference?.(attribute);
+  const referring = likely ? { ...attribute, refers: likely } : attribute;
+  const reference = refers && (!elem || (attribute.min ?? 0) < 2) ? wish.refer(referring) : undefined;
   if (reference) return elem ? [reference] : reference;
-  if (attribute.format === "File") return placed(wish.room, fileValue(attribute, turn));
+  if (attribute.format === "File") return placed(wish.room, fileValue(attribute, turn, wish));
   if (type === "Object") {
     placed(wish.room, {});
     const fields = wish.isSpelledOut ? attribute.attributes.filter(({ is }) => !is.has("Constant")) : [];
@@ -135,23 +150,34 @@ export function attributeValue(
   if (!elem || type === "JSON") return placed(wish.room, leafValue(attribute, turn, narrowed, wish));
 
   const inner = elem.elem ? { ...wish, isSpelledOut: true } : wish;
-  if (type === "Map") return new Map([["key", attributeValue(elem, inner, turn)]]);
+  if (type === "Map") {
+    const key = wish.style?.mapKey(attribute);
+    // A value goes by the name of its key.
+    return new Map([[key ?? "key", attributeValue(key ? { ...elem, path: [...elem.path, key] } : elem, inner, turn)]]);
+  }
   const length = Math.min(Math.max(attribute.min ?? 1, 1), attribute.max ?? 100, 100);
   return whileRoom(wish.room, turnsOf(length, turn), (own) => attributeValue(elem, inner, own), 1);
 }
 
 /** The name has the prefix, since a server may key by it, and it may be all that tells a test's object from others. */
-function fileValue({ attributes }: Attribute, turn: Turn): Values {
-  const values: Values = new Map([["content", turn ? "Another example" : "An example"]]);
-  return attributes.some(({ name }) => name === "filename") ? values.set("filename", `${PREFIX}a.txt`) : values;
+function fileValue({ attributes }: Attribute, turn: Turn, { style }: Wish): Values {
+  const values: Values = new Map([["content", style ? "Release notes\n" : turn ? "Another example" : "An example"]]);
+  const filename = style ? "notes.txt" : `${PREFIX}a.txt`;
+  return attributes.some(({ name }) => name === "filename") ? values.set("filename", filename) : values;
 }
 
-function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, { room, isHidden }: Wish): unknown {
+function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefined, wish: Wish): unknown {
+  const { room, isHidden, style } = wish;
   const { type, schemas, is, format } = attribute;
   const name = attribute.path.at(-1) ?? "";
   const schema = narrowed ?? schemas.create ?? schemas.update ?? schemas.parameter;
+  const wanted = style?.candidates(attribute, schema) ?? [];
   if (type === "Dynamic" || type === "JSON") {
-    const sample = (schema && (shownField(schema, schemas.read, turn) ?? sampleOf(name, schema, turn, room))) ?? {};
+    const made = (own: Schema) =>
+      style
+        ? styledValue(name, own, { ...wish, style }, wanted)
+        : (shownField(own, schemas.read, turn) ?? sampleOf(name, own, turn, room));
+    const sample = (schema && made(schema)) ?? {};
     const value = isHidden ? sample : withoutSecretKeys(sample);
     return type === "JSON" ? new Encoded(value) : value;
   }
@@ -159,16 +185,20 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
 
   const known = knownValues(attribute, schema);
   if (known) {
-    const value = pickKnown(known, narrowed ? 0 : turn, attribute.is.has("Required") ? undefined : attribute.default);
+    const liked = turn ? undefined : wanted.find((one) => choicesAmong(known).includes(one));
+    const value = liked ?? pickKnown(known, narrowed ? 0 : turn, is.has("Required") ? undefined : attribute.default);
     return type === "String"
       ? String(value)
       : type === "Bool"
         ? (value === true) !== (format === "Inverted")
         : Number(value);
   }
-  if (type === "Bool") return turn === 1 && attribute.default !== true;
+  if (type === "Bool")
+    return wanted.find((one) => typeof one === "boolean") ?? (turn === 1 && attribute.default !== true);
+  if (style && isHidden && type === "String") return style.secret(name);
   const leader = schema && (alternativesOf(schema)[0]?.schema ?? schema);
-  if (type === "String" && leader && leader.type !== "string" && format) return String(sampleOf(name, leader, turn));
+  if (type === "String" && leader && leader.type !== "string" && format)
+    return String(style ? styledValue(name, leader, { ...wish, style }, wanted) : sampleOf(name, leader, turn));
   const declared = leader && (leader.type === "string") === (type === "String") ? constraintsOf(leader) : {};
   const limits = {
     pattern: attribute.pattern ?? declared.pattern,
@@ -177,8 +207,26 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
     aboveMin: is.has("AboveMin"),
     belowMax: is.has("BelowMax"),
   };
-  if (type === "String") return sampleText(name, limits, leader, turn, is.has("Sensitive") && !is.has("URLOnly"));
-  return sampleNumber(limits, leader?.example ?? attribute.default, turn, type === "Integer");
+  if (type === "String")
+    return sampleText(name, limits, leader, turn, is.has("Sensitive") && !is.has("URLOnly"), wanted);
+  const liked = wanted.find((one) => typeof one === "number" && one !== 0);
+  return sampleNumber(limits, liked ?? leader?.example ?? attribute.default, turn, type === "Integer");
+}
+
+/** A free-form value for the docs. The spec's example serves where the schema has no demands that it could break. */
+function styledValue(name: string, schema: Schema, wish: Wish & { style: Style }, wanted: unknown[]): unknown {
+  const { room, style, isHidden } = wish;
+  const demands = schema.variants.length + schema.properties.size + schema.required.size;
+  if (demands === 0 && !schema.values?.type && (schema.type ?? "object") === "object") {
+    if (isHidden) return { [wordsOf(name)]: style.secret(name) };
+    const [stated] = wanted.filter((one) => isRecord(one) || (one !== undefined && !schema.type));
+    return stated ?? { environment: "production" };
+  }
+  const text = (field: string, limits: Constraints, own: Schema, turn: Turn) =>
+    isHidden && (field === name || isSecretName(field))
+      ? style.secret(field)
+      : sampleText(field, limits, own, turn, false, style.texts(field, own));
+  return sampleOf(name, schema, 0, room, text);
 }
 
 /** Where a request describes nothing and a response does, a made-up key would not be read back. One of the response's is. */

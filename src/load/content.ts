@@ -12,9 +12,18 @@ export function readContents(document: Document, holder: Node): Content[] {
   const contents = members(resolve(document, child(holder, "content"))).map((node) => {
     const media = resolve(document, node);
     const content = contentOf(node.key, readSchema(document, [media.broken ? node : child(media, "schema")]));
+    const example = exampleIn(media);
+    if (example !== undefined) content.example = example;
     return content.encoding === "multipart" ? { ...content, parts: partTypes(document, media) } : content;
   });
   return bestFirst(contents);
+}
+
+/** The example of a media type. Of several, it is the one called default, or else the first by name. */
+function exampleIn(media: Node): unknown {
+  if (member(media.value, "examples") === undefined) return member(media.value, "example");
+  const all = members(child(media, "examples"));
+  return member((all.find(({ key }) => key === "default") ?? all[0])?.value, "value");
 }
 
 function partTypes(document: Document, media: Node): Map<string, string> {

@@ -93,6 +93,8 @@ export interface Content {
   /** A wildcard media type counts as JSON unless its schema is binary. */
   encoding: "json" | "merge-patch" | "json-patch" | "form" | "multipart" | "other";
   schema: Schema;
+  /** A whole document of this type, if the spec gives one. */
+  example?: unknown;
   /** The media types that the spec states for the parts of a multipart body, by name. */
   parts?: ReadonlyMap<string, string>;
 }

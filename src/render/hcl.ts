@@ -1,4 +1,4 @@
-import { type Block, Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
+import { type Block, Encoded, PREFIX, Reference, type Values, Variable } from "../examples/expressions.js";
 import { memoize } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
 import { aligned } from "./go/align.js";
@@ -11,6 +11,8 @@ export interface Dialect {
   parent: string;
   /** The text of the prefix, within a quoted string. */
   prefix: string;
+  /** Collects the names of the variables that are used. */
+  variables?: Set<string>;
 }
 
 /** Blocks as `terraform fmt` would leave them. */
@@ -63,6 +65,10 @@ const partsAroundPrefix = memoize((value) =>
 
 function hclValue(value: unknown, dialect: Dialect): string {
   if (value instanceof Reference) return `${addressOf(value.block, dialect)}.${value.attribute}`;
+  if (value instanceof Variable) {
+    dialect.variables?.add(value.name);
+    return `var.${value.name}`;
+  }
   if (value instanceof Encoded) return `jsonencode(${hclValue(value.value, dialect)})`;
   if (typeof value === "string") return `"${partsAroundPrefix(value).join(dialect.prefix)}"`;
   if (Array.isArray(value)) return `[${value.map((element) => hclValue(element, dialect)).join(", ")}]`;

@@ -1,4 +1,5 @@
-import { importByName, namedBy } from "../../model/lookups.js";
+import { dataSourceExample } from "../../examples/published.js";
+import { importByName } from "../../model/lookups.js";
 import type {
   Attribute,
   DeclaredDataSource,
@@ -10,7 +11,7 @@ import { importKeysOf } from "../../model/tree.js";
 import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
-import { dataSourceText, resourceExamples } from "./examples.js";
+import { exampleText, resourceExamples } from "./examples.js";
 import { type Documented, page } from "./page.js";
 import { subcategoryOf } from "./subcategories.js";
 
@@ -59,7 +60,7 @@ function dataSourceFiles(
   subject: Documented,
   attributes: Attribute[],
 ): RenderedFile[] {
-  const example = dataSourceText(model, subject.name, attributes, namedBy(declared));
+  const example = exampleText(model, dataSourceExample(model, declared, attributes));
   const text = page(model, subject, {
     kind: "Data Source",
     subcategory: subcategoryOf(model, declared),

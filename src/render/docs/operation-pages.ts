@@ -1,4 +1,4 @@
-import { resourceExample } from "../../examples/index.js";
+import { publishedExample, shownValue } from "../../examples/published.js";
 import { withSecretValues } from "../../model/attributes/secret-values.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
 import { functionsOf, isListable, listArguments, operationAttributes } from "../../model/views.js";
@@ -41,13 +41,12 @@ export function operationPages(model: ProviderModel): RenderedFile[] {
     ];
   };
   const operation = (kind: string, mode: "ephemeral" | "action", resource: Resource, doc: string) => {
-    const { parents, subject } = resourceExample(model, resource, mode);
     return files(
       kind,
       resource,
       resource.name,
       doc,
-      exampleText(model, [...parents, subject]),
+      exampleText(model, publishedExample(model, resource, mode)),
       mode === "action" ? withSecretValues(operationAttributes(resource), "action") : operationAttributes(resource),
     );
   };
@@ -69,8 +68,8 @@ export function operationPages(model: ProviderModel): RenderedFile[] {
       functionsOf(one).flatMap(({ name, what, template, parts }) => {
         const call = (called: string, args: string[]) =>
           `output "example" {\n  value = provider::${model.name}::${called}(${args.map(hclString).join(", ")})\n}\n`;
-        const sample = (part: string) =>
-          one.attributes.some(({ name: own, type }) => own === part && type !== "String") ? "1" : "example";
+        const { subject: block } = publishedExample(model, one);
+        const sample = (part: string) => shownValue(model, block, part).replaceAll("/", "-");
         const whole = template.replace(/\{\+?(\w+)\}/g, (_, part: string) => sample(part));
         const subject = `the ${what} of a \`${model.name}_${one.name}\`, ${markdownCode(template)}`;
         return [

@@ -1,4 +1,4 @@
-import { resourceExample } from "../../examples/index.js";
+import { publishedExample, publishedShared } from "../../examples/published.js";
 import { addressesOf, addressOf, packageOf } from "../../model/provider/address.js";
 import { exposedDefaults } from "../../model/provider/endpoint.js";
 import type { ProviderModel, ProviderSetting, Resource } from "../../model/provider-model.js";
@@ -52,7 +52,7 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
       : []),
     ...[...model.variables, ...model.shared]
       .filter((one) => !one.default)
-      .map((one) => [one.name, one.enum?.[0] ?? "example"] as const),
+      .map((one) => [one.name, publishedShared(model).get(one.name) ?? one.enum?.[0] ?? "acme"] as const),
   ];
   const width = Math.max(0, ...needed.map(([setting]) => setting.length));
   const example = fill("provider.tf", {
@@ -101,8 +101,7 @@ function firstResource(model: ProviderModel): string {
     ...model.resources,
   ];
   if (!resource) return "";
-  const { parents, subject } = resourceExample(model, resource);
-  return `\n${exampleText(model, [...parents, subject])}`;
+  return `\n${exampleText(model, publishedExample(model, resource))}`;
 }
 
 function argumentsOf(model: ProviderModel): Argument[] {

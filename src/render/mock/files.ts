@@ -2,6 +2,7 @@ import type { ProviderModel } from "../../model/provider-model.js";
 import { copiedGo } from "../go/files.js";
 import type { RenderedFile } from "../templates.js";
 import { mockObjects } from "./behaviour.js";
+import { mockCatalogues } from "./catalogues.js";
 import { schemaWriter } from "./schemas.js";
 import { mockOperations } from "./spec.js";
 
@@ -11,7 +12,7 @@ const FORMAT_VERSION = 1;
 export function mockFiles(model: ProviderModel): RenderedFile[] {
   const schemas = schemaWriter();
   const operations = mockOperations(model, schemas);
-  const objects = mockObjects(model, schemas);
+  const objects = [...mockObjects(model, schemas), ...mockCatalogues(model)];
   const named = [...schemas.finish()].map(([name, one]) => `${JSON.stringify(name)}: ${JSON.stringify(one)}`);
   // One entry a line keeps the files small, and their diffs readable.
   const list = (entries: object[]) => `[\n${entries.map((entry) => JSON.stringify(entry)).join(",\n")}\n]`;

@@ -31,6 +31,8 @@ type Kind struct {
 	// Deleted is the place of a soft-delete mark, which a living object lacks.
 	Deleted  Place
 	Observed Observed
+	// Entry is an object that a catalogue holds from the start.
+	Entry any
 
 	// shape is that of its item's path. Kinds that share one are variants, and share their objects.
 	shape string

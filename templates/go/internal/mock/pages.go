@@ -16,7 +16,11 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 	listed, _ := step.Unwrap.in(a.body)
 	elements := append([]any{}, value.Elements(listed)...)
 	schema := s.spec.at(r.route.Response, step.Unwrap)
-	for _, o := range s.find(step.kind, s.address(step, r)) {
+	found := s.find(step.kind, s.address(step, r))
+	if step.kind.Entry != nil {
+		found = append(found, step.kind.entry())
+	}
+	for _, o := range found {
 		// Some specs describe a list by its element alone.
 		elements = append(elements, s.present(o, cmp.Or(s.spec.elements(schema), schema)))
 		o.pending = false

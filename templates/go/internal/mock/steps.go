@@ -84,6 +84,9 @@ func (s *Server) locate(step *Step, r *request) (*object, *refusal) {
 	if refused := s.requireParents(r); refused != nil {
 		return nil, refused
 	}
+	if step.kind.Entry != nil {
+		return step.kind.entry(), nil
+	}
 	if step.kind.Singleton {
 		return s.insert(step.kind, ids, value.Object{}), nil
 	}

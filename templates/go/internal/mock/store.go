@@ -26,6 +26,9 @@ func (o *object) etag() string {
 	return base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%d", o.revision))
 }
 
+// entry returns the object that a catalogue holds.
+func (k *Kind) entry() *object { return &object{kind: k, serial: 1, written: k.Entry} }
+
 // item returns the step whose path stands for one object, if there is one.
 func (k *Kind) item() *Step {
 	if at := slices.IndexFunc(k.Steps, func(step *Step) bool { return step.Item }); at >= 0 {

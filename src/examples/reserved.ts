@@ -1,0 +1,27 @@
+// Somebody will apply an example as it stands, so it must not send mail or events to a stranger's host.
+
+const RESERVED = /(^|\.)(example\.(com|net|org)|example|test|invalid|localhost)$/i;
+const AFTER_SCHEME_OR_NAME = /(:\/\/|@)(?:[^/\s@]+@)?((?:[\w-]+\.)+[a-z]{2,})\b/gi;
+/** A dotted name is as often a file or a property, so by itself it is a host only with a well-known ending. */
+const BARE =
+  /(?<![\w@/-]|\w\.)(?:[\w-]+\.)+(?:com|net|org|io|co|dev|app|cloud|biz|edu|gov|tld|xyz|us|uk|de|fr|eu)(?![\w-]|\.\w)/gi;
+const IPV4 = /(?<![\d.])(?:\d{1,3}\.){3}(\d{1,3})(\/\d+)?(?![\d.])/g;
+const UNROUTED =
+  /^(0\.|10\.|127\.|255\.|172\.(1[6-9]|2\d|3[01])\.|192\.168\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.)/;
+
+/** The text, with its hosts and addresses moved to those that are reserved for documentation. */
+export function withReservedHosts(text: string): string {
+  if (!text.includes(".")) return text;
+  return text
+    .replace(AFTER_SCHEME_OR_NAME, (_, before: string, host: string) => before + reserved(host))
+    .replace(BARE, reserved)
+    .replace(IPV4, (address, last: string, bits = "") => {
+      if (UNROUTED.test(address)) return address;
+      return bits && bits !== "/32" ? "203.0.113.0/24" : `203.0.113.${last}${bits}`;
+    });
+}
+
+function reserved(host: string): string {
+  const labels = host.split(".");
+  return RESERVED.test(host) ? host : `${labels.length > 2 ? `${labels[0]}.` : ""}example.com`;
+}

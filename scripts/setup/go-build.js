@@ -13,6 +13,18 @@ export function goBuild(project, name, binDir) {
   return go(project, ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "."]);
 }
 
+export function goBuildMock(project, binary) {
+  return go(project, [
+    "build",
+    "-trimpath",
+    "-buildvcs=false",
+    "-ldflags=-s -w",
+    "-o",
+    binary,
+    "./internal/mock/serve",
+  ]);
+}
+
 function go(cwd, args) {
   return execa("go", args, { cwd, stdin: "ignore", env: { CGO_ENABLED: "0", GOWORK: "off" } });
 }

@@ -77,6 +77,7 @@ const PROPERTIES = {
   atLeastOneOf: "at_least_one_of",
   deprecated: APART,
   doc: APART,
+  label: APART,
   schemas: APART,
 } as const satisfies Record<keyof Attribute, string | undefined>;
 

@@ -295,6 +295,8 @@ export interface Attribute {
   path: readonly string[];
   /** Empty for an element. */
   name: string;
+  /** The name that a variant asks for, where its path has only a number to tell it by. */
+  label?: string;
   type: AttributeType;
   is: Set<Trait>;
 

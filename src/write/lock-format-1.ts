@@ -40,7 +40,7 @@ const trait: Codec<Trait> = oneOf(
 
 const inner = lazy(() => attribute);
 const attribute: Codec<Attribute> = converted(
-  object<Omit<Attribute, "path">>({
+  object<Omit<Attribute, "path" | "label">>({
     id: ["id", text],
     name: ["name", text],
     type: ["type", oneOf("String", "Integer", "Number", "Bool", "Object", "List", "Set", "Map", "Dynamic", "JSON")],

@@ -264,16 +264,31 @@ describe("names", () => {
     expect(namesOf(resource)).toMatchObject({
       count: "widget_count",
       timeouts: "widget_timeouts",
-      fooBar: "foo_bar_2",
+      fooBar: "foo_bar_camel_case",
       foo_bar: "foo_bar",
       "2fa": "_2fa",
     });
     expect(resource.remarks.filter(({ kind }) => kind === "renamed")).toHaveLength(3);
   });
 
+  test("variants with nothing of their own are called after their fields, unless they have a name already", () => {
+    const variants = [
+      ["host", "port"],
+      ["host", "path"],
+      ["path", "port"],
+    ];
+    const target = {
+      oneOf: variants.map((names) => object(Object.fromEntries(names.map((name) => [name, string])), names)),
+    };
+    const names = (given?) =>
+      find(widget({ ...everywhere({ target }), given }), "target").attributes.map(({ name }) => name);
+    expect(names()).toEqual(["with_host_and_port", "with_host_and_path", "with_path_and_port"]);
+    expect(names({ widget: { "target/(option_1)": "option_1" } })[0]).toBe("option_1");
+  });
+
   test("a name that was given sticks when a rival appears", () => {
     const given = { widget: { fooBar: "foo_bar" } };
     const resource = widget({ ...everywhere({ fooBar: string, foo_bar: string }), given });
-    expect(namesOf(resource)).toMatchObject({ fooBar: "foo_bar", foo_bar: "foo_bar_2" });
+    expect(namesOf(resource)).toMatchObject({ fooBar: "foo_bar", foo_bar: "foo_bar_snake_case" });
   });
 });

@@ -209,6 +209,7 @@ function variantAttribute(walk: Walk, scope: Scope, variant: VariantSides): Attr
   if ((create ?? update) && !read) traits.push("NeverRead");
   const attribute = newAttribute(walk, id, path, [], traits);
   attribute.type = "Object";
+  attribute.label = variant.label;
   attribute.schemas = variant.schemas;
   attribute.doc = summarise(leader.description, walk.limits.docLength);
 

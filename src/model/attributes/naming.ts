@@ -95,13 +95,17 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
     const plain = !reserved.has(wanted) && attribute.wire.length < 2;
     const qualifier = attribute.wire.length > 1 ? attribute.wire.at(-2) : walk.configured.key.split("_").at(-1);
     const qualified = attribute.is.has("Variant") ? `${wanted}_variant` : terraformName(`${qualifier}_${wanted}`);
-    // Between two spellings of one name there is nothing to say but which came second.
-    const twin = plain && !attribute.is.has("Variant") && !/^[{?]/.test(taken.get(wanted)?.id ?? "");
-    give(attribute, freeName(twin ? wanted : qualified, isTaken));
+    const rival = taken.get(wanted);
+    const isTwin =
+      plain && !attribute.is.has("Variant") && rival && (!/^[{?]/.test(rival.id) || attribute.id.startsWith("?"));
+    const spelled = rival ? differencesOf(attribute, rival).map((more) => `${wanted}_${more}`) : [];
+    const wishes = isTwin ? [...spelled, qualified] : [qualified, ...spelled];
+    give(attribute, wishes.find((wish) => !isTaken(wish)) ?? freeName(qualified, isTaken));
   }
 
   for (const attribute of siblings) {
     const wanted = wantedName(attribute);
+    if (attribute.label !== undefined && attribute.name === attribute.path.at(-1)) continue;
     if (attribute.name === wanted || walk.settings.get(attribute)?.name || attribute.is.has("Constant")) continue;
     const reason = reserved.has(wanted) ? "is reserved" : taken.has(wanted) ? "is taken" : "would change its name";
     walk.remarks.push({
@@ -111,6 +115,26 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
       cure: `To choose another name, set ${walk.section}.${walk.configured.key}.fields.${attribute.path.join(".")}.name.`,
     });
   }
+}
+
+const SPELLINGS = [
+  [/\[\]$/, "list"],
+  [/^[^a-z]*[A-Z][^a-z]*$/, "upper_case"],
+  [/^[A-Z]/, "pascal_case"],
+  [/[A-Z]/, "camel_case"],
+  [/-/, "kebab_case"],
+  [/\./, "dotted"],
+  [/^[a-z0-9]+(_[a-z0-9]+)+$/, "snake_case"],
+] as const;
+
+/** What tells an attribute from another that wants its name: where it is sent, or how the API spells it. */
+function differencesOf(attribute: Attribute, rival: Attribute): string[] {
+  const marksOf = ({ id, path }: Attribute) => [
+    /^\?(\w+):/.exec(id)?.[1]?.toLowerCase().replace(/^/, "in_"),
+    SPELLINGS.find(([pattern]) => pattern.test(path.at(-1) ?? ""))?.[1],
+  ];
+  const theirs = marksOf(rival);
+  return marksOf(attribute).flatMap((mark) => (mark === undefined || theirs.includes(mark) ? [] : mark));
 }
 
 /** Who gets a name that several want: what addresses the object, then the API's own spelling, then inputs. */
@@ -123,7 +147,7 @@ function rank(attribute: Attribute): number {
 }
 
 function wantedName(attribute: Attribute): string {
-  const name = terraformName(attribute.path.at(-1) ?? "");
+  const name = attribute.label ?? terraformName(attribute.path.at(-1) ?? "");
   const { wire, elem, pick } = attribute;
   if (wire.length === 3 && wire[0] === "relationships" && (elem?.pick ?? pick))
     return elem ? `${singular(name)}_ids` : `${name}_id`;

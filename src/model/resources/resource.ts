@@ -147,6 +147,8 @@ function withKeys(given: ReadonlyMap<string, string>, names: readonly string[], 
       kept.set(id, name);
     } else if (wasBesideField(name) || (id.startsWith("{") && !given.has(id) && !isInUse(name))) kept.set(id, name);
   }
+  // Where one key took over the entry that two shared, the other keeps its own name too.
+  for (const [at, { id }] of keys.entries()) if (given.has(id) && !kept.has(id)) kept.set(id, names[at] as string);
   return kept;
 }
 

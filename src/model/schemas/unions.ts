@@ -2,7 +2,7 @@ import type { Schema } from "../../load/spec.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { freeName, spellingOf, terraformName } from "../spelling.js";
 import type { Sides } from "./fields.js";
-import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, sameShape } from "./shape.js";
+import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, type Side, sameShape } from "./shape.js";
 
 /** More would not fit in a resource, at two attributes each. They are read as one object. */
 const MOST_VARIANTS = 1000;
@@ -18,6 +18,8 @@ export interface Division {
 
 export interface VariantSides {
   name: string;
+  /** What to call it, where `name` has only a number to tell it by. */
+  label?: string;
   schemas: Schemas;
   sides: Sides;
   /** The properties whose one value tells this variant from the others. */
@@ -53,6 +55,7 @@ export function divide(schemas: Schemas): Division {
   });
 
   const names = variantNames(alternatives, tags, own);
+  const labels = variantLabels(alternatives, names, own);
   const variants = alternatives.map((alternative, index): VariantSides => {
     const spellings = new Set(own[index]?.map(spellingOf));
     const twins = mapRoles((role) =>
@@ -60,6 +63,7 @@ export function divide(schemas: Schemas): Division {
     );
     return {
       name: names[index] as string,
+      label: labels[index],
       tags,
       schemas: mapRoles((role) => twins[role]?.schema ?? schemas[role]),
       sides: mapRoles((role) => {
@@ -149,6 +153,39 @@ function variantNames(alternatives: Alternative[], tags: ReadonlySet<string>, ow
     return name;
   });
 }
+
+/** A numbered variant is called after a field that its namesakes lack, else after the fields that it requires or has. */
+function variantLabels(alternatives: Alternative[], names: string[], own: string[][]): (string | undefined)[] {
+  const stemOf = (name: string) => name.replace(/_\d+$/, "");
+  const isNumbered = (name: string) =>
+    /_\d+$/.test(name) && (stemOf(name) === "option" || names.includes(stemOf(name)));
+  const taken = new Set(names);
+  return names.map((name, index) => {
+    if (!isNumbered(name)) return undefined;
+    const alternative = alternatives[index] as Alternative;
+    const { members } = alternative;
+    const fields = own[index] ?? [];
+    const rivals = own.filter((_, at) => at !== index && stemOf(names[at] as string) === stemOf(name));
+    const rarest = fields.toSorted((a, b) => sharing(rivals, a) - sharing(rivals, b));
+    const required = rarest.filter((field) => members.get(field)?.required);
+    const values = rarest.flatMap((field) => soleValue(alternative, field) ?? []);
+    const phrases = [1, 2, 3].flatMap((most) => [required, rarest].map((some) => some.slice(0, most)));
+    const telling = phrases.filter((some) => !rivals.some((theirs) => some.every((field) => theirs.includes(field))));
+    const typed = rarest.slice(0, 3).map((field) => [field, kindOf((members.get(field) as Side).schema)]);
+    const lead = stemOf(name) === "option" ? [] : [stemOf(name)];
+    const label = [
+      ...[...telling, ...phrases].filter((some) => some.length > 0).map((some) => ["with", some.join("_and_")]),
+      ...values.map((value) => [value]),
+      ...typed.map((phrase) => ["with", ...phrase]),
+    ]
+      .map((phrase) => terraformName([...lead, ...phrase].map(terraformName).join("_")))
+      .find((wish) => !taken.has(wish));
+    if (label) taken.add(label);
+    return label;
+  });
+}
+
+const sharing = (rivals: string[][], field: string) => rivals.filter((theirs) => theirs.includes(field)).length;
 
 /** Drops the words that all names start or end with: CreateCatRequest and CreateDogRequest are cat and dog. */
 function trimShared(names: (string | undefined)[]): (string | undefined)[] {

@@ -63,7 +63,7 @@ export const NAMES: Case[] = [
             pool_provider = "p"
             pool_timeouts = 5
             foo_bar = "snake"
-            foo_bar_2 = "camel ${n}"
+            foo_bar_camel_case = "camel ${n}"
             _2fa = true
             a_b_c_d = "odd ${n}"
             inner = { count = ${n} }`,

@@ -11,7 +11,7 @@ export type {
   Answer,
   Generated,
   Interviewer,
-  OfferedRead,
+  Offered,
   Progress,
   QuestionPlace,
   RunOptions,

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { OtherObject, OtherRead } from "../decide/configured.js";
 import { newConfigText } from "../decide/index.js";
 import { possibleActions } from "../decide/verbs.js";
 import { discover } from "../discover/index.js";
@@ -20,7 +21,7 @@ import {
 } from "./draft.js";
 import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
 import { requireNewFolder } from "./new-folder.js";
-import type { Generated, Interviewer, RunOptions } from "./options.js";
+import type { Generated, Interviewer, Offered, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { answerQuestions } from "./questions.js";
@@ -147,17 +148,28 @@ function setIdentity(draft: Draft, chosen: Partial<Identity>): void {
   amend(draft, settings);
 }
 
-async function askResources(draft: Draft, { resources }: ProviderModel, interviewer: Interviewer): Promise<void> {
-  if (resources.length < 2) return;
-  const chosen = await interviewer.resources(resources);
-  const unticked = resources.filter(({ key }) => !chosen.has(key));
-  const settings = unticked.map(({ key }) => ({ path: ["resources", key, "exclude"], value: true }));
+function offerOf({ key, name, finding }: OtherObject | OtherRead): Offered {
+  return { key, name, operation: finding.id, tag: finding.tag };
+}
+
+async function askResources(
+  draft: Draft,
+  { resources, otherObjects }: ProviderModel,
+  interviewer: Interviewer,
+): Promise<void> {
+  if (resources.length + otherObjects.length < 2) return;
+  const chosen = await interviewer.resources(resources, otherObjects.map(offerOf));
+  const changed = [
+    ...resources.filter(({ key }) => !chosen.has(key)),
+    ...otherObjects.filter(({ key }) => chosen.has(key)),
+  ];
+  const settings = changed.map(({ key }) => ({ path: ["resources", key, "exclude"], value: !chosen.has(key) }));
   amend(draft, settings);
   await saveDraft(draft);
 }
 
 async function askReads(draft: Draft, { otherReads }: ProviderModel, interviewer: Interviewer): Promise<void> {
-  const found = otherReads.map(({ key, name, finding }) => ({ key, name, operation: finding.id, tag: finding.tag }));
+  const found = otherReads.map(offerOf);
   const chosen = found.length > 0 ? await interviewer.reads?.(found) : undefined;
   if (!chosen?.size) return;
   const each = [...chosen].map((key) => ({ path: ["data_sources", key, "exclude"], value: false }));

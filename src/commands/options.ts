@@ -28,17 +28,18 @@ export interface Progress {
 export interface Interviewer {
   spec(): Promise<string>;
   identity(part: keyof Identity, suggestion: string): Promise<string>;
-  /** Gives the keys of the resources to generate. */
-  resources(found: readonly Resource[]): Promise<ReadonlySet<string>>;
+  /** Gives the keys of the resources to generate. Those in `others` are not recommended. */
+  resources(found: readonly Resource[], others: readonly Offered[]): Promise<ReadonlySet<string>>;
   /** Gives the keys of those of the other reads that are to be data sources too. Without it there are none. */
-  reads?(found: readonly OfferedRead[]): Promise<ReadonlySet<string>>;
+  reads?(found: readonly Offered[]): Promise<ReadonlySet<string>>;
   /** Gives those of the verbs to offer as actions. Without it there are none. */
   actions?(found: readonly PossibleAction[]): Promise<PossibleAction[]>;
   /** `each` and `together` ask again in that way, and `rest` takes what is recommended from here on. */
   question(question: Question, place: QuestionPlace): Promise<Answer>;
 }
 
-export interface OfferedRead {
+/** What a project has only if it asks. */
+export interface Offered {
   key: string;
   name: string;
   operation: string;

@@ -19,6 +19,7 @@ export interface ConfiguredApi {
   publish: PublishSettings;
   resources: Configured<ApiObject>[];
   dataSources: Configured<FoundDataSource>[];
+  otherObjects: OtherObject[];
   otherReads: OtherRead[];
   /** Includes the operations of what was excluded. */
   skipped: Skipped[];
@@ -33,6 +34,9 @@ export interface ConfiguredApi {
   /** Filled by the calls of `field()`, and read by `checkFields`. */
   fieldUsage: FieldUsage;
 }
+
+/** An object that is left out until it is asked for. */
+export type OtherObject = Pick<Configured<ApiObject>, "key" | "name" | "finding"> & { reason: string };
 
 /** A read that would be a data source with `reads: all`. */
 export type OtherRead = Pick<Configured<FoundDataSource>, "key" | "name" | "finding">;

@@ -153,6 +153,10 @@ export function decide(
     publish,
     resources,
     dataSources,
+    otherObjects: layeredObjects.resources.flatMap((layered) => {
+      const [{ key, finding }, reason] = [layered, reasons.get(layered)];
+      return finding?.unsuited && reason?.startsWith(finding.unsuited) ? { key, name: key, finding, reason } : [];
+    }),
     otherReads,
     skipped,
     rejections: discovery.rejections,

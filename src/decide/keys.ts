@@ -12,6 +12,8 @@ export interface KeyGroup {
   findings: readonly Nameable[];
   /** From the lock: the keys already given, by id. */
   given: Readonly<Record<string, string>>;
+  /** What tells one of the group from a namesake, if its path has no version that does. */
+  suffix: string;
 }
 
 /** The id of an object that `tfsmith.yaml` declares. Several may be created by one operation. */
@@ -23,7 +25,11 @@ export function declaredId(create: string, key: string): string {
  * Gives every finding a key that is unique across the groups. A key that was given stays with its finding,
  * and stays taken after that has left the spec: users' state may still hold the old object under it.
  */
-export function assignKeys(groups: readonly KeyGroup[], declared: ReadonlySet<string>): Map<Nameable, string> {
+export function assignKeys(
+  groups: readonly KeyGroup[],
+  declared: ReadonlySet<string>,
+  written: ReadonlySet<string>,
+): Map<Nameable, string> {
   const keys = new Map<Nameable, string>();
   const taken = new Set<string>();
   const give = (finding: Nameable, key: string) => {
@@ -52,10 +58,18 @@ export function assignKeys(groups: readonly KeyGroup[], declared: ReadonlySet<st
 
   const fresh = groups.flatMap((group) => group.findings).filter((finding) => !keys.has(finding));
   for (const finding of fresh) if (!taken.has(finding.name)) give(finding, finding.name);
-  for (const finding of fresh.filter((one) => !keys.has(one))) {
-    let number = 2;
-    while (taken.has(`${finding.name}_${number}`)) number++;
-    give(finding, `${finding.name}_${number}`);
+  for (const { findings, suffix } of groups) {
+    for (const finding of findings.filter((one) => !keys.has(one))) {
+      const { id, name } = finding;
+      const version = /\/(v\d[a-z\d]*)\//.exec(id)?.[1];
+      // A project may have excluded it under a number, which the lock does not record.
+      const wishes = [written.has(`${name}_2`) && "2", version, suffix].flatMap((more) =>
+        more ? `${name}_${more}` : [],
+      );
+      let key = wishes.find((wish) => !taken.has(wish)) ?? name;
+      for (let number = 2; taken.has(key); number++) key = `${name}_${number}`;
+      give(finding, key);
+    }
   }
   return keys;
 }

@@ -59,14 +59,22 @@ export function gatherLayers(
 ): LayeredObjects {
   const resourceEntries = entriesOf(file, "resources");
   const dataSourceEntries = entriesOf(file, "data_sources");
-  const objects = annotateObjects(spec, discovery.objects);
-  const sources = discovery.dataSources.map((dataSource) => annotateDataSource(spec, dataSource));
+  const written = new Set([...resourceEntries.keys(), ...dataSourceEntries.keys(), ...(file.config.only ?? [])]);
+  const declared = new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key));
+  // The lock has no name for what is excluded, so only the file says by which name the project knows it.
+  const asWritten = <One extends Annotated<ApiObject | FoundDataSource>>(one: One): One => {
+    const { name, pathName = "" } = one.finding ?? {};
+    return one.name === name && written.has(pathName) && !written.has(name) ? { ...one, name: pathName } : one;
+  };
+  const objects = annotateObjects(spec, discovery.objects).map(asWritten);
+  const sources = discovery.dataSources.map((dataSource) => asWritten(annotateDataSource(spec, dataSource)));
   const keys = assignKeys(
     [
-      { findings: objects, given: given.resources },
-      { findings: sources, given: given.dataSources },
+      { findings: objects, given: given.resources, suffix: "resource" },
+      { findings: sources, given: given.dataSources, suffix: "data" },
     ],
-    new Set([...resourceEntries].filter(([, { settings }]) => settings.create).map(([key]) => key)),
+    declared,
+    written,
   );
   const givenKeys = new Set([...Object.values(given.resources), ...Object.values(given.dataSources)]);
   const keyed = <Finding>(all: Annotated<Finding>[], entries: Map<string, Layer>) =>
@@ -74,7 +82,9 @@ export function gatherLayers(
       const { id, finding, foreign, own } = one;
       const key = keys.get(one) ?? one.name;
       const namer = key === one.name ? (foreign ?? own) : undefined;
-      const keyedBy = namer ? authorOf(namer.origin, []) : givenKeys.has(key) ? { by: "release" as const } : undefined;
+      const earlier = givenKeys.has(key) ? { by: "release" as const } : undefined;
+      const writer = written.has(key) ? authorOf(file, []) : undefined;
+      const keyedBy = namer ? authorOf(namer.origin, []) : (earlier ?? writer);
       return { id, key, keyedBy, finding, foreign, own, observed: undefined, configured: entries.get(key) };
     });
   const resources: LayeredObject<ApiObject>[] = keyed(objects, resourceEntries);

@@ -50,6 +50,16 @@ export function leftOut(
     const reason = resource.finding?.withheld;
     if (reason && !reasons.has(resource) && !isAskedFor(resource)) reasons.set(resource, reason);
   }
+  const unsuited = resources.filter(
+    (one) =>
+      one.finding?.unsuited && !reasons.has(one) && !isAskedFor(one) && !one.own && !file.config.objects?.[one.id],
+  );
+  const isNamed = askedByPatterns(
+    file.config,
+    resources.filter((one) => !unsuited.includes(one)),
+  );
+  for (const one of unsuited.filter((one) => !isNamed(one)))
+    reasons.set(one, `${one.finding?.unsuited}. To have it, set resources.${one.key}.exclude to false`);
   const kept = new Set(resources.filter((resource) => !reasons.has(resource)).map(({ id }) => id));
   for (const source of dataSources) judge(source, globs.length === 0 || kept.has(source.finding?.of ?? ""));
   const asked = new Map(resources.filter(isAskedFor).map(({ id, key }) => [id, key]));
@@ -60,6 +70,14 @@ export function leftOut(
       reasons.set(source, `${source.key} gave way to ${asked.get(insteadOf)}`);
   }
   return reasons;
+}
+
+/** Whether `only` asks for something that a project lacks by default. A pattern that matches a usual resource means that. */
+function askedByPatterns({ only = [] }: Config, usual: readonly LayeredObject<unknown>[]) {
+  const isMatched = (layered: LayeredObject<unknown>, matches: (name: string) => boolean) =>
+    matches(layered.key) || matches(nameOf(layered));
+  const asking = only.map(matcher).filter((matches) => !usual.some((one) => isMatched(one, matches)));
+  return (layered: LayeredObject<unknown>) => asking.some((matches) => isMatched(layered, matches));
 }
 
 const UNRELATED =
@@ -73,25 +91,22 @@ export function selectReads(
   { resources, dataSources }: LayeredObjects,
   managed: readonly Managed[],
   reasons: Map<LayeredObject<unknown>, string>,
-  { reads, only = [] }: Config,
+  config: Config,
   released: Released | undefined,
 ): { others: LayeredObject<FoundDataSource>[]; related: ReadonlyMap<FoundDataSource, Inference> } {
-  if (reads !== "related") return { others: [], related: new Map() };
+  if (config.reads !== "related") return { others: [], related: new Map() };
   const related = relatedReads(
     managed,
     dataSources.flatMap(({ finding }) => (finding && !finding.acts ? finding : [])),
   );
-  const isMatched = (layered: LayeredObject<unknown>, matches: (name: string) => boolean) =>
-    matches(layered.key) || matches(nameOf(layered));
-  // `repo*` asks for resources. A pattern that matches none can only mean reads.
-  const asking = only.map(matcher).filter((matches) => !resources.some((one) => isMatched(one, matches)));
+  const isNamed = askedByPatterns(config, resources);
   const others = dataSources.filter(
     (layered) =>
       !reasons.has(layered) &&
       !(layered.finding && related.has(layered.finding)) &&
       !(layered.configured ?? layered.own ?? layered.foreign) &&
       !released?.names.has(layered.key) &&
-      !asking.some((matches) => isMatched(layered, matches)),
+      !isNamed(layered),
   );
   for (const layered of others) reasons.set(layered, UNRELATED);
   return { others, related };

@@ -4,6 +4,7 @@ import type { ConfigFile } from "../config/parse-config.js";
 import { authorOf, fail, within } from "../config/problems.js";
 import { objectIn } from "../discover/bodies/envelopes.js";
 import { fieldsOf } from "../discover/bodies/fields.js";
+import { differences } from "../discover/clearer-names.js";
 import type { ApiObject, FoundDataSource, Skipped } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import { whyReplaces } from "../discover/hazards/credentials.js";
@@ -29,17 +30,23 @@ function verbName(operation: Operation, nouns = 1): string {
 
 /**
  * The unused verbs on an object, from which a person may choose actions. Those that would share a name are told apart
- * by their parents: queue_rule_reset and topic_rule_reset. Calls with the same words throughout still share one.
+ * by their parents: queue_rule_reset and topic_rule_reset. Calls with the same words throughout are told apart by what else differs.
  */
 export function possibleActions(spec: Spec, skipped: readonly Skipped[]): { name: string; operation: string }[] {
   const alike = new Map<string, Operation[]>();
   const verbs = unusedVerbs(spec, skipped);
   for (const verb of verbs) append(alike, verbName(verb), verb);
+  const holders = new Map<string, Operation>();
   return verbs.map((verb) => {
     const others = alike.get(verbName(verb))?.filter((one) => verbName(one, Infinity) !== verbName(verb, Infinity));
     let nouns = 1;
     while (others?.some((other) => verbName(other, nouns) === verbName(verb, nouns))) nouns++;
-    return { name: verbName(verb, nouns), operation: verb.id };
+    const wanted = verbName(verb, nouns);
+    const rival = holders.get(wanted);
+    const wishes = (rival ? differences(verb, rival) : []).map((phrase) => [wanted, ...phrase].join("_"));
+    const name = wishes.find((wish) => /^\w+$/.test(wish) && !holders.has(wish)) ?? wanted;
+    if (!holders.has(name)) holders.set(name, verb);
+    return { name, operation: verb.id };
   });
 }
 

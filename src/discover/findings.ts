@@ -30,11 +30,15 @@ export interface ApiObject {
   id: string;
   /** Short, singular, snake_case and unique among objects and data sources. */
   name: string;
+  /** The name that its path alone gives, where it has a clearer one. A project that writes it keeps it. */
+  pathName?: string;
   kind: "owned" | "singleton" | "association";
   tag?: string;
   description?: string;
   /** Why it is not offered to a project that does not have it yet, as a whole sentence. */
   withheld?: string;
+  /** Why a project has it only if it asks: it is no lasting configuration, or another resource manages it. */
+  unsuited?: string;
 
   creates: [Step, ...Step[]];
   read?: Step;
@@ -151,6 +155,8 @@ export interface FoundDataSource {
   /** The id of its operation. */
   id: string;
   name: string;
+  /** As that of an object. */
+  pathName?: string;
   description?: string;
   tag?: string;
   read: Step;

@@ -3,6 +3,7 @@ import type { Rejection } from "../shared/decision.js";
 import { compareText } from "../shared/order.js";
 import { listIn } from "./bodies/envelopes.js";
 import { passedOverBy } from "./call-decisions.js";
+import { clarifyNames } from "./clearer-names.js";
 import { credentialCheckOf } from "./credential-check.js";
 import { findDataSources } from "./data-sources.js";
 import { inferenceOf, operationsOf, ruled, withDecisions } from "./decisions.js";
@@ -20,6 +21,7 @@ import { routesOf } from "./routes.js";
 import { policyName } from "./rules/access-policy.js";
 import { hasUnknownPages } from "./rules/procedures.js";
 import { stepsOf } from "./steps.js";
+import { unsuitedAmong } from "./unsuited.js";
 
 export { describeObject, outlineOf } from "./describe.js";
 
@@ -57,7 +59,7 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
   const dataSources = findDataSources(routes, reads, objects, isCollapsed);
   const taken = nameManifests(objects, dataSources);
   const isUnnamed = ({ decisions }: ApiObject | FoundDataSource) => !inferenceOf(decisions, "name");
-  giveNames(routes, objects.filter(isUnnamed), dataSources.filter(isUnnamed), taken);
+  const namings = giveNames(routes, objects.filter(isUnnamed), dataSources.filter(isUnnamed), taken);
   // What is not offered as a resource can still be read. It chooses its name last.
   const spare = objects.flatMap(({ id, withheld, read }) => {
     const isFree = withheld && read?.operation.method === "GET" && !read.match && owners.get(read.operation)?.id === id;
@@ -65,7 +67,8 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
       ? findDataSources(routes, [read.operation], [], isCollapsed).map((one) => ({ ...one, insteadOf: id }))
       : [];
   });
-  if (spare.length > 0) giveNames(routes, [], spare, new Set([...objects, ...dataSources].map(({ name }) => name)));
+  const given = new Set([...objects, ...dataSources].map(({ name }) => name));
+  for (const [named, naming] of spare.length > 0 ? giveNames(routes, [], spare, given) : []) namings.set(named, naming);
   dataSources.push(...spare);
   for (const dataSource of dataSources) {
     const { id: operation, read } = dataSource;
@@ -77,6 +80,11 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
     if (!name || [...objects, ...dataSources].some((other) => other.name === name.value)) continue;
     object.name = name.value;
     object.decisions = withDecisions(object.decisions, ruled("name", name));
+  }
+  clarifyNames(routes, spec.title, [...objects, ...dataSources], namings);
+  for (const [object, reason] of unsuitedAmong(objects)) {
+    object.unsuited = reason.why;
+    vetoes.push({ ...reason, operation: object.id });
   }
 
   const used = new Set(

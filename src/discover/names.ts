@@ -2,6 +2,7 @@ import type { Operation } from "../load/spec.js";
 import { memoize } from "../shared/memoize.js";
 import { compareText } from "../shared/order.js";
 import { plural, singular, singularWords, words } from "../vocabulary/words.js";
+import type { Named, Naming } from "./clearer-names.js";
 import { inferenceOf, ruled } from "./decisions.js";
 import type { ApiObject, FoundDataSource } from "./findings.js";
 import { hasKeyInArguments, procedureOf, readsByPost } from "./procedures.js";
@@ -30,7 +31,7 @@ interface Wishes {
 }
 
 interface Claim {
-  named: ApiObject | FoundDataSource;
+  named: Named;
   /** The call whose path it is named after. */
   operation: Operation;
   wishes: Wishes;
@@ -43,7 +44,8 @@ export function giveNames(
   objects: ApiObject[],
   dataSources: FoundDataSource[],
   taken = new Set<string>(),
-): void {
+): Map<Named, Naming> {
+  const namings = new Map<Named, Naming>();
   const scopes = scopesOf(routes);
   const claim = (
     named: Claim["named"],
@@ -85,6 +87,7 @@ export function giveNames(
       return object.kind === "association" ? { ...usual, wishes: apartFromParent(usual.wishes, path, scopes) } : usual;
     }),
     taken,
+    namings,
   );
   settle(
     dataSources.map((dataSource) => {
@@ -99,7 +102,9 @@ export function giveNames(
       return claim(dataSource, operation, isItem ? singular : asSpelled, [isItem ? byKey(operation) : ["info"]]);
     }),
     taken,
+    namings,
   );
+  return namings;
 }
 
 /** A link never takes the name of the object that it hangs on, even where that is no resource. */
@@ -232,7 +237,7 @@ const asName = memoize((text) => {
   return /^[a-z]/.test(name) ? name : `object_${name}`.replace(/_$/, "");
 });
 
-function settle(claims: Claim[], taken: Set<string>): void {
+function settle(claims: Claim[], taken: Set<string>, namings: Map<Named, Naming>): void {
   let open = claims.sort((a, b) => a.depth - b.depth || compareText(a.named.id, b.named.id));
   for (let round = 0; open.length > 0; round++) {
     open = open.filter(({ named, operation, wishes }) => {
@@ -241,6 +246,7 @@ function settle(claims: Claim[], taken: Set<string>): void {
       if (taken.has(name)) return true;
       taken.add(name);
       named.name = name;
+      namings.set(named, { operation, wanted: round < names.length ? undefined : wishes.first });
       const evidence = `it is made from the path ${operation.path}${round > 0 ? `, and "${wishes.first}" was taken` : ""}`;
       const { pointer } = operation;
       named.decisions.unshift(

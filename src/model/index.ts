@@ -111,6 +111,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     check: checkOf(api, providerParameters),
     resources,
     dataSources,
+    otherObjects: api.otherObjects,
     otherReads: api.otherReads,
     ephemerals: [
       ...revocable.filter((one) => !whyNoEphemeral(one) && !ephemerals.some(({ name }) => name === one.name)),

@@ -1,6 +1,6 @@
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
-import type { OtherRead } from "../decide/configured.js";
+import type { OtherObject, OtherRead } from "../decide/configured.js";
 import type { Observed } from "../decide/observed.js";
 import type { ApiObject, FoundDataSource, Place, Skipped } from "../discover/findings.js";
 import type { Schema, Spec } from "../load/spec.js";
@@ -39,6 +39,7 @@ export interface ProviderModel {
   resources: Resource[];
   /** Single reads and lists. The runtime derives one more from each resource that can be read. */
   dataSources: DataSource[];
+  otherObjects: OtherObject[];
   otherReads: OtherRead[];
 
   /** An ephemeral resource may be one of the resources. */

@@ -64,7 +64,7 @@ test.each([
 
 test("a given name sticks", () => {
   const { resources } = run("", { resources: { "POST /zones": "note" }, dataSources: {} });
-  expect(resources.map((one) => one.key)).toEqual(["note_2", "note"]);
+  expect(resources.map((one) => one.key)).toEqual(["note_resource", "note"]);
 });
 
 test("the destroy question goes once it is answered", () => {

@@ -53,11 +53,11 @@ test("each related read says why it is a data source, and each other how to get 
 
 test.each([
   [{}, ["fleet_ships", "ports"]],
-  [{ reads: "all" }, ["fleet_ships", "invoices", "ports", "ship_logs"]],
-  [{ reads: undefined }, ["fleet_ships", "invoices", "ports", "ship_logs"]],
+  [{ reads: "all" }, ["fleet_ship_logs", "fleet_ships", "invoices", "ports"]],
+  [{ reads: undefined }, ["fleet_ship_logs", "fleet_ships", "invoices", "ports"]],
   [{ data_sources: { invoices: { exclude: false }, ports: { exclude: true } } }, ["fleet_ships", "invoices"]],
   [{ only: ["*ship*"] }, ["fleet_ships"]],
-  [{ only: ["fleet_ship", "ship_logs", "invoice*"] }, ["fleet_ships", "invoices", "ship_logs"]],
+  [{ only: ["fleet_ship", "fleet_ship_logs", "invoice*"] }, ["fleet_ship_logs", "fleet_ships", "invoices"]],
   [{ resources: { fleet_ship: { exclude: true } } }, []],
 ])("with %j the data sources are %j", (settings, expected) => {
   expect(names(related(SPEC, settings).dataSources)).toEqual(expected);
@@ -92,6 +92,6 @@ test("the setting changes no resource and no ephemeral resource", () => {
   spec.components.schemas.Ship.properties.captain = ref("Crew");
   const [few, all] = [related(spec), modelOf(spec)];
   const captain = ({ resources }) => names(resources[0].attributes.find(({ name }) => name === "captain").attributes);
-  expect([captain(few), names(few.ephemerals)]).toEqual([["id", "name"], ["ship_credentials"]]);
+  expect([captain(few), names(few.ephemerals)]).toEqual([["id", "name"], ["fleet_ship_credentials"]]);
   expect([captain(all), names(all.ephemerals)]).toEqual([captain(few), names(few.ephemerals)]);
 });

@@ -20,13 +20,13 @@ interface Row {
 interface Checklist {
   message: string;
   items: readonly Item[];
-  /** None is ticked at first, and none need be. Otherwise all are, and one must stay. */
-  isOptional?: boolean;
+  /** Those that are ticked at first. If there are any, one must be ticked at the end. */
+  ticked: readonly Item[];
 }
 
 /** A checklist in groups that typing narrows down. Inquirer's own has no search. */
-export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message, items, isOptional }, done) => {
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(isOptional ? [] : items.map(({ value }) => value)));
+export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message, items, ticked: first }, done) => {
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(first.map(({ value }) => value)));
   const [search, setSearch] = useState("");
   const [active, setActive] = useState(0);
   const [status, setStatus] = useState<"idle" | "refused" | "done">("idle");
@@ -39,7 +39,7 @@ export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message
     let text = search;
     setStatus("idle");
     if (isEnterKey(key)) {
-      const isEnough = isOptional || ticked.size > 0;
+      const isEnough = first.length === 0 || ticked.size > 0;
       setStatus(isEnough ? "done" : "refused");
       if (isEnough) return done(ticked);
     } else if (key.name === "space") setTicked(toggled(ticked, rows[active]?.items ?? []));

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import inquirer from "inquirer";
 import { faultOf, type Identity } from "../../commands/identity.js";
-import type { Answer, Interviewer, PossibleAction, QuestionPlace } from "../../commands/options.js";
+import type { Answer, Interviewer, Offered, PossibleAction, QuestionPlace } from "../../commands/options.js";
 import { isUrl } from "../../load/source.js";
 import { hang, oneLine, some, WIDTH } from "../../report/text.js";
 import type { Choice, Question } from "../../shared/question.js";
 import { paint, printNote } from "../terminal.js";
-import { checklist } from "./checklist.js";
+import { checklist, type Item } from "./checklist.js";
 
 const IDENTITY: Record<keyof Identity, string> = {
   name: "Provider name, which starts every resource type:",
@@ -38,26 +38,16 @@ export function terminalInterviewer(clear: () => void): Interviewer {
         isUrl(text) || existsSync(text) ? undefined : "There is no such file.",
       ),
     identity: (part, suggestion) => ask(IDENTITY[part], suggestion, (text) => faultOf(part, text)),
-    async resources(found) {
+    async resources(found, others) {
       clear();
-      const items = found.map(({ key, name, tag, operations }) => ({
-        value: key,
-        name,
-        group: oneLine(tag ?? "") || "other",
-        detail: oneLine(operations.creates[0] ?? ""),
-      }));
-      return checklist({ message: "Resources to generate", items }, { output: process.stderr });
+      const usual = found.map((one) => itemOf({ ...one, operation: one.operations.creates[0] ?? "" }));
+      const items = [...usual, ...others.map(itemOf)];
+      return checklist({ message: "Resources to generate", items, ticked: usual }, { output: process.stderr });
     },
     async reads(found) {
       clear();
-      const items = found.map(({ key, name, tag, operation }) => ({
-        value: key,
-        name,
-        group: oneLine(tag ?? "") || "other",
-        detail: oneLine(operation),
-      }));
       const message = "Other reads to offer as data sources";
-      return checklist({ message, items, isOptional: true }, { output: process.stderr });
+      return checklist({ message, items: found.map(itemOf), ticked: [] }, { output: process.stderr });
     },
     async actions(found) {
       clear();
@@ -75,6 +65,10 @@ export function terminalInterviewer(clear: () => void): Interviewer {
       return askQuestion(question, place);
     },
   };
+}
+
+function itemOf({ key, name, tag, operation }: Offered): Item {
+  return { value: key, name, group: oneLine(tag ?? "") || "other", detail: oneLine(operation) };
 }
 
 export async function confirm(message: string): Promise<boolean> {

@@ -18,6 +18,8 @@ export interface Inspection {
   operations: number;
   resources: InspectedResource[];
   dataSources: InspectedDataSource[];
+  /** The objects that are resources only when they are asked for, each with why, and how to ask. */
+  otherObjects: { name: string; create: string; reason: string }[];
   /** The reads that are data sources only when they are asked for. Their operations are among the skipped. */
   otherReads: { name: string; read: string; list: boolean }[];
   ephemerals: { name: string; open: string }[];
@@ -73,6 +75,7 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
       list: finding.isList,
       remarks,
     })),
+    otherObjects: model.otherObjects.map(({ name, finding, reason }) => ({ name, create: finding.id, reason })),
     otherReads: model.otherReads.map(({ name, finding }) => ({ name, read: finding.id, list: finding.isList })),
     ephemerals: model.ephemerals.map(({ name, finding }) => ({ name, open: finding.id })),
     skipped: model.skipped,

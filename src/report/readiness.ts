@@ -1,29 +1,27 @@
-import type { Remark, RemarkKind } from "../model/provider-model.js";
+import type { Remark } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
 import { riskLines } from "./guesses.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
-import { count, groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
-
-/** Where the API falls short of what a provider needs, as the summary counts it. */
-const GAPS: Partial<Record<RemarkKind, string>> = {
-  "no-read": "cannot be read, so drift goes unseen",
-  "no-key": "with no stable key",
-  "sought-key": "with a key that is found at run time",
-  "no-update": "with no update, so any change replaces",
-  "no-delete": "with no delete, so a destroy fails",
-  "never-read": "with fields that are never returned",
-};
+import { GAPS, summaryLines } from "./inspection-summary.js";
+import { groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
 
 const MOST_RISKS = 10;
+const ON_REQUEST =
+  "These are not the lists of resources, and no input refers to what they read. init offers them. " +
+  'To have one later, name it under "data_sources" in tfsmith.yaml, or set "reads: all".';
 
 /** The report of plain `inspect`: how ready an API is for a provider. */
 export function readinessReport(inspection: Inspection): string {
   const { resources, dataSources, questions, skipped, extensions, warnings } = inspection;
-  const reasons = [...groupBy(skipped, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
+  const { otherObjects, otherReads } = inspection;
+  const offered = new Set([...otherObjects.map(({ create }) => create), ...otherReads.map(({ read }) => read)]);
+  const unused = skipped.filter(({ operation }) => !offered.has(operation));
+  const reasons = [...groupBy(unused, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
   const { lines: risks, left } = riskLines(inspection.guesses, MOST_RISKS);
   const rules = new Map(inspection.rejections.map(({ why, rule }) => [why, `, by the rule ${rule}`]));
   const lines = [
-    ...summary(inspection),
+    ...summaryLines(inspection),
+    ...inspection.notes.flatMap((note) => ["", ...hang("Note: ", note)]),
     ...section("Guesses that could delete, leak or replace something", [
       ...risks,
       ...(left > 0 ? ["", `  and ${left} more, which "tfsmith explain" lists`] : []),
@@ -36,6 +34,18 @@ export function readinessReport(inspection: Inspection): string {
         dataSourceLines({ name, read: open, list: false, remarks: [] }),
       ),
     ),
+    ...section(
+      "Resources on request",
+      otherObjects.flatMap(({ name, create, reason }) => [
+        "",
+        ...dataSourceLines({ name, read: create, list: false, remarks: [] }),
+        ...prose("    ", `Left out, because ${reason}.`),
+      ]),
+    ),
+    ...section("Data sources on request", [
+      ...(otherReads.length > 0 ? [...hang("", ON_REQUEST), ""] : []),
+      ...otherReads.flatMap((one) => dataSourceLines({ ...one, remarks: [] })),
+    ]),
     ...section("Questions that init will ask", questions.flatMap(questionLines)),
     ...section(
       "Operations not used",
@@ -58,28 +68,6 @@ export function readinessReport(inspection: Inspection): string {
     ),
   ];
   return `${lines.join("\n")}\n`;
-}
-
-function summary(inspection: Inspection): string[] {
-  const { title, version, provider, operations, resources, dataSources, skipped, questions, warnings } = inspection;
-  const row = (number: number, text: string) => `${String(number).padStart(6)}  ${text}`;
-  const having = (...kinds: string[]) => resources.filter(({ remarks }) => remarks.some((r) => kinds.includes(r.kind)));
-  const gaps = Object.entries(GAPS).map(([kind, text]) => [having(kind).length, text] as const);
-  const whole = resources.length - having(...Object.keys(GAPS)).length;
-  const plural = (number: number, noun: string) => row(number, count(number, noun).replace(/^\d+ /, ""));
-  return [
-    ...hang("", `${title} ${version}`),
-    "",
-    `${plural(resources.length, "resource")}${resources.length > 0 ? `, named ${provider}_*` : ""}`,
-    ...[[whole, "with no gap"] as const, ...gaps].flatMap(([number, text]) =>
-      number ? `    ${row(number, text)}` : [],
-    ),
-    `${plural(dataSources.length, "data source")} for lists and for what can only be read`,
-    row(operations - skipped.length, `of ${count(operations, "operation")} used`),
-    plural(questions.length, "open question"),
-    ...(warnings.length > 0 ? [`${plural(warnings.length, "warning")} about the spec`] : []),
-    ...inspection.notes.flatMap((note) => ["", ...hang("Note: ", note)]),
-  ];
 }
 
 function resourceLines(resource: InspectedResource): string[] {

@@ -87,7 +87,7 @@ test("verbs that would share a name are offered under their parents' names", asy
     gadget_rule_reset: "POST /gadgets/{id}/rules/{rule}/reset",
     rule_reset: "POST /rules/{rule}/reset",
     gadget_restart: "POST /gadgets/{id}/restart",
-    gadget_restart_2: "POST /v2/gadgets/{id}/restart",
+    gadget_restart_v2: "POST /v2/gadgets/{id}/restart",
   };
   const spec = specOf(["widget", "gadget"]);
   Object.assign(spec.paths, documentOf(Object.fromEntries(Object.values(verbs).map((id) => [id, {}]))).paths);
@@ -97,6 +97,37 @@ test("verbs that would share a name are offered under their parents' names", asy
   await on("Verbs to offer", `a${ENTER}`);
   expect(await exit).toBe(0);
   expect(parse(read("p/tfsmith.yaml")).actions).toEqual(verbs);
+});
+
+test("what a project has only on request is offered unticked", async () => {
+  const spec = specOf(["widget"]);
+  const gives = { type: "object", properties: { total: { type: "integer" } } };
+  const star = Object.fromEntries(
+    ["PUT", "GET", "DELETE"].map((method) => [`${method} /widgets/{id}/star`, { status: 204 }]),
+  );
+  Object.assign(spec.paths, documentOf({ "GET /usage": { gives }, "GET /balance": { gives }, ...star }).paths);
+  const { root, read } = workspace(spec);
+  const { on, exit } = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
+  await on("1 of 2", "star ");
+  await on("2 of 2", ENTER);
+  await on(/Other reads.*0 of 2/, "usage ");
+  await on("1 of 2", ENTER);
+  expect(await exit).toBe(0);
+  const { reads, resources, data_sources } = parse(read("p/tfsmith.yaml"));
+  expect([reads, resources, data_sources]).toEqual([
+    "related",
+    { widget_star: { exclude: false } },
+    { usage: { exclude: false } },
+  ]);
+});
+
+test("inspect fits the screen of a terminal, unless the whole report is asked for", async () => {
+  const { root } = workspace(SPEC);
+  const [short, full] = [terminal(root, "inspect api.json"), terminal(root, "inspect api.json --full")];
+  expect([await short.exit, await full.exit]).toEqual([0, 0]);
+  expect(short.output().split("\n").length).toBeLessThan(24);
+  expect(short.output()).toMatch(/2 {2}with no delete, so a destroy fails: ledger, receipt[\s\S]*--full/);
+  expect(full.output()).toMatch(/DELETE \/widgets/);
 });
 
 test("with CI set, a terminal is never asked", async () => {

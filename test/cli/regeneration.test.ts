@@ -76,7 +76,7 @@ test("generate --check names a version mismatch", async () => {
 });
 
 test.each([
-  [true, "lamp_2"],
+  [true, "lamp_resource"],
   [false, "lamp"],
 ])(
   "when what could only be read can now be created, its data source stays if it was released (%s)",

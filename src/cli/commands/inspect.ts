@@ -6,14 +6,21 @@ export function inspectCommand(program: Command): void {
     .command("inspect")
     .description("show what would be generated, and why the rest would not")
     .argument("<spec>", "a file, a URL, or - for standard input")
+    .option("--full", "print the whole report in a terminal too, however long it is")
     .option("--json", "print the report as JSON");
   addSpecFlags(command).action(run);
 }
 
-async function run(spec: string, flags: SpecFlags & { json?: boolean }): Promise<void> {
+async function run(spec: string, flags: SpecFlags & { json?: boolean; full?: boolean }): Promise<void> {
   const { inspect } = await import("../../commands/inspect.js");
   const { readinessReport } = await import("../../report/readiness.js");
   const { print, printJson } = await import("../terminal.js");
   const inspection = await inspect(spec, specOptionsOf(flags));
-  await (flags.json ? printJson(inspection) : print(readinessReport(inspection)));
+  if (flags.json) return printJson(inspection);
+  const { summaryReport } = await import("../../report/inspection-summary.js");
+  const report = readinessReport(inspection);
+  const { isTTY, rows } = process.stdout;
+  const wouldScroll = isTTY && report.split("\n").length > (rows || 24);
+  // With no resources, the reasons are all that there is to see.
+  await print(wouldScroll && !flags.full && inspection.resources.length > 0 ? summaryReport(inspection) : report);
 }

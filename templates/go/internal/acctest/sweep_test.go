@@ -125,10 +125,17 @@ func TestTheJournalGetsNoSecretButAKey(t *testing.T) {
 }
 
 func TestASweepSendsTheSecretThatTheJournalLacks(t *testing.T) {
+	t.Run("an input", func(t *testing.T) {
+		sweepWithSecret(t, api.Attribute{Name: "pin", Is: api.Required | api.URLOnly | api.NeverRead | api.Sensitive})
+	})
+	t.Run("an output", func(t *testing.T) { sweepWithSecret(t, api.Attribute{Name: "pin", Is: api.Output | api.Sensitive}) })
+}
+
+func sweepWithSecret(t *testing.T, pin api.Attribute) {
 	const dog = "/yards/north/dogs/1?pin=hush"
 	s, server := sweeperOf(t, "GET "+dog+" -> 200 "+markedAs, "GET "+dog+" -> 404", "DELETE "+dog+" -> 204")
 	r := s.provider.Resource("dog")
-	r.Attributes = append(r.Attributes, api.Attribute{Name: "pin", Is: api.Required | api.URLOnly | api.NeverRead | api.Sensitive})
+	r.Attributes = append(r.Attributes, pin)
 	r.Read.Params = []api.Param{{In: api.Query, Name: "pin", From: "pin"}}
 	r.Delete.Params = r.Read.Params
 

@@ -113,7 +113,9 @@ func address(r *api.Resource, values value.Object) value.Object {
 func SecretParameters(r *api.Resource, values value.Object) value.Object {
 	secrets := value.Object{}
 	for _, a := range r.Attributes {
-		if v := values[a.Name]; a.Has(api.Parent|api.URLOnly) && a.HoldsSecret() && v != nil && value.IsKnown(v) {
+		// A delete may ask for a token that the create gave.
+		isAsked := r.Delete != nil && slices.ContainsFunc(r.Delete.Params, func(param api.Param) bool { return param.From == a.Name })
+		if v := values[a.Name]; (isAsked || a.Has(api.Parent|api.URLOnly)) && a.HoldsSecret() && v != nil && value.IsKnown(v) {
 			secrets[a.Name] = v
 		}
 	}

@@ -72,8 +72,9 @@ function releaseOf({ kept, improved }: Lock, release: LockedRelease, spec: Spec,
   const { schema, operations, betaOperations } = release;
   const digests = (isBeta && betaOperations) || operations;
   const byShape = new Map(Object.entries(digests ?? {}).map(([id, digest]) => [shapeOf(id), digest]));
-  const isUnchanged = (id: string) => {
+  const isUnchanged = (id: string): boolean => {
     const operation = operationLike(spec, id);
+    if (operation?.whole) return isUnchanged(operation.whole.id);
     const now = operation && operationDigest(spec, operation);
     return digests !== undefined && now === (digests[id] ?? byShape.get(shapeOf(id)));
   };

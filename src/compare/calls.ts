@@ -84,6 +84,13 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
     ({ parts = {} }) => listed(Object.entries(parts).map(([name, type]) => `\`${name}\` as \`${type}\``)),
   ],
   only: ["request", "carries only", ({ only }) => quoted(only?.toSorted())],
+  places: [
+    "request",
+    "takes",
+    ({ places = {} }) =>
+      listed(Object.entries(places).map(([name, at]) => `\`${name}\` as ${dotted(at) || "its body"}`)),
+  ],
+  when: ["request", "is made only when its field is", ({ when }) => when?.toLowerCase()],
   overwrites: ["request", "overwrites the whole object", ({ overwrites }) => overwrites],
   ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],
   idempotencyKey: ["request", "is safe to repeat by", ({ idempotencyKey }) => named(idempotencyKey)],

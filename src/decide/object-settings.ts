@@ -30,9 +30,9 @@ export function applyObjectSettings(spec: Spec, name: string, found: ApiObject |
   // A step that is switched off must stay off, whatever could be inferred for it.
   for (const step of ["read", "update", "delete"] as const) if (settings[step] === false) delete object[step];
   if (!found) return object;
-  const { id, ambiguities, sharesDelete } = found;
+  const { id, ambiguities, doubtedUpdates, sharesDelete } = found;
   const decisions = withDecisions(stillInferred(found, object, settings), object.decisions);
-  return { ...object, id, ambiguities, sharesDelete, decisions };
+  return { ...object, id, ambiguities, doubtedUpdates, sharesDelete, decisions };
 }
 
 /** What the rules said of the finding that `describeObject` cannot say again: their choice of calls, and what was overruled. */
@@ -104,7 +104,9 @@ function fieldUpdatesFrom(spec: Spec, before: StepOutline[], { settings, origin 
   const inferred = before.map(({ operation }) => operation.id);
   return fieldUpdateIds(inferred, settings).map((operation) => {
     const step = { ...fieldUpdateSettings(settings, operation), operation };
-    return stepFrom(spec, step, undefined, within(origin, "field_updates", operation));
+    const outline = stepFrom(spec, step, undefined, within(origin, "field_updates", operation));
+    const isLiteral = Object.values(settings.fields ?? {}).some(({ update }) => update === operation);
+    return isLiteral ? { ...outline, isLiteral } : outline;
   });
 }
 

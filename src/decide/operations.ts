@@ -1,6 +1,7 @@
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin } from "../config/problems.js";
 import type { Step } from "../discover/findings.js";
+import { variantNamed, variantsOf } from "../discover/setters/variants.js";
 import type { Operation, Schema, Spec } from "../load/spec.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { shapeOf } from "../shared/path-shape.js";
@@ -16,13 +17,15 @@ const operationsByShape = memoizeWeakly((spec: Spec) => {
 /** The operation that was once known by an id, whatever its parameters are now called. */
 export function operationLike(spec: Spec, id: string): Operation | undefined {
   const all = operationsByShape(spec);
-  return all.get(id) ?? all.get(shapeOf(id));
+  const find = (one: string) => all.get(one) ?? all.get(shapeOf(one));
+  return find(id) ?? variantNamed(find, id);
 }
 
 export function findOperation(spec: Spec, id: string, origin: Origin): Operation {
-  const operation = spec.operations.find((one) => one.id === id);
+  const find = (wanted: string) => spec.operations.find((one) => one.id === wanted);
+  const operation = find(id) ?? variantNamed(find, id);
   if (!operation) {
-    const ids = spec.operations.map((one) => one.id);
+    const ids = spec.operations.flatMap((one) => [one, ...variantsOf(one)]).map((one) => one.id);
     const alike = ids.filter((one) => shapeOf(one) === shapeOf(id));
     fail(origin, [], `the spec has no operation "${id}".${suggest(id, alike.length > 0 ? alike : ids)}`);
   }

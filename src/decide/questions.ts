@@ -1,5 +1,5 @@
-import type { ResourceSettings } from "../config/config-schema.js";
-import type { Ambiguity, ApiObject } from "../discover/findings.js";
+import { OTHERS, type ResourceSettings } from "../config/config-schema.js";
+import type { Ambiguity, ApiObject, DoubtedUpdate } from "../discover/findings.js";
 import type { Choice, Question } from "../shared/question.js";
 import { canReset } from "./behaviour.js";
 import type { Configured } from "./configured.js";
@@ -12,6 +12,9 @@ export function objectQuestions(resources: readonly Resource[], isOpen: (resourc
   const undeletable = resources.filter(isOpen);
   return [
     ...resources.flatMap((resource) => resource.finding.ambiguities.map((call) => closeCallQuestion(resource, call))),
+    ...resources.flatMap(
+      (resource) => resource.finding.doubtedUpdates?.map((one) => callQuestion(resource, one)) ?? [],
+    ),
     remainsQuestion(undeletable.filter(({ finding }) => finding.kind !== "singleton")),
     settingsQuestion(undeletable.filter(({ finding }) => finding.kind === "singleton")),
   ].filter((question) => question !== undefined);
@@ -42,6 +45,33 @@ function closeCallQuestion(resource: Resource, { about, options }: Ambiguity): Q
       settings: [{ path, value }],
     })),
     recommended: first.value,
+  };
+}
+
+function callQuestion(
+  { key, name, settings }: Resource,
+  { operations, fields, why }: DoubtedUpdate,
+): Question | undefined {
+  const named = Object.values(settings.fields ?? {}).map(({ update }) => update);
+  const isStated = (id: string) => settings.field_updates?.[id] !== undefined || named.includes(id);
+  if ([OTHERS, ...operations].some(isStated) || settings.immutable || settings.update === false) return undefined;
+  const [calls, these] = [operations.join(" and "), fields.join(" and ")];
+  const choice = (value: string, effect: string): Choice => ({
+    value,
+    effect,
+    settings: operations.map((id) => ({ path: ["resources", key, "field_updates", id], value: value === "yes" })),
+  });
+  return {
+    id: `update:${key}:${fields.join()}:${operations.at(-1)}`,
+    kind: "update",
+    text: `Can ${these} of an existing ${name} be changed by ${calls}, with nothing else lost or made?`,
+    evidence: [why],
+    resources: [name],
+    choices: [
+      choice("no", `A change of ${these} replaces the object, and the plan says so.`),
+      choice("yes", `A change of ${these} is sent by ${calls}, and the plan shows an update in place.`),
+    ],
+    recommended: "no",
   };
 }
 

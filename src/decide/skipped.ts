@@ -16,7 +16,7 @@ export function skippedAfter(
   const inUse = new Set(kept.dataSources.map(({ read }) => read.operation.id));
   const polled = new Set<string | undefined>();
   for (const { operation, job } of kept.objects.flatMap(stepsOf)) {
-    inUse.add(operation.id);
+    inUse.add((operation.whole ?? operation).id);
     polled.add(job?.operation?.id);
   }
   const reasons = new Map<string, string>();
@@ -26,7 +26,7 @@ export function skippedAfter(
   for (const dataSource of discovery.dataSources) release(dataSource, dataSource.id);
   for (const object of discovery.objects) {
     for (const { operation, job } of stepsOf(object)) {
-      release(object, operation.id);
+      release(object, (operation.whole ?? operation).id);
       release(object, job?.operation?.id);
     }
   }

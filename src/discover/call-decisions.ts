@@ -3,6 +3,7 @@
 import type { Operation } from "../load/spec.js";
 import type { Decision, Inference, Rejection } from "../shared/decision.js";
 import { stem } from "../vocabulary/words.js";
+import { fieldsOf } from "./bodies/fields.js";
 import { inferenceOf, operationsOf, ruled } from "./decisions.js";
 import type { ApiObject } from "./findings.js";
 import { hasKeyInArguments, procedureOf } from "./procedures.js";
@@ -34,7 +35,6 @@ export function callDecisions(
     ...ruled("kind", { ...found, value: object.kind, evidence: proposal.kindEvidence ?? evidence }),
     ...ruled("read", { ...readOf(object, found, failedReads), ...considered(failedReads) }),
     ...ruled("update", updateOf(proposal, object)),
-    ...ruled("field_updates", fieldUpdatesOf(proposal, object)),
     ...ruled("delete", deleteOf(routes, proposal, object, found)),
   ];
 }
@@ -99,22 +99,23 @@ function updateOf(proposal: Proposal, object: ApiObject): Inference {
   };
 }
 
-function fieldUpdatesOf({ otherFieldUpdates = [] }: Proposal, object: ApiObject): Inference | undefined {
-  const first = object.fieldUpdates[0] ?? otherFieldUpdates[0];
-  if (!first) return undefined;
-  return {
+export function fieldUpdateDecisions(object: ApiObject, others: readonly PassedOver[]): Decision[] {
+  const first = object.fieldUpdates[0] ?? others[0];
+  if (!first) return [];
+  const sets = object.fieldUpdates.map(({ operation, request, setter }) => {
+    const fields = [...fieldsOf(request?.schema).keys()].map((name) => `"${name}"`).join(" and ");
+    return `${operation.id} ${setter?.when === "Cleared" ? "clears" : "sets"} ${fields}`;
+  });
+  return ruled("field_updates", {
     rule: "field-updates",
     value: operationsOf(object.fieldUpdates),
     confidence: "likely",
-    evidence:
-      object.fieldUpdates.length > 0
-        ? "each says that it changes something, and takes only fields of the object that no other update takes"
-        : "no call below its address takes only fields of the object that its update lacks",
+    evidence: sets.join(", and ") || "no call below its address is seen to set a field that its update lacks",
     pointer: first.operation.pointer,
-    ...(otherFieldUpdates.length > 0 && {
-      considered: otherFieldUpdates.map(({ operation, why }) => ({ value: { [operation.id]: true }, evidence: why })),
+    ...(others.length > 0 && {
+      considered: others.map(({ operation, why }) => ({ value: { [operation.id]: true }, evidence: why })),
     }),
-  };
+  });
 }
 
 function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: Finding): Inference {

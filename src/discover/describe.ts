@@ -44,6 +44,8 @@ import { manifestHolderOf } from "./manifests.js";
 import { obstacleTo } from "./obstacles.js";
 import { argumentsIn, bodyArgumentsOf, procedureOf } from "./procedures.js";
 import { nounOf, parametersIn, routesOf, segmentsOf } from "./routes.js";
+import { subjectOf } from "./setters/counterparts.js";
+import { asSetter } from "./setters/setter.js";
 import { softDeleteOf, statusDecisions, statusOf } from "./status.js";
 import {
   envelopeOf,
@@ -153,10 +155,6 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     if (outline.update && identifier.updated && !isAddressed(outline.update.operation, resolved))
       identifier.fixed = true;
   }
-  for (const identifier of identifiers) {
-    const rename = outline.fieldUpdates?.map(({ operation }) => renamedBy(operation, identifier)).find(Boolean);
-    if (rename) identifier.updated ??= rename;
-  }
   const awaitsKey = resolved.some(({ part, identifier }) => !part.uses.has(create) && !identifier.sent);
   const match = search?.by.flatMap((part) => resolved.find((each) => each.part === part)?.identifier.name ?? []);
 
@@ -263,9 +261,19 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     creates: [write(first), ...others.map((step) => write(step))] satisfies ApiObject["creates"],
     read: read && readStep(read),
     update: outline.update && write(outline.update, true),
-    fieldUpdates: (outline.fieldUpdates ?? []).map((step) => write(step, true)),
     delete: outline.delete && write(outline.delete),
   };
+  const subject = subjectOf({ ...steps, identifiers });
+  const setters = (outline.fieldUpdates ?? []).map(({ operation }) => operation);
+  const fieldUpdates = (outline.fieldUpdates ?? []).map((step) => {
+    const declared = write(step, true);
+    const isLiteral = (step.isLiteral && !step.operation.whole) || step.wrap !== undefined;
+    return isLiteral ? declared : asSetter(declared, setters, subject);
+  });
+  for (const identifier of identifiers) {
+    const rename = fieldUpdates.map((step) => renamedBy(step, identifier)).find(Boolean);
+    if (rename) identifier.updated ??= rename;
+  }
   const requests = [...steps.creates, steps.update].flatMap((step) => step?.request?.schema ?? []);
   const object = kind === "association" ? undefined : steps.read?.response?.schema;
   const status = statusOf(object, requests, answersWith(create, "202"));
@@ -284,7 +292,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     creates: steps.creates,
     read: steps.read,
     update: steps.update,
-    fieldUpdates: steps.fieldUpdates,
+    fieldUpdates,
     delete: steps.delete,
     identifiers,
     keys: keysOf(steps, resolved),
@@ -377,11 +385,9 @@ function isAddressed(operation: Operation, resolved: Resolved[]): boolean {
 }
 
 /** The field, such as `new_name`, by which a call of its own changes a key that the user chose. */
-function renamedBy(operation: Operation, { role, sent, returned }: Identifier): string | undefined {
+function renamedBy({ request }: Step, { role, sent, returned }: Identifier): string | undefined {
   const names = role === "key" && sent ? [sent, returned ?? []].map((place) => flat(place.join())) : [];
-  return [...fieldsOf(objectSentBy(operation)?.schema).keys()].find((field) =>
-    names.includes(flat(field).replace(/^new/, "")),
-  );
+  return [...fieldsOf(request?.schema).keys()].find((field) => names.includes(flat(field).replace(/^new/, "")));
 }
 
 function bindingsOf(operation: Operation, resolved: Resolved[]): Map<string, string> {

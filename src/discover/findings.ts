@@ -45,6 +45,8 @@ export interface ApiObject {
   update?: Step;
   /** Calls that each change only the fields in their own body, such as a rename. */
   fieldUpdates: Step[];
+  /** Calls that would spare a replacement, and that are not used until somebody vouches for them. */
+  doubtedUpdates?: DoubtedUpdate[];
   delete?: Step;
   /** The delete is that of several kinds, at an address above theirs. */
   sharesDelete?: boolean;
@@ -115,6 +117,34 @@ export interface Step {
   paging?: Paging;
   mask?: { in: "query" | "body"; name: string };
   job?: Job;
+  /** For a field update whose body is more or less than the object's fields. `request` then has just those that it sets. */
+  setter?: Setter;
+}
+
+export interface Setter {
+  /** From a field of the step's request to its place in the body, where that is another. The empty place is all of it. */
+  places: ReadonlyMap<string, Place>;
+  companions: Companion[];
+  /** The call is one of a pair. It is made when its field becomes true or gets a value, or when it is to lose that. */
+  when?: "Set" | "Cleared";
+}
+
+/** A field of a call that it does not change. With no source for its value, it is a setting of the resource. */
+export interface Companion {
+  name: string;
+  schema: Schema;
+  required: boolean;
+  constant?: string;
+  /** The identifier or the object's field that it repeats. */
+  identifier?: string;
+  field?: string;
+}
+
+export interface DoubtedUpdate {
+  /** One call, or the two of a pair. */
+  operations: string[];
+  fields: string[];
+  why: string;
 }
 
 export interface Paging {
@@ -195,4 +225,6 @@ export interface StepOutline {
   parameters?: Record<string, string>;
   /** Its body is no JSON Patch, whatever its schema looks like. */
   isPlain?: boolean;
+  /** Each field of its body is an attribute, and none is taken for a setting or for another of the object's. */
+  isLiteral?: boolean;
 }

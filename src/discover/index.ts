@@ -88,7 +88,9 @@ export function discover(spec: Spec, confirmed: ReadonlySet<string> = new Set())
   }
 
   const used = new Set(
-    [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map((step) => step.operation),
+    [...objects.flatMap(stepsOf), ...dataSources.map(({ read }) => read)].map(
+      ({ operation }) => operation.whole ?? operation,
+    ),
   );
   const unused = spec.operations.filter((operation) => !used.has(operation));
   const viewed = new Set([...views.keys()].map(({ id }) => id));

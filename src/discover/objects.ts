@@ -1,11 +1,10 @@
 import type { Operation, Spec } from "../load/spec.js";
 import type { Rejection } from "../shared/decision.js";
 import { InputError } from "../shared/errors.js";
-import { words } from "../vocabulary/words.js";
 import { fieldsOf, sharedFields } from "./bodies/fields.js";
-import { callDecisions } from "./call-decisions.js";
+import { callDecisions, fieldUpdateDecisions } from "./call-decisions.js";
 import { ruled, withDecisions } from "./decisions.js";
-import { describeObject } from "./describe.js";
+import { describeObject, outlineOf } from "./describe.js";
 import type { ApiObject } from "./findings.js";
 import { whyWithheld } from "./hazards/hazards.js";
 import { jobOf } from "./jobs.js";
@@ -21,6 +20,7 @@ import { type Context, type PassedOver, type Proposal, type Rule, reject } from 
 import { sharedDeleteOf } from "./rules/shared-delete.js";
 import { getAndSet, listedSetting, singleton } from "./rules/singleton.js";
 import { upsert } from "./rules/upsert.js";
+import { fieldUpdatesOf } from "./setters/choose.js";
 import { jobInference } from "./step-decisions.js";
 import { stepsOf } from "./steps.js";
 
@@ -67,10 +67,24 @@ export function findObjects(spec: Spec, candidates: Route[], confirmed: Readonly
       }
     }
   }
+  for (const object of found.objects) if (object.kind === "owned") addFieldUpdates(spec, object, found.owners);
   for (const [object, remove] of found.objects.map((one) => [one, sharedDeleteOf(spec, one, found.objects)] as const)) {
     if (remove) shareDelete(spec, object, remove);
   }
   return found;
+}
+
+/** These come last, since a call may serve a link or a singleton too, and must not take it from them. */
+function addFieldUpdates(spec: Spec, object: ApiObject, owners: FoundObjects["owners"]): void {
+  const choice = fieldUpdatesOf(routesOf(spec), object, owners);
+  if (choice.fieldUpdates.length > 0) {
+    const steps = choice.fieldUpdates.map((operation) => ({ operation }));
+    const { fieldUpdates, identifiers } = describeObject(spec, { ...outlineOf(object), fieldUpdates: steps });
+    Object.assign(object, { fieldUpdates, identifiers });
+  }
+  if (choice.doubted.length > 0) object.doubtedUpdates = choice.doubted;
+  object.decisions = withDecisions(object.decisions, fieldUpdateDecisions(object, choice.others));
+  for (const one of choice.fieldUpdates) if (!owners.has(one.whole ?? one)) owners.set(one.whole ?? one, object);
 }
 
 function turnDown({ rejections }: FoundObjects, rule: Rule, { operation, why }: PassedOver, byName?: boolean): void {
@@ -130,20 +144,7 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, found: FoundObject
     for (const write of new Set(writes)) turnDown(found, rule, reject(write, asSkipReason(write.id, why)));
     return;
   }
-  // `new_name` is a field of the object only as its key's new value.
-  const renames = object.fieldUpdates.filter(({ request }) =>
-    [...(request?.schema.properties.keys() ?? [])].some(
-      (field) => words(field)[0] === "new" && !object.identifiers.some(({ updated }) => updated === field),
-    ),
-  );
-  object.fieldUpdates = object.fieldUpdates.filter((step) => !renames.includes(step));
-  const otherFieldUpdates = [
-    ...(proposal.otherFieldUpdates ?? []),
-    ...renames.map(({ operation }) =>
-      reject(operation, "it takes a new value for something that is not the object's key"),
-    ),
-  ];
-  const calls = callDecisions(routesOf(spec), rule.name, { ...proposal, otherFieldUpdates }, object, failedReads);
+  const calls = callDecisions(routesOf(spec), rule.name, proposal, object, failedReads);
   object.decisions.unshift(...calls);
   if (proposal.ambiguity) object.ambiguities.push(proposal.ambiguity);
   objects.push(object);
@@ -171,7 +172,6 @@ function fit(spec: Spec, proposal: Proposal): Fit {
         creates: [{ operation: first }, ...others.map((operation) => ({ operation }))],
         read: step(read),
         update: step(proposal.update),
-        fieldUpdates: proposal.fieldUpdates?.map((operation) => ({ operation })),
         delete: step(proposal.delete),
       });
       return { object, failedReads };

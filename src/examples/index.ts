@@ -173,7 +173,12 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
 
   // A new key would be a rename, which not every API that accepts the field carries out.
   const inputs = indexOf(model).settable(resource);
-  const changeable = inputs.filter(({ name, is }) => !resource.keys.includes(name) && !is.has("URLOnly"));
+  const needed = resource.update.flatMap(({ params }) =>
+    params.flatMap(({ from, required }) => (required && from) || []),
+  );
+  const changeable = inputs.filter(
+    ({ name, is }) => !resource.keys.includes(name) && (!is.has("URLOnly") || needed.includes(name)),
+  );
   const changes =
     resource.update.length > 0
       ? objectValues(changeable, requestsOf(resource), { ...family.wish(true), depth: depthToFill(changeable) }, 1)

@@ -1,4 +1,5 @@
 import type { ConfigFile } from "../config/parse-config.js";
+import { variantNamed } from "../discover/setters/variants.js";
 import type { Operation } from "../load/spec.js";
 import type {
   DataSource,
@@ -34,7 +35,8 @@ export const dataSourcesOf = ({ dataSources, retired }: ProviderModel): AnyDataS
 const operationsById = memoizeWeakly(({ spec }: ProviderModel) => new Map(spec.operations.map((one) => [one.id, one])));
 
 export function operationIn(model: ProviderModel, id: string | undefined): Operation | undefined {
-  return operationsById(model).get(id ?? "");
+  const find = (one: string) => operationsById(model).get(one);
+  return find(id ?? "") ?? variantNamed(find, id ?? "");
 }
 
 /** The keys of an object's section in `tfsmith.yaml`. The resources that are made of one access policy share theirs. */

@@ -121,6 +121,8 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   if (is.has("Managing")) return plain(`it has ${site.name.replace(/_version$/, "")} sent again`);
   if (root.is.has("URLOnly")) {
     const call = callTaking(resource, root);
+    if (call?.only && resource.update.includes(call))
+      return plain(`it is only stored, and goes with the next change that ${call.operation} makes`);
     return plain(`it is ${call ? `only a parameter of ${call.operation}` : "in no call"}, and no field of the object`);
   }
   const call =
@@ -130,9 +132,19 @@ function whyUpdates(owner: Owner, site: Site): Reason {
     decided(owner, site.name, "update", call.operation) ??
     (fieldIn(stepOf(resource, call), site) ? undefined : decided(owner, site.name, "immutable", false));
   if (stated) return { ...stated, because: `${call.operation} sends it, since ${stated.because}` };
-  const place = placeIn("update", site).join(".");
-  const as = place && place !== placeIn("create", site).join(".") ? ` as "${place}"` : "";
   const later = is.has("UpdateOnly") ? ". The create does not, so an update sets it straight after the create" : "";
+  const pair = resource.update.filter(({ only, when }) => when && only?.includes(root.name));
+  if (pair.length > 0) {
+    const says = pair.map(({ operation, when }) => `${operation} ${when === "Set" ? "sets" : "clears"} it`);
+    return cite(
+      owner,
+      says.join(", and ") + (pair.length === 1 ? ". No call undoes that, so a change back replaces the object" : later),
+      ["the update", operationIn(model, call.operation)],
+    );
+  }
+  const [first = "", ...inner] = placeIn("update", site);
+  const place = [...(call.places?.[first] ?? [first]), ...inner].join(".");
+  const as = place && place !== placeIn("create", site).join(".") ? ` as "${place}"` : "";
   return cite(
     owner,
     `${call.operation} takes it${as}${later}`,

@@ -26,7 +26,8 @@ export function explainOperation({ model, placeOf }: Context, operation: Operati
 export const usesIn = memoizeWeakly((model: ProviderModel) => {
   const uses = new Map<string, Use[]>();
   const add = (of: Use["of"], name: string, role: Use["role"], calls: (Pick<Call, "operation"> | undefined)[]) => {
-    for (const id of new Set(calls.flatMap((call) => call?.operation ?? [])))
+    const ids = calls.flatMap((call) => call?.operation ?? []);
+    for (const id of new Set(ids.map((one) => operationIn(model, one)?.whole?.id ?? one)))
       uses.set(id, [...(uses.get(id) ?? []), { of, name, role }]);
   };
   const polled = ({ job }: Step) => job?.operation && { operation: job.operation.id };

@@ -65,6 +65,8 @@ export interface Operation {
   extensions: Extensions;
   /** For one that `tfsmith.yaml` adds: the ids of the spec's operations that it is made from. */
   madeFrom?: string[];
+  /** For one of the calls that an operation's body tells apart: that operation. It is not among the spec's own. */
+  whole?: Operation;
   /** Why the operation cannot be used, such as a `$ref` to a parameter that leads nowhere. */
   broken?: string;
 }

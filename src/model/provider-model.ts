@@ -362,6 +362,8 @@ export interface Call {
   contentType?: string;
   parts?: Record<string, string>;
   only?: string[];
+  places?: Record<string, Place>;
+  when?: "Set" | "Cleared";
   wrap: Place;
   mask?: Param;
   overwrites?: boolean;
@@ -390,6 +392,7 @@ export interface Param {
   value?: string;
   join?: string;
   inList?: boolean;
+  required?: boolean;
 }
 
 export interface CallPaging {

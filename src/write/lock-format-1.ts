@@ -103,6 +103,7 @@ const param = object<Param>({
   value: ["value", optional(text)],
   join: ["join", optional(text)],
   inList: absent,
+  required: absent,
 });
 
 const paging = object<CallPaging>({
@@ -151,6 +152,8 @@ const call = object<Call>({
   existed: absent,
   findsKey: absent,
   keyAt: absent,
+  places: absent,
+  when: absent,
 });
 
 const upgrade = object<Upgrade>({

@@ -167,6 +167,7 @@ const param = object<Param>({
   value: ["value", optional(text)],
   join: ["join", optional(text)],
   inList: ["in_list", optional(flag)],
+  required: ["required", optional(flag)],
 });
 
 const paging = object<CallPaging>({
@@ -218,6 +219,8 @@ const call = oneLine(
       contentType: ["content_type", optional(text)],
       parts: ["parts", optional(dictionary(text))],
       only: ["only", optional(texts)],
+      places: ["places", optional(dictionary(place))],
+      when: ["when", optional(words({ Set: "set", Cleared: "cleared" }))],
       wrap: ["wrap", unlessEmpty(place)],
       mask: ["mask", optional(param)],
       overwrites: ["overwrites", optional(flag)],

@@ -69,7 +69,7 @@ observed: { thing: { gone: { statuses: [400] } } }
 });
 
 describe("field_updates", () => {
-  const [RENAME, PAINT, GROW] = ["set-name", "set-color", "grow"].map((verb) => `POST /things/{id}/${verb}`);
+  const [RENAME, PAINT, GROW] = ["set-name", "set-color", "size-requests"].map((verb) => `POST /things/{id}/${verb}`);
   const shown = object({ ...thing.properties, size: string, note: string });
   const operations = {
     ...crud("/things", "id", shown, object({ ...newThing.properties, size: string, note: string })),

@@ -28,6 +28,7 @@ vi.mock("../../src/discover/bodies/envelopes.js", replaceable);
 vi.mock("../../src/discover/hazards/addressing.js", replaceable);
 vi.mock("../../src/discover/keys/keys.js", replaceable);
 vi.mock("../../src/discover/rules/updates.js", replaceable);
+vi.mock("../../src/discover/setters/choose.js", replaceable);
 vi.mock("../../src/discover/status.js", replaceable);
 vi.mock("../../src/model/rules/collections.js", replaceable);
 vi.mock("../../src/model/rules/inputs.js", replaceable);
@@ -129,7 +130,7 @@ const CHANGES = [
   ],
   [["widget patch"], PREFERS_PUT],
   [["widget major"], { chooseUpdate: () => ({ otherUpdates: [] }) }],
-  [["widget major"], { fieldUpdatesOf: () => ({ fieldUpdates: [], otherFieldUpdates: [] }) }],
+  [["widget major"], { fieldUpdatesOf: () => ({ fieldUpdates: [], doubted: [], others: [] }) }],
   [["widget patch"], { statusOf: () => undefined }],
   [
     ["widget major"],

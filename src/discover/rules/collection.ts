@@ -167,8 +167,6 @@ export const collectionAndItem: Rule = {
         ...writes,
         ...(element && {
           ...updateInstead(writes, undefined, "it is only an element of a list of references"),
-          fieldUpdates: [],
-          otherFieldUpdates: [],
         }),
         evidence: `${create.id} adds to a collection whose items are at ${address.path}`,
         kindEvidence: kind === "association" ? `${create.id} takes only references to things that exist` : undefined,

@@ -20,7 +20,7 @@ import {
 } from "../routes.js";
 import { keyInBodyOf, saysUpsert } from "../upserts.js";
 import type { Context, Proposal } from "./rule.js";
-import { chooseUpdate, fieldUpdatesOf, saysCreate, updateInstead } from "./updates.js";
+import { chooseUpdate, saysCreate, updateInstead } from "./updates.js";
 
 /** How many routes of one name are compared, so that a noun that all paths share costs no more than any other. */
 const NAMESAKES = 64;
@@ -145,7 +145,6 @@ export function writesAt(
       : unsaid
         ? updateInstead(choice, unsaid, "the spec declares no body for any call, so it is taken to accept the object")
         : choice),
-    ...(read && fieldUpdatesOf(context.routes, item, shown, upserts ? create : choice.update)),
     delete: remove,
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;

@@ -14,7 +14,6 @@ export interface Proposal {
   needsRead?: boolean;
   update?: Operation;
   ambiguity?: Ambiguity;
-  fieldUpdates?: Operation[];
   delete?: Operation;
   /** Other writes to the same object, of which no later rule may make another. */
   covers?: Operation[];
@@ -28,7 +27,6 @@ export interface Proposal {
   updateEvidence?: string;
   deleteEvidence?: string;
   otherUpdates?: PassedOver[];
-  otherFieldUpdates?: PassedOver[];
   otherDeletes?: PassedOver[];
 }
 

@@ -1,13 +1,13 @@
 import type { Operation, Schema } from "../../load/spec.js";
-import { flat, startsWithVerb, stem, words } from "../../vocabulary/words.js";
+import { startsWithVerb, stem, words } from "../../vocabulary/words.js";
 import { objectSentBy } from "../bodies/envelopes.js";
-import { fieldNamed, fieldsOf, hasFields, isScalar, requestOf, sharedFields } from "../bodies/fields.js";
-import { isBinary, multipartOf, takesOneFile } from "../bodies/media.js";
+import { fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import { takesOneFile } from "../bodies/media.js";
 import { patchIn, patchInference } from "../bodies/patches.js";
 import type { Ambiguity } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
 import { purposeOf } from "../purpose.js";
-import { isFixed, nounOf, type Route, type Routes, segmentsOf } from "../routes.js";
+import { nounOf, segmentsOf } from "../routes.js";
 import { type PassedOver, reject } from "./rule.js";
 
 export interface UpdateChoice {
@@ -120,46 +120,4 @@ function changesOnlyAList(operation: Operation, body: Schema | undefined): boole
   const purpose = words(purposeOf(operation)).map(stem).join("");
   if (purpose.includes(stem(nounOf(segmentsOf(operation))))) return false;
   return [...fieldsOf(body)].some(([name, field]) => hasFields(field.items) && purpose.includes(stem(name)));
-}
-
-/** Calls below an item, such as `change_ttl`, whose whole body is fields of the object that the main update lacks. */
-export function fieldUpdatesOf(
-  routes: Routes,
-  item: Route,
-  object: Schema | undefined,
-  update?: Operation,
-): { fieldUpdates: Operation[]; otherFieldUpdates: PassedOver[] } {
-  const covered = new Set([...fieldsOf(objectSentBy(update, object)?.schema).keys()].map(flat));
-  const found: Operation[] = [];
-  const otherFieldUpdates: PassedOver[] = [];
-  for (const { segments, methods } of routes.below(item.segments)) {
-    const rest = segments.slice(item.segments.length);
-    const operation = methods.get("PUT") ?? methods.get("PATCH") ?? methods.get("POST");
-    if (!operation || methods.size > 1 || operation.deprecated || obstacleTo(operation) || !rest.every(isFixed))
-      continue;
-    if (rest.length === 2 && rest[0]?.shape !== "actions") continue;
-    const name = rest.at(-1)?.shape ?? "";
-    const setsField = /^(change|set|update|rename|resize|move)$/.test(words(name)[0] ?? "");
-    if (!setsField && (operation.method === "POST" || !saysUpdate(operation))) continue;
-    const fields = [...fieldsOf(objectSentBy(operation, object)?.schema)];
-    const whyNotPlain = ([field, schema]: [string, Schema]) => {
-      if (isBinary(schema) && multipartOf(operation)) return `its "${field}" is a file, and no value that a read shows`;
-      const meant = name === "rename" ? field.replace(/^new_?/i, "") : field;
-      if (covered.has(flat(meant))) return `another update takes "${field}"`;
-      const own = fieldsOf(object).get(fieldNamed(object, meant) ?? "");
-      if (!own) return `it takes "${field}", which is no top-level field of the object`;
-      const isAlike = isScalar(own) ? isScalar(schema) : own.type === schema.type;
-      return isAlike ? undefined : `its "${field}" has another type than the object's`;
-    };
-    const why = fields.length === 0 ? "it takes no named fields" : fields.map(whyNotPlain).find(Boolean);
-    if (why) {
-      if (operation !== update) otherFieldUpdates.push(reject(operation, why));
-      continue;
-    }
-    for (const [field] of fields) covered.add(flat(field));
-    found.push(operation);
-  }
-  // A rename moves the object, so it comes after the calls that need its old address.
-  const isRename = (operation: Operation) => Number(nounOf(segmentsOf(operation)) === "rename");
-  return { fieldUpdates: found.sort((a, b) => isRename(a) - isRename(b)), otherFieldUpdates };
 }

@@ -36,7 +36,7 @@ export function withConstants(walk: Walk, roots: Attribute[], uses: Use[]): Attr
     for (const [name, value] of Object.entries(use.settings?.constants ?? {})) values.set(name, value);
     for (const [name, value] of [...values].sort(([a], [b]) => compareText(a, b))) {
       const wire = name.split(".");
-      if (use.purpose !== "delete")
+      if (use.purpose !== "delete" && !use.step.setter)
         kept = kept.filter((root) => root.id.startsWith("{") || !samePlace(root.wire, wire));
       const id = `=${use.purpose}:${placeText(wire)}:${jsonText(value)}`;
       const path = [`${use.purpose}_${name}`];
@@ -97,7 +97,11 @@ export function carriedBy(
   const carried = sendable.filter((root) => {
     if (isConstant(root)) return use.constants.includes(root);
     const assigned = purpose === "update" ? walk.settings.get(root)?.update : undefined;
-    if (assigned !== undefined) return assigned === step.operation.id;
+    const setters = peers.filter((peer) => peer.step.setter && declares(peer.step, root, purpose));
+    const isPaired = setters.some((peer) => peer.step.operation.id === assigned && peer.step.setter?.when);
+    if (assigned !== undefined && !isPaired) return assigned === step.operation.id;
+    // A call that is for this very field comes before one that takes them all.
+    if (setters.length > 0) return setters[0] === use || (setters.includes(use) && step.setter?.when !== undefined);
     const declaring = peers.filter((peer) => declares(peer.step, root, purpose));
     if (purpose === "update" && declaring.length > 0 && !root.is.has("Echoed")) return declaring[0] === use;
     // What no call declares is there by the settings' word, except a parent that only the create's body names.

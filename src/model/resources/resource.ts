@@ -23,6 +23,7 @@ import { widest } from "./lists.js";
 import { linkStandIns } from "./nested-keys.js";
 import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
+import { supplyCompanions, withSetter } from "./setters.js";
 
 const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;
 const DESTROYS = { forget: "Forget", refuse: "Refuse", reset: "Reset" } as const;
@@ -42,7 +43,9 @@ export function buildResource(
 
   const root = rootAttributes(walk, finding, update, fieldUpdates);
   const suppliers = supplyParameters(walk, root.attributes, uses, providerParameters);
-  const attributes = withConstants(walk, [...new Set([...root.attributes, ...suppliers.values()])], uses);
+  const companions = supplyCompanions(walk, root.attributes, root.identifiers, uses);
+  const supplied = [...root.attributes, ...suppliers.values(), ...companions.values()];
+  const attributes = withConstants(walk, [...new Set(supplied)], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
   const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
   const wished = withTargetKey(walk, given, givenKeys.length === 0);
@@ -62,6 +65,7 @@ export function buildResource(
       if (use.step.arguments && use.constants.length === 0) return call;
       const carried = call.body && carriedBy(walk, use, uses, attributes, [...root.identifiers.values()]);
       if (use.partial && !carried?.some(isInput)) return [];
+      if (use.step.setter) return { ...withSetter(call, use, companions), only: carried?.map(({ name }) => name) };
       const needsBody = use.step.operation.body?.required || call.params.some((param) => param.in === "Body");
       // An empty list would read as no limit at all, except in a delete, which carries only what is listed.
       if (carried?.length === 0 && purpose === "delete" && needsBody) return { ...call, wrap: [], only: [] };

@@ -1,4 +1,4 @@
-import { responseOf } from "../../discover/bodies/fields.js";
+import { responseOf, sharedFields } from "../../discover/bodies/fields.js";
 import { isDownload, takesOneFile } from "../../discover/bodies/media.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { manifestHolderOf } from "../../discover/manifests.js";
@@ -139,9 +139,17 @@ function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Memb
   if (fieldUpdates.length === 0) return main;
   const members = new Map(main);
   for (const step of fieldUpdates) {
+    // The other call of its pair has the value.
+    if (
+      step.setter?.when === "Cleared" &&
+      fieldUpdates.some(
+        (one) => one.setter?.when === "Set" && sharedFields(one.request?.schema, step.request?.schema).length > 0,
+      )
+    )
+      continue;
     for (const [name, side] of membersOf(step.request?.schema)) {
       const assigned = walk.configured.settings.fields?.[name]?.update === step.operation.id;
-      if (assigned || !members.has(name)) members.set(name, { ...side, required: false });
+      if (assigned || step.setter || !members.has(name)) members.set(name, { ...side, required: false });
     }
   }
   return members;

@@ -1,4 +1,6 @@
 import type { Call, CallJob, CallPaging, Lookup, Param } from "../../model/provider-model.js";
+
+import { placeText } from "../../model/spelling.js";
 import { goString } from "../escape.js";
 import { place } from "./attributes.js";
 import { block, constant, flag, type GoField, inline, lines, strings, text } from "./literal.js";
@@ -31,6 +33,8 @@ export function callLiteral(type: string, call: Call): string {
     ["ContentType", text(call.contentType)],
     ["Parts", call.parts && partsLiteral(call.parts)],
     ["Only", strings(call.only)],
+    ["Places", call.places && partsLiteral(placeTexts(call.places))],
+    ["When", constant(call.when && `When${call.when}`)],
     ["Wrap", place(call.wrap)],
     ["Mask", call.mask && paramLiteral("&api.Param", call.mask)],
     ["Overwrites", flag(call.overwrites)],
@@ -64,6 +68,9 @@ export function lookupLiteral({ key, by, within, lists, reads }: Lookup): string
   ]);
 }
 
+const placeTexts = (places: NonNullable<Call["places"]>) =>
+  Object.fromEntries(Object.entries(places).map(([name, at]) => [name, placeText(at)]));
+
 function partsLiteral(parts: Record<string, string>): string {
   return inline(
     "map[string]string",
@@ -86,6 +93,7 @@ function paramLiteral(type: string, param: Param): string {
     ["Value", text(param.value)],
     ["Join", text(param.join)],
     ["InList", flag(param.inList)],
+    ["Required", flag(param.required)],
   ]);
 }
 

@@ -91,27 +91,37 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       key: role === "create" ? soughtKey(resource, operation.id) : undefined,
       exclusive: step.exclusive,
       constants,
+      sets: step.setter && settingsOf(step),
       mask,
       patch: (role === "update" && request?.content.encoding === "json-patch") || undefined,
       paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
       job: job && jobOf(job, step),
     };
   };
-  const constantsOf = (purpose: string) => {
-    const own = resource.attributes.filter(({ id }) => id.startsWith(`=${purpose}:`));
+  const constantsOf = (purpose: string, only?: string[]) => {
+    const own = resource.attributes.filter(
+      ({ id, name }) => id.startsWith(`=${purpose}:`) && (only?.includes(name) ?? true),
+    );
     return own.length > 0
       ? Object.fromEntries(own.map((one) => [one.wire.join("."), one.default as string]))
       : undefined;
   };
   const steps = [finding.update, ...finding.fieldUpdates, finding.creates[0]];
-  const updates = resource.update.map(({ operation }) => steps.find((step) => step?.operation.id === operation));
+  const stepOf = (operation: string) => steps.find((step) => step?.operation.id === operation);
   return [
     describe(finding.read?.match ? "list" : "read", finding.read),
-    ...updates.map((step) => describe("update", step, constantsOf("update"))),
+    ...resource.update.map(({ operation, only }) => describe("update", stepOf(operation), constantsOf("update", only))),
     describe("delete", finding.delete, constantsOf("delete")),
     ...finding.creates.map((step) => describe("create", step, constantsOf("create"))),
     ...lists.map((list) => describe("list", { ...list, bindings: bindingsOfList(list, resource) })),
   ].flat();
+}
+
+function settingsOf({ request, setter }: Step): object[] {
+  return [...(request?.schema.properties ?? [])].map(([field, { type }]) => {
+    if (setter?.when && type === "boolean") return { field, to: setter.when === "Set" };
+    return setter?.when === "Cleared" ? { field } : { field, at: setter?.places.get(field) ?? [field] };
+  });
 }
 
 /** The key that a create tells although the spec does not say where. */

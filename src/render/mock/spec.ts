@@ -35,7 +35,11 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
   const files = new Map(writers.flatMap(fileParts));
   const updates = model.resources.flatMap(({ update }) => update);
   const patches = new Set(updates.filter(({ body }) => body === "JSONPatch").map(({ operation }) => operation));
-  const used = model.spec.operations.filter(({ id }) => spanning.has(id) || id === model.check?.operation);
+  // An operation that is called in some variants is served in those, and refuses the others.
+  const variants = model.resources.flatMap(({ finding }) => finding.fieldUpdates.map(({ operation }) => operation));
+  const used = [...model.spec.operations, ...new Set(variants.filter(({ whole }) => whole))].filter(
+    ({ id }) => spanning.has(id) || id === model.check?.operation,
+  );
   return used.map((operation) => {
     const { id, method, path, parameters, body } = operation;
     const success = operation.responses.find(({ status }) => status.startsWith("2"));

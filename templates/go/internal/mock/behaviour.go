@@ -64,9 +64,11 @@ type Step struct {
 	Exclusive bool
 	// Constants tell apart the roles of one operation.
 	Constants map[string]any
-	Mask      *struct{ In, Name string }
-	Paging    *Paging
-	Job       *Job
+	// Sets, if there are any, are all that the step changes.
+	Sets   []Setting
+	Mask   *struct{ In, Name string }
+	Paging *Paging
+	Job    *Job
 
 	kind *Kind
 }

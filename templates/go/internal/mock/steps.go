@@ -13,6 +13,18 @@ import (
 
 // perform does what a valid request asks for.
 func (s *Server) perform(r *request) (*answer, *refusal) {
+	set, unset, isSetter := s.set(r)
+	if isSetter && !hasOtherRole(r) {
+		return set, unset
+	}
+	a, refused := s.performRoles(r)
+	if refused != nil && set != nil {
+		return set, nil
+	}
+	return a, refused
+}
+
+func (s *Server) performRoles(r *request) (*answer, *refusal) {
 	if !slices.ContainsFunc(r.route.steps, func(step *Step) bool { return step.Role != "read" && step.Role != "list" }) {
 		return s.get(r)
 	}
@@ -20,7 +32,7 @@ func (s *Server) perform(r *request) (*answer, *refusal) {
 	var unmet *refusal
 	cleared := false
 	for _, step := range r.route.steps {
-		if !fitsConstants(step, r) {
+		if len(step.Sets) > 0 || !fitsConstants(step, r) {
 			continue
 		}
 		if step.Role == "create" {
@@ -205,6 +217,9 @@ func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
 
 // updated returns what an update makes of an object.
 func (s *Server) updated(step *Step, r *request, before any) (any, error) {
+	if len(step.Sets) > 0 {
+		return withSettings(step, r.body, before), nil
+	}
 	changes := r.body
 	if step.Patch && value.Fields(changes) != nil {
 		changes, _ = step.Wrap.in(changes)

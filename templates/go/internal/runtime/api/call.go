@@ -17,6 +17,10 @@ type Call struct {
 	// Only names the root attributes that the body carries, when not all that could be sent.
 	// The body of a delete carries none but these.
 	Only []string
+	// Places goes from a field's name in an update to its place in this call's body. The empty place is the whole body.
+	Places map[string]string
+	// When limits an update to one direction of change in its Only attribute.
+	When Condition
 	// Wrap is the object's place in the request. The segment "-" is a list of one.
 	Wrap string
 	// Mask is the parameter that lists the changed fields.
@@ -60,7 +64,21 @@ type Param struct {
 	Join string
 	// InList sends a value in the body as a list of one.
 	InList bool
+	// Required marks a setting that an update cannot do without, and that has no default.
+	Required bool
 }
+
+// Condition tells apart two calls that undo each other.
+type Condition int
+
+const (
+	// Always is for a call that makes any change.
+	Always Condition = iota
+	// WhenSet is for the call that makes a flag true, or that gives a reference a value.
+	WhenSet
+	// WhenCleared is for the call that makes a flag false. For a reference it comes before any change from a value.
+	WhenCleared
+)
 
 // Location is a part of a request.
 type Location int

@@ -81,6 +81,15 @@ func InSchema(attributes []Attribute) []*Attribute {
 // IsKey reports whether the root attribute of that name addresses the object.
 func (r *Resource) IsKey(name string) bool { return slices.Contains(r.Keys, name) }
 
+// OneWay returns the condition of the call that switches a flag, if there is none that switches it back.
+func (r *Resource) OneWay(name string) Condition {
+	switches := slices.DeleteFunc(slices.Clone(r.Update), func(call Call) bool { return call.When == Always || !slices.Contains(call.Only, name) })
+	if len(switches) != 1 || Find(r.Attributes, name).Type != Bool {
+		return Always
+	}
+	return switches[0].When
+}
+
 // RefusesDestroy reports whether the object can be neither deleted, nor forgotten, nor reset.
 func (r *Resource) RefusesDestroy() bool {
 	return r.Delete == nil && (r.OnDestroy == Refuse || r.OnDestroy == ByKind && (r.Kind != Singleton || r.WhyNoDelete != ""))

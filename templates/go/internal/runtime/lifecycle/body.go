@@ -59,6 +59,9 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 	if document := value.Fields(payload.Document); document != nil && c.edit != nil {
 		c.edit(document, attributes)
 	}
+	if len(call.Places) > 0 || call.When != api.Always {
+		payload.Document = shaped(call, attributes, payload.Document)
+	}
 	return body{outgoing, payload}
 }
 

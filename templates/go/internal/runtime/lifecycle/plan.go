@@ -46,6 +46,9 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 		return proposal, nil
 	}
 
+	if err := o.requireSettings(proposal.Values, prior); err != nil {
+		return proposal, err
+	}
 	if len(proposal.Stuck) > 0 {
 		return proposal, &AttributeError{Path: proposal.Stuck[0], Err: fmt.Errorf(
 			"nothing says what to return %s to, now that the configuration no longer sets it: the API has no default for it, takes no null, "+

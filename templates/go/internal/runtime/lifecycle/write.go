@@ -50,7 +50,7 @@ func (o *Object) write(ctx context.Context, c *change) error {
 	for i := range o.Resource.Update {
 		call := &o.Resource.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
-		if roots := o.rootsFor(call, attributes, c.roots); len(roots) > 0 {
+		if roots := o.rootsFor(call, attributes, c.roots); len(roots) > 0 && o.isDue(c, call, roots) {
 			if err := o.writeCall(ctx, c, call, attributes, roots); err != nil {
 				return err
 			}
@@ -62,7 +62,10 @@ func (o *Object) write(ctx context.Context, c *change) error {
 // rootsFor returns those of the changed attributes that a call sends.
 func (o *Object) rootsFor(call *api.Call, carried []api.Attribute, changed []string) []string {
 	return slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
-		return api.Find(carried, name) == nil && (!uses(call, name) || o.attribute(name).Replaces() || o.Resource.IsKey(name))
+		// What a call for single fields has beside them in its body is no reason to make it.
+		isCompanion := len(call.Only) > 0 &&
+			slices.ContainsFunc(call.Params, func(param api.Param) bool { return param.From == name && param.In == api.Body })
+		return api.Find(carried, name) == nil && (isCompanion || !uses(call, name) || o.attribute(name).Replaces() || o.Resource.IsKey(name))
 	})
 }
 
@@ -73,7 +76,9 @@ func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attri
 	for _, name := range roots {
 		sent[name] = c.plan[name]
 	}
-	sent = o.complete(sent, c.prior)
+	if sent = o.complete(sent, c.prior); o.undoesReference(call, roots) {
+		sent[roots[0]] = nil
+	}
 	next := value.Merge(c.at, o.keysOf(sent))
 	derived := value.Merge(c.at, sent)
 	for key := range o.outputKeys(c.at) {
@@ -150,7 +155,7 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.HoldsEchoed() })
 	var pace engine.Pace
 	for attempt := 1; ; attempt++ {
-		at := c.at
+		at := o.withCompanions(c, call, c.at)
 		if c.reading != nil {
 			at = o.withVersion(at, c.reading)
 		}

@@ -37,7 +37,7 @@ func Plan(r *api.Resource, memory *Memory, config, prior value.Object) Proposal 
 			if memory.reparents(a, planned, old) {
 				proposal.Reparent = append(proposal.Reparent, a.Name)
 			}
-		case memory.replaces(a, scope{path: a.Name}, config[a.Name], old):
+		case memory.replaces(a, scope{path: a.Name}, config[a.Name], old) || switchesBack(r, a, config[a.Name], old):
 			proposal.Replace = append(proposal.Replace, a.Name)
 		}
 	}

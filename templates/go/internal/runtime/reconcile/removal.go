@@ -44,7 +44,7 @@ type Removals map[string]*Removal
 func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Removals {
 	removals := Removals{}
 	for _, a := range api.InSchema(r.Attributes) {
-		if call := updateOf(r, a.Name); call != nil && prior != nil {
+		if call := updateOf(r, a.Name); call != nil && prior != nil && r.OneWay(a.Name) == api.Always {
 			resets := call.Method == http.MethodPut || call.Overwrites || call.Mask != nil || call.Body == api.MergePatch || call.Body == api.JSONPatch
 			remover{memory, removals, resets, call.Overwrites || call.Mask != nil}.field(root(r.Attributes), a, scope{}, config, prior, false)
 		}

@@ -59,6 +59,15 @@ func (m *Memory) replaces(a *api.Attribute, in scope, config, prior any) bool {
 	return false
 }
 
+// switchesBack reports whether a flag may be going the way for which there is no call.
+func switchesBack(r *api.Resource, a *api.Attribute, config, prior any) bool {
+	if a.Type != api.Bool || config == nil || prior == nil || value.Equal(config, prior) {
+		return false
+	}
+	way := r.OneWay(a.Name)
+	return way != api.Always && wire.IsZero(a, prior) == (way == api.WhenCleared)
+}
+
 // mayBeMadeWith reports whether the create had a value that is never read, or had it by default.
 func (m *Memory) mayBeMadeWith(a *api.Attribute, path string, v any) bool {
 	if sum, given := m.MadeWith[path]; given {

@@ -1,0 +1,155 @@
+// Which calls below an object are taken to change its fields.
+import { expect, test } from "vitest";
+import { modelOf, summary } from "../model/specs.js";
+import { boolean, discoveryOf, documentOf, integer, list, object, string } from "./api.js";
+
+const choice = (...values) => ({ type: "string", enum: values });
+const INPUTS = {
+  name: string,
+  plan: string,
+  region: string,
+  image: string,
+  amount: integer,
+  engine_version: string,
+  host_id: integer,
+  backups_enabled: boolean,
+  tags: list(string),
+};
+const shown = object({
+  id: integer,
+  note: string,
+  is_disabled: boolean,
+  guard: object({ delete: boolean }),
+  ...INPUTS,
+});
+
+function api(calls, update = object({ note: string })) {
+  return {
+    "POST /boxes": { takes: object({ ...INPUTS, note: string, root_pass: string }), gives: shown },
+    "GET /boxes/{id}": { gives: shown },
+    "PATCH /boxes/{id}": { takes: update, gives: shown },
+    "DELETE /boxes/{id}": { status: 204 },
+    ...Object.fromEntries(Object.entries(calls).map(([id, call]) => [id.replace(" ", " /boxes/{id}/"), call])),
+  };
+}
+
+const boxOf = (calls, update?) => discoveryOf(api(calls, update)).objects.find(({ name }) => name === "box");
+const short = (id) => id.replace("/boxes/{id}/", "");
+const takes = (fields, ...required) => ({ takes: object(fields, ...required) });
+
+/** Each step as its call, the fields that it sets with their places, and its condition. */
+const stepsOf = (calls, update?) =>
+  boxOf(calls, update).fieldUpdates.map(({ operation, request, setter }) => {
+    const placed = (name) => (setter?.places.has(name) ? `${name}@${setter.places.get(name).join(".")}` : name);
+    return [short(operation.id), ...[...request.schema.properties.keys()].map(placed), setter?.when ?? []]
+      .flat()
+      .join(" ");
+  });
+
+test.each([
+  [{ "POST resize": takes({ size: string }) }, ["POST resize plan@size"]],
+  [{ "POST boost": takes({ plan: string }) }, ["POST boost plan"]],
+  [{ "POST upgrade": takes({ version: string }) }, ["POST upgrade engine_version@version"]],
+  [{ "PUT migrate": takes({ target_region: string }) }, ["PUT migrate region@target_region"]],
+  [{ "POST resize": takes({ size: string, region: string }, "region") }, ["POST resize plan@size"]],
+  [{ "PUT plan": takes({ id: string }) }, ["PUT plan plan@id"]],
+  [{ "PUT name": { takes: string } }, ["PUT name name@"]],
+  [{ "POST actions/change_guard": takes({ delete: boolean }) }, ["POST actions/change_guard guard@"]],
+  [{ "POST reset_password": takes({ password: string }) }, ["POST reset_password root_pass@password"]],
+  [{ "POST enable": {}, "POST disable": {} }, ["POST enable is_disabled Cleared", "POST disable is_disabled Set"]],
+  [{ "POST backups/enable": {} }, ["POST backups/enable backups_enabled Set"]],
+  [
+    { "POST assign": takes({ host_id: integer }), "POST unassign": {} },
+    ["POST unassign host_id Cleared", "POST assign host_id Set"],
+  ],
+  [
+    {
+      "POST actions": takes({
+        action: choice("reboot", "rename", "resize", "rebuild"),
+        name: string,
+        plan: string,
+        image: string,
+      }),
+    },
+    ["POST actions#rename name", "POST actions#resize plan"],
+  ],
+  [
+    {
+      "POST action": {
+        takes: { oneOf: ["resize", "clone"].map((verb) => object({ [verb]: object({ plan: string }) })) },
+      },
+    },
+    ["POST action#resize plan"],
+  ],
+])("%j gives %j", (calls, steps) => {
+  expect(stepsOf(calls)).toEqual(steps);
+});
+
+test.each([
+  { "POST rebuild": takes({ image: string }) },
+  { "POST clone": takes({ name: string, plan: string }) },
+  { "PUT restore": takes({ name: string }) },
+  { "POST transfer": takes({ region: string }) },
+  { "POST refund": takes({ amount: integer }) },
+  { "POST validate-name": takes({ name: string }) },
+  { "POST plan": { ...takes({ plan: string }), summary: "Create a copy with another plan" } },
+  { "POST reports": takes({ name: string }) },
+  { "POST tags": takes({ tags: list(string) }) },
+  { "POST set_note": takes({ note: string }) },
+  { "PUT file-name": takes({ name: string, path: string }, "path") },
+  { "POST disable": {} },
+])("%j is no update and no question", (calls) => {
+  const { fieldUpdates, doubtedUpdates } = boxOf(calls);
+  expect([fieldUpdates, doubtedUpdates]).toEqual([[], undefined]);
+});
+
+test.each([
+  ["image", { "POST change_image": takes({ image: string }) }],
+  ["plan", { "POST resize": { ...takes({ plan: string }), description: "Resizes it. All data will be lost." } }],
+  ["amount", { "POST tweak": takes({ amount: integer }) }],
+])("a call that may or may not set %s is a question, and is used after a yes", (field, calls) => {
+  const document = documentOf(api(calls));
+  const { questions, resources } = modelOf(document);
+  expect(summary(resources[0], field)).toContain("CreateOnly");
+  const question = questions.find(({ kind }) => kind === "update");
+  expect(question.recommended).toBe("no");
+  for (const { value, settings } of question.choices) {
+    const [{ path, value: answer }] = settings;
+    const answered = modelOf(document, { resources: { box: { field_updates: { [path[3]]: answer } } } });
+    expect(answered.questions.filter(({ kind }) => kind === "update")).toEqual([]);
+    expect(summary(answered.resources[0], field).includes("CreateOnly")).toBe(value === "no");
+  }
+});
+
+test("a resize comes before an update that only shares the object's schema", () => {
+  const calls = { "POST resize": takes({ plan: string }) };
+  expect(stepsOf(calls, object({ plan: string }))).toEqual([]);
+  expect(modelOf(documentOf(api(calls, shown))).resources[0].update.at(-1).only).toEqual(["plan"]);
+});
+
+test("a call's other fields are settings, whose defaults lose nothing", () => {
+  const fields = {
+    plan: string,
+    grow_disk: boolean,
+    keep_data: boolean,
+    force: { ...boolean, default: true },
+    reboot: boolean,
+  };
+  const document = documentOf(api({ "POST resize": takes(fields, "grow_disk", "keep_data") }));
+  const defaultsOf = (settings?) =>
+    Object.fromEntries(
+      modelOf(document, settings)
+        .resources[0].attributes.filter(({ is }) => is.has("URLOnly"))
+        .map((one) => [one.name, one.default]),
+    );
+  expect(defaultsOf()).toEqual({ grow_disk: false, keep_data: true, resize_force: false, resize_reboot: undefined });
+  const stated = {
+    fields: { grow_disk: { default: true } },
+    field_updates: { "POST /boxes/{id}/resize": { constants: { keep_data: true } } },
+  };
+  expect(defaultsOf({ resources: { box: stated } })).toEqual({
+    grow_disk: true,
+    resize_force: false,
+    resize_reboot: undefined,
+  });
+});

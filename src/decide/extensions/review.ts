@@ -1,11 +1,13 @@
 import type { Extensions, Schema, Spec } from "../../load/spec.js";
+import { SECRET_MARKS } from "../../vocabulary/secrets.js";
 import { FIELD_EXTENSIONS, MARKER_SETTINGS, markersOf } from "./fields.js";
 import { RESOURCE_EXTENSIONS } from "./foreign-resources.js";
 import { OWN_PREFIX } from "./own.js";
 import { BEARER_EXTENSION } from "./provider.js";
 
-/** Those that loading and discovery read. */
-const READ_EARLIER = [
+/** Those that the other stages read. */
+const READ_ELSEWHERE = [
+  ...SECRET_MARKS,
   "x-nullable",
   "x-discriminator-value",
   "x-ms-discriminator-value",
@@ -14,7 +16,7 @@ const READ_EARLIER = [
   "x-ms-skip-url-encoding",
 ];
 
-const UNDERSTOOD = new Set([...FIELD_EXTENSIONS.keys(), ...RESOURCE_EXTENSIONS, BEARER_EXTENSION, ...READ_EARLIER]);
+const UNDERSTOOD = new Set([...FIELD_EXTENSIONS.keys(), ...RESOURCE_EXTENSIONS, BEARER_EXTENSION, ...READ_ELSEWHERE]);
 
 /** The extensions and description markers that the spec's operations carry, by whether they have a meaning here. */
 export function reviewExtensions(spec: Spec): { used: string[]; unused: string[] } {

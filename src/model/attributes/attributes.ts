@@ -10,7 +10,7 @@ import { bookkeeping, typeInManifest } from "../rules/manifests.js";
 import { annotation, typeAnnotation } from "../rules/odata.js";
 import { clearedIfOmitted } from "../rules/omission.js";
 import { holdsOnlyOutputs, lockToken } from "../rules/outputs.js";
-import { secretField, uriBesidePassword } from "../rules/secrets.js";
+import { secretField, switchableSecret, uriBesidePassword } from "../rules/secrets.js";
 import { type Field, matchFields, type Sides } from "../schemas/fields.js";
 import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
@@ -36,8 +36,6 @@ export function objectAttributes(walk: Walk, scope: Scope, fields: Field[], vari
   for (const [shadow, found] of shadowsAmong(attributes)) {
     if (infer(walk, shadow.id, "only_if_configured", found)) shadow.is.add("OnlyIfConfigured");
   }
-  for (const one of attributes)
-    if (infer(walk, one.id, "sensitive", uriBesidePassword(one, kept))) one.is.add("Sensitive");
   return attributes;
 }
 
@@ -73,6 +71,8 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
     const attribute = field.name !== "" && fieldAttribute(walk, scope, field, tags.has(field.name));
     if (!attribute) continue;
     attributes.push(attribute);
+    const secret = uriBesidePassword(attribute, fields) ?? switchableSecret(attribute, fields);
+    if (infer(walk, attribute.id, "sensitive", secret)) attribute.is.add("Sensitive");
     const settings = walk.settings.get(attribute);
     if (settings) followPlaces(walk, attribute, settings, fields);
   }
@@ -150,9 +150,16 @@ export function fieldAttribute(walk: Walk, scope: Scope, given: Field, isTag = f
   if (attribute.type !== "Object" && attribute.type !== "Bool") {
     const owner =
       scope.depth === 0 || walk.jsonApi?.flat.has(scope.id) ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
+    const outer = scope.depth < 2 ? walk.configured.key : wordsOf(scope.path.at(-2) ?? "");
+    const suspect = {
+      name: found.name,
+      owner,
+      outer,
+      isInput: written !== undefined,
+      isShownOnce: found.onlyCreateReturns,
+    };
     for (const schema of schemas) {
-      const secret = secretField({ name: found.name, schema, owner, isInput: written !== undefined });
-      if (infer(walk, id, "sensitive", secret)) attribute.is.add("Sensitive");
+      if (infer(walk, id, "sensitive", secretField({ ...suspect, schema }))) attribute.is.add("Sensitive");
     }
   }
   if (isInput(attribute) && isHidden(attribute)) {

@@ -2,7 +2,8 @@
 import type { FieldSettings } from "../../config/config-schema.js";
 import { infer } from "../decisions.js";
 import type { Trait } from "../provider-model.js";
-import { saysImmutable, saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
+import { saysImmutable } from "../rules/immutable.js";
+import { saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
 import { isInTemplate, setInManifest } from "../rules/manifests.js";
 import { lockToken, serverSet, volatileOutput } from "../rules/outputs.js";
 import type { Field } from "../schemas/fields.js";
@@ -42,7 +43,10 @@ export function inputTraits(walk: Walk, scope: Scope, field: Field, written: Sid
   if (!scope.inCollection) {
     if (scope.updated) infer(walk, scope.id, "immutable", updateTakesOtherKind(field));
     if (!update && scope.updated) traits.push("CreateOnly");
-    const said = create && update && !isInTemplate(walk, scope) ? saysImmutable(written.schema) : undefined;
+    // What another object cannot change of itself says nothing of whether this one can refer to a third.
+    const isOfOther =
+      isInTemplate(walk, scope) || (scope.depth > 0 && walk.apiObjects.has(scope.ancestors.at(-1) ?? ""));
+    const said = isOfOther ? undefined : saysImmutable(field, walk.configured.key);
     if (infer(walk, scope.id, "immutable", said)) traits.push("Immutable");
   }
   if (!create && scope.created) traits.push("UpdateOnly");

@@ -28,6 +28,8 @@ export function proseOf(schema: Schema | undefined): string {
   return collapsed(schema?.description?.slice(0, 2000) ?? "");
 }
 
+export const sentencesOf = (schema: Schema): string[] => proseOf(schema).split(/(?<=\.)(?<!\b(?:e\.g|i\.e)\.) /);
+
 /** An attribute's own name in the API. */
 export const apiNameOf = ({ path }: Attribute): string => path.at(-1) ?? "";
 

@@ -8,15 +8,6 @@ import { wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { apiNameOf, byDescription, proseOf, schemaOf, wordsIn } from "./evidence.js";
 
-/** The sentence must be about the field itself, and hold without a condition. */
-const SAYS_IMMUTABLE =
-  /(^|\. )(immutable\.|((this|the) (field|value|property|attribute) |it )?(is immutable|(cannot|can not|can't) be (changed|modified|updated))( (after|once) (it is |it's )?(creation|created|set))?(\.|$))/i;
-
-export function saysImmutable(schema: Schema): Inference<true> | undefined {
-  const said = byDescription(SAYS_IMMUTABLE, schema);
-  return said && { rule: "described-immutable", value: true, ...said };
-}
-
 /** An update that takes another kind of value than the create cannot carry the attribute. */
 export function updateTakesOtherKind({ create, unfitUpdate }: Field): Inference<true> | undefined {
   if (!create || !unfitUpdate) return undefined;

@@ -1,11 +1,21 @@
 import type { Schema } from "../../load/spec.js";
 import type { Inference } from "../../shared/decision.js";
 import { memoize, memoizeWeakly } from "../../shared/memoize.js";
-import { NOT_SECRET, PASSWORD_NAME, SECRET_NAME } from "../../vocabulary/secrets.js";
+import {
+  ABOUT_SECRET,
+  CREDENTIAL,
+  NOT_SECRET,
+  PASSWORD_NAME,
+  SECRET_FIELD,
+  SECRET_MARKS,
+  SECRET_NAME,
+} from "../../vocabulary/secrets.js";
 import type { Attribute } from "../provider-model.js";
-import { elementOf, findInFields, kindOf } from "../schemas/shape.js";
+import type { Field } from "../schemas/fields.js";
+import { elementOf, enumOf, findInFields, kindOf } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 import { apiNameOf, byDescription, byName, type Evidence, schemaOf, wordsIn } from "./evidence.js";
+import { saysSecret } from "./secret-prose.js";
 
 const PASSWORD_PLACE =
   /:\/\/[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?([^\s;&]+)/i;
@@ -15,7 +25,13 @@ const SAYS_CONNECTION =
 const SAYS_WITH_PASSWORD =
   /\b(includ\w+|with|contain\w*|embed\w*) (the |its |a )?(embedded |user ?name and )?(password|credentials)\b/i;
 const SAYS_SECRET = /\b(secrets?|passwords?|private key|credentials?|api keys?|(access|auth|bearer) tokens?)\b/i;
-const PAYLOAD = /^(key|value|data|content|plaintext|(encrypted|plaintext)_value)$/;
+const PAYLOAD = /^(key|value|data|content|plaintext|(plaintext|plain|raw|full|clear)_(value|key|text))$/;
+const DIGEST = /^(sha\d*|hash|hashed_\w+)$/;
+const SECRET_OWNER = /(^|_)(secret|password|credential|token|api_?key|key_auth)s?$/;
+const PUBLIC_OWNER = /(^|_)(public|ssh|sshkey|gpg|pgp|deploy|signing|host|dnssec)(_|$)/;
+const CHAT = /(^|_)(slack|discord|teams|msteams|mattermost|hipchat|chat)(_|$)/;
+const OWN_HEADERS = /(^|_)(custom|additional|extra|auth)_headers?$/;
+const SECRET_SWITCH = /^(is_)?(secret|secured?|sensitive|masked|encrypted)$/;
 
 export interface Suspect {
   name: string;
@@ -23,6 +39,10 @@ export interface Suspect {
   /** The name of the resource, or of the attribute that encloses it. */
   owner: string;
   isInput: boolean;
+  /** Set for an output that only the create returns. */
+  isShownOnce?: boolean;
+  /** The name of what encloses the owner. */
+  outer?: string;
 }
 
 type Secret = Inference<true>;
@@ -35,12 +55,81 @@ export function secretField(suspect: Suspect): Secret | undefined {
   const kind = kindOf(schema);
   const leaf = kind === "map" || kind === "list" ? elementOf(schema) : schema;
   if (leaf.format === "password") return passwordFormat(leaf);
+  const mark = SECRET_MARKS.find((key) => schema.extensions[key] === true || leaf.extensions[key] === true);
+  if (mark)
+    return secret("marked-secret", { confidence: "stated", evidence: `it has ${mark}`, pointer: schema.pointer });
   const isBag = kind === "map" || kind === "free";
   const isText = ["string", "scalars"].includes(kindOf(leaf)) && !leaf.enum && !leaf.format?.startsWith("date");
   if (!isBag && !isText) return undefined;
-  if (isSecretName(name)) return secret("secret-name", byName(name, "a secret", schema));
+  const words = wordsOf(name);
+  if (isSecretName(name) || (SECRET_FIELD.test(words) && !NOT_SECRET.test(words)))
+    return secret("secret-name", byName(name, "a secret", schema));
   if (isBag) return (suspect.isInput ? secretBag(suspect) : undefined) ?? dataOfSecret(suspect);
-  return connectionString(suspect, leaf) ?? secretPayload(suspect) ?? writeOnlyKey(suspect);
+  return (
+    connectionString(suspect, leaf) ??
+    secretPayload(suspect) ??
+    valueOfCredential(suspect) ??
+    writeOnlyKey(suspect) ??
+    hookAddress(suspect) ??
+    ownHeaders(suspect) ??
+    describedSecret(suspect)
+  );
+}
+
+function describedSecret({ name, schema }: Suspect): Secret | undefined {
+  if (schema.description === undefined) return undefined;
+  const words = wordsOf(name);
+  return secret("described-secret", !ABOUT_SECRET.test(words) && !NOT_SECRET.test(words) && saysSecret(schema));
+}
+
+/** What the server makes up for a key or a token is the credential itself, whatever it is called. */
+function valueOfCredential({ name, schema, owner, isInput, isShownOnce }: Suspect): Secret | undefined {
+  const isCredential = CREDENTIAL.test(owner) || /(^|_)api_?key/.test(owner);
+  if (isInput || !isCredential || PUBLIC_OWNER.test(owner)) return undefined;
+  const words = wordsOf(name);
+  if (NOT_SECRET.test(words) || /\b(public|ssh|identif\w+|name)\b/i.test(schema.description ?? "")) return undefined;
+  const isValue = PAYLOAD.test(words) || (DIGEST.test(words) && /token$/.test(owner));
+  // The key of a secret is its name.
+  if (isValue ? words === "key" && /secret$/.test(owner) : !isShownOnce || ABOUT_SECRET.test(words)) return undefined;
+  const what = isValue ? `it is the "${name}" that the server gives` : "only the create returns it for";
+  const evidence = `${what} "${owner}", whose name suggests a credential`;
+  return secret("value-of-secret", { confidence: "guess", evidence, pointer: schema.pointer });
+}
+
+/** Whoever has the address of an incoming webhook can post to it. A webhook's settings are hidden whole when they are a map. */
+function hookAddress({ name, schema, owner, outer = "", isInput }: Suspect): Secret | undefined {
+  const words = wordsOf(name);
+  const isOfChat = /^((web)?hook|ur[il])$/.test(words) && isInput && CHAT.test(owner);
+  const isAddress = /(^|_)(webhook|(slack|discord|teams)_hook)_ur[il]$/.test(words) || isOfChat;
+  const isInConfig = words === "url" && isInput && isHookConfig(owner, outer);
+  return secret(
+    "hook-address",
+    (isAddress || isInConfig) && byName(name, "a webhook's address, with its token", schema),
+  );
+}
+
+/** Headers that are added to a request are how it logs in. A map of them has `secret_values` for that. */
+function ownHeaders({ name, schema, owner }: Suspect): Secret | undefined {
+  const words = wordsOf(name);
+  const holdsValues =
+    words === "value" ? OWN_HEADERS.test(owner) : OWN_HEADERS.test(words) && kindOf(schema) === "string";
+  return secret("own-headers", holdsValues && byName(name, "headers that may carry a credential", schema));
+}
+
+/** A value that a sibling can declare a secret, as that of a variable. Terraform cannot hide it only then. */
+export function switchableSecret(attribute: Attribute, siblings: readonly Field[]): Secret | undefined {
+  if (wordsIn(attribute) !== "value" || attribute.type !== "String") return undefined;
+  const declaring = siblings.find(({ name, create, update, read }) => {
+    const schema = (create ?? update ?? read)?.schema;
+    if (schema && kindOf(schema) === "boolean") return SECRET_SWITCH.test(wordsOf(name));
+    const kinds = schema && /(^|_)(type|kind)$/.test(wordsOf(name)) ? enumOf(schema) : undefined;
+    return kinds?.some((kind) => /^(secret|secure|sensitive|encrypted)(_?(text|string))?$/i.test(String(kind)));
+  });
+  const evidence = `the "${declaring?.name}" beside it can declare it a secret`;
+  return secret(
+    "switchable-secret",
+    declaring && { confidence: "likely", evidence, pointer: schemaOf(attribute)?.pointer },
+  );
 }
 
 export function passwordFormat({ pointer }: Schema): Secret {
@@ -57,7 +146,7 @@ function secretBag({ name, schema, owner }: Suspect): Secret | undefined {
 }
 
 function dataOfSecret({ name, schema, owner }: Suspect): Secret | undefined {
-  const isData = /^((string|binary)_)?data$/.test(wordsOf(name)) && /(^|_)secrets?$/.test(owner);
+  const isData = /^(((string|binary)_)?data|value)$/.test(wordsOf(name)) && /(^|_)secrets?$/.test(owner);
   return secret("value-of-secret", isData && byName(name, `the content of "${owner}"`, schema));
 }
 
@@ -83,7 +172,7 @@ function secretPayload({ name, schema, owner }: Suspect): Secret | undefined {
     /\bname\b/i.test(description) || (words === "key" && /\bkey (of|in|within) (the|a) secret\b/i.test(description));
   const said = !isName && byDescription(/\b(secret|private key|password)\b/i, schema, description);
   if (said) return secret("described-secret", said);
-  const ofSecret = /(^|_)(secret|password|credential|token|api_key)s?$/.test(owner);
+  const ofSecret = SECRET_OWNER.test(owner);
   // The key of a secret is its name, but that of an API key or a token is the secret itself.
   if (!ofSecret || (words === "key" && /secrets?$/.test(owner))) return undefined;
   const evidence = `it is the "${name}" of "${owner}", whose name suggests a secret`;

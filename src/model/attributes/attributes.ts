@@ -16,6 +16,7 @@ import { enumOf, isScalar, kindOf, type Side } from "../schemas/shape.js";
 import type { Division, VariantSides } from "../schemas/unions.js";
 import { samePlace, wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
+import { detailsOf, noteDetails } from "./details.js";
 import { applyFieldSettings, isHidden, markOptions, reshape } from "./field-settings.js";
 import { flattened } from "./flatten.js";
 import { inputTraits, outputTraits, withoutServerSet } from "./roles.js";
@@ -75,6 +76,11 @@ function fieldAttributes(walk: Walk, scope: Scope, fields: Field[], tags: Readon
     if (infer(walk, attribute.id, "sensitive", secret)) attribute.is.add("Sensitive");
     const settings = walk.settings.get(attribute);
     if (settings) followPlaces(walk, attribute, settings, fields);
+    const details = detailsOf(walk, attribute, field, fields);
+    const output = details && fieldAttribute(walk, scope, details);
+    if (!output) continue;
+    attributes.push(output);
+    noteDetails(walk, output, attribute);
   }
   // A collection is sent whole, so no field inside one is for the create alone.
   if (scope.created && !scope.inCollection) markOptions(walk, attributes);

@@ -7,6 +7,7 @@ import { listKey } from "../rules/collections.js";
 import { SettingError } from "../setting-error.js";
 import { freeName, isValidName, terraformName, wordsOf } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
+import { linkDetails } from "./details.js";
 import type { Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */
@@ -198,6 +199,7 @@ export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots)
     }
     if (fields.length > 0) linkAttributes(walk, roots, fields);
   }
+  if (siblings === roots) linkDetails(walk, roots);
 }
 
 function isKeyable({ elem, type }: Attribute): boolean {

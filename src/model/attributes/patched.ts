@@ -11,7 +11,8 @@ export function patchable(walk: Walk, fields: Field[], update: Step | undefined)
   if (update?.request?.content.encoding !== "json-patch") return fields;
   return fields.map((field) => {
     const { name, create, read } = field;
-    if (!create || read || field.update?.schema !== create.schema) return field;
+    if (!create || field.update?.schema !== create.schema) return field;
+    if (read) return read.place.length > 1 ? { ...field, update: { ...field.update, place: read.place } } : field;
     const { writeOnly, format, pointer } = create.schema;
     if (writeOnly || format === "password" || MAYBE_SECRET_NAME.test(wordsOf(name))) return field;
     const id = childId(ROOT, name);

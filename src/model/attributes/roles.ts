@@ -1,14 +1,16 @@
 // Whether a field is an input or an output, and when it is sent. Each `scope` has the field's own path and id.
 import type { FieldSettings } from "../../config/config-schema.js";
+import type { ApiObject } from "../../discover/findings.js";
 import { infer } from "../decisions.js";
 import type { Trait } from "../provider-model.js";
 import { saysImmutable } from "../rules/immutable.js";
 import { saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
 import { isInTemplate, setInManifest } from "../rules/manifests.js";
-import { lockToken, serverSet, volatileOutput } from "../rules/outputs.js";
+import { lockToken, referenceKey, serverSet, volatileOutput } from "../rules/outputs.js";
+import { workedOut } from "../rules/server-set.js";
 import type { Field } from "../schemas/fields.js";
 import { defaultOf } from "../schemas/scalars.js";
-import type { Side } from "../schemas/shape.js";
+import { membersOf, type Side } from "../schemas/shape.js";
 import type { Scope, Walk } from "./walk.js";
 
 /** Takes out of the requests a field that only the server sets, and says whether the update must have it back. */
@@ -21,14 +23,21 @@ export function withoutServerSet(
   const { name, create, update, read } = field;
   if (!create && !update) return { field, echoed: false };
   const lock = update && lockToken(field);
-  const found = scope.inCollection
+  const known = scope.inCollection
     ? undefined
     : (lock ?? serverSet(field, scope.depth === 0) ?? setInManifest(walk, scope, field));
+  const object = walk.configured.finding as Partial<ApiObject>;
+  const hasParent = object.identifiers?.some(({ role }) => role === "parent") ?? false;
+  const guessed =
+    known || scope.depth > 0 ? undefined : workedOut(field, membersOf(object.read?.response?.schema), hasParent);
+  const found = known ?? guessed ?? referenceKey(field, scope.path.at(-2));
   const inferred = infer(walk, scope.id, "output", found);
   if (!(settings.output ?? (inferred && !settings.required))) return { field: { ...field }, echoed: false };
   return {
     field: { name, read: read ?? create ?? update, onlyCreateReturns: !read },
-    echoed: !!read && !!update && (update.required || !!lock),
+    // If the guess is wrong, an update that left the field out might erase it.
+    echoed:
+      !!read && !!update && (update.required || !!lock || (!!guessed && object.update?.operation.method !== "PATCH")),
   };
 }
 

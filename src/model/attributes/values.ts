@@ -106,7 +106,9 @@ function describeObject(walk: Walk, scope: Scope, attribute: Attribute, field: F
 
   const all = mergedFields(common);
   const keys = read && walk.apiObjects.get(read.definition);
-  const few = keys ? all.filter((one) => one.create || one.update || keys.has(one.name)) : all;
+  // An object that is written in full is a part of this one, and its outputs are found nowhere else.
+  const isPart = all.filter((one) => (one.create || one.update) && !keys?.has(one.name)).length > 2;
+  const few = keys && !isPart ? all.filter((one) => one.create || one.update || keys.has(one.name)) : all;
   const isShortened = read && keys && (few.length < all.length || (!written && variants.length > 0));
   const isExpanded = !isShortened || infer(walk, attribute.id, "expand", embeddedObject(read));
 

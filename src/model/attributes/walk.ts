@@ -37,6 +37,8 @@ export interface Walk {
   /** Set for a link whose body holds more of the object that it points to than its id. */
   target?: LinkTarget;
   settings: Map<Attribute, FieldSettings>;
+  /** From an output that has the object behind an input, to that input. */
+  details: Map<Attribute, Attribute>;
   /** Each is about an attribute whose name is not settled yet. */
   remarks: (Omit<Remark, "attribute" | "text"> & { about: Attribute | string; says: string })[];
   decisions: Decision[];
@@ -88,6 +90,7 @@ export function startWalk(
     apiObjects,
     lifted: new Set(),
     settings: new Map(),
+    details: new Map(),
     remarks: [],
     decisions: [],
     count: 0,

@@ -10,7 +10,7 @@ import { apiNameOf, byDescription, byName, schemaOf, wordsIn } from "./evidence.
 const ORDERED =
   /(^|_)(rules|steps|stages|args|arguments|argv|command|commands|cmd|entrypoint|priorities|order|ordering|sequence|chain|pipeline|layers|middlewares?|transforms|transformations|processors|columns|coordinates|fallbacks)$/;
 const SAYS_ORDERED =
-  /\b(ordered (list|array|set)|in (priority |the given |this )?order\b(?! to| for)|order (matters|is (significant|important|preserved))|order of (precedence|priority|preference|evaluation))/i;
+  /\b(ordered (list|array|set)|in (priority |the given |this )?order\b(?! to| for)|order (matters|defines|determines|is (significant|important|preserved))|order of (precedence|priority|preference|evaluation))/i;
 const SAYS_UNORDERED = /\b(unordered|order (does not|doesn't) matter|any order|appl(y|ies) independently)\b/i;
 
 const TRAFFIC = /(^|_)(ports?|protocols?|cidrs?|ips?)(_|$)/;
@@ -56,7 +56,7 @@ function orderOfRules(name: string, schema: Schema): Order | undefined {
   if (refusing)
     return order("ordered", `its elements match traffic, and "${refusing.own}" lets them disagree about it`);
   const has = (sign: RegExp) => fields.some(({ words }) => sign.test(words));
-  const forwardsBySource = has(/^(target|forward|to|internal|private)_/) && has(/^(sources?|src)(_|$)/);
+  const forwardsBySource = has(/^(target|forward|to|internal|private|local)_/) && has(/^(sources?|src|allowed)(_|$)/);
   if (!areRules || verdicts.length > 0 || has(STEERS) || forwardsBySource) return undefined;
   return order("unordered", "its rules match traffic and none can refuse it, so no rule overrides another");
 }

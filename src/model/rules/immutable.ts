@@ -32,7 +32,11 @@ export function saysImmutable({ name, create, update }: Field, owner: string): I
   // An update that describes the field in words of its own knows better than the create.
   const { schema } = update.schema.description === undefined ? create : update;
   const words = claimIn(schema, wordsOf(name), owner);
-  return words === undefined ? undefined : { rule: "described-immutable", value: true, ...quoting(words, schema) };
+  // What is fixed "once set" can still be set on an object that lacks it.
+  const canStillBeSet = !create.required && /\b(once|after) [\w' ]*\bset\b/i.test(words ?? "");
+  return words === undefined || canStillBeSet
+    ? undefined
+    : { rule: "described-immutable", value: true, ...quoting(words, schema) };
 }
 
 function claimIn(schema: Schema, name: string, owner: string): string | undefined {

@@ -4,7 +4,7 @@ import type { Inference } from "../../shared/decision.js";
 import { memoize } from "../../shared/memoize.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field } from "../schemas/fields.js";
-import { kindOf, type Side } from "../schemas/shape.js";
+import { kindOf, membersOf, type Side } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 import { childrenOf } from "../tree.js";
 import { byDescription, byName, type Evidence, proseOf, schemaOf } from "./evidence.js";
@@ -48,6 +48,27 @@ function signOfServer({ name, read }: Field, { schema, unmarkedOwner }: Side, at
   if (OWN_ID.test(words)) return byName(name, "the object's own id", schema);
   if (SELF.test(words)) return byName(name, "the object's own address", schema);
   return /^(\w+_)?serial$/.test(words) && isCounter(schema) ? byName(name, "a count of changes", schema) : undefined;
+}
+
+/** A read-only field that can be set after all. Who made or last changed the object is a reference that nobody sets. */
+export function referenceKey(
+  { name, create, update }: Field,
+  holder: string | undefined,
+): Inference<boolean> | undefined {
+  const side = create ?? update;
+  if (!side) return undefined;
+  const found = { rule: "reference-key", confidence: "likely", pointer: side.schema.pointer } as const;
+  const isRecord = CREATION.test(wordsOf(name)) || MODIFICATION.test(wordsOf(name));
+  if (isRecord && !side.required && membersOf(side.schema).get("id")?.isReferenceKey)
+    return {
+      ...found,
+      value: true,
+      evidence: `its id is readOnly, and "${name}" suggests a record that the server keeps`,
+    };
+  if (!side.isReferenceKey) return undefined;
+  if (holder === undefined) return { ...found, value: true, evidence: "the spec marks it readOnly" };
+  const evidence = `although it is readOnly, "${holder}" requires it and has nothing else to name an object by`;
+  return { ...found, value: false, evidence };
 }
 
 /** The version by which an update is checked against concurrent ones. It is an output, and it moves. */

@@ -11,7 +11,7 @@ const NAMES_SECRET =
 const IS_NO_NOUN = /^(whether|if|when|set|use|require|allow|enable|disable|hide|show|include|which|how|who|where)s?\b/i;
 const POINTS_ELSEWHERE = /\b(public|name[sd]?|ids?|identif\w+|references?|arn|path|select|prefix|last \w+)\b/i;
 
-const SELF = String.raw`(?:(?:this|the|its) (?:field|value|property|attribute|key|token|code|string|url|secret)|this|it)`;
+const SELF = "(?:(?:this|the|its) (?:field|value|property|attribute|key|token|code|string|url|secret)|this|it)";
 const SAYS_HIDDEN = new RegExp(
   [
     String.raw`^\W*(sensitive|secret|confidential)\W*$`,
@@ -20,6 +20,7 @@ const SAYS_HIDDEN = new RegExp(
     String.raw`\b(keep ${SELF}|be kept) (a )?(secret|confidential|private|safe|secure)\b`,
     String.raw`\btreat(ed)?( ${SELF})? (as|like) (you would )?an? (secret|password|credential)\b`,
     String.raw`\b(shown|displayed|visible|revealed|returned) (only )?once\b(?! (the|it|a|an|you)\b)`,
+    String.raw`\bthis (key|token) is used [^.]{0,80}\bto authenticate\b`,
     String.raw`\b(not|never) be (shown|displayed|revealed|retrieved) again\b`,
   ].join("|"),
   "i",

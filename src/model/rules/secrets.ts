@@ -25,13 +25,14 @@ const SAYS_CONNECTION =
 const SAYS_WITH_PASSWORD =
   /\b(includ\w+|with|contain\w*|embed\w*) (the |its |a )?(embedded |user ?name and )?(password|credentials)\b/i;
 const SAYS_SECRET = /\b(secrets?|passwords?|private key|credentials?|api keys?|(access|auth|bearer) tokens?)\b/i;
-const PAYLOAD = /^(key|value|data|content|plaintext|(plaintext|plain|raw|full|clear)_(value|key|text))$/;
-const DIGEST = /^(sha\d*|hash|hashed_\w+)$/;
+const PAYLOAD =
+  /^(key|value|data|content|plaintext|(plaintext|plain|raw|full|clear)_(value|key|text)|hashed_\w*value)$/;
+const DIGEST = /^(sha\d*|hash)$/;
 const SECRET_OWNER = /(^|_)(secret|password|credential|token|api_?key|key_auth)s?$/;
 const PUBLIC_OWNER = /(^|_)(public|ssh|sshkey|gpg|pgp|deploy|signing|host|dnssec)(_|$)/;
 const CHAT = /(^|_)(slack|discord|teams|msteams|mattermost|hipchat|chat)(_|$)/;
-const OWN_HEADERS = /(^|_)(custom|additional|extra|auth)_headers?$/;
-const SECRET_SWITCH = /^(is_)?(secret|secured?|sensitive|masked|encrypted)$/;
+const OWN_HEADERS = /(^|_)(custom|additional|extra|auth)_headers$/;
+const SECRET_SWITCH = /^(is_)?(secret|secured?|sensitive|masked|encrypted|protected)$/;
 
 export interface Suspect {
   name: string;
@@ -82,6 +83,8 @@ function describedSecret({ name, schema }: Suspect): Secret | undefined {
   return secret("described-secret", !ABOUT_SECRET.test(words) && !NOT_SECRET.test(words) && saysSecret(schema));
 }
 
+const mayBeValue = (words: string) => /key|auth|secret|token|code|value|sign/.test(words) && !ABOUT_SECRET.test(words);
+
 /** What the server makes up for a key or a token is the credential itself, whatever it is called. */
 function valueOfCredential({ name, schema, owner, isInput, isShownOnce }: Suspect): Secret | undefined {
   const isCredential = CREDENTIAL.test(owner) || /(^|_)api_?key/.test(owner);
@@ -90,7 +93,7 @@ function valueOfCredential({ name, schema, owner, isInput, isShownOnce }: Suspec
   if (NOT_SECRET.test(words) || /\b(public|ssh|identif\w+|name)\b/i.test(schema.description ?? "")) return undefined;
   const isValue = PAYLOAD.test(words) || (DIGEST.test(words) && /token$/.test(owner));
   // The key of a secret is its name.
-  if (isValue ? words === "key" && /secret$/.test(owner) : !isShownOnce || ABOUT_SECRET.test(words)) return undefined;
+  if (isValue ? words === "key" && /secret$/.test(owner) : !isShownOnce || !mayBeValue(words)) return undefined;
   const what = isValue ? `it is the "${name}" that the server gives` : "only the create returns it for";
   const evidence = `${what} "${owner}", whose name suggests a credential`;
   return secret("value-of-secret", { confidence: "guess", evidence, pointer: schema.pointer });

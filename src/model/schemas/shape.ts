@@ -14,6 +14,8 @@ export interface Side {
   required: boolean;
   /** The definition that declares it, if that marks nothing as read-only and so may hide outputs among its inputs. */
   unmarkedOwner?: string;
+  /** Set when the spec marks it read-only, although a request has nothing else to name another object by. */
+  isReferenceKey?: boolean;
 }
 
 export type Members = ReadonlyMap<string, Side>;
@@ -106,7 +108,18 @@ function ownMembers({ properties, required, definition }: Schema): Map<string, S
   properties.forEach((schema, name) => {
     members.set(name, { place: [name], schema, required: required.has(name), unmarkedOwner });
   });
+  if (!isReference(properties, required)) return members;
+  for (const [name, side] of members) {
+    if (!side.schema.readOnly || !(name === "id" || (name === "type" && side.required))) continue;
+    members.set(name, { ...side, schema: derive(side.schema, { readOnly: false }), isReferenceKey: true });
+  }
   return members;
+}
+
+/** Whether an object requires a read-only id, which it has from the schema of whole objects, and takes no more than a type. */
+function isReference(properties: Schema["properties"], required: Schema["required"]): boolean {
+  if (!properties.get("id")?.readOnly || !required.has("id")) return false;
+  return [...properties].every(([name, { readOnly }]) => readOnly || name === "type");
 }
 
 /**

@@ -50,7 +50,7 @@ const Server = object({
   seed: said("This value is never returned."),
   env: said("Variables, which may be secrets.", { type: "object", additionalProperties: string }),
   labels: { type: "object", additionalProperties: string },
-  rules: list(object({ name: string, port: integer })),
+  rules: list(object({ name: string, when: string })),
   routes: list(string),
   tags: { ...list(string), uniqueItems: true },
   size: { ...said("Use plan."), deprecated: true },

@@ -3,7 +3,7 @@
 import type { Attribute, Trait } from "../model/provider-model.js";
 import { jsonText } from "../model/schemas/scalars.js";
 import { wordsOf } from "../model/spelling.js";
-import { isInput } from "../model/tree.js";
+import { isInput, listCallsOf } from "../model/tree.js";
 import { typeOf } from "./attributes.js";
 import { type Aspect, type Difference, dotted, inAspects, quoted } from "./difference.js";
 import type { Pair } from "./pairs.js";
@@ -75,6 +75,11 @@ const IN_STATE: Aspect<Attribute>[] = [
     row ? [[...row, inAny(({ is }) => is.has(trait as Trait))]] : [],
   ),
   ["sent", "is sent together with the linked object's", ({ target }) => quoted(target?.fields)],
+  [
+    "sent",
+    "is changed by",
+    ({ listUpdate }) => quoted(listUpdate && listCallsOf(listUpdate).map(({ operation }) => operation)),
+  ],
   ["order", "tells its elements apart by", inAny(({ key }) => key && quoted([key]))],
   ["compare", "is compared", inAny(({ compare }) => compare && COMPARED[compare])],
   ["compare", "is spelled out as", inAny(({ fullName }) => fullName && quoted([fullName]))],

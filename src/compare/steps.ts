@@ -3,7 +3,7 @@
 import { exposedDefaults } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { childrenOf, isInput } from "../model/tree.js";
+import { childrenOf, isInput, isUpdatable } from "../model/tree.js";
 import { type Change, successorIn } from "./changes.js";
 import { RUNTIME, type Snapshot } from "./snapshot.js";
 
@@ -22,7 +22,7 @@ function updatable({ attributes, update }: DeclaredResource): Attribute[] {
     siblings
       .filter((one) => isInput(one) && !replaces(one) && !one.is.has("CreateOption") && !one.is.has("URLOnly"))
       .flatMap((one) => [one, ...(one.elem ? [] : within(childrenOf(one)))]);
-  return update.length > 0 ? within(attributes) : [];
+  return isUpdatable({ attributes, update }) ? within(attributes) : [];
 }
 
 const STEPS: Step[] = [

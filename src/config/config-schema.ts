@@ -64,6 +64,9 @@ const field = z
     required_with: names.describe("Sibling fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
+    list_update: z
+      .union([z.array(operation).min(1).max(2), z.literal(false)])
+      .describe("The call that takes this whole list, or the two that add and remove an element, or false for none."),
     sent_with: names.describe(
       "For a link's key: the fields that are read from the object that it names, and sent too.",
     ),
@@ -218,6 +221,9 @@ const resource = z
       .describe("The name that it was released under. False says that it is new."),
     min_version: minVersion,
     iam: flag.describe("False keeps an access policy as one plain resource."),
+    exclusive_set: flag.describe(
+      "Whether a link also gives NAME_set, a resource that owns all the links of an object.",
+    ),
     deletion_policy: deletionPolicy.describe("Adds the attribute deletion_policy, with this default."),
     handwritten: flag.describe("Its declaration is in a file of your own, as `tfsmith eject` leaves it."),
     fields: z.record(z.string(), field).describe("Settings by dotted field path or pattern."),

@@ -20,6 +20,10 @@ export interface ConfiguredApi {
   resources: Configured<ApiObject>[];
   dataSources: Configured<FoundDataSource>[];
   otherObjects: OtherObject[];
+  /** The harmless objects that were found and not chosen. Their calls may still change a list of one that was. */
+  leftOut: ApiObject[];
+  /** The patterns of `only`. */
+  only: readonly string[];
   otherReads: OtherRead[];
   /** Includes the operations of what was excluded. */
   skipped: Skipped[];

@@ -157,6 +157,12 @@ export function decide(
       const [{ key, finding }, reason] = [layered, reasons.get(layered)];
       return finding?.unsuited && reason?.startsWith(finding.unsuited) ? { key, name: key, finding, reason } : [];
     }),
+    only: file.config.only ?? [],
+    leftOut: layeredObjects.resources.flatMap((one) =>
+      reasons.has(one) && one.finding && !one.finding.withheld && settingsOf(one).min_version !== "beta"
+        ? one.finding
+        : [],
+    ),
     otherReads,
     skipped,
     rejections: discovery.rejections,

@@ -3,6 +3,7 @@ import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { authorOf, type Origin, type Problem, problemError, within } from "../config/problems.js";
 import type { ApiObject, Discovery, FoundDataSource } from "../discover/findings.js";
+import { setNameOf } from "../discover/rules/add-and-remove.js";
 import type { Spec } from "../load/spec.js";
 import type { Decision } from "../shared/decision.js";
 import type { GivenNames, Released } from "./configured.js";
@@ -122,7 +123,8 @@ export function departureOf(where: string): string {
 
 /** The entries of `tests` are under the keys of resources. */
 export function checkTests(file: ConfigFile, { resources }: LayeredObjects, given: GivenNames): void {
-  const keys = [...resources.map(({ key }) => key), ...Object.values(given.resources)];
+  const sets = resources.flatMap(({ key, finding }) => (finding?.kind === "association" ? setNameOf(key) : []));
+  const keys = [...resources.map(({ key }) => key), ...sets, ...Object.values(given.resources)];
   const problems = Object.keys(file.config.tests ?? {})
     .filter((key) => !keys.includes(key) && !given.answered?.includes(`tests.${key}`))
     .map((key) => ({ path: ["tests", key], message: `there is no resource "${key}".${suggest(key, keys)}` }));

@@ -3,13 +3,16 @@ import { suggest } from "../config/nearest.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { matcher } from "../config/patterns.js";
 import { fail, problemError } from "../config/problems.js";
-import type { FoundDataSource } from "../discover/findings.js";
+import type { ApiObject, FoundDataSource } from "../discover/findings.js";
 import { namesWithPolicyParts } from "../discover/rules/access-policy.js";
+import { setNameOf } from "../discover/rules/add-and-remove.js";
 import type { Inference } from "../shared/decision.js";
 import type { GivenNames, Released } from "./configured.js";
 import { type LayeredObject, type LayeredObjects, layersOf, settingsOf } from "./layered-objects.js";
 import { flatten } from "./layers.js";
 import { type Managed, relatedReads } from "./related-reads.js";
+
+const isLink = ({ finding }: LayeredObject<unknown>) => (finding as ApiObject | undefined)?.kind === "association";
 
 export function nameOf(layered: LayeredObject<unknown>): string {
   return layered.configured?.settings.name ?? layered.own?.settings.name ?? layered.key;
@@ -23,7 +26,11 @@ export function leftOut(
 ): Map<LayeredObject<unknown>, string> {
   const all = [...resources, ...dataSources];
   const globs = (file.config.only ?? []).map((text) => ({ text, matches: matcher(text) }));
-  const namesOf = (layered: LayeredObject<unknown>) => [layered.key, nameOf(layered)].flatMap(namesWithPolicyParts);
+  const namesOf = (layered: LayeredObject<unknown>) =>
+    [layered.key, nameOf(layered)].flatMap((name) => [
+      ...namesWithPolicyParts(name),
+      ...(isLink(layered) ? [setNameOf(name)] : []),
+    ]);
 
   const problems = globs.flatMap(({ text, matches }, index) => {
     if (all.some((layered) => namesOf(layered).some(matches))) return [];

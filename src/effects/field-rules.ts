@@ -140,6 +140,11 @@ const RULES: Rules = {
       (!isCarried && `is not carried by ${operation}`)
     );
   },
+  list_update: (site, operations) =>
+    operations !== false &&
+    !site.attribute.listUpdate &&
+    (all(needs.ofResource, needs.atRoot)(site) ||
+      "is no list that those calls can change. It must be in no update, and they must lie below the object and take its elements"),
   sent_with: ({ attribute }, names) =>
     names.length > 0 && !attribute.target && "is no id in a link's body, of an object that the spec has a read for",
   expand: whenOn((site) => needs.holding("object", "Object")(site) || needs.noVariant(site) || needs.read(site)),

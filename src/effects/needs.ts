@@ -2,7 +2,7 @@
 import { leafOf } from "../model/attributes/field-settings.js";
 import type { AttributeType } from "../model/provider-model.js";
 import { isTime } from "../model/schemas/scalars.js";
-import { isInput } from "../model/tree.js";
+import { isInput, isUpdatable } from "../model/tree.js";
 import { collectionAround, frozenBy, isKey, isParameter, type Site, unreadBy } from "./sites.js";
 
 export type Need = (site: Site) => string | false | undefined;
@@ -32,7 +32,7 @@ export const inBody: Need = (site) =>
   (site.attribute.is.has("Whole") && "is the whole body");
 
 export const hasUpdate: Need = (site) =>
-  ofResource(site) || (site.resource?.update.length === 0 && "belongs to an object that has no update");
+  ofResource(site) || (site.resource && !isUpdatable(site.resource) && "belongs to an object that has no update");
 
 export const updated: Need = (site) => {
   const frozen = frozenBy(site);

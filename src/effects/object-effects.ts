@@ -7,7 +7,7 @@ import { attributeAt } from "../model/lookups.js";
 import type { Call, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
 import { settingOf } from "../model/resources/lookup.js";
-import { isInput } from "../model/tree.js";
+import { isInput, isUpdatable } from "../model/tree.js";
 import { isKeyed } from "./redundancy.js";
 import type { Complaint } from "./rule.js";
 
@@ -105,12 +105,18 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
     unread(["status"], status),
     unread(["import_formats"], settings.import_formats?.length),
     unread(["timeouts", "read"], timeouts?.read),
-    !!timeouts?.update && update.length === 0 && [["timeouts", "update"], "impossible", "has no update"],
+    !!timeouts?.update && !isUpdatable(resource) && [["timeouts", "update"], "impossible", "has no update"],
     !!timeouts?.delete &&
       !resource.delete &&
       resource.onDestroy !== "Reset" && [["timeouts", "delete"], "impossible", "has no delete"],
     settings.immutable && !!settings.update && [["update"], "impossible", "is immutable, and so is never updated"],
     settings.immutable === false && update.length === 0 && [["immutable"], "impossible", "has no update"],
+    settings.exclusive_set &&
+      !resource.decisions.some(({ setting, inferred }) => setting === "exclusive_set" && inferred) && [
+        ["exclusive_set"],
+        "impossible",
+        "is no link that one list shows together with the others of its object, or the name of its set is taken",
+      ],
     settings.iam === true && !resource.iam && [["iam"], "impossible", "is no access policy with bindings"],
     settings.deletion_policy &&
       !resource.deletionPolicy &&

@@ -3,7 +3,7 @@
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { descend, importKeysOf, inputsIn, isInput } from "../model/tree.js";
+import { descend, importKeysOf, inputsIn, isInput, isUpdatable } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
@@ -179,10 +179,9 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
   const changeable = inputs.filter(
     ({ name, is }) => !resource.keys.includes(name) && (!is.has("URLOnly") || needed.includes(name)),
   );
-  const changes =
-    resource.update.length > 0
-      ? objectValues(changeable, requestsOf(resource), { ...family.wish(true), depth: depthToFill(changeable) }, 1)
-      : [];
+  const changes = isUpdatable(resource)
+    ? objectValues(changeable, requestsOf(resource), { ...family.wish(true), depth: depthToFill(changeable) }, 1)
+    : [];
   const changed = new Map([...created, ...changes]);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
   const updated = withStated(model, resource, "updates", changed, created);

@@ -6,7 +6,7 @@ import type { Attribute, Call } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { elementOf, kindOf, membersOf } from "../model/schemas/shape.js";
 import { spellingOf } from "../model/spelling.js";
-import { childrenOf, isFile, isInput } from "../model/tree.js";
+import { childrenOf, isFile, isInput, listCallsOf } from "../model/tree.js";
 import { type AnyResource, type Context, operationIn } from "./context.js";
 import { reasonOf } from "./decisions.js";
 import type { ExplainedDecision, OnChange, Reason } from "./explanation.js";
@@ -119,6 +119,13 @@ function whyUpdates(owner: Owner, site: Site): Reason {
     return plain("each of its values is sent, and changes, with the attribute that its key names");
   if (isFile(root) && site.outer[0]) return whyUpdates(owner, site.outer[0]);
   if (is.has("Managing")) return plain(`it has ${site.name.replace(/_version$/, "")} sent again`);
+  if (root.listUpdate) {
+    const calls = listCallsOf(root.listUpdate).map(({ operation }) => operation);
+    const because = root.listUpdate.replace
+      ? `${calls[0]} takes the whole list`
+      : `${calls[0]} adds an element, and ${calls.at(-1)} removes one`;
+    return cite(owner, because, ...calls.map((id): Parameters<typeof cite>[2] => ["the call", operationIn(model, id)]));
+  }
   if (root.is.has("URLOnly")) {
     const call = callTaking(resource, root);
     if (call?.only && resource.update.includes(call))

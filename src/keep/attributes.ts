@@ -144,7 +144,7 @@ function withFields(attribute: Attribute, fieldsIn: (object: Attribute) => Attri
 }
 
 /** The settings that can give an attribute another form or role. */
-const SHAPING = ["output", "type", "constant", "required", "default", "keyed_by", "time_format"];
+const SHAPING = ["output", "type", "constant", "required", "default", "keyed_by", "time_format", "list_update"];
 
 function keepsFormAndRole(walk: Walk, pair: Pair): boolean {
   const { since } = walk;
@@ -213,7 +213,7 @@ function canKeep({ since, roots, holds, corrects }: Walk, { was, now, path }: Pa
     case "refers":
       return holds(was.refers);
     case "update":
-      return !isStated(since, now.id, "immutable");
+      return !isStated(since, now.id, "immutable", "list_update");
     case "sent_with":
       return !was.target || since.isUnchanged(was.target.read.operation);
     case "key":

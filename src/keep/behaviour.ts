@@ -63,6 +63,7 @@ const PROPERTIES = {
   givenAt: APART,
   related: "read_as",
   target: "sent_with",
+  listUpdate: "update",
   renamedFrom: APART,
   default: "default",
   compare: "compare",

@@ -32,8 +32,8 @@ function isCorrected({ corrections }: Pair, role: Correction["role"], operation:
 export function releasedCalls(pair: Pair): ResourceSettings {
   const { since, was, now } = pair;
   if (now.iam && !was.iam) return keepsOwn(since, "iam", false, true, true) ? { iam: false } : {};
-  // The calls of an access policy are made up, and not found.
-  if (was.iam) return {};
+  // The calls of an access policy are made up, and those of a set are its link's.
+  if (was.iam || was.ownsLinks) return {};
 
   const settings: ResourceSettings = releasedNesting(since, was, now);
   const create = releasedCreates(pair);

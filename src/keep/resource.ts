@@ -1,9 +1,11 @@
 // Resources whose calls are settled, with their attributes as they were released.
+
 import { type Change, commits, type ReleasedResource, resourceChanges, type Snapshot } from "../compare/index.js";
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Call, DeclaredResource, ProviderModel, Resource } from "../model/provider-model.js";
 import type { Purpose } from "../model/resources/calls.js";
 import { gapsOf } from "../model/resources/gaps.js";
+import { listCallsOf } from "../model/tree.js";
 import type { Correction } from "../shared/correction.js";
 import { keepAttributes, startWalk, type Walk } from "./attributes.js";
 import { type Outcome, outcomeOf } from "./improvements.js";
@@ -54,6 +56,8 @@ export function correctionsTo(of: Change["of"], { name }: Resource, all: readonl
 function hasSameCalls(was: DeclaredResource, now: Resource, { isUnchanged }: ReleaseHistory): boolean {
   const takesInput = ({ body, params }: Call) => body !== undefined || params.some(({ from }) => from);
   if ([was.delete, now.delete].some((call) => call && takesInput(call) && !isUnchanged(call.operation))) return false;
+  const ofLists = was.attributes.flatMap(({ listUpdate }) => listCallsOf(listUpdate));
+  if (!ofLists.every(({ operation }) => isUnchanged(operation))) return false;
   const shaping = (one: DeclaredResource) => callsOf({ ...one, delete: undefined }).map(({ operation }) => operation);
   const found = new Set([...shaping(now), ...unusedUpdates(was, now).map(({ operation }) => operation)]);
   const released = new Set(shaping(was));

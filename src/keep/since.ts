@@ -46,6 +46,7 @@ const INERT = new Set([
   ...["name", "exclude", "description", "notes", "warnings", "links", "deprecated", "renamed_from", "min_version"],
   ...["timeouts", "mutex", "retry_statuses", "on_destroy", "deletion_policy", "adopt_existing", "import_formats"],
   "lookup",
+  "exclusive_set",
 ]);
 
 /** The settings of a field that say only what it is called, and what is said of it. */

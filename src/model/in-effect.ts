@@ -4,7 +4,7 @@ import type { Setting } from "./decisions.js";
 import type { Attribute, DataSource, Resource, Trait } from "./provider-model.js";
 import { replaces } from "./resources/gaps.js";
 import { isTime } from "./schemas/scalars.js";
-import { childrenOf, isFile, isInput } from "./tree.js";
+import { childrenOf, isFile, isInput, isUpdatable } from "./tree.js";
 
 type Shows = (attribute: Attribute, value: unknown) => boolean;
 
@@ -45,6 +45,7 @@ const SHOWS: Partial<Record<Setting, Shows>> = {
   nullable: isInput,
   write_only: isInput,
   update: isInput,
+  list_update: ({ listUpdate }, value) => !value || listUpdate !== undefined,
   enum: isInput,
   strict_enum: isInput,
   pattern: isInput,
@@ -75,7 +76,7 @@ export function keepInEffect(owner: Resource | DataSource, isManaged: boolean): 
     }
   };
   if ("arguments" in owner) visit([...owner.arguments, ...owner.attributes], OF_STATE);
-  else visit(owner.attributes, !isManaged ? OF_STATE : owner.update.length === 0 ? OF_UPDATES : []);
+  else visit(owner.attributes, !isManaged ? OF_STATE : !isUpdatable(owner) ? OF_UPDATES : []);
 
   owner.decisions = owner.decisions.filter(({ attribute: id, setting, value, by }) => {
     if (id === undefined) return true;

@@ -1,12 +1,13 @@
 import type { Configured, ConfiguredApi } from "../decide/configured.js";
 import { ruled, withDecisions } from "../discover/decisions.js";
+import type { ApiObject } from "../discover/findings.js";
 import { answersInJsonApi, JSON_API } from "../discover/json-api.js";
 import { targetOf } from "../discover/link-targets.js";
 import { questionsByRisk } from "../shared/harm.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
 import { findApiObjects } from "./attributes/api-objects.js";
-import { startWalk } from "./attributes/walk.js";
+import { type Limits, startWalk } from "./attributes/walk.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { checkStatedCalls, correctionsOf, disused, handwrittenNotes } from "./corrections.js";
 import { type BuiltResource, recordDoubts } from "./doubts.js";
@@ -21,6 +22,8 @@ import { fieldQuestions } from "./questions.js";
 import { buildDataSource } from "./resources/data-source.js";
 import { buildHarmless } from "./resources/harmless.js";
 import { withIam } from "./resources/iam.js";
+import { linkSetsOf } from "./resources/link-sets.js";
+import { addListUpdates } from "./resources/list-updates.js";
 import { addDataSourceLookup, addResourceLookup } from "./resources/lookup.js";
 import { addManagingAttributes } from "./resources/managing.js";
 import { buildOperations, isRevocable, whyNoEphemeral } from "./resources/operations.js";
@@ -39,6 +42,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const { spec, provider } = api;
   const { auth, tokens, headers, providerParameters } = accessOf(api);
   const { objects, notes } = buildWithinBudget(api, providerParameters, given);
+  addListUpdates(api, objects.resources, (link) => buildAside(api, link, providerParameters));
   const resources = objects.resources
     .flatMap(({ built, settings }, at) => {
       const { iam, deletion_policy = provider.deletion_policy } = api.resources[at]?.settings ?? {};
@@ -87,6 +91,8 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const stating = (all: Configured<unknown>[], key: string) => all.find((one) => one.key === key)?.settings.lookup;
   for (const one of resources) addResourceLookup(spec, providerParameters, one, stating(api.resources, one.key));
   for (const one of dataSources) addDataSourceLookup(spec, providerParameters, one, stating(api.dataSources, one.key));
+  resources.push(...linkSetsOf(api, objects.resources, new Set(Object.keys(given.keys)), typeNames));
+  resources.sort((a, b) => compareText(a.name, b.name));
   const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
   const about =
@@ -142,6 +148,16 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       disused: stated.disused,
     },
   };
+}
+
+/** A resource that the provider does not have, for the sake of its calls. */
+function buildAside({ spec }: ConfiguredApi, link: Configured<ApiObject>, providerParameters: ProviderParameters) {
+  const build = (limits: Limits) =>
+    buildHarmless(spec, link, (safe) => {
+      const walk = { ...startWalk(safe, "resources", new Map(), limits), target: targetOf(spec, safe.finding) };
+      return buildResource(safe, walk, providerParameters, new Map(), []);
+    });
+  return withinBudget(600, 300, build).built;
 }
 
 function questionsAbout(

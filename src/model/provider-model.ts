@@ -142,6 +142,8 @@ export interface DeclaredResource {
   delete?: Call;
   lists: Call[];
   lookup?: Lookup;
+  /** It is all the links of one object: its read lists them, and its one list's calls make every change. */
+  ownsLinks?: boolean;
   /** Set by `on_destroy` alone. Without it a singleton is forgotten, and any other destroy with no delete fails. */
   onDestroy?: "Forget" | "Refuse" | "Reset";
   /** Why the API's delete is not used, as a whole sentence. */
@@ -325,6 +327,8 @@ export interface Attribute {
   related?: string;
   /** For a link's key: the read of the object that it names, and the properties of that which the link's calls need. */
   target?: { read: Call; fields: string[] };
+  /** For a root list that no update carries: the calls that change it. */
+  listUpdate?: ListUpdate;
   /** The name or path that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
   /** In its wire form. */
@@ -383,6 +387,29 @@ export interface Call {
   /** The key that a create has to look for and confirm, and the place in its response that is tried first. */
   findsKey?: string;
   keyAt?: Place;
+}
+
+/** It has either `replace`, or `add` and `remove`. In its calls `{list}` stands for an element, and `{list.field}` for a part of one. */
+export interface ListUpdate {
+  replace?: Call;
+  add?: ElementCall;
+  change?: ElementCall;
+  remove?: ElementCall;
+  keys?: string[];
+  target?: Attribute["target"];
+}
+
+export interface ElementCall {
+  call: Call;
+  fields: ElementField[];
+  batch?: number;
+}
+
+export interface ElementField {
+  place: Place;
+  from?: string;
+  constant?: unknown;
+  quoted?: boolean;
 }
 
 export interface Param {

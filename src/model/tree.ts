@@ -1,4 +1,4 @@
-import type { Attribute, DeclaredResource } from "./provider-model.js";
+import type { Attribute, Call, DeclaredResource, ListUpdate } from "./provider-model.js";
 
 export function isInput(attribute: Attribute): boolean {
   return attribute.is.has("Required") || attribute.is.has("Optional");
@@ -37,4 +37,13 @@ export function inputsIn(
     if (fields.length > 0) inputsIn(fields, `${prefix}${attribute.name}.`, found);
   }
   return found;
+}
+
+export function listCallsOf({ replace, add, change, remove }: ListUpdate = {}): Call[] {
+  return [replace, add?.call, change?.call, remove?.call].filter((call) => call !== undefined);
+}
+
+/** Whether any call changes the object in place. */
+export function isUpdatable({ update, attributes }: Pick<DeclaredResource, "update" | "attributes">): boolean {
+  return update.length > 0 || attributes.some(({ listUpdate }) => listUpdate);
 }

@@ -68,7 +68,11 @@ export async function probeResource(sandbox: Sandbox, resource: Resource, recipe
   const probed = startProbing(sandbox, resource);
   const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
   try {
-    const skip = resource.iam ? "an access policy has nothing to learn" : sandbox.model.tests[resource.key]?.skip;
+    const skip = resource.iam
+      ? "an access policy has nothing to learn"
+      : resource.ownsLinks
+        ? "a set of links has nothing to learn beyond its link"
+        : sandbox.model.tests[resource.key]?.skip;
     if (resource.whyNoCreate) throw new Halt("it can only be imported", "skipped");
     if (skip && !isNamed) throw new Halt(skip, "skipped");
     await createParents(probed, recipes);

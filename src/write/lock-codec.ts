@@ -129,6 +129,11 @@ export const hashes = (stored: Codec<Record<string, string>>) =>
 /** JSON that is laid out already. */
 class Line {
   constructor(readonly text: string) {}
+
+  /** Within another line it is a value like any other. */
+  toJSON(): unknown {
+    return JSON.parse(this.text);
+  }
 }
 
 /** Keeps a value on one line of the file. */

@@ -8,7 +8,10 @@ import {
   type Call,
   type CallJob,
   type CallPaging,
+  type ElementCall,
+  type ElementField,
   type Format,
+  type ListUpdate,
   type Lookup,
   type Names,
   type Param,
@@ -144,6 +147,7 @@ const attribute: Codec<AttributeLine> = object<AttributeLine>({
   givenAt: ["given_at", optional(text)],
   related: ["related", optional(text)],
   target: ["target", optional(lazy(() => target))],
+  listUpdate: ["list_update", optional(lazy(() => listUpdate))],
   renamedFrom: ["renamed_from", formerName],
   default: ["default", anything],
   compare: ["compare", optional(comparison)],
@@ -258,6 +262,28 @@ const lookup = object<Lookup>({
   reads: ["reads", some(call)],
 });
 
+const elementField = object<ElementField>({
+  place: ["place", unlessEmpty(place)],
+  from: ["from", optional(text)],
+  constant: ["constant", anything],
+  quoted: ["quoted", optional(flag)],
+});
+
+const elementCall = object<ElementCall>({
+  call: ["call", call],
+  fields: ["fields", some(elementField)],
+  batch: ["batch", optional(number)],
+});
+
+const listUpdate = object<ListUpdate>({
+  replace: ["replace", optional(call)],
+  add: ["add", optional(elementCall)],
+  change: ["change", optional(elementCall)],
+  remove: ["remove", optional(elementCall)],
+  keys: ["keys", optional(texts)],
+  target: ["target", optional(target)],
+});
+
 const OPERATIONS = {
   creates: ["create", texts],
   read: ["read", optional(text)],
@@ -327,6 +353,7 @@ const resource = converted<ReleasedResource, InLines<ReleasedResource, "attribut
     retryStatuses: ["retry_statuses", inLine(number)],
     mutex: ["mutex", optional(text)],
     timeouts: ["timeouts", oneLine(unlessEmpty(timeouts, {}))],
+    ownsLinks: ["owns_links", optional(flag)],
     iam: ["iam", optional(oneLine(iam))],
     handwritten: ["handwritten", optional(flag)],
     renamedFrom: ["renamed_from", formerName],

@@ -127,6 +127,9 @@ const MATRIX = [
     "string required integer boolean list set map free createOnly neverRead nested",
   ],
   [{ additive: true }, has("Additive"), "map"],
+  // No list here has calls of its own, and no field is a link's key. test/e2e/lists has both.
+  [{ list_update: [TUNE] }, (one) => one.listUpdate !== undefined, ""],
+  [{ sent_with: ["name"] }, (one) => one.target !== undefined, ""],
 ];
 
 function outcomeOf(kind, settings, shows) {

@@ -134,3 +134,6 @@ function removalBeside(context: Context, route: Route): Operation | undefined {
     : undefined;
   return unsubscribe ?? at(route.segments, "remove") ?? at(route.segments, "delete");
 }
+
+/** The resource that owns all the links of an object is named after the resource for one. */
+export const setNameOf = (link: string): string => `${link}_set`;

@@ -1,5 +1,5 @@
 import type { Attribute, Remark, Resource } from "../provider-model.js";
-import { inputsIn, isInput } from "../tree.js";
+import { inputsIn, isInput, isUpdatable } from "../tree.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
@@ -14,7 +14,7 @@ export function gapsOf(resource: Resource): Remark[] {
 }
 
 function objectGaps(resource: Resource): Remark[] {
-  const { read, update, delete: remove, kind, keys, attributes, finding, onDestroy, whyNoDelete } = resource;
+  const { read, delete: remove, kind, keys, attributes, finding, onDestroy, whyNoDelete } = resource;
   const gaps: Remark[] = [];
   if (!read) {
     gaps.push({
@@ -24,7 +24,7 @@ function objectGaps(resource: Resource): Remark[] {
     });
   }
   const keyed = (attribute: Attribute) => keys.includes(attribute.name) || attribute.is.has("Parent");
-  if (update.length === 0 && attributes.some((attribute) => isInput(attribute) && !keyed(attribute))) {
+  if (!isUpdatable(resource) && attributes.some((attribute) => isInput(attribute) && !keyed(attribute))) {
     gaps.push({
       kind: "no-update",
       text: "The object cannot be updated, so every change replaces it.",
@@ -76,7 +76,7 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
     if (attribute.givenAt !== undefined) continue;
     const { is } = attribute;
     const apiName = attribute.path.join(".");
-    if (replaces(attribute) && (update.length > 0 || is.has("Parent"))) {
+    if (replaces(attribute) && (isUpdatable({ update, attributes }) || is.has("Parent"))) {
       const mendable = is.has("CreateOnly") && !is.has("URLOnly");
       gaps.push({
         kind: "replaces",

@@ -1,4 +1,7 @@
 // A link that needs more than its key reads the rest from the object that it points to.
+import type { ApiObject } from "../../discover/findings.js";
+import { nounOf, segmentsOf } from "../../discover/routes.js";
+import { singularWords } from "../../vocabulary/words.js";
 import type { Walk } from "../attributes/walk.js";
 import { infer } from "../decisions.js";
 import { placeholdersIn } from "../provider/links.js";
@@ -8,10 +11,21 @@ import { terraformName } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { callOf, type Wiring } from "./calls.js";
 
-/** In a new link, the target's `id` is called as a reference to it is: `role_id`. */
-export function withTargetKey({ target }: Walk, given: ReadonlyMap<string, string>, isNew: boolean) {
+type Names = ReadonlyMap<string, string>;
+
+/** In a new link, the target's `id` is called as a reference to it is: `role_id`, or after the link where a parent has that name. */
+export function withTargetKey(
+  { target }: Walk,
+  { creates, identifiers }: ApiObject,
+  given: Names,
+  isNew: boolean,
+): Names {
   const id = target?.key.sent?.[0];
-  return target && id && isNew ? new Map([[id, terraformName(`${target.noun}_${id}`)], ...given]) : given;
+  if (!target || !id || !isNew) return given;
+  const name = [target.noun, singularWords(nounOf(segmentsOf(creates[0].operation))).join("_")]
+    .map((noun) => terraformName(`${noun}_${id}`))
+    .find((wish) => !identifiers.some((one) => terraformName(one.name) === wish));
+  return name ? new Map([[id, name], ...given]) : given;
 }
 
 export function linkTarget(walk: Walk, resource: Resource, wiring: Wiring): void {

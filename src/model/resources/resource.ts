@@ -48,7 +48,7 @@ export function buildResource(
   const attributes = withConstants(walk, [...new Set(supplied)], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);
   const keys = finding.keys.flatMap((key) => root.identifiers.get(key) ?? []);
-  const wished = withTargetKey(walk, given, givenKeys.length === 0);
+  const wished = withTargetKey(walk, finding, given, givenKeys.length === 0);
   const names = nameAttributes(walk, attributes, { given: withKeys(wished, givenKeys, keys, attributes), reserved });
   linkAttributes(walk, attributes);
   linkFiles(walk, attributes, keys);

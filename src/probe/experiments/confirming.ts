@@ -94,7 +94,7 @@ export async function confirmImmutable(probed: ProbedResource, { accepted, doubt
 /** Tries, one at a time, the fields that only a create can set. */
 export async function tryCreateOnly(probed: ProbedResource): Promise<void> {
   const { resource, recipe } = probed;
-  const isFixed = (one: Attribute) => replaces(one) || resource.update.length === 0;
+  const isFixed = (one: Attribute) => replaces(one) || (resource.update.length === 0 && !one.listUpdate);
   for (const attribute of resource.read ? bodyInputs(resource) : []) {
     if (
       !isFixed(attribute) ||

@@ -61,7 +61,8 @@ export function changeable(probed: ProbedResource): Attribute[] {
   return bodyInputs(resource).filter((attribute) => {
     const value = lifecycle.update?.get(attribute.name) ?? recipe.get(attribute.name);
     const isFixed = replaces(attribute) || resource.keys.includes(attribute.name) || resource.update.length === 0;
-    if (probed.spared.has(attribute.name)) return false;
+    // A list with calls of its own is in no update that an experiment could word otherwise.
+    if (probed.spared.has(attribute.name) || attribute.listUpdate) return false;
     return value !== undefined && !isFixed && !refersToOther(value) && own[attribute.name] !== null;
   });
 }

@@ -1,5 +1,6 @@
 import { dataSourceExample } from "../../examples/published.js";
 import { importByName } from "../../model/lookups.js";
+import { overlapNotes } from "../../model/provider/overlaps.js";
 import type {
   Attribute,
   DeclaredDataSource,
@@ -74,6 +75,7 @@ function dataSourceFiles(
 function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {
   const notes = [
     ...resource.notes,
+    ...overlapNotes(model, resource),
     ...resource.formerly.map(
       (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
     ),

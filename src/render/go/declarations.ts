@@ -10,7 +10,7 @@ import { takesDefaultLabels } from "../../model/views.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral, lookupLiteral } from "./calls.js";
-import { targetLiteral } from "./links.js";
+import { listUpdatesLiteral, targetLiteral } from "./links.js";
 import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
 export function resourceLiteral(resource: DeclaredResource): string {
@@ -32,6 +32,8 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Read", resource.read && callLiteral("&api.Call", resource.read)],
       ["Update", callsLiteral(resource.update)],
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
+      ["ListUpdates", listUpdatesLiteral(resource.attributes)],
+      ["OwnsLinks", flag(resource.ownsLinks)],
       ["Lists", callsLiteral(resource.lists)],
       ["Target", targetLiteral(resource.attributes.find(({ target }) => target)?.target)],
       ["Lookup", resource.lookup && lookupLiteral(resource.lookup)],

@@ -1,6 +1,8 @@
-import type { Attribute } from "../../model/provider-model.js";
+import type { Attribute, ElementCall } from "../../model/provider-model.js";
+import { jsonText } from "../../model/schemas/scalars.js";
+import { place } from "./attributes.js";
 import { callLiteral } from "./calls.js";
-import { block, strings } from "./literal.js";
+import { block, flag, inline, lines, strings, text } from "./literal.js";
 
 export function targetLiteral(target: Attribute["target"]): string | undefined {
   return (
@@ -10,4 +12,37 @@ export function targetLiteral(target: Attribute["target"]): string | undefined {
       ["Fields", strings(target.fields)],
     ])
   );
+}
+
+export function listUpdatesLiteral(attributes: readonly Attribute[]): string | undefined {
+  const literals = attributes.flatMap(({ name, listUpdate }) => {
+    if (!listUpdate) return [];
+    const { replace, add, change, remove, keys, target } = listUpdate;
+    return block("", [
+      ["Attribute", text(name)],
+      ["Replace", replace && callLiteral("&api.Call", replace)],
+      ["Add", add && elementCallLiteral(add)],
+      ["Change", change && elementCallLiteral(change)],
+      ["Remove", remove && elementCallLiteral(remove)],
+      ["Keys", strings(keys)],
+      ["Target", targetLiteral(target)],
+    ]);
+  });
+  return lines("[]api.ListUpdate", literals);
+}
+
+function elementCallLiteral({ call, fields, batch }: ElementCall): string {
+  const written = fields.map((field) =>
+    inline("", [
+      ["Place", place(field.place)],
+      ["From", text(field.from)],
+      ["Constant", field.from === undefined ? text(jsonText(field.constant)) : undefined],
+      ["Quoted", flag(field.quoted)],
+    ]),
+  );
+  return block("&api.ElementCall", [
+    ["Call", callLiteral("api.Call", call)],
+    ["Fields", written.length > 0 ? `[]api.ElementField{${written.join(", ")}}` : undefined],
+    ["Batch", batch ? String(batch) : undefined],
+  ]);
 }

@@ -12,6 +12,7 @@ import { childrenOf, isInput } from "../../model/tree.js";
 import { shapeOf } from "../../shared/path-shape.js";
 import { UNSETTLED } from "../../vocabulary/states.js";
 import { clearingsOf } from "./clearing.js";
+import { listOfSet, listSteps } from "./lists.js";
 import { observedBehaviour } from "./observed.js";
 import { readsOf } from "./reads.js";
 import type { SchemaWriter } from "./schemas.js";
@@ -22,13 +23,16 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
   for (const finding of readsOf(model)) {
     if (finding.of) lists.set(finding.of, [...(lists.get(finding.of) ?? []), finding.read]);
   }
-  // The three resources of a policy are one object to the API.
-  const objects = model.resources.filter(({ iam }) => !iam || iam.scope === "WholePolicy");
+  // The three resources of a policy are one object to the API, and a set is its links.
+  const objects = model.resources.filter(({ iam, ownsLinks }) => !ownsLinks && (!iam || iam.scope === "WholePolicy"));
   const operations = [...model.actions, ...model.ephemerals].filter(
     ({ create, delete: remove }) => !remove && create[0]?.job,
   );
   return [...objects, ...operations].map((resource) => {
     const { finding, attributes } = resource;
+    const { list, keyAt } = listOfSet(model, resource);
+    const listed = lists.get(finding.id) ?? [];
+    if (list && !listed.some(({ operation }) => operation === list.operation)) listed.push(list);
     const observed = model.observed[resource.key];
     const merged = FIELD_HOLDERS.filter((name) => attributes.some(({ wire }) => wire.length > 1 && wire[0] === name));
     const inEveryCreate = (name: string) => finding.creates.every((step) => [...step.bindings.values()].includes(name));
@@ -38,13 +42,14 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       singleton: finding.kind === "singleton" || undefined,
       link: finding.kind === "association" || operations.includes(resource) || undefined,
       guarded: resource.iam && true,
-      steps: [...stepsOf(resource, lists.get(finding.id) ?? []), ...clearingSteps(model, resource)],
+      steps: [...stepsOf(resource, listed), ...clearingSteps(model, resource)],
+      lists: listSteps(model, resource, jobOf),
       keys: finding.keys,
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema, end }) => ({
         name,
         sent,
         updated: updated === undefined ? undefined : [updated],
-        returned,
+        returned: returned ?? (name === finding.keys.at(-1) ? keyAt : undefined),
         schema: isAddress(name) && !end?.optional ? assignedKey(resource, name, schemas.write(schema)) : undefined,
       })),
       fields: fieldsOf(attributes),

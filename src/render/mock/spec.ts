@@ -7,7 +7,7 @@ import type { Operation, SecurityScheme } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { isSent } from "../../model/resources/bodies.js";
 import { existedStatus } from "../../model/resources/calls.js";
-import { isFile } from "../../model/tree.js";
+import { isFile, listCallsOf } from "../../model/tree.js";
 import { clearingsOf } from "./clearing.js";
 import { readsOf } from "./reads.js";
 import type { SchemaWriter } from "./schemas.js";
@@ -28,8 +28,10 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
     for (const step of clearingsOf(model, resource)) note(step, resource.finding.identifiers);
   for (const finding of readsOf(model)) note(finding.read, finding.identifiers);
 
-  for (const { target } of model.resources.flatMap(({ attributes }) => attributes))
-    if (target && !spanning.has(target.read.operation)) spanning.set(target.read.operation, new Set());
+  for (const { target, listUpdate } of model.resources.flatMap(({ attributes }) => attributes)) {
+    for (const call of [...listCallsOf(listUpdate), target?.read, listUpdate?.target?.read])
+      if (call && !spanning.has(call.operation)) spanning.set(call.operation, new Set());
+  }
 
   const writers = [...model.resources, ...model.ephemerals, ...model.actions];
   const files = new Map(writers.flatMap(fileParts));

@@ -159,6 +159,29 @@ describe("with no configuration", () => {
       journey(basicObjects(`basic-${cli}`), () => ({ workspace: open(cli, provider), api: gitea.api }));
     });
 
+    test("a repository's topics are changed in place, and left alone where they are not configured", async () => {
+      const org = `topics-${cli}`;
+      await gitea.api("POST", "/orgs", { username: org });
+      const topics = async () => (await gitea.api("GET", `/repos/${org}/app/topics`)).body.topics.sort();
+      const repo = (more = {}) => block("gitea_repo.app", { org, name: "app", ...more });
+      const workspace = open(cli, provider);
+      await workspace.apply(repo({ topics: ["web", "api"] }));
+      expect(await topics()).toEqual(["api", "web"]);
+      const { id } = workspace.state("gitea_repo.app");
+
+      expect((await workspace.apply(repo({ topics: ["web", "go"] }))).actions).toEqual({ "gitea_repo.app": "update" });
+      expect(await topics()).toEqual(["go", "web"]);
+      expect(workspace.state("gitea_repo.app").id).toBe(id);
+      await workspace.expectEmptyPlan();
+
+      await workspace.apply(repo());
+      expect(await topics()).toEqual([]);
+      await gitea.api("PUT", `/repos/${org}/app/topics/by-hand`);
+      await workspace.apply(repo({ description: "An app" }));
+      expect(await topics()).toEqual(["by-hand"]);
+      await workspace.destroy();
+    });
+
     test("a release attachment is uploaded, replaced when its file changes, and deleted", async () => {
       const owner = `assets-${cli}`;
       await gitea.api("POST", "/orgs", { username: owner });

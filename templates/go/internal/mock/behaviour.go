@@ -14,6 +14,7 @@ type Kind struct {
 	// Guarded objects have an etag, and refuse an update that brings a stale one.
 	Guarded     bool
 	Steps       []*Step
+	Lists       []*ListStep
 	Identifiers []Identifier
 	// Keys names the identifiers that tell one object from another.
 	Keys []string

@@ -14,6 +14,7 @@ var placeholder = regexp.MustCompile(`\{\+?([^{}]+)\}`)
 type route struct {
 	*Operation
 	steps []*Step
+	lists []*ListStep
 	// literal counts the fixed characters of the path. Of the paths that fit a request, the most literal is meant.
 	literal int
 	pattern func() *regexp.Regexp

@@ -56,6 +56,10 @@ func Load(dir string) (*API, error) {
 			step.kind = kind
 			api.byID[step.Operation].steps = append(api.byID[step.Operation].steps, step)
 		}
+		for _, list := range kind.Lists {
+			list.kind = kind
+			api.byID[list.Operation].lists = append(api.byID[list.Operation].lists, list)
+		}
 		if step := kind.item(); step != nil && !kind.Singleton && !kind.Link {
 			kind.shape = shapeOf(api.byID[step.Operation].Path)
 			api.items[kind.shape] = strings.HasSuffix(strings.TrimRight(kind.shape, "')"), "{}")
@@ -164,7 +168,7 @@ func (s *Server) serve(r *http.Request, body []byte) (*answer, *refusal) {
 	for i, request := range fitting {
 		problem := s.admit(request, body)
 		if problem == nil {
-			return s.perform(request)
+			return s.performAll(request)
 		}
 		if i == 0 {
 			refused = problem

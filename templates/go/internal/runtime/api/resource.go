@@ -16,6 +16,10 @@ type Resource struct {
 	// Update holds the main call, if there is one, and calls that change Only some attributes.
 	Update []Call
 	Delete *Call
+	// ListUpdates change the lists that have calls of their own.
+	ListUpdates []ListUpdate
+	// OwnsLinks marks a resource that is all the links of one object. Its Read lists them, and its one ListUpdate makes every change.
+	OwnsLinks bool
 	// Lists are the calls that show which objects exist.
 	Lists []Call
 	// Target is the object that a link points to, if the link's calls need more of it than its key.

@@ -42,6 +42,8 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	switch {
 	case r.IAM != nil:
 		reading, err = e.readIAM(ctx, r, at)
+	case r.OwnsLinks:
+		reading, err = e.readLinks(ctx, r, request)
 	case r.Read.Exclusive:
 		reading, err = e.readLink(ctx, r, request, at)
 	case len(r.Read.Match) > 0:
@@ -176,6 +178,9 @@ func ItemPaths(r *api.Resource) []string {
 	calls := []*api.Call{r.Read, r.Delete}
 	if len(r.Update) > 0 {
 		calls = append(calls, &r.Update[0])
+	}
+	if r.OwnsLinks {
+		calls = calls[:1]
 	}
 	var paths []string
 	for _, call := range calls {

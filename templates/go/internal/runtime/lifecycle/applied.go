@@ -51,6 +51,9 @@ func (o *Object) assess(c *change, write reconcile.Write) *outcome {
 		result.erased = reconcile.Erased(o.Resource, c.withheld, c.before.Values, write.Answer)
 	}
 	result.records, result.findings = reconcile.Remember(reconcile.Under(o.Resource.Attributes, c.at), o.Memory, write)
+	if o.Resource.OwnsLinks {
+		o.holdToLinks(result, write)
+	}
 	// A removal stays in the next plan for as long as its records do.
 	for path, record := range o.Memory.Configured {
 		isNear := func(other string) bool {

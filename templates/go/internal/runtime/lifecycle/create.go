@@ -43,6 +43,9 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	defer unlockObject()
 
 	o.Memory.Endpoint = o.endpointHash()
+	if r.OwnsLinks {
+		return o.createLinks(ctx, c)
+	}
 	before, err := o.lookBefore(ctx, call, plan)
 	switch {
 	case err != nil:

@@ -44,6 +44,9 @@ func (o *Object) Delete(ctx context.Context, state value.Object) error {
 	}
 	defer unlock()
 
+	if r.OwnsLinks {
+		return o.deleteLinks(ctx, state)
+	}
 	at := o.addresses(state)[0]
 	if o.Memory.Endpoint == "" && r.Read != nil && len(r.Read.Match) > 0 {
 		_, at, _ = o.findSaved(ctx, state)

@@ -97,7 +97,7 @@ func (o *Object) keysOf(values value.Object) value.Object {
 func (o *Object) carried(call *api.Call, purpose wire.Purpose) []api.Attribute {
 	return slices.DeleteFunc(slices.Clone(o.Resource.Attributes), func(a api.Attribute) bool {
 		switch {
-		case !purpose.Sends(&a):
+		case !purpose.Sends(&a), purpose == wire.ForUpdate && o.Resource.ListUpdate(a.Name) != nil:
 			return true
 		case len(call.Only) > 0 || purpose == wire.ForDelete:
 			return !slices.Contains(call.Only, a.Name)

@@ -56,7 +56,7 @@ func (o *Object) write(ctx context.Context, c *change) error {
 			}
 		}
 	}
-	return nil
+	return o.writeLists(ctx, c)
 }
 
 // rootsFor returns those of the changed attributes that a call sends.

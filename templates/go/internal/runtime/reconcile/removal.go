@@ -54,6 +54,10 @@ func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Remova
 
 // updateOf returns the call that changes a root attribute.
 func updateOf(r *api.Resource, name string) *api.Call {
+	if r.ListUpdate(name) != nil {
+		// Such calls reset nothing by leaving it out.
+		return &api.Call{}
+	}
 	var main *api.Call
 	for i := range r.Update {
 		if call := &r.Update[i]; slices.Contains(call.Only, name) {

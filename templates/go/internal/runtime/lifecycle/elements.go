@@ -1,0 +1,172 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
+)
+
+// writeLists changes each list that has calls of its own.
+func (o *Object) writeLists(ctx context.Context, c *change) error {
+	for i := range o.Resource.ListUpdates {
+		list := &o.Resource.ListUpdates[i]
+		if !slices.Contains(c.roots, list.Attribute) {
+			continue
+		}
+		write := o.writeElements
+		if list.Replace != nil {
+			write = o.replaceList
+		}
+		if err := write(ctx, c, list); err != nil {
+			return &AttributeError{Path: list.Attribute, Err: err}
+		}
+		if c.done != nil {
+			c.done[list.Attribute] = o.complete(c.plan, c.prior)[list.Attribute]
+		}
+		if err := o.settle(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle reads the object after a change to a list, and waits until it is ready for the next.
+func (o *Object) settle(ctx context.Context, c *change) (err error) {
+	if o.Resource.Read != nil {
+		c.reading, _, err = o.readBack(ctx, c.at, &engine.Receipt{})
+	}
+	return err
+}
+
+// wanted is what is configured, or else what a list that no longer is returns to.
+func (c *change) wanted(name string) []any {
+	if chosen := c.chosen[name]; chosen != nil {
+		return value.Elements(chosen)
+	}
+	return value.Elements(c.plan[name])
+}
+
+func (o *Object) replaceList(ctx context.Context, c *change, list *api.ListUpdate) error {
+	name := list.Attribute
+	payload := engine.Payload{Document: wire.Parameter(o.attribute(name), append([]any{}, c.wanted(name)...)), Repeatable: true}
+	receipt, err := o.Engine.Write(ctx, o.Resource, list.Replace, c.at, payload)
+	return o.awaitList(ctx, c, list, receipt, err)
+}
+
+func (o *Object) awaitList(ctx context.Context, c *change, list *api.ListUpdate, receipt *engine.Receipt, err error) error {
+	if err != nil {
+		return err
+	}
+	if receipt.Redirect != "" {
+		if c.redirect = receipt.Redirect; !o.showsList(list) {
+			return fmt.Errorf("the request was answered with a redirect to %s, and no read can show whether it was carried out", c.redirect)
+		}
+	}
+	return o.Engine.Await(ctx, receipt)
+}
+
+func (o *Object) showsList(list *api.ListUpdate) bool {
+	return o.Resource.Read != nil && !o.attribute(list.Attribute).Has(api.NeverRead)
+}
+
+func (o *Object) elementSteps(c *change, list *api.ListUpdate) reconcile.Elements {
+	name := list.Attribute
+	difference := reconcile.ListChange{
+		Chosen: c.wanted(name), Planned: value.Elements(c.plan[name]), Prior: value.Elements(c.prior[name]),
+		IsServers: o.Memory.Configured[name] == nil,
+	}
+	if difference.IsRead = c.reading != nil && o.showsList(list); difference.IsRead {
+		difference.Present = value.Elements(c.reading.Values[name])
+	}
+	return difference.Steps(o.attribute(name))
+}
+
+// writeElements adds and removes. If a call fails, state has the list as the earlier ones left it.
+func (o *Object) writeElements(ctx context.Context, c *change, list *api.ListUpdate) error {
+	a, steps := o.attribute(list.Attribute), o.elementSteps(c, list)
+	run := &elementRun{o: o, c: c, list: list, held: steps.Kept}
+	var changed, early, late []reconcile.Leaving
+	var changes []any
+	added := steps.Add
+	// Adding first leaves no gap. But a new object may claim what an old one has, such as a port, and a list may be full.
+	isTight := a.HoldsObjects() || a.Max != ""
+	for _, leaving := range steps.Remove {
+		run.held = append(run.held, leaving.Prior)
+		heir := slices.IndexFunc(added, func(element any) bool { return reconcile.SameElement(a, list.Keys, element, leaving.Present) })
+		switch {
+		case heir >= 0 && list.Change != nil:
+			changed, changes = append(changed, leaving), append(changes, added[heir])
+			added = slices.Delete(slices.Clone(added), heir, heir+1)
+		case heir >= 0 || isTight:
+			early = append(early, leaving)
+		default:
+			late = append(late, leaving)
+		}
+	}
+	if err := run.remove(ctx, early); err != nil {
+		return err
+	}
+	if err := run.each(ctx, list.Change, changes, changed); err != nil {
+		return err
+	}
+	if err := run.each(ctx, list.Add, added, nil); err != nil {
+		return err
+	}
+	return run.remove(ctx, late)
+}
+
+// elementRun is the calls that change one list.
+type elementRun struct {
+	o    *Object
+	c    *change
+	list *api.ListUpdate
+	// held is what the list has by now.
+	held []any
+}
+
+func (r *elementRun) remove(ctx context.Context, leaving []reconcile.Leaving) error {
+	elements := make([]any, len(leaving))
+	for i, one := range leaving {
+		elements[i] = one.Present
+	}
+	return r.each(ctx, r.list.Remove, elements, leaving)
+}
+
+// each sends the elements in as few calls as it may, and never an empty list, which some servers take for all.
+// The elements that they do away with, if any, are in the same order.
+func (r *elementRun) each(ctx context.Context, step *api.ElementCall, elements []any, leaving []reconcile.Leaving) error {
+	o, name := r.o, r.list.Attribute
+	for len(elements) > 0 {
+		count := min(max(step.Batch, 1), len(elements))
+		receipt, err := o.Engine.WriteElements(ctx, o.Resource, r.list, step, r.c.at, elements[:count])
+		// The read that follows has the last word on an element that was not found.
+		isGone := step == r.list.Remove && engine.IsGone(o.Resource, err) && (count == 1 || o.showsList(r.list))
+		if !isGone {
+			if err = o.awaitList(ctx, r.c, r.list, receipt, err); err != nil {
+				return err
+			}
+		}
+		for _, gone := range leaving[:min(count, len(leaving))] {
+			r.held = slices.DeleteFunc(r.held, func(element any) bool { return value.Equal(element, gone.Prior) })
+		}
+		if step != r.list.Remove {
+			r.held = append(r.held, elements[:count]...)
+		}
+		elements, leaving = elements[count:], leaving[min(count, len(leaving)):]
+		if r.c.done != nil {
+			r.c.done[name] = append([]any{}, r.held...)
+		}
+		if o.Resource.Status != nil {
+			if err := o.settle(ctx, r.c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

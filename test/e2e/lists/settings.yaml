@@ -1,0 +1,10 @@
+resources:
+  server:
+    fields:
+      mirrors: { list_update: ["PUT /servers/{id}/replicas"] }
+      notes: { list_update: false }
+  server_route:
+    exclusive_set: true
+  user_role:
+    fields:
+      id: { sent_with: [name] }

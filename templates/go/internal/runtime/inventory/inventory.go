@@ -2,6 +2,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,10 +23,15 @@ type Inventory struct {
 	Session *lifecycle.Session
 	// Given holds values for the parameters of the lists. A parent that it names is not listed.
 	Given value.Object
+	// KeepsToGiven also leaves out the objects that a list shows beside a given parent, or under other parents.
+	// It then follows the lists of subgroups and their like to any depth.
+	KeepsToGiven bool
 	// Skipped says which lists were not read, and why.
 	Skipped []string
 
 	found map[*api.Resource][]value.Object
+	// reasons holds what each list of a resource came to.
+	reasons map[*api.Resource][]string
 }
 
 // Objects returns what the lists show of each of a resource's objects, its keys included.
@@ -34,42 +40,89 @@ func (inv *Inventory) Objects(ctx context.Context, r *api.Resource) ([]value.Obj
 		return objects, nil
 	}
 	if inv.found == nil {
-		inv.found = map[*api.Resource][]value.Object{}
+		inv.found, inv.reasons = map[*api.Resource][]value.Object{}, map[*api.Resource][]string{}
 	}
 	// This ends a resource that is its own ancestor.
 	inv.found[r] = nil
 
 	var objects []value.Object
 	seen := map[string]bool{}
+	add := func(list *api.Call, at value.Object) error {
+		listed, err := inv.read(ctx, r, list, at)
+		for _, object := range listed {
+			if id := lifecycle.ImportID(r, object); !seen[id] {
+				seen[id] = true
+				objects = append(objects, object)
+			}
+		}
+		return err
+	}
+	var nested []*api.Call
 	for i := range r.Lists {
-		// A list that does not take a given parent would show the objects of others.
-		if slices.ContainsFunc(Parameters(r), func(name string) bool {
-			return inv.Given[name] != nil && !slices.Contains(engine.Parameters(&r.Lists[i]), name)
-		}) {
+		list := &r.Lists[i]
+		if inv.showsOthers(r, list) {
 			continue
 		}
-		addresses, err := inv.addresses(ctx, r, &r.Lists[i])
+		if at := addressBelow(r, list, nil); inv.KeepsToGiven && at != nil && inv.Given[wire.Placeholders(list.Path)[len(at)-1]] == nil {
+			nested = append(nested, list)
+			continue
+		}
+		addresses, err := inv.addresses(ctx, r, list)
 		if err != nil {
 			return nil, err
 		}
 		for _, at := range addresses {
-			listed, err := inv.Session.Engine.List(ctx, r, &r.Lists[i], at)
-			// A parent may have the feature turned off, or be closed to these credentials.
-			if status := transport.StatusOf(err); status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusTooManyRequests {
-				inv.Skipped = append(inv.Skipped, err.Error())
-			} else if err != nil {
+			if err := add(list, at); err != nil {
 				return nil, err
 			}
-			for _, object := range listed {
-				if id := lifecycle.ImportID(r, object); !seen[id] && len(engine.MissingKeys(r, object)) == 0 {
-					seen[id] = true
-					objects = append(objects, object)
-				}
+		}
+	}
+	// The objects grow in number as their own lists are read.
+	for i := 0; i < len(objects); i++ {
+		for _, list := range nested {
+			if err := add(list, addressBelow(r, list, objects[i])); err != nil {
+				return nil, err
 			}
 		}
 	}
 	inv.found[r] = objects
 	return objects, nil
+}
+
+// read returns the objects of one list that have their keys, and lie under the given parents.
+func (inv *Inventory) read(ctx context.Context, r *api.Resource, list *api.Call, at value.Object) ([]value.Object, error) {
+	listed, err := inv.Session.Engine.List(ctx, r, list, at)
+	// A parent may have the feature turned off, or be closed to these credentials.
+	if status := transport.StatusOf(err); status/100 == 4 && status != http.StatusUnauthorized && status != http.StatusTooManyRequests {
+		inv.Skipped = append(inv.Skipped, err.Error())
+		inv.note(r, "%s %s was answered with status %d", list.Method, list.Path, status)
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	given := inv.givenFor(r)
+	keyed := slices.DeleteFunc(slices.Clone(listed), func(object value.Object) bool { return len(engine.MissingKeys(r, object)) > 0 })
+	switch {
+	case len(listed) == 0:
+		inv.note(r, "%s %s lists none", list.Method, list.Path)
+	case len(keyed) == 0:
+		inv.note(r, "%s %s does not show their %s", list.Method, list.Path, strings.Join(engine.MissingKeys(r, listed[0]), " and "))
+	default:
+		inv.note(r, "%s %s lists none with the given %s", list.Method, list.Path, strings.Join(value.Names(given), " and "))
+	}
+	return slices.DeleteFunc(keyed, func(object value.Object) bool { return !has(object, given) }), nil
+}
+
+func (inv *Inventory) note(r *api.Resource, format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(inv.reasons[r], reason) {
+		inv.reasons[r] = append(inv.reasons[r], reason)
+	}
+}
+
+// WhyNone says why Objects has found none of a resource's objects.
+func (inv *Inventory) WhyNone(r *api.Resource) string {
+	return cmp.Or(strings.Join(inv.reasons[r], "; "), "none of its lists takes all the given parents")
 }
 
 // Parameters names the attributes that a resource's lists take.
@@ -95,10 +148,16 @@ func (inv *Inventory) addresses(ctx context.Context, r *api.Resource, list *api.
 		choices, err := inv.choices(ctx, r, name, open)
 		if errors.Is(err, errNoParent) {
 			inv.Skipped = append(inv.Skipped, fmt.Sprintf("%s %s needs %s, and %s", list.Method, list.Path, name, err))
+			inv.note(r, "%s %s needs %s, which has to be given", list.Method, list.Path, name)
 			return nil, nil
 		}
 		if err != nil {
 			return nil, err
+		}
+		if parent := inv.parentAt(r, name); len(choices) == 0 && len(inv.found[parent]) == 0 && parent != r {
+			inv.note(r, "there is no %s to list them under, since %s", parent.Name, inv.WhyNone(parent))
+		} else if len(choices) == 0 {
+			inv.note(r, "no %s has the given values", parent.Name)
 		}
 		var combined []value.Object
 		for _, at := range addresses {
@@ -120,8 +179,7 @@ func (inv *Inventory) choices(ctx context.Context, r *api.Resource, name string,
 	if shared, ok := wire.FromText(a, inv.Session.Shared[name]); ok && a.Has(api.Shared) && shared != "" {
 		return []value.Object{{name: shared}}, nil
 	}
-	parentName, _, _ := strings.Cut(a.Refers, ".")
-	parent := inv.Session.Engine.Provider.Resource(parentName)
+	parent := inv.parentAt(r, name)
 	if parent == nil || len(parent.Lists) == 0 {
 		return nil, errNoParent
 	}
@@ -131,7 +189,7 @@ func (inv *Inventory) choices(ctx context.Context, r *api.Resource, name string,
 		choice, wanted := value.Object{}, true
 		for _, other := range open {
 			own := api.Find(r.Attributes, other)
-			if field, ok := strings.CutPrefix(own.Refers, parentName+"."); ok {
+			if field, ok := strings.CutPrefix(own.Refers, parent.Name+"."); ok {
 				choice[other], _ = wire.FromText(own, value.Text(object[field]))
 				wanted = wanted && (inv.Given[other] == nil || value.SameSpelling(inv.Given[other], choice[other]))
 			}

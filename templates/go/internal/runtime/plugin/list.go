@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -46,20 +47,22 @@ func (l *declaredList) List(ctx context.Context, req list.ListRequest, stream *l
 	var diags diag.Diagnostics
 	var results []list.ListResult
 	l.do(ctx, "list", &diags, func(ctx context.Context, _ *lifecycle.Object) error {
-		walk := &inventory.Inventory{Session: l.session, Given: tfvalue.Object(req.Config.Raw)}
+		walk := &inventory.Inventory{Session: l.session, Given: tfvalue.Object(req.Config.Raw), KeepsToGiven: true}
 		objects, err := walk.Objects(ctx, l.declared)
 		if len(objects) == 0 && len(walk.Skipped) > 0 {
 			diags.AddWarning("A list was not read", l.session.Engine.Client.RedactDistinct(walk.Skipped[0]))
+		} else if len(objects) == 0 && err == nil {
+			diags.AddWarning("There is nothing to list", sentence(walk.WhyNone(l.declared)))
 		}
 		for _, found := range objects {
 			if err != nil || req.Limit > 0 && int64(len(results)) >= req.Limit {
 				break
 			}
 			result := req.NewListResult(ctx)
-			result.DisplayName = lifecycle.ImportID(l.declared, found)
+			result.DisplayName = strings.Join(walk.Names(l.declared, found), "/")
 			setIdentity(ctx, result.Identity, found)
 			if req.IncludeResource {
-				if found, err = l.imported(ctx, result.DisplayName); found == nil {
+				if found, err = l.imported(ctx, lifecycle.ImportID(l.declared, found)); found == nil {
 					continue
 				}
 				result.Resource.Raw = tfvalue.Typed(result.Resource.Schema.Type().TerraformType(ctx), found)

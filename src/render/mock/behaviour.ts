@@ -1,11 +1,15 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
+import { pagingOf } from "../../discover/bodies/paging.js";
 import type { Job, Step } from "../../discover/findings.js";
 import { FIELD_HOLDERS } from "../../discover/json-api.js";
 import { readsByPost } from "../../discover/procedures.js";
 import { parametersIn } from "../../discover/routes.js";
+import { searchedLists } from "../../examples/lookups.js";
+import type { Operation } from "../../load/spec.js";
 import { itemCallOf } from "../../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
+import { operationIn } from "../../model/resources/searches.js";
 import { isScalar, kindOf } from "../../model/schemas/shape.js";
 import { samePlace } from "../../model/spelling.js";
 import { childrenOf, isInput } from "../../model/tree.js";
@@ -42,7 +46,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       singleton: finding.kind === "singleton" || undefined,
       link: finding.kind === "association" || operations.includes(resource) || undefined,
       guarded: resource.iam && true,
-      steps: [...stepsOf(resource, listed), ...clearingSteps(model, resource)],
+      steps: [...stepsOf(resource, listed), ...searchSteps(model, resource), ...clearingSteps(model, resource)],
       lists: listSteps(model, resource, jobOf),
       keys: finding.keys,
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema, end }) => ({
@@ -134,6 +138,22 @@ function soughtKey({ create, finding }: Resource, operation: string): object | u
   const call = create.find((one) => one.operation === operation);
   const name = finding.identifiers.find(({ isSought }) => isSought)?.name ?? finding.keys.at(-1);
   return call?.findsKey === undefined ? undefined : { name, at: call.keyAt };
+}
+
+/** The lists that only a lookup reads. They may show the key under another name than the object does. */
+function searchSteps(model: ProviderModel, resource: Resource): object[] {
+  return searchedLists(model, resource).map((call) => {
+    const operation = operationIn(model.spec, call.operation) as Operation;
+    const paging = call.paging && call.paging.by !== "Single" ? pagingOf(operation) : undefined;
+    return {
+      role: "list",
+      operation: operation.id,
+      bindings: Object.fromEntries(bindingsOfList({ operation, bindings: new Map() }, resource)),
+      unwrap: call.unwrap,
+      key: call.keyAt && { name: resource.finding.keys.at(-1), at: call.keyAt },
+      paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
+    };
+  });
 }
 
 function clearingSteps(model: ProviderModel, resource: Resource): object[] {

@@ -33,6 +33,10 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
       if (call && !spanning.has(call.operation)) spanning.set(call.operation, new Set());
   }
 
+  // A read by name is left out, so that it finds nothing and the list decides.
+  for (const { list } of [...model.resources, ...model.dataSources].flatMap(({ lookup }) => lookup?.lists ?? []))
+    if (!spanning.has(list.operation)) spanning.set(list.operation, new Set());
+
   const writers = [...model.resources, ...model.ephemerals, ...model.actions];
   const files = new Map(writers.flatMap(fileParts));
   const updates = model.resources.flatMap(({ update }) => update);

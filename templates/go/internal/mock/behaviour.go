@@ -55,6 +55,7 @@ type Step struct {
 	// Answers is set when the response holds the object.
 	Answers bool
 	// Key is set for a create whose key the spec does not place. It is told At a place in the response, or else in Location.
+	// A list has it if its elements show the key at another place than the object does.
 	Key *struct {
 		Name string
 		At   Place

@@ -22,7 +22,11 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 	}
 	for _, o := range found {
 		// Some specs describe a list by its element alone.
-		elements = append(elements, s.present(o, cmp.Or(s.spec.elements(schema), schema)))
+		element := s.present(o, cmp.Or(s.spec.elements(schema), schema))
+		if step.Key != nil {
+			element = step.Key.At.put(element, o.ids[step.Key.Name])
+		}
+		elements = append(elements, element)
 		o.pending = false
 	}
 	// What the spec has beside a list is mostly about its pages, and a made-up value would mislead.

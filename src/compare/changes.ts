@@ -1,4 +1,4 @@
-import { argumentName } from "../model/lookups.js";
+import { argumentName, isSecretAt } from "../model/lookups.js";
 import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/tree.js";
@@ -121,7 +121,7 @@ export function resourceChanges(
   const pairs = pairAttributes(was.attributes, now.attributes);
   const own = inAttributes(pairs, (pair) => behaviourChanges(pair, was.keys));
   // Its data source follows it, so only a break that the resource does not have is news.
-  const lookups = was.read && now.read ? pairAttributes(lookupOf(was), lookupOf(now)) : [];
+  const lookups = was.read && now.read ? pairAttributes(lookupOf(withoutSecretKeys(was, now)), lookupOf(now)) : [];
   const derived = reporter(provider, "data source", was.name)
     .inAttributes(lookups)
     .filter((one) => one.breaking && !own.some((other) => other.breaking && other.attribute === one.attribute));
@@ -146,18 +146,26 @@ export function dataSourceChanges(
   const pairs =
     was.of !== undefined && now.of !== undefined
       ? pairAttributes(was.arguments, now.arguments)
-      : pairAttributes(attributesOf(was, before.resources), attributesOf(now, after.resources));
+      : pairAttributes(attributesOf(withoutSecretKeys(was, now), before.resources), attributesOf(now, after.resources));
   const deprecations = now.deprecated && !was.deprecated ? [compatible("deprecated", "is deprecated")] : [];
   const whole = [...deprecations, ...dataSourceCallChanges(was, now, pairs)];
   return [
     ...whole.map((finding) => about(finding)),
     ...inAttributes(pairs),
-    ...lookupChanges(was, now, after.name).filter(({ behaviour }) => behaviour),
+    ...lookupChanges(was, now, after.name).filter(({ behaviour, safety }) => behaviour ?? safety),
   ];
 }
 
+/** To stop finding an object by what has turned out to be a secret is a correction, and no break. */
+function withoutSecretKeys<Owner extends DeclaredResource | DeclaredDataSource>(was: Owner, now: Owner): Owner {
+  if (!was.lookup) return was;
+  const open = (paths: string[]) => paths.filter((path) => !isSecretAt(now.attributes, path));
+  const by = open(was.lookup.by);
+  return { ...was, lookup: by.length > 0 ? { ...was.lookup, by, within: open(was.lookup.within) } : undefined };
+}
+
 /** What a lookup by natural keys has gained, and how its calls have changed. What it has lost shows in its arguments. */
-export function lookupChanges<Owner extends DeclaredResource | DeclaredDataSource>(
+function lookupChanges<Owner extends DeclaredResource | DeclaredDataSource>(
   was: Owner,
   now: Owner,
   provider: string,
@@ -165,7 +173,10 @@ export function lookupChanges<Owner extends DeclaredResource | DeclaredDataSourc
   const gained = (part: "by" | "within") =>
     quoted(now.lookup?.[part].filter((path) => !was.lookup?.[part].includes(path)).map(argumentName));
   const what = "keys" in now ? "its object, as can an import," : "its object";
+  const { by = [], within = [] } = was.lookup ?? {};
+  const secrets = quoted([...by, ...within].filter((path) => isSecretAt(now.attributes, path)).map(argumentName));
   const findings = [
+    secrets && corrected("lookup", `no longer finds its object by the secret ${secrets}`, "Use the key instead."),
     gained("by") && compatible("lookup", `can now find ${what} by ${gained("by")}`),
     was.lookup && gained("within") && compatible("lookup", `can now narrow its search by ${gained("within")}`),
     ...(was.lookup && now.lookup ? lookupCallChanges(was.lookup, now.lookup) : []),

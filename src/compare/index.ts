@@ -15,7 +15,6 @@ export {
   dataSourceChanges,
   idOf,
   isOfDeleteOrKey,
-  lookupChanges,
   resourceChanges,
 } from "./changes.js";
 export { commits } from "./corrections.js";

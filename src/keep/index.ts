@@ -44,8 +44,12 @@ export function keepRelease(
   const resources = keepResources(model, released, history);
   const sources = keepDataSources(resources.model, released, history);
   const outcomes = [...resources.outcomes, ...sources.outcomes];
-  const ofResources = keepLookups(sources.model.resources, released.resources, history, model.name);
-  const ofSources = keepLookups(sources.model.dataSources, released.dataSources, history, model.name);
+  const ofResources = keepLookups(sources.model.resources, released.resources, model.spec, history, (was, now) =>
+    resourceChanges(was, now, model.name),
+  );
+  const ofSources = keepLookups(sources.model.dataSources, released.dataSources, model.spec, history, (was, now) =>
+    dataSourceChanges(was, now, model, model),
+  );
   const offers = [...outcomes, ofResources, ofSources].flatMap(({ improvements }) => improvements);
   return {
     api,

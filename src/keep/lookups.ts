@@ -1,9 +1,12 @@
 // A released data source takes the natural keys that it was released with. Others are offered as an improvement.
-import { lookupChanges, type ReleasedDataSource, type ReleasedResource } from "../compare/index.js";
+import type { Change, ReleasedDataSource, ReleasedResource } from "../compare/index.js";
 import { withDecisions } from "../discover/decisions.js";
-import { argumentName, attributeAt } from "../model/lookups.js";
+import { whyActs } from "../discover/hazards/acting.js";
+import type { Spec } from "../load/spec.js";
+import { argumentName, attributeAt, isSecretAt } from "../model/lookups.js";
 import type { DataSource, Improvement, Lookup, Resource } from "../model/provider-model.js";
 import { parametersOf, settingOf } from "../model/resources/lookup.js";
+import { operationIn } from "../model/resources/searches.js";
 import { improvementsOf } from "./improvements.js";
 import { keepsOwn, type ReleaseHistory, sinceRelease } from "./since.js";
 
@@ -11,8 +14,9 @@ import { keepsOwn, type ReleaseHistory, sinceRelease } from "./since.js";
 export function keepLookups<Now extends Resource | DataSource>(
   all: readonly Now[],
   earlier: readonly (ReleasedResource | ReleasedDataSource)[],
+  spec: Spec,
   history: ReleaseHistory,
-  provider: string,
+  changesOf: (was: Now, now: Now) => Change[],
 ): { kept: Now[]; improvements: Improvement[] } {
   const released = new Map(earlier.map((one) => [one.key, one]));
   const improvements: Improvement[] = [];
@@ -20,13 +24,13 @@ export function keepLookups<Now extends Resource | DataSource>(
     const was = released.get(now.key);
     if (!was || !(was.lookup ?? now.lookup)) return now;
     const offered = fitted(now.lookup, now);
-    const before = asReleased(was, now, offered, history);
+    const before = asReleased(was, now, offered, spec, history);
     const since = sinceRelease(history, `${now.key}.lookup`, was.fromSettings, now.decisions, false);
     const [value, offer] = [before, offered].map((one) => (one ? settingOf(one) : false));
     if (!keepsOwn(since, "lookup", value, offer, true))
       return offered === now.lookup ? now : { ...now, lookup: offered };
 
-    const changes = lookupChanges({ ...now, lookup: before }, { ...now, lookup: offered }, provider);
+    const changes = changesOf({ ...now, lookup: before }, { ...now, lookup: offered });
     improvements.push(...improvementsOf(since.kept, changes, () => since.id));
     const inferred = now.decisions.find(({ setting }) => setting === "lookup")?.inferred;
     const decisions = withDecisions(now.decisions, [{ setting: "lookup", value, by: "release", inferred }]);
@@ -40,6 +44,7 @@ function asReleased(
   was: ReleasedResource | ReleasedDataSource,
   now: Resource | DataSource,
   offered: Lookup | undefined,
+  spec: Spec,
   { isUnchanged }: ReleaseHistory,
 ): Lookup | undefined {
   if (!was.lookup) return undefined;
@@ -49,9 +54,14 @@ function asReleased(
   };
   const fields = { by: was.lookup.by.map(renamed), within: was.lookup.within.map(renamed) };
   const { using } = settingOf(was.lookup);
+  const isSafe = (id: string) => {
+    const operation = operationIn(spec, id);
+    return operation !== undefined && !whyActs(spec, operation);
+  };
+  const own = using.every(isSafe) ? fitted({ ...was.lookup, ...fields }, now) : undefined;
+  const todays = fitted(offered && { ...offered, ...fields }, now);
   const isFound = offered && String(settingOf(offered).using) === String(using);
-  const own = isFound || !using.every(isUnchanged) ? undefined : fitted({ ...was.lookup, ...fields }, now);
-  return own ?? fitted(offered && { ...offered, ...fields }, now);
+  return isFound || !using.every(isUnchanged) ? (todays ?? own) : (own ?? todays);
 }
 
 /** The lookup without what names an attribute that is gone or has become a secret. It is the same one if nothing does. */
@@ -61,8 +71,7 @@ function fitted(lookup: Lookup | undefined, owner: Resource | DataSource): Looku
   if (!lookup || !owner.read || !isKey || !attributeAt(attributes, lookup.key)) return undefined;
   const isPlain = (path: string) => {
     const found = attributeAt(attributes, path);
-    const isHidden = [found, attributeAt(attributes, path.replace(/\..*/, ""))].some((one) => one?.is.has("Sensitive"));
-    return found !== undefined && /^(String|Integer)$/.test(found.type) && !isHidden;
+    return found !== undefined && /^(String|Integer)$/.test(found.type) && !isSecretAt(attributes, path);
   };
   const [by, within] = [lookup.by.filter(isPlain), lookup.within.filter(isPlain)];
   const names = [...by, ...within].map(argumentName);

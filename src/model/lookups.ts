@@ -12,6 +12,11 @@ export function attributeAt(attributes: readonly Attribute[], path: string): Att
   return found && rest.length > 0 ? attributeAt(found.attributes, rest.join(".")) : found;
 }
 
+/** Whether the attribute at a path is a secret, or lies in one. */
+export function isSecretAt(attributes: readonly Attribute[], path: string): boolean {
+  return [path, path.replace(/\..*/, "")].some((one) => attributeAt(attributes, one)?.is.has("Sensitive"));
+}
+
 /** A field that lies deeper is an argument under its own name. */
 export const argumentName = (path: string) => path.slice(path.lastIndexOf(".") + 1);
 

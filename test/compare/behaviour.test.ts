@@ -42,7 +42,7 @@ describe("a change of behaviour is a patch that is listed", () => {
     ],
     [{}, { fields: { tags: { collection: "ordered" } } }, "`tags` now counts another order as a change."],
     [{}, { fields: { uuid: { volatile: true } } }, "`uuid` is now expected to change with every update."],
-    [{}, { fields: { id: { read_as: "uuid" } } }, "`id` is now read from `uuid`."],
+    [{}, { fields: { id: { read_as: "state" } } }, "`id` is now read from `state`."],
     [{}, { status: { field: "state", pending: ["busy"] } }, "now waits on `state` (pending while it is `busy`)."],
     [
       { more: { "/widgets/{id}/retitle": { post: operation(object({ title: string })) } } },

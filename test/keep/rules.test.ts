@@ -33,6 +33,7 @@ vi.mock("../../src/discover/status.js", replaceable);
 vi.mock("../../src/model/rules/collections.js", replaceable);
 vi.mock("../../src/model/rules/inputs.js", replaceable);
 vi.mock("../../src/model/rules/json-api.js", replaceable);
+vi.mock("../../src/model/rules/natural-keys.js", replaceable);
 vi.mock("../../src/model/rules/outputs.js", replaceable);
 vi.mock("../../src/model/rules/secrets.js", replaceable);
 vi.mock("../../src/model/schemas/fields.js", replaceable);
@@ -429,4 +430,22 @@ test("attributes that were released nested stay so, also when the spec gains one
   setSpec(specWith({ title: string, size: integer }));
   expect(await offers()).toEqual(["widget major"]);
   expect(find(await widgetNow(), "attributes").attributes.map(({ name }) => name)).toEqual(["size", "title"]);
+});
+
+test("a release that had no natural keys is offered them, and one that had keeps them", async () => {
+  const { dir, regenerate, offers, alterRelease, widgetNow, setSpec } = await project();
+  alterRelease(({ widget }) => {
+    widget.lookup = undefined;
+  });
+  expect((await widgetNow()).lookup).toBeUndefined();
+  expect(await offers()).toEqual(["widget.lookup minor"]);
+  await regenerate({ improve: ["widget.lookup"] });
+  const { changes } = await diff({ dir });
+  expect(changes).toMatchObject([{ breaking: false, text: expect.stringContaining("by `title`") }]);
+
+  await release({ dir });
+  rules.naturalKeys = () => [];
+  setSpec(shop({ slug: string }));
+  expect((await widgetNow()).lookup.by).toEqual(["title", "uuid"]);
+  expect(await offers()).toEqual(["widget.lookup major"]);
 });

@@ -182,7 +182,13 @@ const QUERY_LANGUAGE = /\b(syntax|language|expression|qualifiers?|format|narrow 
 export function filterFor({ operation, call }: Source, attribute: Attribute): Param | undefined {
   const own = [attribute.name, (attribute.readAs ?? attribute.wire).at(-1) ?? ""].map(flat);
   const isId = attribute.type === "Integer" && attribute.pick?.at(-1) === "id";
-  const forms = (name: string) => [...(isId ? [`${name}id`] : []), name, `filter${name}`, `filter${name}eq`];
+  const forms = (name: string) => [
+    ...(isId ? [`${name}id`] : []),
+    name,
+    `${name}eq`,
+    `filter${name}`,
+    `filter${name}eq`,
+  ];
   const filters = filtersOf(operation);
   const found = own.flatMap(forms).flatMap((form) => filters.get(form) ?? [])[0];
   return found && asFilter(call, found, attribute);

@@ -39,24 +39,29 @@ export interface Candidate {
   hasRead: boolean;
 }
 
+/** The API's name for it, which says what it is whatever `tfsmith.yaml` calls it. */
+const nameOf = ({ path, name }: Attribute) => wordsOf(path.at(-1) ?? name);
+
 /** Its name without the object's own noun, so that a sink's `sink_name` is `name`. */
-function plainName({ name }: Attribute, owner: string): string {
-  const [first = "", ...rest] = wordsOf(name).split("_");
-  return rest.length > 0 && first.length > 2 && nounOf(owner).endsWith(first) ? rest.join("_") : wordsOf(name);
+function plainName(attribute: Attribute, owner: string): string {
+  const name = nameOf(attribute);
+  const [first = "", ...rest] = name.split("_");
+  return rest.length > 0 && first.length > 2 && nounOf(owner).endsWith(first) ? rest.join("_") : name;
 }
 
 const nounOf = (owner: string) => singulars(owner).findLast((word) => !/^(v?\d+|legacy)$/.test(word)) ?? "";
 
 const rankOf = (one: Attribute, owner: string) =>
-  Math.max(NAMES.indexOf(wordsOf(one.name)), NAMES.indexOf(plainName(one, owner)));
+  Math.max(NAMES.indexOf(nameOf(one)), NAMES.indexOf(plainName(one, owner)));
 
 export const isName = (attribute: Attribute, owner: string) => rankOf(attribute, owner) >= 0;
 
-const isReference = ({ refers, pick, name }: Attribute) => !!refers || !!pick || REFERENCE.test(name);
+const isReference = (one: Attribute) => !!one.refers || !!one.pick || REFERENCE.test(nameOf(one));
 
 /** Why people would look an object up by this field, if they would, and how soon they would think of it. */
 function reasonFor({ attribute, hasFilter, hasRead }: Candidate, owner: string): [number, string] | undefined {
-  const { name, type, is, doc = "", refers, pick } = attribute;
+  const { type, is, doc = "", refers, pick } = attribute;
+  const name = nameOf(attribute);
   const [plain, noun] = [plainName(attribute, owner), nounOf(owner)];
   const isUnique = /(?<!not |non-?)\bunique\b/i.test(doc);
   if (attribute.enum || refers || pick || TIME.test(name) || OTHER_NAME.test(name)) return undefined;
@@ -94,7 +99,7 @@ export function naturalKeys<One extends Candidate>(candidates: readonly One[], o
   const keys = ranked.map(({ one, why }): [One, string] => [one, why]);
   // A summary is the name of an object in a list that shows nothing else of it.
   const [resort] = LAST_RESORTS.flatMap((name) =>
-    candidates.filter(({ attribute: one }) => one.name === name && (name === "summary" || one.is.has("Required"))),
+    candidates.filter(({ attribute: one }) => nameOf(one) === name && (name === "summary" || one.is.has("Required"))),
   );
   if (ranked.some(({ rank }) => rank < 400)) return keys;
   // Another id alone is nothing that people would look an object up by.
@@ -103,7 +108,8 @@ export function naturalKeys<One extends Candidate>(candidates: readonly One[], o
 
 /** Whether a field tells objects of one name apart, as a region or a record's type does. */
 export function narrows({ attribute, hasFilter }: Candidate, owner: string): boolean {
-  const { name, type, is, enum: values = [] } = attribute;
+  const { type, is, enum: values = [] } = attribute;
+  const name = nameOf(attribute);
   // A filter that is called after the object takes its name, and one for a time bounds a range.
   if (name === nounOf(owner) || TIME.test(name) || PROSE.test(name)) return false;
   const isPlace = /^(region|zone|location)$/.test(name) || (name === "type" && values.length > 1);

@@ -84,9 +84,9 @@ func (e *Engine) FindKey(ctx context.Context, r *api.Resource, given value.Objec
 	return nil, errors.New(none)
 }
 
+// isBadRequest reports whether the server refuses a shortcut, which leaves the whole list.
 func isBadRequest(err error) bool {
-	status := transport.StatusOf(err)
-	return status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusUnprocessableEntity
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusUnprocessableEntity}, transport.StatusOf(err))
 }
 
 // chooseList returns the list that takes the most of the given values, or else what the lists lack.
@@ -167,7 +167,7 @@ func (f finder) readByName(ctx context.Context, call *api.Call) ([]value.Object,
 	}
 	reading, err := f.get(ctx, &named, request)
 	switch {
-	case IsGone(&named, err) || errors.Is(err, ErrNoFields) || err == nil && isSoftDeleted(&named, reading.Document):
+	case IsGone(&named, err) || isBadRequest(err) || errors.Is(err, ErrNoFields) || err == nil && isSoftDeleted(&named, reading.Document):
 		return nil, nil
 	case err != nil:
 		return nil, err

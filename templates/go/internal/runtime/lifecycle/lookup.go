@@ -192,7 +192,7 @@ func (o *Object) parseNamed(id string) (value.Object, error) {
 	given := value.Object{}
 	for _, a := range attributes {
 		if text, isGiven := texts[a.Name]; isGiven {
-			v, fits := wire.FromText(&a, unescapeNamed.Replace(text))
+			v, fits := partFrom(&a, unescapeNamed.Replace(text))
 			if !fits || text == "" {
 				return nil, fmt.Errorf("the import ID has no valid %s", a.Name)
 			}

@@ -322,7 +322,10 @@ describe("the command", () => {
     expect(times("p")).toEqual(before);
     expect(fromSpec.resources.find(({ name }) => name === "site_machine")).toMatchObject({
       create: "POST /sites/{site_id}/machines",
-      lookups: [["site_id", "id"]],
+      lookups: [
+        ["site_id", "id"],
+        ["site_id", "displayName"],
+      ],
       attributes: expect.arrayContaining([
         expect.objectContaining({ name: "display_name", fields: ["displayName"], input: true, ordered: null }),
         expect.objectContaining({ name: "rules", ordered: true }),

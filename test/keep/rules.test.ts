@@ -353,7 +353,9 @@ test("a secret that is newly found is never held back", async () => {
   await regenerate();
   expect(declarations()).toMatch(/Name: "title",.*api\.Sensitive/);
   expect(declarations()).toContain("title_wo");
-  expect(await offers()).toEqual([]);
+  // The title no longer finds the object, and the uuid that was released beside it still does.
+  expect(declarations()).toMatch(/By: +\[\]string\{"uuid"\}/);
+  expect(await offers()).toEqual(["widget.lookup major"]);
   expect((await diff({ dir })).changes).toContainEqual(
     expect.objectContaining({ attribute: "title", safety: "correction" }),
   );

@@ -17,7 +17,7 @@ import {
 } from "../../support/index.js";
 import { resultsOf, selecting } from "../probe/probing.js";
 import { basicObjects, furtherObjects, inRepo } from "./gitea-objects.js";
-import { block, journey, ref } from "./journey.js";
+import { block, hcl, journey, ref } from "./journey.js";
 
 let gitea: Gitea;
 beforeAll(async () => {
@@ -80,9 +80,58 @@ describe("with no configuration", () => {
     const found = stdout
       .split("\n")
       .flatMap((line) => (line.startsWith("{") && JSON.parse(line).list_resource_found) || []);
-    expect(found.map(({ resource_type, display_name }) => `${resource_type} ${display_name}`).sort(), output).toEqual(
-      ids.sort(),
+    const idOf = ({ resource_type: type, identity: { owner, repo, ...own } }) =>
+      `${type} ${[owner, repo, ...Object.values(own)].filter(Boolean).join("/")}`;
+    expect(found.map(idOf).sort(), output).toEqual(ids.sort());
+    expect(found.map(({ display_name }) => display_name)).toContain("north/web/to do");
+    expect(blocks).toContain("to = gitea_repo_label.north_web_to_do\n");
+
+    const { stdout: north } = await execa(
+      join(provider.binDir, "terraform-provider-gitea"),
+      ["imports", ...types, "org=north"],
+      { env },
     );
+    expect(north.match(/^ {2}id = "north\b/gm)).toHaveLength(25);
+    expect(north).not.toContain("south");
+  });
+
+  test.each(CLIS)("on %s, a team, a label and a milestone are looked up and imported by name", async (cli) => {
+    const org = `named-${cli}`;
+    const make = async (path: string, body: object) => (await gitea.api("POST", path, body)).body.id;
+    await make("/orgs", { username: org });
+    await make(`/orgs/${org}/repos`, { name: "web" });
+    const team = (name: string) => make(`/orgs/${org}/teams`, { name, permission: "read", units: ["repo.code"] });
+    const label = (name: string) => make(`/repos/${org}/web/labels`, { name, color: "#00aa00" });
+    const milestone = (title: string, state: string) => make(`/repos/${org}/web/milestones`, { title, state });
+    // Each has a neighbour whose name holds its own, and a list hides a closed milestone unless it is asked for it.
+    await Promise.all([team("ops-night"), label("kind/bug=old"), milestone("1.0.1", "open")]);
+    const ids = [await team("ops"), await label("kind/bug"), await milestone("1.0", "closed")];
+
+    const types = ["gitea_team", "gitea_repo_label", "gitea_repo_milestone"];
+    const repo = { owner: org, repo: "web" };
+    const named = [
+      { org, name: "ops" },
+      { ...repo, name: "kind/bug" },
+      { ...repo, title: "1.0" },
+    ];
+    const lookups = types.map((type, at) => `data "${type}" "it" ${hcl(named[at])}\n`);
+    const workspace = open(cli, provider);
+    await workspace.apply(`${lookups.join("")}output "ids" { value = [${types.map((type) => `data.${type}.it.id`)}] }`);
+    expect(workspace.output("ids")).toEqual(ids);
+
+    const importing = open(cli, provider).write('provider "gitea" {}');
+    await importing.generateConfig({
+      "gitea_team.it": `${org}/name=ops`,
+      "gitea_repo_label.it": `${org}/web/name=kind/bug`,
+      "gitea_repo_milestone.it": `${org}/web/title=1.0`,
+    });
+    expect(Object.values((await importing.apply()).actions)).toEqual(["import", "import", "import"]);
+    expect(types.map((type) => importing.state(`${type}.it`).id)).toEqual(ids);
+    await importing.expectEmptyPlan();
+
+    const twin = await label("kind/bug");
+    const { errors } = await workspace.plan(lookups[1], { fails: true });
+    expect(errors[0].text).toMatch(new RegExp(`2 objects with this name.*id = ${ids[1]}\\b.*id = ${twin}\\b`, "s"));
   });
 
   test.each(CLIS)("on %s, a write-only secret is in no state or plan, also after a failed create", async (cli) => {

@@ -1,0 +1,8 @@
+resources:
+  locker:
+    lookup: { by: [tag_line], within: [floor], using: ["GET /locker-index"] }
+data_sources:
+  plan:
+    lookup: false
+  court:
+    lookup: { by: [slug], within: [cores], using: ["GET /courts"] }

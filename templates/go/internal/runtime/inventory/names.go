@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (inv *Inventory) Names(r *api.Resource, object value.Object) []string {
 		}
 		names, covered = slices.Concat(inv.Names(parent, found), names), append(covered, through...)
 	}
-	return append(names, ownNames(r, object)...)
+	return append(names, inv.ownNames(r, object)...)
 }
 
 // parentsOf names the attributes that say where an object lies: those in its address, then any that only a list takes.
@@ -57,16 +58,26 @@ func (inv *Inventory) parentOf(r *api.Resource, name string, object value.Object
 	return parent, inv.found[parent][at], through
 }
 
-// ownNames returns an object's key if the user chose it, and otherwise its first natural key that has a value.
-func ownNames(r *api.Resource, object value.Object) []string {
-	var keys []string
-	isChosen := true
-	for _, name := range r.Keys {
-		if a := api.Find(r.Attributes, name); !a.Has(api.Parent|api.Sensitive) && object[name] != nil {
-			keys = append(keys, value.Text(object[name]))
-			isChosen = isChosen && a.Has(api.Required) && a.Type == api.String && r.Kind != api.Association
+// ownNames returns an object's own keys, with its name in the place of the last unless the user chose that.
+func (inv *Inventory) ownNames(r *api.Resource, object value.Object) []string {
+	var names []string
+	var last *api.Attribute
+	for _, key := range r.Keys {
+		if a := api.Find(r.Attributes, key); !a.Has(api.Parent|api.Sensitive) && object[key] != nil {
+			if last != nil && inv.Given[last.Name] != nil {
+				names = names[:len(names)-1]
+			}
+			names, last = append(names, value.Text(object[key])), a
 		}
 	}
+	if last != nil && (!last.Has(api.Required) || last.Type != api.String || r.Kind == api.Association) {
+		names[len(names)-1] = cmp.Or(nameOf(r, object), names[len(names)-1])
+	}
+	return names
+}
+
+// nameOf returns the first of an object's natural keys that has a value.
+func nameOf(r *api.Resource, object value.Object) string {
 	paths := []string{"name", "username", "login", "title", "label"}
 	if r.Lookup != nil {
 		paths = r.Lookup.By
@@ -74,9 +85,9 @@ func ownNames(r *api.Resource, object value.Object) []string {
 	for _, path := range paths {
 		root, _, _ := strings.Cut(path, ".")
 		name, _ := value.At(object, strings.ReplaceAll(path, ".", "/"))
-		if a := api.Find(r.Attributes, root); !isChosen && a != nil && !a.Has(api.Sensitive|api.Parent) && value.Text(name) != "" && value.Fields(name) == nil {
-			return []string{value.Text(name)}
+		if a := api.Find(r.Attributes, root); a != nil && !a.Has(api.Sensitive|api.Parent) && value.Text(name) != "" && value.Fields(name) == nil {
+			return value.Text(name)
 		}
 	}
-	return keys
+	return ""
 }

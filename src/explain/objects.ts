@@ -21,6 +21,8 @@ export function explainResource(context: Context, resource: AnyResource): Explai
   const owner = { ...context, resource, decisions };
   const fieldOf = (key: string) => {
     const { wire = [], readAs = wire, is } = attributes.find((one) => one.name === key) ?? {};
+    // One that no read shows at its place in the request is a parameter and no more.
+    if (is?.has("NeverRead") && readAs === wire && wire.length > 1) return key;
     const site = key.includes(".") ? sites.find((one) => one.name === key) : undefined;
     return (site ? placeIn("read", site) : is?.has("URLOnly") ? wire : readAs).join(".") || key;
   };

@@ -75,6 +75,22 @@ test.each([
   expect(build({ name: string }, { filters }).lookup.lists[0].filters[0]?.name).toBe(name);
 });
 
+test("a name in a variant is an argument at the top", () => {
+  const variants = {
+    oneOf: [
+      { title: "One", ...object({ name: string }, ["name"]) },
+      { title: "Many", ...object({ names: list(string) }, ["names"]) },
+    ],
+  };
+  const read = object({ id: string, name: string });
+  const paths = collection("/widgets", { create: variants, read });
+  paths["/widgets"].get = operation(undefined, list(read));
+  const model = modelOf(document(paths));
+  const [resource] = model.resources;
+  expect(namedBy(resource)).toEqual(["name"]);
+  expect(explainResource({ model }, resource).lookups).toEqual([["id"], ["name"]]);
+});
+
 test("a search, a read by name and a parent's field serve where the collection has no list", () => {
   const shown = object({ id: string, name: string });
   const searched = build(

@@ -160,8 +160,13 @@ function fieldsShown({ attributes, address }: Subject, sources: readonly Source[
     !aliasOf && !(["Sensitive", "NeverRead", "Constant", "Managing", "Whole"] as const).some((one) => is.has(one));
   const placeOf = ({ is, readAs, wire }: Attribute) => (is.has("Variant") ? [] : (readAs ?? wire));
   const roots = attributes.filter((one) => isOpen(one) && !address.includes(one.name));
-  const names = new Set(attributes.map(({ name }) => name));
-  // One that lies deeper becomes an argument at the top, so its name has to be free there.
+  const names = new Set(
+    attributes
+      .filter((one) => !one.is.has("NeverRead") || one.readAs)
+      .map(({ name }) => name)
+      .concat(address),
+  );
+  // One that lies deeper becomes an argument at the top, so its name has to be free in the data source.
   const inner = roots.flatMap((outer) =>
     outer.attributes
       .filter((one) => isOpen(one) && !names.has(one.name))

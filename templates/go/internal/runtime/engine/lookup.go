@@ -32,8 +32,9 @@ type finder struct {
 func (e *Engine) FindKey(ctx context.Context, r *api.Resource, given value.Object) (any, error) {
 	searched, arguments := *r, r.LookupArguments()
 	for _, a := range arguments {
-		if api.Find(r.Attributes, a.Name) == nil {
-			searched.Attributes = append(slices.Clip(searched.Attributes), a)
+		if !slices.Contains(r.Lookup.By, a.Name) && !slices.Contains(r.Lookup.Within, a.Name) {
+			others := slices.DeleteFunc(slices.Clone(searched.Attributes), func(other api.Attribute) bool { return other.Name == a.Name })
+			searched.Attributes = append(others, a)
 		}
 	}
 	wanted := slices.DeleteFunc(slices.Clone(arguments), func(a api.Attribute) bool { return given[a.Name] == nil })

@@ -181,7 +181,7 @@ describe("the lines that change a decision", () => {
   });
 
   test("an object that only its name speaks against is taken on the user's word", async () => {
-    const document = specOf([], ["report"]);
+    const document = specOf(["crate"], ["report"]);
     delete document.paths["/reports/{id}"].patch;
     const explanation = await explain({ spec: join(workspace(document).root, "api.json"), subject: "POST /reports" });
     expect(prose(explanation)).toMatch(/skipped By the rule collection-and-item: its name/);

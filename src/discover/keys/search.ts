@@ -108,7 +108,7 @@ function listInParent(read: Operation, create: Operation, keys: AddressPart[], s
 /** The value that a stated match compares with a field of the element. */
 function matched(field: string, element: Schema, parts: AddressPart[], read: Operation, sent?: Schema): AddressPart {
   const place = field.split(".");
-  const schema = isScalar(element) ? element : schemaAt(element, place);
+  const schema = hasFields(element) ? schemaAt(element, place) : element;
   if (!schema) {
     const known = [...fieldsOf(element).keys()].join(", ");
     throw new InputError(`the elements of ${read.id} have no field "${field}" to match; they have: ${known}`);
@@ -123,6 +123,8 @@ function matched(field: string, element: Schema, parts: AddressPart[], read: Ope
   );
   if (known) return known;
   const given = fieldNamed(sent, field);
+  // Where the spec does not describe the elements, a field that the create does not send is the key's place in them.
+  if (!hasFields(element) && !given && keys[0]) return Object.assign(keys[0], { stated: place });
   const noun = nounOf(segmentsOf(read));
   const part: AddressPart = {
     name: given ?? field,

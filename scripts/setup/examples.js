@@ -54,8 +54,10 @@ function importIdOf({ dir, name }, { type, text }, state, providerBlock) {
   const keys = /The ID has the form `([^`]*)`/.exec(page)[1].split("/");
   const parts = /^terraform import \S+ '?(.*?)'?$/m.exec(read(file))[1].split("/");
   const given = parts.map((part, at) => {
-    const value = state[keys[at]?.slice(1, -1)] ?? "";
-    const isSpelledOut = `${text}${providerBlock}`.includes(`"${decodeURIComponent(part).replace(/^\w+=/, "")}"`);
+    const key = keys[at]?.slice(1, -1);
+    const value = state[key] ?? "";
+    const literal = `${/^\d+$/.test(part) ? `${key} = ` : ""}"${decodeURIComponent(part).replace(/^\w+=/, "")}"`;
+    const isSpelledOut = `${text}${providerBlock}`.replace(/ +/g, " ").includes(literal);
     return value === "" || isSpelledOut ? part : String(value).replace(/[%/]/g, encodeURIComponent);
   });
   return given.join("/");
@@ -93,7 +95,10 @@ async function runBatch(project, { batch, blocks }, cwd) {
       const messages = run.stdout.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
       const errors = messages.flatMap(({ diagnostic }) => (diagnostic?.severity === "error" ? diagnostic : []));
       if (run.failed && errors.length === 0) throw new Error(run.message);
-      const placeOf = ({ address, range }) => range?.filename.replace(/(\.import)?\.tf$/, "") ?? address;
+      // An error of an import has no place, and names its resource or that one's type.
+      const named = ({ summary, detail }) => new RegExp(`\\b${name}_\\w+`).exec(`${summary} ${detail}`)?.[0];
+      const placeOf = (one) =>
+        one.range?.filename.replace(/(\.import)?\.tf$/, "") ?? one.address ?? `${named(one)}.example`;
       return new Map(errors.map((one) => [placeOf(one), `${one.summary}: ${one.detail}`]));
     };
     const errors = await errorsOf("apply", "-auto-approve");

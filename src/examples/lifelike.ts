@@ -1,4 +1,5 @@
 // Values that a person might give a field, going by its name. Each list has the likeliest first.
+import { createHash } from "node:crypto";
 import pluralize from "pluralize";
 import { wordsOf } from "../model/spelling.js";
 import { memoize } from "../shared/memoize.js";
@@ -8,7 +9,6 @@ type Table<T> = [RegExp, ...T[]][];
 /** A pattern for the last words of a name. */
 const ending = (words: string): RegExp => new RegExp(`(^|_)(${words})$`);
 
-const UUIDS = ["3f2b8c1e-5d4a-4c6b-9a7e-1c0d2e4f6a8b", "7a9d4e20-1b3c-4f5e-8d6a-2b4c6e8f0a1d"];
 const COMMIT = "9fceb02d0ae598e95dc970b74767f19372d61af8";
 const SSH_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGx0b3JlZnJvbnQgZGVwbG95IGtleSwgZXhhbXBs deploy@example.com";
 
@@ -48,10 +48,10 @@ const TEXTS: Table<string> = [
   [ending("cidr(_block)?|ip_range|subnet"), "10.0.1.0/24", "10.0.2.0/24"],
   [ending("ipv6(_address)?"), "2001:db8::10", "2001:db8::11"],
   [ending("mac(_address)?"), "00:00:5e:00:53:01"],
-  [ending("ip(v4)?(_address)?"), "203.0.113.10", "203.0.113.11"],
+  [ending("ip(v4)?(_address)?|allow_?list"), "203.0.113.10", "203.0.113.11"],
   [ending("phone(_number)?|mobile"), "+12025550143", "+12025550178"],
   [ending("colou?r"), "1f6feb", "#1f6feb"],
-  [ending("uuid|guid"), ...UUIDS],
+  [ending("image"), "registry.example.com/storefront:1.0.0"],
   [ending("sha|commit(_id)?|revision|hash"), COMMIT],
   [ending("gpg_key|pgp_key"), "-----BEGIN PGP PUBLIC KEY BLOCK-----\n...\n-----END PGP PUBLIC KEY BLOCK-----\n"],
   [ending("public_key|ssh_key"), SSH_KEY],
@@ -99,14 +99,17 @@ const NUMBERS: Table<number> = [
   [ending("count|replicas|retries|attempts|nodes"), 3],
   [ending("status(_code)?"), 200],
   [ending("year"), 2035],
-  [ending("id|pk|number|index"), 42],
+];
+
+const LAST_RESORTS = [
+  ...["storefront", "storefrontui", "storefrontdb", "web", "api", "STOREFRONT", "WEB", "42", "US"],
+  ...["example.com", "203.0.113.10", "ops@example.com", "https://app.example.com", "/reports"],
 ];
 
 const BY_FORMAT: Record<string, string[]> = {
   email: ["ops@example.com", "billing@example.com"],
   uri: ["https://app.example.com", "https://api.example.com"],
   hostname: ["app.example.com", "api.example.com"],
-  uuid: UUIDS,
 };
 
 export const NAMING = /^(name|title|label|slug|key|alias|handle|identifier|(display|friendly|full|short|unique)_name)$/;
@@ -122,6 +125,18 @@ export const numbersFor = memoize((words) => lookUp(NUMBERS, words));
 /** Whether the name alone says what the text is like. */
 export const isTelling = (words: string): boolean => textsByName(words).length > 0;
 
+/** The same digits for each kind of object, and others for another, so that the parts of an import ID differ. */
+const digitsOf = memoize((kind) => createHash("sha256").update(kind).digest("hex"));
+
+function uuidOf(digits: string): string {
+  return digits.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+}
+
+export function numericIdsFor(words: string, kind: string): number[] {
+  const isId = /(^|_)(id|pk|number|index)$/.test(words);
+  return isId ? [100 + (Number.parseInt(digitsOf(`${kind} ${words}`).slice(0, 6), 16) % 900)] : [];
+}
+
 /** Texts for a field of an object of some kind. Both are in snake_case and singular. */
 export function textsFor(words: string, kind: string, format = ""): string[] {
   const ofFormat = Object.hasOwn(BY_FORMAT, format) ? (BY_FORMAT[format] ?? []) : [];
@@ -131,20 +146,24 @@ export function textsFor(words: string, kind: string, format = ""): string[] {
 
   // In team_name and team_slug, it is the team that has the name.
   const isOwn = NAMING.test(words) || (words === "username" && /(^|_)(org|organi[sz]ation)$/.test(kind));
-  const named = isOwn ? kind : singular(words.replace(/(?<=.)(_?name|_slug|_key|_title|_id|_id_or_name)$/, ""));
+  const isId = /(^|_)(u?u?id|guid)$/.test(words);
+  const subject = words.replace(/(?<=.)(_?name|_slug|_key|_title|_u?u?id|_id_or_name)$/, "");
+  const named = isOwn || /^(u?u?id|guid)$/.test(words) ? kind : singular(subject);
+  if (format === "uuid" || /(^|_)[ug]uid$/.test(words)) return [uuidOf(digitsOf(named)), uuidOf(digitsOf(words))];
+
   const last = named.split("_").at(-1);
   const names = [...namesOfKind(named), `storefront-${last}`, `checkout-${last}`];
   const isTitle = /(^|_)(title|(display|friendly|full)_name)$/.test(words);
+  const isPlace = isId && named !== kind && /^(project|location|region)$/.test(named);
   const plain = [
-    ...(isOwn ? [] : textsByName(words)),
+    ...(isOwn ? [] : textsByName(isPlace ? named : words)),
     ...(isTitle ? names.map(asTitle) : []),
-    ...(words === "id" || (words.endsWith("_id") && namesOfKind(named).length === 0) ? ["8f14e45f", "42"] : []),
+    ...(isId && !isPlace ? [digitsOf(named).slice(0, 12), String(numericIdsFor("id", named)[0])] : []),
     ...names,
   ];
   // The rest is for a field whose pattern or length refuses all of those.
   const spellings = names.flatMap((name) => [name.replace(/\W/g, "_"), name.replace(/\W/g, "")]);
-  const others = ["storefront", "storefrontui", "storefrontdb", "web", "api", "STOREFRONT", "WEB", "42", "US"];
-  return [...plain, ...ofFormat, ...spellings, ...spellings.map((name) => name.toUpperCase()), ...others];
+  return [...plain, ...ofFormat, ...spellings, ...spellings.map((name) => name.toUpperCase()), ...LAST_RESORTS];
 }
 
 function asTitle(name: string): string {

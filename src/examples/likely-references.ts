@@ -1,6 +1,7 @@
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { endOf } from "./borrowing.js";
+import { singular } from "./lifelike.js";
 
 const byNoun = memoizeWeakly(({ resources }: ProviderModel) => {
   const found = new Map<string, Resource[]>();
@@ -13,6 +14,8 @@ const byNoun = memoizeWeakly(({ resources }: ProviderModel) => {
   return found;
 });
 
+const TOO_GENERAL = /^(key|token|secret|client|external|source|target|resource|parent|object|item)$/;
+
 const parentsOf = ({ attributes }: Resource) => attributes.filter(({ is }) => is.has("Parent")).map(({ name }) => name);
 
 /**
@@ -21,17 +24,31 @@ const parentsOf = ({ attributes }: Resource) => attributes.filter(({ is }) => is
  */
 export function likelyReference(model: ProviderModel, owner: Resource, attribute: Attribute): Attribute["refers"] {
   const { name, is, type, elem } = attribute;
-  const isEnd = name === "id" && attribute.path.length === 1 && endOf(owner) === name;
-  const noun = isEnd ? owner.name.split("_").at(-1) : /^(.+)_(id|uuid|sid)s?$/.exec(name)?.[1];
-  if (!noun || is.has("Shared") || (elem ?? attribute).enum) return undefined;
+  const noun = nounOf(owner, attribute);
+  if (!noun || TOO_GENERAL.test(noun) || is.has("Shared") || (elem ?? attribute).enum) return undefined;
 
   const all = (byNoun(model).get(noun) ?? []).filter((one) => one !== owner);
   const own = parentsOf(owner);
-  const near = all.filter((one) => parentsOf(one).length > 0 && parentsOf(one).every((parent) => own.includes(parent)));
-  const [target, rival] = [near, all.filter((one) => one.name === noun), all].find((some) => some.length > 0) ?? [];
-  const key = [name.replace(/s$/, ""), "id", "sid", "uuid"]
-    .map((wanted) => target?.attributes.find((one) => one.name === wanted && target.keys.includes(wanted)))
+  const [area] = owner.name.split("_");
+  const likeliest = [
+    all.filter((one) => one.name === `${owner.name}_${noun}`),
+    all.filter((one) => parentsOf(one).length > 0 && parentsOf(one).every((parent) => own.includes(parent))),
+    all.filter((one) => one.name === noun),
+    all.filter((one) => one.name === `${area}_${noun}`),
+    all,
+  ];
+  const [target, rival] = likeliest.find((some) => some.length > 0) ?? [];
+  const key = [name.replace(/s$/, ""), name.split("_").at(-1), "id", "sid", "uuid"]
+    .map((wanted) => target?.attributes.find((one) => one.name === wanted && target.keys.includes(one.name)))
     .find((one) => one && !one.is.has("Parent"));
   const fits = key && !rival && key.type === (elem?.type ?? type);
   return fits && target ? { resource: target.name, attribute: key.name } : undefined;
+}
+
+/** What the attribute holds the key of, going by its name or by that of what holds it. */
+function nounOf(owner: Resource, { name, is, path, pick }: Attribute): string | undefined {
+  if (name === "id" && path.length > 1) return singular(path.at(-2) ?? "");
+  if (name === "id") return endOf(owner) === name ? owner.name.split("_").at(-1) : undefined;
+  const suffixed = is.has("Parent") ? /^(.+)_(id|uu?id|sid|key|slug)$/ : /^(.+)_(id|uu?id|sid)s?$/;
+  return suffixed.exec(name)?.[1] ?? (pick && singular(path.at(-1) ?? ""));
 }

@@ -182,7 +182,8 @@ export function importParts(model: ProviderModel, resource: Resource, subject: B
 
 /** The parts of an ID that imports it by name, if the example gives it one. The last is like `name=web`. */
 export function importPartsByName(model: ProviderModel, resource: Resource, subject: Block): string[] | undefined {
-  const name = resource.lookup?.by.find((one) => typeof subject.values.get(one) === "string");
+  const isPlain = (value: unknown) => typeof value === "string" && !value.includes("/");
+  const name = resource.lookup?.by.find((one) => one !== "description" && isPlain(subject.values.get(one)));
   if (!name || subject.values.has(resource.lookup?.key ?? "")) return undefined;
   const parents = parentsOf(resource);
   const isKnown = (parent: string) => resource.keys.includes(parent) || subject.values.has(parent);

@@ -17,7 +17,7 @@ export function withReservedHosts(text: string): string {
     .replace(BARE, reserved)
     .replace(IPV4, (address, last: string, bits = "") => {
       if (UNROUTED.test(address)) return address;
-      return bits && bits !== "/32" ? "203.0.113.0/24" : `203.0.113.${last}${bits}`;
+      return bits && bits !== "/32" ? "203.0.113.0/24" : `203.0.113.${Number(last) % 255 || 10}${bits}`;
     });
 }
 

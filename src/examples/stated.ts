@@ -5,7 +5,8 @@ import { byKey } from "../shared/order.js";
 import { withReservedHosts } from "./reserved.js";
 
 /** What a tool writes where the author gave no example. */
-const FILLER = /^(string|str|text|example|sample|test|foo|bar|baz|value|name|null|none|x+|\W*|<.*>|\{\{?\w+\}\}?)$/i;
+const FILLER =
+  /^(string|str|text|example|sample|test|foo|bar|baz|value|name|null|none|x+|example string|[x-]{8,}|\W*|<.*>|\{\{?[\w ]+\}\}?)$/i;
 const LONGEST = 160;
 const IN_PROSE = /\b(?:e\.g\.|for example|example|such as)[,:]? \(?(?:`([^`]+)`|"([^"]+)"|'([^']+)'|“([^”]+)”)/i;
 
@@ -54,7 +55,8 @@ export function examplesOf({ schemas, doc = "" }: Attribute): unknown[] {
 /** An example as it may be shown, or nothing if it is filler or too large. */
 export function presentable(example: unknown, depth = 0): unknown {
   if (typeof example === "string") {
-    return example.length > LONGEST || FILLER.test(example) ? undefined : withReservedHosts(example);
+    const text = example.replace(/^"([^"]*)"$/, "$1");
+    return text.length > LONGEST || FILLER.test(text) ? undefined : withReservedHosts(text);
   }
   if (typeof example === "number") return Math.abs(example) <= Number.MAX_SAFE_INTEGER ? example : undefined;
   if (typeof example === "boolean") return example;

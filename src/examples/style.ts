@@ -5,7 +5,7 @@ import { isTime } from "../model/schemas/scalars.js";
 import { wordsOf } from "../model/spelling.js";
 import { childrenOf, inputsIn, isFile, isInput } from "../model/tree.js";
 import { type Values, Variable } from "./expressions.js";
-import { isTelling, NAMING, numbersFor, singular, textsFor } from "./lifelike.js";
+import { isTelling, NAMING, numbersFor, numericIdsFor, singular, textsFor } from "./lifelike.js";
 import { formatOf } from "./scalars.js";
 import { entriesOf, examplesOf, partsOf, presentable, slotOf } from "./stated.js";
 
@@ -30,8 +30,8 @@ const HOLDS_SETTINGS = /^(config|configuration|settings|spec|properties)$/;
 const RISKY =
   /(^|_)(admin|superuser|root|force|delete|destroy|purge|remove|insecure|unsafe|skip|bypass|ignore|disabled?|public|anonymous|archived|suspended|locked|revoked|dry)(_|$)/;
 const NOT_FOR_SETTING = /\b(output.only|read.only|deprecated|do not (set|use)|never set|internal use|ignored)\b/i;
-const KEY = /(^|_)(id|uuid|sid|arn|etag|self|href)s?$/;
-const [ENOUGH, MOST_AT_ROOT, MOST_NESTED, DEEPEST] = [3, 7, 4, 4];
+const KEY = /(^|_)(id|uid|uuid|sid|arn|etag|self|href)s?$/;
+const [ENOUGH, MOST_AT_ROOT, MOST_NESTED, DEEPEST] = [3, 7, 4, 5];
 /** How well an input would fill a body that has too little, from the best. */
 const RANK = { settings: 0, known: 1, named: 2, flag: 3, nested: 4, costly: 5, unknown: 6 };
 /** Where an enum has one of these, it is the everyday choice. */
@@ -47,7 +47,7 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
   const stated = (attribute: Attribute) =>
     [parts.get(slotOf(attribute)), ...examplesOf(attribute)].flatMap((one) => {
       const shown = presentable(attribute.name === "" && Array.isArray(one) ? one[0] : one);
-      return shown === undefined ? [] : [shown];
+      return shown === undefined || shown === attribute.name ? [] : [shown];
     });
   const isName = ({ name, type }: Attribute) =>
     type === "String" &&
@@ -68,6 +68,8 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
     if (isApart || one.aliasOf || isFile(one) || isTime(leaf) || NOT_FOR_SETTING.test(doc)) return false;
     if (RISKY.test(name) || leaf.elem || one.path.length > DEEPEST) return false;
     if (isLooseKey(one) && name !== `${noun}_id`) return false;
+    // A full name repeats the object's address.
+    if (name === "name" && stated(one).some((text) => String(text).split("/").length > 3)) return false;
     if (type === "Dynamic" || leaf.type === "JSON") return stated(one).length > 0;
     const fields = childrenOf(one).filter(isInput);
     const isNeeded = (field: Attribute) => field.is.has("Required") || isInExample(field);
@@ -86,8 +88,11 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
     return isNamed || one.default !== undefined ? RANK.named : RANK.unknown;
   }
 
-  const isUsual = (one: Attribute) =>
-    one.type !== "Object" && (USUAL.test(one.name) || (KIND.test(one.name) && rank(one) === RANK.known));
+  function isUsual(one: Attribute, isRoot: boolean): boolean {
+    if (one.type === "Object") return HOLDS_SETTINGS.test(one.name);
+    if (!isRoot) return /^(image|url|port|value)$/.test(one.name);
+    return USUAL.test(one.name) || (KIND.test(one.name) && rank(one) === RANK.known);
+  }
 
   return {
     additions(offered, values, siblings) {
@@ -98,23 +103,28 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
       const names = plain.filter(isName).sort((a, b) => nameOrder(a, noun) - nameOrder(b, noun));
       const chosen = new Set(own.some(isName) || detail === "link" ? [] : names.slice(0, 1));
       const count = () => own.length + chosen.size;
-      if (isRoot && detail === "full") for (const one of names) if (one.name === `${noun}_id`) chosen.add(one);
+      const isOwnId = ({ name, is }: Attribute) => name === `${noun}_id` && !is.has("CreateOnly");
+      if (isRoot && detail !== "link") for (const one of names.filter(isOwnId)) chosen.add(one);
       if (detail !== "brief") {
-        const usual = isRoot && detail === "full" ? plain.filter(isUsual) : [];
+        const usual = detail === "full" ? plain.filter((one) => isUsual(one, isRoot)) : [];
         for (const one of [...usual, ...plain.filter(isInExample)]) {
           if (count() < (isRoot ? MOST_AT_ROOT : MOST_NESTED)) chosen.add(one);
         }
       }
       const isFull = isRoot && detail === "full";
+      const hasLogin = [...own, ...chosen].some(({ name }) => /(user_?name|login)$/.test(name));
+      const password = showable.find(({ name, type }) => name.endsWith("password") && type === "String");
+      if (isFull && password && (hasLogin || password.name === "password")) chosen.add(password);
       const isEmpty = isRoot && !isFull ? values.size + chosen.size === 0 : count() === 0;
       if (!isEmpty && (!isFull || count() >= ENOUGH)) return [...chosen];
       for (const [one, order] of showable.map((one) => [one, rank(one)] as const).sort((a, b) => a[1] - b[1])) {
         const isWorthIt = isFull && count() < ENOUGH && order <= (isEmpty ? RANK.flag : RANK.known);
         if (isWorthIt || (isEmpty && chosen.size === 0)) chosen.add(one);
       }
-      // Any input is better than none.
-      const last = offered.find(({ is }) => !is.has("Managing") && !is.has("Shared") && !is.has("Parent"));
-      return isEmpty && chosen.size === 0 && last && isRoot ? [last] : [...chosen];
+      if (values.size + chosen.size > 0) return [...chosen];
+      // Any input is better than none. An object that is all optional is mostly a reference, which needs its key.
+      const left = offered.filter(({ is, type }) => !is.has("Managing") && !is.has("Shared") && type !== "Dynamic");
+      return [...left.filter(isLooseKey), ...left].slice(0, 1);
     },
 
     candidates(attribute, schema) {
@@ -126,15 +136,20 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
         const isOn = is.has("Required") ? /(^|_)(enabled|active)$/.test(words) : !RISKY.test(words);
         return [...(format || RISKY.test(words) ? [] : stated(attribute)), isOn];
       }
-      if (type !== "String") return [...stated(attribute), byDefault, ...numbersFor(words)];
-      const holder = singular(path.at(-2) ?? "");
+      if (type !== "String")
+        return [...stated(attribute), byDefault, ...numbersFor(words), ...numericIdsFor(words, kind)];
+      const holder = path.at(-2) ?? "";
       const owner =
-        path.length > 1 && !/^(metadata|meta|property|attribute|spec|datum|config)$/.test(holder) ? holder : kind;
+        holder && !HOLDS_SETTINGS.test(holder) && !/^(metadata|meta|attributes|data)$/.test(holder)
+          ? singular(holder)
+          : kind;
       const { doc = "" } = attribute;
       const said = KEY.test(words)
         ? /\b[UG]UID\b/.exec(doc)
         : /(^|_)key$/.test(words) && /\b(SSH|GPG|PGP)\b/i.exec(`${doc} ${kind.replaceAll("_", " ")}`);
-      const meant = said ? `${said[0].toLowerCase()}${KEY.test(words) ? "" : "_key"}` : words;
+      // An ID that the user chooses is a name.
+      const isChosen = words.endsWith("_id") && isName(attribute) && isInput(attribute) && !is.has("Parent");
+      const meant = said ? `${said[0].toLowerCase()}${KEY.test(words) ? "" : "_key"}` : isChosen ? "name" : words;
       return [
         ...stated(attribute),
         ...(isName(attribute) ? [] : [byDefault]),

@@ -70,7 +70,7 @@ test("the examples of a child, its data source and its import are about one obje
   ]);
   expect(linesOf(file(/label\/data-source.tf/)).at(-1)).toMatch(/^name = shop_\w*label\.example\.name$/);
   expect(linesOf(file(/labels\/data-source.tf/)).at(-1)).toBe("team_id = shop_team.example.id");
-  expect(file(/label\/import.sh/)).toContain("'42/name=needs-review'");
+  expect(file(/label\/import.sh/)).toMatch(/ '\d+\/name=needs-review'$/m);
   expect(file(/label_gen_test.go/)).toMatch(/name += "\$\{local.prefix\}a"/);
 });
 

@@ -66,7 +66,7 @@ test("a resource's page says what the settings and the attributes do", () => {
     "[Guide](https://example.com/a%20b)",
     "- `size` (String) The size of the widget. Allowed values: `s`, `m`. Defaults to `s`. Changing it replaces the resource.",
     "- `create` defaults to `90s`.",
-    "terraform import shop_widget.example 8f14e45f",
+    "The ID has the form `{id}`.",
   ]) {
     expect(page).toContain(line);
   }

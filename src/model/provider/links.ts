@@ -106,6 +106,8 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
   const isOwnKey = owner.keys.includes(attribute.name) && !isLink && !attribute.is.has("Parent");
   // These words say what a field holds, and not whose key it is.
   if (!part && /^(content|value|data|body|text|type|key)$/.test(name) && !attribute.is.has("Parent")) return undefined;
+  // A key_id mostly names the key that something was signed or encrypted with.
+  if (part && subject === "key" && !isLink && !attribute.is.has("Parent")) return undefined;
   if (isOwnKey || !(part || leaf.pick || isLink || fullName || attribute.is.has("Parent"))) return undefined;
 
   const own = shapeOf(owner.create[0]?.path ?? "");

@@ -14,7 +14,7 @@ import type { Field } from "../schemas/fields.js";
 import { constrain } from "../schemas/scalars.js";
 import { anyValue, kindOf, overlaid } from "../schemas/shape.js";
 import { divide } from "../schemas/unions.js";
-import { spellingOf, wordsOf } from "../spelling.js";
+import { inWords, spellingOf, wordsOf } from "../spelling.js";
 import { callOf } from "./calls.js";
 import { typeAsKey } from "./identifiers.js";
 import { isPlain, looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
@@ -27,6 +27,9 @@ const RESERVED_IN_LIST = new Set([...RESERVED_HERE, ITEMS]);
 const RESULT: Scope = { ...ROOT, created: false, updated: false };
 const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
 const SIZES = /^(limit|size|max|max_results|first|skip|top|after|before|start)$/;
+
+/** A summary such as "Kernel View" or "Get a Kernel" is a heading in the API's manual, and no sentence. */
+const IS_HEADING = /^(\S+ ){0,3}\S*[^.\s]$/;
 
 type Given = ReadonlyMap<string, string>;
 
@@ -52,7 +55,7 @@ export function buildDataSource(
   linkAttributes(walk, args);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
-  const subject = configured.name.replaceAll("_", " ").trim();
+  const subject = inWords(configured.name);
   const described = summarise(finding.description, walk.limits.docLength);
   const built: DataSource = {
     key: configured.key,
@@ -60,7 +63,9 @@ export function buildDataSource(
     tag: finding.tag,
     finding,
     decisions: [...configured.decisions, ...walk.decisions],
-    doc: settings.description ?? described ?? `${isList ? "Lists" : "Reads"} the ${subject}.`,
+    doc:
+      settings.description ??
+      (described && !IS_HEADING.test(described) ? described : `${isList ? "Lists" : "Reads"} the ${subject}.`),
     deprecated: deprecation(settings.deprecated, read.operation.deprecated),
     read: callOf(read, "read", { providerParameters, identifiers, spanning, suppliers }),
     arguments: args,

@@ -236,7 +236,8 @@ function formattedId(walk: Walk, format: string): Attribute {
   return { ...attribute, name: "id", doc: `The object's ID, in the form \`${format}\`.` };
 }
 
-const ABOUT_A_CALL = /^(list|get|show|create|update|description of|successful|response)\b/i;
+const ABOUT_A_CALL =
+  /^(list|get|show|create|update|description of|successful|response)\b|^[^.]* (operation|response)\.$/i;
 
 function resourceDoc({ finding, name }: Configured<ApiObject>, limit: number): string {
   const subject = inWords(name);

@@ -1,7 +1,7 @@
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
-import { childrenOf, isInput } from "../../model/tree.js";
+import { childrenOf, descend, isInput } from "../../model/tree.js";
 import { memoize } from "../../shared/memoize.js";
 import { markdown, markdownCode } from "../escape.js";
 import { asOwner, meaningOf } from "./meanings.js";
@@ -87,7 +87,9 @@ function entryOf(attribute: Attribute, level: Level): Entry {
 
   const embedded = level.embedded(attribute);
   if (embedded) line += ` Its fields are those of ${level.link(embedded)}.`;
-  const shown = embedded || level.depth === 0 ? [] : childrenOf(attribute).filter(isShown);
+  const isObsolete = !embedded && attribute.deprecated && descend(childrenOf(attribute)).length > MOST_REPEATED;
+  if (isObsolete) line += " Its fields are not listed here.";
+  const shown = embedded || isObsolete || level.depth === 0 ? [] : childrenOf(attribute).filter(isShown);
   if (shown.length === 0) return { path, line, fields: [], text: "", size: 0 };
   const inner: Level = {
     ...level,
@@ -124,11 +126,18 @@ function codes(values: readonly string[]): string {
 
 /** Like those of an input, each comes after a space. */
 function outputFacts(attribute: Attribute, { isUnread }: Context): string {
-  const time = holdsTime(attribute.elem ?? attribute) && !saysTime(attribute) ? " An RFC 3339 time." : "";
+  const fact = timeFact(attribute);
+  const time = fact ? ` ${fact}` : "";
   return attribute.is.has("NeverRead") && !isUnread ? `${time} Known only when the object is created.` : time;
 }
 
-const saysTime = ({ doc = "" }: Attribute): boolean => /RFC ?3339/.test(doc);
+function timeFact(attribute: Attribute): string | false {
+  const { doc = "", elem } = attribute;
+  const leaf = elem ?? attribute;
+  if (!holdsTime(leaf) || /RFC ?3339/.test(doc)) return false;
+  const isConverted = doc && leaf.format?.startsWith("Epoch");
+  return isConverted ? "In Terraform it is an RFC 3339 time, which the provider converts." : "An RFC 3339 time.";
+}
 
 function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
   const { is, elem, name, doc, refers, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
@@ -137,7 +146,7 @@ function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
   const facts = [
     attribute.deprecated && markdown(attribute.deprecated),
     is.has("Variant") && "One of several alternatives, of which exactly one must be set.",
-    isTime && !saysTime(attribute) && "An RFC 3339 time.",
+    timeFact(attribute),
     leaf.enum && `Allowed values: ${codes(leaf.enum)}.`,
     leaf.pattern && `Must match ${markdownCode(leaf.pattern)}.`,
     boundsOf(attribute),

@@ -4,7 +4,7 @@ import { childrenOf } from "../../model/tree.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 
 /** So few fields are read sooner than a link is followed. */
-const FEW = 5;
+const FEW = 4;
 
 const byDefinition = memoizeWeakly(({ resources }: ProviderModel) => {
   const found = new Map<string, Resource[]>();

@@ -9,7 +9,7 @@ const STATE =
 const ORDER = /^(allow|disable|enable|enforce|exclude|hide|ignore|include|notify|require|send|show|skip|use|verify)_./;
 const EVENT = /^((?:last_)?[a-z]+[^e_]ed)(_at|_on|_time|_date|_timestamp)?$/;
 const NO_NOUN =
-  /^(is|has|can|_.*)(_|$)|(^|_)(by|at|on|to|from|for|in|of|with|as|if|after|before|until|since|self|[a-z]+[^e_]ed)$/;
+  /^(is|has|can|_.*)(_|$)|(^|_)(by|at|on|to|from|for|in|of|with|as|if|after|before|until|since|self|next|prev|first|last|ready|display|[a-z]+[^e_]ed)$/;
 
 /** Names an attribute in the descriptions of its fields. */
 export function asOwner({ name, elem }: Attribute): string {
@@ -34,6 +34,7 @@ function flag(name: string, owner: string): string {
   if (STATE.test(name)) return `Whether ${owner} is ${name}.`;
   if (/^(is|has|can)_/.test(name)) return `Whether ${owner} ${inWords(name)}.`;
   if (ORDER.test(name)) return `Whether to ${inWords(name)}.`;
-  if (/._(allowed|disabled|enabled|required)$/.test(name)) return `Whether ${owner} has ${inWords(name)}.`;
+  const [, what, state] = /^(.+)_(allowed|disabled|enabled|required)$/.exec(name) ?? [];
+  if (what) return `Whether ${inWords(what)} ${/[^su]s$/.test(what) ? "are" : "is"} ${state} for ${owner}.`;
   return `The \`${name}\` flag of ${owner}.`;
 }

@@ -5,15 +5,14 @@ import type { ProviderModel } from "../../model/provider-model.js";
 export function mockCatalogues(model: ProviderModel): object[] {
   const sources = [...model.dataSources, ...model.otherReads];
   return model.dataSources.flatMap((source) => {
-    const operation = source.lookup?.lists[0]?.list.operation;
+    const call = source.lookup?.lists[0]?.list;
+    const operation = call?.operation;
     const list = operation && sources.find(({ finding }) => finding.read.operation.id === operation)?.finding;
     const entry = list && !list.of && catalogueEntry(model, source);
     if (!entry) return [];
     const { response, paging } = list.read;
     const pages = paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter };
-    const assigned = source.finding.identifiers.flatMap(({ role, name, returned }) =>
-      role === "key" ? [returned ?? [name]] : [],
-    );
+    const assigned = [call?.keyAt ?? [source.lookup?.key]];
     const steps = [
       { role: "list", operation, unwrap: response?.unwrap, paging: pages },
       { role: "read", operation: source.read.operation, unwrap: source.read.unwrap, answers: true },

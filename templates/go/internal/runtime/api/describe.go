@@ -12,7 +12,8 @@ var (
 	states   = strings.Fields("active allowed archived disabled enabled hidden locked private protected public required verified visible")
 	verbs    = strings.Fields("allow disable enable enforce exclude hide ignore include notify require send show skip use verify")
 	event    = regexp.MustCompile(`^((?:last_)?[a-z]+[^e_]ed)(_at|_on|_time|_date|_timestamp)?$`)
-	noNoun   = regexp.MustCompile(`^(is|has|can|_.*)(_|$)|(^|_)(by|at|on|to|from|for|in|of|with|as|if|after|before|until|since|self|[a-z]+[^e_]ed)$`)
+	plural   = regexp.MustCompile(`[^su]s$`)
+	noNoun   = regexp.MustCompile(`^(is|has|can|_.*)(_|$)|(^|_)(by|at|on|to|from|for|in|of|with|as|if|after|before|until|since|self|next|prev|first|last|ready|display|[a-z]+[^e_]ed)$`)
 )
 
 // Words writes a name as it would stand in a sentence.
@@ -96,7 +97,11 @@ func (a *Attribute) flag(owner string) string {
 	case isPhrase && rest != "" && slices.Contains(verbs, first):
 		return "Whether to " + Words(a.Name) + "."
 	case at > 0 && slices.Contains([]string{"allowed", "disabled", "enabled", "required"}, last):
-		return "Whether " + owner + " has " + Words(a.Name) + "."
+		verb := " is "
+		if plural.MatchString(a.Name[:at]) {
+			verb = " are "
+		}
+		return "Whether " + Words(a.Name[:at]) + verb + last + " for " + owner + "."
 	}
 	return "The `" + a.Name + "` flag of " + owner + "."
 }

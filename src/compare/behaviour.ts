@@ -40,6 +40,7 @@ const TRAITS: Record<Trait, [kind: string, phrase: string] | undefined> = {
   Retired: IN_SCHEMA,
   Mirrored: IN_SCHEMA,
   Additive: IN_SCHEMA,
+  ServerKeys: ["compare", "leaves alone the keys that it does not set"],
   Managing: IN_SCHEMA,
   CreateOption: IN_SCHEMA,
   Rewritten: ["compare", "accepts any form that the server gives it"],

@@ -74,6 +74,7 @@ const field = z
       "Whether an input with no fields of its own has a write-only twin. A secret string has one by default.",
     ),
     additive: flag.describe("Whether a map is managed key by key, as labels and annotations are by default."),
+    server_keys: flag.describe("Whether the server adds keys of its own to a map, which then cause no diff."),
     min_version: minVersion,
     renamed_from: z
       .union([z.string(), z.literal(false)])

@@ -126,6 +126,18 @@ export const VALUE_RULES = {
           ? "is required. Give it required: false"
           : "has a neighbour with the name that its effective_ output needs")),
   ),
+  server_keys: whenOn(
+    (site) =>
+      !site.attribute.is.has("ServerKeys") &&
+      (all(
+        needs.ofResource,
+        needs.input,
+        needs.being("map", "Map", "Dynamic"),
+        needs.read,
+        needs.inNoCollection,
+      )(site) ||
+        (site.attribute.is.has("Additive") ? redundant("is managed key by key") : "is write-only")),
+  ),
 } satisfies Partial<Rules>;
 
 /** Whether the runtime can read a value, in its wire form, as an attribute's. */

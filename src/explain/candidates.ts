@@ -33,6 +33,7 @@ const WHEN: Record<string, string> = {
   "exclusive_set: false": "to do without the resource that owns all of an object's links",
   "volatile: false": "if an update leaves it as it is",
   "additive: false": "to manage the whole map, and remove the keys that others add",
+  "server_keys: false": "if a key that is not configured is to show as drift",
   "expand: true": "to keep every field of the embedded object",
   "type: string": "if it is plain text",
   "exclude: false": "to have it in the provider",

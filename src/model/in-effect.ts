@@ -30,6 +30,7 @@ const SHOWS: Partial<Record<Setting, Shows>> = {
   cleared_if_omitted: trait("ClearedIfOmitted", isInput),
   only_if_configured: trait("OnlyIfConfigured", isInput),
   additive: trait("Additive", ({ type }) => type === "Map"),
+  server_keys: trait("ServerKeys", ({ type }) => type === "Map" || type === "Dynamic"),
   constant: ({ is }) => is.has("Constant"),
   invert: ({ type }) => type === "Bool",
   collection: ({ type, is }, value) =>

@@ -108,7 +108,11 @@ export interface ProviderSetting {
   doc?: string;
 }
 
-export type Scheme = { doc?: string } & (
+export type Scheme = {
+  doc?: string;
+  /** No call needs it: it is a second place for a key, or goes beside a credential. */
+  isSpare?: boolean;
+} & (
   | { kind: "Token"; setting: string; in: Location; name: string; prefix?: string }
   | { kind: "Basic" }
   | { kind: "OAuth2"; tokenUrl?: string; discoveryUrl?: string; scopes: string[] }
@@ -276,6 +280,7 @@ export const TRAITS = [
   "Retired",
   "Mirrored",
   "Additive",
+  "ServerKeys",
   "Managing",
   "CreateOption",
   "Rewritten",

@@ -81,6 +81,7 @@ const trait = words<Trait>({
   Retired: "retired",
   Mirrored: "mirrored",
   Additive: "additive",
+  ServerKeys: "server_keys",
   Managing: "managing",
   CreateOption: "create_option",
   Rewritten: "rewritten",

@@ -130,6 +130,7 @@ const MATRIX = [
   // No list here has calls of its own, and no field is a link's key. test/e2e/lists has both.
   [{ list_update: [TUNE] }, (one) => one.listUpdate !== undefined, ""],
   [{ sent_with: ["name"] }, (one) => one.target !== undefined, ""],
+  [{ server_keys: true }, has("ServerKeys"), "map objectMap free"],
 ];
 
 function outcomeOf(kind, settings, shows) {

@@ -7,6 +7,7 @@ import { infer } from "../decisions.js";
 import type { Attribute, Resource, Trait } from "../provider-model.js";
 import { sharedMap } from "../rules/collections.js";
 import { hideDerived } from "../rules/derived-secrets.js";
+import { serverKeys } from "../rules/server-keys.js";
 import { childrenOf, isInput } from "../tree.js";
 import { replaces } from "./gaps.js";
 
@@ -55,6 +56,8 @@ export function addManagingAttributes(
     labels.is.add("Additive");
     labels.doc = labelsDoc(labels);
   }
+
+  if (resource.read) markServerKeys(attributes, resource, settings);
 
   if (policy && (resource.delete || resource.kind !== "Singleton") && areFree("deletion_policy")) {
     resource.deletionPolicy = policy;
@@ -140,4 +143,15 @@ function isAdditive(attribute: Attribute, resource: Resource, settings: Settings
     !settings.get(attribute)?.write_only &&
     (infer(resource, id, "additive", sharedMap(attribute)) ?? settings.get(attribute)?.additive ?? false)
   );
+}
+
+/** A map inside a collection is sent with the collection, whole. */
+function markServerKeys(attributes: readonly Attribute[], resource: Resource, settings: Settings): void {
+  for (const one of attributes.filter((one) => isInput(one) && !one.is.has("NeverRead"))) {
+    const given = settings.get(one);
+    if (one.type === "Object") markServerKeys(one.attributes, resource, settings);
+    if ((one.type !== "Map" && one.type !== "Dynamic") || one.is.has("Additive") || given?.write_only) continue;
+    const inferred = given?.additive === false ? undefined : serverKeys(one);
+    if (infer(resource, one.id, "server_keys", inferred) ?? given?.server_keys) one.is.add("ServerKeys");
+  }
 }

@@ -166,6 +166,7 @@ function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
       !is.has("Parent") &&
       !is.has("Managing") &&
       "The API never returns it.",
+    is.has("ServerKeys") && "Keys that you do not set are left alone, and cause no diff.",
     is.has("Rewritten") && "The API may answer with another value or none, which causes no diff.",
     changeFact(attribute),
   ];

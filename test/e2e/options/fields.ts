@@ -275,6 +275,31 @@ export const FIELD_OPTIONS: Case[] = [
     importUpdates: true,
   },
   {
+    name: "mixer",
+    title: "server_keys, on a map and against the rule, beside a free-form value that has it by the rule",
+    fields: { tags: map(string), options: map(string), settings: map(true) },
+    settings: { fields: { tags: { server_keys: true }, options: { server_keys: false } } },
+    changes: [
+      { hcl: 'tags = { a = "1" }\noptions = { a = "1" }\nsettings = { gain = 2, mono = true }' },
+      {
+        hcl: 'tags = { a = "1" }\noptions = { a = "1" }\nsettings = { gain = 2, mono = true }',
+        drift: (stored) => {
+          stored.tags.by = "api";
+          stored.settings.revision = 7;
+        },
+        action: "none",
+      },
+      {
+        hcl: 'tags = { a = "1" }\noptions = { a = "1" }\nsettings = { gain = 2, mono = true }',
+        drift: (stored) => Object.assign(stored.options, { by: "hand" }),
+      },
+      {
+        hcl: 'tags = { b = "2" }\noptions = { a = "1" }\nsettings = { gain = 3 }',
+        stored: { tags: { b: "2", by: "api" }, options: { a: "1" }, settings: { gain: 3, revision: 7 } },
+      },
+    ],
+  },
+  {
     name: "crew",
     title: "output on a key, and read_as through a list or for an output",
     create: object({ title: string, people: list(string) }),

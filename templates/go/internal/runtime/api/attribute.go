@@ -77,7 +77,7 @@ const (
 // Trait is a set of facts about an attribute. Each named attribute is exactly
 // one of Required, Optional, Output and Constant. With no further trait, an
 // input is sent by create and by update, and is read back.
-type Trait uint32
+type Trait uint64
 
 const (
 	// Required inputs must be configured.
@@ -141,6 +141,9 @@ const (
 	Mirrored
 	// Additive maps are managed key by key: the keys that others set are left alone.
 	Additive
+	// ServerKeys maps and free-form objects are settings, to which the server adds its own at any time.
+	// A key that was never configured is like an attribute that never was: it causes no diff, and survives updates.
+	ServerKeys
 	// Managing attributes are about how Terraform manages the object, and are not the API's.
 	Managing
 	// CreateOption inputs describe the act of creating, not the object. They are also CreateOnly

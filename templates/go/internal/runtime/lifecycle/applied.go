@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,8 @@ func (o *Object) assess(c *change, write reconcile.Write) *outcome {
 		write.Answer = c.reading.Values
 		result.ignored = c.removals.Ignored(c.wording.Attempts, c.before.Values, write.Answer)
 		result.erased = reconcile.Erased(o.Resource, c.withheld, c.before.Values, write.Answer)
+		reworded := slices.Concat(slices.Sorted(maps.Keys(c.wording.Clearings)), slices.Sorted(maps.Keys(c.wording.Attempts)))
+		result.blanked = reconcile.Blanked(o.Resource.Attributes, reworded, c.chosen, c.before.Values, write.Answer)
 	}
 	result.records, result.findings = reconcile.Remember(reconcile.Under(o.Resource.Attributes, c.at), o.Memory, write)
 	if o.Resource.OwnsLinks {
@@ -80,8 +83,8 @@ func (o *Object) reword(c *change, result *outcome) []string {
 		}
 	}
 	for _, finding := range result.findings {
-		if finding.KeepsKey && finding.Changed && !slices.Contains(c.wording.Merged, finding.Path) {
-			c.wording.Merged, paths = append(c.wording.Merged, finding.Path), append(paths, finding.Path)
+		if next, ok := nextClearing(c.wording, finding.Path); ok && finding.KeepsKey && finding.Changed {
+			c.wording, paths = next, append(paths, finding.Path)
 		}
 	}
 	// A patch has said all that there is to say, a redirect may mean that nothing arrived, and no write is repeated blindly.
@@ -97,6 +100,10 @@ func (o *Object) reword(c *change, result *outcome) []string {
 // remember keeps the records of a write, and warns of the values that do not fail it.
 func (o *Object) remember(result *outcome) {
 	o.Memory.Configured, o.Memory.Imported = result.records, false
+	for _, path := range result.blanked {
+		o.warn(path, "A removed key stays with an empty value",
+			"The server has no way to take a key out of %s, so each key that you removed is still there, and empty. It causes no diff.", path)
+	}
 	for _, finding := range result.findings {
 		switch {
 		case finding.Verdict == reconcile.Kept:

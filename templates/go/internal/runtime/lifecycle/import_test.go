@@ -30,3 +30,13 @@ func FuzzImportID(f *testing.F) {
 		}
 	})
 }
+
+func TestAnImportedListInAnotherOrderPlansNothing(t *testing.T) {
+	for traits, action := range map[api.Trait]string{0: "none", api.Ordered: "update"} {
+		d := newDepot(t, "PUT", overwrites, optional("straps", api.List, traits))
+		d.adopt(`{"name": "a", "straps": ["x", "y"]}`)
+		d.expectPlan(`{"name": "a", "straps": ["y", "x"]}`, action)
+		d.expectPlan(`{"name": "a", "straps": ["y", "y"]}`, "update")
+		d.apply(`{"name": "b", "straps": ["y", "x"]}`)
+	}
+}

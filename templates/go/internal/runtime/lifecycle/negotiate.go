@@ -78,6 +78,11 @@ func (o *Object) rewordings(c *change, attributes []api.Attribute, sent body, er
 			all = append(all, rewording{next, mentions(said, removal.Path)})
 		}
 	}
+	for _, path := range slices.Sorted(maps.Keys(c.wording.Clearings)) {
+		if next, ok := nextClearing(c.wording, path); ok {
+			all = append(all, rewording{next, true})
+		}
+	}
 	for _, path := range sent.Undeclared {
 		if slices.Contains(named, path) || engine.Blame(o.Resource.Attributes, err) == "" {
 			next := c.wording
@@ -101,6 +106,15 @@ func nextWay(wording reconcile.Wording, removal *reconcile.Removal) (reconcile.W
 	attempts[removal.Path]++
 	wording.Attempts = attempts
 	return wording, attempts[removal.Path] < removal.Ways()
+}
+
+// nextClearing moves a map on to the next way of taking a key out of it, if there is one.
+func nextClearing(wording reconcile.Wording, path string) (reconcile.Wording, bool) {
+	clearings := map[string]reconcile.Clearing{}
+	maps.Copy(clearings, wording.Clearings)
+	clearings[path]++
+	wording.Clearings = clearings
+	return wording, clearings[path] <= reconcile.ByBlank
 }
 
 // requestMark finds what differs between two refusals for one cause: a request's id or time.

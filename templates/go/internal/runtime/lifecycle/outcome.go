@@ -34,6 +34,8 @@ type outcome struct {
 	findings []reconcile.Finding
 	// ignored lists the removals that did not take, and erased the hidden values that went because they were left out.
 	ignored, erased []string
+	// blanked lists the maps in which a removed key could only be emptied.
+	blanked []string
 
 	isCreate bool
 	redirect string

@@ -56,6 +56,10 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 			strings.Join(proposal.Stuck, ", "), waysOnFromRemoval)}
 	}
 	o.renames.note(o.renamesBetween(prior, o.predictKeys(prior, proposal.Values), planned)...)
+	for _, path := range o.Memory.Staying(o.Resource.Attributes, proposal.Values, prior) {
+		o.warn(path, "The keys that Terraform did not set stay",
+			"The plan shows keys leaving %s that Terraform never set. They leave only its state, and stay on the server.", path)
+	}
 	for _, path := range proposal.Generated {
 		o.warn("", "A removed secret keeps its value",
 			"%s is no longer set on %s. The server needs a secret there and generates its own, so this one stays as it is. "+

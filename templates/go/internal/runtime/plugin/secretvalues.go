@@ -78,7 +78,7 @@ func (v *secretValues) plan(shared *hook.Step, next func() error) error {
 		if !freeform.IsIn(v.attributes[i : i+1]) {
 			continue
 		}
-		if v.prior[a.Name] != nil && reconcile.Same(a, planned[a.Name], v.prior[a.Name]) {
+		if v.prior[a.Name] != nil && v.Memory.Settled(a, a.Name, planned[a.Name], v.prior[a.Name]) {
 			planned[a.Name] = v.prior[a.Name]
 		}
 		mayMove = mayMove || !value.IsKnown(planned[a.Name]) && !a.Has(api.Sensitive) && !secret.IsLabels(a.Name)

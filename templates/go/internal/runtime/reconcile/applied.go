@@ -22,6 +22,10 @@ func choose(a *api.Attribute, config, planned any) any {
 	if config == nil {
 		config = planned
 	}
+	if a.Has(api.ServerKeys) && value.Fields(config) != nil && value.Fields(planned) != nil {
+		// The plan may have kept a prior value with the server's keys in it.
+		planned = Within(planned, config)
+	}
 	switch {
 	case planned == nil:
 		return nil
@@ -29,6 +33,8 @@ func choose(a *api.Attribute, config, planned any) any {
 		return Chosen(a.Attributes, value.Fields(config), value.Fields(planned))
 	case a.Elem == nil:
 		return planned
+	case isReordered(a, config, planned):
+		return config
 	case a.Type == api.Map:
 		entries := value.Object{}
 		for key, entry := range value.Fields(planned) {

@@ -37,8 +37,6 @@ func (removals Removals) isIgnored(removal *Removal, attempt int, before, after 
 	switch {
 	case a.Has(api.NeverRead) || target == nil && isUnset(a, now):
 		return false
-	case a.Has(api.Additive):
-		return len(Within(now, record.Sent)) > 0
 	case a.Elem != nil || a.IsFreeForm():
 		// The server may put in what it likes, but nothing that the user took out.
 		j, plain := &judge{addedBefore: texts{}}, *a
@@ -51,7 +49,7 @@ func (removals Removals) isIgnored(removal *Removal, attempt int, before, after 
 		} else if target == nil {
 			target = wire.Zero(a)
 		}
-		return target == nil && unmoved(a, was, now) || target != nil && j.value(&plain, target, now, was) >= absent
+		return target == nil && unmoved(a, was, now) || target != nil && j.value(&plain, target, now, record.own(a, was, nil)) >= absent
 	case !unmoved(a, was, now):
 		return false
 	case value.IsMask(now):

@@ -122,7 +122,7 @@ func (j *judge) fields(a *api.Attribute, sent, answer, previous value.Object) Ve
 	for key, entry := range answer {
 		if sent[key] == nil && !value.IsZero(entry) {
 			// A key that comes back with another value than the user's is the server's own.
-			one := j.extra("key "+key, previous[key] != nil && holds(inner(a, key), previous[key], entry), false)
+			one := j.extra("key "+key, previous[key] != nil && (holds(inner(a, key), previous[key], entry) || spellsNull(entry)), false)
 			verdict, j.keepsKey = max(verdict, one), j.keepsKey || one == NotApplied || one == Kept && secret.IsLabels(a.Name)
 		}
 	}

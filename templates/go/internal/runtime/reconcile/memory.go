@@ -66,6 +66,8 @@ type Record struct {
 	Masked bool `json:"masked,omitempty"`
 	// Added holds hashes of the elements and keys that the server put in by itself.
 	Added []string `json:"added,omitempty"`
+	// Left lists the keys that the user took out of a map that is managed key by key, and that the server still had.
+	Left []string `json:"left,omitempty"`
 	// Before is the value seen before the attribute was first configured, if HasBefore. That of an object is in its fields' records.
 	Before    any  `json:"before,omitempty"`
 	HasBefore bool `json:"has_before,omitempty"`

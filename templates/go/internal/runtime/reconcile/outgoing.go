@@ -28,8 +28,8 @@ type Wording struct {
 	Refused []string
 	// Needed are the hidden values that it refuses to do without, or erases.
 	Needed []string
-	// Merged are the maps in which it keeps a key that is left out.
-	Merged []string
+	// Clearings says how a key is taken out of each map in which it keeps one that is left out.
+	Clearings map[string]Clearing
 	// Attempts says in which of its ways a removal is tried.
 	Attempts map[string]int
 }
@@ -96,12 +96,12 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 		case base[a.Name] != nil && !isDisplaced(parent, a, chosen):
 			v, send = o.echo(a, at, base[a.Name])
 		}
-		if a.Has(api.Additive) && send && (chosen[a.Name] != nil || removal != nil) {
-			v = overOthers(v, base[a.Name], at.sent)
+		if isByKey(a) && send && (chosen[a.Name] != nil || removal != nil) {
+			v = o.withOthers(a, at.path, v, base[a.Name])
 		}
-		if slices.Contains(o.Merged, at.path) && !at.inCollection {
+		if how := o.Clearings[at.path]; how != ByOmitting && !at.inCollection {
 			prior, _ := value.At(o.Prior, Place(at.path))
-			v, _ = withNullKeys(a, v, prior)
+			v, _ = cleared(a, v, o.memory.Configured[at.path].own(a, prior, nil), how)
 		}
 		if send {
 			values[a.Name] = v
@@ -242,7 +242,17 @@ func (o *outgoing) before(parent *api.Attribute, at string, values, chosen, prio
 		path := join(at, a.Name)
 		v, sent := values[a.Name]
 		removal := o.Removals[path]
-		switch old := prior[a.Name]; {
+		old := prior[a.Name]
+		if isByKey(a) && sent && (chosen[a.Name] != nil || removal != nil) {
+			// The keys of others are as the server has them now.
+			current, _ := value.At(o.Base, Place(path))
+			own := o.memory.Configured[path].own(a, old, chosen[a.Name])
+			if others := o.memory.Configured[path].others(a, current, chosen[a.Name]); len(others) > 0 {
+				own = value.Merge(others, value.Fields(own))
+			}
+			old = own
+		}
+		switch {
 		case !a.IsInput():
 		case a.Type == api.Object && v != nil && old != nil:
 			before[a.Name] = o.before(a, path, value.Fields(v), value.Fields(chosen[a.Name]), value.Fields(old))

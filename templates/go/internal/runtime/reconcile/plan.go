@@ -139,7 +139,7 @@ func (p *planner) configured(a *api.Attribute, at scope, config, prior any) any 
 		planned = p.collection(a, at, config, prior)
 	}
 	// Terraform takes the prior value in place of the configured one only at the very same path.
-	if !at.inCollection && prior != nil && Same(a, planned, prior) {
+	if !at.inCollection && prior != nil && p.memory.Settled(a, at.path, planned, prior) {
 		return prior
 	}
 	return planned

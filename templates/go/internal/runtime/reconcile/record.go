@@ -127,10 +127,12 @@ func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
 	record, old := r.records[at.path], r.memory.Configured[at.path]
 	record.Sent, record.Answer = sent, answerHash(a, sent, answer)
 	record.Masked = len(borrowedMasks(a, sent, previous, old)) > 0
-	if a.Has(api.Additive) {
-		record.Answer = answerHash(a, sent, Within(answer, sent))
-		record.Before, record.HasBefore = nil, false
-		answer = Within(answer, sent, at.sent)
+	if isByKey(a) {
+		record.Answer = answerHash(a, sent, record.own(a, answer, nil))
+		answer, previous = old.own(a, answer, sent), old.own(a, previous, sent)
+		if record.Before = record.own(a, record.Before, nil); a.Has(api.Additive) {
+			record.Before, record.HasBefore = nil, false
+		}
 	}
 	same := old != nil && value.Equal(old.Sent, sent)
 	if same && old.Answer == record.Answer && !old.Unapplied && !old.Unchecked {
@@ -161,6 +163,9 @@ func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
 		if verdict = NotApplied; old != nil {
 			j.added = append(j.added, old.Added...)
 		}
+	}
+	if isByKey(a) && j.keepsKey {
+		record.Left = value.Names(record.others(a, answer, nil))
 	}
 	slices.Sort(j.added)
 	record.Added = slices.Compact(j.added)

@@ -44,8 +44,10 @@ func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.O
 		old := prior[a.Name]
 		_, present := answer[a.Name]
 		got := answerFor(a, at.sent, answer)
-		if a.Has(api.Additive) && record != nil {
-			got = Within(got, record.Sent)
+		if a.Has(api.Additive) && record != nil && got == nil {
+			got = value.Object{}
+		} else if record != nil && !at.unread {
+			got = record.own(a, got, nil)
 		}
 		if record != nil && record.Unchecked && a.Type != api.Object {
 			record.check(a, at.frozen, got)

@@ -155,10 +155,12 @@ func (m remover) undo(a *api.Attribute, at scope, record *Record, prior any) []w
 	target, hasDefault := wire.Default(a)
 	switch {
 	case a.Has(api.Additive):
-		return []way{{value: value.Object{}}}
+		target = value.Object{}
 	case hasDefault:
 	case record.Before != nil:
 		target = record.Before
+	case a.Has(api.ServerKeys) && value.Fields(prior) != nil:
+		target = value.Object{}
 	case takesNull(a):
 		return []way{{}}
 	case a.Type == api.Bool && record.HasBefore:
@@ -177,10 +179,17 @@ func (m remover) undo(a *api.Attribute, at scope, record *Record, prior any) []w
 	}
 	ways := []way{{value: target}}
 	// A second way is tried only where a read can tell whether it worked.
-	if nulled, found := withNullKeys(a, target, prior); found && !at.unread {
-		ways = append(ways, way{value: nulled})
-	} else if value.IsEmpty(target) && target != nil && !at.unread && !a.Has(api.Sensitive) {
+	for _, how := range []Clearing{ByNull, ByBlank} {
+		if marked, found := cleared(a, target, record.own(a, prior, nil), how); found && !at.unread {
+			ways = append(ways, way{value: marked})
+		}
+	}
+	if len(ways) == 1 && value.IsEmpty(target) && target != nil && !at.unread && !a.Has(api.Sensitive) && !isByKey(a) {
 		ways = append(ways, m.nothing(a))
+	}
+	if a.Has(api.ServerKeys) && takesNull(a) && value.IsEmpty(target) {
+		// The server's keys, if there are any, take the place of the null.
+		return append([]way{{}}, ways...)
 	}
 	return ways
 }
@@ -200,26 +209,6 @@ func emptyDocument(a *api.Attribute, held any) any {
 		return value.JSON(empty)
 	}
 	return empty
-}
-
-// withNullKeys sets to null each key that a map or a document has lost, for a server that merges what it is sent.
-func withNullKeys(a *api.Attribute, v, prior any) (any, bool) {
-	within, document := opened(a, v)
-	_, prior = opened(a, prior)
-	entries, isObject := document.(value.Object)
-	if !isObject || a.Type == api.Object {
-		return v, false
-	}
-	nulled, found := value.Merge(entries), false
-	for key, old := range value.Fields(prior) {
-		entry, kept := entries[key]
-		entry, deeper := withNullKeys(part(within, key), entry, old)
-		nulled[key], found = entry, found || deeper || !kept
-	}
-	if a.Type == api.JSON {
-		return value.JSON(nulled), found
-	}
-	return nulled, found
 }
 
 // Sorted returns the removals by path, less the fields of an object that goes whole.

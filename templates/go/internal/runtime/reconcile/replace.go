@@ -19,6 +19,9 @@ func (m *Memory) reparents(a *api.Attribute, planned, prior any) bool {
 // replaces reports whether a configured value needs a new object. Removing a value never does.
 func (m *Memory) replaces(a *api.Attribute, in scope, config, prior any) bool {
 	in.frozen, in.unread = in.frozen || a.Replaces(), in.unread || a.Has(api.NeverRead)
+	if a.Has(api.ServerKeys) {
+		prior = m.Configured[in.path].own(a, prior, config)
+	}
 	switch {
 	case config == nil || !a.IsInput() || a.Has(api.CreateOption):
 		return false

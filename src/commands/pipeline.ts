@@ -11,6 +11,7 @@ import { type Built, keepRelease, mergeImprovements, type Release } from "../kee
 import { operationDigest } from "../load/digest.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
+import { loginQuestion } from "../model/provider/login-question.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
@@ -39,7 +40,10 @@ export function modelOf(
       : { ...buildWith(), overruling: new Set<string>() };
     const { answered, notes } = checkFields(file, api, given?.answered);
     const warnings = channel.isStable ? [] : checkEffects(file, api, model, overruling);
-    return { ...model, notes: [...model.notes, ...notes, ...warnings], names: { ...model.names, answered } };
+    // A project that has been generated keeps the arguments that it has.
+    const login = lock ? undefined : loginQuestion(model);
+    const questions = login ? [login, ...model.questions] : model.questions;
+    return { ...model, questions, notes: [...model.notes, ...notes, ...warnings], names: { ...model.names, answered } };
   };
 
   // The beta provider has everything, so it is the one that the file is checked against.

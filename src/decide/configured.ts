@@ -101,6 +101,8 @@ export interface Released {
   envelopes: ReadonlyMap<string, ReadonlyMap<string, { wrap: Place; unwrap: Place }>>;
   /** By key, the field that fills the last parameter of the object's own path. */
   keyFields: ReadonlyMap<string, Place | undefined>;
+  /** The credentials and other settings in its provider block. */
+  arguments: ReadonlySet<string>;
   /** The parameters in its provider block. */
   shared: ReadonlySet<string>;
   /** By key, the settings that keep its calls where the rules would now choose others. */

@@ -45,7 +45,10 @@ export function startWalk(
       const isIt = (name: string) => /^\?\w+:(.*)/.exec(id)?.[1]?.toLowerCase() === name.toLowerCase();
       const wasSent = calls.some(({ params }) => params.some(({ name }) => isIt(name)));
       if (isNew) return id.startsWith("?") && is.has("Required") && !wasSent;
-      return [...model.headers.keys(), ...model.auth.flatMap((one) => ("name" in one ? one.name : []))].some(isIt);
+      return [
+        ...model.headers.keys(),
+        ...model.auth.flatMap((one) => ("name" in one && !one.isSpare ? one.name : [])),
+      ].some(isIt);
     },
   };
 }

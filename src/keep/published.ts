@@ -18,6 +18,7 @@ export function publishedIn(released: Snapshot, names: ReadonlySet<string>): Omi
     revocable: new Set(ephemerals.flatMap((one) => (one.delete ? one.name : []))),
     envelopes: new Map(resources.map((one) => [one.key, envelopesOf(one)])),
     keyFields: new Map(resources.map((one) => [one.key, keyOf(one).place])),
+    arguments: new Set(released.settings),
     shared: new Set(attributes.filter(({ is }) => is.has("Shared")).map(({ name }) => name)),
   };
 }

@@ -171,13 +171,13 @@ function questionsAbout(
 }
 
 /** What the provider adds to every call. */
-function accessOf({ spec, provider }: ConfiguredApi) {
-  const auth = authOf(spec, provider);
+function accessOf({ spec, provider, released }: ConfiguredApi) {
+  const auth = authOf(spec, provider, released?.arguments);
   const tokens = auth.flatMap((scheme) => (scheme.kind === "Token" ? [scheme] : []));
   const stated = Object.entries(provider.headers ?? {});
   const asksForJsonApi = !stated.some(([name]) => /^accept$/i.test(name)) && answersInJsonApi(spec);
   const headers = new Map([...stated, ...(asksForJsonApi ? Object.entries({ Accept: JSON_API }) : [])].sort(byKey));
-  const supplied = ["authorization", ...headers.keys(), ...tokens.map((token) => token.name)];
+  const supplied = ["authorization", ...headers.keys(), ...tokens.flatMap((one) => (one.isSpare ? [] : one.name))];
   const providerParameters: ProviderParameters = {
     version: spec.version,
     supplied: new Set(supplied.map((name) => name.toLowerCase())),

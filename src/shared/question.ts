@@ -16,7 +16,8 @@ export interface Question {
     | "option"
     | "new"
     | "rename"
-    | "object";
+    | "object"
+    | "login";
   /** In the API's terms, for someone who does not know tfsmith. */
   text: string;
   evidence: string[];
@@ -32,6 +33,8 @@ export interface Choice {
   /** What the provider will do. */
   effect: string;
   settings: Setting[];
+  /** A text in `settings` that is only a suggestion, and the words in which to ask for the real one. */
+  asks?: { prompt: string; suggestion: string };
 }
 
 /** A value at a path of `tfsmith.yaml`. */

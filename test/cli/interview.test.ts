@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { spawn } from "@lydell/node-pty";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
-import { documentOf } from "../discover/api.js";
+import { crud, documentOf } from "../discover/api.js";
 import { BIN, specOf, workspace } from "./harness.js";
 
 vi.setConfig({ testTimeout: 180_000 });
@@ -63,6 +63,16 @@ test("answers that are not the recommended ones are saved, and give the same byt
   for (const file of ["tfsmith.yaml", "tfsmith.spec.json"]) cpSync(join(root, dir, file), join(root, "again", file));
   expect((await run("generate --dir again --no-build")).exitCode).toBe(0);
   expect(contents("again")).toEqual(contents(dir));
+});
+
+test("a login that needs a URL asks for it", async () => {
+  const { root, read } = workspace(documentOf(crud("/widgets")));
+  const { on, exit } = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
+  await on(/log in[\s\S]*Take the rest/, `${DOWN}${DOWN}${DOWN}${ENTER}`);
+  await on("(/oauth/token)", `https://id.test/token${ENTER}`);
+  expect(await exit).toBe(0);
+  const [first] = parse(read("p/tfsmith.yaml")).provider.auth;
+  expect(first).toEqual({ type: "oauth2", token_url: "https://id.test/token" });
 });
 
 test.each(["init --out p --no-build", "generate --dir p --no-build"])("%s resumes after Ctrl-C", async (line) => {

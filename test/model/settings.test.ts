@@ -154,7 +154,18 @@ describe("the provider", () => {
     [{}, [{ setting: "token", prefix: "Bearer " }, { kind: "Basic" }]],
     [
       { a: key("Authorization", "header", 'Must be prepended with "token".'), b: key("Sudo"), c: key("key", "query") },
-      [{ setting: "token", prefix: "token " }],
+      [{ setting: "token", prefix: "token " }, { setting: "sudo" }, { setting: "api_key", in: "Query" }],
+    ],
+    [
+      { a: key("api_key", "query"), b: key("X-Key") },
+      [
+        { setting: "api_key", in: "Header" },
+        { setting: "query_api_key", in: "Query" },
+      ],
+    ],
+    [
+      { a: { type: "http", scheme: "basic" }, b: key("X-OTP") },
+      [{ kind: "Basic" }, { setting: "token" }, { setting: "otp" }],
     ],
     [{ a: key("X-Key"), b: key("X-Tenant-Key") }, [{ setting: "api_key" }, { setting: "tenant_key" }]],
     [

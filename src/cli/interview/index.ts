@@ -60,9 +60,16 @@ export function terminalInterviewer(clear: () => void): Interviewer {
       });
       return chosen;
     },
-    question(question, place) {
+    async question(question, place) {
       clear();
-      return askQuestion(question, place);
+      const answer = await askQuestion(question, place);
+      if (typeof answer === "string" || !answer.asks) return answer;
+      const { prompt: message, suggestion } = answer.asks;
+      const text = await ask(message, suggestion, (given) =>
+        /^\S+$/.test(given) ? undefined : "Give it with no spaces.",
+      );
+      const filled = (_: string, value: unknown) => (value === suggestion ? text : value);
+      return { ...answer, settings: JSON.parse(JSON.stringify(answer.settings), filled) };
     },
   };
 }

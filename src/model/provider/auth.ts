@@ -22,14 +22,18 @@ const MOST_DEFAULT_SCOPES = 1;
 type ApiKey = Extract<SecurityScheme, { type: "apiKey" }>;
 
 /** The ways to authenticate, the preferred one first. */
-export function authOf(spec: Spec, settings: ProviderSettings): Scheme[] {
+export function authOf(spec: Spec, settings: ProviderSettings, released?: ReadonlySet<string>): Scheme[] {
   const schemes = settings.auth ? settings.auth.map(statedScheme) : declaredSchemes(spec);
   const taken = new Set<string>();
   return schemes.map((scheme) => {
     if (scheme.kind !== "Token") return scheme;
     const own = terraformName(scheme.name.replace(/^x-/i, ""));
     const isTaken = (name: string) => taken.has(name) || PROVIDER_NAMES.has(name);
-    const setting = taken.has(scheme.setting) ? freeName(own, isTaken) : scheme.setting;
+    // A release with no api_key reads that variable as its token, which must not move into URLs.
+    const isApiKey = /^(api_?)?key$/.test(own) && (released?.has("api_key") ?? true);
+    const hasOwnName = taken.has(scheme.setting) || (scheme.isSpare && scheme.setting === "api_key" && !isApiKey);
+    const wish = scheme.isSpare && scheme.in === "Query" ? `query_${own}` : own;
+    const setting = hasOwnName ? freeName(wish, isTaken) : scheme.setting;
     taken.add(setting);
     return { ...scheme, setting };
   });
@@ -60,9 +64,10 @@ function settingFor(place: string, name: string): string {
 function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
   if (securitySchemes.length === 0) return [BEARER, { kind: "Basic" }];
   const http = securitySchemes.flatMap((scheme) => (scheme.type === "http" ? [scheme] : []));
-  const keys = securitySchemes.flatMap((one) => (one.type === "apiKey" && !NO_CREDENTIAL.test(one.name) ? [one] : []));
+  const allKeys = securitySchemes.flatMap((one) => (one.type === "apiKey" ? [one] : []));
+  const keys = allKeys.filter(({ name }) => !NO_CREDENTIAL.test(name));
   const inHeader = keys.some((key) => key.in === "header") || http.some(({ scheme }) => /^bearer$/i.test(scheme));
-  // A key in a URL ends up in logs, so it is used only where nothing else will do.
+  // A key in a URL ends up in logs, so it is preferred only where nothing else will do.
   const neededToo = (key: ApiKey) =>
     operations.some(({ security }) => security.length > 0 && security.every((ids) => ids.includes(key.id)));
   const usable = keys.filter((key) => key.in !== "query" || !inHeader || neededToo(key));
@@ -78,13 +83,18 @@ function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
     ...usable.toSorted((a, b) => Number(a.in !== "header") - Number(b.in !== "header")).map(keyToken),
     ...(oauth.length > 0 ? [BEARER] : []),
   ];
+  const others = allKeys.filter((key) => !usable.includes(key)).map(keyToken);
+  // token_file stands for the first token, which has to be a credential.
+  const spare = [...(tokens.length === 0 && others.length > 0 ? [BEARER] : []), ...others];
   const place = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
+  const isFirst = (token: Scheme) => [...tokens, ...spare].find((other) => place(other) === place(token)) === token;
   return [
-    ...tokens.filter((token, index) => tokens.findIndex((other) => place(other) === place(token)) === index),
+    ...new Set(tokens.filter(isFirst)),
     ...(http.some(({ scheme }) => /^basic$/i.test(scheme)) ? [{ kind: "Basic" } as const] : []),
     ...[oauth.find((one) => one.kind === "OAuth2" && (one.tokenUrl ?? one.discoveryUrl)) ?? oauth[0]].flatMap(
       (one) => one ?? [],
     ),
+    ...spare.filter(isFirst).map((token) => ({ ...token, isSpare: true })),
   ];
 }
 

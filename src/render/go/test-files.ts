@@ -103,7 +103,7 @@ function takesOnlyLogin(model: ProviderModel, operation: Operation): boolean {
 /** Tokens go before a login, unless an operation takes nothing else. */
 function mockCredentials(model: ProviderModel, needsLogin: boolean): [string, string][] {
   const tokens = model.auth.flatMap((one): [string, string][] =>
-    one.kind === "Token" && !(needsLogin && /^authorization$/i.test(one.name))
+    one.kind === "Token" && !one.isSpare && !(needsLogin && /^authorization$/i.test(one.name))
       ? [[one.setting, `mock-${one.setting}`]]
       : [],
   );

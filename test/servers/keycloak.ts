@@ -13,6 +13,8 @@ const VERSION = "26.5.6";
 /** It does not serve its spec. */
 export interface Keycloak extends Omit<RealServer, "spec"> {
   token: string;
+  /** The administrator, for the client credentials grant. */
+  client: { id: string; secret: string };
 }
 
 /** A new Keycloak in development mode, with a token for its administrator that lasts an hour. */
@@ -51,7 +53,7 @@ export async function startKeycloak(): Promise<Keycloak> {
   const as = (token?: string) => apiClient(url, { authorization: `Bearer ${token}` });
   await as(await signIn())("PUT", "/admin/realms/master", { accessTokenLifespan: 3600 });
   const token = (await signIn()) ?? "";
-  return { url, api: as(token), log, stop, token };
+  return { url, api: as(token), log, stop, token, client: { id: "test", secret } };
 }
 
 /** Its makers publish it to Maven Central. */

@@ -5,11 +5,21 @@ import { workspace } from "./harness.js";
 
 vi.setConfig({ testTimeout: 180_000 });
 
-const keyed = Object.entries(crud("/widgets")).map(([id, one]) => [id, { ...one, header: { "X-Api-Key!": string } }]);
+const taking = (parameters) =>
+  Object.fromEntries(Object.entries(crud("/widgets")).map(([id, one]) => [id, { ...one, ...parameters }]));
 
 test.each([
   [crud("/widgets"), [{ type: "bearer" }], "token"],
-  [Object.fromEntries(keyed), [{ type: "api_key", in: "header", name: "X-Api-Key" }], "api_key"],
+  [
+    taking({ header: { "X-Api-Key!": string, "Idempotency-Key": string } }),
+    [{ type: "api_key", in: "header", name: "X-Api-Key" }],
+    "api_key",
+  ],
+  [
+    taking({ query: { "accessKey!": string, "secretKey!": string, pageToken: string } }),
+    ["accessKey", "secretKey"].map((name) => ({ type: "api_key", in: "query", name })),
+    "secret_key",
+  ],
   [
     { ...crud("/widgets"), "POST /oauth2/token": {} },
     [{ type: "oauth2", token_url: "/v1/oauth2/token" }, { type: "bearer" }],
@@ -20,7 +30,7 @@ test.each([
   expect((await run("init api.json --out p --name acme --yes --no-build")).exitCode).toBe(0);
   expect(parse(read("p/tfsmith.yaml")).provider.auth).toEqual(auth);
   expect(read("p/docs/index.md")).toContain(`- \`${argument}\` (String, Sensitive)`);
-  expect(read("p/docs/resources/widget.md")).not.toContain("api_key");
+  expect(read("p/docs/resources/widget.md")).not.toMatch(/(api|access|secret)_key/);
 });
 
 test("the login is an open question until it is set, and never for a project that was generated", async () => {

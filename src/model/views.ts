@@ -80,8 +80,11 @@ export function isListable(resource: DeclaredResource): boolean {
   return resource.lists.length > 0 && resource.read !== undefined && hasIdentity(resource);
 }
 
-export function listArguments({ lists, attributes }: DeclaredResource): Attribute[] {
+export function listArguments(resource: DeclaredResource): Attribute[] {
+  const { lists, attributes, keys } = resource;
   const names = lists.flatMap(({ path, params }) => [...placeholdersIn(path), ...params.map(({ from }) => from)]);
+  // What only the read needs is a part of each object's identity.
+  names.push(...importKeysOf(resource).slice(keys.length));
   return attributes
     .filter(({ name }) => names.includes(name))
     .map((one) => ({ ...one, is: new Set(["Optional"]), doc: one.doc ?? `The ${inWords(one.name)} to look in.` }));

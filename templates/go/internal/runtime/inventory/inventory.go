@@ -102,6 +102,20 @@ func (inv *Inventory) read(ctx context.Context, r *api.Resource, list *api.Call,
 		return nil, err
 	}
 	given := inv.givenFor(r)
+	for _, name := range readParameters(r) {
+		for _, object := range listed {
+			if object[name] == nil {
+				object[name] = given[name]
+			}
+		}
+		if inv.KeepsToGiven && slices.ContainsFunc(listed, func(object value.Object) bool { return object[name] == nil }) {
+			reason := fmt.Sprintf("%s %s needs %s, which has to be given", r.Read.Method, r.Read.Path, name)
+			if inv.note(r, "%s", reason); !slices.Contains(inv.Skipped, reason) {
+				inv.Skipped = append(inv.Skipped, reason)
+			}
+			return nil, nil
+		}
+	}
 	keyed := slices.DeleteFunc(slices.Clone(listed), func(object value.Object) bool { return len(engine.MissingKeys(r, object)) > 0 })
 	switch {
 	case len(listed) == 0:
@@ -133,6 +147,14 @@ func Parameters(r *api.Resource) []string {
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
+
+// Arguments names all that a query can be given: the parameters of the lists, and those that only the read needs.
+func Arguments(r *api.Resource) []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(Parameters(r), readParameters(r)...))))
+}
+
+// readParameters names the parts of an import ID that follow the keys.
+func readParameters(r *api.Resource) []string { return r.ImportKeys()[len(r.Keys):] }
 
 var errNoParent = errors.New("nothing gives its value")
 

@@ -51,7 +51,7 @@ func (inv *Inventory) holderOf(r *api.Resource, name string) string {
 }
 
 func isAddress(r *api.Resource, name string) bool {
-	return r.IsKey(name) || slices.Contains(Parameters(r), name)
+	return r.IsKey(name) || slices.Contains(Arguments(r), name)
 }
 
 // parentAt returns the resource that an attribute refers to, if any.

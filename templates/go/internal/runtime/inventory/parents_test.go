@@ -21,6 +21,11 @@ func TestKeepsToGiven(t *testing.T) {
 		{Name: "farm", Keys: []string{"name"}, Lists: []api.Call{get("/farms")}, Attributes: []api.Attribute{name}},
 		{Name: "breed", Keys: []string{"name"}, Lists: []api.Call{get("/breeds")}, Attributes: []api.Attribute{name}},
 		{
+			Name: "barn", Keys: []string{"name"}, Lists: []api.Call{get("/farms")},
+			Read:       &api.Call{Method: "GET", Path: "/barns/{name}", Params: []api.Param{{Name: "zone", From: "zone"}}},
+			Attributes: []api.Attribute{name, {Name: "zone", Is: api.Required | api.URLOnly | api.NeverRead}},
+		},
+		{
 			Name: "pen", Keys: []string{"id"}, Lists: []api.Call{get("/farms/{farm}/pens")},
 			Attributes: []api.Attribute{parent("farm", "farm.name"), id, name},
 		},
@@ -46,6 +51,8 @@ func TestKeepsToGiven(t *testing.T) {
 		"without the given parent": {resource: "pen", given: north, want: "big"},
 		"at any depth":             {resource: "herd", given: north, want: "cows calves twins"},
 		"beside the parent":        {resource: "breed", given: north, lacks: "farm"},
+		"with what a read needs":   {resource: "barn", given: value.Object{"zone": "a"}, want: "north south"},
+		"not without it":           {resource: "barn", why: "GET /barns/{name} needs zone, which has to be given"},
 		"from an empty list":       {resource: "breed", why: "GET /breeds lists none"},
 		"under a missing parent":   {resource: "hen", given: value.Object{"farm": "west"}, why: "there is no pen to list them under, since GET /farms/{farm}/pens was answered with status 404"},
 		"of a missing parent":      {resource: "farm", given: value.Object{"farm": "west"}, why: "GET /farms lists none with the given name"},

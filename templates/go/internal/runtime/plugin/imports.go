@@ -110,7 +110,7 @@ func chosen(declared *api.Provider, patterns []string) ([]*api.Resource, error) 
 func checkParents(walk *inventory.Inventory, resources []*api.Resource) error {
 	var known []string
 	for _, r := range resources {
-		known = append(known, inventory.Parameters(r)...)
+		known = append(known, inventory.Arguments(r)...)
 	}
 	for _, name := range value.Names(walk.Given) {
 		if !slices.ContainsFunc(resources, func(r *api.Resource) bool { return !slices.Contains(walk.Lacks(r), name) }) {

@@ -33,7 +33,7 @@ func (l *declaredList) Configure(_ context.Context, req resource.ConfigureReques
 
 func (l *declaredList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	var parents []api.Attribute
-	for _, name := range inventory.Parameters(l.declared) {
+	for _, name := range inventory.Arguments(l.declared) {
 		a := api.Find(l.declared.Attributes, name)
 		parents = append(parents, api.Attribute{Name: name, Type: a.Type, Is: api.Optional, Doc: cmp.Or(a.Doc, "The "+api.Words(name)+" to look in.")})
 	}

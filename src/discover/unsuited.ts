@@ -1,8 +1,9 @@
 // What has the calls of an object, and is still nothing that a team would keep in its configuration.
 
+import type { Schema } from "../load/spec.js";
 import type { Rejection } from "../shared/decision.js";
 import { setOf, singulars, stem } from "../vocabulary/words.js";
-import { areAlike, hasFields } from "./bodies/fields.js";
+import { areAlike, fieldsOf } from "./bodies/fields.js";
 import type { ApiObject } from "./findings.js";
 import {
   collectionOf,
@@ -132,5 +133,6 @@ function isSpelledAlike(a: ApiObject, b: ApiObject): boolean {
 
 function showSame(a: ApiObject, b: ApiObject): boolean {
   const [ours, theirs] = [a, b].map(({ read, creates }) => read?.response?.schema ?? creates[0].request?.schema);
-  return hasFields(ours) ? areAlike(ours, theirs) : !hasFields(theirs);
+  const namesIn = (schema: Schema | undefined) => [...fieldsOf(schema).keys()].sort().join();
+  return namesIn(ours) === namesIn(theirs) || areAlike(ours, theirs);
 }

@@ -80,6 +80,11 @@ const secondPath = (path) => ({
 test.each([
   ["a star", toggle("/zones/{id}/star"), "personal-state"],
   ["a subscription that watches", toggle("/zones/{id}/subscription", { summary: "Watch a zone" }), "personal-state"],
+  [
+    "a deprecated path to the same links",
+    { ...toggle("/orgs/{org}/zones/{id}/peers/{peer}"), ...toggle("/zones/{id}/peers/{peer}", { deprecated: true }) },
+    "same-object",
+  ],
   ["a payment", undeletable("/payments"), "one-off-record"],
   [
     "content under its hash",

@@ -62,18 +62,18 @@ function pathsOf({ parents, noun, keys, queries, sent, returned, isEchoed, spell
 const PLAIN = { parents: [], noun: "racks", keys: ["id"], queries: [], sent: { size: string }, made: "post" };
 
 test("generate straight after init changes nothing", { timeout: 300_000 }, async () => {
-  let numbered = 0;
+  let toldApart = 0;
   await fc.assert(
     fc.asyncProperty(fc.array(collection, { minLength: 1, maxLength: 12, size: "max" }), async (collections) => {
       const dir = scratchFolder("fixed");
       const spec = join(dir, "spec.json");
       writeFileSync(spec, JSON.stringify(document(Object.assign({}, ...[PLAIN, ...collections].map(pathsOf)))));
       const { model } = await init({ spec, out: dir, name: "shop", yes: true, build: false });
-      numbered += JSON.stringify(model.names).match(/_\d"/g)?.length ?? 0;
+      toldApart += JSON.stringify(model.names).match(/(_\d|_case|_in_query|_by_\w+)"/g)?.length ?? 0;
       expect((await generate({ dir, check: true })).changes).toEqual([]);
       rmSync(dir, { recursive: true });
     }),
     { seed: 16, numRuns: 25, endOnFailure: true },
   );
-  expect(numbered).toBeGreaterThan(100);
+  expect(toldApart).toBeGreaterThan(100);
 });

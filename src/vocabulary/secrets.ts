@@ -24,6 +24,7 @@ export const SECRET_FIELD = new RegExp(
     "(auth|recovery|backup|activation|access|install|invite|enrollment)_codes?",
     "(password|passphrase|secret)_(confirm(ation)?|change|again|repeat)(_confirmation)?",
     "service_account_json",
+    "(recovery|security|secret)_answer",
     "key_(material|private)",
     "(card_number|cvv|cvc|card_verification_code)",
   ].join(

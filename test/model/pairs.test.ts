@@ -37,6 +37,7 @@ describe("an input is read from", () => {
     ["site", described("The site's ID or name."), { site_id: string }, undefined],
     ["disks", list(integer), { disk_ids: list(integer) }, "disk_ids"],
     ["tags", list(integer), { tags: list(object({ tagId: integer, name: string })) }, "tags.tagId"],
+    ["tree", described("The SHA of the tree."), { tree: object({ sha: string, url: string }) }, "tree.sha"],
     ["sink_uuid", string, { sink: object({ id: string, name: string }) }, "sink.id"],
     ["owner_id", string, { _owner: object({ _id: string }) }, "_owner._id"],
     ["owner", string, { owner: object({ _id: string, key: string }) }, "owner.key"],

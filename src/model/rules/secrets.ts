@@ -70,6 +70,7 @@ export function secretField(suspect: Suspect): Secret | undefined {
     connectionString(suspect, leaf) ??
     secretPayload(suspect) ??
     valueOfCredential(suspect) ??
+    partOfSecret(suspect) ??
     writeOnlyKey(suspect) ??
     hookAddress(suspect) ??
     ownHeaders(suspect) ??
@@ -87,16 +88,28 @@ const mayBeValue = (words: string) => /key|auth|secret|token|code|value|sign/.te
 
 /** What the server makes up for a key or a token is the credential itself, whatever it is called. */
 function valueOfCredential({ name, schema, owner, isInput, isShownOnce }: Suspect): Secret | undefined {
-  const isCredential = CREDENTIAL.test(owner) || /(^|_)api_?key/.test(owner);
+  const isCredential = CREDENTIAL.test(owner) || /(^|_)(api_?key|(token|credential)s$)/.test(owner);
   if (isInput || !isCredential || PUBLIC_OWNER.test(owner)) return undefined;
   const words = wordsOf(name);
   if (NOT_SECRET.test(words) || /\b(public|ssh|identif\w+|name)\b/i.test(schema.description ?? "")) return undefined;
-  const isValue = PAYLOAD.test(words) || (DIGEST.test(words) && /token$/.test(owner));
+  const isValue = PAYLOAD.test(words) || (DIGEST.test(words) && /tokens?$/.test(owner));
   // The key of a secret is its name.
   if (isValue ? words === "key" && /secret$/.test(owner) : !isShownOnce || !mayBeValue(words)) return undefined;
   const what = isValue ? `it is the "${name}" that the server gives` : "only the create returns it for";
   const evidence = `${what} "${owner}", whose name suggests a credential`;
   return secret("value-of-secret", { confidence: "guess", evidence, pointer: schema.pointer });
+}
+
+/** A secret that is spelled out as an object has its value in a field with a plain name. */
+function partOfSecret({ name, schema, owner, outer = "" }: Suspect): Secret | undefined {
+  const words = wordsOf(name);
+  const isPart =
+    (/^(value|data|content|pem|raw|base64)$/.test(words) && isSecretName(owner) && !PUBLIC_OWNER.test(owner)) ||
+    (words === "value" && /^auth(entication|orization)?(_scheme)?$/.test(owner)) ||
+    (/^(value|salt)$/.test(words) && owner === "hash" && /password$/.test(outer)) ||
+    (words === "answer" && /^(recovery|security|secret)_question$/.test(owner));
+  const isPublic = /\bpublic\b/i.test(schema.description ?? "");
+  return secret("value-of-secret", isPart && !isPublic && byName(name, `the secret in "${owner}"`, schema));
 }
 
 /** Whoever has the address of an incoming webhook can post to it. A webhook's settings are hidden whole when they are a map. */

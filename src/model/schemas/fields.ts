@@ -196,5 +196,15 @@ export function pickFor(name: string, written: Side, embedded: Members): string 
   const keys = [...usual, ...IDS, "name", ...own].flatMap(named);
   const alike = keys.filter((key) => numeric(embedded.get(key) as Side) === numeric(written));
   const prose = written.schema.description ?? "";
-  return alike.find((key) => new RegExp(`\\b${wordsOf(key)}s?\\b`, "i").test(prose)) ?? alike[0];
+  return (
+    alike.find((key) => new RegExp(`\\b${wordsOf(key)}s?\\b`, "i").test(prose)) ??
+    alike[0] ??
+    statedKey(prose, embedded)
+  );
+}
+
+/** The property that a description opens with: "The `number` of the milestone". */
+function statedKey(prose: string, embedded: Members): string | undefined {
+  const word = /^The `?(\w+)`? of (the|an?) /.exec(prose)?.[1];
+  return word && !/\bor\b/.test(prose.split(". ")[0] ?? "") ? scalarNamed(embedded, wordsOf(word)) : undefined;
 }

@@ -6,6 +6,7 @@ import type { Attribute, Call, ProviderModel } from "../model/provider-model.js"
 import { replaces } from "../model/resources/gaps.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { differingSettings, GUESSED, type Setting, settingOf, withSettingsOf } from "./behaviour.js";
+import { isClaimed, isOpened, newPairing } from "./pairs.js";
 import { isAt } from "./relations.js";
 import { type Holder, restored, type Today } from "./restore.js";
 import { hasNewSettings, inferenceOn, isStated, keeps, type Since } from "./since.js";
@@ -92,7 +93,9 @@ export function keepAttributes(
     const was =
       unpaired.get(now.name) ?? [...unpaired.values()].find(({ id, name }) => id === now.id && !names.has(name));
     const place = placeIn(parent, now.name, was?.name);
-    if (!was) return keepsPresence(walk, now, place, true) ? [] : now;
+    // A new object may have a reference inside it, and still be the spec's news.
+    const isGuess = () => childrenOf(now).every((one) => !isInput(one)) && isOpened(walk.since, now);
+    if (!was) return keepsPresence(walk, now, place, true, isGuess()) ? [] : now;
     unpaired.delete(was.name);
     return isRetired(was) ? now : keepAttribute(walk, { was, now, ...place }, holder);
   });
@@ -100,19 +103,20 @@ export function keepAttributes(
   for (const was of unpaired.values()) {
     if (isRetired(was) || names.has(was.name)) continue;
     const attribute = restored(was, undefined, holder, walk);
-    const isInSpec = walk.since.isSame || Object.values(attribute.schemas).some(Boolean);
-    if (isInSpec && keepsPresence(walk, was, placeIn(parent, was.name), false))
+    const isGuess = isClaimed(was, walk.roots);
+    const isInSpec = walk.since.isSame || isGuess || Object.values(attribute.schemas).some(Boolean);
+    if (isInSpec && keepsPresence(walk, was, placeIn(parent, was.name), false, isGuess))
       attributes.splice(released.indexOf(was), 0, attribute);
   }
   return attributes;
 }
 
 /** Whether an attribute stays out although the rules now give it, or stays in although they do not. */
-function keepsPresence(walk: Walk, attribute: Attribute, place: Place, isNew: boolean): boolean {
+function keepsPresence(walk: Walk, attribute: Attribute, place: Place, isNew: boolean, isGuess: boolean): boolean {
   if (walk.followsProvider(attribute, isNew) || isStated(walk.since, attribute.id, "flatten", "min_version"))
     return false;
   const difference = { ...about(walk, place, attribute), setting: "exclude", released: isNew, offered: !isNew };
-  const stays = keeps(walk.since, difference, false);
+  const stays = keeps(walk.since, difference, isGuess && !hasNewSettings(walk.since, attribute.id));
   if (stays) walk.twins.kept.add(place.path);
   return stays;
 }
@@ -134,11 +138,26 @@ function keepAttribute(walk: Walk, pair: Pair, holder: Holder): Attribute {
     return restored(was, now, holder, walk);
   }
 
+  if (keepsUnpaired(walk, pair)) {
+    walk.twins.kept.add(pair.path);
+    return restored(was, now, holder, walk);
+  }
+
   const hasFields = childrenOf(was).length + childrenOf(now).length > 0;
   const fieldsIn = (object: Attribute) => keepAttributes(walk, childrenOf(was), object.attributes, object, pair);
   const filled = hasFields ? withFields(now, fieldsIn) : now;
   const settings = keptSettings(walk, { ...pair, now: filled });
   return settings.size > 0 ? withSettingsOf(was, filled, settings) : filled;
+}
+
+/** With the spec as it was, each setting stays by itself. Otherwise they stay together, since all follow from one guess. */
+function keepsUnpaired(walk: Walk, pair: Pair): boolean {
+  const { since } = walk;
+  const { was, now, path } = pair;
+  const setting = since.isSame || hasNewSettings(since, now.id) ? undefined : newPairing(since, was, now);
+  if (!setting || walk.corrects(path, setting)) return false;
+  const difference = { setting, released: settingOf(was, setting), offered: settingOf(now, setting) };
+  return keeps(since, { ...about(walk, pair, now), ...difference }, true);
 }
 
 function withFields(attribute: Attribute, fieldsIn: (object: Attribute) => Attribute[]): Attribute {
@@ -157,7 +176,7 @@ function keepsFormAndRole(walk: Walk, pair: Pair): boolean {
   const difference = isSameForm
     ? { setting: "output", released: !isInput(was), offered: !isInput(now) }
     : { setting: "type", released: typeOf(was), offered: typeOf(now) };
-  const isGuess = isSameForm && inferenceOn(since, now.id, "output") !== undefined;
+  const isGuess = isSameForm && (inferenceOn(since, now.id, "output") !== undefined || isOpened(since, now));
   return keeps(since, { ...about(walk, pair, now), ...difference }, isGuess && !hasNewSettings(since, now.id));
 }
 
@@ -201,7 +220,12 @@ function keepsSetting(walk: Walk, pair: Pair, setting: Setting): boolean {
   if (!canKeep(walk, pair, setting)) return false;
   const { was, now } = pair;
   const difference = { setting, released: settingOf(was, setting), offered: settingOf(now, setting) };
-  const isGuess = GUESSED.has(setting) || (setting === "collection" && was.is.has("Ordered") !== now.is.has("Ordered"));
+  const isOfReference =
+    ["required", "update"].includes(setting) && inferenceOn(walk.since, now.id, "output")?.value === false;
+  const isGuess =
+    GUESSED.has(setting) ||
+    isOfReference ||
+    (setting === "collection" && was.is.has("Ordered") !== now.is.has("Ordered"));
   // Another guess may follow from a new setting, but only the setting for it lets a secret out.
   const isOwnGuess = setting === "sensitive" || (isGuess && !hasNewSettings(walk.since, now.id));
   return keeps(walk.since, { ...about(walk, pair, now), ...difference }, isOwnGuess);

@@ -114,7 +114,16 @@ const SETTING_EDITS = Object.fromEntries([
     { deletion_policy: "prevent" },
   ].map((setting) => [`provider: ${JSON.stringify(setting)}`, (state) => Object.assign(state.provider, setting)]),
 ]);
-const EDITS = { ...SPEC_EDITS, ...SETTING_EDITS };
+const readOnly = { ...string, readOnly: true };
+const GUESSING_EDITS = {
+  "a tier is written": inSides("tier", () => string, ["create", "update"]),
+  "config has a host": inSides("config", () => object({ host: string }), ["read"]),
+  "config has the tier": inSides("config", () => object({ host: string, tier: string }), ["read"]),
+  "config has an unrelated tier": inSides("config", () => object({ host: string, tier: integer }), ["read"]),
+  "teams are shown": inSides("teams", () => list(object({ id: readOnly }))),
+  "teams require their id": inSides("teams", () => list(object({ id: readOnly }, ["id"]))),
+};
+const EDITS = { ...SPEC_EDITS, ...SETTING_EDITS, ...GUESSING_EDITS };
 
 const dir = scratchFolder("edits");
 writeFileSync(join(dir, "shop.json"), JSON.stringify(specOf(start())));
@@ -183,6 +192,19 @@ test("a change in the spec is followed, unless it only alters a guess", { timeou
     "no longer: parts lose their name": ["widget.parts key: name"],
     "password becomes a number": ["widget.password sensitive: false", "widgets.items.password sensitive: false"],
   });
+});
+
+test.each([
+  ["config has a host", "config has the tier", ["widget.tier read_as: config.tier"]],
+  [
+    "config has an unrelated tier",
+    "config has the tier",
+    ["widget.config.tier exclude: true", "widget.tier read_as: config.tier"],
+  ],
+  ["teams are shown", "teams require their id", ["widget.teams output: false"]],
+])("what follows from a new guess is held back: %s, then %s", (before, after, expected) => {
+  const { offers } = heldBack(["a tier is written", before], ["a tier is written", after]);
+  expect(offers.filter((offer) => offer.startsWith("widget.")).sort()).toEqual(expected);
 });
 
 test("several changes at once are followed, and the next release finds nothing to change", { timeout: 300_000 }, () => {

@@ -71,6 +71,12 @@ describe("a field that one request has inside an object", () => {
     expect(find(resource, "email").is).toContain("CreateOnly");
   });
 
+  test("is required if nothing else would make the create send the object", () => {
+    const create = { image: object({ id: string, version: string }) };
+    const resource = widget({ create, required: ["image"], update: { image_id: string, image_version: string } });
+    expect(["image_id", "image_version"].map((name) => find(resource, name).is.has("Required"))).toEqual([true, false]);
+  });
+
   test("is not the object's own id", () => {
     const resource = widget({ create: { image: object({ id: string }) }, update: { image_id: string } });
     expect(find(resource, "image_id")).toMatchObject({ wire: ["image", "id"], updateAs: ["image_id"] });

@@ -63,11 +63,13 @@ function lifted(members: Members, wanted: Members, stands: Stands): Members {
     const rest = found && result.get(found.holder);
     if (!found || rival || !rest?.schema.properties.has(found.member)) continue;
     const { place, required } = holders.get(found.holder) as Side;
-    result.set(name, { ...found.side, place: [...place, found.member], required: required && found.side.required });
     const properties = new Map([...rest.schema.properties].filter(([member]) => member !== found.member));
-    const isNeeded = required && [...properties.keys()].some((member) => rest.schema.required.has(member));
+    // An object that must be sent needs something that must be set: a member that it requires, or else the first to leave it.
+    const isNeeded = required && (found.side.required || (rest.required && rest.schema.required.size === 0));
+    result.set(name, { ...found.side, place: [...place, found.member], required: isNeeded });
+    const requiresMore = required && [...properties.keys()].some((member) => rest.schema.required.has(member));
     if (properties.size === 0) result.delete(found.holder);
-    else result.set(found.holder, { ...rest, required: isNeeded, schema: derive(rest.schema, { properties }) });
+    else result.set(found.holder, { ...rest, required: requiresMore, schema: derive(rest.schema, { properties }) });
   }
   return result;
 }

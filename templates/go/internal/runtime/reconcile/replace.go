@@ -23,7 +23,8 @@ func (m *Memory) replaces(a *api.Attribute, in scope, config, prior any) bool {
 		prior = m.Configured[in.path].own(a, prior, config)
 	}
 	switch {
-	case config == nil || !a.IsInput() || a.Has(api.CreateOption):
+	// An element has no name, and is an input as its collection is.
+	case config == nil || !a.IsInput() && a.Name != "" || a.Has(api.CreateOption):
 		return false
 	case in.frozen && prior == nil && (m.Origin == Found || in.inCollection && in.unread || a.Has(api.Managing)):
 		// Nothing says that the object was not made with this very value.

@@ -110,10 +110,14 @@ export function differingSettings(was: Attribute, now: Attribute): Set<Setting> 
   for (const [trait, setting] of traits) if (was.is.has(trait) !== now.is.has(trait)) settings.add(setting);
   for (const [property, setting] of properties) {
     const [ours, theirs] = [was[property], now[property]];
-    if (ours !== theirs && jsonText([ours ?? null]) !== jsonText([theirs ?? null])) settings.add(setting);
+    const form = property === "listUpdate" || property === "target" ? callsText : jsonText;
+    if (ours !== theirs && form([ours ?? null]) !== form([theirs ?? null])) settings.add(setting);
   }
   return settings;
 }
+
+/** A call that comes from the lock lacks the properties that a new one has as undefined. */
+const callsText = (value: unknown): string => jsonText(JSON.parse(JSON.stringify(value)));
 
 /** A copy of `now` that behaves as `was` does in some settings. */
 export function withSettingsOf(was: Attribute, now: Attribute, settings: ReadonlySet<Setting>): Attribute {

@@ -401,6 +401,7 @@ export interface ListUpdate {
   change?: ElementCall;
   remove?: ElementCall;
   keys?: string[];
+  deletes?: boolean;
   target?: Attribute["target"];
 }
 

@@ -282,6 +282,7 @@ const listUpdate = object<ListUpdate>({
   change: ["change", optional(elementCall)],
   remove: ["remove", optional(elementCall)],
   keys: ["keys", optional(texts)],
+  deletes: ["deletes", optional(flag)],
   target: ["target", optional(target)],
 });
 

@@ -109,8 +109,9 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
     return [part(singularWords(added.place.at(-2) ?? noun).join("_"), added.schema, [])];
   }
   const fields = [...fieldsOf(removed.schema)].filter(
-    // The one type that a JSON:API relationship takes tells no two elements apart.
-    ([name, schema]) => fieldsOf(added?.schema).has(name) && !(name === "type" && schema.enum?.length === 1),
+    // The one type that a JSON:API relationship or an action takes tells no two elements apart.
+    ([name, schema]) =>
+      fieldsOf(added?.schema).has(name) && !((name === "type" || remove.whole) && schema.enum?.length === 1),
   );
   const required = fields.filter(([name]) => removed.schema.required.has(name));
   const id = fields.filter(([name]) => name === "id");

@@ -26,6 +26,15 @@ function phrase({ segments }: Route): { verb: string; subject: string } {
   return { verb, subject: rest.filter((word) => word !== "to" && word !== "from").join("_") };
 }
 
+/** Whether the second name undoes the first, as `detach_from_network` does `attach_to_network`. Both are given as words. */
+export function areOpposites(
+  [verb = "", ...ours]: readonly string[],
+  [other = "", ...theirs]: readonly string[],
+): boolean {
+  const subject = (rest: string[]) => String(rest.filter((word) => word !== "to" && word !== "from"));
+  return (OPPOSITES.get(verb)?.includes(other) ?? false) && subject(ours) === subject(theirs);
+}
+
 /** The GET of a list, then of its parent. The list of a thing's actions is only a history of calls. */
 function readsAbove({ routes }: Context, segments: Segment[]): (Operation | undefined)[] {
   const parent = segments.slice(0, segments.findLastIndex((segment) => !isFixed(segment)) + 1);

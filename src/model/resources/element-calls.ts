@@ -62,7 +62,7 @@ export function listUpdateOf(link: Resource, sources: Sources, keys: string[] = 
   const read = target && renamed(target.read, sources.names);
   return {
     add,
-    change: change && sent.every((field) => carries(change, field)) ? { ...change, batch: undefined } : undefined,
+    change: change && namesElement(change, sources) ? { ...change, batch: undefined } : undefined,
     remove,
     keys: keys.length > 0 ? keys : undefined,
     target: target && read && { read, fields: target.fields },
@@ -120,7 +120,7 @@ function elementCall(link: Resource, original: Call | undefined, purpose: Purpos
     else if (one.is.has("Required")) return undefined;
   }
   const only = ofElement
-    ?.filter((field) => (isInput(field) || purpose === "delete") && headsOf(field).some((head) => heads.has(head)))
+    ?.filter((field) => (isInput(field) || purpose !== "create") && headsOf(field).some((head) => heads.has(head)))
     .map(({ name }) => name);
   const bare = { unwrap: [], beside: undefined, existed: undefined, findsKey: undefined, keyAt: undefined };
   const result: ElementCall = { call: { ...call, ...bare, only: only?.length ? only : undefined }, fields };

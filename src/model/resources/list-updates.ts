@@ -1,8 +1,10 @@
 // Gives a list that no update carries the calls that change it, so that a change neither replaces the object nor is refused.
 import type { FieldSettings, ResourceSettings, StepSettings } from "../../config/config-schema.js";
 import type { Configured, ConfiguredApi } from "../../decide/configured.js";
+import { operationLike } from "../../decide/operations.js";
 import type { ApiObject } from "../../discover/findings.js";
 import { stepsOf } from "../../discover/steps.js";
+import { variantLinksOf } from "../../discover/variant-links.js";
 import type { Inference } from "../../shared/decision.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { infer, overrule } from "../decisions.js";
@@ -10,7 +12,7 @@ import { itemCallOf } from "../provider/links.js";
 import type { Attribute, ListUpdate, Resource } from "../provider-model.js";
 import { type Linked, type Listed, linkedBy, mayBeElement, replacementsOf } from "../rules/list-updates.js";
 import { samePlace } from "../spelling.js";
-import { isFile, isInput, listCallsOf } from "../tree.js";
+import { childrenOf, isFile, isInput, listCallsOf } from "../tree.js";
 import { callOf, type Wiring } from "./calls.js";
 import { isPlainLink, needsValues } from "./element-calls.js";
 import { gapsOf } from "./gaps.js";
@@ -24,7 +26,7 @@ interface Built {
 /** `build` makes a resource of a link that the provider does not have. A list does not depend on which others it has. */
 export function addListUpdates(api: ConfiguredApi, all: Built[], build: (link: Configured<ApiObject>) => Resource) {
   const kept = new Map(all.map(({ built }) => [built.finding, built]));
-  const findings = [...kept.keys(), ...api.leftOut];
+  const findings = [...kept.keys(), ...api.leftOut, ...variantLinksOf(api.spec)];
   const linkOf = memoizeWeakly((finding: ApiObject) => kept.get(finding) ?? build(unconfigured(finding)));
 
   for (const [at, one] of all.entries()) {
@@ -95,7 +97,7 @@ function inference({ spec }: ConfiguredApi, update: ListUpdate): Inference<strin
     evidence: update.replace
       ? `${value[0]} is named after the list, and takes all of it`
       : `${value[0]} adds an element to the list, and ${value[1]} removes one`,
-    pointer: spec.operations.find(({ id }) => id === value[0])?.pointer,
+    pointer: operationLike(spec, value[0] ?? "")?.pointer,
   };
 }
 
@@ -111,6 +113,11 @@ function apply(owner: Resource, list: Attribute, { update, shown }: Linked, sett
   }
   list.listUpdate = update;
   is.delete("CreateOnly");
+  // To change such a field would delete the element, with nothing in the plan to say so.
+  for (const field of update.deletes ? childrenOf(list) : []) {
+    const isChanged = update.change?.call.only?.includes(field.name) || update.keys?.includes(field.name);
+    if (isInput(field) && !isChanged) field.is.add("CreateOnly");
+  }
   if (is.delete("Output")) {
     is.delete("Volatile");
     is.add("Optional").add("UpdateOnly");

@@ -6,6 +6,7 @@ import { isIdLike } from "../../discover/keys/keys.js";
 import { obstacleTo } from "../../discover/obstacles.js";
 import { purposeOf } from "../../discover/purpose.js";
 import { isFixed, nounOf, parametersIn, routesOf, segmentsOf, startsWith } from "../../discover/routes.js";
+import { nameOf } from "../../discover/setters/names.js";
 import type { Operation, Schema, Spec } from "../../load/spec.js";
 import { singulars, startsWithVerb } from "../../vocabulary/words.js";
 import { placeholdersIn } from "../provider/links.js";
@@ -41,7 +42,7 @@ export function segmentsBelow({ step }: Pick<Listed, "step">, operation: Operati
   const [own, theirs] = [segmentsOf(step.operation), segmentsOf(operation)];
   const rest = startsWith(theirs, own) ? theirs.slice(own.length) : [];
   const nouns = rest.filter((segment) => isFixed(segment) && !/^(actions|relationships)$/.test(segment.shape));
-  return nouns.length === 1 && rest[0] && isFixed(rest[0]) ? rest : undefined;
+  return nouns.length === (operation.whole ? 0 : 1) && rest[0] && isFixed(rest[0]) ? rest : undefined;
 }
 
 /** The call below the object that takes the whole list, and nothing else. */
@@ -104,8 +105,9 @@ function takesElements(element: Schema, name: string, { elem, name: own }: Liste
 export function mayBeElement(listed: Listed, { kind, creates: [{ operation }], delete: remove }: ApiObject): boolean {
   if (!remove || kind === "singleton") return false;
   const noun = nounOf(segmentsOf(operation));
-  // To take anything else that is made there out of a list would delete it.
-  if (kind === "owned" && !/^(tag|label)$/.test(subjectIn(noun))) return false;
+  // A plain value would not show that to take it out of the list deletes an object.
+  const isChild = listed.list.elem.type === "Object" && subjectIn(noun) === subjectIn(listed.list.name);
+  if (kind === "owned" && !isChild && !/^(tag|label)$/.test(subjectIn(noun))) return false;
   const isBelow = [operation, remove.operation].every((one) => segmentsBelow(listed, one));
   return isBelow || (kind === "association" && holderIn(operation) === subjectIn(listed.list.name));
 }
@@ -140,16 +142,21 @@ function linkedBelow({ owner, item, list, isStated }: Listed, link: Resource): L
   const isInOwner = link.read?.match && link.read.operation === owner.read?.operation;
   const place = isInOwner ? link.read?.unwrap.slice(owner.read?.unwrap.length) : undefined;
   const isShown = place !== undefined && samePlace(place, list.readAs ?? list.wire);
-  const said = [nounOf(segmentsOf(link.finding.creates[0].operation)), ...add.wrap.filter((one) => one !== "-")];
+  const said = [
+    nameOf(link.finding.creates[0].operation).join("_"),
+    nounOf(segmentsOf(link.finding.creates[0].operation)),
+    ...add.wrap.filter((one) => one !== "-"),
+  ];
   if (!isShown && !isStated && !said.some((name) => subjectIn(name) === subjectIn(list.name))) return undefined;
 
   if (list.elem.type === "Object") {
     const fields = list.elem.attributes;
-    if (link.kind !== "Association" || !isInput(list)) return undefined;
+    if (!isInput(list)) return undefined;
     for (const end of ends) {
       const field = fields.find(({ wire }) => wire.length > 0 && samePlace(wire, end.readAs ?? end.wire));
       if (field) names.set(end.name, `${list.name}.${field.name}`);
     }
+    if (link.kind === "Owned") return childrenIn(list, link, names);
     const keys = fields.filter((field) => ends.some((end) => headsOf(field).includes(end.wire[0] ?? "")));
     const plainKeys = keys.every(isPlain) ? keys.map(({ name }) => name) : [];
     const update = listUpdateOf(link, { list: list.name, names, fields }, plainKeys);
@@ -170,6 +177,17 @@ function linkedBelow({ owner, item, list, isStated }: Listed, link: Resource): L
   if (!isSameValue && !isStated) return undefined;
   const update = listUpdateOf(link, { list: list.name, names: names.set(end.name, list.name) });
   return update && { update, shown: place && { place, pick } };
+}
+
+/** Objects that the create makes along with their parent. Each must have a name, by which a change to it is told from a new one. */
+function childrenIn(list: Listed["list"], child: Resource, names: ReadonlyMap<string, string>): Linked | undefined {
+  const fields = list.elem.attributes;
+  const key = fields.find(
+    ({ name, is }) => name === (list.key ?? "name") && is.has("Required") && !is.has("NeverRead"),
+  );
+  const isWhole = child.keys.every((name) => names.has(name)) && !child.onDestroy && !list.is.has("NeverRead");
+  const update = key && isWhole ? listUpdateOf(child, { list: list.name, names, fields }, [key.name]) : undefined;
+  return update?.change && { update: { ...update, deletes: true } };
 }
 
 /** Where an element of a link's list has a key. Nothing where the element is the key itself. */
@@ -202,5 +220,12 @@ function linkedFromOtherEnd({ owner, step, list }: Listed, link: Resource): Link
   const constants = new Map(type && [[type.name, type.enum?.find((word) => subjectIn(word) === noun)]]);
   const update = listUpdateOf(link, { list: list.name, names, constants });
   const namesOwner = [update?.add, update?.remove].every((one) => one?.fields.some(({ from }) => from === key.name));
-  return update && namesOwner ? { update } : undefined;
+  const output = owner.attributes.find(
+    ({ name, is, elem }) =>
+      is.has("Output") &&
+      elem?.type === list.elem.type &&
+      subjectIn(name) === subjectIn(list.name) &&
+      holdsIds(name) === holdsIds(holder),
+  );
+  return update && namesOwner ? { update, shown: output && { place: output.wire } } : undefined;
 }

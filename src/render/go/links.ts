@@ -17,7 +17,7 @@ export function targetLiteral(target: Attribute["target"]): string | undefined {
 export function listUpdatesLiteral(attributes: readonly Attribute[]): string | undefined {
   const literals = attributes.flatMap(({ name, listUpdate }) => {
     if (!listUpdate) return [];
-    const { replace, add, change, remove, keys, target } = listUpdate;
+    const { replace, add, change, remove, keys, deletes, target } = listUpdate;
     return block("", [
       ["Attribute", text(name)],
       ["Replace", replace && callLiteral("&api.Call", replace)],
@@ -25,6 +25,7 @@ export function listUpdatesLiteral(attributes: readonly Attribute[]): string | u
       ["Change", change && elementCallLiteral(change)],
       ["Remove", remove && elementCallLiteral(remove)],
       ["Keys", strings(keys)],
+      ["Deletes", flag(deletes)],
       ["Target", targetLiteral(target)],
     ]);
   });

@@ -1,4 +1,5 @@
 // The calls that change one list of an object, as `templates/go/internal/mock/lists.go` reads them.
+import { operationLike } from "../../decide/operations.js";
 import type { Job, Step } from "../../discover/findings.js";
 import { parametersIn } from "../../discover/routes.js";
 import { itemCallOf, placeholdersIn } from "../../model/provider/links.js";
@@ -11,7 +12,7 @@ export function listSteps({ spec }: ProviderModel, resource: Resource, writeJob:
     const { replace, add, change, remove, keys = [] } = list.listUpdate ?? {};
     const calls = { replace: replace && { call: replace, fields: [] }, add, change, remove };
     return Object.entries(calls).flatMap(([role, one]) => {
-      const operation = one && spec.operations.find(({ id }) => id === one.call.operation);
+      const operation = one && operationLike(spec, one.call.operation);
       if (!operation) return [];
       const { wrap, job } = one.call;
       return {

@@ -2,6 +2,7 @@ import { responseOf } from "../../discover/bodies/fields.js";
 import { sendableBodies } from "../../discover/bodies/media.js";
 import { patchIn } from "../../discover/bodies/patches.js";
 import type { Step } from "../../discover/findings.js";
+import { variantsOf } from "../../discover/setters/variants.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { Operation, SecurityScheme } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
@@ -42,8 +43,7 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
   const updates = model.resources.flatMap(({ update }) => update);
   const patches = new Set(updates.filter(({ body }) => body === "JSONPatch").map(({ operation }) => operation));
   // An operation that is called in some variants is served in those, and refuses the others.
-  const variants = model.resources.flatMap(({ finding }) => finding.fieldUpdates.map(({ operation }) => operation));
-  const used = [...model.spec.operations, ...new Set(variants.filter(({ whole }) => whole))].filter(
+  const used = [...model.spec.operations, ...model.spec.operations.flatMap(variantsOf)].filter(
     ({ id }) => spanning.has(id) || id === model.check?.operation,
   );
   return used.map((operation) => {

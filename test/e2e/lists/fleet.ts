@@ -11,11 +11,18 @@ const written = {
   routes: list(route),
   pools: list(string),
   notes: list(string),
+  keys: list(string),
+  disks: list(string),
 };
 const server = object({ id: string, ...written, tags: list(string), aliases: list(string), mirrors: list(string) });
 const volumes = object({ volume_ids: { ...list(integer), maxItems: 2 } }, "volume_ids");
 const network = object({ network: integer }, "network");
 const members = object({ members: list(object({ member_id: string, type: { ...string, enum: ["server", "disk"] } })) });
+const action = (field: string, ...names: string[]) => ({
+  oneOf: names.map((name) => object({ type: { ...string, enum: [name] }, [field]: string }, "type", field)),
+});
+const newWorker = object({ name: string, size: string, count: integer }, "name", "size");
+const worker = object({ id: { ...string, readOnly: true }, ...newWorker.properties }, "name", "size");
 const role = { $ref: "#/components/schemas/Role" };
 const named = object({ name: string }, "name");
 
@@ -36,6 +43,18 @@ export const OPERATIONS = {
   "POST /servers/{id}/actions/delete_route": { takes: object({ destination: string }, "destination"), ...done },
   "POST /pools/{pool}/members": { takes: members, ...done },
   "DELETE /pools/{pool}/members": { takes: members, ...done },
+  "POST /servers/{id}/actions": { takes: action("key", "add_key", "remove_key"), ...done },
+  "POST /disks/{disk}/actions": { takes: action("server_id", "attach", "detach"), ...done },
+
+  ...crud(
+    "/clusters",
+    "id",
+    object({ id: string, name: string, workers: list(worker) }),
+    object({ name: string, workers: list(worker) }),
+  ),
+  "PATCH /clusters/{id}": { takes: object({ name: string }), ...done },
+  ...crud("/clusters/{cluster_id}/workers", "id", worker, newWorker),
+  "PATCH /clusters/{cluster_id}/workers/{id}": { takes: object({ name: string, count: integer }), ...done },
 
   ...crud("/users", "id", object({ id: string, name: string }), named),
   ...crud("/roles", "id", role, named),
@@ -66,7 +85,7 @@ export function tableOf(api: () => FakeApi): ApiTable {
   const edit =
     (field: string, change: (held: Json[], body: Json, params: Fields) => Json[]): Handler =>
     ({ params, body }) => {
-      const one = stored("server", params.id ?? body.members[0].member_id);
+      const one = stored("server", params.id ?? body.server_id ?? body.members[0].member_id);
       one[field] = change(one[field] ?? [], body, params);
       return done;
     };
@@ -80,7 +99,17 @@ export function tableOf(api: () => FakeApi): ApiTable {
     });
 
   return {
-    objects: [rowOf("server"), rowOf("user", { hidden: ["roles"] }), rowOf("role")],
+    objects: [
+      rowOf("server"),
+      rowOf("user", { hidden: ["roles"] }),
+      rowOf("role"),
+      rowOf("cluster", {
+        rewrite: (one: Fields) => ({
+          ...one,
+          workers: one.workers.map((each: Fields) => ({ id: `w-${each.name}`, ...each })),
+        }),
+      }),
+    ],
     routes: {
       "PUT /servers/{id}/tags": edit("tags", (_, { names }) => names.toSorted()),
       "PUT /servers/{id}/replicas": edit("mirrors", (_, body) => body),
@@ -95,6 +124,23 @@ export function tableOf(api: () => FakeApi): ApiTable {
       "POST /servers/{id}/actions/delete_route": edit("routes", elsewhere),
       "POST /pools/{pool}/members": edit("pools", (held, _, { pool }) => [...held, pool]),
       "DELETE /pools/{pool}/members": edit("pools", (held, _, { pool }) => without(held, pool)),
+      "POST /servers/{id}/actions": edit("keys", (held, { type, key }) =>
+        type === "add_key" ? [...held, key] : without(held, key),
+      ),
+      "POST /disks/{disk}/actions": edit("disks", (held, { type }, { disk }) =>
+        type === "attach" ? [...held, disk] : without(held, disk),
+      ),
+
+      "POST /clusters/{id}/workers": ({ params, body }) => {
+        stored("cluster", params.id).workers.push({ id: `w-${body.name}`, ...body });
+        return { status: 201, body: { id: `w-${body.name}`, ...body } };
+      },
+      "* /clusters/{id}/workers/{worker}": ({ method, params, body }) => {
+        const { workers } = stored("cluster", params.id);
+        const at = workers.findIndex(({ id }: Fields) => id === params.worker);
+        workers.splice(at, 1, ...(method === "DELETE" ? [] : [{ ...workers[at], ...body }]));
+        return done;
+      },
 
       "GET /users/{id}/roles": ({ params }) => ({
         body: (stored("user", params.id).roles ?? []).map((id: string) => stored("role", id)),

@@ -83,6 +83,19 @@ describe("a list of a server", () => {
     await workspace.expectEmptyPlan();
   });
 
+  test("is changed by two actions of one endpoint, its own or the element's", async () => {
+    const workspace = open();
+    await workspace.apply(server({ keys: ["a"], disks: ["d1"] }));
+    sent();
+    await workspace.apply(server({ keys: ["b"], disks: ["d2"] }));
+    expect(sent()).toEqual([
+      'POST /disks/d2/actions {"server_id":"server-1","type":"attach"}',
+      'POST /disks/d1/actions {"server_id":"server-1","type":"detach"}',
+      'POST actions {"key":"b","type":"add_key"}',
+      'POST actions {"key":"a","type":"remove_key"}',
+    ]);
+  });
+
   test("has what was added in state when the removal fails, and the next plan shows the rest", async () => {
     const workspace = open();
     await workspace.apply(server({ networks: [1] }));
@@ -128,6 +141,31 @@ describe("a list of a server", () => {
     await workspace.destroy();
     expect(stored().routes).toEqual([]);
   });
+});
+
+test("the workers that a cluster is made with are changed in place, and none is deleted unless the plan shows it gone", async () => {
+  const MAIN = "fleet_cluster.main";
+  const cluster = (...workers: object[]) => block(MAIN, { name: "main", workers });
+  const [web, batch] = [
+    { name: "web", size: "small" },
+    { name: "batch", size: "large" },
+  ];
+  const workspace = open("terraform");
+  await workspace.apply(cluster({ ...web, count: 1 }));
+  sent();
+  expect((await workspace.apply(cluster(batch, { ...web, count: 3 }))).actions).toEqual({ [MAIN]: "update" });
+  expect(sent()).toEqual([
+    'PATCH /clusters/cluster-1/workers/w-web {"count":3,"name":"web"}',
+    'POST /clusters/cluster-1/workers {"name":"batch","size":"large"}',
+  ]);
+  await workspace.apply(cluster(batch));
+  expect(sent()).toEqual(["DELETE /clusters/cluster-1/workers/w-web"]);
+
+  expect((await workspace.plan(cluster({ ...batch, size: "small" }))).actions).toEqual({ [MAIN]: "replace" });
+  const renamed = await workspace.apply(cluster({ ...batch, name: "jobs" }), { fails: true });
+  expect(renamed.errors[0].text).toContain("would delete an object in workers and create another");
+  await workspace.apply(block(MAIN, { name: "other" }));
+  expect(sent()).toEqual(['PATCH /clusters/cluster-1 {"name":"other"}']);
 });
 
 describe("the roles of a user", () => {
@@ -210,7 +248,7 @@ test("a release keeps every call and every name, with nothing held back", async 
 });
 
 test("the generated tests pass on the mock", async () => {
-  const names = ["server", "server_route_set", "user_role_set"];
+  const names = ["server", "cluster", "server_route_set", "user_role_set"];
   const verified = await resultsOf(["verify", "--dir", provider.dir, "--json", ...selecting(names)]);
   expect(verified).toMatchObject({ failures: [], results: { length: names.length } });
 });

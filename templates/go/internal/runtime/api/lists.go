@@ -13,6 +13,8 @@ type ListUpdate struct {
 	Add, Change, Remove *ElementCall
 	// Keys names the fields that tell the list's objects apart.
 	Keys []string
+	// Deletes is set where the elements are objects that Add creates and Remove deletes, and not links.
+	Deletes bool
 	// Target is the object that an element points to, if the calls need more of it than its key.
 	Target *Target
 }

@@ -98,16 +98,23 @@ func (o *Object) writeElements(ctx context.Context, c *change, list *api.ListUpd
 	isTight := a.HoldsObjects() || a.Max != ""
 	for _, leaving := range steps.Remove {
 		run.held = append(run.held, leaving.Prior)
-		heir := slices.IndexFunc(added, func(element any) bool { return reconcile.SameElement(a, list.Keys, element, leaving.Present) })
-		switch {
-		case heir >= 0 && list.Change != nil:
-			changed, changes = append(changed, leaving), append(changes, added[heir])
-			added = slices.Delete(slices.Clone(added), heir, heir+1)
-		case heir >= 0 || isTight:
+		heir := slices.IndexFunc(added, func(element any) bool { return reconcile.SameElement(a, list.Keys, element, leaving.Prior) })
+		if heir >= 0 && list.Change != nil {
+			if element, fits := reconcile.InPlace(a, list.Change.Call.Only, leaving, added[heir], o.lastSent(a.Name)); fits {
+				changed, changes = append(changed, leaving), append(changes, element)
+				added = slices.Delete(slices.Clone(added), heir, heir+1)
+				continue
+			}
+		}
+		if heir >= 0 || isTight {
 			early = append(early, leaving)
-		default:
+		} else {
 			late = append(late, leaving)
 		}
+	}
+	if list.Deletes && len(added) > 0 && len(early)+len(late) > 0 {
+		return fmt.Errorf("this would delete an object in %s and create another, which the plan may have shown as a change to one. "+
+			"Nothing in %s was changed. If that is what you want, add the new one in one apply, and remove the old one in another", a.Name, a.Name)
 	}
 	if err := run.remove(ctx, early); err != nil {
 		return err
@@ -119,6 +126,13 @@ func (o *Object) writeElements(ctx context.Context, c *change, list *api.ListUpd
 		return err
 	}
 	return run.remove(ctx, late)
+}
+
+func (o *Object) lastSent(name string) []any {
+	if record := o.Memory.Configured[name]; record != nil {
+		return value.Elements(record.Sent)
+	}
+	return nil
 }
 
 // elementRun is the calls that change one list.

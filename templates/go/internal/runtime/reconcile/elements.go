@@ -68,6 +68,24 @@ func (c ListChange) Steps(a *api.Attribute) Elements {
 	return steps
 }
 
+// InPlace returns what a call that takes the named fields is to be given, to turn an element into the wanted one.
+// It is false if another field differs. What is not configured keeps its value, and what no longer is goes back to the server.
+func InPlace(a *api.Attribute, takes []string, leaving Leaving, wanted any, lastSent []any) (any, bool) {
+	sent := value.Fields(matchStrictly(a, []any{leaving.Prior}, lastSent).of(0))
+	element := value.Merge(value.Fields(wanted))
+	for _, field := range api.InSchema(a.Elem.Attributes) {
+		switch name, present := field.Name, value.Fields(leaving.Present)[field.Name]; {
+		case element[name] != nil:
+			if !slices.Contains(takes, name) && !holds(field, element[name], value.Fields(leaving.Prior)[name]) {
+				return nil, false
+			}
+		case field.Has(api.Output), sent[name] == nil && !field.HoldsSecret():
+			element[name] = present
+		}
+	}
+	return element, true
+}
+
 // Unconfigured returns the elements of an answer that no configured one stands for. Objects go by the named fields alone.
 func Unconfigured(a *api.Attribute, keys []string, chosen, answer []any) []any {
 	return slices.DeleteFunc(slices.Clone(answer), func(element any) bool {

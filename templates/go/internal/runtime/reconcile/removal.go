@@ -54,7 +54,10 @@ func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Remova
 
 // updateOf returns the call that changes a root attribute.
 func updateOf(r *api.Resource, name string) *api.Call {
-	if r.ListUpdate(name) != nil {
+	if list := r.ListUpdate(name); list != nil && list.Deletes {
+		// To stop configuring a list deletes nothing in it.
+		return nil
+	} else if list != nil {
 		// Such calls reset nothing by leaving it out.
 		return &api.Call{}
 	}

@@ -29,7 +29,7 @@ import { pagingOf } from "./bodies/paging.js";
 import { patchIn, patchInference } from "./bodies/patches.js";
 import { objectShownBy, withKeyBeside } from "./bodies/returned.js";
 import { objectSentBeside } from "./bodies/sent-beside.js";
-import { omittedBodyOf, undeclaredBodyOf } from "./bodies/undeclared.js";
+import { lacksBody, omittedBodyOf, undeclaredBodyOf } from "./bodies/undeclared.js";
 import { dotted, ruled } from "./decisions.js";
 import type { ApiObject, Identifier, Outline, Place, Step, StepOutline } from "./findings.js";
 import { jobOf, seemsJob } from "./jobs.js";
@@ -80,8 +80,12 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
       : kind === "owned" && create.method === "POST" && operation !== outline.delete?.operation
         ? omittedBodyOf(routesOf(spec), operation, read)
         : undefined;
+  const borrowsBody = (step: StepOutline) =>
+    kind === "owned" && step === outline.update && lacksBody(step.operation, create);
   const sentBy = (step: StepOutline | undefined, like?: Schema): Placed | undefined => {
     if (!step) return undefined;
+    const borrowed = borrowsBody(step) ? sentBy(first, like) : undefined;
+    if (borrowed) return { place: step.wrap ?? borrowed.place, schema: borrowed.schema, why: borrowed.why };
     const undeclared = undeclaredBy(step);
     if (undeclared) return { place: step.wrap ?? [], schema: undeclared.schema };
     const flanked = kind === "owned" && step !== outline.delete ? objectSentBeside(step.operation, like) : undefined;
@@ -178,7 +182,9 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const takesOptions = step === outline.delete && manifestHolderOf({ kind, identifiers }) !== undefined;
     const listsKeys = bodyArgumentsOf(operation).some(({ name, schema }) => schema.items && bindings.has(name));
     const takesArguments = (byArguments || listsKeys) && step === outline.delete;
-    const declared = undeclaredBy(step) ?? (takesOptions || takesArguments ? undefined : requestOf(operation));
+    const declared =
+      undeclaredBy(step) ??
+      (takesOptions || takesArguments ? undefined : requestOf(borrowsBody(step) ? create : operation));
     const mayBePatch = declared?.encoding === "json-patch" || (isUpdate && !step.isPlain);
     const patchAt = mayBePatch ? patchIn(operation) : undefined;
     // A JSON Patch lists changes to the object, so its own schema says nothing of the fields.

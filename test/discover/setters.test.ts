@@ -153,3 +153,17 @@ test("a call's other fields are settings, whose defaults lose nothing", () => {
     resize_reboot: undefined,
   });
 });
+
+const change = object({ op: choice("Add", "Replace"), path: string, value: {} });
+test.each([
+  ["PUT", { summary: "Update a box" }, true],
+  ["PATCH", { takes: list(change) }, true],
+  ["POST", { summary: "Rename a box", ...takes({ name: string }) }, true],
+  ["PUT", { summary: "Submit a box" }, false],
+  ["PUT", { summary: "Update a box", query: { name: string } }, false],
+])("whether a %s of %j changes the name in place is %s", (method, call, isUpdated) => {
+  const { "PATCH /boxes/{id}": _, ...others } = api({});
+  const [box] = modelOf(documentOf({ ...others, [`${method} /boxes/{id}`]: call })).resources;
+  expect(summary(box, "name")).toBe(isUpdated ? "String Optional" : "String Optional CreateOnly");
+  expect(box.update.map(({ body }) => body !== undefined)).toEqual(isUpdated ? [true] : []);
+});

@@ -21,7 +21,10 @@ export function patchIn(operation: Operation | undefined): Place | undefined {
 function listsChanges({ items }: Schema): boolean {
   const fields = fieldsOf(items);
   const verbs = items?.variants.length ? undefined : fields.get("op")?.enum;
-  return ["op", "path", "value"].every((name) => fields.has(name)) && (verbs?.includes("replace") ?? true);
+  return (
+    ["op", "path", "value"].every((name) => fields.has(name)) &&
+    (verbs?.some((verb) => /^replace$/i.test(String(verb))) ?? true)
+  );
 }
 
 /** Why an update is sent as a JSON Patch, where its media type does not say so. */

@@ -8,8 +8,8 @@ import { words } from "../../vocabulary/words.js";
 import { purposeOf } from "../purpose.js";
 import { endsInParameter, nounOf, type Routes, segmentsOf } from "../routes.js";
 import { saysUpdate } from "../rules/updates.js";
-import { isRemark, listIn, objectIn } from "./envelopes.js";
-import { areAlike, fieldList, fieldNamed, narrowed } from "./fields.js";
+import { isRemark, listIn, objectIn, objectSentBy } from "./envelopes.js";
+import { areAlike, fieldList, fieldNamed, hasFields, narrowed, requestOf } from "./fields.js";
 
 /** The body of a PUT or PATCH that has no way to say what it sets, and answers with what `read` shows. */
 export function undeclaredBodyOf(write: Operation, read: Operation | undefined): Content | undefined {
@@ -24,6 +24,23 @@ export function undeclaredBodyOf(write: Operation, read: Operation | undefined):
   // What is always shown need not be written.
   const schema = { ...narrowed(shown.schema, names), required: new Set<string>() };
   return { mediaType: "application/json", encoding: "json", schema };
+}
+
+/** Whether an item's PUT or PATCH says that it updates, and has no way to say what. It is taken to accept what `create` does. */
+export function lacksBody(write: Operation, create: Operation): boolean {
+  if (write.body || write === create || !["PUT", "PATCH"].includes(write.method)) return false;
+  const sent = objectSentBy(create)?.schema;
+  const isPlain = ["json", "form"].includes(requestOf(create)?.encoding ?? "") && hasFields(sent);
+  const own = write.parameters.filter(
+    (one) => one.in === "query" && !create.parameters.some(({ name }) => name === one.name),
+  );
+  const takesQuery = own.some(({ name, required }) => required || fieldNamed(sent, name));
+  return (
+    isPlain &&
+    !takesQuery &&
+    endsInParameter(segmentsOf(write)) &&
+    /^(update|edit|modif(y|ie))s?\b/.test(purposeOf(write))
+  );
 }
 
 /** Some generators write no request bodies at all. One write without a body says nothing, but a whole spec does. */

@@ -2,7 +2,7 @@ import type { Operation } from "../../load/spec.js";
 import { listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
 import { answersWith, areAlike, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import { objectShownBy } from "../bodies/returned.js";
-import { omittedBodyOf } from "../bodies/undeclared.js";
+import { lacksBody, omittedBodyOf } from "../bodies/undeclared.js";
 import { referenceIn } from "../keys/keys.js";
 import { isAddressedBy, pathSlots, positionsIn, type Slot, trailingParameters } from "../keys/slots.js";
 import {
@@ -139,12 +139,19 @@ export function writesAt(
   const upserts = !choice.update && address && saysUpsert(create) && keyInBodyOf(create, address);
   const isUnsaid = (write: Operation | undefined) => write && omittedBodyOf(context.routes, write, read);
   const unsaid = !choice.update && isUnsaid(create) && own.find(isUnsaid);
+  const bare = !choice.update && own.find((write) => write && lacksBody(write, create));
+  const instead =
+    (upserts && updateInstead(choice, create, "it says that it also updates, and its body has the key")) ||
+    (unsaid &&
+      updateInstead(choice, unsaid, "the spec declares no body for any call, so it is taken to accept the object")) ||
+    (bare &&
+      updateInstead(
+        choice,
+        bare,
+        "it says that it updates and declares no body, so it is taken to accept the create's",
+      ));
   return {
-    ...(upserts
-      ? updateInstead(choice, create, "it says that it also updates, and its body has the key")
-      : unsaid
-        ? updateInstead(choice, unsaid, "the spec declares no body for any call, so it is taken to accept the object")
-        : choice),
+    ...(instead || choice),
     delete: remove,
     covers: own.filter((operation) => operation !== undefined),
   } satisfies Partial<Proposal>;

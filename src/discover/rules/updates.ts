@@ -90,6 +90,7 @@ function whyNoUpdate(operation: Operation, body: Schema | undefined, fields: str
   if (body?.items && !patchIn(operation)) return "it takes a list, and not the object";
   // POST on an item is as often a verb as an update.
   if (operation.method !== "POST" || saysUpdate(operation)) return undefined;
+  if (/^renames?\b/.test(purposeOf(operation)) && fields.length > 0) return undefined;
   if (startsWithVerb(purposeOf(operation))) return "it is a POST that describes itself as an action";
   return fields.length * 2 < Math.max(fieldsOf(body).size, 1)
     ? "it is a POST that does not say that it updates, and most of its body is not the object's fields"

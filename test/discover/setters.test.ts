@@ -167,3 +167,20 @@ test.each([
   expect(summary(box, "name")).toBe(isUpdated ? "String Optional" : "String Optional CreateOnly");
   expect(box.update.map(({ body }) => body !== undefined)).toEqual(isUpdated ? [true] : []);
 });
+
+test("a field of one of the create's variants is changed there, and gets no second input", () => {
+  const takesEither = { oneOf: [object({ name: string }, "name"), object({ host_id: integer }, "host_id")] };
+  const calls = {
+    "POST rename": takes({ name: string }),
+    "POST assign": takes({ host_id: integer }),
+    "POST unassign": {},
+  };
+  const [box] = modelOf(documentOf({ ...api(calls), "POST /boxes": { takes: takesEither, gives: shown } })).resources;
+  expect(box.update.slice(1).map(({ only }) => only)).toEqual([["with_name"]]);
+  expect(["with_name.name", "with_host_id", "name", "host_id"].map((path) => summary(box, path))).toEqual([
+    "String Required",
+    "Object Optional CreateOnly Variant",
+    undefined,
+    undefined,
+  ]);
+});

@@ -1,4 +1,4 @@
-import { responseOf, sharedFields } from "../../discover/bodies/fields.js";
+import { responseOf } from "../../discover/bodies/fields.js";
 import { isDownload, takesOneFile } from "../../discover/bodies/media.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { manifestHolderOf } from "../../discover/manifests.js";
@@ -17,6 +17,7 @@ import { divide } from "../schemas/unions.js";
 import { isInput } from "../tree.js";
 import { identifierAttributes } from "./identifiers.js";
 import { addStandIns } from "./nested-keys.js";
+import { ownUpdateMembers, withOwnUpdate } from "./update-members.js";
 
 export interface Root {
   attributes: Attribute[];
@@ -70,11 +71,12 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   const shown = untypedRead ? answered : object.read;
   const readSchema = membersOf(shown?.response?.schema).size > 0 ? shown?.response?.schema : undefined;
 
-  const { common, variants } = divide({
+  const { common, variants: divided } = divide({
     create: createSchema,
     update: updateSchema,
     read: readSchema ?? (untypedRead ? (createSchema ?? updateSchema) : undefined),
   });
+  const variants = divided.map((variant) => withOwnUpdate(variant, fieldUpdates));
   const inVariants = new Set(variants.flatMap(({ sides }) => Object.values(sides).flatMap((side) => [...side.keys()])));
   const extra = (members: Members) => membersWhere(members, (_, name) => !inVariants.has(name));
   const masks = [update, ...fieldUpdates].flatMap((step) =>
@@ -85,7 +87,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   const sides: Sides = {
     create: joinMembers([common.create, ...otherCreates.map((step) => extra(membersOf(step.request?.schema)))]),
     update: membersWhere(
-      ownUpdateMembers(walk, common.update, fieldUpdates),
+      ownUpdateMembers(walk, common.update, fieldUpdates, inVariants),
       (_, name) => ![...masks, ...addressing].includes(name),
     ),
     read: overlaid(untypedRead ? assumed(common) : undefined, extra(besideMembers(shown)), common.read),
@@ -132,27 +134,6 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
 /** With no description of what is read, the inputs are taken to be read back. */
 function assumed({ create, update }: Sides): Members {
   return new Map([...update, ...create].map(([name, side]) => [name, { ...side, unmarkedOwner: undefined }]));
-}
-
-/** The update's fields, and those that only a call of their own changes or that the settings give to one. */
-function ownUpdateMembers(walk: Walk, main: Members, fieldUpdates: Step[]): Members {
-  if (fieldUpdates.length === 0) return main;
-  const members = new Map(main);
-  for (const step of fieldUpdates) {
-    // The other call of its pair has the value.
-    if (
-      step.setter?.when === "Cleared" &&
-      fieldUpdates.some(
-        (one) => one.setter?.when === "Set" && sharedFields(one.request?.schema, step.request?.schema).length > 0,
-      )
-    )
-      continue;
-    for (const [name, side] of membersOf(step.request?.schema)) {
-      const assigned = walk.configured.settings.fields?.[name]?.update === step.operation.id;
-      if (assigned || step.setter || !members.has(name)) members.set(name, { ...side, required: false });
-    }
-  }
-  return members;
 }
 
 /** Adds the outputs that only the create returns, such as a token that is shown once. */

@@ -59,9 +59,10 @@ const withSentence = (doc: string | undefined, sentence: string) =>
 const standsFor = ({ wire, readAs, is }: Attribute, field: string) =>
   !is.has("Constant") && [wire, readAs].some((place) => String(place) === field);
 
-export function isChangedBy({ request }: Step, { is, wire, updateAs = wire }: Attribute): boolean {
+function isChangedBy(step: Step, { is, wire, updateAs = wire, attributes }: Attribute): boolean {
+  if (is.has("Variant")) return !is.has("CreateOnly") && attributes.some((field) => isChangedBy(step, field));
   const isUpdated = (is.has("Required") || is.has("Optional")) && !is.has("CreateOnly") && !is.has("URLOnly");
-  return isUpdated && request?.schema.properties.has(updateAs[0] ?? "") === true;
+  return isUpdated && step.request?.schema.properties.has(updateAs[0] ?? "") === true;
 }
 
 /** One word, or a name that the object has, is qualified by the call's: `resize_disk`. */

@@ -133,7 +133,7 @@ function whyUpdates(owner: Owner, site: Site): Reason {
     return plain(`it is ${call ? `only a parameter of ${call.operation}` : "in no call"}, and no field of the object`);
   }
   const call =
-    resource.update.find(({ only }) => only?.includes(root.name)) ?? resource.update.find(({ only }) => !only);
+    resource.update.findLast(({ only }) => only?.includes(root.name)) ?? resource.update.find(({ only }) => !only);
   if (!call) return plain("no call carries it, so the new value is only stored");
   const stated =
     decided(owner, site.name, "update", call.operation) ??

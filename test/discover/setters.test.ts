@@ -184,3 +184,37 @@ test("a field of one of the create's variants is changed there, and gets no seco
     undefined,
   ]);
 });
+
+test("of two updates that change as much of what is read, the one that takes more of the create wins", () => {
+  const put = { "PUT /boxes/{id}": takes({ note: string, root_pass: string }) };
+  expect(discoveryOf({ ...api({}), ...put }).objects[0].update.operation.method).toBe("PUT");
+});
+
+test("an update may leave out the key of the object's parent", () => {
+  const record = object({ id: string, value: string });
+  const [{ update }] = modelOf(
+    documentOf({
+      "POST /zones/{zone}/records": { ...takes({ value: string }), gives: record },
+      "GET /zones/{zone}/records": { gives: list(record) },
+      "DELETE /zones/{zone}/records/{recordId}": { status: 204 },
+      "PATCH /zones/records/{recordId}": takes({ value: string }),
+    }),
+  ).resources;
+  expect(update.map(({ path }) => path)).toEqual(["/zones/records/{id}"]);
+});
+
+test("a JSON Patch is not taken to change the key", () => {
+  const flag = object({ key: string, name: string }, "key");
+  const [resource] = modelOf(
+    documentOf({
+      "POST /flags": { takes: flag, gives: flag },
+      "GET /flags/{key}": { gives: flag },
+      "PATCH /flags/{key}": { takes: list(change) },
+      "DELETE /flags/{key}": { status: 204 },
+    }),
+  ).resources;
+  expect(["key", "name"].map((name) => summary(resource, name))).toEqual([
+    "String Required CreateOnly",
+    "String Optional",
+  ]);
+});

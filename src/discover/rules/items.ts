@@ -116,6 +116,22 @@ export function addsBelow(routes: Routes, route: Route): boolean {
   );
 }
 
+/** `PATCH /domains/records/{recordId}` for `/domains/{domain}/records/{recordId}`: the item's path less its parents' keys. */
+function updatesWithoutParents(context: Context, { segments }: Route, create: Operation): Operation[] {
+  const last = segments.at(-1);
+  const short = [...segments.filter(isFixed), ...(last && !isFixed(last) ? [last] : [])];
+  const route = short.length < segments.length ? context.routes.at(short) : undefined;
+  if (!route || route.methods.has("DELETE") || String(route.segments.at(-1)?.parameters) !== String(last?.parameters))
+    return [];
+  const sent = objectSentBy(create)?.schema;
+  return ["PATCH", "PUT"]
+    .flatMap((method) => context.free(route, method) ?? [])
+    .filter((write) => {
+      const body = objectSentBy(write, sent)?.schema;
+      return sharedFields(body, sent).length * 2 > fieldsOf(body).size;
+    });
+}
+
 /** The update and the delete of the object that `create` makes and `read` shows. */
 export function writesAt(
   context: Context,
@@ -130,7 +146,8 @@ export function writesAt(
     .map((method) => context.free(item, method))
     .filter((operation) => operation?.method !== "POST" || operation === create || !addsBelow(context.routes, item));
   const candidates = own.filter((operation) => operation !== create || create.method === "PUT");
-  const choice = chooseUpdate([...candidates, ...more, spelledOut(context, item, ["update", "edit"])], object, create);
+  const near = [...candidates, ...more, spelledOut(context, item, ["update", "edit"])];
+  const choice = chooseUpdate(near.some(Boolean) ? near : updatesWithoutParents(context, item, create), object, create);
   const remove =
     callAt(context, item, "DELETE") ??
     spelledOut(context, item, ["delete"]) ??

@@ -26,6 +26,8 @@ interface Weighed {
   operation: Operation;
   /** The object's fields that it changes. */
   fields: string[];
+  /** How many of the create's fields it takes, which a read need not show. */
+  inputs: number;
   doubts: string[];
 }
 
@@ -43,11 +45,18 @@ export function chooseUpdate(
     const fields = sharedFields(patchIn(operation) ? object : body, object);
     const why = whyUnlikeCreate(operation, create) ?? whyNoUpdate(operation, body, fields);
     if (why) otherUpdates.push(reject(operation, why));
-    else weighed.push({ operation, fields, doubts: doubtsAbout(operation, body) });
+    else {
+      const inputs = sharedFields(body, objectSentBy(create, object)?.schema).length;
+      weighed.push({ operation, fields, inputs, doubts: doubtsAbout(operation, body) });
+    }
   }
   const isPatch = ({ operation }: Weighed) => Number(operation.method === "PATCH");
   const [best, ...rest] = weighed.sort(
-    (a, b) => a.doubts.length - b.doubts.length || b.fields.length - a.fields.length || isPatch(b) - isPatch(a),
+    (a, b) =>
+      a.doubts.length - b.doubts.length ||
+      b.fields.length - a.fields.length ||
+      b.inputs - a.inputs ||
+      isPatch(b) - isPatch(a),
   );
   if (!best) return { otherUpdates };
   const { operation: update, fields } = best;
@@ -112,6 +121,7 @@ function whyWorse(other: Weighed, best: Weighed): string {
     return other.doubts.filter((doubt) => !best.doubts.includes(doubt)).join(" and ");
   if (other.fields.length < best.fields.length)
     return `it takes ${other.fields.length} of the object's fields, against ${best.fields.length}`;
+  if (other.inputs < best.inputs) return `it takes ${other.inputs} of the create's fields, against ${best.inputs}`;
   const isPatchPreferred = best.operation.method === "PATCH" && other.operation.method !== "PATCH";
   return `it takes no more of the object's fields${isPatchPreferred ? ", and a PATCH is preferred" : ""}`;
 }

@@ -101,6 +101,7 @@ export function carriedBy(
     const isPaired = setters.some((peer) => peer.step.operation.id === assigned && peer.step.setter?.when);
     if (assigned !== undefined && !isPaired) return assigned === step.operation.id;
     // A call that is for this very field comes before one that takes them all.
+    if (setters.length > 0 && !use.partial) return isKeptByPut(step, root);
     if (setters.length > 0) return setters[0] === use || (setters.includes(use) && step.setter?.when !== undefined);
     const declaring = peers.filter((peer) => declares(peer.step, root, purpose));
     if (purpose === "update" && declaring.length > 0 && !root.is.has("Echoed")) return declaring[0] === use;
@@ -112,5 +113,13 @@ export function carriedBy(
   // The runtime leaves to each other update what that one names, so the main one need not list the rest.
   const elsewhere = peers.flatMap((peer) => (peer.partial ? (carriedBy(walk, peer, uses, roots, keys) ?? []) : []));
   const implied = (root: Attribute) => carried.includes(root) || (isInput(root) && elsewhere.includes(root));
-  return sendable.every(implied) ? undefined : carried;
+  const repeats = carried.some((root) => isInput(root) && elsewhere.includes(root));
+  return sendable.every(implied) && !repeats ? undefined : carried;
+}
+
+/** A PUT may reset a field that it leaves out, so it repeats one that another call changes. */
+function isKeptByPut({ operation, request }: Step, { wire, updateAs = wire, is }: Attribute): boolean {
+  const field = sideAt(membersOf(request?.schema), updateAs)?.schema;
+  const isWhole = operation.method === "PUT" && request?.content.encoding !== "json-patch";
+  return isWhole && field !== undefined && !field.readOnly && !is.has("NeverRead");
 }

@@ -94,7 +94,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   };
 
   const fields = withCreateAnswer(
-    readSchema ? patchable(walk, mergedFields(sides), update) : mergedFields(sides),
+    readSchema ? patchable(walk, mergedFields(sides), update, object) : mergedFields(sides),
     extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
   );
   const holder = manifestHolderOf(object);

@@ -23,6 +23,7 @@ const action = (type: string, fields = {}, ...required: string[]) =>
   object({ type: choice(type), ...fields }, "type", ...required);
 
 const label = object({ id: string, text: string, color: string });
+const disk = object({ id: string, title: string, size: integer });
 const change = object({ op: string, path: string, value: {} }, "op", "path");
 
 export const SPEC = documentOf({
@@ -59,6 +60,12 @@ export const SPEC = documentOf({
     status: 204,
   },
   "GET /tasks/{id}": { gives: object({ task }) },
+
+  "POST /disks": { takes: disk, gives: disk },
+  "GET /disks/{id}": { gives: disk },
+  "PUT /disks/{id}": { takes: disk, gives: disk },
+  "DELETE /disks/{id}": { status: 204 },
+  "POST /disks/{id}/resize": { takes: object({ size: integer }, "size"), status: 204 },
 
   "POST /labels": { takes: object({ text: string, color: string }, "text"), gives: label },
   "GET /labels/{id}": { gives: label },

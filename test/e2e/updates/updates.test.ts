@@ -80,6 +80,7 @@ beforeAll(async () => {
       },
       { ...item("label", "PATCH"), updateStyle: "json-patch" },
       item("badge", "PUT"),
+      item("disk", "PUT"),
     ],
     routes: {
       "PATCH /machines/{id}": ({ body }, next) => (body.id === machine().id ? next() : { status: 400 }),
@@ -95,6 +96,10 @@ beforeAll(async () => {
       "GET /tasks/{id}": ({ params }) => ({
         body: { task: { id: Number(params.id), status: tasks[Number(params.id) - 1]?.() } },
       }),
+      "POST /disks/{id}/resize": ({ body }) => {
+        server.objects("disk").one().size = body.size;
+        return {};
+      },
       "POST /machines/{id}/upgrade": sets(({ version }) => ({ version })),
       "POST /machines/{id}/change_protection": sets((protection) => ({ protection })),
       "POST /machines/{id}/attach": sets(({ pool_id }) => {
@@ -219,6 +224,18 @@ test("a field that is a resource too is left to that resource while the machine 
   expect(sent().map(([call]) => call)).toEqual(["resize"]);
   expect(machine().window).toEqual({ day: "friday", hour: 2 });
   await workspace.expectEmptyPlan();
+});
+
+test("a PUT that only shares the object's schema repeats the size, and the resize changes it", async () => {
+  const disk = (title: string, size: number) => `resource "yard_disk" "it" {\ntitle = "${title}"\nsize = ${size}\n}`;
+  const workspace = await applied(disk("a", 10));
+  await workspace.apply(disk("b", 20));
+  await workspace.apply(disk("b", 30));
+  expect(sent()).toEqual([
+    ["", { id: "disk-1", title: "b", size: 10 }],
+    ["resize", { size: 20 }],
+    ["resize", { size: 30 }],
+  ]);
 });
 
 test("a JSON Patch and an untyped update change the fields that the object is made with", async () => {

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,6 +23,13 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 	update := reconcile.Update{
 		Call: call, Chosen: c.chosen, Plan: c.plan, Prior: c.prior,
 		Unread: c.reading == nil, Removals: c.removals, Keys: r.Keys, Wording: wording,
+	}
+	for _, name := range call.Only {
+		if o.onlyRepeats(call, name) {
+			update.Chosen = value.Merge(update.Chosen, value.Object{name: nil})
+			update.Removals = maps.Clone(update.Removals)
+			delete(update.Removals, name)
+		}
 	}
 	// An update sets values, so sending it twice does no harm. A JSON Patch may remove what is no longer there.
 	payload := engine.Payload{Repeatable: call.Body != api.JSONPatch, Files: o.files}

@@ -44,6 +44,13 @@ func (o *Object) isDue(c *change, call *api.Call, roots []string) bool {
 	return true
 }
 
+// onlyRepeats reports whether the main update sends an input as it was read, and leaves its change to another call.
+func (o *Object) onlyRepeats(call *api.Call, name string) bool {
+	updates := o.Resource.Update
+	return call == &updates[0] && call.When == api.Always && slices.Contains(call.Only, name) && o.attribute(name).IsInput() &&
+		slices.ContainsFunc(updates[1:], func(other api.Call) bool { return slices.Contains(other.Only, name) })
+}
+
 // isInPlace reports whether a read shows that a scalar has its planned value.
 func (o *Object) isInPlace(c *change, name string) bool {
 	a := o.attribute(name)

@@ -62,6 +62,9 @@ func (o *Object) write(ctx context.Context, c *change) error {
 // rootsFor returns those of the changed attributes that a call sends.
 func (o *Object) rootsFor(call *api.Call, carried []api.Attribute, changed []string) []string {
 	return slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		if o.onlyRepeats(call, name) {
+			return true
+		}
 		// What a call for single fields has beside them in its body is no reason to make it.
 		isCompanion := len(call.Only) > 0 &&
 			slices.ContainsFunc(call.Params, func(param api.Param) bool { return param.From == name && param.In == api.Body })

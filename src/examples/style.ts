@@ -123,7 +123,7 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
       }
       if (values.size + chosen.size > 0) return [...chosen];
       // Any input is better than none. An object that is all optional is mostly a reference, which needs its key.
-      const left = offered.filter(({ is, type }) => !is.has("Managing") && !is.has("Shared") && type !== "Dynamic");
+      const left = offered.filter(({ is }) => !is.has("Managing") && !is.has("Shared"));
       return [...left.filter(isLooseKey), ...left].slice(0, 1);
     },
 

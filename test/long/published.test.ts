@@ -42,7 +42,11 @@ test("every example is formatted and valid", async () => {
     cpSync(join(provider.dir, "examples", path), join(workspace.dir, `m${at}`, basename(path)));
     workspace.write(workspace.read("provider_override.tf"), `m${at}/provider.tf`);
   }
-  workspace.write(examples.map((_, at) => `module "m${at}" { source = "./m${at}" }\n`).join(""));
+  const moduleOf = (path, at) => {
+    const variables = readFileSync(join(provider.dir, "examples", path), "utf8").match(/(?<=^variable ")\w+/gm) ?? [];
+    return `module "m${at}" {\n source = "./m${at}"\n${variables.map((name) => ` ${name} = "a-secret"\n`).join("")}}\n`;
+  };
+  workspace.write(examples.map(moduleOf).join(""));
   for (const command of ["get", "validate"]) {
     const { exitCode, output } = await workspace.run([command, "-no-color"]);
     expect(exitCode, output).toBe(0);

@@ -56,6 +56,14 @@ test("a parent's page links to the children that it embeds, and every attribute 
   expect(pages.join("")).not.toMatch(/^ *- `\w+` \([^)]*\)$/m);
 });
 
+test("a data source has the read's words for a field, and no page repeats the spec's marks", () => {
+  const sized = (description) => object({ id: string, size: { ...string, description } });
+  const steps = { create: sized("Optional. The size to make."), read: sized("The present size.") };
+  const files = filesOf(document(collection("/widgets", steps)));
+  expect(files.get("docs/resources/widget.md")).toContain("- `size` (String) The size to make.");
+  expect(files.get("docs/data-sources/widget.md")).toContain("- `size` (String) The present size.");
+});
+
 test("a large object is spelled out once on a page", () => {
   const page = widgetPage({ front: object(fields(9)), rear: object(fields(9)), side: object(fields(10)) });
   expect(page).toContain("The rear of the widget. Its fields are those of `front`.");

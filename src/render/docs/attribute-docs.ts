@@ -1,3 +1,5 @@
+import { ALLOWANCES, type Allowance } from "../../model/budget.js";
+import { summarise } from "../../model/prose.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { isTime as holdsTime, jsonText } from "../../model/schemas/scalars.js";
@@ -65,6 +67,17 @@ export const sentence = memoize((doc) => {
   return /[.!?:…][*_]*$/.test(text.slice(-3)) ? text : `${text}.`;
 });
 
+/** Marks of the spec's that the page states in its own way. */
+const ROLE = /^((Optional|Required|Output only|Input only|Immutable|Identifier)\. )+(?=\S)/;
+const { docLength } = ALLOWANCES[0] as Allowance;
+
+/** A data source shows as outputs what a resource takes as inputs, and the read's words suit those better. */
+function docOf({ doc, is, schemas: { create, read } }: Attribute): string | undefined {
+  const differs = is.has("Output") && read?.description && create?.description !== read.description;
+  const isOfCreate = differs && doc === summarise(create?.description, docLength);
+  return (isOfCreate ? summarise(read.description, docLength) : doc)?.replace(ROLE, "");
+}
+
 interface Entry {
   path: string;
   line: string;
@@ -75,7 +88,8 @@ interface Entry {
 }
 
 function entryOf(attribute: Attribute, level: Level): Entry {
-  const { is, name, doc } = attribute;
+  const { is, name } = attribute;
+  const doc = docOf(attribute);
   const path = level.prefix + name;
   let line = `- \`${name}\` (${typeName(attribute)}`;
   if (level.withinInput) line += is.has("Required") ? ", Required" : is.has("Optional") ? ", Optional" : ", Read-Only";

@@ -27,7 +27,10 @@ export function meaningOf(attribute: Attribute, owner: string, typeOf = (name: s
   if (type === "Bool") return flag(name, owner);
   const event = isTime(attribute) && EVENT.exec(name)?.[1];
   if (event) return `When ${owner} was ${inWords(event)}.`;
-  return `The ${NO_NOUN.test(name) ? `\`${name}\` value` : inWords(name)} of ${owner}.`;
+  if (NO_NOUN.test(name)) return `The \`${name}\` value of ${owner}.`;
+  // The owner is not named twice.
+  const [, first, rest] = /^([^_]*)_(.+)/.exec(name) ?? [];
+  return `The ${inWords(rest && owner.endsWith(` ${first}`) ? rest : name)} of ${owner}.`;
 }
 
 function flag(name: string, owner: string): string {

@@ -39,8 +39,8 @@ const surveyOf = memoizeWeakly(({ resources, dataSources }: ProviderModel) => {
   const tags = [...new Set([...resources, ...dataSources].flatMap((one) => tagOf(one) ?? []))];
   const paths = resources.map((one) => collectionsIn(pathOf(one)).map(({ name }) => name));
   return {
-    // One tag for everything groups nothing.
-    hasTags: tags.length > 1,
+    // One tag for everything groups nothing, and neither does one for each of many resources.
+    hasTags: tags.length > 1 && (resources.length < 20 || new Set(resources.map(tagOf)).size < 0.9 * resources.length),
     stem: mostly(tags.map((tag) => /^[A-Za-z][a-z]*\d+/.exec(tag) ?? []))[0],
     scopes: new Set(mostly(paths.map((names) => names.slice(0, -1)))),
     made: new Set(paths.map((names) => names.at(-1))),

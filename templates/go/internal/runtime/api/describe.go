@@ -83,6 +83,10 @@ func (a *Attribute) meaning(owner string) string {
 	case noNoun.MatchString(a.Name):
 		return "The `" + a.Name + "` value of " + owner + "."
 	}
+	// The owner is not named twice.
+	if first, rest, _ := strings.Cut(a.Name, "_"); rest != "" && strings.HasSuffix(owner, " "+first) {
+		return "The " + Words(rest) + " of " + owner + "."
+	}
 	return "The " + Words(a.Name) + " of " + owner + "."
 }
 

@@ -51,8 +51,10 @@ function importIdOf({ dir, name }, { type, text }, state, providerBlock) {
   const file = join(dir, "examples/resources", type, "import.sh");
   if (!existsSync(file)) return undefined;
   const page = read(dir, "docs/resources", `${type.slice(name.length + 1)}.md`);
-  const keys = /The ID has the form `([^`]*)`/.exec(page)[1].split("/");
   const parts = /^terraform import \S+ '?(.*?)'?$/m.exec(read(file))[1].split("/");
+  const forms = /The ID has the form (.*)/.exec(page)[1].match(/(?<=`)[^` ]+(?=`)/g);
+  const byName = /^\w+=/.exec(parts.at(-1))?.[0];
+  const keys = (forms.find((form) => form.split("/").at(-1).startsWith(byName)) ?? forms[0]).split("/");
   const given = parts.map((part, at) => {
     const key = keys[at]?.slice(1, -1);
     const value = state[key] ?? "";

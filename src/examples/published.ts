@@ -84,9 +84,8 @@ export function dataSourceExample(
   const named = namedBy(declared);
   const given = args.filter(({ name, is }) => is.has("Required") || (named.includes(name) && !is.has("Shared")));
   const resource = model.resources.find((one) => one === declared);
-  // A singleton is there already.
-  if (resource && resource.kind !== "Singleton" && !resource.whyNoCreate)
-    return lookupExample(model, resource, args, given);
+  const isThereAlready = resource?.whyNoCreate || (resource?.kind === "Singleton" && !resource.read?.match);
+  if (resource && !isThereAlready) return lookupExample(model, resource, args, given);
   return readExample(model, declared.name, args, resource ? given : withParents(model, declared, args, given));
 }
 

@@ -1,5 +1,5 @@
 // The values that the spec itself gives as examples.
-import type { Place } from "../discover/findings.js";
+
 import type { Attribute } from "../model/provider-model.js";
 import { byKey } from "../shared/order.js";
 import { withReservedHosts } from "./reserved.js";
@@ -13,7 +13,7 @@ const IN_PROSE = /\b(?:e\.g\.|for example|example|such as)[,:]? \(?(?:`([^`]+)`|
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export function valueAt(value: unknown, place: Place): unknown {
+export function valueAt(value: unknown, place: readonly string[]): unknown {
   return place.reduce((outer, name) => {
     if (Array.isArray(outer)) return name === "-" ? outer[0] : undefined;
     return isRecord(outer) && Object.hasOwn(outer, name) ? outer[name] : undefined;

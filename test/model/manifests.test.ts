@@ -71,7 +71,7 @@ describe("an object that is named in its own metadata", () => {
     expect(find(job, "name").givenAt).toBe("metadata.name");
     expect(find(job, "team").givenAt).toBe("metadata.team");
     expect(summary(job, "name")).toBe("String Required Immutable");
-    expect(exampleText(model, [resourceExample(model, job).subject])).toMatch(
+    expect(exampleText(model, { ...resourceExample(model, job), parents: [] })).toMatch(
       /^resource "shop_build_job" "example" {\n {2}metadata = {\n( {4}(name|team) = ".+"\n){2} {2}}\n}/,
     );
   });

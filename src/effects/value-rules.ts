@@ -129,13 +129,7 @@ export const VALUE_RULES = {
   server_keys: whenOn(
     (site) =>
       !site.attribute.is.has("ServerKeys") &&
-      (all(
-        needs.ofResource,
-        needs.input,
-        needs.being("map", "Map", "Dynamic"),
-        needs.read,
-        needs.inNoCollection,
-      )(site) ||
+      (all(needs.ofResource, needs.input, needs.being("map", "Map", "Dynamic"), needs.read)(site) ||
         (site.attribute.is.has("Additive") ? redundant("is managed key by key") : "is write-only")),
   ),
 } satisfies Partial<Rules>;

@@ -350,7 +350,7 @@ describe("the command", () => {
 
   test("inspect has the same records, and the questions that could do most harm come first", async () => {
     const [inspection, explanation] = await Promise.all([inspect(spec), explain({ spec })]);
-    expect(inspection.questions.map(({ kind }) => kind)).toEqual(["secret", "replace", "destroy"]);
+    expect(inspection.questions.map(({ kind }) => kind)).toEqual(["login", "secret", "replace", "destroy"]);
     expect(inspection.rejections).toEqual(explanation.rejections);
     expect(inspection.guesses[0]).toMatchObject({ subject: "ticket.key", harm: "leak" });
     const machine = inspection.resources.find(({ name }) => name === "site_machine");

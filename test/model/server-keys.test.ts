@@ -26,10 +26,10 @@ test.each([
   expect(takesServerKeys({ [name]: schema }, name)).toBe(expected);
 });
 
-test("it holds inside an object, and not inside a list", () => {
+test("it holds inside an object, and inside a list", () => {
   const holder = object({ options: mapOf(string) });
   expect(takesServerKeys({ lid: holder }, "lid.options")).toBe(true);
-  expect(takesServerKeys({ lids: list(holder) }, "lids.options")).toBe(false);
+  expect(takesServerKeys({ lids: list(holder) }, "lids.options")).toBe(true);
 });
 
 test("a setting overrules it either way, and a map that is to be managed whole has none", () => {

@@ -145,11 +145,10 @@ function isAdditive(attribute: Attribute, resource: Resource, settings: Settings
   );
 }
 
-/** A map inside a collection is sent with the collection, whole. */
 function markServerKeys(attributes: readonly Attribute[], resource: Resource, settings: Settings): void {
   for (const one of attributes.filter((one) => isInput(one) && !one.is.has("NeverRead"))) {
     const given = settings.get(one);
-    if (one.type === "Object") markServerKeys(one.attributes, resource, settings);
+    markServerKeys(childrenOf(one), resource, settings);
     if ((one.type !== "Map" && one.type !== "Dynamic") || one.is.has("Additive") || given?.write_only) continue;
     const inferred = given?.additive === false ? undefined : serverKeys(one);
     if (infer(resource, one.id, "server_keys", inferred) ?? given?.server_keys) one.is.add("ServerKeys");

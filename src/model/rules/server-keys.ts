@@ -9,7 +9,7 @@ const SETTINGS =
   /(^|_)(attributes|attrs|conf|config|configs|configuration|settings|options|opts|properties|props|parameters|params|preferences)$/;
 /** What people fill with entries of their own, where one more is drift. */
 const ENTRIES =
-  /(^|_)(labels?|tags?|annotations|metadata|meta|env|envs|environment|vars|variables|headers|data|files|secrets?|credentials?|selectors?|filters?|conditions?|match|mappings?|aliases|hosts|routes|rules|args|arguments|values|custom|limits|quotas?)(_|$)/;
+  /(^|_)(labels?|tags?|annotations|metadata|meta|env|envs|environment|vars|variables|headers|data|files|secrets?|credentials?|selectors?|filters?|conditions?|match|map|mappings?|aliases|hosts|routes|rules|args|arguments|values|custom|limits|quotas?)(_|$)/;
 /** Where one more entry lets someone in. */
 const ACCESS =
   /(^|_)(permissions?|privileges?|roles?|acls?|access|scopes?|grants?|polic(y|ies)|claims?|members?|users|groups|allow\w*|trusted|keys)(_|$)/;

@@ -83,7 +83,9 @@ func (o *Object) reword(c *change, result *outcome) []string {
 		}
 	}
 	for _, finding := range result.findings {
-		if next, ok := nextClearing(c.wording, finding.Path); ok && finding.KeepsKey && finding.Changed {
+		// A list goes whole, so there are no other words for a key in one of its elements.
+		isList := finding.Attribute.Type == api.List || finding.Attribute.Type == api.Set
+		if next, ok := nextClearing(c.wording, finding.Path); ok && finding.KeepsKey && finding.Changed && !isList {
 			c.wording, paths = next, append(paths, finding.Path)
 		}
 	}

@@ -170,3 +170,26 @@ func TestAKeyThatCannotBeClearedStaysInThePlan(t *testing.T) {
 		d.expectStored(`{"lid": {"a": "1"}}`)
 	}
 }
+
+func TestTheServersKeysInTheElementsOfAList(t *testing.T) {
+	trays := optional("trays", api.List, 0, text("name", 0), optional("config", api.Map, api.ServerKeys))
+	trays.Key = "name"
+	const other = `{"name": "low", "config": {"z": "9"}}`
+	with := func(config string) string {
+		return `{"trays": [{"name": "top", "config": ` + config + `}, ` + other + `]}`
+	}
+	d := newDepot(t, "PUT", overwrites, trays)
+	d.apply(with(`{"a": "1", "b": "2"}`))
+	d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
+	d.expectPlan(with(`{"a": "1", "b": "2"}`), "none")
+	d.stored = object(with(`{"a": "meddled", "b": "2", "seal": "wax"}`))
+	d.expectPlan(with(`{"a": "1", "b": "2"}`), "update")
+
+	d.update = ignores
+	d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
+	d.fail(with(`{"a": "1"}`), "trays reads back as another value")
+	d.expectSent(`[{"trays":[{"config":{"a":"1","seal":"wax"},"name":"top"},{"config":{"z":"9"},"name":"low"}]}]`)
+	d.update = overwrites
+	d.apply(with(`{"a": "1"}`))
+	d.expectStored(with(`{"a": "1"}`))
+}

@@ -41,6 +41,37 @@ func (record *Record) own(a *api.Attribute, v, configured any) any {
 	return Within(v, configured, record.Sent, left)
 }
 
+// lessServerKeys returns an answer without the keys that the server has added to the maps in a collection's elements.
+func lessServerKeys(a *api.Attribute, answer, sent any) any {
+	switch {
+	case answer == nil || sent == nil || !takesServerKeys(a):
+		return answer
+	case a.Has(api.ServerKeys):
+		return (&Record{Sent: sent}).own(a, answer, nil)
+	case a.Type == api.Object || a.Type == api.Map:
+		fields := value.Merge(value.Fields(answer))
+		for name, field := range fields {
+			if declared := part(a, name); declared != nil {
+				fields[name] = lessServerKeys(declared, field, value.Fields(sent)[name])
+			}
+		}
+		return fields
+	}
+	elements := slices.Clone(value.Elements(answer))
+	m := matchAnswer(a, value.Elements(sent), elements)
+	for i, j := range m.partner {
+		if j != unmatched {
+			elements[j] = lessServerKeys(a.Elem, elements[j], m.left[i])
+		}
+	}
+	return elements
+}
+
+func takesServerKeys(a *api.Attribute) bool {
+	return a.Has(api.ServerKeys) || a.Elem != nil && takesServerKeys(a.Elem) ||
+		slices.ContainsFunc(a.Attributes, func(field api.Attribute) bool { return takesServerKeys(&field) })
+}
+
 // others returns the entries that own leaves out.
 func (record *Record) others(a *api.Attribute, v, configured any) value.Object {
 	entries := value.Merge(value.Fields(v))
@@ -82,14 +113,19 @@ func (m *Memory) Staying(attributes []api.Attribute, plan, prior value.Object) [
 }
 
 // withOthers adds to the managed entries of a map those that others have set, which an overwrite would lose.
-func (o *outgoing) withOthers(a *api.Attribute, path string, managed, current any) any {
+func (o *outgoing) withOthers(a *api.Attribute, at scope, managed, current any) any {
 	entries, isObject := managed.(value.Object)
-	if !isObject && managed != nil {
+	// The plan has shown every key in a collection that the server did not take, so that goes as it is configured.
+	if !isObject && managed != nil || at.inCollection && at.unapplied {
 		return managed
 	}
-	others := o.memory.Configured[path].others(a, current, managed)
+	record := o.memory.Configured[at.path]
+	if at.inCollection {
+		record = &Record{Sent: at.sent}
+	}
+	others := record.others(a, current, managed)
 	for key := range others {
-		if place := join(path, key); slices.Contains(o.Refused, place) {
+		if place := join(at.path, key); slices.Contains(o.Refused, place) {
 			delete(others, key)
 		} else if a.Has(api.ServerKeys) && !o.isPatch() {
 			// A server need not take back what it added.

@@ -97,7 +97,7 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 			v, send = o.echo(a, at, base[a.Name])
 		}
 		if isByKey(a) && send && (chosen[a.Name] != nil || removal != nil) {
-			v = o.withOthers(a, at.path, v, base[a.Name])
+			v = o.withOthers(a, at, v, base[a.Name])
 		}
 		if how := o.Clearings[at.path]; how != ByOmitting && !at.inCollection {
 			prior, _ := value.At(o.Prior, Place(at.path))

@@ -72,16 +72,18 @@ type scope struct {
 	// inCollection holds under a list, set or map. There, sent stands in for the records.
 	inCollection bool
 	sent         any
+	// unapplied holds if the server did not take what was sent.
+	unapplied bool
 }
 
 // field is the scope of an attribute of the object that this is the scope of.
 func (s scope) field(a *api.Attribute, memory *Memory) scope {
 	at := scope{
 		path: join(s.path, a.Name), frozen: s.frozen || a.Replaces(), unread: s.unread || a.Has(api.NeverRead|api.URLOnly|api.Parent),
-		inCollection: s.inCollection, sent: value.Fields(s.sent)[a.Name],
+		inCollection: s.inCollection, sent: value.Fields(s.sent)[a.Name], unapplied: s.unapplied,
 	}
 	if record := memory.Configured[at.path]; record != nil && !at.inCollection {
-		at.sent = record.Sent
+		at.sent, at.unapplied = record.Sent, record.Unapplied
 	}
 	return at
 }

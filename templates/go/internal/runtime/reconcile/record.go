@@ -127,6 +127,9 @@ func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
 	record, old := r.records[at.path], r.memory.Configured[at.path]
 	record.Sent, record.Answer = sent, answerHash(a, sent, answer)
 	record.Masked = len(borrowedMasks(a, sent, previous, old)) > 0
+	if a.HoldsObjects() && takesServerKeys(a) {
+		record.Answer = answerHash(a, sent, lessServerKeys(a, answer, sent))
+	}
 	if isByKey(a) {
 		record.Answer = answerHash(a, sent, record.own(a, answer, nil))
 		answer, previous = old.own(a, answer, sent), old.own(a, previous, sent)

@@ -48,6 +48,9 @@ func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.O
 			got = value.Object{}
 		} else if record != nil && !at.unread {
 			got = record.own(a, got, nil)
+			if a.HoldsObjects() && !record.Unapplied && !record.Unchecked && !record.standsFor(a, got) {
+				got = lessServerKeys(a, got, record.Sent)
+			}
 		}
 		if record != nil && record.Unchecked && a.Type != api.Object {
 			record.check(a, at.frozen, got)

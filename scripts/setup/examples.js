@@ -46,7 +46,7 @@ function credentialsIn(dir, name, needsLogin) {
   return Object.fromEntries(pairs.map(([, setting, value]) => [`${name}_${setting}`.toUpperCase(), value]));
 }
 
-/** The example's import ID. A part that the example does not spell out is the server's to assign, and is put in. */
+/** The example's import ID. A value that the example does not spell out is the server's to assign, and is put in. */
 function importIdOf({ dir, name }, { type, text }, state, providerBlock) {
   const file = join(dir, "examples/resources", type, "import.sh");
   if (!existsSync(file)) return undefined;
@@ -58,7 +58,7 @@ function importIdOf({ dir, name }, { type, text }, state, providerBlock) {
   const given = parts.map((part, at) => {
     const key = keys[at]?.slice(1, -1);
     const value = state[key] ?? "";
-    const literal = `${/^\d+$/.test(part) ? `${key} = ` : ""}"${decodeURIComponent(part).replace(/^\w+=/, "")}"`;
+    const literal = `${/^\d+$/.test(value) ? `${key} = ` : ""}"${value}"`;
     const isSpelledOut = `${text}${providerBlock}`.replace(/ +/g, " ").includes(literal);
     return value === "" || isSpelledOut ? part : String(value).replace(/[%/]/g, encodeURIComponent);
   });

@@ -54,7 +54,11 @@ export function startFamily(model: ProviderModel, styleOf?: (resource: Resource,
 }
 
 /** A parent that can set the list which holds its child would otherwise take the child out again. */
-function ignoreListOf({ read, attributes }: Resource, block: Block, parent: Resource | undefined): void {
+function ignoreListOf({ read, create, attributes }: Resource, block: Block, parent: Resource | undefined): void {
+  const shared = parent?.attributes.find(
+    ({ name, listUpdate }) => block.values.has(name) && listUpdate?.add?.call.operation === create[0]?.operation,
+  );
+  if (shared) block.ignores = [shared.name];
   if (!read?.match || read.operation !== parent?.read?.operation) return;
   const end = attributes.find(({ name }) => name === read.match?.[0]);
   const field = read.exclusive ? (end?.readAs ?? end?.wire)?.[0] : read.unwrap[parent.read.unwrap.length];
@@ -183,12 +187,26 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
     ? objectValues(changeable, requestsOf(resource), { ...family.wish(true), depth: depthToFill(changeable) }, 1)
     : [];
   const changed = new Map([...created, ...changes]);
+  for (const list of inputs) if (list.listUpdate?.deletes) keepChildren(list, created, changed);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
   const updated = withStated(model, resource, "updates", changed, created);
   const update = updated.size === created.size && textOf(updated) === textOf(created) ? undefined : updated;
 
   const replace = replacementOf(inputs, update ?? created, family.wish(false));
   return { parents: family.parents(), subject, update, replace, dataSources: readersOf(model, resource, subject) };
+}
+
+/** A child keeps its name and what no update changes, or the test would not change it in place. */
+function keepChildren({ name, elem, listUpdate }: Attribute, created: Values, changed: Values): void {
+  const [before, after] = [created, changed].map((values) => [values.get(name)].flat()[0]);
+  if (!(before instanceof Map) || !(after instanceof Map)) return;
+  const child = new Map(after);
+  for (const field of elem?.attributes ?? []) {
+    if (!replaces(field) && !listUpdate?.keys?.includes(field.name)) continue;
+    if (before.has(field.name)) child.set(field.name, before.get(field.name));
+    else child.delete(field.name);
+  }
+  changed.set(name, [child]);
 }
 
 /** Terraform takes minutes over a test that sets many more values than this. */

@@ -4,7 +4,7 @@ import { memoize } from "../../shared/memoize.js";
 import { shapeOf } from "../../shared/path-shape.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
-import { inputsIn } from "../tree.js";
+import { childrenOf, inputsIn } from "../tree.js";
 
 const PLACEHOLDER = /\{\+?([^{}]+)\}/g;
 
@@ -42,10 +42,21 @@ export function linkResources(resources: readonly Resource[]): void {
   }
   for (const resource of resources) {
     linkParents(resource, byShape);
+    for (const list of resource.attributes) linkElements(list, byShape);
     for (const key of resource.attributes) if (key.target) key.refers ??= heldTarget(key, resource, resources);
     for (const { attribute } of inputsIn(resource.attributes))
       attribute.refers ??= relatedTo(attribute, resource, resources) ?? referenceOf(attribute, resource, byNoun);
   }
+}
+
+/** An element that is added by a call below another object is that object's key. */
+function linkElements(list: Attribute, byShape: ReadonlyMap<string, Resource>): void {
+  const path = list.listUpdate?.add?.call.path ?? "";
+  const [name] = placeholdersIn(path);
+  const holder = name === list.name ? list : childrenOf(list).find((field) => name === `${list.name}.${field.name}`);
+  const other = holder && byShape.get(shapeOf(path.slice(0, path.indexOf("}") + 1)));
+  const [key] = other?.keys ?? [];
+  if (holder && other && key) holder.refers ??= { resource: other.name, attribute: key };
 }
 
 /** A link whose path ends in a second object, as `/users/{id}/roles/apps/{app}` does, points to what that object holds. */

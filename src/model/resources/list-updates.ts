@@ -101,7 +101,7 @@ function inference({ spec }: ConfiguredApi, update: ListUpdate): Inference<strin
   };
 }
 
-function apply(owner: Resource, list: Attribute, { update, shown }: Linked, settings: FieldSettings): void {
+function apply(owner: Resource, list: Attribute, { update, parameter, shown }: Linked, settings: FieldSettings): void {
   const { is, id } = list;
   if (is.has("Ordered") && !update.replace) {
     // Such calls cannot put an element in its place.
@@ -112,6 +112,9 @@ function apply(owner: Resource, list: Attribute, { update, shown }: Linked, sett
     overrule(owner, { attribute: id, setting: "collection", value: inferred.value, by: "rule", inferred });
   }
   list.listUpdate = update;
+  // An example has to fit the path too.
+  if (parameter?.format && list.elem?.type === "String")
+    list.elem.schemas = { ...list.elem.schemas, create: parameter };
   is.delete("CreateOnly");
   // To change such a field would delete the element, with nothing in the plan to say so.
   for (const field of update.deletes ? childrenOf(list) : []) {

@@ -121,6 +121,8 @@ function holderIn(operation: Operation): string | undefined {
 
 export interface Linked {
   update: ListUpdate;
+  /** The path parameter that an element fills. */
+  parameter?: Schema;
   /** Where the object's own read shows the links, and where each has its key. */
   shown?: { place: readonly string[]; pick?: readonly string[] };
 }
@@ -220,6 +222,7 @@ function linkedFromOtherEnd({ owner, step, list }: Listed, link: Resource): Link
   const constants = new Map(type && [[type.name, type.enum?.find((word) => subjectIn(word) === noun)]]);
   const update = listUpdateOf(link, { list: list.name, names, constants });
   const namesOwner = [update?.add, update?.remove].every((one) => one?.fields.some(({ from }) => from === key.name));
+  const parameter = link.attributes.find(({ name }) => name === holder)?.schemas.parameter;
   const output = owner.attributes.find(
     ({ name, is, elem }) =>
       is.has("Output") &&
@@ -227,5 +230,5 @@ function linkedFromOtherEnd({ owner, step, list }: Listed, link: Resource): Link
       subjectIn(name) === subjectIn(list.name) &&
       holdsIds(name) === holdsIds(holder),
   );
-  return update && namesOwner ? { update, shown: output && { place: output.wire } } : undefined;
+  return update && namesOwner ? { update, parameter, shown: output && { place: output.wire } } : undefined;
 }

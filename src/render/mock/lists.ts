@@ -9,7 +9,7 @@ type JobWriter = (job: Job, step: Step) => object;
 
 export function listSteps({ spec }: ProviderModel, resource: Resource, writeJob: JobWriter): object[] | undefined {
   const steps = resource.attributes.flatMap((list) => {
-    const { replace, add, change, remove, keys = [] } = list.listUpdate ?? {};
+    const { replace, add, change, remove, keys = [], deletes } = list.listUpdate ?? {};
     const calls = { replace: replace && { call: replace, fields: [] }, add, change, remove };
     return Object.entries(calls).flatMap(([role, one]) => {
       const operation = one && operationLike(spec, one.call.operation);
@@ -23,6 +23,7 @@ export function listSteps({ spec }: ProviderModel, resource: Resource, writeJob:
         at: list.wire,
         objects: one.call.only && true,
         keys: keys.map((key) => fieldOf(list, `${list.name}.${key}`)),
+        assigns: (deletes && role === "remove") || undefined,
         values: valuesOf(resource, list, one, parametersIn(operation.path)),
       };
     });

@@ -16,6 +16,8 @@ type ListStep struct {
 	Objects bool
 	Keys    []Place
 	Values  []ListValue
+	// Assigns is set where the server gives each element the values that this call names it by.
+	Assigns bool
 }
 
 // ListValue is a Parameter, or else what lies In the body, that is the object's Identifier or goes To a place in an element.
@@ -26,6 +28,7 @@ type ListValue struct {
 
 // performAll does what a request asks of the lists that it changes, and of the objects. A batch is taken one element at a time.
 func (s *Server) performAll(r *request) (a *answer, refused *refusal) {
+	defer s.nameElements()
 	for _, one := range split(r) {
 		var step *ListStep
 		var owner *object
@@ -47,6 +50,29 @@ func (s *Server) performAll(r *request) (a *answer, refused *refusal) {
 		}
 	}
 	return a, refused
+}
+
+// nameElements gives an id to each child that was written as a part of its parent.
+func (s *Server) nameElements() {
+	for _, o := range s.objects {
+		for _, step := range o.kind.Lists {
+			if held, _ := step.At.in(o.written); step.Assigns && held != nil {
+				o.written = step.At.put(o.written, eachElement(held, func(element any) any { return s.named(step, element) }))
+			}
+		}
+	}
+}
+
+func (s *Server) named(step *ListStep, element any) any {
+	for _, p := range s.byID[step.Operation].Parameters {
+		for _, one := range step.Values {
+			if id, _ := one.To.in(element); one.Parameter == p.Name && one.Identifier == "" && id == nil {
+				s.serial++
+				element = one.To.put(element, s.spec.sample(p.Schema, s.serial, 0))
+			}
+		}
+	}
+	return element
 }
 
 // split makes a request of each element, where a call adds or removes several.
@@ -108,7 +134,10 @@ func (s *Server) changeList(step *ListStep, r *request) *object {
 	switch isHeld := len(elements) < len(value.Elements(held)); {
 	case step.Role == "replace":
 		elements = append([]any{}, value.Elements(sent)...)
-	case step.Role == "change" && isHeld, step.Role == "add" && !showsLinks(o.kind, r.route):
+	case step.Role == "change" && isHeld:
+		at := slices.IndexFunc(value.Elements(held), func(other any) bool { return step.names(element, other) })
+		elements = append(elements, value.Merge(value.Fields(value.Elements(held)[at]), value.Fields(element)))
+	case step.Role == "add" && !showsLinks(o.kind, r.route):
 		elements = append(elements, element)
 	case !isHeld:
 		return o
@@ -133,7 +162,7 @@ func (s *Server) argument(r *request, name string) any {
 
 // names reports whether a request's element stands for one that the list has.
 func (step *ListStep) names(sent, held any) bool {
-	if len(step.Keys) > 0 {
+	if len(step.Keys) > 0 && !step.Assigns {
 		return !slices.ContainsFunc(step.Keys, func(key Place) bool {
 			ours, _ := key.in(sent)
 			theirs, _ := key.in(held)

@@ -112,6 +112,10 @@ func (o *Object) writeElements(ctx context.Context, c *change, list *api.ListUpd
 			late = append(late, leaving)
 		}
 	}
+	if isTakeOver := c.removals == nil && !c.isNew; list.Deletes && isTakeOver && len(early)+len(late) > 0 {
+		return fmt.Errorf("the object that is already there has more in %s than is configured, and a create deletes nothing. "+
+			"Add the rest to the configuration, or import the object", a.Name)
+	}
 	if list.Deletes && len(added) > 0 && len(early)+len(late) > 0 {
 		return fmt.Errorf("this would delete an object in %s and create another, which the plan may have shown as a change to one. "+
 			"Nothing in %s was changed. If that is what you want, add the new one in one apply, and remove the old one in another", a.Name, a.Name)

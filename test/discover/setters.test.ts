@@ -177,9 +177,9 @@ test("a field of one of the create's variants is changed there, and gets no seco
   };
   const [box] = modelOf(documentOf({ ...api(calls), "POST /boxes": { takes: takesEither, gives: shown } })).resources;
   expect(box.update.slice(1).map(({ only }) => only)).toEqual([["with_name"]]);
-  expect(["with_name.name", "with_host_id", "name", "host_id"].map((path) => summary(box, path))).toEqual([
+  expect(["with_name.name", "with_host_id.host_id", "name", "host_id"].map((path) => summary(box, path))).toEqual([
     "String Required",
-    "Object Optional CreateOnly Variant",
+    "Integer Required CreateOnly",
     undefined,
     undefined,
   ]);

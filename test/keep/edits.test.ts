@@ -183,11 +183,8 @@ test("a setting that is written or deleted has its whole effect", { timeout: 300
 });
 
 test("a change in the spec is followed, unless it only alters a guess", { timeout: 300_000 }, () => {
-  const RECOLOUR = 'widget field_updates: ["POST /widgets/{id}/change_colour"]';
   expect(unfollowed(SPEC_EDITS)).toEqual({
     "colour leaves": ["widget field_updates: []"],
-    "colour leaves the read": ["widget field_updates: []"],
-    "no longer: colour leaves the read": [RECOLOUR],
     "no longer: labels becomes required": ["widget.labels additive: true"],
     "no longer: parts lose their name": ["widget.parts key: name"],
     "password becomes a number": ["widget.password sensitive: false", "widgets.items.password sensitive: false"],

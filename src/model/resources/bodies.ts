@@ -68,7 +68,10 @@ function declares(step: Step, attribute: Attribute, purpose: Purpose): boolean {
   const schema = step.request?.schema;
   if (!schema) return false;
   if (kindOf(schema) !== "object") return kindOf(schema) === "free" || attribute.is.has("Whole");
-  if (attribute.is.has("Variant")) return attribute.attributes.some((field) => declares(step, field, purpose));
+  if (attribute.is.has("Variant"))
+    return attribute.attributes.some(
+      (field) => (purpose !== "update" || isSent(field, purpose)) && declares(step, field, purpose),
+    );
   const place = (purpose === "update" && attribute.updateAs) || attribute.wire;
   return sideAt(membersOf(schema), place) !== undefined;
 }

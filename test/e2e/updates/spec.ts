@@ -28,7 +28,10 @@ const change = object({ op: string, path: string, value: {} }, "op", "path");
 
 export const SPEC = documentOf({
   "GET /machines": { gives: list(machine) },
-  "POST /machines": { takes: object({ ...inputs, password: string }, "name", "plan", "region"), gives: machine },
+  "POST /machines": {
+    takes: object({ ...inputs, password: string, public: { ...boolean, default: true } }, "name", "plan", "region"),
+    gives: machine,
+  },
   "GET /machines/{id}": { gives: machine },
   "PATCH /machines/{id}": { takes: object({ id: integer, note: string }), gives: machine },
   "DELETE /machines/{id}": { status: 204 },
@@ -44,6 +47,8 @@ export const SPEC = documentOf({
   "POST /machines/{id}/change_protection": { takes: protection, status: 204 },
   "POST /machines/{id}/attach": { takes: object({ pool_id: integer }, "pool_id"), status: 204 },
   "POST /machines/{id}/detach": { status: 204 },
+  "POST /machines/{id}/enable_public": { status: 204 },
+  "POST /machines/{id}/disable_public": { status: 204 },
   "PUT /machines/{id}/password": { takes: object({ value: string }, "value"), status: 204 },
   "GET /machines/{id}/window": { gives: window },
   "PUT /machines/{id}/window": { takes: window, gives: window },

@@ -217,6 +217,18 @@ test("a reference that was undone and not made anew is empty in state", async ()
   expect(sent()).toEqual([["attach", { pool_id: 5 }]]);
 });
 
+test("a flag that is never read is not switched to its default, and an imported object may have it already", async () => {
+  const workspace = await applied(hcl());
+  await workspace.apply(hcl({ public: true }));
+  expect(sent()).toEqual([]);
+  const other = workspace.fresh().write(hcl({ public: true }));
+  await other.import("yard_machine.it", "1");
+  server.inject("POST /machines/{id}/enable_public", { status: 409 });
+  const { warnings } = await other.apply();
+  expect(warnings[0].text).toContain("is taken to have it already");
+  await other.expectEmptyPlan();
+});
+
 test("a field that is a resource too is left to that resource while the machine does not set it", async () => {
   const window = 'resource "yard_machine_window" "it" {\nmachine_id = yard_machine.it.id\nday = "friday"\nhour = 2\n}';
   const workspace = await applied(hcl() + window);

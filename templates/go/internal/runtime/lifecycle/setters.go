@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -51,11 +52,22 @@ func (o *Object) onlyRepeats(call *api.Call, name string) bool {
 		slices.ContainsFunc(updates[1:], func(other api.Call) bool { return slices.Contains(other.Only, name) })
 }
 
-// isInPlace reports whether a read shows that a scalar has its planned value.
+// isInPlace reports whether a scalar is known to have its planned value.
 func (o *Object) isInPlace(c *change, name string) bool {
 	a := o.attribute(name)
 	now, isShown := o.current(c, name)
+	// What is never read and was never set is as the create left it.
+	if usual, hasDefault := wire.Default(a); !isShown && now == nil && hasDefault && o.Memory.Origin == reconcile.Made {
+		now, isShown = usual, true
+	}
 	return isShown && a.Type != api.Object && a.Elem == nil && !a.IsFreeForm() && value.IsKnown(c.plan[name]) && reconcile.Same(a, c.plan[name], now)
+}
+
+// mayBeSoAlready reports whether the refusal of a switch or an attachment may only say that there is nothing to do.
+// Nothing shows that for a value which is never read, on an object that was imported.
+func (o *Object) mayBeSoAlready(c *change, call *api.Call, roots []string, err error) bool {
+	now, isShown := o.current(c, roots[0])
+	return call.When != api.Always && !isShown && now == nil && o.Memory.Origin == reconcile.Found && (engine.IsInvalid(err) || isConflict(err))
 }
 
 // undoesReference reports whether a call takes away a reference, which another may then make anew.

@@ -51,7 +51,10 @@ func (o *Object) write(ctx context.Context, c *change) error {
 		call := &o.Resource.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
 		if roots := o.rootsFor(call, attributes, c.roots); len(roots) > 0 && o.isDue(c, call, roots) {
-			if err := o.writeCall(ctx, c, call, attributes, roots); err != nil {
+			if err := o.writeCall(ctx, c, call, attributes, roots); o.mayBeSoAlready(c, call, roots, err) {
+				o.warn(roots[0], "The object may not have a configured value",
+					"The API never returns %s, so the imported object is taken to have it already. The call that sets it was refused: %s", roots[0], err)
+			} else if err != nil {
 				return err
 			}
 		}

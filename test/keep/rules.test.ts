@@ -31,6 +31,7 @@ vi.mock("../../src/discover/rules/updates.js", replaceable);
 vi.mock("../../src/discover/setters/choose.js", replaceable);
 vi.mock("../../src/discover/status.js", replaceable);
 vi.mock("../../src/model/rules/collections.js", replaceable);
+vi.mock("../../src/model/rules/immutable.js", replaceable);
 vi.mock("../../src/model/rules/inputs.js", replaceable);
 vi.mock("../../src/model/rules/json-api.js", replaceable);
 vi.mock("../../src/model/rules/natural-keys.js", replaceable);
@@ -101,7 +102,7 @@ async function project({ isReleased = true, settings = undefined, spec = shop() 
 
 const guess = (value) => ({ rule: "new-rule", value, confidence: "guess", evidence: "of a new idea" });
 const ORDERS_TAGS = { listOrder: (real, name, schema) => (name === "tags" ? guess("ordered") : real(name, schema)) };
-const FREEZES_SIZE = { saysImmutable: (_, { description }) => (description === "Its size." ? guess(true) : undefined) };
+const FREEZES_SIZE = { saysImmutable: (_, { name, update }) => (name === "size" && update ? guess(true) : undefined) };
 const NO_SIZE = { matchFields: (real, sides) => real(sides).filter(({ name }) => name !== "size") };
 const NO_NUMBERS = { scalarType: (real, schema) => (schema.description ? { type: "String" } : real(schema)) };
 const PREFERS_PUT = {

@@ -108,6 +108,7 @@ components:
             properties:
               name: { type: string }
               port: { type: integer }
+              action: { type: string, readOnly: true }
               token: { type: string }
         login:
           properties:

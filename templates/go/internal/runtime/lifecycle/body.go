@@ -22,7 +22,7 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 	r := o.Resource
 	update := reconcile.Update{
 		Call: call, Chosen: c.chosen, Plan: c.plan, Prior: c.prior,
-		Unread: c.reading == nil, Removals: c.removals, Keys: r.Keys, Wording: wording,
+		Unread: c.reading == nil, Removals: c.removals, Keys: r.Keys, Wording: wording, WholeMaps: c.isTrial,
 	}
 	for _, name := range call.Only {
 		if o.onlyRepeats(call, name) {

@@ -193,3 +193,23 @@ func TestTheServersKeysInTheElementsOfAList(t *testing.T) {
 	d.apply(with(`{"a": "1"}`))
 	d.expectStored(with(`{"a": "1"}`))
 }
+
+func TestARemovedMapGetsBackOnlyWhatWasOverwritten(t *testing.T) {
+	d := newDepot(t, "PUT", overwrites, optional("lid", api.Map, api.ServerKeys))
+	d.apply(`{"name": "a"}`)
+	d.stored["lid"] = object(`{"ttl": "60", "seal": "wax"}`)
+	d.apply(`{"name": "a", "lid": {"ttl": "30", "a": "1"}}`)
+	d.setKey("seal", "lead")
+	d.apply(`{"name": "a"}`)
+	d.expectStored(`{"name": "a", "lid": {"ttl": "60", "seal": "lead"}}`)
+}
+
+func TestATrialSendsAMapWhole(t *testing.T) {
+	d := newDepot(t, "PUT", overwrites, optional("lid", api.Map, api.ServerKeys))
+	d.stored = object(`{"lid": {"seal": "wax", "tried": "1"}}`)
+	trial := Trial{At: object(`{"id": "1"}`), Values: object(`{"lid": {"seal": "wax"}}`), Changed: []string{"lid"}}
+	if err := d.step(false, func(o *Object) error { _, err := o.TryUpdate(t.Context(), trial); return err }); err != nil {
+		t.Fatal(err)
+	}
+	d.expectStored(`{"lid": {"seal": "wax"}}`)
+}

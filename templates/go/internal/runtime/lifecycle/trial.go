@@ -40,7 +40,7 @@ func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 	defer o.markFiles(files)()
 	t.Values = files.in(t.Values)
 	r, told := o.Resource, value.Object{}
-	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, isNew: r.Kind != api.Singleton, edit: t.edit}
+	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, isNew: r.Kind != api.Singleton, isTrial: true, edit: t.edit}
 	for i := range r.Update {
 		call := &r.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)

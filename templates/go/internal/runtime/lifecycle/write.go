@@ -26,6 +26,8 @@ type change struct {
 	removals reconcile.Removals
 	// isNew is set for an object that was only just made, and so holds no secret of anyone else's.
 	isNew bool
+	// isTrial is set for an experiment, which has no memory of the keys that it has set in a map.
+	isTrial bool
 	// before is the read that came before any write.
 	before *engine.Reading
 	// wording is what the server's answers have shown of how it wants the update. While mending, it is sent once more for that.

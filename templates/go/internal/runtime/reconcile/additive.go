@@ -116,7 +116,7 @@ func (m *Memory) Staying(attributes []api.Attribute, plan, prior value.Object) [
 func (o *outgoing) withOthers(a *api.Attribute, at scope, managed, current any) any {
 	entries, isObject := managed.(value.Object)
 	// The plan has shown every key in a collection that the server did not take, so that goes as it is configured.
-	if !isObject && managed != nil || at.inCollection && at.unapplied {
+	if !isObject && managed != nil || at.inCollection && at.unapplied || o.WholeMaps && a.Has(api.ServerKeys) {
 		return managed
 	}
 	record := o.memory.Configured[at.path]

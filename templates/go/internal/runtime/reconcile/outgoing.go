@@ -17,6 +17,8 @@ type Update struct {
 	// Unread is set for an object that cannot be read.
 	Unread   bool
 	Removals Removals
+	// WholeMaps sends each ServerKeys map just as it is chosen, as when an object is put back.
+	WholeMaps bool
 	// Keys names the root attributes that address the object.
 	Keys []string
 	Wording

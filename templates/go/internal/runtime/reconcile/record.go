@@ -132,10 +132,13 @@ func (r *recorder) leaf(a *api.Attribute, at scope, write Write) {
 	}
 	if isByKey(a) {
 		record.Answer = answerHash(a, sent, record.own(a, answer, nil))
-		answer, previous = old.own(a, answer, sent), old.own(a, previous, sent)
-		if record.Before = record.own(a, record.Before, nil); a.Has(api.Additive) {
+		if a.Has(api.Additive) {
 			record.Before, record.HasBefore = nil, false
+		} else if value.Fields(record.Before) != nil {
+			// A key that the writes have left alone is never put back to what it was.
+			record.Before = (&Record{}).others(a, record.Before, record.others(a, answer, nil))
 		}
+		answer, previous = old.own(a, answer, sent), old.own(a, previous, sent)
 	}
 	same := old != nil && value.Equal(old.Sent, sent)
 	if same && old.Answer == record.Answer && !old.Unapplied && !old.Unchecked {

@@ -1,6 +1,5 @@
 // One call may have a field at the top, and another inside an object: `region` and `config.region`, `image_id` and `image.id`.
 import { spellingOf, wordsOf } from "../spelling.js";
-import type { Sides } from "./fields.js";
 import { derive, kindOf, type Members, membersOf, membersWhere, type Side } from "./shape.js";
 
 /** An object with such a name is a part of its owner, and no other object that has fields of the same names. */
@@ -16,7 +15,7 @@ const isJoined = (name: string, holder: string, member: string) =>
   wordsOf(name) === `${wordsOf(holder)}_${wordsOf(member)}`;
 
 /** The sides with each such field taken out of its object, under the name that the other call has for it. */
-export function aligned(sides: Sides): Sides {
+export function aligned(sides: Record<"create" | "update" | "read", Members>): typeof sides {
   const update = lifted(sides.update, sides.create, inRequest(sides.update, sides.create, sides.read));
   const create = lifted(sides.create, update, inRequest(sides.create, update, sides.read));
   const written = new Map([...update, ...create]);

@@ -70,6 +70,7 @@ const TEXTS: Table<string> = [
   [ending("city"), "Portland"],
   [ending("street"), "100 Main Street"],
   [ending("(postal|zip)(_code)?"), "97201"],
+  [ending("availability_zone"), "us-east-1a", "us-east-1b"],
   [ending("region|location"), "us-east1", "eu-west1"],
   [ending("cron|schedule"), "0 3 * * *"],
   [ending("(content|mime|media)_type"), "application/json"],

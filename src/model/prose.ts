@@ -29,10 +29,13 @@ function tokensOf(text: string) {
 /** A description on one line of Markdown. One that is longer than `limit` ends with a sentence, or with a list. */
 export function summarise(text: string | undefined, limit: number): string | undefined {
   if (!text) return undefined;
-  const head = text.slice(0, limit * STRETCH * 2);
+  const head = withLines(text.slice(0, limit * STRETCH * 2));
   const line = MARKUP.test(head) ? flattened(head) : collapsed(head);
   return cut(line, limit).replace(/[\uE000\uE001]/g, "") || undefined;
 }
+
+/** Some tools put a list on one line, bullets and all. */
+const withLines = (text: string): string => (text.includes(": * ") ? text.replace(/(?<=[.:]) \* /g, "\n* ") : text);
 
 function cut(line: string, limit: number): string {
   if (line.length <= limit) return line;

@@ -12,6 +12,7 @@ test.each([
   ['See <a href="https://example.com/x">the <code>x</code> guide</a>.', "See [the x guide](https://example.com/x)."],
   ["See [the guide](/docs/guide) or ![a chart](https://example.com/c.png).", "See the guide or a chart."],
   ["Sizes:\n\n| Name | RAM |\n| --- | --- |\n| s | 1 GB |\n| m | 2 GB |", "Sizes: s: 1 GB; m: 2 GB."],
+  ["One of: * `a`: 2 * 3. * `b`: none.", "One of: `a`: 2 * 3. `b`: none."],
   ["## Limits\nTen a day.", "Limits: Ten a day."],
   ['For example:\n```json\n{\n  "a": 1\n}\n```\nNo more.', 'For example: `{ "a": 1 }`. No more.'],
   [

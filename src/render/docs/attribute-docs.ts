@@ -63,7 +63,7 @@ export function schemaSections(attributes: readonly Attribute[], context: Contex
 
 /** A description as a sentence. A first word that may be a name in code keeps its case. */
 export const sentence = memoize((doc) => {
-  const text = markdown(doc).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  const text = markdown(doc).replace(/^[a-z](?=[a-z']* )/, (first) => first.toUpperCase());
   return /[.!?:…][*_]*$/.test(text.slice(-3)) ? text : `${text}.`;
 });
 

@@ -77,7 +77,7 @@ function assignedKey({ finding }: Resource, name: string, own: Record<string, un
   const strict = parameters.find(({ pattern, format, enum: known }) => pattern ?? format ?? known);
   if (numeric || own.type === "integer") return { type: "integer" };
   const { pattern = own.pattern, format = own.format, enum: known = own.enum } = strict ?? {};
-  return { type: "string", pattern, format: format === "uuid" || format === "ipv4" ? format : undefined, enum: known };
+  return { type: "string", pattern, format: /^(uuid|ipv[46])$/.test(String(format)) ? format : undefined, enum: known };
 }
 
 function stepsOf(resource: Resource, lists: readonly Step[]): object[] {

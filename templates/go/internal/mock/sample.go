@@ -82,6 +82,8 @@ func sampleText(schema *Schema, serial int) string {
 		return fmt.Sprintf("https://example.com/%d", serial)
 	case "ipv4":
 		return fmt.Sprintf("10.0.%d.%d", serial/250%250, serial%250)
+	case "ipv6":
+		return fmt.Sprintf("2001:db8::%x", serial)
 	case "email":
 		return fmt.Sprintf("user%d@example.com", serial)
 	}

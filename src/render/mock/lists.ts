@@ -33,7 +33,8 @@ export function listSteps({ spec }: ProviderModel, resource: Resource, writeJob:
 
 /** The place within an element that a name in a call stands for. */
 function fieldOf({ name, elem }: Attribute, from: string | undefined): readonly string[] | undefined {
-  return from === name ? [] : elem?.attributes.find((field) => `${name}.${field.name}` === from)?.wire;
+  if (from === name) return elem?.related ? ["id"] : [];
+  return elem?.attributes.find((field) => `${name}.${field.name}` === from)?.wire;
 }
 
 /** Where the request has the object's identifiers, and the parts of an element. */

@@ -39,6 +39,8 @@ func asLink(r *api.Resource, list *api.ListUpdate) *api.Resource {
 	link, a := *r, api.Find(r.Attributes, list.Attribute)
 	element := *a.Elem
 	element.Name, element.Is = a.Name, element.Is|api.Required|a.Is&api.Sensitive
+	// The call has the type of a JSON:API relationship among its own fields.
+	element.Related = ""
 	for _, field := range list.Add.Fields {
 		if field.From == a.Name {
 			element.Wire = field.Place

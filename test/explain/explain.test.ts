@@ -195,7 +195,7 @@ describe("the lines that change a decision", () => {
 
   test("an operation shows each rule that turned it down", async () => {
     const explanation = await explain({ spec, subject: `POST ${MACHINE}/change_size` });
-    expect(prose(explanation)).toMatch(/By the rule field-updates: [^.]*"keepDisk"/);
+    expect(prose(explanation)).toMatch(/By the rule field-updates: [^.]*"quoteId"/);
   });
 });
 
@@ -367,7 +367,7 @@ describe("the command", () => {
   });
 
   test.each([
-    ["change_size", { type: "integer" }, ["widget.size"]],
+    ["size_requests", { type: "integer" }, ["widget.size"]],
     ["validate_size", { type: "integer" }, []],
     ["reset_size", { type: "integer", enum: [0] }, []],
     ["clone", { type: "integer" }, []],

@@ -33,7 +33,7 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { properties: { size: { type: string }, keepDisk: { type: boolean } } }
+            schema: { properties: { size: { type: string }, quoteId: { type: string } }, required: [quoteId] }
       responses: *nothing
 
   # Changed, and never deleted.

@@ -14,7 +14,7 @@ import (
 func TestValuesSurviveTheProtocol(t *testing.T) {
 	random.Cases(t, func(r *random.Source) {
 		attributes := r.Attributes(3)
-		declared := schema.Schema{Attributes: Attributes[schema.Attribute](attributes)}
+		declared := schema.Schema{Attributes: Attributes[schema.Attribute](attributes, "the thing")}
 		declared.Attributes["free"] = schema.DynamicAttribute{Optional: true}
 		values := value.Merge(r.Values(attributes), value.Object{"free": r.Document(3)})
 

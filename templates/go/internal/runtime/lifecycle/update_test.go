@@ -63,3 +63,11 @@ func TestAResetUndoesWhatWasConfigured(t *testing.T) {
 		t.Error("a reset that the server ignored counts as done")
 	}
 }
+
+func TestAnUnsetFieldInAListOfListsIsNotSent(t *testing.T) {
+	row := optional("", api.List, 0, text("mark", 0), text("former", 0))
+	d := newDepot(t, "PUT", overwrites, api.Attribute{Name: "grid", Type: api.List, Is: api.Optional, Elem: &row})
+	d.apply(`{"grid": [[{"mark": "a", "former": null}]]}`)
+	d.apply(`{"grid": [[{"mark": "b", "former": null}]]}`)
+	d.expectSent(`[{"grid":[[{"mark":"b"}]]}]`)
+}

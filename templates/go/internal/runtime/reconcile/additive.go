@@ -90,7 +90,7 @@ func (m *Memory) Settled(a *api.Attribute, path string, configured, prior any) b
 	return Same(a, configured, prior) || m.Configured[path] == nil && isReordered(a, configured, prior)
 }
 
-// isReordered reports whether two lists of scalars have the same elements, in an order that does not count.
+// isReordered reports whether two lists of scalars or of collections have the same elements, in an order that does not count.
 func isReordered(a *api.Attribute, x, y any) bool {
 	if a.Type != api.List || a.Has(api.Ordered) || a.HoldsObjects() || !value.IsKnown(x) {
 		return false

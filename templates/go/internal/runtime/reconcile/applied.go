@@ -34,7 +34,7 @@ func choose(a *api.Attribute, config, planned any) any {
 	case a.Elem == nil:
 		return planned
 	case isReordered(a, config, planned):
-		return config
+		planned = config
 	case a.Type == api.Map:
 		entries := value.Object{}
 		for key, entry := range value.Fields(planned) {

@@ -101,6 +101,8 @@ export interface Released {
   envelopes: ReadonlyMap<string, ReadonlyMap<string, { wrap: Place; unwrap: Place }>>;
   /** By key, the field that fills the last parameter of the object's own path. */
   keyFields: ReadonlyMap<string, Place | undefined>;
+  /** By the operation of an action or an ephemeral resource, from each attribute's id to its name. */
+  attributeNames: ReadonlyMap<string, ReadonlyMap<string, string>>;
   /** The credentials and other settings in its provider block. */
   arguments: ReadonlySet<string>;
   /** The parameters in its provider block. */

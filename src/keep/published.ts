@@ -1,6 +1,7 @@
 // What the earlier stages need to know of a release, so that they lose nothing that it published.
 import type { ReleasedResource, Snapshot } from "../compare/index.js";
 import type { Released } from "../decide/configured.js";
+import { descend } from "../model/tree.js";
 import { keyOf } from "./calls.js";
 import { callsOf } from "./requests.js";
 
@@ -18,6 +19,7 @@ export function publishedIn(released: Snapshot, names: ReadonlySet<string>): Omi
     revocable: new Set(ephemerals.flatMap((one) => (one.delete ? one.name : []))),
     envelopes: new Map(resources.map((one) => [one.key, envelopesOf(one)])),
     keyFields: new Map(resources.map((one) => [one.key, keyOf(one).place])),
+    attributeNames: new Map([...standalone, ...actions].flatMap(namesByOperation)),
     arguments: new Set(released.settings),
     shared: new Set(attributes.filter(({ is }) => is.has("Shared")).map(({ name }) => name)),
   };
@@ -25,6 +27,11 @@ export function publishedIn(released: Snapshot, names: ReadonlySet<string>): Omi
 
 function isDeclared({ fromSettings = [] }: ReleasedResource): boolean {
   return fromSettings.some(({ attribute, setting }) => attribute === undefined && setting === "create");
+}
+
+function namesByOperation({ create, attributes }: ReleasedResource) {
+  const names = new Map(descend(attributes).map(({ id, name }) => [id, name]));
+  return create.map(({ operation }) => [operation, names] as const);
 }
 
 function envelopesOf(resource: ReleasedResource) {

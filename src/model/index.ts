@@ -53,15 +53,12 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       return parts;
     })
     .sort((a, b) => compareText(a.name, b.name));
-  const { actions, ephemerals } = buildOperations(api.verbs, (configured) =>
-    withinBudget(
-      600,
-      300,
-      (own) =>
-        buildResource(configured, startWalk(configured, "resources", new Map(), own), providerParameters, new Map(), [])
-          .built,
-    ),
-  );
+  const { actions, ephemerals } = buildOperations(api.verbs, (configured) => {
+    const names = api.released?.attributeNames.get(configured.finding.creates[0].operation.id) ?? new Map();
+    const build = (limits: Limits) =>
+      buildResource(configured, startWalk(configured, "resources", new Map(), limits), providerParameters, names, []);
+    return withinBudget(600, 300, (limits) => build(limits).built);
+  });
   const wasRevocable = ({ name, finding }: Resource) => api.released?.revocable.has(name) && finding.delete;
   const revocable = resources.filter((one) => (isRevocable(one) || wasRevocable(one)) && api.verbs.isWanted(one.name));
   const corrections = correctionsOf(api, objects.resources, revocable);

@@ -78,7 +78,12 @@ async function project({ isReleased = true, settings = undefined, spec = shop() 
   const regenerate = (options = {}) => generate({ dir, build: false, ...options });
   setSpec(spec);
   await init({ spec: join(root, "shop.json"), out: dir, name: "shop", yes: true, build: false });
-  writeFileSync(config, readFileSync(config, "utf8").replace(/^spec: .*/m, "spec: ../shop.json"));
+  writeFileSync(
+    config,
+    readFileSync(config, "utf8")
+      .replace(/^spec: .*/m, "spec: ../shop.json")
+      .replace(/^reads: .*/m, "reads: all"),
+  );
   if (settings) set(settings);
   await regenerate();
   if (isReleased) await release({ dir });
@@ -433,6 +438,18 @@ test("attributes that were released nested stay so, also when the spec gains one
   setSpec(specWith({ title: string, size: integer }));
   expect(await offers()).toEqual(["widget major"]);
   expect(find(await widgetNow(), "attributes").attributes.map(({ name }) => name)).toEqual(["size", "title"]);
+});
+
+test("an ephemeral resource keeps the names that its attributes were released with", async () => {
+  const spec = shop();
+  spec.paths["/tokens"] = { post: operation(object({ Ttl: integer }), object({ token: string, ttl: string })) };
+  const { dir, regenerate } = await project({ spec });
+  const lock = readLock(dir);
+  const [released] = lock.release.schema.ephemerals;
+  released.attributes.find(({ id }) => id === "Ttl").name = "ttl_2";
+  writeFileSync(join(dir, "tfsmith.lock.json"), lockText(lock));
+  const [ephemeral] = (await regenerate()).model.ephemerals;
+  expect(ephemeral.attributes.map(({ name }) => name).sort()).toEqual(["token", "ttl", "ttl_2"]);
 });
 
 test("a release that had no natural keys is offered them, and one that had keeps them", async () => {

@@ -64,14 +64,15 @@ function asReleased(
   return isFound || !using.every(isUnchanged) ? (todays ?? own) : (own ?? todays);
 }
 
-/** The lookup without what names an attribute that is gone or has become a secret. It is the same one if nothing does. */
+/** The lookup without what names an attribute that is gone, unread or a secret now. It is the same one if nothing does. */
 function fitted(lookup: Lookup | undefined, owner: Resource | DataSource): Lookup | undefined {
   const attributes = "keys" in owner ? owner.attributes : [...owner.arguments, ...owner.attributes];
   const isKey = "keys" in owner ? owner.keys.includes(lookup?.key ?? "") : owner.items === undefined;
   if (!lookup || !owner.read || !isKey || !attributeAt(attributes, lookup.key)) return undefined;
   const isPlain = (path: string) => {
     const found = attributeAt(attributes, path);
-    return found !== undefined && /^(String|Integer)$/.test(found.type) && !isSecretAt(attributes, path);
+    if (!found || found.is.has("NeverRead")) return false;
+    return /^(String|Integer)$/.test(found.type) && !isSecretAt(attributes, path);
   };
   const [by, within] = [lookup.by.filter(isPlain), lookup.within.filter(isPlain)];
   const names = [...by, ...within].map(argumentName);

@@ -174,11 +174,16 @@ function unfollowed(edits) {
   return Object.fromEntries(held.map(([name, { offers, changes }]) => [name, offers.length > 0 ? offers : changes]));
 }
 
+/** A lookup that the release did not have is a guess, and so is offered. */
+const LOOKUP = ['widget.lookup lookup: {"by":["title"],"using":["GET /widgets"],"within":[]}'];
+
 test("a setting that is written or deleted has its whole effect", { timeout: 300_000 }, () => {
   // A name is no reason to manage a map in another way.
   expect(unfollowed(SETTING_EDITS)).toEqual({
     'labels: {"name":"other"}': ["widget.other additive: false"],
     'no longer: labels: {"name":"other"}': ["widget.labels additive: true"],
+    'no longer: {"key":"title"}': LOOKUP,
+    'no longer: {"read":false}': LOOKUP,
   });
 });
 
@@ -187,6 +192,9 @@ test("a change in the spec is followed, unless it only alters a guess", { timeou
     "colour leaves": ["widget field_updates: []"],
     "no longer: labels becomes required": ["widget.labels additive: true"],
     "no longer: parts lose their name": ["widget.parts key: name"],
+    "no longer: title becomes a number": LOOKUP,
+    "no longer: title leaves": LOOKUP,
+    "no longer: title leaves the read": LOOKUP,
     "password becomes a number": ["widget.password sensitive: false", "widgets.items.password sensitive: false"],
   });
 });
@@ -209,7 +217,7 @@ test("several changes at once are followed, and the next release finds nothing t
   fc.assert(
     fc.property(edits, edits, (before, after) => {
       const { lock, model, changes, offers } = heldBack(before, after);
-      expect(offers.filter((offer) => !/ (key|field_updates|additive|sensitive): /.test(offer))).toEqual([]);
+      expect(offers.filter((offer) => !/ (key|field_updates|additive|sensitive|lookup): /.test(offer))).toEqual([]);
       if (offers.length === 0) expect(changes).toEqual([]);
 
       const stored = structuredClone(lock.release);

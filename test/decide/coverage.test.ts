@@ -43,6 +43,8 @@ const SET_IN_TESTS: Record<string, [file: string, text: RegExp]> = {
   "Top level: operations.NAME.takes": ["e2e/options/operations.test.ts", /toEqual\(.*takes: /],
   "Top level: operations.NAME.returns": ["e2e/options/operations.test.ts", /toEqual\(.*returns: /],
   "Top level: tests.NAME.skip": ["e2e/verify/verify.test.ts", /tests: \{ \w+: \{ skip: /],
+  "Observed: create.key_at": ["e2e/keys/keys.test.ts", /\{ key_at: "ticket" \}/],
+  "Step: key_at": ["e2e/keys/keys.test.ts", /create: \{ key_at: /],
   "Resource: handwritten": ["e2e/releases/hooks.test.ts", /\["eject", /],
   "Resource: renamed_from": ["e2e/releases/releases.test.ts", /"resources\/\w+\/renamed_from": /],
   "Field: renamed_from": ["e2e/releases/releases.test.ts", /\/fields\/[\w.]+\/renamed_from": /],

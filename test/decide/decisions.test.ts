@@ -130,18 +130,20 @@ describe("a call that only its name keeps from being an object", () => {
     "GET /scans/{id}": { gives: thing },
   };
   const answered = (value) => {
-    const [{ choices }] = build(operations).questions;
+    const [{ choices }] = aboutObjects(build(operations));
     return build(
       operations,
       applySettings(HEAD, choices.find((one) => one.value === value).settings).slice(HEAD.length),
     );
   };
   const names = (all) => all.map(({ name }) => name);
+  const aboutObjects = ({ questions }) => questions.filter(({ id }) => id !== "login");
 
   test("is asked about, and the recommended answer changes nothing", () => {
     const model = build(operations);
-    expect(model.questions).toMatchObject([{ id: "object:POST /reports", recommended: "no" }]);
-    expect(answered("no")).toMatchObject({ questions: [], skipped: model.skipped, names: model.names });
+    expect(aboutObjects(model)).toMatchObject([{ id: "object:POST /reports", recommended: "no" }]);
+    expect(aboutObjects(answered("no"))).toEqual([]);
+    expect(answered("no")).toMatchObject({ skipped: model.skipped, names: model.names });
   });
 
   test("becomes a resource on a yes", () => {

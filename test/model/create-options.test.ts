@@ -92,7 +92,8 @@ describe("a field that only the create takes, and that is never read", () => {
 
   test("is an option by an extension too, and its page says what a change does", () => {
     const [{ attributes }] = modelOf(shop({ tidy: { ...boolean, "x-tfsmith-create_option": true } })).resources;
-    expect(schemaSections(attributes)[0].list).toMatch(/`tidy`.*sends nothing, and replaces nothing\.$/m);
+    const context = { owner: "the widget", link: String, embedded: () => undefined, isUnread: false };
+    expect(schemaSections(attributes, context)[0].list).toMatch(/`tidy`.*sends nothing, and replaces nothing\.$/m);
     const hyphenated = shop({ tidy: { ...boolean, "x-tfsmith-create-option": true } });
     expect(() => modelOf(hyphenated)).toThrow(/x-tfsmith-create-option: unknown key.*Did you mean "create_option"/);
   });

@@ -27,7 +27,7 @@ const CODE: Record<string, (content: string) => string> = {
       .replace(/"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'|\/\/(?!go:).*/g, "")
       .replace(/\w+/g, (word) => (word === CANARY ? word : "")),
   tf: (content) =>
-    [...content.matchAll(QUOTED)].flatMap(([text]) => text.replace(/\$\$\{|%%\{/g, "").match(/[$%]\{.*/) ?? []).join(),
+    [...content.matchAll(QUOTED)].flatMap(([text]) => text.replace(/\$\$\{|%%\{/g, " ").match(/[$%]\{.*/) ?? []).join(),
   sh: (content) =>
     content
       .replace(/'[^']*'|\\'/g, "")

@@ -26,11 +26,16 @@ const KINDS: Record<string, { gives?: object; status?: number; isUnlisted?: true
     isUnlisted: true,
     answer: (id) => ({ job: { id: 1, about: { ref: id } } }),
   },
+  barge: {
+    gives: object({ first: integer, second: integer }),
+    isUnlisted: true,
+    answer: (id) => ({ first: 1, second: id }),
+  },
   dock: { gives: { type: "object" }, answer: () => ({ id: 1, status: "queued" }) },
   buoy: { answer: () => undefined },
   raft: { gives: { type: "object" }, isUnlisted: true, answer: () => ({ id: 1 }) },
 };
-const FOUND = ["order", "crate", "ship", "dock", "buoy"];
+const FOUND = ["order", "crate", "ship", "barge", "dock", "buoy"];
 const red = { name: "mine", color: "red" };
 
 const chart = object({ uuid: string, slug: string, id: integer, name: string, color: string });
@@ -95,7 +100,8 @@ beforeAll(async () => {
       "POST /clusters": async (_, next) => ({ status: (await next()) && 504 }),
     },
   });
-  dir = await generateProject({ name: "port", spec: SPEC });
+  const config = { resources: { barge: { create: { key_at: "second" } } } };
+  dir = await generateProject({ name: "port", spec: SPEC, config });
   provider = await compileProvider("port", dir);
 });
 beforeEach(async () => {
@@ -146,7 +152,7 @@ test("the reports say that the key is found at run time", async () => {
     /key is found at run time/,
   );
   const spec = parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).spec;
-  expect((await tfsmith(["inspect", spec], { cwd: dir })).stdout).toMatch(/6.* with a key that is found at run time/);
+  expect((await tfsmith(["inspect", spec], { cwd: dir })).stdout).toMatch(/7.* with a key that is found at run time/);
 });
 
 test("the probe records where it saw the key, and the generated tests pass with and without that", async () => {

@@ -46,6 +46,8 @@ func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Remova
 	for _, a := range api.InSchema(r.Attributes) {
 		if call := updateOf(r, a.Name); call != nil && prior != nil && r.OneWay(a.Name) == api.Always {
 			resets := call.Method == http.MethodPut || call.Overwrites || call.Mask != nil || call.Body == api.MergePatch || call.Body == api.JSONPatch
+			// A switch has no body to leave a flag out of. One of its calls would be made, for a value that the plan did not show.
+			resets = resets && (call.When == api.Always || a.Type != api.Bool)
 			remover{memory, removals, resets, call.Overwrites || call.Mask != nil}.field(root(r.Attributes), a, scope{}, config, prior, false)
 		}
 	}

@@ -218,3 +218,16 @@ test("a JSON Patch is not taken to change the key", () => {
     "String Optional",
   ]);
 });
+
+test("a choice is not taken for an output that only has a similar name", () => {
+  const stepsWith = (type) => {
+    const operations = api({ "POST migrate": takes({ targetBoxType: choice("Cold", "Warm") }) });
+    const read = { "GET /boxes/{id}": { gives: object({ ...shown.properties, type }) } };
+    const withoutPlan = { "POST /boxes": { takes: object({ name: string }), gives: shown } };
+    const box = discoveryOf({ ...operations, ...read, ...withoutPlan }).objects.find(({ name }) => name === "box");
+    return box.fieldUpdates.map(({ operation }) => short(operation.id));
+  };
+  expect(stepsWith(choice("cold", "warm"))).toEqual(["POST migrate"]);
+  expect(stepsWith(choice("Acme.Storage/boxes"))).toEqual([]);
+  expect(stepsWith(string)).toEqual([]);
+});

@@ -61,6 +61,12 @@ function canCarry(taken: Schema, own: Schema, isInput: boolean): boolean {
   return (taken.type === "boolean") === (own.type === "boolean");
 }
 
+/** Whether the values that two fields list are of one kind. An output that lists none may be anything, such as the object's own kind. */
+function sharesValues({ enum: taken }: Schema, { enum: own }: Schema, isInput: boolean): boolean {
+  if (!taken) return true;
+  return own ? own.some((value) => taken.some((other) => flat(String(other)) === flat(String(value)))) : isInput;
+}
+
 /** A name without the words that only say that it is the new value, whose it is, or by which key it is given. */
 function core(name: string, noun: string): string {
   const all = words(name).filter((word, at) => at > 0 || !/^(new|target|desired|destination|to|is)$/.test(word));
@@ -90,7 +96,12 @@ export function counterpartOf(
     [fieldList(subject.shown), false],
   ] as const) {
     for (const isLike of likenesses) {
-      const [found, rival] = fields.filter((own) => isLike(own.name) && canCarry(schema, own.schema, isInput));
+      const [found, rival] = fields.filter(
+        (own) =>
+          isLike(own.name) &&
+          canCarry(schema, own.schema, isInput) &&
+          (isGeneric || flat(own.name) === flat(name) || sharesValues(schema, own.schema, isInput)),
+      );
       if (found && !rival) return { ...found, isInput };
     }
   }

@@ -77,6 +77,8 @@ test.each([
   ["users", { recovery_question: object({ answer: string }) }, {}, "recovery_question.answer", true],
   ["alerts", { slack: object({ url: string }) }, {}, "slack.url", true],
   ["hooks", { config: object({ url: string }) }, {}, "config.url", true],
+  ["hook_configs", { url: string }, {}, "url", true],
+  ["site_configs", { url: string }, {}, "url", false],
   ["sites", { config: object({ url: string }) }, {}, "config.url", false],
   ["hooks", { custom_headers: list(object({ name: string, value: string })) }, {}, "custom_headers.value", true],
 ])("in %s, case %#", (name, inputs, outputs, path, isSecret) => {

@@ -117,7 +117,9 @@ function hookAddress({ name, schema, owner, outer = "", isInput }: Suspect): Sec
   const words = wordsOf(name);
   const isOfChat = /^((web)?hook|ur[il])$/.test(words) && isInput && CHAT.test(owner);
   const isAddress = /(^|_)(webhook|(slack|discord|teams)_hook)_ur[il]$/.test(words) || isOfChat;
-  const isInConfig = words === "url" && isInput && isHookConfig(owner, outer);
+  // The settings may be a resource of their own, such as `hook_config`.
+  const [, hook = "", last = ""] = /^(.*)_([^_]+)$/.exec(owner) ?? [];
+  const isInConfig = words === "url" && isInput && (isHookConfig(owner, outer) || isHookConfig(last, hook));
   return secret(
     "hook-address",
     (isAddress || isInConfig) && byName(name, "a webhook's address, with its token", schema),

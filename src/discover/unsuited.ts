@@ -31,7 +31,8 @@ export function unsuitedAmong(objects: readonly ApiObject[]): Map<ApiObject, Rea
   const offered = objects.filter(({ withheld }) => !withheld);
   const reasons = new Map<ApiObject, Reason>();
   for (const object of offered) {
-    const reason = personalGesture(object) ?? oneOffRecord(object) ?? secondAddress(object, offered);
+    const reason =
+      personalGesture(object) ?? oneOffRecord(object) ?? secondAddress(object, offered) ?? otherKey(object, offered);
     if (reason) reasons.set(object, reason);
   }
   // Without its parent, a resource that stays would have nothing to be made in.
@@ -114,6 +115,23 @@ function secondAddress(object: ApiObject, all: readonly ApiObject[]): Reason | u
   );
   const lack = isDeprecated(object) ? "is deprecated" : "cannot delete them";
   return twin && { rule: "same-object", why: `it makes the same objects as ${twin.name} (${twin.id}), and ${lack}` };
+}
+
+/** The same calls below a parent that is addressed in another way, as in `/roles-by-id/{id}` beside `/roles/{name}`. */
+function otherKey(object: ApiObject, all: readonly ApiObject[]): Reason | undefined {
+  const home = homeOf(object);
+  const plain = home.replace(/[-_/]by[-_]?[a-z]+(?=\/\{\}\/)/i, "");
+  if (plain === home) return undefined;
+  const twin = all.find(
+    (other) =>
+      homeOf(other) === plain &&
+      other.kind === object.kind &&
+      (other.delete || !object.delete) &&
+      (hasUpdate(other) || !hasUpdate(object)) &&
+      showSame(object, other),
+  );
+  const why = `it makes the same objects as ${twin?.name} (${twin?.id}), and only names their parent by another key`;
+  return twin && { rule: "same-object", why };
 }
 
 /** Its noun after that of its nearest parent, however the path divides them. */

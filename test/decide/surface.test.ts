@@ -85,6 +85,11 @@ test.each([
     { ...toggle("/orgs/{org}/zones/{id}/peers/{peer}"), ...toggle("/zones/{id}/peers/{peer}", { deprecated: true }) },
     "same-object",
   ],
+  [
+    "the same links below another key of the parent",
+    { ...toggle("/zones/{id}/peers/{peer}"), ...toggle("/zones-by-name/{name}/peers/{peer}") },
+    "same-object",
+  ],
   ["a payment", undeletable("/payments"), "one-off-record"],
   [
     "content under its hash",

@@ -1,10 +1,11 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
-import type { SecurityScheme, Spec } from "../../load/spec.js";
+import type { Parameter, SecurityScheme, Spec } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { summarise } from "../prose.js";
 import type { Scheme } from "../provider-model.js";
 import { locationOf } from "../resources/parameters.js";
-import { freeName, terraformName } from "../spelling.js";
+import { isSecretName } from "../rules/secrets.js";
+import { freeName, terraformName, wordsOf } from "../spelling.js";
 
 /** The provider block's own arguments, and the names that Terraform keeps there. */
 export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
@@ -16,6 +17,8 @@ export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
 
 const BEARER: Scheme = { kind: "Token", setting: "token", in: "Header", name: "Authorization", prefix: "Bearer " };
 const NO_CREDENTIAL = /sudo|impersonat|on.?behalf|act.?as\b|run.?as\b|(\b|_|t)otp|2fa|mfa|two.?factor|csrf|xsrf/i;
+const CREDENTIAL = /(^|_)(api_?key|\w*token|key|secret|password|auth|authentication|authorization)$/;
+const OTHER_KIND = /idempotency|page|next|continuation|sync|cursor|sort|partition|cache|public|csrf|xsrf|request/;
 /** More than these is a catalogue to choose from, and asking for all of it gets a token refused. */
 const MOST_DEFAULT_SCOPES = 1;
 
@@ -23,7 +26,54 @@ type ApiKey = Extract<SecurityScheme, { type: "apiKey" }>;
 
 /** The ways to authenticate, the preferred one first. */
 export function authOf(spec: Spec, settings: ProviderSettings, released?: ReadonlySet<string>): Scheme[] {
-  const schemes = settings.auth ? settings.auth.map(statedScheme) : declaredSchemes(spec);
+  if (settings.auth) return withSettings(settings.auth.map(statedScheme), released);
+  const declared = declaredSchemes(spec);
+  const withKeys = (keys: Scheme[]) => {
+    const spare = declared.filter((one) => isSpare(one) && !keys.some((key) => placeOf(key) === placeOf(one)));
+    return withSettings([...declared.filter((one) => !isSpare(one)), ...keys, ...spare], released);
+  };
+  const keys = undeclaredKeys(spec, declared);
+  // A release that has such a parameter as an attribute keeps it there.
+  const unreleased = withKeys(keys).filter((one) => one.kind === "Token" && released?.has(one.setting) === false);
+  return withKeys(keys.filter((key) => !unreleased.some((one) => placeOf(one) === placeOf(key))));
+}
+
+/** The credentials that most operations take beside the spec's schemes, which would else be a part of each import ID. */
+function undeclaredKeys(spec: Spec, declared: readonly Scheme[]): Scheme[] {
+  // Without a scheme, the login is a question.
+  if (spec.securitySchemes.length === 0) return [];
+  return credentialParameters(spec)
+    .filter(({ name }) => isSecretName(name) && !NO_CREDENTIAL.test(name) && !/^authorization$/i.test(name))
+    .map(
+      ({ name, in: place, description }): Scheme => ({
+        kind: "Token",
+        setting: "api_key",
+        in: locationOf(place),
+        name,
+        doc: summarise(description, 300),
+      }),
+    )
+    .filter((key) => !declared.some((one) => placeOf(one) === placeOf(key) && !isSpare(one)));
+}
+
+const isSpare = (scheme: Scheme) => scheme.kind === "Token" && scheme.isSpare;
+const placeOf = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
+
+/** The parameters with a credential's name that most operations take. */
+export function credentialParameters({ operations }: Spec): Parameter[] {
+  const found = new Map<string, Parameter[]>();
+  for (const one of operations.flatMap(({ parameters }) => parameters)) {
+    if (one.in !== "header" && !(one.in === "query" && one.required)) continue;
+    const id = `${one.in} ${one.name.toLowerCase()}`;
+    if (!found.get(id)?.push(one)) found.set(id, [one]);
+  }
+  return [...found.values()]
+    .flatMap((uses) => (uses.length > operations.length / 2 ? uses.slice(0, 1) : []))
+    .filter(({ name }) => CREDENTIAL.test(wordsOf(name)) && !OTHER_KIND.test(wordsOf(name)));
+}
+
+/** Gives each key an argument of its own. */
+function withSettings(schemes: Scheme[], released?: ReadonlySet<string>): Scheme[] {
   const taken = new Set<string>();
   return schemes.map((scheme) => {
     if (scheme.kind !== "Token") return scheme;
@@ -86,8 +136,7 @@ function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
   const others = allKeys.filter((key) => !usable.includes(key)).map(keyToken);
   // token_file stands for the first token, which has to be a credential.
   const spare = [...(tokens.length === 0 && others.length > 0 ? [BEARER] : []), ...others];
-  const place = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
-  const isFirst = (token: Scheme) => [...tokens, ...spare].find((other) => place(other) === place(token)) === token;
+  const isFirst = (token: Scheme) => [...tokens, ...spare].find((other) => placeOf(other) === placeOf(token)) === token;
   return [
     ...new Set(tokens.filter(isFirst)),
     ...(http.some(({ scheme }) => /^basic$/i.test(scheme)) ? [{ kind: "Basic" } as const] : []),

@@ -1,12 +1,10 @@
 // A spec with no security scheme seldom describes an API with no login.
 import type { ProviderSettings } from "../../config/config-schema.js";
-import type { Parameter, Spec } from "../../load/spec.js";
+import type { Parameter } from "../../load/spec.js";
 import type { Choice, Question } from "../../shared/question.js";
 import type { ProviderModel } from "../provider-model.js";
-import { wordsOf } from "../spelling.js";
+import { credentialParameters } from "./auth.js";
 
-const CREDENTIAL = /(^|_)(api_?key|\w*token|key|secret|password|auth|authentication|authorization)$/;
-const OTHER_KIND = /idempotency|page|next|continuation|sync|cursor|sort|partition|cache|public|csrf|xsrf|request/;
 const TOKEN_PATH = /\b(oauth2?|oidc|connect)\b[^{]*\/token\/?$/i;
 
 export function loginQuestion(model: ProviderModel): Question | undefined {
@@ -69,19 +67,6 @@ function parametersChoice(parameters: readonly Parameter[]): Choice {
 }
 
 const isAuthorization = (name: string) => /^authorization$/i.test(name);
-
-/** The parameters with a credential's name that most operations take. */
-function credentialParameters({ operations }: Spec): Parameter[] {
-  const found = new Map<string, Parameter[]>();
-  for (const one of operations.flatMap(({ parameters }) => parameters)) {
-    if (one.in !== "header" && !(one.in === "query" && one.required)) continue;
-    const id = `${one.in} ${one.name.toLowerCase()}`;
-    if (!found.get(id)?.push(one)) found.set(id, [one]);
-  }
-  return [...found.values()]
-    .flatMap((uses) => (uses.length > operations.length / 2 ? uses.slice(0, 1) : []))
-    .filter(({ name }) => CREDENTIAL.test(wordsOf(name)) && !OTHER_KIND.test(wordsOf(name)));
-}
 
 function basePathOf({ endpoint = "", basePath = "" }: ProviderModel): string {
   return /^[^/]*\/\/[^/]*(.*)/s.exec(endpoint)?.[1] ?? basePath;

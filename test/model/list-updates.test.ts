@@ -121,3 +121,35 @@ describe("an exclusive set", () => {
     expect(setsOf(settings, keys)).toEqual(sets);
   });
 });
+
+const membersOf = (member, remove = {}, settings = {}) =>
+  modelOf(
+    documentOf({
+      ...crud("/clubs"),
+      "GET /clubs/{id}/teams": { gives: list(member) },
+      "POST /clubs/{id}/teams": { takes: object({ team: member }, "team"), gives: object({ team: member }) },
+      "GET /clubs/{id}/teams/{team_id}": { gives: object({ team: member }) },
+      "DELETE /clubs/{id}/teams/{team_id}": { ...done, ...remove },
+    }),
+    settings,
+  );
+const readOnly = { ...string, readOnly: true };
+const team = object({ id: readOnly, type: { ...readOnly, enum: ["team_reference"] } }, "id", "type");
+
+test("a link whose body is a reference sends its type, and so does its set", () => {
+  const model = membersOf(team);
+  expect(find(named(model, "club_team"), "type")).toMatchObject({ default: "team_reference" });
+  expect(find(named(model, "club_team_set"), "team_ids").listUpdate.add.fields).toContainEqual({
+    place: ["type"],
+    constant: "team_reference",
+  });
+});
+
+test.each([
+  ["The team itself is deleted if the club made it.", {}, false],
+  ["This also deletes the team.", {}, false],
+  ["This also deletes the team.", { resources: { club_team: { exclusive_set: true } } }, true],
+  ["The team itself is not deleted.", {}, true],
+])("a link whose removal says %j, with %j, has a set: %s", (description, settings, hasSet) => {
+  expect(membersOf(team, { description }, settings).resources.some(({ ownsLinks }) => ownsLinks)).toBe(hasSet);
+});

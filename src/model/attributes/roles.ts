@@ -30,7 +30,9 @@ export function withoutServerSet(
   const hasParent = object.identifiers?.some(({ role }) => role === "parent") ?? false;
   const guessed =
     known || scope.depth > 0 ? undefined : workedOut(field, membersOf(object.read?.response?.schema), hasParent);
-  const found = known ?? guessed ?? referenceKey(field, scope.path.at(-2));
+  // The body of a link is itself a reference.
+  const holder = scope.path.at(-2) ?? (object.kind === "association" ? walk.configured.key : undefined);
+  const found = known ?? guessed ?? referenceKey(field, holder);
   const inferred = infer(walk, scope.id, "output", found);
   if (!(settings.output ?? (inferred && !settings.required))) return { field: { ...field }, echoed: false };
   return {

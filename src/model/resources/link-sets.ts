@@ -24,6 +24,8 @@ import type { Built } from "./harmless.js";
 import { widest } from "./lists.js";
 
 const ACCESS = /^(role|member|membership|group|team|user|permission|privilege|collaborator|owner|admin)$/;
+const DELETES_TARGET =
+  /\b(itself (is|will be|may be|gets)( also)?|(is|will|may) also( be)?) (deleted|destroyed)\b|\b(also deletes the|deletes the \w+ (itself|too|as well))\b/i;
 
 /**
  * The sets that the provider has. Each link that could have one is told so in its decisions.
@@ -66,6 +68,13 @@ function offerOf({ finding }: Resource, isWanted: boolean, isNamed: boolean): In
       ...found,
       value: false,
       evidence: "nothing says that the link gives access, so its set is not offered unasked",
+    };
+  const warning = DELETES_TARGET.exec(finding.delete?.operation.description ?? "")?.[0];
+  if (warning)
+    return {
+      ...found,
+      value: false,
+      evidence: `the call that removes a link says "${warning}", so a set could delete an object that someone else made`,
     };
   if (!isWanted)
     return {

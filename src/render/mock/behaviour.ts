@@ -51,7 +51,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       keys: finding.keys,
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema, end }) => ({
         name,
-        sent,
+        sent: sent ?? sentInReference(resource, returned),
         updated: updated === undefined ? undefined : [updated],
         returned: returned ?? (name === finding.keys.at(-1) ? keyAt : undefined),
         schema: isAddress(name) && !end?.optional ? assignedKey(resource, name, schemas.write(schema)) : undefined,
@@ -64,6 +64,12 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       observed: observedBehaviour(resource, observed),
     };
   });
+}
+
+/** A key that is read from a reference, such as `site.id`, is whatever the create sent there. */
+function sentInReference({ finding }: Resource, place: readonly string[] = []): readonly string[] | undefined {
+  const schema = place.length > 1 ? schemaAt(finding.creates[0].request?.schema, place) : undefined;
+  return schema && !schema.readOnly ? place : undefined;
 }
 
 /** A key that the server assigns has to fit the parameter that takes it, which its field may not say. */

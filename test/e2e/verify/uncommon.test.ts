@@ -13,6 +13,7 @@ const removal = (schema: object) => ({
 const dish = object({ name: string, price: integer }, "name", "price");
 const aims = ["near", "far"];
 const goal = object({ id: integer, name: string, aims: { ...list({ ...string, enum: aims }), enum: aims } });
+const gateway = object({ site: object({ id: string, region: string }, "id", "region"), note: string }, "site");
 
 const SHAPES = {
   // Every call needs a secret, which the test's notes must not hold.
@@ -47,6 +48,12 @@ const SHAPES = {
   presence: {
     "GET /presence": { query: { "zones!": list(string) }, gives: object({ state: string }) },
     "PUT /presence": { takes: object({ state: string }, "state"), gives: object({ state: string }) },
+  },
+  // The key is that of another object, which the create refers to.
+  gateway: {
+    "POST /gateways": { takes: gateway, gives: gateway },
+    "GET /gateways/{siteId}": { gives: gateway },
+    "DELETE /gateways/{siteId}": { status: 204 },
   },
   // A read has nothing but a list that the server fills.
   script: {

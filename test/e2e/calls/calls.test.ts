@@ -75,7 +75,7 @@ test("a destroy that could only delete by a filter fails with the reason, and se
 test("each kind is destroyed by the delete that they share, and a draft by the one that was allowed", async () => {
   server.objects("store").add({ name: "theirs" });
   const workspace = open();
-  const stores = KINDS.map((kind) => `resource "desk_stores_${kind}" "it" { name = "our-${kind}" }\n`);
+  const stores = KINDS.map((kind) => `resource "desk_store_${kind}" "it" { name = "our-${kind}" }\n`);
   await workspace.apply(`${stores.join("")}resource "desk_draft" "it" { text = "a" }`);
   await workspace.destroy();
   expect(server.objects("store").all()).toEqual([{ name: "theirs" }]);

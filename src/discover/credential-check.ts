@@ -1,10 +1,9 @@
 import type { Operation, Spec } from "../load/spec.js";
-import { flat, isPlural } from "../vocabulary/words.js";
+import { CALLER, flat, isPlural } from "../vocabulary/words.js";
 import type { Discovery } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
 import { isVersion, segmentsOf } from "./routes.js";
 
-const SELF = /^(auth|users?|accounts?)?(me|self|whoami|current|currentuser|user|account|myself|profile|userinfo)$/;
 const PUBLIC = /health|version|ping|status|licen[sc]e|template|public|docs|error|metrics|search/i;
 
 /** A read with no parameters that needs credentials: of the caller itself, or else of a list at the top of the API. */
@@ -35,7 +34,7 @@ function checksOf(spec: Spec): Operation[] {
       return !deprecated && !broken && isHome(servers) && !isOpen && !needsInput;
     })
     .sort((a, b) => nameOf(a).length - nameOf(b).length);
-  const own = reads.filter((operation) => SELF.test(nameOf(operation).map(flat).join("")));
+  const own = reads.filter((operation) => CALLER.test(nameOf(operation).map(flat).join("")));
   const isList = (operation: Operation) =>
     nameOf(operation).length <= 2 && isPlural(nameOf(operation).at(-1) ?? "") && !PUBLIC.test(operation.path);
   return spec.securitySchemes.length === 0 ? own : [...own, ...reads.filter(isList)];

@@ -64,3 +64,7 @@ export const isVerb = memoize((name) => {
 export function startsWithVerb(name: string): boolean {
   return VERBS.has(words(name)[0] ?? "");
 }
+
+/** The segments of a path, run together, that stand for whoever makes the request. */
+export const CALLER =
+  /^(auth|users?|accounts?)?(me|self|whoami|current|currentuser|user|account|myself|profile|userinfo)$/;

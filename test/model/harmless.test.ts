@@ -647,3 +647,28 @@ describe("a list", () => {
     expect(modelOf({ ...bins, ...lists }, settings).resources[0].lists).toMatchObject(Array(count).fill(call));
   });
 });
+
+describe("a singleton's DELETE", () => {
+  const fields = object({ language: string });
+  const at = (path, summary = undefined) => ({
+    [`GET ${path}`]: { gives: fields },
+    [`PUT ${path}`]: { takes: fields, gives: fields },
+    [`DELETE ${path}`]: { summary, status: 204 },
+  });
+
+  test.each([["/v1/self"], ["/api/user/info"], ["/tenant", "Delete the current organization"]])(
+    "at %s could close the caller's account, and is not used",
+    (path, summary) => {
+      expect(modelOf(at(path, summary)).resources).toMatchObject([
+        { delete: undefined, whyNoDelete: expect.stringContaining("could close the account") },
+      ]);
+    },
+  );
+
+  test.each([["/me/locale", "Delete the user's locale"], ["/teams/{team}/profile"]])(
+    "at %s is used",
+    (path, summary) => {
+      expect(deletesOf(modelOf(at(path, summary)))).toEqual([`DELETE ${path}`]);
+    },
+  );
+});

@@ -33,12 +33,14 @@ import {
 import { whyActs } from "./acting.js";
 import type { Carried, Write } from "./carried.js";
 import { isSelector, whyFilter, whyGroup } from "./filters.js";
+import { whyClosesAccount } from "./own-account.js";
 
 /** Why a write could reach more than this object, or another one, as a whole sentence. */
 export function whyUnkeyed(spec: Spec, object: ApiObject, write: Write): string | undefined {
   const fault = faultOf(spec, object, write);
   const harm = write.purpose === "delete" ? "delete" : "change";
-  return fault && `${write.step.operation.id} ${fault}, so it could ${harm} something other than this one object.`;
+  if (fault) return `${write.step.operation.id} ${fault}, so it could ${harm} something other than this one object.`;
+  return write.purpose === "delete" ? whyClosesAccount(object, write.step) : undefined;
 }
 
 function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefined {

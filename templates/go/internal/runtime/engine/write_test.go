@@ -89,8 +89,7 @@ func TestADeclaredJob(t *testing.T) {
 		}, "7", `ended as "broken"`},
 		"may be absent": {"jobs", script{`POST /dogs -> 201 {"id": "7"}`}, "7", ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			r := dog()
 			r.Create[0].Job = &api.Job{
 				At: test.at, Poll: "/jobs/{id}", Status: "state", Done: []string{"done"}, Failed: []string{"broken"}, Error: "error", Result: "result",
@@ -122,8 +121,7 @@ func TestAJobThatOnlyAHeaderNames(t *testing.T) {
 		"follows a finished create": {script{`POST /dogs -> 201 Operation-Location=/jobs/j1 {"id": "7"}`, poll + `200 {"status": "failed"}`}, "7", "failed"},
 		"is behind a redirect":      {script{`POST /dogs -> 303 Location=/jobs/j1`, poll + `200 {"status": "done", "result": 7}`}, "7", ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			id, err := create(t, dog(), test.script...)
 			if stub.ExpectError(t, err, test.fails); id != test.id {
 				t.Errorf("the key is %q", id)
@@ -143,8 +141,7 @@ func TestADeleteIsAwaitedUntilTheObjectIsGone(t *testing.T) {
 		"or cannot be read":    {script{`DELETE /dogs/1 -> 204`, there, `GET /dogs/1 -> 500`}, "stays in state"},
 		"and its list says so": {script{`DELETE /dogs/1 -> 303 Location=/login`, `GET /dogs -> 401`}, "stays in state"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			r := dog()
 			e, _ := start(t, r, test.script...)
 			receipt, err := e.Write(t.Context(), r, r.Delete, rex, Payload{})

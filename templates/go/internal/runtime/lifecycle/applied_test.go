@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -18,7 +20,7 @@ func TestAValueThatIsNotAppliedWarnsThenFailsAndStaysInThePlan(t *testing.T) {
 		"a dropped key": {optional("lid", api.Map, 0), `{"a": "1", "b": "private-word"}`, `{"b": null}`},
 		"in an object":  {optional("lid", api.Object, 0, text("hinge", 0)), `{"hinge": "private-word"}`, `null`},
 	} {
-		t.Run(name, func(t *testing.T) {
+		stub.Run(t, name, func(t *testing.T) {
 			d, config := newDepot(t, "PATCH", mergesDeep, one.attribute), `{"name": "a", "lid": `+one.given+`}`
 			d.show = showing(`{"lid": ` + one.shown + `}`)
 			if err := d.try(config); err != nil || !strings.Contains(d.warnings, "rewritten: true") || strings.Contains(d.warnings, "private-word") {
@@ -35,56 +37,66 @@ func TestAValueThatIsNotAppliedWarnsThenFailsAndStaysInThePlan(t *testing.T) {
 }
 
 func TestAChangeThatShowsLateIsNoFailure(t *testing.T) {
-	d := newDepot(t, "PATCH", mergesDeep)
-	d.apply(`{"name": "a"}`)
-	stale := 3
-	d.show = func(stored value.Object) value.Object {
-		if stored["name"] == "b" && stale > 0 {
-			stale--
-			return object(`{"name": "a"}`)
+	synctest.Test(t, func(t *testing.T) {
+		d := newDepot(t, "PATCH", mergesDeep)
+		d.apply(`{"name": "a"}`)
+		stale := 3
+		d.show = func(stored value.Object) value.Object {
+			if stored["name"] == "b" && stale > 0 {
+				stale--
+				return object(`{"name": "a"}`)
+			}
+			return stored
 		}
-		return stored
-	}
-	d.apply(`{"name": "b"}`)
+		d.apply(`{"name": "b"}`)
+	})
 }
 
 func TestAnIgnoredChangeIsNotTheNewNamesLongForm(t *testing.T) {
-	d := newDepot(t, "PATCH", ignores)
-	d.apply(`{"name": "app.blue"}`)
-	d.fail(`{"name": "app"}`, "name reads back as another value")
+	synctest.Test(t, func(t *testing.T) {
+		d := newDepot(t, "PATCH", ignores)
+		d.apply(`{"name": "app.blue"}`)
+		d.fail(`{"name": "app"}`, "name reads back as another value")
+	})
 }
 
 func TestASpellingOutlastsDriftThatAnUpdateCannotUndo(t *testing.T) {
-	const config = `{"name": "www"}`
-	d := newDepot(t, "PATCH", ignores)
-	d.show = showing(`{"name": "www.yard.test."}`)
-	d.apply(config)
-	d.show = showing(`{"name": "www.other.test"}`)
-	for range 2 {
-		d.fail(config, "name reads back as another value")
-	}
-	d.show = showing(`{"name": "www.yard.test."}`)
-	d.expectPlan(config, "none")
+	synctest.Test(t, func(t *testing.T) {
+		const config = `{"name": "www"}`
+		d := newDepot(t, "PATCH", ignores)
+		d.show = showing(`{"name": "www.yard.test."}`)
+		d.apply(config)
+		d.show = showing(`{"name": "www.other.test"}`)
+		for range 2 {
+			d.fail(config, "name reads back as another value")
+		}
+		d.show = showing(`{"name": "www.yard.test."}`)
+		d.expectPlan(config, "none")
+	})
 }
 
 func TestDriftShowsInAnInvertedBooleanThatIsOmitted(t *testing.T) {
-	enabled := api.Attribute{Name: "enabled", Type: api.Bool, Is: api.Optional, Wire: "disabled", Format: api.Inverted}
-	d := newDepot(t, "PATCH", mergesDeep, enabled)
-	d.apply(`{"enabled": false}`)
-	delete(d.stored, "disabled")
-	d.expectPlan(`{"enabled": false}`, "update")
-	d.show = showing(`{"disabled": null}`)
-	d.apply(`{"enabled": true}`)
-	d.fail(`{"enabled": false}`, "enabled is configured, and reads back as absent")
+	synctest.Test(t, func(t *testing.T) {
+		enabled := api.Attribute{Name: "enabled", Type: api.Bool, Is: api.Optional, Wire: "disabled", Format: api.Inverted}
+		d := newDepot(t, "PATCH", mergesDeep, enabled)
+		d.apply(`{"enabled": false}`)
+		delete(d.stored, "disabled")
+		d.expectPlan(`{"enabled": false}`, "update")
+		d.show = showing(`{"disabled": null}`)
+		d.apply(`{"enabled": true}`)
+		d.fail(`{"enabled": false}`, "enabled is configured, and reads back as absent")
+	})
 }
 
 func TestAWordOutsideTheEnumStandsForALevelOnlyWhileEveryPartHasIt(t *testing.T) {
-	level := api.Attribute{Name: "level", Is: api.Optional, Enum: []string{"view", "edit"}}
-	d := newDepot(t, "PATCH", mergesDeep, level, optional("by_shelf", api.Map, 0))
-	d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "edit"}}`)
-	d.apply(`{"level": "edit"}`)
-	d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "view"}}`)
-	d.fail(`{"level": "edit"}`, "level reads back as another value")
+	synctest.Test(t, func(t *testing.T) {
+		level := api.Attribute{Name: "level", Is: api.Optional, Enum: []string{"view", "edit"}}
+		d := newDepot(t, "PATCH", mergesDeep, level, optional("by_shelf", api.Map, 0))
+		d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "edit"}}`)
+		d.apply(`{"level": "edit"}`)
+		d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "view"}}`)
+		d.fail(`{"level": "edit"}`, "level reads back as another value")
+	})
 }
 
 func TestAnImportedObjectIsJudgedLikeAMadeOne(t *testing.T) {
@@ -97,24 +109,26 @@ func TestAnImportedObjectIsJudgedLikeAMadeOne(t *testing.T) {
 }
 
 func TestWhatTheUserTakesFromAnImportedObjectHasToGo(t *testing.T) {
-	d := newDepot(t, "PATCH", ignores, optional("sources", api.List, 0))
-	d.adopt(`{"sources": ["10.0.0.0/8", "192.0.2.1"]}`)
-	for range 2 {
-		d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources reads back as another value")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		d := newDepot(t, "PATCH", ignores, optional("sources", api.List, 0))
+		d.adopt(`{"sources": ["10.0.0.0/8", "192.0.2.1"]}`)
+		for range 2 {
+			d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources reads back as another value")
+		}
 
-	d = newDepot(t, "PATCH", ignores, optional("admin_users", api.List, 0))
-	d.adopt(`{"admin_users": ["ann", "bob"]}`)
-	d.fail(`{"admin_users": ["ann"]}`, "admin_users reads back as another value")
+		d = newDepot(t, "PATCH", ignores, optional("admin_users", api.List, 0))
+		d.adopt(`{"admin_users": ["ann", "bob"]}`)
+		d.fail(`{"admin_users": ["ann"]}`, "admin_users reads back as another value")
 
-	d = newDepot(t, "PATCH", mergesDeep, optional("labels", api.Map, 0))
-	d.adopt(`{"labels": {"a": "1", "b": "2"}}`)
-	d.apply(`{"labels": {"a": "1"}}`)
-	d.expectStored(`{"labels": {"a": "1"}}`)
+		d = newDepot(t, "PATCH", mergesDeep, optional("labels", api.Map, 0))
+		d.adopt(`{"labels": {"a": "1", "b": "2"}}`)
+		d.apply(`{"labels": {"a": "1"}}`)
+		d.expectStored(`{"labels": {"a": "1"}}`)
+	})
 }
 
 func TestACreateOnlyValue(t *testing.T) {
-	t.Run("that is overruled fails the create, and then replaces nothing", func(t *testing.T) {
+	stub.Run(t, "that is overruled fails the create, and then replaces nothing", func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep, text("site", api.CreateOnly))
 		d.show = showing(`{"site": "south"}`)
 		d.fail(`{"site": "north"}`, "no update can change it")
@@ -124,7 +138,7 @@ func TestACreateOnlyValue(t *testing.T) {
 			t.Errorf("made %d times", d.creates)
 		}
 	})
-	t.Run("that is absent counts as never read", func(t *testing.T) {
+	stub.Run(t, "that is absent counts as never read", func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep, text("site", api.CreateOnly))
 		d.show = showing(`{"site": null}`)
 		d.apply(`{"site": "north"}`)
@@ -132,7 +146,7 @@ func TestACreateOnlyValue(t *testing.T) {
 		d.expectPlan(`{"site": "east"}`, "replace")
 	})
 	for name, traits := range map[string]api.Trait{"read": api.CreateOnly, "never read": api.CreateOnly | api.NeverRead} {
-		t.Run("that is "+name+" replaces an object made without it, and no imported one", func(t *testing.T) {
+		stub.Run(t, "that is "+name+" replaces an object made without it, and no imported one", func(t *testing.T) {
 			d := newDepot(t, "PATCH", mergesDeep, text("site", traits), optional("box", api.Object, 0, text("wood", traits)))
 			d.apply(`{"name": "a"}`)
 			d.expectPlan(`{"site": "north"}`, "replace")
@@ -147,14 +161,14 @@ func TestACreateOnlyValue(t *testing.T) {
 			}
 		})
 	}
-	t.Run("that is never read may be taken out and put back", func(t *testing.T) {
+	stub.Run(t, "that is never read may be taken out and put back", func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep, text("seed", api.CreateOnly|api.NeverRead))
 		d.apply(`{"seed": "one"}`)
 		d.apply(`{}`)
 		d.expectPlan(`{"seed": "one"}`, "update")
 		d.expectPlan(`{"seed": "two"}`, "replace")
 	})
-	t.Run("fails where format 1 does not say how the object came to be", func(t *testing.T) {
+	stub.Run(t, "fails where format 1 does not say how the object came to be", func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep, text("seed", api.CreateOnly|api.NeverRead))
 		d.apply(`{"name": "a"}`)
 		d.private = []byte(`{"version": 1}`)

@@ -3,26 +3,23 @@ package lifecycle
 import (
 	"encoding/json"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
 
-func init() { rereadDelays = []time.Duration{time.Millisecond, time.Millisecond} }
-
 // depot is a server of one crate, and the state that Terraform has of it. Its values are written as JSON.
 type depot struct {
-	t     *testing.T
-	crate *api.Resource
-	url   string
+	t      *testing.T
+	crate  *api.Resource
+	server transport.Options
 
 	stored value.Object
 	// update gives what is stored after an update, and show what a read gives of that.
@@ -89,9 +86,7 @@ func newDepot(t *testing.T, method string, update func(_, _ value.Object) value.
 		Delete:     &api.Call{Method: "DELETE", Path: "/crates/{id}"},
 		Attributes: append([]api.Attribute{{Name: "id", Is: api.Output}, {Name: "name", Is: api.Optional}}, attributes...),
 	}
-	server := httptest.NewServer(d)
-	t.Cleanup(server.Close)
-	d.url = server.URL
+	d.server = stub.Listen(t, d)
 	return d
 }
 
@@ -118,7 +113,7 @@ func (d *depot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // step runs one call from Terraform. Only a step that saves keeps its private state.
 func (d *depot) step(saves bool, run func(*Object) error) error {
-	client, _ := transport.New(transport.Options{Endpoint: d.url})
+	client, _ := transport.New(d.server)
 	memory, err := reconcile.ParseMemory(d.private)
 	if err != nil {
 		d.t.Fatal(err)

@@ -4,9 +4,11 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -16,7 +18,7 @@ func TestNotFoundIsConfirmed(t *testing.T) {
 	noList := func(k *kennel) { k.dog.Lists = nil }
 	noParent := func(k *kennel) { k.provider.DataSources = nil }
 	noCheck := func(k *kennel) { k.provider.Check = nil }
-	moved := func(k *kennel) { k.url += "/v9" }
+	moved := func(k *kennel) { k.server.Endpoint += "/v9" }
 	type arrangements = []func(*kennel)
 	for name, test := range map[string]struct {
 		arrange arrangements
@@ -89,8 +91,7 @@ func TestDeleteIsFollowedByARead(t *testing.T) {
 		"cannot be read":            {func(k *kennel) { k.answer("GET "+item, 502, "") }, "stays in state"},
 		"shows a blank":             {func(k *kennel) { k.answer("GET "+item, 200, `{"name": ""}`) }, ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			k := newKennel(t, "id")
 			state := k.mustCreate("rex")
 			test.arrange(k)
@@ -154,8 +155,7 @@ func TestRedirectedDelete(t *testing.T) {
 		"sent on to a sibling":      {false, 307, dogs + "/2", "not sent on", ""},
 		"sent on to another yard":   {false, 307, "/yards/south/dogs/1", "not sent on", ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			k := newKennel(t, "id")
 			state := k.mustCreate("rex")
 			k.add(value.Object{"name": "fido"})
@@ -222,12 +222,14 @@ func TestWriteFollowsARenamedObject(t *testing.T) {
 }
 
 func TestRedirectWithNoReadNeedsAJob(t *testing.T) {
-	for job, fails := range map[string]string{`{"status": "done"}`: "", `{"status": "failed"}`: "failed", `{}`: "redirect to /jobs/5"} {
-		k := newKennel(t, "id")
-		state := k.mustCreate("rex")
-		k.dog.Read = nil
-		k.divert("DELETE "+dogs+"/1", true, 303, "/jobs/5")
-		k.answer("GET /jobs/5", 200, job)
-		k.expectError(k.run().Delete(k.briefly(), state), fails)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		for job, fails := range map[string]string{`{"status": "done"}`: "", `{"status": "failed"}`: "failed", `{}`: "redirect to /jobs/5"} {
+			k := newKennel(t, "id")
+			state := k.mustCreate("rex")
+			k.dog.Read = nil
+			k.divert("DELETE "+dogs+"/1", true, 303, "/jobs/5")
+			k.answer("GET /jobs/5", 200, job)
+			k.expectError(k.run().Delete(k.briefly(), state), fails)
+		}
+	})
 }

@@ -17,6 +17,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -32,7 +33,7 @@ type kennel struct {
 	dog      *api.Resource
 	provider *api.Provider
 	memory   *reconcile.Memory
-	url      string
+	server   transport.Options
 
 	mutex sync.Mutex
 	// byName makes the name a dog's key. Otherwise the server numbers them.
@@ -73,9 +74,7 @@ func newKennel(t *testing.T, key string) *kennel {
 			{Read: api.Call{Method: "GET", Path: "/yards"}, Items: "items"},
 		},
 	}
-	server := httptest.NewServer(k)
-	t.Cleanup(server.Close)
-	k.url = server.URL
+	k.server = stub.Listen(t, k)
 	return k
 }
 
@@ -160,7 +159,7 @@ func (k *kennel) readFromList() {
 
 // run starts a run of the provider, which remembers nothing but private state.
 func (k *kennel) run() *Object {
-	client, err := transport.New(transport.Options{Endpoint: k.url})
+	client, err := transport.New(k.server)
 	if err != nil {
 		k.t.Fatal(err)
 	}

@@ -9,10 +9,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -107,8 +109,7 @@ func TestSoughtKey(t *testing.T) {
 		"a server that answers to any key":    {body: `{"ticket": "x9"}`, setUp: setUp{unlisted, readAnywhere}, fails: unfound},
 		"a secret is not tried in an address": {body: `{"token": "2"}`, setUp: setUp{unlisted}, fails: unfound},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			k := seekingKennel(t, map[bool]string{true: "rex", false: "fido"}[test.twin])
 			k.makeAndAnswer(cmp.Or(test.status, 200), test.location, test.body)
 			for _, set := range test.setUp {
@@ -133,17 +134,18 @@ func TestSoughtKey(t *testing.T) {
 }
 
 func TestSoughtKeyOfAnEarlierObject(t *testing.T) {
-	t.Parallel()
-	k := seekingKennel(t, "rex")
-	k.answer("POST "+dogs, 200, `{"id": 1, "name": "rex"}`)
-	state, err := k.create("rex")
-	if k.expectError(err, "made nothing new"); state != nil {
-		t.Error(state)
-	}
-	opened, err := k.run().Invoke(k.briefly(), value.Object{"yard": "north", "name": "rex"})
-	if k.expectError(err, "must not be revoked"); opened != nil {
-		t.Error(opened)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		k := seekingKennel(t, "rex")
+		k.answer("POST "+dogs, 200, `{"id": 1, "name": "rex"}`)
+		state, err := k.create("rex")
+		if k.expectError(err, "made nothing new"); state != nil {
+			t.Error(state)
+		}
+		opened, err := k.run().Invoke(k.briefly(), value.Object{"yard": "north", "name": "rex"})
+		if k.expectError(err, "must not be revoked"); opened != nil {
+			t.Error(opened)
+		}
+	})
 }
 
 func TestSoughtKeysOfTwinsInOneRun(t *testing.T) {
@@ -166,8 +168,7 @@ func TestSoughtKeysOfTwinsInOneRun(t *testing.T) {
 
 func TestSoughtKeyThatWasSent(t *testing.T) {
 	for bystander, fails := range map[string]string{"fido": "", "rex": "was not found"} {
-		t.Run(bystander, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, bystander, func(t *testing.T) {
 			k := seekingKennel(t, "")
 			k.byName, k.dog.Lists = true, nil
 			k.add(value.Object{"name": bystander})

@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -131,7 +133,7 @@ func TestARemovedKeyIsClearedAsTheServerTakesIt(t *testing.T) {
 		"null becomes text": {mergesLid(func(_, sent any) any { return dropsBlank("null", sent) }), false, 3},
 	} {
 		for _, traits := range []api.Trait{0, api.ServerKeys, api.Additive} {
-			t.Run(name, func(t *testing.T) {
+			stub.Run(t, name, func(t *testing.T) {
 				d := newDepot(t, "PUT", server.update, optional("lid", api.Map, traits))
 				d.refuse = func(sent value.Object) string {
 					return map[bool]string{true: "invalid"}[server.refusesNull && strings.Contains(value.JSON(sent), "null")]
@@ -149,49 +151,55 @@ func TestARemovedKeyIsClearedAsTheServerTakesIt(t *testing.T) {
 }
 
 func TestAKeyThatCanOnlyBeEmptiedIsWarnedOf(t *testing.T) {
-	d := newDepot(t, "PUT", mergesLid(skipsNull), optional("lid", api.Map, api.ServerKeys))
-	d.apply(`{"lid": {"a": "1", "b": "2"}}`)
-	d.apply(`{"lid": {"a": "1"}}`)
-	if d.expectStored(`{"lid": {"a": "1", "b": ""}}`); !strings.Contains(d.warnings, "still there, and empty") {
-		t.Errorf("the warnings are %q", d.warnings)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		d := newDepot(t, "PUT", mergesLid(skipsNull), optional("lid", api.Map, api.ServerKeys))
+		d.apply(`{"lid": {"a": "1", "b": "2"}}`)
+		d.apply(`{"lid": {"a": "1"}}`)
+		if d.expectStored(`{"lid": {"a": "1", "b": ""}}`); !strings.Contains(d.warnings, "still there, and empty") {
+			t.Errorf("the warnings are %q", d.warnings)
+		}
+	})
 }
 
 func TestAKeyThatCannotBeClearedStaysInThePlan(t *testing.T) {
-	for _, traits := range []api.Trait{0, api.ServerKeys, api.Additive} {
-		d := newDepot(t, "PUT", mergesLid(skipsNull), optional("lid", api.Dynamic, traits))
-		d.apply(`{"lid": {"a": "1", "locked": true}}`)
-		for range 2 {
-			d.fail(`{"lid": {"a": "1"}}`, "lid reads back as another value")
-			d.expectStored(`{"lid": {"a": "1", "locked": true}}`)
+	synctest.Test(t, func(t *testing.T) {
+		for _, traits := range []api.Trait{0, api.ServerKeys, api.Additive} {
+			d := newDepot(t, "PUT", mergesLid(skipsNull), optional("lid", api.Dynamic, traits))
+			d.apply(`{"lid": {"a": "1", "locked": true}}`)
+			for range 2 {
+				d.fail(`{"lid": {"a": "1"}}`, "lid reads back as another value")
+				d.expectStored(`{"lid": {"a": "1", "locked": true}}`)
+			}
+			d.update = overwrites
+			d.apply(`{"lid": {"a": "1"}}`)
+			d.expectStored(`{"lid": {"a": "1"}}`)
 		}
-		d.update = overwrites
-		d.apply(`{"lid": {"a": "1"}}`)
-		d.expectStored(`{"lid": {"a": "1"}}`)
-	}
+	})
 }
 
 func TestTheServersKeysInTheElementsOfAList(t *testing.T) {
-	trays := optional("trays", api.List, 0, text("name", 0), optional("config", api.Map, api.ServerKeys))
-	trays.Key = "name"
-	const other = `{"name": "low", "config": {"z": "9"}}`
-	with := func(config string) string {
-		return `{"trays": [{"name": "top", "config": ` + config + `}, ` + other + `]}`
-	}
-	d := newDepot(t, "PUT", overwrites, trays)
-	d.apply(with(`{"a": "1", "b": "2"}`))
-	d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
-	d.expectPlan(with(`{"a": "1", "b": "2"}`), "none")
-	d.stored = object(with(`{"a": "meddled", "b": "2", "seal": "wax"}`))
-	d.expectPlan(with(`{"a": "1", "b": "2"}`), "update")
+	synctest.Test(t, func(t *testing.T) {
+		trays := optional("trays", api.List, 0, text("name", 0), optional("config", api.Map, api.ServerKeys))
+		trays.Key = "name"
+		const other = `{"name": "low", "config": {"z": "9"}}`
+		with := func(config string) string {
+			return `{"trays": [{"name": "top", "config": ` + config + `}, ` + other + `]}`
+		}
+		d := newDepot(t, "PUT", overwrites, trays)
+		d.apply(with(`{"a": "1", "b": "2"}`))
+		d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
+		d.expectPlan(with(`{"a": "1", "b": "2"}`), "none")
+		d.stored = object(with(`{"a": "meddled", "b": "2", "seal": "wax"}`))
+		d.expectPlan(with(`{"a": "1", "b": "2"}`), "update")
 
-	d.update = ignores
-	d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
-	d.fail(with(`{"a": "1"}`), "trays reads back as another value")
-	d.expectSent(`[{"trays":[{"config":{"a":"1","seal":"wax"},"name":"top"},{"config":{"z":"9"},"name":"low"}]}]`)
-	d.update = overwrites
-	d.apply(with(`{"a": "1"}`))
-	d.expectStored(with(`{"a": "1"}`))
+		d.update = ignores
+		d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
+		d.fail(with(`{"a": "1"}`), "trays reads back as another value")
+		d.expectSent(`[{"trays":[{"config":{"a":"1","seal":"wax"},"name":"top"},{"config":{"z":"9"},"name":"low"}]}]`)
+		d.update = overwrites
+		d.apply(with(`{"a": "1"}`))
+		d.expectStored(with(`{"a": "1"}`))
+	})
 }
 
 func TestARemovedMapGetsBackOnlyWhatWasOverwritten(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -30,8 +31,7 @@ func TestCreateWithNoAnswer(t *testing.T) {
 		"not made, sign in":        {"id", false, 303, "/login", false, "redirect to /login", ""},
 		"not made, see this other": {"id", false, 303, dogs + "/1", false, marker, ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		stub.Run(t, name, func(t *testing.T) {
 			k := newKennel(t, test.key)
 			k.add(value.Object{"name": "rexford", "coat": "short"})
 			if test.unlisted {

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
@@ -79,7 +80,7 @@ func TestAnObjectThatWasMadeIsInStateWhateverFailsNext(t *testing.T) {
 		"the update after it": {script{made, read, `PATCH /cows/1 -> 403`}, "saved as tainted"},
 		"or if it shows late": {script{made, `GET /cows/1 -> 404`, read, `PATCH /cows/1 -> 204`, `GET /cows/1 -> 200 {"id": "1", "name": "a", "bell": "b"}`}, ""},
 	} {
-		t.Run(name, func(t *testing.T) {
+		stub.Run(t, name, func(t *testing.T) {
 			r := declare("/cows", "id", serial, named, text("bell", api.UpdateOnly))
 			r.Status = &api.Status{At: "status", Failed: []string{"ill"}}
 			o, server := scripted(t, r, test.script...)
@@ -189,25 +190,27 @@ func TestAChildIsDeletedWhereItsParentWasRenamedTo(t *testing.T) {
 }
 
 func TestAWriteThatLosesARaceStartsOver(t *testing.T) {
-	const state = `{"id": "1", "name": "a", "version": "1"}`
-	reads := script{`GET /cows/1 -> 200 {"id": "1", "name": "a", "version": "2"}`, `GET /cows/1 -> 200 {"id": "1", "name": "a", "version": "3"}`}
-	r := declare("/cows", "id", serial, named, versions)
-	r.Delete.Params = []api.Param{{Name: "v", From: "version"}}
+	synctest.Test(t, func(t *testing.T) {
+		const state = `{"id": "1", "name": "a", "version": "1"}`
+		reads := script{`GET /cows/1 -> 200 {"id": "1", "name": "a", "version": "2"}`, `GET /cows/1 -> 200 {"id": "1", "name": "a", "version": "3"}`}
+		r := declare("/cows", "id", serial, named, versions)
+		r.Delete.Params = []api.Param{{Name: "v", From: "version"}}
 
-	o, server := scripted(t, r, append(reads, `PATCH /cows/1 -> 409`, `PATCH /cows/1 -> 204`, `GET /cows/1 -> 200 {"id": "1", "name": "b", "version": "4"}`)...)
-	updated, err := planAndApply(t, o, `{"name": "b"}`, object(state))
-	stub.ExpectError(t, err, "")
-	stub.ExpectJSON(t, updated, `{"id": "1", "name": "b", "version": "4"}`)
-	expectWrites(t, server, `PATCH /cows/1 {"name":"b","version":"2"}`, `PATCH /cows/1 {"name":"b","version":"3"}`)
+		o, server := scripted(t, r, append(reads, `PATCH /cows/1 -> 409`, `PATCH /cows/1 -> 204`, `GET /cows/1 -> 200 {"id": "1", "name": "b", "version": "4"}`)...)
+		updated, err := planAndApply(t, o, `{"name": "b"}`, object(state))
+		stub.ExpectError(t, err, "")
+		stub.ExpectJSON(t, updated, `{"id": "1", "name": "b", "version": "4"}`)
+		expectWrites(t, server, `PATCH /cows/1 {"name":"b","version":"2"}`, `PATCH /cows/1 {"name":"b","version":"3"}`)
 
-	o, server = scripted(t, r, reads[0], `PATCH /cows/1 -> 409`)
-	_, err = planAndApply(t, o, `{"name": "b"}`, object(state))
-	stub.ExpectError(t, err, "409")
-	expectWrites(t, server, `PATCH /cows/1 {"name":"b","version":"2"}`)
+		o, server = scripted(t, r, reads[0], `PATCH /cows/1 -> 409`)
+		_, err = planAndApply(t, o, `{"name": "b"}`, object(state))
+		stub.ExpectError(t, err, "409")
+		expectWrites(t, server, `PATCH /cows/1 {"name":"b","version":"2"}`)
 
-	o, server = scripted(t, r, append(reads, `DELETE /cows/1?v=2 -> 412`, `DELETE /cows/1?v=3 -> 204`, `GET /cows/1 -> 404`)...)
-	stub.ExpectError(t, o.Delete(t.Context(), object(state)), "")
-	expectWrites(t, server, `DELETE /cows/1?v=2`, `DELETE /cows/1?v=3`)
+		o, server = scripted(t, r, append(reads, `DELETE /cows/1?v=2 -> 412`, `DELETE /cows/1?v=3 -> 204`, `GET /cows/1 -> 404`)...)
+		stub.ExpectError(t, o.Delete(t.Context(), object(state)), "")
+		expectWrites(t, server, `DELETE /cows/1?v=2`, `DELETE /cows/1?v=3`)
+	})
 }
 
 func TestTheParentsThatAreSetChooseTheCreate(t *testing.T) {

@@ -2,8 +2,10 @@ package lifecycle
 
 import (
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -17,7 +19,7 @@ func TestAReadDecidesOnARedirectedUpdate(t *testing.T) {
 		"not":          {false, 0, "/login, and a read does not show"},
 		"out of sight": {true, api.NeverRead, "/login, and no read can show"},
 	} {
-		t.Run(name, func(t *testing.T) {
+		stub.Run(t, name, func(t *testing.T) {
 			k := newKennel(t, "id")
 			k.dog.Attributes[3].Is |= one.traits
 			prior := k.mustCreate("rex")
@@ -43,25 +45,27 @@ func TestAnObjectWithAnotherCreateOnlyValueIsNotAdopted(t *testing.T) {
 }
 
 func TestAResetUndoesWhatWasConfigured(t *testing.T) {
-	start := func(update func(_, _ value.Object) value.Object) *depot {
-		d := newDepot(t, "PATCH", mergesDeep, text("lid", 0), text("note", 0))
-		d.crate.Delete, d.crate.OnDestroy = nil, api.Reset
-		d.adopt(`{"name": "a", "lid": "tin", "note": "theirs"}`)
-		d.apply(`{"lid": "oak"}`)
-		d.update = update
-		return d
-	}
-	destroy := func(d *depot) error {
-		return d.step(true, func(o *Object) error { return o.Delete(t.Context(), d.state) })
-	}
-	d := start(mergesDeep)
-	if err := destroy(d); err != nil {
-		t.Fatal(err)
-	}
-	d.expectStored(`{"name": "a", "lid": "tin", "note": "theirs"}`)
-	if destroy(start(ignores)) == nil {
-		t.Error("a reset that the server ignored counts as done")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		start := func(update func(_, _ value.Object) value.Object) *depot {
+			d := newDepot(t, "PATCH", mergesDeep, text("lid", 0), text("note", 0))
+			d.crate.Delete, d.crate.OnDestroy = nil, api.Reset
+			d.adopt(`{"name": "a", "lid": "tin", "note": "theirs"}`)
+			d.apply(`{"lid": "oak"}`)
+			d.update = update
+			return d
+		}
+		destroy := func(d *depot) error {
+			return d.step(true, func(o *Object) error { return o.Delete(t.Context(), d.state) })
+		}
+		d := start(mergesDeep)
+		if err := destroy(d); err != nil {
+			t.Fatal(err)
+		}
+		d.expectStored(`{"name": "a", "lid": "tin", "note": "theirs"}`)
+		if destroy(start(ignores)) == nil {
+			t.Error("a reset that the server ignored counts as done")
+		}
+	})
 }
 
 func TestAnUnsetFieldInAListOfListsIsNotSent(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -147,14 +148,14 @@ func TestAnUnchangedHiddenValueIsNotSentAgain(t *testing.T) {
 }
 
 func TestAHiddenValueThatTheUpdateNeeds(t *testing.T) {
-	t.Run("is sent once the server asks for it", func(t *testing.T) {
+	stub.Run(t, "is sent once the server asks for it", func(t *testing.T) {
 		d := newDepot(t, "PUT", overwrites, text("pin", api.Sensitive|api.NeverRead))
 		d.refuse = func(sent value.Object) string { return map[bool]string{true: "invalid"}[sent["pin"] == nil] }
 		d.apply(`{"name": "a", "pin": "quince-tart"}`)
 		d.apply(`{"name": "b", "pin": "quince-tart"}`)
 		d.expectStored(`{"name": "b", "pin": "quince-tart"}`)
 	})
-	t.Run("has to be configured", func(t *testing.T) {
+	stub.Run(t, "has to be configured", func(t *testing.T) {
 		d := newDepot(t, "PUT", overwrites, text("pin", api.NeverRead|api.ClearedIfOmitted))
 		d.adopt(`{"name": "a", "pin": "quince-tart"}`)
 		d.fail(`{"name": "b"}`, "hidden value in pin")
@@ -162,7 +163,7 @@ func TestAHiddenValueThatTheUpdateNeeds(t *testing.T) {
 		d.apply(`{"name": "c", "pin": "quince-tart"}`)
 		d.expectSent(`[{"name":"c","pin":"quince-tart"}]`)
 	})
-	t.Run("is put back when it is seen to be gone", func(t *testing.T) {
+	stub.Run(t, "is put back when it is seen to be gone", func(t *testing.T) {
 		d := newDepot(t, "PATCH", overwrites, text("pin", api.Sensitive), text("header", api.Sensitive))
 		d.show = masking("pin")
 		d.apply(`{"name": "a", "pin": "quince-tart"}`)
@@ -170,7 +171,7 @@ func TestAHiddenValueThatTheUpdateNeeds(t *testing.T) {
 		d.apply(`{"name": "b", "pin": "quince-tart"}`)
 		d.expectStored(`{"name": "b", "pin": "quince-tart", "header": "set-by-hand"}`)
 	})
-	t.Run("fails the update if it cannot be put back", func(t *testing.T) {
+	stub.Run(t, "fails the update if it cannot be put back", func(t *testing.T) {
 		d := newDepot(t, "PATCH", overwrites, text("pin", api.Sensitive))
 		d.show = masking("pin")
 		d.adopt(`{"name": "a", "pin": "quince-tart"}`)

@@ -4,7 +4,6 @@ package stub
 import (
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,7 +24,7 @@ type Script []string
 
 var line = regexp.MustCompile(`(?s)^(\S+ \S+) -> (\d+)((?: [\w-]+=\S+)*) ?(.*)$`)
 
-// Server answers on loopback until its test ends.
+// Server answers until its test ends.
 type Server struct {
 	Client *transport.Client
 
@@ -45,10 +44,8 @@ func Serve(t *testing.T, script ...string) *Server {
 		}
 		s.answers[parts[1]] = append(s.answers[parts[1]], parts[2:])
 	}
-	server := httptest.NewServer(s)
-	t.Cleanup(server.Close)
 	var err error
-	if s.Client, err = transport.New(transport.Options{Endpoint: server.URL}); err != nil {
+	if s.Client, err = transport.New(Listen(t, s)); err != nil {
 		t.Fatal(err)
 	}
 	return s

@@ -153,6 +153,8 @@ const (
 	Rewritten
 	// ClearedIfOmitted inputs go in every update although they are never read.
 	ClearedIfOmitted
+	// SendNull inputs are required and may be null, so they are sent as null when they have no value.
+	SendNull
 )
 
 // InParentPath is the usual path parameter of a parent.

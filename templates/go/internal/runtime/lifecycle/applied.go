@@ -10,6 +10,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/value"
 )
 
 // rereadDelays are the waits before a write that does not show is called failed.
@@ -50,12 +51,25 @@ func (o *Object) assess(c *change, write reconcile.Write) *outcome {
 		write.Answer = c.reading.Values
 		result.ignored = c.removals.Ignored(c.wording.Attempts, c.before.Values, write.Answer)
 		result.erased = reconcile.Erased(o.Resource, c.withheld, c.before.Values, write.Answer)
+		result.moved, result.gone = reconcile.Lost(o.Resource.Attributes, c.omitted, o.shownBy(c.before), o.shownBy(c.reading))
+		result.appended = reconcile.Appended(o.Resource.Attributes, c.chosen, c.before.Values, write.Answer)
+		result.lingering = o.Memory.Lingering(o.Resource.Attributes, c.chosen, write.Answer)
+		for _, leftover := range reconcile.Leftovers(o.Resource.Attributes, c.chosen, c.prior) {
+			if leftover.IsIn(c.reading.Document) && !slices.Contains(result.leftovers, leftover.Path) {
+				result.leftovers = append(result.leftovers, leftover.Path)
+			}
+		}
 		reworded := slices.Concat(slices.Sorted(maps.Keys(c.wording.Clearings)), slices.Sorted(maps.Keys(c.wording.Attempts)))
 		result.blanked = reconcile.Blanked(o.Resource.Attributes, reworded, c.chosen, c.before.Values, write.Answer)
 	}
 	result.records, result.findings = reconcile.Remember(reconcile.Under(o.Resource.Attributes, c.at), o.Memory, write)
 	if o.Resource.OwnsLinks {
 		o.holdToLinks(result, write)
+	}
+	for _, path := range result.appended {
+		if record := result.records[path]; record != nil {
+			record.Unapplied = true
+		}
 	}
 	// A removal stays in the next plan for as long as its records do.
 	for path, record := range o.Memory.Configured {
@@ -77,6 +91,14 @@ func (o *Object) reword(c *change, result *outcome) []string {
 			c.wording, paths = needing(c.wording, path), append(paths, path)
 		}
 	}
+	for _, path := range result.moved {
+		if next, ok := o.restoring(c, path); ok {
+			c.wording, paths = next, append(paths, path)
+		}
+	}
+	if next, ok := nextForLeftovers(c.wording); ok && len(result.leftovers) > 0 {
+		c.wording, paths = next, append(paths, result.leftovers...)
+	}
 	for _, path := range result.ignored {
 		if next, ok := nextWay(c.wording, c.removals[path]); ok {
 			c.wording, paths = next, append(paths, path)
@@ -85,8 +107,15 @@ func (o *Object) reword(c *change, result *outcome) []string {
 	for _, finding := range result.findings {
 		// A list goes whole, so there are no other words for a key in one of its elements.
 		isList := finding.Attribute.Type == api.List || finding.Attribute.Type == api.Set
-		if next, ok := nextClearing(c.wording, finding.Path); ok && finding.KeepsKey && finding.Changed && !isList {
+		isSkipped := value.IsEmpty(finding.Sent) && finding.Verdict == reconcile.NotApplied && c.wording.Clearings[finding.Path] == reconcile.ByOmitting
+		if next, ok := nextClearing(c.wording, finding.Path); ok && finding.Changed && (finding.KeepsKey && !isList || isSkipped) {
 			c.wording, paths = next, append(paths, finding.Path)
+		}
+	}
+	for _, path := range result.lingering {
+		if c.wording.Clearings[path] == reconcile.ByOmitting {
+			c.wording, _ = nextClearing(c.wording, path)
+			paths = append(paths, path)
 		}
 	}
 	// A patch has said all that there is to say, a redirect may mean that nothing arrived, and no write is repeated blindly.
@@ -105,6 +134,14 @@ func (o *Object) remember(result *outcome) {
 	for _, path := range result.blanked {
 		o.warn(path, "A removed key stays with an empty value",
 			"The server has no way to take a key out of %s, so each key that you removed is still there, and empty. It causes no diff.", path)
+	}
+	for _, path := range result.lingering {
+		o.warn(path, "The server keeps something that was removed",
+			"%s still has a key or a field that you removed, with the same value. It is taken for the server's own, and causes no diff.", path)
+	}
+	for _, path := range result.leftovers {
+		o.warn("", "The server keeps the fields of a former variant",
+			"%s is no longer set, and the server still shows values that belong to it. They cause no diff.", path)
 	}
 	for _, finding := range result.findings {
 		switch {

@@ -2,6 +2,8 @@ package lifecycle
 
 import (
 	"maps"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,9 +38,16 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 	if c.reading != nil {
 		update.Base, payload.ETag = wire.DecodeAll(r.Attributes, c.reading.Document, c.prior), c.reading.ETag
 	}
-	if c.mending {
-		erased := reconcile.Erased(r, wording.Needed, c.before.Values, c.reading.Values)
-		update.Base = reconcile.Overlay(update.Base, wire.DecodeAll(r.Attributes, c.before.Document, c.prior), erased)
+	misshapen := o.misshapen(c.before)
+	for name := range misshapen {
+		// Such a value is no hidden one, which the server might keep when it is left out.
+		if c.chosen[name] != nil && call.Method == http.MethodPut {
+			update.Wording = needing(update.Wording, name)
+		}
+	}
+	if c.mending && c.before != nil {
+		erased := slices.Concat(reconcile.Erased(r, wording.Needed, c.before.Values, c.reading.Values), wording.Restored)
+		update.Base = reconcile.Overlay(update.Base, value.Merge(wire.DecodeAll(r.Attributes, c.before.Document, c.prior), misshapen), erased)
 	}
 	// What the server does not show but needs back, such as the key or a version, is as state has it.
 	for _, a := range attributes {
@@ -57,11 +66,10 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 	outgoing := reconcile.Outgoing(attributes, o.Memory, update)
 	payload.Document = wire.Encode(attributes, o.withFullNames(outgoing.Values, c.at), wire.ForUpdate)
 	if outgoing.Before != nil {
-		// A version goes with every patch.
-		inputs := slices.DeleteFunc(slices.Clone(attributes), func(a api.Attribute) bool { return !a.IsInput() })
-		before, after := value.Fields(wire.Encode(inputs, outgoing.Before, wire.ForUpdate)), value.Fields(payload.Document)
-		if payload.Document = wire.MergePatch(before, after); call.Body == api.JSONPatch {
-			payload.Document = wire.JSONPatch(before, after)
+		payload.Document = patch(c, call, attributes, outgoing.Before, value.Fields(payload.Document), wording.PatchOp)
+	} else if document := value.Fields(payload.Document); document != nil {
+		for _, leftover := range reconcile.Leftovers(attributes, c.chosen, c.prior) {
+			leftover.Clear(document, wording.Leftovers)
 		}
 	}
 	if document := value.Fields(payload.Document); document != nil && c.edit != nil {
@@ -71,6 +79,34 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 		payload.Document = shaped(call, attributes, payload.Document)
 	}
 	return body{outgoing, payload}
+}
+
+// patch gives the merge patch or the JSON Patch from some prior values to a document.
+func patch(c *change, call *api.Call, attributes []api.Attribute, prior, after value.Object, op string) any {
+	// A version goes with every patch.
+	inputs := slices.DeleteFunc(slices.Clone(attributes), func(a api.Attribute) bool { return !a.IsInput() })
+	before := value.Fields(wire.Encode(inputs, prior, wire.ForUpdate))
+	for _, a := range inputs {
+		// The object around a removed field stays, with the fields that the patch is not about.
+		if holder := path.Dir(a.UpdatePlace()); holder != "." && after != nil {
+			_, had := value.At(before, holder)
+			if _, has := value.At(after, holder); had && !has {
+				value.Set(after, holder, value.Object{})
+			}
+		}
+	}
+	if call.Body == api.MergePatch {
+		return wire.MergePatch(before, after)
+	}
+	held := before
+	if c.reading != nil {
+		held = value.Fields(c.reading.Document)
+	}
+	operations := wire.JSONPatch(before, after, held)
+	if op != "" {
+		wire.SetBy(op, operations)
+	}
+	return operations
 }
 
 // maskOf lists the fields behind some root attributes, as an update mask names them.

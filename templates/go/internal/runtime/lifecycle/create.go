@@ -132,7 +132,7 @@ func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.R
 		return nil, err
 	}
 	if call.Body == api.JSONPatch {
-		payload.Document = wire.JSONPatch(nil, value.Fields(payload.Document))
+		payload.Document = wire.JSONPatch(nil, value.Fields(payload.Document), nil)
 	}
 	if call.Mask != nil {
 		payload.Mask = maskOf(attributes, value.Names(c.chosen), wire.ForCreate)

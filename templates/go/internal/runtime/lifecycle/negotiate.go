@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type rewording struct {
 	named bool
 }
 
-// negotiate sends an update, and rewords it while the server refuses what the user did not write: an undeclared
+// negotiate sends an update, and rewords it while the server refuses what the user did not write: an echo, an undeclared
 // property, the gap where a hidden value was left out, or one way of undoing a removed attribute.
 func (o *Object) negotiate(ctx context.Context, c *change, call *api.Call, at value.Object, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
 	isSafe := func(b body) bool { return len(b.Unsafe) == 0 || c.isNew || c.mending }
@@ -35,7 +36,13 @@ func (o *Object) negotiate(ctx context.Context, c *change, call *api.Call, at va
 		return nil, errUnsafe(sent.Unsafe)
 	}
 	receipt, err := o.Engine.Write(ctx, o.Resource, call, at, sent.payload)
-	for isAhead := true; engine.IsInvalid(err) && isAhead; {
+	isRefusal := func(err error) bool {
+		// Some servers call a field that may not be written forbidden, or a conflict. So is a patch that does not apply.
+		status := transport.StatusOf(err)
+		return engine.IsInvalid(err) || status == http.StatusConflict && call.Body == api.JSONPatch ||
+			(status == http.StatusForbidden || status == http.StatusConflict) && len(o.refusedEchoes(c, sent, err)) > 0
+	}
+	for isAhead := true; isRefusal(err) && isAhead; {
 		isAhead = false
 		for _, next := range o.rewordings(c, attributes, sent, err) {
 			reworded := o.body(c, call, attributes, roots, next.Wording)
@@ -44,15 +51,16 @@ func (o *Object) negotiate(ctx context.Context, c *change, call *api.Call, at va
 			}
 			answer, refusal := o.Engine.Write(ctx, o.Resource, call, at, reworded.payload)
 			// A change is kept only if the server takes it, or named it and now objects to something else.
-			if isAhead = !engine.IsInvalid(refusal) || next.named && complaint(refusal) != complaint(err); isAhead {
+			if isAhead = !isRefusal(refusal) || next.named && complaint(refusal) != complaint(err); isAhead {
 				c.wording, sent, receipt, err = next.Wording, reworded, answer, refusal
 				break
 			}
 		}
 	}
 	if err != nil {
-		return nil, c.explain(err, roots)
+		return nil, o.explainEchoes(c, sent, c.explain(err, roots))
 	}
+	c.omitted = slices.Compact(slices.Sorted(slices.Values(append(c.omitted, o.omitted(c, call, sent)...))))
 	c.withheld = slices.DeleteFunc(c.withheld, func(path string) bool { return slices.Contains(c.wording.Needed, path) })
 	c.withheld = slices.Compact(slices.Sorted(slices.Values(append(c.withheld, sent.Withheld...))))
 	return receipt, nil
@@ -60,6 +68,23 @@ func (o *Object) negotiate(ctx context.Context, c *change, call *api.Call, at va
 
 // rewordings lists what may get past a refusal, first what it names.
 func (o *Object) rewordings(c *change, attributes []api.Attribute, sent body, err error) []rewording {
+	all := append(o.withoutEchoes(c, sent, err), otherPatches(c.wording)...)
+	if engine.IsInvalid(err) {
+		all = slices.Concat(o.otherWords(c, attributes, sent, err), all)
+	}
+	guesses := slices.DeleteFunc(slices.Clone(all), func(one rewording) bool { return one.named })
+	return append(slices.DeleteFunc(all, func(one rewording) bool { return !one.named }), guesses...)
+}
+
+// otherPatches are for a server whose reads do not show which members it has, or that knows one operation only.
+func otherPatches(wording reconcile.Wording) []rewording {
+	adds, replaces := wording, wording
+	adds.PatchOp, replaces.PatchOp = "add", "replace"
+	return []rewording{{adds, false}, {replaces, false}}
+}
+
+// otherWords lists the rewordings of what is hidden, removed or undeclared.
+func (o *Object) otherWords(c *change, attributes []api.Attribute, sent body, err error) []rewording {
 	said := complaint(err)
 	var all []rewording
 	// A refusal that quotes the request names everything in it, and so nothing.
@@ -73,15 +98,17 @@ func (o *Object) rewordings(c *change, attributes []api.Attribute, sent body, er
 	if len(sent.Withheld) > 1 {
 		all = append(all, rewording{needing(c.wording, sent.Withheld...), false})
 	}
-	for _, removal := range c.removals.Sorted() {
-		if next, ok := nextWay(c.wording, removal); ok {
-			all = append(all, rewording{next, mentions(said, removal.Path)})
-		}
-	}
+	all = append(all, c.otherRemovals(said)...)
 	for _, path := range slices.Sorted(maps.Keys(c.wording.Clearings)) {
 		if next, ok := nextClearing(c.wording, path); ok {
 			all = append(all, rewording{next, true})
 		}
+	}
+	nulls := c.wording
+	nulls.Nulls = true
+	all = append(all, rewording{nulls, false})
+	for next, ok := nextForLeftovers(c.wording); ok; next, ok = nextForLeftovers(next) {
+		all = append(all, rewording{next, false})
 	}
 	for _, path := range sent.Undeclared {
 		if slices.Contains(named, path) || engine.Blame(o.Resource.Attributes, err) == "" {
@@ -92,6 +119,28 @@ func (o *Object) rewordings(c *change, attributes []api.Attribute, sent body, er
 	}
 	guesses := slices.DeleteFunc(slices.Clone(all), func(one rewording) bool { return one.named })
 	return append(slices.DeleteFunc(all, func(one rewording) bool { return !one.named }), guesses[:min(len(guesses), maxGuesses)]...)
+}
+
+// otherRemovals lists the ways of undoing that have not been tried, the nearest first.
+func (c *change) otherRemovals(said string) []rewording {
+	var all []rewording
+	removals := c.removals.Sorted()
+	alone, together := slices.Repeat([]reconcile.Wording{c.wording}, len(removals)), c.wording
+	for step, more := 1, true; more; step++ {
+		var ofEach []rewording
+		for i, removal := range removals {
+			if next, ok := nextWay(alone[i], removal); ok {
+				together, _ = nextWay(together, removal)
+				alone[i], ofEach = next, append(ofEach, rewording{next, step == 1 && mentions(said, removal.Path)})
+			}
+		}
+		// A server that refuses one empty value often refuses them all.
+		if len(ofEach) > 1 {
+			ofEach = append(ofEach, rewording{together, false})
+		}
+		all, more = append(all, ofEach...), len(ofEach) > 0
+	}
+	return all
 }
 
 func needing(wording reconcile.Wording, paths ...string) reconcile.Wording {
@@ -117,6 +166,12 @@ func nextClearing(wording reconcile.Wording, path string) (reconcile.Wording, bo
 	return wording, clearings[path] <= reconcile.ByBlank
 }
 
+// nextForLeftovers moves on to the next way of taking away the fields of a former variant, if there is one.
+func nextForLeftovers(wording reconcile.Wording) (reconcile.Wording, bool) {
+	wording.Leftovers++
+	return wording, wording.Leftovers <= reconcile.ByBlank
+}
+
 // requestMark finds what differs between two refusals for one cause: a request's id or time.
 var requestMark = regexp.MustCompile(`[\w:.+-]*\d[\w:.+-]{7,}`)
 
@@ -131,11 +186,16 @@ func complaint(err error) string {
 
 // mentions reports whether a text has the last name of a path as a word, in any of the usual cases.
 func mentions(text, path string) bool {
-	name := path[strings.LastIndexAny(path, "./")+1:]
-	pattern := strings.NewReplacer("_", "[_ -]?", "-", "[_ -]?").Replace(regexp.QuoteMeta(name))
-	found, _ := regexp.MatchString(`(?i)(^|\W)`+pattern+`(\W|$)`, text)
-	return found
+	return wordPattern(path).MatchString(text)
 }
+
+func wordPattern(path string) *regexp.Regexp {
+	name := wordStart.ReplaceAllString(strings.ToValidUTF8(path[strings.LastIndexAny(path, "./")+1:], ""), "${1}_$2")
+	pattern := strings.NewReplacer("_", "[_ -]?", "-", "[_ -]?").Replace(regexp.QuoteMeta(name))
+	return regexp.MustCompile(`(?i)(^|\W)` + pattern + `(\W|$)`)
+}
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // explain adds to a refusal the removals that it may be about, which no line of the configuration shows.
 func (c *change) explain(err error, roots []string) error {

@@ -36,6 +36,12 @@ type outcome struct {
 	ignored, erased []string
 	// blanked lists the maps in which a removed key could only be emptied.
 	blanked []string
+	// moved lists the other values that changed for being left out, and gone those of them that were erased.
+	moved, gone []string
+	// appended lists the lists that the server added to, and did not replace.
+	appended []string
+	// lingering lists the maps, and leftovers the former variants, of which the server keeps what may be its own.
+	lingering, leftovers []string
 
 	isCreate bool
 	redirect string
@@ -60,7 +66,7 @@ func (o *outcome) overruled() []string {
 }
 
 func (o *outcome) failed() []string {
-	return slices.Concat(o.overruled(), o.ignored, o.erased)
+	return slices.Concat(o.overruled(), o.ignored, o.erased, o.gone, o.appended)
 }
 
 // err names each attribute that fails the step. It has no value in it, since the user may have marked any as sensitive.
@@ -86,6 +92,16 @@ func (o *outcome) err() error {
 		text += "\n  - " + path + " had a hidden value, which is gone"
 		advice = append(advice, "Set the hidden value again. With `cleared_if_omitted: true` on the field in tfsmith.yaml, "+
 			"the provider's maintainer makes such an update fail before it is sent")
+	}
+	for _, path := range o.gone {
+		text += "\n  - " + path + " could not be sent back as the server had it, and the server erased it for being left out"
+		advice = append(advice, "Set the value again. With `sends: overwrite` on the update in tfsmith.yaml, "+
+			"the provider's maintainer tells the provider that the server erases what is left out")
+	}
+	for _, path := range o.appended {
+		text += "\n  - " + path + " has elements twice, because the server added the list that was sent to the one that it had"
+		advice = append(advice, "Remove the repeats on the server. With `only_if_configured: true` on the field or `sends: merge_patch` "+
+			"on the update in tfsmith.yaml, the provider's maintainer keeps a list out of the updates that do not need it")
 	}
 	text += "\n\n" + strings.Join(slices.Compact(advice), ".\n\n")
 	if o.mendErr != nil {

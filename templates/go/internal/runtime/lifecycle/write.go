@@ -41,8 +41,8 @@ type change struct {
 	reading *engine.Reading
 	// done holds the planned values that the server has taken, and answered what it said to them.
 	done, answered value.Object
-	// withheld lists the hidden values that were left out.
-	withheld []string
+	// withheld lists the hidden values that were left out, and omitted the others.
+	withheld, omitted []string
 	// redirect is the address with which a call was answered, if only a read can tell that it was carried out.
 	redirect string
 }

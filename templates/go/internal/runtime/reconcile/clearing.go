@@ -24,18 +24,21 @@ func cleared(a *api.Attribute, v, prior any, how Clearing) (any, bool) {
 	within, document := opened(a, v)
 	_, prior = opened(a, prior)
 	entries, isObject := document.(value.Object)
-	if !isObject || a.Type == api.Object || how == ByOmitting {
+	if !isObject || how == ByOmitting {
 		return v, false
 	}
 	marked, found := value.Merge(entries), false
 	for key, old := range value.Fields(prior) {
-		if entry, kept := entries[key]; kept {
+		switch entry, kept := entries[key]; {
+		case kept && part(within, key) != nil:
 			entry, deeper := cleared(part(within, key), entry, old, how)
 			marked[key], found = entry, found || deeper
-		} else if blank := blankOf(old); how == ByNull {
+		case a.Type == api.Object:
+			// A field that is left out need not be one that the user removed.
+		case how == ByNull:
 			marked[key], found = nil, true
-		} else if blank != nil {
-			marked[key], found = blank, true
+		case blankOf(old) != nil:
+			marked[key], found = blankOf(old), true
 		}
 	}
 	if a.Type == api.JSON {

@@ -51,7 +51,7 @@ func (removals Removals) isIgnored(removal *Removal, attempt int, before, after 
 		}
 		return target == nil && unmoved(a, was, now) || target != nil && j.value(&plain, target, now, record.own(a, was, nil)) >= absent
 	case !unmoved(a, was, now):
-		return false
+		return spellsNull(now) && !value.Equal(now, target)
 	case value.IsMask(now):
 		// Some servers show a mask whether or not there is a secret. One that showed none before does not.
 		return record.HasBefore

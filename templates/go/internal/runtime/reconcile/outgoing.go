@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
@@ -26,14 +27,23 @@ type Update struct {
 
 // Wording is what a server's answers have shown of how it wants an update. Each list holds dotted paths.
 type Wording struct {
-	// Refused are the undeclared properties that it does not take.
-	Refused []string
+	// Refused are the undeclared properties and the echoes that it does not take. Of these, it has said that no update
+	// may carry the Fixed ones, and that the Yielded ones exclude what the user sets.
+	Refused, Fixed, Yielded []string
+	// Restored are the values that moved for being left out, and that go back as they were.
+	Restored []string
 	// Needed are the hidden values that it refuses to do without, or erases.
 	Needed []string
 	// Clearings says how a key is taken out of each map in which it keeps one that is left out.
 	Clearings map[string]Clearing
 	// Attempts says in which of its ways a removal is tried.
 	Attempts map[string]int
+	// Leftovers says how the fields of a former variant are taken away.
+	Leftovers Clearing
+	// Nulls sends each nullable field that has no value as null.
+	Nulls bool
+	// PatchOp, if set, is the one operation by which a JSON Patch sets a member.
+	PatchOp string
 }
 
 // Body is what an update sends.
@@ -43,6 +53,8 @@ type Body struct {
 	Before value.Object
 	// Undeclared lists the properties in Values that the provider does not know.
 	Undeclared []string
+	// Echoes lists the values that go only so that they stay.
+	Echoes []Echo
 	// Withheld lists the secrets and other hidden values that it leaves out, in whole or in part.
 	Withheld []string
 	// Unsafe lists those that the server would lose by that.
@@ -92,11 +104,19 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 		switch {
 		case chosen[a.Name] != nil:
 			v, send = o.configured(a, at, chosen[a.Name], plan[a.Name], base[a.Name]), true
-		case a.Has(api.Variant) && variantChosen, at.inCollection && at.sent != nil && !at.frozen:
+			if !at.inCollection && base[a.Name] != nil && !o.changes(a, at) && holds(a, chosen[a.Name], base[a.Name]) {
+				send = o.repeats(parent, a, at, v, true)
+			}
+		case a.Has(api.Variant) && variantChosen:
+		case at.inCollection && at.sent != nil && !at.frozen:
+			send = o.clearsWithin(at.path) || o.keepsNull(a, at, base)
 		case !at.inCollection && removal != nil && len(removal.ways) > 0:
 			v, send = o.undo(a, at, removal, plan[a.Name], base[a.Name])
 		case base[a.Name] != nil && !isDisplaced(parent, a, chosen):
 			v, send = o.echo(a, at, base[a.Name])
+			send = send && o.repeats(parent, a, at, v, false)
+		case o.keepsNull(a, at, base):
+			send = o.repeats(parent, a, at, nil, false)
 		}
 		if isByKey(a) && send && (chosen[a.Name] != nil || removal != nil) {
 			v = o.withOthers(a, at, v, base[a.Name])
@@ -104,12 +124,26 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 		if how := o.Clearings[at.path]; how != ByOmitting && !at.inCollection {
 			prior, _ := value.At(o.Prior, Place(at.path))
 			v, _ = cleared(a, v, o.memory.Configured[at.path].own(a, prior, nil), how)
+			if how == ByNull && value.IsEmpty(v) {
+				// The server has skipped the empty value.
+				v = nil
+			}
 		}
 		if send {
 			values[a.Name] = v
 		}
 	}
 	return values
+}
+
+// clearsWithin reports whether a field lies in a map that the server merges, so that to leave it out does not remove it.
+func (o *outgoing) clearsWithin(path string) bool {
+	for holder, how := range o.Clearings {
+		if how == ByNull && strings.HasPrefix(path, holder+".") {
+			return true
+		}
+	}
+	return false
 }
 
 // carryOver returns the undeclared properties of an object that go back with it, which an overwrite would lose.

@@ -133,6 +133,46 @@ func (m remover) nothing(a *api.Attribute) way {
 	return way{omit: m.resets && !takesNull(a)}
 }
 
+// nothings are that way, and then the other one if it may work. A PUT that merges keeps what is left out.
+func (m remover) nothings(a *api.Attribute) []way {
+	if !m.resets {
+		return []way{{}}
+	}
+	return []way{m.nothing(a), {omit: !m.nothing(a).omit}}
+}
+
+// undoNullable sends null, and then whatever else may clear the value of a server that refuses or skips a null.
+func (m remover) undoNullable(a *api.Attribute, at scope, record *Record, prior any) []way {
+	if at.unread {
+		return []way{{}}
+	}
+	ways, empty := m.nothings(a), wire.Zero(a)
+	if a.Has(api.Sensitive) {
+		// A mask would not show that a secret which is left out stays.
+		ways = []way{{}}
+	}
+	if a.Format == api.Time || a.Format == api.LocalTime {
+		empty = ""
+	} else if a.IsFreeForm() {
+		empty = emptyDocument(a, prior)
+	}
+	if empty == nil || !value.IsEmpty(empty) && !a.IsFreeForm() || len(a.Enum) > 0 {
+		return ways
+	}
+	return slices.Concat(ways, []way{{value: empty}}, keyByKey(a, empty, record, prior))
+}
+
+// keyByKey are the ways to bring a map or a document to a target on a server that merges it.
+func keyByKey(a *api.Attribute, target any, record *Record, prior any) []way {
+	var ways []way
+	for _, how := range []Clearing{ByNull, ByBlank} {
+		if marked, found := cleared(a, target, record.own(a, prior, nil), how); found {
+			ways = append(ways, way{value: marked})
+		}
+	}
+	return ways
+}
+
 // makeWay takes away the other side of a conflict, for which not even its default will do.
 func (m remover) makeWay(a *api.Attribute) []way {
 	ways := []way{m.nothing(a), {omit: !m.nothing(a).omit}}
@@ -152,7 +192,10 @@ func (m remover) undoObject(a *api.Attribute, at scope, record *Record) []way {
 	if !a.Has(api.Nullable) && (wasThere || isFixed || at.unread || a.Has(api.Variant|api.Whole)) {
 		return []way{{byLeaf: true}}
 	}
-	return []way{m.nothing(a), {byLeaf: true}}
+	if at.unread {
+		return []way{m.nothing(a), {byLeaf: true}}
+	}
+	return append(m.nothings(a), way{byLeaf: true}, way{value: value.Object{}})
 }
 
 // undo returns a value to the spec's default, else to what it was before, else to empty.
@@ -167,7 +210,7 @@ func (m remover) undo(a *api.Attribute, at scope, record *Record, prior any) []w
 	case a.Has(api.ServerKeys) && value.Fields(prior) != nil:
 		target = value.Object{}
 	case takesNull(a):
-		return []way{{}}
+		return m.undoNullable(a, at, record, prior)
 	case a.Type == api.Bool && record.HasBefore:
 		// The server left it out, as it does what is false on the wire.
 		target = a.Format == api.Inverted
@@ -184,13 +227,11 @@ func (m remover) undo(a *api.Attribute, at scope, record *Record, prior any) []w
 	}
 	ways := []way{{value: target}}
 	// A second way is tried only where a read can tell whether it worked.
-	for _, how := range []Clearing{ByNull, ByBlank} {
-		if marked, found := cleared(a, target, record.own(a, prior, nil), how); found && !at.unread {
-			ways = append(ways, way{value: marked})
-		}
+	if !at.unread {
+		ways = append(ways, keyByKey(a, target, record, prior)...)
 	}
-	if len(ways) == 1 && value.IsEmpty(target) && target != nil && !at.unread && !a.Has(api.Sensitive) && !isByKey(a) {
-		ways = append(ways, m.nothing(a))
+	if value.IsEmpty(target) && target != nil && !at.unread && !a.Has(api.Sensitive) && !isByKey(a) {
+		ways = append(ways, m.nothings(a)...)
 	}
 	if a.Has(api.ServerKeys) && takesNull(a) && value.IsEmpty(target) {
 		// The server's keys, if there are any, take the place of the null.

@@ -165,6 +165,11 @@ func masksIn(a *api.Attribute, v any) texts {
 	return textsIn(a, v, func(a *api.Attribute, text string) bool { return Masks(a, text) })
 }
 
+// HidesAny reports whether a value of unknown type has a mask or a secret in it.
+func HidesAny(v any) bool {
+	return len(hiddenIn(&api.Attribute{Type: api.Dynamic}, v)) > 0
+}
+
 func secretsIn(a *api.Attribute, v any) texts {
 	return textsIn(a, v, func(a *api.Attribute, text string) bool { return a.Has(api.Sensitive) || len(uriSecrets(text)) > 0 })
 }

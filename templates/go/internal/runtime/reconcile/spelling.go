@@ -40,7 +40,7 @@ func respelled(a *api.Attribute, sent, answer string) bool {
 		return true
 	}
 	x, y := value.Canonical(sent), value.Canonical(answer)
-	return x == y || sameAmount(x, y) || sameAmount(y, x) || sameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
+	return x == y || a.Type == api.Number && sameFloat(x, y) || sameAmount(x, y) || sameAmount(y, x) || sameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
 		strings.EqualFold(shortColour.ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
 		!a.Has(api.Ordered) && sameItems(sent, answer)
 }
@@ -55,7 +55,19 @@ func sameAmount(x, y string) bool {
 		return duration.Seconds() == p
 	}
 	q, err := strconv.ParseFloat(y, 64)
-	return err == nil && p != math.Trunc(p) && (p == q || float64(float32(p)) == q)
+	// A whole number that has lost its last digits may be another id.
+	if err != nil || !strings.Contains(x, ".") {
+		return false
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(p, 'g', -1, 32), 64)
+	return q == p || q == float64(float32(p)) || q == short && q != math.Trunc(q)
+}
+
+// sameFloat allows for a number that is no integer by its type, and too large for a float64 to keep every digit of.
+func sameFloat(x, y string) bool {
+	p, badP := strconv.ParseFloat(x, 64)
+	q, badQ := strconv.ParseFloat(y, 64)
+	return badP == nil && badQ == nil && p == q
 }
 
 // sameQuantity allows for a number in another unit: 1024Mi and 1Gi, or 0.5 and 500m.

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"net"
 	"net/netip"
 	"net/url"
@@ -42,6 +43,10 @@ func Canonical(text string) string {
 	}
 	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
 	if n, ok := Number(text); ok {
+		// Terraform works a fraction out to 150 digits, and a server keeps a float64.
+		if near, err := n.Float64(); err == nil && strings.Contains(string(n), ".") && near != math.Trunc(near) {
+			return strconv.FormatFloat(near, 'f', -1, 64)
+		}
 		return string(n)
 	}
 	if duration, ok := Duration(text); ok {

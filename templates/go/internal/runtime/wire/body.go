@@ -72,28 +72,53 @@ func MergePatch(before, after value.Object) value.Object {
 }
 
 // JSONPatch returns the RFC 6902 operations from one object to another. Lists are replaced whole.
-func JSONPatch(before, after value.Object) []any {
-	return patchOperations([]any{}, "", before, after)
+//
+// The two objects have only what changes. Held is the server's whole document, since a member has to be there to be
+// replaced or removed, and to add an object that is there would erase its other members.
+func JSONPatch(before, after, held value.Object) []any {
+	return patchOperations([]any{}, "", before, after, held)
 }
 
-func patchOperations(operations []any, at string, before, after value.Object) []any {
+func patchOperations(operations []any, at string, before, after, held value.Object) []any {
 	for _, name := range value.Names(value.Merge(before, after)) {
 		path := at + "/" + value.Place(name)
 		field, kept := after[name]
 		was, wasObject := before[name].(value.Object)
 		now, isObject := field.(value.Object)
+		there, holdsObject := held[name].(value.Object)
+		// A server may leave out what is zero. Any other value that it does not show is hidden, and there all the same.
+		_, isShown := held[name]
+		isAbsent := !isShown && isAllZero(before[name])
 		switch {
-		case value.Equal(before[name], field):
+		case value.Equal(before[name], field), !kept && isAbsent:
 		case !kept:
 			operations = append(operations, value.Object{"op": "remove", "path": path})
-		// A server that left an empty object out of its answer has no place to add to.
-		case wasObject && isObject && len(was) > 0:
-			operations = patchOperations(operations, path, was, now)
-		case value.IsEmpty(before[name]):
+		case isObject && (len(there) > 0 || wasObject && len(was) > 0 && (holdsObject || !isAbsent)):
+			operations = patchOperations(operations, path, was, now, there)
+		case isAbsent || value.IsEmpty(before[name]):
 			operations = append(operations, value.Object{"op": "add", "path": path, "value": field})
 		default:
 			operations = append(operations, value.Object{"op": "replace", "path": path, "value": field})
 		}
 	}
 	return operations
+}
+
+func isAllZero(v any) bool {
+	fields, isObject := v.(value.Object)
+	for _, field := range fields {
+		if !isAllZero(field) {
+			return false
+		}
+	}
+	return isObject || value.IsZero(v)
+}
+
+// SetBy makes every operation of a JSON Patch that sets a member the given one, which is add or replace.
+func SetBy(op string, operations []any) {
+	for _, operation := range operations {
+		if fields := value.Fields(operation); fields["op"] != "remove" {
+			fields["op"] = op
+		}
+	}
 }

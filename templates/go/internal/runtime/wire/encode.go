@@ -79,6 +79,9 @@ func encodeInto(document value.Object, attributes []api.Attribute, values value.
 			value.Set(document, purpose.Place(a), value.Merge(value.Fields(earlier), value.Fields(encode(a, v, purpose))))
 		case present:
 			value.Set(document, purpose.Place(a), encode(a, v, purpose))
+		case a.Has(api.SendNull) && purpose == ForCreate:
+			// An update sends the null only where it knows that this erases nothing.
+			value.Set(document, purpose.Place(a), nil)
 		case a.Has(api.SendEmpty) && a.Default != "":
 			value.Set(document, purpose.Place(a), constant(a))
 		case a.Has(api.SendEmpty):

@@ -37,20 +37,42 @@ const named = (param: Param | undefined) => param && `the ${param.in.toLowerCase
 const listed = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
 const labelled = (label: string, text: string | number | undefined) => (text ? `${label} ${text}` : undefined);
 
+const STYLES = {
+  Label: "in the label style",
+  Matrix: "in the matrix style",
+  Deep: "with brackets",
+  Verbatim: "unescaped",
+  AsJSON: "as JSON",
+  Stringified: "with objects as JSON",
+};
+
+function manner({ inList, style, join, reserved }: Param): string {
+  const parts = [
+    inList && "in a list",
+    style && STYLES[style],
+    join && `joined by \`${join}\``,
+    reserved && "with reserved characters",
+  ];
+  return parts.map((part) => (part ? ` ${part}` : "")).join("");
+}
+
+function sourceOf({ from, value = "", default: usual }: Param): string {
+  const fallback = usual === undefined ? undefined : `as \`${jsonText(usual)}\``;
+  if (from === undefined) return fallback ?? `as \`${value}\``;
+  return `from \`${from}\`${fallback ? ` or else ${fallback}` : ""}`;
+}
+
 function parameters(params: readonly Param[]): string {
-  const texts = params.map((param) => {
-    const source = param.from === undefined ? `as \`${param.value ?? ""}\`` : `from \`${param.from}\``;
-    return `${named(param)} ${source}${param.inList ? " in a list" : ""}${param.join ? ` joined by \`${param.join}\`` : ""}`;
-  });
-  return listed(texts.sort());
+  return listed(params.map((param) => `${named(param)} ${sourceOf(param)}${manner(param)}`).sort());
 }
 
 function pagingOf({ paging }: Call): string | undefined {
   if (!paging) return undefined;
-  const { by, param, inBody, fromZero, sizeParam, size, next, total } = paging;
+  const { by, param, inBody, within, fromZero, sizeParam, size, next, total } = paging;
   const details = listed([
     param && quoted([param]),
     inBody && "in the body",
+    within && `within ${named(within)}${manner(within)}`,
     fromZero && "from 0",
     sizeParam && `\`${sizeParam}\` ${size}`,
     labelled("next at", dotted(next)),
@@ -83,6 +105,11 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
     "sends the parts",
     ({ parts = {} }) => listed(Object.entries(parts).map(([name, type]) => `\`${name}\` as \`${type}\``)),
   ],
+  fields: [
+    "request",
+    "writes the fields",
+    ({ fields = [] }) => listed(fields.map((field) => `\`${field.name}\`${manner(field) || " exploded"}`)),
+  ],
   only: ["request", "carries only", ({ only }) => quoted(only?.toSorted())],
   places: [
     "request",
@@ -93,6 +120,7 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   when: ["request", "is made only when its field is", ({ when }) => when?.toLowerCase()],
   overwrites: ["request", "overwrites the whole object", ({ overwrites }) => overwrites],
   ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],
+  needsIfMatch: ["request", "sends `If-Match` even with a weak tag or none", ({ needsIfMatch }) => needsIfMatch],
   idempotencyKey: ["request", "is safe to repeat by", ({ idempotencyKey }) => named(idempotencyKey)],
   existed: ["request", "knows an existing object by the status", ({ existed }) => existed?.toString()],
   findsKey: [

@@ -1,4 +1,4 @@
-import type { Content, Operation, Schema } from "../load/spec.js";
+import type { Content, Operation, Parameter, Schema } from "../load/spec.js";
 import type { Decision, Rejection } from "../shared/decision.js";
 
 /** What a spec holds. Every operation is a step of an object or of a data source, or is skipped. */
@@ -152,6 +152,8 @@ export interface Paging {
   parameter?: string;
   /** The parameters are fields of the request's body. */
   inBody?: boolean;
+  /** The query parameter whose object holds them, at the places that their names are. */
+  within?: Parameter;
   fromZero?: boolean;
   size?: { parameter: string; value: number };
   next?: Place;

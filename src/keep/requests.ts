@@ -7,8 +7,16 @@ import { keepsOwn, type Since } from "./since.js";
 export const callsOf = ({ create, read, update, delete: remove }: DeclaredResource): Call[] =>
   [...create, read, ...update, remove].filter((call) => call !== undefined);
 
+const isLike = (one: Param) => (other: Param) => one.in === other.in && one.name === other.name;
+
 /** The call with the released media type, conditions and retry key. */
-export function withReleasedRequest(since: Since, purpose: Purpose, was: Call | undefined, now: Call): Call {
+export function withReleasedRequest(
+  since: Since,
+  released: readonly Attribute[],
+  purpose: Purpose,
+  was: Call | undefined,
+  now: Call,
+): Call {
   if (!was || !since.isUnchanged(now.operation)) return now;
   const stays = (setting: string, of: (call: Call) => unknown) =>
     keepsOwn(since, `${purpose}.${setting}`, of(was) ?? false, of(now) ?? false);
@@ -17,12 +25,26 @@ export function withReleasedRequest(since: Since, purpose: Purpose, was: Call | 
   const hasSameBody = was.body && now.body && (was.body === now.body || isForm(was) || isForm(now));
   const mediaTypeOf = ({ body, contentType }: Call) => contentType ?? body;
   const gainsBareBody = purpose === "delete" && !was.body && now.only?.length === 0;
+  // Nothing in the spec says that the server reads JSON there, or that the field is what the parameter asks for.
+  const fields = now.fields?.filter(
+    ({ name, style }) => style !== "Stringified" || was.fields?.some((one) => one.name === name && one.style === style),
+  );
+  const params = now.params.map((param) => {
+    const isField = param.default !== undefined && released.some(({ name }) => name === param.from);
+    return (isField && was.params.find((one) => isLike(param)(one) && one.from === undefined)) || param;
+  });
+  const namesIn = (all: Param[] = []) => all.map(({ name, from }) => from ?? name);
+  const constantsIn = (all: Param[]) => namesIn(all.filter(({ from }) => from === undefined));
   return {
     ...now,
+    ...(keepsOwn(since, `${purpose}.encoding`, namesIn(fields), namesIn(now.fields), true) && {
+      fields: fields?.length ? fields : undefined,
+    }),
+    ...(keepsOwn(since, `${purpose}.defaults`, constantsIn(params), constantsIn(now.params), true) && { params }),
     ...(gainsBareBody &&
       stays("content_type", mediaTypeOf) && { body: undefined, contentType: undefined, only: undefined }),
     ...(hasSameBody && stays("content_type", mediaTypeOf) && { body: was.body, contentType: was.contentType }),
-    ...(stays("if_match", (one) => one.ifMatch) && { ifMatch: was.ifMatch }),
+    ...(stays("if_match", (one) => one.ifMatch) && { ifMatch: was.ifMatch, needsIfMatch: was.needsIfMatch }),
     ...(stays("idempotency_key", (one) => one.idempotencyKey?.name) && { idempotencyKey: was.idempotencyKey }),
     // To learn that a create may find an existing object ends a harm, so only to forget it is held back.
     ...(was.existed && stays("existed", (one) => one.existed) && { existed: was.existed }),
@@ -68,7 +90,6 @@ export function withReleasedFields(roots: Roots, purpose: Purpose, was: Call | u
 function paramsOf({ attributes, moved }: Roots, was: readonly Param[], now: readonly Param[]): Param[] {
   const hasValue = ({ from }: Param) => from === undefined || attributes.some(({ name }) => name === from);
   const isMoved = ({ from }: Param) => from !== undefined && moved.has(from);
-  const isLike = (one: Param) => (other: Param) => one.in === other.in && one.name === other.name;
   const released = was.filter((one) => hasValue(one) && (isMoved(one) || now.filter(isLike(one)).some(isMoved)));
   return [
     ...now.map((one) => released.find(isLike(one)) ?? one).filter(hasValue),

@@ -110,7 +110,7 @@ function keepResource(start: Walk, was: DeclaredResource, fresh: Resource): Reso
   const { since } = start;
   const { walk, keepsAddress } = settleAddress(start, was, fresh);
   const addressed = keepsAddress ? withReleasedAddress(was, fresh) : fresh;
-  const now = mapCalls(was, addressed, (...call) => withReleasedRequest(since, ...call));
+  const now = mapCalls(was, addressed, (...call) => withReleasedRequest(since, was.attributes, ...call));
   const fields = keepAttributes(walk, was.attributes, now.attributes, holderOf(now));
   if (since.kept.length === 0) return fresh;
 

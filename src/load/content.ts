@@ -3,6 +3,7 @@ import { child, type Document, members, type Node, resolve } from "./document.js
 import { asText, asTexts, type Mapping, member } from "./json.js";
 import { readSchema } from "./schema.js";
 import type { Content, Schema } from "./spec.js";
+import { fieldStyles } from "./styles.js";
 
 const preference: Content["encoding"][] = ["json", "merge-patch", "json-patch", "form", "multipart", "other"];
 
@@ -14,6 +15,10 @@ export function readContents(document: Document, holder: Node): Content[] {
     const content = contentOf(node.key, readSchema(document, [media.broken ? node : child(media, "schema")]));
     const example = exampleIn(media);
     if (example !== undefined) content.example = example;
+    if (content.encoding === "form" || content.encoding === "multipart") {
+      const styles = fieldStyles(document, media, content.schema, content.encoding === "multipart");
+      if (styles) content.styles = styles;
+    }
     return content.encoding === "multipart" ? { ...content, parts: partTypes(document, media) } : content;
   });
   return bestFirst(contents);

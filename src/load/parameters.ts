@@ -4,16 +4,8 @@ import { child, type Document, elements, type Node, type Resolved, readOnce, res
 import { asText, extensionsOf, isTrue, type Mapping } from "./json.js";
 import { childPointer } from "./pointer.js";
 import { readSchema } from "./schema.js";
-import type { Body, Parameter, Schema } from "./spec.js";
-
-const separators = new Map<unknown, string>([
-  ["csv", ","],
-  ["ssv", " "],
-  ["tsv", "\t"],
-  ["pipes", "|"],
-  ["spaceDelimited", " "],
-  ["pipeDelimited", "|"],
-]);
+import type { Body, Parameter, Schema, Serialisation } from "./spec.js";
+import { collectionFormat, isJsonType, styleOf } from "./styles.js";
 
 /** The parameter objects of a path item and its operation. The operation's override those of the same name. */
 export function declaredParameters(document: Document, item: Node, operation: Node): Resolved[] {
@@ -71,9 +63,13 @@ function readParameter(document: Document, node: Resolved): Parameter[] {
   const { value } = node;
   const name = asText(value.name);
   const place = asText(value.in)?.toLowerCase();
-  if (place === "querystring") return spreadQueryString(parameterSchema(document, node));
+  const [content] = place === "querystring" ? readContents(document, node) : [];
+  const isWhole = content !== undefined && content.encoding !== "form";
+  if (place === "querystring" && !isWhole)
+    return spreadQueryString(parameterSchema(document, node), true, (member) => content?.styles?.get(member));
   if (place === "body" || place === "formdata" || node.broken) return [];
-  if (!name || (place !== "path" && place !== "query" && place !== "header" && place !== "cookie")) {
+  const at = isWhole ? "query" : place;
+  if (!name || (at !== "path" && at !== "query" && at !== "header" && at !== "cookie")) {
     document.warnings.push({ message: "ignored a parameter with no name or no valid `in`", pointer: node.pointer });
     return [];
   }
@@ -81,16 +77,19 @@ function readParameter(document: Document, node: Resolved): Parameter[] {
   // An object in the query is, by default, sent as a parameter for each of its properties.
   const explodes = value.schema !== undefined && (value.style ?? "form") === "form" && value.explode !== false;
   if (place === "query" && explodes && schema.properties.size > 0)
-    return spreadQueryString(schema, isTrue(value.required));
+    return spreadQueryString(schema, isTrue(value.required), () =>
+      isTrue(value.allowReserved) ? { allowReserved: true } : undefined,
+    );
   return [
     {
       name,
-      in: place,
+      in: at,
       required: place === "path" || isTrue(value.required),
       description: asText(value.description),
       deprecated: isTrue(value.deprecated),
       schema,
-      separator: separatorOf(document, value, schema),
+      ...serialisationOf(document, node, at, schema),
+      ...(isWhole && { whole: true }),
       extensions: extensionsOf(value),
     },
   ];
@@ -102,16 +101,23 @@ function parameterSchema(document: Document, node: Resolved): Schema {
   return readContents(document, node)[0]?.schema ?? readSchema(document, [node]);
 }
 
-function separatorOf(document: Document, parameter: Mapping, schema: Schema): string | undefined {
-  if (schema.type !== "array" && !schema.variants.some((variant) => variant.schema.type === "array")) return undefined;
-  if (document.isSwagger) return separators.get(parameter.collectionFormat ?? "csv");
-  if (parameter.in === "path" || parameter.in === "header") return ",";
-  const explodes = parameter.explode === undefined ? !separators.has(parameter.style) : isTrue(parameter.explode);
-  return explodes ? undefined : (separators.get(parameter.style) ?? ",");
+function serialisationOf(document: Document, node: Resolved, place: string, schema: Schema): Serialisation {
+  const { value } = node;
+  if (document.isSwagger) return collectionFormat(value, schema);
+  if (value.schema !== undefined || value.content === undefined) return styleOf(value, place, schema);
+  // A wildcard does not say that a text is quoted.
+  const isJson = Object.keys(resolve(document, child(node, "content")).value).some(
+    (mediaType) => isJsonType(mediaType) || (mediaType.includes("*") && /array|object/.test(schema.type ?? "")),
+  );
+  return isJson ? { style: "json" } : {};
 }
 
 /** The parameters that an object stands for. OpenAPI 3.2 can describe the whole query string as one. */
-function spreadQueryString(query: Schema, required = true): Parameter[] {
+function spreadQueryString(
+  query: Schema,
+  required: boolean,
+  styleFor: (member: string) => Serialisation | undefined,
+): Parameter[] {
   return [...query.properties].map(([name, schema]) => ({
     name,
     in: "query",
@@ -119,6 +125,7 @@ function spreadQueryString(query: Schema, required = true): Parameter[] {
     description: schema.description,
     deprecated: schema.deprecated,
     schema,
+    ...styleFor(name),
     extensions: schema.extensions,
   }));
 }
@@ -141,8 +148,16 @@ export function bodyFromParameters(document: Document, declared: Resolved[], ope
   const formTypes = consumes.filter((mediaType) => /form-urlencoded|multipart\//i.test(mediaType));
   const hasFile = fields.some((field) => field.type === "file");
   const fallback = hasFile ? "multipart/form-data" : "application/x-www-form-urlencoded";
+  const schema = readSchema(document, [form]);
+  const styles = new Map(
+    [...schema.properties].flatMap(([name, field]) => {
+      const style = collectionFormat(properties[name], field);
+      return style.separator ? [[name, style] as const] : [];
+    }),
+  );
+  const contents = contentsFor(formTypes.length > 0 ? formTypes : [fallback], schema);
   return {
     required: required.length > 0,
-    contents: contentsFor(formTypes.length > 0 ? formTypes : [fallback], readSchema(document, [form])),
+    contents: styles.size > 0 ? contents.map((content) => ({ ...content, styles })) : contents,
   };
 }

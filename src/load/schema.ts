@@ -128,6 +128,12 @@ class LazySchema implements Schema {
     return this.#values;
   }
 
+  get closed(): boolean {
+    return this.#origin.parts.some(
+      ({ value }) => (value.additionalProperties ?? value.unevaluatedProperties) === false,
+    );
+  }
+
   get items(): Schema | undefined {
     if (this.type === "array") this.#items ??= readItems(this.#origin.document, this.#origin.parts);
     return this.#items;

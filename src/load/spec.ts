@@ -71,7 +71,18 @@ export interface Operation {
   broken?: string;
 }
 
-export interface Parameter {
+/** How a value is written as text. With nothing set, it is its location's usual style, exploded. */
+export interface Serialisation {
+  /** `json` is for a value whose content is JSON. */
+  style?: "label" | "matrix" | "deepObject" | "cookie" | "json";
+  /** What separates the elements of a list, or the names and values of an object. Without it they are exploded. */
+  separator?: string;
+  allowReserved?: boolean;
+  /** It is the whole query string, and its name is not sent. */
+  whole?: boolean;
+}
+
+export interface Parameter extends Serialisation {
   name: string;
   /** An operation's own are never in the body. That is for a field which a later stage treats as a parameter. */
   in: "path" | "query" | "header" | "cookie" | "body";
@@ -79,8 +90,6 @@ export interface Parameter {
   description?: string;
   deprecated: boolean;
   schema: Schema;
-  /** What separates the elements of a list. Without it the parameter is repeated. */
-  separator?: string;
   extensions: Extensions;
 }
 
@@ -99,6 +108,8 @@ export interface Content {
   example?: unknown;
   /** The media types that the spec states for the parts of a multipart body, by name. */
   parts?: ReadonlyMap<string, string>;
+  /** The fields of a form or a multipart body for which the spec states how they are written, by name. */
+  styles?: ReadonlyMap<string, Serialisation>;
 }
 
 export interface Response {
@@ -154,6 +165,8 @@ export interface Schema {
   readonly required: ReadonlySet<string>;
   /** `additionalProperties`, when it is a schema or `true`. */
   readonly values?: Schema;
+  /** `additionalProperties` is false. */
+  readonly closed?: boolean;
   readonly items?: Schema;
   /** Two or more alternatives, from `oneOf`, `anyOf`, a list of types or a discriminator's subtypes; else none. */
   readonly variants: readonly Variant[];

@@ -370,6 +370,7 @@ export interface Call {
   body?: "JSONBody" | "FormBody" | "MergePatch" | "JSONPatch" | "Multipart" | "FileBody";
   contentType?: string;
   parts?: Record<string, string>;
+  fields?: Param[];
   only?: string[];
   places?: Record<string, Place>;
   when?: "Set" | "Cleared";
@@ -386,6 +387,7 @@ export interface Call {
   job?: CallJob;
 
   ifMatch?: boolean;
+  needsIfMatch?: boolean;
   idempotencyKey?: Param;
   /** The status with which a create says that the object was there before. */
   existed?: number;
@@ -419,11 +421,14 @@ export interface ElementField {
 }
 
 export interface Param {
-  in: Location;
+  in: Location | "Path";
   name: string;
   from?: string;
   value?: string;
+  default?: unknown;
+  style?: "Label" | "Matrix" | "Deep" | "Verbatim" | "AsJSON" | "Stringified";
   join?: string;
+  reserved?: boolean;
   inList?: boolean;
   required?: boolean;
 }
@@ -432,6 +437,7 @@ export interface CallPaging {
   by: "Page" | "Offset" | "Cursor" | "NextLink" | "Single";
   param?: string;
   inBody?: boolean;
+  within?: Param;
   fromZero?: boolean;
   sizeParam?: string;
   size?: number;

@@ -15,6 +15,15 @@ export function importKeysOf({ keys, read, attributes }: DeclaredResource): stri
   return [...new Set([...keys, ...(read?.params ?? []).flatMap(({ from }) => (from && isNeeded(from) ? from : []))])];
 }
 
+/** The parameters with a default that say where an object is. An import ID may end in `?name=value` for each. */
+export function scopesOf({ read, delete: remove, attributes }: DeclaredResource): string[] {
+  const isScope = ({ is }: Attribute) => is.has("URLOnly") && is.has("CreateOnly") && !is.has("CreateOption");
+  const defaulted = [read, remove].flatMap((call) => call?.params ?? []).filter((one) => one.default !== undefined);
+  return attributes
+    .filter((one) => isScope(one) && defaulted.some(({ from }) => from === one.name))
+    .map(({ name }) => name);
+}
+
 /** The attributes directly inside one, looking through any collections. */
 export function childrenOf(attribute: Attribute): Attribute[] {
   return attribute.elem ? childrenOf(attribute.elem) : attribute.attributes;

@@ -165,12 +165,24 @@ const attribute: Codec<AttributeLine> = object<AttributeLine>({
   elem: ["element", optional(lazy(() => attribute))],
 });
 
+const style = words<NonNullable<Param["style"]>>({
+  Label: "label",
+  Matrix: "matrix",
+  Deep: "deep",
+  Verbatim: "verbatim",
+  AsJSON: "json",
+  Stringified: "stringified",
+});
+
 const param = object<Param>({
-  in: ["in", words({ Query: "query", Header: "header", Cookie: "cookie", Body: "body" })],
+  in: ["in", words({ Query: "query", Header: "header", Cookie: "cookie", Body: "body", Path: "path" })],
   name: ["name", text],
   from: ["from", optional(text)],
   value: ["value", optional(text)],
+  default: ["default", anything],
+  style: ["style", optional(style)],
   join: ["join", optional(text)],
+  reserved: ["reserved", optional(flag)],
   inList: ["in_list", optional(flag)],
   required: ["required", optional(flag)],
 });
@@ -179,6 +191,7 @@ const paging = object<CallPaging>({
   by: ["by", words({ Page: "page", Offset: "offset", Cursor: "cursor", NextLink: "next_link", Single: "single" })],
   param: ["parameter", optional(text)],
   inBody: ["in_body", optional(flag)],
+  within: ["within", optional(param)],
   fromZero: ["from_zero", optional(flag)],
   sizeParam: ["size_parameter", optional(text)],
   size: ["size", optional(number)],
@@ -223,6 +236,7 @@ const call = oneLine(
       body: ["body", optional(encoding)],
       contentType: ["content_type", optional(text)],
       parts: ["parts", optional(dictionary(text))],
+      fields: ["fields", optional(list(param))],
       only: ["only", optional(texts)],
       places: ["places", optional(dictionary(place))],
       when: ["when", optional(words({ Set: "set", Cleared: "cleared" }))],
@@ -236,6 +250,7 @@ const call = oneLine(
       paging: ["paging", optional(paging)],
       job: ["job", optional(job)],
       ifMatch: ["if_match", optional(flag)],
+      needsIfMatch: ["needs_if_match", optional(flag)],
       idempotencyKey: ["idempotency_key", optional(param)],
       existed: ["existed", optional(number)],
       findsKey: ["finds_key", optional(text)],

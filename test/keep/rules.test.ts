@@ -469,3 +469,25 @@ test("a release that had no natural keys is offered them, and one that had keeps
   expect((await widgetNow()).lookup.by).toEqual(["title", "uuid"]);
   expect(await offers()).toEqual(["widget.lookup major"]);
 });
+
+test("a released constant and a released form stay, and what the spec states of them does not", async () => {
+  const spec = shop();
+  const defaulted = (name) => ({ name, in: "query", required: true, schema: { ...string, default: "plain" } });
+  const schema = object({ title: string, tags: list(string), notes: { type: "object" } });
+  const form = { "application/x-www-form-urlencoded": { schema, encoding: { tags: { explode: false } } } };
+  Object.assign(spec.paths["/widgets"].post, {
+    parameters: ["tier", "title"].map(defaulted),
+    requestBody: { content: form },
+  });
+  const { alterRelease, offers, widgetNow } = await project({ spec });
+  const constants = ["tier", "title"].map((name) => ({ in: "Query", name, value: "plain" }));
+  alterRelease(({ widget }) => {
+    widget.attributes = widget.attributes.filter(({ name }) => name !== "tier");
+    Object.assign(widget.create[0], { params: constants, fields: undefined });
+  });
+
+  expect(await offers()).toEqual([expect.stringMatching(/^widget /), "widget.tier minor"]);
+  const [create] = (await widgetNow()).create;
+  expect(create.params).toEqual(constants);
+  expect(create.fields).toEqual([{ in: "Body", name: "tags", join: "," }]);
+});

@@ -64,6 +64,11 @@ export function isUntyped(schema: Schema): boolean {
   return (schema.type ?? "object") === "object" && !hasFields(schema) && !schema.values?.type;
 }
 
+/** The spec says that the object has no fields, and can have none. */
+export function isEmptyObject(schema: Schema | undefined): boolean {
+  return schema?.closed === true && isUntyped(schema) && !schema.values && schema.variants.length === 0;
+}
+
 /** The field of this name in any spelling. */
 export function fieldNamed(schema: Schema | undefined, name: string): string | undefined {
   const fields = fieldsOf(schema);

@@ -28,7 +28,7 @@ function withFields(content: Content): Content | undefined {
   if (/^multipart\/(mixed|related)\b/i.test(mediaType)) return content;
   const hasFile = [...schema.properties.values()].some(isBinary);
   if (/url-?encoded/i.test(mediaType) && !hasFile)
-    return { mediaType: "application/x-www-form-urlencoded", encoding: "form", schema };
+    return { ...content, mediaType: "application/x-www-form-urlencoded", encoding: "form" };
   // Swagger 2.0 leads authors to name the type of the file, where they mean that of the form around it.
   if (encoding === "multipart" || /multipart|form[-_ ]?data/i.test(mediaType) || (hasFile && !/xml/i.test(mediaType)))
     return { ...content, mediaType: FORM_DATA, encoding: "multipart" };

@@ -1,4 +1,4 @@
-import type { Operation, Schema } from "../../load/spec.js";
+import type { Operation, Parameter, Schema } from "../../load/spec.js";
 import { flat, isPlural } from "../../vocabulary/words.js";
 import type { Paging, Place } from "../findings.js";
 import { isResourceObject } from "../json-api.js";
@@ -26,6 +26,9 @@ const PAGE_SIZE = 100;
 
 interface Option {
   name: string;
+  /** The name that says what it is for, if it is the member of an object. */
+  member?: string;
+  within?: Parameter;
   schema: Schema;
   description?: string;
 }
@@ -36,12 +39,21 @@ export const pagingOf = (operation: Operation): Paging | undefined => located(op
 function located(operation: Operation, paging: Paging | undefined): Paging | undefined {
   const name = paging?.parameter ?? paging?.size?.parameter;
   const inBody = readsByPost(operation) && bodyArgumentsOf(operation).some((one) => one.name === name);
-  return paging && inBody ? { ...paging, inBody } : paging;
+  if (!paging || inBody) return paging && { ...paging, inBody };
+  const holderOf = (wanted?: string) => queryOptions(operation).find((one) => one.name === wanted)?.within;
+  const within = holderOf(name);
+  const size = holderOf(paging.size?.parameter) === within ? paging.size : undefined;
+  return within || size !== paging.size ? { ...paging, size, within } : paging;
 }
+
+const meaningOf = ({ name, member = name }: Option) => flat(member);
+
+/** Whether a name is one that says which part of a list is wanted. */
+export const isPagingName = (name: string): boolean => [PAGE, OFFSET, CURSOR, SIZE].some((one) => one.test(flat(name)));
 
 function pagesOf(operation: Operation): Paging | undefined {
   const options = queryOptions(operation);
-  const option = (pattern: RegExp) => options.find(({ name }) => pattern.test(flat(name)));
+  const option = (pattern: RegExp) => options.find((one) => pattern.test(meaningOf(one)));
   const places = scalarsOf(operation);
   const place = (pattern: RegExp, type: string) =>
     places.find((each) => (each.schema.type ?? type) === type && isCalled(each, pattern))?.place;
@@ -57,7 +69,7 @@ function pagesOf(operation: Operation): Paging | undefined {
   const common = { size, total };
 
   const [page, offset] = [option(PAGE), option(OFFSET)];
-  const cursor = options.find(({ name }) => CURSOR.test(flat(name)) && flat(name) !== "token");
+  const cursor = options.find((one) => CURSOR.test(meaningOf(one)) && meaningOf(one) !== "token");
   const link = place(NEXT_LINK, "string");
   const token = place(NEXT_CURSOR, "string");
   // JSON:API leaves the meaning of its page parameters to each server, and fixes that of the link.
@@ -76,7 +88,7 @@ function pagesOf(operation: Operation): Paging | undefined {
   if (
     offset &&
     (offset.schema.type === "integer" || offset.schema.type === "number") &&
-    (limit || flat(offset.name) === "offset")
+    (limit || meaningOf(offset) === "offset")
   ) {
     return { by: "offset", parameter: offset.name, ...common };
   }
@@ -89,10 +101,10 @@ export function capOf(operation: Operation): Paging | undefined {
   if (!list) return undefined;
   // A disk's `size` is a filter.
   const limit = queryOptions(operation).find(
-    ({ name, schema }) =>
-      SIZE.test(flat(name)) &&
-      (schema.type === "integer" || schema.type === "number" || flat(name) === "limit") &&
-      !fieldNamed(list.schema, name),
+    ({ name, member = name, schema }) =>
+      SIZE.test(flat(member)) &&
+      (schema.type === "integer" || schema.type === "number" || flat(member) === "limit") &&
+      !fieldNamed(list.schema, member),
   );
   const places = scalarsOf(operation);
   const total = totalOf(operation, places) ?? totalIn(places, COUNT);
@@ -134,12 +146,42 @@ function queryOptions(operation: Operation): Option[] {
     if (parameter.in !== "query" && parameter.in !== "body") continue;
     if (isScalar(parameter.schema)) options.push(parameter);
     if (isScalar(parameter.schema) || parameter.in === "body") continue;
-    const nests = parameter.name === "page";
-    for (const [name, schema] of parameter.schema.properties)
-      options.push({ name: nests ? `page[${name}]` : name, schema });
+    options.push(...membersOf(parameter));
   }
-  return options;
+  // A parameter of its own comes before a member of the same meaning.
+  return options.sort((a, b) => Number(a.member !== undefined) - Number(b.member !== undefined));
 }
+
+const ABOUT_PAGES = /^(page|paging|pagination|pageable|pager|options|params|query|q)$/;
+
+function membersOf(parameter: Parameter): Option[] {
+  const { name: holder, style, separator } = parameter;
+  const members = [...parameter.schema.properties];
+  if (style === "json" || separator) {
+    const inner = members.flatMap(([outer, { properties }]) =>
+      style === "json" && ABOUT_PAGES.test(flat(outer))
+        ? [...properties].map(([member, schema]) => ({ name: placeOf(outer, member), member, schema }))
+        : [],
+    );
+    const own = members.map(([member, schema]) => ({ name: placeOf(member), member, schema }));
+    // A filter's `size` or `start` is a field of the elements.
+    const isFilter = /^(filters?|where)$/.test(flat(holder));
+    return [...own, ...inner]
+      .filter(({ member, schema }) => isScalar(schema) && !(isFilter && /^(size|count|max|start|first)$/.test(member)))
+      .map((one) => ({ ...one, within: parameter }));
+  }
+  if (holder === "page")
+    return members.map(([name, schema]) => {
+      const whole = `page[${name}]`;
+      return { name: whole, member: isPagingName(whole) ? undefined : name, schema };
+    });
+  if (style !== "deepObject") return members.map(([name, schema]) => ({ name, schema }));
+  return ABOUT_PAGES.test(flat(holder))
+    ? members.map(([member, schema]) => ({ name: `${holder}[${member}]`, member, schema }))
+    : [];
+}
+
+const placeOf = (...names: string[]) => names.map((name) => name.replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
 
 function startsAtZero({ schema, description }: Option): boolean {
   const text = description ?? schema.description ?? "";

@@ -3,7 +3,7 @@ import type { Parameter, SecurityScheme, Spec } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { summarise } from "../prose.js";
 import type { Scheme } from "../provider-model.js";
-import { locationOf } from "../resources/parameters.js";
+import { locationOf } from "../resources/styles.js";
 import { isSecretName } from "../rules/secrets.js";
 import { freeName, terraformName, wordsOf } from "../spelling.js";
 

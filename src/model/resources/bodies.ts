@@ -1,4 +1,5 @@
 import type { StepSettings } from "../../config/config-schema.js";
+import { isEmptyObject } from "../../discover/bodies/fields.js";
 import type { Step } from "../../discover/findings.js";
 import { compareText } from "../../shared/order.js";
 import { newAttribute, type Walk } from "../attributes/walk.js";
@@ -66,7 +67,7 @@ export function isSent({ is }: Attribute, purpose: Purpose): boolean {
 
 function declares(step: Step, attribute: Attribute, purpose: Purpose): boolean {
   const schema = step.request?.schema;
-  if (!schema) return false;
+  if (!schema || isEmptyObject(schema)) return false;
   if (kindOf(schema) !== "object") return kindOf(schema) === "free" || attribute.is.has("Whole");
   if (attribute.is.has("Variant"))
     return attribute.attributes.some(
@@ -108,6 +109,7 @@ export function carriedBy(
     if (setters.length > 0) return setters[0] === use || (setters.includes(use) && step.setter?.when !== undefined);
     const declaring = peers.filter((peer) => declares(peer.step, root, purpose));
     if (purpose === "update" && declaring.length > 0 && !root.is.has("Echoed")) return declaring[0] === use;
+    if (isEmptyObject(step.request?.schema)) return false;
     // What no call declares is there by the settings' word, except a parent that only the create's body names.
     if (declaring.length === 0) return !use.partial && !(purpose === "update" && root.is.has("Parent"));
     return declaring.includes(use);

@@ -6,14 +6,16 @@ import type { Content, Operation, Parameter, Response } from "../../load/spec.js
 import type { Attribute, Call, CallJob, CallPaging, Param } from "../provider-model.js";
 import {
   constantParams,
+  fallbackOf,
   isIdempotencyKey,
   isIfMatch,
-  locationOf,
   looseParameters,
   type ProviderParameters,
   parametersOf,
   plainParams,
+  withAccept,
 } from "./parameters.js";
+import { fieldsOfForm, locationOf, paramOf, prefixOf } from "./styles.js";
 
 /** What fills in the calls of one resource or data source. */
 export interface Wiring {
@@ -48,34 +50,42 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const { operation, request, response } = step;
   const nameOf = (identifier: string) => wiring.identifiers.get(identifier)?.name ?? identifier;
   const loose = looseParameters(step, wiring.providerParameters, settings);
+  const isOneValue = (identifier = "") =>
+    !/^(List|Set|Object|Map)$/.test(wiring.identifiers.get(identifier)?.type ?? "");
   const supplied: Param[] = [];
   for (const parameter of parametersOf(step)) {
-    if (parameter.in === "path") continue;
     const bound = step.bindings.get(parameter.name);
     const from =
       bound === undefined ? loose.includes(parameter) && wiring.suppliers.get(parameter)?.name : nameOf(bound);
-    const inList = (bound !== undefined && parameter.in === "body" && parameter.schema.type === "array") || undefined;
-    if (from)
-      supplied.push({ in: locationOf(parameter.in), name: parameter.name, from, join: parameter.separator, inList });
+    if (!from || (parameter.in === "path" && isOneValue(bound))) continue;
+    // Elsewhere a list of one is written as its element is.
+    const showsList = parameter.in === "body" || (parameter.in !== "path" && /json|deep/.test(parameter.style ?? ""));
+    const inList = (bound !== undefined && showsList && parameter.schema.type === "array") || undefined;
+    const usual = bound === undefined ? fallbackOf(parameter, wiring.providerParameters) : undefined;
+    supplied.push({ ...paramOf(parameter), from, inList, ...(usual !== undefined && { default: usual }) });
   }
 
   // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
   const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
   const paging = step.paging ?? (isList || (step.match && !step.exclusive) ? capOf(operation) : undefined);
   // A required limit is not left at its default, where paging asks for the most.
-  const constants = loose.filter(({ name }) => paging?.by !== "single" || name !== paging.size?.parameter);
+  const constants = loose.filter(
+    (one) => !wiring.suppliers.has(one) && (paging?.by !== "single" || one.name !== paging.size?.parameter),
+  );
   const call: Call = {
     operation: operation.id,
     method: operation.method,
     path: operation.path.replace(/\{(\+?)([^{}]+)\}/g, (_, plus: string, parameter: string) => {
       const identifier = step.bindings.get(parameter) ?? step.bindings.get(plus + parameter) ?? parameter;
-      return `{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
+      const declared = operation.parameters.find((one) => one.in === "path" && one.name === parameter);
+      const prefix = declared ? prefixOf(declared, isOneValue(identifier)) : "";
+      return `${prefix}{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
     }),
-    params: [
-      ...supplied,
-      ...besideEnvelope(step, nameOf),
-      ...constantParams(constants, wiring.providerParameters, settings),
-    ],
+    params: withAccept(
+      [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.providerParameters, settings)],
+      operation,
+      wiring.providerParameters,
+    ),
     wrap: request?.wrap ?? [],
     unwrap: response?.unwrap ?? [],
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
@@ -87,11 +97,17 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const content = request?.content ?? step.arguments;
   if (content || settings?.constants) describeBody(call, purpose, content, settings);
   else call.params = call.params.filter((param) => param.name.toLowerCase() !== "content-type");
+  const fields = content && fieldsOfForm(content, request?.wrap[0]);
+  if (fields) call.fields = fields;
 
   if (purpose === "update" && step.mask) call.mask = { in: locationOf(step.mask.in), name: step.mask.name };
-  if (purpose === "update" || purpose === "delete") call.ifMatch = operation.parameters.some(isIfMatch) || undefined;
+  if (purpose === "update" || purpose === "delete") {
+    const guard = operation.parameters.find(isIfMatch);
+    call.ifMatch = guard && true;
+    call.needsIfMatch = guard?.required || undefined;
+  }
   const key = parametersOf(step).find(
-    (one) => isIdempotencyKey(one) && (purpose === "create" || (one.required && request?.beside?.includes(one.name))),
+    (one) => isIdempotencyKey(one) && (purpose === "create" || (one.required && purpose !== "read")),
   );
   if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
   if (purpose === "create") call.existed = existedStatus(operation);
@@ -142,11 +158,12 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
   if (mediaType !== usual) call.contentType = mediaType;
 }
 
-function pagingOf({ by, parameter, inBody, fromZero, size, next, total }: Paging): CallPaging {
+function pagingOf({ by, parameter, inBody, within, fromZero, size, next, total }: Paging): CallPaging {
   return {
     by: PAGING_STYLES[by],
     param: parameter,
     inBody,
+    ...(within && { within: paramOf(within) }),
     fromZero,
     sizeParam: size?.parameter,
     size: size?.value,

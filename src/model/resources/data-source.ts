@@ -17,7 +17,17 @@ import { divide } from "../schemas/unions.js";
 import { inWords, spellingOf, wordsOf } from "../spelling.js";
 import { callOf } from "./calls.js";
 import { typeAsKey } from "./identifiers.js";
-import { isPlain, looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
+import { describeParameter, isFlat } from "./parameter-values.js";
+import {
+  fallbackOf,
+  isWritable,
+  looseParameters,
+  noteDefault,
+  type ProviderParameters,
+  pagedIn,
+  parameterAttribute,
+  takesValue,
+} from "./parameters.js";
 import { deprecation } from "./resource.js";
 import { besideMembers } from "./root.js";
 
@@ -97,8 +107,12 @@ function listResult(walk: Walk, read: Step, args: Attribute[], given: Given, of:
 
 function pathArgument(walk: Walk, { name, schema, description }: Identifier): Attribute {
   const argument = newAttribute(walk, `{${name}}`, [name], [], ["Required"]);
-  typeAsKey(argument, schema);
-  constrain(argument, schema);
+  const kind = kindOf(schema);
+  if (kind === "object" || (kind === "list" && isFlat(schema))) describeParameter(walk, argument, schema);
+  else {
+    typeAsKey(argument, schema);
+    constrain(argument, schema);
+  }
   argument.doc = summarise(description ?? schema.description, walk.limits.docLength);
   argument.schemas = { parameter: schema };
   const settings = settingsOf(walk, argument.id, [name], []);
@@ -117,8 +131,15 @@ function filters(
   const isFilter = (parameter: Parameter) => {
     const name = wordsOf(parameter.name);
     const pages =
-      read.paging !== undefined && (PAGES.test(name) || (SIZES.test(name) && kindOf(parameter.schema) === "integer"));
-    return (parameter.in === "query" || parameter.in === "body") && isPlain(parameter) && !pages;
+      read.paging !== undefined &&
+      pagedIn(parameter, read).length === 0 &&
+      (PAGES.test(name) || (SIZES.test(name) && kindOf(parameter.schema) === "integer"));
+    return (
+      (parameter.in === "query" || parameter.in === "body") &&
+      isWritable(parameter) &&
+      !pages &&
+      !(PAGES.test(name) && parameter.style === "deepObject")
+    );
   };
   const suppliers = new Map<Parameter, Attribute>();
   const wanted = looseParameters(read, providerParameters).filter((one) => takesValue(one, providerParameters));
@@ -126,8 +147,12 @@ function filters(
   const optional = wanted.filter((one) => !one.required && isFilter(one)).slice(0, walk.limits.width / 2);
   for (const parameter of [...wanted.filter((one) => one.required), ...optional]) {
     const name = identifiers.has(parameter.name) ? `${parameter.name}_filter` : parameter.name;
-    const argument = parameterAttribute(walk, parameter, name, [parameter.required ? "Required" : "Optional"]);
-    if (argument) suppliers.set(parameter, argument);
+    const usual = fallbackOf(parameter, providerParameters);
+    const role = parameter.required && usual === undefined ? "Required" : "Optional";
+    const argument = parameterAttribute(walk, parameter, name, [role], pagedIn(parameter, read));
+    if (!argument) continue;
+    noteDefault(walk, argument, parameter, usual);
+    suppliers.set(parameter, argument);
   }
   return suppliers;
 }

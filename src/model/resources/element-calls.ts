@@ -8,7 +8,7 @@ import type { Attribute, Call, ElementCall, ElementField, ListUpdate, Resource }
 import { isInput } from "../tree.js";
 import { isSent } from "./bodies.js";
 import type { Purpose, Wiring } from "./calls.js";
-import { looseParameters, takesValue } from "./parameters.js";
+import { looseParameters, needsValue } from "./parameters.js";
 
 /** Where the values of a link come from. */
 export interface Sources {
@@ -39,9 +39,7 @@ export function isPlainLink({ create, delete: remove, read, whyNoCreate, iam, ha
 
 /** Whether a call requires a parameter that only an attribute of its own could fill. */
 export function needsValues(step: Step, { providerParameters }: Wiring, settings?: StepSettings): boolean {
-  return looseParameters(step, providerParameters, settings).some(
-    (one) => one.required && takesValue(one, providerParameters),
-  );
+  return looseParameters(step, providerParameters, settings).some((one) => needsValue(one, providerParameters));
 }
 
 /** Nothing if the link needs a value that has no source. */
@@ -80,7 +78,7 @@ function namesElement({ call, fields }: ElementCall, sources: Sources): boolean 
   );
 }
 
-/** The call with other names for its attributes. An optional parameter that has none is left out. */
+/** The call with other names for its attributes. An optional parameter that has none is left out, or sent with its default. */
 function renamed(call: Call, names: Sources["names"]): Call | undefined {
   if (!placeholdersIn(call.path).every((name) => names.has(name))) return undefined;
   const inTemplate = (template: string) =>
@@ -90,7 +88,7 @@ function renamed(call: Call, names: Sources["names"]): Call | undefined {
     path: inTemplate(call.path),
     params: call.params.flatMap((param) => {
       if (param.from === undefined) return param;
-      return names.has(param.from) ? { ...param, from: names.get(param.from) } : [];
+      return names.has(param.from) || param.default !== undefined ? { ...param, from: names.get(param.from) } : [];
     }),
     match: call.match?.map((name) => names.get(name) ?? name),
     job: call.job && { ...call.job, poll: inTemplate(call.job.poll) },

@@ -121,11 +121,11 @@ function carriedBy(
     (name, at): Carried => ({ name: names[at] ?? name, in: "path", identifier: identifierOf(name) }),
   );
   const inParams = call.params.map(
-    ({ name, from, in: place }): Carried => ({
+    ({ name, from, default: usual, in: place }): Carried => ({
       name,
       in: place === "Body" ? "body" : "query",
       identifier: identifierOf(from),
-      isConstant: from === undefined,
+      isConstant: from === undefined || usual !== undefined,
     }),
   );
   // A patch holds what has changed, which a key has not.

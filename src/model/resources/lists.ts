@@ -25,7 +25,8 @@ import { compareText } from "../../shared/order.js";
 import { flat } from "../../vocabulary/words.js";
 import type { Call, Param, Resource } from "../provider-model.js";
 import { callOf, type Wiring } from "./calls.js";
-import { locationOf, looseParameters, parametersOf, takesValue } from "./parameters.js";
+import { looseParameters, needsValue, parametersOf, withDefaultsOf } from "./parameters.js";
+import { locationOf } from "./styles.js";
 
 /** The lists of a resource's objects, with its own attributes for their parameters. */
 export function listsOf(
@@ -47,10 +48,10 @@ export function listsOf(
     const isUsable = isRead && !whyActs(spec, operation);
     const step = isUsable ? listStep(finding, operation) : undefined;
     if (!step) return [];
-    const call = callOf(step, "read", wiring);
+    const call = withDefaultsOf(read, callOf(step, "read", wiring));
     // A parameter that the list cannot do without is filled as the read fills it.
-    const needed = looseParameters(step, wiring.providerParameters).filter(
-      (one) => one.required && takesValue(one, wiring.providerParameters),
+    const needed = looseParameters(step, wiring.providerParameters).filter((one) =>
+      needsValue(one, wiring.providerParameters),
     );
     const supplied = needed.flatMap(({ name, in: place }): Param | never[] => {
       const own =
@@ -138,7 +139,9 @@ function holds(element: Schema, { returned, sent, name }: Identifier): boolean {
 /** The call, asking also for what its list hides by default. What an attribute or a setting supplies stays. */
 export function widest(call: Call, { operation }: Step, object: ApiObject, stated: object = {}): Call {
   const wider = wideningOf(operation, object).filter(
-    ({ name }) => !Object.hasOwn(stated, name) && !call.params.some((param) => param.name === name && param.from),
+    ({ name }) =>
+      !Object.hasOwn(stated, name) &&
+      !call.params.some((param) => param.name === name && param.from && param.default === undefined),
   );
   const kept = call.params.filter((param) => !wider.some(({ name }) => name === param.name));
   return { ...call, params: [...kept, ...wider.map(({ name, value }) => ({ in: "Query" as const, name, value }))] };

@@ -67,7 +67,7 @@ export function addDataSourceLookup(
   const { read, finding, attributes, items } = source;
   const key = source.arguments.find(({ name }) => name === placeholdersIn(read.path).at(-1));
   const hasOneKey = finding.identifiers.filter(({ role }) => role === "key").length === 1;
-  if (items !== undefined || !key || !hasOneKey || key.is.has("Shared")) return;
+  if (items !== undefined || !key || key.elem || key.type === "Object" || !hasOneKey || key.is.has("Shared")) return;
   const sought = { spec, providerParameters, key, read, schema: finding.read.response?.schema, homes: [read] };
   const address = source.arguments.map(({ name }) => name);
   const all = [...source.arguments, ...attributes];
@@ -107,7 +107,7 @@ export function settingOf({ by, within, lists, reads }: Lookup) {
 
 export const parametersOf = ({ path, params }: Call): string[] => [
   ...placeholdersIn(path),
-  ...params.flatMap(({ from }) => from ?? []),
+  ...params.flatMap(({ from, default: usual }) => (from !== undefined && usual === undefined ? from : [])),
 ];
 
 function lookupIn(subject: Subject, sources: Source[], stated: Exclude<Stated, false | undefined>) {

@@ -21,7 +21,15 @@ import { BESIDE_FIELD, keySearch } from "./identifiers.js";
 import { linkTarget, withTargetKey } from "./link-targets.js";
 import { widest } from "./lists.js";
 import { linkStandIns } from "./nested-keys.js";
-import { looseParameters, type ProviderParameters, parameterAttribute, takesValue } from "./parameters.js";
+import {
+  fallbackOf,
+  looseParameters,
+  needsValue,
+  noteDefault,
+  type ProviderParameters,
+  parameterAttribute,
+  takesValue,
+} from "./parameters.js";
 import { mainUpdate, rootAttributes } from "./root.js";
 import { supplyCompanions, withSetter } from "./setters.js";
 
@@ -69,7 +77,8 @@ export function buildResource(
       const needsBody = use.step.operation.body?.required || call.params.some((param) => param.in === "Body");
       // An empty list would read as no limit at all, except in a delete, which carries only what is listed.
       if (carried?.length === 0 && purpose === "delete" && needsBody) return { ...call, wrap: [], only: [] };
-      if (carried?.length === 0) return { ...call, body: undefined, contentType: undefined, wrap: [] };
+      if (carried?.length === 0)
+        return { ...call, body: undefined, contentType: undefined, fields: undefined, wrap: [] };
       return { ...call, parts: partsOf(use.step, call, attributes), only: carried?.map((attribute) => attribute.name) };
     });
   const template = (text: string, setting: string) =>
@@ -205,6 +214,10 @@ function supplyParameters(
     const isNeeded =
       purpose === "create" && !namesake && isIdLike(parameter.name) && saysRequired(parameter.description);
     if (!parameter.required && !asked && !isNeeded) continue;
+    const usual = fallbackOf(parameter, providerParameters);
+    // A list that stands in for the read must show the object whatever is configured.
+    const narrowsList = purpose === "read" && step.match && !namesake?.is.has("CreateOnly");
+    if (usual !== undefined && (narrowsList || (namesake && !isInput(namesake)))) continue;
     if (namesake && (isInput(namesake) || purpose !== "create")) {
       suppliers.set(parameter, namesake);
       continue;
@@ -212,7 +225,14 @@ function supplyParameters(
     const purposes = wanted.filter((one) => spellingOf(one.parameter.name) === spelling).map((one) => one.purpose);
     // What only the delete's body asks for, such as who takes over, may not be known until then.
     const canWait = purpose === "delete" && parameter.in === "body" && step.request?.wrap.length === 0;
-    const traits: Trait[] = [parameter.required && !canWait ? "Required" : "Optional", "URLOnly", "NeverRead"];
+    const isRequired = wanted.some(
+      (one) => spellingOf(one.parameter.name) === spelling && needsValue(one.parameter, providerParameters),
+    );
+    const traits: Trait[] = [
+      parameter.required && isRequired && !canWait ? "Required" : "Optional",
+      "URLOnly",
+      "NeverRead",
+    ];
     // A header says who asks or how, not what for. A query that the read needs too is part of the address.
     const shapesObject = purposes.includes("create") && (purposes.includes("read") || !purposes.includes("update"));
     if (parameter.in !== "header" && parameter.in !== "cookie" && shapesObject) traits.push("CreateOnly");
@@ -221,7 +241,8 @@ function supplyParameters(
     if (traits.includes("CreateOnly") && !attribute.is.has("CreateOption")) {
       infer(walk, attribute.id, "create_option", shapingParameter(attribute, purposes.includes("read")));
     }
-    if (canWait && parameter.required) {
+    if (!isRequired) noteDefault(walk, attribute, parameter, usual);
+    if (canWait && isRequired) {
       attribute.expected = true;
       attribute.doc = `${attribute.doc?.replace(/\.?$/, ". ") ?? ""}It must be set and applied before a destroy.`;
     }

@@ -1,4 +1,4 @@
-import { responseOf } from "../../discover/bodies/fields.js";
+import { isEmptyObject, responseOf } from "../../discover/bodies/fields.js";
 import { isDownload, takesOneFile } from "../../discover/bodies/media.js";
 import type { ApiObject, Step } from "../../discover/findings.js";
 import { manifestHolderOf } from "../../discover/manifests.js";
@@ -61,7 +61,8 @@ function isUntyped({ response, operation }: Step): boolean {
 /** Merges an object's identifiers, requests and responses into its root attributes. */
 export function rootAttributes(walk: Walk, object: ApiObject, update: Step | undefined, fieldUpdates: Step[]): Root {
   // A request that says nothing of its fields is taken to have those of the other.
-  const untyped = (step: Step | undefined) => step?.request !== undefined && kindOf(step.request.schema) === "free";
+  const untyped = (step: Step | undefined) =>
+    step?.request !== undefined && kindOf(step.request.schema) === "free" && !isEmptyObject(step.request.schema);
   const [create, ...otherCreates] = object.creates;
   const createSchema = objectSchema(create) ?? (untyped(create) ? objectSchema(update) : undefined);
   const updateSchema = objectSchema(update) ?? (untyped(update) ? createSchema : undefined);
@@ -156,7 +157,7 @@ function wholeField(
   const [create] = object.creates;
   if (sides.create.size > 0 || object.identifiers.some(({ sent }) => sent?.length === 0)) return undefined;
   const side = (step: Step | undefined): Side | undefined => {
-    if (!step?.request || objectSchema(step)) return undefined;
+    if (!step?.request || objectSchema(step) || isEmptyObject(step.request.schema)) return undefined;
     const { schema } = step.request;
     return { place: [], schema, required: kindOf(schema) !== "free" };
   };

@@ -26,7 +26,8 @@ import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, Param } from "../provider-model.js";
 import { samePlace } from "../spelling.js";
 import { callOf } from "./calls.js";
-import { locationOf, looseParameters, type ProviderParameters, takesValue } from "./parameters.js";
+import { looseParameters, needsValue, type ProviderParameters, withDefaultsOf } from "./parameters.js";
+import { locationOf } from "./styles.js";
 
 /** The object of a resource or of a data source, as a lookup sees it. */
 export interface Sought {
@@ -140,9 +141,9 @@ function callFor({ spec, providerParameters, homes, read }: Sought, step: Step):
   const bindings = new Map([...step.bindings, ...open.map((name, at) => [name, names[at] as string] as const)]);
   const spanning = new Set([...names.filter((name) => home?.path.includes(`{+${name}}`)), "path"]);
   const wiring = { providerParameters, identifiers: new Map(), suppliers: new Map(), spanning };
-  const call = callOf({ ...step, bindings }, "read", wiring);
-  const needed = looseParameters({ ...step, bindings }, providerParameters).filter(
-    (one) => one.required && takesValue(one, providerParameters),
+  const call = withDefaultsOf(read, callOf({ ...step, bindings }, "read", wiring));
+  const needed = looseParameters({ ...step, bindings }, providerParameters).filter((one) =>
+    needsValue(one, providerParameters),
   );
   return needed.every(({ name }) => read.params.some((param) => param.name === name)) ? call : undefined;
 }
@@ -202,13 +203,18 @@ export function freeTextFor({ operation, call }: Source, attribute: Attribute): 
   return isText ? asFilter(call, found, attribute) : undefined;
 }
 
-function asFilter({ params }: Call, { name, in: place }: Parameter, attribute: Attribute): Param | undefined {
-  return params.some((one) => one.name === name) ? undefined : { in: locationOf(place), name, from: attribute.name };
+function asFilter({ params }: Call, filter: Parameter, attribute: Attribute): Param | undefined {
+  const { name, in: place, style, schema } = filter;
+  const inBrackets = style === "deepObject" && schema.items && ({ style: "Deep", inList: true } as const);
+  if (params.some((one) => one.name === name)) return undefined;
+  return { in: locationOf(place), name, from: attribute.name, ...inBrackets };
 }
 
 /** By their names in any spelling. An object in the query stands for its properties, as in `filter[name][eq]`. */
 const filtersOf = memoizeWeakly((operation: Operation) => {
   const opened = (one: Parameter, depth: number): Parameter[] => {
+    // Only brackets make a member a parameter of its own.
+    if (one.style === "json" || (one.separator && !one.schema.items)) return [];
     const fields = depth < 2 && one.in === "query" ? [...fieldsOf(one.schema)] : [];
     if (fields.length === 0) return isScalar(one.schema.items ?? one.schema) ? [one] : [];
     return fields.flatMap(([name, schema]) => opened({ ...one, name: `${one.name}[${name}]`, schema }, depth + 1));

@@ -8,7 +8,7 @@ import type {
   ProviderModel,
   Resource,
 } from "../../model/provider-model.js";
-import { importKeysOf } from "../../model/tree.js";
+import { importKeysOf, scopesOf } from "../../model/tree.js";
 import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
@@ -84,10 +84,14 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
     ...(resource.adoptExisting ? ["Creating this resource takes over an object that is already there."] : []),
     ...(resource.read ? [] : ["The API does not show this object, so changes made elsewhere go unseen."]),
   ];
-  const forms = [
+  const usual =
     importKeysOf(resource)
       .map((key) => `{${key}}`)
-      .join("/") || resource.name,
+      .join("/") || resource.name;
+  const scopes = scopesOf(resource).map((name) => `${name}={${name}}`);
+  const forms = [
+    usual,
+    ...(scopes.length > 0 ? [`${usual}?${scopes.join("&")}`] : []),
     ...resource.importFormats,
     ...importByName(resource),
   ];

@@ -1,5 +1,5 @@
 import type { Call, CallJob, CallPaging, Lookup, Param } from "../../model/provider-model.js";
-
+import { jsonText } from "../../model/schemas/scalars.js";
 import { placeText } from "../../model/spelling.js";
 import { goString } from "../escape.js";
 import { place } from "./attributes.js";
@@ -32,6 +32,7 @@ export function callLiteral(type: string, call: Call): string {
     ["Body", constant(call.body)],
     ["ContentType", text(call.contentType)],
     ["Parts", call.parts && partsLiteral(call.parts)],
+    ["Fields", paramsLiteral(call.fields ?? [])],
     ["Only", strings(call.only)],
     ["Places", call.places && partsLiteral(placeTexts(call.places))],
     ["When", constant(call.when && `When${call.when}`)],
@@ -45,6 +46,7 @@ export function callLiteral(type: string, call: Call): string {
     ["Paging", call.paging && pagingLiteral(call.paging)],
     ["Job", call.job && jobLiteral(call.job)],
     ["IfMatch", flag(call.ifMatch)],
+    ["NeedsIfMatch", flag(call.needsIfMatch)],
     ["IdempotencyKey", call.idempotencyKey && paramLiteral("&api.Param", call.idempotencyKey)],
     ["Existed", call.existed ? String(call.existed) : undefined],
     ["FindsKey", text(call.findsKey)],
@@ -91,7 +93,10 @@ function paramLiteral(type: string, param: Param): string {
     ["Name", text(param.name)],
     ["From", text(param.from)],
     ["Value", text(param.value)],
+    ["Default", param.default === undefined ? undefined : text(jsonText(param.default))],
+    ["Style", constant(param.style)],
     ["Join", text(param.join)],
+    ["Reserved", flag(param.reserved)],
     ["InList", flag(param.inList)],
     ["Required", flag(param.required)],
   ]);
@@ -102,6 +107,7 @@ function pagingLiteral(paging: CallPaging): string {
     ["By", constant(paging.by)],
     ["Param", text(paging.param)],
     ["InBody", flag(paging.inBody)],
+    ["Within", paging.within && paramLiteral("&api.Param", paging.within)],
     ["FromZero", flag(paging.fromZero)],
     ["SizeParam", text(paging.sizeParam)],
     ["Size", paging.size ? String(Math.trunc(paging.size)) : undefined],

@@ -11,7 +11,7 @@ import {
 import { testedLookup } from "../../examples/lookups.js";
 import type { Operation } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
-import { importKeysOf } from "../../model/tree.js";
+import { importKeysOf, scopesOf } from "../../model/tree.js";
 import { byKey } from "../../shared/order.js";
 import { goString, goText } from "../escape.js";
 import { type Dialect, hclBlocks } from "../hcl.js";
@@ -122,6 +122,9 @@ function caseLiteral(
   const config = (blocks: readonly Block[]) =>
     blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
   const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);
+  const scopes = scopesOf(resource)
+    .map((name) => `${name}={${name}}`)
+    .join("&");
   const importId =
     importKeysOf(resource)
       .map((key) => `{${key}}`)
@@ -133,7 +136,7 @@ function caseLiteral(
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
       ["Borrows", text(borrowedBy(resource, lifecycle))],
       ["Settings", settings],
-      ["ImportID", resource.read && text(importId)],
+      ["ImportID", resource.read && text(importId + (scopes && `?${scopes}`))],
       ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
       ["Bystander", bystanderLiteral(model, resource, lifecycle)],
     ],

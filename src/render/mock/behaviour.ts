@@ -18,6 +18,7 @@ import { UNSETTLED } from "../../vocabulary/states.js";
 import { clearingsOf } from "./clearing.js";
 import { listOfSet, listSteps } from "./lists.js";
 import { observedBehaviour } from "./observed.js";
+import { pagesOf } from "./pages.js";
 import { readsOf } from "./reads.js";
 import type { SchemaWriter } from "./schemas.js";
 
@@ -109,7 +110,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       sets: step.setter && settingsOf(step),
       mask,
       patch: (role === "update" && request?.content.encoding === "json-patch") || undefined,
-      paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
+      paging: paging && pagesOf(paging),
       job: job && jobOf(job, step),
     };
   };
@@ -157,7 +158,7 @@ function searchSteps(model: ProviderModel, resource: Resource): object[] {
       bindings: Object.fromEntries(bindingsOfList({ operation, bindings: new Map() }, resource)),
       unwrap: call.unwrap,
       key: call.keyAt && { name: resource.finding.keys.at(-1), at: call.keyAt },
-      paging: paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter },
+      paging: paging && pagesOf(paging),
     };
   });
 }

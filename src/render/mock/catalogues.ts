@@ -1,5 +1,6 @@
 import { catalogueEntry } from "../../examples/published.js";
 import type { ProviderModel } from "../../model/provider-model.js";
+import { pagesOf } from "./pages.js";
 
 /** Nobody makes the entries of a catalogue, so the mock starts with the one that the docs look up by name. */
 export function mockCatalogues(model: ProviderModel): object[] {
@@ -11,7 +12,7 @@ export function mockCatalogues(model: ProviderModel): object[] {
     const entry = list && !list.of && catalogueEntry(model, source);
     if (!entry) return [];
     const { response, paging } = list.read;
-    const pages = paging && { ...paging, size: undefined, sizeParameter: paging.size?.parameter };
+    const pages = paging && pagesOf(paging);
     const assigned = [call?.keyAt ?? [source.lookup?.key]];
     const steps = [
       { role: "list", operation, unwrap: response?.unwrap, paging: pages },

@@ -8,6 +8,7 @@ import type { Operation, SecurityScheme } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { isSent } from "../../model/resources/bodies.js";
 import { existedStatus } from "../../model/resources/calls.js";
+import { answerTypesOf } from "../../model/resources/styles.js";
 import { isFile, listCallsOf } from "../../model/tree.js";
 import { clearingsOf } from "./clearing.js";
 import { readsOf } from "./reads.js";
@@ -55,22 +56,46 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
       id,
       method,
       path,
-      parameters: parameters.map(({ name, in: place, required, schema }) => ({
+      parameters: parameters.map(({ name, in: place, required, schema, style, separator, whole }) => ({
         name,
         in: place,
         required: required || undefined,
         schema: schemas.write(schema),
         spans: spanning.get(id)?.has(name) || undefined,
+        style,
+        separator,
+        whole,
       })),
       credentials: credentialsOf(operation, model),
       bodies: body && bodiesOf(operation, schemas, patches.has(id)),
       files: files.get(id),
+      encodings: encodingsOf(operation),
+      produces: producedBy(operation),
       bodyRequired: body?.required || undefined,
       status: existedStatus(operation) ? 201 : Number(answered?.status) || 200,
       response: response && schemas.write(response),
       location: answered?.headers.includes("location") || undefined,
     };
   });
+}
+
+/** An Accept parameter is the spec's own word on what to ask for. */
+function producedBy(operation: Operation): string[] | undefined {
+  const types = answerTypesOf(operation);
+  const takesJson =
+    types.includes("application/json") || operation.parameters.some(({ name }) => /^accept$/i.test(name));
+  return types.length > 0 && !takesJson ? types : undefined;
+}
+
+function encodingsOf(operation: Operation): object | undefined {
+  const { styles, schema } = sendableBodies(operation)[0] ?? {};
+  // The spec gives no meaning to a list of objects that is exploded, so it is read by its brackets.
+  const stated = [...(styles ?? [])].filter(
+    ([name, { style, separator }]) => style || separator || !schema?.properties.get(name)?.items,
+  );
+  return stated.length > 0
+    ? Object.fromEntries(stated.map(([name, { style, separator }]) => [name, { style, separator }]))
+    : undefined;
 }
 
 const CHANGES = { type: "array", items: { type: "object", required: ["op", "path"] } };

@@ -102,7 +102,9 @@ type Field struct {
 type Paging struct {
 	By, Parameter, SizeParameter string
 	FromZero, InBody             bool
-	Next, Total                  Place
+	// Within names the query parameter whose object holds the two parameters, which are then places in it.
+	Within      *struct{ Name string }
+	Next, Total Place
 }
 
 // Job is the work that a write answers with.

@@ -150,8 +150,8 @@ func (s *Server) changeList(step *ListStep, r *request) *object {
 // argument is a parameter, or else a field at the top of the body.
 func (s *Server) argument(r *request, name string) any {
 	for _, p := range r.route.Parameters {
-		if text, given := r.parameter(p.In, p.Name); given && p.Name == name {
-			return s.spec.typed(text, p.Schema)
+		if v, given := s.spec.key(r, p); given && p.Name == name {
+			return v
 		}
 	}
 	if one := value.Elements(value.Fields(r.body)[name]); len(one) == 1 {

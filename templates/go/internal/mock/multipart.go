@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,14 +19,21 @@ func (s *Server) decodeParts(r *request, body []byte) (any, error) {
 	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	parts := multipart.NewReader(bytes.NewReader(body), parameters["boundary"])
 	var document any = value.Object{}
+	styled := form{}
 	for {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
-			return document, nil
+			fields, err := s.spec.decodeForm(styled, r.route.Encodings, r.schema)
+			return value.Merge(value.Fields(document), fields), err
 		} else if err != nil {
 			return nil, err
 		}
 		name := part.FormName()
+		if part.FileName() == "" && s.isStyled(r, name) {
+			content, _ := io.ReadAll(part)
+			styled[name] = append(styled[name], strings.ReplaceAll(url.QueryEscape(string(content)), "%2C", ","))
+			continue
+		}
 		place := Place{name}
 		if _, declared := s.spec.properties(r.schema)[name]; !declared {
 			place = strings.Split(strings.ReplaceAll(name, "]", ""), "[")
@@ -50,6 +58,18 @@ func (s *Server) decodeParts(r *request, body []byte) (any, error) {
 	}
 }
 
+// isStyled reports whether a part belongs to a field that has a style: by its name, or as a member of an exploded object.
+func (s *Server) isStyled(r *request, name string) bool {
+	head, _, _ := strings.Cut(name, "[")
+	_, isField := s.spec.properties(r.schema)[head]
+	for field, how := range r.route.Encodings {
+		if field == name || field == head || !isField && how == (Spelling{}) && s.spec.isObject(s.spec.properties(r.schema)[field]) {
+			return !slices.Contains(r.route.Files, name)
+		}
+	}
+	return false
+}
+
 func (s *Server) decodePart(part *multipart.Part, schema *Schema, isFile bool) (any, error) {
 	content, err := io.ReadAll(part)
 	switch {
@@ -66,6 +86,9 @@ func (s *Server) decodePart(part *multipart.Part, schema *Schema, isFile bool) (
 		if v, err := value.Parse(string(content)); err == nil && (value.Fields(v) != nil || value.Elements(v) != nil) {
 			return v, nil
 		}
+	// Unlike a form's field, a part says when it is JSON.
+	case bytes.HasPrefix(content, []byte("{")):
+		return string(content), nil
 	}
 	return s.spec.typed(string(content), schema), nil
 }

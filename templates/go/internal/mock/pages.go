@@ -45,6 +45,19 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 			query.Set(name, value.Text(v))
 		}
 	}
+	for _, p := range r.route.Parameters {
+		if paging.Within == nil || p.In != "query" || p.Name != paging.Within.Name {
+			continue
+		}
+		held, _, _ := s.spec.decodeParameter(r, p)
+		for _, place := range []string{paging.Parameter, paging.SizeParameter} {
+			if v, _ := value.At(held, place); place != "" && v != nil {
+				query.Set(place, value.Text(v))
+			} else {
+				query.Del(place)
+			}
+		}
+	}
 	size, _ := strconv.Atoi(query.Get(paging.SizeParameter))
 	size = min(cmp.Or(max(size, 0), pageSize), pageSize)
 	parameter := cmp.Or(paging.Parameter, "mock_offset")

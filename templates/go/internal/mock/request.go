@@ -62,19 +62,35 @@ func (s *Server) admit(r *request, body []byte) *refusal {
 		return refuse(http.StatusUnauthorized, "the request needs credentials, such as the %s %s", ways[0][0].In, ways[0][0].Name)
 	}
 	for _, p := range r.route.Parameters {
-		text, given := r.parameter(p.In, p.Name)
-		// OpenAPI says to ignore parameters with these names.
-		isOwn := p.In == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.Name))
-		if !given && p.Required && !isOwn {
-			return refuse(http.StatusBadRequest, "the %s parameter %s is required", p.In, p.Name)
-		}
-		if schema := s.spec.resolve(p.Schema); given && !isOwn && schema != nil && schema.Type != "array" && schema.Type != "object" {
-			if err := s.validator.check(p.Schema, s.spec.typed(text, p.Schema), false); err != nil {
-				return refuse(http.StatusBadRequest, "the %s parameter %s is not valid: %s", p.In, p.Name, err)
-			}
+		if refused := s.admitParameter(r, p); refused != nil {
+			return refused
 		}
 	}
+	// Any other type than the usual one was chosen by someone who knows the API.
+	if len(r.route.Produces) > 0 && r.Header.Get("Accept") == "application/json" {
+		return refuse(http.StatusNotAcceptable, "the answer can only be %s", strings.Join(r.route.Produces, " or "))
+	}
 	return s.admitBody(r, body)
+}
+
+func (s *Server) admitParameter(r *request, p Parameter) *refusal {
+	// OpenAPI says to ignore parameters with these names.
+	if p.In == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.Name)) {
+		return nil
+	}
+	v, given, err := s.spec.decodeParameter(r, p)
+	if !given && p.Required {
+		return refuse(http.StatusBadRequest, "the %s parameter %s is required", p.In, p.Name)
+	}
+	// A key is one value, whatever its schema says, and the members of an object with no names may be anything else in the query.
+	isLoose := s.spec.isComposite(p.Schema) && (p.In == "path" || p.Spelling == Spelling{} && len(s.spec.properties(p.Schema)) == 0 && s.spec.isObject(p.Schema))
+	if given && err == nil && !isLoose {
+		err = s.validator.check(p.Schema, v, false)
+	}
+	if err != nil {
+		return refuse(http.StatusBadRequest, "the %s parameter %s is not valid: %s", p.In, p.Name, err)
+	}
+	return nil
 }
 
 func (s *Server) admitBody(r *request, body []byte) *refusal {
@@ -103,8 +119,9 @@ func (s *Server) admitBody(r *request, body []byte) *refusal {
 	case isFile:
 		return nil
 	case r.mediaType == "application/x-www-form-urlencoded":
-		r.body, err = decodeForm(string(body))
-		r.body = s.spec.typed(r.body, r.schema)
+		if _, err = url.ParseQuery(string(body)); err == nil {
+			r.body, err = s.spec.decodeForm(parseForm(string(body), "&"), r.route.Encodings, r.schema)
+		}
 	case strings.HasPrefix(r.mediaType, "multipart/"):
 		r.body, err = s.decodeParts(r, body)
 	default:
@@ -117,24 +134,6 @@ func (s *Server) admitBody(r *request, body []byte) *refusal {
 		return refuse(http.StatusUnprocessableEntity, "the body breaks the spec: %s", err)
 	}
 	return nil
-}
-
-// decodeForm reads a[b]=1 as an object, and a repeated name as a list.
-func decodeForm(text string) (any, error) {
-	form, err := url.ParseQuery(text)
-	var document any = value.Object{}
-	for name, texts := range form {
-		var field any = texts[0]
-		if len(texts) > 1 {
-			elements := make([]any, len(texts))
-			for i, text := range texts {
-				elements[i] = text
-			}
-			field = elements
-		}
-		document = setIn(document, strings.Split(strings.ReplaceAll(name, "]", ""), "["), field)
-	}
-	return document, err
 }
 
 func setIn(document any, names []string, v any) any {
@@ -158,7 +157,13 @@ func (s *Spec) typed(v any, schema *Schema) any {
 	text := value.Text(v)
 	_, isNumber := value.Number(text)
 	switch {
-	case resolved.Type == "array":
+	case !isObject && strings.HasPrefix(text, "{") && s.takesDocument(schema):
+		if document, err := value.Parse(text); err == nil {
+			return document
+		}
+	case v == "" && s.elements(schema) != nil && !allows("string"):
+		return []any{}
+	case resolved.Type == "array" || s.elements(schema) != nil && (value.Elements(v) != nil || fields["0"] != nil):
 		elements := value.Elements(v)
 		for i := range len(fields) {
 			elements = append(elements, fields[strconv.Itoa(i)])
@@ -166,11 +171,11 @@ func (s *Spec) typed(v any, schema *Schema) any {
 		if elements == nil {
 			elements = []any{v}
 		}
-		return eachElement(elements, func(element any) any { return s.typed(element, resolved.Items) })
+		return eachElement(elements, func(element any) any { return s.typed(element, s.elements(schema)) })
 	case isObject:
 		typed := value.Object{}
 		for name, field := range fields {
-			typed[name] = s.typed(field, cmp.Or(s.properties(schema)[name], resolved.Values))
+			typed[name] = s.typed(field, cmp.Or(s.properties(schema)[name], s.valuesOf(schema)))
 		}
 		return typed
 	case isNumber && allows("integer", "number"):
@@ -179,4 +184,10 @@ func (s *Spec) typed(v any, schema *Schema) any {
 		return text == "true"
 	}
 	return v
+}
+
+// takesDocument reports whether a schema leaves an object's members open, so that a form has it as JSON.
+func (s *Spec) takesDocument(schema *Schema) bool {
+	resolved := s.resolve(schema)
+	return (resolved.Type == "" || resolved.Type == "object") && len(resolved.AnyOf) == 0 && len(resolved.Properties) == 0
 }

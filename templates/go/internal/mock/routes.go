@@ -27,6 +27,9 @@ func newRoute(operation *Operation) *route {
 		names := r.names()
 		for i, fixed := range placeholder.Split(operation.Path, -1) {
 			pattern.WriteString(regexp.QuoteMeta(fixed))
+			if i < len(names) {
+				pattern.WriteString(r.prefixPattern(names[i]))
+			}
 			if i < len(names) && r.spans(names[i]) {
 				pattern.WriteString("(.+)")
 			} else if i < len(names) {
@@ -49,6 +52,33 @@ func (r *route) names() []string {
 func (r *route) spans(name string) bool {
 	return strings.Contains(r.Path, "{+"+name+"}") ||
 		slices.ContainsFunc(r.Parameters, func(p Parameter) bool { return p.Name == name && p.Spans })
+}
+
+// prefix is what a parameter's style puts before its value.
+func (r *route) prefix(name string) string {
+	for _, p := range r.Parameters {
+		switch {
+		case p.In != "path" || p.Name != name:
+		case p.Style == "label":
+			return "."
+		case p.Style == "matrix":
+			return ";" + name + "="
+		}
+	}
+	return ""
+}
+
+// prefixPattern allows for an exploded object, whose members have their own names.
+func (r *route) prefixPattern(name string) string {
+	if prefix := r.prefix(name); len(prefix) > 1 {
+		return "(?:" + regexp.QuoteMeta(prefix) + "|;)"
+	}
+	return regexp.QuoteMeta(r.prefix(name))
+}
+
+// styled gives the path, or the start of it, the prefixes of its parameters.
+func (r *route) styled(template string) string {
+	return placeholder.ReplaceAllStringFunc(template, func(found string) string { return r.prefix(strings.Trim(found, "{+}")) + found })
 }
 
 // match reads the path parameters out of an escaped path. It returns nil if the path is another.

@@ -17,7 +17,11 @@ type Operation struct {
 	Bodies       map[string]*Schema
 	BodyRequired bool
 	// Files names the parts of a multipart body that are files. The empty name is a body that is one file.
-	Files    []string
+	Files []string
+	// Encodings holds the fields of a form for which the spec states a style or a media type.
+	Encodings map[string]Spelling
+	// Produces lists the media types of the response, when plain JSON is not among them.
+	Produces []string
 	Status   int
 	Response *Schema
 	// Location is set when the response declares that header.
@@ -31,6 +35,17 @@ type Parameter struct {
 	Schema   *Schema
 	// Spans is set for a path parameter whose value holds slashes.
 	Spans bool
+	Spelling
+}
+
+// Spelling says how a value is written, in OpenAPI's words.
+type Spelling struct {
+	// Style is empty for the location's default, and "json" for a value that is JSON content.
+	Style string
+	// Separator stands between the parts of a value that is not exploded.
+	Separator string
+	// Whole marks a value that is the entire query string.
+	Whole bool
 }
 
 // Credential is a secret that starts with Prefix, in a header, a query or a cookie.

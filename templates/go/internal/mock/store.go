@@ -41,8 +41,8 @@ func (k *Kind) item() *Step {
 func (s *Server) address(step *Step, r *request) value.Object {
 	ids := value.Object{}
 	for _, p := range r.route.Parameters {
-		if text, given := r.parameter(p.In, p.Name); given && step.Bindings[p.Name] != "" {
-			ids[step.Bindings[p.Name]] = s.spec.typed(text, p.Schema)
+		if v, given := s.spec.key(r, p); given && step.Bindings[p.Name] != "" {
+			ids[step.Bindings[p.Name]] = v
 		}
 	}
 	for name, id := range step.Bindings {
@@ -98,14 +98,15 @@ func (s *Server) insert(kind *Kind, ids value.Object, written any) *object {
 }
 
 func (s *Server) pathOf(o *object, step *Step) string {
-	return expand(s.byID[step.Operation].Path, func(name string) string { return value.Text(o.ids[step.Bindings[name]]) })
+	route := s.byID[step.Operation]
+	return expand(route.styled(route.Path), func(name string) string { return value.Text(o.ids[step.Bindings[name]]) })
 }
 
 // requireParents refuses a path below an object that does not exist. What the spec cannot make is taken to exist.
 func (s *Server) requireParents(r *request) *refusal {
 	for end := range r.route.Path {
 		if template := r.route.Path[:end]; r.route.Path[end] == '/' && end+1 < len(r.route.Path) && s.items[shapeOf(template)] {
-			path := expand(template, func(name string) string { return r.path[name] })
+			path := expand(r.route.styled(template), func(name string) string { return r.path[name] })
 			if !slices.ContainsFunc(s.objects, func(o *object) bool { return s.isAt(o, path) }) {
 				return refuse(http.StatusNotFound, "the parent %s does not exist", path)
 			}

@@ -14,6 +14,8 @@ type Call struct {
 	ContentType string
 	// Parts holds the media types of the parts of a multipart body, by name, where the spec states them.
 	Parts map[string]string
+	// Fields says how fields at the top of a form or a multipart body are written, where the spec has a way for them.
+	Fields []Param
 	// Only names the root attributes that the body carries, when not all that could be sent.
 	// The body of a delete carries none but these.
 	Only []string
@@ -42,6 +44,8 @@ type Call struct {
 
 	// IfMatch sends the ETag of a read made just before.
 	IfMatch bool
+	// NeedsIfMatch is set when the call is refused without that header, so that a weak tag is better than none.
+	NeedsIfMatch bool
 	// IdempotencyKey is the parameter under which a create is safe to repeat.
 	IdempotencyKey *Param
 	// Existed is the status with which a create says that the object was there before.
@@ -52,21 +56,47 @@ type Call struct {
 	KeyAt string
 }
 
-// Param is a value sent outside the path and outside the object.
+// Param is a value sent outside the object.
 type Param struct {
-	In   Location
+	In Location
+	// Name is empty for a value that is the whole query string.
 	Name string
-	// From is the root attribute that supplies it. It is left out when that is null.
+	// From is the root attribute that supplies it. It is left out when that is null, unless it has a Default.
 	From string
 	// Value is sent when From is empty.
 	Value string
-	// Join separates the elements of a list. Without it the parameter is repeated.
+	// Default is sent when there is no other value, and is JSON.
+	Default string
+	Style   Style
+	// Join separates the elements of a list, and the names and values of an object. Without it they are exploded.
 	Join string
-	// InList sends a value in the body as a list of one.
+	// Reserved leaves the characters that a query may hold, such as / and :, unescaped.
+	Reserved bool
+	// InList sends a value as a list of one.
 	InList bool
 	// Required marks a setting that an update cannot do without, and that has no default.
 	Required bool
 }
+
+// Style is a way to write a value as text.
+type Style int
+
+const (
+	// Usual is OpenAPI's simple in a path or a header, and its form elsewhere.
+	Usual Style = iota
+	// Label explodes with dots. The path has the first one, before the placeholder.
+	Label
+	// Matrix explodes with semicolons. The path has the first one, with the name that follows it.
+	Matrix
+	// Deep puts members and indexes in brackets: a[b][0]=.
+	Deep
+	// Verbatim is a cookie in which nothing is escaped.
+	Verbatim
+	// AsJSON is the whole value as one JSON document.
+	AsJSON
+	// Stringified is Usual, except that an object is a JSON document.
+	Stringified
+)
 
 // Condition tells apart two calls that undo each other.
 type Condition int
@@ -84,11 +114,13 @@ const (
 type Location int
 
 // The parts of a request. Body is the top of the body, beside any envelope.
+// Path is only for a list or an object: it says how that fills the placeholder named From.
 const (
 	Query Location = iota
 	Header
 	Cookie
 	Body
+	Path
 )
 
 // Encoding is the form of a request body.
@@ -113,6 +145,8 @@ type Paging struct {
 	Param string
 	// InBody is set when Param and SizeParam are fields of the request's body instead.
 	InBody bool
+	// Within is the query parameter that holds them instead, as an object. They are then places in that.
+	Within *Param
 	// FromZero is set when the first page is number 0.
 	FromZero bool
 	// SizeParam, if set, is the query parameter that asks for Size elements a page.

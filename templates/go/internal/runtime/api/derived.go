@@ -109,6 +109,23 @@ func (r *Resource) ImportKeys() []string {
 	return keys
 }
 
+// Scopes returns the parameters with a default that say where the object is: the create takes them, and so does the read or the delete.
+func (r *Resource) Scopes() []Param {
+	var scopes []Param
+	for _, call := range []*Call{r.Read, r.Delete} {
+		if call == nil {
+			continue
+		}
+		for _, param := range call.Params {
+			a := Find(r.Attributes, param.From)
+			if param.Default != "" && a != nil && a.Has(URLOnly) && a.Has(CreateOnly) && !a.Has(CreateOption) {
+				scopes = append(scopes, param)
+			}
+		}
+	}
+	return scopes
+}
+
 // Resource returns the resource of that name, or nil.
 func (p *Provider) Resource(name string) *Resource {
 	if at := slices.IndexFunc(p.Resources, func(r *Resource) bool { return r.Name == name }); at >= 0 {

@@ -114,7 +114,7 @@ func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) 
 		call := *best.call
 		call.Path = path + call.Path[len(strings.TrimSuffix(call.Path, "/")):]
 		// Its own arguments are not this object's.
-		call.Params = slices.DeleteFunc(slices.Clone(call.Params), func(param api.Param) bool { return param.From != "" })
+		call.Params = withoutArguments(call.Params, object)
 		if request, err := Build(object, scoped(object, call), at, Payload{}); err == nil {
 			found = append(found, parentRead{request, best.call.Path, best.isList})
 		}
@@ -126,7 +126,7 @@ func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) 
 func fits(template, path string) bool {
 	wanted, got := strings.Split(strings.TrimSuffix(template, "/"), "/"), strings.Split(strings.TrimSuffix(path, "/"), "/")
 	return slices.EqualFunc(wanted, got, func(pattern, segment string) bool {
-		if strings.HasSuffix(pattern, ")") {
+		if strings.HasSuffix(pattern, ")") || strings.HasPrefix(pattern, ".{") || strings.Contains(pattern, ";") {
 			_, isKeyed := wire.Match(pattern, segment)
 			return isKeyed
 		}

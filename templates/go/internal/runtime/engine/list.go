@@ -115,7 +115,7 @@ func (c *listCache) get(ctx context.Context, request transport.Request, place st
 	if ctx.Value(sharingKey{}) == nil {
 		return fetch()
 	}
-	key := fmt.Sprint(request.Method, request.Path, request.Query, request.Header, string(request.Body), place)
+	key := fmt.Sprint(request.Method, request.Path, request.Query, request.Escaped, request.Header, string(request.Body), place)
 	once, _ := c.pending.LoadOrStore(key, sync.OnceValues(fetch))
 	elements, err := once.(func() ([]any, error))()
 	// What an incomplete list does show is still of use to the other reads.

@@ -38,6 +38,10 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	if err != nil {
 		return nil, err
 	}
+	// Compression weakens a tag, or changes it.
+	if sendsTag(r) && len(r.Read.Match) == 0 {
+		request.Header.Set("Accept-Encoding", "identity")
+	}
 	var reading *Reading
 	switch {
 	case r.IAM != nil:

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"crypto/rand"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -33,7 +31,7 @@ type Payload struct {
 
 // Build makes the request for a call on the object at an address.
 func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (transport.Request, error) {
-	path, err := wire.Expand(call.Path, at)
+	path, err := wire.Expand(call.Path, inPath(r, call, at))
 	if err != nil {
 		return transport.Request{}, err
 	}
@@ -56,20 +54,21 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 	}
 
 	for _, param := range call.Params {
-		if param.From == "" {
-			b.add(param, param.Value)
-		} else if v := at[param.From]; v != nil && !value.IsUnknown(v) {
-			b.add(param, wire.Parameter(api.Find(r.Attributes, param.From), v))
+		if v, given := valueOf(r, param, at); given {
+			b.add(param, v)
 		}
 	}
 	if call.Mask != nil && len(payload.Mask) > 0 {
 		b.add(*call.Mask, strings.Join(payload.Mask, ","))
 	}
 	if call.IdempotencyKey != nil {
-		b.add(*call.IdempotencyKey, newUUID())
+		b.addIdempotencyKey(*call.IdempotencyKey)
 	}
-	if call.IfMatch && payload.ETag != "" {
-		b.request.Header.Set("If-Match", payload.ETag)
+	if call.IfMatch && (payload.ETag != "" || call.NeedsIfMatch) {
+		b.request.Header.Set("If-Match", cmp.Or(payload.ETag, "*"))
+	}
+	if b.err != nil {
+		return transport.Request{}, b.err
 	}
 
 	b.request.Private = slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool { return a.IsFile() })
@@ -85,7 +84,7 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 			b.document = value.Object{}
 		}
 		var mediaType string
-		b.request.Body, mediaType = wire.Marshal(call.Body, b.document)
+		b.request.Body, mediaType = wire.Marshal(call.Body, b.document, call.Fields...)
 		b.request.Header.Set("Content-Type", cmp.Or(call.ContentType, mediaType))
 	}
 	return b.request, nil
@@ -93,47 +92,4 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 
 func isIdempotent(method string) bool {
 	return method != http.MethodPost && method != http.MethodPatch
-}
-
-type builder struct {
-	request  transport.Request
-	document any
-}
-
-func (b *builder) add(param api.Param, v any) {
-	if param.In == api.Body {
-		if param.InList {
-			v = []any{v}
-		}
-		b.document = value.Put(b.document, value.Place(param.Name), v)
-		return
-	}
-	texts := []string{value.Text(v)}
-	if elements, isList := v.([]any); isList {
-		texts = texts[:0]
-		for _, element := range elements {
-			texts = append(texts, value.Text(element))
-		}
-		if param.Join != "" {
-			texts = []string{strings.Join(texts, param.Join)}
-		}
-	}
-	for _, text := range texts {
-		switch param.In {
-		case api.Header:
-			b.request.Header.Add(param.Name, text)
-		case api.Cookie:
-			(&http.Request{Header: b.request.Header}).AddCookie(&http.Cookie{Name: param.Name, Value: text})
-		default:
-			b.request.Query.Add(param.Name, text)
-		}
-	}
-}
-
-// newUUID returns a random UUID, which is the form that most APIs ask of an idempotency key.
-func newUUID() string {
-	var id [16]byte
-	_, _ = rand.Read(id[:]) // It never fails.
-	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }

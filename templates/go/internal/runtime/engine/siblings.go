@@ -47,12 +47,28 @@ func scoped(r *api.Resource, call api.Call) *api.Call {
 	}
 	for _, param := range r.Read.Params {
 		a := api.Find(r.Attributes, param.From)
-		isScope := a != nil && param.In != api.Body && a.Has(api.Required|api.Shared) && (a.Has(api.Parent) || !r.IsKey(a.Name))
+		isScope := a != nil && param.In != api.Body && (a.Has(api.Required|api.Shared) || param.Default != "") && (a.Has(api.Parent) || !r.IsKey(a.Name))
 		if isScope && !slices.ContainsFunc(call.Params, func(own api.Param) bool { return own.Name == param.Name }) {
 			call.Params = append(slices.Clip(call.Params), param)
 		}
 	}
 	return &call
+}
+
+// withoutArguments is what another object's call sends when none of its attributes is set.
+// A parameter that the object's own read has too is left to scoped.
+func withoutArguments(params []api.Param, object *api.Resource) []api.Param {
+	var kept []api.Param
+	for _, param := range params {
+		isOwn := object.Read != nil && slices.ContainsFunc(object.Read.Params, func(own api.Param) bool {
+			return own.Name == param.Name && own.From != "" && own.Default != ""
+		})
+		if param.From == "" || param.Default != "" && !isOwn {
+			param.From = ""
+			kept = append(kept, param)
+		}
+	}
+	return kept
 }
 
 // Siblings returns every object under the parents of an address.

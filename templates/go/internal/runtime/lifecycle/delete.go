@@ -92,7 +92,7 @@ func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Recei
 			if err != nil {
 				return nil, err
 			}
-			at, payload.ETag = o.withVersion(at, reading), reading.ETag
+			at, payload.ETag = o.withVersion(at, reading), reading.TagFor(r.Delete)
 		}
 		if len(attributes) > 0 {
 			values := value.Object{}

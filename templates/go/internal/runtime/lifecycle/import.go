@@ -27,11 +27,12 @@ func (o *Object) Import(id string) (value.Object, error) {
 
 // ParseID reads the keys out of an import ID.
 func (o *Object) ParseID(id string) (value.Object, error) {
+	id, scopes := o.cutScopes(id)
 	if len(o.Resource.ImportKeys()) == 0 {
-		return value.Object{}, nil
+		return value.Merge(scopes), nil
 	}
 	for _, texts := range o.readings(id) {
-		keys, fits := value.Object{}, true
+		keys, fits := value.Merge(scopes), true
 		for name, text := range texts {
 			if text == "" && engine.IsOptionalKey(o.Resource, name) {
 				continue
@@ -133,9 +134,9 @@ func (o *Object) importForm(known value.Object) string {
 		}
 	}
 	if len(parts) == 0 {
-		return o.Resource.Name
+		return o.Resource.Name + o.scopesText(known)
 	}
-	return strings.Join(parts, "/")
+	return strings.Join(parts, "/") + o.scopesText(known)
 }
 
 // ImportID spells the import ID of the object that has these values. A secret in it is left as {name}.

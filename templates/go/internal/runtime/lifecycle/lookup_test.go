@@ -85,7 +85,7 @@ func TestLook(t *testing.T) {
 }
 
 func TestKeysFor(t *testing.T) {
-	odd := horses + `/name=bolt -> 200 {"id": "name=bolt", "name": "odd"}`
+	odd := horses + `/name%3Dbolt -> 200 {"id": "name=bolt", "name": "odd"}`
 	for title, test := range map[string]struct {
 		id, want, fails string
 		isChosen        bool
@@ -101,8 +101,8 @@ func TestKeysFor(t *testing.T) {
 		"a key that looks like one":   {id: "s/name=bolt", want: "name=bolt", script: stub.Script{odd}},
 		"a key with another word":     {id: "s/cn=bolt", want: "cn=bolt"},
 		"a key with padding":          {id: "s/name=", want: "name="},
-		"past a fault on a bad id":    {id: "s/name=bolt", want: "1", script: stub.Script{horses + "/name=bolt -> 500"}},
-		"not past one on a valid key": {id: "s/name=bolt", isChosen: true, script: stub.Script{horses + "/name=bolt -> 500"}, fails: "500"},
+		"past a fault on a bad id":    {id: "s/name=bolt", want: "1", script: stub.Script{horses + "/name%3Dbolt -> 500"}},
+		"not past one on a valid key": {id: "s/name=bolt", isChosen: true, script: stub.Script{horses + "/name%3Dbolt -> 500"}, fails: "500"},
 		"not without its parent":      {id: "name=bolt", fails: "does not have the form {stable}/name={name}"},
 		"not in another form":         {id: "bolt", fails: "To import by name, write {stable}/name={name}"},
 	} {

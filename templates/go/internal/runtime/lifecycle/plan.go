@@ -46,6 +46,9 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 		return proposal, nil
 	}
 
+	if err := o.requireSameScopes(config, prior); err != nil {
+		return proposal, err
+	}
 	if err := o.requireSettings(proposal.Values, prior); err != nil {
 		return proposal, err
 	}

@@ -75,8 +75,11 @@ func pathAt(template string, values value.Object) (string, bool) {
 		}
 	}
 	path, err := wire.Expand(template, values)
-	return strings.TrimSuffix(path, "/"), err == nil
+	return asRecorded.Replace(strings.TrimSuffix(path, "/")), err == nil
 }
+
+// asRecorded spells a path as private state has it, where only what would end a segment is escaped.
+var asRecorded = strings.NewReplacer("%24", "$", "%26", "&", "%2B", "+", "%3A", ":", "%3D", "=", "%40", "@")
 
 // renamesBetween lists the object's paths that differ between two addresses.
 func (o *Object) renamesBetween(from, to value.Object, at int64) []reconcile.Rename {

@@ -2,10 +2,12 @@ package paging
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 func isForm(request transport.Request) bool {
@@ -28,11 +30,16 @@ func fieldOf(request transport.Request, name string) string {
 // withFields returns the request with these fields set at the top of its body.
 func withFields(request transport.Request, fields value.Object) transport.Request {
 	if isForm(request) {
-		form, _ := url.ParseQuery(string(request.Body))
-		for name, v := range fields {
-			form.Set(name, value.Text(v))
+		// The other fields stay as they were written.
+		pairs := slices.DeleteFunc(strings.Split(string(request.Body), "&"), func(pair string) bool {
+			name, _, _ := strings.Cut(pair, "=")
+			name, _ = url.QueryUnescape(name)
+			return pair == "" || fields[name] != nil
+		})
+		if len(fields) > 0 {
+			pairs = append(pairs, string(wire.Form(nil, fields)))
 		}
-		request.Body = []byte(form.Encode())
+		request.Body = []byte(strings.Join(pairs, "&"))
 		return request
 	}
 	document, _ := value.Parse(string(request.Body))

@@ -29,6 +29,10 @@ func (r *reading) givenSize() string {
 	if r.how.InBody {
 		return fieldOf(r.first, r.how.SizeParam)
 	}
+	if r.how.Within != nil {
+		size, _ := value.At(heldIn(r.first, *r.how.Within), r.how.SizeParam)
+		return value.Text(size)
+	}
 	return r.first.Query.Get(r.how.SizeParam)
 }
 
@@ -65,6 +69,9 @@ func (r *reading) at(position string) transport.Request {
 	}
 	request.Query = url.Values{}
 	maps.Copy(request.Query, r.first.Query)
+	if r.how.Within != nil {
+		return withMembers(request, *r.how.Within, fields)
+	}
 	for name, v := range fields {
 		request.Query.Set(name, value.Text(v))
 	}

@@ -86,7 +86,7 @@ func (c *Client) resolve(request Request) (*url.URL, error) {
 		return nil, err
 	}
 	dropParameters(address, func(name, _ string) bool { return request.Query.Has(name) })
-	addParameters(address, request.Query)
+	extendQuery(address, request.QueryString())
 	return address, nil
 }
 
@@ -135,8 +135,10 @@ func dropParameters(address *url.URL, unwanted func(name, value string) bool) {
 }
 
 func addParameters(address *url.URL, query url.Values) {
-	// Every server reads %20 as a space, but not every one a plus sign.
-	added := strings.ReplaceAll(query.Encode(), "+", "%20")
+	extendQuery(address, (&Request{Query: query}).QueryString())
+}
+
+func extendQuery(address *url.URL, added string) {
 	if address.RawQuery != "" && added != "" {
 		address.RawQuery += "&"
 	}

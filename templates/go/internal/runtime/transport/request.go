@@ -21,9 +21,11 @@ type Request struct {
 	// URL, instead of Path, is an address that the server gave, absolute or relative.
 	URL string
 	// Query is added to the address. It replaces parameters of the same name.
-	Query  url.Values
-	Header http.Header
-	Body   []byte
+	Query url.Values
+	// Escaped holds the spellings in the address that differ from the usual one, by name=value.
+	Escaped map[string]string
+	Header  http.Header
+	Body    []byte
 
 	// Repeatable marks a request that is safe to send twice.
 	Repeatable bool

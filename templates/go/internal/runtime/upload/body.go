@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // Marshal builds a body that is one file, or multipart. It is held in memory, so that a retry sends the same bytes.
@@ -42,7 +43,7 @@ func (files Files) writeWhole(w io.Writer, call *api.Call, document any) (string
 }
 
 func (files Files) writeForm(w io.Writer, call *api.Call, fields value.Object) (string, error) {
-	f := &form{Writer: multipart.NewWriter(w), files: files, types: call.Parts}
+	f := &form{Writer: multipart.NewWriter(w), files: files, types: call.Parts, styles: call.Fields}
 	if err := f.object("", fields); err != nil {
 		return "", err
 	}
@@ -55,8 +56,9 @@ func (files Files) writeForm(w io.Writer, call *api.Call, fields value.Object) (
 
 type form struct {
 	*multipart.Writer
-	files Files
-	types map[string]string
+	files  Files
+	types  map[string]string
+	styles []api.Param
 }
 
 // object writes the files last, since a server that streams them needs the other fields first.
@@ -84,8 +86,13 @@ func (f *form) field(name string, v any) error {
 	fields, isObject := v.(value.Object)
 	elements, isList := v.([]any)
 	found := f.files.in(v)
+	style, hasStyle := wire.FieldOf(f.styles, name)
 	var errs []error
 	switch {
+	case hasStyle && style.Style != api.Stringified && !f.files.AreIn(v):
+		for _, pair := range wire.Pairs(style, v) {
+			errs = append(errs, f.text(pair.Name, "", pair.Text()))
+		}
 	case len(found) > 0:
 		for _, one := range found {
 			part, err := f.part(name, cmp.Or(one.text(filename), name), one.mediaType(f.types[name]))

@@ -1,24 +1,17 @@
 package wire
 
 import (
-	"net/url"
-	"strconv"
-
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
 )
 
-// Marshal serialises a body, and names its usual media type.
-func Marshal(encoding api.Encoding, document any) (body []byte, mediaType string) {
+// Marshal serialises a body, and names its usual media type. The fields are those of a form.
+func Marshal(encoding api.Encoding, document any, fields ...api.Param) (body []byte, mediaType string) {
 	switch encoding {
 	case api.NoBody:
 		return nil, ""
 	case api.FormBody:
-		form := url.Values{}
-		for name, field := range value.Fields(document) {
-			addToForm(form, name, field)
-		}
-		return []byte(form.Encode()), "application/x-www-form-urlencoded"
+		return Form(fields, value.Fields(document)), "application/x-www-form-urlencoded"
 	case api.MergePatch:
 		mediaType = "application/merge-patch+json"
 	case api.JSONPatch:
@@ -27,26 +20,6 @@ func Marshal(encoding api.Encoding, document any) (body []byte, mediaType string
 		mediaType = "application/json"
 	}
 	return []byte(value.JSON(document)), mediaType
-}
-
-// addToForm repeats the name for a list of scalars, and uses brackets for anything deeper.
-func addToForm(form url.Values, name string, field any) {
-	switch field := field.(type) {
-	case value.Object:
-		for key, child := range field {
-			addToForm(form, name+"["+key+"]", child)
-		}
-	case []any:
-		for i, element := range field {
-			if _, nested := element.(value.Object); nested {
-				addToForm(form, name+"["+strconv.Itoa(i)+"]", element)
-			} else {
-				addToForm(form, name, element)
-			}
-		}
-	default:
-		form.Add(name, value.Text(field))
-	}
 }
 
 // MergePatch returns the RFC 7386 patch from one object to another.

@@ -46,9 +46,9 @@ func (p keyPlace) escape(v any) (string, bool) {
 	_, isText := v.(string)
 	switch {
 	case p == quoted:
-		return url.PathEscape(strings.ReplaceAll(text, "'", "''")), true
+		return escapeKey(strings.ReplaceAll(text, "'", "''")), true
 	case p == alone && isText && !bareLiteral.MatchString(text):
-		return "'" + url.PathEscape(strings.ReplaceAll(text, "'", "''")) + "'", true
+		return "'" + escapeKey(strings.ReplaceAll(text, "'", "''")) + "'", true
 	}
 	return url.PathEscape(text), p != named || !strings.ContainsAny(text, "',()=")
 }

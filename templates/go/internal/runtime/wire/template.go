@@ -41,6 +41,13 @@ func Expand(template string, values value.Object) (string, error) {
 		if value.IsEmpty(v) || value.IsUnknown(v) {
 			return "", fmt.Errorf("%s has no value, and %s needs one", name, template)
 		}
+		if written, isEscaped := v.(escaped); isEscaped {
+			if written == "." || written == ".." {
+				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
+			}
+			path.WriteString(string(written))
+			continue
+		}
 		if place := placeBetween(template[:at[0]], template[end:]); place != plain {
 			literal, ok := place.escape(v)
 			if !ok {
@@ -49,15 +56,16 @@ func Expand(template string, values value.Object) (string, error) {
 			path.WriteString(literal)
 			continue
 		}
-		segments := []string{shorten(path.String(), value.Text(v))}
+		segments, spell := []string{shorten(path.String(), value.Text(v))}, escapeKey
 		if spans {
-			segments = strings.Split(strings.TrimPrefix(value.Text(v), "/"), "/")
+			// A full name keeps its punctuation, as in RFC 6570's reserved expansion.
+			segments, spell = strings.Split(strings.TrimPrefix(value.Text(v), "/"), "/"), url.PathEscape
 		}
 		for i, segment := range segments {
 			if segment == "" || segment == "." || segment == ".." {
 				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
 			}
-			segments[i] = url.PathEscape(segment)
+			segments[i] = spell(segment)
 		}
 		path.WriteString(strings.Join(segments, "/"))
 	}
@@ -67,6 +75,7 @@ func Expand(template string, values value.Object) (string, error) {
 // shorten reduces a full name, such as projects/a/topics/b, to its last segment when the path already spells the rest.
 func shorten(pathSoFar, name string) string {
 	cut := strings.LastIndex(name, "/") + 1
+	pathSoFar, _ = url.PathUnescape(pathSoFar)
 	if cut > 1 && strings.HasSuffix(pathSoFar, "/"+strings.TrimPrefix(name[:cut], "/")) {
 		return name[cut:]
 	}
@@ -84,10 +93,10 @@ func MatchPath(template, path string) (map[string]string, bool) {
 	if !ok {
 		return nil, false
 	}
-	escaped := maps.Clone(values)
+	raw := maps.Clone(values)
 	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
 		name := template[at[4]:at[5]]
-		text, err := url.PathUnescape(escaped[name])
+		text, err := url.PathUnescape(raw[name])
 		if err != nil {
 			return nil, false
 		}

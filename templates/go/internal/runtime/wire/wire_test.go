@@ -48,6 +48,8 @@ func TestExpand(t *testing.T) {
 		{"/a/{k}", "b/c d?#", "/a/b%2Fc%20d%3F%23"},
 		{"/a/{+k}", "b/c d", "/a/b/c%20d"},
 		{"/v1/topics/{k}", "topics/t", "/v1/topics/t"},
+		{"/v1/a:b/{k}", "a:b/t", "/v1/a:b/t"},
+		{"/a/{+k}", "b:c/d@e", "/a/b:c/d@e"},
 		{"/a/{k}", "", ""},
 		{"/a/{k}", "..", ""},
 		{"/a/{+k}", "b/../c", ""},

@@ -28,10 +28,12 @@ func Serve(declared *api.Provider, hooks *hook.Provider, version, address string
 	if debugging {
 		options = append(options, tf6server.WithManagedDebug())
 	}
+	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return newServer(declared, hooks, version) }, options...)
+}
+
+func newServer(declared *api.Provider, hooks *hook.Provider, version string) server {
 	p := &declaredProvider{declared, hooks, version}
-	return tf6server.Serve(address, func() tfprotov6.ProviderServer {
-		return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
-	}, options...)
+	return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
 }
 
 // frameworkServer is all that the framework serves. The protocol finds the later parts by interface.

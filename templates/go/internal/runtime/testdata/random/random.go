@@ -21,8 +21,11 @@ type Source struct {
 }
 
 // Cases checks a property with each of a fixed run of seeds.
-func Cases(t *testing.T, check func(*Source)) {
-	for seed := range uint64(cases) {
+func Cases(t *testing.T, check func(*Source)) { Some(t, cases, check) }
+
+// Some is Cases for a property that is slow to check.
+func Some(t *testing.T, count uint64, check func(*Source)) {
+	for seed := range count {
 		check(&Source{rand.New(rand.NewPCG(seed, 0)), t, seed})
 	}
 }

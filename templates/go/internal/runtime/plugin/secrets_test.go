@@ -172,3 +172,11 @@ func TestAKeyThatIsASecretGivesNoIdentity(t *testing.T) {
 		t.Error("the CLI would show the key in clear")
 	}
 }
+
+func TestAWriteOnlyValueStaysCutBesideAnotherPassword(t *testing.T) {
+	s := lockedShed(t)
+	s.show = func(stored value.Object) value.Object {
+		return value.Object{"uri": fmt.Sprintf("connect db://reader:fig-52@h --key %s", stored["password"])}
+	}
+	s.made(`{"password_wo": "quince-7"}`).expectState(`{"uri": "connect db://reader:***@h --key (write-only)"}`)
+}

@@ -13,7 +13,9 @@ func Recut(earlier, text string) string {
 	if len(text) > len(before)+len(after) && strings.HasPrefix(text, before) && strings.HasSuffix(text, after) {
 		return earlier
 	}
-	if cut := CutPasswords(text, Cut); cut != text && strings.Count(cut, Cut) == strings.Count(earlier, Cut) {
+	// What was cut from anywhere else is not the password of a connection string that stands beside it.
+	werePasswords := CutPasswords(strings.ReplaceAll(earlier, Cut, "x"), Cut) == earlier
+	if cut := CutPasswords(text, Cut); werePasswords && cut != text && strings.Count(cut, Cut) == strings.Count(earlier, Cut) {
 		return cut
 	}
 	// From the first sign to the last, since the secret may have either of them in it.

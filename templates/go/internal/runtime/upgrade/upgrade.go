@@ -208,7 +208,10 @@ func Move(memory *reconcile.Memory, move api.Move) {
 			to := segments(strings.TrimPrefix(move.To, path+"."))
 			record.Sent, record.Before = apply(record.Sent, segments(from), to), apply(record.Before, segments(from), to)
 		}
-		records[moved(path)] = record
+		// As in state, a move overwrites nothing.
+		if to := moved(path); to == path || memory.Configured[to] == nil || moved(to) != to {
+			records[to] = record
+		}
 	}
 	memory.Configured = records
 	for _, paths := range [][]string{memory.CreateOnly, memory.WriteOnly, memory.Overruled} {

@@ -2,6 +2,7 @@ package mock
 
 import (
 	"net/http/httptest"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -9,13 +10,19 @@ import (
 	"terraform-provider-template/internal/runtime/testdata/stub"
 )
 
-// exchange sends "METHOD path body -> status body" to a server, and checks the status and any body.
+var requestLine = regexp.MustCompile(`(?s)^(\S+) (\S+)((?: [\w-]+=\S+)*) ?(.*)$`)
+
+// exchange sends "METHOD path Header=value body -> status body" to a server. It checks the status, and that the answer holds any body.
 func exchange(t *testing.T, s *Server, line string) *httptest.ResponseRecorder {
 	t.Helper()
 	sent, wanted, _ := strings.Cut(line, " -> ")
-	parts := append(strings.SplitN(sent, " ", 3), "")
-	request := httptest.NewRequest(parts[0], parts[1], strings.NewReader(parts[2]))
+	parts := requestLine.FindStringSubmatch(sent)[1:]
+	request := httptest.NewRequest(parts[0], parts[1], strings.NewReader(parts[3]))
 	request.Header.Set("Content-Type", map[bool]string{false: "application/json", true: "application/merge-patch+json"}[parts[0] == "PATCH"])
+	for _, header := range strings.Fields(parts[2]) {
+		name, text, _ := strings.Cut(header, "=")
+		request.Header.Set(name, text)
+	}
 	answer := httptest.NewRecorder()
 	s.ServeHTTP(answer, request)
 	status, body, _ := strings.Cut(wanted, " ")

@@ -329,6 +329,34 @@ describe("an item's PUT", () => {
     expect(kept.dataSources).toEqual([]);
   });
 
+  test.each(["id", "by-id", "uuid"])("with no body, at /pets/%s/{id}, leaves the pets to their POST", (word) => {
+    const shown = object({ id: string, ...pet.properties });
+    const item = `/pets/${word}/{id}`;
+    const { resources } = modelOf({
+      "POST /pets": { takes: pet, gives: shown },
+      "GET /pets": { gives: list(shown) },
+      [`GET ${item}`]: { gives: shown },
+      [`PUT ${item}`]: {},
+      [`DELETE ${item}`]: {},
+    });
+    expect(resources).toMatchObject([
+      {
+        finding: { kind: "owned" },
+        operations: { creates: ["POST /pets"], read: `GET ${item}`, delete: `DELETE ${item}` },
+      },
+    ]);
+  });
+
+  test("with no body, at /pets/id/{id}, makes no link where the spec describes no answer", () => {
+    const { resources } = modelOf({
+      "POST /pets": { takes: pet },
+      "GET /pets/id/{id}": {},
+      "PUT /pets/id/{id}": {},
+      "DELETE /pets/id/{id}": {},
+    });
+    expect(resources.map((one) => one.operations.creates)).toEqual([["POST /pets"]]);
+  });
+
   test.each([
     [
       "its DELETE takes options",

@@ -70,7 +70,7 @@ func TestAMapThatHasOnlyItsSecretConfiguredKeepsItsOtherKeys(t *testing.T) {
 
 func TestASecretReplacesOnlyAsItsMapDoes(t *testing.T) {
 	with := func(secret string) string {
-		return `{"motor": {"host": "h"}, "secret_values": {"motor.password": "` + secret + `"}}`
+		return `{"motor": {"host": "h"}, "secret_values": {"motor.serial": "` + secret + `"}}`
 	}
 	s := motorShed(t, api.CreateOnly)
 	if replaces := s.made(with("quince-7")).mustPlan(with("fig-52")).replaces; !slices.Equal(replaces, []string{"secret_values"}) {
@@ -81,7 +81,9 @@ func TestASecretReplacesOnlyAsItsMapDoes(t *testing.T) {
 	s.stored = stub.Object(`{"motor": {"host": "h"}}`)
 	imported := s.start(`{}`)
 	stub.ExpectError(t, imported.adopt("t1"), "")
-	imported.settle(with("fig-52"))
+	if replaces := imported.mustPlan(with("fig-52")).replaces; replaces != nil {
+		t.Errorf("after an import the plan replaces for %v", replaces)
+	}
 
 	if replaces := motorShed(t, 0).made(with("quince-7")).mustPlan(`{"motor": {"host": "h"}, "secret_values": "?"}`).replaces; replaces != nil {
 		t.Errorf("unknown secrets replace for %v", replaces)

@@ -147,7 +147,8 @@ func TestPrivateStateFollows(t *testing.T) {
 		"the records below an object": {"lan net", `{"configured": {"lan.port": {"sent": 1}}}`, `{"configured": {"net.port": {"sent": 1}}}`},
 		"not a longer name":           {"p port", `{"configured": {"p_max": {"sent": 1}}}`, `{"configured": {"p_max": {"sent": 1}}}`},
 		"within a collection": {
-			"rules.p rules.port", `{"configured": {"rules": {"sent": [{"p": 1}]}}}`, `{"configured": {"rules": {"sent": [{"port": 1}]}}}`,
+			"rules.p rules.port", `{"configured": {"rules": {"sent": [{"p": 1}], "before": [{"p": 2}]}}}`,
+			`{"configured": {"rules": {"sent": [{"port": 1}], "before": [{"port": 2}]}}}`,
 		},
 		"no record of what is gone":     {"p port", `{"configured": {"old": {"sent": 1}}}`, `{}`},
 		"no value that does not fit":    {"p port", `{"configured": {"p": {"sent": 1, "before": "x", "has_before": true}}}`, `{"configured": {"port": {}}}`},

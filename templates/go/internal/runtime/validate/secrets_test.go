@@ -40,3 +40,18 @@ func TestAnUnknownValueIsRefusedByItsName(t *testing.T) {
 		t.Error(problems)
 	}
 }
+
+func TestAKeyOfSecretValuesMustLeadToAFreePlace(t *testing.T) {
+	attributes := append([]api.Attribute{{Name: "status", Type: api.Map, Is: api.Output, Elem: &api.Attribute{}}}, relay...)
+	for key, want := range map[string]string{
+		"smtp.pin":   "",
+		"smtp.host":  `secret_values["smtp.host"] is set in smtp too`,
+		"status.pin": `secret_values["status.pin"] cannot be set, since only the server sets status`,
+		"mode.pin":   `secret_values["mode.pin"] names no key in a map`,
+	} {
+		got := problemsOf(value.Object{"smtp": value.Object{"host": "h"}, "secret_values": value.Object{key: "p"}}, attributes...)
+		if !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%s gives %q", key, got)
+		}
+	}
+}

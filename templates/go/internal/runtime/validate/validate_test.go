@@ -47,6 +47,15 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestUnknownElementsOfASetMayTurnOutToBeOne(t *testing.T) {
+	for kind, want := range map[api.Type]string{api.Set: "", api.List: "v must have at most 1 elements"} {
+		a := api.Attribute{Name: "v", Type: kind, Is: api.Optional, Max: "1", Elem: &api.Attribute{}}
+		if got := problemsOf(value.Object{"v": []any{"a", value.Unknown}}, a); got != want {
+			t.Errorf("got %q, and wanted %q", got, want)
+		}
+	}
+}
+
 func TestRelations(t *testing.T) {
 	other := []string{"b"}
 	for _, test := range []struct {

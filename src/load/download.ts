@@ -46,12 +46,13 @@ export async function download(
   const signal = AbortSignal.timeout(limits.downloadSeconds * 1000);
   let url = new URL(start);
   try {
+    const send = await sender();
     for (let step = 0; step <= limits.redirects; step++) {
       url.username = "";
       url.password = "";
       const headers = new Headers(credentials && isSameHost(url, credentials.origin) ? credentials.headers : undefined);
       if (!headers.has("accept")) headers.set("accept", "application/json, application/yaml, */*;q=0.8");
-      const response = await fetch(url, { headers, redirect: "manual", signal });
+      const response = await send(url, { headers: [...headers], redirect: "manual", signal });
       if (response.ok) return { bytes: response.body ? await readStream(response.body, name) : new Uint8Array(), url };
       await response.body?.cancel();
       const location = response.headers.get("location");
@@ -67,6 +68,22 @@ export async function download(
     throw new InputError(`cannot download ${name}: ${reason ?? "the request failed"}`);
   }
   throw new InputError(`${name} redirects more than ${limits.redirects} times`);
+}
+
+/** Node's own `fetch` ignores the proxy variables. The library that reads them is large, so it is loaded only for them. */
+async function sender() {
+  const variables = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
+  if (!variables.some((name) => process.env[name])) return fetch;
+  const undici = await import("undici");
+  let dispatcher: InstanceType<typeof undici.EnvHttpProxyAgent>;
+  try {
+    // Many proxies open a tunnel for HTTPS alone.
+    dispatcher = new undici.EnvHttpProxyAgent({ proxyTunnel: false });
+  } catch {
+    // The error itself would quote the value, which may hold a password.
+    throw new InputError("HTTP_PROXY or HTTPS_PROXY is not a URL such as http://proxy.example.com:3128");
+  }
+  return (url: URL, options: Parameters<typeof undici.fetch>[1]) => undici.fetch(url, { ...options, dispatcher });
 }
 
 /** The same origin, or its upgrade to HTTPS. */

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadSpec, readSpec } from "../../src/load/index.js";
 import { InputError } from "../../src/shared/errors.js";
 import { documentWith, firstSchema, ref } from "./documents.js";
@@ -138,6 +138,21 @@ test("credentials stay with the spec's host and out of the copy", async () => {
   expect(JSON.stringify(other.headers)).not.toMatch(/secret|Basic/);
   expect(copy.text).not.toContain("secret");
   expect(firstSchema(readSpec(JSON.parse(copy.text)))).toMatchObject({ name: "pet", type: "integer" });
+});
+
+test("a download goes through HTTP_PROXY, unless NO_PROXY has its host", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const own = await serve({ "/api": documentWith({ type: "string" }) });
+  const proxy = await serve({ [`${own.url}/api`]: documentWith({ type: "integer" }) });
+  for (const name of ["http_proxy", "https_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, undefined);
+  const type = async () => firstSchema((await loadSpec(`${own.url}/api`)).spec).type;
+
+  vi.stubEnv("HTTP_PROXY", proxy.url);
+  expect(await type()).toBe("integer");
+  vi.stubEnv("NO_PROXY", "127.0.0.1");
+  expect(await type()).toBe("string");
+  vi.stubEnv("HTTP_PROXY", "http://me:secret@");
+  await expect(type()).rejects.toThrow(/^HTTP_PROXY or HTTPS_PROXY is not a URL such as [^@]*$/);
 });
 
 test("a remote spec reaches no local file, and HTTP failures are named", async () => {

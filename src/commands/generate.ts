@@ -47,6 +47,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   const dir = resolve(options.dir ?? ".");
   if (!options.check) await recoverProject(dir);
   const draft = await openProject(dir, options);
+  if (options.allowExternalRefs && !options.check) amend(draft, [{ path: ["allow_external_refs"], value: true }]);
   const model = withImprovements(draft, draftModel(draft), options.improve);
   requireResources(model, draft.discovery);
   if (!options.check) {
@@ -90,7 +91,8 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
   const overlays = given ?? listed;
 
   options.progress?.step("Reading the spec");
-  const { headers, allowExternalRefs } = options;
+  const { headers } = options;
+  const allowExternalRefs = options.allowExternalRefs ?? config.allow_external_refs;
   const loaded = await openSpec(source, { headers, overlays, allowExternalRefs });
   const record = options.spec === undefined ? undefined : recordSpec(dir, source, loaded);
   const leaks = !given && config.overlays?.some(holdsSecret);

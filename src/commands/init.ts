@@ -62,10 +62,13 @@ export async function init(options: InitOptions): Promise<Generated> {
 }
 
 async function startDraft(options: InitOptions, interviewer?: Interviewer): Promise<Draft> {
-  const { headers, allowExternalRefs, overlays = [], only } = options;
+  const { headers, overlays = [], only } = options;
   const source = options.spec ?? (await findSource(options, interviewer));
   const inputs = [source, ...overlays];
   const begun = options.out === undefined ? undefined : await requireNewFolder(resolve(options.out), inputs);
+
+  const wasAllowed = begun !== undefined && configOf(resolve(options.out ?? "."), begun).config.allow_external_refs;
+  const allowExternalRefs = options.allowExternalRefs ?? wasAllowed;
 
   // It may start git, which takes far longer from a process that holds a large spec.
   const tfsmith = ownSource();
@@ -97,6 +100,7 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
     notes: [],
     progress: options.progress,
   };
+  if (allowExternalRefs) amend(draft, [{ path: ["allow_external_refs"], value: true }]);
   if (saved === undefined) {
     const specUrl = isUrl(source) && !mayHoldSecret(source) ? source : undefined;
     amend(draft, [

@@ -324,6 +324,9 @@ export const configSchema = z.strictObject({
   spec: z.string().describe("The path or URL of the API description."),
   beta_spec: z.string().optional().describe("The path of a second description, which the beta provider is made from."),
   overlays: names.optional().describe("OpenAPI Overlay files, applied to the spec in order."),
+  allow_external_refs: flag
+    .optional()
+    .describe("Lets the spec's $refs leave its folder or host. `--allow-external-refs` writes it."),
   provider: provider.describe("The provider's identity and connection."),
   only: names.optional().describe("Generates only the resources and data sources whose names match these patterns."),
   reads: z

@@ -1,6 +1,6 @@
 // The files that users bring and edit: their encodings, the project's copies of them, and secrets in their URLs.
 import { once } from "node:events";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -148,4 +148,21 @@ describe("a secret in an overlay's URL", () => {
     expect(JSON.stringify(contents("p"))).not.toContain("fig-77");
     expect((await run("generate --dir p --check")).exitCode).toBe(0);
   });
+});
+
+test("--allow-external-refs is kept with the project", async () => {
+  const spec = specOf(["widget"]);
+  const { root, run, read, put } = workspace(spec);
+  put("size.json", { type: "integer" });
+  spec.components.schemas.widget.properties.size = { $ref: "../size.json" };
+  mkdirSync(join(root, "specs"));
+  put("specs/api.json", spec);
+  await run(`init specs/api.json ${INIT} --allow-external-refs`, { reject: true });
+  expect((await run("generate --dir p --check")).exitCode).toBe(0);
+
+  writeFileSync(join(root, "p/tfsmith.yaml"), read("p/tfsmith.yaml").replace("allow_external_refs: true\n", ""));
+  expect((await run(GENERATE)).stderr).toContain("--allow-external-refs");
+  expect((await run("generate --dir p --check --allow-external-refs")).exitCode).toBe(0);
+  await run(`${GENERATE} --allow-external-refs`, { reject: true });
+  expect(read("p/tfsmith.yaml")).toMatch(/^allow_external_refs: true$/m);
 });

@@ -167,7 +167,7 @@ function constantsOf(attributes: readonly Attribute[]): string {
 
 const durations = ({ timeouts }: DeclaredResource) =>
   listed(
-    (["create", "read", "update", "delete"] as const).map((step) =>
+    (["create", "read", "update", "delete", "lag"] as const).map((step) =>
       labelled(step, timeouts[step] && `${timeouts[step] / 1000}s`),
     ),
   );

@@ -202,6 +202,9 @@ const resource = z
         read: duration.describe("The limit for reading."),
         update: duration.describe("The limit for updating."),
         delete: duration.describe("The limit for deleting."),
+        lag: duration.describe(
+          "How long a read may take to show a write. The default is 1m after an update, and 30s after a create or a delete.",
+        ),
       })
       .partial()
       .describe("How long each step may take, such as 30s or 1h30m."),

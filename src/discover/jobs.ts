@@ -10,15 +10,16 @@ import {
   fieldList,
   fieldNamed,
   fieldsOf,
+  isScalar,
   responseOf,
   schemaAt,
   sharedFields,
 } from "./bodies/fields.js";
 import type { Job, Step } from "./findings.js";
 import { whyActs } from "./hazards/acting.js";
-import { keyCandidates, Match } from "./keys/keys.js";
+import { isGeneric, keyCandidates, Match } from "./keys/keys.js";
 import { pathSlots } from "./keys/slots.js";
-import { endsInParameter, isVersion, nounOf, routesOf, segmentsOf } from "./routes.js";
+import { endsInParameter, isFixed, isVersion, nounOf, routesOf, segmentsOf, startsWith } from "./routes.js";
 
 const JOB_NOUNS = ["operation", "action", "job", "task"];
 
@@ -53,9 +54,13 @@ export function jobOf(
     const polls = [...nouns]
       .flatMap((noun) => routesOf(spec).named(noun))
       .filter((route) => endsInParameter(route.segments))
-      .sort((a, b) => a.segments.length - b.segments.length)
       .flatMap((route) => route.methods.get("GET") ?? [])
-      .filter((poll) => !whyActs(spec, poll));
+      .filter((poll) => !whyActs(spec, poll))
+      .sort(
+        (a, b) =>
+          sharedScope(b, write.operation) - sharedScope(a, write.operation) ||
+          segmentsOf(a).length - segmentsOf(b).length,
+      );
     if (read && polls.includes(read) && areAlike(schema, objectIn(read)?.schema)) continue;
     for (const operation of polls) {
       const polled = objectIn(operation, schema);
@@ -68,6 +73,18 @@ export function jobOf(
     if (found) return found;
   }
   return undefined;
+}
+
+/**
+ * The length of the scope that a poll lies in, if the write lies in it too. A job that was started in a zone is
+ * known to that zone's path, and often to no other.
+ */
+function sharedScope(poll: Operation, write: Operation): number {
+  const [scope, written] = [segmentsOf(poll).slice(0, -2), segmentsOf(write)];
+  // The object and its collection are no scope: what lies below an object goes with it.
+  const next = written[scope.length];
+  const isAbove = next !== undefined && isFixed(next) && !isJobNoun(next.shape) && startsWith(written, scope);
+  return isAbove && !poll.deprecated ? scope.length : 0;
 }
 
 /** Whether a create's answer may be about its work and not about the object, so that its `id` may be the work's. */
@@ -143,11 +160,18 @@ function pollPath(poll: Operation, job: Schema, write: Pick<Step, "operation" | 
       if (key?.place.length !== 1 || key.score < Match.usual) return undefined;
       names.set(parameter, key.place.join());
     } else {
-      const identifier = write.bindings.get(slot.uses.get(write.operation) ?? "");
-      // A property of the job would be taken in the identifier's place.
-      if (!identifier || (identifier === "id" && fieldsOf(job).has("id"))) return undefined;
-      names.set(parameter, identifier);
+      const scope = write.bindings.get(slot.uses.get(write.operation) ?? "") ?? scopeIn(job, parameter);
+      // It would be the job's own id too.
+      if (!scope || (scope === "id" && fieldsOf(job).has("id"))) return undefined;
+      names.set(parameter, scope);
     }
   }
   return poll.path.replace(/\{([^}]*)\}/g, (_, parameter: string) => `{${names.get(parameter)}}`);
+}
+
+/** The property in which a job says where it runs, such as its zone. */
+function scopeIn(job: Schema, parameter: string): string | undefined {
+  const name = isGeneric(parameter) ? undefined : fieldNamed(job, parameter);
+  const schema = fieldsOf(job).get(name ?? "");
+  return schema && isScalar(schema) ? name : undefined;
 }

@@ -105,6 +105,8 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
     unread(["status"], status),
     unread(["import_formats"], settings.import_formats?.length),
     unread(["timeouts", "read"], timeouts?.read),
+    unread(["timeouts", "lag"], timeouts?.lag),
+    /^(0+[a-z]+)+$/.test(timeouts?.lag ?? "") && [["timeouts", "lag"], "impossible", "needs some time, such as 1ms"],
     !!timeouts?.update && !isUpdatable(resource) && [["timeouts", "update"], "impossible", "has no update"],
     !!timeouts?.delete &&
       !resource.delete &&

@@ -165,7 +165,7 @@ export interface DeclaredResource {
   retryStatuses: number[];
   mutex?: string;
   /** In milliseconds. */
-  timeouts: { create?: number; read?: number; update?: number; delete?: number };
+  timeouts: { create?: number; read?: number; update?: number; delete?: number; lag?: number };
   /** The name that the settings say it had, or false if they say that it is new. */
   renamedFrom?: string | false;
   fullName?: string;

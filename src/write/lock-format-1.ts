@@ -184,7 +184,7 @@ const gone = object<Part<"gone">>({
   at: ["at", optional(place)],
   values: ["values", texts],
 });
-const timeouts = object<Part<"timeouts">>({
+const timeouts = object<Omit<Part<"timeouts">, "lag">>({
   create: ["create", optional(number)],
   read: ["read", optional(number)],
   update: ["update", optional(number)],

@@ -321,6 +321,7 @@ const timeouts = object<Part<"timeouts">>({
   read: ["read", optional(number)],
   update: ["update", optional(number)],
   delete: ["delete", optional(number)],
+  lag: ["lag", optional(number)],
 });
 const iam = object<Part<"iam">>({
   scope: ["scope", words({ WholePolicy: "policy", OneRole: "role", OneMember: "member" })],

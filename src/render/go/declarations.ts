@@ -15,7 +15,7 @@ import { block, constant, flag, type GoField, inline, integers, lines, strings, 
 
 export function resourceLiteral(resource: DeclaredResource): string {
   const { status, gone } = resource;
-  const timeouts = (["create", "read", "update", "delete"] as const).map((step): GoField => {
+  const timeouts = (["create", "read", "update", "delete", "lag"] as const).map((step): GoField => {
     const milliseconds = resource.timeouts[step];
     return [step.charAt(0).toUpperCase() + step.slice(1), milliseconds ? durationOf(milliseconds) : undefined];
   });

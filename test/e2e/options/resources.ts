@@ -24,7 +24,7 @@ export const RESOURCE_OPTIONS: Case[] = [
       warnings: ["Gets hot."],
       links: { "The guide": "https://example.com/guide" },
       deprecated: "Gizmos are going away.",
-      timeouts: { create: "1m", read: "2m", update: "3m", delete: "90s" },
+      timeouts: { create: "1m", read: "2m", update: "3m", delete: "90s", lag: "2m" },
     },
     changes: [{ hcl: 'title = "a"', warning: /Gizmos are going away/ }],
     docs: [

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -30,6 +31,11 @@ var (
 	escapeID = strings.NewReplacer("%", "%25", "/", "%2F")
 	loadMock = sync.OnceValues(func() (*mock.API, error) { return mock.Load("testdata") })
 )
+
+// mockLag replaces the wait for a lagging read on the mock, whose reads never lag.
+const mockLag = 3 * time.Second
+
+var shortenLag sync.Once
 
 func isLive() bool { return os.Getenv("TF_ACC") != "" }
 
@@ -105,6 +111,11 @@ func (s Suite) start(t *testing.T, c Case) *run {
 		requireEndpoint(t, s.Provider)
 		r.Settings = nil
 	} else {
+		shortenLag.Do(func() {
+			for _, resource := range s.Provider.Resources {
+				resource.Timeouts.Lag = mockLag
+			}
+		})
 		r.serveMock(s.Settings)
 	}
 	r.narrow(s)

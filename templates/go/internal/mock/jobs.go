@@ -3,6 +3,7 @@ package mock
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -26,7 +27,8 @@ func (s *Server) startJob(a *answer, step *Step, r *request, o *object) {
 	}
 	job := declared.Error.remove(declared.Result.remove(s.spec.sample(s.spec.at(r.route.Response, at), s.serial, 1)))
 	path := expand(declared.Path, func(name string) string {
-		if own := value.Fields(job)[name]; own == nil && o.ids[name] != nil {
+		isScope := strings.Contains(declared.Path[strings.Index(declared.Path, name+"}"):], "{")
+		if own := value.Fields(job)[name]; (own == nil || isScope) && o.ids[name] != nil {
 			return value.Text(o.ids[name])
 		} else if _, isText := own.(string); isText || own == nil {
 			job = Place{name}.put(job, fmt.Sprintf("job-%d", s.serial))

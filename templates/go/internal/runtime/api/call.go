@@ -176,8 +176,8 @@ const (
 type Job struct {
 	// At is the place of the job, or of a list of jobs, in the write's response.
 	At string
-	// Poll is the path that reads the job. {name} stands for the job's property
-	// of that name or, if it has none, for the root attribute.
+	// Poll is the path that reads a job which gives no address for itself. {name} stands for the job's property
+	// of that name or, if it has none, for the root attribute. Before the last parameter, the object's keys go first.
 	Poll string
 	// Params go with each poll.
 	Params []Param

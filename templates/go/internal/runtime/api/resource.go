@@ -147,6 +147,8 @@ type Gone struct {
 // Timeouts are a resource's defaults. Zero means DefaultTimeout.
 type Timeouts struct {
 	Create, Read, Update, Delete time.Duration
+	// Lag, if set, is how long a read may take to show a write that has ended.
+	Lag time.Duration
 }
 
 // DefaultTimeout bounds a step, its retries and waits included.

@@ -40,7 +40,7 @@ func (e *Engine) AwaitGone(ctx context.Context, receipt *Receipt) error {
 		switch {
 		case errors.Is(err, ErrGone) && receipt.Redirect != "":
 			return e.ConfirmGone(ctx, r, at)
-		case errors.Is(err, ErrGone):
+		case errors.Is(err, ErrGone) && !errors.Is(err, ErrEmpty):
 			return nil
 		// The server said that it is deleted, and has its own way of not showing what does not exist.
 		case receipt.Redirect == "" && showsNothing(err):
@@ -58,7 +58,7 @@ func (e *Engine) AwaitGone(ctx context.Context, receipt *Receipt) error {
 		default:
 			isUnderWay = isUnderWay || isBeingDeleted(r, reading.Document)
 		}
-		if !isUnderWay && time.Since(start) > Lag {
+		if !isUnderWay && time.Since(start) > Lag(r) {
 			return stillThere(receipt)
 		}
 		if err := pace.Wait(ctx, 0); err != nil {

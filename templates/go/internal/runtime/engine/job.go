@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"time"
 
@@ -38,6 +37,9 @@ func (e *Engine) Await(ctx context.Context, receipt *Receipt) error {
 			return nil
 		}
 	}
+	if receipt.offered != nil && e.isJob(ctx, receipt, receipt.offered) {
+		receipt.monitor, receipt.Pending = receipt.offered, false
+	}
 	if receipt.monitor == nil {
 		return nil
 	}
@@ -46,8 +48,7 @@ func (e *Engine) Await(ctx context.Context, receipt *Receipt) error {
 
 func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error {
 	declared := receipt.call.Job
-	poll := &api.Call{Method: http.MethodGet, Path: declared.Poll, Params: declared.Params}
-	at := value.Merge(receipt.at, receipt.Values, value.Fields(job))
+	polls, unfilled := receipt.pollsFor(job)
 	var pace Pace
 	for response := receipt.response; ; {
 		receipt.learnLinks(job)
@@ -64,15 +65,22 @@ func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error 
 			return e.jobFailure(receipt, status, problem, job)
 		}
 
-		request, err := Build(receipt.resource, poll, at, Payload{})
+		if unfilled != nil {
+			return fmt.Errorf("the job cannot be followed: %w", unfilled)
+		}
+		err := pace.Wait(ctx, response.RetryAfter())
 		if err != nil {
-			return fmt.Errorf("the job cannot be followed: %w", err)
+			return fmt.Errorf("waiting for the job, which is still %q: %w", e.Client.Redact(value.Text(status)), err)
 		}
-		if err := pace.Wait(ctx, response.RetryAfter()); err != nil {
-			return fmt.Errorf("waiting for the job at %s: %w", e.Client.RedactPath(request.Path), err)
+		if response = nil; len(polls) > 1 {
+			if response = e.pollOwn(ctx, declared, polls[0]); response == nil {
+				polls = polls[1:]
+			}
 		}
-		if response, err = e.poll(ctx, receipt, request); response == nil {
-			return err
+		if response == nil {
+			if response, err = e.poll(ctx, receipt, polls[0]); response == nil {
+				return err
+			}
 		}
 		body, err := response.JSON()
 		if err != nil {
@@ -80,6 +88,21 @@ func (e *Engine) awaitJob(ctx context.Context, receipt *Receipt, job any) error 
 		}
 		job, _ = value.At(body, declared.Unwrap)
 	}
+}
+
+// pollOwn asks at a job's own address, which may be wrong behind a gateway. It returns nil if that does not show the job.
+func (e *Engine) pollOwn(ctx context.Context, declared *api.Job, request transport.Request) *transport.Response {
+	response, err := e.Client.Do(ctx, request)
+	if err != nil {
+		return nil
+	}
+	body, _ := response.JSON()
+	job, _ := value.At(body, declared.Unwrap)
+	// A flag that is down may be left out.
+	if status, _ := value.At(job, declared.Status); status == nil && (value.Fields(job) == nil || !isOneOf(true, declared.Done)) {
+		return nil
+	}
+	return response
 }
 
 // poll asks after a job. It returns nil if the job of a delete has vanished, as some do with their object.

@@ -17,16 +17,17 @@ import (
 
 // The words in which undeclared jobs commonly report. Any other status means that the work goes on. They are simplified.
 var (
-	doneWords = []string{
-		"true", "succeeded", "success", "successful", "done", "complete", "completed", "finished", "ok", "ready", "active",
-		"created", "updated", "deleted", "available",
-	}
-	failedWords = []string{
+	doneWords = []string{"true", "succeeded", "success", "successful", "done", "complete", "completed", "finished", "ok", "updated", "deleted"}
+	// An object that is like this is finished, and a job may not even have begun.
+	restingWords = []string{"created", "active", "ready", "available"}
+	endTimes     = []string{"finishedat", "completedat", "endedat", "endtime", "finishtime", "completiontime"}
+	failedWords  = []string{
 		"failed", "failure", "error", "errored", "canceled", "cancelled", "aborted", "rejected", "timedout", "timeout",
 	}
 )
 
 func isDone(status any) bool    { return slices.Contains(doneWords, simplify(value.Text(status))) }
+func isResting(status any) bool { return slices.Contains(restingWords, simplify(value.Text(status))) }
 func hasFailed(status any) bool { return slices.Contains(failedWords, simplify(value.Text(status))) }
 
 // monitorOf finds the address that a response names for following its work.
@@ -49,10 +50,10 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 	monitor, response := receipt.monitor, receipt.response
 	receipt.learnLinks(receipt.body)
 	var pace Pace
-	for {
+	for unfinished := ""; ; {
 		err := pace.Wait(ctx, response.RetryAfter())
 		if err != nil {
-			return fmt.Errorf("waiting for the job at %s: %w", e.Client.RedactPath(monitor.Path), err)
+			return fmt.Errorf("waiting for the job at %s%s: %w", e.Client.RedactPath(monitor.Path), unfinished, err)
 		}
 		request := transport.Request{
 			Method: http.MethodGet, URL: monitor.String(), Repeatable: true, SecretFields: wire.SecretFields(receipt.resource.Attributes),
@@ -72,19 +73,31 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 		job, status := jobIn(body)
 		receipt.learnLinks(job)
 		_, isWord := status.(string)
+		isOver := isDone(status) || isResting(status) && receipt.hasEnded(body, response)
+		if declared := receipt.call.Job; declared != nil {
+			polled, _ := value.At(body, declared.Unwrap)
+			if stated, _ := value.At(polled, declared.Status); isOneOf(stated, declared.Failed) {
+				return e.jobFailure(receipt, stated, job["error"], job)
+			} else if isOneOf(stated, declared.Done) {
+				isOver = true
+			}
+		}
+		if unfinished = ""; isResting(status) {
+			unfinished = fmt.Sprintf(", which is still %q (if that is its end, the provider's maintainer can say so with `job` in tfsmith.yaml)", status)
+		}
 		switch {
-		case hasFailed(status) || isDone(status) && !value.IsZero(job["error"]):
+		case hasFailed(status) || isOver && !value.IsZero(job["error"]):
 			return e.jobFailure(receipt, status, job["error"], job)
 		case response.Status == http.StatusAccepted:
 			monitor = cmp.Or(monitorOf(receipt.resource, response), monitor)
-		case isDone(status) || !isWord && status != false:
+		case isOver || !isWord && status != false:
 			if location := headerAddress(response, "Location"); location != nil {
 				receipt.learnAddress(location.EscapedPath())
 			}
 			if status == nil && !isJobAt(job, monitor) {
 				receipt.learnObject(body, receipt.call)
 			}
-			if !isDone(status) && len(response.Body) > 0 {
+			if !isOver && len(response.Body) > 0 {
 				receipt.doubtDelete()
 			}
 			receipt.learnResult(job, "result", "response", "resource")
@@ -112,10 +125,24 @@ func isJobAt(job value.Object, monitor *url.URL) bool {
 
 // isObject reports whether a monitor has answered with the object, whose own status, such as "running", is not the job's.
 func (r *Receipt) isObject(body any, monitor *url.URL) bool {
-	document, _ := objectIn(body, r.call, r.resource.Attributes)
-	if job, _ := jobIn(body); isJobAt(job, monitor) || !value.IsZero(job["error"]) {
-		return false
+	job, _ := jobIn(body)
+	return !isJobAt(job, monitor) && value.IsZero(job["error"]) && r.showsInputs(body)
+}
+
+// hasEnded reports whether a poll shows by more than its status that the work is over, or is about the object and no job.
+func (r *Receipt) hasEnded(body any, response *transport.Response) bool {
+	job, _ := jobIn(body)
+	for name, v := range job {
+		if slices.Contains(endTimes, simplify(name)) && isSet(v) {
+			return true
+		}
 	}
+	place := response.URL.EscapedPath()
+	return !jobPath.MatchString(place) && (AddressIn(r.resource, path.Dir(place)) != nil || r.showsInputs(body))
+}
+
+func (r *Receipt) showsInputs(body any) bool {
+	document, _ := objectIn(body, r.call, r.resource.Attributes)
 	values := wire.Decode(r.resource.Attributes, document, nil)
 	inputs := slices.DeleteFunc(slices.Clone(r.resource.Attributes), func(a api.Attribute) bool {
 		v := r.at[a.Name]

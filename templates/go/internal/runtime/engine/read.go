@@ -61,6 +61,10 @@ func (e *Engine) Read(ctx context.Context, r *api.Resource, at value.Object) (*R
 	if errors.Is(err, ErrGone) {
 		e.evident.Store(nameOf(r, at), true)
 	}
+	// It is no more evident than a 404, and has to be confirmed like one.
+	if errors.Is(err, ErrEmpty) {
+		err = fmt.Errorf("%w (%w)", ErrGone, err)
+	}
 	// Only a list can confirm what a redirect hints at.
 	if list, _ := nearestList(r, at); IsGone(r, err) || list != nil && errors.Is(err, errSentAway) {
 		err = fmt.Errorf("%w (%s)", ErrGone, err.Error())
@@ -115,6 +119,9 @@ func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Req
 	if saysFailed(body, r.Attributes) {
 		reason := e.Client.Redact(value.Text(firstOf(value.Fields(body), "errors", "error", "message")))
 		return nil, fmt.Errorf("%s %s: %w", request.Method, r.Read.Path, &declined{body, reason})
+	}
+	if err == nil && showsNoObject(r, response, body) {
+		return nil, fmt.Errorf("%s %s: the answer is null or an empty list, and %w", request.Method, r.Read.Path, ErrEmpty)
 	}
 	found := false
 	if err == nil && response.Asked != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -9,8 +10,8 @@ import (
 	"terraform-provider-template/internal/runtime/value"
 )
 
-// Lag is how long a read may take to catch up with a write that has ended.
-const Lag = 30 * time.Second
+// Lag is how long an object may take to show after its create has ended, or to go after its delete.
+func Lag(r *api.Resource) time.Duration { return cmp.Or(r.Timeouts.Lag, 30*time.Second) }
 
 // AwaitReady reads the object until its status field has settled. It returns the last reading even with an error.
 func (e *Engine) AwaitReady(ctx context.Context, r *api.Resource, at value.Object, reading *Reading) (*Reading, error) {

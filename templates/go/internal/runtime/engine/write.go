@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +34,9 @@ type Receipt struct {
 	// job is the latest word on the work that the write set off.
 	job any
 	// monitor is the address of the work, if a header gave one.
-	monitor    *url.URL
+	monitor *url.URL
+	// offered is one that the body gave, and that has yet to show a job.
+	offered    *url.URL
 	redirected *transport.Redirected
 }
 
@@ -83,6 +86,7 @@ func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at 
 	}
 	receipt.monitor = monitorOf(r, response)
 	receipt.Pending = response.Status == http.StatusAccepted && receipt.monitor == nil && call.Job == nil
+	receipt.offered = receipt.offeredMonitor()
 	if err := e.refusalIn(receipt); err != nil {
 		return nil, err
 	}
@@ -134,11 +138,8 @@ func (r *Receipt) bodyIsJob() bool {
 	if r.call.Job != nil {
 		return r.call.Job.At == ""
 	}
-	if r.monitor == nil {
-		return false
-	}
-	id := value.Text(value.Fields(r.body)["id"])
-	return id != "" && id == path.Base(r.monitor.Path)
+	monitor := cmp.Or(r.monitor, r.offered)
+	return monitor != nil && isJobAt(value.Fields(r.body), monitor)
 }
 
 func (r *Receipt) learn(values value.Object) {

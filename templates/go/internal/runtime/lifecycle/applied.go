@@ -5,34 +5,27 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"terraform-provider-template/internal/runtime/api"
-	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 )
-
-// rereadDelays are the waits before a write that does not show is called failed.
-var rereadDelays = []time.Duration{250 * time.Millisecond, time.Second, 2 * time.Second}
 
 // checkApplied finds out what the server made of a write. It reads again while a change does not show,
 // and writes once more where the answer has shown that other words would do.
 func (o *Object) checkApplied(ctx context.Context, c *change, write reconcile.Write) *outcome {
 	for {
-		result := o.assess(c, write)
-		for _, delay := range rereadDelays {
-			// A late read explains a change that is missing, but not a value that has gone.
-			if len(result.failed()) == 0 || len(result.erased) > 0 && !c.mending || new(engine.Pace).Wait(ctx, delay) != nil {
-				break
-			}
-			if reading, err := o.Engine.Read(ctx, o.Resource, c.at); err == nil {
-				c.reading = reading
-				result = o.assess(c, write)
-			}
-		}
+		waiting := o.catchUp()
+		// A late read explains a change that is missing, but not a value that has gone.
+		isMissing := func(result *outcome) bool { return len(result.failed()) > 0 && (len(result.erased) == 0 || c.mending) }
+		result := o.reread(ctx, c, write, waiting, o.assess(c, write), func(result *outcome) bool {
+			return isMissing(result) && waiting.isEarly() || o.stalenessAt(c, result.unapplied()) == stale
+		})
+		// Other words are tried first, or a server that needs them would cost the whole wait with every such update.
 		if c.roots = o.reword(c, result); len(c.roots) == 0 {
-			return result
+			return o.reread(ctx, c, write, waiting, result, func(result *outcome) bool {
+				return isMissing(result) && o.stalenessAt(c, result.failed()) != current
+			})
 		}
 		c.mending = true
 		if err := o.write(ctx, c); err != nil {
@@ -43,6 +36,21 @@ func (o *Object) checkApplied(ctx context.Context, c *change, write reconcile.Wr
 			return result
 		}
 	}
+}
+
+// reread reads the object again for as long as its outcome is worth waiting on.
+func (o *Object) reread(ctx context.Context, c *change, write reconcile.Write, waiting *catchUp, result *outcome, waits func(*outcome) bool) *outcome {
+	for waits(result) {
+		if !waiting.wait(ctx) {
+			result.mayLag = o.stalenessAt(c, result.failed()) != current
+			break
+		}
+		if reading, err := o.Engine.Read(ctx, o.Resource, c.at); err == nil {
+			c.reading = reading
+			result = o.assess(c, write)
+		}
+	}
+	return result
 }
 
 func (o *Object) assess(c *change, write reconcile.Write) *outcome {

@@ -106,7 +106,11 @@ func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Recei
 				return nil, err
 			}
 		}
-		receipt, err := o.Engine.Write(ctx, r, r.Delete, at, payload)
+		sending := ctx
+		if isExclusive {
+			sending = o.whilePresent(ctx, at)
+		}
+		receipt, err := o.Engine.Write(sending, r, r.Delete, at, payload)
 		if !guarded || !isConflict(err) || attempt == maxConflicts {
 			return receipt, err
 		}

@@ -63,6 +63,8 @@ func (o *Object) awaitList(ctx context.Context, c *change, list *api.ListUpdate,
 	if err != nil {
 		return err
 	}
+	// The answer is about an element, whose fields are not the object's.
+	c.noteCall(&engine.Receipt{Pending: receipt.Pending}, list.Attribute)
 	if receipt.Redirect != "" {
 		if c.redirect = receipt.Redirect; !o.showsList(list) {
 			return fmt.Errorf("the request was answered with a redirect to %s, and no read can show whether it was carried out", c.redirect)

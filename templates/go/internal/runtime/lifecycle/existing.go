@@ -58,6 +58,8 @@ func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Obje
 	switch {
 	case errors.As(err, &near):
 		return beforeCreate{isNew: true, near: near.Keys}, nil
+	case errors.Is(err, engine.ErrEmpty) && !r.AdoptExisting && o.Engine.IsListed(ctx, r, plan):
+		return beforeCreate{}, o.alreadyExists(plan)
 	case errors.Is(err, engine.ErrGone):
 		return beforeCreate{isNew: true, wasAbsent: true}, nil
 	case err == nil && r.Kind != api.Singleton && !o.Engine.Exists(ctx, r, plan, reading):
@@ -128,7 +130,7 @@ func (o *Object) alreadyExists(at value.Object) error {
 
 // adviseOnConflict adds the way on to a create's refusal that may mean that the object exists.
 func (o *Object) adviseOnConflict(err error, plan value.Object) error {
-	if transport.StatusOf(err) != http.StatusConflict {
+	if transport.StatusOf(err) != http.StatusConflict || transport.IsBusy(err) {
 		return err
 	}
 	return fmt.Errorf("%w\n\nIf the object exists already and is to be managed here, import it:\n\n  %s", err, o.importCommand(plan))

@@ -121,9 +121,9 @@ func (s *keySearch) finish(ctx context.Context, call *api.Call, receipt *engine.
 
 // await looks again and again, since a new object may take a while to show.
 func (s *keySearch) await(ctx context.Context, isPatient bool) (lead, error) {
-	patience := engine.Lag
+	patience := max(engine.Lag(s.Resource), 2*appearLag)
 	if s.receipt.IsAtWork() {
-		patience = workLag
+		patience = max(patience, workLag)
 	}
 	// An interrupt must not lose an object that one look would find.
 	look, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerGrace)

@@ -85,7 +85,7 @@ func (o *Object) deleteLinks(ctx context.Context, state value.Object) error {
 		return err
 	}
 	links := o.Resource.Links()
-	for attempt := 0; ; attempt++ {
+	for waiting := o.catchUp(); ; {
 		if reading, err = o.Engine.Read(ctx, o.Resource, at); err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (o *Object) deleteLinks(ctx context.Context, state value.Object) error {
 		if len(reconcile.Unconfigured(links, list.Keys, value.Elements(state[links.Name]), present)) == len(present) {
 			return nil
 		}
-		if attempt == len(rereadDelays) || new(engine.Pace).Wait(ctx, rereadDelays[attempt]) != nil {
+		if !waiting.wait(ctx) {
 			return fmt.Errorf("the server accepted the request, but %s still has a link that was to be removed", links.Name)
 		}
 	}

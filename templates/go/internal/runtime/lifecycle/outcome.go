@@ -45,6 +45,8 @@ type outcome struct {
 
 	isCreate bool
 	redirect string
+	// mayLag is set if the wait for a read that may be behind ran out.
+	mayLag bool
 	// mendErr is why a second write, in other words, failed.
 	mendErr error
 }
@@ -67,6 +69,17 @@ func (o *outcome) overruled() []string {
 
 func (o *outcome) failed() []string {
 	return slices.Concat(o.overruled(), o.ignored, o.erased, o.gone, o.appended)
+}
+
+// unapplied lists what does not show, whether or not it fails the step.
+func (o *outcome) unapplied() []string {
+	paths := slices.Clone(o.ignored)
+	for _, finding := range o.findings {
+		if finding.Verdict == reconcile.NotApplied {
+			paths = append(paths, finding.Path)
+		}
+	}
+	return paths
 }
 
 // err names each attribute that fails the step. It has no value in it, since the user may have marked any as sensitive.
@@ -102,6 +115,9 @@ func (o *outcome) err() error {
 		text += "\n  - " + path + " has elements twice, because the server added the list that was sent to the one that it had"
 		advice = append(advice, "Remove the repeats on the server. With `only_if_configured: true` on the field or `sends: merge_patch` "+
 			"on the update in tfsmith.yaml, the provider's maintainer keeps a list out of the updates that do not need it")
+	}
+	if o.mayLag {
+		advice = append(advice, "If the API's reads lag further behind its writes, the provider's maintainer can allow for that with `timeouts.lag` in tfsmith.yaml")
 	}
 	text += "\n\n" + strings.Join(slices.Compact(advice), ".\n\n")
 	if o.mendErr != nil {

@@ -28,6 +28,10 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	}
 	ctx = engine.SharingLists(ctx)
 	reading, at, err := o.findSaved(ctx, prior)
+	// A cache that has lost the object answers in the same way, for a moment.
+	if errors.Is(err, engine.ErrEmpty) && new(engine.Pace).Wait(ctx, rereadDelays[0]) == nil {
+		reading, at, err = o.findSaved(ctx, prior)
+	}
 	if errors.Is(err, engine.ErrGone) {
 		return nil, o.confirmGone(ctx, at)
 	}
@@ -183,7 +187,7 @@ func (o *Object) readBack(ctx context.Context, at value.Object, receipt *engine.
 			reading, err = o.Engine.AwaitReady(ctx, o.Resource, found, reading)
 			return reading, found, err
 		}
-		if !errors.Is(err, engine.ErrGone) || !receipt.Pending && time.Since(start) > engine.Lag {
+		if !errors.Is(err, engine.ErrGone) || !receipt.Pending && time.Since(start) > engine.Lag(o.Resource) {
 			return nil, at, err
 		}
 		if stopped := pace.Wait(ctx, 0); stopped != nil {

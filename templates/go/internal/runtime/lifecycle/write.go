@@ -41,6 +41,11 @@ type change struct {
 	reading *engine.Reading
 	// done holds the planned values that the server has taken, and answered what it said to them.
 	done, answered value.Object
+	// written holds, for each root attribute that a call has carried, what that call's own answer said of it.
+	written value.Object
+	// calls counts the calls. With isAccepted, one has left work under way that nothing can poll.
+	calls      int
+	isAccepted bool
 	// withheld lists the hidden values that were left out, and omitted the others.
 	withheld, omitted []string
 	// redirect is the address with which a call was answered, if only a read can tell that it was carried out.
@@ -111,6 +116,7 @@ func (o *Object) writeCall(ctx context.Context, c *change, call *api.Call, attri
 		}
 	}
 	old := c.at
+	c.noteCall(receipt, roots...)
 	for key, v := range o.outputKeys(receipt.Values) {
 		if value.IsUnknown(derived[key]) {
 			next[key] = v
@@ -162,12 +168,18 @@ func (o *Object) isOnlyAt(ctx context.Context, here, there value.Object) bool {
 func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attributes []api.Attribute, roots []string) (*engine.Receipt, error) {
 	guarded := call.IfMatch || slices.ContainsFunc(o.Resource.Attributes, func(a api.Attribute) bool { return a.HoldsEchoed() })
 	var pace engine.Pace
-	for attempt := 1; ; attempt++ {
+	for attempt := 1; ; {
 		at := o.withCompanions(c, call, c.at)
 		if c.reading != nil {
 			at = o.withVersion(at, c.reading)
 		}
-		receipt, err := o.negotiate(ctx, c, call, at, attributes, roots)
+		receipt, err := o.negotiate(o.whileUnchanged(ctx, c), c, call, at, attributes, roots)
+		if errors.Is(err, errChanged) {
+			if err := o.readAfterPause(ctx, c, &pace); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if !guarded || !isConflict(err) || attempt == maxConflicts || c.reading == nil {
 			return receipt, err
 		}
@@ -175,10 +187,10 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 			return nil, err
 		}
 		fresh, readErr := o.Engine.Read(ctx, o.Resource, c.at)
-		if readErr != nil || fresh.ETag == c.reading.ETag && value.Equal(fresh.Document, c.reading.Document) {
+		if readErr != nil || isSameReading(fresh, c.reading) {
 			return nil, err
 		}
-		c.reading = fresh
+		c.reading, attempt = fresh, attempt+1
 	}
 }
 

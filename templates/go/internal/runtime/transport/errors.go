@@ -23,6 +23,8 @@ type StatusError struct {
 	uncertain bool
 	// postponed is set when the server said when to come back.
 	postponed bool
+	// busy is set when it said that another operation is in progress.
+	busy bool
 }
 
 func (e *StatusError) Error() string {
@@ -92,7 +94,7 @@ func (c *call) refusal(answer *answer, reason string) error {
 	}
 	return &StatusError{
 		Method: c.request.Method, Path: c.path, Status: answer.status, Message: message, Body: body,
-		attempts: c.attempts, uncertain: c.uncertain, postponed: answer.postponed(),
+		attempts: c.attempts, uncertain: c.uncertain, postponed: answer.postponed(), busy: answer.busy(),
 	}
 }
 

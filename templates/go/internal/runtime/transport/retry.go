@@ -18,6 +18,8 @@ const (
 	maxBackoff = 30 * time.Second
 	// maxWait bounds a wait that the server asks for, when the context does not.
 	maxWait = 20 * time.Minute
+	// busyDoublings keeps the waits for another operation short, so that its end is soon noticed.
+	busyDoublings = 5
 
 	// Faults that are often permanent get few retries, so that the error comes soon.
 	internalErrorRetries = 3
@@ -41,7 +43,7 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 	// Kinds of fault are counted apart, so that a 500 among 429s is not taken for permanent.
 	spent := map[int]int{}
 	c.attempts = 0
-	for retries := 0; ; {
+	for retries, waits, start := 0, 0, time.Now(); ; {
 		if err := c.prepare(ctx); err != nil {
 			return nil, c.fail(err)
 		}
@@ -56,6 +58,18 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 		}
 		if answer.status == http.StatusUnauthorized && !c.away && !renewed && c.renew() {
 			renewed = true
+			continue
+		}
+
+		// Another operation may take far longer than the retries last, so only the timeout bounds this wait.
+		if _, hasDeadline := ctx.Deadline(); answer.busy() && c.options.MaxRetries > 0 && (hasDeadline || time.Since(start) < maxWait) {
+			if err := c.pause(ctx, answer, min(waits, busyDoublings)); err != nil {
+				return nil, fmt.Errorf("%w; %w", c.refusal(answer, ""), err)
+			}
+			if err := c.recheck(ctx); err != nil {
+				return nil, err
+			}
+			waits++
 			continue
 		}
 
@@ -98,6 +112,8 @@ func (c *call) judge(answer *answer) verdict {
 		return judgeFault(answer)
 	case slices.Contains(c.request.RetryStatuses, status), answer.throttled():
 		return verdict{allowed: unlimited}
+	case answer.locked():
+		return verdict{allowed: lockedRetries}
 	}
 	doubt := leavesDoubt(status, answer.postponed())
 	switch status {

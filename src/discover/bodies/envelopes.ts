@@ -59,6 +59,9 @@ function isNamedAfter(name: string, operation: Operation): boolean {
 export const isNamedLikeEnvelope = (name: string, operation: Operation): boolean =>
   WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
 
+export const isNamedLikeList = (name: string, operation: Operation): boolean =>
+  LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
+
 /** What a document holds in its only property that matters, whatever that is called. */
 export function soleObjectIn(schema: Schema | undefined): Placed | undefined {
   const [only, ...others] = fieldList(schema).filter(({ name }) => isOwn(name));
@@ -121,10 +124,13 @@ const peeledAnswer = memoizeWeakly((operation: Operation) => peel(responseOf(ope
 export function loneObjectIn(operation: Operation | undefined, sent: Schema | undefined): Placed | undefined {
   const list = listIn(operation);
   const shared = (schema?: Schema) => sharedFields(schema, sent).filter(isOwn).length;
-  if (!list || list.place.length === 0 || shared(objectIn(operation, sent)?.schema) > 0) return undefined;
-  const showsSent = shared(list.schema) > (hasIdentity(list.schema) ? 0 : fieldsOf(sent).size / 2);
+  if (!list || shared(objectIn(operation, sent)?.schema) > 0) return undefined;
+  const holder = list.place.at(-1);
+  // A bare list at an item's address may as well hold its children, which have ids and names too.
+  const isKnownByOne = hasIdentity(list.schema) && holder !== undefined;
+  const showsSent = shared(list.schema) > (isKnownByOne ? 0 : fieldsOf(sent).size / 2);
   // An upload has no fields to be known by.
-  const isNamed = operation?.method === "POST" && isNamedAfter(list.place.at(-1) ?? "", operation);
+  const isNamed = operation?.method === "POST" && holder !== undefined && isNamedAfter(holder, operation);
   if (!showsSent && !(isNamed && hasIdentity(list.schema))) return undefined;
   return {
     place: [...list.place, "0"],
@@ -205,7 +211,7 @@ function findList(schema: Schema, operation: Operation, place: Place): Placed | 
   const isMostlyList = isPage || own.every(isList) || own.length <= 2;
   const named =
     lists.find(({ name }) => stem(name) === stem(segmentsOf(operation).at(-1)?.shape ?? "")) ??
-    lists.find(({ name }) => LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation));
+    lists.find(({ name }) => isNamedLikeList(name, operation));
   const only = lists.length === 1 && (isPage || own.length === 1) ? lists[0] : undefined;
   const wrapper =
     fields.find((field) => /^(data|result|response|embedded)$/.test(flat(field.name)) && !isScalar(field.schema)) ??
@@ -217,8 +223,6 @@ function findList(schema: Schema, operation: Operation, place: Place): Placed | 
 /** An envelope of any name may hold a page, which an object with a list among its fields is not. */
 function holdsPage(schema: Schema, operation: Operation): boolean {
   return fieldList(schema).some(({ name, schema: field }) =>
-    field.items
-      ? LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation)
-      : /^(total|next|has_?more)/i.test(name),
+    field.items ? isNamedLikeList(name, operation) : /^(total|next|has_?more)/i.test(name),
   );
 }

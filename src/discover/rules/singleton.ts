@@ -1,7 +1,16 @@
-import type { Operation } from "../../load/spec.js";
+import type { Operation, Schema } from "../../load/spec.js";
 import { words } from "../../vocabulary/words.js";
 import { elementSentBy, listIn, objectIn, objectSentBy } from "../bodies/envelopes.js";
-import { answersWith, areAlike, fieldsOf, hasFields, requestOf, sharedFields } from "../bodies/fields.js";
+import {
+  answersWith,
+  areAlike,
+  fieldList,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  requestOf,
+  sharedFields,
+} from "../bodies/fields.js";
 import { pagingOf } from "../bodies/paging.js";
 import { objectShownBy } from "../bodies/returned.js";
 import { undeclaredBodyOf } from "../bodies/undeclared.js";
@@ -25,11 +34,21 @@ function setsWhatIsRead(write: Operation, read: Operation): boolean {
   const shared = sharedFields(sent, shown).length;
   // One element of the list that is read is not the whole of it.
   if (areAlike(sent, listIn(read)?.schema) || adds(write, read)) return false;
+  if (write.method === "PUT" && putsList(sent, read)) return true;
   if (write.method !== "POST")
     return hasFields(sent) ? shared > 0 || saysUpdate(write) : Boolean(sent && !sent.items && saysUpdate(write));
   if (listIn(read))
     return hasFields(sent) && /^(set|replace|update)s?\b/i.test(write.summary ?? "") && !saysCreate(write);
   return shared > 0 && shared * 2 >= fieldsOf(sent).size;
+}
+
+/** The request is nothing but a list, and the read is all of such a list under another name. */
+function putsList(sent: Schema | undefined, read: Operation): boolean {
+  const [only, other] = fieldList(sent);
+  const [element, list] = [only?.schema.items, listIn(read)];
+  if (other || !element || !list?.place.length || pagingOf(read)) return false;
+  if (hasFields(element)) return sharedFields(element, list.schema).length * 2 > fieldsOf(element).size;
+  return element.type !== undefined && element.type === list.schema.type && isScalar(element);
 }
 
 /** Each such call adds to what is there, so to repeat it would not put a value back. */

@@ -16,6 +16,7 @@ import { joinMembers, kindOf, type Members, membersOf, membersWhere, overlaid, t
 import { divide } from "../schemas/unions.js";
 import { isInput } from "../tree.js";
 import { identifierAttributes } from "./identifiers.js";
+import { withListedField } from "./listed-field.js";
 import { addStandIns } from "./nested-keys.js";
 import { ownUpdateMembers, withOwnUpdate } from "./update-members.js";
 
@@ -95,7 +96,9 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
   };
 
   const fields = withCreateAnswer(
-    readSchema ? patchable(walk, mergedFields(sides), update, object) : mergedFields(sides),
+    readSchema
+      ? patchable(walk, withListedField(mergedFields(sides), object.read), update, object)
+      : mergedFields(sides),
     extra(overlaid(besideMembers(answered), membersOf(answered?.response?.schema))),
   );
   const holder = manifestHolderOf(object);

@@ -9,7 +9,7 @@ import { samePlace, spellingOf } from "../spelling.js";
 
 /** Records the match that `matchFields` and `pickFor` have made. `parent` is the path of the object around the field. */
 export function counterpart(
-  { name }: Field,
+  { name, isWholeAnswer }: Field,
   role: "update" | "read",
   { place, schema }: Side,
   pick: Place,
@@ -18,6 +18,10 @@ export function counterpart(
   const theirs = place.join(".");
   if (place.length === 0 || (theirs === name && pick.length === 0)) return undefined;
   const found = { value: settingFor([...place, ...pick], parent), pointer: schema.pointer };
+  if (isWholeAnswer && role === "read") {
+    const evidence = `a response is nothing but the list "${theirs}", and "${name}" is the one list that is written`;
+    return { rule: "only-list", ...found, confidence: "guess", evidence };
+  }
   if (pick.length > 0) {
     const evidence = `a response embeds an object in "${theirs}", whose "${pick.join(".")}" fits what is written`;
     return { rule: "embedded-key", ...found, confidence: "guess", evidence };

@@ -17,6 +17,8 @@ export interface Field {
   unfitUpdate?: Side;
   /** Set when `read` is only in the create's response. */
   onlyCreateReturns?: boolean;
+  /** Set when `read` is taken for it because the response is nothing but that list. */
+  isWholeAnswer?: boolean;
 }
 
 export interface Sides {

@@ -1,6 +1,6 @@
 import type { RenderedFile } from "../render/index.js";
 import { mergeGoMod, mergeGoSum } from "../write/go-module.js";
-import { type Lock, readProjectFile, usersFiles } from "../write/index.js";
+import { hashOfProjectFile, type Lock, readProjectFile, usersFiles } from "../write/index.js";
 
 export const BETA_FOLDER = "beta";
 
@@ -25,7 +25,9 @@ export function betaFiles(dir: string, rendered: readonly RenderedFile[], lock: 
   });
   const merged = (file: RenderedFile): RenderedFile => {
     const merge = { "go.mod": mergeGoMod, "go.sum": mergeGoSum }[file.path];
-    return merge ? { ...file, content: merge(own(file.path) || file.content, file.content) } : file;
+    // One that the user has not edited is about to be replaced.
+    if (!merge || hashOfProjectFile(dir, file.path) === lock?.files.get(file.path)) return file;
+    return { ...file, content: merge(own(file.path) || file.content, file.content) };
   };
   return [...rendered.filter(({ path }) => !/^(\.github\/|README)/.test(path)).map(merged), ...copies].map((file) => ({
     ...file,

@@ -11,7 +11,14 @@ export { hasJournal } from "./journal.js";
 export { type Calls, callsOf, type Lock, type LockedRelease } from "./lock.js";
 export { lockText, parseLock, readLock } from "./lock-file.js";
 export { type Planner, planFile, planProject, type Wanted } from "./plan.js";
-export { CONFIG_FILE, LOCK_FILE, RUN_FOLDER, readProjectFile, readProjectText } from "./project-files.js";
+export {
+  CONFIG_FILE,
+  hashOfProjectFile,
+  LOCK_FILE,
+  RUN_FOLDER,
+  readProjectFile,
+  readProjectText,
+} from "./project-files.js";
 export { digestOf, digestOfLocked, usersFiles } from "./shipped.js";
 
 /** Waits for a run that is writing, and finishes or discards one that was killed. */

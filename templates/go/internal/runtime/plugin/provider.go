@@ -5,6 +5,7 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -19,6 +20,9 @@ import (
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/settings"
 )
+
+// feignsDeferral matches the versions of OpenTofu that allow a deferral, and then fail on it or take it for a plan.
+var feignsDeferral = regexp.MustCompile(`^1\.11\.[0-4]$`)
 
 // New returns the constructor that providerserver.Serve takes.
 func New(declared *api.Provider, hooks *hook.Provider, version string) func() provider.Provider {
@@ -46,6 +50,9 @@ func (p *declaredProvider) Configure(ctx context.Context, req provider.Configure
 	session, diags := p.connect(ctx, req.Config)
 	if resp.Diagnostics.Append(diags...); diags.HasError() {
 		return
+	}
+	if session.Unknown && req.ClientCapabilities.DeferralAllowed && !feignsDeferral.MatchString(req.TerraformVersion) {
+		resp.Deferred = &provider.Deferred{Reason: provider.DeferredReasonProviderConfigUnknown}
 	}
 	resp.ResourceData, resp.DataSourceData = session, session
 	resp.EphemeralResourceData, resp.ActionData, resp.ListResourceData = session, session, session

@@ -1,3 +1,4 @@
+import { within } from "../config/problems.js";
 import { withAddedOperations } from "../decide/added-operations.js";
 import type { Released } from "../decide/configured.js";
 import type { Channel } from "../decide/field-usage.js";
@@ -12,6 +13,7 @@ import { operationDigest } from "../load/digest.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import { loginQuestion } from "../model/provider/login-question.js";
+import { withRoutes } from "../model/provider/routes.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
@@ -35,9 +37,16 @@ export function modelOf(
       const api = decide(from.spec, from.discovery, file, given, released, channel);
       return { api, model: buildOrLocate(api, given, file) };
     };
-    const { api, model, overruling } = lock?.release
+    const {
+      api,
+      model: unrouted,
+      overruling,
+    } = lock?.release
       ? keepRelease(buildWith, releaseOf(lock, lock.release, from.spec, isBeta))
       : { ...buildWith(), overruling: new Set<string>() };
+    const released = (isBeta && lock?.release?.schema.beta) || lock?.release?.schema;
+    const stated = { settings: api.provider, origin: within(file, "provider"), isChecked: isBeta };
+    const model = withRoutes(unrouted, stated, released?.servers);
     const { answered, notes } = checkFields(file, api, given?.answered);
     const warnings = channel.isStable ? [] : checkEffects(file, api, model, overruling);
     // A project that has been generated keeps the arguments that it has.

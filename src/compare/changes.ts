@@ -14,6 +14,7 @@ import {
 } from "./calls.js";
 import { breaking, compatible, corrected, type Difference, quoted } from "./difference.js";
 import { type Pair, pairAttributes } from "./pairs.js";
+import { routeFindings } from "./routes.js";
 import type { Snapshot } from "./snapshot.js";
 
 export type Bump = "none" | "patch" | "minor" | "major";
@@ -259,7 +260,7 @@ function providerFindings(before: Snapshot, after: Snapshot): [string | undefine
       (isPlainHttp(before.endpoint) ? corrected : breaking)("default", says, "Set it, to keep the old one."),
     ]);
   }
-  return findings;
+  return [...findings, ...routeFindings(before, after)];
 }
 
 function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefined, provider: string): Difference[] {

@@ -7,6 +7,7 @@ import type { Correction } from "../shared/correction.js";
 import { typeOf } from "./attributes.js";
 import { type Change, idOf, successorIn } from "./changes.js";
 import { pairAttributes, parentOf } from "./pairs.js";
+import { keepRetiredRoutes } from "./routes.js";
 import type { Snapshot } from "./snapshot.js";
 
 const GONE = "The API no longer has it. It will be removed in the next major version.";
@@ -65,6 +66,7 @@ export function keepCompatible(model: ProviderModel, released: Snapshot, options
     const isKept = (keepRemoved || of?.aliases.includes(was.of ?? "")) && isOpen("data source", was.name, "removed");
     if (isKept && (of || !listed)) model.retired.dataSources.push({ ...was, of: of?.name, deprecated: GONE });
   }
+  keepRetiredRoutes(model, released);
 }
 
 function inheritNames(was: DeclaredResource, now: DeclaredResource, isOpen: (kind: string) => boolean): void {

@@ -1,4 +1,10 @@
-import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../model/provider-model.js";
+import type {
+  DeclaredDataSource,
+  DeclaredResource,
+  OtherServer,
+  ProviderModel,
+  Route,
+} from "../model/provider-model.js";
 import { takesDefaultLabels } from "../model/views.js";
 import type { Decision } from "../shared/decision.js";
 
@@ -11,6 +17,8 @@ export interface Snapshot {
   /** Absent for the first. */
   runtime?: number;
   endpoint?: string;
+  servers?: OtherServer[];
+  routes?: Route[];
   /** The provider block's arguments that depend on the API. */
   settings: string[];
   resources: ReleasedResource[];
@@ -35,6 +43,7 @@ export function snapshotOf(model: ProviderModel): Snapshot {
   const byKind = {
     Token: ["token_file"],
     Basic: ["username", "password"],
+    Digest: ["username", "password"],
     OAuth2: ["username", "password", "client_id"],
   };
   const credentials = model.auth.flatMap((one) => [
@@ -45,9 +54,12 @@ export function snapshotOf(model: ProviderModel): Snapshot {
     name: model.name,
     runtime: RUNTIME,
     endpoint: model.endpoint,
+    servers: model.servers.length > 0 ? model.servers : undefined,
+    routes: model.routes.length > 0 ? model.routes : undefined,
     settings: [
       ...new Set([
         ...credentials,
+        ...model.servers.map(({ setting }) => setting),
         ...[...model.variables, ...model.shared].map(({ name }) => name),
         ...(takesDefaultLabels(model) ? ["default_labels"] : []),
       ]),

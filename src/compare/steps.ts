@@ -1,6 +1,6 @@
 // What the runtime's safer defaults ask of the users of a provider that was last released without them.
 
-import { exposedDefaults } from "../model/provider/endpoint.js";
+import { exposedDefaults, foreignIssuers } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredResource, ProviderModel } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { childrenOf, isInput, isUpdatable } from "../model/tree.js";
@@ -159,5 +159,9 @@ export function stepsSince(released: Snapshot, model: ProviderModel): Change[] {
   const plain =
     "Credentials and `headers` are no longer sent to a default address that is plain `http://`. " +
     `Set ${exposed.join(" and ")} to the API's \`https://\` address, or to the \`http://\` one if you accept that.`;
-  return exposed.length > 0 ? [step("plain-http", plain), ...steps] : steps;
+  const issuers = foreignIssuers(model).map((setting) => ` For OAuth2, set \`${setting}\` too.`);
+  const confined =
+    "Once `endpoint` is set, no other host is called unless it is named too. " +
+    `If the API sends a read or a job's poll to another host, list that in \`allowed_hosts\`.${issuers.join("")}`;
+  return [...(exposed.length > 0 ? [step("plain-http", plain)] : []), step("other-hosts", confined), ...steps];
 }

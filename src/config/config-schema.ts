@@ -242,6 +242,9 @@ const auth = z.discriminatedUnion("type", [
     type: z.literal("basic").describe("A username and a password."),
   }),
   z.strictObject({
+    type: z.literal("digest").describe("A username and a password, by HTTP digest authentication."),
+  }),
+  z.strictObject({
     type: z.literal("api_key").describe("A fixed key."),
     in: z.enum(["header", "query", "cookie"]).default("header").describe("Where the key goes."),
     name: z.string().describe("The name of the header, query parameter or cookie."),
@@ -251,6 +254,7 @@ const auth = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("oauth2").describe("OAuth 2 tokens."),
     token_url: z.string().optional().describe("The URL that issues tokens."),
+    refresh_url: z.string().optional().describe("The URL that takes refresh tokens, if it is not the token URL."),
     discovery_url: z.string().optional().describe("The OpenID Connect document that names the token URL."),
     scopes: names.optional().describe("The scopes to ask for."),
   }),
@@ -265,6 +269,20 @@ const provider = z.strictObject({
   module: z.string().describe("The path of its Go module."),
   description: z.string().optional().describe("Its text in the docs."),
   endpoint: z.string().optional().describe("The default base URL."),
+  servers: z
+    .record(name, z.string().regex(/^(https?:\/\/.|[/{])/i, "must be a URL, or a path on the endpoint's host"))
+    .optional()
+    .describe("The default URLs of the servers beside the endpoint, by their arguments in the provider block."),
+  routes: z
+    .record(
+      z.string(),
+      z.strictObject({
+        server: name.optional().describe("The argument that holds their base URL: endpoint, or another server's."),
+        credentials: names.optional().describe("What they take: the arguments of tokens, and basic, digest or oauth2."),
+      }),
+    )
+    .optional()
+    .describe("Where operations go, and with which credentials. A key is an operation, in which * is any text."),
   headers: z.record(z.string(), z.string()).optional().describe("Headers that go with every request."),
   shared: z
     .record(

@@ -20,6 +20,7 @@ import { whyActs } from "./hazards/acting.js";
 import { isGeneric, keyCandidates, Match } from "./keys/keys.js";
 import { pathSlots } from "./keys/slots.js";
 import { endsInParameter, isFixed, isVersion, nounOf, routesOf, segmentsOf, startsWith } from "./routes.js";
+import { sharesServer } from "./servers.js";
 
 const JOB_NOUNS = ["operation", "action", "job", "task"];
 
@@ -58,6 +59,8 @@ export function jobOf(
       .filter((poll) => !whyActs(spec, poll))
       .sort(
         (a, b) =>
+          // A job is known to the server that started it.
+          Number(sharesServer(b, write.operation)) - Number(sharesServer(a, write.operation)) ||
           sharedScope(b, write.operation) - sharedScope(a, write.operation) ||
           segmentsOf(a).length - segmentsOf(b).length,
       );

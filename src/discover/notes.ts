@@ -53,8 +53,8 @@ export function unrelatedNote(spec: Spec, objects: ApiObject[]): string[] {
     );
     if (groups.length < 2) continue;
     return [
-      `The spec seems to hold ${groups.length} separate APIs (${groups.join(", ")}). A provider has one endpoint and one set of ` +
-        "credentials, so each API should have a provider of its own: choose its resources with --only.",
+      `The spec seems to hold ${groups.length} separate APIs (${groups.join(", ")}). Each may be better off with a provider ` +
+        "of its own: choose its resources with --only.",
     ];
   }
   return [];

@@ -97,6 +97,8 @@ export interface ExplainedOperation {
   operationId?: string;
   at?: string;
   uses: Use[];
+  /** On its server and its credentials, where it does not simply go to the endpoint with all of them. */
+  decisions?: ExplainedDecision[];
   /** Why it has no use. */
   skipped?: string;
 }

@@ -19,7 +19,13 @@ export function explainOperation({ model, placeOf }: Context, operation: Operati
   const { id, operationId, pointer } = operation;
   const uses = usesIn(model).get(id) ?? [];
   const skipped = uses.length > 0 ? undefined : skipReasons(model).get(id);
-  return { operation: id, operationId, at: placeOf?.(pointer), uses, skipped };
+  const at = placeOf?.(pointer);
+  const decisions = model.routeDecisions.get(id)?.map(({ inferred, ...decision }) => ({
+    ...decision,
+    path: ["provider", "routes", id, decision.setting],
+    inferred: inferred && { ...inferred, at },
+  }));
+  return { operation: id, operationId, at, uses, decisions, skipped };
 }
 
 /** What the provider calls each operation for. */

@@ -2,6 +2,7 @@
 import { onlyFieldUpdates, type ResourceSettings, type StepSettings } from "../config/config-schema.js";
 import { requestOf, responseOf, schemaAt } from "../discover/bodies/fields.js";
 import { dotted, jobSetting } from "../discover/decisions.js";
+import { sharesServer } from "../discover/servers.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Operation } from "../load/spec.js";
 import { placeholdersIn } from "../model/provider/links.js";
@@ -155,6 +156,9 @@ function releasedDetails(pair: Pair, step: string, was: Call, now: Call): StepSe
   };
   // What a job's poll answers is no part of the operation that starts it.
   if ([was, now].some(({ job }) => job && !since.isUnchanged(`GET ${job.poll}`))) released.job = undefined;
+  // A poll on another server than the write's would not find the job, or would find another.
+  const isNear = ({ job }: Call) => job && sharesServer(pair.operationFor(`GET ${job.poll}`), operation);
+  if (isNear(was) === false && isNear(now)) released.job = undefined;
   const kept = Object.entries(released).filter(([name, value]) => {
     const other = offered[name as keyof StepSettings];
     return (

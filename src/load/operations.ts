@@ -67,7 +67,7 @@ function readOperation(document: Document, method: string, key: string, item: Re
     responses: statuses
       .map(({ status, response }) => readResponse(document, operation, status, response))
       .sort((a, b) => compareText(a.status, b.status)),
-    security: readRequirements(value.security ?? document.root.security),
+    ...readRequirements(value.security, document.root.security),
     servers,
     extensions: extensionsOf(value, item.value),
     broken,

@@ -1,7 +1,7 @@
 import { compareText } from "../shared/order.js";
 import { type Document, members, nodeAt, resolve } from "./document.js";
-import { asList, asMapping, asText, extensionsOf, type Mapping, sortedEntries } from "./json.js";
-import type { SecurityScheme } from "./spec.js";
+import { asList, asMapping, asText, asTexts, extensionsOf, type Mapping, sortedEntries } from "./json.js";
+import type { Operation, SecurityScheme } from "./spec.js";
 
 const swaggerFlows = new Map([
   ["application", "clientCredentials"],
@@ -54,13 +54,34 @@ function readFlows(scheme: Mapping) {
   // A provider runs unattended, so the client credentials flow is the one that it can use.
   const preferred = [flows.get("clientCredentials"), ...flows.values()].map(asMapping);
   const scopes = preferred.flatMap((flow) => Object.keys(asMapping(flow.scopes)));
+  const tokenUrl = preferred.map((flow) => asText(flow.tokenUrl)).find(Boolean);
+  // A refresh token goes back to the flow that can have issued it.
+  const issuing = ["authorizationCode", "deviceAuthorization", "password"].map((name) => asMapping(flows.get(name)));
+  const refreshUrl = [
+    ...[...issuing, ...preferred].map((flow) => flow.refreshUrl),
+    ...issuing.map((flow) => flow.tokenUrl),
+  ]
+    .map(asText)
+    .find(Boolean);
   return {
-    tokenUrl: preferred.map((flow) => asText(flow.tokenUrl)).find(Boolean),
+    tokenUrl,
+    refreshUrl: refreshUrl === tokenUrl ? undefined : refreshUrl,
     flows: [...flows.keys()],
     scopes: [...new Set(scopes)].sort(compareText),
   };
 }
 
-export function readRequirements(security: unknown): string[][] {
-  return asList(security).map((requirement) => Object.keys(asMapping(requirement)).sort(compareText));
+/** An operation's own `security`, or else the document's. */
+export function readRequirements(
+  own: unknown,
+  usual: unknown,
+): Pick<Operation, "security" | "scopes" | "waivesSecurity"> {
+  const scopes = asList(own ?? usual).map(
+    (way) => new Map(sortedEntries(way).map(([id, listed]) => [id, asTexts(listed)])),
+  );
+  return {
+    security: scopes.map((way) => [...way.keys()]),
+    scopes,
+    waivesSecurity: (Array.isArray(own) && scopes.every((way) => way.size === 0)) || undefined,
+  };
 }

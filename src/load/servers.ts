@@ -17,7 +17,7 @@ export function readServers(document: Document, holder: Mapping): Server[] {
         description: asText(description),
       };
     });
-    return [{ url, variables }];
+    return [{ url, name: asText(asMapping(server).name), variables }];
   });
 }
 

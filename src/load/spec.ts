@@ -28,13 +28,14 @@ export type Extensions = Readonly<Record<string, unknown>>;
 export interface Server {
   /** May be relative, and may hold `{variables}`. */
   url: string;
+  name?: string;
   variables: { name: string; default?: string; enum?: string[]; description?: string }[];
 }
 
 export type SecurityScheme = { id: string; description?: string; extensions: Extensions } & (
   | { type: "apiKey"; in: "header" | "query" | "cookie"; name: string }
   | { type: "http"; scheme: string }
-  | { type: "oauth2"; tokenUrl?: string; flows: string[]; scopes: string[] }
+  | { type: "oauth2"; tokenUrl?: string; refreshUrl?: string; flows: string[]; scopes: string[] }
   | { type: "openIdConnect"; discoveryUrl: string }
   | { type: "mutualTLS" }
 );
@@ -59,6 +60,10 @@ export interface Operation {
   responses: Response[];
   /** Alternatives, each a list of scheme ids that are needed together. The document's default is filled in. */
   security: string[][];
+  /** For each of those alternatives, the scopes by scheme. */
+  scopes?: ReadonlyMap<string, string[]>[];
+  /** Set when the operation itself says that it has no security. */
+  waivesSecurity?: boolean;
   /** Set only when the operation or its path overrides the document's servers. */
   servers?: Server[];
   /** The path item's and the operation's own. */

@@ -111,6 +111,10 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     headers,
     auth,
     statesAuth: provider.auth !== undefined,
+    // These wait for the calls that a release keeps.
+    servers: [],
+    routes: [],
+    routeDecisions: new Map(),
     check: checkOf(api, providerParameters),
     resources,
     dataSources,

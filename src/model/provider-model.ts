@@ -27,12 +27,18 @@ export interface ProviderModel {
   basePath?: string;
   /** The `http://` defaults that `tfsmith.yaml` states. Unlike the spec's, they get credentials. */
   trustedUrls?: string[];
+  servers: OtherServer[];
   variables: ProviderSetting[];
   shared: ProviderSetting[];
   headers: ReadonlyMap<string, string>;
   auth: Scheme[];
   /** Set when `tfsmith.yaml` states the schemes, in the place of the spec's. */
   statesAuth: boolean;
+  /** The calls that go to one of the servers, or that take other credentials than `takes`. */
+  routes: Route[];
+  takes?: string[];
+  /** By operation, the decisions on its `server` and its `credentials`. */
+  routeDecisions: ReadonlyMap<string, Decision[]>;
   check?: Call;
 
   /** Sorted by name, as are the data sources. */
@@ -108,14 +114,38 @@ export interface ProviderSetting {
   doc?: string;
 }
 
+export interface OtherServer {
+  setting: string;
+  url?: string;
+  beside?: string;
+  /** Its URL as the spec writes it, by which it keeps its name. */
+  inSpec?: string;
+}
+
+export interface Route {
+  method: string;
+  path: string;
+  server?: string;
+  takes?: string[];
+  open?: boolean;
+}
+
 export type Scheme = {
+  reach?: "Everywhere" | "OnlyWhereTaken";
   doc?: string;
   /** No call needs it: it is a second place for a key, or goes beside a credential. */
   isSpare?: boolean;
 } & (
   | { kind: "Token"; setting: string; in: Location; name: string; prefix?: string }
-  | { kind: "Basic" }
-  | { kind: "OAuth2"; tokenUrl?: string; discoveryUrl?: string; scopes: string[] }
+  | { kind: "Basic" | "Digest" }
+  | {
+      kind: "OAuth2";
+      tokenUrl?: string;
+      refreshUrl?: string;
+      discoveryUrl?: string;
+      scopes: string[];
+      clientOnly?: boolean;
+    }
 );
 
 export interface Resource extends DeclaredResource {

@@ -1,4 +1,4 @@
-import type { Attribute, Call, DeclaredResource, ListUpdate } from "./provider-model.js";
+import type { Attribute, Call, DeclaredDataSource, DeclaredResource, ListUpdate } from "./provider-model.js";
 
 export function isInput(attribute: Attribute): boolean {
   return attribute.is.has("Required") || attribute.is.has("Optional");
@@ -55,4 +55,19 @@ export function listCallsOf({ replace, add, change, remove }: ListUpdate = {}): 
 /** Whether any call changes the object in place. */
 export function isUpdatable({ update, attributes }: Pick<DeclaredResource, "update" | "attributes">): boolean {
   return update.length > 0 || attributes.some(({ listUpdate }) => listUpdate);
+}
+
+/** Every call that a declaration makes. */
+export function callsIn(owner: DeclaredResource | DeclaredDataSource): Call[] {
+  const { read, lookup, attributes } = owner;
+  return [
+    read,
+    ...("create" in owner ? [...owner.create, ...owner.update, owner.delete, ...owner.lists] : []),
+    ...(lookup ? [...lookup.reads, ...lookup.lists.map(({ list }) => list)] : []),
+    ...attributes.flatMap(({ target, listUpdate }) => [
+      target?.read,
+      listUpdate?.target?.read,
+      ...listCallsOf(listUpdate),
+    ]),
+  ].filter((call) => call !== undefined);
 }

@@ -159,6 +159,7 @@ function operationLines({ resources, rejections }: Explanation, explained: Expla
     ...uses.flatMap((use) => claimLines("used", useText(use))),
     ...(skipped ? claimLines("skipped", cause ? `By the rule ${cause.rule}: ${skipped}` : `Because ${skipped}`) : []),
     ...own.flatMap((one) => (one === cause ? [] : claimLines("turned down", `By the rule ${one.rule}: ${one.why}`))),
+    ...decisionSections(explained.decisions ?? []),
     ...resources.flatMap(({ decisions }) => decisionSections(decisions.filter(namesIt))),
   ];
 }

@@ -257,6 +257,8 @@ const dataSource = object<ReleasedDataSource>({
 const snapshot: Codec<Snapshot> = object<Snapshot>({
   name: ["name", text],
   runtime: absent,
+  servers: absent,
+  routes: absent,
   endpoint: ["endpoint", optional(text)],
   settings: ["settings", texts],
   ephemerals: ["ephemerals", list(resource)],

@@ -14,7 +14,9 @@ import {
   type ListUpdate,
   type Lookup,
   type Names,
+  type OtherServer,
   type Param,
+  type Route,
   TRAITS,
   type Trait,
   type Upgrade,
@@ -414,10 +416,27 @@ const dataSource = converted<ReleasedDataSource, InLines<ReleasedDataSource, "ar
   }),
 );
 
+const server = object<OtherServer>({
+  setting: ["argument", text],
+  url: ["url", optional(text)],
+  beside: ["beside", optional(text)],
+  inSpec: ["in_spec", optional(text)],
+});
+
+const route = object<Route>({
+  method: ["method", text],
+  path: ["path", text],
+  server: ["server", optional(text)],
+  takes: ["credentials", optional(texts)],
+  open: ["open", optional(flag)],
+});
+
 const provider: Codec<Snapshot> = object<Snapshot>({
   name: ["name", text],
   runtime: ["runtime", optional(number)],
   endpoint: ["endpoint", optional(text)],
+  servers: ["servers", optional(list(oneLine(server)))],
+  routes: ["routes", optional(list(oneLine(route)))],
   settings: ["arguments", inLine(text)],
   resources: ["resources", some(resource)],
   dataSources: ["data_sources", some(dataSource)],

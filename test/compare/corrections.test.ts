@@ -69,6 +69,7 @@ describe("a released project that makes harmful calls", () => {
     const steps = new Map(changes.filter(({ safety }) => safety === "step").map(({ kind, text }) => [kind, text]));
     expect([...steps.keys()]).toEqual([
       "plain-http",
+      "other-hosts",
       "secret-values",
       "no-delete",
       "no-takeover",

@@ -184,6 +184,8 @@ export class Workspace {
         GOGC: "off",
         GOMEMLIMIT: "512MiB",
         CHECKPOINT_DISABLE: "1",
+        // Or else a refresh token would be kept in the developer's cache folder.
+        [`${prefix}REFRESH_TOKEN_CACHE`]: join(this.dir, "refresh-tokens.json"),
         ...given,
       },
     });

@@ -21,7 +21,7 @@ async function run(flags: MockOptions): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
   await print(`${url}\n`);
   printNote(
-    `Set ${name.toUpperCase()}_ENDPOINT to this address. Any credentials will do. Ctrl-C stops it, and its objects are lost.`,
+    `Set ${name.toUpperCase()}_ENDPOINT to this address, and likewise any other server of the provider. Any credentials will do. Ctrl-C stops it, and its objects are lost.`,
   );
   await ended;
 }

@@ -11,6 +11,7 @@ import { freeName, terraformName, wordsOf } from "../spelling.js";
 export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
   ...["endpoint", "headers", "token", "api_key", "username", "password", "token_file"],
   ...["client_id", "client_secret", "refresh_token", "token_url", "discovery_url", "scopes", "audience"],
+  ...["refresh_url", "refresh_token_cache", "allowed_hosts"],
   ...["ca_certificate", "client_certificate", "client_key", "max_retries", "requests_per_second", "default_labels"],
   ...["alias", "version", "source", "count", "depends_on", "for_each", "lifecycle", "locals"],
 ]);
@@ -56,8 +57,11 @@ function undeclaredKeys(spec: Spec, declared: readonly Scheme[]): Scheme[] {
     .filter((key) => !declared.some((one) => placeOf(one) === placeOf(key) && !isSpare(one)));
 }
 
+/** Whether a key goes beside a credential, as a second factor or the user to act as does. */
+export const isAddition = (name: string): boolean => NO_CREDENTIAL.test(name);
+
 const isSpare = (scheme: Scheme) => scheme.kind === "Token" && scheme.isSpare;
-const placeOf = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
+export const placeOf = (scheme: Scheme) => (scheme.kind === "Token" ? `${scheme.in} ${scheme.name.toLowerCase()}` : "");
 
 /** The parameters with a credential's name that most operations take. */
 export function credentialParameters({ operations }: Spec): Parameter[] {
@@ -92,10 +96,12 @@ function withSettings(schemes: Scheme[], released?: ReadonlySet<string>): Scheme
 function statedScheme(stated: NonNullable<ProviderSettings["auth"]>[number]): Scheme {
   if (stated.type === "bearer") return BEARER;
   if (stated.type === "basic") return { kind: "Basic" };
+  if (stated.type === "digest") return { kind: "Digest" };
   if (stated.type === "oauth2") {
     return {
       kind: "OAuth2",
       tokenUrl: stated.token_url,
+      refreshUrl: stated.refresh_url,
       discoveryUrl: stated.discovery_url,
       scopes: stated.scopes ?? [],
     };
@@ -126,7 +132,7 @@ function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
     if (scheme.type === "openIdConnect") return [{ kind: "OAuth2", discoveryUrl: scheme.discoveryUrl, scopes: [] }];
     if (scheme.type !== "oauth2") return [];
     const scopes = scheme.scopes.length <= MOST_DEFAULT_SCOPES ? scheme.scopes : [];
-    return [{ kind: "OAuth2", tokenUrl: scheme.tokenUrl, scopes }];
+    return [{ kind: "OAuth2", tokenUrl: scheme.tokenUrl, refreshUrl: scheme.refreshUrl, scopes }];
   });
   const tokens = [
     ...http.filter(({ scheme }) => !/^(basic|digest)$/i.test(scheme)).map(httpToken),
@@ -140,6 +146,7 @@ function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
   return [
     ...new Set(tokens.filter(isFirst)),
     ...(http.some(({ scheme }) => /^basic$/i.test(scheme)) ? [{ kind: "Basic" } as const] : []),
+    ...(http.some(({ scheme }) => /^digest$/i.test(scheme)) ? [{ kind: "Digest" } as const] : []),
     ...[oauth.find((one) => one.kind === "OAuth2" && (one.tokenUrl ?? one.discoveryUrl)) ?? oauth[0]].flatMap(
       (one) => one ?? [],
     ),
@@ -147,11 +154,11 @@ function declaredSchemes({ securitySchemes, operations }: Spec): Scheme[] {
   ];
 }
 
-function httpToken({ scheme }: { scheme: string }): Scheme {
+export function httpToken({ scheme }: { scheme: string }): Scheme {
   return { ...BEARER, prefix: `${scheme.charAt(0).toUpperCase()}${scheme.slice(1)} ` } as Scheme;
 }
 
-function keyToken({ in: place, name, description }: ApiKey): Scheme {
+export function keyToken({ in: place, name, description }: ApiKey): Scheme {
   const setting = settingFor(place, name);
   const prefix = setting === "token" ? statedPrefix(description ?? "") : undefined;
   // A description of the prefix would have users add it a second time.

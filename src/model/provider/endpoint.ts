@@ -1,5 +1,6 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { Server, Spec } from "../../load/spec.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { summarise } from "../prose.js";
 import type { ProviderModel, ProviderSetting } from "../provider-model.js";
 import { freeName, terraformName } from "../spelling.js";
@@ -10,9 +11,9 @@ export function endpointOf(
   settings: ProviderSettings,
   taken: ReadonlySet<string>,
 ): Pick<ProviderModel, "endpoint" | "basePath" | "variables" | "trustedUrls"> {
-  const server = preferredServer(spec.servers.map(withHttpsDefault));
+  const server = homeServerOf(spec);
   const trustedUrls = trustedUrlsOf(settings);
-  const url = (settings.endpoint ?? server?.url ?? "").replace(/^\/\//, "https://").replace(/\/+$/, "");
+  const url = tidyUrl(settings.endpoint ?? server?.url ?? "");
   if (!/^([a-z]+|\{[^{}]+\}):\/\/|^\{/i.test(url)) {
     return { basePath: url.replace(/^\.?\/?/, "/").replace(/^\/$/, "") || undefined, variables: [], trustedUrls };
   }
@@ -34,7 +35,21 @@ export function endpointOf(
   return { endpoint: url, variables, trustedUrls };
 }
 
-function preferredServer(servers: Server[]): Server | undefined {
+export const tidyUrl = (url: string): string => url.replace(/^\/\//, "https://").replace(/\/+$/, "");
+
+/** The server that the endpoint stands for: the document's, or where it has none and every operation has its own, the most usual. */
+export const homeServerOf = memoizeWeakly(({ servers, operations }: Spec): Server | undefined => {
+  if (servers.some(({ url }) => tidyUrl(url) !== "") || operations.some((one) => !one.servers))
+    return preferredServer(servers);
+  const own = operations.flatMap((one) => preferredServer(one.servers ?? []) ?? []);
+  const counts = new Map<string, number>();
+  for (const { url } of own) counts.set(url, (counts.get(url) ?? 0) + 1);
+  const most = Math.max(...counts.values());
+  return own.find(({ url }) => counts.get(url) === most);
+});
+
+export function preferredServer(listed: readonly Server[]): Server | undefined {
+  const servers = listed.map(withHttpsDefault);
   const [first] = servers;
   const plainly = servers.find(({ url }) => url.startsWith("https://"));
   if (plainly || !first || !isPlainHttp(defaultUrlOf(first))) return plainly ?? first;
@@ -57,7 +72,9 @@ function defaultUrlOf({ url, variables }: Server): string {
 }
 
 function trustedUrlsOf({ endpoint, auth = [] }: ProviderSettings): string[] | undefined {
-  const issuers = auth.flatMap((scheme) => (scheme.type === "oauth2" ? [scheme.token_url, scheme.discovery_url] : []));
+  const issuers = auth.flatMap((scheme) =>
+    scheme.type === "oauth2" ? [scheme.token_url, scheme.refresh_url, scheme.discovery_url] : [],
+  );
   const plain = [endpoint?.replace(/\/+$/, ""), ...issuers].filter((url): url is string => isPlainHttp(url));
   return plain.length > 0 ? plain : undefined;
 }
@@ -79,4 +96,14 @@ export function exposedDefaults({ endpoint, variables, auth, trustedUrls }: Prov
     return [scheme.tokenUrl ? "token_url" : "discovery_url"];
   });
   return [...(isExposed(endpoint) ? ["endpoint"] : []), ...new Set(issuers)];
+}
+
+/** The OAuth2 arguments whose defaults are on another host, so that a user who sets `endpoint` must set them too. */
+export function foreignIssuers({ endpoint, auth }: ProviderModel): string[] {
+  const hostOf = (url = "") => /^[^/]*\/\/([^/]*)/.exec(url)?.[1]?.toLowerCase();
+  return auth.flatMap((scheme) => {
+    if (scheme.kind !== "OAuth2") return [];
+    const host = hostOf(scheme.tokenUrl ?? scheme.discoveryUrl);
+    return host && host !== hostOf(endpoint) ? [scheme.tokenUrl ? "token_url" : "discovery_url"] : [];
+  });
 }

@@ -6,6 +6,7 @@ import { takesDefaultLabels } from "../../model/views.js";
 import { hclString, markdown, markdownCode, yamlString } from "../escape.js";
 import { fill, type RenderedFile } from "../templates.js";
 import { exampleText } from "./examples.js";
+import { serverDoc } from "./servers.js";
 
 type Argument = [name: string, type: string, doc: string];
 
@@ -18,13 +19,24 @@ const OAUTH2: Argument[] = [
   ["client_id", "String", "OAuth2 client ID."],
   ["client_secret", SECRET, "OAuth2 client secret."],
   ["refresh_token", SECRET, "OAuth2 refresh token to get access tokens with."],
+  [
+    "refresh_token_cache",
+    "String",
+    "Path of the file that keeps the refresh token when the server replaces it. Defaults to one in the user's cache folder.",
+  ],
   ["token_url", "String", "URL of the OAuth2 token endpoint."],
+  ["refresh_url", "String", "URL at which refresh tokens are used, if that is not the token endpoint."],
   ["discovery_url", "String", "URL of an OpenID configuration, or of its issuer, that names the token endpoint."],
   ["scopes", "List of String", "OAuth2 scopes to ask for."],
   ["audience", "String", "OAuth2 audience to ask for."],
 ];
 const CONNECTION: Argument[] = [
   ["headers", "Map of String, Sensitive", "Headers to send with every request."],
+  [
+    "allowed_hosts",
+    "List of String",
+    "Other hosts that the API may send a read to while `endpoint` is set. They get no credentials.",
+  ],
   ["ca_certificate", "String", "Certificate authority to trust besides the system's, as PEM text or a path."],
   ["client_certificate", "String", "Client certificate for mutual TLS, as PEM text or a path."],
   ["client_key", SECRET, "Private key of `client_certificate`, as PEM text or a path."],
@@ -40,7 +52,7 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
   const secrets =
     preferred?.kind === "Token"
       ? [preferred.setting]
-      : preferred?.kind === "Basic"
+      : preferred?.kind === "Basic" || preferred?.kind === "Digest"
         ? ["username", "password"]
         : preferred
           ? ["client_id", "client_secret"]
@@ -121,6 +133,7 @@ function argumentsOf(model: ProviderModel): Argument[] {
   const tokens = auth.flatMap((scheme): Argument[] =>
     scheme.kind === "Token" ? [[scheme.setting, SECRET, sentence(scheme.doc ?? "Secret to authenticate with")]] : [],
   );
+  const grant = auth.find((scheme) => scheme.kind === "OAuth2");
   const has = (kind: string) => auth.some((scheme) => scheme.kind === kind);
   const tokenFile: Argument = [
     "token_file",
@@ -129,10 +142,11 @@ function argumentsOf(model: ProviderModel): Argument[] {
   ];
   return [
     ["endpoint", "String", `Base URL of the API.${where}`],
+    ...model.servers.map((server): Argument => [server.setting, "String", serverDoc(model, server)]),
     ...tokens,
     ...(has("Token") ? [tokenFile] : []),
-    ...(has("Basic") || has("OAuth2") ? LOGIN : []),
-    ...(has("OAuth2") ? OAUTH2 : []),
+    ...(has("Basic") || has("Digest") || has("OAuth2") ? LOGIN : []),
+    ...(grant ? oauth2Arguments(grant.scopes) : []),
     ...variables.map((one) => declared(one, `Value of \`{${one.wire}}\` in the endpoint`)),
     ...shared.map((one) =>
       declared(one, `Value of \`${one.name}\` wherever a resource or a data source leaves it out`),
@@ -140,6 +154,11 @@ function argumentsOf(model: ProviderModel): Argument[] {
     ...(takesDefaultLabels(model) ? [labels] : []),
     ...CONNECTION,
   ];
+}
+
+function oauth2Arguments(scopes: readonly string[]): Argument[] {
+  const byDefault = scopes.length > 0 ? ` Defaults to ${scopes.map(markdownCode).join(", ")}.` : "";
+  return OAUTH2.map(([name, type, doc]) => [name, type, name === "scopes" ? doc + byDefault : doc]);
 }
 
 function declared(setting: ProviderSetting, fallback: string): Argument {

@@ -1,12 +1,15 @@
 import type {
   DeclaredDataSource,
   DeclaredResource,
+  OtherServer,
   ProviderModel,
   ProviderSetting,
+  Route,
   Scheme,
   Upgrade,
 } from "../../model/provider-model.js";
 import { takesDefaultLabels } from "../../model/views.js";
+import { serverDoc } from "../docs/servers.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral, lookupLiteral } from "./calls.js";
@@ -150,11 +153,20 @@ export function providerLiteral(
     [
       ["Endpoint", text(model.endpoint)],
       ["TrustedURLs", model.trustedUrls && `[]string{${model.trustedUrls.map(goString).join(", ")}}`],
+      [
+        "Servers",
+        lines(
+          "[]api.Server",
+          model.servers.map((server) => serverLiteral(model, server)),
+        ),
+      ],
       ["Variables", lines("[]api.Setting", model.variables.map(settingLiteral))],
       ["Shared", lines("[]api.Setting", model.shared.map(settingLiteral))],
       ["DefaultLabels", flag(takesDefaultLabels(model))],
       ["Headers", headers.length > 0 ? inline("map[string]string", headers) : undefined],
       ["Auth", lines("[]api.Scheme", model.auth.map(schemeLiteral))],
+      ["Routes", lines("[]api.Route", model.routes.map(routeLiteral))],
+      ["Takes", strings(model.takes)],
       ["Check", model.check && callLiteral("&api.Call", model.check)],
     ],
     [
@@ -164,6 +176,25 @@ export function providerLiteral(
       ["Actions", lines("[]*api.Resource", variables.Actions)],
     ],
   );
+}
+
+function serverLiteral(model: ProviderModel, server: OtherServer): string {
+  return inline("", [
+    ["Setting", text(server.setting)],
+    ["URL", text(server.url)],
+    ["Beside", text(server.beside)],
+    ["Doc", text(serverDoc(model, server))],
+  ]);
+}
+
+function routeLiteral({ method, path, server, takes, open }: Route): string {
+  return inline("", [
+    ["Method", text(method)],
+    ["Path", text(path)],
+    ["Server", text(server)],
+    ["Takes", strings(takes)],
+    ["Open", flag(open)],
+  ]);
 }
 
 function settingLiteral(setting: ProviderSetting): string {
@@ -188,6 +219,9 @@ function schemeLiteral(scheme: Scheme): string {
     ["TokenURL", text(oauth?.tokenUrl)],
     ["DiscoveryURL", text(oauth?.discoveryUrl)],
     ["Scopes", strings(oauth?.scopes)],
+    ["RefreshURL", text(oauth?.refreshUrl)],
+    ["ClientOnly", flag(oauth?.clientOnly)],
+    ["Reach", constant(scheme.reach)],
     ["Doc", text(scheme.doc)],
   ]);
 }

@@ -1,21 +1,17 @@
-import { stepsOf } from "../../discover/steps.js";
 import type { Block, Values } from "../../examples/expressions.js";
 import {
   type Example,
   resourceExample,
-  resourceNamed,
   sharedValues,
   type TestLifecycle,
   testLifecycleOf,
 } from "../../examples/index.js";
 import { testedLookup } from "../../examples/lookups.js";
-import type { Operation } from "../../load/spec.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { importKeysOf, scopesOf } from "../../model/tree.js";
 import { byKey } from "../../shared/order.js";
 import { goString, goText } from "../escape.js";
 import { type Dialect, hclBlocks } from "../hcl.js";
-import { credentialsOf } from "../mock/spec.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "../templates.js";
 import { copiedGo, goNames, withModule } from "./files.js";
 import { blockAt, flag, inline, strings, text } from "./literal.js";
@@ -24,8 +20,7 @@ import { borrowedBy, bystanderLiteral, whyNotAtAll, whyNotLive } from "./test-sa
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {
   const shared = sharedValues(model);
-  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model, false)]));
-  const withLogin = settingsLiteral(new Map([...shared, ...mockCredentials(model, true)]));
+  const suite = settingsLiteral(new Map([...shared, ...mockCredentials(model)]));
   const file = (stem: string, template: string, values: object): RenderedFile => ({
     path: `internal/provider/${stem}_gen_test.go`,
     content: withModule(fill(template, { module: TEMPLATE_MODULE, ...values }), model.module),
@@ -36,29 +31,18 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     const name = `Test${variable.charAt(0).toUpperCase()}${variable.slice(1)}${suffix}`;
     return file(suffix ? `${stem}.${suffix.toLowerCase()}` : stem, "resource_test.go", { name, run, literal });
   };
-  const ownSettings = (resource: Resource, { parents }: Example) => {
-    if (withLogin === suite) return undefined;
-    const used = [resource, ...parents.flatMap(({ type }) => resourceNamed(model, type) ?? [])];
-    const steps = used.flatMap(({ finding }) => stepsOf(finding));
-    return steps.some(({ operation }) => takesOnlyLogin(model, operation)) ? withLogin : undefined;
-  };
   return [
     ...copiedGo("internal/acctest/", model.module),
     ...copiedGo("internal/snapshot/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
       const lifecycle = testLifecycleOf(model, resource);
-      return test(resource, "", "Run", caseLiteral(model, resource, lifecycle, ownSettings(resource, lifecycle)));
+      return test(resource, "", "Run", caseLiteral(model, resource, lifecycle));
     }),
     ...(["ephemeral", "action"] as const).flatMap((mode) =>
       model[`${mode}s`].map((one) => {
         const example = resourceExample(model, one, mode);
-        return test(
-          one,
-          one.delete ? "Ephemeral" : "",
-          "RunOperation",
-          operationLiteral(model, one, example, ownSettings(one, example)),
-        );
+        return test(one, one.delete ? "Ephemeral" : "", "RunOperation", operationLiteral(model, one, example));
       }),
     ),
   ];
@@ -68,12 +52,7 @@ function dialectOf({ name }: ProviderModel): Dialect {
   return { provider: name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
 }
 
-function operationLiteral(
-  model: ProviderModel,
-  resource: Resource,
-  { parents, subject }: Example,
-  settings: string | undefined,
-): string {
+function operationLiteral(model: ProviderModel, resource: Resource, { parents, subject }: Example): string {
   const isAction = subject.mode === "action";
   const trigger = fill("trigger.tf", { action: `action.${model.name}_${resource.name}.test` });
   const calls = [resource.create[0], resource.delete].flatMap((call) => call?.operation ?? []);
@@ -81,7 +60,6 @@ function operationLiteral(
     [
       ["Calls", strings(calls)],
       ["IsAction", flag(isAction)],
-      ["Settings", settings],
     ],
     [["Config", goText(`\n${hclBlocks([...parents, subject], dialectOf(model))}${isAction ? trigger : ""}`)]],
   ]);
@@ -95,28 +73,16 @@ function settingsLiteral(settings: ReadonlyMap<string, string>): string {
   );
 }
 
-function takesOnlyLogin(model: ProviderModel, operation: Operation): boolean {
-  const ways = credentialsOf(operation, model);
-  return ways.length > 0 && ways.every((way) => way.some(({ prefix }) => /^basic/i.test(prefix ?? "")));
-}
-
-/** Tokens go before a login, unless an operation takes nothing else. */
-function mockCredentials(model: ProviderModel, needsLogin: boolean): [string, string][] {
-  const tokens = model.auth.flatMap((one): [string, string][] =>
-    one.kind === "Token" && !one.isSpare && !(needsLogin && /^authorization$/i.test(one.name))
-      ? [[one.setting, `mock-${one.setting}`]]
-      : [],
+/** One of each kind, from which the provider chooses for each call. */
+function mockCredentials({ auth }: ProviderModel): [string, string][] {
+  const tokens = auth.flatMap((one): [string, string][] =>
+    one.kind === "Token" && !one.isSpare ? [[one.setting, `mock-${one.setting}`]] : [],
   );
-  const hasLogin = model.auth.some(({ kind }) => kind === "Basic") && (needsLogin || tokens.length === 0);
+  const hasLogin = auth.some(({ kind }) => kind === "Basic" || kind === "Digest");
   return hasLogin ? [...tokens, ["username", "mock-user"], ["password", "mock-password"]] : tokens;
 }
 
-function caseLiteral(
-  model: ProviderModel,
-  resource: Resource,
-  lifecycle: TestLifecycle,
-  settings: string | undefined,
-): string {
+function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLifecycle): string {
   const dialect = dialectOf(model);
   const { parents, subject, update, replace, dataSources } = lifecycle;
   const config = (blocks: readonly Block[]) =>
@@ -135,7 +101,6 @@ function caseLiteral(
       ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, lifecycle))],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
       ["Borrows", text(borrowedBy(resource, lifecycle))],
-      ["Settings", settings],
       ["ImportID", resource.read && text(importId + (scopes && `?${scopes}`))],
       ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
       ["Bystander", bystanderLiteral(model, resource, lifecycle)],

@@ -140,14 +140,20 @@ interface Credential {
 }
 
 /** The ways to authenticate an operation. It is open if there are none. */
-export function credentialsOf({ security }: Operation, { spec, auth, statesAuth }: ProviderModel): Credential[][] {
+function credentialsOf(
+  { id, whole, security }: Operation,
+  { spec, auth, statesAuth, routeDecisions }: ProviderModel,
+): Credential[][] {
+  // A setting says that the spec is wrong about them.
+  if (routeDecisions.get(whole?.id ?? id)?.some(({ setting, by }) => setting === "credentials" && by !== "rule"))
+    return [];
   if (security.length === 0 || security.some((ids) => ids.length === 0)) return [];
   const header = (prefix: string): Credential => ({ in: "header", name: "Authorization", prefix });
   if (statesAuth) {
     return auth.map((one) => [
       one.kind === "Token"
         ? { in: one.in.toLowerCase(), name: one.name, prefix: one.prefix }
-        : header(one.kind === "Basic" ? "Basic " : "Bearer "),
+        : header(one.kind === "OAuth2" ? "Bearer " : `${one.kind} `),
     ]);
   }
   const credentialOf = (scheme: SecurityScheme | undefined): Credential[] => {

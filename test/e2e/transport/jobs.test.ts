@@ -101,7 +101,7 @@ test("a create that times out says that the object may exist", async () => {
   await vi.waitFor(() => shop.server.objects("widget").one(), { timeout: 5000 });
 });
 
-test("no redirect, next link or poll address takes credentials to another host", async () => {
+test("no redirect, next link or poll address leads to a host that is not allowed, or takes credentials to one that is", async () => {
   const other = await startFakeApi({
     routes: {
       "GET /jobs/1": () => ({ body: { status: "done", result: { id: "export-1" } } }),
@@ -115,6 +115,12 @@ test("no redirect, next link or poll address takes credentials to another host",
   shop.server.inject("GET /figs", { body: [{ id: "1" }], headers: { link } }, ALWAYS);
 
   const workspace = shop.open("terraform", { SHOP_TOKEN: "private-token", SHOP_HEADERS: '{"X-Team": "private-team"}' });
+  const { errors } = await workspace.fresh().apply(resource("export"), { fails: true });
+  expect([errors[0].text, other.requests()]).toEqual([expect.stringContaining("allowed_hosts"), []]);
+
+  shop.server.objects("export").reset();
+  after("POST /exports", () => ({ status: 202, headers: { location: `${other.url}/jobs/1` } }));
+  workspace.env.SHOP_ALLOWED_HOSTS = new URL(other.url).host;
   await workspace.apply(resource("export"));
   await workspace.plan('data "shop_apples" "all" {}\ndata "shop_figs" "all" {}', { fails: "maybe" });
   expect(other.requests().map(({ path }) => path)).toEqual(expect.arrayContaining(["/jobs/1", "/elsewhere/apples"]));

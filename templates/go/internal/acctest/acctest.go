@@ -35,8 +35,6 @@ type Case struct {
 	Skip, SkipLive string
 	// Borrows is how it would change an object that is not the test's. On the real API it then runs only if it is named.
 	Borrows string
-	// Settings take the place of the suite's.
-	Settings map[string]string
 
 	// Parents configures the objects that it needs.
 	Parents string

@@ -19,7 +19,6 @@ type Operation struct {
 	// Calls are the operations that it has to make, as the spec keys them.
 	Calls    []string
 	IsAction bool
-	Settings map[string]string
 }
 
 // RunOperation tests an operation, if the CLI has its kind.
@@ -33,7 +32,7 @@ func (s Suite) RunOperation(t *testing.T, o Operation) {
 	if o.IsAction {
 		least = tfversion.Version1_14_0
 	}
-	r := s.start(t, Case{Parents: o.Config, Settings: o.Settings})
+	r := s.start(t, Case{Parents: o.Config})
 	resource.UnitTest(t, resource.TestCase{
 		TerraformVersionChecks:   []tfversion.TerraformVersionCheck{tfversion.SkipBelow(least)},
 		ProtoV6ProviderFactories: r.factories(),

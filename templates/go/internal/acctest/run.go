@@ -76,6 +76,8 @@ type run struct {
 	hooks    *hook.Provider
 	resource *api.Resource
 	prefix   string
+	// settings are the provider's arguments. On the real API they come from the environment.
+	settings map[string]string
 	// session is the test's own way to the API. The server is nil on the real one.
 	session *lifecycle.Session
 	server  *mock.Server
@@ -109,18 +111,17 @@ func (s Suite) start(t *testing.T, c Case) *run {
 	}
 	if isLive() {
 		requireEndpoint(t, s.Provider)
-		r.Settings = nil
 	} else {
 		shortenLag.Do(func() {
 			for _, resource := range s.Provider.Resources {
 				resource.Timeouts.Lag = mockLag
 			}
 		})
-		r.serveMock(s.Settings)
+		r.serveMock(s.Provider, s.Settings)
 	}
 	r.narrow(s)
 	var err error
-	if r.session, err = plugin.Connect(t.Context(), r.provider, r.hooks, r.Settings); err != nil {
+	if r.session, err = plugin.Connect(t.Context(), r.provider, r.hooks, r.settings); err != nil {
 		t.Fatal(err)
 	}
 	if isLive() {
@@ -165,7 +166,7 @@ func requireEndpoint(t *testing.T, provider *api.Provider) {
 	}
 }
 
-func (r *run) serveMock(shared map[string]string) {
+func (r *run) serveMock(provider *api.Provider, shared map[string]string) {
 	described, err := loadMock()
 	if err != nil {
 		r.t.Fatal(err)
@@ -174,11 +175,16 @@ func (r *run) serveMock(shared map[string]string) {
 	listening := httptest.NewServer(r.server)
 	r.t.Cleanup(listening.Close)
 	settings := map[string]string{"endpoint": listening.URL}
-	if r.Settings != nil {
-		shared = r.Settings
+	// No address may be left to a default or to the environment.
+	for _, server := range provider.Servers {
+		settings[server.Setting] = listening.URL
+	}
+	if slices.ContainsFunc(provider.Auth, func(scheme api.Scheme) bool { return scheme.Kind == api.OAuth2 }) {
+		settings["token_url"], settings["refresh_url"] = listening.URL+"/token", listening.URL+"/token"
+		settings["refresh_token_cache"] = filepath.Join(r.t.TempDir(), "tokens.json")
 	}
 	maps.Copy(settings, shared)
-	r.Settings = settings
+	r.settings = settings
 }
 
 // narrow leaves out the types that the case does not use, whose schemas every command would load.
@@ -216,8 +222,8 @@ func (r *run) factories() map[string]func() (tfprotov6.ProviderServer, error) {
 
 func (r *run) config(object string) string {
 	var settings strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
-		fmt.Fprintf(&settings, "  %s = %q\n", name, r.Settings[name])
+	for _, name := range slices.Sorted(maps.Keys(r.settings)) {
+		fmt.Fprintf(&settings, "  %s = %q\n", name, r.settings[name])
 	}
 	return fmt.Sprintf("provider %q {\n%s}\n\nlocals {\n  prefix = %q\n}\n%s%s", r.provider.Name, settings.String(), r.prefix, r.Parents, object)
 }

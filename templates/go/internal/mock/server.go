@@ -123,6 +123,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if refused != nil {
 		a = &answer{status: refused.status, body: value.Object{"message": refused.message}}
 	}
+	// Only a client that was set up for a digest answers this.
+	if a.status == http.StatusUnauthorized {
+		a.header = http.Header{"Www-Authenticate": {`Digest realm="mock", nonce="mock", qop="auth", algorithm=SHA-256`}}
+	}
 	s.exchanges = append(s.exchanges[max(0, len(s.exchanges)-keptExchanges):], Exchange{r.Method, r.URL.RequestURI(), string(body), a.status, a.operation})
 
 	for name := range a.header {

@@ -15,7 +15,9 @@ type Provider struct {
 	Endpoint string
 	// TrustedURLs are the http:// defaults that the provider's maker chose. No other gets credentials, except on loopback.
 	TrustedURLs []string
-	// Variables are the settings that fill in the endpoint.
+	// Servers are the base URLs beside the endpoint.
+	Servers []Server
+	// Variables are the settings that fill in the endpoint and the servers.
 	Variables []Setting
 	// Shared are the settings that stand in for every Shared attribute of the same name.
 	Shared []Setting
@@ -25,6 +27,9 @@ type Provider struct {
 	Headers map[string]string
 	// Auth lists the ways to authenticate, the preferred one first.
 	Auth []Scheme
+	// Routes lists the calls that go to one of the Servers, or take other credentials than most. Takes is what most take.
+	Routes []Route
+	Takes  []string
 	// Check is a read that needs credentials. It tells an object that is gone
 	// from an endpoint or a credential that makes everything look gone.
 	Check *Call
@@ -61,8 +66,13 @@ type Scheme struct {
 	TokenURL     string
 	DiscoveryURL string
 	Scopes       []string
+	// RefreshURL, if set, takes the refresh tokens.
+	RefreshURL string
+	// ClientOnly is set where a username and a password are for other calls, and never for the password grant.
+	ClientOnly bool
 
-	Doc string
+	Reach Reach
+	Doc   string
 }
 
 // SchemeKind is a family of authentication schemes.
@@ -75,4 +85,6 @@ const (
 	Basic
 	// OAuth2 gets its tokens by client credentials, password or refresh token.
 	OAuth2
+	// Digest is a username and a password that answer the server's challenge.
+	Digest
 )

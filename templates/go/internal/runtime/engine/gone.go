@@ -70,9 +70,9 @@ func (e *Engine) ConfirmGone(ctx context.Context, r *api.Resource, at value.Obje
 
 	switch {
 	// A list goes only with its parent, so one that has none is never gone.
-	case missing != nil && missing.isList && (e.Provider.Check == nil || len(wire.Placeholders(missing.template)) == 0):
+	case missing != nil && missing.isList && (!e.isBeside(r, e.Provider.Check) || len(wire.Placeholders(missing.template)) == 0):
 		return notConfirmed(missingErr)
-	case e.Provider.Check == nil:
+	case !e.isBeside(r, e.Provider.Check):
 		return ErrUnconfirmable
 	}
 	return e.checkCredentials(transport.Unhooked(ctx), r, at)
@@ -108,7 +108,7 @@ func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) 
 				best = &reads[i]
 			}
 		}
-		if best == nil {
+		if best == nil || !e.isBeside(object, best.call) {
 			continue
 		}
 		call := *best.call
@@ -116,6 +116,7 @@ func (e *Engine) readsAbove(object *api.Resource, at value.Object, path string) 
 		// Its own arguments are not this object's.
 		call.Params = withoutArguments(call.Params, object)
 		if request, err := Build(object, scoped(object, call), at, Payload{}); err == nil {
+			request.Template = best.call.Path
 			found = append(found, parentRead{request, best.call.Path, best.isList})
 		}
 	}

@@ -100,7 +100,7 @@ func (r *Receipt) pollsFor(job any) ([]transport.Request, error) {
 
 	call.Path = "/"
 	own, ownErr := Build(r.resource, call, at, Payload{})
-	own.Path, own.URL = "", address.String()
+	own.Path, own.Template, own.URL = "", "", address.String()
 	maps.DeleteFunc(own.Query, func(name string, _ []string) bool { return address.Query().Has(name) })
 	if err != nil {
 		return []transport.Request{own}, ownErr

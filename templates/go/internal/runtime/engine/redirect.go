@@ -80,7 +80,7 @@ func segmentsOf(escapedPath string) []string {
 // isOtherItem reports whether a target is the path of some declared object that the call's own path is not.
 func (e *Engine) isOtherItem(call *api.Call, at value.Object, target *url.URL) bool {
 	own, _ := wire.Expand(call.Path, at)
-	path, _ := e.Client.RelativePath(target)
+	path, _ := e.Client.RelativePath(transport.Request{Method: call.Method, Template: call.Path}, target)
 	return slices.ContainsFunc(e.Provider.Resources, func(r *api.Resource) bool {
 		return slices.ContainsFunc(ItemPaths(r), func(template string) bool { return fits(template, path) && !fits(template, own) })
 	})

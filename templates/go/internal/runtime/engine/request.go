@@ -40,6 +40,7 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 	b := &builder{document: payload.Document, request: transport.Request{
 		Method:        call.Method,
 		Path:          path,
+		Template:      call.Path,
 		Query:         url.Values{},
 		Header:        http.Header{},
 		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || harmless,

@@ -26,10 +26,10 @@ type beforeCreate struct {
 	wasListed func(value.Object) bool
 }
 
-// MayCreate fails for a resource whose only create call would edit an object that exists.
+// MayCreate fails for a resource whose only create call would edit an object that exists, or whose calls cannot all be made.
 func (o *Object) MayCreate(plan value.Object) error {
 	if o.Resource.WhyNoCreate == "" {
-		return nil
+		return o.Engine.MayManage(o.Resource)
 	}
 	return fmt.Errorf("%s To manage an object that exists, import it:\n\n  %s", o.Resource.WhyNoCreate, o.importCommand(plan))
 }

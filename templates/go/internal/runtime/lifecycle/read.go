@@ -92,7 +92,7 @@ func (o *Object) confirmGone(ctx context.Context, at value.Object) error {
 }
 
 func (o *Object) endpointHash() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(o.Engine.Client.Endpoint())))
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(o.Engine.ServerOf(o.Resource))))
 }
 
 func isNearMiss(err error) bool { return errors.As(err, new(*engine.NearMiss)) }

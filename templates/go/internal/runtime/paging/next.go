@@ -160,10 +160,10 @@ func (r *reading) follow(current *page, link string) (transport.Request, error) 
 	}
 	request.Path, request.URL, request.Query = "", target.String(), nil
 
-	path, ok := r.client.RelativePath(target)
+	path, ok := r.client.RelativePath(r.first, target)
 	if !ok && len(target.Path) > 1 && strings.HasSuffix(from.Path, target.Path) {
 		// The proxy also takes a prefix off the path.
-		path, ok = r.client.RelativePath(from)
+		path, ok = r.client.RelativePath(r.first, from)
 	}
 	if ok {
 		request.Path, request.URL = path, ""

@@ -41,13 +41,16 @@ var (
 		{name: "client_id", doc: "OAuth2 client ID."},
 		{name: "client_secret", sensitive: true, doc: "OAuth2 client secret."},
 		{name: "refresh_token", sensitive: true, doc: "OAuth2 refresh token to get access tokens with."},
+		{name: "refresh_token_cache", doc: "Path of the file that keeps the refresh token when the server replaces it. Defaults to one in the user's cache folder."},
 		{name: "token_url", doc: "URL of the OAuth2 token endpoint."},
+		{name: "refresh_url", doc: "URL at which refresh tokens are used, if that is not the token endpoint."},
 		{name: "discovery_url", doc: "URL of an OpenID configuration, or of its issuer, that names the token endpoint."},
 		{name: "scopes", kind: list, doc: "OAuth2 scopes to ask for."},
 		{name: "audience", doc: "OAuth2 audience to ask for."},
 	}
 	connectionArguments = []argument{
 		{name: "headers", kind: dictionary, sensitive: true, doc: "Headers to send with every request."},
+		{name: "allowed_hosts", kind: list, doc: "Other hosts that the API may send a read to while `endpoint` is set. They get no credentials."},
 		{name: "ca_certificate", doc: "Certificate authority to trust besides the system's, as PEM text or a path."},
 		{name: "client_certificate", doc: "Client certificate for mutual TLS, as PEM text or a path."},
 		{name: "client_key", sensitive: true, doc: "Private key of `client_certificate`, as PEM text or a path."},
@@ -59,6 +62,9 @@ var (
 // argumentsOf lists a provider's arguments. Of two with one name, the first serves for both.
 func argumentsOf(decl *api.Provider) []argument {
 	all := []argument{{name: "endpoint", doc: "Base URL of the API." + describeEndpoint(decl)}}
+	for _, server := range decl.Servers {
+		all = append(all, argument{name: server.Setting, doc: cmp.Or(server.Doc, "Base URL of the calls that do not go to `endpoint`.")})
+	}
 	for _, scheme := range schemes(decl, api.Token) {
 		all = append(all, argument{name: scheme.Setting, sensitive: true, doc: cmp.Or(scheme.Doc, "Secret to authenticate with.")})
 	}

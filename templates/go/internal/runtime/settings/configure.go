@@ -106,12 +106,17 @@ func (v *values) client(version string, wrap Wrap) *transport.Client {
 	endpoint := v.endpoint()
 	credentials := v.credentials(endpoint, blockHeaders)
 	maps.Copy(headers, blockHeaders)
-	hasSecrets := len(headers) > 0 || len(credentials.Tokens) > 0 || credentials.Basic != nil || credentials.OAuth2 != nil
+	hasSecrets := len(headers) > 0 || len(credentials.Tokens) > 0 || credentials.Basic != nil || credentials.Digest != nil || credentials.OAuth2 != nil
 	if hasSecrets && v.get("endpoint") == "" {
 		v.refuseCleartext("endpoint", v.decl.Endpoint, endpoint)
 	}
 	options := transport.Options{
 		Endpoint:      endpoint,
+		Servers:       v.servers(endpoint, hasSecrets),
+		Routes:        v.decl.Routes,
+		Takes:         v.decl.Takes,
+		Confined:      v.get("endpoint") != "",
+		AllowedHosts:  v.allowedHosts(),
 		UserAgent:     fmt.Sprintf("terraform-provider-%s/%s", v.decl.Name, cmp.Or(version, "dev")),
 		Headers:       v.decl.Headers,
 		SecretHeaders: headers,

@@ -3,6 +3,8 @@ package settings
 import (
 	"cmp"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +13,8 @@ import (
 )
 
 var places = map[api.Location]transport.Place{api.Header: transport.InHeader, api.Query: transport.InQuery, api.Cookie: transport.InCookie}
+
+var schemeNames = map[api.SchemeKind]string{api.Basic: api.BasicName, api.Digest: api.DigestName, api.OAuth2: api.OAuth2Name}
 
 // credentials chooses among the ways to authenticate. Once the block names a way,
 // the environment may complete it, but cannot bring in another: that could be someone else's.
@@ -21,7 +25,10 @@ func (v *values) credentials(endpoint string, blockHeaders map[string]string) tr
 	_, headerInBlock := blockHeaders["Authorization"]
 	open := !tokenInBlock && !loginInBlock && !clientInBlock && !headerInBlock
 
-	var credentials transport.Credentials
+	credentials := transport.Credentials{Reach: map[string]api.Reach{}}
+	for _, scheme := range v.decl.Auth {
+		credentials.Reach[cmp.Or(scheme.Setting, schemeNames[scheme.Kind])] = scheme.Reach
+	}
 	if open || tokenInBlock {
 		credentials.Tokens = tokens
 	}
@@ -30,11 +37,16 @@ func (v *values) credentials(endpoint string, blockHeaders map[string]string) tr
 	if open || loginInBlock || clientInBlock && v.get("client_secret") == "" {
 		login = v.login()
 	}
-	hasBasic := len(schemes(v.decl, api.Basic)) > 0
-	if open || clientInBlock || loginInBlock && !hasBasic {
-		credentials.OAuth2 = v.oauth2(endpoint, login, hasBasic, loginInBlock)
+	hasBasic, hasDigest := len(schemes(v.decl, api.Basic)) > 0, len(schemes(v.decl, api.Digest)) > 0
+	takesLogin := hasBasic || hasDigest
+	if open || clientInBlock || loginInBlock && !takesLogin {
+		credentials.OAuth2 = v.oauth2(endpoint, login, takesLogin, loginInBlock)
 	}
-	if credentials.OAuth2 == nil {
+	if hasDigest {
+		credentials.Digest = login
+	}
+	// Basic shows the password, which an API that asks for a digest or a grant has not asked for.
+	if hasBasic || !hasDigest && credentials.OAuth2 == nil {
 		credentials.Basic = login
 	}
 	return credentials
@@ -61,7 +73,7 @@ func (v *values) tokens(blockHeaders map[string]string) (tokens []transport.Toke
 			continue
 		}
 		seen[scheme.Setting] = true
-		token := transport.Token{In: places[scheme.In], Name: scheme.Name, Prefix: scheme.Prefix, Value: v.get(scheme.Setting)}
+		token := transport.Token{Setting: scheme.Setting, In: places[scheme.In], Name: scheme.Name, Prefix: scheme.Prefix, Value: v.get(scheme.Setting)}
 		source := scheme.Setting
 		if i == filed && v.inBlock("token_file") && v.inBlock(source) {
 			v.reject("token_file", "cannot be set together with "+source)
@@ -89,10 +101,14 @@ func (v *values) login() *transport.Basic {
 	return login
 }
 
-func (v *values) oauth2(endpoint string, login *transport.Basic, hasBasic, loginInBlock bool) *transport.OAuth2 {
+func (v *values) oauth2(endpoint string, login *transport.Basic, takesLogin, loginInBlock bool) *transport.OAuth2 {
 	declared := schemes(v.decl, api.OAuth2)
 	if len(declared) == 0 {
 		return nil
+	}
+	scheme := declared[max(slices.IndexFunc(declared, func(s api.Scheme) bool { return s.TokenURL+s.DiscoveryURL != "" }), 0)]
+	if scheme.ClientOnly {
+		login, loginInBlock = nil, false
 	}
 	grant := &transport.OAuth2{ClientID: v.get("client_id"), ClientSecret: v.get("client_secret"), Audience: v.get("audience")}
 	// A refresh token outranks the other grants, so the environment's must not displace the block's.
@@ -100,7 +116,7 @@ func (v *values) oauth2(endpoint string, login *transport.Basic, hasBasic, login
 		grant.RefreshToken = v.get("refresh_token")
 	}
 	hasClient := grant.ClientSecret != "" || grant.RefreshToken != "" || grant.ClientID != "" && !v.isDeclared("client_id")
-	if !hasClient && (login == nil || hasBasic) {
+	if !hasClient && (login == nil || takesLogin) {
 		return nil
 	}
 	if login != nil {
@@ -117,42 +133,17 @@ func (v *values) oauth2(endpoint string, login *transport.Basic, hasBasic, login
 		v.require("client_secret", "OAuth2 needs a client secret, a refresh token, or a username and a password.")
 	}
 
-	scheme := declared[max(slices.IndexFunc(declared, func(s api.Scheme) bool { return s.TokenURL+s.DiscoveryURL != "" }), 0)]
 	grant.Scopes = v.words("scopes", scheme.Scopes)
-	v.locateTokens(grant, scheme, endpoint)
+	grant.GuessedScopes = v.block["scopes"].IsNull() && v.environment("scopes") == ""
+	grant.Cache.File = v.get("refresh_token_cache")
+	if folder, err := os.UserCacheDir(); err == nil {
+		grant.Cache.Folder = filepath.Join(folder, "terraform-provider-"+v.decl.Name)
+	}
+	if grant.RefreshToken != "" || grant.Username != "" {
+		v.locateRefresh(grant, scheme, endpoint)
+	}
+	if grant.RefreshURL == "" || grant.Username != "" {
+		v.locateTokens(grant, scheme, endpoint)
+	}
 	return grant
-}
-
-// locateTokens takes the first address that there is: the block's, the environment's or the declared one.
-func (v *values) locateTokens(grant *transport.OAuth2, scheme api.Scheme, endpoint string) {
-	tokenURL, discoveryURL := v.get("token_url"), v.get("discovery_url")
-	if v.inBlock("discovery_url") && !v.inBlock("token_url") {
-		tokenURL = ""
-	}
-	isDefault := cmp.Or(tokenURL, discoveryURL) == ""
-	if isDefault {
-		tokenURL, discoveryURL = v.followEndpoint(scheme.TokenURL, endpoint), v.followEndpoint(scheme.DiscoveryURL, endpoint)
-	} else if given := cmp.Or(tokenURL, discoveryURL); !strings.Contains(given, "://") && !strings.HasPrefix(given, "/") {
-		name := "token_url"
-		if tokenURL == "" {
-			name = "discovery_url"
-		}
-		v.reject(name, "must start with https://, http:// or, for a path on the endpoint's host, a slash")
-	}
-	locate := func(name, template string) string {
-		address, _ := v.expand(name, template)
-		// The endpoint answers for its own origin.
-		if isDefault && originOf(address) != originOf(endpoint) {
-			v.refuseCleartext(name, template, address)
-		}
-		return address
-	}
-	switch {
-	case tokenURL != "":
-		grant.TokenURL = locate("token_url", tokenURL)
-	case discoveryURL != "":
-		grant.DiscoveryURL = locate("discovery_url", discoveryURL)
-	default:
-		v.require("token_url", "This API does not say where OAuth2 tokens come from.")
-	}
 }

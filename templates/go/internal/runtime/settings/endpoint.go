@@ -15,24 +15,27 @@ import (
 var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
 
 // endpoint gives the base URL, or "" after reporting a fault.
-func (v *values) endpoint() string {
+func (v *values) endpoint() string { return v.baseURL("endpoint", v.decl.Endpoint) }
+
+// baseURL gives the URL that an argument holds, or else its default, with its variables filled in.
+func (v *values) baseURL(name, fallback string) string {
 	// An empty variable in the configuration must not send a run to the default, which may be production.
-	if !v.block["endpoint"].IsNull() && !v.inBlock("endpoint") && v.environment("endpoint") == "" {
-		v.reject("endpoint", "is empty. Give a URL, or leave it out")
+	if !v.block[name].IsNull() && !v.inBlock(name) && v.environment(name) == "" {
+		v.reject(name, "is empty. Give a URL, or leave it out")
 		return ""
 	}
-	template := v.get("endpoint")
+	template := v.get(name)
 	if template == "" {
-		switch template = v.decl.Endpoint; {
+		switch template = fallback; {
 		case template == "":
-			v.require("endpoint", "This API has no default address.")
+			v.require(name, "This API has no default address.")
 			return ""
 		case strings.HasPrefix(template, "/"):
-			v.require("endpoint", fmt.Sprintf("This API has no default host. Its URL usually ends in %s.", template))
+			v.require(name, fmt.Sprintf("This API has no default host. Its URL usually ends in %s.", template))
 			return ""
 		}
 	}
-	endpoint, ok := v.expand("endpoint", template)
+	endpoint, ok := v.expand(name, template)
 	if !ok {
 		return ""
 	}
@@ -40,7 +43,7 @@ func (v *values) endpoint() string {
 		if endpoint != template {
 			err = fmt.Errorf("%w, once its variables are filled in", err)
 		}
-		v.reject("endpoint", err.Error())
+		v.reject(name, err.Error())
 		return ""
 	}
 	return endpoint

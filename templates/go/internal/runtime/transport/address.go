@@ -42,11 +42,15 @@ func parseAbsolute(text string) (*url.URL, error) {
 	return address, nil
 }
 
-// RelativePath gives the escaped path of an address, relative to the endpoint,
-// if it lies under the endpoint's path. The host is not compared, because a
+// RelativePath gives the escaped path of an address, relative to the server of a request,
+// if it lies under that server's path. The host is not compared, because a
 // server behind a proxy often does not know its public name.
-func (c *Client) RelativePath(address *url.URL) (escapedPath string, ok bool) {
-	rest, ok := strings.CutPrefix(address.EscapedPath(), c.endpoint.EscapedPath())
+func (c *Client) RelativePath(request Request, address *url.URL) (escapedPath string, ok bool) {
+	return pathUnder(cmp.Or(c.servers[c.routeOf(request).Server], c.endpoint), address)
+}
+
+func pathUnder(base, address *url.URL) (escapedPath string, ok bool) {
+	rest, ok := strings.CutPrefix(address.EscapedPath(), base.EscapedPath())
 	if !ok || rest != "" && rest[0] != '/' {
 		return "", false
 	}
@@ -56,6 +60,11 @@ func (c *Client) RelativePath(address *url.URL) (escapedPath string, ok bool) {
 // SameOrigin reports whether two addresses have the same scheme, host and port.
 func SameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
+}
+
+// SameHost is SameOrigin, but for a step between http and https on their usual ports.
+func SameHost(a, b *url.URL) bool {
+	return strings.EqualFold(a.Hostname(), b.Hostname()) && (port(a) == port(b) || a.Port() == "" && b.Port() == "")
 }
 
 func port(address *url.URL) string {
@@ -68,7 +77,7 @@ func port(address *url.URL) string {
 func origin(address *url.URL) string { return address.Scheme + "://" + address.Host }
 
 // resolve works out where a request goes.
-func (c *Client) resolve(request Request) (*url.URL, error) {
+func resolve(base *url.URL, request Request) (*url.URL, error) {
 	reference := request.URL
 	if reference == "" {
 		path := request.Path
@@ -79,9 +88,9 @@ func (c *Client) resolve(request Request) (*url.URL, error) {
 		if hasDotSegment(path) {
 			return nil, errors.New(`"." and ".." cannot be segments of a path`)
 		}
-		reference = c.endpoint.String() + path
+		reference = base.String() + path
 	}
-	address, err := Resolve(c.endpoint.JoinPath("/"), reference)
+	address, err := Resolve(base.JoinPath("/"), reference)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"terraform-provider-template/internal/runtime/api"
 )
 
 // call is one Request on its way through redirects and retries.
@@ -17,10 +19,17 @@ type call struct {
 	// path names the operation in errors.
 	path string
 
+	route api.Route
+	// base is the URL of the route's server, and chosen the sources of its credentials.
+	base   *url.URL
+	chosen []source
+	// challenge is the one that digest authentication answers.
+	challenge *challenge
+
 	address *url.URL
 	// asked is the first address, once the call has left it.
 	asked *url.URL
-	// away is set once the call has left the endpoint's origin. It then goes bare, even if it is sent back.
+	// away is set once the call has left its server's origin. It then goes bare, even if it is sent back.
 	away bool
 	// sent are the credentials of the latest attempt.
 	sent []credential
@@ -63,7 +72,7 @@ func (c *call) follow(ctx context.Context) (*Response, error) {
 
 // moveTo takes out of the address the credentials that a server copied into it.
 func (c *call) moveTo(address *url.URL) {
-	c.away = c.away || !SameOrigin(address, c.endpoint)
+	c.away = c.away || !SameOrigin(address, c.base)
 	dropParameters(address, func(name, value string) bool {
 		for _, source := range c.sources {
 			held := source.held()

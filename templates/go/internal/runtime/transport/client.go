@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"terraform-provider-template/internal/runtime/api"
 )
 
 // DefaultMaxRetries rides out about a minute of failures.
@@ -25,8 +27,16 @@ const (
 
 // Options configure a Client. Only Endpoint is required.
 type Options struct {
-	// Endpoint is the base URL. Credentials go to its origin and nowhere else.
-	Endpoint  string
+	// Endpoint is the base URL. Credentials go to its origin, and to no other but by a route.
+	Endpoint string
+	// Servers are the other base URLs, by the names that Routes use. Takes is for the calls that have no route.
+	Servers map[string]Server
+	Routes  []api.Route
+	Takes   []string
+	// Confined keeps requests to the hosts of Endpoint and Servers, and to AllowedHosts, which may start with "*".
+	Confined     bool
+	AllowedHosts []string
+
 	UserAgent string
 	// Headers go with every request that does not set them itself.
 	Headers map[string]string
@@ -44,17 +54,18 @@ type Options struct {
 	RequestsPerSecond float64
 	MaxResponseBytes  int64
 
-	// Wrap, if set, wraps the round tripper that reaches the endpoint's origin.
-	// It sees no request to another origin, so it may add credentials.
+	// Wrap, if set, wraps the round tripper that reaches the API's servers.
+	// It sees no request to another origin that takes no credentials, so it may add credentials.
 	Wrap func(http.RoundTripper) http.RoundTripper
 }
 
-// Client talks to one endpoint. It is safe for concurrent use.
+// Client talks to one API. It is safe for concurrent use.
 type Client struct {
 	options  Options
 	endpoint *url.URL
 	network  network
-	sources  []source
+	servers  map[string]*url.URL
+	sources  []namedSource
 	secrets  *secrets
 	limiter  *rate.Limiter
 	// unusable, if set, is the outcome of every call.
@@ -72,6 +83,9 @@ func New(options Options) (*Client, error) {
 	options.MaxResponseBytes = cmp.Or(options.MaxResponseBytes, defaultMaxResponseBytes)
 
 	c := &Client{options: options, endpoint: endpoint, secrets: &secrets{}, limiter: rate.NewLimiter(rate.Inf, 1)}
+	if c.servers, err = parseServers(options.Servers); err != nil {
+		return nil, err
+	}
 	if options.RequestsPerSecond > 0 {
 		c.limiter.SetLimit(rate.Limit(options.RequestsPerSecond))
 	}
@@ -106,7 +120,18 @@ func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 	call := &call{Client: c, request: request, redactor: newRedactor(c.secrets, request.SecretFields)}
 	call.redactor.learnRequest(request)
 
-	address, err := c.resolve(request)
+	var err error
+	call.route = c.routeOf(request)
+	if call.base, err = c.baseOf(call.route); err == nil {
+		call.chosen, err = c.sourcesFor(call.route, call.base)
+	}
+	if err != nil {
+		call.path = request.Template
+		return nil, call.fail(err)
+	}
+	defer call.releaseChallenge()
+
+	address, err := resolve(call.base, request)
 	if err != nil {
 		return nil, call.fail(err)
 	}
@@ -114,6 +139,9 @@ func (c *Client) do(ctx context.Context, request Request) (*Response, error) {
 	call.path = call.place()
 	if call.away && call.writes() {
 		return nil, call.fail(errors.New("a write is not sent outside the endpoint's origin"))
+	}
+	if err := c.mayReach(address); err != nil {
+		return nil, call.fail(err)
 	}
 	return call.follow(ctx)
 }

@@ -9,19 +9,28 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+
+	"terraform-provider-template/internal/runtime/api"
 )
 
-// Credentials are all sent, except that the first to claim a place keeps it.
+// maxStaleChallenges bounds the repeats of a request whose digest was right, but came too late.
+const maxStaleChallenges = 3
+
+// Credentials go with the calls that take them. The first to claim a place in a request keeps it.
 type Credentials struct {
-	Tokens []Token
-	OAuth2 *OAuth2
-	Basic  *Basic
+	Tokens        []Token
+	OAuth2        *OAuth2
+	Basic, Digest *Basic
+	// Reach is by the names that routes use.
+	Reach map[string]api.Reach
 }
 
 // Token is a bearer token or an API key.
 type Token struct {
-	In   Place
-	Name string
+	// Setting is the name by which routes take it.
+	Setting string
+	In      Place
+	Name    string
 	// Prefix stands before the value, unless the value has it already.
 	Prefix string
 	Value  string
@@ -39,7 +48,7 @@ const (
 	InCookie
 )
 
-// Basic is HTTP basic authentication.
+// Basic is a login, for HTTP basic or digest authentication.
 type Basic struct{ Username, Password string }
 
 // source supplies one credential.
@@ -65,6 +74,9 @@ func (c credential) held() credential                            { return c }
 func (c credential) renew(credential) bool                       { return false }
 
 func (c credential) attach(request *http.Request) {
+	if c.value == "" {
+		return
+	}
 	switch c.in {
 	case InHeader:
 		request.Header.Set(c.name, c.value)
@@ -79,21 +91,21 @@ func addCookie(header http.Header, cookie string) {
 	header.Set("Cookie", strings.Join(append(header.Values("Cookie"), cookie), "; "))
 }
 
-func (c *Client) newSources(given Credentials) ([]source, error) {
-	var all []source
+func (c *Client) newSources(given Credentials) ([]namedSource, error) {
+	var all []namedSource
 	for _, token := range given.Tokens {
 		source, err := newTokenSource(token, c.secrets)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, source)
+		all = append(all, namedSource{source, token.Setting})
 	}
 	if given.OAuth2 != nil {
 		source, err := newGrant(c, *given.OAuth2)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, source)
+		all = append(all, namedSource{source, api.OAuth2Name})
 	}
 	if basic := given.Basic; basic != nil {
 		pair := base64.StdEncoding.EncodeToString([]byte(basic.Username + ":" + basic.Password))
@@ -102,19 +114,13 @@ func (c *Client) newSources(given Credentials) ([]source, error) {
 		if len(basic.Password) <= 1 {
 			c.secrets.Add(basic.Username)
 		}
-		all = append(all, credential{name: "Authorization", value: "Basic " + pair, secret: pair})
+		all = append(all, namedSource{credential{name: "Authorization", value: "Basic " + pair, secret: pair}, api.BasicName})
 	}
-
-	var sources []source
-	claimed := map[credential]bool{}
-	for _, source := range all {
-		held := source.held()
-		if place := (credential{in: held.in, name: strings.ToLower(held.name)}); !claimed[place] {
-			claimed[place] = true
-			sources = append(sources, source)
-		}
+	if login := given.Digest; login != nil {
+		c.secrets.Add(login.Password)
+		all = append(all, namedSource{&digestLogin{Basic: *login, idle: map[string][]*challenge{}}, api.DigestName})
 	}
-	return sources, nil
+	return all, nil
 }
 
 func newTokenSource(token Token, known *secrets) (source, error) {
@@ -198,7 +204,7 @@ func (c *call) authenticate(ctx context.Context) error {
 	if c.away {
 		return nil
 	}
-	for _, source := range c.sources {
+	for _, source := range c.chosen {
 		credential, err := source.current(ctx)
 		if err != nil {
 			return err
@@ -209,10 +215,13 @@ func (c *call) authenticate(ctx context.Context) error {
 }
 
 // renew reports whether another attempt after a 401 would carry other credentials.
-func (c *call) renew() bool {
-	renewed := false
-	for i, source := range c.sources {
+func (c *call) renew(refusal *answer, earlier int) (bool, error) {
+	renewed, err := c.learnChallenge(refusal.header)
+	if earlier > 0 {
+		return renewed && c.challenge.Stale && earlier <= maxStaleChallenges, err
+	}
+	for i, source := range c.chosen {
 		renewed = source.renew(c.sent[i]) || renewed
 	}
-	return renewed
+	return renewed, err
 }

@@ -90,7 +90,7 @@ func (c *call) refusal(answer *answer, reason string) error {
 	if c.away {
 		// A 404 from elsewhere, or to a request with no credentials, does not mean that the object is gone.
 		return c.fail(fmt.Errorf("%s answered %s (sent without credentials, because the request left the endpoint's origin, %s)",
-			origin(c.address), describeStatus(answer.status, message), origin(c.endpoint)))
+			origin(c.address), describeStatus(answer.status, message), origin(c.base)))
 	}
 	return &StatusError{
 		Method: c.request.Method, Path: c.path, Status: answer.status, Message: message, Body: body,

@@ -54,7 +54,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 	}
 	logRequest(ctx, c, request)
 	start := time.Now()
-	response, err := c.network.send(request, c.away)
+	response, err := c.network.send(request, c.isAnonymous())
 
 	a := &answer{written: true, replayed: writes.Load() > 1}
 	if err == nil {
@@ -63,7 +63,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 		c.redactor.learnResponse(a)
 	} else {
 		// A wrapper may send by other means, and an HTTP/2 write may outlive its context.
-		untraced := !dialled.Load() && c.network.wrapped != nil && !c.away
+		untraced := !dialled.Load() && c.network.wrapped != nil && !c.isAnonymous()
 		a.written = started.Load() || untraced || connected.Load() && ctx.Err() != nil
 		a.err = err
 		if a.written {
@@ -150,21 +150,26 @@ func (c *call) build(ctx context.Context) (*http.Request, error) {
 		header[http.CanonicalHeaderKey(name)] = append([]string(nil), values...)
 	}
 	for name, value := range c.options.SecretHeaders {
-		if strings.EqualFold(name, "Cookie") {
+		switch {
+		case c.isAnonymous():
+		case strings.EqualFold(name, "Cookie"):
 			addCookie(header, value)
-		} else {
+		default:
 			header.Set(name, strings.TrimSpace(value))
 		}
 	}
 	for _, credential := range c.sent {
 		credential.attach(request)
 	}
+	if err := c.sign(request); err != nil {
+		return nil, err
+	}
 	for name, values := range header {
 		if err := checkHeader(name, strings.Join(values, ",")); err != nil {
 			return nil, err
 		}
 	}
-	if host := header.Get("Host"); host != "" {
+	if host := header.Get("Host"); host != "" && SameOrigin(c.base, c.endpoint) {
 		request.Host = host
 	}
 	if !c.request.Repeatable {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -32,11 +33,18 @@ type network struct {
 	onlyHost string
 }
 
-func (n network) send(request *http.Request, away bool) (*http.Response, error) {
-	switch {
-	case n.onlyHost != "" && !strings.EqualFold(request.URL.Host, n.onlyHost):
-		return nil, fmt.Errorf("only %s may be called, and not %s", n.onlyHost, request.URL.Host)
-	case away:
+func (n network) admit(address *url.URL) error {
+	if n.onlyHost != "" && !strings.EqualFold(address.Host, n.onlyHost) {
+		return fmt.Errorf("only %s may be called, and not %s", n.onlyHost, address.Host)
+	}
+	return nil
+}
+
+func (n network) send(request *http.Request, anonymously bool) (*http.Response, error) {
+	switch err := n.admit(request.URL); {
+	case err != nil:
+		return nil, err
+	case anonymously:
 		return n.anonymous.RoundTrip(request)
 	case n.wrapped != nil:
 		return n.wrapped.RoundTrip(request)
@@ -128,12 +136,16 @@ func readPEM(name, setting string) ([]byte, error) {
 	return text, nil
 }
 
-// readFile leaves the path out of its error: it may be the secret itself, given by mistake.
 func readFile(path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
+	return text, withoutPath(err)
+}
+
+// withoutPath leaves the path out of an error: it may be the secret itself, given by mistake.
+func withoutPath(err error) error {
 	var located *os.PathError
 	if errors.As(err, &located) {
-		err = located.Err
+		return located.Err
 	}
-	return text, err
+	return err
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,8 +50,9 @@ func (c *call) redirect(ctx context.Context, answer *answer, earlier int) error 
 	case earlier == maxRedirects:
 		err = fmt.Errorf("still redirected after %d redirects", maxRedirects)
 	case !c.writes():
-	case !SameOrigin(target, c.endpoint):
-		err = fmt.Errorf("a write is not sent on to another origin; if the API is at %s, set the endpoint to it", origin(target))
+		err = c.mayReach(target)
+	case !SameOrigin(target, c.base):
+		err = fmt.Errorf("a write is not sent on to another origin; if the API is at %s, set the %s to it", origin(target), cmp.Or(c.route.Server, "endpoint"))
 	case IsAbove(target, c.address) || c.request.MayMoveTo != nil && !c.request.MayMoveTo(ctx, target):
 		err = fmt.Errorf("the write was not sent on to %s, which may stand for other objects than this one", c.show(target))
 	}
@@ -78,7 +80,7 @@ func (c *call) show(address *url.URL) string {
 	switch {
 	case address == nil:
 		return "no address"
-	case SameOrigin(address, c.endpoint):
+	case SameOrigin(address, c.base):
 		return c.redactor.path(address.EscapedPath())
 	}
 	return c.redactor.path(origin(address) + address.EscapedPath())

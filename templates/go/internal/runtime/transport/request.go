@@ -16,8 +16,10 @@ import (
 // Request is one call to the API.
 type Request struct {
 	Method string
-	// Path is already escaped, and relative to the endpoint.
+	// Path is already escaped, and relative to the endpoint or to the server of its route.
 	Path string
+	// Template is the declared path that Path was made from. It picks the route, which is else found by the address.
+	Template string
 	// URL, instead of Path, is an address that the server gave, absolute or relative.
 	URL string
 	// Query is added to the address. It replaces parameters of the same name.

@@ -39,7 +39,7 @@ type verdict struct {
 // persist sends the request to the current address until the outcome is final.
 // It returns either a whole success, an answer outside 2xx, or an error.
 func (c *call) persist(ctx context.Context) (*answer, error) {
-	renewed := false
+	renewals := 0
 	// Kinds of fault are counted apart, so that a 500 among 429s is not taken for permanent.
 	spent := map[int]int{}
 	c.attempts = 0
@@ -56,9 +56,17 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 			}
 			c.partial = c.response(answer)
 		}
-		if answer.status == http.StatusUnauthorized && !c.away && !renewed && c.renew() {
-			renewed = true
-			continue
+		if answer.status == http.StatusUnauthorized && !c.away {
+			if c.dropOpenness() {
+				continue
+			}
+			renewed, err := c.renew(answer, renewals)
+			if err != nil {
+				return nil, c.fail(err)
+			}
+			if renewals++; renewed {
+				continue
+			}
 		}
 
 		// Another operation may take far longer than the retries last, so only the timeout bounds this wait.

@@ -22,6 +22,7 @@ func (c *Client) tokenClient(address *url.URL) *Client {
 	server := *c
 	server.endpoint = &url.URL{Scheme: address.Scheme, Host: address.Host}
 	server.sources, server.options.Headers, server.options.SecretHeaders = nil, nil, nil
+	server.options.Routes, server.options.Takes = nil, nil
 	server.limiter = rate.NewLimiter(rate.Inf, 1)
 	if !SameOrigin(address, c.endpoint) {
 		server.network.wrapped = nil
@@ -77,6 +78,8 @@ func readTokenURL(ctx context.Context, server *Client, address *url.URL) (*url.U
 // twice after any failure: with the client's secret in a header, then in the body.
 type tokenTrips struct {
 	client *Client
+	// spends is set for a refresh token, whose successor an interrupt must not lose.
+	spends bool
 	err    error
 }
 
@@ -92,7 +95,7 @@ func (t *tokenTrips) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := t.client.Do(request.Context(), Request{
 		Method: request.Method, URL: request.URL.String(), Header: request.Header, Body: form,
-		Repeatable: true, SecretFields: tokenFields,
+		Repeatable: true, Patient: t.spends, SecretFields: tokenFields,
 	})
 	if err != nil {
 		if t.err != nil && t.err.Error() != err.Error() {

@@ -46,7 +46,8 @@ type Attribute struct {
 	Pattern string
 	// Min and Max bound a number, the length of a string or the size of a collection.
 	Min, Max string
-	// These four name sibling attributes. The last two include this one without naming it.
+	// These four name attributes as seen from beside this one: "day", "window.day", or "../day" in the object around.
+	// The last two include this one without naming it.
 	Conflicts    []string
 	RequiredWith []string
 	ExactlyOneOf []string

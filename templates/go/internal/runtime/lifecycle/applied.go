@@ -88,6 +88,12 @@ func (o *Object) assess(c *change, write reconcile.Write) *outcome {
 			result.records[path] = record
 		}
 	}
+	// The other side of a conflict may have had none.
+	for _, path := range result.ignored {
+		if result.records[path] == nil {
+			result.records[path] = &reconcile.Record{}
+		}
+	}
 	return result
 }
 

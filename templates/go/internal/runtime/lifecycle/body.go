@@ -64,9 +64,11 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 		payload.Mask = maskOf(attributes, roots, wire.ForUpdate)
 	}
 	outgoing := reconcile.Outgoing(attributes, o.Memory, update)
-	payload.Document = wire.Encode(attributes, o.withFullNames(outgoing.Values, c.at), wire.ForUpdate)
+	values := reconcile.WithoutDisplaced(r.Attributes, o.withFullNames(outgoing.Values, c.at), c.chosen)
+	payload.Document = wire.Encode(attributes, values, wire.ForUpdate)
 	if outgoing.Before != nil {
-		payload.Document = patch(c, call, attributes, outgoing.Before, value.Fields(payload.Document), wording.PatchOp)
+		earlier := reconcile.WithoutDisplaced(r.Attributes, outgoing.Before, c.prior)
+		payload.Document = patch(c, call, attributes, earlier, value.Fields(payload.Document), wording.PatchOp)
 	} else if document := value.Fields(payload.Document); document != nil {
 		for _, leftover := range reconcile.Leftovers(attributes, c.chosen, c.prior) {
 			leftover.Clear(document, wording.Leftovers)

@@ -126,7 +126,8 @@ func (o *Object) send(ctx context.Context, call *api.Call, c *change) (*engine.R
 		return nil, err
 	}
 	attributes := o.carried(call, wire.ForCreate)
-	payload := engine.Payload{Creates: true, Files: o.files, Document: wire.Encode(attributes, o.withFullNames(c.chosen, c.plan), wire.ForCreate)}
+	values := reconcile.WithoutDisplaced(o.Resource.Attributes, o.withFullNames(c.chosen, c.plan), c.chosen)
+	payload := engine.Payload{Creates: true, Files: o.files, Document: wire.Encode(attributes, values, wire.ForCreate)}
 	var err error
 	if payload.Document, err = o.Engine.WithTarget(ctx, o.Resource, c.plan, payload.Document, false); err != nil {
 		return nil, err

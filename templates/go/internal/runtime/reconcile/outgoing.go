@@ -69,7 +69,7 @@ func Outgoing(attributes []api.Attribute, memory *Memory, update Update) Body {
 		base = value.Merge(base)
 		delete(base, wire.Undeclared)
 	}
-	o.body.Values = o.object(root(attributes), scope{}, update.Chosen, update.Plan, base)
+	o.body.Values = o.object(root(attributes), scope{rivals: rivalsIn(attributes, "", update.Chosen)}, update.Chosen, update.Plan, base)
 	o.withhold(root(attributes), scope{}, o.body.Values, false)
 	if o.isPatch() {
 		o.body.Before = o.before(root(attributes), "", o.body.Values, update.Chosen, Chosen(attributes, update.Prior, update.Prior))
@@ -112,7 +112,7 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 			send = o.clearsWithin(at.path) || o.keepsNull(a, at, base)
 		case !at.inCollection && removal != nil && len(removal.ways) > 0:
 			v, send = o.undo(a, at, removal, plan[a.Name], base[a.Name])
-		case base[a.Name] != nil && !isDisplaced(parent, a, chosen):
+		case base[a.Name] != nil && len(at.rivals[at.path]) == 0:
 			v, send = o.echo(a, at, base[a.Name])
 			send = send && o.repeats(parent, a, at, v, false)
 		case o.keepsNull(a, at, base):
@@ -168,6 +168,9 @@ func (o *outgoing) configured(a *api.Attribute, at scope, chosen, plan, base any
 	case chosen == nil:
 		return nil
 	case a.Type == api.Object:
+		if a.Name == "" {
+			at.rivals = rivalsIn(a.Attributes, at.path, value.Fields(chosen))
+		}
 		return o.object(a, at, value.Fields(chosen), value.Fields(plan), value.Fields(base))
 	case !a.HoldsObjects() && (at.inCollection || !o.isPatch()):
 		return withOtherSecrets(a, chosen, base, at.sent)

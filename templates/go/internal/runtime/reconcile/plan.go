@@ -74,13 +74,15 @@ type scope struct {
 	sent         any
 	// unapplied holds if the server did not take what was sent.
 	unapplied bool
+	// rivals are those in the resource that an update sends, or in the element that this lies in.
+	rivals rivals
 }
 
 // field is the scope of an attribute of the object that this is the scope of.
 func (s scope) field(a *api.Attribute, memory *Memory) scope {
 	at := scope{
 		path: join(s.path, a.Name), frozen: s.frozen || a.Replaces(), unread: s.unread || a.Has(api.NeverRead|api.URLOnly|api.Parent),
-		inCollection: s.inCollection, sent: value.Fields(s.sent)[a.Name], unapplied: s.unapplied,
+		inCollection: s.inCollection, sent: value.Fields(s.sent)[a.Name], unapplied: s.unapplied, rivals: s.rivals,
 	}
 	if record := memory.Configured[at.path]; record != nil && !at.inCollection {
 		at.sent, at.unapplied = record.Sent, record.Unapplied
@@ -207,7 +209,7 @@ func (p *planner) removed(removal *Removal, prior any) any {
 		return planned
 	case !way.omit && (Same(a, way.value, prior) || value.IsEmpty(way.value) && value.IsEmpty(prior)):
 		return prior
-	case way.omit, way.value == nil && !takesNull(a), a.Has(api.Sensitive):
+	case way.omit, removal.open, way.value == nil && !takesNull(a), a.Has(api.Sensitive):
 		// The server chooses what stands there next.
 		return value.Unknown
 	default:

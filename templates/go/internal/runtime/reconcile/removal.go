@@ -29,6 +29,8 @@ type Removal struct {
 	backup bool
 	// certain is set where the server is known to reset what an update leaves out.
 	certain bool
+	// open is set while it is not known whether the other side of a conflict is configured.
+	open bool
 }
 
 // way is a value to send, which may be null, unless the attribute is to be left out or undone field by field.
@@ -42,13 +44,15 @@ type Removals map[string]*Removal
 
 // Removed finds the attributes that an update has to undo.
 func Removed(r *api.Resource, memory *Memory, config, prior value.Object) Removals {
-	removals := Removals{}
+	removals, rivals := Removals{}, rivalsIn(r.Attributes, "", config)
+	whole := remover{memory: memory, found: removals, config: config, rivals: rivals, due: rivals.due(r.Attributes, memory, config, prior)}
 	for _, a := range api.InSchema(r.Attributes) {
 		if call := updateOf(r, a.Name); call != nil && prior != nil && r.OneWay(a.Name) == api.Always {
 			resets := call.Method == http.MethodPut || call.Overwrites || call.Mask != nil || call.Body == api.MergePatch || call.Body == api.JSONPatch
 			// A switch has no body to leave a flag out of. One of its calls would be made, for a value that the plan did not show.
 			resets = resets && (call.When == api.Always || a.Type != api.Bool)
-			remover{memory, removals, resets, call.Overwrites || call.Mask != nil}.field(root(r.Attributes), a, scope{}, config, prior, false)
+			whole.resets, whole.certain = resets, call.Overwrites || call.Mask != nil
+			whole.field(a, scope{}, config, prior, false)
 		}
 	}
 	return removals
@@ -77,13 +81,20 @@ func updateOf(r *api.Resource, name string) *api.Call {
 type remover struct {
 	memory *Memory
 	found  Removals
+	config value.Object
+	rivals rivals
+	due    texts
 	// resets holds where leaving a value out of an update is a way to undo it.
 	resets, certain bool
 }
 
-func (m remover) field(parent, a *api.Attribute, in scope, config, prior value.Object, backup bool) {
+func (m remover) field(a *api.Attribute, in scope, config, prior value.Object, backup bool) {
 	at, old := in.field(a, m.memory), prior[a.Name]
 	record := m.memory.Configured[at.path]
+	isOthers := record == nil
+	if isOthers && m.due[at.path] {
+		record = &Record{}
+	}
 	if record == nil || at.frozen || !a.IsInput() || a.Has(api.CreateOption|api.URLOnly|api.Managing|api.Retired|api.Shared) || value.IsUnknown(config[a.Name]) {
 		return
 	}
@@ -93,8 +104,12 @@ func (m remover) field(parent, a *api.Attribute, in scope, config, prior value.O
 		}
 		removal := &Removal{Path: at.path, Attribute: a, record: record, backup: backup, certain: m.certain}
 		switch {
-		case isDisplaced(parent, a, config):
+		case len(m.rivals[at.path]) > 0:
 			removal.ways = m.makeWay(a)
+			removal.open = !slices.ContainsFunc(m.rivals[at.path], func(rival string) bool { return !value.IsUnknown(value.Dotted(m.config, rival)) })
+		case isOthers:
+			// It loses only the field that has to make way.
+			removal.ways = []way{{byLeaf: true}}
 		case a.Type == api.Object:
 			removal.ways = m.undoObject(a, at, record)
 		case a.Has(api.Sensitive) && a.Type == api.String && (record.Generated || !record.HasBefore && saysGenerated.MatchString(a.Doc)):
@@ -106,22 +121,8 @@ func (m remover) field(parent, a *api.Attribute, in scope, config, prior value.O
 		backup = backup || len(removal.ways) > 0 && !removal.ways[0].byLeaf
 	}
 	for _, field := range fieldsOf(a) {
-		m.field(a, field, at, value.Fields(config[a.Name]), value.Fields(old), backup)
+		m.field(field, at, value.Fields(config[a.Name]), value.Fields(old), backup)
 	}
-}
-
-// isDisplaced reports whether an attribute that conflicts with this one is configured.
-func isDisplaced(parent, a *api.Attribute, config value.Object) bool {
-	excludes := func(a *api.Attribute, name string) bool {
-		return slices.Contains(a.Conflicts, name) || slices.Contains(a.ExactlyOneOf, name)
-	}
-	for i := range parent.Attributes {
-		other := &parent.Attributes[i]
-		if other.Name != a.Name && config[other.Name] != nil && other.TwinOf == "" && (excludes(a, other.Name) || excludes(other, a.Name)) {
-			return true
-		}
-	}
-	return false
 }
 
 func takesNull(a *api.Attribute) bool {

@@ -10,49 +10,78 @@ import (
 
 // relations checks the rules between the attributes of one object.
 func (c *checker) relations(attributes []api.Attribute, at place, config value.Object) {
-	isSet := func(name string) bool { return config[name] != nil && !value.IsUnknown(config[name]) }
-	checked := map[string]bool{}
-	group := func(names []string, exactly bool) {
-		names = slices.Compact(slices.Sorted(slices.Values(names)))
-		list := strings.Join(names, ", ")
-		set := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isSet(name) }))
-		none := !slices.ContainsFunc(names, func(name string) bool { return config[name] != nil })
-		switch {
-		case checked[list]:
-		case exactly && (none || set > 1):
-			c.fail(at, "needs exactly one of: %s", list)
-			checked[list] = true
-		case none:
-			c.fail(at, "needs at least one of: %s", list)
-			checked[list] = true
-		}
-	}
-
+	relations := api.Relations(attributes)
 	var variants []string
 	for _, a := range api.InSchema(attributes) {
 		if a.Has(api.Variant) && a.IsInput() {
 			variants = append(variants, a.Name)
 		}
-		if len(a.ExactlyOneOf) > 0 {
-			group(append([]string{a.Name}, a.ExactlyOneOf...), true)
-		}
-		if len(a.AtLeastOneOf) > 0 {
-			group(append([]string{a.Name}, a.AtLeastOneOf...), false)
-		}
-		for _, other := range a.Conflicts {
-			if isSet(a.Name) && isSet(other) {
-				c.fail(at.field(a), "cannot be set together with %s", other)
-			}
-		}
-		for _, other := range a.RequiredWith {
-			if isSet(a.Name) && config[other] == nil {
-				c.fail(at.field(a), "needs %s to be set too", other)
-			}
-		}
 	}
 	if len(variants) > 0 {
-		group(variants, true)
+		relations = append(relations, api.Relation{Kind: api.ExactlyOne, Members: variants})
 	}
+
+	checked := map[string]bool{}
+	for _, relation := range relations {
+		// given counts the members that may yet be set too.
+		given, set := 0, 0
+		names := slices.Compact(slices.Sorted(slices.Values(relation.Members)))
+		values := map[string]any{}
+		for _, name := range names {
+			if values[name] = c.member(attributes, at, config, name, names); values[name] != nil {
+				given++
+			}
+			if isSet(values[name]) {
+				set++
+			}
+		}
+		list, own, other := strings.Join(names, ", "), relation.Members[0], relation.Members[len(relation.Members)-1]
+		switch {
+		case relation.Kind == api.Conflict && set > 1:
+			c.fail(at.within(attributes, own), "cannot be set together with %s", other)
+		case relation.Kind == api.Need && isSet(values[own]) && values[other] == nil:
+			c.fail(at.within(attributes, own), "needs %s to be set too", other)
+		case checked[list]:
+		case relation.Kind == api.ExactlyOne && (given == 0 || set > 1):
+			c.fail(at, "needs exactly one of: %s", list)
+			checked[list] = true
+		case relation.Kind == api.AtLeastOne && given == 0:
+			c.fail(at, "needs at least one of: %s", list)
+			checked[list] = true
+		}
+	}
+}
+
+func isSet(v any) bool { return v != nil && !value.IsUnknown(v) }
+
+// member returns the value of a member of a relation. Its write-only twin or former name may have it, unless that is a member too.
+func (c *checker) member(attributes []api.Attribute, at place, config value.Object, path string, members []string) any {
+	if v := value.Dotted(config, path); v != nil {
+		return v
+	}
+	holder, siblings := "", attributes
+	if cut := strings.LastIndex(path, "."); cut > 0 && api.At(attributes, path) != nil {
+		holder, siblings = path[:cut+1], api.At(attributes, path[:cut]).Attributes
+	}
+	for _, a := range siblings {
+		if v := value.Dotted(config, holder+a.Name); a.AliasOf != "" && holder+a.AliasOf == path && v != nil && !slices.Contains(members, holder+a.Name) {
+			return v
+		}
+	}
+	twin, hasTwin := c.twins[strings.Join(append(slices.Clip(at.path), path), ".")]
+	if hasTwin && !at.inCollection && (len(at.path) > 0 || !slices.Contains(members, twin.name)) {
+		return twin.value
+	}
+	return nil
+}
+
+// within is the place of the attribute at a dotted path.
+func (p place) within(attributes []api.Attribute, path string) place {
+	for name := range strings.SplitSeq(path, ".") {
+		a := api.Find(attributes, name)
+		p, attributes = p.field(a), a.Attributes
+	}
+	return p
 }
 
 // Prune leaves out the optional values that a configuration could not hold, such as
@@ -64,20 +93,27 @@ func Prune(attributes []api.Attribute, state value.Object) value.Object {
 			pruned[a.Name] = pruneValue(a, state[a.Name])
 		}
 	}
-	for _, a := range api.InSchema(attributes) {
-		for _, other := range slices.Concat(a.Conflicts, a.ExactlyOneOf) {
-			switch {
-			case other == a.Name || pruned[a.Name] == nil || pruned[other] == nil:
-			case value.IsZero(pruned[a.Name]):
-				pruned[a.Name] = nil
-			default:
-				pruned[other] = nil
+	drop := func(path string) {
+		if path = api.Removable(attributes, path); api.At(attributes, path).Has(api.Optional) {
+			value.Set(pruned, strings.ReplaceAll(path, ".", "/"), nil)
+		}
+	}
+	relations := api.Relations(attributes)
+	for _, relation := range relations {
+		set := slices.DeleteFunc(slices.Clone(relation.Members), func(path string) bool { return value.Dotted(pruned, path) == nil })
+		kept := slices.IndexFunc(set, func(path string) bool { return !value.IsZero(value.Dotted(pruned, path)) })
+		if kept < 0 {
+			kept = len(set) - 1
+		}
+		for _, path := range set {
+			if relation.Excludes() && path != set[kept] {
+				drop(path)
 			}
 		}
 	}
-	for _, a := range api.InSchema(attributes) {
-		if slices.ContainsFunc(a.RequiredWith, func(other string) bool { return pruned[other] == nil }) && a.Has(api.Optional) {
-			pruned[a.Name] = nil
+	for _, relation := range relations {
+		if own := relation.Members[0]; relation.Kind == api.Need && value.Dotted(pruned, own) != nil && value.Dotted(pruned, relation.Members[1]) == nil {
+			drop(own)
 		}
 	}
 	return pruned

@@ -32,13 +32,25 @@ type Problem struct {
 func Config(attributes []api.Attribute, config value.Object) []Problem {
 	// An attribute that is given elsewhere is checked there.
 	attributes = slices.DeleteFunc(slices.Clone(attributes), func(a api.Attribute) bool { return a.GivenAt != "" })
-	c := &checker{}
+	c := &checker{twins: map[string]twin{}}
+	for _, a := range attributes {
+		if a.TwinOf != "" {
+			c.twins[a.TwinOf] = twin{a.Name, config[a.Name]}
+		}
+	}
 	c.object(attributes, place{}, c.withSecrets(attributes, config))
 	return c.problems
 }
 
 type checker struct {
 	problems []Problem
+	// twins holds the write-only twins by the dotted paths of their secrets.
+	twins map[string]twin
+}
+
+type twin struct {
+	name  string
+	value any
 }
 
 type place struct {

@@ -50,6 +50,17 @@ func At(document any, place string) (any, bool) {
 	return document, true
 }
 
+// Dotted returns what an object holds at a dotted path of names. All that lies in an unknown value is unknown.
+func Dotted(object Object, path string) any {
+	var v any = object
+	for name := range strings.SplitSeq(path, ".") {
+		if name != "" && !IsUnknown(v) {
+			v = Fields(v)[name]
+		}
+	}
+	return v
+}
+
 // Put returns a copy of the document with v at a place. The segment "-" makes a list of one.
 func Put(document any, place string, v any) any {
 	return put(document, Segments(place), v)

@@ -41,6 +41,11 @@ func (p Purpose) Place(a *api.Attribute) string {
 	return a.CreatePlace()
 }
 
+type omitted struct{}
+
+// Omitted is a value that keeps even a SendEmpty attribute out of a request.
+var Omitted any = omitted{}
+
 // Encode builds a request's object. A missing value is left out, and a null one is sent as null.
 func Encode(attributes []api.Attribute, values value.Object, purpose Purpose) any {
 	for i := range attributes {
@@ -65,7 +70,7 @@ func encodeInto(document value.Object, attributes []api.Attribute, values value.
 	for _, a := range ordered {
 		v, present := values[a.Name]
 		switch {
-		case !purpose.Sends(a):
+		case !purpose.Sends(a), v == Omitted:
 		case a.Has(api.Constant):
 			value.Set(document, purpose.Place(a), constant(a))
 		case a.Has(api.Variant):

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path"
 	"sync"
 	"time"
 
@@ -53,7 +54,26 @@ func (e *Engine) Lock(ctx context.Context, r *api.Resource, at value.Object) (fu
 	if r.Mutex == "" {
 		return func() {}, nil
 	}
-	return e.lock(ctx, wire.Fill(r.Mutex, at))
+	return e.lockNamed(ctx, r.Mutex, at)
+}
+
+// lockNamed locks a template, in which a value may be an object's short name or its full one. It takes the text as it comes out,
+// which another template may spell in full, and then the text with each name in short. That order is what rules out a deadlock.
+func (e *Engine) lockNamed(ctx context.Context, template string, at value.Object) (func(), error) {
+	short := value.Object{}
+	for _, name := range wire.Placeholders(template) {
+		short[name] = path.Base(value.Text(at[name]))
+	}
+	unlockWritten, err := e.lock(ctx, "as written: "+wire.Fill(template, at))
+	if err != nil {
+		return nil, err
+	}
+	unlockShort, err := e.lock(ctx, "in short: "+wire.Fill(template, short))
+	if err != nil {
+		unlockWritten()
+		return nil, err
+	}
+	return func() { unlockShort(); unlockWritten() }, nil
 }
 
 // LockObject keeps two creates of one object in a run from both finding that it is not there yet.

@@ -70,7 +70,13 @@ func (c importCheck) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest
 		if change.Address != c.address() {
 			continue
 		}
-		imported := value.Fields(change.Change.Before)
+		imported := value.Merge(value.Fields(change.Change.Before))
+		for _, a := range c.resource.Attributes {
+			// An import shows labels in their output alone.
+			if a.Has(api.Additive) {
+				imported[a.Name] = imported["effective_"+a.Name]
+			}
+		}
 		resp.Error = c.agrees("the import", c.state, imported)
 		if change.Change.Actions.Replace() {
 			resp.Error = fmt.Errorf("the import plans a replacement, for %v", change.Change.ReplacePaths)

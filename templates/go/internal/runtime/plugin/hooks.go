@@ -84,7 +84,7 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		arounds = append(arounds, redacting(byVerb[s.verb]))
 	}
 	next := own
-	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.writeOnly)) {
+	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.importedLabels, s.writeOnly)) {
 		if inner := next; around != nil {
 			next = func() error { return around(s.ctx, shared, inner) }
 		}

@@ -58,3 +58,29 @@ func (s *step) labels(_ context.Context, shared *hook.Step, next func() error) e
 	}
 	return err
 }
+
+// importedLabels keeps the keys that an import finds out of each map that is managed key by key, since nothing says yet which
+// of them are configured. Its effective_ output has them all, so the first update sends only what the server lacks.
+func (s *step) importedLabels(_ context.Context, shared *hook.Step, next func() error) error {
+	prior := shared.Prior
+	var names []string
+	for _, a := range s.declared.Attributes {
+		if !s.Memory.Imported || !a.Has(api.Additive) || prior[a.Name] != nil {
+			continue
+		}
+		if names = append(names, a.Name); shared.Config[a.Name] != nil {
+			found := reconcile.Within(prior["effective_"+a.Name], shared.Config[a.Name])
+			shared.Prior = value.Merge(shared.Prior, value.Object{a.Name: found})
+		}
+	}
+	err := next()
+	shared.Prior = prior
+	for _, name := range names {
+		if s.verb == "read" && shared.State != nil {
+			shared.State = value.Merge(shared.State, value.Object{name: nil})
+		} else if s.verb == "plan" && shared.Plan != nil {
+			shared.Plan = value.Merge(shared.Plan, value.Object{name: shared.Config[name]})
+		}
+	}
+	return err
+}

@@ -84,7 +84,7 @@ func (record *Record) others(a *api.Attribute, v, configured any) value.Object {
 // Settled reports whether the configured value of the attribute at a path asks for nothing that the prior one lacks.
 // Until the attribute is first written, as after an import, the prior one has the server's keys and the server's order.
 func (m *Memory) Settled(a *api.Attribute, path string, configured, prior any) bool {
-	if a.Has(api.ServerKeys) {
+	if isByKey(a) {
 		prior = m.Configured[path].own(a, prior, configured)
 	}
 	return Same(a, configured, prior) || m.Configured[path] == nil && isReordered(a, configured, prior)
@@ -105,7 +105,7 @@ func (m *Memory) Staying(attributes []api.Attribute, plan, prior value.Object) [
 	var paths []string
 	eachLeaf(root(attributes), scope{}, plan, func(a *api.Attribute, at scope, planned any) {
 		old, _ := value.At(prior, Place(at.path))
-		if a.Has(api.ServerKeys) && value.IsKnown(planned) && len(m.Configured[at.path].others(a, old, planned)) > 0 {
+		if isByKey(a) && value.IsKnown(planned) && len(m.Configured[at.path].others(a, old, planned)) > 0 {
 			paths = append(paths, at.path)
 		}
 	})

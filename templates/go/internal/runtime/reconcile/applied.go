@@ -22,7 +22,7 @@ func choose(a *api.Attribute, config, planned any) any {
 	if config == nil {
 		config = planned
 	}
-	if a.Has(api.ServerKeys) && value.Fields(config) != nil && value.Fields(planned) != nil {
+	if isByKey(a) && value.Fields(config) != nil && value.Fields(planned) != nil {
 		// The plan may have kept a prior value with the server's keys in it.
 		planned = Within(planned, config)
 	}

@@ -11,6 +11,8 @@ export function releaseFiles(model: ProviderModel): RenderedFile[] {
   const { publish } = model;
   const values = {
     name: packageOf(model),
+    betaName: packageOf({ ...model, isBeta: true }),
+    modules: model.beta ? ". beta" : ".",
     version: workflowString(VERSION),
     source: workflowString(publish.tfsmith ?? ""),
     specUrl: workflowString(publish.spec_url ?? ""),
@@ -26,6 +28,8 @@ export function releaseFiles(model: ProviderModel): RenderedFile[] {
     file(".github/workflows/test.yml", "test.yml", "user"),
     file(".github/workflows/release.yml", "release.yml", "user"),
     file(".github/workflows/update.yml", "update.yml", "tfsmith"),
+    // It is tfsmith's, since the two above are written once, and a beta provider may come later.
+    ...(model.beta ? [file(".github/workflows/beta.yml", "beta.yml", "tfsmith")] : []),
     file(".github/actions/tfsmith/action.yml", "tfsmith.yml", "tfsmith"),
     { path: "terraform-registry-manifest.json", content: `${JSON.stringify(MANIFEST, null, 2)}\n`, owner: "tfsmith" },
   ];

@@ -1,6 +1,7 @@
 import { within } from "../config/problems.js";
 import { withAddedOperations } from "../decide/added-operations.js";
 import type { Released } from "../decide/configured.js";
+import { forSpec, withStableNames } from "../decide/counterparts.js";
 import type { Channel } from "../decide/field-usage.js";
 import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
@@ -24,11 +25,14 @@ import type { Lock, LockedRelease } from "../write/index.js";
 export function modelOf(
   spec: Spec,
   discovery: Discovery,
-  file: ConfigFile,
+  written: ConfigFile,
   lock?: Lock,
   beta?: Described,
 ): ProviderModel {
   const build = (described: Described, channel: Channel, names: Names | undefined): ProviderModel => {
+    const file = beta
+      ? forSpec(written, described.spec, channel.isStable ? beta.spec : spec, channel.isStable)
+      : written;
     const from = withAdditions(described, file, channel.isStable && beta !== undefined);
     const isBeta = !channel.isStable;
     const calls = (isBeta && lock?.calls?.beta) || lock?.calls;
@@ -56,7 +60,11 @@ export function modelOf(
   };
 
   // The beta provider has everything, so it is the one that the file is checked against.
-  const channel: Channel = { isStable: false, hasBeta: beta !== undefined };
+  const channel: Channel = {
+    isStable: false,
+    hasBeta: beta !== undefined,
+    rename: beta && ((found) => withStableNames(found, beta.spec, discovery, spec)),
+  };
   const whole = build(
     beta ?? { spec, discovery },
     channel,

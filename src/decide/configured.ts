@@ -64,6 +64,8 @@ export interface Configured<Finding> {
   fieldSources(path: readonly string[], schemas: readonly Schema[]): Source[];
   /** Whether any entry of a `fields` section may reach it. If none does, `field()` goes by the schemas alone. */
   hasFieldEntries: boolean;
+  /** Set in a stable provider that has a beta one, where a setting may name what only the other has. */
+  isStable?: boolean;
   /** The line of `tfsmith.yaml` that names an operation as one of its steps. */
   statedAt?(operation: string): string | undefined;
 }

@@ -44,7 +44,13 @@ export function decide(
   channel: Channel = { isStable: false },
 ): ConfiguredApi {
   const confirmed = withConfirmed(spec, inferred, file, earlier, channel);
-  const { discovery, given } = withEarlierObjects(spec, confirmed, file, earlier, released);
+  const { discovery, given } = withEarlierObjects(
+    spec,
+    channel.rename?.(confirmed) ?? confirmed,
+    file,
+    earlier,
+    released,
+  );
   const notes = [...discovery.notes];
   const { provider, credentialCheck, fields, corrections } = providerSettings(spec, discovery, file);
   const layeredObjects = gatherLayers(spec, discovery, file, given, released);
@@ -285,6 +291,7 @@ function configure<Finding extends ApiObject | FoundDataSource>(
     settings,
     decisions: decisionsOf(layered, finding),
     ...fields,
+    isStable: usage.channel.isStable,
     statedAt: (id) => statedAt(configured, id),
   };
 }

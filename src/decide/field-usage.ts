@@ -1,6 +1,7 @@
 // Which field settings the model has asked about, and what they came to.
 import type { FieldSettings } from "../config/config-schema.js";
 import type { Origin } from "../config/problems.js";
+import type { Discovery } from "../discover/findings.js";
 
 /** Settings of a field that were written in one place: an entry of a `fields` section, or a schema's extensions. */
 export interface Source {
@@ -43,6 +44,8 @@ export interface FieldLog {
 export interface Channel {
   isStable: boolean;
   hasBeta?: boolean;
+  /** Gives the findings of a second spec the names that the stable provider has for them. */
+  rename?(found: Discovery): Discovery;
 }
 
 export interface FieldUsage {

@@ -52,6 +52,7 @@ const COMPARED = {
   IgnoreTrailingDot: "ignoring a trailing dot",
   SameJSON: "as JSON",
   SameName: "by its last part",
+  SameMember: "ignoring the case of an address",
 };
 
 /** A collection does what it or its elements do. */

@@ -58,15 +58,21 @@ const field = z
     pattern: z.string().describe("A regular expression (RE2) that the value must match."),
     min: z.number().describe("The least number, length of a string or size of a collection."),
     max: z.number().describe("The greatest number, length of a string or size of a collection."),
-    conflicts: names.describe("Sibling fields that cannot be set with this one."),
-    exactly_one_of: names.describe("Sibling fields of which, with this one, exactly one must be set."),
-    at_least_one_of: names.describe("Sibling fields of which, with this one, at least one must be set."),
-    required_with: names.describe("Sibling fields that must be set when this one is."),
+    conflicts: names.describe("Fields that cannot be set with this one, each by its name or a dotted path."),
+    exactly_one_of: names.describe("Fields of which, with this one, exactly one must be set."),
+    at_least_one_of: names.describe("Fields of which, with this one, at least one must be set."),
+    required_with: names.describe("Fields that must be set when this one is."),
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
     list_update: z
       .union([z.array(operation).min(1).max(2), z.literal(false)])
       .describe("The call that takes this whole list, or the two that add and remove an element, or false for none."),
+    refers: z
+      .union([
+        z.string().regex(/^[^.\s]+(\.[^.\s]+)?$/, "must be written RESOURCE or RESOURCE.FIELD"),
+        z.literal(false),
+      ])
+      .describe("The resource whose key it holds, or RESOURCE.FIELD for another of its fields, or false for none."),
     sent_with: names.describe(
       "For a link's key: the fields that are read from the object that it names, and sent too.",
     ),

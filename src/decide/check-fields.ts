@@ -26,7 +26,8 @@ export function checkFields(
   const departed = entries.filter(({ id, faults }) => faults.length > 0 && earlier.includes(id));
   const faults = [
     ...entries.flatMap((one) => [...contradictions(one.entry), ...(departed.includes(one) ? [] : one.faults)]),
-    ...usage.logs.flatMap(missingReferences),
+    // The beta provider has every field, and was checked first.
+    ...(usage.channel.isStable ? [] : usage.logs.flatMap(missingReferences)),
   ];
   if (faults.length > 0) throw new InputError([...new Set(faults)].join("\n"));
   const objects = (["resources", "data_sources", "tests"] as const).flatMap((section) =>
@@ -83,13 +84,27 @@ function missingReferences(log: FieldLog): string[] {
   const said = [...log.reached.values()].flatMap(({ path, sources }) => sources.map((source) => ({ ...source, path })));
   return said.flatMap(({ path, settings, origin }) =>
     REFERENCES.filter((key) => settings[key]).flatMap((key) => {
-      const names = key === "changes_with" ? childrenOf([], log) : childrenOf(path.slice(0, -1), log);
+      const holders = key === "changes_with" ? [[]] : path.map((_, depth) => path.slice(0, depth));
+      const names = key === "changes_with" ? childrenOf([], log) : holders.flatMap((holder) => pathsUnder(holder, log));
+      const known = new Set(
+        [...names, ...(key === "changes_with" ? [] : pathsIn(log).map((one) => `.${one}`))].flatMap(spellingsOf),
+      );
       const place = key === "changes_with" ? `at the top of ${log.key}` : `beside ${log.key}.${path.join(".")}`;
       return (settings[key] ?? [])
-        .filter((name) => !names.some((one) => one === name || snake(one) === name))
+        .filter((name) => !known.has(name))
         .map((name) => `${origin.where([key])}: there is no field "${name}" ${place}.${suggest(name, names)}`);
     }),
   );
+}
+
+const spellingsOf = (path: string) => [path, path.replace(/[^.]+/g, snake)];
+
+/** The dotted paths from a field to all that lie in it. */
+function pathsUnder(parent: readonly string[], log: FieldLog): string[] {
+  const inside = log.asked.filter(
+    (path) => path.length > parent.length && parent.every((name, at) => path[at] === name),
+  );
+  return [...new Set(inside.map((path) => path.slice(parent.length).join(".")))];
 }
 
 function childrenOf(parent: readonly string[], log: FieldLog): string[] {

@@ -11,7 +11,7 @@ import type { Complaint, Setting, Verdict } from "./rule.js";
 import { isParameter, type Site, sitesOf } from "./sites.js";
 
 /** Settings whose effect lies outside the attribute, so that to build it without them shows nothing. */
-const ELSEWHERE: Setting[] = ["min_version", "renamed_from", "update"];
+const ELSEWHERE: Setting[] = ["min_version", "renamed_from", "update", "refers"];
 
 /** The field settings that have no effect. One that reaches many fields is fine as long as it suits one of them. */
 export function fieldComplaints(

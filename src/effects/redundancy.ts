@@ -75,8 +75,11 @@ function buildPart(
   dataSources: ConfiguredApi["dataSources"] = [],
 ) {
   const verbs = { ...all.verbs, actions: [], ephemerals: [] };
+  // A setting may refer to a resource that is not among these.
+  const leftOut = [...all.fieldUsage.leftOut, ...all.resources.flatMap(({ key, name }) => [key, name])];
+  const fieldUsage = { ...all.fieldUsage, leftOut };
   return buildModel(
-    { ...all, provider: { ...all.provider, shared: {} }, resources, dataSources, verbs },
+    { ...all, provider: { ...all.provider, shared: {} }, resources, dataSources, verbs, fieldUsage },
     { ...names, keys: {} },
   );
 }

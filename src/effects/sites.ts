@@ -8,6 +8,7 @@ export interface Site {
   /** The attributes that enclose it, the outermost first. */
   outer: readonly Attribute[];
   siblings: readonly Attribute[];
+  roots: readonly Attribute[];
   /** Absent in a data source. */
   resource?: Resource;
 }
@@ -16,11 +17,11 @@ export interface Site {
 export function sitesOf(owner: Resource | DataSource): Map<string, Site[]> {
   const sites = new Map<string, Site[]>();
   const resource = "keys" in owner ? owner : undefined;
-  const visit = (siblings: readonly Attribute[], outer: readonly Attribute[]) => {
+  const visit = (siblings: readonly Attribute[], outer: readonly Attribute[], roots = siblings) => {
     for (const attribute of siblings.filter(({ id }) => !id.startsWith("+"))) {
       const path = attribute.path.join(".");
-      sites.set(path, [...(sites.get(path) ?? []), { attribute, outer, siblings, resource }]);
-      visit(childrenOf(attribute), [...outer, attribute]);
+      sites.set(path, [...(sites.get(path) ?? []), { attribute, outer, siblings, roots, resource }]);
+      visit(childrenOf(attribute), [...outer, attribute], roots);
     }
   };
   if ("arguments" in owner) visit(owner.arguments, []);

@@ -1,5 +1,7 @@
 import { leafOf } from "../model/attributes/field-settings.js";
+import { canRefer } from "../model/provider/stated-references.js";
 import type { Attribute } from "../model/provider-model.js";
+import { chainAt, pathOf, type Relation, sharedDepth } from "../model/relations.js";
 import { replaces } from "../model/resources/gaps.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { childrenOf, isInput } from "../model/tree.js";
@@ -15,20 +17,25 @@ const bound: Rule<number> = (site) =>
   (!site.attribute.elem && needs.holding("number, text or collection", "String", "Integer", "Number")(site));
 
 const relation =
-  (field: "conflicts" | "exactlyOneOf" | "atLeastOneOf" | "requiredWith"): Rule<string[]> =>
+  (field: Relation): Rule<string[]> =>
   (site, names) => {
     if (names.length === 0) return false;
-    const { attribute, siblings } = site;
-    const others = siblings.filter(({ name }) => attribute[field]?.includes(name));
+    const { attribute, outer, roots } = site;
+    const around = outer.map(({ name }) => name);
+    const chains = (attribute[field] ?? []).map((name) => chainAt(roots, pathOf(around, name)));
+    const others = chains.flatMap((chain) => chain.at(-1) ?? []);
+    const depth = Math.min(outer.length, ...chains.map((chain) => sharedDepth(outer, chain)));
+    // A field that its object requires is a choice as long as the object is one.
+    const isAlwaysSet = (chain: readonly Attribute[]) => chain.slice(depth).every(({ is }) => is.has("Required"));
     const fixed = others.find((other) => !isInput(other));
-    const required = field !== "requiredWith" && [attribute, ...others].find(({ is }) => is.has("Required"));
+    const required = field !== "requiredWith" && [[...outer, attribute], ...chains].find(isAlwaysSet)?.at(-1);
     return (
       needs.input(site) ||
       (others.length === 0 && "is the only field that this names") ||
       (fixed && `cannot go by ${fixed.name}, which is never configured`) ||
       (required &&
         `is in a group with nothing to choose, as ${required.name} is required. Give that required: false`) ||
-      (others.every(({ is }) => is.has("Required")) && redundant("needs only what is required anyway"))
+      (chains.every(isAlwaysSet) && redundant("needs only what is required anyway"))
     );
   };
 
@@ -102,6 +109,9 @@ export const VALUE_RULES = {
   pattern: (site, pattern) => pattern !== "" && all(needs.input, text)(site),
   min: bound,
   max: bound,
+  refers: (site) =>
+    all(needs.ofResource, needs.input)(site) ||
+    (!canRefer(site.attribute) && "is no text or number, nor a list of those"),
   conflicts: relation("conflicts"),
   exactly_one_of: relation("exactlyOneOf"),
   at_least_one_of: relation("atLeastOneOf"),

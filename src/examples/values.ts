@@ -1,5 +1,6 @@
 import type { Schema } from "../load/spec.js";
 import type { Attribute } from "../model/provider-model.js";
+import { isAcrossLevels } from "../model/relations.js";
 import { replaces } from "../model/resources/gaps.js";
 import { isSecretName, withoutSecretKeys } from "../model/rules/secrets.js";
 import { isTime } from "../model/schemas/scalars.js";
@@ -7,6 +8,7 @@ import { alternativesOf, enumOf, isScalar, kindOf, type Members, sideAt } from "
 import { wordsOf } from "../model/spelling.js";
 import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
+import { fitAcrossLevels } from "./across-levels.js";
 import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
@@ -88,6 +90,7 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       values.set(other.name, attributeValue(other, wish, replaces(other) ? 0 : turn));
     }
   }
+  fitAcrossLevels(attributes, values, (one) => attributeValue(one, { ...wish, full: false }, replaces(one) ? 0 : turn));
   return values;
 }
 
@@ -105,7 +108,7 @@ function isChosenFor({ exactlyOneOf, atLeastOneOf }: Attribute, values: Values):
 }
 
 function hasNoneSet(group: readonly string[] | undefined, values: Values): boolean {
-  return group !== undefined && group.length > 0 && !group.some((name) => values.has(name));
+  return group !== undefined && group.length > 0 && !group.some((name) => values.has(name) || isAcrossLevels(name));
 }
 
 function clashes(attribute: Attribute, siblings: readonly Attribute[], values: Values): boolean {

@@ -5,7 +5,7 @@ import { jsonText } from "../model/schemas/scalars.js";
 /** What is not kept: it follows from other attributes or resources, is text for people, or is compared as a whole. */
 const APART = undefined;
 
-/** No setting states `refers`, nor `update` as it is meant here: which calls take the field. */
+/** No setting states `update` as it is meant here: which calls take the field. */
 const TRAITS = {
   Required: "required",
   Optional: "required",
@@ -58,6 +58,7 @@ const PROPERTIES = {
   key: "key",
   refers: "refers",
   fullName: "compare",
+  nameForm: APART,
   twinOf: APART,
   expected: "required",
   aliasOf: APART,

@@ -41,6 +41,7 @@ function copied(was: Attribute, now: Attribute | undefined, { path, schemas }: H
     is: new Set(was.is),
     schemas,
     refers: today.holds(was.refers) ? was.refers : isInput(was) ? now?.refers : undefined,
+    nameForm: now?.nameForm,
     attributes: was.attributes.map((field) => restored(field, fieldNamed(field.name), { path, schemas }, today)),
     elem: was.elem && copied(was.elem, now?.elem, { path, schemas: Object.fromEntries(ofElements) }, today),
   };

@@ -1,6 +1,7 @@
 // A pattern reaches fields that its setting does not suit, and a later step may undo what a rule did. Neither is kept.
 import { leafOf } from "./attributes/field-settings.js";
 import type { Setting } from "./decisions.js";
+import { canRefer } from "./provider/stated-references.js";
 import type { Attribute, DataSource, Resource, Trait } from "./provider-model.js";
 import { replaces } from "./resources/gaps.js";
 import { isTime } from "./schemas/scalars.js";
@@ -52,6 +53,7 @@ const SHOWS: Partial<Record<Setting, Shows>> = {
   pattern: isInput,
   min: isInput,
   max: isInput,
+  refers: (attribute) => isInput(attribute) && canRefer(attribute),
   conflicts: isInput,
   exactly_one_of: isInput,
   at_least_one_of: isInput,

@@ -17,6 +17,7 @@ import { endpointOf } from "./provider/endpoint.js";
 import { linkFullNames } from "./provider/full-names.js";
 import { linkResources } from "./provider/links.js";
 import { shareParameters } from "./provider/shared.js";
+import { linkAsStated } from "./provider/stated-references.js";
 import type { Call, Names, ProviderModel, Resource } from "./provider-model.js";
 import { fieldQuestions } from "./questions.js";
 import { buildDataSource } from "./resources/data-source.js";
@@ -82,8 +83,9 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, api, taken, [...actions, ...ephemerals]);
   linkResources([...resources, ...actions, ...ephemerals]);
+  const toFields = linkAsStated([...resources, ...actions, ...ephemerals], resources, (name) => isAbsent(api, name));
   hideCopies([...resources, ...actions, ...ephemerals], dataSources);
-  linkFullNames(resources);
+  linkFullNames(resources, toFields);
   // These come last, since by now every secret and every reference is known.
   const stating = (all: Configured<unknown>[], key: string) => all.find((one) => one.key === key)?.settings.lookup;
   for (const one of resources) addResourceLookup(spec, providerParameters, one, stating(api.resources, one.key));
@@ -149,6 +151,11 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       disused: stated.disused,
     },
   };
+}
+
+/** Whether a name is that of a resource which this model lacks on purpose: one that is left out, or the beta provider's alone. */
+function isAbsent({ fieldUsage: { channel, leftOut } }: ConfiguredApi, name: string): boolean {
+  return channel.isStable || leftOut.includes(name);
 }
 
 /** A resource that the provider does not have, for the sake of its calls. */

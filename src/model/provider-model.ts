@@ -352,6 +352,8 @@ export interface Attribute {
   refers?: { resource: string; attribute: string };
 
   fullName?: string;
+  /** The form of the full name, for a reference that is sent as it is given. */
+  nameForm?: string;
   twinOf?: string;
   /** Set on an optional input that the API requires: a nested secret with a twin, or a value that only the delete takes. */
   expected?: boolean;
@@ -368,7 +370,7 @@ export interface Attribute {
   renamedFrom?: string | false;
   /** In its wire form. */
   default?: unknown;
-  compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON" | "SameName";
+  compare?: "IgnoreCase" | "IgnoreTrailingDot" | "SameJSON" | "SameName" | "SameMember";
   changesWith?: string[];
 
   enum?: string[];

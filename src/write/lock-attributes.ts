@@ -7,7 +7,7 @@ type Derived = "name" | "id" | "wire";
 
 /** An attribute without its fields and its docs. What follows from its name is left out. An element has no name. */
 export interface AttributeLine
-  extends Omit<Attribute, Derived | "elem" | "attributes" | "path" | "label" | "doc" | "schemas">,
+  extends Omit<Attribute, Derived | "elem" | "attributes" | "path" | "label" | "nameForm" | "doc" | "schemas">,
     Partial<Pick<Attribute, Derived>> {
   elem?: AttributeLine;
 }

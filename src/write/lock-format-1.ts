@@ -60,6 +60,7 @@ const attribute: Codec<Attribute> = converted(
     key: ["key", optional(text)],
     refers: ["refers", optional(object({ resource: ["resource", text], attribute: ["attribute", text] }))],
     fullName: ["fullName", optional(text)],
+    nameForm: absent,
     twinOf: ["twinOf", optional(text)],
     expected: ["expected", optional(flag)],
     aliasOf: ["aliasOf", optional(text)],

@@ -129,6 +129,7 @@ const comparison = words<NonNullable<Attribute["compare"]>>({
   IgnoreTrailingDot: "ignore_trailing_dot",
   SameJSON: "same_json",
   SameName: "same_name",
+  SameMember: "same_member",
 });
 
 const attribute: Codec<AttributeLine> = object<AttributeLine>({

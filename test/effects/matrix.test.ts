@@ -126,6 +126,7 @@ const MATRIX = [
     (one, { attributes }) => attributes.some(({ twinOf }) => twinOf?.endsWith(one.name)),
     "string required integer boolean list set map free createOnly neverRead nested",
   ],
+  [{ refers: "shop_widget" }, (one) => one.refers.resource === "shop_widget", `${but(TEXTS, "map")} parent query`],
   [{ additive: true }, has("Additive"), "map"],
   // No list here has calls of its own, and no field is a link's key. test/e2e/lists has both.
   [{ list_update: [TUNE] }, (one) => one.listUpdate !== undefined, ""],

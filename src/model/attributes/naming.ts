@@ -3,11 +3,13 @@ import { compareText } from "../../shared/order.js";
 import { singular } from "../../vocabulary/words.js";
 import { infer } from "../decisions.js";
 import type { Attribute, Remark } from "../provider-model.js";
+import { RELATIONS } from "../relations.js";
 import { listKey } from "../rules/collections.js";
 import { SettingError } from "../setting-error.js";
 import { freeName, isValidName, terraformName, wordsOf } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
 import { linkDetails } from "./details.js";
+import { relatedNames } from "./related.js";
 import type { Walk } from "./walk.js";
 
 /** What Terraform keeps for itself at the root of a resource or a data source. */
@@ -180,24 +182,22 @@ export function findAttribute(
   throw new SettingError(walk, field?.path, setting, `there is no field ${name} here. There are: ${known}`);
 }
 
-const RELATIONS = [
-  ["conflicts", "conflicts"],
-  ["required_with", "requiredWith"],
-  ["exactly_one_of", "exactlyOneOf"],
-  ["at_least_one_of", "atLeastOneOf"],
-] as const;
-
 /** Fills in what attributes say of each other, now that they have names. */
-export function linkAttributes(walk: Walk, roots: Attribute[], siblings = roots): void {
+export function linkAttributes(
+  walk: Walk,
+  roots: Attribute[],
+  siblings = roots,
+  outer: readonly Attribute[] = [],
+): void {
   for (const attribute of siblings) {
     const settings = walk.settings.get(attribute);
     const fields = childrenOf(attribute);
-    if (settings) linkAsSet(walk, attribute, settings, siblings, roots);
+    if (settings) linkAsSet(walk, attribute, settings, outer, roots);
     if (isKeyable(attribute) && attribute.format !== "Keyed") {
       const key = infer(walk, attribute.id, "key", listKey(fields));
       attribute.key ??= fields.find((one) => key !== undefined && one.path.at(-1) === key)?.name;
     }
-    if (fields.length > 0) linkAttributes(walk, roots, fields);
+    if (fields.length > 0) linkAttributes(walk, roots, fields, [...outer, attribute]);
   }
   if (siblings === roots) linkDetails(walk, roots);
 }
@@ -210,7 +210,7 @@ function linkAsSet(
   walk: Walk,
   attribute: Attribute,
   settings: FieldSettings,
-  siblings: Attribute[],
+  outer: readonly Attribute[],
   roots: Attribute[],
 ): void {
   const named = (setting: string, names: readonly string[], among: readonly Attribute[]) =>
@@ -221,7 +221,8 @@ function linkAsSet(
 
   for (const [setting, relation] of RELATIONS) {
     const names = settings[setting];
-    if (names && isInput(attribute)) attribute[relation] = named(setting, names, siblings);
+    if (names && isInput(attribute))
+      attribute[relation] = relatedNames(walk, roots, [...outer, attribute], setting, names);
   }
   if (settings.changes_with) attribute.changesWith = named("changes_with", settings.changes_with, roots);
   if (settings.key !== undefined && isKeyable(attribute)) {

@@ -1,9 +1,9 @@
-import type { Resource } from "../provider-model.js";
+import type { Attribute, Resource } from "../provider-model.js";
 import { inputsIn } from "../tree.js";
 import { fullNameIn, itemCallOf, placeholdersIn } from "./links.js";
 
 /** Finds the objects that the API knows by a path, such as projects/p/topics/t, and lets references to them take either form. */
-export function linkFullNames(resources: readonly Resource[]): void {
+export function linkFullNames(resources: readonly Resource[], toFields: ReadonlySet<Attribute>): void {
   const byName = new Map(resources.map((resource) => [resource.name, resource]));
   const referrers = resources.flatMap((owner) =>
     inputsIn(owner.attributes).flatMap(({ attribute, path }) => {
@@ -16,12 +16,15 @@ export function linkFullNames(resources: readonly Resource[]): void {
 
   for (const { owner, attribute, target, isRoot } of referrers) {
     const parts = placeholdersIn(target.fullName ?? "");
-    if (!isRoot || attribute.refers?.attribute !== parts.at(-1)) continue;
+    const held = target.attributes.find(({ name }) => name === attribute.refers?.attribute);
+    const holdsFullName = toFields.has(attribute) && fullNameIn(held?.doc) !== undefined;
+    if (!isRoot || !target.fullName || (held?.name !== parts.at(-1) && !holdsFullName)) continue;
     attribute.compare ??= "SameName";
-    const canSpell = parts.slice(0, -1).every((part) => owner.keys.includes(part));
-    if (fullNameIn(attribute.doc) && !attribute.is.has("URLOnly") && canSpell) {
-      attribute.fullName = target.fullName?.replace(/\{[^{}]+\}$/, `{${attribute.name}}`);
-    }
+    const form = target.fullName.replace(/\{[^{}]+\}$/, `{${attribute.name}}`);
+    const foreign = parts.slice(0, -1).filter((part) => !owner.keys.includes(part));
+    if ((holdsFullName || fullNameIn(attribute.doc)) && !attribute.is.has("URLOnly") && foreign.length === 0)
+      attribute.fullName = form;
+    else attribute.nameForm = foreign.reduce((text, part) => text.replace(`{${part}}/`, "*/"), form);
   }
 }
 

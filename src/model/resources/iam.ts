@@ -80,10 +80,11 @@ export function withIam(resource: Resource, wanted: boolean | undefined): Resour
     is: new Set(traits),
   });
   const conditions = condition ? [root(condition, "condition", "Optional", "CreateOnly"), titleOf(role)] : [];
-  const memberSet: Attribute = { ...root(members, "members", "Required"), type: "Set", min: 1 };
+  const principal: Attribute = { ...members.elem, compare: members.elem.compare ?? "SameMember" };
+  const memberSet: Attribute = { ...root(members, "members", "Required"), elem: principal, type: "Set", min: 1 };
   const roleKey = root(role, "role", "Required", "CreateOnly");
   const member = {
-    ...root(members.elem, "member", "Required", "CreateOnly"),
+    ...root(principal, "member", "Required", "CreateOnly"),
     doc: "One principal, such as `user:ann@example.com`.",
   };
   const binding = {

@@ -157,6 +157,7 @@ function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
   const { is, elem, name, doc, refers, conflicts, requiredWith, exactlyOneOf, atLeastOneOf } = attribute;
   const leaf = elem ?? attribute;
   const isTime = holdsTime(leaf);
+  const related = (names: readonly string[]) => codes(names.map((one) => one.replaceAll("../", "")));
   const facts = [
     attribute.deprecated && markdown(attribute.deprecated),
     is.has("Variant") && "One of several alternatives, of which exactly one must be set.",
@@ -170,10 +171,10 @@ function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
     is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
     elem?.elem && childrenOf(attribute).length > 0 && "Write every field of its objects, as null if it is not set.",
     is.has("Ordered") && "Order matters.",
-    conflicts?.length ? `Conflicts with ${codes(conflicts)}.` : undefined,
-    requiredWith?.length ? `Needs ${codes(requiredWith)}.` : undefined,
-    exactlyOneOf?.length ? `Exactly one of ${codes([name, ...exactlyOneOf])} must be set.` : undefined,
-    atLeastOneOf?.length ? `At least one of ${codes([name, ...atLeastOneOf])} must be set.` : undefined,
+    conflicts?.length ? `Conflicts with ${related(conflicts)}.` : undefined,
+    requiredWith?.length ? `Needs ${related(requiredWith)}.` : undefined,
+    exactlyOneOf?.length ? `Exactly one of ${related([name, ...exactlyOneOf])} must be set.` : undefined,
+    atLeastOneOf?.length ? `At least one of ${related([name, ...atLeastOneOf])} must be set.` : undefined,
     is.has("NeverRead") &&
       !isUnread &&
       !is.has("URLOnly") &&

@@ -34,6 +34,7 @@ function fieldsOf(one: Attribute, margin: string): string {
   if (one.key) code += field("Key", text(one.key));
   if (one.refers) code += field("Refers", text(`${one.refers.resource}.${one.refers.attribute}`));
   if (one.fullName) code += field("FullName", text(one.fullName));
+  if (one.nameForm) code += field("NameForm", text(one.nameForm));
   if (one.twinOf) code += field("TwinOf", text(one.twinOf));
   if (one.aliasOf) code += field("AliasOf", text(one.aliasOf));
   if (one.givenAt) code += field("GivenAt", text(one.givenAt));

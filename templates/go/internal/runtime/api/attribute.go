@@ -26,6 +26,8 @@ type Attribute struct {
 	Refers string
 	// FullName is a template like Call.Path. It spells out a reference that is given in short.
 	FullName string
+	// NameForm is such a template for a reference that is sent as it is given. It says which full name a short one equals.
+	NameForm string
 	// TwinOf makes this a write-only way to set the secret at that dotted path.
 	TwinOf string
 	// AliasOf makes this a former name of that sibling.
@@ -205,6 +207,8 @@ const (
 	IgnoreCase
 	IgnoreTrailingDot
 	SameJSON
-	// SameName takes a short name for any full name that ends in it.
+	// SameName takes a short name for the full name that its FullName or NameForm makes of it.
 	SameName
+	// SameMember compares the principals of an access policy.
+	SameMember
 )

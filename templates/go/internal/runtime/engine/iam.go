@@ -13,7 +13,6 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
-	"terraform-provider-template/internal/runtime/wire"
 )
 
 // conditionsVersion is the policy version that has conditions. Asking for a lower one would lose them.
@@ -83,14 +82,13 @@ func isBindingOf(binding, at value.Object) bool {
 	return binding["role"] == at["role"] && text(has["title"]) == text(wanted["title"]) && text(has["expression"]) == text(wanted["expression"])
 }
 
-// isMember ignores case, which servers change in addresses.
 func isMember(member any) func(any) bool {
-	return func(other any) bool { return strings.EqualFold(value.Text(member), value.Text(other)) }
+	return func(other any) bool { return value.SameMember(value.Text(member), value.Text(other)) }
 }
 
 // writeIAM reads, changes and writes a policy, alone in this process, and starts over if another writer came between.
 func (e *Engine) writeIAM(ctx context.Context, r *api.Resource, call *api.Call, at value.Object, sent value.Object) (*Receipt, error) {
-	unlock, err := e.lock(ctx, "policy of "+wire.Fill(r.Read.Path, at))
+	unlock, err := e.lockNamed(ctx, "policy of "+r.Read.Path, at)
 	if err != nil {
 		return nil, err
 	}

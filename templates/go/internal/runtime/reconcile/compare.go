@@ -76,6 +76,8 @@ func sameText(a *api.Attribute, x, y string) bool {
 		return badP == nil && badQ == nil && Same(&api.Attribute{Type: api.Dynamic}, p, q)
 	case a.Compare == api.SameName:
 		return isShortFor(a, x, y) || isShortFor(a, y, x)
+	case a.Compare == api.SameMember:
+		return value.SameMember(x, y)
 	case a.Compare == api.IgnoreCase:
 		return strings.EqualFold(x, y)
 	case a.Compare == api.IgnoreTrailingDot:

@@ -86,7 +86,7 @@ func (j *judge) text(a *api.Attribute, sent, answer string, previous any) Verdic
 	switch {
 	case sameText(a, sent, answer):
 		return Applied
-	case inEnum(a, answer) && inEnum(a, sent) && !strings.EqualFold(sent, answer):
+	case a.Compare == api.SameMember, inEnum(a, answer) && inEnum(a, sent) && !strings.EqualFold(sent, answer):
 		return NotApplied
 	}
 	if dynamic, given, ok := document(a, sent); ok {
@@ -97,7 +97,11 @@ func (j *judge) text(a *api.Attribute, sent, answer string, previous any) Verdic
 	}
 	// A final dot marks a name in full, which the same name in short may well follow.
 	isOld := j.replaced[answer] && !strings.HasSuffix(answer, ".")
-	if respelled(a, sent, answer) || standsFor(a, sent, answer) || !isOld && !inEnum(a, answer) && otherForm(inFull(a, sent), answer) {
+	isOtherForm := otherForm(sent, answer)
+	if a.Compare == api.SameName || a.FullName != "" {
+		isOtherForm = namesSame(a, sent, answer)
+	}
+	if respelled(a, sent, answer) || standsFor(a, sent, answer) || !isOld && !inEnum(a, answer) && isOtherForm {
 		return Applied
 	}
 	return NotApplied

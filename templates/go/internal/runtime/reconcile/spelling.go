@@ -123,7 +123,7 @@ func otherForm(sent, answer string) bool {
 		return !isAmountOrAddress(sent) && !strings.Contains(sent, "://")
 	}
 	if rest, ok := strings.CutSuffix(strings.TrimSuffix(answer, "/"), strings.Trim(sent, "/")); ok && rest != "" {
-		return strings.IndexByte(afterPrefix, rest[len(rest)-1]) >= 0 && (rest[len(rest)-1] != '.' || !isAmountOrAddress(sent))
+		return strings.IndexByte(afterPrefix, rest[len(rest)-1]) >= 0 && (rest[len(rest)-1] != '.' || !isAmountOrAddress(sent) && !strings.Contains(rest, "/"))
 	}
 	// An answer that is shorter has lost something, unless it is the name at the end of a full one, or before its zone.
 	if rest, ok := strings.CutSuffix(sent, strings.TrimPrefix(answer, "/")); ok && rest != "" {

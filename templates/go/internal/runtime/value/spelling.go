@@ -31,6 +31,20 @@ func SameSpelling(a, b any) bool {
 	return Fold(Text(a)) == Fold(Text(b))
 }
 
+// SameMember reports whether two members of an access policy, each TYPE:VALUE, are one principal. As in Google's IAM, the
+// case of a type counts, and that of an address or a domain does not. The subject in a principal:// URI is another system's, and is exact.
+func SameMember(x, y string) bool {
+	fold := func(member string) string {
+		live := strings.TrimPrefix(member, "deleted:")
+		cut := strings.Index(live, ":") + 1
+		if strings.HasPrefix(live[cut:], "//") || live == "allUsers" || live == "allAuthenticatedUsers" {
+			return member
+		}
+		return member[:len(member)-len(live)+cut] + strings.ToLower(live[cut:])
+	}
+	return fold(x) == fold(y)
+}
+
 // LocalTimeLayout is RFC 3339 with no offset.
 const LocalTimeLayout = "2006-01-02T15:04:05.999999999"
 

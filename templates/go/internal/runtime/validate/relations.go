@@ -111,9 +111,12 @@ func Prune(attributes []api.Attribute, state value.Object) value.Object {
 			}
 		}
 	}
-	for _, relation := range relations {
-		if own := relation.Members[0]; relation.Kind == api.Need && value.Dotted(pruned, own) != nil && value.Dotted(pruned, relation.Members[1]) == nil {
-			drop(own)
+	// What is dropped may be needed by another in its turn, in a chain as long as there are relations.
+	for range relations {
+		for _, relation := range relations {
+			if own := relation.Members[0]; relation.Kind == api.Need && value.Dotted(pruned, own) != nil && value.Dotted(pruned, relation.Members[1]) == nil {
+				drop(own)
+			}
 		}
 	}
 	return pruned

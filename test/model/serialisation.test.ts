@@ -114,6 +114,12 @@ describe("a required parameter with a default", () => {
     expect(onCreate({ ...tier, ...other }).create[0].params).toMatchObject([{ value: "plain" }]);
   });
 
+  test("does not cut short a list that has no pages", () => {
+    const { source } = listWith({ ...tier, name: "limit", schema: { ...integer, default: 10, maximum: 500 } });
+    expect(source.read.paging).toMatchObject({ sizeParam: "limit", size: 500 });
+    expect(source.read.params).toEqual([{ in: "Query", name: "limit", from: "limit" }]);
+  });
+
   test("scopes the list as it does the read", () => {
     const { resource } = things((paths) => {
       for (const item of Object.values(paths)) Object.assign(item as object, { parameters: [tier] });
@@ -172,4 +178,5 @@ test.each([
     paths["/things/{id}"].get.responses[200].content = Object.fromEntries(types.map((one) => [one, { schema: thing }]));
   });
   expect(resource.read.params.find(({ name }) => name === "Accept")?.value).toBe(accept);
+  expect(resource.delete.params[0]?.value).toBe(accept && `${accept}, application/json;q=0.9`);
 });

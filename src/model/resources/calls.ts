@@ -26,6 +26,8 @@ export interface Wiring {
   spanning: ReadonlySet<string>;
   /** The attribute that supplies each loose parameter. */
   suppliers: ReadonlyMap<Parameter, Attribute>;
+  /** The object's read, whose media type stands in where a call declares none. */
+  read?: Operation;
 }
 
 const ENCODINGS: Record<Content["encoding"], [NonNullable<Call["body"]>, string]> = {
@@ -52,6 +54,11 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   const loose = looseParameters(step, wiring.providerParameters, settings);
   const isOneValue = (identifier = "") =>
     !/^(List|Set|Object|Map)$/.test(wiring.identifiers.get(identifier)?.type ?? "");
+  // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
+  const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
+  const paging = step.paging ?? (isList || (step.match && !step.exclusive) ? capOf(operation) : undefined);
+  // A required limit is not left at its default, where paging asks for the most.
+  const isCap = ({ name }: Parameter) => paging?.by === "single" && name === paging.size?.parameter;
   const supplied: Param[] = [];
   for (const parameter of parametersOf(step)) {
     const bound = step.bindings.get(parameter.name);
@@ -61,17 +68,12 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     // Elsewhere a list of one is written as its element is.
     const showsList = parameter.in === "body" || (parameter.in !== "path" && /json|deep/.test(parameter.style ?? ""));
     const inList = (bound !== undefined && showsList && parameter.schema.type === "array") || undefined;
-    const usual = bound === undefined ? fallbackOf(parameter, wiring.providerParameters) : undefined;
+    const usual =
+      bound === undefined && !isCap(parameter) ? fallbackOf(parameter, wiring.providerParameters) : undefined;
     supplied.push({ ...paramOf(parameter), from, inList, ...(usual !== undefined && { default: usual }) });
   }
 
-  // A cap is not the step's paging, so that a data source keeps its `limit` as an argument.
-  const isList = purpose === "read" && response !== undefined && response.schema === listIn(operation)?.schema;
-  const paging = step.paging ?? (isList || (step.match && !step.exclusive) ? capOf(operation) : undefined);
-  // A required limit is not left at its default, where paging asks for the most.
-  const constants = loose.filter(
-    (one) => !wiring.suppliers.has(one) && (paging?.by !== "single" || one.name !== paging.size?.parameter),
-  );
+  const constants = loose.filter((one) => !wiring.suppliers.has(one) && !isCap(one));
   const call: Call = {
     operation: operation.id,
     method: operation.method,
@@ -85,6 +87,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
       [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.providerParameters, settings)],
       operation,
       wiring.providerParameters,
+      wiring.read,
     ),
     wrap: request?.wrap ?? [],
     unwrap: response?.unwrap ?? [],

@@ -1,4 +1,5 @@
 import type { Configured } from "../../decide/configured.js";
+import { capOf } from "../../discover/bodies/paging.js";
 import type { FoundDataSource, Identifier, Step } from "../../discover/findings.js";
 import type { Parameter } from "../../load/spec.js";
 import { fieldAttribute, mergedFields, objectAttributes } from "../attributes/attributes.js";
@@ -151,7 +152,7 @@ function filters(
     const role = parameter.required && usual === undefined ? "Required" : "Optional";
     const argument = parameterAttribute(walk, parameter, name, [role], pagedIn(parameter, read));
     if (!argument) continue;
-    noteDefault(walk, argument, parameter, usual);
+    if (parameter.name !== capOf(read.operation)?.size?.parameter) noteDefault(walk, argument, parameter, usual);
     suppliers.set(parameter, argument);
   }
   return suppliers;

@@ -15,7 +15,7 @@ import { defaultOf, jsonText } from "../schemas/scalars.js";
 import { elementOf, enumOf, kindOf, membersOf } from "../schemas/shape.js";
 import { segmentText, spellingOf } from "../spelling.js";
 import { describeParameter, isFlat } from "./parameter-values.js";
-import { acceptOf, paramOf } from "./styles.js";
+import { acceptLike, acceptOf, paramOf } from "./styles.js";
 
 /** What the provider as a whole knows of parameters. */
 export interface ProviderParameters {
@@ -144,9 +144,14 @@ export function plainParams(operation: Operation, providerParameters: ProviderPa
 }
 
 /** Adds the operation's media types, unless a parameter, a setting or the provider says what to accept. */
-export function withAccept(params: Param[], operation: Operation, { supplied }: ProviderParameters): Param[] {
+export function withAccept(
+  params: Param[],
+  operation: Operation,
+  { supplied }: ProviderParameters,
+  read?: Operation,
+): Param[] {
   const isStated = supplied.has("accept") || params.some((one) => one.in === "Header" && /^accept$/i.test(one.name));
-  const value = isStated ? undefined : acceptOf(operation);
+  const value = isStated ? undefined : (acceptOf(operation) ?? acceptLike(operation, read));
   return value === undefined ? params : [...params, { in: "Header", name: "Accept", value }];
 }
 

@@ -63,7 +63,13 @@ export function buildResource(
   linkStandIns(attributes);
 
   const spanning = new Set(finding.identifiers.filter((one) => one.spansSegments).map((one) => one.name));
-  const wiring: Wiring = { providerParameters, identifiers: root.identifiers, spanning, suppliers };
+  const wiring: Wiring = {
+    providerParameters,
+    identifiers: root.identifiers,
+    spanning,
+    suppliers,
+    read: finding.read?.operation,
+  };
   const calls = (purpose: Use["purpose"]): Call[] =>
     uses.flatMap((use) => {
       if (use.purpose !== purpose) return [];

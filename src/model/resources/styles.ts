@@ -81,3 +81,10 @@ export function acceptOf(operation: Operation): string | undefined {
   // Only JSON can be read, and a server may have it although its spec does not say so.
   return [PLAIN_JSON, ...types.map((one) => `${one};q=0.9`)].join(", ");
 }
+
+/** For a write that declares no answer at all. A server that versions its media type may still refuse any other. */
+export function acceptLike(write: Operation, read: Operation | undefined): string | undefined {
+  const types = read && !write.responses.some(({ content }) => content) ? answerTypesOf(read) : [];
+  const isVendors = types.length > 0 && types.every((one) => /json/i.test(one));
+  return isVendors ? [...types, `${PLAIN_JSON};q=0.9`].join(", ") : undefined;
+}

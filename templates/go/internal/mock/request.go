@@ -82,9 +82,7 @@ func (s *Server) admitParameter(r *request, p Parameter) *refusal {
 	if !given && p.Required {
 		return refuse(http.StatusBadRequest, "the %s parameter %s is required", p.In, p.Name)
 	}
-	// A key is one value, whatever its schema says, and the members of an object with no names may be anything else in the query.
-	isLoose := s.spec.isComposite(p.Schema) && (p.In == "path" || p.Spelling == Spelling{} && len(s.spec.properties(p.Schema)) == 0 && s.spec.isObject(p.Schema))
-	if given && err == nil && !isLoose {
+	if given && err == nil && s.spec.isDefined(p) {
 		err = s.validator.check(p.Schema, v, false)
 	}
 	if err != nil {

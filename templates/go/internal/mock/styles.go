@@ -82,6 +82,20 @@ func (s *Spec) key(r *request, p Parameter) (any, bool) {
 	return v, given
 }
 
+// isDefined reports whether the spec says all of how a parameter is written, so that a value can be judged.
+func (s *Spec) isDefined(p Parameter) bool {
+	switch {
+	case p.In == "path":
+		// A key is one value, whatever its schema says.
+		return !s.isComposite(p.Schema)
+	case p.Style == "json" || p.Style == "deepObject":
+		return true
+	case s.isObject(p.Schema):
+		return len(s.properties(p.Schema)) > 0
+	}
+	return !s.isComposite(s.elements(p.Schema))
+}
+
 func (s *Spec) isComposite(schema *Schema) bool {
 	return s.elements(schema) != nil || s.isObject(schema)
 }

@@ -57,6 +57,7 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 		}
 		request := transport.Request{
 			Method: http.MethodGet, URL: monitor.String(), Repeatable: true, SecretFields: wire.SecretFields(receipt.resource.Attributes),
+			Header: acceptAfter(receipt.call),
 		}
 		if response, err = e.poll(ctx, receipt, request); response == nil {
 			return err

@@ -99,6 +99,20 @@ func (b *builder) add(param api.Param, v any) {
 	}
 }
 
+// acceptAfter is the header for an address that a call's answer names. No operation describes that, so it may be in either type.
+func acceptAfter(call *api.Call) http.Header {
+	header := http.Header{}
+	for _, param := range call.Params {
+		if param.In == api.Header && strings.EqualFold(param.Name, "Accept") && param.Value != "" {
+			header.Set("Accept", param.Value)
+			if !strings.Contains(param.Value, "application/json") {
+				header.Set("Accept", "application/json, "+param.Value)
+			}
+		}
+	}
+	return header
+}
+
 const firstSent = "Repeatability-First-Sent"
 
 // addIdempotencyKey sets a new key. A retry sends the same request, and so the same key and time.

@@ -105,7 +105,9 @@ func (e *Engine) isJob(ctx context.Context, receipt *Receipt, target *url.URL) b
 	if !transport.SameOrigin(target, from) || transport.IsAbove(target, from) || target.Path == from.Path {
 		return false
 	}
-	response, err := e.Client.Do(ctx, transport.Request{URL: target.String(), Repeatable: true, SecretFields: wire.SecretFields(receipt.resource.Attributes)})
+	response, err := e.Client.Do(ctx, transport.Request{
+		URL: target.String(), Header: acceptAfter(receipt.call), Repeatable: true, SecretFields: wire.SecretFields(receipt.resource.Attributes),
+	})
 	if err != nil {
 		return false
 	}

@@ -192,3 +192,10 @@ func TestARepeatableRequestSaysWhenItWasFirstSent(t *testing.T) {
 		}
 	}
 }
+
+func TestAMonitorMayAnswerInTheTypeOfItsWrite(t *testing.T) {
+	call := &api.Call{Params: []api.Param{{In: api.Header, Name: "Accept", Value: "application/vnd.dog+json"}}}
+	if got := acceptAfter(call).Get("Accept"); got != "application/json, application/vnd.dog+json" || len(acceptAfter(&api.Call{})) > 0 {
+		t.Error(got)
+	}
+}

@@ -1,6 +1,6 @@
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
-import { isTime, jsonText } from "../model/schemas/scalars.js";
+import { goPattern, isTime, jsonText } from "../model/schemas/scalars.js";
 import { isInput } from "../model/tree.js";
 import { isComputed } from "../model/views.js";
 import { breaking, compatible, corrected, type Difference } from "./difference.js";
@@ -126,7 +126,7 @@ function tightenings(was: Attribute, now: Attribute): string[] {
     max !== undefined &&
       (was.max === undefined || max < was.max || (max === was.max && became("BelowMax"))) &&
       `has a maximum of ${max}`,
-    now.pattern !== undefined && now.pattern !== was.pattern && `must match ${now.pattern}`,
+    now.pattern !== undefined && now.pattern !== (was.pattern && goPattern(was.pattern)) && `must match ${now.pattern}`,
     now.enum && !was.enum && `takes only ${now.enum.join(", ")}`,
     lost && lost.length > 0 && `lacks ${lost.join(", ")}`,
     became("StrictEnum") && "refuses unknown values",

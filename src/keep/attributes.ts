@@ -4,6 +4,7 @@ import type { Snapshot } from "../compare/index.js";
 import { isRetired } from "../compare/keep-compatible.js";
 import type { Attribute, Call, ProviderModel } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
+import { goPattern } from "../model/schemas/scalars.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { differingSettings, GUESSED, type Setting, settingOf, withSettingsOf } from "./behaviour.js";
 import { isClaimed, isOpened, newPairing } from "./pairs.js";
@@ -176,7 +177,8 @@ function keepsFormAndRole(walk: Walk, pair: Pair): boolean {
   const difference = isSameForm
     ? { setting: "output", released: !isInput(was), offered: !isInput(now) }
     : { setting: "type", released: typeOf(was), offered: typeOf(now) };
-  const isGuess = isSameForm && (inferenceOn(since, now.id, "output") !== undefined || isOpened(since, now));
+  const isInferred = ["output", "enum"].some((setting) => inferenceOn(since, now.id, setting));
+  const isGuess = isSameForm && (isInferred || isOpened(since, now));
   return keeps(since, { ...about(walk, pair, now), ...difference }, isGuess && !hasNewSettings(since, now.id));
 }
 
@@ -225,6 +227,7 @@ function keepsSetting(walk: Walk, pair: Pair, setting: Setting): boolean {
   const isGuess =
     GUESSED.has(setting) ||
     isOfReference ||
+    (setting === "enum" && inferenceOn(walk.since, now.id, setting) !== undefined) ||
     (setting === "collection" && was.is.has("Ordered") !== now.is.has("Ordered"));
   // Another guess may follow from a new setting, but only the setting for it lets a secret out.
   const isOwnGuess = setting === "sensitive" || (isGuess && !hasNewSettings(walk.since, now.id));
@@ -241,6 +244,12 @@ function canKeep({ since, roots, holds, corrects }: Walk, { was, now, path }: Pa
       return holds(was.refers);
     case "update":
       return !isStated(since, now.id, "immutable", "list_update");
+    // The release sent the name of the variant's schema, which the API does not take.
+    case "default":
+      return inferenceOn(since, now.id, "constant")?.rule !== "tag-in-name";
+    // A pattern that still has its slashes turns down every value that is meant.
+    case "pattern":
+      return [was.pattern, was.elem?.pattern].every((pattern) => !pattern || goPattern(pattern) === pattern);
     case "sent_with":
       return !was.target || since.isUnchanged(was.target.read.operation);
     case "key":

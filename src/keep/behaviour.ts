@@ -39,6 +39,7 @@ const TRAITS = {
   CreateOption: "create_option",
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
+  SendNull: "required",
 } as const satisfies Record<Trait, string | undefined>;
 
 const PROPERTIES = {

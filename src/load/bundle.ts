@@ -34,7 +34,7 @@ export async function bundle(reach: Reach): Promise<Bundle> {
   const root = main.value as Mapping;
   // A mapping in JSON whose values all start with # stays in the file too.
   const mayLeaveFile =
-    /\$ref["']?\s*:\s*["']?[^#"'\s]|mapping:|"mapping"\s*:(?!\s*\{(\s*"[^"\\]*"\s*:\s*"#[^"\\]*"\s*,?)*\s*\})/;
+    /\$ref["']?\s*:\s*["']?[^#"'\s]|mapping:|defaultMapping|"mapping"\s*:(?!\s*\{(\s*"[^"\\]*"\s*:\s*"#[^"\\]*"\s*,?)*\s*\})/;
   if (!mayLeaveFile.test(main.text)) return { files: new Map(), usesHosts: false, standsAlone: true };
 
   const mainEntry: Entry = { name: "", source: main };

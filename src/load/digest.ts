@@ -93,9 +93,11 @@ function partOf(root: unknown): Part {
 
 /** A discriminator's mapping holds references, or the names of components. */
 function referencesIn({ $ref, discriminator }: Mapping): string[] {
-  const mapped = Object.values(asMapping(member(discriminator, "mapping"))).map((value) =>
-    String(value).includes("#") ? value : `#/components/schemas/${value}`,
-  );
+  const written = [
+    ...Object.values(asMapping(member(discriminator, "mapping"))),
+    member(discriminator, "defaultMapping") ?? [],
+  ];
+  const mapped = written.flat().map((value) => (String(value).includes("#") ? value : `#/components/schemas/${value}`));
   return [$ref, ...mapped].filter((value) => typeof value === "string");
 }
 

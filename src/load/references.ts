@@ -26,7 +26,7 @@ export function findReferences(root: unknown, seen: Set<unknown>): Reference[] {
       const each = (value as Mapping)[key];
       if (typeof each !== "object") continue;
       if (hasNames) visit(each, false);
-      else if (key === "discriminator") found.push(...mappedReferences(asMapping(asMapping(each).mapping)));
+      else if (key === "discriminator") found.push(...mappedReferences(asMapping(each)));
       else if (!isUnread(key)) visit(each, namedMembers.has(key));
     }
   };
@@ -39,8 +39,10 @@ function isUnread(key: string): boolean {
 }
 
 /** A mapping's value is a reference, or else a component's name. */
-function mappedReferences(mapping: Mapping): Reference[] {
-  return Object.entries(mapping)
-    .filter(([, value]) => typeof value === "string" && /[#/]|\.(json|ya?ml)$/.test(value))
-    .map(([key]) => ({ holder: mapping, key }));
+function mappedReferences(discriminator: Mapping): Reference[] {
+  const mapping = asMapping(discriminator.mapping);
+  return [
+    ...Object.keys(mapping).map((key) => ({ holder: mapping, key })),
+    { holder: discriminator, key: "defaultMapping" },
+  ].filter(({ holder, key }) => typeof holder[key] === "string" && /[#/]|\.(json|ya?ml)$/.test(holder[key]));
 }

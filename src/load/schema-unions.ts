@@ -12,6 +12,8 @@ export interface Alternative {
   mappedTag?: string;
   /** The value that a discriminator has when nothing else says. */
   impliedTag?: string;
+  /** Set for the discriminator's `defaultMapping`. */
+  isDefault?: boolean;
 }
 
 /** What a schema's `oneOf`, `anyOf` or subtypes amount to. */
@@ -25,11 +27,13 @@ export interface Union {
   nullable: boolean;
 }
 
-export function discriminatorOf(parts: Part[]): { property: string; mapping: unknown } | undefined {
+export function discriminatorOf(
+  parts: Part[],
+): { property: string; mapping: unknown; defaultMapping: unknown } | undefined {
   for (const { value } of parts) {
-    const { propertyName, mapping } = asMapping(value.discriminator);
+    const { propertyName, mapping, defaultMapping } = asMapping(value.discriminator);
     const property = typeof value.discriminator === "string" ? value.discriminator : asText(propertyName);
-    if (property) return { property, mapping };
+    if (property) return { property, mapping, defaultMapping };
   }
   return undefined;
 }
@@ -97,10 +101,20 @@ function isConstraint(member: Part[], parent: Part[]): boolean {
 
 function mappedTargets(document: Document, parts: Part[]): [string, Node][] {
   return sortedEntries(discriminatorOf(parts)?.mapping).flatMap(([tag, written]): [string, Node][] => {
-    const text = asText(written) ?? "";
-    const node = target(document, text.startsWith("#") ? text : childPointer(components(document).pointer, text));
+    const node = mappedTo(document, written);
     return node ? [[tag, node]] : [];
   });
+}
+
+function mappedTo(document: Document, written: unknown): Node | undefined {
+  const text = asText(written);
+  if (!text) return undefined;
+  return target(document, text.startsWith("#") ? text : childPointer(components(document).pointer, text));
+}
+
+function defaultTarget(document: Document, parts: Part[]): Node | undefined {
+  const node = mappedTo(document, discriminatorOf(parts)?.defaultMapping);
+  return node && skipReferences(document, node);
 }
 
 /** A member that a mapping names several times is a variant for each of its tags. */
@@ -110,12 +124,14 @@ function tagged(document: Document, parts: Part[], nodes: Node[]): Alternative[]
     const { value } = skipReferences(document, node);
     tags.set(value, [...(tags.get(value) ?? []), tag]);
   }
+  const fallback = defaultTarget(document, parts);
   return nodes.flatMap((node): Alternative[] => {
     const named = schemaName(node.pointer) === undefined ? referenced(document, node) : node;
     const mapped = tags.get(skipReferences(document, named).value);
     if (mapped) return mapped.map((mappedTag) => ({ node, mappedTag }));
     const { "x-discriminator-value": stated, "x-ms-discriminator-value": statedToo } = asMapping(named.value);
-    return [{ node, mappedTag: asText(stated ?? statedToo), impliedTag: schemaName(named.pointer) }];
+    const isDefault = fallback && fallback.value === skipReferences(document, named).value;
+    return [{ node, mappedTag: asText(stated ?? statedToo), impliedTag: schemaName(named.pointer), isDefault }];
   });
 }
 
@@ -142,6 +158,8 @@ function subtypesOf(document: Document, parts: Part[], definition: string): Node
     const node = skipReferences(document, mapped);
     found.set(node.value, node);
   }
+  const fallback = inherits ? undefined : defaultTarget(document, [base]);
+  if (fallback) found.set(fallback.value, fallback);
   // A lone subtype is an alternative to the base itself.
   if (found.size === 1) found.set(base.value, base);
   return [...found.values()];

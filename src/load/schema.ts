@@ -286,12 +286,13 @@ function anyOf(document: Document, holder: Node, nodes: Node[]): Schema {
 }
 
 function readVariants(document: Document, union: Union, definition: string, discriminator?: string): Variant[] {
-  return union.alternatives.map(({ node, mappedTag, impliedTag }) => {
+  return union.alternatives.map(({ node, mappedTag, impliedTag, isDefault }) => {
     const schema = readSchema(document, [node], node.pointer === definition ? "base" : undefined);
     if (discriminator === undefined) return { schema };
     const allowed = schema.properties.get(discriminator)?.enum;
     const fixed = allowed?.length === 1 ? asText(allowed[0]) : undefined;
     const spelled = asTexts(allowed).find((value) => value.toLowerCase() === impliedTag?.toLowerCase());
-    return { schema, tag: mappedTag ?? fixed ?? spelled ?? impliedTag };
+    const stated = mappedTag ?? fixed ?? spelled;
+    return stated === undefined ? { schema, tag: impliedTag, isImplied: true, isDefault } : { schema, tag: stated };
   });
 }

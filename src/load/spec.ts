@@ -187,4 +187,8 @@ export interface Variant {
   schema: Schema;
   /** The discriminator's value for this variant. */
   tag?: string;
+  /** Set where nothing states the tag, so that it is the schema's name. */
+  isImplied?: boolean;
+  /** Set for the `defaultMapping`, which stands for no value, and for any that no other variant has. */
+  isDefault?: boolean;
 }

@@ -315,6 +315,7 @@ export const TRAITS = [
   "CreateOption",
   "Rewritten",
   "ClearedIfOmitted",
+  "SendNull",
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 

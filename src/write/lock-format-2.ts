@@ -88,6 +88,7 @@ const trait = words<Trait>({
   CreateOption: "create_option",
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
+  SendNull: "send_null",
 });
 
 const traits = converted<Set<Trait>, Trait[]>(

@@ -6,7 +6,7 @@ import { parse, stringify } from "yaml";
 import { diff, explain, generate, init, release } from "../../src/index.js";
 import { diffText } from "../../src/report/changes.js";
 import { lockText, readLock } from "../../src/write/index.js";
-import { collection, document, find, integer, list, object, operation, string, summary } from "../model/specs.js";
+import { collection, document, find, integer, list, object, operation, ref, string, summary } from "../model/specs.js";
 import { scratchFolder } from "../support/scratch.js";
 
 /** From a rule's name to what stands in for it. That is given the real rule first. */
@@ -490,4 +490,26 @@ test("a released constant and a released form stay, and what the spec states of 
   const [create] = (await widgetNow()).create;
   expect(create.params).toEqual(constants);
   expect(create.fields).toEqual([{ in: "Body", name: "tags", join: "," }]);
+});
+
+describe("what a release had wrong on the wire is corrected", () => {
+  const kind = { type: "string", enum: ["ship", "rail"] };
+  const schemas = { ShipRouteBody: object({ kind, port: string }), RailRouteBody: object({ kind, yard: string }) };
+  const route = { oneOf: Object.keys(schemas).map(ref), discriminator: { propertyName: "kind" } };
+  const spec = shop({ route, code: { ...string, pattern: "/^[a-z]+$/i" } });
+  spec.components.schemas = schemas;
+
+  test("a discriminator's value and a pattern, and the variants keep their names", async () => {
+    const { dir, alterRelease, widgetNow } = await project({ spec });
+    alterRelease(({ widget }) => {
+      find(widget, "code").pattern = "/^[a-z]+$/i";
+      find(widget, "route.ship.kind").default = "ShipRouteBody";
+    });
+    const widget = await widgetNow();
+    expect(find(widget, "code").pattern).toBe("(?i)^[a-z]+$");
+    // The lock knows a variant by its id, which stays what the schema's name made it.
+    expect(find(widget, "route.ship").id).toBe("route/(ship_route_body)");
+    expect(find(widget, "route.ship.kind").default).toBe("ship");
+    expect((await diff({ dir })).improvements).toEqual([]);
+  });
 });

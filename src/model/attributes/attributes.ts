@@ -3,7 +3,7 @@ import { enforce, infer, settingsOf } from "../decisions.js";
 import { summarise } from "../prose.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { counterpart } from "../rules/forms.js";
-import { readAsOtherKind, shadowsAmong } from "../rules/inputs.js";
+import { readAsOtherKind, shadowsAmong, tagInName, tagsOfEnum } from "../rules/inputs.js";
 import { asRelationship, ownLinks, ownType } from "../rules/json-api.js";
 import { fieldOfTarget } from "../rules/link-targets.js";
 import { bookkeeping, typeInManifest } from "../rules/manifests.js";
@@ -177,7 +177,10 @@ export function fieldAttribute(walk: Walk, scope: Scope, given: Field, isTag = f
   const fixed =
     isTag || ((written?.required || isType) && settings.required === undefined && settings.default === undefined);
   const values = fixed ? enumOf(leader.schema) : undefined;
-  if (values?.length === 1 && isScalar(kindOf(leader.schema))) makeConstant(attribute, values[0]);
+  if (values?.length === 1 && isScalar(kindOf(leader.schema))) {
+    infer(walk, id, "constant", tagInName(leader));
+    makeConstant(attribute, values[0]);
+  } else infer(walk, id, "enum", tagsOfEnum(leader));
 
   if (isInput(attribute)) {
     const usual = typeInManifest(walk, scope, found) ?? ownType(walk, scope, found);

@@ -101,7 +101,8 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, stated: Fie
 
   const required = settings.required ?? (settings.default === undefined ? undefined : false);
   if (required !== undefined && !is.has("Variant")) {
-    if (!required && is.has("Required") && settings.default !== undefined) is.add("SendEmpty");
+    if (!required && settings.default !== undefined && (is.has("Required") || is.delete("SendNull")))
+      is.add("SendEmpty");
     toggle("Required", required);
     toggle("Optional", !required);
   }
@@ -110,6 +111,7 @@ export function applyFieldSettings(walk: Walk, attribute: Attribute, stated: Fie
   toggle("Immutable", is.has("CreateOnly") && settings.immutable ? undefined : settings.immutable);
   toggle("Nullable", settings.nullable);
   toggle("OnlyIfConfigured", settings.only_if_configured);
+  if (settings.send_empty !== undefined) is.delete("SendNull");
   toggle("SendEmpty", settings.send_empty);
   toggle("OmitEmpty", settings.send_empty === undefined ? undefined : !settings.send_empty);
   toggle("Rewritten", settings.rewritten ?? (settings.never_read === false ? false : undefined));

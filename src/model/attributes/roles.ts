@@ -4,7 +4,7 @@ import type { ApiObject } from "../../discover/findings.js";
 import { infer } from "../decisions.js";
 import type { Trait } from "../provider-model.js";
 import { saysImmutable } from "../rules/immutable.js";
-import { saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
+import { requiredNullable, saysNeverReturned, updateTakesOtherKind } from "../rules/inputs.js";
 import { isInTemplate, setInManifest } from "../rules/manifests.js";
 import { lockToken, referenceKey, serverSet, volatileOutput } from "../rules/outputs.js";
 import { workedOut } from "../rules/server-set.js";
@@ -48,7 +48,10 @@ export function inputTraits(walk: Walk, scope: Scope, field: Field, written: Sid
   // What only the update requires cannot be asked of a create.
   const required = create ? create.required : !scope.created && written.required;
   const hasDefault = defaultOf(written.schema) !== undefined;
-  const traits: Trait[] = [required && !hasDefault ? "Required" : "Optional"];
+  const orNull = hasDefault ? undefined : requiredNullable(field, walk.configured.finding as Partial<ApiObject>);
+  const mayBeNull = orNull !== undefined && infer(walk, scope.id, "required", orNull) === false;
+  const traits: Trait[] = [required && !hasDefault && !mayBeNull ? "Required" : "Optional"];
+  if (mayBeNull) traits.push("SendNull");
   if (hasDefault && (required || update?.required)) traits.push("SendEmpty");
   // Inside a collection, adding an element would count as a change of the field, and replace the whole object.
   if (!scope.inCollection) {
@@ -63,7 +66,7 @@ export function inputTraits(walk: Walk, scope: Scope, field: Field, written: Sid
   if (!create && scope.created) traits.push("UpdateOnly");
   if (!read) traits.push("NeverRead");
   else if (infer(walk, scope.id, "rewritten", saysNeverReturned(read.schema))) traits.push("Rewritten");
-  if (!required && update?.schema.nullable) traits.push("Nullable");
+  if ((!required || mayBeNull) && update?.schema.nullable) traits.push("Nullable");
   return traits;
 }
 

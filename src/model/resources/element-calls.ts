@@ -115,7 +115,7 @@ function elementCall(link: Resource, original: Call | undefined, purpose: Purpos
       for (const head of headsOf(one)) heads.add(head);
     else if (from !== undefined) fields.push({ place, from, quoted: (one.type === "String" && !isOwn) || undefined });
     else if (one.is.has("SendEmpty") && one.default !== undefined) fields.push({ place, constant: one.default });
-    else if (one.is.has("Required")) return undefined;
+    else if (one.is.has("Required") || one.is.has("SendNull")) return undefined;
   }
   const only = ofElement
     ?.filter((field) => (isInput(field) || purpose !== "create") && headsOf(field).some((head) => heads.has(head)))

@@ -1,9 +1,10 @@
 // What an update can do with an input, and what a read shows of it, where the schemas do not say.
+import type { ApiObject } from "../../discover/findings.js";
 import type { Schema } from "../../load/spec.js";
 import type { Inference } from "../../shared/decision.js";
 import type { Attribute } from "../provider-model.js";
 import type { Field } from "../schemas/fields.js";
-import { kindOf } from "../schemas/shape.js";
+import { enumOf, kindOf, type Side } from "../schemas/shape.js";
 import { wordsOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { apiNameOf, byDescription, proseOf, schemaOf, wordsIn } from "./evidence.js";
@@ -32,6 +33,38 @@ function otherKind(schema: Schema, written: Schema): string {
     return kind === "object" ? "an object" : kind === "list" || kind === "map" ? `a ${kind}` : "a single value";
   });
   return theirs === ours ? "other elements than the attribute has" : `${theirs}, and the attribute is ${ours}`;
+}
+
+/** A discriminator with no mapping has the name of the variant's schema, but never a value that its own enum lacks. */
+export function tagInName({ schema, impliedTag }: Side): Inference<string> | undefined {
+  if (impliedTag === undefined) return undefined;
+  const value = String(schema.enum?.[0]);
+  const evidence = `the discriminator has no mapping, and of the values in its enum the name "${impliedTag}" suggests "${value}"`;
+  return { rule: "tag-in-name", value, confidence: "likely", evidence, pointer: schema.pointer };
+}
+
+/** Where such a discriminator is not filled in, it takes the values of its enum, and not the names. */
+export function tagsOfEnum({ schema, impliedTag }: Side): Inference<string[]> | undefined {
+  if (impliedTag === undefined || !schema.enum) return undefined;
+  const evidence = `the discriminator has no mapping, and its enum lacks the name "${impliedTag}"`;
+  return {
+    rule: "tag-in-name",
+    value: schema.enum.map(String),
+    confidence: "likely",
+    evidence,
+    pointer: schema.pointer,
+  };
+}
+
+/** Terraform has no required attribute that may be null. A key or what a link points to has to have a value all the same. */
+export function requiredNullable({ name, create }: Field, object: Partial<ApiObject>): Inference<false> | undefined {
+  if (!create?.required || !create.schema.nullable || !object.creates || object.kind === "association")
+    return undefined;
+  const { schema } = create;
+  const isKey = object.identifiers?.some(({ sent }) => sent?.at(-1) === name);
+  if (isKey || schema.format === "binary" || enumOf(schema)?.length === 1) return undefined;
+  const evidence = "the create requires it, and allows null, which is sent when it is not set";
+  return { rule: "required-nullable", value: false, confidence: "stated", evidence, pointer: schema.pointer };
 }
 
 const UNRETURNED =

@@ -97,15 +97,25 @@ function bound(value: number | undefined): number | undefined {
 
 /** A pattern in the syntax of Go's regexp, if it can be put so. */
 export const goPattern = memoize((pattern): string | undefined => {
-  // Some specs keep the slashes of a JavaScript literal, which would make the pattern match nothing.
-  const source = pattern
-    .replace(/^\/(\^.*)\/([gimsu]*)$/s, (_, inner: string, flags: string) => {
-      const kept = flags.replace(/[gu]/g, "");
-      return kept ? `(?${kept})${inner}` : inner;
-    })
-    .replace(/\\(?:u([0-9a-fA-F]{4})|.)/gs, (escaped, code?: string) => (code ? `\\x{${code}}` : escaped));
-  return source.length <= LONGEST_TEXT && compiles(source) ? source : undefined;
+  const source = withoutSlashes(pattern)?.replace(/\\(?:u([0-9a-fA-F]{4})|.)/gs, (escaped, code?: string) =>
+    code ? `\\x{${code}}` : escaped,
+  );
+  return source !== undefined && source.length <= LONGEST_TEXT && compiles(source) ? source : undefined;
 });
+
+/** Some specs keep the slashes and flags of a JavaScript, Ruby or PHP literal. A flag that Go lacks leaves no pattern. */
+function withoutSlashes(pattern: string): string | undefined {
+  const [, inner, flags = ""] = /^\/(.+)\/([a-zA-Z]{0,6})$/s.exec(pattern) ?? [];
+  if (inner === undefined) return pattern;
+  // A path has slashes too. What lies between them matches wherever the whole would, so a wrong guess turns nothing down.
+  const isAnchored = /^(\^|\\A)|(\$|\\[zZ])$/.test(inner);
+  const hasSlash = inner.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, "").includes("/");
+  const hasKnownFlags = /^[dgimsuvy]*$/.test(flags);
+  if (!isAnchored && (hasSlash || !hasKnownFlags || (flags === "" && /^[\w-]+$/.test(inner)))) return pattern;
+  if (!hasKnownFlags) return undefined;
+  const kept = flags.replace(/[^ims]/g, "");
+  return kept ? `(?${kept})${inner}` : inner;
+}
 
 /** Throws for a pattern that Go would refuse. */
 export const compiledPattern = memoize((source) => RE2JS.compile(source));

@@ -1,8 +1,9 @@
 import type { Place } from "../../discover/findings.js";
 import { limits } from "../../load/limits.js";
-import type { Schema } from "../../load/spec.js";
+import type { Schema, Variant } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
+import { valueNamedBy } from "./tags.js";
 
 /** What a schema amounts to. `scalars` is a union of unlike scalars, and `free` is any JSON value. */
 export type Kind = "string" | "integer" | "number" | "boolean" | "scalars" | "object" | "list" | "map" | "free";
@@ -16,6 +17,8 @@ export interface Side {
   unmarkedOwner?: string;
   /** Set when the spec marks it read-only, although a request has nothing else to name another object by. */
   isReferenceKey?: boolean;
+  /** For a discriminator whose enum lacks the name of the variant's schema: that name, by which its value was chosen. */
+  impliedTag?: string;
 }
 
 export type Members = ReadonlyMap<string, Side>;
@@ -24,6 +27,8 @@ export type Members = ReadonlyMap<string, Side>;
 export interface Alternative {
   schema: Schema;
   members: Members;
+  /** By discriminator, the schema's name where that is not the value. The variant is known by it all the same. */
+  impliedTags?: ReadonlyMap<string, string>;
 }
 
 export function isScalar(kind: Kind): boolean {
@@ -131,7 +136,7 @@ export const alternativesOf = memoizeWeakly((schema: Schema): Alternative[] => {
   const found: Alternative[] = [];
   const opened = new Set<string>();
   let size = 0;
-  const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, string>): void => {
+  const visit = (node: Schema, inherited: Members, tags: ReadonlyMap<string, Tagged>): void => {
     const members = new Map([...inherited, ...ownMembers(node)]);
     size += members.size;
     if (size > limits.unionProperties) {
@@ -143,19 +148,49 @@ export const alternativesOf = memoizeWeakly((schema: Schema): Alternative[] => {
       if (node.required.has(name) || inherited.get(name)?.required) members.set(name, { ...side, required: true });
     }
     if (node.variants.length === 0 || opened.has(node.definition)) {
-      for (const [name, tag] of tags) members.set(name, tagSide(name, tag, members.get(name)?.schema, node));
-      found.push({ schema: node, members });
+      const impliedTags = new Map<string, string>();
+      for (const [name, tagged] of tags) {
+        const declared = members.get(name);
+        const known = declared?.schema.enum ?? inherited.get(name)?.schema.enum;
+        const isName = tagged.isDefault ? known?.length !== 1 : tagged.isImplied && lacks(known, tagged.tag);
+        if (isName) impliedTags.set(name, tagged.tag);
+        if (!isName) members.set(name, tagSide(name, tagged.tag, declared?.schema, node));
+        else if (declared && known && !tagged.isDefault) members.set(name, namedSide(declared, known, tagged, node));
+      }
+      found.push({ schema: node, members, impliedTags });
       return;
     }
     opened.add(node.definition);
-    for (const { schema: variant, tag } of node.variants) {
-      const tagged = node.discriminator !== undefined && tag !== undefined;
-      visit(variant, members, tagged ? new Map([...tags, [node.discriminator, tag]]) : tags);
+    const { discriminator, variants } = node;
+    for (const variant of variants) {
+      const { tag } = variant;
+      const isTagged = discriminator !== undefined && tag !== undefined;
+      visit(
+        variant.schema,
+        members,
+        isTagged ? new Map([...tags, [discriminator, { ...variant, tag, among: variants }]]) : tags,
+      );
     }
   };
   visit(schema, new Map(), new Map());
   return found;
 });
+
+interface Tagged extends Variant {
+  tag: string;
+  among: readonly Variant[];
+}
+
+const lacks = (known: readonly unknown[] | undefined, tag: string) =>
+  known !== undefined && known.length > 1 && !known.some((value) => String(value) === tag);
+
+/** A discriminator has the value of its enum that the variant's name tells of. If there is none, the user chooses. */
+function namedSide(declared: Side, known: readonly unknown[], { tag, among }: Tagged, owner: Schema): Side {
+  const rivals = among.flatMap((other) => (other.tag === tag ? [] : (other.tag ?? [])));
+  const value = valueNamedBy(owner.name ?? tag, known, rivals) ?? valueNamedBy(tag, known, rivals);
+  const schema = derive(declared.schema, { enum: value === undefined ? [...known] : [value], readOnly: false });
+  return { place: declared.place, schema, required: true, impliedTag: tag };
+}
 
 function tagSide(name: string, tag: string, declared: Schema | undefined, owner: Schema): Side {
   const base = declared ?? derive(anyValue(owner), { type: "string", description: undefined, extensions: {} });
@@ -220,7 +255,7 @@ export function joinSides(sides: readonly [Side, ...Side[]], everywhere: boolean
     minItems: agreed("minItems"),
     maxItems: agreed("maxItems"),
   });
-  return { ...first, required, schema };
+  return { ...first, required, schema, impliedTag: sides.find((side) => side.impliedTag)?.impliedTag };
 }
 
 /** Every field of any of the groups. One is required only if all of them require it. */

@@ -18,7 +18,7 @@ export interface Division {
 
 export interface VariantSides {
   name: string;
-  /** What to call it, where `name` has only a number to tell it by. */
+  /** What to call it, where `name` has only a number or its schema's name to tell it by. */
   label?: string;
   schemas: Schemas;
   sides: Sides;
@@ -85,12 +85,16 @@ function soleValue({ members }: Alternative, name: string): string | undefined {
   return values?.length === 1 ? String(values[0]) : undefined;
 }
 
+/** What a variant is known by. That is the tag's value, unless it is the schema's name that implied one. */
+const tagOf = (alternative: Alternative, name: string) =>
+  alternative.impliedTags?.get(name) ?? soleValue(alternative, name);
+
 /** The properties that have one value in each alternative, and not the same in all. */
 function tagsOf(alternatives: Alternative[]): Set<string> {
-  const candidates = [...(alternatives[0]?.members.keys() ?? [])];
+  const candidates = [...(alternatives[0]?.members.keys() ?? []), ...(alternatives[0]?.impliedTags?.keys() ?? [])];
   return new Set(
     candidates.filter((name) => {
-      const values = new Set(alternatives.map((alternative) => soleValue(alternative, name)));
+      const values = new Set(alternatives.map((alternative) => tagOf(alternative, name)));
       return values.size > 1 && !values.has(undefined);
     }),
   );
@@ -138,7 +142,7 @@ const byDefinition = memoizeWeakly((alternatives: Alternative[]) => {
 /** By tag, else by what sets the schemas' names apart, else by a field that the variant alone has. */
 function variantNames(alternatives: Alternative[], tags: ReadonlySet<string>, own: string[][]): string[] {
   const titles = trimShared(alternatives.map(({ schema }) => schema.name ?? schema.title));
-  const tagged = alternatives.map((alternative) => [...tags].map((tag) => soleValue(alternative, tag)).join("_"));
+  const tagged = alternatives.map((alternative) => [...tags].map((tag) => tagOf(alternative, tag)).join("_"));
   const taken = new Set<string>();
   const owners = new Map<string, number>();
   for (const name of own.flat()) owners.set(name, (owners.get(name) ?? 0) + 1);
@@ -161,8 +165,13 @@ function variantLabels(alternatives: Alternative[], names: string[], own: string
     /_\d+$/.test(name) && (stemOf(name) === "option" || names.includes(stemOf(name)));
   const taken = new Set(names);
   return names.map((name, index) => {
-    if (!isNumbered(name)) return undefined;
     const alternative = alternatives[index] as Alternative;
+    const [tag] = [...(alternative.impliedTags?.keys() ?? [])].flatMap((one) => soleValue(alternative, one) ?? []);
+    if (tag !== undefined && !taken.has(terraformName(tag))) {
+      taken.add(terraformName(tag));
+      return terraformName(tag);
+    }
+    if (!isNumbered(name)) return undefined;
     const { members } = alternative;
     const fields = own[index] ?? [];
     const rivals = own.filter((_, at) => at !== index && stemOf(names[at] as string) === stemOf(name));

@@ -1,6 +1,7 @@
 import type { Schema } from "../../load/spec.js";
 import { defaultOf, goPattern } from "../../model/schemas/scalars.js";
 import { alternativesOf, type Members } from "../../model/schemas/shape.js";
+import { valueNamedBy } from "../../model/schemas/tags.js";
 
 /** A schema as the mock reads it. `templates/go/internal/mock/spec.go` explains the keys. */
 export type MockSchema = Record<string, unknown>;
@@ -10,6 +11,9 @@ export function schemaWriter() {
   const definitions = new Map<string, MockSchema>();
   const names = new Map<string, string>();
   const pending: { name: string; schema: Schema }[] = [];
+  /** The values of each discriminator whose enum lacks its schemas' names, and the uses of one that have only a name. */
+  const tagValues = new Map<string, unknown[]>();
+  const namedTags: [property: string, written: MockSchema][] = [];
 
   function write(schema: Schema): MockSchema {
     const written: MockSchema = {};
@@ -53,6 +57,9 @@ export function schemaWriter() {
       members.forEach((side, name) => {
         properties[name] = write(side.schema);
         if (side.required) required.push(name);
+        const known = side.schema.enum ?? [];
+        if (side.impliedTag) tagValues.set(name, [...(tagValues.get(name) ?? []), ...known]);
+        else if (known.length === 1 && known[0] === schema.name) namedTags.push([name, properties[name]]);
       });
       written.properties = properties;
       if (required.length > 0) written.required = required;
@@ -67,6 +74,11 @@ export function schemaWriter() {
     for (const { name, schema } of pending) {
       const anyOf = alternativesOf(schema).map((one) => withKeywords({}, one.schema, one.members));
       definitions.set(name, anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? {}));
+    }
+    // An update may leave out the enum that its create has.
+    for (const [property, written] of namedTags) {
+      const value = valueNamedBy(String(written.enum), [...new Set(tagValues.get(property))], []);
+      if (value !== undefined) written.enum = [value, String(written.enum)];
     }
     return definitions;
   }

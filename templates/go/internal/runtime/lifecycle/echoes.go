@@ -82,7 +82,8 @@ func (o *Object) withoutEchoes(c *change, sent body, err error) []rewording {
 			all = append(all, rewording{next, true})
 		}
 	}
-	if o.blamesChange(c, err) || !engine.IsInvalid(err) {
+	// No read follows a trial, so nothing would put back what a wrong guess erased.
+	if c.isTrial || o.blamesChange(c, err) || !engine.IsInvalid(err) {
 		return all
 	}
 	spare := slices.DeleteFunc(slices.Clone(sent.Echoes), func(echo reconcile.Echo) bool {

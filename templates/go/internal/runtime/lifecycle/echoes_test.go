@@ -207,6 +207,14 @@ func TestARefusalOfTheChangeItselfIsNotGuessedAt(t *testing.T) {
 	}
 }
 
+func TestATrialLeavesOutNoEchoOnAGuess(t *testing.T) {
+	d := berthedCrate(t, "PATCH", overwrites)
+	d.refuse = refusingAt("bad request", "dock", "lease")
+	trial := Trial{At: object(`{"id": "1"}`), Values: object(`{"name": "b"}`), Changed: []string{"name"}}
+	stub.ExpectError(t, d.step(false, func(o *Object) error { _, err := o.TryUpdate(t.Context(), trial); return err }), "400")
+	d.expectStored(`{"name": "a", ` + berthed + `}`)
+}
+
 func TestANullGoesBackWhereItIsNeeded(t *testing.T) {
 	t.Run("for a field that is required", func(t *testing.T) {
 		d := newDepot(t, "PUT", overwrites, text("shelf", api.Nullable|api.SendNull))

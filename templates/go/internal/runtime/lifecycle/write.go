@@ -196,7 +196,7 @@ func (o *Object) sendUpdate(ctx context.Context, c *change, call *api.Call, attr
 
 func isConflict(err error) bool {
 	status := transport.StatusOf(err)
-	return status == http.StatusConflict || status == http.StatusPreconditionFailed
+	return status == http.StatusConflict && !transport.IsBusy(err) || status == http.StatusPreconditionFailed
 }
 
 // withVersion puts the latest Echoed values into an address, for calls that take them as parameters.

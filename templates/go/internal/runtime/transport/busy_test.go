@@ -65,7 +65,9 @@ func TestNoRetriesMeansNoWaitForAnotherOperation(t *testing.T) {
 func TestAWriteIsRecheckedUnlessItMayBeTheOtherOperation(t *testing.T) {
 	stop := errors.New("stop")
 	ctx := Rechecking(t.Context(), func() error { return stop })
-	for want, server := range map[error]*script{stop: serve(t, inProgress, fine), nil: serve(t, reply(504, ""), inProgress, fine)} {
+	for server, want := range map[*script]error{
+		serve(t, inProgress, fine): stop, serve(t, reply(423, ""), fine): stop, serve(t, reply(504, ""), inProgress, fine): nil,
+	} {
 		if _, err := connect(t, Options{Endpoint: server.URL}).Do(ctx, Request{Method: "PUT", Path: "/things/1", Repeatable: true}); !errors.Is(err, want) {
 			t.Errorf("got %v, and wanted %v", err, want)
 		}

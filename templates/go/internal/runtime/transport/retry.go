@@ -98,6 +98,11 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 			}
 			return nil, c.fail(fmt.Errorf("%w; %w", answer.err, err))
 		}
+		if answer.locked() {
+			if err := c.recheck(ctx); err != nil {
+				return nil, err
+			}
+		}
 		retries++
 	}
 }

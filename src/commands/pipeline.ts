@@ -1,7 +1,7 @@
 import { within } from "../config/problems.js";
 import { withAddedOperations } from "../decide/added-operations.js";
 import type { Released } from "../decide/configured.js";
-import { forSpec, withStableNames } from "../decide/counterparts.js";
+import { forSpec, underBetaPrefix, withStableNames } from "../decide/counterparts.js";
 import type { Channel } from "../decide/field-usage.js";
 import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import { checkFields, decide } from "../decide/index.js";
@@ -41,12 +41,14 @@ export function modelOf(
       const api = decide(from.spec, from.discovery, file, given, released, channel);
       return { api, model: buildOrLocate(api, given, file) };
     };
+    const isNewBeta = isBeta && beta && !lock?.release?.schema.beta;
+    const release = isNewBeta ? underBetaPrefix(lock?.release, spec, beta.spec) : lock?.release;
     const {
       api,
       model: unrouted,
       overruling,
-    } = lock?.release
-      ? keepRelease(buildWith, releaseOf(lock, lock.release, from.spec, isBeta))
+    } = lock && release
+      ? keepRelease(buildWith, releaseOf(lock, release, from.spec, isBeta))
       : { ...buildWith(), overruling: new Set<string>() };
     const released = (isBeta && lock?.release?.schema.beta) || lock?.release?.schema;
     const stated = { settings: api.provider, origin: within(file, "provider"), isChecked: isBeta };

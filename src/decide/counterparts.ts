@@ -84,6 +84,22 @@ export function withStableNames(beta: Discovery, own: Spec, stable: Discovery, o
   return { ...beta, objects: beta.objects.map(renamed), dataSources: beta.dataSources.map(renamed) };
 }
 
+/** What was released from the stable spec, as if it had been under the beta spec's prefix. */
+export function underBetaPrefix<Released>(released: Released, stable: Spec, beta: Spec): Released {
+  const prefixes = prefixesBetween(stable)(beta);
+  const moved = (text: string) =>
+    operationLike(beta, text) ? text : (prefixes.flatMap(([from, to]) => movedTo(text, from, to) ?? [])[0] ?? text);
+  const within = (value: unknown, key = ""): unknown => {
+    if (typeof value === "string")
+      return OPERATION.test(value) || key === "path" || key === "poll" ? moved(value) : value;
+    if (Array.isArray(value)) return value.map((one) => within(one));
+    if (!isMapping(value) || value instanceof Set || value instanceof Map) return value;
+    if (typeof value.operation === "string" && operationLike(beta, value.operation)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [within(name), within(inner, name)]));
+  };
+  return prefixes.length > 0 ? (within(released) as Released) : released;
+}
+
 type Finding = ApiObject | FoundDataSource;
 
 function movedTo(id: string, from: string, to: string): string | undefined {

@@ -513,3 +513,17 @@ describe("what a release had wrong on the wire is corrected", () => {
     expect((await diff({ dir })).improvements).toEqual([]);
   });
 });
+
+test("a new beta provider under a prefix of its own starts from the stable release", async () => {
+  const under = (prefix: string) => {
+    const { paths, ...rest } = shop();
+    return { ...rest, paths: Object.fromEntries(Object.entries(paths).map(([path, item]) => [prefix + path, item])) };
+  };
+  const { dir, regenerate } = await project({ spec: under("/v1") });
+  writeFileSync(join(dir, "beta.json"), JSON.stringify(under("/v1beta1")));
+  writeFileSync(join(dir, "tfsmith.yaml"), `${readFileSync(join(dir, "tfsmith.yaml"), "utf8")}beta_spec: beta.json\n`);
+  Object.assign(rules, PREFERS_PUT, NO_SIZE);
+  await regenerate();
+  const widgetIn = (folder: string) => readFileSync(join(dir, folder, "internal/provider/widget_gen.go"), "utf8");
+  expect(widgetIn("beta")).toBe(widgetIn(".").replaceAll('"/v1/', '"/v1beta1/'));
+});

@@ -36,7 +36,6 @@ const PLACES = {
 /** The options that a test sets as it goes, each with that test and the text by which it does. */
 const SET_IN_TESTS: Record<string, [file: string, text: RegExp]> = {
   "Top level: allow_external_refs": ["cli/inputs.test.ts", /allow_external_refs: true/],
-  "Top level: beta_spec": ["e2e/features/features.test.ts", /config: \{ beta_spec: /],
   "Top level: keep_removed": ["e2e/releases/releases.test.ts", /keep_removed: true/],
   "Top level: new_objects": ["cli/regeneration.test.ts", /project\(\{ new_objects\b/],
   "Top level: operations": ["e2e/options/operations.test.ts", /config: \{ operations \}/],

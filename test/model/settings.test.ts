@@ -78,7 +78,7 @@ describe("field settings", () => {
   test.each([
     [{ text: { name: "count" } }, /fields.text.name: count cannot be/],
     [{ text: { name: "same" }, size: { name: "same" } }, /same is already the name of size/],
-    [{ text: { conflicts: ["nothing"] } }, /no field nothing/],
+    [{ text: { conflicts: ["nothing"] } }, /no field "nothing"/],
   ])("%j is refused", (settings, message) => expect(() => configured({ fields: settings })).toThrow(message));
 });
 

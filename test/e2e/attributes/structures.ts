@@ -109,6 +109,8 @@ export const STRUCTURES: Case[] = [
         stored: { labels: { "a/b.C": "2" }, weights: {}, groups: { h: [] }, pools: { Blue: { maxSize: 2 } } },
       },
     ],
+    // An import leaves labels null.
+    importUpdates: true,
   },
   {
     name: "grid",

@@ -18,19 +18,24 @@ func TestTheFirstHookIsTheOutermost(t *testing.T) {
 	s := newShed(t, toolName)
 	var seen []string
 	for _, name := range []string{"first", "second"} {
-		note := func(event, method string) error {
+		note := func(event, method string) {
 			if method == "POST" {
 				seen = append(seen, name+" "+event)
 			}
-			return nil
 		}
 		s.hooks.On("tool", hook.Resource{
 			Create: func(_ context.Context, _ *hook.Step, next func() error) error {
-				return errors.Join(note("before", "POST"), next(), note("after", "POST"))
+				note("before", "POST")
+				defer note("after", "POST")
+				return next()
 			},
-			Request: func(_ context.Context, r *transport.Request) error { return note("request", r.Method) },
+			Request: func(_ context.Context, r *transport.Request) error {
+				note("request", r.Method)
+				return nil
+			},
 			Response: func(_ context.Context, r *transport.Request, _ *transport.Response) error {
-				return note("response", r.Method)
+				note("response", r.Method)
+				return nil
 			},
 		})
 	}

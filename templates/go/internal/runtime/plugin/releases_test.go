@@ -19,7 +19,7 @@ func TestStateOfAnEarlierSchemaPlansNothing(t *testing.T) {
 	s.tool.Attributes[1] = api.Attribute{Name: "length", Type: api.Integer, Format: api.Quoted, Is: api.Optional, Default: `"10"`}
 	s.tool.Upgrades = []api.Upgrade{{Moves: []api.Move{{From: "len", To: "length"}}}}
 	tool := s.rerun(earlier, `{}`)
-	stub.ExpectError(t, tool.open(0, value.JSON(earlier.state)), "")
+	stub.ExpectError(t, tool.open(value.JSON(earlier.state)), "")
 	tool.expectNoChange(`{"length": 30, "timeouts": {"read": "1m"}}`)
 
 	// Private state has moved too, so it still knows what was configured.
@@ -31,14 +31,14 @@ func TestStateThatFitsNoLongerNeedsAHook(t *testing.T) {
 	s := newShed(t, api.Attribute{Name: "length", Type: api.Integer, Is: api.Optional})
 	s.tool.Upgrades = []api.Upgrade{{}}
 	const stored = `{"id": "t1", "length": "long"}`
-	stub.ExpectError(t, s.start(`{}`).open(0, stored), "The stored value of length does not fit")
+	stub.ExpectError(t, s.start(`{}`).open(stored), "The stored value of length does not fit")
 
 	s.hooks.On("tool", hook.Resource{Upgrade: func(_ int64, state value.Object) error {
 		state["length"] = "90"
 		return nil
 	}})
 	tool := s.start(`{}`)
-	stub.ExpectError(t, tool.open(0, stored), "")
+	stub.ExpectError(t, tool.open(stored), "")
 	tool.expectState(`{"id": "t1", "length": 90}`)
 }
 
@@ -104,6 +104,6 @@ func TestAnAttributesFormerNameStandsForItsNewOne(t *testing.T) {
 
 func TestSecretsThatAnEarlierReleaseStoredInClearAreMovedBeforeAnyPlan(t *testing.T) {
 	tool := newShed(t, stringMap("motor", api.Optional), api.Attribute{Name: "uri", Is: api.Output}, secretsAttribute).start(`{}`)
-	stub.ExpectError(t, tool.open(0, `{"id": "t1", "motor": {"host": "h", "password": "quince-7"}, "uri": "db://app:fig-52@h"}`), "")
+	stub.ExpectError(t, tool.open(`{"id": "t1", "motor": {"host": "h", "password": "quince-7"}, "uri": "db://app:fig-52@h"}`), "")
 	tool.expectState(`{"motor": {"host": "h"}, "secret_values": {"motor.password": "quince-7"}, "uri": "db://app:***@h"}`)
 }

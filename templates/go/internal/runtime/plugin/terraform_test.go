@@ -307,10 +307,10 @@ func (b *block) adopt(id string) error {
 	return b.refresh()
 }
 
-// open reads a state that was stored under a version of the schema.
-func (b *block) open(version int64, stored string) error {
+// open reads a state that was stored under the first version of the schema.
+func (b *block) open(stored string) error {
 	resp := must(b.server.UpgradeResourceState(b.t.Context(), &tfprotov6.UpgradeResourceStateRequest{
-		TypeName: b.typeName, Version: version, RawState: &tfprotov6.RawState{JSON: []byte(stored)},
+		TypeName: b.typeName, RawState: &tfprotov6.RawState{JSON: []byte(stored)},
 	}))
 	b.state = decode(b.of, resp.UpgradedState)
 	return b.outcome(resp.Diagnostics)

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
@@ -90,16 +91,18 @@ func TestAnObjectGoesWithASideThatItRequires(t *testing.T) {
 }
 
 func TestASideThatTheServerKeepsStaysInThePlan(t *testing.T) {
-	d := strictDepot(t, "merge", 0)
-	d.refuse = func(value.Object) string { return "" }
-	d.update = func(stored, _ value.Object) value.Object { return value.Merge(stored, object(`{"glued": true}`)) }
-	d.adopt(`{"lid": {"hinge": "left", "colour": "red"}}`)
-	for range 2 {
-		d.fail(`{"glued": true}`, "lid.hinge")
-	}
-	d.update = mergesDeep
-	d.apply(`{"glued": true}`)
-	d.expectStored(`{"glued": true, "lid": {"colour": "red"}}`)
+	synctest.Test(t, func(t *testing.T) {
+		d := strictDepot(t, "merge", 0)
+		d.refuse = func(value.Object) string { return "" }
+		d.update = func(stored, _ value.Object) value.Object { return value.Merge(stored, object(`{"glued": true}`)) }
+		d.adopt(`{"lid": {"hinge": "left", "colour": "red"}}`)
+		for range 2 {
+			d.fail(`{"glued": true}`, "lid.hinge")
+		}
+		d.update = mergesDeep
+		d.apply(`{"glued": true}`)
+		d.expectStored(`{"glued": true, "lid": {"colour": "red"}}`)
+	})
 }
 
 func TestASideThatTheServerDerivesIsLeftAlone(t *testing.T) {

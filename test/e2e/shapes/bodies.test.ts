@@ -25,6 +25,8 @@ function updatedBy(title, name, method, operation, row, update): Shape {
     updates: [update],
     stored: [{ id: 1, ...before, ...change }],
     importId: "1",
+    // An import leaves labels null.
+    importUpdates: true,
     deletes: [[`DELETE /${name}s/1`]],
   };
 }

@@ -27,7 +27,7 @@ func (s *Server) startJob(a *answer, step *Step, r *request, o *object) {
 	}
 	job := declared.Error.remove(declared.Result.remove(s.spec.sample(s.spec.at(r.route.Response, at), s.serial, 1)))
 	path := expand(declared.Path, func(name string) string {
-		isScope := strings.Contains(declared.Path[strings.Index(declared.Path, name+"}"):], "{")
+		isScope := !strings.HasPrefix(strings.TrimLeft(declared.Path[strings.LastIndex(declared.Path, "{"):], "{+"), name+"}")
 		if own := value.Fields(job)[name]; (own == nil || isScope) && o.ids[name] != nil {
 			return value.Text(o.ids[name])
 		} else if _, isText := own.(string); isText || own == nil {

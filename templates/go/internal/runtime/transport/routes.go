@@ -138,9 +138,6 @@ func (c *Client) ServerOf(method, template string) string {
 
 // MayCall returns the error that any request for a declared call would fail with, for want of a setting.
 func (c *Client) MayCall(method, template string) error {
-	if c.unusable != nil {
-		return nil
-	}
 	route := c.routeOf(Request{Method: method, Template: template})
 	base, err := c.baseOf(route)
 	if err == nil {

@@ -68,12 +68,12 @@ function parameters(params: readonly Param[]): string {
 
 function pagingOf({ paging }: Call): string | undefined {
   if (!paging) return undefined;
-  const { by, param, inBody, within, fromZero, sizeParam, size, next, total } = paging;
+  const { by, param, inBody, within, fromZero, bareStart, sizeParam, size, next, total } = paging;
   const details = listed([
     param && quoted([param]),
     inBody && "in the body",
     within && `within ${named(within)}${manner(within)}`,
-    fromZero && "from 0",
+    fromZero && (bareStart ? "from 0 or 1" : "from 0"),
     sizeParam && `\`${sizeParam}\` ${size}`,
     labelled("next at", dotted(next)),
     labelled("total at", dotted(total)),

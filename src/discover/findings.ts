@@ -155,6 +155,8 @@ export interface Paging {
   /** The query parameter whose object holds them, at the places that their names are. */
   within?: Parameter;
   fromZero?: boolean;
+  /** The first page is asked for with no number, since it may be 0 or 1. */
+  bareStart?: boolean;
   size?: { parameter: string; value: number };
   next?: Place;
   total?: Place;

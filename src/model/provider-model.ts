@@ -472,6 +472,7 @@ export interface CallPaging {
   inBody?: boolean;
   within?: Param;
   fromZero?: boolean;
+  bareStart?: boolean;
   sizeParam?: string;
   size?: number;
   next?: Place;

@@ -116,6 +116,7 @@ const paging = object<CallPaging>({
   param: ["param", optional(text)],
   inBody: absent,
   within: absent,
+  bareStart: absent,
   fromZero: ["fromZero", optional(flag)],
   sizeParam: ["sizeParam", optional(text)],
   size: ["size", optional(number)],

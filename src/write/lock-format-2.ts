@@ -197,6 +197,7 @@ const paging = object<CallPaging>({
   inBody: ["in_body", optional(flag)],
   within: ["within", optional(param)],
   fromZero: ["from_zero", optional(flag)],
+  bareStart: ["bare_start", optional(flag)],
   sizeParam: ["size_parameter", optional(text)],
   size: ["size", optional(number)],
   next: ["next", optional(place)],

@@ -69,7 +69,10 @@ test("every member of a filter is an input, and an object of which nothing is sa
 });
 
 test.each([
-  [asJson(object({ page: integer, limit: integer })), { param: "page", sizeParam: "limit", within: { name: "pager" } }],
+  [
+    asJson(object({ page: integer, limit: integer })),
+    { param: "page", sizeParam: "limit", within: { name: "pager" }, bareStart: true },
+  ],
   [asJson(object({ paging: object({ offset: integer }) })), { param: "paging/offset", within: { style: "AsJSON" } }],
   [
     { explode: false, schema: object({ page: integer }) },

@@ -84,7 +84,7 @@ function pagesOf(operation: Operation): Paging | undefined {
   if ((cursor || isOData) && link) return { by: "next-link", next: link, ...common };
   // Beside a link to the next page, a count is that of the whole list.
   if (link && place(/^(previous|prev)$/, "string")) common.total ??= totalIn(places, COUNT);
-  if (page) return { by: "page", parameter: page.name, ...(startsAtZero(page) && { fromZero: true }), ...common };
+  if (page) return { by: "page", parameter: page.name, ...startOf(page), ...common };
   if (
     offset &&
     (offset.schema.type === "integer" || offset.schema.type === "number") &&
@@ -182,6 +182,14 @@ function membersOf(parameter: Parameter): Option[] {
 }
 
 const placeOf = (...names: string[]) => names.map((name) => name.replaceAll("~", "~0").replaceAll("/", "~1")).join("/");
+
+/** Within an object, pages are counted from 0 as often as from 1, and to skip the first would hide its elements. */
+function startOf(page: Option): Pick<Paging, "fromZero" | "bareStart"> {
+  if (startsAtZero(page)) return { fromZero: true };
+  const { within, name, schema } = page;
+  const isOpen = within && !within.schema.required.has(name) && (schema.minimum ?? schema.default) === undefined;
+  return isOpen ? { fromZero: true, bareStart: true } : {};
+}
 
 function startsAtZero({ schema, description }: Option): boolean {
   const text = description ?? schema.description ?? "";

@@ -161,13 +161,14 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
   if (mediaType !== usual) call.contentType = mediaType;
 }
 
-function pagingOf({ by, parameter, inBody, within, fromZero, size, next, total }: Paging): CallPaging {
+function pagingOf({ by, parameter, inBody, within, fromZero, bareStart, size, next, total }: Paging): CallPaging {
   return {
     by: PAGING_STYLES[by],
     param: parameter,
     inBody,
     ...(within && { within: paramOf(within) }),
     fromZero,
+    ...(bareStart && { bareStart }),
     sizeParam: size?.parameter,
     size: size?.value,
     next,

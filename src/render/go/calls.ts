@@ -109,6 +109,7 @@ function pagingLiteral(paging: CallPaging): string {
     ["InBody", flag(paging.inBody)],
     ["Within", paging.within && paramLiteral("&api.Param", paging.within)],
     ["FromZero", flag(paging.fromZero)],
+    ["BareStart", flag(paging.bareStart)],
     ["SizeParam", text(paging.sizeParam)],
     ["Size", paging.size ? String(Math.trunc(paging.size)) : undefined],
     ["Next", place(paging.next)],

@@ -149,6 +149,8 @@ type Paging struct {
 	Within *Param
 	// FromZero is set when the first page is number 0.
 	FromZero bool
+	// BareStart goes with FromZero where the first page may be number 1 too, and asks for that page with no number.
+	BareStart bool
 	// SizeParam, if set, is the query parameter that asks for Size elements a page.
 	SizeParam string
 	Size      int

@@ -38,7 +38,7 @@ func (r *reading) givenSize() string {
 
 // opening is the first request. It has a page number, without which some servers ignore the size.
 func (r *reading) opening() transport.Request {
-	if r.how.By == api.Page {
+	if r.how.By == api.Page && !r.how.BareStart {
 		return r.at(r.pageNumber(0))
 	}
 	return r.at("")

@@ -234,6 +234,14 @@ func TestANullGoesBackWhereItIsNeeded(t *testing.T) {
 		d.apply(`{"trays": [{"name": "top"}, {"name": "low"}]}`)
 		d.expectSent(`[{"trays":[{"name":"top","shelf":null},{"name":"low","shelf":null}]}]`)
 	})
+	t.Run("where no read shows it", func(t *testing.T) {
+		const hidden = api.Nullable | api.SendNull | api.NeverRead
+		trays := optional("trays", api.List, api.NeverRead, text("name", api.NeverRead), text("shelf", hidden))
+		d := newDepot(t, "PUT", overwrites, trays, text("pin", hidden|api.ClearedIfOmitted))
+		d.apply(`{}`)
+		d.apply(`{"trays": [{"name": "top"}]}`)
+		d.expectSent(`[{"pin":null,"trays":[{"name":"top","shelf":null}]}]`)
+	})
 	t.Run("but never over a hidden value of someone else's", func(t *testing.T) {
 		d := newDepot(t, "PUT", mergesDeep, text("pin", api.Nullable|api.SendNull|api.NeverRead|api.Sensitive))
 		d.adopt(`{"name": "a", "pin": "quince-tart"}`)

@@ -56,13 +56,14 @@ func (o *outgoing) keepsNull(a *api.Attribute, at scope, base value.Object) bool
 	switch {
 	case !a.Has(api.Nullable) || !a.IsInput() || a.Has(api.Variant|api.SendEmpty|api.Whole):
 		return false
-	case at.inCollection && at.sent != nil:
+	case at.inCollection && (at.sent != nil || base == nil):
+		// The user has removed it, or the element goes just as it is configured.
 		return a.Has(api.SendNull)
 	case shown != nil:
 		return false
 	case at.unread || o.Unread || a.Has(api.Rewritten) || a.Has(api.Sensitive) && !isShown:
-		// No read says whether there is a value.
-		return false
+		// No read says whether there is a value. One that every update must carry is as the provider's own create sent it.
+		return a.Has(api.SendNull) && a.Has(api.ClearedIfOmitted) && o.memory.Origin == Made
 	}
 	return a.Has(api.SendNull) || o.Nulls && isShown || isShown && a.Default != "" && o.replacesObject() && !a.Has(api.Sensitive|api.OnlyIfConfigured)
 }

@@ -187,6 +187,15 @@ func TestWorkTakesOnePoll(t *testing.T) {
 		id, _ := value.At(stub.Object(exchange(t, s, plantIt+` "state":"queued"`).Body.String()), "job/id")
 		exchange(t, s, fmt.Sprintf(`GET /jobs/%s -> 200 {"id":"%[1]s","result":{"name":"a","size":1,"soil":"peat"},"state":"done"}`, id))
 	})
+	t.Run("a job whose key is named like the object's, and like the end of its scope", func(t *testing.T) {
+		c := pots(pot)
+		c.operation("POST /pots", pot, `{"job": {"name": "string", "kiln_name": "string", "state": "string"}}`)
+		c.create.Answers = false
+		c.create.Job = &Job{At: Place{"job"}, Path: "/kilns/{kiln_name}/jobs/{name}", Status: Place{"state"}, Pending: "queued", Done: "done"}
+		s := c.play(t)
+		job := value.Fields(stub.Object(exchange(t, s, plantIt+` "state":"queued"`).Body.String())["job"])
+		exchange(t, s, fmt.Sprintf(`GET /kilns/%s/jobs/%s -> 200 "state":"done"`, job["kiln_name"], job["name"]))
+	})
 	t.Run("a job in a header", func(t *testing.T) {
 		c := pots(pot)
 		c.find("POST /pots").Status, c.find("POST /pots").Location = 202, true

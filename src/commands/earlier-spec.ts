@@ -90,9 +90,19 @@ function isAlike(roots: [unknown, unknown], schemas: [MockSpec["schemas"], MockS
       if (!seen.has(id)) pairs.push([follow(0), follow(1)]);
       seen.add(id);
     } else if (ours && theirs && typeof ours === "object" && typeof theirs === "object") {
-      if (!isDeepStrictEqual(Object.keys(ours).sort(), Object.keys(theirs).sort())) return false;
-      for (const [key, value] of Object.entries(ours)) pairs.push([value, Object(theirs)[key]]);
+      const keys = comparedKeys(ours);
+      if (!isDeepStrictEqual(keys, comparedKeys(theirs))) return false;
+      for (const key of keys) pairs.push([Object(ours)[key], Object(theirs)[key]]);
     } else if (ours !== theirs) return false;
   }
   return true;
+}
+
+/** Patterns and enums prove nothing: the mock has them as tfsmith read them, a discriminator's values among them. */
+function comparedKeys(value: object): string[] {
+  const isReading = (key: string, inner: unknown) =>
+    key === "enum" ? Array.isArray(inner) : key === "pattern" && typeof inner === "string";
+  return Object.entries(value)
+    .flatMap(([key, inner]) => (isReading(key, inner) ? [] : key))
+    .sort();
 }

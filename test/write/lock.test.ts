@@ -55,6 +55,13 @@ describe("format 1", () => {
     expect(operations).not.toEqual(await digests("next.yaml"));
   });
 
+  test("a pattern or an enum that reads otherwise than in the released mock does not cost the digests", async () => {
+    const { edit, regenerate, digests } = marina();
+    edit("openapi.yaml", '"^[a-z]+$"', '"^[a-z0-9]+$"');
+    edit("openapi.yaml", "[pending, active,", "[pending, active, idle,");
+    expect((await regenerate()).release.operations).toEqual(await digests("openapi.yaml"));
+  });
+
   test.each([
     ["the spec has changed", ({ edit }) => edit("openapi.yaml", "maxLength: 40", "maxLength: 50")],
     ["the beta spec has changed", ({ edit }) => edit("beta.yaml", "maxLength: 40", "maxLength: 50")],

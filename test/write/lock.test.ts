@@ -57,7 +57,7 @@ describe("format 1", () => {
 
   test("a pattern or an enum that reads otherwise than in the released mock does not cost the digests", async () => {
     const { edit, regenerate, digests } = marina();
-    edit("openapi.yaml", '"^[a-z]+$"', '"^[a-z0-9]+$"');
+    edit("openapi.yaml", ', pattern: "^[a-z]+$"', "");
     edit("openapi.yaml", "[pending, active,", "[pending, active, idle,");
     expect((await regenerate()).release.operations).toEqual(await digests("openapi.yaml"));
   });

@@ -37,7 +37,7 @@ function runner() {
   put("gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
   put("env", "");
   const run = (script: string, cwd = ".", more = {}) =>
-    execa("bash", ["-e", "-c", script], { cwd: join(root, cwd), env: { ...env, ...more } });
+    execa("bash", ["--norc", "-e", "-c", script], { cwd: join(root, cwd), env: { ...env, ...more } });
   return { put, run, read: (path: string) => readFileSync(join(root, path), "utf8") };
 }
 

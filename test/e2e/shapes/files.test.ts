@@ -122,11 +122,12 @@ test("an update sends the file only when it has changed, and whole again after a
   expect(sent()).toEqual([{ call: "PATCH /guides/1", type: "application/json", body: { title: "Second" } }]);
 
   workspace.write("longer", "manual.pdf");
-  refusals.push({ status: 400, message: "no" });
+  // The provider may word the update in other ways, and the server refuses them all.
+  refusals.push(...Array(20).fill({ status: 400, message: "no" }));
   await workspace.apply(undefined, { fails: true });
   expect(workspace.state("depot_guide.a").manual.sha256).toBe(sha256("one"));
   sent();
-  refusals.push({ status: 429, message: "later" });
+  refusals.splice(0, Infinity, { status: 429, message: "later" });
   const { actions, warnings } = await workspace.apply();
   expect([actions, warnings]).toEqual([{ "depot_guide.a": "update" }, []]);
   const upload = { type: "multipart/form-data", body: { manual: { type: "application/pdf", bytes: "longer" } } };

@@ -73,3 +73,12 @@ func TestAWriteIsRecheckedUnlessItMayBeTheOtherOperation(t *testing.T) {
 		}
 	}
 }
+
+func TestATokenRequestThatWaitsIsNotRechecked(t *testing.T) {
+	server := serve(t, inProgress, reply(200, `{"access_token": "first"}`, "Content-Type", "application/json"), fine)
+	client := connect(t, Options{Endpoint: server.URL, Credentials: Credentials{OAuth2: &OAuth2{TokenURL: "/token", ClientID: "id", RefreshToken: "r"}}})
+	ctx := Rechecking(t.Context(), func() error { return errors.New("rechecked") })
+	if _, err := client.Do(ctx, Request{Method: "PUT", Path: "/things/1"}); err != nil {
+		t.Error(err)
+	}
+}

@@ -127,7 +127,8 @@ func (g *grant) current(ctx context.Context) (credential, error) {
 		return credential{}, g.refusal
 	}
 
-	token, err := g.obtain(Unhooked(ctx))
+	// The recheck of the write that needs this token would wait for the token too.
+	token, err := g.obtain(Rechecking(Unhooked(ctx), nil))
 	if ctx.Err() != nil && err != nil {
 		return credential{}, fmt.Errorf("cannot get an OAuth2 token: %w", ctx.Err())
 	}

@@ -45,8 +45,8 @@ func (o *Object) readAfterPause(ctx context.Context, c *change, pace *engine.Pac
 }
 
 // whileAbsent lets a create be sent again only while no object has its address: the other operation may have made one.
-func (o *Object) whileAbsent(ctx context.Context, call *api.Call, plan value.Object, before beforeCreate) context.Context {
-	if !before.wasAbsent {
+func (o *Object) whileAbsent(ctx context.Context, call *api.Call, plan value.Object) context.Context {
+	if len(engine.MissingKeys(o.Resource, plan)) > 0 {
 		return ctx
 	}
 	return transport.Rechecking(ctx, func() error {

@@ -60,7 +60,7 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	}
 	defer unlockAlike()
 
-	receipt, err := o.send(o.whileAbsent(ctx, call, plan, before), call, c)
+	receipt, err := o.send(o.whileAbsent(ctx, call, plan), call, c)
 	if err != nil && !transport.MayHaveHappened(err) {
 		return nil, o.adviseOnConflict(err, plan)
 	}

@@ -88,7 +88,7 @@ func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Recei
 	for attempt := 1; ; attempt++ {
 		payload := engine.Payload{Repeatable: !isExclusive}
 		if guarded {
-			reading, err := o.Engine.Read(ctx, r, at)
+			reading, err := o.readSurely(ctx, at)
 			if err != nil {
 				return nil, err
 			}
@@ -128,7 +128,7 @@ func (o *Object) isGone(ctx context.Context, at value.Object, err error) bool {
 		return false
 	}
 	// A read has the last word even after a 404, which is also how some servers say "not yours to delete".
-	_, readErr := o.Engine.Read(ctx, o.Resource, at)
+	_, readErr := o.readSurely(ctx, at)
 	return errors.Is(readErr, engine.ErrGone) || engine.IsGone(o.Resource, err) && o.Resource.Kind == api.Singleton
 }
 

@@ -52,7 +52,7 @@ func (o *Object) lookBefore(ctx context.Context, call *api.Call, plan value.Obje
 		return beforeCreate{}, nil
 	}
 
-	reading, err := o.Engine.Read(ctx, r, plan)
+	reading, err := o.readSurely(ctx, plan)
 	status := transport.StatusOf(err)
 	var near *engine.NearMiss
 	switch {

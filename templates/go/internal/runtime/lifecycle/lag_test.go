@@ -77,7 +77,7 @@ func TestHowLongAChangeIsWaitedFor(t *testing.T) {
 
 func TestAWriteThatWaitedHarmsNothingThatTheOtherOperationDid(t *testing.T) {
 	// The other operation takes five minutes, and then leaves its lamp.
-	busyLamp := func(t *testing.T, stored *value.Object, theirs string) *Object {
+	busyLamp := func(t *testing.T, stored *value.Object, theirs string, absent int) *Object {
 		end := time.Now().Add(5 * time.Minute)
 		return lamp(t, func(w http.ResponseWriter, r *http.Request) {
 			if theirs != "" && time.Now().After(end) {
@@ -91,7 +91,7 @@ func TestAWriteThatWaitedHarmsNothingThatTheOtherOperationDid(t *testing.T) {
 				*stored = nil
 				_ = json.NewDecoder(r.Body).Decode(stored)
 			case *stored == nil:
-				w.WriteHeader(http.StatusNotFound)
+				w.WriteHeader(absent)
 			}
 			_ = json.NewEncoder(w).Encode(stored)
 		})
@@ -100,18 +100,20 @@ func TestAWriteThatWaitedHarmsNothingThatTheOtherOperationDid(t *testing.T) {
 	stub.Run(t, "an update", func(t *testing.T) {
 		prior := object(`{"id": "1", "shade": "red", "bulb": "dim"}`)
 		stored := value.Merge(prior)
-		_, err := busyLamp(t, &stored, `{"id": "1", "shade": "red", "bulb": "bright"}`).Update(t.Context(), config, value.Merge(prior, config), prior)
+		_, err := busyLamp(t, &stored, `{"id": "1", "shade": "red", "bulb": "bright"}`, 404).Update(t.Context(), config, value.Merge(prior, config), prior)
 		if stub.ExpectError(t, err, ""); stored["shade"] != "blue" || stored["bulb"] != "bright" {
 			t.Error(stored)
 		}
 	})
-	stub.Run(t, "a create", func(t *testing.T) {
-		var stored value.Object
-		state, err := busyLamp(t, &stored, `{"id": "1", "shade": "green"}`).Create(t.Context(), config, config)
-		if stub.ExpectError(t, err, "already exists"); state != nil || stored["shade"] != "green" || strings.Count(err.Error(), "terraform import") != 1 {
-			t.Error(state, stored, err)
-		}
-	})
+	for name, absent := range map[string]int{"a create": 404, "a create whose first read is refused": 400} {
+		stub.Run(t, name, func(t *testing.T) {
+			var stored value.Object
+			state, err := busyLamp(t, &stored, `{"id": "1", "shade": "green"}`, absent).Create(t.Context(), config, config)
+			if stub.ExpectError(t, err, "already exists"); state != nil || stored["shade"] != "green" || strings.Count(err.Error(), "terraform import") != 1 {
+				t.Error(state, stored, err)
+			}
+		})
+	}
 }
 
 func TestOneEmptyAnswerDropsNothing(t *testing.T) {
@@ -126,6 +128,41 @@ func TestOneEmptyAnswerDropsNothing(t *testing.T) {
 			state, err := o.Refresh(t.Context(), object(there))
 			if stub.ExpectError(t, err, ""); (state == nil) != (then == "") {
 				t.Error(state)
+			}
+		})
+	}
+}
+
+func TestOneEmptyAnswerMisleadsNoWrite(t *testing.T) {
+	const there = `{"id": "1", "shade": "red"}`
+	remove := func(t *testing.T, o *Object) error { return o.Delete(t.Context(), object(there)) }
+	create := func(t *testing.T, o *Object) error {
+		_, err := o.Create(t.Context(), object(there), object(there))
+		return err
+	}
+	for name, test := range map[string]struct {
+		step          func(*testing.T, *Object) error
+		ifMatch       bool
+		writes, fails string
+	}{
+		"a delete that reads first": {remove, true, "DELETE", "403"},
+		"a delete that is refused":  {remove, false, "DELETE", "403"},
+		"a create":                  {create, false, "", "already exists"},
+	} {
+		stub.Run(t, name, func(t *testing.T) {
+			next, writes := "null", ""
+			o := lamp(t, func(w http.ResponseWriter, r *http.Request) {
+				if r.Method != "GET" {
+					writes += r.Method
+					w.WriteHeader(http.StatusForbidden)
+					return
+				}
+				_, _ = w.Write([]byte(next))
+				next = there
+			})
+			o.Resource.Delete = &api.Call{Method: "DELETE", Path: "/lamps/{id}", IfMatch: test.ifMatch}
+			if stub.ExpectError(t, test.step(t, o), test.fails); writes != test.writes {
+				t.Errorf("it sent %q", writes)
 			}
 		})
 	}

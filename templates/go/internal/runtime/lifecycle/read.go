@@ -28,8 +28,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	}
 	ctx = engine.SharingLists(ctx)
 	reading, at, err := o.findSaved(ctx, prior)
-	// A cache that has lost the object answers in the same way, for a moment.
-	if errors.Is(err, engine.ErrEmpty) && new(engine.Pace).Wait(ctx, rereadDelays[0]) == nil {
+	if pausesAfterEmpty(ctx, err) {
 		reading, at, err = o.findSaved(ctx, prior)
 	}
 	if errors.Is(err, engine.ErrGone) {
@@ -59,6 +58,21 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		o.noteKeyDrift(prior, state)
 	}
 	return state, nil
+}
+
+// pausesAfterEmpty waits before a second read, if the first had null or an empty list.
+// A cache that has lost the object answers in the same way, for a moment.
+func pausesAfterEmpty(ctx context.Context, err error) bool {
+	return errors.Is(err, engine.ErrEmpty) && new(engine.Pace).Wait(ctx, rereadDelays[0]) == nil
+}
+
+// readSurely is for a read that decides whether the object exists.
+func (o *Object) readSurely(ctx context.Context, at value.Object) (*engine.Reading, error) {
+	reading, err := o.Engine.Read(ctx, o.Resource, at)
+	if pausesAfterEmpty(ctx, err) {
+		return o.Engine.Read(ctx, o.Resource, at)
+	}
+	return reading, err
 }
 
 // findSaved reads the object that a state stands for.

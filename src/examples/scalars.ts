@@ -10,8 +10,8 @@ import { newRoom, placed, whileRoom } from "./room.js";
 /** Which of a field's values is wanted: the one to create with, or another. */
 export type Turn = 0 | 1;
 
-/** What the prefix is replaced with when a value is checked. The tests' own has this length, and may hold digits. */
-const STAND_INS = ["tfaccabcdef", "tfacc234567"];
+/** What the prefix is replaced with when a value is checked. The tests' own has this length, and any letters or digits. */
+const STAND_INS = ["tfaccabcdef", "tfaccuvwxyz", "tfacc234567"];
 const UNUSABLE = /unspecified|unknown|^$|^(deleted?|none|null)$/i;
 const NAMING = /(^|_)(name|title|slug|key|id|login|username|label|alias|handle|identifier)$|name$/;
 

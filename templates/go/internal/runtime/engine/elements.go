@@ -71,7 +71,7 @@ func elementBody(link *api.Resource, a *api.Attribute, step *api.ElementCall, at
 		for i := range fields {
 			fields[i].Is &^= api.Output
 		}
-		document = wire.Encode(fields, value.Fields(withoutNulls(at[a.Name])), wire.ForCreate)
+		document = wire.Encode(fields, value.Fields(value.WithoutNulls(at[a.Name])), wire.ForCreate)
 	}
 	for _, field := range step.Fields {
 		v, _ := value.Parse(field.Constant)
@@ -84,21 +84,6 @@ func elementBody(link *api.Resource, a *api.Attribute, step *api.ElementCall, at
 		document = value.Put(document, field.Place, v)
 	}
 	return document
-}
-
-// withoutNulls leaves out the fields that a read has as null, which the request that names an element may not take.
-func withoutNulls(v any) any {
-	fields, isObject := v.(value.Object)
-	if !isObject {
-		return v
-	}
-	kept := value.Object{}
-	for name, field := range fields {
-		if field != nil {
-			kept[name] = withoutNulls(field)
-		}
-	}
-	return kept
 }
 
 // readLinks reads all the links of one object. A list that was not read to its end is an error, since it may hide one.

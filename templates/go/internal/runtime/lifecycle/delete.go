@@ -98,7 +98,7 @@ func (o *Object) sendDelete(ctx context.Context, at value.Object) (*engine.Recei
 			values := value.Object{}
 			for _, a := range attributes {
 				if at[a.Name] != nil {
-					values[a.Name] = at[a.Name]
+					values[a.Name] = value.WithoutNulls(at[a.Name])
 				}
 			}
 			var err error

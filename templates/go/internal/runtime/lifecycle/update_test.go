@@ -75,3 +75,13 @@ func TestAnUnsetFieldInAListOfListsIsNotSent(t *testing.T) {
 	d.apply(`{"grid": [[{"mark": "b", "former": null}]]}`)
 	d.expectSent(`[{"grid":[[{"mark":"b"}]]}]`)
 }
+
+func TestADeletesBodyHasNoNullForAnUnsetField(t *testing.T) {
+	d := newDepot(t, "PUT", overwrites, optional("trays", api.List, 0, text("name", 0), text("kind", 0)))
+	d.crate.Read, d.crate.Delete.Body, d.crate.Delete.Only = nil, api.JSONBody, []string{"trays"}
+	state := object(`{"id": "1", "trays": [{"name": "top", "kind": null}]}`)
+	if err := d.step(false, func(o *Object) error { return o.Delete(t.Context(), state) }); err != nil {
+		t.Fatal(err)
+	}
+	d.expectSent(`[{"trays":[{"name":"top"}]}]`)
+}

@@ -120,27 +120,7 @@ func (m *matching) pair(indexes, candidates []int, label func(any) string) {
 // byEquality goes before byContent, for which an empty field is the same as one that is not set.
 func (m *matching) byEquality() {
 	known := slices.DeleteFunc(m.lonely(), func(i int) bool { return !value.IsKnown(m.left[i]) })
-	m.pair(known, m.free(), func(v any) string { return value.JSON(withoutNulls(v)) })
-}
-
-func withoutNulls(v any) any {
-	switch v := v.(type) {
-	case []any:
-		elements := make([]any, len(v))
-		for i, element := range v {
-			elements[i] = withoutNulls(element)
-		}
-		return elements
-	case value.Object:
-		fields := value.Object{}
-		for name, field := range v {
-			if field != nil {
-				fields[name] = withoutNulls(field)
-			}
-		}
-		return fields
-	}
-	return v
+	m.pair(known, m.free(), func(v any) string { return value.JSON(value.WithoutNulls(v)) })
 }
 
 func (m *matching) byContent(spell func(string) string, eligible func(any) bool) {

@@ -191,3 +191,24 @@ func Unmarshal(data []byte, into any) error {
 	}
 	return nil
 }
+
+// WithoutNulls leaves out the null fields at any depth. State has one for each unset attribute, and a request may not take it.
+func WithoutNulls(v any) any {
+	switch v := v.(type) {
+	case []any:
+		elements := make([]any, len(v))
+		for i, element := range v {
+			elements[i] = WithoutNulls(element)
+		}
+		return elements
+	case Object:
+		fields := Object{}
+		for name, field := range v {
+			if field != nil {
+				fields[name] = WithoutNulls(field)
+			}
+		}
+		return fields
+	}
+	return v
+}

@@ -7,11 +7,12 @@ import { applySettings } from "../decide/index.js";
 import type { Observed } from "../decide/observed.js";
 import type { Resource } from "../model/provider-model.js";
 import { type Driver, startDriver } from "../probe/driver.js";
-import { createdFor, type ProbeOutcome, parentsFirst, probeResource, type Recipes, whyNot } from "../probe/index.js";
+import { type ProbeOutcome, probeResource } from "../probe/index.js";
 import { openJournal } from "../probe/journal.js";
+import { createdFor, parentsFirst, type Recipes, whyNot } from "../probe/parents.js";
 import type { Finding } from "../probe/probed-resource.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
-import type { Sandbox } from "../probe/sandbox.js";
+import { openSandbox } from "../probe/sandbox.js";
 import type { ProbeResult, Probing, Standing } from "../report/probing.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import type { Setting } from "../shared/question.js";
@@ -93,27 +94,12 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
   try {
     progress?.step("Building the provider's runtime (a first build takes a few minutes)");
     driver = await startDriver(dir, model, lock, env);
-    const shared = (await driver.ask({ do: "settings" })).values ?? {};
-    const sandbox: Sandbox = {
-      model,
-      driver,
-      journal,
-      signal,
-      shared,
-      requests: 0,
-      limit: 0,
-      stuck: new Map(),
-      doubts: [],
-      distinct: new Map(),
-      snapshots: new Map(),
-      overwriting: new Set(
-        Object.entries(file.config.observed ?? {}).flatMap(([key, { update }]) =>
-          update?.sends === "overwrite" ? key : [],
-        ),
+    const overwriting = new Set(
+      Object.entries(file.config.observed ?? {}).flatMap(([key, { update }]) =>
+        update?.sends === "overwrite" ? key : [],
       ),
-      named: only,
-      keyPlaces: new Map(),
-    };
+    );
+    const sandbox = await openSandbox({ model, driver, journal, signal, overwriting, named: only });
     if (journal.open().length > 0) progress?.step("Undoing what an earlier probe left");
     await cleanUp(sandbox);
 
@@ -124,21 +110,21 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
       const stopped = (error: unknown): ProbeOutcome => {
         if (signal?.aborted && error === signal.reason)
-          return { status: "skipped", reason: "the probe was stopped", findings: [] };
+          return { status: "skipped", reason: "the probe was stopped", findings: [], experiments: [] };
         throw new TfsmithError(
           [(error as Error).message, ...leftBehind(sandbox).map((one) => `Left behind: ${one}`)].join("\n"),
           ExitCode.failed,
         );
       };
       const outcome: ProbeOutcome = reason
-        ? { status: "skipped", reason, findings: [] }
+        ? { status: "skipped", reason, findings: [], experiments: [] }
         : await probeResource(sandbox, resource, recipes).catch(stopped);
       studies.set(resource, outcome);
       if (!signal?.aborted)
         options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);
     }
     for (const parent of model.resources.filter((one) => !studies.has(one) && recipes.has(one.name))) {
-      studies.set(parent, { status: "passed", findings: recipes.get(parent.name)?.findings ?? [] });
+      studies.set(parent, { status: "passed", findings: recipes.get(parent.name)?.findings ?? [], experiments: [] });
     }
 
     const changes: Setting[] = [];
@@ -173,7 +159,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
 }
 
 /** The runtime knows every credential and secret that has passed through it. A change that holds one is dropped. */
-async function withoutSecrets(driver: Driver, { status, reason, findings }: ProbeOutcome): Promise<ProbeOutcome> {
+async function withoutSecrets(driver: Driver, { reason, findings, ...rest }: ProbeOutcome): Promise<ProbeOutcome> {
   const redact = async (texts: string[]) => (await driver.ask({ do: "redact", texts })).texts ?? [];
   const safe: Finding[] = [];
   for (const finding of findings) {
@@ -182,7 +168,7 @@ async function withoutSecrets(driver: Driver, { status, reason, findings }: Prob
     const [change, text = "", ...evidence] = await redact([stated, finding.text, ...finding.evidence]);
     safe.push({ ...finding, text, evidence, change: change === stated ? finding.change : undefined });
   }
-  return { status, reason: reason && (await redact([reason]))[0], findings: safe };
+  return { ...rest, reason: reason && (await redact([reason]))[0], findings: safe };
 }
 
 function settingsIn(change: Observed | undefined): Setting[] {

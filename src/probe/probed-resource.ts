@@ -1,18 +1,19 @@
 import type { Observed } from "../decide/observed.js";
-import { Reference } from "../examples/expressions.js";
+import type { Reference } from "../examples/expressions.js";
 import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
-import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
-import { shapeOf } from "../shared/path-shape.js";
 import type { Fields, Reply } from "./driver.js";
+import type { ExperimentResult } from "./experiment.js";
 import { create } from "./making.js";
 import { remove } from "./removing.js";
-import { ask, Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
+import { Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
 import { holdsSensitive, pick, type Recipe, resolved } from "./values.js";
 
 /** Something that the server was seen to do. */
 export interface Finding {
   kind: string;
+  /** The name of the experiment that saw it. */
+  experiment?: string;
   attribute?: string;
   text: string;
   /** The requests that show it, each with the values that matter and its outcome. */
@@ -27,6 +28,7 @@ export interface ProbedResource {
   resource: Resource;
   lifecycle: TestLifecycle;
   findings: Finding[];
+  experiments: ExperimentResult[];
   /** The values that it is made with. */
   recipe: Recipe;
   /** Its parents' states, by resource. */
@@ -50,6 +52,7 @@ export function startProbing(sandbox: Sandbox, resource: Resource): ProbedResour
     resource,
     lifecycle,
     findings: [],
+    experiments: [],
     recipe: lifecycle.subject.values,
     family: new Map(),
     places: new Map(),
@@ -140,56 +143,4 @@ export function note(
 
 export function fieldChange({ path }: Attribute, settings: NonNullable<Observed["fields"]>[string]): Observed {
   return { fields: { [path.join(".")]: settings } };
-}
-
-/** Gives the parents in the path that the probe has not made the first value in their lists. */
-export async function borrowParents(probed: ProbedResource): Promise<void> {
-  const { sandbox, resource } = probed;
-  const path = resource.create[0]?.path ?? "";
-  const stated = sandbox.model.tests[resource.key]?.values ?? {};
-  for (const name of placeholdersIn(path)) {
-    const attribute = resource.attributes.find((one) => one.name === name);
-    const value = probed.recipe.get(name);
-    const isGiven = Object.hasOwn(stated, name) || (value === undefined && sandbox.shared[name] !== undefined);
-    const isMade = value instanceof Reference && probed.family.has(value.block.type);
-    if (
-      !attribute ||
-      isGiven ||
-      isMade ||
-      !(attribute.is.has("Parent") || attribute.is.has("Shared") || value instanceof Reference)
-    )
-      continue;
-
-    const above = path.slice(0, path.search(new RegExp(`\\{\\+?${name}\\}`)));
-    const source = sandbox.model.dataSources.find(({ items, read }) => items && shapeOf(read.path) === shapeOf(above));
-    const known = valuesOf(probed, probed.recipe, newMark());
-    const at = Object.fromEntries(
-      placeholdersIn(source?.read.path ?? "").map((own, index) => [own, known[placeholdersIn(above)[index] ?? ""]]),
-    );
-    const reply = source && (await ask(sandbox, { do: "browse", name: source.name, at }));
-    const [first] = reply?.objects ?? [];
-    const fields = [attribute.refers?.attribute, name, name.split("_").at(-1), "id", "name", "slug", "key"];
-    const found = fields
-      .map((field) => first?.[field ?? ""])
-      .find((one) => typeof one === "string" || typeof one === "number");
-    if (reply && found !== undefined) {
-      probed.recipe = new Map([...probed.recipe, [name, attribute.type === "String" ? String(found) : found]]);
-      const text = `${name} is taken from a list, since the probe cannot make one`;
-      note(probed, "parent", attribute, text, [line(probed, reply)], {
-        tests: { values: { [name]: probed.recipe.get(name) as string } },
-      });
-    } else if (
-      value instanceof Reference ||
-      (value === undefined && !sandbox.model.shared.some((one) => one.name === name && one.default))
-    ) {
-      throw new Halt(
-        `its ${name} can be neither made nor found in a list. Name one under tests.${resource.key}.values`,
-        "skipped",
-      );
-    }
-  }
-  const lost = [...probed.recipe].find(
-    ([, value]) => value instanceof Reference && !probed.family.has(value.block.type),
-  );
-  if (lost) throw new Halt(`its ${lost[0]} cannot be made. Name one under tests.${resource.key}.values`, "skipped");
 }

@@ -41,6 +41,22 @@ export interface Sandbox {
   keyPlaces: Map<string, string>;
 }
 
+export async function openSandbox(
+  given: Pick<Sandbox, "model" | "driver" | "journal" | "signal" | "overwriting" | "named">,
+): Promise<Sandbox> {
+  return {
+    ...given,
+    shared: (await given.driver.ask({ do: "settings" })).values ?? {},
+    requests: 0,
+    limit: 0,
+    stuck: new Map(),
+    doubts: [],
+    distinct: new Map(),
+    snapshots: new Map(),
+    keyPlaces: new Map(),
+  };
+}
+
 /** An object of the probe's own. */
 export interface Made {
   resource: Resource;

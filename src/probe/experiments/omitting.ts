@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../model/provider-model.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
+import type { Subject } from "../experiment.js";
 import { fieldChange, line, note, type ProbedResource } from "../probed-resource.js";
 import type { Made } from "../sandbox.js";
 import { isBlank, mayBeSecret, placesIn, type Recipe, withValue } from "../values.js";
 import { isApplied } from "./reading.js";
-import { changeable, type Updates, update } from "./updating.js";
+import { changeable, configuredBy, update } from "./updating.js";
 
 /** The fields that an experiment may take away again: never a key, a secret, or what the object was made with. */
 function removable(probed: ProbedResource, made: Made, configured: Recipe): Attribute[] {
@@ -21,16 +22,17 @@ function removable(probed: ProbedResource, made: Made, configured: Recipe): Attr
   );
 }
 
-/** It gives the fields that an update resets when it leaves them out. */
-export async function tryOmitting(probed: ProbedResource, made: Made, configured: Recipe): Promise<Attribute[]> {
+export async function tryOmitting(probed: ProbedResource, { made, updates }: Subject): Promise<void> {
+  if (updates.accepted.size === 0 || !made.read) return;
+  const configured = configuredBy(probed, updates);
   const [call] = probed.resource.update;
-  if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return [];
+  if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return;
   await update(probed, made, configured, [...configured.keys()]);
   const fields = removable(probed, made, configured);
-  if (fields.length === 0) return [];
+  if (fields.length === 0) return;
   const omitted = fields.map(({ name }) => name);
   const { reply, read, before } = await update(probed, made, configured, omitted, { omitted });
-  if (!read || !before) return [];
+  if (!read || !before) return;
   const reset = fields.filter(({ name }) =>
     before.verdicts?.[name] === "kept" && !isApplied(read.verdicts?.[name]) ? true : isBlank(read.values?.[name]),
   );
@@ -57,15 +59,12 @@ export async function tryOmitting(probed: ProbedResource, made: Made, configured
       ...(call.method !== "PUT" && { update: { sends: "overwrite" } }),
       server,
     });
-  return reset;
 }
 
-export async function tryClearing(
-  probed: ProbedResource,
-  made: Made,
-  configured: Recipe,
-  reset: readonly Attribute[],
-): Promise<void> {
+export async function tryClearing(probed: ProbedResource, { made, updates }: Subject): Promise<void> {
+  if (updates.accepted.size === 0 || !made.read) return;
+  const configured = configuredBy(probed, updates);
+  const reset = probed.findings.flatMap(({ change }) => change?.server?.resets ?? []);
   await update(probed, made, configured, [...configured.keys()]);
   for (const attribute of removable(probed, made, configured)) {
     const { name, type, is } = attribute;
@@ -106,7 +105,7 @@ export async function tryClearing(
         evidence,
         works === usual ? undefined : fieldChange(attribute, { nullable: works === "null" }),
       );
-    } else if (reset.includes(attribute)) {
+    } else if (reset.includes(attribute.path.join("."))) {
       note(
         probed,
         "clear",
@@ -120,12 +119,8 @@ export async function tryClearing(
 }
 
 /** Whether omission clears a hidden value shows only where the read has a sign of it: a mask, or a flag like `has_password`. */
-export async function tryOmittingHidden(
-  probed: ProbedResource,
-  made: Made,
-  accepted: Recipe,
-  { doubts }: Updates,
-): Promise<void> {
+export async function tryOmittingHidden(probed: ProbedResource, { made, updates }: Subject): Promise<void> {
+  const [accepted, { doubts }] = [configuredBy(probed, updates), updates];
   const [call] = probed.resource.update;
   if (!call || call.mask || call.body === "MergePatch" || call.body === "JSONPatch") return;
   for (const attribute of changeable(probed)) {

@@ -6,6 +6,7 @@ import { replaces } from "../../model/resources/gaps.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wouldOverwrite } from "../avoiding.js";
 import type { Order } from "../driver.js";
+import type { Subject } from "../experiment.js";
 import { reread } from "../making.js";
 import { fieldChange, line, note, type ProbedResource, valuesOf } from "../probed-resource.js";
 import { ask, type Made } from "../sandbox.js";
@@ -21,6 +22,11 @@ export interface Updates {
   accepted: Recipe;
   /** The fields that took no new value, each with the first one that was tried. */
   doubts: Map<Attribute, { value: unknown; seen: Observation }>;
+}
+
+/** The values that it was made with, and over them those that an update has taken. */
+export function configuredBy({ recipe }: ProbedResource, { accepted }: Updates): Recipe {
+  return new Map([...recipe, ...accepted]);
 }
 
 /** Sends all that is configured, as the provider does, and reads the object again. */
@@ -170,7 +176,9 @@ async function changeNothing(probed: ProbedResource, made: Made, fields: readonl
 }
 
 /** Sends a list in both orders. Two tries prove too little to make the order count, so that is left to the user. */
-export async function tryOrders(probed: ProbedResource, made: Made, configured: Recipe): Promise<void> {
+export async function tryOrders(probed: ProbedResource, { made, updates }: Subject): Promise<void> {
+  if (updates.accepted.size === 0) return;
+  const configured = configuredBy(probed, updates);
   for (const attribute of changeable(probed).filter(({ type, name }) => type === "List" && configured.has(name))) {
     const { name } = attribute;
     const pool = [configured.get(name), probed.recipe.get(name), madeUp(attribute, 0)].flatMap((list) =>

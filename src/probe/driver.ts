@@ -31,6 +31,10 @@ export interface Order {
   nulled?: string[];
   texts?: string[];
   snapshot?: Snapshot;
+  /** For a delete: the place of a mark that counts as gone, as the setting `gone` would have it. */
+  goneAt?: readonly string[];
+  /** Asks for the `answer`. */
+  raw?: boolean;
 }
 
 /** Somebody else's object as it was, with no secret in it. `templates/go/internal/snapshot` explains its parts. */
@@ -51,6 +55,10 @@ export interface Reply {
   status: number;
   complaint: string;
   blamed: string;
+  /** Its whole body, if that is JSON, without its secrets. */
+  refusal?: unknown;
+  /** The body of the last response, envelope and all. */
+  answer?: unknown;
   gone: boolean;
   /** Set when a write that failed may have been carried out. */
   doubtful: boolean;

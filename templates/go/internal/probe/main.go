@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -41,6 +42,8 @@ type order struct {
 	Before   value.Object
 	Snapshot *snapshot.Snapshot
 	Texts    []string
+	GoneAt   []string
+	Raw      bool
 }
 
 type reply struct {
@@ -48,6 +51,8 @@ type reply struct {
 	Status    int                `json:"status"`
 	Complaint string             `json:"complaint"`
 	Blamed    string             `json:"blamed"`
+	Refusal   any                `json:"refusal"`
+	Answer    any                `json:"answer"`
 	Gone      bool               `json:"gone"`
 	Doubtful  bool               `json:"doubtful"`
 	At        any                `json:"at"`
@@ -96,6 +101,9 @@ func main() {
 		if err != nil {
 			r.explain(err, declaration.Resource(o.Name))
 		}
+		if o.Raw {
+			r.Answer = guarded(parsed(requests.last))
+		}
 		r.Error, r.Exchanges = client.Redact(r.Error), requests.exchanges
 		for i := range r.Exchanges {
 			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
@@ -142,11 +150,16 @@ func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r repl
 	switch o.Do {
 	case "create":
 		told, err := object.Send(ctx, o.Values, o.Values)
-		return reply{Values: told, Document: requests.answer, KeyAt: value.Segments(object.KeyPlace)}, err
+		return reply{Values: told, Document: parsed(requests.written), KeyAt: value.Segments(object.KeyPlace)}, err
 	case "update":
 		told, err := object.TryUpdate(ctx, o.Trial)
 		return reply{Values: told}, err
 	case "delete":
+		if o.GoneAt != nil {
+			marked := *resource
+			marked.Gone = &api.Gone{At: strings.Join(o.GoneAt, "/")}
+			object.Resource = &marked
+		}
 		return r, object.Delete(ctx, o.At)
 	case "keep":
 		if o.At != nil {
@@ -175,5 +188,6 @@ func (r *reply) explain(err error, resource *api.Resource) {
 	var refused *transport.StatusError
 	if errors.As(err, &refused) && resource != nil {
 		r.Complaint, r.Blamed = refused.Message, engine.Blame(resource.Attributes, err)
+		r.Refusal = parsed(refused.Body)
 	}
 }

@@ -21,11 +21,11 @@ type exchange struct {
 	Status int    `json:"status"`
 }
 
-// requestLog notes every request of one order, and the answer to its last write.
+// requestLog notes every request of one order, and the answers to its last one and to its last write.
 type requestLog struct {
-	next      http.RoundTripper
-	exchanges []exchange
-	answer    any
+	next          http.RoundTripper
+	exchanges     []exchange
+	last, written []byte
 }
 
 func newRequestLog(next http.RoundTripper) requestLog {
@@ -40,16 +40,21 @@ func (l *requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	l.exchanges[len(l.exchanges)-1].Status = response.StatusCode
+	// If this read fails, so does the caller's of the rest.
+	l.last, _ = io.ReadAll(io.LimitReader(response.Body, longestAnswer))
 	if writes {
-		// If this read fails, so does the caller's of the rest.
-		start, _ := io.ReadAll(io.LimitReader(response.Body, longestAnswer))
-		l.answer, _ = value.Parse(string(start))
-		response.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.MultiReader(bytes.NewReader(start), response.Body), response.Body}
+		l.written = l.last
 	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(l.last), response.Body), response.Body}
 	return response, nil
+}
+
+func parsed(body []byte) any {
+	document, _ := value.Parse(string(body))
+	return document
 }
 
 // numberMark starts a string that stands for a number which JavaScript would round. A rounded id is someone else's.

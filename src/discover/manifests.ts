@@ -4,7 +4,7 @@ import type { Rejection } from "../shared/decision.js";
 import { compareText } from "../shared/order.js";
 import { plural, singularWords, words } from "../vocabulary/words.js";
 import { listIn } from "./bodies/envelopes.js";
-import { areAlike, fieldsOf, hasFields, requestOf, responseOf } from "./bodies/fields.js";
+import { areAlike, fieldList, fieldsOf, hasFields, requestOf, responseOf } from "./bodies/fields.js";
 import { ruled } from "./decisions.js";
 import type { ApiObject, FoundDataSource } from "./findings.js";
 import { keyHolderOf } from "./keys/nested.js";
@@ -69,20 +69,55 @@ function rankOf(version: string): number {
 const versionOf = ({ creates }: ApiObject) =>
   segmentsOf(creates[0].operation).find(({ shape }) => VERSION.test(shape))?.shape ?? "";
 
-/** The manifests that the API also serves under a better version, each with why it is not offered. */
+/** The manifests that the API also serves under a better version or in another group, each with why it is not offered. */
 export function olderVersions(objects: readonly ApiObject[]): Map<ApiObject, string> {
-  const kinds = new Map<string, ApiObject[]>();
+  const paths = new Map<string, ApiObject[]>();
   for (const object of objects.filter((one) => isManifest(one) && versionOf(one))) {
     const path = segmentsOf(object.creates[0].operation);
-    append(kinds, shapeOf(path.filter(({ shape }) => shape !== versionOf(object))), object);
+    append(paths, shapeOf(path.filter(({ shape }) => shape !== versionOf(object))), object);
   }
   const older = new Map<ApiObject, string>();
-  for (const versions of kinds.values()) {
-    const [best, ...others] = versions.sort((a, b) => rankOf(versionOf(b)) - rankOf(versionOf(a)));
+  const groups = new Map<string, ApiObject[]>();
+  for (const versions of paths.values()) {
+    const [best, ...others] = versions.sort(byMaturity) as [ApiObject, ...ApiObject[]];
     for (const other of others)
-      older.set(other, `${other.id} makes the same kind of object as ${best?.id}, under a less mature version.`);
+      older.set(other, `${other.id} makes the same kind of object as ${best.id}, under a less mature version.`);
+    const path = segmentsOf(best.creates[0].operation);
+    append(groups, shapeOf(path.slice(path.findIndex(({ shape }) => shape === versionOf(best)) + 1)), best);
+  }
+  for (const namesakes of groups.values()) {
+    for (const object of namesakes) {
+      const successor = namesakes.find((other) => other !== object && givesWayTo(object, other));
+      const why = `${object.id} makes the same kind of object as ${successor?.id}, in another group, as their schemas say.`;
+      if (successor) older.set(object, why);
+    }
   }
   return older;
+}
+
+const byMaturity = (a: ApiObject, b: ApiObject) => rankOf(versionOf(b)) - rankOf(versionOf(a));
+const schemaOf = ({ creates }: ApiObject) => creates[0].request?.schema;
+
+/**
+ * Two groups may give unrelated kinds one name, and even the same fields. So they count as one kind only where the spec says
+ * that one took over from the other: the old one's description names the new, or a field of the new one names the old.
+ */
+function givesWayTo(object: ApiObject, other: ApiObject): boolean {
+  const follows = (next: ApiObject, last: ApiObject) =>
+    speaksOfSuccession(schemaOf(last), next) ||
+    fieldList(schemaOf(next)).some(({ schema }) => speaksOfSuccession(schema, last));
+  const [isOld, isNew] = [follows(other, object), follows(object, other)];
+  if (!isOld && !isNew) return false;
+  return (byMaturity(object, other) || Number(isOld) - Number(isNew) || compareText(object.id, other.id)) > 0;
+}
+
+/** Whether a description is about deprecation or compatibility, and names a kind in full, as in `apps/v1 Deployment`. */
+function speaksOfSuccession(schema: Schema | undefined, about: ApiObject): boolean {
+  const [text = "", type] = [schema?.description, typeOfManifest(schemaOf(about))];
+  if (!type || !/deprecat|supersed|replaced by|compatib/i.test(text)) return false;
+  const group = type.apiVersion.split("/").at(-2) ?? "core";
+  const mentions = text.matchAll(/([\w.-]+)[./]v\d\w*[./ ](\w+)/g);
+  return [...mentions].some(([, named, kind]) => named === group && kind === type.kind);
 }
 
 /** Names each manifest after its kind, and its lists too, among them the one across all parents. Gives the names taken. */

@@ -1,5 +1,7 @@
 // A provider made from a real Kubernetes API server's own spec, with no settings but the choice of resources.
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { inspect } from "../../src/index.js";
 import { type Kubernetes, startKubernetes } from "../servers/kubernetes.js";
 import { buildProvider, CLIS, type Json, type Provider, Workspace } from "../support/index.js";
 
@@ -98,6 +100,16 @@ beforeAll(async () => {
   provider = await buildProvider({ name: "kubernetes", spec: server.spec, config: { only: kinds } });
 });
 afterAll(() => server?.stop());
+
+test("each kind of object that the server keeps gives one resource", async () => {
+  const operations = Object.entries(JSON.parse(readFileSync(server.spec, "utf8")).paths).flatMap(([path, item]) =>
+    Object.entries(item as Json).map(([method, operation]) => [`${method.toUpperCase()} ${path}`, operation]),
+  );
+  const kindOf = new Map(operations.map(([id, one]) => [id, one["x-kubernetes-group-version-kind"]?.kind]));
+  const deletable = operations.flatMap(([id, one]) => (one["x-kubernetes-action"] === "delete" ? kindOf.get(id) : []));
+  const { resources } = await inspect(server.spec);
+  expect(resources.map(({ create }) => kindOf.get(create)).sort()).toEqual([...new Set(deletable)].sort());
+});
 
 describe.each(CLIS)("%s", (cli) => {
   const namespace = cli;

@@ -1,7 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { resourceExample } from "../../src/examples/index.js";
+import { buildModel } from "../../src/model/index.js";
 import { exampleText } from "../../src/render/docs/examples.js";
-import { collection, document, find, integer, list, modelOf, object, operation, string, summary } from "./specs.js";
+import {
+  collection,
+  decisionsOf,
+  document,
+  find,
+  integer,
+  list,
+  modelOf,
+  object,
+  operation,
+  string,
+  summary,
+} from "./specs.js";
 
 const map = { type: "object", additionalProperties: string };
 const metadata = object({
@@ -13,9 +26,9 @@ const metadata = object({
   managedFields: list(object({ manager: string })),
 });
 const fixed = { ...string, description: "Cannot be updated." };
-const manifest = (fields, version = "v1", kind = "BuildJob") => ({
+const manifest = (fields, version = "v1", kind = "BuildJob", group = "ci.example.com") => ({
   ...object({ apiVersion: string, kind: string, metadata, ...fields }),
-  "x-kubernetes-group-version-kind": [{ group: "ci.example.com", version, kind }],
+  "x-kubernetes-group-version-kind": [{ group, version, kind }],
 });
 const anything = (schema) => ({ requestBody: { content: { "*/*": { schema } } } });
 const patches = (...types) => ({
@@ -23,11 +36,11 @@ const patches = (...types) => ({
 });
 
 /** All that such an API serves of one kind. */
-function served(version, shown, noun = "buildjobs") {
+function served(version, shown, noun = "buildjobs", group = "ci") {
   const many = operation(undefined, object({ metadata: object({ continue: string }), items: list(shown) }));
   const [one, write] = [operation(undefined, shown), operation(undefined, shown, anything(shown))];
   const remove = operation(object({ kind: string, apiVersion: string, graceSeconds: integer }));
-  const at = `/apis/ci/${version}/teams/{team}/${noun}`;
+  const at = `/apis/${group}/${version}/teams/{team}/${noun}`;
   const patch = operation(undefined, shown, patches("json-patch", "merge-patch", "strategic-merge-patch"));
   const scale = object({ metadata, spec: object({ replicas: integer }) });
   return {
@@ -35,8 +48,8 @@ function served(version, shown, noun = "buildjobs") {
     [`${at}/{name}`]: { get: one, put: write, patch, delete: remove },
     [`${at}/{name}/status`]: { get: one, put: write },
     [`${at}/{name}/scale`]: { get: operation(undefined, scale), put: operation(scale, scale) },
-    [`/apis/ci/${version}/${noun}`]: { get: many },
-    [`/apis/ci/${version}/watch/teams/{team}/${noun}`]: { get: operation(undefined, object({ type: string })) },
+    [`/apis/${group}/${version}/${noun}`]: { get: many },
+    [`/apis/${group}/${version}/watch/teams/{team}/${noun}`]: { get: operation(undefined, object({ type: string })) },
   };
 }
 
@@ -101,6 +114,45 @@ describe("an object that is named in its own metadata", () => {
     expect(summary(own, "status")).toBe("Object Optional");
     expect(summary(own, "metadata.managed_fields")).toBe("List Optional");
     expect(find(own, "name").givenAt).toBe("metadata.name");
+  });
+});
+
+describe("a kind's name in two groups", () => {
+  const [OLD, NEW] = ["ci", "runs"].map((group) => `POST /apis/${group}/v1/teams/{team}/buildjobs`);
+  const kept = (description) => ({ oldName: { ...string, description } });
+  const twoGroups = ({ said, more = {}, version = "v1" }) =>
+    document({
+      ...served("v1", { ...manifest(fields), description: said }),
+      ...served(version, manifest({ ...fields, ...more }, version, "BuildJob", "runs"), "buildjobs", "runs"),
+    });
+  const createsOf = ({ resources }) => Object.fromEntries(resources.map(({ name, finding }) => [name, finding.id]));
+  const compatible = kept("Kept for compatibility with the ci.example.com/v1 BuildJob.");
+
+  test.each([
+    ["the old one names its successor", { said: "Deprecated in favour of runs/v1beta1 BuildJob." }],
+    ["a field of the new one names the old", { more: compatible }],
+  ])("is one resource where %s", (_, how) => {
+    const model = modelOf(twoGroups(how));
+    expect(createsOf(model)).toEqual({ build_job: NEW });
+    expect(model.skipped.find(({ operation }) => operation === OLD)?.reason).toContain(`${NEW}, in another group`);
+  });
+
+  test("stays in the old group until the new one is as mature", () => {
+    expect(createsOf(modelOf(twoGroups({ more: compatible, version: "v1beta1" })))).toEqual({ build_job: OLD });
+  });
+
+  test.each([
+    ["nothing links them", {}],
+    ["one only refers to the other", { more: kept("The ci.example.com/v1 BuildJob that started it.") }],
+    ["a third group is meant", { more: kept("Kept for compatibility with the other.example.com/v1 BuildJob.") }],
+  ])("is two resources where %s, though their fields are alike", (_, how) => {
+    expect(createsOf(modelOf(twoGroups(how)))).toEqual({ build_job: OLD, runs_build_job: NEW });
+  });
+
+  test("stays two resources in a project that has both", () => {
+    const { names } = modelOf(twoGroups({}));
+    const model = buildModel(decisionsOf(twoGroups({ more: compatible }), {}, names), names);
+    expect(createsOf(model)).toEqual({ build_job: OLD, runs_build_job: NEW });
   });
 });
 

@@ -43,11 +43,11 @@ export function document(paths, schemas = {}, extra = {}) {
   };
 }
 
-export function decisionsOf(source, { provider, ...settings } = {}) {
+export function decisionsOf(source, { provider, ...settings } = {}, names = undefined) {
   const identity = { name: "shop", namespace: "acme", module: "example.com/terraform-provider-shop", ...provider };
   const config = JSON.stringify({ version: 1, spec: "openapi.json", provider: identity, ...settings });
   const spec = readSpec(source);
-  return decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml"));
+  return decide(spec, discover(spec), parseConfig(config, "tfsmith.yaml"), names);
 }
 
 export function modelOf(source, settings, given) {

@@ -20,7 +20,9 @@ export function objectShownBy(operation: Operation | undefined, write: Operation
   const usual = objectIn(operation);
   if (!operation || !usual) return undefined;
   const sent = objectSentBy(write, usual.schema)?.schema;
-  const inputs = fieldList(sent).filter(({ name, schema }) => !schema.readOnly && !isRemark(name));
+  // A create of many may send its list in the envelope in which one of them comes back.
+  const isBatch = ({ name, schema }: Field) => name === usual.place[0] && schema.items && !usual.schema.items;
+  const inputs = fieldList(sent).filter((field) => !field.schema.readOnly && !isRemark(field.name) && !isBatch(field));
   const count = (schema: Schema) => inputs.filter(({ name }) => fieldNamed(schema, name) !== undefined).length;
   const least = count(usual.schema) * 2;
   if (least >= inputs.length) return usual;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { blockSchema, faceOptions, providerFaceOptions } from "./face-settings.js";
 import { publishSchema } from "./publish-settings.js";
 import { testSchema, testsSchema } from "./test-settings.js";
 
@@ -23,6 +24,8 @@ const field = z
     exclude: flag.describe("Leaves the field out of the provider."),
     required: flag.describe("Whether it must be configured."),
     output: flag.describe("Whether the server alone sets it."),
+    computed: flag.describe("False says that the server never fills it in, so it is empty unless it is configured."),
+    block: blockSchema.describe("Makes an object or a list of objects a nested block: a list, a set or a single one."),
     immutable: flag.describe("Whether a change replaces the object."),
     sensitive: flag.describe("Whether it is hidden in plans, logs and errors."),
     url_only: flag.describe("It goes in the URL and in no body."),
@@ -50,6 +53,9 @@ const field = z
     time_format: z
       .enum(["rfc3339", "local", "epoch_seconds", "epoch_millis", "none"])
       .describe("How a time is written on the wire. Terraform always sees RFC 3339."),
+    encoding: z
+      .enum(["base64", "octal"])
+      .describe("With base64, the API has the text encoded. With octal, Terraform has the API's number as octal text."),
     compare: z
       .enum(["exact", "case", "json", "trailing_dot"])
       .describe("A difference between two strings that is no change."),
@@ -211,6 +217,7 @@ const resource = z
         lag: duration.describe(
           "How long a read may take to show a write. The default is 1m after an update, and 30s after a create or a delete.",
         ),
+        block: flag.describe("Whether users write timeouts as a block, and not as an attribute."),
       })
       .partial()
       .describe("How long each step may take, such as 30s or 1h30m."),
@@ -236,6 +243,7 @@ const resource = z
     ),
     deletion_policy: deletionPolicy.describe("Adds the attribute deletion_policy, with this default."),
     handwritten: flag.describe("Its declaration is in a file of your own, as `tfsmith eject` leaves it."),
+    ...faceOptions,
     fields: z.record(z.string(), field).describe("Settings by dotted field path or pattern."),
   })
   .partial();
@@ -307,6 +315,7 @@ const provider = z.strictObject({
     .union([operation, z.literal(false)])
     .optional()
     .describe("A GET that needs credentials, called before an object is believed gone, or false for none."),
+  ...providerFaceOptions,
 });
 
 export const dataSourceSchema = resource
@@ -317,6 +326,10 @@ export const dataSourceSchema = resource
     deprecated: true,
     min_version: true,
     lookup: true,
+    aliases: true,
+    id_format: true,
+    schema_version: true,
+    local_attributes: true,
     fields: true,
   })
   .extend({ read: step.pick({ unwrap: true }).optional().describe("Settings of its read step.") });

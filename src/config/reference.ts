@@ -1,5 +1,6 @@
 import { z } from "zod";
 import * as vocabulary from "./config-schema.js";
+import { localAttributeSchema } from "./face-settings.js";
 import { formsOf, sectionsOf } from "./schema-shape.js";
 
 const LEVELS = new Map<z.core.$ZodType, string>([
@@ -11,6 +12,7 @@ const LEVELS = new Map<z.core.$ZodType, string>([
   [vocabulary.stepSchema, "Step"],
   [vocabulary.jobSchema, "Job"],
   [vocabulary.fieldSchema, "Field"],
+  [localAttributeSchema, "Local attribute"],
   [vocabulary.observedSchema, "Observed"],
 ]);
 

@@ -101,6 +101,9 @@ export const VALUE_RULES = {
   time_format: (site, format) =>
     format !== "none" &&
     (all(needs.inSchema, needs.noKey)(site) || (!isTime(leafOf(site.attribute)) && "holds no text or number")),
+  encoding: (site) => all(needs.inSchema, needs.noKey)(site),
+  block: (site, kind) => kind !== false && all(needs.inSchema, needs.holding("object", "Object"))(site),
+  computed: (site, isComputed) => !isComputed && all(needs.ofResource, needs.input)(site),
   compare: (site, how) => how !== "exact" && all(needs.ofResource, needs.inSchema, text)(site),
 
   enum: (site, values) =>

@@ -137,7 +137,11 @@ export function buildResource(
         : undefined,
     retryStatuses: settings.retry_statuses ?? [],
     mutex: settings.mutex === undefined ? undefined : template(settings.mutex, "mutex"),
-    timeouts: Object.fromEntries(Object.entries(settings.timeouts ?? {}).map(([step, text]) => [step, duration(text)])),
+    timeouts: Object.fromEntries(
+      Object.entries(settings.timeouts ?? {}).flatMap(([step, text]) =>
+        typeof text === "string" ? [[step, duration(text)]] : [],
+      ),
+    ),
     renamedFrom: settings.renamed_from,
     formerly: [],
     aliases: [],

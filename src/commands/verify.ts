@@ -7,7 +7,7 @@ import { matcher } from "../config/patterns.js";
 import { type SharedGuess, sharedGuesses } from "../render/mock/guesses.js";
 import type { Verification } from "../report/verification.js";
 import { InputError } from "../shared/errors.js";
-import { resultOf, type TestResult } from "../verify/events.js";
+import { exercisedIn, resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
 import { type Lock, readProjectFile } from "../write/index.js";
 import { BETA_FOLDER } from "./beta.js";
@@ -65,7 +65,9 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     options.onResult?.(results.at(-1) as TestResult, results.length, tests.size);
   }
   results.sort((a, b) => (a.name < b.name ? -1 : 1));
-  if (!options.live) return { results, guesses: await guessesOf(project, chosen, options), swept: [], leftBehind: [] };
+  const attributes = exercisedIn(results);
+  if (!options.live)
+    return { results, attributes, guesses: await guessesOf(project, chosen, options), swept: [], leftBehind: [] };
 
   // Each test sweeps for itself. This is for those that did not run, or could not finish.
   if (hasOpenEntries(join(dir, JOURNAL_FOLDER))) {
@@ -82,7 +84,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   const after = (label: string) => [
     ...new Set([...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string)),
   ];
-  return { results, swept: after("swept"), leftBehind: after("left behind") };
+  return { results, attributes, swept: after("swept"), leftBehind: after("left behind") };
 }
 
 /** The tests need no spec, so one that cannot be read costs only this list. */

@@ -1,13 +1,14 @@
 import { type SharedGuess, TOPICS } from "../render/mock/guesses.js";
-import type { TestResult } from "../verify/events.js";
+import { type Exercised, exercisedIn, type TestResult } from "../verify/events.js";
 import { hang, some } from "./text.js";
 
 const indented = (label: string, text: string | undefined) =>
   text ? [`  ${`${label}:`.padEnd(9)}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`] : [];
 
-export function verificationReport({ results, guesses = [], swept, leftBehind }: Verification): string {
+export function verificationReport({ results, attributes, guesses = [], swept, leftBehind }: Verification): string {
   const having = (status: string) => results.filter((result) => result.status === status);
   const lines = [
+    ...attributeLines(having("passed"), attributes),
     ...guessLines(guesses),
     ...having("failed").flatMap(({ name, step, request, reason, cure }) => [
       `FAILED ${name}`,
@@ -24,6 +25,22 @@ export function verificationReport({ results, guesses = [], swept, leftBehind }:
     ["passed", "failed", "skipped"].map((status) => `${having(status).length} ${status}`).join(", "),
   ];
   return `${lines.join("\n")}\n`;
+}
+
+function attributeLines(passed: readonly TestResult[], all: Exercised<number>): string[] {
+  if (passed.length === 0) return [];
+  const width = Math.max("Attributes".length, ...passed.map(({ name }) => name.length + 2));
+  const row = (name: string, cells: (string | number)[]) =>
+    name.padEnd(width) + cells.map((cell) => String(cell).padStart(11)).join("");
+  const cells = ({ settable, set, changed, readBack }: Exercised<number>) => [settable, set, changed, readBack];
+  const shares = cells(all).map((count, at) => (at > 0 ? `${Math.floor((100 * count) / all.settable)}%` : ""));
+  return [
+    row("Attributes", ["settable", "set", "changed", "read back"]),
+    ...passed.map((result) => row(`  ${result.name}`, cells(exercisedIn([result])))),
+    row("In all", cells(all)),
+    ...(all.settable > 0 ? [row("", shares)] : []),
+    "",
+  ];
 }
 
 /** One line for each topic, however many resources there are. Those with the weakest guesses are named first. */
@@ -47,6 +64,8 @@ function guessLines(guesses: readonly SharedGuess[]): string[] {
 
 export interface Verification {
   results: TestResult[];
+  /** The counts of top-level attributes, over the resources that passed. */
+  attributes: Exercised<number>;
   /** What a run on the mock could not check. Absent after a live run, and when the spec cannot be read. */
   guesses?: SharedGuess[];
   /** What the sweeper removed after a live run, and what it could not. */

@@ -11,9 +11,25 @@ export interface TestResult {
   /** For a pass: whether a second object was seen to stay as it was, and what the test could not check. */
   bystander?: boolean;
   unchecked?: string[];
+  /** What the test did with the resource's top-level attributes, as far as it got. */
+  attributes?: Exercised<string[]>;
+}
+
+/** `set` in a write that succeeded, `changed` by an update, and `readBack` from the API with the latest value. */
+export type Exercised<T> = Record<"settable" | "set" | "changed" | "readBack", T>;
+
+/** Counts the attributes of the resources that passed. */
+export function exercisedIn(results: readonly TestResult[]): Exercised<number> {
+  const passed = results.flatMap(({ status, attributes }) => (status === "passed" && attributes) || []);
+  const count = (part: keyof Exercised<number>) => passed.reduce((sum, one) => sum + one[part].length, 0);
+  return { settable: count("settable"), set: count("set"), changed: count("changed"), readBack: count("readBack") };
 }
 
 const CURES: [RegExp, string][] = [
+  [
+    /no update was (made|read back)/,
+    "Give a field another value under tests.NAME.updates. If the API changes none in place, set `update: false`.",
+  ],
   [
     /the bystander/,
     "The call reaches more than its own object. Give the resource an update and a delete that carry its key.",
@@ -49,6 +65,11 @@ const CURES: [RegExp, string][] = [
 
 /** Reads the outcome of one resource's test from what `go test` printed for it. */
 export function resultOf(name: string, action: string, seconds: number, output: string): TestResult {
+  const [line = "", counted] = /^\s*\S+\.go:\d+: attributes: (\{.*)\n/m.exec(output) ?? [];
+  return { ...outcomeOf(name, action, seconds, output.replace(line, "")), attributes: counted && JSON.parse(counted) };
+}
+
+function outcomeOf(name: string, action: string, seconds: number, output: string): TestResult {
   if (action === "pass") {
     const unchecked = [...output.matchAll(/: ((?:no bystander|not tested): .*)/g)].map(([, text]) => text as string);
     return { name, status: "passed", seconds, bystander: /: bystander: unchanged/.test(output), unchecked };

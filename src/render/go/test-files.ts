@@ -16,6 +16,7 @@ import { fill, type RenderedFile, TEMPLATE_MODULE } from "../templates.js";
 import { copiedGo, goNames, withModule } from "./files.js";
 import { blockAt, flag, inline, strings, text } from "./literal.js";
 import { borrowedBy, bystanderLiteral, whyNotAtAll, whyNotLive } from "./test-safety.js";
+import { withUpdate } from "./test-update.js";
 
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {
@@ -36,7 +37,7 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
     ...copiedGo("internal/snapshot/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
-      const lifecycle = testLifecycleOf(model, resource);
+      const lifecycle = withUpdate(model, resource, testLifecycleOf(model, resource));
       return test(resource, "", "Run", caseLiteral(model, resource, lifecycle));
     }),
     ...(["ephemeral", "action"] as const).flatMap((mode) =>

@@ -65,6 +65,8 @@ const SPEC = documentOf(
         "/yards/{yard}/drums",
         "/yards/{yard}/forks",
         "/yards/{yard}/hoes",
+        "/idles",
+        "/jugs",
         "/eggs",
       ].map(collection),
     ),
@@ -83,7 +85,12 @@ const SPEC = documentOf(
 );
 
 test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing or clears its collection, and an import that drops a parent", async () => {
-  const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests: { egg: { skip: "they break" } } } });
+  const tests = {
+    egg: { skip: "they break" },
+    idle: { updates: { title: null, size: null, pin: null, grid: null } },
+    jug: { updates: { title: null, size: null, grid: null } },
+  };
+  const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests } });
   const plant = (name: string, sound: RegExp, faulty: string) => {
     const path = join(dir, `internal/provider/yard_${name}_gen.go`);
     expect(readFileSync(path, "utf8")).toMatch(sound);
@@ -117,7 +124,12 @@ test("verify catches a wrong wire name, an update that sends nothing, a delete t
     yard_bin: { status: "failed", step: "update", request: expect.stringContaining("PATCH /yards/") },
     yard_cart: { status: "failed", step: "destroy", cure: expect.stringContaining("delete") },
     yard_drum: { status: "failed" },
+    idle: { status: "failed", step: "update", reason: expect.stringContaining("no update was made") },
+    jug: { status: "failed", step: "update", reason: expect.stringContaining("no update was read back") },
   });
+  const all = ["grid", "pin", "size", "title"];
+  expect(results.yard.attributes).toEqual({ settable: all, set: all, changed: all, readBack: all.toSpliced(1, 1) });
+  expect(results.jug.attributes).toMatchObject({ set: ["pin", "title"], changed: ["pin"], readBack: ["title"] });
 });
 
 describe("the mock", () => {

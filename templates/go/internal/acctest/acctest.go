@@ -61,6 +61,7 @@ func (s Suite) Run(t *testing.T, c Case) {
 	t.Parallel()
 	r := s.start(t, c)
 	t.Cleanup(func() {
+		t.Log(r.exercise.report(r.resource))
 		if t.Failed() {
 			t.Logf("step: %s\nrequest: %s", r.failedStep(), cmp.Or(r.request, r.lastRequest()))
 		}
@@ -80,6 +81,11 @@ func (s Suite) Run(t *testing.T, c Case) {
 			return err
 		},
 	})
+	// This comes last, so that a test with no update still tries all its other steps.
+	if err := r.exercise.checkUpdate(r.resource); err != nil {
+		r.failed, r.request = "update", "none"
+		t.Fatal(err)
+	}
 }
 
 func (r *run) steps() []resource.TestStep {

@@ -31,7 +31,7 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 	if c.step == "create" && c.server != nil {
 		resp.Error = c.isFound(ctx)
 	}
-	resp.Error = errors.Join(resp.Error, c.checkBystander(ctx))
+	resp.Error = errors.Join(resp.Error, c.readBack(ctx), c.checkBystander(ctx))
 	for _, instance := range instances {
 		items, isList := instance.AttributeValues["items"]
 		switch {

@@ -87,6 +87,7 @@ type run struct {
 	request string
 	// state is the object's, after the latest apply.
 	state         value.Object
+	exercise      *exercise
 	bystander     *bystander
 	bystanderMark string
 	// harm is what the destroy did to the bystander.
@@ -102,7 +103,7 @@ type run struct {
 }
 
 func (s Suite) start(t *testing.T, c Case) *run {
-	r := &run{Case: c, t: t, step: "set-up", prefix: newMark(), bystanderMark: newMark(), managed: map[string]*managed{}}
+	r := &run{Case: c, t: t, step: "set-up", prefix: newMark(), bystanderMark: newMark(), exercise: newExercise(), managed: map[string]*managed{}}
 	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil && c.Resource != "" {
 		t.Fatalf("the provider has no resource %s", c.Resource)
 	}
@@ -199,7 +200,7 @@ func (r *run) narrow(s Suite) {
 	provider.Ephemerals, provider.Actions = slices.DeleteFunc(slices.Clone(provider.Ephemerals), isIdle), slices.DeleteFunc(slices.Clone(provider.Actions), isIdle)
 	hooks.ByResource = map[string][]hook.Resource{}
 	if r.resource != nil {
-		hooks.ByResource[r.Resource] = []hook.Resource{{Delete: r.confirmDelete}}
+		hooks.ByResource[r.Resource] = []hook.Resource{{Delete: r.confirmDelete}, r.exercise.watch(r.resource)}
 	}
 	for i, declared := range provider.Resources {
 		// A test adopts nothing, and has to end even if its object cannot be deleted. The sweep then lists what stays.

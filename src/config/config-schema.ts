@@ -337,14 +337,17 @@ export const dataSourceSchema = resource
 export const observedSchema = z
   .strictObject({
     key: resource.shape.key,
-    create: step.pick({ unwrap: true, key_at: true }).describe("Settings of its create step."),
-    update: step.pick({ sends: true }).describe("Settings of its update step."),
+    create: step.pick({ wrap: true, unwrap: true, key_at: true }).describe("Settings of its create step."),
+    read: step.pick({ unwrap: true }).describe("Settings of its read step."),
+    update: step.pick({ sends: true, wrap: true, unwrap: true }).describe("Settings of its update step."),
     gone: resource.shape.gone,
     fields: resource.shape.fields,
     tests: testSchema.omit({ skip: true }).describe("Test values that the server accepts."),
     server: z
       .strictObject({
         upsert: flag.describe("A second create lands on the first one's object."),
+        ignores_delete: flag.describe("A delete is accepted and removes nothing, so no live test makes the object."),
+        keeps_name: flag.describe("A deleted object's name stays taken, so the test does not use one twice."),
         resets: names.describe("The fields that an update clears when it omits them."),
         folds: z.record(z.string(), z.enum(["lower", "upper"])).describe("The case that each field is turned to."),
       })

@@ -236,3 +236,15 @@ func TestJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestNoConnectionIsKeptAfterAServerFault(t *testing.T) {
+	server := serve(t, fine, reply(500, ""), fine)
+	client := connect(t, Options{Endpoint: server.URL})
+	for range 3 {
+		_, _ = client.Do(t.Context(), Request{Method: "POST", Path: "/things", Body: []byte(`{}`)})
+	}
+	seen := server.seen()
+	if seen[0].RemoteAddr != seen[1].RemoteAddr || seen[1].RemoteAddr == seen[2].RemoteAddr {
+		t.Errorf("the requests came from %s, %s and %s", seen[0].RemoteAddr, seen[1].RemoteAddr, seen[2].RemoteAddr)
+	}
+}

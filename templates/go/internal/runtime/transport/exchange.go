@@ -61,6 +61,9 @@ func (c *call) exchange(ctx context.Context) *answer {
 		a.status, a.header = response.StatusCode, response.Header
 		a.body, a.err = c.read(response)
 		c.redactor.learnResponse(a)
+		if a.status == http.StatusInternalServerError {
+			c.network.hangUp()
+		}
 	} else {
 		// A wrapper may send by other means, and an HTTP/2 write may outlive its context.
 		untraced := !dialled.Load() && c.network.wrapped != nil && !c.isAnonymous()

@@ -52,6 +52,16 @@ func (n network) send(request *http.Request, anonymously bool) (*http.Response, 
 	return n.identified.RoundTrip(request)
 }
 
+// hangUp drops the connections that are not in use. Some servers close one without a word after
+// a fault of their own, and a create that is sent on it just then is left in doubt.
+func (n network) hangUp() {
+	for _, pool := range []http.RoundTripper{n.identified, n.anonymous} {
+		if pool, ok := pool.(*http.Transport); ok {
+			pool.CloseIdleConnections()
+		}
+	}
+}
+
 func newNetwork(options TLS, known *secrets) (network, error) {
 	roots, err := loadAuthorities(options.CACertificate)
 	if err != nil {

@@ -15,7 +15,7 @@ import { type Dialect, hclBlocks } from "../hcl.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "../templates.js";
 import { copiedGo, goNames, withModule } from "./files.js";
 import { blockAt, flag, inline, strings, text } from "./literal.js";
-import { borrowedBy, bystanderLiteral, whyNotAtAll, whyNotLive } from "./test-safety.js";
+import { borrowedBy, bystanderLiteral, isRenamed, whyNotAtAll, whyNotLive } from "./test-safety.js";
 import { withUpdate } from "./test-update.js";
 
 /** A test for each resource, and the package that runs them. */
@@ -89,6 +89,7 @@ function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLi
   const config = (blocks: readonly Block[]) =>
     blocks.length > 0 ? goText(`\n${hclBlocks(blocks, dialect)}`) : undefined;
   const stage = (values: Values | undefined) => values && config([{ ...subject, values }]);
+  const keepsName = model.observed[resource.key]?.server?.keeps_name;
   const scopes = scopesOf(resource)
     .map((name) => `${name}={${name}}`)
     .join("&");
@@ -102,6 +103,7 @@ function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLi
       ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, lifecycle))],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
       ["Borrows", text(borrowedBy(resource, lifecycle))],
+      ["KeepsName", keepsName ? "true" : undefined],
       ["ImportID", resource.read && text(importId + (scopes && `?${scopes}`))],
       ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
       ["Bystander", bystanderLiteral(model, resource, lifecycle)],
@@ -109,7 +111,7 @@ function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLi
     [["Parents", config(parents)]],
     [["Create", stage(subject.values)]],
     [["Update", stage(update)]],
-    [["Replace", stage(replace)]],
+    [["Replace", keepsName && !isRenamed(resource, lifecycle) ? undefined : stage(replace)]],
     [["DataSources", config(dataSources)]],
   ]);
 }

@@ -21,10 +21,18 @@ export function whyNotLive(model: ProviderModel, { parents, subject }: Example):
     const resource = resourceNamed(model, block.type) as Resource;
     const who = block.isSubject ? "it" : `its parent ${block.type}`;
     if (!block.isSubject && whatItBorrows(resource, madeIn(block))) return `${who} is not the test's own to change`;
-    if (!resource.delete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block)))
+    const canDelete = resource.delete && !model.observed[resource.key]?.server?.ignores_delete;
+    if (!canDelete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block)))
       return `${who} could not be deleted afterwards`;
   }
   return undefined;
+}
+
+/** Whether the test's replacement gives the object another name. */
+export function isRenamed({ keys }: Resource, { subject, update = subject.values, replace }: TestLifecycle): boolean {
+  return [...keys, "name"].some(
+    (name) => typeof replace?.get(name) === "string" && replace.get(name) !== update.get(name),
+  );
 }
 
 export function borrowedBy(resource: Resource, { subject }: Example): string | undefined {

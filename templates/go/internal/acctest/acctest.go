@@ -35,6 +35,8 @@ type Case struct {
 	Skip, SkipLive string
 	// Borrows is how it would change an object that is not the test's. On the real API it then runs only if it is named.
 	Borrows string
+	// KeepsName is set if the name of a deleted object stays taken, so that the same one cannot be made again.
+	KeepsName bool
 
 	// Parents configures the objects that it needs.
 	Parents string
@@ -116,6 +118,11 @@ func (r *run) steps() []resource.TestStep {
 	}
 	if r.canVanish() {
 		step := r.apply("recreate after a deletion behind Terraform's back", config, plancheck.ResourceActionCreate)
+		if r.KeepsName {
+			r.t.Log("not tested: a second create with one name, which stays taken after a delete")
+			step.PlanOnly, step.ExpectNonEmptyPlan, step.ConfigStateChecks = true, true, nil
+			step.ConfigPlanChecks = resource.ConfigPlanChecks{PostApplyPostRefresh: step.ConfigPlanChecks.PreApply}
+		}
 		announce := step.PreConfig
 		step.PreConfig = func() {
 			announce()

@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   effects: ["config", "decide", "model"],
   compare: ["config", "model"],
   keep: EVERY_ROW_ABOVE,
-  examples: ["load", "model"],
+  examples: ["config", "load", "model"],
   render: EVERY_ROW_ABOVE,
   write: ["model", "compare"],
   build: ["model", "write"],

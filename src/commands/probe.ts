@@ -9,7 +9,7 @@ import type { Resource } from "../model/provider-model.js";
 import { type Driver, startDriver } from "../probe/driver.js";
 import { type ProbeOutcome, probeResource } from "../probe/index.js";
 import { openJournal } from "../probe/journal.js";
-import { createdFor, parentsFirst, type Recipes, whyNot } from "../probe/parents.js";
+import { createdFor, parentsFirst, whyNot } from "../probe/parents.js";
 import type { Finding } from "../probe/probed-resource.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
 import { openSandbox } from "../probe/sandbox.js";
@@ -104,7 +104,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     await cleanUp(sandbox);
 
     const studies = new Map<Resource, ProbeOutcome>();
-    const recipes: Recipes = new Map();
+    const { recipes } = sandbox;
     for (const resource of resources) {
       sandbox.limit = sandbox.requests + (options.maxRequests ?? 1500);
       const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
@@ -118,7 +118,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       };
       const outcome: ProbeOutcome = reason
         ? { status: "skipped", reason, findings: [], experiments: [] }
-        : await probeResource(sandbox, resource, recipes).catch(stopped);
+        : await probeResource(sandbox, resource).catch(stopped);
       studies.set(resource, outcome);
       if (!signal?.aborted)
         options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);

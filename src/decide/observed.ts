@@ -25,10 +25,16 @@ export function observedLayer(file: ConfigFile, key: string): ObservedLayer | un
 }
 
 export function testsOf({ config: { tests = {}, observed = {} } }: ConfigFile): TestSettings {
-  const merged = Object.entries(observed).map(([key, { tests: seen }]) => {
-    const own = tests[key];
-    const [values, updates] = (["values", "updates"] as const).map((part) => ({ ...seen?.[part], ...own?.[part] }));
-    return [key, { ...own, values, updates }];
-  });
+  const merged = Object.entries(observed).map(([key, { tests: seen }]) => [key, overObserved(tests[key], seen)]);
   return { ...tests, ...Object.fromEntries(merged) };
+}
+
+/** One resource's test settings, with the user's own on top. */
+export function overObserved(own: TestSettings[string] = {}, seen: Observed["tests"] = {}): TestSettings[string] {
+  const [values, updates] = (["values", "updates"] as const).map((part) => ({ ...seen[part], ...own[part] }));
+  const parents = Object.keys({ ...seen.parents, ...own.parents }).map((name) => [
+    name,
+    { ...seen.parents?.[name], ...own.parents?.[name] },
+  ]);
+  return { ...own, values, updates, parents: Object.fromEntries(parents) };
 }

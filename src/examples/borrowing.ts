@@ -1,6 +1,13 @@
 // Which writes reach an object that a test or the probe has not made.
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Resource } from "../model/provider-model.js";
+import { Reference, type Values } from "./expressions.js";
+
+/** Says of an attribute whether its value names an object that the run makes. */
+export const madeIn = (values: Values) => (name: string) => {
+  const value = values.get(name);
+  return value instanceof Reference && value.isOwn;
+};
 
 /** The attribute that names what a link leads to, as against the parents that hold the link. */
 export function endOf({ kind, create, keys, attributes }: Resource): string | undefined {

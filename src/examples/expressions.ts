@@ -6,7 +6,22 @@ export class Reference {
   constructor(
     readonly block: Block,
     readonly attribute: string,
+    /** Unset where it may name an object that the configuration does not make, as a repository's owner does. */
+    readonly isOwn = true,
   ) {}
+}
+
+/** An attribute of the first element of a data source's list. */
+export class Listed extends Reference {
+  constructor(
+    block: Block,
+    attribute: string,
+    readonly items: string,
+    /** Stands in where the list is empty, as it is on the mock. */
+    readonly otherwise: unknown,
+  ) {
+    super(block, attribute, false);
+  }
 }
 
 /** A value that Terraform takes as a JSON string. */

@@ -6,7 +6,8 @@ import { replaces } from "../model/resources/gaps.js";
 import { descend, importKeysOf, inputsIn, isInput, isUpdatable } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
 import { memoizeWeakly } from "../shared/memoize.js";
-import { type Block, Encoded, PREFIX, Reference, type Values } from "./expressions.js";
+import { type Block, PREFIX, Reference, type Values } from "./expressions.js";
+import { called, type Given, type Supplier, testSettingsOf, withGiven } from "./given.js";
 import type { Style } from "./style.js";
 import { attributeValue, objectValues, type Wish } from "./values.js";
 
@@ -27,30 +28,62 @@ export interface TestLifecycle extends Example {
 export function startFamily(model: ProviderModel, styleOf?: (resource: Resource, isSubject: boolean) => Style) {
   const made = new Map<string, Block>();
   const underWay = new Set<string>();
+  /** The values that its children give a parent, each with its setting. Those nearest to the subject come last, and win. */
+  const setUps = new Map<Resource, [string, Given][]>();
+  const noteSetUps = (child: Resource) => {
+    for (const [name, given] of Object.entries(testSettingsOf(model, child).parents ?? {})) {
+      const [resource, setting] = [called(model.resources, name), `tests.${child.key}.parents.${name}`];
+      if (!resource) throw new InputError(`${setting}: there is no resource "${name}".`);
+      setUps.set(resource, [[setting, given], ...(setUps.get(resource) ?? [])]);
+      const block = made.get(resource.name);
+      if (block) setUp(resource, block.values);
+    }
+  };
+  const setUp = (resource: Resource, values: Values) => {
+    for (const [setting, given] of setUps.get(resource) ?? [])
+      withGiven(values, given, { model, resource, supplier, setting });
+  };
   const make = (resource: Resource, isSubject: boolean): Block => {
     underWay.add(resource.name);
-    const values = createValues(model, resource, { ...wish(false), style: styleOf?.(resource, isSubject) });
+    noteSetUps(resource);
+    const given = setUps.get(resource)?.map(([, values]) => values);
+    const inputs = given
+      ? settable(resource, Object.assign({}, testSettingsOf(model, resource).values, ...given))
+      : indexOf(model).settable(resource);
+    const values = createValues(
+      model,
+      resource,
+      inputs,
+      { ...wish(false), style: styleOf?.(resource, isSubject) },
+      supplier,
+    );
+    setUp(resource, values);
     if (!isSubject) {
       underWay.delete(resource.name);
       // Objects of different kinds may share one space of names, as users and organisations often do.
       const own = PREFIX + "pqrstuvwxyz".charAt(made.size % 11);
       for (const [name, value] of values) if (value === `${PREFIX}a`) values.set(name, own);
     }
-    for (const parent of made.values()) ignoreListOf(resource, parent, resourceNamed(model, parent.type));
+    for (const parent of made.values())
+      if (parent.mode === "resource") ignoreListOf(resource, parent, resourceNamed(model, parent.type));
     const givenAt = new Map(resource.attributes.flatMap(({ name, givenAt }) => (givenAt ? [[name, givenAt]] : [])));
     return { mode: "resource", type: resource.name, values, isSubject, givenAt };
+  };
+  const remember = (name: string, start: () => Block) => made.get(name) ?? (made.set(name, start()).get(name) as Block);
+  const supplier: Supplier = {
+    made: (parent) => (underWay.has(parent.name) ? undefined : remember(parent.name, () => make(parent, false))),
+    listed: ({ name }, values) =>
+      remember(`data.${name}`, () => ({ mode: "data", type: name, values, isSubject: false })),
   };
   const wish = (full: boolean): Wish => ({
     full,
     refer({ refers }) {
-      const parent = refers && !underWay.has(refers.resource) && resourceNamed(model, refers.resource);
-      if (!parent) return undefined;
-      const block = made.get(parent.name) ?? make(parent, false);
-      made.set(parent.name, block);
-      return new Reference(block, refers.attribute);
+      const parent = refers && resourceNamed(model, refers.resource);
+      const block = parent && supplier.made(parent);
+      return block && new Reference(block, refers.attribute);
     },
   });
-  return { make, wish, parents: () => [...made.values()] };
+  return { make, wish, supplier, parents: () => [...made.values()] };
 }
 
 /** A parent that can set the list which holds its child would otherwise take the child out again. */
@@ -79,7 +112,7 @@ const indexOf = memoizeWeakly((model: ProviderModel) => ({
   byName: new Map(model.resources.map((one) => [one.name, one])),
   byRead: new Map(model.dataSources.toReversed().map((one) => [one.read.operation, one])),
   // A parent is made again for each of its children.
-  settable: memoizeWeakly((resource: Resource) => settable(model, resource)),
+  settable: memoizeWeakly((resource: Resource) => settable(resource, testSettingsOf(model, resource).values)),
 }));
 
 export function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
@@ -91,14 +124,15 @@ function requestsOf({ finding }: Resource) {
 }
 
 /** The attributes that the first create path leaves to the configuration, with those of its address as required. */
-function settable(model: ProviderModel, resource: Resource): Attribute[] {
+function settable(resource: Resource, stated: Given = {}): Attribute[] {
   const [create] = resource.create;
-  const stated = model.tests[resource.key]?.values ?? {};
   const inAddress = [...placeholdersIn(create?.path ?? ""), ...(create?.params ?? []).map(({ from }) => from)];
   const takesOtherPath = resource.attributes.some(
     ({ name, is }) => is.has("Parent") && !inAddress.includes(name) && (stated[name] ?? null) !== null,
   );
-  const isOpen = ({ name, is, refers }: Attribute) => !Object.hasOwn(stated, name) && !(is.has("Shared") && !refers);
+  const hasVariant = resource.attributes.some(({ name, is }) => is.has("Variant") && stated[name] != null);
+  const isOpen = ({ name, is, refers }: Attribute) =>
+    !Object.hasOwn(stated, name) && !(is.has("Shared") && !refers) && !(hasVariant && is.has("Variant"));
   return resource.attributes
     .filter((one) => isInput(one) && isOpen(one))
     .map((attribute) => {
@@ -110,14 +144,21 @@ function settable(model: ProviderModel, resource: Resource): Attribute[] {
     });
 }
 
-function createValues(model: ProviderModel, resource: Resource, wish: Wish): Values {
+function createValues(
+  model: ProviderModel,
+  resource: Resource,
+  inputs: Attribute[],
+  wish: Wish,
+  supplier: Supplier,
+): Values {
   // An element of its parent's list has to differ from those that the parent was made with.
   const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
-  const values = objectValues(indexOf(model).settable(resource), requestsOf(resource), wish, wish.style ? 0 : turn);
+  const values = objectValues(inputs, requestsOf(resource), wish, wish.style ? 0 : turn);
   if (!wish.style && (resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
   if (resource.iam) grant(values, 0);
   keepOneEnd(resource, values);
-  const stated = withStated(model, resource, "values", new Map(values), new Map());
+  const laying = { model, resource, supplier, setting: `tests.${resource.key}.values` };
+  const stated = withGiven(new Map(values), testSettingsOf(model, resource).values ?? {}, laying);
   // A secret that the user gave for the tests stays out of the docs.
   for (const one of wish.style && model.tests[resource.key] ? resource.attributes : []) {
     const isSecret = stated.has(one.name) && descend([one]).some(({ is }) => is.has("Sensitive"));
@@ -140,27 +181,6 @@ function grant(values: Values, turn: 0 | 1): void {
   const [role, member] = ["roles/viewer", `user:${turn ? "second" : "first"}@example.com`];
   const wanted = { role, member, members: [member], bindings: [{ role, members: [member] }] };
   for (const [name, value] of Object.entries(wanted)) if (values.has(name)) values.set(name, value);
-}
-
-/** Lays the user's values over made-up ones. Null takes the attribute back to what it is in `base`. */
-function withStated(
-  model: ProviderModel,
-  resource: Resource,
-  part: "values" | "updates",
-  values: Values,
-  base: Values,
-) {
-  for (const [name, value] of Object.entries(model.tests[resource.key]?.[part] ?? {})) {
-    const attribute = resource.attributes.find((one) => one.name === name && isInput(one));
-    if (!attribute) {
-      const known = resource.attributes.filter(isInput).map((one) => one.name);
-      throw new InputError(`tests.${resource.key}.${part}.${name}: it has no such input. It has: ${known.join(", ")}`);
-    }
-    if (value !== null) values.set(name, attribute.type === "JSON" ? new Encoded(value) : value);
-    else if (base.has(name)) values.set(name, base.get(name));
-    else values.delete(name);
-  }
-  return values;
 }
 
 export function resourceExample(model: ProviderModel, resource: Resource, mode: Block["mode"] = "resource"): Example {
@@ -189,7 +209,14 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
   const changed = new Map([...created, ...changes]);
   for (const list of inputs) if (list.listUpdate?.deletes) keepChildren(list, created, changed);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
-  const updated = withStated(model, resource, "updates", changed, created);
+  const laying = {
+    model,
+    resource,
+    supplier: family.supplier,
+    setting: `tests.${resource.key}.updates`,
+    base: created,
+  };
+  const updated = withGiven(changed, model.tests[resource.key]?.updates ?? {}, laying);
   const update = updated.size === created.size && textOf(updated) === textOf(created) ? undefined : updated;
 
   const replace = replacementOf(inputs, update ?? created, family.wish(false));

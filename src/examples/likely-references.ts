@@ -1,4 +1,5 @@
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import { spellingOf } from "../model/spelling.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { endOf } from "./borrowing.js";
 import { singular } from "./lifelike.js";
@@ -7,7 +8,7 @@ const byNoun = memoizeWeakly(({ resources }: ProviderModel) => {
   const found = new Map<string, Resource[]>();
   for (const resource of resources.filter(({ kind, whyNoCreate }) => kind === "Owned" && !whyNoCreate)) {
     const words = resource.name.split("_");
-    for (const noun of words.map((_, at) => words.slice(at).join("_"))) {
+    for (const noun of words.map((_, at) => spellingOf(words.slice(at).join("")))) {
       found.set(noun, [...(found.get(noun) ?? []), resource]);
     }
   }
@@ -25,9 +26,19 @@ const parentsOf = ({ attributes }: Resource) => attributes.filter(({ is }) => is
 export function likelyReference(model: ProviderModel, owner: Resource, attribute: Attribute): Attribute["refers"] {
   const { name, is, type, elem } = attribute;
   const noun = nounOf(owner, attribute);
-  if (!noun || TOO_GENERAL.test(noun) || is.has("Shared") || (elem ?? attribute).enum) return undefined;
+  if (!noun || is.has("Shared") || (elem ?? attribute).enum) return undefined;
+  const [target, rival] = resourcesCalled(model, owner, noun);
+  const key = [name.replace(/s$/, ""), name.split("_").at(-1), "id", "sid", "uuid"]
+    .map((wanted) => target?.attributes.find((one) => one.name === wanted && target.keys.includes(one.name)))
+    .find((one) => one && !one.is.has("Parent"));
+  const fits = key && !rival && key.type === (elem?.type ?? type);
+  return fits && target ? { resource: target.name, attribute: key.name } : undefined;
+}
 
-  const all = (byNoun(model).get(noun) ?? []).filter((one) => one !== owner);
+/** The resources that a noun in one of the owner's fields most likely means. */
+export function resourcesCalled(model: ProviderModel, owner: Resource, noun: string): Resource[] {
+  if (TOO_GENERAL.test(noun)) return [];
+  const all = (byNoun(model).get(spellingOf(noun)) ?? []).filter((one) => one !== owner);
   const own = parentsOf(owner);
   const [area] = owner.name.split("_");
   const likeliest = [
@@ -37,12 +48,7 @@ export function likelyReference(model: ProviderModel, owner: Resource, attribute
     all.filter((one) => one.name === `${area}_${noun}`),
     all,
   ];
-  const [target, rival] = likeliest.find((some) => some.length > 0) ?? [];
-  const key = [name.replace(/s$/, ""), name.split("_").at(-1), "id", "sid", "uuid"]
-    .map((wanted) => target?.attributes.find((one) => one.name === wanted && target.keys.includes(one.name)))
-    .find((one) => one && !one.is.has("Parent"));
-  const fits = key && !rival && key.type === (elem?.type ?? type);
-  return fits && target ? { resource: target.name, attribute: key.name } : undefined;
+  return likeliest.find((some) => some.length > 0) ?? [];
 }
 
 /** What the attribute holds the key of, going by its name or by that of what holds it. */

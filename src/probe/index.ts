@@ -8,11 +8,11 @@ import {
   startSubject,
   track,
 } from "./experiment.js";
-import { findRecipe, openFields } from "./experiments/creating.js";
+import { findRecipe } from "./experiments/creating.js";
 import { CREATE, EXPERIMENTS } from "./experiments/index.js";
 import { borrow } from "./in-place.js";
-import { createParents, isDisposable, obstacleTo, type Recipes, remember } from "./parents.js";
-import { discard, type Finding, make, type ProbedResource, startProbing } from "./probed-resource.js";
+import { createParents, isDisposable, obstacleTo, remember } from "./parents.js";
+import { discard, type Finding, make, openFields, type ProbedResource, startProbing } from "./probed-resource.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Sandbox } from "./sandbox.js";
 
@@ -25,12 +25,7 @@ export interface ProbeOutcome {
 }
 
 /** Runs the experiments on one resource, and removes all that it made. */
-export async function probeResource(
-  sandbox: Sandbox,
-  resource: Resource,
-  recipes: Recipes,
-  chosen = EXPERIMENTS,
-): Promise<ProbeOutcome> {
+export async function probeResource(sandbox: Sandbox, resource: Resource, chosen = EXPERIMENTS): Promise<ProbeOutcome> {
   const isNamed = sandbox.named.includes(resource.name);
   const probed = startProbing(sandbox, resource);
   const { findings, experiments } = probed;
@@ -43,28 +38,25 @@ export async function probeResource(
         : sandbox.model.tests[resource.key]?.skip;
     if (resource.whyNoCreate) throw new Halt("it can only be imported", "skipped");
     if (skip && !isNamed) throw new Halt(skip, "skipped");
-    await createParents(probed, recipes);
+    await createParents(probed);
     const obstacle = obstacleTo(resource, probed.recipe);
     if (obstacle && !isNamed) throw new Halt(obstacle, "skipped");
     if (isDisposable(resource) || probed.isBelowOwn) {
-      if (!isDisposable(resource))
-        probed.renew = () => cleanUp(sandbox, earlier).then(() => createParents(probed, recipes));
-      await experiment(probed, recipes, chosen);
+      await experiment(probed, chosen);
     } else await experimentInPlace(probed, chosen);
     return { status: "passed", findings, experiments };
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
-    if (!recipes.has(resource.name)) recipes.set(resource.name, { findings: [] });
     return { status: error.status, reason: error.message, findings, experiments };
   } finally {
     await cleanUp(sandbox, earlier);
   }
 }
 
-async function experiment(probed: ProbedResource, recipes: Recipes, chosen: readonly Experiment[]): Promise<void> {
+async function experiment(probed: ProbedResource, chosen: readonly Experiment[]): Promise<void> {
   const subject = await track(probed, CREATE, async (): Promise<Subject> => {
     const first = await findRecipe(probed);
-    remember(probed, recipes);
+    remember(probed);
     const trial = await make(probed, probed.recipe);
     if (!trial.made) throw new Halt(`a create that had worked was refused the next time: ${trial.reply.error}`);
     return { ...startSubject(trial.made, trial), first: first.made };

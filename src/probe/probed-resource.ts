@@ -1,26 +1,27 @@
 import type { Observed } from "../decide/observed.js";
 import type { Reference } from "../examples/expressions.js";
+import type { Given } from "../examples/given.js";
 import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
 import type { ExperimentResult } from "./experiment.js";
+import type { Finding } from "./finding.js";
 import { create } from "./making.js";
 import { remove } from "./removing.js";
 import { Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
-import { holdsSensitive, pick, type Recipe, resolved } from "./values.js";
+import {
+  bodyInputs,
+  familyName,
+  holdsSensitive,
+  isForParent,
+  pick,
+  type Recipe,
+  resolved,
+  stated,
+  textOf,
+} from "./values.js";
 
-/** Something that the server was seen to do. */
-export interface Finding {
-  kind: string;
-  /** The name of the experiment that saw it. */
-  experiment?: string;
-  attribute?: string;
-  text: string;
-  /** The requests that show it, each with the values that matter and its outcome. */
-  evidence: string[];
-  /** What to add to the resource's entry under `observed`. It is absent if the provider needs no telling. */
-  change?: Observed;
-}
+export type { Finding };
 
 /** One resource under study. */
 export interface ProbedResource {
@@ -33,6 +34,14 @@ export interface ProbedResource {
   recipe: Recipe;
   /** Its parents' states, by resource. */
   family: Map<string, Fields>;
+  /** The values that its parents need for its sake, by `PARENT.ATTRIBUTE`. */
+  setUp: Recipe;
+  /** Makes what a recipe refers to, and says whether it could. With `mayStartOver` it may first remove all that it has made. */
+  provide(recipe: Recipe, mayStartOver?: boolean): Promise<boolean>;
+  /** Removes its parents, and all else that was made since them. The next create makes new ones. */
+  dropParents(): Promise<void>;
+  /** The lists that have been read for its references. */
+  catalogues: Map<string, Reply>;
   isBelowOwn: boolean;
   /** The objects that were there before, and whether a second create has been seen to overwrite the first. */
   others: Fields[];
@@ -41,7 +50,7 @@ export interface ProbedResource {
   spared: Set<string>;
   /** The places in a read of the attributes that have been found where the provider does not look. */
   places: Map<string, string>;
-  /** Set when its objects cannot be deleted: makes new parents, which take the old objects with them. */
+  /** Set when its objects cannot be deleted: removes their parents, which take the objects with them. */
   renew?(): Promise<void>;
 }
 
@@ -55,6 +64,10 @@ export function startProbing(sandbox: Sandbox, resource: Resource): ProbedResour
     experiments: [],
     recipe: lifecycle.subject.values,
     family: new Map(),
+    setUp: new Map(),
+    provide: async () => true,
+    dropParents: async () => {},
+    catalogues: new Map(),
     places: new Map(),
     isBelowOwn: false,
     others: [],
@@ -64,8 +77,37 @@ export function startProbing(sandbox: Sandbox, resource: Resource): ProbedResour
 
 export function valuesOf({ sandbox, resource, family }: ProbedResource, recipe: Recipe, mark: string): Fields {
   const shared = resource.attributes.flatMap(({ name, is }) => (is.has("Shared") ? name : []));
-  const lookUp = ({ block, attribute }: Reference) => family.get(block.type)?.[attribute];
-  return { ...pick(sandbox.shared, shared), ...(resolved(recipe, mark, lookUp) as Fields) };
+  const lookUp = ({ block, attribute }: Reference) => family.get(familyName(block))?.[attribute];
+  const own = new Map([...recipe].filter(([name]) => !isForParent(name)));
+  return { ...pick(sandbox.shared, shared), ...(resolved(own, mark, lookUp) as Fields) };
+}
+
+/** The settings that would give the generated test this recipe. */
+export function settingsOf({ lifecycle, setUp }: ProbedResource, recipe: Recipe) {
+  const planned = lifecycle.subject.values;
+  const values: Given = {};
+  const parents: Record<string, Given> = {};
+  for (const [name, value] of new Map([
+    ...[...planned.keys()].map((name) => [name, null] as const),
+    ...setUp,
+    ...recipe,
+  ])) {
+    const [parent = "", attribute = ""] = name.split(".");
+    if (isForParent(name)) parents[parent] = { ...parents[parent], [attribute]: stated(value) as string };
+    else if (textOf(value) !== textOf(planned.get(name))) values[name] = stated(value) as string;
+  }
+  return { values, parents };
+}
+
+/** The inputs whose values the probe may choose. */
+export function openFields({ resource, sandbox }: ProbedResource): Attribute[] {
+  const own = sandbox.model.tests[resource.key]?.values ?? {};
+  const fields = bodyInputs(resource);
+  const isOwnKey = ({ name, is }: Attribute) =>
+    resource.keys.includes(name) && !is.has("Output") && !is.has("Parent") && !is.has("Shared");
+  return resource.attributes.filter(
+    (one) => (fields.includes(one) || isOwnKey(one)) && !one.is.has("Variant") && !Object.hasOwn(own, one.name),
+  );
 }
 
 export interface Trial {
@@ -75,6 +117,7 @@ export interface Trial {
 }
 
 export async function make(probed: ProbedResource, recipe: Recipe, mark = newMark()): Promise<Trial> {
+  if (!(await probed.provide(recipe))) throw new Halt("an object that it needs could not be made");
   const sent = valuesOf(probed, recipe, mark);
   const outcome = await create(probed.sandbox, probed.resource, sent, { mark, isBelowOwn: probed.isBelowOwn });
   return "entry" in outcome ? { reply: outcome.created, sent, made: outcome } : { reply: outcome, sent };

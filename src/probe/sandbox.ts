@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
+import type { Observed } from "../decide/observed.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
 import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
+import type { Finding } from "./finding.js";
 import type { Entry, Journal } from "./journal.js";
 import { bodyInputs, holds, holdsSensitive, pick } from "./values.js";
 
@@ -39,6 +41,8 @@ export interface Sandbox {
   named: readonly string[];
   /** By resource, the `keyPlace` of an earlier object. */
   keyPlaces: Map<string, string>;
+  /** By resource, the test settings that make one. They are absent until a create has worked. */
+  recipes: Map<string, { tests?: Observed["tests"]; findings: Finding[] }>;
 }
 
 export async function openSandbox(
@@ -54,6 +58,7 @@ export async function openSandbox(
     distinct: new Map(),
     snapshots: new Map(),
     keyPlaces: new Map(),
+    recipes: new Map(),
   };
 }
 

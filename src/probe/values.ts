@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
+import type { GeneratedKind } from "../config/test-settings.js";
+import { type Block, Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
+import { generatedText } from "../examples/generated.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import { descend, isInput } from "../model/tree.js";
 import { MAYBE_SECRET_NAME } from "../vocabulary/secrets.js";
@@ -9,11 +11,26 @@ import type { Fields } from "./driver.js";
 /** Test values by attribute. Their strings may hold the prefix. */
 export type Recipe = Values;
 
+/** A key or a certificate, of which each object gets its own. */
+export class Generated {
+  constructor(
+    readonly kind: GeneratedKind,
+    readonly holder?: string,
+  ) {}
+}
+
+/** A parent's name in a family, and in `$from`. */
+export const familyName = ({ mode, type }: Block) => (mode === "data" ? `data.${type}` : type);
+
 /** A value as JSON, with each string and each reference changed. */
-function mapped(value: unknown, text: (text: string) => string, other: (one: Reference | Encoded) => unknown): unknown {
+function mapped(
+  value: unknown,
+  text: (text: string) => string,
+  other: (one: Reference | Encoded | Generated) => unknown,
+): unknown {
   const inner = (one: unknown) => mapped(one, text, other);
   if (typeof value === "string") return text(value);
-  if (value instanceof Reference || value instanceof Encoded) return other(value);
+  if (value instanceof Reference || value instanceof Encoded || value instanceof Generated) return other(value);
   if (Array.isArray(value)) return value.map(inner);
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(
@@ -26,15 +43,19 @@ export function resolved(value: unknown, mark: string, lookUp: (reference: Refer
   return mapped(
     value,
     (text) => text.replaceAll(PREFIX, mark),
-    (one) => (one instanceof Reference ? lookUp(one) : JSON.stringify(resolved(one.value, mark, lookUp))),
+    (one) => {
+      if (one instanceof Generated) return generatedText(one.kind, mark, one.holder);
+      return one instanceof Reference ? lookUp(one) : JSON.stringify(resolved(one.value, mark, lookUp));
+    },
   );
 }
 
 /** A value as `tfsmith.yaml` states it. */
 export function stated(value: unknown): unknown {
-  return mapped(value, String, (one) =>
-    one instanceof Reference ? `<${one.block.type}.${one.attribute}>` : stated(one.value),
-  );
+  return mapped(value, String, (one) => {
+    if (one instanceof Generated) return { $generate: one.kind, ...(one.holder && { for: one.holder }) };
+    return one instanceof Reference ? { $from: `${familyName(one.block)}.${one.attribute}` } : stated(one.value);
+  });
 }
 
 export function textOf(value: unknown): string {
@@ -103,6 +124,13 @@ export function withValue(recipe: Recipe, name: string, value: unknown): Recipe 
   else next.set(name, value);
   return next;
 }
+
+export function withValues(recipe: Recipe, changes: Iterable<readonly [string, unknown]>): Recipe {
+  return [...changes].reduce((next, [name, value]) => withValue(next, name, value), recipe);
+}
+
+/** Whether a name in a recipe is `PARENT.ATTRIBUTE`. */
+export const isForParent = (name: string) => name.includes(".");
 
 /** The values in a document, down to the second level, by dotted place. */
 export function placesIn(document: unknown, depth = 2): [string, unknown][] {

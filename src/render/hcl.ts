@@ -1,4 +1,4 @@
-import { type Block, Encoded, PREFIX, Reference, type Values, Variable } from "../examples/expressions.js";
+import { type Block, Encoded, Listed, PREFIX, Reference, type Values, Variable } from "../examples/expressions.js";
 import { memoize } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
 import { aligned } from "./go/align.js";
@@ -64,6 +64,10 @@ const partsAroundPrefix = memoize((value) =>
 );
 
 function hclValue(value: unknown, dialect: Dialect): string {
+  if (value instanceof Listed) {
+    const first = `data.${addressOf(value.block, dialect)}.${value.items}[0].${value.attribute}`;
+    return `try(${first}, ${hclValue(value.otherwise, dialect)})`;
+  }
   if (value instanceof Reference) return `${addressOf(value.block, dialect)}.${value.attribute}`;
   if (value instanceof Variable) {
     dialect.variables?.add(value.name);

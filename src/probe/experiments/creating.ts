@@ -1,67 +1,88 @@
 // What a create needs, and what it does when it is sent twice.
 import { dotted } from "../../discover/decisions.js";
-import { PREFIX } from "../../examples/expressions.js";
+import { endOf } from "../../examples/borrowing.js";
+import { PREFIX, Reference } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
+import { LEADS } from "../leads.js";
 import { create } from "../making.js";
 import { noteDistinct } from "../ownership.js";
-import { fieldChange, line, note, type ProbedResource, type Trial, withObject } from "../probed-resource.js";
+import {
+  fieldChange,
+  line,
+  note,
+  openFields,
+  type ProbedResource,
+  settingsOf,
+  type Trial,
+  withObject,
+} from "../probed-resource.js";
+import { knownValuesFor, newObjectsFor } from "../references.js";
 import { remove } from "../removing.js";
 import { Halt, type Made } from "../sandbox.js";
 import {
-  bodyInputs,
   holds,
   isBlank,
+  isForParent,
   mayBeSecret,
   type Recipe,
   refersToOther,
   stated,
   textOf,
   withValue,
+  withValues,
 } from "../values.js";
-import { blamedBy, guessesFor, repair } from "./guesses.js";
+import { blamedBy, guessesFor, type Refused, repair } from "./guesses.js";
 
-/** The inputs whose values the probe may choose. */
-export function openFields({ resource, sandbox }: ProbedResource): Attribute[] {
-  const own = sandbox.model.tests[resource.key]?.values ?? {};
-  const fields = bodyInputs(resource);
-  const isOwnKey = ({ name, is }: Attribute) =>
-    resource.keys.includes(name) && !is.has("Output") && !is.has("Parent") && !is.has("Shared");
-  return resource.attributes.filter(
-    (one) => (fields.includes(one) || isOwnKey(one)) && !one.is.has("Variant") && !Object.hasOwn(own, one.name),
-  );
-}
+/** Each takes new parents. */
+const MOST_SET_UPS = 6;
 
 /** Finds values that the server accepts, and cuts them down to what it needs. It gives the first object's trial. */
 export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   const { resource } = probed;
   const start = probed.recipe;
   const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
-  let accepted: Trial | undefined;
-  let firstRefusal = "";
   await avoidHeld(probed, fields);
+  const trials: Trial[] = [];
+  const setUps = new Set<string>();
   const attempt = async (recipe: Recipe) => {
-    accepted = await withObject(probed, recipe);
-    firstRefusal ||= accepted.reply.error ? line(probed, accepted.reply) : "";
-    return accepted;
+    const setUp = JSON.stringify(settingsOf(probed, recipe).parents);
+    if (!setUps.has(setUp) && setUps.size > MOST_SET_UPS) return undefined;
+    setUps.add(setUp);
+    const trial = await tryCreate(probed, recipe);
+    if (trial) trials.push(trial);
+    return trial;
   };
-  const found = await repair(withMark(probed.recipe, fields), fields, attempt, (name, value) =>
-    isHeld(probed, name, value),
-  );
-  if (found.reply.error || !accepted)
+  const first = await withKnownEnd(probed, withMark(probed.recipe, fields));
+  const found = await repair(first, fields, attempt, (name, value) => isHeld(probed, name, value), {
+    knownValues: (attribute) => knownValuesFor(probed, attribute),
+    async *leads(refused: Refused) {
+      for (const lead of LEADS) yield* await lead(probed, refused);
+    },
+  });
+  if (found.reply.error)
     throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
   probed.recipe = found.recipe;
+  let accepted = trials.at(-1) as Trial;
+  accepted = (await dropGoBetweens(probed, first)) ?? accepted;
+  const forParents = [...probed.recipe.keys()].filter(isForParent);
+  const added = fields.flatMap(({ name }) => (probed.recipe.has(name) && !first.has(name) ? name : []));
+  accepted = (await dropNeedless(probed, forParents)) ?? accepted;
+  // A few fields are tried one by one below.
+  if (added.length > 4) accepted = (await dropNeedless(probed, added)) ?? accepted;
+  probed.setUp = new Map([...probed.recipe].filter(([name]) => isForParent(name)));
+  probed.recipe = new Map([...probed.recipe].filter(([name]) => !isForParent(name)));
   accepted = await refine(probed, fields, accepted);
 
   for (const attribute of fields.filter(({ name }) => probed.recipe.has(name))) {
     const { name } = attribute;
     const rest = withValue(probed.recipe, name, undefined);
     const canBeFound = probed.isBelowOwn || resource.lists.length > 0 || holds(stated(rest), PREFIX);
-    if (!canBeFound || refersToOther(probed.recipe.get(name)) || (start.has(name) && resource.keys.includes(name)))
-      continue;
+    if (!canBeFound || refersToOther(start.get(name)) || (start.has(name) && resource.keys.includes(name))) continue;
     // Without it, the server may fall back on the very value that was avoided.
     if (isHeld(probed, name, start.get(name))) continue;
-    const trial = await withObject(probed, rest);
+    const trial = await tryCreate(probed, rest);
+    if (!trial) continue;
     const evidence = [line(probed, trial.reply, trial.sent, [name])];
     if (trial.made && start.has(name))
       note(probed, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
@@ -72,15 +93,68 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
         line(probed, accepted.reply, accepted.sent, [name]),
       ]);
   }
+  await probed.provide(probed.recipe, true);
+  const refusals = trials.slice(0, 1).flatMap(({ reply }) => (reply.error ? line(probed, reply) : []));
+  noteRecipe(probed, start, accepted, refusals);
+  return accepted;
+}
 
-  const changed = [...probed.recipe].filter(([name, value]) => textOf(value) !== textOf(start.get(name)));
-  if (changed.length > 0) {
-    const names = changed.map(([name]) => name);
-    const evidence = [firstRefusal, line(probed, accepted.reply, accepted.sent, names)].filter(Boolean);
-    const values = Object.fromEntries(changed.map(([name, value]) => [name, stated(value) as string]));
-    note(probed, "values", undefined, `the server accepts these values of ${names.join(", ")}`, evidence, {
-      tests: { values },
-    });
+/** Makes an object and deletes it. It gives nothing if the parents that it needs cannot be made. */
+async function tryCreate(probed: ProbedResource, recipe: Recipe): Promise<Trial | undefined> {
+  return (await probed.provide(recipe, true)) ? withObject(probed, recipe) : undefined;
+}
+
+function noteRecipe(probed: ProbedResource, start: Recipe, { reply, sent }: Trial, refusals: string[]): void {
+  const { values: all, parents } = settingsOf(probed, probed.recipe);
+  const names = Object.keys(all).filter((name) => probed.recipe.get(name) !== start.get(name));
+  if (names.length > 0) {
+    const text = `the server accepts these values of ${names.join(", ")}`;
+    const values = Object.fromEntries(Object.entries(all).filter(([name]) => names.includes(name)));
+    note(probed, "values", undefined, text, [...refusals, line(probed, reply, sent, names)], { tests: { values } });
+  }
+  if (probed.setUp.size > 0) {
+    const text = `a create needs a parent with ${[...probed.setUp.keys()].join(", ")}`;
+    note(probed, "values", undefined, text, [...refusals, line(probed, reply)], { tests: { parents } });
+  }
+}
+
+/** A made-up end of a link leads to nothing, or to somebody else's object. */
+async function withKnownEnd(probed: ProbedResource, recipe: Recipe): Promise<Recipe> {
+  const end = openFields(probed).find(({ name }) => name === endOf(probed.resource));
+  const [value] = end && !refersToOther(recipe.get(end.name)) ? await knownValuesFor(probed, end) : [];
+  const known = end && value !== undefined ? withValue(recipe, end.name, value) : recipe;
+  return (await probed.provide(known, true)) ? known : recipe;
+}
+
+/** A reference may have helped only by the state that its object needs of a common parent. */
+async function dropGoBetweens(probed: ProbedResource, first: Recipe): Promise<Trial | undefined> {
+  let accepted: Trial | undefined;
+  for (const [name, value] of probed.recipe) {
+    const [reference] = value === first.get(name) ? [] : [value].flat();
+    const parents = reference instanceof Reference && probed.sandbox.recipes.get(reference.block.type)?.tests?.parents;
+    const setUp = Object.entries(parents || {})
+      .flatMap(([parent, given]) => Object.entries(given).map(([own, one]) => [`${parent}.${own}`, one] as const))
+      .filter(([own]) => !probed.recipe.has(own));
+    const direct = withValues(probed.recipe, [...setUp, [name, first.get(name)]]);
+    const trial = setUp.length > 0 ? await tryCreate(probed, direct) : undefined;
+    if (trial?.made) [accepted, probed.recipe] = [trial, direct];
+  }
+  return accepted;
+}
+
+/** Takes out of the recipe, by halving, those of these values that a create does without. It needs one at least. */
+async function dropNeedless(probed: ProbedResource, names: readonly string[]): Promise<Trial | undefined> {
+  let accepted: Trial | undefined;
+  const half = names.length >> 1;
+  for (const part of half > 0 ? [names.slice(0, half), names.slice(half)] : []) {
+    const rest = withValues(
+      probed.recipe,
+      part.map((name) => [name, undefined]),
+    );
+    const trial = await tryCreate(probed, rest);
+    if (trial?.made) [accepted, probed.recipe] = [trial, rest];
+    else accepted = (await dropNeedless(probed, part)) ?? accepted;
+    if (trial?.made && part[0] === names[0]) return (await dropNeedless(probed, names.slice(half))) ?? accepted;
   }
   return accepted;
 }
@@ -97,11 +171,16 @@ async function refine(probed: ProbedResource, fields: readonly Attribute[], star
       Array.isArray(value) && Array.isArray(answer)
         ? [...new Set(value)].filter((element) => answer.includes(element))
         : answer;
-    const others = [...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]), ...guessesFor(attribute, value, "")];
-    for (const other of refersToOther(value) ? [] : others.filter((one) => !isHeld(probed, name, one)).slice(0, 4)) {
+    if (refersToOther(probed.lifecycle.subject.values.get(name))) continue;
+    const others = [
+      ...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]),
+      ...(await knownValuesFor(probed, attribute)).filter((one) => textOf(one) !== textOf(value)),
+      ...guessesFor(attribute, value, ""),
+    ];
+    for (const other of others.filter((one) => !isHeld(probed, name, one)).slice(0, 4)) {
       const recipe = withValue(probed.recipe, name, other);
-      const trial = await withObject(probed, recipe);
-      if (!trial.made || trial.made.read?.verdicts?.[name] === "ignored") continue;
+      const trial = await tryCreate(probed, recipe);
+      if (!trial?.made || trial.made.read?.verdicts?.[name] === "ignored") continue;
       [best, probed.recipe] = [trial, recipe];
       break;
     }
@@ -141,14 +220,17 @@ async function noteNeed(
   );
   const standIns: Attribute[] = [];
   for (const other of kin.slice(0, 3)) {
-    for (const value of guessesFor(other, undefined, "")
+    for (const value of [
+      ...newObjectsFor(probed.sandbox.model, probed.resource, other).map((one) => (other.elem ? [one] : one)),
+      ...guessesFor(other, undefined, ""),
+    ]
       .filter((one) => !isHeld(probed, other.name, one))
       .slice(0, other.enum ? 4 : 1)) {
-      const trial = await withObject(
+      const trial = await tryCreate(
         probed,
         withValue(withValue(probed.recipe, needed.name, undefined), other.name, value),
       );
-      if (!trial.made) continue;
+      if (!trial?.made) continue;
       standIns.push(other);
       evidence.push(line(probed, trial.reply, trial.sent, [needed.name, other.name]));
       break;

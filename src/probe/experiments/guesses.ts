@@ -1,38 +1,44 @@
 // Other values to try when a server refuses one, from what it says and from what the spec's prose says.
-import { createHash } from "node:crypto";
 import { Encoded, PREFIX } from "../../examples/expressions.js";
 import { sampleText, type Turn } from "../../examples/scalars.js";
 import { attributeValue } from "../../examples/values.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { wordsOf } from "../../model/spelling.js";
 import type { Fields, Reply } from "../driver.js";
-import { type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
+import { Generated, type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
 
 const MOST_GUESSES = 8;
 const MOST_TRIES = 60;
 
 /** Forms that many APIs ask for, each with the words that hint at it. */
-const FORMS: [RegExp, (attribute: Attribute) => unknown[]][] = [
-  [/canonical|fqdn|\bdns\b|domain|host ?name|trailing dot/, () => [`${PREFIX}.example.com.`, `${PREFIX}.example.com`]],
-  [/\bssh\b|public key/, (attribute) => [publicKey(attribute.doc ?? "")]],
-  [/e-?mail/, () => [`${PREFIX}@example.com`]],
-  [/\bur[il]\b/, () => [`https://example.com/${PREFIX}`]],
-  [/content.?type|media.?type|format/, () => ["json", "application/json"]],
-  [/base ?64/, () => ["Zmlyc3Q="]],
-  [/\bcidr\b/, () => ["192.0.2.0/24"]],
-  [/\bip\b/, () => ["192.0.2.1"]],
-  [/\bcron\b/, () => ["0 0 * * *"]],
-  [/duration|interval/, () => ["1h0m0s", "PT1H"]],
-  [/time ?zone/, () => ["UTC"]],
-  [/language|locale/, () => ["en-US"]],
-  [/\b(hmac|mac|hash|digest|algorithm)\b/, () => ["hmac-sha256", "sha256"]],
+const FORMS: [RegExp, unknown[]][] = [
+  [/\bssh\b|public key|key format/, [new Generated("ssh_public_key")]],
+  [/gpg|pgp/, [new Generated("gpg_public_key")]],
+  [/private key/, [new Generated("private_key")]],
+  [/\bcert(ificate)?s?\b|x\.?509|\bpem\b/, [new Generated("certificate")]],
+  [/public key/, [new Generated("public_key")]],
+  [/canonical|fqdn|\bdns\b|domain|host ?name|trailing dot/, [`${PREFIX}.example.com.`, `${PREFIX}.example.com`]],
+  [/e-?mail/, [`${PREFIX}@example.com`]],
+  [/\bur[il]s?\b/, [`https://example.com/${PREFIX}`]],
+  [/content.?type|media.?type|format/, ["json", "application/json"]],
+  [/base ?64/, ["Zmlyc3Q="]],
+  [/\bcidr|subnet/, ["192.0.2.0/24", "10.213.0.0/24"]],
+  [/\bip(v4|s)?\b/, ["192.0.2.1"]],
+  [/ipv6/, ["2001:db8::1"]],
+  [/\bcron|schedule/, ["0 0 1 1 *", "0 0 0 1 1 *"]],
+  [/duration|interval|timeout|\bttl\b/, ["1h0m0s", "PT1H", "3600s"]],
+  [/time ?zone/, ["UTC"]],
+  [/language|locale/, ["en-US"]],
+  [/country/, ["US"]],
+  [/currency/, ["USD"]],
+  [/semver|semantic version/, ["1.0.0"]],
+  [/\buuid|\bguid/, ["3f2b8c1e-5d4a-4c6b-9a7e-000000000001"]],
+  [/\bjson\b/, ["{}"]],
+  [/identity provider|\bsso\b/, ["oidc", "saml", "oauth2"]],
+  [/\b(hmac|mac|hash|digest|algorithm)\b/, ["hmac-sha256", "sha256"]],
+  // Where names come from a registry, as those of headers do, one's own start so.
+  [/(unsupported|unknown|unrecognized) (\w+ )?(kind|header|extension|attribute)/, [`X-${PREFIX}`]],
 ];
-
-/** An Ed25519 key whose private half nobody has. */
-function publicKey(seed: string): string {
-  const head = Buffer.from("\0\0\0\x0bssh-ed25519\0\0\0\x20", "latin1");
-  return `ssh-ed25519 ${Buffer.concat([head, createHash("sha256").update(seed).digest()]).toString("base64")}`;
-}
 
 /** The words that a text quotes, or lists as the choices. */
 function choicesIn(text: string): string[] {
@@ -64,8 +70,7 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
     all.push(...(`${complaint} ${doc}`.match(/\b\d{1,9}\b/g) ?? []).map(Number));
   else if (type === "JSON") all.push(new Encoded({}), new Encoded([]));
   else if (type === "String") {
-    const forms = (text: string) =>
-      FORMS.flatMap(([hint, make]) => (hint.test(text.toLowerCase()) ? make(attribute) : []));
+    const forms = (text: string) => FORMS.flatMap(([hint, values]) => (hint.test(text.toLowerCase()) ? values : []));
     const offered = [...choicesIn(complaint), ...choicesIn(doc)].filter((word) => wordsOf(word) !== name);
     all.push(...(attribute.enum ?? [...forms(complaint), ...offered, ...forms(`${name.replaceAll("_", " ")} ${doc}`)]));
   }
@@ -121,50 +126,114 @@ export interface Attempt {
   sent: Fields;
 }
 
+export interface Refused extends Attempt {
+  recipe: Recipe;
+}
+
 /** Whether other values might get another answer. */
 export function isAboutValues({ status }: Reply): boolean {
   return status >= 400 && ![401, 405, 429, 501, 502, 503, 504].includes(status);
 }
 
+const NOT_FOUND = /not.?(be )?(found|exist)|n't exist|no such|(could|can) ?not find/i;
+const isNotFound = ({ status, complaint }: Reply) => status === 404 || NOT_FOUND.test(complaint);
+
+/** What a search may try beside made-up values. */
+export interface Sources {
+  /** Values that name other objects. */
+  knownValues(attribute: Attribute): Promise<unknown[]>;
+  /** Recipes that differ in more than one attribute's value. */
+  leads(refused: Refused): AsyncIterable<Recipe>;
+}
+
+interface Move {
+  recipe: Recipe;
+  /** The one attribute that it changes, and whether to a made-up value. */
+  attribute?: Attribute;
+  isGuess?: boolean;
+}
+
 /**
- * Changes a recipe, one attribute at a time, until the server accepts it. A change is kept when the server then
- * complains of something else. The attributes that it names go first, and then all of the others.
+ * Changes a recipe until the server accepts it. A change is kept when the server then complains of something else.
+ * The attributes that it names go first, then the leads, and then all of the others. An attempt that could not be
+ * made gives nothing.
  */
 export async function repair(
   start: Recipe,
   attributes: readonly Attribute[],
-  attempt: (recipe: Recipe) => Promise<Attempt>,
+  attempt: (recipe: Recipe) => Promise<Attempt | undefined>,
   isLastResort: (name: string, value: unknown) => boolean = () => false,
-) {
+  sources?: Sources,
+): Promise<Refused> {
   const gist = ({ reply }: Attempt) => `${reply.status} ${reply.complaint.replace(/tfacc[\w.@-]*|\d+/gi, "")}`;
-  let best = { recipe: start, ...(await attempt(start)) };
-  const [heard, tried] = [new Set([gist(best)]), new Set<string>()];
-  search: while (best.reply.error && isAboutValues(best.reply)) {
-    const { recipe, reply, sent } = best;
-    const open = attributes.filter(({ name }) => !refersToOther(recipe.get(name)));
-    const blamed = blamedBy(reply, open, sent);
-    const others = open.filter((one) => !blamed.includes(one) && !one.deprecated);
-    const moves = (one: Attribute) =>
-      guessesFor(one, recipe.get(one.name), reply.complaint).map((value) => [one, value] as const);
-    const unset = others.filter(({ name }) => !recipe.has(name));
-    const blind = [
-      ...unset.flatMap((one) => moves(one).slice(0, 1)),
-      ...others.filter((one) => !unset.includes(one)).flatMap(moves),
-    ];
-    const rank = ([{ name }, value]: readonly [Attribute, unknown]) => Number(isLastResort(name, value));
-    const inOrder = (some: typeof blind) => some.toSorted((a, b) => rank(a) - rank(b));
-    for (const [attribute, value] of [...inOrder(blamed.flatMap(moves)), ...inOrder(blind)]) {
-      const changed = withValue(recipe, attribute.name, value);
-      if (tried.has(textOf(changed))) continue;
-      if (tried.add(textOf(changed)).size > MOST_TRIES) break search;
-      const next = { recipe: changed, ...(await attempt(changed)) };
-      const isOwnFault = !blamed.includes(attribute) && blamedBy(next.reply, [attribute], next.sent).length > 0;
-      if (next.reply.error && (heard.has(gist(next)) || isOwnFault)) continue;
-      heard.add(gist(next));
-      best = next;
-      continue search;
-    }
-    break;
+  const open = attributes.filter(({ name }) => !refersToOther(start.get(name)));
+  const guesses = ({ recipe, reply }: Refused, some: Attribute[], most = MOST_GUESSES): Move[] =>
+    some
+      .flatMap((attribute) =>
+        guessesFor(attribute, recipe.get(attribute.name), reply.complaint)
+          .slice(0, recipe.has(attribute.name) ? undefined : most)
+          .map((value) => ({ attribute, value, rank: Number(isLastResort(attribute.name, value)) })),
+      )
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ attribute, value }) => ({ recipe: withValue(recipe, attribute.name, value), attribute, isGuess: true }));
+  async function* known({ recipe }: Refused, some: Attribute[]): AsyncGenerator<Move> {
+    for (const attribute of some)
+      for (const value of (await sources?.knownValues(attribute)) ?? [])
+        yield { recipe: withValue(recipe, attribute.name, value), attribute };
+  }
+  async function* informed(at: Refused): AsyncGenerator<Move> {
+    const blamed = isAboutValues(at.reply) ? blamedBy(at.reply, open, at.sent) : [];
+    const naming = blamed.filter(({ name, refers }) => refers || isNotFound(at.reply) || /_ids?$/.test(name));
+    yield* known(at, naming);
+    yield* guesses(at, blamed);
+    yield* known(at, blamed);
+    // A link to nothing may be accepted and not made, and a parent of the wrong kind may allow no create.
+    if (isAboutValues(at.reply) || [0, 405].includes(at.reply.status))
+      for await (const recipe of sources?.leads(at) ?? []) yield { recipe };
+  }
+  function* blind(at: Refused): Generator<Move> {
+    const blamed = blamedBy(at.reply, open, at.sent);
+    const others = isAboutValues(at.reply) ? open.filter((one) => !blamed.includes(one) && !one.deprecated) : [];
+    const isSet = ({ name }: Attribute) => Number(at.recipe.has(name));
+    yield* guesses(
+      at,
+      others.toSorted((a, b) => isSet(a) - isSet(b)),
+      1,
+    );
+  }
+  const stageAt = (at: Refused, heard: string[] = []) => ({
+    at,
+    heard: [...heard, gist(at)],
+    moves: { informed: informed(at), blind: blind(at) },
+  });
+
+  // A lead may be a dead end, so the search keeps the stage from which it took each.
+  const stages = [stageAt({ recipe: start, ...((await attempt(start)) as Attempt) })];
+  const tried = new Set([textOf(start)]);
+  const nextMove = async () => {
+    for (const kind of ["informed", "blind"] as const)
+      for (const stage of stages.toReversed()) {
+        const { done, value } = await stage.moves[kind].next();
+        if (!done) return { stage, move: value };
+      }
+    return undefined;
+  };
+  let best = stages[0]?.at as Refused;
+  while (best.reply.error && tried.size <= MOST_TRIES) {
+    const { stage, move } = (await nextMove()) ?? {};
+    if (!stage || !move) break;
+    const { recipe, attribute, isGuess } = move;
+    const outcome = tried.has(textOf(recipe)) ? undefined : await attempt(recipe);
+    tried.add(textOf(recipe));
+    if (!outcome) continue;
+    const next = { recipe, ...outcome };
+    const blames = ({ reply, sent }: Attempt) => attribute && blamedBy(reply, [attribute], sent).length > 0;
+    const isAsLost = isGuess && isNotFound(stage.at.reply) && isNotFound(next.reply);
+    const isHeard = (attribute ? [stage] : stages).some(({ heard }) => heard.includes(gist(next)));
+    if (next.reply.error && (isHeard || isAsLost || (blames(next) && !blames(stage.at)))) continue;
+    best = next;
+    if (attribute) stages[stages.indexOf(stage)] = stageAt(next, stage.heard);
+    else stages.push(stageAt(next));
   }
   return best;
 }

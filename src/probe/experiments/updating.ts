@@ -8,10 +8,9 @@ import { wouldOverwrite } from "../avoiding.js";
 import type { Order } from "../driver.js";
 import type { Subject } from "../experiment.js";
 import { reread } from "../making.js";
-import { fieldChange, line, note, type ProbedResource, valuesOf } from "../probed-resource.js";
+import { fieldChange, line, note, openFields, type ProbedResource, valuesOf } from "../probed-resource.js";
 import { ask, type Made } from "../sandbox.js";
 import { bodyInputs, placesIn, type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
-import { openFields } from "./creating.js";
 import { guessesFor, madeUp, repair, siblingOf } from "./guesses.js";
 import { isApplied, judge, movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
 

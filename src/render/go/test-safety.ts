@@ -1,13 +1,12 @@
 // What a generated test may do on the real API, and how it makes its bystander.
 
-import { endOf, isBelowOwn, whatItBorrows } from "../../examples/borrowing.js";
-import { type Block, PREFIX, Reference } from "../../examples/expressions.js";
+import { endOf, isBelowOwn, madeIn, whatItBorrows } from "../../examples/borrowing.js";
+import { PREFIX, Reference } from "../../examples/expressions.js";
 import { type Example, resourceNamed, type TestLifecycle } from "../../examples/index.js";
 import { otherValues } from "../../examples/others.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
+import { goString } from "../escape.js";
 import { inline, text } from "./literal.js";
-
-const madeIn = (block: Block) => (name: string) => block.values.get(name) instanceof Reference;
 
 /** A resource that can only be imported has no life to test, and neither have those below it. */
 export function whyNotAtAll(model: ProviderModel, { parents, subject }: Example): string | undefined {
@@ -17,12 +16,13 @@ export function whyNotAtAll(model: ProviderModel, { parents, subject }: Example)
 
 /** A live test makes only what it can take away again, and its parents change nobody else's object. */
 export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
-  for (const block of [...parents, subject]) {
+  for (const block of [...parents, subject].filter(({ mode }) => mode !== "data")) {
     const resource = resourceNamed(model, block.type) as Resource;
     const who = block.isSubject ? "it" : `its parent ${block.type}`;
-    if (!block.isSubject && whatItBorrows(resource, madeIn(block))) return `${who} is not the test's own to change`;
+    if (!block.isSubject && whatItBorrows(resource, madeIn(block.values)))
+      return `${who} is not the test's own to change`;
     const canDelete = resource.delete && !model.observed[resource.key]?.server?.ignores_delete;
-    if (!canDelete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block)))
+    if (!canDelete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block.values)))
       return `${who} could not be deleted afterwards`;
   }
   return undefined;
@@ -36,7 +36,7 @@ export function isRenamed({ keys }: Resource, { subject, update = subject.values
 }
 
 export function borrowedBy(resource: Resource, { subject }: Example): string | undefined {
-  return whatItBorrows(resource, madeIn(subject));
+  return whatItBorrows(resource, madeIn(subject.values));
 }
 
 /** A second object differs from the first in its prefix. Where its key has none, it needs another key. */
@@ -45,10 +45,21 @@ export function bystanderLiteral(
   resource: Resource,
   lifecycle: TestLifecycle,
 ): string | undefined {
-  const literal = (field: string, value: string) => inline("acctest.Bystander", [[field, text(value)]]);
+  const { values } = lifecycle.subject;
+  const references = resource.attributes.flatMap(({ name, refers }): [string, string][] => {
+    const [value] = [values.get(name)].flat();
+    return value instanceof Reference && !refers
+      ? [[goString(name), goString(`${value.block.type}.${value.attribute}`)]]
+      : [];
+  });
+  const refers = references.length > 0 ? inline("map[string]string", references) : undefined;
+  const literal = (field: string, value?: string) =>
+    inline("acctest.Bystander", [
+      [field, text(value)],
+      ["Refers", field === "None" ? undefined : refers],
+    ]);
   if (resource.kind === "Singleton" || resource.read?.exclusive) return literal("None", "a parent has only one");
   if (!resource.read) return literal("None", "the API has no read that would show it");
-  const { values } = lifecycle.subject;
   const end = endOf(resource);
   const keys = resource.attributes.filter(
     ({ name, is }) => resource.keys.includes(name) && (name === end || (!is.has("Parent") && !is.has("Shared"))),
@@ -57,13 +68,13 @@ export function bystanderLiteral(
     const value = values.get(name);
     return value === undefined ? is.has("Output") : !refers && typeof value === "string" && value.includes(PREFIX);
   });
-  if (differs) return undefined;
+  if (differs) return refers && literal("Values");
 
   const stated = model.tests[resource.key]?.values ?? {};
   for (const attribute of keys.toReversed()) {
     const { name } = attribute;
     const value = values.get(name);
-    if (value instanceof Reference) return literal("End", name);
+    if (madeIn(values)(name)) return literal("End", name);
     const taken = [lifecycle.update?.get(name), lifecycle.replace?.get(name)];
     const isFree = (one: unknown) => !taken.includes(one) && !String(one).includes(PREFIX);
     // A value that the user gave may be the only one that is safe to use.

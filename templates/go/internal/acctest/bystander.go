@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type Bystander struct {
 	Values string
 	// End names the attribute of a link that needs a second object to lead to.
 	End string
+	// Refers has the references that only the test's settings state, as RESOURCE.ATTRIBUTE. They keep their values.
+	Refers map[string]string
 }
 
 // bystander is one that has been made.
@@ -66,8 +69,11 @@ func (r *run) makeBystander(ctx context.Context, b *bystander) (err error) {
 			return err
 		}
 	}
+	for name := range r.Bystander.Refers {
+		values[name] = r.state[name]
+	}
 	if end := api.Find(r.resource.Attributes, r.Bystander.End); end != nil {
-		name, field, _ := strings.Cut(end.Refers, ".")
+		name, field, _ := strings.Cut(cmp.Or(end.Refers, r.Bystander.Refers[end.Name]), ".")
 		state, err := r.copyOf(plugin.WithHooks(context.Background(), r.hooks, name), b, r.provider.Resource(name), nil)
 		if err != nil {
 			return err

@@ -39,7 +39,7 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 			resp.Error = errors.Join(resp.Error, c.agrees("the data source", c.state, instance.AttributeValues))
 		case instance.Mode == "data" && instance.Name == byName:
 			resp.Error = errors.Join(resp.Error, c.isFoundByName(plugin.WithHooks(ctx, c.hooks, c.Resource), instance.AttributeValues))
-		case instance.Mode == "data" && isList && !slices.ContainsFunc(value.Elements(items), func(item any) bool { return !c.isBystander(item) }):
+		case instance.Mode == "data" && instance.Name != "parent" && isList && !slices.ContainsFunc(value.Elements(items), func(item any) bool { return !c.isBystander(item) }):
 			resp.Error = errors.Join(resp.Error, fmt.Errorf("%s does not list the object", instance.Address))
 		}
 	}

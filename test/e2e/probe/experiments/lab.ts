@@ -62,7 +62,6 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
         const outcome = await probeResource(
           sandbox,
           resource,
-          new Map(),
           EXPERIMENTS.filter((one) => names.includes(one.name)),
         );
         const own = outcome.findings.filter(

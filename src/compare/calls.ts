@@ -3,7 +3,7 @@
 import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, Call, DeclaredDataSource, DeclaredResource, Lookup, Param } from "../model/provider-model.js";
 import { jsonText } from "../model/schemas/scalars.js";
-import { descend } from "../model/tree.js";
+import { descend, listCallsOf } from "../model/tree.js";
 import { type Aspect, behaves, breaking, type Difference, dotted, inAspects, quoted } from "./difference.js";
 import type { Pair } from "./pairs.js";
 
@@ -95,6 +95,13 @@ function jobOf({ job }: Call): string | undefined {
   return `\`${job.poll}\` (${details})`;
 }
 
+const WAITS = {
+  job: ["wait", "waits for the job", jobOf],
+  status: ["wait", "waits on", ({ status }) => (status === false ? "no status" : statusOf({ status }))],
+  retryStatuses: ["request", "tries again after the status", ({ retryStatuses }) => retryStatuses?.join(", ")],
+  timeout: ["wait", "has the timeout", ({ timeout = 0 }) => timeout > 0 && `${timeout / 1000}s`],
+} satisfies Record<string, Aspect<Call>>;
+
 /** Every property of a call but its address has a row, so that a new one cannot go uncompared. */
 const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspect<Call>> = {
   params: ["request", "sends", ({ params }) => parameters(params)],
@@ -136,7 +143,7 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   match: ["key", "picks the object out of a list by", ({ match }) => quoted(match)],
   exclusive: ["key", "finds the link in its parent's own fields", ({ exclusive }) => exclusive],
   paging: ["paging", "goes through the list", pagingOf],
-  job: ["wait", "waits for the job", jobOf],
+  ...WAITS,
 };
 
 export function refusesDestroy({ delete: remove, onDestroy, kind }: DeclaredResource): boolean {
@@ -148,7 +155,7 @@ function destroyOf(resource: DeclaredResource): string {
   return resource.onDestroy === "Reset" ? "resetting the object" : "leaving the object in place";
 }
 
-function statusOf({ status }: DeclaredResource): string | undefined {
+function statusOf({ status }: Pick<DeclaredResource, "status">): string | undefined {
   const failed = labelled("failed when it is", quoted(status?.failed));
   return (
     status && `${dotted(status.at)} (${listed([labelled("pending while it is", quoted(status.pending)), failed])})`
@@ -200,9 +207,19 @@ export function callChanges(was: DeclaredResource, now: DeclaredResource, pairs:
     ...inRole("create", was.create, now.create),
     ...(now.read ? inRole("read", [was.read], [now.read]) : []),
     ...inRole("update", was.update, now.update),
+    ...pairs.flatMap((pair) => listWaitChanges(pair, rename)),
     ...inRole("list", was.lists, now.lists),
     ...inAspects(OF_RESOURCE, was, now),
   ];
+}
+
+/** Which calls change a list is compared with its attribute. */
+function listWaitChanges({ before, after }: Pair, rename: (call: Call) => Call): Difference[] {
+  const released = listCallsOf(before?.attribute.listUpdate).map(rename);
+  return listCallsOf(after?.attribute.listUpdate).flatMap((now) => {
+    const was = released.find(({ operation }) => operation === now.operation) ?? now;
+    return inAspects(Object.values(WAITS), was, now).map((one) => ({ ...one, part: `its update ${shown(now)}` }));
+  });
 }
 
 /** For an action or an ephemeral resource, which is never read, updated or destroyed. */

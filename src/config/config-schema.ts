@@ -14,6 +14,42 @@ const minVersion = z.enum(["stable", "beta"]).describe("With beta, only the beta
 const deletionPolicy = z.enum(["delete", "prevent", "abandon"]);
 const statuses = z.array(z.int().min(100).max(599));
 
+const job = z.strictObject({
+  at: z
+    .string()
+    .optional()
+    .describe("The dotted place of the job in the write's response. The default is the whole response."),
+  poll: z.string().describe("The path, or GET operation, that reads the job. {name} is a property of the job."),
+  unwrap: z.string().optional().describe("The dotted place of the job in the response to a poll."),
+  status: z.string().describe("The dotted place of the status within the job."),
+  done: names.describe("The statuses that mean success."),
+  failed: names.optional().describe("The statuses that mean failure."),
+  error: z.string().optional().describe("The dotted place of an error within the job."),
+  result: z.string().optional().describe("The dotted place of the finished object within the job."),
+});
+
+const status = z.union([
+  z.strictObject({
+    field: z.string().describe("The dotted place of the status."),
+    pending: names.describe("The values that mean work is under way."),
+    failed: names.optional().describe("The values that mean failure."),
+  }),
+  z.literal(false),
+]);
+
+/** What any call may wait for, and when it is repeated. */
+const waits = {
+  job: z.union([job, z.literal(false)]).describe("The job that the call answers with, or false for none."),
+  status: status.describe("The field to wait on after this call instead of the resource's, or false for none."),
+  timeout: duration.describe("The limit for this one call of an update, its retries and waits included."),
+  retry_statuses: statuses.describe("Further HTTP statuses after which this call is repeated."),
+};
+
+const listCall = z
+  .strictObject(waits)
+  .partial()
+  .extend({ operation: operation.describe("The operation, as METHOD /path.") });
+
 const field = z
   .strictObject({
     name: name.describe("The attribute's name in Terraform."),
@@ -71,8 +107,16 @@ const field = z
     deprecated: z.string().describe("The warning shown when it is used."),
     update: operation.describe("The operation that changes this field, as METHOD /path."),
     list_update: z
-      .union([z.array(operation).min(1).max(2), z.literal(false)])
-      .describe("The call that takes this whole list, or the two that add and remove an element, or false for none."),
+      .union([
+        z
+          .array(z.union([operation, listCall]))
+          .min(1)
+          .max(3),
+        z.literal(false),
+      ])
+      .describe(
+        "The call that takes this whole list, or those that add, remove and change an element, or false for none.",
+      ),
     refers: z
       .union([
         z.string().regex(/^[^.\s]+(\.[^.\s]+)?$/, "must be written RESOURCE or RESOURCE.FIELD"),
@@ -94,20 +138,6 @@ const field = z
   })
   .partial();
 
-const job = z.strictObject({
-  at: z
-    .string()
-    .optional()
-    .describe("The dotted place of the job in the write's response. The default is the whole response."),
-  poll: z.string().describe("The path, or GET operation, that reads the job. {name} is a property of the job."),
-  unwrap: z.string().optional().describe("The dotted place of the job in the response to a poll."),
-  status: z.string().describe("The dotted place of the status within the job."),
-  done: names.describe("The statuses that mean success."),
-  failed: names.optional().describe("The statuses that mean failure."),
-  error: z.string().optional().describe("The dotted place of an error within the job."),
-  result: z.string().optional().describe("The dotted place of the finished object within the job."),
-});
-
 const step = z
   .strictObject({
     operation: operation.describe("The operation, as METHOD /path."),
@@ -124,7 +154,7 @@ const step = z
     sends: z
       .enum(["whole", "overwrite", "merge_patch", "json_patch"])
       .describe("What an update carries: the whole object, one that overwrites all else, or only the changes."),
-    job: z.union([job, z.literal(false)]).describe("The job that the call answers with, or false for none."),
+    ...waits,
     key_at: z
       .union([z.string(), z.literal(false)])
       .describe(
@@ -198,16 +228,7 @@ const resource = z
     adopt_existing: flag.describe("A create takes over an object that is already there, instead of failing."),
     key: z.string().describe("The field that fills the last parameter of its path."),
     immutable: flag.describe("Every change replaces it, except to fields with their own update."),
-    status: z
-      .union([
-        z.strictObject({
-          field: z.string().describe("The dotted place of the status."),
-          pending: names.describe("The values that mean work is under way."),
-          failed: names.optional().describe("The values that mean failure."),
-        }),
-        z.literal(false),
-      ])
-      .describe("The field to wait on after a write, or false for none."),
+    status: status.describe("The field to wait on after a write, or false for none."),
     timeouts: z
       .strictObject({
         create: duration.describe("The limit for creating."),

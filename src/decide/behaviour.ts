@@ -1,7 +1,7 @@
 import type { ResourceSettings, StepSettings } from "../config/config-schema.js";
 import { suggest } from "../config/nearest.js";
 import { fail, type Origin, within } from "../config/problems.js";
-import type { ApiObject, Job, Step } from "../discover/findings.js";
+import type { ApiObject, Job, Status, Step } from "../discover/findings.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
 import { shapeOf } from "../shared/path-shape.js";
@@ -15,29 +15,25 @@ export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }
   if (Object.keys(settings).length === 0) return found;
   const [first, ...others] = found.creates;
   const create = (step: Step, index: number) =>
-    withStepSettings(spec, step, settings.create?.[index], within(origin, "create", index));
+    withStepSettings(spec, found, step, settings.create?.[index], within(origin, "create", index));
   const object: ApiObject = { ...found, creates: [create(first, 0), ...others.map((step, i) => create(step, i + 1))] };
   for (const key of ["read", "update", "delete"] as const) {
     const step = found[key];
-    if (step) object[key] = withStepSettings(spec, step, settings[key] || undefined, within(origin, key));
+    if (step) object[key] = withStepSettings(spec, found, step, settings[key] || undefined, within(origin, key));
   }
   object.fieldUpdates = found.fieldUpdates.map((step) => {
     const { id } = step.operation;
-    return withStepSettings(spec, step, fieldUpdateSettings(settings, id), within(origin, "field_updates", id));
+    return withStepSettings(spec, found, step, fieldUpdateSettings(settings, id), within(origin, "field_updates", id));
   });
   if (settings.list !== undefined)
     object.lists = [settings.list || []].flat().map((id) => findOperation(spec, id, within(origin, "list")));
 
-  const returned = found.read?.response ? [found.read.response.schema] : schemasOf(found.creates);
-  const beside = found.read?.response?.beside;
-  const place = (key: string, field: string) =>
-    beside?.has(field) ? [field] : findField(returned, field, within(origin, key, "field"));
   const { status, gone } = settings;
   if (status === false) delete object.status;
-  if (status)
-    object.status = { at: place("status", status.field), pending: status.pending, failed: status.failed ?? [] };
+  if (status) object.status = statusOf(found, status, within(origin, "status"));
   if (gone?.field === "") delete object.softDelete;
-  else if (gone?.field !== undefined) object.softDelete = { at: place("gone", gone.field), values: gone.values ?? [] };
+  else if (gone?.field !== undefined)
+    object.softDelete = { at: placeIn(found, gone.field, within(origin, "gone")), values: gone.values ?? [] };
   else if (gone?.values) {
     if (!found.softDelete)
       fail(origin, ["gone", "values"], 'needs "field" beside it: the field that takes these values.');
@@ -48,6 +44,19 @@ export function withBehaviour(spec: Spec, found: ApiObject, { settings, origin }
   // Whoever asks to keep an object must not lose it on the day that the spec gains a delete.
   if (settings.on_destroy) delete object.delete;
   return object;
+}
+
+function placeIn({ read, creates }: ApiObject, field: string, origin: Origin): Status["at"] {
+  const returned = read?.response ? [read.response.schema] : schemasOf(creates);
+  return read?.response?.beside?.has(field) ? [field] : findField(returned, field, within(origin, "field"));
+}
+
+function statusOf(
+  object: ApiObject,
+  status: Exclude<StepSettings["status"], false | undefined>,
+  origin: Origin,
+): Status {
+  return { at: placeIn(object, status.field, origin), pending: status.pending, failed: status.failed ?? [] };
 }
 
 function checkDestroy(object: ApiObject, settings: ResourceSettings, origin: Origin): void {
@@ -63,9 +72,18 @@ export function canReset(object: ApiObject): boolean {
   return object.update !== undefined || object.fieldUpdates.length > 0 || object.kind === "singleton";
 }
 
-function withStepSettings(spec: Spec, found: Step, settings: StepSettings | undefined, origin: Origin): Step {
-  if (settings?.mask === undefined && settings?.job === undefined) return found;
+/** The step with the mask and the waits that its settings state. */
+export function withStepSettings(
+  spec: Spec,
+  object: ApiObject,
+  found: Step,
+  settings: StepSettings | undefined,
+  origin: Origin,
+): Step {
+  if (settings?.mask === undefined && settings?.job === undefined && settings?.status === undefined) return found;
   const step = { ...found };
+  if (settings.status !== undefined)
+    step.status = settings.status && statusOf(object, settings.status, within(origin, "status"));
   if (settings.mask === false) delete step.mask;
   else if (settings.mask !== undefined) step.mask = maskOf(found, settings.mask, within(origin, "mask"));
   if (settings.job === false) delete step.job;

@@ -57,12 +57,18 @@ export interface ApiObject {
   /** The identifiers in the import ID: the read path's in order, then those that a search matches. */
   keys: string[];
   /** A field that shows whether the object is still being worked on. */
-  status?: { at: Place; pending: string[]; failed: string[] };
+  status?: Status;
   /** A field that marks the object as deleted: by one of these values, or else by any that is not empty. */
   softDelete?: { at: Place; values: string[] };
   ambiguities: Ambiguity[];
   /** What the rules chose for it. A setting that overrules one of these leaves it as it is. */
   decisions: Decision[];
+}
+
+export interface Status {
+  at: Place;
+  pending: string[];
+  failed: string[];
 }
 
 /** A value that addresses an object or its parent. Each becomes a root attribute. */
@@ -117,6 +123,8 @@ export interface Step {
   paging?: Paging;
   mask?: { in: "query" | "body"; name: string };
   job?: Job;
+  /** What the settings say to wait on after this call, in the place of the object's status. False is for nothing. */
+  status?: Status | false;
   /** For a field update whose body is more or less than the object's fields. `request` then has just those that it sets. */
   setter?: Setter;
 }

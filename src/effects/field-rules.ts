@@ -3,13 +3,23 @@ import type { FieldSettings } from "../config/config-schema.js";
 import { holdsHidden } from "../model/attributes/field-settings.js";
 import { deadEnds } from "../model/attributes/stated-places.js";
 import { replaces } from "../model/resources/gaps.js";
-import { isFile, isInput } from "../model/tree.js";
+import { isFile, isInput, listCallsOf } from "../model/tree.js";
 import * as needs from "./needs.js";
+import { obstacleToWait } from "./object-effects.js";
 import { all, type Rule, type Rules, redundant, type Setting, type Verdict, whenOn } from "./rule.js";
 import { frozenBy, isKey, isParameter, type Site } from "./sites.js";
 import { VALUE_RULES } from "./value-rules.js";
 
 const moves = all(needs.output, needs.hasUpdate, needs.read, needs.planned);
+
+function unfitWait({ attribute, resource }: Site, stated: Exclude<FieldSettings["list_update"], false | undefined>) {
+  const obstacles = stated.flatMap((step) => {
+    if (typeof step === "string" || !resource) return [];
+    const call = listCallsOf(attribute.listUpdate).find(({ operation }) => operation === step.operation);
+    return Object.keys(step).map((setting) => call && obstacleToWait(setting, call, resource));
+  });
+  return obstacles.find(Boolean);
+}
 
 const RULES: Rules = {
   ...VALUE_RULES,
@@ -142,9 +152,10 @@ const RULES: Rules = {
   },
   list_update: (site, operations) =>
     operations !== false &&
-    !site.attribute.listUpdate &&
-    (all(needs.ofResource, needs.atRoot)(site) ||
-      "is no list that those calls can change. It must be in no update, and they must lie below the object and take its elements"),
+    (site.attribute.listUpdate
+      ? unfitWait(site, operations)
+      : all(needs.ofResource, needs.atRoot)(site) ||
+        "is no list that those calls can change. It must be in no update, and they must lie below the object and take its elements"),
   sent_with: ({ attribute }, names) =>
     names.length > 0 && !attribute.target && "is no id in a link's body, of an object that the spec has a read for",
   expand: whenOn((site) => needs.holding("object", "Object")(site) || needs.noVariant(site) || needs.read(site)),

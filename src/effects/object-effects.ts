@@ -168,6 +168,7 @@ const PURPOSES: Partial<Record<keyof StepSettings, Purpose[]>> = {
   mask: ["update"],
   sends: ["update"],
   job: ["create", "update", "delete"],
+  status: ["create", "update"],
   allow_unkeyed: ["update", "delete"],
 };
 
@@ -207,12 +208,13 @@ function ofSteps(resource: Resource, settings: ResourceSettings): Found[] {
   return steps.flatMap((step) =>
     (Object.keys(step.settings) as (keyof StepSettings)[]).map((setting): Found => {
       const value = step.settings[setting];
-      const why = step.call && obstacleTo(setting, step);
+      const why = step.call && (obstacleTo(setting, step) ?? obstacleToWait(setting, step.call, resource));
       // Steps that share an operation are often written once, with a YAML anchor.
       const isShared = roles.some(
         (other) =>
           other.call?.operation === step.call?.operation &&
           isDeepStrictEqual(other.settings[setting], value) &&
+          other !== step &&
           !obstacleTo(setting, other),
       );
       return !!why && !isShared && [[...step.path, setting], value === false ? "redundant" : "impossible", why];
@@ -220,8 +222,20 @@ function ofSteps(resource: Resource, settings: ResourceSettings): Found[] {
   );
 }
 
+/** The runtime's limit for a whole update. */
+const USUAL_TIMEOUT = 20 * 60_000;
+
+export function obstacleToWait(setting: string, { status, timeout }: Call, { read, timeouts }: Resource) {
+  if (setting === "status" && status && !read) return "has no read";
+  if (setting !== "timeout") return undefined;
+  if (!timeout) return "needs some time for the call, such as 1ms";
+  const isTooLong = timeout > (timeouts.update ?? USUAL_TIMEOUT);
+  return isTooLong ? "has less time than that for a whole update. Raise timeouts.update too" : undefined;
+}
+
 function obstacleTo(setting: keyof StepSettings, { purpose, settings, call }: Step): string | undefined {
   const purposes = PURPOSES[setting];
+  if (setting === "timeout" && purpose !== "update") return `has the limit for its ${purpose} in timeouts.${purpose}`;
   if (purposes && !purposes.includes(purpose)) return `uses ${setting} only in its ${purposes.join(" or ")}`;
   if (setting === "key_at" && !call?.findsKey) return "has no key that the server assigns and a read can confirm";
   const hasBody = call?.body !== undefined && call.method !== "GET" && call.method !== "HEAD";

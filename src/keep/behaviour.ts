@@ -118,8 +118,14 @@ export function differingSettings(was: Attribute, now: Attribute): Set<Setting> 
   return settings;
 }
 
-/** A call that comes from the lock lacks the properties that a new one has as undefined. */
-const callsText = (value: unknown): string => jsonText(JSON.parse(JSON.stringify(value)));
+/**
+ * A call that comes from the lock lacks the properties that a new one has as undefined. Its retries and its timeout
+ * are no rule's, and may be the settings of another resource.
+ */
+const callsText = (value: unknown): string =>
+  jsonText(
+    JSON.parse(JSON.stringify(value, (key, one) => (key === "retryStatuses" || key === "timeout" ? undefined : one))),
+  );
 
 /** A copy of `now` that behaves as `was` does in some settings. */
 export function withSettingsOf(was: Attribute, now: Attribute, settings: ReadonlySet<Setting>): Attribute {

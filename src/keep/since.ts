@@ -69,8 +69,11 @@ function changedSettings(released: readonly ReleasedSetting[] | undefined, decis
   return [...released.filter((one) => !after.has(textOf(one))), ...now.filter((one) => !before.has(textOf(one)))];
 }
 
+const isInert = (setting: string) =>
+  INERT.has(setting.replace(/\..*/, "")) || /\.(retry_statuses|timeout|status)$/.test(setting);
+
 const reachesAll = ({ attribute, setting }: ReleasedSetting) =>
-  attribute === undefined ? !INERT.has(setting.replace(/\..*/, "")) : FAR_REACHING.has(setting);
+  attribute === undefined ? !isInert(setting) : FAR_REACHING.has(setting);
 
 /** Whether the settings of the release's fields still stand. A list of a resource follows them. */
 export function hasSameFields(released: readonly ReleasedSetting[] | undefined, decisions: readonly Decision[]) {

@@ -418,6 +418,11 @@ export interface Call {
   exclusive?: boolean;
   paging?: CallPaging;
   job?: CallJob;
+  /** In the place of the resource's. False is for none. */
+  status?: DeclaredResource["status"] | false;
+  retryStatuses?: number[];
+  /** In milliseconds. */
+  timeout?: number;
 
   ifMatch?: boolean;
   needsIfMatch?: boolean;

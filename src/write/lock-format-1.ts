@@ -163,6 +163,9 @@ const call = object<Call>({
   keyAt: absent,
   places: absent,
   when: absent,
+  status: absent,
+  retryStatuses: absent,
+  timeout: absent,
 });
 
 const upgrade = object<Upgrade>({

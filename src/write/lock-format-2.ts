@@ -216,6 +216,15 @@ const job = object<CallJob>({
   result: ["result", optional(place)],
 });
 
+const status = object<Part<"status">>({ at: ["at", place], pending: ["pending", texts], failed: ["failed", texts] });
+
+/** A call that waits on no status has one with no place. */
+const ownStatus = converted<NonNullable<Call["status"]>, Part<"status">>(
+  status,
+  (own) => own || { at: [], pending: [], failed: [] },
+  (stored) => stored.at.length > 0 && stored,
+);
+
 const encoding = words({
   JSONBody: "json",
   FormBody: "form",
@@ -254,6 +263,9 @@ const call = oneLine(
       exclusive: ["exclusive", optional(flag)],
       paging: ["paging", optional(paging)],
       job: ["job", optional(job)],
+      status: ["status", optional(ownStatus)],
+      retryStatuses: ["retry_statuses", optional(list(number))],
+      timeout: ["timeout", optional(number)],
       ifMatch: ["if_match", optional(flag)],
       needsIfMatch: ["needs_if_match", optional(flag)],
       idempotencyKey: ["idempotency_key", optional(param)],
@@ -315,7 +327,6 @@ const OPERATIONS = {
 } satisfies Properties<Part<"operations">>;
 
 const link = object<Part<"links">[number]>({ title: ["title", text], url: ["url", text] });
-const status = object<Part<"status">>({ at: ["at", place], pending: ["pending", texts], failed: ["failed", texts] });
 const gone = object<Part<"gone">>({
   statuses: ["statuses", some(number)],
   at: ["at", optional(place)],

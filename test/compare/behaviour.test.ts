@@ -43,6 +43,8 @@ describe("a change of behaviour is a patch that is listed", () => {
     [{}, { fields: { tags: { collection: "ordered" } } }, "`tags` now counts another order as a change."],
     [{}, { fields: { uuid: { volatile: true } } }, "`uuid` is now expected to change with every update."],
     [{}, { fields: { id: { read_as: "state" } } }, "`id` is now read from `state`."],
+    [{}, { update: { timeout: "1m" } }, "its update `PATCH /widgets/{id}` now has the timeout 60s."],
+    [{}, { update: { status: false } }, "its update `PATCH /widgets/{id}` now waits on no status."],
     [{}, { status: { field: "state", pending: ["busy"] } }, "now waits on `state` (pending while it is `busy`)."],
     [
       { more: { "/widgets/{id}/retitle": { post: operation(object({ title: string })) } } },

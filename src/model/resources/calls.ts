@@ -95,7 +95,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     match: step.match?.map(nameOf),
     exclusive: step.exclusive,
     paging: paging && pagingOf(paging),
-    job: step.job && jobOf(step.job, wiring),
+    ...waitsOf(step, wiring, settings),
   };
   const content = request?.content ?? step.arguments;
   if (content || settings?.constants) describeBody(call, purpose, content, settings);
@@ -115,6 +115,28 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
   if (key) call.idempotencyKey = { in: locationOf(key.in), name: key.name };
   if (purpose === "create") call.existed = existedStatus(operation);
   return call;
+}
+
+/** What a call waits for, for how long, and after which answers it is repeated. */
+export function waitsOf(
+  { job, status }: Step,
+  wiring: Wiring,
+  settings: StepSettings = {},
+): Pick<Call, "job" | "status" | "retryStatuses" | "timeout"> {
+  const { retry_statuses: retryStatuses, timeout } = settings;
+  return {
+    job: job && jobOf(job, wiring),
+    ...(status !== undefined && { status }),
+    ...(retryStatuses?.length && { retryStatuses }),
+    ...(timeout && { timeout: duration(timeout) }),
+  };
+}
+
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function duration(text: string): number {
+  const parts = [...text.matchAll(/(\d+)(ms|s|m|h)/g)];
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (MILLISECONDS[unit ?? ""] ?? 0), 0);
 }
 
 /** Many specs declare both 200 and 201 and mean nothing by it, so only the words tell them apart. */

@@ -121,7 +121,11 @@ function elementCall(link: Resource, original: Call | undefined, purpose: Purpos
     ?.filter((field) => (isInput(field) || purpose !== "create") && headsOf(field).some((head) => heads.has(head)))
     .map(({ name }) => name);
   const bare = { unwrap: [], beside: undefined, existed: undefined, findsKey: undefined, keyAt: undefined };
-  const result: ElementCall = { call: { ...call, ...bare, only: only?.length ? only : undefined }, fields };
+  // A link's status is no field of the object that has the list.
+  const result: ElementCall = {
+    call: { ...call, ...bare, status: undefined, only: only?.length ? only : undefined },
+    fields,
+  };
   return { ...result, batch: batchOf(link, result.call, sources) };
 }
 

@@ -1,5 +1,7 @@
 // Gives a list that no update carries the calls that change it, so that a change neither replaces the object nor is refused.
 import type { FieldSettings, ResourceSettings, StepSettings } from "../../config/config-schema.js";
+import { within } from "../../config/problems.js";
+import { withStepSettings } from "../../decide/behaviour.js";
 import type { Configured, ConfiguredApi } from "../../decide/configured.js";
 import { operationLike } from "../../decide/operations.js";
 import type { ApiObject } from "../../discover/findings.js";
@@ -13,7 +15,7 @@ import type { Attribute, ListUpdate, Resource } from "../provider-model.js";
 import { type Linked, type Listed, linkedBy, mayBeElement, replacementsOf } from "../rules/list-updates.js";
 import { samePlace } from "../spelling.js";
 import { childrenOf, isFile, isInput, listCallsOf } from "../tree.js";
-import { callOf, type Wiring } from "./calls.js";
+import { callOf, type Wiring, waitsOf } from "./calls.js";
 import { isPlainLink, needsValues } from "./element-calls.js";
 import { gapsOf } from "./gaps.js";
 
@@ -44,13 +46,15 @@ export function addListUpdates(api: ConfiguredApi, all: Built[], build: (link: C
         return [
           ...replacing(api, one.wiring, listed),
           ...links.map(linkOf).flatMap((link) => (isPlainLink(link) && linkedBy(listed, link)) || []),
-        ].find(({ update }) => !stated || String(operationsOf(update)) === String(stated));
+        ].find(({ update }) => !stated || isNamed(update, stated));
       };
       const found = find();
       const stated = one.settings.get(list)?.list_update;
       infer(owner, list.id, "list_update", found && inference(api, found.update));
-      const chosen = stated === undefined ? found : stated && find(stated);
-      if (chosen) apply(owner, list, chosen, one.settings.get(list) ?? {});
+      const chosen = stated === undefined ? found : stated && find(stated.map((call) => stepOf(call).operation));
+      if (!chosen) continue;
+      setWaits(api, api.resources[at], one, list, chosen.update);
+      apply(owner, list, chosen, one.settings.get(list) ?? {});
     }
     if (lists.some(({ listUpdate }) => listUpdate))
       owner.remarks = [...owner.remarks.filter(({ text }) => !stale.has(text)), ...gapsOf(owner)];
@@ -87,6 +91,37 @@ function replacing(api: ConfiguredApi, wiring: Wiring, listed: Listed): Linked[]
 }
 
 const operationsOf = (update: ListUpdate) => listCallsOf({ ...update, change: undefined }).map((one) => one.operation);
+
+type Stated = Exclude<FieldSettings["list_update"], false | undefined>[number];
+const stepOf = (stated: Stated) => (typeof stated === "string" ? { operation: stated } : stated);
+
+/** The call that changes an element need not be named. */
+function isNamed(update: ListUpdate, stated: readonly string[]): boolean {
+  const operations = operationsOf(update);
+  return [operations, [...operations, update.change?.call.operation]].some((one) => String(one) === String(stated));
+}
+
+/** Lays what `list_update` says of each call over what the call has from its link. */
+function setWaits(
+  { spec }: ConfiguredApi,
+  configured: Configured<ApiObject> | undefined,
+  one: Built,
+  list: Attribute,
+  update: ListUpdate,
+) {
+  const schemas = Object.values(list.schemas).filter((schema) => schema !== undefined);
+  for (const [at, stated] of (one.settings.get(list)?.list_update || []).entries()) {
+    if (typeof stated === "string") continue;
+    const source = configured?.fieldSources(list.path, schemas).findLast(({ settings }) => settings.list_update);
+    const call = listCallsOf(update).find(({ operation }) => operation === stated.operation);
+    const operation = operationLike(spec, stated.operation);
+    if (!source || !call || !operation) continue;
+    const origin = within(source.origin, "list_update", at);
+    const step = withStepSettings(spec, one.built.finding, { operation, bindings: new Map() }, stated, origin);
+    const { job, ...waits } = waitsOf(step, one.wiring, stated);
+    Object.assign(call, waits, stated.job !== undefined && { job });
+  }
+}
 
 function inference({ spec }: ConfiguredApi, update: ListUpdate): Inference<string[]> {
   const value = operationsOf(update);

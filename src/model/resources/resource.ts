@@ -16,7 +16,7 @@ import { withIncluded } from "../rules/json-api.js";
 import { inWords, placeText, spellingOf } from "../spelling.js";
 import { isInput } from "../tree.js";
 import { carriedBy, type Use, withConstants } from "./bodies.js";
-import { callOf, type Wiring } from "./calls.js";
+import { callOf, duration, type Wiring } from "./calls.js";
 import { BESIDE_FIELD, keySearch } from "./identifiers.js";
 import { linkTarget, withTargetKey } from "./link-targets.js";
 import { widest } from "./lists.js";
@@ -35,7 +35,6 @@ import { supplyCompanions, withSetter } from "./setters.js";
 
 const KINDS = { owned: "Owned", singleton: "Singleton", association: "Association" } as const;
 const DESTROYS = { forget: "Forget", refuse: "Refuse", reset: "Reset" } as const;
-const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 export function buildResource(
   configured: Configured<ApiObject>,
@@ -289,9 +288,4 @@ function resourceDoc({ finding, name }: Configured<ApiObject>, limit: number): s
 
 export function deprecation(stated: string | undefined, inSpec: boolean): string | undefined {
   return (stated ?? (inSpec ? "The API has deprecated this operation." : "")) || undefined;
-}
-
-function duration(text: string): number {
-  const parts = [...text.matchAll(/(\d+)(ms|s|m|h)/g)];
-  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * (MILLISECONDS[unit ?? ""] ?? 0), 0);
 }

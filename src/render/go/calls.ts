@@ -3,7 +3,7 @@ import { jsonText } from "../../model/schemas/scalars.js";
 import { placeText } from "../../model/spelling.js";
 import { goString } from "../escape.js";
 import { place } from "./attributes.js";
-import { block, constant, flag, type GoField, inline, lines, strings, text } from "./literal.js";
+import { block, constant, duration, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
 /** A literal that is longer than this is written with one field a line. */
 const LONGEST_INLINE = 110;
@@ -17,15 +17,25 @@ function slice(type: string, elements: string[]): string | undefined {
   return elements.length === 1 ? `${type}{${elements[0]}}` : lines(type, elements);
 }
 
-export function callsLiteral(calls: readonly Call[]): string | undefined {
+export function callsLiteral(calls: readonly Call[], literal = callLiteral): string | undefined {
   return slice(
     "[]api.Call",
-    calls.map((call) => callLiteral("", call)),
+    calls.map((call) => literal("", call)),
   );
 }
 
-export function callLiteral(type: string, call: Call): string {
-  return fitted(type, [
+export const callLiteral = (type: string, call: Call): string => fitted(type, fieldsOf(call));
+
+/** A hook names a call of an update by its operation, which may say more than its address does. */
+export function updateLiteral(type: string, call: Call): string {
+  const [named, addressed] = [call.operation, `${call.method} ${call.path}`].map((id) =>
+    id.replace(/\{[^{}]*\}/g, "{}"),
+  );
+  return fitted(type, [["Operation", named === addressed ? undefined : text(call.operation)], ...fieldsOf(call)]);
+}
+
+function fieldsOf(call: Call): GoField[] {
+  return [
     ["Method", text(call.method)],
     ["Path", text(call.path)],
     ["Params", paramsLiteral(call.params)],
@@ -45,12 +55,25 @@ export function callLiteral(type: string, call: Call): string {
     ["Exclusive", flag(call.exclusive)],
     ["Paging", call.paging && pagingLiteral(call.paging)],
     ["Job", call.job && jobLiteral(call.job)],
+    ["Status", statusLiteral(call.status)],
+    ["RetryStatuses", integers(call.retryStatuses ?? [])],
+    ["Timeout", duration(call.timeout)],
     ["IfMatch", flag(call.ifMatch)],
     ["NeedsIfMatch", flag(call.needsIfMatch)],
     ["IdempotencyKey", call.idempotencyKey && paramLiteral("&api.Param", call.idempotencyKey)],
     ["Existed", call.existed ? String(call.existed) : undefined],
     ["FindsKey", text(call.findsKey)],
     ["KeyAt", call.keyAt && place(call.keyAt)],
+  ];
+}
+
+export function statusLiteral(status: Call["status"]): string | undefined {
+  if (status === undefined) return undefined;
+  const { at = [], pending = [], failed = [] } = status || {};
+  return inline("&api.Status", [
+    ["At", place(at)],
+    ["Pending", strings(pending)],
+    ["Failed", strings(failed)],
   ]);
 }
 

@@ -8,20 +8,20 @@ import type {
   Scheme,
   Upgrade,
 } from "../../model/provider-model.js";
+import { callsIn } from "../../model/tree.js";
 import { takesDefaultLabels } from "../../model/views.js";
 import { serverDoc } from "../docs/servers.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
-import { callLiteral, callsLiteral, lookupLiteral } from "./calls.js";
+import { callLiteral, callsLiteral, lookupLiteral, statusLiteral, updateLiteral } from "./calls.js";
 import { listUpdatesLiteral, targetLiteral } from "./links.js";
-import { block, constant, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
+import { block, constant, duration, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
 export function resourceLiteral(resource: DeclaredResource): string {
   const { status, gone } = resource;
-  const timeouts = (["create", "read", "update", "delete", "lag"] as const).map((step): GoField => {
-    const milliseconds = resource.timeouts[step];
-    return [step.charAt(0).toUpperCase() + step.slice(1), milliseconds ? durationOf(milliseconds) : undefined];
-  });
+  const timeouts = (["create", "read", "update", "delete", "lag"] as const).map(
+    (step): GoField => [step.charAt(0).toUpperCase() + step.slice(1), duration(resource.timeouts[step])],
+  );
   return block(
     "&api.Resource",
     [
@@ -33,7 +33,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
     [
       ["Create", callsLiteral(resource.create)],
       ["Read", resource.read && callLiteral("&api.Call", resource.read)],
-      ["Update", callsLiteral(resource.update)],
+      ["Update", callsLiteral(resource.update, updateLiteral)],
       ["Delete", resource.delete && callLiteral("&api.Call", resource.delete)],
       ["ListUpdates", listUpdatesLiteral(resource.attributes)],
       ["OwnsLinks", flag(resource.ownsLinks)],
@@ -49,15 +49,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Keys", strings(resource.keys)],
       ["ImportFormats", strings(resource.importFormats)],
       ["ID", text(resource.id)],
-      [
-        "Status",
-        status &&
-          inline("&api.Status", [
-            ["At", place(status.at)],
-            ["Pending", strings(status.pending)],
-            ["Failed", strings(status.failed)],
-          ]),
-      ],
+      ["Status", statusLiteral(status)],
       [
         "Gone",
         gone &&
@@ -69,7 +61,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ],
       ["RetryStatuses", integers(resource.retryStatuses)],
       ["Mutex", text(resource.mutex)],
-      ["Timeouts", usesTime(resource) ? inline("api.Timeouts", timeouts) : undefined],
+      ["Timeouts", timeouts.some(([, limit]) => limit) ? inline("api.Timeouts", timeouts) : undefined],
     ],
     [
       ["FullName", text(resource.fullName)],
@@ -104,17 +96,7 @@ function upgradeLiteral({ moves, byHook }: Upgrade): string {
 }
 
 export function usesTime(resource: DeclaredResource): boolean {
-  return Object.values(resource.timeouts).some(Boolean);
-}
-
-function durationOf(milliseconds: number): string {
-  const units = [
-    [3_600_000, "Hour"],
-    [60_000, "Minute"],
-    [1000, "Second"],
-  ] as const;
-  const [size, unit] = units.find(([length]) => milliseconds % length === 0) ?? [1, "Millisecond"];
-  return `${milliseconds / size} * time.${unit}`;
+  return Object.values(resource.timeouts).some(Boolean) || callsIn(resource).some(({ timeout }) => timeout);
 }
 
 /** `of` is the variable that declares the listed resource. */

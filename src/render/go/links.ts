@@ -1,7 +1,7 @@
 import type { Attribute, ElementCall } from "../../model/provider-model.js";
 import { jsonText } from "../../model/schemas/scalars.js";
 import { place } from "./attributes.js";
-import { callLiteral } from "./calls.js";
+import { callLiteral, updateLiteral } from "./calls.js";
 import { block, flag, inline, lines, strings, text } from "./literal.js";
 
 export function targetLiteral(target: Attribute["target"]): string | undefined {
@@ -20,7 +20,7 @@ export function listUpdatesLiteral(attributes: readonly Attribute[]): string | u
     const { replace, add, change, remove, keys, deletes, target } = listUpdate;
     return block("", [
       ["Attribute", text(name)],
-      ["Replace", replace && callLiteral("&api.Call", replace)],
+      ["Replace", replace && updateLiteral("&api.Call", replace)],
       ["Add", add && elementCallLiteral(add)],
       ["Change", change && elementCallLiteral(change)],
       ["Remove", remove && elementCallLiteral(remove)],
@@ -42,7 +42,7 @@ function elementCallLiteral({ call, fields, batch }: ElementCall): string {
     ]),
   );
   return block("&api.ElementCall", [
-    ["Call", callLiteral("api.Call", call)],
+    ["Call", updateLiteral("api.Call", call)],
     ["Fields", written.length > 0 ? `[]api.ElementField{${written.join(", ")}}` : undefined],
     ["Batch", batch ? String(batch) : undefined],
   ]);

@@ -24,6 +24,17 @@ export function integers(values: readonly number[]): string | undefined {
   return values.length > 0 ? `[]int{${values.join(", ")}}` : undefined;
 }
 
+export function duration(milliseconds: number | undefined): string | undefined {
+  if (!milliseconds) return undefined;
+  const units = [
+    [3_600_000, "Hour"],
+    [60_000, "Minute"],
+    [1000, "Second"],
+  ] as const;
+  const [size, unit] = units.find(([length]) => milliseconds % length === 0) ?? [1, "Millisecond"];
+  return `${milliseconds / size} * time.${unit}`;
+}
+
 function present(fields: readonly GoField[]): [string, string][] {
   return fields.filter((field): field is [string, string] => field[1] !== undefined);
 }

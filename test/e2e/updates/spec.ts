@@ -15,8 +15,9 @@ const inputs = {
   backups: boolean,
   ipv6: boolean,
   window,
+  networks: list(integer),
 };
-const machine = object({ id: integer, ...inputs, protection });
+const machine = object({ id: integer, ...inputs, protection, power: string, firmware: string });
 const task = object({ id: integer, status: choice("running", "success", "error") });
 const started = { gives: object({ task }), status: 201 };
 const action = (type: string, fields = {}, ...required: string[]) =>
@@ -47,6 +48,8 @@ export const SPEC = documentOf({
   "POST /machines/{id}/change_protection": { takes: protection, status: 204 },
   "POST /machines/{id}/attach": { takes: object({ pool_id: integer }, "pool_id"), status: 204 },
   "POST /machines/{id}/detach": { status: 204 },
+  "POST /machines/{id}/attach_to_network": { takes: object({ network: integer }, "network"), status: 204 },
+  "POST /machines/{id}/detach_from_network": { takes: object({ network: integer }, "network"), status: 204 },
   "POST /machines/{id}/enable_public": { status: 204 },
   "POST /machines/{id}/disable_public": { status: 204 },
   "PUT /machines/{id}/password": { takes: object({ value: string }, "value"), status: 204 },

@@ -1,9 +1,12 @@
 // Fields that are changed in place by calls other than the object's own update.
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import {
   buildProvider,
   type FakeApi,
   type Fields,
+  generateProject,
   type Handler,
   type Json,
   type Provider,
@@ -18,9 +21,11 @@ const HOOK = `package provider
 
 import (
 	"context"
+	"errors"
 
 	"MODULE/internal/runtime/hook"
 	"MODULE/internal/runtime/transport"
+	"MODULE/internal/runtime/value"
 )
 
 func init() {
@@ -28,6 +33,27 @@ func init() {
 		request.Header.Set("X-Hooked", "yes")
 		return nil
 	}})
+	Hooks.On("machine", hook.Resource{Calls: map[string]hook.Around{
+		"POST /machines/{id}/resize":             whileOff,
+		"POST /machines/{id}/change_protection":  whileOff,
+		"POST /machines/{id}/attach_to_network":  whileOff,
+		"POST /machines/{id}/actions#enable_ipv6": whileOff,
+	}})
+}
+
+// whileOff leaves alone a machine that does not show its power.
+func whileOff(ctx context.Context, step *hook.Step, next func() error) error {
+	if step.State["power"] != "on" {
+		return next()
+	}
+	power := func(action string) error {
+		_, err := step.Client.Do(ctx, transport.Request{Method: "POST", Path: "/machines/" + value.Text(step.State["id"]) + "/" + action})
+		return err
+	}
+	if err := power("stop"); err != nil {
+		return err
+	}
+	return errors.Join(next(), power("start"))
 }
 `;
 const MODULE = "example.com/terraform-provider-yard";
@@ -36,7 +62,24 @@ const config = {
   resources: {
     machine: {
       retry_statuses: [423],
-      field_updates: { "POST /machines/{id}/actions#rename": { headers: { "X-Notify": "no" } } },
+      status: { field: "power", pending: ["stopping", "starting"] },
+      field_updates: {
+        "POST /machines/{id}/actions#rename": { headers: { "X-Notify": "no" } },
+        "POST /machines/{id}/resize": { retry_statuses: [418] },
+        "POST /machines/{id}/upgrade": { status: { field: "firmware", pending: ["flashing"], failed: ["bricked"] } },
+        "POST /machines/{id}/change_protection": { status: { field: "firmware", pending: ["locking"] }, timeout: "3s" },
+      },
+      fields: {
+        networks: {
+          list_update: [
+            { operation: "POST /machines/{id}/attach_to_network", retry_statuses: [418] },
+            {
+              operation: "POST /machines/{id}/detach_from_network",
+              status: { field: "firmware", pending: ["flashing"] },
+            },
+          ],
+        },
+      },
     },
   },
 };
@@ -45,6 +88,8 @@ let provider: Provider;
 let server: FakeApi;
 /** What each task does once it has been polled. */
 let tasks: (() => string)[] = [];
+/** The changes that the machine goes through by itself, one with each read. */
+let stages: Fields[] = [];
 const machine = () => server.objects("machine").one();
 const sets =
   (change: (body: Json) => Fields): Handler =>
@@ -52,6 +97,11 @@ const sets =
     Object.assign(machine(), change(body));
     return {};
   };
+const passes = (field: string, pending: string, settled: string) =>
+  sets(() => {
+    stages = [{ [field]: pending }, { [field]: settled }];
+    return {};
+  });
 const ACTIONS: Record<string, (body: Json) => Fields> = {
   rename: ({ params }) => ({ name: params.name }),
   enable_backups: () => ({ backups: true }),
@@ -84,7 +134,19 @@ beforeAll(async () => {
     ],
     routes: {
       "PATCH /machines/{id}": ({ body }, next) => (body.id === machine().id ? next() : { status: 400 }),
+      "GET /machines/{id}": (_, next) => {
+        if (stages.length > 0) Object.assign(machine(), stages.shift());
+        return next();
+      },
+      "POST /machines/{id}/stop": passes("power", "stopping", "off"),
+      "POST /machines/{id}/start": passes("power", "starting", "on"),
+      "POST /machines/{id}/attach_to_network": sets(({ network }) => ({ networks: [...machine().networks, network] })),
+      "POST /machines/{id}/detach_from_network": sets(({ network }) => {
+        stages = [{ firmware: "flashing" }, { firmware: "flashing" }, { firmware: "ready" }];
+        return { networks: machine().networks.filter((one: number) => one !== network) };
+      }),
       "POST /machines/{id}/resize": ({ body }) => {
+        if ((machine().power ?? "off") !== "off") throw new Refusal(422, "it is not off");
         if (body.new_size === machine().plan) throw new Refusal(422, "it has that size");
         const finish = () => {
           if (body.new_size === "sold-out") return "error";
@@ -100,7 +162,10 @@ beforeAll(async () => {
         server.objects("disk").one().size = body.size;
         return {};
       },
-      "POST /machines/{id}/upgrade": sets(({ version }) => ({ version })),
+      "POST /machines/{id}/upgrade": sets(({ version }) => {
+        stages = [{ firmware: "flashing" }, { firmware: version === "faulty" ? "bricked" : "ready" }];
+        return { version };
+      }),
       "POST /machines/{id}/change_protection": sets((protection) => ({ protection })),
       "POST /machines/{id}/attach": sets(({ pool_id }) => {
         if (machine().pool_id) throw new Refusal(422, "it is in a pool already");
@@ -117,6 +182,7 @@ beforeAll(async () => {
 beforeEach(() => {
   server.reset();
   tasks = [];
+  stages = [];
 });
 afterAll(() => server?.close());
 
@@ -205,6 +271,71 @@ test("after a step fails, state has what the earlier ones did, and the next appl
   await workspace.apply(hcl({ ...values, plan: "large" }));
   expect(sent().map(([call]) => call)).toEqual(["resize", "window"]);
   await workspace.expectEmptyPlan();
+});
+
+describe("the settings of one call", () => {
+  const calls = () => sent().map(([call]) => call);
+
+  test("repeat that call, and no other", async () => {
+    const workspace = await applied(hcl({ networks: [1] }));
+    for (const call of ["resize", "attach_to_network", "detach_from_network"])
+      server.inject(`POST /machines/{id}/${call}`, { status: 418 });
+    await workspace.apply(hcl({ plan: "large", networks: [2] }), { fails: true });
+    expect(calls()).toEqual(["resize", "resize", "attach_to_network", "attach_to_network", "detach_from_network"]);
+    expect(workspace.state("yard_machine.it")).toMatchObject({ plan: "large", networks: [1, 2] });
+  });
+
+  test("wait on its own status before the next call, and fail on it", async () => {
+    const workspace = await applied(hcl({ version: "1", networks: [1] }));
+    await workspace.apply(hcl({ version: "1", networks: [] }));
+    expect(stages).toEqual([]);
+    server.clearRequests();
+    const next = { version: "faulty", upgrade_when: "now", networks: [2] };
+    const { errors } = await workspace.apply(hcl(next), { fails: true });
+    expect(errors[0].text).toContain('firmware is "bricked"');
+    expect(calls()).toEqual(["upgrade"]);
+  });
+
+  test("limit its time, which leaves its hook the time to start the machine again", async () => {
+    const workspace = await applied(hcl());
+    Object.assign(machine(), { power: "on", firmware: "locking" });
+    const { errors } = await workspace.apply(hcl({ note: "a", protection: { delete: true } }), { fails: true });
+    expect(errors[0].text).toContain("change_protection did not end within its own timeout of 3s");
+    expect(calls()).toEqual(["", "stop", "change_protection", "start"]);
+    expect(workspace.state("yard_machine.it").note).toBe("a");
+  });
+
+  test("are kept by a release, explained, and compared", async () => {
+    const dir = await generateProject({ name: "yard", spec: SPEC, config });
+    await tfsmith(["release", "--dir", dir]);
+    const diff = async () => JSON.parse((await tfsmith(["diff", "--dir", dir, "--json"])).stdout);
+    expect(await diff()).toMatchObject({ changes: [], improvements: [] });
+    expect((await tfsmith(["explain", "machine", "--dir", dir])).stdout).toContain("bricked");
+
+    const file = join(dir, "tfsmith.yaml");
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll("418", "425"));
+    const { changes, improvements } = await diff();
+    const repeated = /(\w+)` now tries again after the status 425, instead of 418/;
+    expect(changes.map(({ text }: Json) => repeated.exec(text)?.[1]).sort()).toEqual(["attach_to_network", "resize"]);
+    expect(improvements).toEqual([]);
+  });
+
+  test("include a hook, which runs around that call and no other", async () => {
+    const workspace = await applied(hcl({ networks: [] }));
+    machine().power = "on";
+    await workspace.apply(hcl({ name: "shop", plan: "large", ipv6: true, networks: [1, 2] }));
+    const off = (call: string) => ["stop", call, "start"];
+    const attach = off("attach_to_network");
+    expect(calls()).toEqual([...off("actions"), "actions", ...off("resize"), ...attach, ...attach]);
+    expect(machine()).toMatchObject({ plan: "large", power: "on" });
+    await workspace.expectEmptyPlan();
+  });
+
+  test("include a hook that has the key of a machine which was only just made", async () => {
+    stages = [{ power: "on" }];
+    await new Workspace("terraform", provider, { endpoint: server.url }).apply(hcl({ protection: { delete: true } }));
+    expect(calls()).toEqual(["", "stop", "change_protection", "start"]);
+  });
 });
 
 test("a reference that was undone and not made anew is empty in state", async () => {

@@ -1,8 +1,16 @@
 package api
 
+import (
+	"cmp"
+	"regexp"
+	"time"
+)
+
 // Call is one HTTP operation.
 type Call struct {
-	Method string
+	// Operation is the name of an update in tfsmith.yaml, where Method and Path do not tell it from others.
+	Operation string
+	Method    string
 	// Path is relative to the endpoint. {name} stands for the root attribute
 	// of that name, within one segment; {+name} may span several.
 	Path   string
@@ -41,6 +49,12 @@ type Call struct {
 	Paging    *Paging
 	// Job describes a response that stands for work still under way.
 	Job *Job
+	// Status, if set, is waited on after this call in the place of the resource's. An empty one waits for nothing.
+	Status *Status
+	// RetryStatuses add to the resource's.
+	RetryStatuses []int
+	// Timeout, if set, bounds one call of an update, its retries and waits included.
+	Timeout time.Duration
 
 	// IfMatch sends the ETag of a read made just before.
 	IfMatch bool
@@ -54,6 +68,16 @@ type Call struct {
 	FindsKey string
 	// KeyAt is the place in the response where that key is looked for first.
 	KeyAt string
+}
+
+// ID names the call as tfsmith.yaml does, but for the names of its path's parameters.
+func (c *Call) ID() string { return cmp.Or(c.Operation, c.Method+" "+c.Path) }
+
+var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
+
+// Is reports whether this is the operation, which is written METHOD /path with any names for its parameters.
+func (c *Call) Is(operation string) bool {
+	return pathParameter.ReplaceAllString(c.ID(), "{}") == pathParameter.ReplaceAllString(operation, "{}")
 }
 
 // Param is a value sent outside the object.

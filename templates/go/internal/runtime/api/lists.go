@@ -46,5 +46,22 @@ func (r *Resource) ListUpdate(name string) *ListUpdate {
 	return nil
 }
 
+// UpdateCalls returns every call that changes the object in place, those of its lists included.
+func (r *Resource) UpdateCalls() []*Call {
+	var calls []*Call
+	for i := range r.Update {
+		calls = append(calls, &r.Update[i])
+	}
+	for _, list := range r.ListUpdates {
+		calls = append(calls, list.Replace)
+		for _, step := range []*ElementCall{list.Add, list.Change, list.Remove} {
+			if step != nil {
+				calls = append(calls, &step.Call)
+			}
+		}
+	}
+	return slices.DeleteFunc(calls, func(call *Call) bool { return call == nil })
+}
+
 // Links returns the attribute that holds the links of a resource that OwnsLinks.
 func (r *Resource) Links() *Attribute { return Find(r.Attributes, r.ListUpdates[0].Attribute) }

@@ -45,7 +45,7 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 		Header:        http.Header{},
 		Repeatable:    payload.Repeatable || call.IdempotencyKey != nil || harmless,
 		Patient:       payload.Creates,
-		RetryStatuses: r.RetryStatuses,
+		RetryStatuses: slices.Concat(r.RetryStatuses, call.RetryStatuses),
 		SecretFields:  wire.SecretFields(r.Attributes),
 	}}
 	// Under its own media type, a JSON Patch has no envelope.

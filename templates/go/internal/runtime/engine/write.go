@@ -25,6 +25,8 @@ type Receipt struct {
 	Pending bool
 	// Redirect is the address that the answer pointed to. It is set while nothing has shown that the write was carried out.
 	Redirect string
+	// Status is what the call has to wait on in the place of the resource's, if anything.
+	Status *api.Status
 
 	resource *api.Resource
 	call     *api.Call
@@ -70,7 +72,7 @@ func (e *Engine) write(ctx context.Context, r *api.Resource, call *api.Call, at 
 	defer e.evident.Clear()
 	// A 2xx counts even when its body is cut off or is not JSON: the write was done.
 	response, err := e.Client.Do(ctx, request)
-	receipt := &Receipt{Values: value.Object{}, resource: r, call: call, at: at, response: response}
+	receipt := &Receipt{Values: value.Object{}, Status: call.Status, resource: r, call: call, at: at, response: response}
 	if errors.As(err, &receipt.redirected) {
 		receipt.response, receipt.Redirect = receipt.redirected.Response, receipt.redirected.Place
 		if target := receipt.redirected.Target; target != nil && payload.Creates {

@@ -65,6 +65,9 @@ type Resource struct {
 
 	// Plan sets Step.Plan and Step.Replace. The others set Step.State.
 	Plan, Create, Read, Update, Delete Around
+	// Calls run around single calls of an update, and the waits that follow them. A key is an operation as
+	// tfsmith.yaml writes it, such as "POST /servers/{id}/resize". Step.State is the object before that call, and is only read.
+	Calls map[string]Around
 
 	// Upgrade changes the state that was stored under an older schema version, before the derived changes are made.
 	Upgrade func(version int64, state value.Object) error

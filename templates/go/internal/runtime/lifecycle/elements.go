@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,22 +27,23 @@ func (o *Object) writeLists(ctx context.Context, c *change) error {
 		if err := write(ctx, c, list); err != nil {
 			return &AttributeError{Path: list.Attribute, Err: err}
 		}
-		if c.done != nil {
-			c.done[list.Attribute] = o.complete(c.plan, c.prior)[list.Attribute]
-		}
-		if err := o.settle(ctx, c); err != nil {
+		o.noteList(c, list.Attribute)
+		if err := o.settle(ctx, c, c.status); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// settle reads the object after a change to a list, and waits until it is ready for the next.
-func (o *Object) settle(ctx context.Context, c *change) (err error) {
-	if o.Resource.Read != nil {
-		c.reading, _, err = o.readBack(ctx, c.at, &engine.Receipt{})
-	}
-	return err
+// stepOnList runs one call on a list, and waits for the object's status if it has one.
+func (o *Object) stepOnList(ctx context.Context, c *change, call *api.Call, run func(context.Context) error) error {
+	return o.step(ctx, c, call, func(ctx context.Context) error {
+		c.status = call.Status
+		if err := run(ctx); err != nil || cmp.Or(call.Status, o.Resource.Status) == nil {
+			return err
+		}
+		return o.settle(ctx, c, call.Status)
+	})
 }
 
 // wanted is what is configured, or else what a list that no longer is returns to.
@@ -55,8 +57,20 @@ func (c *change) wanted(name string) []any {
 func (o *Object) replaceList(ctx context.Context, c *change, list *api.ListUpdate) error {
 	name := list.Attribute
 	payload := engine.Payload{Document: wire.Parameter(o.attribute(name), append([]any{}, c.wanted(name)...)), Repeatable: true}
-	receipt, err := o.Engine.Write(ctx, o.Resource, list.Replace, c.at, payload)
-	return o.awaitList(ctx, c, list, receipt, err)
+	return o.stepOnList(ctx, c, list.Replace, func(ctx context.Context) error {
+		receipt, err := o.Engine.Write(ctx, o.Resource, list.Replace, c.at, payload)
+		if err = o.awaitList(ctx, c, list, receipt, err); err == nil {
+			o.noteList(c, name)
+		}
+		return err
+	})
+}
+
+// noteList has state take a list's planned value, whatever fails later.
+func (o *Object) noteList(c *change, name string) {
+	if c.done != nil {
+		c.done[name] = o.complete(c.plan, c.prior)[name]
+	}
 }
 
 func (o *Object) awaitList(ctx context.Context, c *change, list *api.ListUpdate, receipt *engine.Receipt, err error) error {
@@ -161,32 +175,37 @@ func (r *elementRun) remove(ctx context.Context, leaving []reconcile.Leaving) er
 // each sends the elements in as few calls as it may, and never an empty list, which some servers take for all.
 // The elements that they do away with, if any, are in the same order.
 func (r *elementRun) each(ctx context.Context, step *api.ElementCall, elements []any, leaving []reconcile.Leaving) error {
-	o, name := r.o, r.list.Attribute
 	for len(elements) > 0 {
 		count := min(max(step.Batch, 1), len(elements))
-		receipt, err := o.Engine.WriteElements(ctx, o.Resource, r.list, step, r.c.at, elements[:count])
-		// The read that follows has the last word on an element that was not found.
-		isGone := step == r.list.Remove && engine.IsGone(o.Resource, err) && (count == 1 || o.showsList(r.list))
-		if !isGone {
-			if err = o.awaitList(ctx, r.c, r.list, receipt, err); err != nil {
-				return err
-			}
+		gone := min(count, len(leaving))
+		err := r.o.stepOnList(ctx, r.c, &step.Call, func(ctx context.Context) error { return r.send(ctx, step, elements[:count], leaving[:gone]) })
+		if err != nil {
+			return err
 		}
-		for _, gone := range leaving[:min(count, len(leaving))] {
-			r.held = slices.DeleteFunc(r.held, func(element any) bool { return value.Equal(element, gone.Prior) })
+		elements, leaving = elements[count:], leaving[gone:]
+	}
+	return nil
+}
+
+// send makes one call, and notes what the list then has.
+func (r *elementRun) send(ctx context.Context, step *api.ElementCall, elements []any, leaving []reconcile.Leaving) error {
+	o := r.o
+	receipt, err := o.Engine.WriteElements(ctx, o.Resource, r.list, step, r.c.at, elements)
+	// The read that follows has the last word on an element that was not found.
+	isGone := step == r.list.Remove && engine.IsGone(o.Resource, err) && (len(elements) == 1 || o.showsList(r.list))
+	if !isGone {
+		if err = o.awaitList(ctx, r.c, r.list, receipt, err); err != nil {
+			return err
 		}
-		if step != r.list.Remove {
-			r.held = append(r.held, elements[:count]...)
-		}
-		elements, leaving = elements[count:], leaving[min(count, len(leaving)):]
-		if r.c.done != nil {
-			r.c.done[name] = append([]any{}, r.held...)
-		}
-		if o.Resource.Status != nil {
-			if err := o.settle(ctx, r.c); err != nil {
-				return err
-			}
-		}
+	}
+	for _, gone := range leaving {
+		r.held = slices.DeleteFunc(r.held, func(element any) bool { return value.Equal(element, gone.Prior) })
+	}
+	if step != r.list.Remove {
+		r.held = append(r.held, elements...)
+	}
+	if r.c.done != nil {
+		r.c.done[r.list.Attribute] = append([]any{}, r.held...)
 	}
 	return nil
 }

@@ -39,6 +39,8 @@ type Object struct {
 	// Memory is read from private state before the step, and is to be saved after it, even if it fails.
 	Memory   *reconcile.Memory
 	Warnings []Warning
+	// Arounds holds the hooks of the resource's UpdateCalls, by their IDs.
+	Arounds map[string]Around
 	// KeyPlace is where the response to a create held a key that had to be looked for.
 	KeyPlace string
 	// isEarlier is set if that key turned out to be an earlier object's.

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -198,7 +199,9 @@ func (o *Object) readBack(ctx context.Context, at value.Object, receipt *engine.
 			reading, found, err = o.respelled(ctx, found, err)
 		}
 		if err == nil {
-			reading, err = o.Engine.AwaitReady(ctx, o.Resource, found, reading)
+			awaited := *o.Resource
+			awaited.Status = cmp.Or(receipt.Status, awaited.Status)
+			reading, err = o.Engine.AwaitReady(ctx, &awaited, found, reading)
 			return reading, found, err
 		}
 		if !errors.Is(err, engine.ErrGone) || !receipt.Pending && time.Since(start) > engine.Lag(o.Resource) {

@@ -46,6 +46,8 @@ type change struct {
 	// calls counts the calls. With isAccepted, one has left work under way that nothing can poll.
 	calls      int
 	isAccepted bool
+	// status is the own Status of the latest call on a list.
+	status *api.Status
 	// withheld lists the hidden values that were left out, and omitted the others.
 	withheld, omitted []string
 	// redirect is the address with which a call was answered, if only a read can tell that it was carried out.
@@ -57,13 +59,21 @@ func (o *Object) write(ctx context.Context, c *change) error {
 	for i := range o.Resource.Update {
 		call := &o.Resource.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
-		if roots := o.rootsFor(call, attributes, c.roots); len(roots) > 0 && o.isDue(c, call, roots) {
-			if err := o.writeCall(ctx, c, call, attributes, roots); o.mayBeSoAlready(c, call, roots, err) {
-				o.warn(roots[0], "The object may not have a configured value",
-					"The API never returns %s, so the imported object is taken to have it already. The call that sets it was refused: %s", roots[0], err)
-			} else if err != nil {
+		roots := o.rootsFor(call, attributes, c.roots)
+		if len(roots) == 0 || !o.isDue(c, call, roots) {
+			continue
+		}
+		err := o.step(ctx, c, call, func(ctx context.Context) error {
+			err := o.writeCall(ctx, c, call, attributes, roots)
+			if !o.mayBeSoAlready(c, call, roots, err) {
 				return err
 			}
+			o.warn(roots[0], "The object may not have a configured value",
+				"The API never returns %s, so the imported object is taken to have it already. The call that sets it was refused: %s", roots[0], err)
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return o.writeLists(ctx, c)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -38,6 +39,10 @@ func (h hooks) intercept(ctx context.Context) context.Context {
 		return ctx
 	}
 	return transport.Intercept(ctx, func(ctx context.Context, request transport.Request, next func(transport.Request) (*transport.Response, error)) (*transport.Response, error) {
+		// A request that another hook makes may have no header yet.
+		if request.Header == nil {
+			request.Header = http.Header{}
+		}
 		for _, one := range h {
 			if one.Request != nil {
 				if err := one.Request(ctx, &request); err != nil {
@@ -83,15 +88,49 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		byVerb := map[string]hook.Around{"plan": one.Plan, "create": one.Create, "read": one.Read, "update": one.Update, "delete": one.Delete}
 		arounds = append(arounds, redacting(byVerb[s.verb]))
 	}
-	next := own
-	for _, around := range slices.Backward(append(arounds, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.importedLabels, s.writeOnly)) {
-		if inner := next; around != nil {
-			next = func() error { return around(s.ctx, shared, inner) }
-		}
-	}
-	err := next()
+	arounds = append(arounds, s.hookCalls, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.importedLabels, s.writeOnly)
+	err := nested(s.ctx, shared, arounds, own)
 	s.report(err)
 	return err
+}
+
+// hookCalls gives each call of an update its hooks. They see the step's values as the resource's other hooks do.
+func (s *step) hookCalls(ctx context.Context, shared *hook.Step, next func() error) error {
+	outer := *shared
+	s.Arounds = map[string]lifecycle.Around{}
+	for _, call := range s.Resource.UpdateCalls() {
+		if arounds := s.hooks.of(call); len(arounds) > 0 {
+			s.Arounds[call.ID()] = func(now value.Object, own func() error) error {
+				shared := outer
+				shared.State = now
+				return nested(ctx, &shared, arounds, own)
+			}
+		}
+	}
+	return next()
+}
+
+func (h hooks) of(call *api.Call) []hook.Around {
+	var arounds []hook.Around
+	for _, one := range h {
+		for _, operation := range slices.Sorted(maps.Keys(one.Calls)) {
+			if call.Is(operation) {
+				arounds = append(arounds, redacting(one.Calls[operation]))
+			}
+		}
+	}
+	return arounds
+}
+
+// nested runs own inside the arounds, the first of them outermost.
+func nested(ctx context.Context, shared *hook.Step, arounds []hook.Around, own func() error) error {
+	next := own
+	for _, around := range slices.Backward(arounds) {
+		if inner := next; around != nil {
+			next = func() error { return around(ctx, shared, inner) }
+		}
+	}
+	return next()
 }
 
 // redacting hides every secret in an error of the hook's own, which may quote the server.
@@ -120,6 +159,11 @@ func checkHooks(declared *api.Provider, all *hook.Provider) error {
 			return fmt.Errorf("there are hooks for %q, which is not a generated resource", name)
 		}
 		for _, one := range all.ByResource[name] {
+			for _, operation := range slices.Sorted(maps.Keys(one.Calls)) {
+				if !slices.ContainsFunc(r.UpdateCalls(), func(call *api.Call) bool { return call.Is(operation) }) {
+					return fmt.Errorf("there is a hook for %q, which is no call that updates %s", operation, name)
+				}
+			}
 			for _, added := range one.Attributes {
 				if api.Find(r.Attributes, added.Name) != nil {
 					return fmt.Errorf("a hook adds the attribute %q to %s, which already has one", added.Name, name)

@@ -127,6 +127,13 @@ func TestAHookCannotPrintASecret(t *testing.T) {
 	tool.expectWarning("it has ***")
 }
 
+func TestAHookForNoCallStopsTheProvider(t *testing.T) {
+	s := newShed(t, toolName)
+	s.hooks.On("tool", hook.Resource{Calls: map[string]hook.Around{"POST /tools/{id}/sharpen": nil}})
+	_, err := load(t, s.provider, &s.hooks)
+	stub.ExpectError(t, err, "which is no call that updates tool")
+}
+
 func TestHooksThatWouldDoNothingStopTheProvider(t *testing.T) {
 	for name, want := range map[string]string{"bench": `"bench", which is not a generated resource`, "tool": `"name" to tool, which already has one`} {
 		s := newShed(t, toolName)

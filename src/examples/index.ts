@@ -144,6 +144,11 @@ function settable(resource: Resource, stated: Given = {}): Attribute[] {
     });
 }
 
+/** The attribute that tells an object from the others under its parents. */
+export function ownKeyOf({ kind, keys, attributes }: Resource): Attribute | undefined {
+  return kind === "Owned" ? attributes.find(({ name }) => name === keys.at(-1)) : undefined;
+}
+
 function createValues(
   model: ProviderModel,
   resource: Resource,
@@ -153,7 +158,8 @@ function createValues(
 ): Values {
   // An element of its parent's list has to differ from those that the parent was made with.
   const turn = resource.kind === "Association" && resource.read?.match && resource.update.length === 0 ? 1 : 0;
-  const values = objectValues(inputs, requestsOf(resource), wish, wish.style ? 0 : turn);
+  const key = wish.style ? undefined : ownKeyOf(resource)?.id;
+  const values = objectValues(inputs, requestsOf(resource), { ...wish, key }, wish.style ? 0 : turn);
   if (!wish.style && (resource.deletionPolicy ?? "delete") !== "delete") values.set("deletion_policy", "delete");
   if (resource.iam) grant(values, 0);
   keepOneEnd(resource, values);

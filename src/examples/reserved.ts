@@ -21,6 +21,20 @@ export function withReservedHosts(text: string): string {
     });
 }
 
+/** Such a field holds an identifier, as `networking.k8s.io/v1` is, and nobody calls that. */
+const NAMES_A_KIND = /(^|_)(type|kind|version|group|class|provider|provisioner|driver|namespace|schema|scope)s?$/;
+const URL_HOST = /(:\/\/(?:[^/\s@]+@)?)([\w.-]+)|(\w@)([\w-]+(?:\.[\w-]+)+)/g;
+
+/** The same for a value that is sent to a real server, which could also reach a host of its own network. */
+export function withHarmlessHosts(text: string, field: string): string {
+  if (NAMES_A_KIND.test(field)) return text;
+  return withReservedHosts(text).replace(URL_HOST, (whole, scheme = "", host = "", name = "", domain = "") =>
+    RESERVED.test(host + domain) || /^(127\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.)/.test(host)
+      ? whole
+      : `${scheme}${name}example.com`,
+  );
+}
+
 function reserved(host: string): string {
   const labels = host.split(".");
   return RESERVED.test(host) ? host : `${labels.length > 2 ? `${labels[0]}.` : ""}example.com`;

@@ -5,6 +5,7 @@ import { alternativesOf, elementOf, enumOf, isScalar, kindOf, type Members } fro
 import { wordsOf } from "../model/spelling.js";
 import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { PREFIX } from "./expressions.js";
+import { withHarmlessHosts } from "./reserved.js";
 import { newRoom, placed, whileRoom } from "./room.js";
 
 /** Which of a field's values is wanted: the one to create with, or another. */
@@ -13,7 +14,7 @@ export type Turn = 0 | 1;
 /** What the prefix is replaced with when a value is checked. The tests' own has this length, and any letters or digits. */
 const STAND_INS = ["tfaccabcdef", "tfaccuvwxyz", "tfacc234567"];
 const UNUSABLE = /unspecified|unknown|^$|^(deleted?|none|null)$/i;
-const NAMING = /(^|_)(name|title|slug|key|id|login|username|label|alias|handle|identifier)$|name$/;
+export const NAMING = /(^|_)(name|title|slug|key|id|login|username|label|alias|handle|identifier)$|name$/;
 
 const BY_FORMAT: Record<string, [string, string]> = {
   date: ["2035-01-02", "2035-02-03"],
@@ -32,9 +33,9 @@ const BY_FORMAT: Record<string, [string, string]> = {
   password: [`${PREFIX}-Pass-1`, `${PREFIX}-Pass-2`],
 };
 const FORMAT_BY_NAME: [RegExp, string][] = [
-  [/(^|_)e?mail(_address)?$/, "email"],
-  [/(^|_)(url|uri|website|homepage|link)$/, "uri"],
-  [/(^|_)(host|hostname|domain)$/, "hostname"],
+  [/(^|_)e?mail(_address(es)?|s)?$/, "email"],
+  [/(^|_)(url|uri|website|homepage|link)s?$/, "uri"],
+  [/(^|_)(host|hostname|domain|fqdn|name_?server)s?$/, "hostname"],
   [/(^|_)ip(v4)?(_address)?$/, "ipv4"],
   [/(^|_)(cidr|ip_range|subnet)$/, "cidr"],
   [/(^|_)colou?r$/, "color"],
@@ -49,6 +50,8 @@ export interface Constraints {
   max?: number;
   aboveMin?: boolean;
   belowMax?: boolean;
+  /** Set where the field's own name does not show that it names its object. */
+  isName?: boolean;
 }
 
 export function constraintsOf(schema: Schema): Constraints {
@@ -136,20 +139,34 @@ export function sampleText(
   const stated = Object.hasOwn(BY_FORMAT, declared) ? BY_FORMAT[declared] : undefined;
   const guessed = BY_FORMAT[formatByName(words) || (isSecret ? "password" : "")];
   const random = turn ? `${PREFIX}b` : `${PREFIX}a`;
-  const example = turn === 0 || !pattern ? schema?.example : undefined;
-  // An object's name has the prefix if it can, since the sweeper goes by it.
-  const isPrefixed = NAMING.test(words) || turn === 1;
+  const shown = typeof schema?.example === "string" ? withHarmlessHosts(schema.example, words) : undefined;
+  const example = turn === 0 || !pattern ? shown : undefined;
+  // An object's name has the prefix if it can, so that people can tell it from their own.
+  const names = limits.isName || NAMING.test(words) ? namesLike(shown, turn) : [];
+  const isPrefixed = names.length > 0 || turn === 1;
   const preferred = stated
     ? [stated[turn]]
-    : [guessed?.[turn], isPrefixed ? random : example, isPrefixed ? example : random];
+    : [guessed?.[turn], ...(isPrefixed ? [random, ...names, example] : [example, random])];
   const choice = preferred.find(fits);
   if (choice !== undefined) return choice;
   const plain = (turn ? ["b", "B", "2"] : ["a", "A", "1"]).map((one) => one.repeat(Math.min(Math.max(min, 1), 4096)));
-  return (
-    [schema?.example, ...plain].find(fits) ??
-    (limits.pattern && matching(limits.pattern, fits, turn)) ??
-    (plain[0] as string)
-  );
+  const addresses = ["uri", "email", "hostname"].map((format) => BY_FORMAT[format]?.[turn]);
+  const fitting = [shown, ...plain, ...addresses].find(fits);
+  const drawn = fitting === undefined && limits.pattern ? matching(limits.pattern, fits, turn) : undefined;
+  // A pattern may allow only its vendor's host.
+  const harmless = [drawn && withHarmlessHosts(drawn, words), schema?.example].find(fits);
+  return fitting ?? (drawn && harmless) ?? drawn ?? (plain[0] as string);
+}
+
+/** Names with the prefix, in the form of an example. The last have no random part, for a field with no room for one. */
+export function namesLike(example: string | undefined, turn: Turn): string[] {
+  const letter = turn ? "b" : "a";
+  return [`${PREFIX}${letter}`, `tfacc${letter}`, `TFACC${letter.toUpperCase()}`].flatMap((name) => [
+    ...(example ? [example.replace(/[a-z]+/i, name), example.replace(/[a-z\d]+(?=[^a-z\d]*$)/i, name)] : []).filter(
+      (text) => text !== example && withHarmlessHosts(text, "") === text,
+    ),
+    name,
+  ]);
 }
 
 /** A text that fits a pattern, drawn the same way every time. */

@@ -36,6 +36,8 @@ export interface Wish {
   isSpelledOut?: boolean;
   /** Within a sensitive attribute. Any other free-form value must have no key with a secret's name. */
   isHidden?: boolean;
+  /** The `id` of the attribute that is the object's key, which is a name whatever it is called. */
+  key?: string;
   /** Shared by all the values of one object. The outermost call starts it. */
   room?: Room;
   /** Set for an example that people will read. */
@@ -211,7 +213,14 @@ function leafValue(attribute: Attribute, turn: Turn, narrowed: Schema | undefine
     belowMax: is.has("BelowMax"),
   };
   if (type === "String")
-    return sampleText(name, limits, leader, turn, is.has("Sensitive") && !is.has("URLOnly"), wanted);
+    return sampleText(
+      name,
+      { ...limits, isName: attribute.id === wish.key },
+      leader,
+      turn,
+      is.has("Sensitive") && !is.has("URLOnly"),
+      wanted,
+    );
   const liked = wanted.find((one) => typeof one === "number" && one !== 0);
   return sampleNumber(limits, liked ?? leader?.example ?? attribute.default, turn, type === "Integer");
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { GeneratedKind } from "../config/test-settings.js";
 import { type Block, Encoded, PREFIX, Reference, type Values } from "../examples/expressions.js";
@@ -11,7 +12,10 @@ import type { Fields } from "./driver.js";
 /** Test values by attribute. Their strings may hold the prefix. */
 export type Recipe = Values;
 
-/** A key or a certificate, of which each object gets its own. */
+/** An RSA key is slow to draw, so the objects of one run share theirs. */
+const RUN = randomUUID();
+
+/** A key or a certificate. */
 export class Generated {
   constructor(
     readonly kind: GeneratedKind,
@@ -44,7 +48,8 @@ export function resolved(value: unknown, mark: string, lookUp: (reference: Refer
     value,
     (text) => text.replaceAll(PREFIX, mark),
     (one) => {
-      if (one instanceof Generated) return generatedText(one.kind, mark, one.holder);
+      if (one instanceof Generated)
+        return generatedText(one.kind, one.kind === "ssh_public_key" ? mark : RUN, one.holder);
       return one instanceof Reference ? lookUp(one) : JSON.stringify(resolved(one.value, mark, lookUp));
     },
   );

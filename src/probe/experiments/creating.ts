@@ -2,6 +2,7 @@
 import { dotted } from "../../discover/decisions.js";
 import { endOf } from "../../examples/borrowing.js";
 import { PREFIX, Reference } from "../../examples/expressions.js";
+import { ownKeyOf } from "../../examples/index.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
 import { LEADS } from "../leads.js";
@@ -43,9 +44,19 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   const start = probed.recipe;
   const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
   await avoidHeld(probed, fields);
+  const first = await withKnownEnd(probed, withMark(probed.recipe, fields));
+  const key = ownKeyOf(resource);
   const trials: Trial[] = [];
   const setUps = new Set<string>();
   const attempt = async (recipe: Recipe) => {
+    // The spec's example of a key is no name for an object of the probe's.
+    if (
+      key &&
+      recipe.get(key.name) !== first.get(key.name) &&
+      recipe.get(key.name) === key.schemas.create?.example &&
+      !key.enum
+    )
+      return undefined;
     const setUp = JSON.stringify(settingsOf(probed, recipe).parents);
     if (!setUps.has(setUp) && setUps.size > MOST_SET_UPS) return undefined;
     setUps.add(setUp);
@@ -53,7 +64,6 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
     if (trial) trials.push(trial);
     return trial;
   };
-  const first = await withKnownEnd(probed, withMark(probed.recipe, fields));
   const found = await repair(first, fields, attempt, (name, value) => isHeld(probed, name, value), {
     knownValues: (attribute) => knownValuesFor(probed, attribute),
     async *leads(refused: Refused) {

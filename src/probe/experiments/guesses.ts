@@ -1,6 +1,7 @@
 // Other values to try when a server refuses one, from what it says and from what the spec's prose says.
 import { Encoded, PREFIX } from "../../examples/expressions.js";
-import { sampleText, type Turn } from "../../examples/scalars.js";
+import { withHarmlessHosts } from "../../examples/reserved.js";
+import { NAMING, namesLike, sampleText, type Turn } from "../../examples/scalars.js";
 import { attributeValue } from "../../examples/values.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { wordsOf } from "../../model/spelling.js";
@@ -18,6 +19,7 @@ const FORMS: [RegExp, unknown[]][] = [
   [/\bcert(ificate)?s?\b|x\.?509|\bpem\b/, [new Generated("certificate")]],
   [/public key/, [new Generated("public_key")]],
   [/canonical|fqdn|\bdns\b|domain|host ?name|trailing dot/, [`${PREFIX}.example.com.`, `${PREFIX}.example.com`]],
+  [/domain.prefixed|qualified name/, [`example.com/${PREFIX}`]],
   [/e-?mail/, [`${PREFIX}@example.com`]],
   [/\bur[il]s?\b/, [`https://example.com/${PREFIX}`]],
   [/content.?type|media.?type|format/, ["json", "application/json"]],
@@ -41,16 +43,17 @@ const FORMS: [RegExp, unknown[]][] = [
 ];
 
 /** The words that a text quotes, or lists as the choices. */
-function choicesIn(text: string): string[] {
+function choicesIn(text: string, ofQuoted = (word: string) => word): string[] {
   const listed =
-    /(?:one of|values? (?:are|is)|allowed|expected|must be|can be|either)\b[^\w"'`]*([^.;\n]{1,300})/i.exec(
+    /(?:one of|values? (?:are|is)|valid \w+ are|allowed|expected|must be|can be|either)\b[^\w"'`]*([^.;\n]{1,300})/i.exec(
       text,
     )?.[1] ?? "";
   const quoted = [...text.matchAll(/["'`“‘]([\w./:-]{1,60})["'`”’]/g)].map(([, word]) => word as string);
   const words = listed
     .split(/,|\||\bor\b/)
     .map((part) => /^\W*(?:(?:one )?of:? )?([\w./:-]+)\W*$/.exec(part)?.[1] ?? "");
-  return [...words, ...quoted].filter((word) => word !== "" && !/tfacc|\*\*\*/i.test(word));
+  const isUsable = (word: string) => word !== "" && !/tfacc|\*\*\*/i.test(word);
+  return [...words.filter(isUsable), ...quoted.filter(isUsable).map(ofQuoted)];
 }
 
 export function madeUp(attribute: Attribute, turn: Turn): unknown {
@@ -62,7 +65,12 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
   const { type, elem, schemas, name, doc = "" } = attribute;
   const example = (schemas.create ?? schemas.update)?.example;
   const fits = Array.isArray(example) ? elem && type !== "Map" : typeof example === "string" && type === "String";
-  const all = [...(fits ? [example] : []), ...(present === undefined ? [madeUp(attribute, 0)] : [])];
+  // What the spec shows may be a stranger's host, or the name of somebody's object.
+  const isName = NAMING.test(name) && !/_id$/.test(name) && !attribute.enum;
+  const named = (text: string) => (isName ? (namesLike(text, 0)[0] as string) : text);
+  const harmless = (one: unknown): unknown =>
+    Array.isArray(one) ? one.map(harmless) : typeof one === "string" ? named(withHarmlessHosts(one, name)) : one;
+  const all = [...(fits ? [harmless(example)] : []), ...(present === undefined ? [madeUp(attribute, 0)] : [])];
   if (type === "Bool") all.push(true, false);
   else if (type === "Map" && elem) all.push(...mapGuesses(elem, stated(present ?? {}) as Fields, complaint, name));
   else if (elem) all.push(...guessesFor({ ...elem, name, doc }, undefined, complaint).map((one) => [one]));
@@ -71,7 +79,9 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
   else if (type === "JSON") all.push(new Encoded({}), new Encoded([]));
   else if (type === "String") {
     const forms = (text: string) => FORMS.flatMap(([hint, values]) => (hint.test(text.toLowerCase()) ? values : []));
-    const offered = [...choicesIn(complaint), ...choicesIn(doc)].filter((word) => wordsOf(word) !== name);
+    const offered = [...choicesIn(complaint, named), ...choicesIn(doc, named)]
+      .filter((word) => wordsOf(word) !== name)
+      .map((word) => withHarmlessHosts(word, name));
     all.push(...(attribute.enum ?? [...forms(complaint), ...offered, ...forms(`${name.replaceAll("_", " ")} ${doc}`)]));
   }
   const seen = new Set([textOf(present)]);

@@ -1,0 +1,116 @@
+import { X509Certificate } from "node:crypto";
+import { expect, test } from "vitest";
+import { boolean, crud, documentOf, integer, list, object, string } from "../../../discover/api.js";
+import { type Fields, type ObjectRow, Refusal } from "../../../support/index.js";
+import { row, useLab } from "./lab.js";
+
+const shown = (fields: object) => object({ id: integer, name: string, ...fields });
+const sent = (fields: object, ...required: string[]) => object({ name: string, ...fields }, "name", ...required);
+const collection = (path: string, fields = {}, ...required: string[]) =>
+  crud(path, `${path.replace(/.*\/|s$/g, "")}_id`, shown(fields), sent(fields, ...required));
+
+/** A row whose writes are refused with what `fault` gives. */
+const checked = (name: string, fault: (object: Fields, farm: Fields) => string | false, status = 422): ObjectRow =>
+  row(name, {
+    rewrite(object, { request }) {
+      const text = fault(object, farms.get(request.params.farm_id) ?? {});
+      if (text) throw new Refusal(status, text);
+      return object;
+    },
+  });
+const inFarm = (one: ObjectRow): ObjectRow => ({
+  ...one,
+  ...Object.fromEntries(
+    (["create", "list", "read", "update", "delete"] as const).map((step) => [
+      step,
+      String(one[step]).replace(" /", " /farms/{farm_id}/"),
+    ]),
+  ),
+  parent: "farm",
+});
+
+const farms = new Map<string, Fields>();
+const hands = new Set<unknown>();
+const switches = ["barns_enabled", "fences_enabled", "pumps_enabled", "water_enabled", "delete_protection_enabled"];
+const farm = Object.fromEntries(switches.map((name) => [name, boolean]));
+const variant = (kind: string, field: string) =>
+  sent({ kind: { ...string, enum: [kind] }, [field]: string }, "kind", field);
+const pet = { oneOf: [variant("cat", "basket"), variant("dog", "leash")] };
+
+const lab = useLab(
+  documentOf({
+    ...collection("/hands"),
+    ...collection("/estates"),
+    ...collection("/farms", farm),
+    "POST /estates/{estate_id}/farms": { takes: sent(farm), gives: shown(farm), status: 201 },
+    ...collection("/farms/{farm_id}/barns"),
+    ...collection("/farms/{farm_id}/wells"),
+    ...collection("/farms/{farm_id}/leases"),
+    ...collection("/farms/{farm_id}/herds", { breed_id: string }, "breed_id"),
+    "GET /farms/{farm_id}/breeds": { gives: list(object({ id: string })) },
+    ...collection("/shifts", { lead: { ...string, description: "The hand in charge." } }, "lead"),
+    ...collection("/plots", { soil: string }, "soil"),
+    "GET /soils": { gives: list(object({ name: string })) },
+    ...collection("/gates", { certificate: string, schedule: string, size: string }, "certificate", "schedule", "size"),
+    ...crud("/pets", "id", { allOf: [pet, object({ id: integer })] }, pet),
+  }),
+  {
+    objects: [
+      row("hand", { present: (object) => hands.add(object.name) && object }),
+      row("estate"),
+      {
+        name: "farm",
+        create: ["POST /farms", "POST /estates/{estate_id}/farms"],
+        list: "GET /farms",
+        read: "GET /farms/{farm_id}",
+        delete: "DELETE /farms/{farm_id}",
+        keyType: "number",
+        generated: (_, { params }) => ({ is_leased: "estate_id" in params }),
+        present: (object) => farms.set(String(object.id), object) && object,
+      },
+      inFarm(checked("barn", (_, { barns_enabled }) => !barns_enabled && "Barns are off here", 404)),
+      inFarm(checked("well", (_, farm) => !(farm.pumps_enabled && farm.water_enabled) && "Not Found", 404)),
+      inFarm(checked("lease", (_, { is_leased }) => !is_leased && "the farm is not on an estate", 409)),
+      inFarm(checked("herd", ({ breed_id }, { id }) => breed_id !== `breed-of-${id}` && "no such breed")),
+      checked("shift", ({ lead }) => !hands.has(lead) && "Not Found", 404),
+      checked("plot", ({ soil }) => soil !== "loam" && "soil is not valid"),
+      checked("gate", ({ certificate, schedule, size }) => {
+        if (!String(certificate).startsWith("-----")) return "certificate is not valid";
+        if (!/^(\S+ ){4}\S+$/.test(String(schedule))) return "schedule is not valid";
+        return size !== "wide"
+          ? "size must be one of wide, tall"
+          : new X509Certificate(String(certificate)).ca && "it is a CA";
+      }),
+      checked("pet", ({ kind }) => kind !== "dog" && "This plan does not allow that", 403),
+    ],
+    routes: {
+      "GET /soils": () => ({ body: [{ name: "clay" }, { name: "loam" }] }),
+      "GET /farms/{farm_id}/breeds": ({ params }) => ({ body: [{ id: `breed-of-${params.farm_id}` }] }),
+    },
+  },
+  { reads: "all" },
+);
+
+test.each([
+  ["a new object of the kind that a description names", "shift", { values: { lead: { $from: "hand.name" } } }],
+  ["an entry of a catalogue", "plot", { values: { soil: "loam" } }],
+  ["an entry of a new parent's list", "farm_herd", { values: { breed_id: { $from: "data.farm_breeds.id" } } }],
+  ["the switch that a refusal hints at", "farm_barn", { parents: { farm: { barns_enabled: true } } }],
+  ["two switches of many", "farm_well", { parents: { farm: { pumps_enabled: true, water_enabled: true } } }],
+  ["a parent from another path", "farm_lease", { parents: { farm: { estate_id: { $from: "estate.id" } } } }],
+  [
+    "well-known formats, and a choice that the server lists",
+    "gate",
+    { values: { certificate: { $generate: "certificate" }, schedule: "0 0 1 1 *", size: "wide" } },
+  ],
+])("a create gets through with %s", async (_, name, tests) => {
+  const { reason, changes } = await lab.run(name);
+  expect({ reason, changes }).toEqual({ changes: [{ tests }] });
+  expect(lab.fake.requests().filter(({ body }) => body?.delete_protection_enabled)).toEqual([]);
+});
+
+test("a create gets through with another variant", async () => {
+  const { reason, changes } = await lab.run("pet");
+  expect(reason).toBeUndefined();
+  expect(JSON.stringify(changes.at(-1))).toContain("leash");
+});

@@ -1,4 +1,5 @@
 export type { Build } from "./build/index.js";
+export { type AdoptOptions, adopt } from "./commands/adopt.js";
 export { BreakingChangeError } from "./commands/compatibility.js";
 export { type DiffOptions, diff } from "./commands/diff.js";
 export { type ExplainOptions, explain } from "./commands/explain.js";
@@ -34,6 +35,7 @@ export type {
 export type { Improvement, ProviderModel } from "./model/provider-model.js";
 export type { Finding } from "./probe/probed-resource.js";
 export type { SharedGuess } from "./render/mock/guesses.js";
+export type { AdoptedGap, AdoptedType, Adoption } from "./report/adoption.js";
 export type { Diff } from "./report/changes.js";
 export type { InspectedDataSource, InspectedResource, Inspection } from "./report/inspection.js";
 export type { ProbeResult, Probing } from "./report/probing.js";

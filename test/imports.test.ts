@@ -18,6 +18,7 @@ const MAY_IMPORT = {
   compare: ["config", "model"],
   keep: EVERY_ROW_ABOVE,
   examples: ["config", "load", "model"],
+  adopt: ["config", "load", "model", "compare"],
   render: EVERY_ROW_ABOVE,
   write: ["model", "compare"],
   build: ["model", "write"],

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../package.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
+import { adoptCommand } from "./commands/adopt.js";
 import { diffCommand } from "./commands/diff.js";
 import { explainCommand } from "./commands/explain.js";
 import { generateCommand } from "./commands/generate.js";
@@ -15,6 +16,7 @@ import { verifyCommand } from "./commands/verify.js";
 /** Each imports what it needs only when it runs, which keeps `--help` quick. */
 const COMMANDS = [
   initCommand,
+  adoptCommand,
   generateCommand,
   inspectCommand,
   explainCommand,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Ora } from "ora";
-import type { Generated, RunOptions } from "../commands/options.js";
+import type { RunOptions } from "../commands/options.js";
 import { OpenQuestionsError } from "../commands/questions.js";
 import { questionsAsYaml } from "../report/questions.js";
 import { TfsmithError } from "../shared/errors.js";
@@ -8,11 +8,15 @@ import { type RunFlags, specOptionsOf } from "./flags.js";
 import { generateIn, shown } from "./outcome.js";
 import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
 
-/** Runs `init` or `generate` with progress on standard error, and with an interview if someone can answer it. */
-export async function runWithProgress(
+/**
+ * Runs a command with progress on standard error, and with an interview if someone can answer it.
+ * `resumeIn` gives the command that goes on once there are answers.
+ */
+export async function runWithProgress<Result>(
   flags: RunFlags,
-  run: (options: RunOptions) => Promise<Generated>,
-): Promise<Generated> {
+  run: (options: RunOptions) => Promise<Result>,
+  resumeIn = generateIn,
+): Promise<Result> {
   const ora = isWatched() ? (await import("ora")).default : undefined;
   let spinner: Ora | undefined;
   let savedIn: string | undefined;
@@ -39,31 +43,31 @@ export async function runWithProgress(
   const interviewer = asks ? (await import("./interview/index.js")).terminalInterviewer(endStep) : undefined;
 
   try {
-    const generated = await run({ ...specOptionsOf(flags), yes: flags.yes, build: flags.build, interviewer, progress });
+    const result = await run({ ...specOptionsOf(flags), yes: flags.yes, build: flags.build, interviewer, progress });
     endStep();
-    return generated;
+    return result;
   } catch (error) {
     spinner?.stop();
-    if (error instanceof OpenQuestionsError) throw unanswered(error);
-    if (error instanceof Error && error.name === "ExitPromptError") throw interrupted(savedIn);
+    if (error instanceof OpenQuestionsError) throw unanswered(error, resumeIn(error.dir));
+    if (error instanceof Error && error.name === "ExitPromptError") throw interrupted(savedIn, resumeIn);
     throw error;
   }
 }
 
-function unanswered({ message, questions, dir, exitCode }: OpenQuestionsError): TfsmithError {
+function unanswered({ message, questions, dir, exitCode }: OpenQuestionsError, command: string): TfsmithError {
   printNote(`\n${questionsAsYaml(questions)}`);
   const lines = [
     `${message} Nothing was generated.`,
     `Merge the lines of your answers into ${shown(join(dir, "tfsmith.yaml"))} and run:`,
-    `  ${generateIn(dir)}`,
+    `  ${command}`,
     "Or run this command again with --yes to take the recommended answers,",
     "or in a terminal to be asked.",
   ];
   return new TfsmithError(lines.join("\n"), exitCode);
 }
 
-function interrupted(dir: string | undefined): TfsmithError {
+function interrupted(dir: string | undefined, resumeIn: typeof generateIn): TfsmithError {
   if (!dir) return new TfsmithError("Stopped. Nothing was written.", INTERRUPTED);
   const kept = `Stopped. Your answers so far are in ${shown(join(dir, "tfsmith.yaml"))}.`;
-  return new TfsmithError(`${kept}\nTo go on, run the same command again, or:\n  ${generateIn(dir)}`, INTERRUPTED);
+  return new TfsmithError(`${kept}\nTo go on, run the same command again, or:\n  ${resumeIn(dir)}`, INTERRUPTED);
 }

@@ -1,4 +1,6 @@
-import { breaksOf, type Comparison, commits, compare, idOf, type Snapshot } from "../compare/index.js";
+import { type FateOf, givenUp, isSeenByOldUsers, withoutOldCode } from "../compare/adopted.js";
+import { breaksOf, type Change, type Comparison, commits, compare, idOf, type Snapshot } from "../compare/index.js";
+import { fateOf } from "../config/takeover-settings.js";
 import { applySettings } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { announcementNotes, missingHooksText, refusalText } from "../report/changes.js";
@@ -21,7 +23,9 @@ export class BreakingChangeError extends TfsmithError {
 
 /** Compares a fresh model with the last release, which changes the model. The draft keeps the outcome. */
 export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking = false): Comparison {
-  const released = draft.lock?.release?.schema;
+  const { release, adopted } = draft.lock ?? {};
+  const fates = fatesOf(draft);
+  const released = release?.isAdopted ? withoutOldCode(release.schema, fates) : release?.schema;
   const accepted = new Set([
     ...(draft.lock?.accepted ?? []),
     ...(allowBreaking && released ? breaksOf(model, released) : []),
@@ -30,8 +34,19 @@ export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking =
   const corrections = correctionsOf(draft, model, released);
   const announced = new Set(Object.keys(draft.lock?.announced ?? {}));
   draft.corrections = corrections;
-  draft.comparison = compare(model, released, { keepRemoved, accepted, corrections, announced });
+  const counts = release?.isAdopted && adopted ? (change: Change) => isSeenByOldUsers(change, adopted) : undefined;
+  const comparison = compare(model, released, { keepRemoved, accepted, corrections, announced, counts });
+  draft.comparison = {
+    ...comparison,
+    changes: [...(adopted ? givenUp(adopted, model.name, fates) : []), ...comparison.changes],
+  };
   return draft.comparison;
+}
+
+/** What `tfsmith.yaml` says becomes of each part of an adopted provider. */
+export function fatesOf({ dir, text }: Draft): FateOf {
+  const { config } = configOf(dir, text);
+  return (address) => fateOf(config, address);
 }
 
 /** Of all the harmful calls that a model does without, those that this project has had since its last release. */

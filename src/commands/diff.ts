@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import semver from "semver";
+import { pendingIn } from "../compare/adopted.js";
 import { bumpOf } from "../compare/index.js";
 import type { Diff } from "../report/changes.js";
+import { some } from "../report/text.js";
 import { digestOf } from "../write/index.js";
-import { compareDraft } from "./compatibility.js";
+import { compareDraft, fatesOf } from "./compatibility.js";
 import { type Draft, draftModel, renderDraft } from "./draft.js";
 import { type GenerateOptions, openProject } from "./generate.js";
 import type { SpecOptions } from "./options.js";
@@ -25,9 +27,11 @@ export async function diffDraft(draft: Draft) {
   const digest = digestOf(draft.dir, renderDraft(draft, model), draft.lock);
   const bump = bumpOf(changes, digest !== release?.digest);
   const next = release && (bump === "none" ? release.version : semver.inc(release.version, bump));
+  const pending = pendingIn(draft.lock?.adopted, fatesOf(draft));
   const notes = [
     ...draft.notes,
     ...model.notes,
+    ...(pending.length > 0 ? [`What has not been taken over blocks a release: ${some(pending, 8)}.`] : []),
     ...questions.map(({ text }) => `${text} If so, set renamed_from, and the old name keeps working.`),
   ];
   const result: Diff = {

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Comparison, idOf } from "../compare/index.js";
+import type { Config } from "../config/config-schema.js";
 import { applySettings, parseConfig } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
+import { member } from "../load/json.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { PACKAGE } from "../package.js";
@@ -78,25 +80,29 @@ export function draftModel(draft: Draft): ProviderModel {
   return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock, draft.beta);
 }
 
+export function settingAt(config: Config, path: readonly string[]): unknown {
+  return path.reduce<unknown>((parent, key) => member(parent, key), config);
+}
+
 /** Records the settings that differ from what the text already says. */
 export function amend(draft: Pick<Draft, "dir" | "text">, settings: readonly Setting[]): void {
   const { config } = configOf(draft.dir, draft.text);
-  const current = (path: string[]) => path.reduce<unknown>((parent, key) => Object(parent)[key], config);
   const differs = ({ path, value }: Setting) =>
-    value !== undefined && JSON.stringify(current(path)) !== JSON.stringify(value);
+    value !== undefined && JSON.stringify(settingAt(config, path)) !== JSON.stringify(value);
   draft.text = applySettings(draft.text, settings.filter(differs));
 }
 
-/** Writes the decisions so far, and the copy of the spec that they are about, and nothing else. */
-export async function saveDraft(draft: Draft): Promise<void> {
+/** Writes the decisions so far, and the copy of the spec that they are about, and nothing else but what `relock` changes. */
+export async function saveDraft(draft: Draft, relock?: (lock: Lock | undefined) => Lock): Promise<void> {
   const { dir } = draft;
   const plan = () => {
     const lock = readLock(dir);
     const { changes, conflicts, hashes } = planInputs(draft, lock);
     // A copy and its hash change together, or the next run would take the copy for edited.
     // Format 1 has no such hashes, and only a whole run migrates it.
-    if (lock && lock.format > 1 && changes.some(({ path }) => isCopyPath(path)))
-      changes.push(...planFile(dir, LOCK_FILE, lockText({ ...lock, copies: hashes })));
+    const hasNewCopy = lock && lock.format > 1 && changes.some(({ path }) => isCopyPath(path));
+    const next = relock?.(lock) ?? (hasNewCopy && lock);
+    if (next) changes.push(...planFile(dir, LOCK_FILE, lockText({ ...next, copies: hashes })));
     return { changes, conflicts };
   };
   const written = await writeProject(dir, plan);

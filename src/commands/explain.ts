@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { withPairEvidence } from "../adopt/record.js";
 import { applySettings, newConfigText } from "../decide/index.js";
 import { discover } from "../discover/index.js";
 import type { Trial } from "../explain/alternatives.js";
@@ -32,7 +33,8 @@ export async function explain(options: ExplainOptions = {}): Promise<Explanation
   const { dir, spec, subject: given } = options;
   if (dir !== undefined && spec !== undefined) throw new InputError("Name a project's folder or a spec, but not both.");
   const draft = spec === undefined ? await openProject(resolve(dir ?? "."), options) : await draftOf(spec, options);
-  const stable = await answerQuestions(draft, draftModel(draft), { yes: true });
+  const settled = await answerQuestions(draft, draftModel(draft), { yes: true });
+  const stable = withPairEvidence(settled, draft.lock?.adopted);
   if (draft.lock) compareDraft(draft, stable);
   const contextOf = (model: ProviderModel) => ({
     model,

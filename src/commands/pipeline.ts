@@ -19,7 +19,7 @@ import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
 import { shapeOf } from "../shared/path-shape.js";
-import type { Lock, LockedRelease } from "../write/index.js";
+import { type Lock, type LockedRelease, ownRelease } from "../write/index.js";
 
 /** The stages from findings to the model. They run again after each answer, which may open or close other questions. */
 export function modelOf(
@@ -41,8 +41,8 @@ export function modelOf(
       const api = decide(from.spec, from.discovery, file, given, released, channel);
       return { api, model: buildOrLocate(api, given, file) };
     };
-    const isNewBeta = isBeta && beta && !lock?.release?.schema.beta;
-    const release = isNewBeta ? underBetaPrefix(lock?.release, spec, beta.spec) : lock?.release;
+    const own = ownRelease(lock);
+    const release = isBeta && beta && !own?.schema.beta ? underBetaPrefix(own, spec, beta.spec) : own;
     const {
       api,
       model: unrouted,
@@ -50,7 +50,7 @@ export function modelOf(
     } = lock && release
       ? keepRelease(buildWith, releaseOf(lock, release, from.spec, isBeta))
       : { ...buildWith(), overruling: new Set<string>() };
-    const released = (isBeta && lock?.release?.schema.beta) || lock?.release?.schema;
+    const released = (isBeta && own?.schema.beta) || own?.schema;
     const stated = { settings: api.provider, origin: within(file, "provider"), isChecked: isBeta };
     const model = withRoutes(unrouted, stated, released?.servers);
     const { answered, notes } = checkFields(file, api, given?.answered);

@@ -29,25 +29,36 @@ export async function answerQuestions(draft: Draft, start: ProviderModel, option
   const { text } = draft;
   draft.text = withTrueDestroys(configOf(draft.dir, text), (start.beta ?? start).resources);
   const model = draft.text === text ? start : draftModel(draft);
-  if (model.questions.length === 0) return model;
-  if (options.yes) return takeRecommended(draft, model);
   // A project of lock format 1 may make harmful calls, and questions that are new to it must not hold up their correction.
-  if (!options.interviewer && draft.lock?.format === 1) {
+  const isHurried = !options.yes && !options.interviewer && draft.lock?.format === 1 && model.questions.length > 0;
+  if (isHurried) {
     const ids = model.questions.map(({ id }) => id).join(", ");
     draft.notes.push(`The recommended answers were taken, and recorded in tfsmith.yaml, for: ${ids}.`);
-    return takeRecommended(draft, model);
   }
-  if (!options.interviewer) throw new OpenQuestionsError(model.questions, draft.dir);
-  return takeRecommended(draft, await interview(draft, model, options.interviewer));
+  return answerAll(draft, model, () => draftModel(draft), isHurried ? { yes: true } : options);
 }
 
-function takeRecommended(draft: Draft, start: ProviderModel): ProviderModel {
-  let model = start;
-  while (model.questions.length > 0) {
-    assume(draft, model.questions);
-    model = draftModel(draft);
+interface Asking {
+  questions: readonly Question[];
+}
+
+/** Answers in the draft's text until nothing is open. `again` gives what the text leads to after an answer. */
+export async function answerAll<Result extends Asking>(
+  draft: Draft,
+  start: Result,
+  again: () => Result,
+  { yes, interviewer }: RunOptions,
+): Promise<Result> {
+  let result = start;
+  if (!yes && result.questions.length > 0) {
+    if (!interviewer) throw new OpenQuestionsError(result.questions, draft.dir);
+    result = await interview(draft, result, again, interviewer);
   }
-  return model;
+  while (result.questions.length > 0) {
+    assume(draft, result.questions);
+    result = again();
+  }
+  return result;
 }
 
 function assume(draft: Draft, questions: readonly Question[]): void {
@@ -66,15 +77,20 @@ function assume(draft: Draft, questions: readonly Question[]): void {
 }
 
 /** Asks until nothing is open, or the rest is to be taken as recommended. */
-async function interview(draft: Draft, start: ProviderModel, interviewer: Interviewer): Promise<ProviderModel> {
-  let model = start;
+async function interview<Result extends Asking>(
+  draft: Draft,
+  start: Result,
+  again: () => Result,
+  interviewer: Interviewer,
+): Promise<Result> {
+  let result = start;
   let number = 0;
   const split = new Set<string>();
-  for (let [open] = model.questions; open; [open] = model.questions) {
+  for (let [open] = result.questions; open; [open] = result.questions) {
     const part = firstPartOf(open);
     const isSplit = split.has(open.id);
     const offer = part && (isSplit ? "together" : "each");
-    const total = number + model.questions.length + (isSplit ? open.resources.length - 1 : 0);
+    const total = number + result.questions.length + (isSplit ? open.resources.length - 1 : 0);
     const place = { number: number + 1, total, offer } as const;
     const answer = await interviewer.question(isSplit && part ? part : open, place);
     if (answer === "rest") break;
@@ -83,11 +99,11 @@ async function interview(draft: Draft, start: ProviderModel, interviewer: Interv
       continue;
     }
     draft.text = applySettings(draft.text, answer.settings);
-    model = draftModel(draft);
+    result = again();
     await saveDraft(draft);
     number++;
   }
-  return model;
+  return result;
 }
 
 /** The question for its first resource alone, if it is about several and each has settings of its own. */

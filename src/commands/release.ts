@@ -1,7 +1,9 @@
 import semver from "semver";
+import { pendingIn, withoutGivenUp } from "../compare/adopted.js";
 import { snapshotOf } from "../compare/index.js";
 import { operationDigests } from "../load/digest.js";
 import { guidePath } from "../render/docs/upgrade-guide.js";
+import { pendingText } from "../report/adoption.js";
 import { changesAsMarkdown, type Diff } from "../report/changes.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import {
@@ -15,6 +17,7 @@ import {
   writeProject,
 } from "../write/index.js";
 import { CHANGELOG, withEntry } from "./changelog.js";
+import { fatesOf } from "./compatibility.js";
 import { diffDraft } from "./diff.js";
 import { planner } from "./draft.js";
 import { openProject } from "./generate.js";
@@ -43,9 +46,12 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
   const { diff, model, digest } = await diffDraft(draft);
   if (options.check || (diff.bump === "none" && options.version === undefined)) return diff;
 
+  const lock = draft.lock as Lock;
+  const fates = fatesOf(draft);
+  const pending = pendingIn(lock.adopted, fates);
+  if (pending.length > 0) throw new TfsmithError(`Nothing was released.\n${pendingText(pending)}`, ExitCode.breaking);
   const version = chooseVersion(diff, options.version);
   const plan = planner(draft, model);
-  const lock = draft.lock as Lock;
   await writeProject(dir, () => {
     const { changes, conflicts } = plan();
     if (changes.length + conflicts.length > 0 || draft.comparison?.refused.length) {
@@ -66,10 +72,13 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
       corrections: [],
       announced: {},
       improved: [],
+      adopted: lock.adopted && withoutGivenUp(lock.adopted, fates),
       release: {
         version,
         digest,
-        history: lock.release ? [...lock.release.history, lock.release.version] : [],
+        history: lock.release
+          ? [...lock.release.history, lock.release.version].filter((one) => one !== UNKNOWN_VERSION)
+          : [],
         schema: snapshotOf(model),
         operations: operationDigests(model.spec),
         betaOperations: draft.beta && model.beta && operationDigests(model.beta.spec),
@@ -86,11 +95,18 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
   return { ...diff, recorded: version };
 }
 
+/** Stands for the version of an adopted provider until it is known. */
+export const UNKNOWN_VERSION = "0.0.0";
+
+export function parseVersion(text: string): string {
+  const version = /^v?(\d+\.\d+\.\d+)$/.exec(text)?.[1];
+  if (version && semver.valid(version)) return version;
+  throw new InputError(`--version must be three numbers, such as 1.2.0, and ${text} is not.`);
+}
+
 function chooseVersion({ released, next, bump }: Diff, wanted: string | undefined): string {
   if (wanted === undefined) return next;
-  const version = /^v?(\d+\.\d+\.\d+)$/.exec(wanted)?.[1];
-  if (!version || !semver.valid(version))
-    throw new InputError(`--version must be three numbers, such as 1.2.0, and ${wanted} is not.`);
+  const version = parseVersion(wanted);
   if (released && (semver.lt(version, next) || semver.lte(version, released))) {
     const least = bump === "none" ? `above ${released}` : `at least ${next}, since this is a ${bump} change`;
     throw new InputError(`--version must be ${least}.`);

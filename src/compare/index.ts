@@ -96,7 +96,7 @@ function compareOne(model: ProviderModel, released: Snapshot | undefined, option
   const questions = renameQuestions(model, released);
   keepCompatible(model, released, { ...options, corrections });
   const now = snapshotOf(model);
-  const found = changesBetween(released, now);
+  const found = changesBetween(released, now).filter((change) => options.counts?.(change) ?? true);
   const changes = inOrder([
     ...withCorrections(found, released, now, { corrections, announced }),
     ...stepsSince(released, model),

@@ -20,6 +20,8 @@ export interface CompatibilityOptions {
   corrections?: readonly Correction[];
   /** The ids of the corrections that are in the changelog already. */
   announced?: ReadonlySet<string>;
+  /** Picks the changes that count, where not all that the release holds was published. */
+  counts?: (change: Change) => boolean;
 }
 
 /** Adds former names, and what has left the spec, to the model. */

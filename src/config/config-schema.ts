@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { blockSchema, faceOptions, providerFaceOptions } from "./face-settings.js";
 import { publishSchema } from "./publish-settings.js";
+import { takeoverSchema } from "./takeover-settings.js";
 import { testSchema, testsSchema } from "./test-settings.js";
 
 export const CONFIG_VERSION = 1;
@@ -353,7 +354,12 @@ export const dataSourceSchema = resource
     local_attributes: true,
     fields: true,
   })
-  .extend({ read: step.pick({ unwrap: true }).optional().describe("Settings of its read step.") });
+  .extend({
+    read: step.pick({ unwrap: true }).optional().describe("Settings of its read step."),
+    items: name
+      .optional()
+      .describe("For a list, the name of the attribute that holds its elements. The default is items."),
+  });
 
 export const observedSchema = z
   .strictObject({
@@ -429,6 +435,9 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("What becomes of objects that the last release lacks. The default is ask."),
   keep_removed: flag.optional().describe("Keeps what leaves the spec, as deprecated, until the next major version."),
+  takeover: takeoverSchema
+    .optional()
+    .describe("What becomes of the parts of an adopted provider that were not taken over, by name or pattern."),
   tests: testsSchema.optional().describe("What the generated tests use, by resource."),
   publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
   observed: z
@@ -439,7 +448,7 @@ export const configSchema = z.strictObject({
 
 export type Config = z.output<typeof configSchema>;
 export type ProviderSettings = z.output<typeof provider>;
-export type ResourceSettings = z.output<typeof resource>;
+export type ResourceSettings = z.output<typeof resource> & Pick<z.output<typeof dataSourceSchema>, "items">;
 export type StepSettings = z.output<typeof step>;
 export type FieldSettings = z.output<typeof field>;
 export {

@@ -30,7 +30,7 @@ interface Editor {
 export function applySettings(text: string, settings: readonly Setting[]): string {
   if (settings.length === 0) return text;
   const tree: Tree = new Map();
-  for (const { path, value } of settings) plant(tree, configSchema, path, value);
+  for (const { path, value, isInline } of settings) plant(tree, configSchema, path, value, isInline);
 
   const { document, data } = parseYaml(text, "tfsmith.yaml");
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
@@ -46,17 +46,23 @@ export function applySettings(text: string, settings: readonly Setting[]): strin
   return copies.length > 0 ? applySettings(spliced(text, copies), settings) : spliced(text, editor.splices);
 }
 
-function plant(tree: Tree, section: Section | undefined, [key, ...rest]: readonly string[], value: unknown): void {
+function plant(
+  tree: Tree,
+  section: Section | undefined,
+  [key, ...rest]: readonly string[],
+  value: unknown,
+  isInline = false,
+): void {
   if (key === undefined) return;
   const inner = subsection(section, key);
-  if (rest.length === 0 && !(inner && isMapping(value))) {
+  if (rest.length === 0 && (isInline || !(inner && isMapping(value)))) {
     tree.set(key, value);
     return;
   }
   const present = tree.get(key);
   const branch: Tree = present instanceof Map ? present : new Map(longForm(inner, present));
   tree.set(key, branch);
-  if (rest.length > 0) plant(branch, inner, rest, value);
+  if (rest.length > 0) plant(branch, inner, rest, value, isInline);
   else for (const [name, one] of Object.entries(value as object)) plant(branch, inner, [name], one);
 }
 

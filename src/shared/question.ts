@@ -17,6 +17,7 @@ export interface Question {
     | "new"
     | "rename"
     | "object"
+    | "pair"
     | "login";
   /** In the API's terms, for someone who does not know tfsmith. */
   text: string;
@@ -41,4 +42,6 @@ export interface Choice {
 export interface Setting {
   path: string[];
   value: unknown;
+  /** Writes a section on one line. */
+  isInline?: boolean;
 }

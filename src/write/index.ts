@@ -8,7 +8,7 @@ import { CONFIG_FILE, RUN_FOLDER } from "./project-files.js";
 
 export type { Conflict, FileChange } from "./file-changes.js";
 export { hasJournal } from "./journal.js";
-export { type Calls, callsOf, type Lock, type LockedRelease } from "./lock.js";
+export { type Calls, callsOf, type Lock, type LockedRelease, ownRelease } from "./lock.js";
 export { lockText, parseLock, readLock } from "./lock-file.js";
 export { type Planner, planFile, planProject, type Wanted } from "./plan.js";
 export {

@@ -280,6 +280,7 @@ const release = object<LockedRelease>({
   schema: ["schema", snapshot],
   operations: absent,
   betaOperations: absent,
+  isAdopted: absent,
 });
 
 const keysByOperation = {
@@ -306,6 +307,7 @@ export const format1 = object<Lock>({
   release: ["release", optional(release)],
   copies: () => new Map(),
   calls: absent,
+  adopted: absent,
   corrections: () => [],
   announced: () => ({}),
   kept: () => ({}),

@@ -23,6 +23,7 @@ import {
 } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
 import type { Calls, Lock, LockedRelease } from "./lock.js";
+import { adopted } from "./lock-adopted.js";
 import { type AttributeLine, attributeLines, attributesFrom } from "./lock-attributes.js";
 import {
   anything,
@@ -461,6 +462,7 @@ const provider: Codec<Snapshot> = object<Snapshot>({
 
 const release = object<LockedRelease>({
   version: ["version", version],
+  isAdopted: ["adopted", optional(flag)],
   history: ["history", inLine(version)],
   digest: ["digest", text],
   operations: ["operations", optional(dictionary(text))],
@@ -520,5 +522,6 @@ export const format2 = object<Lock>({
   announced: ["announced", record(text)],
   kept: ["kept", record(oneLine(texts))],
   improved: ["improved", sorted],
+  adopted: ["adopted", optional(adopted)],
   release: ["release", optional(release)],
 });

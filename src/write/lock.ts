@@ -1,3 +1,4 @@
+import type { Adopted } from "../compare/adopted.js";
 import type { Snapshot } from "../compare/index.js";
 import type { EarlierCalls, Names, ProviderModel } from "../model/provider-model.js";
 import type { Correction } from "../shared/correction.js";
@@ -18,6 +19,7 @@ export interface Lock {
   /** Absent in format 1. */
   calls?: Calls;
   release?: LockedRelease;
+  adopted?: Adopted;
   /** The breaking changes that have been allowed since that release. */
   accepted: string[];
   /** The harmful calls that the project has lost since then. */
@@ -32,6 +34,8 @@ export interface Lock {
 
 export interface LockedRelease {
   version: string;
+  /** Set when it is the part of another provider that was taken over. */
+  isAdopted?: boolean;
   /** The versions before it, the oldest first. */
   history: string[];
   /** Sums up the code and docs that it shipped. */
@@ -41,6 +45,11 @@ export interface LockedRelease {
   operations?: Record<string, string>;
   /** The same for the second spec, if there was one. */
   betaOperations?: Record<string, string>;
+}
+
+/** The last release, unless it is an adopted provider's, which had none of this project's calls and behaviour. */
+export function ownRelease(lock: Lock | undefined): LockedRelease | undefined {
+  return lock?.release?.isAdopted ? undefined : lock?.release;
 }
 
 /** The operations that the project was last generated with, by the key of each object. A harmful one is among them. */

@@ -79,6 +79,7 @@ export function planProject(dir: string, wanted: Wanted, lock: Lock | undefined)
         seeded,
         names: wanted.names,
         release: (lock?.format === 1 && wanted.migrated) || lock?.release,
+        adopted: lock?.adopted,
         accepted: wanted.accepted ?? [],
         corrections: wanted.corrections ?? [],
         announced: wanted.announced ?? {},

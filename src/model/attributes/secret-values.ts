@@ -7,7 +7,7 @@ import { freeName } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
 import { blankAttribute } from "./walk.js";
 
-function isHolder({ type, elem, compare }: Attribute): boolean {
+export function isHolder({ type, elem, compare }: Attribute): boolean {
   if (elem?.type === "Object") return false;
   return (
     type === "Map" || type === "Dynamic" || type === "JSON" || compare === "SameJSON" || (!!elem && isHolder(elem))

@@ -32,15 +32,15 @@ import {
 import { deprecation } from "./resource.js";
 import { besideMembers } from "./root.js";
 
-const ITEMS = "items";
 const RESERVED_HERE = new Set([...RESERVED, "timeouts"]);
-const RESERVED_IN_LIST = new Set([...RESERVED_HERE, ITEMS]);
 const RESULT: Scope = { ...ROOT, created: false, updated: false };
 const PAGES = /^(page|per_page|page_(size|number|num|token|after|before)|pageable|cursor|offset)$/;
 const SIZES = /^(limit|size|max|max_results|first|skip|top|after|before|start)$/;
 
 /** A summary such as "Kernel View" or "Get a Kernel" is a heading in the API's manual, and no sentence. */
 const IS_HEADING = /^(\S+ ){0,3}\S*[^.\s]$/;
+
+const itemsOf = ({ configured }: Walk) => configured.settings.items ?? "items";
 
 type Given = ReadonlyMap<string, string>;
 
@@ -80,7 +80,7 @@ export function buildDataSource(
     deprecated: deprecation(settings.deprecated, read.operation.deprecated),
     read: callOf(read, "read", { providerParameters, identifiers, spanning, suppliers }),
     arguments: args,
-    items: isList ? ITEMS : undefined,
+    items: isList ? itemsOf(walk) : undefined,
     attributes,
     of: of?.name,
     remarks: wordRemarks(walk, args.concat(attributes)),
@@ -95,7 +95,7 @@ function singleResult(walk: Walk, { read, identifiers }: FoundDataSource, args: 
 }
 
 function listResult(walk: Walk, read: Step, args: Attribute[], given: Given, of: Resource | undefined) {
-  const names = nameAttributes(walk, args, { given, reserved: RESERVED_IN_LIST });
+  const names = nameAttributes(walk, args, { given, reserved: new Set([...RESERVED_HERE, itemsOf(walk)]) });
   // A list's arguments have no rivals but each other, so those spelled as in the API need no record.
   for (const [id, name] of names) if (id === `?query:${name}`) names.delete(id);
   if (of) return { attributes: [], names };

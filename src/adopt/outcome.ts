@@ -1,0 +1,69 @@
+// What became of each part of the old provider, in the finished model.
+import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
+import { attributesOf, lookupOf } from "../model/views.js";
+import type { Section } from "./candidates.js";
+import { type Fit, fitOf } from "./gaps.js";
+import type { OldProvider, OldType } from "./old-provider.js";
+import type { Pair, Unpaired } from "./pairing.js";
+
+export interface TakenType extends Fit {
+  section: Section;
+  old: OldType;
+  /** For a data source, this may be the resource that it is derived from. */
+  owner: Resource | DataSource;
+  pair: Pair;
+}
+
+export interface Outcome {
+  taken: TakenType[];
+  unpaired: Unpaired[];
+}
+
+export function ownerOf({ section, offer }: Pair, model: ProviderModel): Resource | DataSource | undefined {
+  const owners: (Resource | DataSource)[] = section === "resources" ? model.resources : model.dataSources;
+  return owners.find(({ key }) => key === offer.key);
+}
+
+/** As Terraform sees them. */
+export function shownBy(owner: Resource | DataSource, model: ProviderModel): Attribute[] {
+  return "keys" in owner ? owner.attributes : attributesOf(owner, model.resources);
+}
+
+/** The pair of the resource that has an old data source's name, and so gives that data source. */
+export function derivedFrom({ name }: OldType, pairs: readonly Pair[]): Pair | undefined {
+  return pairs.find(
+    ({ section, old, aliases }) => section === "resources" && [old, ...aliases].some((one) => one.name === name),
+  );
+}
+
+export function outcomeOf(
+  old: OldProvider,
+  pairs: readonly Pair[],
+  unpaired: Unpaired[],
+  model: ProviderModel,
+): Outcome {
+  const outcome: Outcome = { taken: [], unpaired: [...unpaired] };
+  const add = (
+    section: Section,
+    type: OldType,
+    pair: Pair,
+    attributesIn: (owner: Resource | DataSource) => Attribute[] | undefined,
+  ) => {
+    const owner = ownerOf(pair, model);
+    const attributes = owner && attributesIn(owner);
+    const { key } = pair.offer;
+    if (owner && attributes)
+      outcome.taken.push({ section, old: type, owner, pair, ...fitOf(type.attributes, attributes) });
+    else {
+      const reason = `It stands for ${key}, which ${owner ? "cannot be read" : "the provider does not have now"}.`;
+      outcome.unpaired.push({ section, old: type, key, reason });
+    }
+  };
+  for (const pair of pairs)
+    for (const type of [pair.old, ...pair.aliases]) add(pair.section, type, pair, (owner) => shownBy(owner, model));
+  for (const type of old.dataSources) {
+    const pair = derivedFrom(type, pairs);
+    if (pair) add("data_sources", type, pair, (owner) => ("keys" in owner && owner.read ? lookupOf(owner) : undefined));
+  }
+  return outcome;
+}

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { requireGo } from "../build/index.js";
-import { withdrawAssumed } from "../config/assumed.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { isMapping } from "../config/schema-shape.js";
 import { applySettings } from "../decide/index.js";
-import type { Observed } from "../decide/observed.js";
 import type { Resource } from "../model/provider-model.js";
 import { type Driver, startDriver } from "../probe/driver.js";
-import { type ProbeOutcome, probeResource } from "../probe/index.js";
+import type { ProbeOutcome } from "../probe/index.js";
 import { openJournal } from "../probe/journal.js";
+import { observedSettings, settingsIn } from "../probe/observed.js";
 import { createdFor, parentsFirst, whyNot } from "../probe/parents.js";
 import type { Finding } from "../probe/probed-resource.js";
+import { probeUntilSettled, proveFindings } from "../probe/proving.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
 import { openSandbox } from "../probe/sandbox.js";
 import type { ProbeResult, Probing, Standing } from "../report/probing.js";
@@ -19,7 +19,7 @@ import type { Setting } from "../shared/question.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { Progress, SpecOptions } from "./options.js";
-import { modelOf } from "./pipeline.js";
+import { modelOrFault, observedModel, withoutContradicted } from "./probe-models.js";
 import { requireGenerated } from "./project.js";
 import { selectNames } from "./verify.js";
 
@@ -53,15 +53,8 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
   }
   const { dir, lock } = requireGenerated(options.dir);
   const draft = await openProject(dir, { progress, allowExternalRefs: options.allowExternalRefs });
-  // Every experiment is run anew, so earlier findings play no part.
   const file = configOf(dir, draft.text);
-  const model = modelOf(
-    draft.spec,
-    draft.discovery,
-    { ...file, config: { ...file.config, observed: undefined } },
-    draft.lock,
-    draft.beta,
-  );
+  const model = observedModel(draft);
   const names = selectNames(
     model.resources.map(({ name }) => name),
     only,
@@ -99,26 +92,35 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
         update?.sends === "overwrite" ? key : [],
       ),
     );
-    const sandbox = await openSandbox({ model, driver, journal, signal, overwriting, named: only });
+    const sandbox = await openSandbox({
+      model,
+      modelWith: (settings) => modelOrFault(() => observedModel(draft, settings)),
+      driver,
+      journal,
+      signal,
+      overwriting,
+      named: only,
+      maxRequests: options.maxRequests ?? 1500,
+    });
     if (journal.open().length > 0) progress?.step("Undoing what an earlier probe left");
     await cleanUp(sandbox);
 
+    const withLeftovers = (error: unknown): never => {
+      const lines = [(error as Error).message, ...leftBehind(sandbox).map((one) => `Left behind: ${one}`)];
+      throw new TfsmithError(lines.join("\n"), ExitCode.failed);
+    };
     const studies = new Map<Resource, ProbeOutcome>();
     const { recipes } = sandbox;
     for (const resource of resources) {
-      sandbox.limit = sandbox.requests + (options.maxRequests ?? 1500);
       const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
       const stopped = (error: unknown): ProbeOutcome => {
         if (signal?.aborted && error === signal.reason)
           return { status: "skipped", reason: "the probe was stopped", findings: [], experiments: [] };
-        throw new TfsmithError(
-          [(error as Error).message, ...leftBehind(sandbox).map((one) => `Left behind: ${one}`)].join("\n"),
-          ExitCode.failed,
-        );
+        return withLeftovers(error);
       };
       const outcome: ProbeOutcome = reason
         ? { status: "skipped", reason, findings: [], experiments: [] }
-        : await probeResource(sandbox, resource).catch(stopped);
+        : await probeUntilSettled(sandbox, resource).catch(stopped);
       studies.set(resource, outcome);
       if (!signal?.aborted)
         options.onResult?.({ name: resource.name, status: outcome.status }, studies.size, resources.length);
@@ -126,6 +128,12 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     for (const parent of model.resources.filter((one) => !studies.has(one) && recipes.has(one.name))) {
       studies.set(parent, { status: "passed", findings: recipes.get(parent.name)?.findings ?? [], experiments: [] });
     }
+    const found = () =>
+      usableOf(
+        draft,
+        [...studies].flatMap(([{ key }, { findings }]) => observedSettings(key, findings)),
+      );
+    await proveFindings(sandbox, studies, found).catch(withLeftovers);
 
     const changes: Setting[] = [];
     const results: ProbeResult[] = [];
@@ -171,16 +179,6 @@ async function withoutSecrets(driver: Driver, { reason, findings, ...rest }: Pro
   return { ...rest, reason: reason && (await redact([reason]))[0], findings: safe };
 }
 
-function settingsIn(change: Observed | undefined): Setting[] {
-  const depthOf = ([section, part]: string[]) =>
-    section === "fields" || section === "tests" || part === "folds" ? 3 : 2;
-  const below = (value: unknown, path: string[]): Setting[] =>
-    isMapping(value) && path.length < depthOf(path)
-      ? Object.entries(value).flatMap(([key, inner]) => below(inner, [...path, key]))
-      : [{ path, value }];
-  return below(change ?? {}, []);
-}
-
 /** Adds a finding's new entries to `changes`. */
 function weigh(file: ConfigFile, key: string, { change }: Finding, changes: Setting[]): Standing {
   const { config } = file;
@@ -198,25 +196,18 @@ function weigh(file: ConfigFile, key: string, { change }: Finding, changes: Sett
 }
 
 function record(draft: Draft, changes: readonly Setting[]): void {
-  const { resources = {} } = configOf(draft.dir, draft.text).config;
-  for (const { path } of changes.filter(({ path }) => Object.hasOwn(resources, path[1] ?? "") && path[2] !== "tests")) {
-    draft.text = withdrawAssumed(draft.text, ["resources", ...path.slice(1)]);
-  }
-  draft.text = applySettings(draft.text, changes);
+  draft.text = applySettings(withoutContradicted(draft, changes), changes);
 }
 
 /** Leaves out what the spec gives no way to say, such as a key in a field that it lacks, so that the project still generates. */
-function usableOf(draft: Draft, changes: Setting[], progress: Progress | undefined): Setting[] {
+function usableOf(draft: Draft, changes: Setting[], progress?: Progress): Setting[] {
   const faultOf = (settings: Setting[]): string | undefined => {
-    try {
+    const model = modelOrFault(() => {
       const trial = { ...draft };
       record(trial, settings);
-      draftModel(trial);
-      return undefined;
-    } catch (error) {
-      if (error instanceof InputError) return error.message;
-      throw error;
-    }
+      return draftModel(trial);
+    });
+    return typeof model === "string" ? model : undefined;
   };
   const sift = (kept: Setting[], rest: Setting[]): Setting[] => {
     const fault = rest.length > 0 ? faultOf([...kept, ...rest]) : undefined;

@@ -29,7 +29,11 @@ export interface Order {
   changed?: string[];
   omitted?: string[];
   nulled?: string[];
+  /** For an update: it is not repeated after a server's error. */
+  once?: boolean;
   texts?: string[];
+  /** The test values that the user gave, which may be real secrets. The probe has made up all others. */
+  stated?: string[];
   snapshot?: Snapshot;
   /** For a delete: the place of a mark that counts as gone, as the setting `gone` would have it. */
   goneAt?: readonly string[];
@@ -77,6 +81,8 @@ export interface Reply {
 
 export interface Driver {
   ask(order: Order): Promise<Reply>;
+  /** Puts the provider of another model in this one's place. */
+  rebuild(model: ProviderModel): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -87,6 +93,32 @@ export async function startDriver(
   lock: Lock,
   env: Record<string, string>,
 ): Promise<Driver> {
+  let current = await startProcess(dir, model, lock, env);
+  const earlier: (typeof current)[] = [];
+  return {
+    async ask(order) {
+      // Each process knows the secrets that have passed through it.
+      let { texts } = order;
+      for (const one of order.do === "redact" ? earlier : []) texts = (await one.ask({ ...order, texts })).texts ?? [];
+      return current.ask({ ...order, texts });
+    },
+    async rebuild(next) {
+      const started = await startProcess(dir, next, lock, env);
+      earlier.push(current);
+      current = started;
+    },
+    async stop() {
+      await Promise.all([...earlier, current].map((one) => one.stop()));
+    },
+  };
+}
+
+async function startProcess(
+  dir: string,
+  model: ProviderModel,
+  lock: Lock,
+  env: Record<string, string>,
+): Promise<Omit<Driver, "rebuild">> {
   const folder = mkdtempSync(join(tmpdir(), "tfsmith-probe-"));
   const remove = () => rmSync(folder, { recursive: true, force: true });
   const binary = join(folder, `probe${EXE}`);

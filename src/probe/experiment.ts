@@ -1,10 +1,13 @@
 // What an experiment is, and the order in which a resource's experiments run.
-import type { Resource } from "../model/provider-model.js";
+import type { Attribute, Resource } from "../model/provider-model.js";
 import type { Decision } from "../shared/decision.js";
 import type { Reply } from "./driver.js";
-import type { Updates } from "./experiments/updating.js";
-import type { ProbedResource, Trial } from "./probed-resource.js";
+import type { Observation } from "./experiments/reading.js";
+import type { ExperimentResult } from "./finding.js";
+import { settingsIn } from "./observed.js";
+import type { Finding, ProbedResource, Trial } from "./probed-resource.js";
 import type { Made } from "./sandbox.js";
+import type { Recipe } from "./values.js";
 
 export interface Experiment {
   name: string;
@@ -30,14 +33,26 @@ export interface Subject {
   deleted?: Reply;
 }
 
-export interface ExperimentResult extends Pick<Experiment, "name" | "tests"> {
-  requests: number;
-  /** `corrected`: a finding has a setting. `confirmed`: its findings need none. `unfinished`: it ended the probe. */
-  verdict: "corrected" | "confirmed" | "nothing found" | "unfinished";
+/** What the updates have shown. */
+export interface Updates {
+  accepted: Recipe;
+  /** The fields that took no new value, each with the first one that was tried. */
+  doubts: Map<Attribute, Doubt>;
+  /** The updates that the server took, each with the fields that it changed. */
+  taken: { fields: Attribute[]; seen: Observation }[];
+  /** The refusal of an update that changes nothing, if no rewording got past it. */
+  refusal?: Reply;
+}
+
+export interface Doubt {
+  value: unknown;
+  seen: Observation;
+  /** What the value did to the rest of the object, in words that can follow the field's name. */
+  harm?: string;
 }
 
 export function startSubject(made: Made, trial: Trial = { reply: made.created, sent: {} }): Subject {
-  return { made, trial: { ...trial, read: made.read }, updates: { accepted: new Map(), doubts: new Map() } };
+  return { made, trial: { ...trial, read: made.read }, updates: { accepted: new Map(), doubts: new Map(), taken: [] } };
 }
 
 export async function runExperiments(
@@ -50,7 +65,17 @@ export async function runExperiments(
     probed.resource,
     experiments.filter((one) => one.on === on),
   ))
-    await track(probed, experiment, () => experiment.run(probed, subject));
+    if (!probed.findings.some(blocksExperiments))
+      await track(probed, experiment, () => experiment.run(probed, subject));
+}
+
+/** Whether a finding changes how the object is reached or sent, so that nothing more can be learned without it. */
+export function blocksExperiments({ change = {} }: Finding): boolean {
+  return settingsIn(change).some(
+    ({ path }) =>
+      ["key", "read"].includes(path[0] ?? "") ||
+      (["unwrap", "only_if_configured"].includes(path.at(-1) ?? "") && path[0] !== "tests"),
+  );
 }
 
 /** Does an experiment's work, and records its requests and its verdict. */

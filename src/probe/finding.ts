@@ -12,3 +12,12 @@ export interface Finding {
   /** What to add to the resource's entry under `observed`. It is absent if the provider needs no telling. */
   change?: Observed;
 }
+
+export interface ExperimentResult {
+  name: string;
+  /** The settings whose decisions it tests. */
+  tests: readonly string[];
+  requests: number;
+  /** `corrected`: a finding has a setting. `confirmed`: its findings need none. `unfinished`: it ended the probe. */
+  verdict: "corrected" | "confirmed" | "nothing found" | "unfinished";
+}

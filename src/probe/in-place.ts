@@ -1,4 +1,5 @@
 // A singleton that is not the probe's own is changed where it stands, and gets its values back.
+import type { Attribute } from "../model/provider-model.js";
 import type { Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
 import { make, type ProbedResource, type Trial, valuesOf } from "./probed-resource.js";
@@ -38,7 +39,8 @@ export async function borrow(probed: ProbedResource): Promise<{ made: Made; tria
 
   // A field that the read does not show may hold a value all the same.
   const fields = bodyInputs(resource);
-  probed.spared = new Set(fields.flatMap((one) => (one.name in snapshot.values && !mayBeSecret(one) ? [] : one.name)));
+  const canRestore = (one: Attribute) => one.name in snapshot.values && !mayBeSecret(one) && !one.listUpdate;
+  probed.spared = new Set(fields.flatMap((one) => (canRestore(one) ? [] : one.name)));
   probed.recipe = new Map([...probed.recipe].filter(([own]) => !fields.some((one) => one.name === own)));
   const read = await ask(sandbox, { do: "read", name, at: snapshot.at });
   return { made: { resource, entry: { ...entry, at: { ...entry.at } }, created: read, read }, hidden: snapshot.hidden };

@@ -1,15 +1,10 @@
 import type { Resource } from "../model/provider-model.js";
 import { avoidHeld } from "./avoiding.js";
-import {
-  type Experiment,
-  type ExperimentResult,
-  runExperiments,
-  type Subject,
-  startSubject,
-  track,
-} from "./experiment.js";
+import { type Experiment, runExperiments, type Subject, startSubject, track } from "./experiment.js";
 import { findRecipe } from "./experiments/creating.js";
 import { CREATE, EXPERIMENTS } from "./experiments/index.js";
+import { concludeUpdates } from "./experiments/rehearsing.js";
+import type { ExperimentResult } from "./finding.js";
 import { borrow } from "./in-place.js";
 import { createParents, isDisposable, obstacleTo, remember } from "./parents.js";
 import { discard, type Finding, make, openFields, type ProbedResource, startProbing } from "./probed-resource.js";
@@ -25,11 +20,17 @@ export interface ProbeOutcome {
 }
 
 /** Runs the experiments on one resource, and removes all that it made. */
-export async function probeResource(sandbox: Sandbox, resource: Resource, chosen = EXPERIMENTS): Promise<ProbeOutcome> {
+export async function probeResource(
+  sandbox: Sandbox,
+  resource: Resource,
+  chosen = EXPERIMENTS,
+  isRecipeKnown = false,
+): Promise<ProbeOutcome> {
   const isNamed = sandbox.named.includes(resource.name);
   const probed = startProbing(sandbox, resource);
   const { findings, experiments } = probed;
   const earlier = new Set(sandbox.journal.open().map(({ id }) => id));
+  sandbox.limit = sandbox.requests + sandbox.maxRequests;
   try {
     const skip = resource.iam
       ? "an access policy has nothing to learn"
@@ -42,7 +43,7 @@ export async function probeResource(sandbox: Sandbox, resource: Resource, chosen
     const obstacle = obstacleTo(resource, probed.recipe);
     if (obstacle && !isNamed) throw new Halt(obstacle, "skipped");
     if (isDisposable(resource) || probed.isBelowOwn) {
-      await experiment(probed, chosen);
+      await experiment(probed, chosen, isRecipeKnown);
     } else await experimentInPlace(probed, chosen);
     return { status: "passed", findings, experiments };
   } catch (error) {
@@ -53,19 +54,24 @@ export async function probeResource(sandbox: Sandbox, resource: Resource, chosen
   }
 }
 
-async function experiment(probed: ProbedResource, chosen: readonly Experiment[]): Promise<void> {
+async function experiment(
+  probed: ProbedResource,
+  chosen: readonly Experiment[],
+  isRecipeKnown: boolean,
+): Promise<void> {
   const subject = await track(probed, CREATE, async (): Promise<Subject> => {
-    const first = await findRecipe(probed);
-    remember(probed);
+    const first = isRecipeKnown ? undefined : await findRecipe(probed);
+    if (first) remember(probed);
     const trial = await make(probed, probed.recipe);
     if (!trial.made) throw new Halt(`a create that had worked was refused the next time: ${trial.reply.error}`);
-    return { ...startSubject(trial.made, trial), first: first.made };
+    return { ...startSubject(trial.made, trial), first: first?.made };
   });
   await runExperiments(probed, subject, chosen, "living");
   subject.deleted = await discard({ ...probed, renew: undefined }, subject.made);
   await runExperiments(probed, subject, chosen, "deleted");
   await probed.renew?.();
   await runExperiments(probed, subject, chosen, "fresh");
+  concludeUpdates(probed, subject);
 }
 
 /** For what cannot be made and deleted at will: one object alone. The clean-up gives a singleton its values back. */
@@ -75,12 +81,16 @@ async function experimentInPlace(probed: ProbedResource, chosen: readonly Experi
     await avoidHeld(probed, openFields(probed));
     const trial = await make(probed, probed.recipe);
     if (!trial.made) throw new Halt(`its create was refused: ${trial.reply.error}`);
-    return runExperiments(probed, startSubject(trial.made, trial), chosen, "living");
+    const subject = startSubject(trial.made, trial);
+    await runExperiments(probed, subject, chosen, "living");
+    return concludeUpdates(probed, subject);
   }
   const { made, trial, hidden } = await borrow(probed);
-  await runExperiments(probed, startSubject(made, trial), chosen, "living");
+  const subject = startSubject(made, trial);
+  await runExperiments(probed, subject, chosen, "living");
   if (hidden.length > 0 && probed.findings.some(({ change }) => change?.update?.sends === "overwrite"))
     sandbox.doubts.push(
       `${resource.name}: its update clears what is omitted, and may have dropped ${hidden.join(", ")}`,
     );
+  concludeUpdates(probed, subject);
 }

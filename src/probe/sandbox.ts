@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Observed } from "../decide/observed.js";
 import type { ProviderModel, Resource } from "../model/provider-model.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
+import type { Setting } from "../shared/question.js";
 import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
 import type { Finding } from "./finding.js";
 import type { Entry, Journal } from "./journal.js";
@@ -20,11 +21,19 @@ export class Halt extends Error {
 export interface Sandbox {
   model: ProviderModel;
   driver: Driver;
+  /** The findings that the model and the driver have been built with. */
+  builtWith: Setting[];
+  /** The project's model with these findings, or why they give none. */
+  modelWith(settings: readonly Setting[]): ProviderModel | string;
   journal: Journal;
   signal?: AbortSignal;
   /** The provider's shared parameters. */
   shared: Fields;
+  /** The values under `tests`, as text. */
+  stated: string[];
   requests: number;
+  /** How many requests the experiments on one resource may send. */
+  maxRequests: number;
   /** The count of requests at which experiments stop. Cleaning up goes on. */
   limit: number;
   /** Why each object that is still there could not be removed, by its id in the journal. */
@@ -46,11 +55,16 @@ export interface Sandbox {
 }
 
 export async function openSandbox(
-  given: Pick<Sandbox, "model" | "driver" | "journal" | "signal" | "overwriting" | "named">,
+  given: Pick<
+    Sandbox,
+    "model" | "modelWith" | "driver" | "journal" | "signal" | "overwriting" | "named" | "maxRequests"
+  >,
 ): Promise<Sandbox> {
   return {
     ...given,
     shared: (await given.driver.ask({ do: "settings" })).values ?? {},
+    stated: leavesOf(given.model.tests),
+    builtWith: [],
     requests: 0,
     limit: 0,
     stuck: new Map(),
@@ -60,6 +74,10 @@ export async function openSandbox(
     keyPlaces: new Map(),
     recipes: new Map(),
   };
+}
+
+function leavesOf(value: unknown): string[] {
+  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : [String(value)];
 }
 
 /** An object of the probe's own. */
@@ -79,7 +97,7 @@ export function newMark(): string {
 }
 
 export async function send(sandbox: Sandbox, order: Order): Promise<Reply> {
-  const reply = await sandbox.driver.ask(order);
+  const reply = await sandbox.driver.ask({ ...order, stated: sandbox.stated });
   sandbox.requests += reply.exchanges.length;
   return reply;
 }

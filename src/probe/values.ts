@@ -137,6 +137,17 @@ export function withValues(recipe: Recipe, changes: Iterable<readonly [string, u
 /** Whether a name in a recipe is `PARENT.ATTRIBUTE`. */
 export const isForParent = (name: string) => name.includes(".");
 
+export function withFields(
+  recipe: Recipe,
+  fields: readonly Attribute[],
+  valueFor: (one: Attribute) => unknown,
+): Recipe {
+  return withValues(
+    recipe,
+    fields.map((one) => [one.name, valueFor(one)]),
+  );
+}
+
 /** The values in a document, down to the second level, by dotted place. */
 export function placesIn(document: unknown, depth = 2): [string, unknown][] {
   if (document === null || typeof document !== "object" || Array.isArray(document) || depth === 0) return [];

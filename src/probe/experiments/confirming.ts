@@ -1,210 +1,167 @@
 // Experiments on fresh objects, which settle what one object's history could have caused.
 import { setTimeout as sleep } from "node:timers/promises";
+import { PREFIX } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
-import { membersOf, sideAt } from "../../model/schemas/shape.js";
-import { isHeld, wouldOverwrite } from "../avoiding.js";
+import { isHeld } from "../avoiding.js";
+import type { Subject } from "../experiment.js";
+import { findFaulty } from "../halving.js";
 import { reread } from "../making.js";
-import { fieldChange, line, note, type ProbedResource, withObject } from "../probed-resource.js";
-import { newMark } from "../sandbox.js";
-import { bodyInputs, isBlank, mayBeSecret, type Recipe, stated, textOf, withValue } from "../values.js";
-import { blamedBy, madeUp } from "./guesses.js";
-import { isApplied, judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
-import { changeable, type Updates, update } from "./updating.js";
+import { fieldChange, note, type ProbedResource, withObject } from "../probed-resource.js";
+import { type Made, newMark } from "../sandbox.js";
+import { bodyInputs, holds, isBlank, type Recipe, withFields } from "../values.js";
+import { madeUp } from "./guesses.js";
+import { judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
+import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating.js";
 
-async function created(probed: ProbedResource, recipe: Recipe, mark?: string): Promise<Observation> {
-  const { reply, sent, made } = await withObject(probed, recipe, undefined, mark);
-  return { reply, sent, read: made?.read };
-}
-
-/** Makes an object with one recipe, and updates it to another. It gives nothing if the first is refused. */
-async function updated(
+export async function created(
   probed: ProbedResource,
-  from: Recipe,
-  to: Recipe,
-  changed: string[],
-  isPatient = false,
-): Promise<Observation | undefined> {
+  recipe: Recipe,
+  use?: (made: Made, seen: Observation) => Promise<void>,
+  mark?: string,
+): Promise<Observation> {
   let seen: Observation | undefined;
-  await withObject(probed, from, async (made) => {
-    seen = await update(probed, made, to, changed);
-    if (!isPatient || !seen.read || changed.every((name) => isApplied(seen?.read?.verdicts?.[name]))) return;
-    await sleep(PATIENCE_MS);
-    seen.read = await reread(probed.sandbox, made, null, seen.sent, seen.before?.values ?? undefined);
-  });
-  return seen;
+  const trial = await withObject(
+    probed,
+    recipe,
+    async (made, { reply, sent }) => {
+      seen = { reply, sent, read: made.read };
+      await use?.(made, seen);
+    },
+    mark,
+  );
+  return seen ?? trial;
 }
+
+/** Creates objects until each field has been in a create that the server took, or alone in one that it refused. */
+async function createWith(
+  probed: ProbedResource,
+  fields: readonly Attribute[],
+  valueFor: (one: Attribute) => unknown,
+  use: (some: readonly Attribute[], seen: Observation, made: Made) => Promise<void> | void,
+): Promise<void> {
+  await findFaulty(fields, async (some) => {
+    const seen = await created(probed, withFields(probed.recipe, some, valueFor), async (made, own) =>
+      use(some, own, made),
+    );
+    return seen.reply.error ? faultOf(seen, some) : undefined;
+  });
+}
+
+/** The latest update of each field to a value. A slow server gets time to show it. */
+async function updateWith(
+  probed: ProbedResource,
+  made: Made,
+  from: Recipe,
+  fields: readonly Attribute[],
+  valueFor: (one: Attribute) => unknown,
+): Promise<Map<Attribute, Observation>> {
+  const latest = new Map<Attribute, Observation>();
+  await findFaulty(fields, async (some) => {
+    const seen = await update(probed, made, withFields(from, some, valueFor), namesOf(some));
+    if (seen.read && !seen.read.error && !seen.reply.error && !some.every((one) => shows(seen, one))) {
+      await sleep(PATIENCE_MS);
+      seen.read = await reread(probed.sandbox, made, null, seen.sent, seen.before?.values ?? undefined);
+    }
+    for (const one of some) latest.set(one, seen);
+    return seen.reply.error ? faultOf(seen, some) : undefined;
+  });
+  return latest;
+}
+
+const tookIt = (seen: Observation | undefined, one: Attribute) => !!seen && !seen.reply.error && shows(seen, one);
 
 /**
  * A needless replacement is worse than a failed update. So a field is immutable only if a create takes a value
  * that the update of a fresh object does not, and, for a size or a state, the way back is closed too.
  */
-export async function confirmImmutable(probed: ProbedResource, { accepted, doubts }: Updates): Promise<void> {
-  for (const [attribute, { value, seen }] of doubts) {
-    const { name, is } = attribute;
-    const [first, second] = [probed.recipe, withValue(probed.recipe, name, value)];
-    const fresh = is.has("UpdateOnly") ? undefined : await created(probed, second);
-    const verdict = fresh && judge(probed, attribute, fresh);
-    const isNeverRead = fresh ? verdict === "absent" : seen.read?.verdicts?.[name] === "absent";
-    const tookIt = (one: Observation | undefined) => !!one && !one.reply.error && isApplied(one.read?.verdicts?.[name]);
-    const shown = ({ reply, sent, read }: Observation) => [
-      line(probed, reply, sent, [name]),
-      ...(read ? [line(probed, read, read.values, [name])] : []),
-    ];
-    if (isNeverRead && !isBlank(value)) {
-      noteNeverRead(probed, attribute, fresh ?? seen);
-      if (!seen.reply.error) accepted.set(name, value);
-      continue;
+export async function confirmImmutable(probed: ProbedResource, { updates, trial }: Subject): Promise<void> {
+  const { accepted, doubts } = updates;
+  const valueFor = (one: Attribute) => doubts.get(one)?.value;
+  const earlier = (one: Attribute) => probed.recipe.get(one.name) ?? trial.read?.values?.[one.name];
+  const open = [...doubts].flatMap(([one, { harm }]) => (harm || one.listUpdate ? [] : one));
+  const settleUnread = (one: Attribute, seen: Observation) => {
+    noteNeverRead(probed, one, seen);
+    if (!doubts.get(one)?.seen.reply.error && accepted.set(one.name, valueFor(one))) doubts.delete(one);
+  };
+  for (const [one, { seen, value }] of [...doubts])
+    if (one.is.has("UpdateOnly") && seen.read?.verdicts?.[one.name] === "absent" && !isBlank(value))
+      settleUnread(one, seen);
+
+  const creates = new Map<Attribute, Observation>();
+  const canReturn = new Set<Attribute>();
+  const check = async (some: readonly Attribute[], seen: Observation, made: Made) => {
+    const verdicts = new Map(some.map((one) => [one, judge(probed, one, seen) ?? ""]));
+    for (const one of some) if (verdicts.get(one) === "absent" && !isBlank(valueFor(one))) settleUnread(one, seen);
+    const valid = some.filter((one) => ["kept", "respelled", "rewritten"].includes(verdicts.get(one) ?? ""));
+    for (const one of valid) creates.set(one, seen);
+    const states = valid.filter(
+      (one) => (one.type !== "String" || one.enum) && (earlier(one) === false || !isBlank(earlier(one))),
+    );
+    const from = withFields(probed.recipe, some, valueFor);
+    for (const [one, back] of await updateWith(probed, made, from, states, earlier))
+      if (tookIt(back, one)) canReturn.add(one);
+  };
+  const sent = open.filter(({ is }) => !is.has("UpdateOnly"));
+  // A value that an update refuses is likely to be no value at all, so halving would end at each of them.
+  const refused = sent.filter((one) => doubts.get(one)?.seen.reply.error);
+  for (const group of [sent.filter((one) => !refused.includes(one)), ...refused.map((one) => [one])])
+    await createWith(probed, group, valueFor, check);
+
+  const suspects = [...creates.keys()].filter((one) => !canReturn.has(one));
+  if (suspects.length === 0) return;
+  // The first try was beside every switch and mode, on which a field may depend. This one is beside none.
+  await created(probed, probed.recipe, async (made) => {
+    for (const [one, again] of await updateWith(probed, made, probed.recipe, suspects, valueFor)) {
+      if (tookIt(again, one)) {
+        if (!doubts.get(one)?.seen.reply.error && accepted.set(one.name, valueFor(one))) doubts.delete(one);
+      } else if (
+        updates.taken.some(({ fields, seen }) => fields.some(({ name }) => seen.read?.verdicts?.[name] !== "absent"))
+      ) {
+        // If no update has changed anything, the fault may lie with the request, and not with the field.
+        const text = `${one.name} cannot be updated: an update ${again.reply.error ? "refuses" : "ignores"} a value that a create takes`;
+        const evidence = [again, creates.get(one) as Observation].flatMap((seen) => shown(probed, seen, [one.name]));
+        note(probed, "immutable", one, text, evidence, fieldChange(one, { immutable: true }));
+      }
     }
-    const isValid = fresh?.read && !fresh.reply.error && ["kept", "respelled", "rewritten"].includes(verdict ?? "");
-    const again = isValid ? await updated(probed, first, second, [name], true) : undefined;
-    // Some fields count only beside a switch or a mode.
-    const modes = changeable(probed)
-      .filter((one) => accepted.has(one.name) && (one.type === "Bool" || one.enum))
-      .map((one) => one.name);
-    const together = new Map([...second, ...[...accepted].filter(([other]) => modes.includes(other))]);
-    if (
-      tookIt(again) ||
-      (again && modes.length > 0 && tookIt(await updated(probed, first, together, [name, ...modes])))
-    ) {
-      accepted.set(name, value);
-      continue;
-    }
-    const earlier = first.get(name) ?? again?.before?.values?.[name];
-    const canReturn =
-      again &&
-      (attribute.type !== "String" || attribute.enum) &&
-      (earlier === false || !isBlank(earlier)) &&
-      tookIt(await updated(probed, second, withValue(first, name, earlier), [name]));
-    const how = (again ?? seen).reply.error ? "refuses" : "ignores";
-    if (fresh && again && !canReturn) {
-      const text = `${name} cannot be updated: an update ${how} a value that a create takes`;
-      note(
-        probed,
-        "immutable",
-        attribute,
-        text,
-        [...shown(again), ...shown(fresh)],
-        fieldChange(attribute, { immutable: true }),
-      );
-    } else note(probed, how, attribute, `an update ${how} the values that were tried for ${name}`, shown(seen));
-  }
+  });
 }
 
-/** Tries, one at a time, the fields that only a create can set. */
+/** Tries the fields that only a create can set. */
 export async function tryCreateOnly(probed: ProbedResource): Promise<void> {
   const { resource, recipe } = probed;
-  const isFixed = (one: Attribute) => replaces(one) || (resource.update.length === 0 && !one.listUpdate);
-  for (const attribute of resource.read ? bodyInputs(resource) : []) {
-    if (
-      !isFixed(attribute) ||
-      recipe.has(attribute.name) ||
-      attribute.refers ||
-      attribute.deprecated ||
-      attribute.is.has("Variant") ||
+  const fields = (resource.read ? bodyInputs(resource) : []).filter(
+    (one) =>
+      (replaces(one) || (resource.update.length === 0 && !one.listUpdate)) &&
+      !recipe.has(one.name) &&
+      !resource.keys.includes(one.name) &&
+      !one.refers &&
+      !one.deprecated &&
+      !one.is.has("Variant") &&
       // It may send a mail, or have the create make nothing.
-      attribute.is.has("CreateOption") ||
-      isHeld(probed, attribute.name, madeUp(attribute, 1))
-    )
-      continue;
-    const seen = await created(probed, withValue(recipe, attribute.name, madeUp(attribute, 1)));
-    if (judge(probed, attribute, seen) === "absent" && !isBlank(seen.sent[attribute.name]))
-      noteNeverRead(probed, attribute, seen);
-  }
+      !one.is.has("CreateOption") &&
+      !isHeld(probed, one.name, madeUp(one, 1)),
+  );
+  const unread: Attribute[] = [];
+  const isUnread = (seen: Observation, one: Attribute) =>
+    seen.read?.verdicts?.[one.name] === "absent" && !isBlank(seen.sent[one.name]);
+  const check = (some: readonly Attribute[], seen: Observation) => {
+    for (const one of some) {
+      if (some.length > 1 && isUnread(seen, one) && !one.is.has("NeverRead")) unread.push(one);
+      else if (judge(probed, one, seen) === "absent" && isUnread(seen, one)) noteNeverRead(probed, one, seen);
+    }
+  };
+  await createWith(probed, fields, (one) => madeUp(one, 1), check);
+  // Another field may have shadowed it.
+  for (const one of unread) await createWith(probed, [one], (own) => madeUp(own, 1), check);
 }
 
-export async function tryUpperCase(probed: ProbedResource, accepted: Recipe): Promise<void> {
-  const seen = await created(probed, new Map([...probed.recipe, ...accepted]), newMark().toUpperCase());
-  for (const attribute of probed.resource.attributes.filter(
-    ({ is, name }) => !is.has("Parent") && seen.read?.verdicts?.[name] === "respelled",
-  )) {
-    judge(probed, attribute, seen);
-  }
-}
-
-/** Goes through the steps of the generated test, and leaves out of it the values that do not hold together. */
-export async function tryGeneratedTest(probed: ProbedResource, { accepted, doubts }: Updates): Promise<void> {
-  const { resource, recipe, lifecycle } = probed;
-  const attributes = changeable(probed);
-  const later = attributes.filter(({ is }) => is.has("UpdateOnly")).map(({ name }) => name);
-  const evidence: string[] = [];
-  const isUnread = (name: string) =>
-    probed.findings.some(
-      ({ kind, attribute }) => attribute === name && ["never-read", "renamed", "returned"].includes(kind),
-    );
-  const steps = [
-    (all: Recipe) => updated(probed, recipe, all, [...accepted.keys()]),
-    async (all: Recipe) => {
-      const rest = later.filter((name) => all.has(name));
-      return (rest.length > 0 && (await updated(probed, all, all, rest))) || created(probed, all);
-    },
-  ];
-  for (let step = 0; step < steps.length && accepted.size > 0; ) {
-    const seen = await steps[step]?.(new Map([...recipe, ...accepted]));
-    if (!seen) break;
-    const set = attributes.filter(({ name }) => accepted.has(name));
-    const blamed = blamedBy(seen.reply, set, seen.sent).slice(0, 1);
-    const unapplied = set.filter(
-      ({ name, is }) =>
-        !is.has("NeverRead") &&
-        !isUnread(name) &&
-        accepted.get(name) !== false &&
-        !isApplied(seen.read?.verdicts?.[name]),
-    );
-    // One field may spoil another that it shadows.
-    const spoilt = bodyInputs(resource).find(
-      ({ name }) => !accepted.has(name) && seen.read?.verdicts?.[name] === "ignored",
-    );
-    const kin = set.filter(({ name }) => spoilt && name.includes(spoilt.name));
-    const suspects = seen.reply.error ? (blamed.length > 0 ? blamed : set.slice(set.length >> 1)) : unapplied;
-    const faulty = kin.length > 0 ? kin : suspects;
-    for (const { name } of faulty) accepted.delete(name);
-    if (step === 0) evidence.push(line(probed, seen.reply, seen.sent, [...accepted.keys()].slice(0, 4)));
-    step = faulty.length > 0 ? 0 : step + 1;
-  }
-
-  const own = probed.sandbox.model.tests[resource.key]?.updates ?? {};
-  const isStated = (name: string) => textOf(recipe.get(name)) !== textOf(lifecycle.subject.values.get(name));
-  const updates = attributes.flatMap((attribute): [string, unknown][] => {
-    const { name, path, updateAs, wire } = attribute;
-    // What every update must have is sent as it was read, if that is a value that any object may have.
-    const isNeeded =
-      !recipe.has(name) &&
-      !mayBeSecret(attribute) &&
-      sideAt(membersOf(resource.finding.update?.request?.schema), updateAs ?? wire)?.required;
-    const unchanged = isNeeded ? doubts.get(attribute)?.seen.before?.values?.[name] : undefined;
-    // A default changes which value the test would choose.
-    const hasDefault = probed.findings.some(({ change }) => change?.fields?.[path.join(".")]?.default !== undefined);
-    const isAsPlanned =
-      !hasDefault &&
-      textOf(accepted.get(name) ?? recipe.get(name)) ===
-        textOf(isStated(name) ? recipe.get(name) : lifecycle.update?.get(name));
-    return isAsPlanned || Object.hasOwn(own, name)
-      ? []
-      : [[name, accepted.has(name) ? stated(accepted.get(name)) : isBlank(unchanged) ? (unchanged ?? null) : null]];
-  });
-  if (updates.length > 0) {
-    const text = `the test's update needs other values, or none, for ${updates.map(([name]) => name).join(", ")}`;
-    note(probed, "values", undefined, text, evidence.slice(-1), {
-      tests: { updates: Object.fromEntries(updates) as Record<string, string> },
-    });
-  }
-
-  const [name, value] =
-    [...(lifecycle.replace ?? [])].find(
-      ([one, other]) => textOf(other) !== textOf((lifecycle.update ?? lifecycle.subject.values).get(one)),
-    ) ?? [];
-  if (name === undefined || isStated(name) || wouldOverwrite(probed, name, value)) return;
-  const replaced = await created(probed, withValue(recipe, name, value));
-  if (replaced.reply.error) {
-    const values = { [name]: stated(recipe.get(name)) as string };
-    note(
-      probed,
-      "values",
-      undefined,
-      `the server takes no second value of ${name}`,
-      [line(probed, replaced.reply, replaced.sent, [name])],
-      { tests: { values } },
-    );
-  }
+export async function tryUpperCase(probed: ProbedResource, { updates }: Subject): Promise<void> {
+  const configured = configuredBy(probed, updates);
+  const own = probed.resource.attributes.filter(
+    ({ is, name }) => !is.has("Parent") && typeof configured.get(name) === "string",
+  );
+  if (!own.some(({ name }) => holds(configured.get(name), PREFIX))) return;
+  const seen = await created(probed, configured, undefined, newMark().toUpperCase());
+  for (const one of own) if (seen.read?.verdicts?.[one.name] === "respelled") judge(probed, one, seen);
 }

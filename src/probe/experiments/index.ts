@@ -1,11 +1,15 @@
 // The probe's experiments. Of two that are equally sure, the earlier goes first.
 import type { Experiment } from "../experiment.js";
 import { isBlank } from "../values.js";
-import { confirmImmutable, tryCreateOnly, tryGeneratedTest, tryUpperCase } from "./confirming.js";
+import { confirmImmutable, tryCreateOnly, tryUpperCase } from "./confirming.js";
 import { createAgain, noteKey } from "./creating.js";
 import { tryClearing, tryOmitting, tryOmittingHidden } from "./omitting.js";
+import { tryOrders } from "./ordering.js";
+import { findCauses, readAgain } from "./outputs.js";
 import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
-import { tryOrders, tryUpdates } from "./updating.js";
+import { tryGeneratedTest } from "./rehearsing.js";
+import { changeNothing } from "./shape.js";
+import { tryUpdates } from "./updating.js";
 
 /** It comes before all others, since it makes the object that they share. */
 export const CREATE = { name: "create", tests: ["create", "required", "at_least_one_of"] };
@@ -38,15 +42,22 @@ export const EXPERIMENTS: readonly Experiment[] = [
         if (!one.is.has("Parent") && !one.is.has("URLOnly")) judge(probed, one, trial);
     },
   },
+  { name: "read again", tests: ["volatile"], on: "living", after: ["second create"], run: readAgain },
+  {
+    name: "update nothing",
+    tests: ["update", "required", "only_if_configured"],
+    on: "living",
+    after: ["key", "read", "read again"],
+    run: changeNothing,
+  },
   {
     name: "update",
-    tests: ["update", "field_updates", "output", "volatile", "changes_with"],
+    tests: ["update", "field_updates", "output"],
     on: "living",
-    after: ["key", "second create", "read"],
-    async run(probed, subject) {
-      subject.updates = await tryUpdates(probed, subject.made);
-    },
+    after: ["update nothing"],
+    run: tryUpdates,
   },
+  { name: "outputs", tests: ["volatile", "changes_with"], on: "living", after: ["update"], run: findCauses },
   {
     name: "never read",
     tests: ["never_read"],
@@ -71,7 +82,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     run: tryOmittingHidden,
   },
   { name: "order", tests: ["collection"], on: "living", after: ["update"], run: tryOrders },
-  { name: "omit", tests: ["update.sends"], on: "living", after: ["update"], run: tryOmitting },
+  { name: "omit", tests: ["update.sends"], on: "living", after: ["outputs"], run: tryOmitting },
   { name: "clear", tests: ["nullable", "send_empty"], on: "living", after: ["omit"], run: tryClearing },
   {
     name: "gone",
@@ -84,7 +95,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     tests: ["immutable"],
     on: "fresh",
     after: ["update"],
-    run: (probed, { updates }) => confirmImmutable(probed, updates),
+    run: confirmImmutable,
   },
   { name: "create-only fields", tests: ["never_read"], on: "fresh", run: tryCreateOnly },
   {
@@ -92,13 +103,13 @@ export const EXPERIMENTS: readonly Experiment[] = [
     tests: ["update"],
     on: "fresh",
     after: ["immutable"],
-    run: (probed, { updates }) => tryGeneratedTest(probed, updates),
+    run: tryGeneratedTest,
   },
   {
     name: "case",
     tests: ["compare"],
     on: "fresh",
     after: ["test values"],
-    run: (probed, { updates }) => tryUpperCase(probed, updates.accepted),
+    run: tryUpperCase,
   },
 ];

@@ -177,7 +177,7 @@ export function noteMoving(
   const { name, is } = output;
   const evidence = [before, after].map((read) => line(probed, read, read.values, holdsSensitive(output) ? [] : [name]));
   const isClock = (isTime(output) || /(_at|_on|time|date)$/.test(name)) && /updat|modif|chang|edit/.test(name);
-  if (!cause || cause.length > 2 || isClock) {
+  if (!cause?.length || cause.length > 2 || isClock) {
     const text = `${name} moves ${cause ? "with updates" : "on its own"}`;
     note(
       probed,

@@ -1,27 +1,20 @@
-// What an update does with each field.
-import { setTimeout as sleep } from "node:timers/promises";
+// Which new values an update takes. Many fields change at once, and halving finds those at fault.
 import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
-import { isTime } from "../../model/schemas/scalars.js";
 import { wouldOverwrite } from "../avoiding.js";
 import type { Order } from "../driver.js";
-import type { Subject } from "../experiment.js";
+import type { Subject, Updates } from "../experiment.js";
+import { type Fault, findFaulty } from "../halving.js";
 import { reread } from "../making.js";
-import { fieldChange, line, note, openFields, type ProbedResource, valuesOf } from "../probed-resource.js";
-import { ask, type Made } from "../sandbox.js";
-import { bodyInputs, placesIn, type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
-import { guessesFor, madeUp, repair, siblingOf } from "./guesses.js";
-import { isApplied, judge, movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
+import { discard, line, make, type ProbedResource, valuesOf } from "../probed-resource.js";
+import { knownValuesFor } from "../references.js";
+import { ask, Halt, type Made } from "../sandbox.js";
+import { bodyInputs, holds, placesIn, type Recipe, refersToOther, textOf, withValue } from "../values.js";
+import { blamedBy, guessesFor, madeUp, siblingOf } from "./guesses.js";
+import { isApplied, judge, type Observation } from "./reading.js";
 
 const MOST_VALUES = 4;
-
-/** What the updates have shown. */
-export interface Updates {
-  accepted: Recipe;
-  /** The fields that took no new value, each with the first one that was tried. */
-  doubts: Map<Attribute, { value: unknown; seen: Observation }>;
-}
 
 /** The values that it was made with, and over them those that an update has taken. */
 export function configuredBy({ recipe }: ProbedResource, { accepted }: Updates): Recipe {
@@ -37,20 +30,17 @@ export async function update(
   more: Pick<Order, "omitted" | "nulled"> = {},
 ): Promise<Observation> {
   const { sandbox, resource } = probed;
+  if (!(await probed.provide(configured))) throw new Halt("an object that an update refers to could not be made");
   const [sent, before] = [valuesOf(probed, configured, made.entry.mark), made.read];
-  const reply = await ask(sandbox, {
-    do: "update",
-    name: resource.name,
-    at: made.entry.at,
-    values: sent,
-    changed,
-    ...more,
+  const order: Order = { do: "update", name: resource.name, at: made.entry.at, values: sent, changed, ...more };
+  // Many servers answer a bad value with a 500. Any other failure may pass.
+  let reply = await ask(sandbox, { ...order, once: true });
+  if (reply.doubtful && reply.status !== 500) reply = await ask(sandbox, order);
+  if (!resource.read || (reply.error && !reply.doubtful)) return { reply, sent, before };
+  const read = await reread(sandbox, made, reply.values, sent, before?.values ?? undefined).catch((error) => {
+    if (error instanceof Halt) return made.read;
+    throw error;
   });
-  const isRefused = reply.error && !reply.doubtful;
-  const read =
-    resource.read && !isRefused
-      ? await reread(sandbox, made, reply.values, sent, before?.values ?? undefined)
-      : undefined;
   for (const [name, place] of probed.places) {
     if (!read?.values || !read.verdicts) continue;
     read.values[name] = new Map(placesIn(read.document)).get(place);
@@ -64,61 +54,192 @@ export function changeable(probed: ProbedResource): Attribute[] {
   const { resource, lifecycle, recipe, sandbox } = probed;
   const own = sandbox.model.tests[resource.key]?.updates ?? {};
   return bodyInputs(resource).filter((attribute) => {
-    const value = lifecycle.update?.get(attribute.name) ?? recipe.get(attribute.name);
-    const isFixed = replaces(attribute) || resource.keys.includes(attribute.name) || resource.update.length === 0;
-    // A list with calls of its own is in no update that an experiment could word otherwise.
-    if (probed.spared.has(attribute.name) || attribute.listUpdate) return false;
-    return value !== undefined && !isFixed && !refersToOther(value) && own[attribute.name] !== null;
+    const { name, listUpdate } = attribute;
+    const value = lifecycle.update?.get(name) ?? recipe.get(name);
+    const isFixed =
+      replaces(attribute) || resource.keys.includes(name) || (resource.update.length === 0 && !listUpdate);
+    return value !== undefined && !isFixed && !probed.spared.has(name) && !refersToOther(value) && own[name] !== null;
   });
 }
 
-export async function tryUpdates(probed: ProbedResource, made: Made): Promise<Updates> {
-  const updates: Updates = { accepted: new Map(), doubts: new Map() };
-  const fields = changeable(probed);
-  if (fields.length === 0) return updates;
-  await changeNothing(probed, made, fields);
+export const namesOf = (fields: readonly Attribute[]): string[] => fields.map(({ name }) => name);
 
-  let configured = probed.recipe;
-  const causes = new Map<Attribute, { fields: Attribute[]; seen: Observation }>();
-  for (const attribute of fields) {
-    const { name } = attribute;
-    const queue = secondValues(probed, attribute, made);
-    for (let tries = 0; tries < Math.min(queue.length, MOST_VALUES); tries++) {
-      const value = queue[tries];
-      const seen = await update(probed, made, withValue(configured, name, value), [name]);
-      if (seen.reply.error || !isApplied(judge(probed, attribute, seen))) {
-        if (tries === 0) updates.doubts.set(attribute, { value, seen });
-        const isOwn = probed.sandbox.model.tests[probed.resource.key]?.updates?.[name] !== undefined;
-        const others = guessesFor(attribute, value, seen.reply.complaint).filter(
-          (one) => isNew(probed, made, name, one) && !queue.some((old) => textOf(old) === textOf(one)),
-        );
-        if (tries === 0 && !isOwn && (seen.reply.error || attribute.enum)) queue.push(...others);
-        continue;
-      }
-      updates.doubts.delete(attribute);
-      for (const output of movedOutputs(probed, seen.before, seen.read)) {
-        const isItself = [...probed.places.values()].includes(output.wire.join("."));
-        // Whether a time moves a second time depends on how fast the experiments go.
-        if (!isItself && !(isTime(output) && causes.has(output)))
-          causes.set(output, { fields: [...(causes.get(output)?.fields ?? []), attribute], seen });
-      }
-      // A switch that was turned off may take other fields with it.
-      const kept = value === false ? true : value;
-      configured = withValue(configured, name, kept);
-      if (kept !== value) await update(probed, made, configured, [name]);
-      updates.accepted.set(name, value === false && probed.recipe.get(name) === true ? false : kept);
-      break;
-    }
-  }
-  for (const [output, { fields, seen }] of causes)
-    if (seen.before && seen.read) noteMoving(probed, output, seen.before, seen.read, fields);
-  return updates;
+/** The lines of evidence for what a write did to some fields. */
+export function shown(probed: ProbedResource, { reply, sent, read }: Observation, names: readonly string[]): string[] {
+  return [line(probed, reply, sent, names), ...(read ? [line(probed, read, read.values, names)] : [])];
 }
 
-function isNew(probed: ProbedResource, made: Made, name: string, value: unknown): boolean {
-  const sent = valuesOf(probed, new Map([[name, value]]), made.entry.mark)[name];
-  if (wouldOverwrite(probed, name, sent)) return false;
-  return !isDeepStrictEqual(sent, made.read?.values?.[name]) && textOf(value) !== textOf(probed.recipe.get(name));
+/** Whether a read has a field's value, as far as a read can. A server may leave out a switch that is off. */
+export function shows({ sent, read }: Observation, { name, is }: Attribute): boolean {
+  const verdict = read?.verdicts?.[name];
+  return isApplied(verdict) || (verdict === "absent" && (is.has("NeverRead") || sent[name] === false));
+}
+
+/** What a write of some fields has done to the rest of the object. */
+export function harmOf(
+  { resource }: ProbedResource,
+  seen: Observation,
+  fields: readonly Attribute[],
+): string | undefined {
+  if (seen.read?.error) return "makes the object unreadable";
+  const wasShown = ({ name }: Attribute) => ["kept", "respelled"].includes(seen.before?.verdicts?.[name] ?? "");
+  const lost = bodyInputs(resource).filter((one) => !fields.includes(one) && wasShown(one) && !shows(seen, one));
+  return lost.length > 0 ? `undoes ${namesOf(lost).join(", ")}` : undefined;
+}
+
+export function faultOf({ reply, sent }: Observation, fields: readonly Attribute[]): Fault<Attribute> {
+  return { named: reply.error ? blamedBy(reply, fields, sent) : [] };
+}
+
+/** Puts a fresh object in the place of one that an experiment has spoilt, if the probe may make another. */
+export async function replaceSubject(probed: ProbedResource, { made, first }: Subject, cause: string): Promise<void> {
+  // An object that cannot be read may be past deleting too, so only its parent's deletion is sure to take it away.
+  if (made.read?.error && !(first && probed.isBelowOwn))
+    throw new Halt(`an update of ${cause} made the object unreadable`);
+  if (!first) return;
+  await discard(probed, made);
+  const trial = await make(probed, probed.recipe);
+  if (!trial.made) throw new Halt(`a create that had worked was refused the next time: ${trial.reply.error}`);
+  Object.assign(made, trial.made);
+}
+
+export async function tryUpdates(probed: ProbedResource, subject: Subject): Promise<void> {
+  const { made, updates } = subject;
+  const queues = new Map(changeable(probed).map((one) => [one, secondValues(probed, one, made)]));
+  const fields = [...queues.keys()].filter((one) => queues.get(one)?.length);
+  const nextOf = (one: Attribute) => queues.get(one)?.[0];
+  const attempt = (some: readonly Attribute[]) =>
+    change(probed, subject, new Map(some.map((one) => [one, nextOf(one)])));
+
+  // A new name may move the object and its outputs, and a switch that is turned off may take other fields with it.
+  const naming = fields.filter(({ name }) =>
+    holds(valuesOf(probed, probed.recipe, made.entry.mark)[name], made.entry.mark),
+  );
+  const off = fields.filter((one) => nextOf(one) === false);
+  const rest = fields.filter((one) => !naming.includes(one) && !off.includes(one));
+  if (updates.refusal) await requireAnyUpdate(probed, subject, fields, attempt);
+  const isOpen = ({ name }: Attribute) => !updates.accepted.has(name);
+  for (const group of [naming, rest, off]) await findFaulty(group.filter(isOpen), attempt);
+
+  for (const [attribute, { value, seen, harm }] of [...updates.doubts]) {
+    const { name } = attribute;
+    const isOwn = probed.sandbox.model.tests[probed.resource.key]?.updates?.[name] !== undefined;
+    if (isOwn || harm || mayBeElsewhere(probed, attribute, seen)) continue;
+    // A made-up name of another object is refused or dropped.
+    const known = await knownValuesFor(probed, attribute);
+    const guesses = seen.reply.error || attribute.enum ? guessesFor(attribute, value, seen.reply.complaint) : [];
+    const others = newValues(probed, made, name, [...(queues.get(attribute) ?? []), ...known.slice(0, 2), ...guesses]);
+    for (const other of others.filter((one) => textOf(one) !== textOf(value)).slice(0, MOST_VALUES - 1))
+      if (isOpen(attribute) && (await probed.provide(withValue(configuredBy(probed, updates), name, other))))
+        await change(probed, subject, new Map([[attribute, other]]));
+  }
+  await findRenamed(probed, subject);
+}
+
+/** Where every update gets one refusal, no field is at fault, and halving would try each of them in vain. */
+async function requireAnyUpdate(
+  probed: ProbedResource,
+  { updates }: Subject,
+  fields: readonly Attribute[],
+  attempt: (some: readonly Attribute[]) => Promise<unknown>,
+): Promise<void> {
+  const [first, last] = [fields[0], fields.at(-1)];
+  if (!first || !last || !updates.refusal || !(await attempt(fields))) return;
+  const { status, complaint, error } = updates.refusal;
+  for (const one of new Set([first, last])) {
+    await attempt([one]);
+    const reply = updates.doubts.get(one)?.seen.reply;
+    if (reply?.status !== status || reply.complaint !== complaint) return;
+  }
+  throw new Halt(
+    `${probed.resource.operations.update ?? "its update"} is refused whichever fields it carries: ${error}`,
+  );
+}
+
+/** Tries new values for some fields, beside all that were taken before. */
+export async function change(
+  probed: ProbedResource,
+  subject: Subject,
+  values: ReadonlyMap<Attribute, unknown>,
+): Promise<Fault<Attribute> | undefined> {
+  const { made, updates } = subject;
+  const fields = [...values.keys()];
+  const configured = new Map([
+    ...configuredBy(probed, updates),
+    ...fields.map((one) => [one.name, values.get(one)] as const),
+  ]);
+  // A fresh object lacks what the one before it had taken.
+  const lacking = [...updates.accepted.keys()].filter((name) => made.read?.verdicts && !made.read.verdicts[name]);
+  const seen = await update(probed, made, configured, [...new Set([...namesOf(fields), ...lacking])]);
+  const doubt = (one: Attribute, harm?: string) => {
+    if (!updates.doubts.has(one)) updates.doubts.set(one, { value: values.get(one), seen, harm });
+  };
+  const harm = harmOf(probed, seen, fields);
+  if (seen.reply.error || harm) {
+    if (fields.length === 1) doubt(fields[0] as Attribute, seen.reply.error ? undefined : harm);
+    // The next update would send back what a failed one has left.
+    const hasMoved = ({ name }: Attribute) =>
+      !isDeepStrictEqual(seen.read?.values?.[name], seen.before?.values?.[name]);
+    if (seen.read && (seen.read.error || fields.some(hasMoved)))
+      await replaceSubject(probed, subject, namesOf(fields).join(", "));
+    return faultOf(seen, fields);
+  }
+  // Several fields may have one value, and then nothing tells which of them a place in the read belongs to.
+  const taken = fields.filter(
+    (one) => (fields.length === 1 || !mayBeElsewhere(probed, one, seen)) && isApplied(judge(probed, one, seen)),
+  );
+  for (const one of fields) {
+    if (!taken.includes(one)) doubt(one);
+    else if (updates.accepted.set(one.name, values.get(one))) updates.doubts.delete(one);
+  }
+  if (taken.length > 0) updates.taken.push({ fields: taken, seen });
+  return undefined;
+}
+
+/** Whether a read lacks a field, while its value has turned up in a place that no other input accounts for. */
+function mayBeElsewhere(
+  { resource }: ProbedResource,
+  attribute: Attribute,
+  { sent, read, before }: Observation,
+): boolean {
+  if (read?.verdicts?.[attribute.name] !== "absent") return false;
+  const claimed = bodyInputs(resource).flatMap((one) => (one === attribute ? [] : (one.readAs ?? one.wire).join(".")));
+  const earlier = new Map(placesIn(before?.document));
+  return placesIn(read.document).some(
+    ([place, found]) =>
+      isDeepStrictEqual(found, sent[attribute.name]) &&
+      !isDeepStrictEqual(found, earlier.get(place)) &&
+      !claimed.some((other) => `${place}.`.startsWith(`${other}.`)),
+  );
+}
+
+/** Sends each such field alone, with a value that no other has. */
+async function findRenamed(probed: ProbedResource, subject: Subject): Promise<void> {
+  const { updates, made } = subject;
+  for (const [attribute, { value, seen }] of [...updates.doubts]) {
+    const { name } = attribute;
+    if (!mayBeElsewhere(probed, attribute, seen)) continue;
+    const others = [siblingOf(value), madeUp(attribute, 0), probed.recipe.get(name)];
+    const other = others.find((one) => one !== undefined && textOf(one) !== textOf(value));
+    if (other !== undefined) await change(probed, subject, new Map([[attribute, other]]));
+    if (!updates.accepted.has(name) || other === undefined) continue;
+    updates.accepted.set(name, value);
+    await update(probed, made, withValue(configuredBy(probed, updates), name, value), [name]);
+  }
+}
+
+/** Those of some values that would change the object, each once. */
+function newValues(probed: ProbedResource, made: Made, name: string, values: unknown[]): unknown[] {
+  const isNew = (value: unknown) => {
+    if (refersToOther(value)) return textOf(value) !== textOf(probed.recipe.get(name));
+    const sent = valuesOf(probed, new Map([[name, value]]), made.entry.mark)[name];
+    if (wouldOverwrite(probed, name, sent)) return false;
+    // A switch that a read lacks is off.
+    const held =
+      made.read?.values?.[name] ?? (made.read && sent === false && !probed.recipe.get(name) ? false : undefined);
+    return !isDeepStrictEqual(sent, held) && textOf(value) !== textOf(probed.recipe.get(name));
+  };
+  return [...new Map(values.map((one) => [textOf(one), one])).values()].filter(isNew);
 }
 
 function secondValues(probed: ProbedResource, attribute: Attribute, made: Made): unknown[] {
@@ -126,88 +247,11 @@ function secondValues(probed: ProbedResource, attribute: Attribute, made: Made):
   const [first, planned] = [probed.recipe.get(name), probed.lifecycle.update?.get(name)];
   const isOwn = probed.sandbox.model.tests[probed.resource.key]?.updates?.[name] !== undefined;
   const isLearned = first !== undefined && textOf(first) !== textOf(madeUp(attribute, 0));
-  const values = [
+  const isHeldAlready = planned === made.read?.values?.[name];
+  return newValues(probed, made, name, [
     ...(isOwn ? [planned] : []),
     ...(isLearned ? [siblingOf(first)] : []),
     planned ?? madeUp(attribute, 1),
-    ...(type === "Bool" ? [true, false] : []),
-  ];
-  return values.filter(
-    (value, at) =>
-      isNew(probed, made, name, value) && values.findIndex((other) => textOf(other) === textOf(value)) === at,
-  );
-}
-
-/** An update that changes nothing shows what every update needs, and which outputs move without a cause. */
-async function changeNothing(probed: ProbedResource, made: Made, fields: readonly Attribute[]): Promise<void> {
-  const fresh = made.read;
-  // A clock that counts seconds has to move on.
-  if (fresh) await sleep(PATIENCE_MS);
-  const idle = fresh && (await reread(probed.sandbox, made, null, {}));
-  for (const output of idle ? movedOutputs(probed, fresh, idle) : [])
-    if (fresh && idle) noteMoving(probed, output, fresh, idle);
-
-  const unset = openFields(probed).filter((one) => fields.includes(one) && !probed.recipe.has(one.name));
-  const attempts: Observation[] = [];
-  const start = probed.recipe;
-  const found = await repair(start, unset, async (recipe) => {
-    const added = [...recipe.keys()].filter((name) => !start.has(name));
-    attempts.push(await update(probed, made, recipe, [(fields[0] as Attribute).name, ...added]));
-    return attempts.at(-1) as Observation;
-  });
-  const [first, last] = [attempts[0] as Observation, attempts.at(-1) as Observation];
-  if (found.reply.error) return;
-  probed.recipe = found.recipe;
-  for (const attribute of unset.filter(({ name }) => found.recipe.has(name))) {
-    const evidence = [first, last].map(({ reply, sent }) => line(probed, reply, sent, [attribute.name]));
-    const tests = { values: { [attribute.name]: stated(found.recipe.get(attribute.name)) as string } };
-    // A patch that changes nothing may be refused for being empty, and then any field would do.
-    const isNamed = first.reply.blamed === attribute.name;
-    note(probed, "required", attribute, `an update needs ${attribute.name}`, evidence, {
-      ...(isNamed && fieldChange(attribute, { required: true })),
-      tests,
-    });
-  }
-  for (const output of attempts.length === 1 ? movedOutputs(probed, last.before, last.read) : []) {
-    if (last.before && last.read)
-      noteMoving(probed, output, last.before, last.read, fields.length > 2 ? fields : undefined);
-  }
-}
-
-/** Sends a list in both orders. Two tries prove too little to make the order count, so that is left to the user. */
-export async function tryOrders(probed: ProbedResource, { made, updates }: Subject): Promise<void> {
-  if (updates.accepted.size === 0) return;
-  const configured = configuredBy(probed, updates);
-  for (const attribute of changeable(probed).filter(({ type, name }) => type === "List" && configured.has(name))) {
-    const { name } = attribute;
-    const pool = [configured.get(name), probed.recipe.get(name), madeUp(attribute, 0)].flatMap((list) =>
-      Array.isArray(list) ? list : [],
-    );
-    const pair = [...new Map(pool.map((element) => [textOf(element), element])).values()].slice(0, 2);
-    if (pair.length < 2 || !made.read || attribute.elem?.type === "Object") continue;
-    const seen = [];
-    for (const list of [pair, pair.toReversed()])
-      seen.push(await update(probed, made, withValue(configured, name, list), [name]));
-    if (
-      seen.some(
-        ({ read }) => !read || !isApplied(read.verdicts?.[name]) || (read.values?.[name] as unknown[])?.length !== 2,
-      )
-    )
-      continue;
-    const evidence = seen.flatMap(({ reply, sent, read }) => [
-      line(probed, reply, sent, [name]),
-      ...(read ? [line(probed, read, read.values, [name])] : []),
-    ]);
-    if (seen.every(({ read }) => read?.verdicts?.[name] === "kept"))
-      note(probed, "order", attribute, `${name} keeps its order`, evidence);
-    else
-      note(
-        probed,
-        "order",
-        attribute,
-        `${name} does not keep its order`,
-        evidence,
-        attribute.is.has("Ordered") ? fieldChange(attribute, { collection: "unordered" }) : undefined,
-      );
-  }
+    ...(type === "Bool" ? [true, false] : isHeldAlready ? [madeUp(attribute, 0)] : []),
+  ]);
 }

@@ -22,6 +22,7 @@ import (
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
@@ -42,6 +43,7 @@ type order struct {
 	Before   value.Object
 	Snapshot *snapshot.Snapshot
 	Texts    []string
+	Stated   []string
 	GoneAt   []string
 	Raw      bool
 }
@@ -85,6 +87,7 @@ func main() {
 	client := session.Engine.Client
 	client.Confine()
 
+	var latest latestRead
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 1<<30)
 	for lines.Scan() {
@@ -97,7 +100,10 @@ func main() {
 			s.At, s.Values = exact(s.At), exact(s.Values)
 		}
 		*requests = newRequestLog(requests.next)
-		r, err := carryOut(session, o, requests)
+		if o.Do == "create" || o.Do == "update" {
+			spareWords(client, o)
+		}
+		r, err := carryOut(session, o, requests, &latest)
 		if err != nil {
 			r.explain(err, declaration.Resource(o.Name))
 		}
@@ -116,7 +122,17 @@ func main() {
 	}
 }
 
-func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r reply, err error) {
+// spareWords keeps an ordinary word that the probe has sent as a secret from being hidden all over its report.
+func spareWords(client *transport.Client, o order) {
+	mapLeaves(o.Values, func(leaf any) any {
+		if text := value.Text(leaf); secret.IsCommon(text) && !slices.Contains(o.Stated, text) {
+			client.SpareSecret(text)
+		}
+		return leaf
+	})
+}
+
+func carryOut(session *lifecycle.Session, o order, requests *requestLog, latest *latestRead) (r reply, err error) {
 	ctx, cancel := context.WithTimeout(plugin.WithHooks(context.Background(), hooks, o.Name), stepTimeout)
 	defer cancel()
 	switch o.Do {
@@ -149,12 +165,14 @@ func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r repl
 	session.Engine.Hide(resource.Attributes, o.Values)
 	switch o.Do {
 	case "create":
+		*latest = latestRead{}
 		told, err := object.Send(ctx, o.Values, o.Values)
 		return reply{Values: told, Document: parsed(requests.written), KeyAt: value.Segments(object.KeyPlace)}, err
 	case "update":
-		told, err := object.TryUpdate(ctx, o.Trial)
+		told, err := latest.update(ctx, object, o.Trial)
 		return reply{Values: told}, err
 	case "delete":
+		*latest = latestRead{}
 		if o.GoneAt != nil {
 			marked := *resource
 			marked.Gone = &api.Gone{At: strings.Join(o.GoneAt, "/")}
@@ -179,7 +197,7 @@ func carryOut(session *lifecycle.Session, o order, requests *requestLog) (r repl
 		}
 		return reply{Objects: objects}, err
 	}
-	return read(ctx, session.Engine, resource, o)
+	return read(ctx, session.Engine, resource, o, latest)
 }
 
 func (r *reply) explain(err error, resource *api.Resource) {

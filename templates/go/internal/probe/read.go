@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
@@ -17,11 +18,12 @@ import (
 var mark = regexp.MustCompile(`tfacc[a-z]{6}`)
 
 // read gets an object, and says what has become of each of the values that were sent.
-func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order) (reply, error) {
+func read(ctx context.Context, e *engine.Engine, resource *api.Resource, o order, latest *latestRead) (reply, error) {
 	reading, at, err := snapshot.Read(ctx, e, resource, o.At)
 	if err == nil {
 		reading, err = e.AwaitReady(ctx, resource, at, reading)
 	}
+	*latest = latestRead{resource, lifecycle.ImportID(resource, at), reading}
 	if reading == nil {
 		return reply{}, err
 	}

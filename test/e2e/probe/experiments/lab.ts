@@ -1,13 +1,14 @@
 // Runs single experiments in this process, on a fake API. A test file has one spec and so one link: give it many objects.
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
-import { draftModel } from "../../../../src/commands/draft.js";
+import type { Draft } from "../../../../src/commands/draft.js";
 import { openProject } from "../../../../src/commands/generate.js";
+import { modelOrFault, observedModel } from "../../../../src/commands/probe-models.js";
 import { requireGenerated } from "../../../../src/commands/project.js";
 import type { ProviderModel } from "../../../../src/model/provider-model.js";
 import { type Driver, startDriver } from "../../../../src/probe/driver.js";
 import { EXPERIMENTS } from "../../../../src/probe/experiments/index.js";
-import { probeResource } from "../../../../src/probe/index.js";
 import { openJournal } from "../../../../src/probe/journal.js";
+import { probeUntilSettled } from "../../../../src/probe/proving.js";
 import { leftBehind } from "../../../../src/probe/removing.js";
 import { openSandbox } from "../../../../src/probe/sandbox.js";
 import {
@@ -42,6 +43,7 @@ function withEarlier(names: readonly string[]): string[] {
 /** Call it at the top of a test file. The fake API is emptied before each test. */
 export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
   let [dir, model, driver] = ["", {} as ProviderModel, {} as Driver];
+  let draft: Draft;
   const lab = {
     fake: {} as FakeApi,
     /** Creates the resource, and runs the named experiments with those that they come after. It throws if anything is left. */
@@ -55,11 +57,18 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
       const resource = model.resources.find((one) => one.name === name);
       if (!resource) throw new Error(`no resource is called ${name}: ${model.resources.map((one) => one.name)}`);
       const journal = openJournal(dir, lab.fake.url);
-      const sandbox = await openSandbox({ model, driver, journal, overwriting: new Set(), named: [name] });
-      sandbox.limit = 1500;
+      const sandbox = await openSandbox({
+        model,
+        modelWith: (settings) => modelOrFault(() => observedModel(draft, settings)),
+        maxRequests: 1500,
+        driver,
+        journal,
+        overwriting: new Set(),
+        named: [name],
+      });
       const names = withEarlier(experiments);
       try {
-        const outcome = await probeResource(
+        const outcome = await probeUntilSettled(
           sandbox,
           resource,
           EXPERIMENTS.filter((one) => names.includes(one.name)),
@@ -77,13 +86,15 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
       } finally {
         for (const entry of journal.open()) journal.write({ ...entry, state: "gone" });
         journal.close();
+        if (sandbox.builtWith.length > 0) await driver.rebuild(model);
       }
     },
   };
   beforeAll(async () => {
     lab.fake = await startFakeApi(table);
     dir = await generateProject({ name: "lab", spec, config });
-    model = draftModel(await openProject(dir, {}));
+    draft = await openProject(dir, {});
+    model = observedModel(draft);
     driver = await startDriver(dir, model, requireGenerated(dir).lock, {
       LAB_ENDPOINT: lab.fake.url,
       LAB_MAX_RETRIES: "0",

@@ -34,7 +34,7 @@ func (o *Object) body(c *change, call *api.Call, attributes []api.Attribute, roo
 		}
 	}
 	// An update sets values, so sending it twice does no harm. A JSON Patch may remove what is no longer there.
-	payload := engine.Payload{Repeatable: call.Body != api.JSONPatch, Files: o.files}
+	payload := engine.Payload{Repeatable: call.Body != api.JSONPatch && !c.isOnce, Files: o.files}
 	if c.reading != nil {
 		update.Base, payload.ETag = wire.DecodeAll(r.Attributes, c.reading.Document, c.prior), c.reading.TagFor(call)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -18,6 +19,12 @@ type Trial struct {
 	Changed []string
 	// Omitted attributes are left out of an update's body, and Nulled ones sent as null.
 	Omitted, Nulled []string
+	// Once takes a server's error for an answer, and does not repeat the request.
+	Once bool
+	// Lists lets it make the calls of the lists that have their own.
+	Lists bool
+	// Latest, if set, stands in for the read before the first call.
+	Latest *engine.Reading `json:"-"`
 }
 
 func (t Trial) edit(document value.Object, attributes []api.Attribute) {
@@ -40,7 +47,20 @@ func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 	defer o.markFiles(files)()
 	t.Values = files.in(t.Values)
 	r, told := o.Resource, value.Object{}
-	c := &change{chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, isNew: r.Kind != api.Singleton, isTrial: true, edit: t.edit}
+	c := &change{
+		chosen: reconcile.Chosen(r.Attributes, t.Values, t.Values), plan: t.Values, roots: t.Changed,
+		isNew: r.Kind != api.Singleton, isTrial: true, isOnce: t.Once, edit: t.edit,
+	}
+	look := func() (err error) {
+		c.at = value.Merge(t.Values, t.At)
+		if c.reading, t.Latest = t.Latest, nil; c.reading == nil && r.Read != nil {
+			c.reading, err = o.Engine.Read(ctx, r, c.at)
+		}
+		if err == nil && c.reading != nil {
+			c.prior, c.at = c.reading.Values, o.withVersion(c.at, c.reading)
+		}
+		return err
+	}
 	for i := range r.Update {
 		call := &r.Update[i]
 		attributes := o.carried(call, wire.ForUpdate)
@@ -48,13 +68,8 @@ func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 		if len(roots) == 0 {
 			continue
 		}
-		c.at = value.Merge(t.Values, t.At)
-		if r.Read != nil {
-			var err error
-			if c.reading, err = o.Engine.Read(ctx, r, c.at); err != nil {
-				return told, err
-			}
-			c.prior, c.at = c.reading.Values, o.withVersion(c.at, c.reading)
+		if err := look(); err != nil {
+			return told, err
 		}
 		receipt, err := o.negotiate(ctx, c, call, c.at, attributes, roots)
 		if err == nil {
@@ -65,5 +80,11 @@ func (o *Object) TryUpdate(ctx context.Context, t Trial) (value.Object, error) {
 			return told, err
 		}
 	}
-	return told, nil
+	if !t.Lists || !slices.ContainsFunc(r.ListUpdates, func(list api.ListUpdate) bool { return slices.Contains(t.Changed, list.Attribute) }) {
+		return told, nil
+	}
+	if err := look(); err != nil {
+		return told, err
+	}
+	return told, o.writeLists(ctx, c)
 }

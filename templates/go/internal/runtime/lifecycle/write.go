@@ -28,6 +28,8 @@ type change struct {
 	isNew bool
 	// isTrial is set for an experiment, which has no memory of the keys that it has set in a map.
 	isTrial bool
+	// isOnce keeps a request that has failed from being repeated.
+	isOnce bool
 	// before is the read that came before any write.
 	before *engine.Reading
 	// wording is what the server's answers have shown of how it wants the update. While mending, it is sent once more for that.

@@ -27,6 +27,8 @@ const (
 type Set struct {
 	mutex sync.RWMutex
 	given map[string]bool
+	// spared are the values that Add passes over.
+	spared sync.Map
 	// forms tells of each way to write a secret whether it could be ordinary words.
 	forms map[string]bool
 	// lengths maps the first bytes of forms to the lengths of those forms, in order.
@@ -43,7 +45,7 @@ func (s *Set) Add(values ...string) {
 		s.given, s.forms, s.lengths = map[string]bool{}, map[string]bool{}, map[string][]int{}
 	}
 	for _, value := range values {
-		if s.given[value] || strings.TrimSpace(value) == "" || strings.Trim(value, "*") == "" {
+		if _, isSpared := s.spared.Load(value); isSpared || s.given[value] || strings.TrimSpace(value) == "" || strings.Trim(value, "*") == "" {
 			continue
 		}
 		s.given[value] = true
@@ -57,6 +59,9 @@ func (s *Set) Add(values ...string) {
 		}
 	}
 }
+
+// Spare names a value that was made up, and so is no secret wherever it is sent. One that is a secret already stays one.
+func (s *Set) Spare(value string) { s.spared.Store(value, true) }
 
 // Has reports whether the value is a secret, however short.
 func (s *Set) Has(value string) bool {

@@ -155,6 +155,9 @@ func (c *Client) Confine() { c.network.onlyHost = c.endpoint.Host }
 // AddSecrets names further values to hide in logs and errors.
 func (c *Client) AddSecrets(values ...string) { c.secrets.Add(values...) }
 
+// SpareSecret names a made-up value, which is not to be hidden for being sent in a secret's place.
+func (c *Client) SpareSecret(value string) { c.secrets.Spare(value) }
+
 // Redact hides every known secret in the text, in plain or encoded form.
 func (c *Client) Redact(text string) string { return c.secrets.Redact(text) }
 

@@ -9,6 +9,7 @@ import { wordsOf } from "../model/spelling.js";
 import { isFile, isInput } from "../model/tree.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { fitAcrossLevels } from "./across-levels.js";
+import { bearsOnDeletion } from "./deletion.js";
 import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
@@ -74,6 +75,7 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
       attribute.path.length <= (wish.depth ?? Infinity) &&
       !replaces(attribute) &&
       !attribute.deprecated &&
+      !bearsOnDeletion(attribute) &&
       (own || !(created ?? updated)) &&
       canAdd(attribute);
     if (!isNeeded && !attribute.deprecated && (own || !(created ?? updated))) offered.set(attribute, own?.schema);

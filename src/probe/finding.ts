@@ -11,6 +11,8 @@ export interface Finding {
   evidence: string[];
   /** What to add to the resource's entry under `observed`. It is absent if the provider needs no telling. */
   change?: Observed;
+  /** The fields that the server returns and the spec lacks, each with a schema that holds no value. */
+  unlisted?: { place: string[]; schema: object }[];
 }
 
 export interface ExperimentResult {

@@ -2,8 +2,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Resource } from "../model/provider-model.js";
 import type { Fields, Reply } from "./driver.js";
+import { movedKeyOf, movedTo } from "./envelopes.js";
 import type { Entry } from "./journal.js";
 import { lookBefore, makesAnother, type Outset, undoOverwrite } from "./ownership.js";
+import { valueAt } from "./places.js";
 import { type Outcome, remove, removeIfOurs } from "./removing.js";
 import {
   addressIn,
@@ -130,12 +132,16 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boo
   const isMarked = entry.isMarked && holds(created.document, mark);
   const isAt = async (at: Fields, needsMark: boolean) => {
     if (!isAddress(resource, at)) return false;
-    made.read = await send(sandbox, { do: "read", name: resource.name, at, values });
+    made.read = await send(sandbox, { do: "read", name: resource.name, at, values, raw: true });
+    const { answer, exchanges } = made.read;
+    const isAnswered = !resource.read?.match && exchanges.at(-1)?.status === 200;
+    made.readAt = isAnswered ? movedTo(resource, answer, resource.read?.unwrap ?? [], mark) : undefined;
+    if (made.readAt) made.read = { ...made.read, error: undefined, document: valueAt(answer, { steps: made.readAt }) };
     if (made.read.error || (needsMark && !holds([made.read.document, pick(at, resource.keys)], mark))) return false;
     entry.at = made.read.at ?? at;
     return true;
   };
-  made.keyPlace = sandbox.keyPlaces.get(resource.name);
+  made.keyPlace = sandbox.keyPlaces.get(resource.name) ?? movedKeyOf(resource, created.document, mark);
   if (made.keyPlace) entry.at[key] = new Map(placesIn(created.document)).get(made.keyPlace);
   const told = { ...entry.at, ...pick(created.values, resource.keys) };
   for (const wait of [0, 1000, 4000]) {

@@ -138,9 +138,23 @@ export async function withObject(
 
 export async function discard(probed: ProbedResource, made: Made): Promise<Reply | undefined> {
   const reply = await remove(probed.sandbox, made.entry);
+  noteLingering(probed);
   if (reply?.error) throw new Halt(`it cannot be deleted: ${reply.error}`);
   await probed.renew?.();
   return reply;
+}
+
+/** Any delete may be the first, that of a parent too. */
+function noteLingering(probed: ProbedResource): void {
+  const deletion = probed.sandbox.deletions.get(probed.resource.name);
+  if (!deletion || deletion.is === "removed") return;
+  const { reply, field } = deletion;
+  const read = line(probed, { ...reply, exchanges: reply.exchanges.slice(-1) });
+  const evidence = [line(probed, reply), field ? `${read} with ${field} set` : read];
+  const [text, change] = field
+    ? [`after a delete, the server holds it, with ${field} set`, { gone: { field } }]
+    : ["a delete is accepted, and removes nothing", { server: { ignores_delete: true } }];
+  note(probed, "deleted", undefined, text, evidence, change);
 }
 
 /** A line of evidence: a write or a read, the values in it that matter, and how it ended. */

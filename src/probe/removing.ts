@@ -1,7 +1,8 @@
 import type { Resource } from "../model/provider-model.js";
 import type { Fields, Reply, Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
-import { addressIn, idOf, isAddress, type Sandbox, send, showsMark, siblings } from "./sandbox.js";
+import { isAccepted, isHeld, isStillShown, pendingMarkOf } from "./lingering.js";
+import { addressIn, type Deletion, idOf, isAddress, type Sandbox, send, showsMark, siblings } from "./sandbox.js";
 import { deletionMark, holds, isBlank, isSameText, pick } from "./values.js";
 
 const resourceOf = ({ model }: Sandbox, entry: Entry) => model.resources.find(({ name }) => name === entry.resource);
@@ -11,15 +12,29 @@ const close = ({ journal }: Sandbox, entry: Entry) => journal.write({ ...entry, 
 export async function remove(sandbox: Sandbox, entry: Entry): Promise<Reply | undefined> {
   const resource = resourceOf(sandbox, entry);
   if (resource?.kind === "Singleton") return undefined;
-  const order = { name: entry.resource, at: entry.at };
-  const reply = resource?.delete && (await send(sandbox, { do: "delete", ...order }));
-  // The provider does not know yet how this API marks a deleted object.
-  if (reply?.error && resource?.read && reply.exchanges.some(({ writes, status }) => writes && status < 300))
-    if (deletionMark((await send(sandbox, { do: "read", ...order })).document)) reply.error = undefined;
+  const reply = resource?.delete && (await sendDelete(sandbox, resource, entry));
   const fault = reply ? reply.error : "the provider has no way to delete it";
   // Its parent's deletion is checked in turn.
   if (!fault || (entry.isBelowOwn && !reply)) close(sandbox, entry);
   else sandbox.stuck.set(entry.id, `${entry.resource} ${resource ? idOf(resource, entry.at) : ""}: ${fault}`);
+  return reply;
+}
+
+async function sendDelete(sandbox: Sandbox, resource: Resource, entry: Entry): Promise<Reply> {
+  const { name } = resource;
+  const known = sandbox.deletions.get(name);
+  if (known?.is === "ignored" && sandbox.stuck.has(entry.id)) return known.reply;
+  const goneAt = pendingMarkOf(resource);
+  const reply = await send(sandbox, { do: "delete", name, at: entry.at, goneAt });
+  let deletion: Deletion | undefined = reply.error ? undefined : { is: "removed" };
+  if (reply.error && resource.read && isAccepted(reply)) {
+    const read = await send(sandbox, { do: "read", name, at: entry.at });
+    // The provider does not know yet how this API marks a deleted object.
+    if (deletionMark(read.document)) reply.error = undefined;
+    else if (!read.error && isStillShown(reply)) deletion = { is: "ignored", reply };
+  } else if (goneAt && isStillShown(reply) && known?.is !== "held" && (await isHeld(sandbox, resource, entry, goneAt)))
+    deletion = { is: "held", reply, field: goneAt.join(".") };
+  if (deletion && !known) sandbox.deletions.set(name, deletion);
   return reply;
 }
 

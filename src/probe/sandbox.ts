@@ -18,6 +18,9 @@ export class Halt extends Error {
   }
 }
 
+/** What a resource's first delete did. One that is `held` keeps the object, with a mark at `field`. */
+export type Deletion = { is: "removed" } | { is: "ignored" | "held"; reply: Reply; field?: string };
+
 export interface Sandbox {
   model: ProviderModel;
   driver: Driver;
@@ -52,6 +55,8 @@ export interface Sandbox {
   keyPlaces: Map<string, string>;
   /** By resource, the test settings that make one. They are absent until a create has worked. */
   recipes: Map<string, { tests?: Observed["tests"]; findings: Finding[] }>;
+  /** By resource, what its first delete did. */
+  deletions: Map<string, Deletion>;
 }
 
 export async function openSandbox(
@@ -73,6 +78,7 @@ export async function openSandbox(
     snapshots: new Map(),
     keyPlaces: new Map(),
     recipes: new Map(),
+    deletions: new Map(),
   };
 }
 
@@ -89,6 +95,8 @@ export interface Made {
   read?: Reply;
   /** Set when its key is not where the provider looks: the place in the create's answer that has it. */
   keyPlace?: string;
+  /** Set when a read has it in another envelope than the provider expects: its place in the answer. */
+  readAt?: readonly string[];
 }
 
 /** Random text for an object's names, with the prefix that the generated tests use too. */

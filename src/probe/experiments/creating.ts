@@ -5,6 +5,7 @@ import { PREFIX, Reference } from "../../examples/expressions.js";
 import { ownKeyOf } from "../../examples/index.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
+import { keyFieldOf } from "../envelopes.js";
 import { LEADS } from "../leads.js";
 import { create } from "../making.js";
 import { noteDistinct } from "../ownership.js";
@@ -33,7 +34,9 @@ import {
   withValue,
   withValues,
 } from "../values.js";
+import { noteRequestEnvelope } from "./envelope.js";
 import { blamedBy, guessesFor, type Refused, repair } from "./guesses.js";
+import { mending } from "./mending.js";
 
 /** Each takes new parents. */
 const MOST_SET_UPS = 6;
@@ -64,12 +67,13 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
     if (trial) trials.push(trial);
     return trial;
   };
-  const found = await repair(first, fields, attempt, (name, value) => isHeld(probed, name, value), {
+  const found = await repair(first, fields, mending(fields, attempt), (name, value) => isHeld(probed, name, value), {
     knownValues: (attribute) => knownValuesFor(probed, attribute),
     async *leads(refused: Refused) {
       for (const lead of LEADS) yield* await lead(probed, refused);
     },
   });
+  if (found.reply.error && trials[0]) noteRequestEnvelope(probed, trials[0]);
   if (found.reply.error)
     throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
   probed.recipe = found.recipe;
@@ -275,6 +279,8 @@ export function noteKey(probed: ProbedResource, { resource, created, read, keyPl
     return;
   }
   const place = keyPlace.split(".");
+  // Then it is the envelope that the spec has wrong.
+  if (place.at(-1) === keyFieldOf(resource)) return;
   const [unwrap, known] = [place.slice(0, -1).join("."), resource.create[0]?.unwrap.join(".")];
   note(probed, "key", undefined, `its key is ${keyPlace} in the answer to a create`, evidence, {
     key: place.at(-1),

@@ -109,7 +109,7 @@ export function siblingOf(value: unknown): unknown {
   return value.includes(PREFIX) ? value.replace(PREFIX, `${PREFIX}b`) : value.replace(/(?<=sha-?)256/i, "512");
 }
 
-function mentions(complaint: string, name: string): boolean {
+export function mentions(complaint: string, name: string): boolean {
   return `_${wordsOf(complaint)}_`.includes(`_${wordsOf(name)}_`);
 }
 

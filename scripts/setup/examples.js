@@ -30,7 +30,8 @@ function takeBatch(queue) {
   const batch = [];
   for (const example of [...queue]) {
     const agrees = [...example.blocks].every(([address, text]) => (blocks.get(address) ?? text) === text);
-    if (batch.length > 0 && (!agrees || example.attempt !== batch[0].attempt)) continue;
+    const [first = example] = batch;
+    if (!agrees || example.alone !== first.alone || example.needsLogin !== first.needsLogin) continue;
     for (const [address, text] of example.blocks) blocks.set(address, text);
     batch.push(...queue.splice(queue.indexOf(example), 1));
   }
@@ -44,6 +45,12 @@ function credentialsIn(dir, name, needsLogin) {
   const own = needsLogin && tests.map((file) => read(folder, file)).find((text) => text.includes('"mock-user"'));
   const pairs = [...(own || read(folder, "provider_gen_test.go")).matchAll(/"(\w+)": "(mock-[\w-]+)"/g)];
   return Object.fromEntries(pairs.map(([, setting, value]) => [`${name}_${setting}`.toUpperCase(), value]));
+}
+
+/** The variables that hold the addresses of the provider's servers. */
+function serversIn(dir, name) {
+  const others = read(dir, "internal/provider/provider_gen.go").match(/(?<=\{Setting: ")\w+/g) ?? [];
+  return ["endpoint", ...others].map((setting) => `${name}_${setting}`.toUpperCase());
 }
 
 /** The example's import ID. A value that the example does not spell out is the server's to assign, and is put in. */
@@ -83,14 +90,14 @@ async function runBatch(project, { batch, blocks }, cwd) {
     const said = await Promise.race([once(server.stdout, "data"), server]);
     if (!Array.isArray(said)) throw new Error(`The mock did not start: ${said.stderr}`);
     const env = {
-      ...credentialsIn(dir, name, batch[0].attempt === "login"),
+      ...credentialsIn(dir, name, batch[0].needsLogin),
       ...{
         PATH: process.env.PATH,
         TF_CLI_CONFIG_FILE: "cli.tfrc",
         TF_DISABLE_PLUGIN_TLS: "1",
         CHECKPOINT_DISABLE: "1",
       },
-      [`${name.toUpperCase()}_ENDPOINT`]: String(said[0]).trim(),
+      ...Object.fromEntries(serversIn(dir, name).map((variable) => [variable, String(said[0]).trim()])),
     };
     const errorsOf = async (...args) => {
       const run = await execa(cli, [...args, "-json", "-input=false"], { cwd, env, extendEnv: false, reject: false });
@@ -151,12 +158,12 @@ export async function applyExamples({ dir, name, binDir }, cli, scratch, choose 
     const errorOf = ({ blocks }) => [...blocks.keys()].map((address) => errors.get(address)).find(Boolean);
     const isAnyBlamed = taken.batch.some(errorOf);
     for (const example of taken.batch) {
-      const { kind, type, address, attempt } = example;
+      const { kind, type, address, alone, needsLogin } = example;
       const error = errorOf(example);
       const isDone = made.has(address) && !error;
       // Two examples may make the same object, and an error in one block keeps a plan from all.
-      if (/\b40[49]\b|already/.test(error) && taken.batch.length > 1) queue.push({ ...example, attempt: type });
-      else if (/\b401\b/.test(error) && attempt !== "login") queue.push({ ...example, attempt: "login" });
+      if (/\b40[49]\b|already/.test(error) && !alone) queue.push({ ...example, alone: type });
+      else if (/\b401\b/.test(error) && !needsLogin) queue.push({ ...example, needsLogin: true });
       else if (!isDone && !error && isAnyBlamed) queue.push(example);
       else {
         results.push({ kind, type, error: isDone ? undefined : (error ?? [...errors.values()][0] ?? "not applied") });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { buildModel } from "../../src/model/index.js";
-import { decisionsOf, document, object, operation, string } from "./specs.js";
+import { decisionsOf, document, find, modelOf, object, operation, string } from "./specs.js";
 
 // Both parts of the address are taken from the one field that the create has.
 const read = object({ name: string, zone: string });
@@ -17,4 +17,18 @@ test.each([
   const [node] = buildModel(decisionsOf(spec), { attributes: { node: attributes }, keys: { node: keys } }).resources;
   expect(node.keys).toEqual(keys);
   expect(new Set(node.attributes.map(({ id }) => id)).size).toBe(node.attributes.length);
+});
+
+test("a parent has the pattern that the read demands, though the create takes any text", () => {
+  const room = (schema) => [{ name: "room", in: "path", required: true, schema }];
+  const call = object({ id: string });
+  const paths = {
+    "/rooms/{room}/calls": { post: operation(object({ to: string }), call), parameters: room(string) },
+    "/rooms/{room}/calls/{id}": {
+      get: operation(undefined, call),
+      delete: operation(),
+      parameters: room({ ...string, pattern: "^R[0-9]+$" }),
+    },
+  };
+  expect(find(modelOf(document(paths)).resources[0], "room").pattern).toBe("^R[0-9]+$");
 });

@@ -1,4 +1,4 @@
-import type { Operation, Parameter } from "../../load/spec.js";
+import type { Operation, Parameter, Schema } from "../../load/spec.js";
 import { memoize } from "../../shared/memoize.js";
 import { stem } from "../../vocabulary/words.js";
 import { inAnyVersion, isFixed, nounIndex, nounOf, parametersIn, segmentsIn, shapeOf } from "../routes.js";
@@ -81,6 +81,9 @@ export function pathSlots(operations: Operation[]): Slot[] {
         slots.push(slot);
       }
       if (isNarrower(parameter, slot.narrowest ?? slot)) slot.narrowest = slotFor(operation, parameter, position.noun);
+      // A create may take a name where the read wants an id, and would then make an object that cannot be read.
+      if (operation.method === "GET" && parameter.schema.pattern && isAnyText(slot.schema))
+        slot.schema = parameter.schema;
       slot.uses.set(operation, position.name);
       slot.description ??= parameter.description;
       byPrefix.set(position.prefix, slot);
@@ -89,6 +92,8 @@ export function pathSlots(operations: Operation[]): Slot[] {
   }
   return slots;
 }
+
+const isAnyText = ({ type, pattern, enum: known }: Schema) => type === "string" && !pattern && !known;
 
 function isNarrower({ name, schema }: Parameter, than: Wanted): boolean {
   if (offersChoice(name) || than.schema.type === "integer") return false;

@@ -3,9 +3,10 @@ import type { FieldSettings } from "../config/config-schema.js";
 import type { LocalAttribute } from "../config/face-settings.js";
 import { isHolder } from "../model/attributes/secret-values.js";
 import type { Attribute, DataSource, Resource } from "../model/provider-model.js";
-import { freeName, isValidName } from "../model/spelling.js";
+import { isValidName } from "../model/spelling.js";
 import { childrenOf, descend, isInput } from "../model/tree.js";
 import { isComputed } from "../model/views.js";
+import { freeName } from "../shared/free-name.js";
 import type { Setting } from "../shared/question.js";
 import { type AttributePair, allPairs, fieldsAmong, isSequence, typeNamesOf, wrapperOf } from "./attributes.js";
 import { attributePairsOf, isBoilerplate } from "./likeness.js";
@@ -90,7 +91,7 @@ function fitFields(
     level.some((one) => one.name === name) || pairs.some(({ old }) => old.name === name);
   for (const field of fieldsAmong(level).filter((one) => !pairs.some((pair) => pair.field === one))) {
     const isInTheWay = pairs.some(({ old }) => old.name === field.name);
-    if (isInTheWay) set(field, { name: freeName(`api_${field.name}`, isTaken) });
+    if (isInTheWay) set(field, { name: freeName([`api_${field.name}`], isTaken) });
     // An adopted type has no `secret_values`, and the old provider never showed what these hold.
     for (const one of descend([field]).filter(mayHoldSecret)) set(one, { sensitive: true });
   }

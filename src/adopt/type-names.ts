@@ -1,6 +1,6 @@
 // The settings that give the paired objects their old names, and keep every other object off those names.
 import type { Config } from "../config/config-schema.js";
-import { freeName } from "../model/spelling.js";
+import { freeName } from "../shared/free-name.js";
 import type { Setting } from "../shared/question.js";
 import type { Offer, Section } from "./candidates.js";
 import type { OldProvider } from "./old-provider.js";
@@ -35,7 +35,7 @@ export function nameSettings(
     if (!oldNames.has(name) || pairs.some((pair) => pair.offer === offer) || stated?.exclude) return [];
     // To name one that the project lacks would bring it in.
     if (offer.isOnRequest && !stated) return [{ path: [section, offer.key, "exclude"], value: true }];
-    const free = freeName(`api_${name}`, (one) => taken.has(one));
+    const free = freeName([`api_${name}`], (one) => taken.has(one));
     taken.add(free);
     return [{ path: [section, offer.key, "name"], value: free }];
   });

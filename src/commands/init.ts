@@ -6,8 +6,8 @@ import { discover } from "../discover/index.js";
 import { loadSpec } from "../load/index.js";
 import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { freeName } from "../model/spelling.js";
 import { InputError } from "../shared/errors.js";
+import { freeName } from "../shared/free-name.js";
 import { readLock } from "../write/index.js";
 import {
   amend,
@@ -184,7 +184,7 @@ async function askReads(draft: Draft, { otherReads }: ProviderModel, interviewer
 async function askActions(draft: Draft, { spec, skipped }: ProviderModel, interviewer: Interviewer): Promise<void> {
   const taken = new Set<string>();
   const found = possibleActions(spec, skipped).map(({ name: wanted, operation }) => {
-    const name = freeName(wanted, (candidate) => taken.has(candidate));
+    const name = freeName([wanted], (candidate) => taken.has(candidate));
     taken.add(name);
     return { name, operation };
   });

@@ -1,4 +1,6 @@
+import { freeName } from "../shared/free-name.js";
 import { shapeOf } from "../shared/path-shape.js";
+import { words } from "../vocabulary/words.js";
 
 export interface Nameable {
   id: string;
@@ -63,12 +65,14 @@ export function assignKeys(
       const { id, name } = finding;
       const version = /\/(v\d[a-z\d]*)\//.exec(id)?.[1];
       // A project may have excluded it under a number, which the lock does not record.
-      const wishes = [written.has(`${name}_2`) && "2", version, suffix].flatMap((more) =>
+      const others = words(id).filter((word) => /^[a-z][a-z\d]*$/.test(word) && !name.includes(word));
+      const wishes = [written.has(`${name}_2`) && "2", version, suffix, ...others.reverse()].flatMap((more) =>
         more ? `${name}_${more}` : [],
       );
-      let key = wishes.find((wish) => !taken.has(wish)) ?? name;
-      for (let number = 2; taken.has(key); number++) key = `${name}_${number}`;
-      give(finding, key);
+      give(
+        finding,
+        freeName(wishes, (wish) => taken.has(wish)),
+      );
     }
   }
   return keys;

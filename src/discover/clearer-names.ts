@@ -1,6 +1,7 @@
 // Improves on the names that the paths gave. It only ever takes a name that is free, so none moves to another object.
 
 import type { Operation } from "../load/spec.js";
+import { spelledOut } from "../vocabulary/spelled-out.js";
 import { flat, setOf, singularWords, words } from "../vocabulary/words.js";
 import { inferenceOf, ruled, withDecisions } from "./decisions.js";
 import type { ApiObject, FoundDataSource } from "./findings.js";
@@ -122,6 +123,8 @@ export function differences(operation: Operation, rival: Operation): string[][] 
     lacking(words(operation.operationId ?? ""), words(rival.operationId ?? "")).slice(-3),
     lacking(spoken(operation), spoken(rival)).slice(-3),
     operation.method === rival.method ? [] : ["by", operation.method.toLowerCase()],
+    // Their paths may differ in nothing but case or punctuation.
+    lacking(operation.path.split("/"), rival.path.split("/")).slice(-1).map(spelledOut),
   ];
   return phrases.filter((phrase) => phrase.some((word) => /[a-z]/.test(word)));
 }

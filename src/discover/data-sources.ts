@@ -1,4 +1,5 @@
 import type { Operation } from "../load/spec.js";
+import { freeName } from "../shared/free-name.js";
 import { flat, singularWords, stem } from "../vocabulary/words.js";
 import { listIn, objectIn } from "./bodies/envelopes.js";
 import { areAlike, fieldNamed, isScalar, responseOf } from "./bodies/fields.js";
@@ -59,8 +60,9 @@ export function findDataSources(
     const identifiers = pathSlots([operation]).map((slot, at): Identifier => {
       const role = own.includes(slot.name) ? "key" : "parent";
       const qualify = role === "parent" && isGeneric(slot.name) && !stem(slot.name).startsWith(stem(slot.noun));
-      let name = qualify && !holdsPath(operation) ? [...singularWords(slot.noun), slot.name].join("_") : slot.name;
-      while (taken.has(flat(name))) name = `${name}_${at + 1}`;
+      const qualified = [...singularWords(slot.noun), slot.name].join("_");
+      const wishes = qualify && !holdsPath(operation) ? [qualified, slot.name] : [slot.name, qualified];
+      const name = freeName(wishes, (wish) => taken.has(flat(wish)));
       taken.add(flat(name));
       bindings.set(slot.name, name);
       const field = isList ? undefined : fieldNamed(found.schema, name);

@@ -1,11 +1,12 @@
 // The settings that would put a skipped operation to use. The pipeline judges each, as it would the user's own.
+
 import type { Config } from "../config/config-schema.js";
 import type { Discovery } from "../discover/findings.js";
 import { collectionOf, isFixed, isVersion, itemsBelow, routesOf, segmentsOf } from "../discover/routes.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Operation } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { freeName } from "../model/spelling.js";
+import { freeName } from "../shared/free-name.js";
 import type { Setting } from "../shared/question.js";
 import { singularWords } from "../vocabulary/words.js";
 import { consequencesOf, type Trial } from "./alternatives.js";
@@ -141,7 +142,7 @@ function asNewResource({ model, discovery, config }: Project, operation: Operati
   const update = [at("PATCH"), at("PUT")].find((one) => one && one !== create);
   const taken = [...model.resources, ...model.dataSources, ...discovery.objects, ...discovery.dataSources];
   const name = freeName(
-    nameOf(create),
+    [nameOf(create)],
     (wanted) => taken.some((one) => one.name === wanted) || Object.hasOwn(config.resources ?? {}, wanted),
   );
   const reads = [...new Set([item.methods.get("GET"), collection?.methods.get("GET")].filter(Boolean)), undefined];
@@ -157,7 +158,7 @@ function asNewResource({ model, discovery, config }: Project, operation: Operati
 
 function asAction({ config }: Project, operation: Operation): Candidate[] {
   if (["GET", "HEAD", "OPTIONS", "TRACE"].includes(operation.method)) return [];
-  const name = freeName(nameOf(operation), (wanted) => Object.hasOwn(config.actions ?? {}, wanted));
+  const name = freeName([nameOf(operation)], (wanted) => Object.hasOwn(config.actions ?? {}, wanted));
   const when = "to offer it as an action, which needs Terraform 1.14 or later";
   return [{ settings: [{ path: ["actions", name], value: operation.id }], when }];
 }

@@ -3,6 +3,7 @@ import { ruled, withDecisions } from "../discover/decisions.js";
 import type { ApiObject } from "../discover/findings.js";
 import { answersInJsonApi, JSON_API } from "../discover/json-api.js";
 import { targetOf } from "../discover/link-targets.js";
+import { freeName } from "../shared/free-name.js";
 import { questionsByRisk } from "../shared/harm.js";
 import { byKey, compareText, sortedRecord } from "../shared/order.js";
 import type { Question } from "../shared/question.js";
@@ -31,7 +32,6 @@ import { buildOperations, isRevocable, whyNoEphemeral } from "./resources/operat
 import { type ProviderParameters, plainParams } from "./resources/parameters.js";
 import { buildResource } from "./resources/resource.js";
 import { hideCopies } from "./rules/derived-secrets.js";
-import { freeName } from "./spelling.js";
 
 export type * from "./provider-model.js";
 
@@ -70,7 +70,8 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const resourceNames = new Set(resources.map(({ name }) => name));
   for (const source of dataSources.filter(({ name }) => resourceNames.has(name))) {
     const wish = source.name;
-    source.name = freeName(`${source.name}_${source.items ? "list" : "details"}`, (name) => typeNames.has(name));
+    const wishes = [source.items ? "list" : "details", "data"].map((suffix) => `${wish}_${suffix}`);
+    source.name = freeName(wishes, (name) => typeNames.has(name), api.released?.names);
     typeNames.add(source.name);
     const inferred = { rule: "free-name", value: source.name, evidence: `a resource is called "${wish}"` };
     source.decisions = withDecisions(source.decisions, ruled("name", { ...inferred, confidence: "likely" }));
@@ -92,7 +93,12 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   for (const one of dataSources) addDataSourceLookup(spec, providerParameters, one, stating(api.dataSources, one.key));
   resources.push(...linkSetsOf(api, objects.resources, new Set(Object.keys(given.keys)), typeNames));
   resources.sort((a, b) => compareText(a.name, b.name));
-  const server = endpointOf(spec, provider, new Set([...taken, ...shared.map(({ name }) => name)]));
+  const server = endpointOf(
+    spec,
+    provider,
+    new Set([...taken, ...shared.map(({ name }) => name)]),
+    api.released?.arguments,
+  );
   const title = spec.title.replace(/\s+/g, " ").trim() || provider.name;
   const about =
     provider.description ?? `Manages objects through ${/\bAPI\b/i.test(title) ? `the ${title}` : `the ${title} API`}.`;

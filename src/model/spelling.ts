@@ -45,13 +45,6 @@ export function samePlace(a: Place, b: Place): boolean {
   return a.length === b.length && a.every((segment, index) => segment === b[index]);
 }
 
-/** The first of `wanted`, `wanted_2`, `wanted_3` and so on that is free. */
-export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let count = 2; isTaken(name); count++) name = `${wanted}_${count}`;
-  return name;
-}
-
 /** Spaces that are single already are left alone, since to replace each would copy the text. */
 export const collapsed = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { isValidName } from "../../src/model/spelling.js";
 import {
   boolean,
   collection,
@@ -269,6 +271,46 @@ describe("names", () => {
       "2fa": "_2fa",
     });
     expect(resource.remarks.filter(({ kind }) => kind === "renamed")).toHaveLength(3);
+  });
+
+  test.each([
+    [
+      ["type", "$type", "@type"],
+      ["type", "type_with_dollar", "type_with_at"],
+    ],
+    [
+      ["node_id", "nodeId", "nodeID", "node-Id", "widgetNodeId"],
+      ["node_id", "node_id_camel_case", "node_upper_id"],
+    ],
+    [
+      ["名", "色", "形"],
+      ["field", "widget_field", "u8272"],
+    ],
+  ])("twins such as %j are told apart by what differs", (fields, some) => {
+    const names = Object.values(namesOf(widget(everywhere(Object.fromEntries(fields.map((one) => [one, string]))))));
+    expect(names).toEqual(expect.arrayContaining(some));
+  });
+
+  test("no spelling of a field's name gets a counter, or changes a name that was given", () => {
+    const spelling = fc
+      .array(fc.constantFrom(..."aaAbB_-.$@ 名"), { minLength: 1, maxLength: 3 })
+      .map((all) => all.join(""));
+    const check = (spellings) => {
+      const fields = everywhere(Object.fromEntries(spellings.map((one) => [one, string])));
+      const names = widget(fields).attributes.map(({ name }) => name);
+      expect(names.filter((name) => !isValidName(name) || /_\d+$/.test(name))).toEqual([]);
+      expect(new Set(names).size).toBe(names.length);
+      const given = { widget: { [spellings[0]]: "a_2" } };
+      expect(namesOf(widget({ ...fields, given }))[spellings[0]]).toBe("a_2");
+    };
+    fc.assert(fc.property(fc.uniqueArray(spelling, { minLength: 12, maxLength: 30 }), check), { seed: 1, numRuns: 30 });
+  });
+
+  test("variants with the same fields are called after what those hold", () => {
+    const payloads = [{ text: string }, { text: string, code: integer }, { url: string }, { size: integer }];
+    const target = { oneOf: payloads.map((fields) => object({ payload: object(fields) })) };
+    const names = find(widget(everywhere({ target })), "target").attributes.map(({ name }) => name);
+    expect(names.slice(2)).toEqual(["with_payload_url", "with_payload_size"]);
   });
 
   test("variants with nothing of their own are called after their fields, unless they have a name already", () => {

@@ -61,7 +61,7 @@ describe("secret_values", () => {
 
   test("is left out where nothing has open keys, and gives way to the API's own name", () => {
     expect(find(everywhere({ names: list(string) }), "secret_values")).toBeUndefined();
-    expect(summary(everywhere({ secret_values: map }), "secret_values_2")).toContain("Managing");
+    expect(summary(everywhere({ secret_values: map }), "secret_values_by_path")).toContain("Managing");
   });
 
   test("cannot reach into a set with no key, so a map there is sensitive", () => {

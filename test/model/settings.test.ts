@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readSpec } from "../../src/load/index.js";
+import { authOf } from "../../src/model/provider/auth.js";
 import {
   boolean,
   collection,
@@ -252,4 +254,14 @@ test("an output that stands in several places takes each one's own settings and 
   const hidden = (field) => Object.keys(read).filter((name) => find(made, `${name}.${field}`).is.has("Sensitive"));
   expect([hidden("label"), hidden("value")]).toEqual([["b"], ["secret"]]);
   expect(find(made, "z.label")).toMatchObject({ id: "z/label", path: ["z", "label"] });
+});
+
+test("two keys of one name are told apart by their place, unless a release has numbered them", () => {
+  const auth = [
+    { type: "api_key", in: "header", name: "X-Api-Key" },
+    { type: "api_key", in: "query", name: "api_key" },
+  ];
+  const settings = (released?) => authOf(readSpec(document({})), { auth }, released).map(({ setting }) => setting);
+  expect(settings()).toEqual(["api_key", "query_api_key"]);
+  expect(settings(new Set(["api_key", "api_key_2"]))).toEqual(["api_key", "api_key_2"]);
 });

@@ -1,4 +1,5 @@
 import type { FieldSettings } from "../../config/config-schema.js";
+import { freeName } from "../../shared/free-name.js";
 import { compareText } from "../../shared/order.js";
 import { singular } from "../../vocabulary/words.js";
 import { infer } from "../decisions.js";
@@ -6,9 +7,10 @@ import type { Attribute, Remark } from "../provider-model.js";
 import { RELATIONS } from "../relations.js";
 import { listKey } from "../rules/collections.js";
 import { SettingError } from "../setting-error.js";
-import { freeName, isValidName, terraformName, wordsOf } from "../spelling.js";
+import { isValidName, terraformName, wordsOf } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
 import { linkDetails } from "./details.js";
+import { differencesOf, fullNamesOf } from "./differences.js";
 import { relatedNames } from "./related.js";
 import type { Walk } from "./walk.js";
 
@@ -103,7 +105,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
       plain && !attribute.is.has("Variant") && rival && (!/^[{?]/.test(rival.id) || attribute.id.startsWith("?"));
     const spelled = rival ? differencesOf(attribute, rival).map((more) => `${wanted}_${more}`) : [];
     const wishes = isTwin ? [...spelled, qualified] : [qualified, ...spelled];
-    give(attribute, wishes.find((wish) => !isTaken(wish)) ?? freeName(qualified, isTaken));
+    give(attribute, freeName([...wishes, ...fullNamesOf(attribute, wanted)], isTaken));
   }
 
   for (const attribute of siblings) {
@@ -118,26 +120,6 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
       cure: `To choose another name, set ${walk.section}.${walk.configured.key}.fields.${attribute.path.join(".")}.name.`,
     });
   }
-}
-
-const SPELLINGS = [
-  [/\[\]$/, "list"],
-  [/^[^a-z]*[A-Z][^a-z]*$/, "upper_case"],
-  [/^[A-Z]/, "pascal_case"],
-  [/[A-Z]/, "camel_case"],
-  [/-/, "kebab_case"],
-  [/\./, "dotted"],
-  [/^[a-z0-9]+(_[a-z0-9]+)+$/, "snake_case"],
-] as const;
-
-/** What tells an attribute from another that wants its name: where it is sent, or how the API spells it. */
-function differencesOf(attribute: Attribute, rival: Attribute): string[] {
-  const marksOf = ({ id, path }: Attribute) => [
-    /^\?(\w+):/.exec(id)?.[1]?.toLowerCase().replace(/^/, "in_"),
-    SPELLINGS.find(([pattern]) => pattern.test(path.at(-1) ?? ""))?.[1],
-  ];
-  const theirs = marksOf(rival);
-  return marksOf(attribute).flatMap((mark) => (mark === undefined || theirs.includes(mark) ? [] : mark));
 }
 
 /** Who gets a name that several want: what addresses the object, then the API's own spelling, then inputs. */

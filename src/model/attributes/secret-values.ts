@@ -1,9 +1,10 @@
 // Terraform cannot hide one key of a map, so the secrets in maps and free-form values go in one sensitive map.
+
 import type { Inference } from "../../shared/decision.js";
+import { freeName } from "../../shared/free-name.js";
 import { type Decided, enforce } from "../decisions.js";
 import type { Attribute, Trait } from "../provider-model.js";
 import { schemaOf } from "../rules/evidence.js";
-import { freeName } from "../spelling.js";
 import { childrenOf, isInput } from "../tree.js";
 import { blankAttribute } from "./walk.js";
 
@@ -33,7 +34,9 @@ const ROLES = {
 /** The attributes, and `secret_values` if any could hold a secret. The runtime adds that of a data source or an action. */
 export function withSecretValues(attributes: Attribute[], role: keyof typeof ROLES): Attribute[] {
   if (!attributes.some((one) => leadsToHolder(one) && (role !== "dataSource" || !isInput(one)))) return attributes;
-  const name = freeName("secret_values", (wanted) => attributes.some((one) => one.name === wanted));
+  const name = freeName(["secret_values", "secret_values_by_path"], (wanted) =>
+    attributes.some((one) => one.name === wanted),
+  );
   const { traits, doc } = ROLES[role];
   const blank = (is: Trait[]) => blankAttribute("+secret_values", [name], [], is);
   return [...attributes, { ...blank([...traits, "Sensitive", "Managing"]), name, type: "Map", elem: blank([]), doc }];

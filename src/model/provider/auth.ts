@@ -1,11 +1,12 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { Parameter, SecurityScheme, Spec } from "../../load/spec.js";
 import { InputError } from "../../shared/errors.js";
+import { freeName } from "../../shared/free-name.js";
 import { summarise } from "../prose.js";
 import type { Scheme } from "../provider-model.js";
 import { locationOf } from "../resources/styles.js";
 import { isSecretName } from "../rules/secrets.js";
-import { freeName, terraformName, wordsOf } from "../spelling.js";
+import { terraformName, wordsOf } from "../spelling.js";
 
 /** The provider block's own arguments, and the names that Terraform keeps there. */
 export const PROVIDER_NAMES: ReadonlySet<string> = new Set([
@@ -86,8 +87,9 @@ function withSettings(schemes: Scheme[], released?: ReadonlySet<string>): Scheme
     // A release with no api_key reads that variable as its token, which must not move into URLs.
     const isApiKey = /^(api_?)?key$/.test(own) && (released?.has("api_key") ?? true);
     const hasOwnName = taken.has(scheme.setting) || (scheme.isSpare && scheme.setting === "api_key" && !isApiKey);
-    const wish = scheme.isSpare && scheme.in === "Query" ? `query_${own}` : own;
-    const setting = hasOwnName ? freeName(wish, isTaken) : scheme.setting;
+    const placed = `${scheme.in.toLowerCase()}_${own}`;
+    const wishes = scheme.isSpare && scheme.in === "Query" ? [placed] : [own, placed];
+    const setting = hasOwnName ? freeName(wishes, isTaken, released) : scheme.setting;
     taken.add(setting);
     return { ...scheme, setting };
   });

@@ -1,15 +1,18 @@
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { Server, Spec } from "../../load/spec.js";
+import { freeName } from "../../shared/free-name.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
+import { spelledOut } from "../../vocabulary/spelled-out.js";
 import { summarise } from "../prose.js";
 import type { ProviderModel, ProviderSetting } from "../provider-model.js";
-import { freeName, terraformName } from "../spelling.js";
+import { terraformName } from "../spelling.js";
 
 /** The default base URL and the settings that fill it in. `taken` holds the provider's other settings. */
 export function endpointOf(
   spec: Spec,
   settings: ProviderSettings,
   taken: ReadonlySet<string>,
+  released?: ReadonlySet<string>,
 ): Pick<ProviderModel, "endpoint" | "basePath" | "variables" | "trustedUrls"> {
   const server = homeServerOf(spec);
   const trustedUrls = trustedUrlsOf(settings);
@@ -23,7 +26,8 @@ export function endpointOf(
     const declared = server?.variables.find((variable) => variable.name === wire);
     const wanted = terraformName(wire);
     const isTaken = (name: string) => taken.has(name) || variables.some((variable) => variable.name === name);
-    const name = freeName(taken.has(wanted) ? `server_${wanted}` : wanted, isTaken);
+    const wishes = [`server_${wanted}`, `server_${spelledOut(wire)}`];
+    const name = freeName(taken.has(wanted) ? wishes : [wanted, ...wishes], isTaken, released);
     variables.push({
       name,
       wire,

@@ -1,7 +1,9 @@
 // Which of the provider's credentials each operation takes.
+
 import type { Operation, SecurityScheme, Spec } from "../../load/spec.js";
+import { freeName } from "../../shared/free-name.js";
 import type { Scheme } from "../provider-model.js";
-import { freeName, wordsOf } from "../spelling.js";
+import { wordsOf } from "../spelling.js";
 import { httpToken, isAddition, keyToken, placeOf } from "./auth.js";
 import { foundServers, isAbroad } from "./servers.js";
 
@@ -53,8 +55,10 @@ export function credentialsOf(
     if (!usedIds.has(scheme.id) || !main.some((id) => usedIds.has(id))) continue;
     const token = tokenOf(scheme) as Scheme & { kind: "Token" };
     const stem = wordsOf(scheme.id).replace(/(_?(bearer|auth\w*|api|access|token|key|scheme))+$/, "") || "second";
-    const wish = `${stem.replace(/^(\d)/, "scheme_$1")}_${token.setting === "token" ? "token" : "key"}`;
-    const setting = freeName(wish, (name) => taken.has(name) || auth.some((one) => nameOf(one) === name));
+    const wishes = [stem, wordsOf(scheme.id)].map(
+      (words) => `${words.replace(/^(\d)/, "scheme_$1")}_${token.setting === "token" ? "token" : "key"}`,
+    );
+    const setting = freeName(wishes, (name) => taken.has(name) || auth.some((one) => nameOf(one) === name));
     auth.push({ ...token, setting, doc: token.doc ?? `Secret for the calls that take the scheme ${scheme.id}` });
     names.set(scheme.id, [setting]);
   }

@@ -1,10 +1,12 @@
 // The servers that operations name for themselves, beside the one that `endpoint` stands for.
+
 import type { ProviderSettings } from "../../config/config-schema.js";
 import type { Operation, Server, Spec } from "../../load/spec.js";
+import { freeName } from "../../shared/free-name.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { summarise } from "../prose.js";
 import type { OtherServer, ProviderSetting } from "../provider-model.js";
-import { freeName, terraformName, wordsOf } from "../spelling.js";
+import { terraformName, wordsOf } from "../spelling.js";
 import { homeServerOf, preferredServer, tidyUrl } from "./endpoint.js";
 
 /** A server of the spec, and the operations that go there. */
@@ -76,7 +78,7 @@ export function isAbroad(spec: Spec, server: Server | undefined): boolean {
 const SAYS_NOTHING = /^(|api|www|com|org|net|io|v?\d+|localhost)$/;
 
 /** The words that tell a server from the endpoint: its own name, a label of its host, its path, or what its operations are about. */
-function wishOf(spec: Spec, { server, operations, lacks }: FoundServer): string {
+function wishesOf(spec: Spec, { server, operations, lacks }: FoundServer): string[] {
   const labelsOf = ({ url }: Server) =>
     partsOf(tidyUrl(url).replace(/\{[^{}]*\}/g, "x"))
       .host.replace(/:.*/, "")
@@ -89,10 +91,15 @@ function wishOf(spec: Spec, { server, operations, lacks }: FoundServer): string 
     .path.split("/")
     .findLast((one) => !one.includes("{") && !/^(|api)$/.test(one) && !placeOf(other).path.split("/").includes(one));
   const topic = operations[0]?.path.split("/").find((one) => !one.includes("{") && !SAYS_NOTHING.test(one));
-  const words = wordsOf(
-    server.name ?? label ?? segment ?? (topic ? (wordsOf(topic).split("_")[0] as string) : "second"),
+  const brief = server.name ?? label ?? segment ?? (topic ? (wordsOf(topic).split("_")[0] as string) : "second");
+  const whole = [...labelsOf(server), placeOf(server).path].join(" ");
+  return [brief, `${brief} ${segment ?? topic ?? ""}`, whole].map((words) =>
+    terraformName(
+      `${wordsOf(words)
+        .replace(/^(\d)/, "server_$1")
+        .replace(/_endpoint$/, "")}_endpoint`,
+    ),
   );
-  return terraformName(`${words.replace(/^(\d)/, "server_$1").replace(/_endpoint$/, "")}_endpoint`);
 }
 
 /**
@@ -111,7 +118,7 @@ export function nameServers(
     const was = released.find(({ setting, inSpec }) => inSpec === tidyUrl(found.server.url) && !isTaken(setting));
     if (was) names.set(found, was.setting);
   }
-  for (const found of all) if (!names.has(found)) names.set(found, freeName(wishOf(spec, found), isTaken));
+  for (const found of all) if (!names.has(found)) names.set(found, freeName(wishesOf(spec, found), isTaken));
   return names;
 }
 
@@ -165,7 +172,7 @@ function variableFor(
   );
   if (same) return same.wire;
   const isTaken = (name: string) => taken.has(name) || variables.some((one) => one.name === name || one.wire === name);
-  const name = isTaken(terraformName(wire)) ? freeName(prefixed, isTaken) : terraformName(wire);
+  const name = isTaken(terraformName(wire)) ? freeName([prefixed], isTaken) : terraformName(wire);
   variables.push({
     name,
     wire: name,

@@ -1,4 +1,5 @@
 // An exclusive set: beside the resource for one link, a resource that owns all the links of an object.
+
 import { matcher } from "../../config/patterns.js";
 import type { ConfiguredApi } from "../../decide/configured.js";
 import { listIn } from "../../discover/bodies/envelopes.js";
@@ -11,12 +12,12 @@ import { isGeneric, keyCandidates, Match } from "../../discover/keys/keys.js";
 import { collectionOf, isFixed, nounOf, parametersIn, routesOf, segmentsOf } from "../../discover/routes.js";
 import { setNameOf } from "../../discover/rules/add-and-remove.js";
 import type { Inference } from "../../shared/decision.js";
+import { freeName } from "../../shared/free-name.js";
 import { plural, singulars } from "../../vocabulary/words.js";
 import { blankAttribute } from "../attributes/walk.js";
 import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
 import { readPlaceOf } from "../rules/list-updates.js";
-import { freeName } from "../spelling.js";
 import { descend, isFile, isInput } from "../tree.js";
 import { callOf, type Wiring } from "./calls.js";
 import { isPlainLink, listUpdateOf, needsValues } from "./element-calls.js";
@@ -158,7 +159,7 @@ function setOf(api: ConfiguredApi, link: Resource, wiring: Wiring): Resource | u
     /[^_]+$/,
     plural,
   );
-  const name = freeName(wish, (one) => parents.some((parent) => parent.name === one));
+  const name = freeName([wish, `linked_${wish}`], (one) => parents.some((parent) => parent.name === one));
   const members = isPlain ? undefined : fields.map((one) => asField(one, listing, name));
   const names = new Map([
     ...parents.map(({ name }): [string, string] => [name, name]),

@@ -1,8 +1,18 @@
 import type { Schema } from "../../load/spec.js";
+import { numberedName } from "../../shared/free-name.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
-import { freeName, spellingOf, terraformName } from "../spelling.js";
+import { spellingOf, terraformName } from "../spelling.js";
 import type { Sides } from "./fields.js";
-import { type Alternative, alternativesOf, kindOf, membersOf, membersWhere, type Side, sameShape } from "./shape.js";
+import {
+  type Alternative,
+  alternativesOf,
+  kindOf,
+  type Members,
+  membersOf,
+  membersWhere,
+  type Side,
+  sameShape,
+} from "./shape.js";
 
 /** More would not fit in a resource, at two attributes each. They are read as one object. */
 const MOST_VARIANTS = 1000;
@@ -152,7 +162,7 @@ function variantNames(alternatives: Alternative[], tags: ReadonlySet<string>, ow
     const field = sole.find((name) => members.get(name)?.required) ?? sole[0];
     const uniqueTag = tag && tagged.indexOf(tag) === tagged.lastIndexOf(tag) ? tag : undefined;
     const wanted = uniqueTag ?? titles[index] ?? (field === undefined ? `option_${index + 1}` : `with_${field}`);
-    const name = freeName(terraformName(wanted), (candidate) => taken.has(candidate));
+    const name = numberedName(terraformName(wanted), (candidate) => taken.has(candidate));
     taken.add(name);
     return name;
   });
@@ -182,15 +192,35 @@ function variantLabels(alternatives: Alternative[], names: string[], own: string
     const telling = phrases.filter((some) => !rivals.some((theirs) => some.every((field) => theirs.includes(field))));
     const typed = rarest.slice(0, 3).map((field) => [field, kindOf((members.get(field) as Side).schema)]);
     const lead = stemOf(name) === "option" ? [] : [stemOf(name)];
-    const label = [
+    const firstFree = (some: string[][]) =>
+      some
+        .map((phrase) => terraformName([...lead, ...phrase].map(terraformName).join("_")))
+        .find((wish) => !taken.has(wish));
+    const wishes = [
       ...[...telling, ...phrases].filter((some) => some.length > 0).map((some) => ["with", some.join("_and_")]),
       ...values.map((value) => [value]),
       ...typed.map((phrase) => ["with", ...phrase]),
-    ]
-      .map((phrase) => terraformName([...lead, ...phrase].map(terraformName).join("_")))
-      .find((wish) => !taken.has(wish));
+    ];
+    const label = firstFree(wishes) ?? firstFree(innerPhrases(alternative, alternatives));
     if (label) taken.add(label);
     return label;
+  });
+}
+
+/** For variants with the same fields: what those hold, the rarest first, as in `with_payload_text`. */
+function innerPhrases(alternative: Alternative, all: Alternative[]): string[][] {
+  const rivals = all.map(contentsOf);
+  const rarest = contentsOf(alternative).toSorted((a, b) => sharing(rivals, a) - sharing(rivals, b));
+  return rarest.map((phrase) => ["with", phrase]);
+}
+
+const contentsOf = memoizeWeakly(({ members }: Alternative) => phrasesIn(members, 3));
+
+function phrasesIn(members: Members, depth: number): string[] {
+  return [...members].flatMap(([name, { schema }]) => {
+    const inner = depth > 1 ? phrasesIn(membersOf(schema.items ?? schema), depth - 1) : [];
+    const kind = schema.enum?.length === 1 ? String(schema.enum[0]) : kindOf(schema);
+    return [name, `${name} ${kind}`, ...inner.map((phrase) => `${name} ${phrase}`)];
   });
 }
 

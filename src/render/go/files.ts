@@ -1,7 +1,7 @@
 import { addressOf, packageOf } from "../../model/provider/address.js";
 import type { DeclaredDataSource, DeclaredResource, ProviderModel } from "../../model/provider-model.js";
-import { freeName } from "../../model/spelling.js";
 import { InputError } from "../../shared/errors.js";
+import { numberedName } from "../../shared/free-name.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { compareText } from "../../shared/order.js";
 import { goString } from "../escape.js";
@@ -139,9 +139,9 @@ export const goNames = memoizeWeakly(
         INITIALISMS.has(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1),
       );
       const wanted = `${/^\d/.test(first) ? "the" : ""}${first}${capitalised.join("")}${suffix}`;
-      const name = freeName(wanted, (candidate) => taken.has(candidate));
+      const name = numberedName(wanted, (candidate) => taken.has(candidate));
       taken.add(name);
-      const stem = freeName(owner.name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) =>
+      const stem = numberedName(owner.name.replace(/^_+/, "").slice(0, 200) || "object", (candidate) =>
         stems.has(candidate),
       );
       stems.add(stem);

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/freeform"
@@ -171,8 +170,11 @@ func withSecretValues(attributes, some []api.Attribute, role api.Trait, doc stri
 		return attributes
 	}
 	name := "secret_values"
-	for n := 2; api.Find(attributes, name) != nil; n++ {
-		name = "secret_values_" + strconv.Itoa(n)
+	if api.Find(attributes, name) != nil {
+		name += "_by_path"
+	}
+	for api.Find(attributes, name) != nil {
+		name = "other_" + name
 	}
 	return append(slices.Clip(attributes), api.Attribute{Name: name, Type: api.Map, Is: role | api.Sensitive | api.Managing, Elem: &api.Attribute{}, Doc: doc})
 }

@@ -74,7 +74,7 @@ export function blocksExperiments({ change = {} }: Finding): boolean {
   return settingsIn(change).some(
     ({ path }) =>
       ["key", "read"].includes(path[0] ?? "") ||
-      (["unwrap", "only_if_configured"].includes(path.at(-1) ?? "") && path[0] !== "tests"),
+      (["wrap", "unwrap", "only_if_configured"].includes(path.at(-1) ?? "") && path[0] !== "tests"),
   );
 }
 

@@ -3,24 +3,31 @@ import type { Experiment } from "../experiment.js";
 import { isBlank } from "../values.js";
 import { confirmImmutable, tryCreateOnly, tryUpperCase } from "./confirming.js";
 import { createAgain, noteKey } from "./creating.js";
+import { readDeleted, tryNameAgain } from "./deleting.js";
+import { noteEnvelope } from "./envelope.js";
+import { confirmInside, updateInside } from "./nested.js";
 import { tryClearing, tryOmitting, tryOmittingHidden } from "./omitting.js";
 import { tryOrders } from "./ordering.js";
 import { findCauses, readAgain } from "./outputs.js";
-import { judge, noteDefaults, noteNeverRead, readDeleted } from "./reading.js";
+import { judge, noteDefaults, noteNeverRead } from "./reading.js";
 import { tryGeneratedTest } from "./rehearsing.js";
 import { changeNothing } from "./shape.js";
+import { noteUnlisted } from "./unlisted.js";
 import { tryUpdates } from "./updating.js";
 
 /** It comes before all others, since it makes the object that they share. */
 export const CREATE = { name: "create", tests: ["create", "required", "at_least_one_of"] };
 
 export const EXPERIMENTS: readonly Experiment[] = [
+  { name: "envelope", tests: ["create.unwrap", "read.unwrap"], on: "living", run: noteEnvelope },
   {
     name: "key",
     tests: ["key", "create.key_at", "create.unwrap"],
     on: "living",
+    after: ["envelope"],
     run: (probed, { made, trial }) => noteKey(probed, made, trial),
   },
+  { name: "unlisted fields", tests: [], on: "living", after: ["envelope"], run: noteUnlisted },
   {
     name: "defaults",
     tests: ["default"],
@@ -57,6 +64,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     after: ["update nothing"],
     run: tryUpdates,
   },
+  { name: "update inside", tests: ["update"], on: "living", after: ["update"], run: updateInside },
   { name: "outputs", tests: ["volatile", "changes_with"], on: "living", after: ["update"], run: findCauses },
   {
     name: "never read",
@@ -90,11 +98,19 @@ export const EXPERIMENTS: readonly Experiment[] = [
     on: "deleted",
     run: (probed, { made, deleted }) => deleted && readDeleted(probed, made, deleted),
   },
+  { name: "name again", tests: ["delete"], on: "deleted", after: ["second create", "gone"], run: tryNameAgain },
+  {
+    name: "immutable inside",
+    tests: ["immutable", "never_read"],
+    on: "fresh",
+    after: ["update inside"],
+    run: confirmInside,
+  },
   {
     name: "immutable",
     tests: ["immutable"],
     on: "fresh",
-    after: ["update"],
+    after: ["update inside"],
     run: confirmImmutable,
   },
   { name: "create-only fields", tests: ["never_read"], on: "fresh", run: tryCreateOnly },

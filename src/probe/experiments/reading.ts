@@ -1,13 +1,13 @@
-// What a read makes of the values that were written, and what it says of a deleted object.
-import { setTimeout as sleep } from "node:timers/promises";
+// What a read makes of the values that were written.
 import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../model/provider-model.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
 import type { Fields, Reply, Verdict } from "../driver.js";
+import { fieldsAt, nameOf, rootPlace, valueAt } from "../places.js";
 import { fieldChange, line, note, type ProbedResource } from "../probed-resource.js";
-import { ask, type Made } from "../sandbox.js";
-import { bodyInputs, deletionMark, holds, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
+import type { Made } from "../sandbox.js";
+import { bodyInputs, holds, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
 
 /** How long a slow server gets to catch up, before a value is taken to have been ignored. */
 export const PATIENCE_MS = 1100;
@@ -120,18 +120,24 @@ export function noteNeverRead(probed: ProbedResource, attribute: Attribute, { re
 
 /** The values that two new objects both have without being given them. */
 export function noteDefaults(probed: ProbedResource, first: Made, second: Made): void {
-  const found = bodyInputs(probed.resource).filter((attribute) => {
-    const { name, type, format, pick, enum: known } = attribute;
-    const value = second.read?.values?.[name];
+  const { resource, recipe, findings } = probed;
+  const { read } = second;
+  const roots = bodyInputs(resource).map(rootPlace);
+  // Further down, and in a list's elements, a default often depends on the fields beside it.
+  const inside = roots.filter(({ attribute }) => attribute.type === "Object").flatMap((root) => fieldsAt(root));
+  const found = [...roots, ...inside].filter((place) => {
+    const { name, type, format, pick, enum: known } = place.attribute;
+    const value = valueAt(read?.values, place);
     const isPlain =
       type === "Bool" ||
       (["String", "Integer", "Number"].includes(type) && !isBlank(value) && /^[\w .:+-]{1,60}$/.test(String(value)));
     const isAssigned =
       /(^|_)(id|uid|serial|priority|position|order|index|number|version)$/.test(name) || holds(value, "tfacc");
     const isStable =
-      value !== undefined && value !== null && value === first.read?.values?.[name] && value !== attribute.default;
+      value !== undefined && value === valueAt(first.read?.values, place) && value !== place.attribute.default;
     const isUnset =
-      !probed.recipe.has(name) && !probed.findings.some((one) => one.kind === "required" && one.attribute === name);
+      valueAt(recipe, place) === undefined &&
+      !findings.some((one) => one.kind === "required" && one.attribute === nameOf(place));
     return (
       isPlain &&
       isStable &&
@@ -139,16 +145,18 @@ export function noteDefaults(probed: ProbedResource, first: Made, second: Made):
       !isAssigned &&
       !format &&
       !pick &&
-      !mayBeSecret(attribute) &&
+      !mayBeSecret(place.attribute) &&
+      !place.parent?.attribute.is.has("Sensitive") &&
       known?.includes(String(value)) !== false
     );
   });
-  if (found.length === 0 || !second.read) return;
-  const names = found.map(({ name }) => name);
+  if (found.length === 0 || !read) return;
+  const values = Object.fromEntries(found.map((place) => [nameOf(place), valueAt(read.values, place)]));
+  const names = Object.keys(values);
   const fields = Object.fromEntries(
-    found.map(({ name, path }) => [path.join("."), { default: second.read?.values?.[name] as string }]),
+    found.map((place) => [place.attribute.path.join("."), { default: values[nameOf(place)] as string }]),
   );
-  const evidence = [line(probed, second.created), line(probed, second.read, second.read.values, names)];
+  const evidence = [line(probed, second.created), line(probed, read, values, names)];
   note(probed, "default", undefined, `the server has defaults for ${names.join(", ")}`, evidence, { fields });
 }
 
@@ -198,45 +206,4 @@ export function noteMoving(
       fieldChange(output, { changes_with: cause.map(({ path }) => path[0] as string) }),
     );
   }
-}
-
-export async function readDeleted(
-  probed: ProbedResource,
-  { resource, entry, read: living }: Made,
-  deleted: Reply,
-): Promise<void> {
-  if (!living) return;
-  const look = () => ask(probed.sandbox, { do: "read", name: resource.name, at: entry.at });
-  let read = await look();
-  if (!read.gone) read = await sleep(PATIENCE_MS).then(look);
-  const observe = (text: string, gone?: object, place?: string) =>
-    note(
-      probed,
-      "deleted",
-      undefined,
-      `after a delete, ${text}`,
-      [line(probed, deleted), line(probed, read) + (place ? ` with ${place}` : "")],
-      gone && { gone },
-    );
-
-  if (read.gone) return observe(resource.read?.match ? "it is not in its list" : "a read says that it is gone");
-  // Any other status may also be the answer to wrong credentials, or to a server's bad day.
-  if (read.error)
-    return observe(
-      `a read answers ${read.status}`,
-      [400, 409, 422].includes(read.status) ? { statuses: [read.status] } : undefined,
-    );
-  const earlier = new Map(placesIn(living.document, 1));
-  const changed = placesIn(read.document, 1).filter(([place, value]) => !isDeepStrictEqual(value, earlier.get(place)));
-  const isHollow = bodyInputs(resource).every(
-    ({ name }) => resource.keys.includes(name) || isBlank(read.values?.[name]),
-  );
-  const mark = deletionMark(read.document, living.document);
-  for (const [field, value] of changed) {
-    const shown = `${field} = ${JSON.stringify(value)}`;
-    if (field === mark?.field) return observe(`a read has ${mark.values ? shown : `${field} set`}`, mark, shown);
-    if (!mark && isHollow && isDeepStrictEqual(value, []))
-      return observe(`a read has an empty ${field}`, { field, values: ["[]"] }, shown);
-  }
-  observe("a read still shows it");
 }

@@ -14,6 +14,9 @@ export const testSchema = z
     values: values.describe(
       "Values to create it with, by attribute. {prefix} in a string is the run's random prefix, and null leaves the attribute out. {$from: RESOURCE.ATTRIBUTE} refers to another object, and {$generate: KIND} is a key or a certificate.",
     ),
+    extras: values.describe(
+      "More values to create it with, which are left out when another test makes it as a parent.",
+    ),
     updates: values.describe("Values to update it to, by attribute. Null leaves the attribute as it was created."),
     parents: z
       .record(z.string(), values)

@@ -31,10 +31,13 @@ export function testsOf({ config: { tests = {}, observed = {} } }: ConfigFile): 
 
 /** One resource's test settings, with the user's own on top. */
 export function overObserved(own: TestSettings[string] = {}, seen: Observed["tests"] = {}): TestSettings[string] {
-  const [values, updates] = (["values", "updates"] as const).map((part) => ({ ...seen[part], ...own[part] }));
+  const [values, extras, updates] = (["values", "extras", "updates"] as const).map((part) => ({
+    ...seen[part],
+    ...own[part],
+  }));
   const parents = Object.keys({ ...seen.parents, ...own.parents }).map((name) => [
     name,
     { ...seen.parents?.[name], ...own.parents?.[name] },
   ]);
-  return { ...own, values, updates, parents: Object.fromEntries(parents) };
+  return { ...own, values, extras, updates, parents: Object.fromEntries(parents) };
 }

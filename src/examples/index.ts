@@ -199,10 +199,20 @@ export function resourceExample(model: ProviderModel, resource: Resource, mode: 
 export function testLifecycleOf(model: ProviderModel, resource: Resource): TestLifecycle {
   const family = startFamily(model);
   const subject = family.make(resource, true);
-  const created = subject.values;
+  const { values = {}, extras: all = {} } = model.tests[resource.key] ?? {};
+  const extras = Object.fromEntries(Object.entries(all).filter(([name]) => !Object.hasOwn(values, name)));
+  const layingOf = (part: string) => ({
+    model,
+    resource,
+    supplier: family.supplier,
+    setting: `tests.${resource.key}.${part}`,
+  });
+  const created = withGiven(subject.values, extras, layingOf("extras"));
 
   // A new key would be a rename, which not every API that accepts the field carries out.
-  const inputs = indexOf(model).settable(resource);
+  const inputs = indexOf(model)
+    .settable(resource)
+    .filter(({ name }) => !Object.hasOwn(extras, name));
   const needed = resource.update.flatMap(({ params }) =>
     params.flatMap(({ from, required }) => (required && from) || []),
   );
@@ -215,14 +225,10 @@ export function testLifecycleOf(model: ProviderModel, resource: Resource): TestL
   const changed = new Map([...created, ...changes]);
   for (const list of inputs) if (list.listUpdate?.deletes) keepChildren(list, created, changed);
   if (resource.iam && resource.update.length > 0) grant(changed, 1);
-  const laying = {
-    model,
-    resource,
-    supplier: family.supplier,
-    setting: `tests.${resource.key}.updates`,
+  const updated = withGiven(changed, model.tests[resource.key]?.updates ?? {}, {
+    ...layingOf("updates"),
     base: created,
-  };
-  const updated = withGiven(changed, model.tests[resource.key]?.updates ?? {}, laying);
+  });
   const update = updated.size === created.size && textOf(updated) === textOf(created) ? undefined : updated;
 
   const replace = replacementOf(inputs, update ?? created, family.wish(false));

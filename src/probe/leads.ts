@@ -91,7 +91,7 @@ function otherPaths({ sandbox, resource }: ProbedResource, { recipe }: Refused):
 }
 
 /** Such a switch would reach beyond the parent, give it powers, or keep it from being deleted. */
-const UNSAFE_SWITCH =
+export const UNSAFE_SWITCH =
   /(^|_)(admin|super|root|notif|e?mail|sms|invit|send|dry|valid|force|protect|prevent|lock|immutab|retain|retention|hold|public|archiv|disabl|delet|bill|paid|charg|default|primary)/;
 const FEATURE = /(^|_)(enabled?|has|allow|use)(_|$)/;
 

@@ -46,6 +46,12 @@ test("a test makes what its values refer to, and its parents have what their chi
   expect(text).toContain("has_barns = true");
 });
 
+test("extras are for a resource's own test", () => {
+  const tests = { farm_barn: { extras: { keeper: "ann" } } };
+  expect(lifecycleWith("barn", tests).text).toContain('keeper = "ann"');
+  expect(lifecycleWith("stall", tests).text).not.toContain("keeper");
+});
+
 test("a parent that a reference only mentions is not the test's own", () => {
   const borrowsFrom = ($from: string) =>
     lifecycleWith("settings", { hand_settings: { values: { hand_id: { $from } } } }).borrows;

@@ -37,7 +37,7 @@ const FORMS: [RegExp, unknown[]][] = [
   [/\buuid|\bguid/, ["3f2b8c1e-5d4a-4c6b-9a7e-000000000001"]],
   [/\bjson\b/, ["{}"]],
   [/identity provider|\bsso\b/, ["oidc", "saml", "oauth2"]],
-  [/\b(hmac|mac|hash|digest|algorithm)\b/, ["hmac-sha256", "sha256"]],
+  [/\b(hmac|mac|hash|digest|algorithm)\b/, ["hmac-sha256", "sha256", "ed25519", "RS256"]],
   // Where names come from a registry, as those of headers do, one's own start so.
   [/(unsupported|unknown|unrecognized) (\w+ )?(kind|header|extension|attribute)/, [`X-${PREFIX}`]],
 ];
@@ -73,7 +73,7 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
   const all = [...(fits ? [harmless(example)] : []), ...(present === undefined ? [madeUp(attribute, 0)] : [])];
   if (type === "Bool") all.push(true, false);
   else if (type === "Map" && elem) all.push(...mapGuesses(elem, stated(present ?? {}) as Fields, complaint, name));
-  else if (elem) all.push(...guessesFor({ ...elem, name, doc }, undefined, complaint).map((one) => [one]));
+  else if (elem) all.push(...guessesFor({ ...elem, name, doc }, [present].flat()[0], complaint).map((one) => [one]));
   else if (type === "Integer" || type === "Number")
     all.push(...(`${complaint} ${doc}`.match(/\b\d{1,9}\b/g) ?? []).map(Number));
   else if (type === "JSON") all.push(new Encoded({}), new Encoded([]));

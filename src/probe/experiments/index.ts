@@ -5,6 +5,7 @@ import { confirmImmutable, tryCreateOnly, tryUpperCase } from "./confirming.js";
 import { createAgain, noteKey } from "./creating.js";
 import { readDeleted, tryNameAgain } from "./deleting.js";
 import { noteEnvelope } from "./envelope.js";
+import { findExtras } from "./filling.js";
 import { confirmInside, updateInside } from "./nested.js";
 import { tryClearing, tryOmitting, tryOmittingHidden } from "./omitting.js";
 import { tryOrders } from "./ordering.js";
@@ -128,4 +129,5 @@ export const EXPERIMENTS: readonly Experiment[] = [
     after: ["test values"],
     run: tryUpperCase,
   },
+  { name: "extra values", tests: [], on: "fresh", after: ["create-only fields", "case"], run: findExtras },
 ];

@@ -33,6 +33,7 @@ const farms = new Map<string, Fields>();
 const hands = new Set<unknown>();
 const switches = ["barns_enabled", "fences_enabled", "pumps_enabled", "water_enabled", "delete_protection_enabled"];
 const farm = Object.fromEntries(switches.map((name) => [name, boolean]));
+const shed = { paint: string, lease: string, roof: string, is_public: boolean };
 const variant = (kind: string, field: string) =>
   sent({ kind: { ...string, enum: [kind] }, [field]: string }, "kind", field);
 const pet = { oneOf: [variant("cat", "basket"), variant("dog", "leash")] };
@@ -52,6 +53,9 @@ const lab = useLab(
     ...collection("/plots", { soil: string }, "soil"),
     "GET /soils": { gives: list(object({ name: string })) },
     ...collection("/gates", { certificate: string, schedule: string, size: string }, "certificate", "schedule", "size"),
+    "POST /sheds": { takes: sent(shed), gives: shown(shed), status: 201 },
+    "GET /sheds/{id}": { gives: shown(shed) },
+    "DELETE /sheds/{id}": { status: 204 },
     ...crud("/pets", "id", { allOf: [pet, object({ id: integer })] }, pet),
   }),
   {
@@ -81,6 +85,9 @@ const lab = useLab(
           ? "size must be one of wide, tall"
           : new X509Certificate(String(certificate)).ca && "it is a CA";
       }),
+      checked("shed", ({ lease = "1h", roof }) =>
+        roof ? "no" : !/^\d+h/.test(String(lease)) && "lease is no duration",
+      ),
       checked("pet", ({ kind }) => kind !== "dog" && "This plan does not allow that", 403),
     ],
     routes: {
@@ -113,4 +120,9 @@ test("a create gets through with another variant", async () => {
   const { reason, changes } = await lab.run("pet");
   expect(reason).toBeUndefined();
   expect(JSON.stringify(changes.at(-1))).toContain("leash");
+});
+
+test("extra values: the test sets the optional fields that the server takes, and no risky switch", async () => {
+  const { changes } = await lab.run("shed", "extra values");
+  expect(changes).toEqual([{ tests: { extras: { paint: "{prefix}b", lease: "1h0m0s" } } }]);
 });

@@ -124,6 +124,11 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
     ({ places = {} }) =>
       listed(Object.entries(places).map(([name, at]) => `\`${name}\` as ${dotted(at) || "its body"}`)),
   ],
+  inQuery: [
+    "request",
+    "sends in its query",
+    ({ inQuery = [] }) => listed(inQuery.map((field) => `\`${field.name}\`${manner(field)}`)),
+  ],
   when: ["request", "is made only when its field is", ({ when }) => when?.toLowerCase()],
   overwrites: ["request", "overwrites the whole object", ({ overwrites }) => overwrites],
   ifMatch: ["request", "sends `If-Match`", ({ ifMatch }) => ifMatch],

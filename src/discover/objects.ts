@@ -76,7 +76,7 @@ export function findObjects(spec: Spec, candidates: Route[], confirmed: Readonly
 
 /** These come last, since a call may serve a link or a singleton too, and must not take it from them. */
 function addFieldUpdates(spec: Spec, object: ApiObject, owners: FoundObjects["owners"]): void {
-  const choice = fieldUpdatesOf(routesOf(spec), object, owners);
+  const choice = fieldUpdatesOf(spec, object, owners);
   if (choice.fieldUpdates.length > 0) {
     const steps = choice.fieldUpdates.map((operation) => ({ operation }));
     const { fieldUpdates, identifiers } = describeObject(spec, { ...outlineOf(object), fieldUpdates: steps });

@@ -1,7 +1,7 @@
 // Calls that say in their name what they do and to what: `/CreateThing`, `/things.create` or `/things/create`.
 import type { Content, Operation, Parameter, Spec } from "../load/spec.js";
 import { memoizeWeakly } from "../shared/memoize.js";
-import { isPlural, isVerb, stem, words } from "../vocabulary/words.js";
+import { flat, isPlural, isVerb, singulars, stem, words } from "../vocabulary/words.js";
 import { fieldList, requestOf } from "./bodies/fields.js";
 import type { ApiObject, Step } from "./findings.js";
 import { append, isFixed, isVersion, nounOf, type Segment, segmentsOf, shapeOf, variantOf } from "./routes.js";
@@ -89,6 +89,36 @@ function byName(name: readonly string[], above: Segment[]): Procedure | undefine
   return { role, verb, noun, home: [...(isRepeated ? above.slice(0, -1) : above), fixed(noun)] };
 }
 
+/** The parts of a call's name, from its path and from the name that it is chosen by. */
+const namePartsOf = memoizeWeakly((operation: Operation): string[] =>
+  [...segmentsOf(operation).map(({ shape }) => shape), chosenBy(operation) ?? ""]
+    .flatMap((part) => part.split("."))
+    .filter(Boolean),
+);
+
+/**
+ * The words of a call that stands beside a create, less their noun: set and size for `/SetThingSize` beside
+ * `/CreateThing`, and rename for `/things.rename` beside `/things.create`.
+ */
+export function wordsBeside(create: Operation, operation: Operation): readonly string[] | undefined {
+  const { verb, noun = "" } = procedureOf(create) ?? {};
+  const [home, parts] = [namePartsOf(create).slice(0, verb ? -1 : undefined), namePartsOf(operation)];
+  const own = parts.slice(home.length);
+  const isBeside = home.every((part, at) => part === parts[at]) && own.length === 1 && !own[0]?.includes("{}");
+  if (!isBeside || (variantOf(operation) && !chosenBy(operation))) return undefined;
+  const [said, count] = [words(own.join()), words(noun).length];
+  const at = said.findIndex((_, from) => stem(said.slice(from, from + count).join("_")) === stem(noun));
+  return at < 0 ? said : said.toSpliced(at, count);
+}
+
+/** Whether a call's name, or that of the key which it takes, has the noun of a create. */
+export function namesNounOf(create: Operation, operation: Operation, key: string): boolean {
+  const noun = ` ${singulars(subjectOfCall(create)).join(" ")} `;
+  return [...namePartsOf(operation).slice(-2), key].some((name) => ` ${singulars(name).join(" ")} `.includes(noun));
+}
+
+export const isCredential = (name: string): boolean => /^(api|access|auth)?(key|token)$/.test(flat(name));
+
 /** What the call is about, whether its path or its name says so. */
 export const subjectOfCall = (operation: Operation): string =>
   procedureOf(operation)?.noun ?? nounOf(segmentsOf(operation));
@@ -163,5 +193,5 @@ export function boundInBody({ operation, bindings }: Step): Parameter[] {
 }
 
 /** Its calls take its key in their query or their body. */
-export const hasKeyInArguments = ({ identifiers }: ApiObject): boolean =>
+export const hasKeyInArguments = ({ identifiers }: Pick<ApiObject, "identifiers">): boolean =>
   identifiers.some(({ isArgument }) => isArgument);

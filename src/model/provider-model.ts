@@ -406,6 +406,7 @@ export interface Call {
   fields?: Param[];
   only?: string[];
   places?: Record<string, Place>;
+  inQuery?: Param[];
   when?: "Set" | "Cleared";
   wrap: Place;
   mask?: Param;
@@ -440,6 +441,8 @@ export interface ListUpdate {
   add?: ElementCall;
   change?: ElementCall;
   remove?: ElementCall;
+  /** For an exclusive set: the call that replaces all the links, by which its destroy sends the empty list. */
+  clear?: Call;
   keys?: string[];
   deletes?: boolean;
   target?: Attribute["target"];

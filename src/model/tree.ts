@@ -48,8 +48,8 @@ export function inputsIn(
   return found;
 }
 
-export function listCallsOf({ replace, add, change, remove }: ListUpdate = {}): Call[] {
-  return [replace, add?.call, change?.call, remove?.call].filter((call) => call !== undefined);
+export function listCallsOf({ replace, add, change, remove, clear }: ListUpdate = {}): Call[] {
+  return [replace, add?.call, change?.call, remove?.call, clear].filter((call) => call !== undefined);
 }
 
 /** Whether any call changes the object in place. */

@@ -162,6 +162,7 @@ const call = object<Call>({
   findsKey: absent,
   keyAt: absent,
   places: absent,
+  inQuery: absent,
   when: absent,
   status: absent,
   retryStatuses: absent,

@@ -1,5 +1,5 @@
 // Which calls below an object are taken to change its fields.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { modelOf, summary } from "../model/specs.js";
 import { boolean, discoveryOf, documentOf, integer, list, object, string } from "./api.js";
 
@@ -48,6 +48,11 @@ const stepsOf = (calls, update?) =>
 
 test.each([
   [{ "POST resize": takes({ size: string }) }, ["POST resize plan@size"]],
+  [{ "POST resize": { query: { "size!": string } } }, ["POST resize plan@size"]],
+  [
+    { "POST assign": { query: { host_id: integer } }, "POST unassign": {} },
+    ["POST unassign host_id Cleared", "POST assign host_id Set"],
+  ],
   [{ "POST boost": takes({ plan: string }) }, ["POST boost plan"]],
   [{ "POST upgrade": takes({ version: string }) }, ["POST upgrade engine_version@version"]],
   [{ "PUT migrate": takes({ target_region: string }) }, ["PUT migrate region@target_region"]],
@@ -98,6 +103,8 @@ test.each([
   { "POST set_note": takes({ note: string }) },
   { "PUT file-name": takes({ name: string, path: string }, "path") },
   { "POST disable": {} },
+  { "POST reboot": { query: { region: string } } },
+  { "POST clone": { query: { name: string } } },
 ])("%j is no update and no question", (calls) => {
   const { fieldUpdates, doubtedUpdates } = boxOf(calls);
   expect([fieldUpdates, doubtedUpdates]).toEqual([[], undefined]);
@@ -119,6 +126,49 @@ test.each([
     expect(answered.questions.filter(({ kind }) => kind === "update")).toEqual([]);
     expect(summary(answered.resources[0], field).includes("CreateOnly")).toBe(value === "no");
   }
+});
+
+describe("in an RPC API", () => {
+  const key = { box_id: string };
+  const keyed = (fields = {}) => takes({ ...key, ...fields }, "box_id");
+  const CAMEL = ["/CreateBox", "/GetBox", "/DeleteBox"];
+  const DOTTED = ["/boxes.create", "/boxes.info", "/boxes.delete"];
+  function updatesOf([create, read, remove], calls) {
+    const gives = object({ ...key, ...INPUTS });
+    const all = { [create]: { ...takes(INPUTS), gives }, [read]: { ...keyed(), gives }, [remove]: keyed(), ...calls };
+    const source = documentOf(Object.fromEntries(Object.entries(all).map(([path, call]) => [`POST ${path}`, call])));
+    const { update, finding } = modelOf(source).resources.find(({ name }) => name === "box");
+    expect(finding.doubtedUpdates).toBeUndefined();
+    return update.map(({ only, params }) => `${only} by ${params.map((one) => `${one.in} ${one.name}`)}`);
+  }
+
+  test.each([
+    [CAMEL, { "/SetBoxPlan": keyed({ plan: string }) }, ["plan by Body box_id"]],
+    [CAMEL, { "/SetBoxPlan": keyed({ plan: string, box_name: string }) }, ["plan by Body box_id"]],
+    [CAMEL, { "/ResizeBox": takes({ id: string, size: string }) }, ["plan by Body id"]],
+    [CAMEL, { "/UpdateEngineVersion": keyed({ engine_version: string }) }, ["engine_version by Body box_id"]],
+    [
+      CAMEL,
+      { "/EnableBoxBackups": keyed(), "/DisableBoxBackups": keyed() },
+      Array(2).fill("backups_enabled by Body box_id"),
+    ],
+    [DOTTED, { "/boxes.rename": keyed({ name: string }) }, ["name by Body box_id"]],
+    [DOTTED, { "/boxes.setPlan": { query: { "box_id!": string, plan: string } } }, ["plan by Query box_id"]],
+  ])("beside %j, %j sets %j", (own, calls, expected) => {
+    expect(updatesOf(own, calls)).toEqual(expected);
+  });
+
+  test.each([
+    { "/SetBoxPlan": takes({ plan: string }) },
+    { "/SetBoxOwnerName": keyed({ name: string }) },
+    { "/RenameLid": keyed({ name: string }) },
+    { "/SetPlan": takes({ id: string, plan: string }) },
+    { "/CloneBox": keyed({ name: string }) },
+    { "/QuoteBox": keyed({ plan: string }) },
+    { "/lids.rename": keyed({ name: string }) },
+  ])("%j sets nothing", (calls) => {
+    expect(updatesOf(CAMEL, calls)).toEqual([]);
+  });
 });
 
 test("a resize comes before an update that only shares the object's schema", () => {

@@ -21,6 +21,24 @@ function box(lists, operations, settings = {}) {
 
 const callsOf = (owner, name) => listCallsOf(find(owner, name).listUpdate).map(({ operation }) => operation);
 
+test.each([
+  [{ takes: list(string) }, {}, true],
+  [{ takes: list(string), summary: "Add roles" }, {}, false],
+  [{ takes: { ...list(string), minItems: 1 } }, {}, false],
+  [{ takes: object({ roles: list(string), mode: string }) }, {}, false],
+  [{ takes: list(string) }, { query: { "scope!": { ...string, default: "own" } } }, false],
+])("whether a set's destroy uses a PUT of %j, beside a list with %j, is %s", (put, get, isUsed) => {
+  const source = documentOf({
+    ...crud("/users"),
+    "GET /users/{id}/roles": { gives: list(object({ id: string })), ...get },
+    "PUT /users/{id}/roles": { ...put, ...done },
+    "PUT /users/{id}/roles/{role_id}": done,
+    "DELETE /users/{id}/roles/{role_id}": done,
+  });
+  const { listUpdate } = find(named(modelOf(source), "user_role_set"), "role_ids");
+  expect(listUpdate.clear?.operation).toBe(isUsed ? "PUT /users/{id}/roles" : undefined);
+});
+
 describe("a list that only the create takes", () => {
   const tags = { tags: list(string) };
   const takes = object(tags);

@@ -4,7 +4,7 @@ import { flat, isPlural, singular, singulars, stem } from "../../vocabulary/word
 import { listIn, objectSentBy, type Placed } from "../bodies/envelopes.js";
 import { fieldNamed, fieldsOf, isScalar, narrowed, requestOf } from "../bodies/fields.js";
 import type { Outline } from "../findings.js";
-import { areRelated, argumentsOf, bodyArgumentsOf, procedureOf, subjectOfCall } from "../procedures.js";
+import { areRelated, argumentsOf, bodyArgumentsOf, isCredential, procedureOf, subjectOfCall } from "../procedures.js";
 import type { AddressPart } from "./evidence.js";
 import { slotFor } from "./slots.js";
 
@@ -51,6 +51,18 @@ function kindOfKey(name: string, noun: string): string | undefined {
   const nouns = singulars(noun);
   const isOwn = subject === "" || nouns.some((_, at) => nouns.slice(at).join("") === subject);
   return isOwn && parts.length > 0 ? kind : undefined;
+}
+
+const meaningFor = (noun: string, name: string) => kindOfKey(name, noun) ?? `other ${flat(name)}`;
+
+/** Whether an argument could tell a call which object of a create's noun is meant. */
+export const mayAddress = (name: string, create: Operation): boolean =>
+  kindOfKey(name, subjectOfCall(create)) !== undefined;
+
+/** The argument of a call that means what another call about a create's noun has under this name. */
+export function argumentLike(operation: Operation, name: string, create: Operation): Parameter | undefined {
+  const noun = subjectOfCall(create);
+  return plainArguments(operation).find((one) => meaningFor(noun, one.name) === meaningFor(noun, name));
 }
 
 /** The argument by which a call is told which one of its noun is meant. */
@@ -101,7 +113,7 @@ export function partsInArguments(outline: Outline, inPath: readonly AddressPart[
   const isSearch = listIn(read) !== undefined;
   const calls = [read, remove, update].flatMap((one) => (one && one !== create ? one : []));
   const parts = new Map<string, AddressPart>();
-  const meaningOf = (name: string) => kindOfKey(name, noun) ?? `other ${flat(name)}`;
+  const meaningOf = (name: string) => meaningFor(noun, name);
   const add = (operation: Operation, argument: Parameter, stands: AddressPart["stands"]) => {
     const meaning = meaningOf(argument.name);
     if (parts.has(meaning) || inPath.some(({ name }) => flat(name) === flat(argument.name))) return;
@@ -132,7 +144,8 @@ export function partsInArguments(outline: Outline, inPath: readonly AddressPart[
   }
   for (const { operation, key } of keys) add(operation, key, "key");
 
-  for (const operation of [...calls, create]) {
+  const setters = (outline.fieldUpdates ?? []).map(({ operation }) => operation);
+  for (const operation of [...calls, create, ...setters]) {
     for (const { name, in: place, required } of plainArguments(operation)) {
       const part = parts.get(meaningOf(name));
       if (!part || part.uses.has(operation)) continue;
@@ -155,7 +168,7 @@ export function credentialInBody(operations: readonly Operation[], call: Operati
     );
   return [...fieldsOf(requestOf(call)?.schema).keys()].find(
     (name) =>
-      /^(api|access|auth)?(key|token)$/.test(flat(name)) &&
+      isCredential(name) &&
       bodies.filter((body) => fieldsOf(body).has(name)).length > 0.9 * bodies.length &&
       nouns(name).size > 3,
   );

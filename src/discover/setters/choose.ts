@@ -1,17 +1,19 @@
-// The calls below an object that each change some of its fields.
-import type { Operation } from "../../load/spec.js";
+// The calls on an object that each change some of its fields.
+import type { Operation, Spec } from "../../load/spec.js";
 import { flat } from "../../vocabulary/words.js";
 import type { ApiObject, DoubtedUpdate, Step } from "../findings.js";
 import { obstacleTo } from "../obstacles.js";
+import { namesNounOf, wordsBeside } from "../procedures.js";
 import { purposeOf } from "../purpose.js";
-import { endsInParameter, isFixed, itemsBelow, type Route, type Routes } from "../routes.js";
+import { endsInParameter, isFixed, itemsBelow, type Route, type Routes, routesOf } from "../routes.js";
 import { type PassedOver, reject } from "../rules/rule.js";
 import { saysUpdate } from "../rules/updates.js";
 import { stepsOf } from "../steps.js";
-import { subjectOf } from "./counterparts.js";
+import { type Subject, subjectOf } from "./counterparts.js";
 import { judge, whyHarmful } from "./judge.js";
-import { isSettingVerb, nameOf, oppositesOf } from "./names.js";
+import { isPaired, isSettingVerb, nameOf, oppositesOf } from "./names.js";
 import { type Reading, readSetter } from "./setter.js";
+import { addressIn, valuesInQuery } from "./taken.js";
 import { variantsOf } from "./variants.js";
 
 export interface FieldUpdateChoice {
@@ -23,27 +25,29 @@ export interface FieldUpdateChoice {
 
 /** `owners` has the object that each operation already belongs to. */
 export function fieldUpdatesOf(
-  routes: Routes,
+  spec: Spec,
   object: ApiObject,
   owners: ReadonlyMap<Operation, ApiObject>,
 ): FieldUpdateChoice {
   const choice: FieldUpdateChoice = { fieldUpdates: [], doubted: [], others: [] };
-  const candidates = candidatesFor(routes, object, owners);
-  if (candidates.length === 0) return choice;
-  const subject = subjectOf(object);
+  const [routes, subject] = [routesOf(spec), subjectOf(object)];
+  const candidates = candidatesIn([...callsBelow(routes, object), ...callsBeside(spec, subject)], object, owners);
+  const named = (operation: Operation) => nameOf(operation, subject.rpc?.create);
   const sure = new Map<Operation, Reading>();
   const doubted = new Map<Operation, [Reading, string]>();
   for (const operation of candidates) {
-    const isHalf = oppositesOf(operation, candidates) !== undefined;
+    const isHalf = oppositesOf(operation, candidates, subject.rpc?.create) !== undefined;
     // A call with nothing to send is a verb, and no news here.
-    if (!isHalf && (!operation.body || operation.method === "DELETE")) continue;
+    const isBare = !operation.body && valuesInQuery(operation, subject).length === 0;
+    if (!isHalf && (isBare || operation.method === "DELETE")) continue;
     const reading = readSetter(operation, candidates, subject);
-    const harm = whyHarmful(operation, typeof reading === "string" ? undefined : reading);
+    const harm = whyHarmful(operation, subject, typeof reading === "string" ? undefined : reading);
     if (typeof reading === "string") {
-      if (!owners.has(operation) && !harm && seemsToSet(operation)) choice.others.push(reject(operation, reading));
+      if (!owners.has(operation) && !harm && seemsToSet(operation, named(operation)))
+        choice.others.push(reject(operation, reading));
       continue;
     }
-    const unfit = harm ?? whyUnfit(routes, object, operation, reading, owners.get(operation));
+    const unfit = harm ?? whyUnfit(routes, object, operation, named(operation), reading, owners.get(operation));
     const { is, why } = unfit ? { is: "no", why: unfit } : judge(operation, reading, subject);
     if (is === "sure") sure.set(operation, reading);
     else if (is === "doubtful") doubted.set(operation, [reading, why]);
@@ -68,7 +72,7 @@ export function fieldUpdatesOf(
     return !rival;
   };
   const taken = [...sure]
-    .sort(([a, ours], [b, theirs]) => worth(b, theirs) - worth(a, ours))
+    .sort(([a, ours], [b, theirs]) => worth(b, named(b), theirs) - worth(a, named(a), ours))
     .filter((one) => take(...one));
   const turn = ([operation, reading]: [Operation, Reading]) =>
     turnOf(object, reading) * candidates.length + candidates.indexOf(operation);
@@ -88,12 +92,12 @@ export function fieldUpdatesOf(
   return choice;
 }
 
-const seemsToSet = (operation: Operation) =>
-  !operation.whole && (nameOf(operation).some(isSettingVerb) || (operation.method !== "POST" && saysUpdate(operation)));
+const seemsToSet = (operation: Operation, name: readonly string[]) =>
+  !operation.whole && (name.some(isSettingVerb) || (operation.method !== "POST" && saysUpdate(operation)));
 
 /** Of two calls for one field, the better is the one that sets it outright, and that sets more. */
-function worth(operation: Operation, { changes, pair, setter }: Reading): number {
-  const replaces = nameOf(operation)[0] === "set" || operation.method === "PUT";
+function worth(operation: Operation, name: readonly string[], { changes, pair, setter }: Reading): number {
+  const replaces = name[0] === "set" || operation.method === "PUT";
   return (pair ? 0 : 1000) + changes.length * 10 + Number(replaces) * 5 - setter.companions.length;
 }
 
@@ -104,20 +108,36 @@ function turnOf({ identifiers }: ApiObject, { changes, setter }: Reading): numbe
   return setter.when === "Cleared" ? 0 : setter.when === "Set" ? 1 : 2;
 }
 
-/** The writes at the object's address with one or two more fixed segments, each variant by itself. */
-function candidatesFor(routes: Routes, object: ApiObject, owners: ReadonlyMap<Operation, ApiObject>): Operation[] {
-  const { read, update, delete: remove } = object;
+const WRITES = ["PUT", "PATCH", "POST", "DELETE"];
+
+/** The writes at the object's address with one or two more fixed segments. */
+function callsBelow(routes: Routes, { read, update, delete: remove }: ApiObject): Operation[] {
   const items = [read?.match ? undefined : read, update, remove]
     .flatMap((step: Step | undefined) => (step ? routes.of(step.operation) : []))
     .filter(({ segments }) => endsInParameter(segments));
-  const own = new Set(stepsOf(object).map(({ operation }) => operation));
   const below = new Set<Route>(
     items.flatMap(({ segments }) =>
       routes.below(segments).filter((route) => route.segments.slice(segments.length).every(isFixed)),
     ),
   );
-  return [...below]
-    .flatMap(({ methods }) => ["PUT", "PATCH", "POST", "DELETE"].flatMap((method) => methods.get(method) ?? []))
+  return [...below].flatMap(({ methods }) => WRITES.flatMap((method) => methods.get(method) ?? []));
+}
+
+/** The writes beside an RPC create that are told which object is meant. Reads are POSTs there too, so the verb must be for a change. */
+function callsBeside(spec: Spec, subject: Subject): Operation[] {
+  const { create, addressedBy = [] } = subject.rpc ?? {};
+  if (!create || addressedBy.length === 0) return [];
+  return spec.operations.filter((operation) => {
+    const [verb = ""] = (WRITES.includes(operation.method) && wordsBeside(create, operation)) || [];
+    const address = isSettingVerb(verb) || isPaired(verb) ? addressIn(operation, subject) : undefined;
+    return address?.some((key) => namesNounOf(create, operation, key));
+  });
+}
+
+/** Those of some calls that can be used and have no other role, each variant by itself. */
+function candidatesIn(calls: Operation[], object: ApiObject, owners: ReadonlyMap<Operation, ApiObject>): Operation[] {
+  const own = new Set(stepsOf(object).map(({ operation }) => operation));
+  return calls
     .filter((one) => !own.has(one) && !one.deprecated && !obstacleTo(one))
     .flatMap((one) => (variantsOf(one).length > 0 ? variantsOf(one) : one))
     .filter(
@@ -129,11 +149,13 @@ function whyUnfit(
   routes: Routes,
   object: ApiObject,
   operation: Operation,
-  { changes, pair }: Reading,
+  name: readonly string[],
+  { changes, pair, setter }: Reading,
   owner: ApiObject | undefined,
 ): string | undefined {
   const route = routes.of(operation);
   const known = stepsOf(object).flatMap((step) => step.operation.parameters.map(({ name }) => name));
+  known.push(...(setter.inQuery ?? []), ...(addressIn(operation, subjectOf(object)) ?? []));
   const needed = operation.parameters.find(
     ({ name, required, in: place, schema }) =>
       required &&
@@ -150,7 +172,7 @@ function whyUnfit(
     return "it adds to a collection";
   const list = changes.find(({ own }) => own.schema.type === "array");
   const replaces =
-    /^(set|change|replace)$/.test(nameOf(operation)[0] ?? "") ||
+    /^(set|change|replace)$/.test(name[0] ?? "") ||
     (operation.method !== "POST" && saysUpdate(operation) && !/^(add|append)/.test(purposeOf(operation)));
   if (list && (!replaces || (changes.length === 1 && route.methods.size > 1 && !operation.whole)))
     return `it may add to "${list.own.name}", and not set all of it`;

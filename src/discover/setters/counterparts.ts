@@ -1,6 +1,6 @@
 // Which of an object's fields a field of some call stands for.
 
-import type { Schema } from "../../load/spec.js";
+import type { Operation, Schema } from "../../load/spec.js";
 import { flat, singulars, stem, words } from "../../vocabulary/words.js";
 import {
   areAlike,
@@ -10,9 +10,11 @@ import {
   hasFields,
   isScalar,
   isUntyped,
+  narrowed,
   sharedFields,
 } from "../bodies/fields.js";
 import type { ApiObject, Identifier } from "../findings.js";
+import { hasKeyInArguments, subjectOfCall } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { kindOf, kindsChangedBy, nounsIn } from "./names.js";
 
@@ -27,20 +29,51 @@ export interface Subject {
   /** The main update has no schema of its own, so it says little of what it can change. */
   isUpdateVague: boolean;
   identifiers: readonly Identifier[];
+  /** The names of the parameters of its read. */
+  parameters: readonly string[];
+  /** Set where its calls are told in their arguments which object is meant, and name it as its create does. */
+  rpc?: { create: Operation; addressedBy: string[] };
+  /** A call's query is taken for a part of its body. */
+  readsQuery?: boolean;
 }
 
 export function subjectOf({
   creates: [create],
   read,
   update,
+  delete: remove,
   identifiers,
-}: Pick<ApiObject, "creates" | "read" | "update" | "identifiers">): Subject {
+}: Pick<ApiObject, "creates" | "read" | "update" | "delete" | "identifiers">): Subject {
   const [sent, shown] = [create.request?.schema, read?.response?.schema];
   const { request } = update ?? (create.operation.method === "PUT" ? create : { request: undefined });
   const isBorrowed = request !== undefined && (isUntyped(request.schema) || request.content.encoding === "json-patch");
   const updated = isBorrowed ? sent : request?.schema;
   const isUpdateVague = update !== undefined && (isBorrowed || areAlike(updated, shown));
-  return { noun: nounOf(segmentsOf(create.operation)), sent, shown, updated, isUpdateVague, identifiers };
+  const parameters = read?.operation.parameters.map(({ name }) => name) ?? [];
+  const subject = {
+    noun: nounOf(segmentsOf(create.operation)),
+    sent,
+    shown,
+    updated,
+    isUpdateVague,
+    identifiers,
+    parameters,
+  };
+  if (!hasKeyInArguments({ identifiers })) return subject;
+
+  const isArgument = (name: string) => identifiers.some((one) => one.name === name && one.isArgument);
+  const addressedBy = [...((remove ?? update)?.bindings ?? [])].flatMap(([name, identifier]) =>
+    isArgument(identifier) ? name : [],
+  );
+  // The update only repeats the key by which it finds the object.
+  const changed = [...fieldsOf(updated).keys()].filter((name) => !update?.bindings.has(name));
+  const noun = words(subjectOfCall(create.operation)).at(-1) ?? "";
+  return {
+    ...subject,
+    noun,
+    updated: updated && narrowed(updated, changed),
+    rpc: { create: create.operation, addressedBy },
+  };
 }
 
 export interface Counterpart extends Field {

@@ -35,8 +35,8 @@ export interface Verdict {
 const no = (why: string): Verdict => ({ is: "no", why });
 
 /** Why no field can make an update of this call, if that is so. To reset a password to a given one is to set it. */
-export function whyHarmful(operation: Operation, reading?: Reading): string | undefined {
-  const name = nameOf(operation);
+export function whyHarmful(operation: Operation, { rpc }: Subject, reading?: Reading): string | undefined {
+  const name = nameOf(operation, rpc?.create);
   const [said = ""] = words(purposeOf(operation));
   const setsPassword = reading && isPassword(reading.changes.map(({ own }) => own.name));
   // After a verb such as `enable` or `change`, or before `policy`, such a word names a setting.
@@ -70,11 +70,11 @@ export function judge(operation: Operation, reading: Reading, subject: Subject):
   return doubt ? { is: "doubtful", why: doubt } : verdict;
 }
 
-function byWords(operation: Operation, { changes, unknown, pair }: Reading, subject: Subject): Verdict {
+function byWords(operation: Operation, { changes, unknown, pair, setter }: Reading, subject: Subject): Verdict {
   const fields = changes.map(({ own }) => own.name);
   const sure: Verdict = { is: "sure", why: `it sets ${fields.join(" and ")}` };
   if (pair) return sure;
-  const name = nameOf(operation);
+  const name = nameOf(operation, subject.rpc?.create);
   const [first = "", last = ""] = [name[0], name.at(-1)];
   const purpose = words(purposeOf(operation));
   const said = (purpose[0] ?? "").replace(/s$/, "");
@@ -104,6 +104,8 @@ function byWords(operation: Operation, { changes, unknown, pair }: Reading, subj
   const strangers = nounsIn(name).filter(
     (word) => !isIn([word]) && !GENERAL.has(word) && stem(word) !== stem(subject.noun),
   );
+  // No path ties such a call to the object, so it may be about any other.
+  if (subject.rpc && strangers.length > 0) return no(`its name says that it is about ${strangers.join(" ")}`);
   const isAboutOther =
     strangers.length > 0 && (isNamed ? !leads : changes.length === 1 && strangers.some((word) => OTHERS.has(word)));
   // Nothing would show that such a key only says what the call works on.
@@ -118,5 +120,6 @@ function byWords(operation: Operation, { changes, unknown, pair }: Reading, subj
   ];
   if (signs.some(Boolean) && !isAboutOther && !hasStrayKey) return sure;
   const why = `nothing says that it sets ${fields.join(" and ")}`;
-  return unknown.length === 0 && ((isShown && isInput) || says) ? { is: "doubtful", why } : no(why);
+  // A query has many namesakes of fields, which only pick or describe.
+  return unknown.length === 0 && !setter.inQuery && ((isShown && isInput) || says) ? { is: "doubtful", why } : no(why);
 }

@@ -1,6 +1,7 @@
 // What the names of a call and of its fields say of what it changes.
 import type { Operation } from "../../load/spec.js";
 import { flat, setOf, singulars, words } from "../../vocabulary/words.js";
+import { wordsBeside } from "../procedures.js";
 import { segmentsOf } from "../routes.js";
 
 const KINDS = {
@@ -21,7 +22,7 @@ const CHANGES: [ReadonlySet<string>, Kind[]][] = [
   [setOf("move migrate relocate"), ["place"]],
 ];
 const SETS = setOf(
-  "change set update edit modify configure switch adjust increase decrease reassign reschedule assign",
+  "change set put update edit modify configure switch adjust increase decrease reassign reschedule assign",
 );
 const FILLERS = setOf("a an the to from of for in on new");
 
@@ -33,17 +34,20 @@ export const kindsChangedBy = (name: readonly string[]): Kind[] =>
 
 export const isSettingVerb = (word: string): boolean => SETS.has(word) || kindsChangedBy([word]).length > 0;
 
-/** The words of a call's name: those of its variant, or else of what follows the item in its path. */
-export function nameOf(operation: Operation): readonly string[] {
+/** The words of a call's name: those of its variant, those beside the noun of an RPC `create`, or what follows the item in its path. */
+export function nameOf(operation: Operation, create?: Operation): readonly string[] {
   if (operation.whole) return words(operation.id.slice(operation.whole.id.length + 1));
+  const beside = create && wordsBeside(create, operation);
+  if (beside) return beside;
   const segments = segmentsOf(operation);
   const own = segments.slice(segments.findLastIndex(({ parameters }) => parameters.length > 0) + 1).slice(-2);
   return own.flatMap(({ shape }) => (/^actions?$/i.test(shape) ? [] : words(shape)));
 }
 
+export const isPaired = (word: string): boolean => PAIRS.some(({ on, off }) => on === word || off.includes(word));
+
 /** The name without its verbs: what the call is about. */
 export function nounsIn(name: readonly string[]): string[] {
-  const isPaired = (word: string) => PAIRS.some(({ on, off }) => on === word || off.includes(word));
   return name.filter((word) => !isSettingVerb(word) && !FILLERS.has(word) && !isPaired(word) && word !== "reset");
 }
 
@@ -101,16 +105,20 @@ export interface Opposites {
 }
 
 /** The pair that a call belongs to, among the calls of one object. */
-export function oppositesOf(operation: Operation, others: readonly Operation[]): Opposites | undefined {
-  const pairs = others.flatMap((other) => [pairOf(operation, other), pairOf(other, operation)]);
-  const name = nameOf(operation);
+export function oppositesOf(
+  operation: Operation,
+  others: readonly Operation[],
+  create?: Operation,
+): Opposites | undefined {
+  const pairs = others.flatMap((other) => [pairOf(operation, other, create), pairOf(other, operation, create)]);
+  const name = nameOf(operation, create);
   const isSwitch = operation.method !== "DELETE" && name.includes("enable");
   return pairs.find(Boolean) ?? (isSwitch ? { on: operation, flags: flagsOf(ENABLED, nounsIn(name)) } : undefined);
 }
 
-function pairOf(on: Operation, off: Operation): Opposites | undefined {
+function pairOf(on: Operation, off: Operation, create?: Operation): Opposites | undefined {
   if (on === off || on.method === "DELETE") return undefined;
-  const [ours, theirs] = [nameOf(on), nameOf(off)];
+  const [ours, theirs] = [nameOf(on, create), nameOf(off, create)];
   const nouns = nounsIn(ours);
   if (String(nouns) !== String(nounsIn(theirs))) return undefined;
   const isUndone = off.method === "DELETE" && off.path === on.path;

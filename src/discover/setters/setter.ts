@@ -1,4 +1,4 @@
-// What a call below an object sets, and how the rest of its body is filled in.
+// What a call on an object sets, and how the rest of what it takes is filled in.
 import { blankSchema } from "../../load/blank-schema.js";
 import type { Operation, Schema } from "../../load/spec.js";
 import { SECRET_NAME } from "../../vocabulary/secrets.js";
@@ -17,9 +17,11 @@ import {
 } from "../bodies/fields.js";
 import { isBinary } from "../bodies/media.js";
 import type { Companion, Identifier, Place, Setter, Step } from "../findings.js";
+import { mayAddress } from "../keys/arguments.js";
 import { parametersIn } from "../routes.js";
 import { type Counterpart, counterpartOf, holderOf, inputsOf, type Subject } from "./counterparts.js";
 import { isAbout, kindOf, kindsChangedBy, nameOf, type Opposites, oppositesOf } from "./names.js";
+import { takenBy, valuesInQuery } from "./taken.js";
 
 /** A field of the object, and where the call takes it. A call that sets it by being made takes it nowhere. */
 export interface Change {
@@ -41,23 +43,37 @@ export interface Reading {
 
 /** How a call would change the object, or why it cannot. `others` are the object's other calls. */
 export function readSetter(operation: Operation, others: readonly Operation[], subject: Subject): Reading | string {
+  const inBody = readTaken(operation, others, subject);
+  if (typeof inBody !== "string") return inBody;
+  // The query is looked at last, since most of what is there says how a call is made.
+  const whole = readTaken(operation, others, { ...subject, readsQuery: true });
+  if (typeof whole === "string") return operation.body ? inBody : whole;
+  const { changes, setter } = whole;
+  const sent = [...changes.flatMap(({ place }) => place?.[0] ?? []), ...setter.companions.map(({ name }) => name)];
+  const inQuery = namesOf(valuesInQuery(operation, subject)).filter((name) => sent.includes(name));
+  return { ...whole, setter: { ...setter, inQuery }, isPlain: false };
+}
+
+function readTaken(operation: Operation, others: readonly Operation[], subject: Subject): Reading | string {
   const content = requestOf(operation);
   if (content && !["json", "merge-patch", "form", "multipart"].includes(content.encoding))
     return "it takes no named fields";
-  const pair = oppositesOf(operation, others);
+  const pair = oppositesOf(operation, others, subject.rpc?.create);
   const half = pair && readHalf(operation, pair, subject);
   // A PUT with a DELETE beside it may be an ordinary setter too.
   if (half && (typeof half !== "string" || pair.off?.method !== "DELETE")) return half;
-  if (operation.method === "DELETE" || !content) return "it takes no named fields";
-  const name = nameOf(operation);
-  const body = withoutConstants(content.schema);
-  const holder = hasFields(body) || body === content.schema ? holderOf(body, name, subject) : undefined;
-  if (!holder) return readFields(operation, subject);
+  const taken = takenBy(operation, subject);
+  if (operation.method === "DELETE" || !taken) return "it takes no named fields";
+  const name = nameOf(operation, subject.rpc?.create);
+  const body = withoutConstants(taken);
+  const mayBeValue = !subject.readsQuery && (hasFields(body) || body === content?.schema);
+  const holder = mayBeValue ? holderOf(body, name, subject) : undefined;
+  if (!holder) return readFields(operation, taken, subject);
   if (isCovered(holder, name, subject)) return `another update takes "${holder.name}"`;
   const isShared = (field: string) => fieldNamed(holder.schema, field) !== undefined;
   const schema = hasFields(body) ? narrowed(body, [...fieldsOf(body).keys()].filter(isShared)) : body;
   const changes = [{ own: holder, field: { name: holder.name, schema }, place: [] }];
-  return completed(operation, subject, changes, constantsIn(content.schema));
+  return completed(operation, subject, changes, constantsIn(taken));
 }
 
 const isConstant = (body: Schema, { name, schema }: Field) =>
@@ -101,9 +117,8 @@ function isRepeated(own: Counterpart, name: readonly string[], isAlone: boolean)
   return isAside && !isAlone && !isPlainUpdate && !isPlainName && !isAbout(name, own.name);
 }
 
-function readFields(operation: Operation, subject: Subject): Reading | string {
-  const root = requestOf(operation)?.schema as Schema;
-  const name = nameOf(operation);
+function readFields(operation: Operation, root: Schema, subject: Subject): Reading | string {
+  const name = nameOf(operation, subject.rpc?.create);
   const changes: Change[] = [];
   const rest: Field[] = [];
   const unknown: string[] = [];
@@ -127,7 +142,9 @@ function readFields(operation: Operation, subject: Subject): Reading | string {
         if (changes.length > before && problem) return problem;
         if (changes.length > before) continue;
       }
-      if (own && (key ? isRename : !isRepeated(own, name, isAlone))) {
+      // An RPC call may take the object's name as another way to find it.
+      const isAddress = subject.rpc && mayAddress(field.name, subject.rpc.create) && !renames(field, name, true);
+      if (own && !isAddress && (key ? isRename : !isRepeated(own, name, isAlone))) {
         if (!isCovered(own, name, subject)) {
           const keepsName = flat(field.name).replace(key ? /^new/ : "", "") === flat(own.name);
           const isPicked = !own.isInput && isScalar(field.schema) && stem(field.name) === `${stem(own.name)}id`;
@@ -151,7 +168,8 @@ function readFields(operation: Operation, subject: Subject): Reading | string {
   if (typeof reading === "string") return reading;
   const isAsDeclared = ({ own, field, place = [] }: Change) =>
     field.name === place.at(-1) && !fieldNamed(subject.updated, own.name);
-  const isPlain = changes.every(isAsDeclared) && rest.length + unknown.length + constantsIn(root).length === 0;
+  const isPlain =
+    !subject.rpc && changes.every(isAsDeclared) && rest.length + unknown.length + constantsIn(root).length === 0;
   return { ...reading, unknown: [...reading.unknown, ...unknown], isPlain };
 }
 
@@ -168,7 +186,7 @@ function readHalf(operation: Operation, pair: Opposites, subject: Subject): Read
   const when = (operation === pair.on) !== isInverse ? "Set" : "Cleared";
   const isSent = !pair.flags && when === "Set";
   const change = { own, field: { name: own.name, schema: field.schema }, place: isSent ? [field.name] : undefined };
-  const body = requestOf(operation)?.schema;
+  const body = takenBy(operation, subject);
   const rest = writable(body).filter(({ name }) => !isSent || name !== field.name);
   const reading = completed(operation, subject, [change], rest, pair);
   return typeof reading === "string" ? reading : { ...reading, setter: { ...reading.setter, when }, pair };
@@ -190,8 +208,8 @@ function flagOf({ plain, inverse }: NonNullable<Opposites["flags"]>, subject: Su
 const isScope = (name: string) => /^(region|zone|location|datacenter)/i.test(name);
 
 function referenceOf({ on }: Opposites, subject: Subject) {
-  const body = requestOf(on)?.schema;
-  const name = nameOf(on);
+  const body = takenBy(on, subject);
+  const name = nameOf(on, subject.rpc?.create);
   const keys = writable(body).filter(
     (field) =>
       isScalar(field.schema) &&
@@ -223,7 +241,7 @@ function completed(
   rest: readonly Field[],
   pair?: Opposites,
 ): Reading | string {
-  const body = requestOf(operation)?.schema ?? blankSchema(operation.pointer, operation.pointer);
+  const body = takenBy(operation, subject) ?? blankSchema(operation.pointer, operation.pointer);
   const companions: Companion[] = [];
   const unknown: string[] = [];
   for (const field of rest) {

@@ -8,8 +8,17 @@ import { pagingOf } from "../../discover/bodies/paging.js";
 import { ruled, withDecisions } from "../../discover/decisions.js";
 import type { Step } from "../../discover/findings.js";
 import { whyActs } from "../../discover/hazards/acting.js";
+import { jobOf } from "../../discover/jobs.js";
 import { isGeneric, keyCandidates, Match } from "../../discover/keys/keys.js";
-import { collectionOf, isFixed, nounOf, parametersIn, routesOf, segmentsOf } from "../../discover/routes.js";
+import {
+  collectionOf,
+  isFixed,
+  nounOf,
+  parametersIn,
+  routesOf,
+  segmentsOf,
+  startsWith,
+} from "../../discover/routes.js";
 import { setNameOf } from "../../discover/rules/add-and-remove.js";
 import type { Inference } from "../../shared/decision.js";
 import { freeName } from "../../shared/free-name.js";
@@ -17,7 +26,7 @@ import { plural, singulars } from "../../vocabulary/words.js";
 import { blankAttribute } from "../attributes/walk.js";
 import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, Resource, Trait } from "../provider-model.js";
-import { readPlaceOf } from "../rules/list-updates.js";
+import { readPlaceOf, saysReplaces, takingList } from "../rules/list-updates.js";
 import { descend, isFile, isInput } from "../tree.js";
 import { callOf, type Wiring } from "./calls.js";
 import { isPlainLink, listUpdateOf, needsValues } from "./element-calls.js";
@@ -133,6 +142,32 @@ function listingOf({ spec }: ConfiguredApi, link: Resource, wiring: Wiring): Lis
   return { call: widest(callOf(step, "read", wiring), step, finding), step, ends: new Map([[end, best?.place]]) };
 }
 
+/** The call that replaces all the links. It must lie where they are listed, or it might reach some that the list leaves out. */
+function clearingOf(
+  { spec }: ConfiguredApi,
+  { finding }: Resource,
+  { call: read, step: list }: Listing,
+  wiring: Wiring,
+): Call | undefined {
+  const [add] = finding.creates;
+  const [collection, listed] = [collectionOf(segmentsOf(add.operation)), segmentsOf(list.operation)];
+  if (!startsWith(collection, listed) || !collection.slice(listed.length).every(isFixed)) return undefined;
+  const { methods } = routesOf(spec).at(collection) ?? {};
+  const calls = ["PUT", "POST"]
+    .flatMap((method) => methods?.get(method) ?? [])
+    .flatMap((operation) => {
+      const whole = operation !== add.operation && saysReplaces(spec, operation) && takingList(operation, add);
+      if (!whole || whole.request.schema.minItems) return [];
+      const { bindings, request } = whole;
+      const step = { operation, bindings, request, job: jobOf(spec, { operation, bindings }, list.operation)?.value };
+      return needsValues(step, wiring) ? [] : callOf(step, "update", wiring);
+    });
+  const filters = list.operation.parameters.filter(
+    (one) => one.in === "query" && (one.required || read.params.some(({ name, from }) => from && name === one.name)),
+  );
+  return calls.find(({ params }) => filters.every(({ name }) => params.some((one) => one.name === name)));
+}
+
 function setOf(api: ConfiguredApi, link: Resource, wiring: Wiring): Resource | undefined {
   const listing = listingOf(api, link, wiring);
   if (!listing) return undefined;
@@ -168,6 +203,9 @@ function setOf(api: ConfiguredApi, link: Resource, wiring: Wiring): Resource | u
   const endNames = isPlain ? [] : [...ends.keys()].map((end) => end.name);
   const listUpdate = listUpdateOf(link, { list: name, names, fields: members }, endNames);
   if (!listUpdate?.add || !listUpdate.remove) return undefined;
+  const clear = clearingOf(api, link, listing, wiring);
+  // It removes links, and so is repeated as the call that removes one is.
+  if (clear) listUpdate.clear = { ...clear, retryStatuses: link.delete?.retryStatuses };
 
   const list: Attribute = {
     ...blankAttribute(name, [name], [], ["Required", "Whole"]),
@@ -203,7 +241,7 @@ function setOf(api: ConfiguredApi, link: Resource, wiring: Wiring): Resource | u
     name: setNameOf(link.name),
     doc:
       `Manages all the \`${api.provider.name}_${link.name}\` links of one object, so that one which is made by hand shows as drift. ` +
-      "Its create fails if there are links that it does not list, and its destroy removes all that it has.",
+      `Its create fails if there are links that it does not list, and its destroy ${clear ? `sends the empty list by \`${clear.operation}\`` : "removes them all"}.`,
     kind: "Singleton",
     ownsLinks: true,
     finding: { ...link.finding, read: listing.step },

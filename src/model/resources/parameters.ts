@@ -67,6 +67,7 @@ export function looseParameters(
   const handled = [step.mask?.name, ...paged, ...stated].map((name) => name?.toLowerCase());
   return parametersOf(step).filter((parameter) => {
     if (parameter.in === "path" || step.bindings.has(parameter.name)) return false;
+    if (step.setter?.inQuery?.includes(parameter.name)) return false;
     const name = parameter.name.toLowerCase();
     return (
       !handled.includes(name) &&

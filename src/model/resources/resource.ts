@@ -50,7 +50,7 @@ export function buildResource(
 
   const root = rootAttributes(walk, finding, update, fieldUpdates);
   const suppliers = supplyParameters(walk, root.attributes, uses, providerParameters);
-  const companions = supplyCompanions(walk, root.attributes, root.identifiers, uses);
+  const companions = supplyCompanions(walk, root.attributes, root.identifiers, uses, finding);
   const supplied = [...root.attributes, ...suppliers.values(), ...companions.values()];
   const attributes = withConstants(walk, [...new Set(supplied)], uses);
   const reserved = new Set([...RESERVED, "timeouts", ...(settings.id_format === undefined ? [] : ["id"])]);

@@ -1,5 +1,6 @@
 // The calls that set fields in a form of their own: under other names, with constants or settings, or by being made.
-import type { Companion, Step } from "../../discover/findings.js";
+import type { ApiObject, Companion, Step } from "../../discover/findings.js";
+import { subjectOf } from "../../discover/setters/counterparts.js";
 import { nameOf } from "../../discover/setters/names.js";
 import type { Inference } from "../../shared/decision.js";
 import { words } from "../../vocabulary/words.js";
@@ -10,6 +11,7 @@ import { defaultOf } from "../schemas/scalars.js";
 import { spellingOf } from "../spelling.js";
 import type { Use } from "./bodies.js";
 import { parameterAttribute } from "./parameters.js";
+import { paramOf } from "./styles.js";
 
 /** The attribute that supplies each of the other fields of those calls. */
 export type Suppliers = ReadonlyMap<Companion, Attribute>;
@@ -20,7 +22,9 @@ export function supplyCompanions(
   roots: readonly Attribute[],
   identifiers: ReadonlyMap<string, Attribute>,
   uses: readonly Use[],
+  object: ApiObject,
 ): Suppliers {
+  const create = subjectOf(object).rpc?.create;
   const suppliers = new Map<Companion, Attribute>();
   const options = new Map<string, Attribute | undefined>();
   for (const { step, settings } of uses) {
@@ -32,7 +36,7 @@ export function supplyCompanions(
       if (identifier !== undefined) supplier = identifiers.get(identifier);
       else if (field !== undefined) supplier = roots.find((root) => standsFor(root, field));
       else {
-        const own = optionName(step, name, roots);
+        const own = optionName(nameOf(step.operation, create), name, roots);
         if (!options.has(own)) options.set(own, optionAttribute(walk, companion, own, changed));
         supplier = options.get(own);
       }
@@ -66,9 +70,9 @@ function isChangedBy(step: Step, { is, wire, updateAs = wire, attributes }: Attr
 }
 
 /** One word, or a name that the object has, is qualified by the call's: `resize_disk`. */
-function optionName({ operation }: Step, name: string, roots: readonly Attribute[]): string {
+function optionName(call: readonly string[], name: string, roots: readonly Attribute[]): string {
   const isTaken = roots.some(({ path }) => spellingOf(path.join()) === spellingOf(name));
-  return words(name).length > 1 && !isTaken ? name : [...nameOf(operation), ...words(name)].join("_");
+  return words(name).length > 1 && !isTaken ? name : [...call, ...words(name)].join("_");
 }
 
 function optionAttribute(walk: Walk, companion: Companion, name: string, changed: readonly Attribute[]) {
@@ -126,11 +130,14 @@ export function withSetter(call: Call, { step, settings }: Use, suppliers: Suppl
     const isNeeded = required && supplier?.id.startsWith("?") && supplier.default === undefined;
     return supplier ? [{ in: "Body", name, from: supplier.name, required: isNeeded || undefined }] : [];
   });
+  const inQuery = operation.parameters.filter((one) => one.in === "query" && setter.inQuery?.includes(one.name));
   return {
     ...call,
-    ...(!operation.body && !settings?.constants && { body: undefined }),
+    ...(!operation.body &&
+      Object.keys(settings?.constants ?? {}).every((name) => setter.inQuery?.includes(name)) && { body: undefined }),
     params: [...call.params, ...params],
     places: setter.places.size > 0 ? Object.fromEntries(setter.places) : undefined,
+    ...(inQuery.length > 0 && { inQuery: inQuery.map(paramOf) }),
     when: setter.when,
   };
 }

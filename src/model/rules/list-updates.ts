@@ -52,30 +52,38 @@ export function replacementsOf(spec: Spec, listed: Listed): Step[] {
     .below(segmentsOf(step.operation))
     .flatMap(({ methods }) => ["PUT", "POST"].flatMap((method) => methods.get(method) ?? []))
     .flatMap((operation): Step[] => {
-      const content = requestOf(operation);
-      if (!content || !segmentsBelow(listed, operation)?.every(isFixed) || obstacleTo(operation)) return [];
-      const identifiers = parametersIn(step.operation.path).map((name) => step.bindings.get(name) ?? name);
-      const bindings = new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? name]));
-      // The body may repeat the object's key. Any other field might be reset by leaving it out.
-      const [first, second] = [...fieldsOf(content.schema)].filter(
-        ([name, { readOnly }]) => !readOnly && !bindings.has(name),
-      );
-      const [wrap, schema] = content.schema.items ? [[], content.schema] : [[first?.[0] ?? ""], first?.[1]];
-      if (second || !schema?.items || !["json", "form"].includes(content.encoding)) return [];
+      const whole = segmentsBelow(listed, operation)?.every(isFixed) && takingList(operation, step);
+      if (!whole) return [];
+      const { bindings, request } = whole;
+      const { wrap } = request;
       const [noun, subject] = [subjectIn(nounOf(segmentsOf(operation))), subjectIn(list.name)];
       // The name in the body alone says little: `excluded-tags` takes `tags` too.
       const isOwnField = subjectIn(wrap[0] ?? "") === subject;
       const isOwnSchema =
-        list.elem.type === "Object" && list.elem.schemas.create?.definition === schema.items.definition;
+        list.elem.type === "Object" && list.elem.schemas.create?.definition === whole.element.definition;
       const isNamed = noun === subject || (isOwnField && (subject.endsWith(noun) || isOwnSchema));
       if (!isStated && (!isNamed || !saysReplaces(spec, operation))) return [];
-      if (!takesElements(schema.items, isStated ? list.name : (wrap[0] ?? list.name), list)) return [];
+      if (!takesElements(whole.element, isStated ? list.name : (wrap[0] ?? list.name), list)) return [];
       const job = jobOf(spec, { operation, bindings }, listed.owner.finding.read?.operation)?.value;
-      return [{ operation, bindings, request: { content, wrap, schema }, job }];
+      return [{ operation, bindings, request, job }];
     });
 }
 
-function saysReplaces(spec: Spec, operation: Operation): boolean {
+/** The call as one that takes a list and nothing else, with its path filled as that of another step is. */
+export function takingList(operation: Operation, like: Step) {
+  const content = requestOf(operation);
+  if (!content || obstacleTo(operation) || !["json", "form"].includes(content.encoding)) return undefined;
+  const identifiers = parametersIn(like.operation.path).map((name) => like.bindings.get(name) ?? name);
+  const bindings = new Map(parametersIn(operation.path).map((name, at) => [name, identifiers[at] ?? name]));
+  // The body may repeat the object's key. Any other field might be reset by leaving it out.
+  const [first, second] = [...fieldsOf(content.schema)].filter(
+    ([name, { readOnly }]) => !readOnly && !bindings.has(name),
+  );
+  const [wrap, schema] = content.schema.items ? [[], content.schema] : [[first?.[0] ?? ""], first?.[1]];
+  return !second && schema?.items ? { bindings, request: { content, wrap, schema }, element: schema.items } : undefined;
+}
+
+export function saysReplaces(spec: Spec, operation: Operation): boolean {
   const purpose = purposeOf(operation);
   const noun = nounOf(segmentsOf(operation));
   if (operation.deprecated) return false;

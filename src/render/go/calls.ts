@@ -45,6 +45,7 @@ function fieldsOf(call: Call): GoField[] {
     ["Fields", paramsLiteral(call.fields ?? [])],
     ["Only", strings(call.only)],
     ["Places", call.places && partsLiteral(placeTexts(call.places))],
+    ["InQuery", paramsLiteral(call.inQuery ?? [])],
     ["When", constant(call.when && `When${call.when}`)],
     ["Wrap", place(call.wrap)],
     ["Mask", call.mask && paramLiteral("&api.Param", call.mask)],

@@ -17,13 +17,14 @@ export function targetLiteral(target: Attribute["target"]): string | undefined {
 export function listUpdatesLiteral(attributes: readonly Attribute[]): string | undefined {
   const literals = attributes.flatMap(({ name, listUpdate }) => {
     if (!listUpdate) return [];
-    const { replace, add, change, remove, keys, deletes, target } = listUpdate;
+    const { replace, add, change, remove, clear, keys, deletes, target } = listUpdate;
     return block("", [
       ["Attribute", text(name)],
       ["Replace", replace && updateLiteral("&api.Call", replace)],
       ["Add", add && elementCallLiteral(add)],
       ["Change", change && elementCallLiteral(change)],
       ["Remove", remove && elementCallLiteral(remove)],
+      ["Clear", clear && updateLiteral("&api.Call", clear)],
       ["Keys", strings(keys)],
       ["Deletes", flag(deletes)],
       ["Target", targetLiteral(target)],

@@ -16,7 +16,7 @@ import { childrenOf, isInput } from "../../model/tree.js";
 import { shapeOf } from "../../shared/path-shape.js";
 import { UNSETTLED } from "../../vocabulary/states.js";
 import { clearingsOf } from "./clearing.js";
-import { listOfSet, listSteps } from "./lists.js";
+import { clearingOfSet, listOfSet, listSteps } from "./lists.js";
 import { observedBehaviour } from "./observed.js";
 import { pagesOf } from "./pages.js";
 import { readsOf } from "./reads.js";
@@ -47,7 +47,12 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
       singleton: finding.kind === "singleton" || undefined,
       link: finding.kind === "association" || operations.includes(resource) || undefined,
       guarded: resource.iam && true,
-      steps: [...stepsOf(resource, listed), ...searchSteps(model, resource), ...clearingSteps(model, resource)],
+      steps: [
+        ...stepsOf(resource, listed),
+        ...searchSteps(model, resource),
+        ...clearingSteps(model, resource),
+        ...clearingOfSet(model, resource),
+      ],
       lists: listSteps(model, resource, jobOf),
       keys: finding.keys,
       identifiers: finding.identifiers.map(({ name, sent, updated, returned, schema, end }) => ({
@@ -136,7 +141,9 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
 function settingsOf({ request, setter }: Step): object[] {
   return [...(request?.schema.properties ?? [])].map(([field, { type }]) => {
     if (setter?.when && type === "boolean") return { field, to: setter.when === "Set" };
-    return setter?.when === "Cleared" ? { field } : { field, at: setter?.places.get(field) ?? [field] };
+    if (setter?.when === "Cleared") return { field };
+    const at = setter?.places.get(field) ?? [field];
+    return setter?.inQuery?.includes(at.join()) ? { field, parameter: at.join() } : { field, at };
   });
 }
 

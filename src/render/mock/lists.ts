@@ -4,6 +4,7 @@ import type { Job, Step } from "../../discover/findings.js";
 import { parametersIn } from "../../discover/routes.js";
 import { itemCallOf, placeholdersIn } from "../../model/provider/links.js";
 import type { Attribute, Call, ElementCall, ProviderModel, Resource } from "../../model/provider-model.js";
+import { takingList } from "../../model/rules/list-updates.js";
 
 type JobWriter = (job: Job, step: Step) => object;
 
@@ -59,9 +60,22 @@ function identifiersOf(resource: Resource): Map<string, string | undefined> {
   return new Map(placeholdersIn(path).map((name, at) => [name, step?.bindings.get(parameters[at] ?? "")]));
 }
 
+const setOf = ({ resources }: ProviderModel, link: Resource) =>
+  resources.find(({ ownsLinks, finding }) => ownsLinks && finding.id === link.finding.id);
+
+/** The call by which a link's set removes all the links of an object. */
+export function clearingOfSet(model: ProviderModel, link: Resource): object[] {
+  const clear = setOf(model, link)?.attributes.find(({ listUpdate }) => listUpdate)?.listUpdate?.clear;
+  const operation = clear && operationLike(model.spec, clear.operation);
+  const bindings = operation && takingList(operation, link.finding.creates[0])?.bindings;
+  return bindings
+    ? [{ role: "clear", operation: operation.id, bindings: Object.fromEntries(bindings), wrap: clear.wrap }]
+    : [];
+}
+
 /** The list that a link's set reads, where the link itself is read at an address of its own, and its key's place there. */
-export function listOfSet({ resources }: ProviderModel, link: Resource): { list?: Step; keyAt?: readonly string[] } {
-  const set = resources.find(({ ownsLinks, finding }) => ownsLinks && finding.id === link.finding.id);
+export function listOfSet(model: ProviderModel, link: Resource): { list?: Step; keyAt?: readonly string[] } {
+  const set = setOf(model, link);
   const links = set?.attributes.find(({ listUpdate }) => listUpdate);
   if (!links || link.read?.match) return {};
   const key = links.elem?.attributes.find(({ name }) => name === links.key);

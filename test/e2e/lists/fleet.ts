@@ -61,6 +61,10 @@ export const OPERATIONS = {
   "GET /users/{id}/roles": { gives: list(role) },
   "POST /users/{id}/roles": { takes: list(role), ...done },
   "DELETE /users/{id}/roles": { takes: list(role), ...done },
+  "GET /users/{id}/badges": { gives: list(object({ id: string })) },
+  "PUT /users/{id}/badges": { takes: object({ badges: list(string) }), ...done },
+  "PUT /users/{id}/badges/{badge_id}": done,
+  "DELETE /users/{id}/badges/{badge_id}": done,
 };
 
 export const SPEC = documentOf(OPERATIONS, {
@@ -83,9 +87,9 @@ export function tableOf(api: () => FakeApi): ApiTable {
     return found;
   };
   const edit =
-    (field: string, change: (held: Json[], body: Json, params: Fields) => Json[]): Handler =>
+    (field: string, change: (held: Json[], body: Json, params: Fields) => Json[], kind = "server"): Handler =>
     ({ params, body }) => {
-      const one = stored("server", params.id ?? body.server_id ?? body.members[0].member_id);
+      const one = stored(kind, params.id ?? body.server_id ?? body.members[0].member_id);
       one[field] = change(one[field] ?? [], body, params);
       return done;
     };
@@ -101,7 +105,7 @@ export function tableOf(api: () => FakeApi): ApiTable {
   return {
     objects: [
       rowOf("server"),
-      rowOf("user", { hidden: ["roles"] }),
+      rowOf("user", { hidden: ["roles", "badges"] }),
       rowOf("role"),
       rowOf("cluster", {
         rewrite: (one: Fields) => ({
@@ -142,6 +146,12 @@ export function tableOf(api: () => FakeApi): ApiTable {
         return done;
       },
 
+      "GET /users/{id}/badges": ({ params }) => ({
+        body: stored("user", params.id).badges.map((id: string) => ({ id })),
+      }),
+      "PUT /users/{id}/badges": edit("badges", (_, { badges }) => badges, "user"),
+      "PUT /users/{id}/badges/{badge}": edit("badges", (held, _, { badge }) => [...held, badge], "user"),
+      "DELETE /users/{id}/badges/{badge}": edit("badges", (held, _, { badge }) => without(held, badge), "user"),
       "GET /users/{id}/roles": ({ params }) => ({
         body: (stored("user", params.id).roles ?? []).map((id: string) => stored("role", id)),
       }),

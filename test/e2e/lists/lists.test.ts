@@ -211,8 +211,12 @@ describe("the roles of a user", () => {
     expect(ann.roles).toEqual(["r"]);
 
     ann.roles.push("w");
-    await workspace.destroy({ args: ["-refresh=false"] });
-    expect(ann.roles).toEqual(["w"]);
+    const stale = await workspace.destroy({ args: ["-refresh=false"], fails: true });
+    expect(stale.errors[0].text).toMatch(/no plan has shown their removal:\W+- "w" \("write"\)\W+Nothing was changed/);
+    expect(ann.roles).toEqual(["r", "w"]);
+    sent();
+    await workspace.destroy();
+    expect(sent()).toEqual(['DELETE /users/ann/roles [{"id":"r","name":"read"},{"id":"w","name":"write"}]']);
   });
 
   test("an empty set sends nothing, shows a grant as drift, and goes with its user", async () => {
@@ -236,7 +240,36 @@ describe("the roles of a user", () => {
     expect(ann.roles).toEqual(["r", "w"]);
 
     api.inject("DELETE /users/{id}/roles", { status: 204 });
-    expect((await workspace.destroy({ fails: true })).output).toContain("still has a link");
+    expect((await workspace.destroy({ fails: true })).output).toContain("role_ids is not empty");
+  });
+});
+
+describe("the destroy of a set whose API replaces the whole list", () => {
+  const badges = () => api.objects("user").one().badges;
+  const EMPTY = 'PUT /users/ann/badges {"badges":[]}';
+  async function applied() {
+    api.objects("user").add({ id: "ann", badges: [] });
+    const workspace = open("terraform");
+    await workspace.apply(block("fleet_user_badge_set.ann", { user_id: "ann", badge_ids: ["a", "b"] }));
+    sent();
+    return workspace;
+  }
+
+  test("sends the empty list, once a plan has shown every link", async () => {
+    const workspace = await applied();
+    await workspace.run(["plan", "-destroy", "-out=saved.tfplan"]);
+    badges().push("c");
+    expect((await workspace.run(["apply", "saved.tfplan"])).exitCode).toBe(1);
+    expect([sent(), badges()]).toEqual([[], ["a", "b", "c"]]);
+    await workspace.destroy();
+    expect([sent(), badges()]).toEqual([[EMPTY], []]);
+  });
+
+  test.each([422, 204])("removes each link if that is answered with %i and does nothing", async (status) => {
+    const workspace = await applied();
+    api.inject("PUT /users/{id}/badges", { status });
+    await workspace.destroy();
+    expect(sent()).toEqual([EMPTY, "DELETE /users/ann/badges/a", "DELETE /users/ann/badges/b"]);
   });
 });
 
@@ -248,7 +281,7 @@ test("a release keeps every call and every name, with nothing held back", async 
 });
 
 test("the generated tests pass on the mock", async () => {
-  const names = ["server", "cluster", "server_route_set", "user_role_set"];
+  const names = ["server", "cluster", "server_route_set", "user_role_set", "user_badge_set"];
   const verified = await resultsOf(["verify", "--dir", provider.dir, "--json", ...selecting(names)]);
   expect(verified).toMatchObject({ failures: [], results: { length: names.length } });
 });

@@ -6,5 +6,8 @@ resources:
   server_route:
     exclusive_set: true
   user_role:
+    timeouts: { lag: 3s }
     fields:
       id: { sent_with: [name] }
+  user_badge:
+    exclusive_set: true

@@ -25,6 +25,8 @@ const action = (type: string, fields = {}, ...required: string[]) =>
 
 const label = object({ id: string, text: string, color: string });
 const disk = object({ id: string, title: string, size: integer });
+const tank = { name: string, size: integer, grade: string };
+const ofTank = (fields = {}) => object({ name: string, ...fields }, "name", ...Object.keys(fields));
 const change = object({ op: string, path: string, value: {} }, "op", "path");
 
 export const SPEC = documentOf({
@@ -74,6 +76,13 @@ export const SPEC = documentOf({
   "PUT /disks/{id}": { takes: disk, gives: disk },
   "DELETE /disks/{id}": { status: 204 },
   "POST /disks/{id}/resize": { takes: object({ size: integer }, "size"), status: 204 },
+
+  "POST /CreateTank": { takes: object(tank, "name"), gives: object(tank) },
+  "POST /GetTank": { takes: ofTank(), gives: object(tank) },
+  "POST /DeleteTank": { takes: ofTank(), status: 204 },
+  "POST /SetTankSize": { takes: ofTank({ size: integer }), status: 204 },
+  "POST /RenameTank": { takes: ofTank({ new_name: string }), status: 204 },
+  "POST /ChangeTankGrade": { query: { "name!": string, "new_grade!": string, "drain!": boolean }, status: 204 },
 
   "POST /labels": { takes: object({ text: string, color: string }, "text"), gives: label },
   "GET /labels/{id}": { gives: label },

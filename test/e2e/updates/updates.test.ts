@@ -90,6 +90,14 @@ let server: FakeApi;
 let tasks: (() => string)[] = [];
 /** The changes that the machine goes through by itself, one with each read. */
 let stages: Fields[] = [];
+let tank: Fields = {};
+const onTank =
+  (change: (given: Json) => Fields): Handler =>
+  ({ body, query }) => {
+    const given = body ?? query;
+    if (given.name !== tank.name) throw new Refusal(404, "no such tank");
+    return { body: Object.assign(tank, change(given)) };
+  };
 const machine = () => server.objects("machine").one();
 const sets =
   (change: (body: Json) => Fields): Handler =>
@@ -155,6 +163,14 @@ beforeAll(async () => {
         };
         return { status: 201, body: { task: { id: tasks.push(finish), status: "running" } } };
       },
+      "POST /CreateTank": ({ body }) => {
+        tank = body;
+        return { body };
+      },
+      "POST /GetTank": onTank(() => ({})),
+      "POST /SetTankSize": onTank(({ size }) => ({ size })),
+      "POST /RenameTank": onTank(({ new_name }) => ({ name: new_name })),
+      "POST /ChangeTankGrade": onTank(({ new_grade }) => ({ grade: new_grade })),
       "GET /tasks/{id}": ({ params }) => ({
         body: { task: { id: Number(params.id), status: tasks[Number(params.id) - 1]?.() } },
       }),
@@ -379,6 +395,20 @@ test("a PUT that only shares the object's schema repeats the size, and the resiz
     ["resize", { size: 20 }],
     ["resize", { size: 30 }],
   ]);
+});
+
+test("RPC calls change a tank by its key, in their body or their query, and its rename comes last", async () => {
+  const values = (name: string, size: number, grade: string) =>
+    `resource "yard_tank" "it" {\nname = "${name}"\nsize = ${size}\ngrade = "${grade}"\n}`;
+  const workspace = await applied(values("old", 1, "a"));
+  expect((await workspace.apply(values("new", 2, "b & c"))).actions).toEqual({ "yard_tank.it": "update" });
+  const writes = server.requests().filter(({ path }) => path !== "/GetTank");
+  expect(writes.map(({ path, query, body }) => [path, query, body])).toEqual([
+    ["/ChangeTankGrade", { name: "old", new_grade: "b & c", drain: "false" }, undefined],
+    ["/SetTankSize", {}, { name: "old", size: 2 }],
+    ["/RenameTank", {}, { name: "old", new_name: "new" }],
+  ]);
+  await workspace.expectEmptyPlan();
 });
 
 test("a JSON Patch and an untyped update change the fields that the object is made with", async () => {

@@ -10,9 +10,10 @@ import (
 type Setting struct {
 	// Field is its name in an update.
 	Field string
-	// At is its place in the request. With none, the call gives it the value To.
-	At *Place
-	To any
+	// At is its place in the request's body, or Parameter its name in the query. With neither, the call gives it the value To.
+	At        *Place
+	Parameter string
+	To        any
 }
 
 // set carries out the steps of a request that have Sets, and reports whether there were any.
@@ -32,11 +33,14 @@ func (s *Server) set(r *request) (a *answer, refused *refusal, isSetter bool) {
 }
 
 // withSettings returns what a step that has Sets makes of an object.
-func withSettings(step *Step, body, object any) any {
+func (s *Server) withSettings(step *Step, r *request, object any) any {
 	for _, setting := range step.Sets {
 		v, present := setting.To, true
 		if setting.At != nil {
-			v, present = setting.At.in(body)
+			v, present = setting.At.in(r.body)
+		} else if setting.Parameter != "" {
+			v = s.argument(r, setting.Parameter)
+			present = v != nil
 		}
 		if present {
 			object = Place{setting.Field}.put(object, v)

@@ -40,6 +40,10 @@ func (s *Server) performRoles(r *request) (*answer, *refusal) {
 			continue
 		}
 		if step.Role == "clear" {
+			// A call that replaces the links clears them only when it is sent none.
+			if sent, _ := step.Wrap.in(r.body); len(value.Elements(sent)) > 0 {
+				continue
+			}
 			if unmet = s.requireParents(r); unmet == nil {
 				cleared = true
 				for _, o := range s.find(step.kind, s.address(step, r)) {
@@ -218,7 +222,7 @@ func (s *Server) update(step *Step, r *request, o *object) (*answer, *refusal) {
 // updated returns what an update makes of an object.
 func (s *Server) updated(step *Step, r *request, before any) (any, error) {
 	if len(step.Sets) > 0 {
-		return withSettings(step, r.body, before), nil
+		return s.withSettings(step, r, before), nil
 	}
 	changes := r.body
 	if step.Patch && value.Fields(changes) != nil {

@@ -29,6 +29,8 @@ type Call struct {
 	Only []string
 	// Places goes from a field's name in an update to its place in this call's body. The empty place is the whole body.
 	Places map[string]string
+	// InQuery names the fields at the top of the body that are sent in the query instead.
+	InQuery []Param
 	// When limits an update to one direction of change in its Only attribute.
 	When Condition
 	// Wrap is the object's place in the request. The segment "-" is a list of one.

@@ -11,6 +11,8 @@ type ListUpdate struct {
 	Replace *Call
 	// Change, if set, takes the place of a Remove and an Add of two objects that have the same Keys.
 	Add, Change, Remove *ElementCall
+	// Clear, if set, takes all the links of a resource that OwnsLinks at its Wrap. It is only ever sent the empty list.
+	Clear *Call
 	// Keys names the fields that tell the list's objects apart.
 	Keys []string
 	// Deletes is set where the elements are objects that Add creates and Remove deletes, and not links.
@@ -53,7 +55,7 @@ func (r *Resource) UpdateCalls() []*Call {
 		calls = append(calls, &r.Update[i])
 	}
 	for _, list := range r.ListUpdates {
-		calls = append(calls, list.Replace)
+		calls = append(calls, list.Replace, list.Clear)
 		for _, step := range []*ElementCall{list.Add, list.Change, list.Remove} {
 			if step != nil {
 				calls = append(calls, &step.Call)

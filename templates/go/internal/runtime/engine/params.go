@@ -99,6 +99,21 @@ func (b *builder) add(param api.Param, v any) {
 	}
 }
 
+// moveToQuery takes a field out of the body. A query has no null, so that is sent as empty text.
+func (b *builder) moveToQuery(param api.Param) {
+	fields := value.Merge(value.Fields(b.document))
+	v, isSet := fields[param.Name]
+	if !isSet {
+		return
+	}
+	if v == nil {
+		v = ""
+	}
+	delete(fields, param.Name)
+	b.document = fields
+	b.add(param, v)
+}
+
 // acceptAfter is the header for an address that a call's answer names. No operation describes that, so it may be in either type.
 func acceptAfter(call *api.Call) http.Header {
 	header := http.Header{}

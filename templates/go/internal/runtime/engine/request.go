@@ -59,6 +59,9 @@ func Build(r *api.Resource, call *api.Call, at value.Object, payload Payload) (t
 			b.add(param, v)
 		}
 	}
+	for _, param := range call.InQuery {
+		b.moveToQuery(param)
+	}
 	if call.Mask != nil && len(payload.Mask) > 0 {
 		b.add(*call.Mask, strings.Join(payload.Mask, ","))
 	}

@@ -55,10 +55,15 @@ func (c *change) wanted(name string) []any {
 }
 
 func (o *Object) replaceList(ctx context.Context, c *change, list *api.ListUpdate) error {
+	return o.sendList(ctx, c, list, list.Replace, c.wanted(list.Attribute))
+}
+
+// sendList makes a call that takes a whole list.
+func (o *Object) sendList(ctx context.Context, c *change, list *api.ListUpdate, call *api.Call, elements []any) error {
 	name := list.Attribute
-	payload := engine.Payload{Document: wire.Parameter(o.attribute(name), append([]any{}, c.wanted(name)...)), Repeatable: true}
-	return o.stepOnList(ctx, c, list.Replace, func(ctx context.Context) error {
-		receipt, err := o.Engine.Write(ctx, o.Resource, list.Replace, c.at, payload)
+	payload := engine.Payload{Document: wire.Parameter(o.attribute(name), append([]any{}, elements...)), Repeatable: true}
+	return o.stepOnList(ctx, c, call, func(ctx context.Context) error {
+		receipt, err := o.Engine.Write(ctx, o.Resource, call, c.at, payload)
 		if err = o.awaitList(ctx, c, list, receipt, err); err == nil {
 			o.noteList(c, name)
 		}

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -70,9 +71,9 @@ func (o *Object) listLinks(reading *engine.Reading, links []any) string {
 	return strings.Join(lines, "\n")
 }
 
-// deleteLinks removes the links that state has. One that was made since is not in the plan, and stays.
+// deleteLinks leaves the object with no links. If it has gained one since the plan, nothing is removed.
 func (o *Object) deleteLinks(ctx context.Context, state value.Object) error {
-	list := &o.Resource.ListUpdates[0]
+	r, links := o.Resource, o.Resource.Links()
 	reading, at, err := o.findSaved(ctx, state)
 	if errors.Is(err, engine.ErrGone) {
 		return o.confirmGone(ctx, at)
@@ -80,23 +81,46 @@ func (o *Object) deleteLinks(ctx context.Context, state value.Object) error {
 	if err != nil {
 		return err
 	}
-	c := &change{prior: state, at: at, reading: reading}
-	if err := o.writeElements(ctx, c, list); err != nil {
+	// A refresh gives the links as state spells them, so the next plan always gets past this.
+	now := value.Elements(reconcile.Refresh(r, o.Memory, state, reading.Values)[links.Name])
+	if unseen := reconcile.Unconfigured(links, r.ListUpdates[0].Keys, value.Elements(state[links.Name]), now); len(unseen) > 0 {
+		return fmt.Errorf("these links were made since the last refresh, so no plan has shown their removal:\n\n%s\n\n"+
+			"Nothing was changed. Plan again to see them, and to remove them with the rest", o.listLinks(reading, unseen))
+	}
+	if len(now) == 0 {
+		return nil
+	}
+	c := &change{at: at, reading: reading}
+	if err := o.emptyLinks(ctx, c, value.Elements(reading.Values[links.Name])); err != nil {
 		return err
 	}
-	links := o.Resource.Links()
 	for waiting := o.catchUp(); ; {
-		if reading, err = o.Engine.Read(ctx, o.Resource, at); err != nil {
+		if reading, err = o.Engine.Read(ctx, r, at); err != nil {
 			return err
 		}
-		present := value.Elements(reading.Values[links.Name])
-		if len(reconcile.Unconfigured(links, list.Keys, value.Elements(state[links.Name]), present)) == len(present) {
+		left := value.Elements(reading.Values[links.Name])
+		if len(left) == 0 {
 			return nil
 		}
 		if !waiting.wait(ctx) {
-			return fmt.Errorf("the server accepted the request, but %s still has a link that was to be removed", links.Name)
+			return fmt.Errorf("the server accepted the request, but %s is not empty:\n\n%s", links.Name, o.listLinks(reading, left))
 		}
 	}
+}
+
+// emptyLinks sends the empty list. Where the API has no call for that, or refuses or ignores it, each of these links is removed.
+func (o *Object) emptyLinks(ctx context.Context, c *change, links []any) error {
+	list := &o.Resource.ListUpdates[0]
+	if list.Clear != nil {
+		if err := o.sendList(ctx, c, list, list.Clear, nil); err != nil && transport.StatusOf(err)/100 != 4 {
+			return err
+		}
+		if err := o.settle(ctx, c, nil); err != nil || len(value.Elements(c.reading.Values[list.Attribute])) == 0 {
+			return err
+		}
+	}
+	c.prior = value.Object{list.Attribute: links}
+	return o.writeElements(ctx, c, list)
 }
 
 // holdToLinks keeps a link that is not configured from passing for one that the server adds, so that the next plan shows it.

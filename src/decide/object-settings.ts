@@ -140,6 +140,7 @@ function stepFrom(spec: Spec, stated: StepSettings, before: StepOutline | undefi
   const step: StepOutline = before?.operation.id === operation.id ? { ...before } : { operation };
   if (stated.wrap !== undefined) step.wrap = toPlace(stated.wrap);
   if (stated.unwrap !== undefined) step.unwrap = toPlace(stated.unwrap);
+  if (["wrap", "unwrap"].some((one) => one in stated && origin.by?.([one]) === "probe")) step.isSeen = true;
   if (stated.sends !== undefined && stated.sends !== "json_patch" && patchInference(operation)) step.isPlain = true;
   if (stated.match) step.match = stated.match;
   if (stated.parameters) step.parameters = { ...step.parameters, ...stated.parameters };

@@ -91,6 +91,8 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     const flanked = kind === "owned" && step !== outline.delete ? objectSentBeside(step.operation, like) : undefined;
     if (flanked && dotted(step.wrap ?? flanked.place) === dotted(flanked.place))
       return step.wrap ? { ...flanked, why: undefined } : flanked;
+    const usual = step.isSeen && step.wrap ? objectSentBy(step.operation, like) : undefined;
+    if (usual && step.wrap) return { place: step.wrap, schema: usual.schema };
     if (step.wrap) return stated(step.operation, requestOf(step.operation)?.schema, step.wrap, "request");
     const isElement = kind === "association" && step.operation !== outline.update?.operation;
     const found = (isElement ? elementSentBy(step.operation) : batched(step)) ?? objectSentBy(step.operation, like);
@@ -107,6 +109,7 @@ export function describeObject(spec: Spec, outline: Outline): ApiObject {
     if (lone && !unwrap) return lone;
     const byInputs = objectShownBy(operation, kind === "association" ? undefined : create);
     const usual = like ? objectIn(operation, like) : byInputs;
+    if (usual && unwrap && step.isSeen) return { place: unwrap, schema: usual.schema };
     const found = unwrap ? stated(operation, responseOf(operation), unwrap, "response") : usual;
     const isSame = byInputs?.beside && dotted(byInputs.place) === dotted(found?.place ?? []);
     return isSame ? { ...byInputs, why: found?.why } : withKeyBeside(operation, found);

@@ -241,4 +241,6 @@ export interface StepOutline {
   isPlain?: boolean;
   /** Each field of its body is an attribute, and none is taken for a setting or for another of the object's. */
   isLiteral?: boolean;
+  /** Its envelopes are those that the probe saw, which the spec may lack or contradict. */
+  isSeen?: boolean;
 }

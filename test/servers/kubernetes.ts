@@ -62,6 +62,8 @@ export async function startKubernetes(): Promise<Kubernetes> {
         "tls-private-key-file": "key.pem",
         "token-auth-file": "tokens.csv",
         "authorization-mode": "RBAC",
+        // No controller makes the account that this would demand of every pod.
+        "disable-admission-plugins": "ServiceAccount",
         "service-account-issuer": url,
         "service-account-key-file": "key.pem",
         "service-account-signing-key-file": "key.pem",

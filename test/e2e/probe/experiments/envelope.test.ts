@@ -35,15 +35,15 @@ test("a spec that is right needs nothing", async () => {
   expect((await lab.run("plate", "envelope", "unlisted fields")).texts).toEqual([]);
 });
 
-test.each([["cup", "has an envelope that the spec lacks", "result"]])(
-  "the answer about a %s %s",
-  async (name, _, unwrap) => {
-    const { status, changes } = await lab.run(name, "envelope", "update");
-    expect(changes).toEqual([{ create: { unwrap } }, { read: { unwrap } }]);
-    expect(status).toBe("passed");
-    expect(lab.fake.objects(name).all()).toEqual([]);
-  },
-);
+test.each([
+  ["cup", "has an envelope that the spec lacks", "result"],
+  ["bowl", "lacks the spec's envelope", ""],
+])("the answer about a %s %s", async (name, _, unwrap) => {
+  const { status, changes } = await lab.run(name, "envelope", "update");
+  expect(changes).toEqual([{ create: { unwrap } }, { read: { unwrap } }]);
+  expect(status).toBe("passed");
+  expect(lab.fake.objects(name).all()).toEqual([]);
+});
 
 test("a request needs an envelope that the spec lacks", async () => {
   const { status, findings } = await lab.run("jug", "update");

@@ -1,4 +1,5 @@
 // What a schema file cannot show, where the API suggests that it matters.
+import { refusesDestroy } from "../compare/calls.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { importKeysOf, isInput } from "../model/tree.js";
@@ -11,6 +12,7 @@ export interface Doubts {
   importId?: string;
   /** The attributes whose change replaces the object. */
   replaces: string[];
+  destroy: "deletes" | "leaves the object" | "resets the object" | "fails";
   /** The spec's defaults, to which an attribute returns when it is removed. */
   defaults: Record<string, unknown>;
   /** The optional blocks that the server seems to fill in. A block cannot be computed. */
@@ -35,6 +37,7 @@ export function doubtsAbout({ taken }: TakenType, resource: Resource): Doubts {
     id: resource.id ?? (taken.has("id") ? `the API's ${taken.get("id")?.attribute.path.join(".")}` : undefined),
     importId: resource.read && keys.length > 0 ? keys.map((key) => `{${key}}`).join("/") : undefined,
     replaces: inputs.flatMap(([path, { attribute }]) => (replaces(attribute) ? path : [])),
+    destroy: destroyOf(resource),
     defaults: Object.fromEntries(
       inputs.flatMap(([path, { attribute }]) => (attribute.default === undefined ? [] : [[path, attribute.default]])),
     ),
@@ -46,6 +49,12 @@ export function doubtsAbout({ taken }: TakenType, resource: Resource): Doubts {
       return encoding ? { attribute: path, setting: `fields.${attribute.path.join(".")}.encoding: ${encoding}` } : [];
     }),
   };
+}
+
+function destroyOf(resource: Resource): Doubts["destroy"] {
+  if (refusesDestroy(resource)) return "fails";
+  if (resource.onDestroy === "Reset") return "resets the object";
+  return resource.delete ? "deletes" : "leaves the object";
 }
 
 function encodingOf({ type, path, schemas }: Attribute): string | undefined {

@@ -169,19 +169,13 @@ function withPatterns(fields: Fields, attributes: readonly Attribute[], pairs: r
  */
 function idFormat(owner: Resource | DataSource, pairs: readonly AttributePair[], constant: string): string {
   const keys =
-    "keys" in owner ? owner.keys : owner.arguments.flatMap(({ name, is }) => (is.has("Required") ? name : []));
-  const known = ("keys" in owner ? owner.attributes : owner.arguments).filter(({ name }) => keys.includes(name));
-  const parts = keys.flatMap((key) =>
-    known
-      .filter(({ name }) => name === key)
-      .map((one) => {
-        const shown = pairs.find(({ field }) => field?.id === one.id)?.old.name;
-        return { name: shown ?? one.name, isShown: shown ?? one.givenAt, isAssigned: !isInput(one), was: one.name };
-      }),
-  );
-  const assigned = parts.filter(({ isAssigned, isShown, was }) => isAssigned && (!isShown || was === "id"));
-  const used = assigned.length > 0 ? assigned : parts.filter(({ isShown }) => isShown);
-  return used.map(({ name }) => `{${name}}`).join("/") || constant;
+    "keys" in owner
+      ? owner.keys.flatMap((key) => owner.attributes.filter(({ name }) => name === key))
+      : owner.arguments.filter(({ is }) => is.has("Required"));
+  const oldName = (key: Attribute) => pairs.find(({ field }) => field?.id === key.id)?.old.name;
+  const assigned = keys.filter((key) => !isInput(key) && !key.is.has("Parent") && (!oldName(key) || key.name === "id"));
+  const used = assigned.length > 0 ? assigned : keys.filter((key) => oldName(key) ?? key.givenAt);
+  return used.map((key) => `{${oldName(key) ?? key.name}}`).join("/") || constant;
 }
 
 /** An old attribute with no field, and all that is in it. */

@@ -1,5 +1,6 @@
 // Holds the finished provider against the old schema. It goes by names in Terraform alone, and so shares no guess with the pairing.
-import type { Attribute } from "../model/provider-model.js";
+import { placeholdersIn } from "../model/provider/links.js";
+import type { Attribute, Resource } from "../model/provider-model.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { typeNamesOf, wrapperOf } from "./attributes.js";
 import type { OldAttribute } from "./old-provider.js";
@@ -8,8 +9,8 @@ import type { OldAttribute } from "./old-provider.js";
 export interface Gap {
   /** The dotted path in Terraform. */
   attribute: string;
-  /** `unsent` and `unfilled` have no field. `needed` is required by the API, and the old type does not have it. */
-  kind: "unsent" | "unfilled" | "missing" | "type" | "role" | "needed";
+  /** `unsent` and `unfilled` have no field. `needed` is required by the API, and the old type does not have it. Nor has old state a `key`. */
+  kind: "unsent" | "unfilled" | "missing" | "type" | "role" | "needed" | "key";
   /** Words that can follow its name. */
   says: string;
 }
@@ -37,7 +38,7 @@ export function fitOf(olds: readonly OldAttribute[], attributes: readonly Attrib
       visit(old.attributes, childrenOf(attribute), `${path}.`, attribute);
     }
     for (const { name, is, givenAt } of siblings.filter(({ name }) => !olds.some((old) => old.name === name))) {
-      if (givenAt !== undefined || is.has("Managing")) continue;
+      if (givenAt !== undefined || is.has("Managing") || is.has("Shared")) continue;
       const says = "is required by the API, and old configurations do not have it";
       if (is.has("Required")) fit.gaps.push({ attribute: prefix + name, kind: "needed", says });
       else fit.added.push(prefix + name);
@@ -45,6 +46,22 @@ export function fitOf(olds: readonly OldAttribute[], attributes: readonly Attrib
   };
   visit(olds, attributes, "");
   return fit;
+}
+
+/** The keys without which old state does not say which object it is about, and that are no gap already. */
+export function keyGaps({ keys, attributes, id = "" }: Resource, { taken, gaps }: Fit): Gap[] {
+  const isKnown = ({ name, is, givenAt }: Attribute) =>
+    taken.has(givenAt ?? name) ||
+    gaps.some(({ attribute }) => attribute === (givenAt ?? name)) ||
+    is.has("Shared") ||
+    placeholdersIn(id).includes(name);
+  return attributes
+    .filter((one) => keys.includes(one.name) && !isKnown(one))
+    .map(({ name }) => ({
+      attribute: name,
+      kind: "key",
+      says: "addresses the object, and old state does not hold it",
+    }));
 }
 
 const textOf = (names: readonly string[], isBlock: boolean) => `${names.join(" of ")}${isBlock ? ", as a block" : ""}`;

@@ -1,5 +1,5 @@
 // When two names mean the same, although one was chosen by an API's author and the other by a provider's.
-import { memoize } from "../shared/memoize.js";
+import { memoize, memoizeWeakly } from "../shared/memoize.js";
 import { setOf, singulars } from "../vocabulary/words.js";
 
 /** The short forms that APIs and providers use for a word. */
@@ -48,12 +48,14 @@ export const subjectOf = (name: string) =>
     .join("_")
     .replace(/_(id|name|slug)$/, "");
 
+/** Each run of up to four terms, by the one word that it would be. */
+const runsOf = memoizeWeakly((terms: readonly string[]) => {
+  const runs = terms.flatMap((_, at) => [1, 2, 3, 4].map((length) => terms.slice(at, at + length)));
+  return new Map(runs.map((run) => [run.join(""), run]));
+});
+
 /** The terms of one name that another has too. `load_balancer` has all of `loadbalancer`, and the other way round. */
 export function sharedTerms(terms: readonly string[], others: readonly string[]): Set<string> {
-  const runsOf = (all: readonly string[]) =>
-    all.flatMap((_, at) =>
-      [1, 2, 3, 4].flatMap((length) => (at + length <= all.length ? [all.slice(at, at + length)] : [])),
-    );
-  const known = new Set(runsOf(others).map((run) => run.join("")));
-  return new Set(runsOf(terms).flatMap((run) => (known.has(run.join("")) ? run : [])));
+  const known = runsOf(others);
+  return new Set([...runsOf(terms)].flatMap(([word, run]) => (known.has(word) ? run : [])));
 }

@@ -2,7 +2,7 @@
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { attributesOf, lookupOf } from "../model/views.js";
 import type { Section } from "./candidates.js";
-import { type Fit, fitOf } from "./gaps.js";
+import { type Fit, fitOf, keyGaps } from "./gaps.js";
 import type { OldProvider, OldType } from "./old-provider.js";
 import type { Pair, Unpaired } from "./pairing.js";
 
@@ -52,9 +52,11 @@ export function outcomeOf(
     const owner = ownerOf(pair, model);
     const attributes = owner && attributesIn(owner);
     const { key } = pair.offer;
-    if (owner && attributes)
-      outcome.taken.push({ section, old: type, owner, pair, ...fitOf(type.attributes, attributes) });
-    else {
+    if (owner && attributes) {
+      const fit = fitOf(type.attributes, attributes);
+      if (section === "resources" && "keys" in owner) fit.gaps.push(...keyGaps(owner, fit));
+      outcome.taken.push({ section, old: type, owner, pair, ...fit });
+    } else {
       const reason = `It stands for ${key}, which ${owner ? "cannot be read" : "the provider does not have now"}.`;
       outcome.unpaired.push({ section, old: type, key, reason });
     }

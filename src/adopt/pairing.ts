@@ -38,7 +38,9 @@ const [SURE, LIKELY, POSSIBLE] = [0.8, 0.68, 0.58];
 /** How far a pair must be ahead of its nearest rival to be made unasked, and to be recommended. */
 const [CLEAR, AHEAD] = [0.08, 0.025];
 
-export const addressOf = (section: Section, name: string) => (section === "resources" ? name : `data.${name}`);
+const UNLIKE = "Nothing in the spec is like it.";
+
+const addressOf = (section: Section, name: string) => (section === "resources" ? name : `data.${name}`);
 
 export function pairTypes(
   section: Section,
@@ -61,21 +63,19 @@ export function pairTypes(
   for (const old of open) {
     const [best, ...others] = rankings.get(old) ?? [];
     const leave = (reason: string, key?: string) => result.unpaired.push({ section, old, key, reason });
-    if (!best || (best.score < POSSIBLE && best.names !== "same")) {
-      leave("Nothing in the spec is like it.");
+    const isLikely = best !== undefined && best.score >= LIKELY && !best.objection;
+    // A resource has state to lose, so a faint likeness is worth a question.
+    const isWorthAsking = isLikely || best?.names === "same" || (section === "resources" && scoreOf(old) >= POSSIBLE);
+    if (!best || !isWorthAsking) {
+      leave(UNLIKE);
       continue;
     }
-    const { candidate: offer, evidence, objection, names } = best;
-    const isLikely = best.score >= LIKELY && !objection;
+    const { candidate: offer, evidence, names } = best;
     const holder = holderOf(offer);
+    const obstacle = holder ? `stands for ${holder.old.name}, whose schema is another` : offer.obstacle;
     if (holder && !isAnswered(old) && isAliasOf(holder.old, old)) holder.aliases.push(old);
-    else if (holder)
-      leave(
-        `It is most like ${offer.key}, which ${holder.old.name} stands for.`,
-        isLikely && names !== "stray" ? offer.key : undefined,
-      );
-    else if (offer.obstacle && isLikely) leave(`It is like ${offer.key}, which ${offer.obstacle}.`, offer.key);
-    else if (offer.obstacle) leave("Nothing in the spec is like it.");
+    else if (obstacle && isLikely) leave(`It is like ${offer.key}, which ${obstacle}.`, offer.key);
+    else if (obstacle) leave(UNLIKE);
     else if (isAnswered(old)) leave(`It is somewhat like ${offer.key}, and tfsmith.yaml leaves it unpaired.`);
     // Another type that wants the object waits for the answer.
     else if (!asked.has(offer)) {

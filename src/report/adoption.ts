@@ -113,6 +113,7 @@ function cureFor({ kind }: Gap, name: string): string {
     missing: `Add it under Attributes in a hook ${start}.`,
     type: `Check its type, collection and block in tfsmith.yaml, or convert it in Request and Response hooks ${start}.`,
     role: `Check its required and output in tfsmith.yaml, or fill it in by a Plan hook ${start}.`,
+    key: `Name it in id_format if the old id holds it, or else fill it in by a Read hook ${start}.`,
     needed: `Give it the name of the old attribute that holds it, or a default, or fill it in by a Request hook ${start}.`,
   }[kind];
 }
@@ -161,7 +162,7 @@ export function adoptionText(adoption: Adoption): string {
 export function pendingText(pending: readonly string[]): string {
   const [first] = pending;
   return [
-    ...hang("", `What has not been taken over blocks a release: ${some(pending, 20)}.`, 78),
+    ...hang("", `What has not been taken over blocks a release: ${some(pending, 12)}.`, 78),
     ...hang("", 'Pair it and run "tfsmith adopt" again, or say in tfsmith.yaml what becomes of it:', 78),
     "  takeover:",
     `    ${JSON.stringify(first)}: given_up # or old_code, or hook. A key may be a pattern`,
@@ -171,15 +172,18 @@ export function pendingText(pending: readonly string[]): string {
 function typeSections(title: string, types: readonly AdoptedType[]): string[] {
   const having = (...statuses: string[]) => types.filter(({ status }) => statuses.includes(status));
   const head = ({ name, key, operation }: AdoptedType) => prose("  ", `${name} is ${key} (${operation})`);
-  const withReason = ({ name, reason }: AdoptedType) => prose("  ", `${name}: ${reason}`);
+  const byReason = (status: string) =>
+    [...groupBy(having(status), ({ reason }) => reason)].flatMap(([reason, alike]) =>
+      hang("  - ", `${alike.map(({ name }) => name).join(", ")}: ${reason}`),
+    );
   return [
     ...section(`${title} taken over`, having("taken_over").flatMap(head)),
     ...section(
       `${title} taken over but for some attributes`,
       having("partly_taken_over").flatMap((one) => ["", ...head(one), ...gapLines(one.gaps)]),
     ),
-    ...section(`${title} that the project leaves out`, having("left_out").flatMap(withReason)),
-    ...section(`${title} not in the spec`, having("not_in_spec").flatMap(withReason)),
+    ...section(`${title} that the project leaves out`, byReason("left_out")),
+    ...section(`${title} not in the spec`, byReason("not_in_spec")),
   ];
 }
 
@@ -198,11 +202,12 @@ const listLines = (label: string, names: readonly string[], most: number) =>
 
 function checkLines({ name, check }: AdoptedType): string[] {
   if (!check) return [];
-  const { id, importId, replaces, defaults, encodings } = check;
+  const { id, importId, replaces, destroy, defaults, encodings } = check;
   const facts = [
     id && `id is ${id}`,
     importId && `imports ${importId}`,
     replaces.length > 0 && `replaced by a change of ${some(replaces, 6)}`,
+    destroy !== "deletes" && `a destroy ${destroy}`,
     Object.keys(defaults).length > 0 && `the spec has defaults for ${some(Object.keys(defaults), 6)}`,
     ...encodings.slice(0, 3).map(({ attribute, setting }) => `if the old code converts ${attribute}, set ${setting}`),
   ].filter((fact) => typeof fact === "string");

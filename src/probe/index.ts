@@ -4,10 +4,11 @@ import { type Experiment, runExperiments, type Subject, startSubject, track } fr
 import { findRecipe } from "./experiments/creating.js";
 import { CREATE, EXPERIMENTS } from "./experiments/index.js";
 import { concludeUpdates } from "./experiments/rehearsing.js";
+import { deleteSubject } from "./experiments/updating.js";
 import type { ExperimentResult } from "./finding.js";
 import { borrow } from "./in-place.js";
 import { createParents, isDisposable, obstacleTo, remember } from "./parents.js";
-import { discard, type Finding, make, openFields, type ProbedResource, startProbing } from "./probed-resource.js";
+import { type Finding, make, openFields, type ProbedResource, startProbing } from "./probed-resource.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Sandbox } from "./sandbox.js";
 
@@ -67,7 +68,7 @@ async function experiment(
     return { ...startSubject(trial.made, trial), first: first?.made };
   });
   await runExperiments(probed, subject, chosen, "living");
-  subject.deleted = await discard({ ...probed, renew: undefined }, subject.made);
+  subject.deleted = await deleteSubject({ ...probed, renew: undefined }, subject);
   await runExperiments(probed, subject, chosen, "deleted");
   await probed.renew?.();
   await runExperiments(probed, subject, chosen, "fresh");

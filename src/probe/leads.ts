@@ -9,6 +9,7 @@ import { alternativesOf, sideAt } from "../model/schemas/shape.js";
 import { isInput } from "../model/tree.js";
 import { words } from "../vocabulary/words.js";
 import { blamedBy, madeUp, type Refused } from "./experiments/guesses.js";
+import { everyPlainField, likeOthers } from "./likeness.js";
 import { openFields, type ProbedResource } from "./probed-resource.js";
 import { browse, knownValuesFor, listsOf, newObjectsFor } from "./references.js";
 import { bodyInputs, Generated, holds, type Recipe, refersToOther, stated, withValues } from "./values.js";
@@ -16,7 +17,15 @@ import { bodyInputs, Generated, holds, type Recipe, refersToOther, stated, withV
 /** Gives whole recipes, the likeliest first. In them, `PARENT.ATTRIBUTE` is a value for a parent. */
 export type Lead = (probed: ProbedResource, refused: Refused) => Recipe[] | Promise<Recipe[]>;
 
-export const LEADS: readonly Lead[] = [references, keyHolders, otherVariants, otherPaths, parentStates];
+export const LEADS: readonly Lead[] = [
+  references,
+  keyHolders,
+  otherVariants,
+  otherPaths,
+  likeOthers,
+  parentStates,
+  everyPlainField,
+];
 
 /** Each made-up value that may name an object is swapped for a real one: all at once, since two may get one error. */
 async function references(probed: ProbedResource, { recipe }: Refused): Promise<Recipe[]> {

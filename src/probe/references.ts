@@ -47,7 +47,7 @@ function namingOf(resource: Resource, attribute: Attribute): Naming | undefined 
 }
 
 /** With another object's value in such a field, a create could land on that object. */
-function couldIdentify({ kind, keys, name: own }: Resource, { name, is }: Attribute): boolean {
+export function couldIdentify({ kind, keys, name: own }: Resource, { name, is }: Attribute): boolean {
   const isOwnName = own.endsWith(name.replace(/_(id|name|key|slug)$/, ""));
   return kind === "Owned" && !is.has("Parent") && (keys.includes(name) || NAMING.test(name) || isOwnName);
 }

@@ -3,14 +3,16 @@ import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { wouldOverwrite } from "../avoiding.js";
-import type { Order } from "../driver.js";
+import type { Order, Reply } from "../driver.js";
 import type { Subject, Updates } from "../experiment.js";
 import { type Fault, findFaulty } from "../halving.js";
 import { reread } from "../making.js";
+import { isDisposable } from "../parents.js";
 import { discard, line, make, type ProbedResource, valuesOf } from "../probed-resource.js";
 import { knownValuesFor } from "../references.js";
+import { remove } from "../removing.js";
 import { ask, Halt, type Made } from "../sandbox.js";
-import { bodyInputs, holds, placesIn, type Recipe, refersToOther, textOf, withValue } from "../values.js";
+import { bodyInputs, holds, placesIn, type Recipe, refersToOther, textOf, withFields, withValue } from "../values.js";
 import { blamedBy, guessesFor, madeUp, siblingOf } from "./guesses.js";
 import { isApplied, judge, type Observation } from "./reading.js";
 
@@ -91,13 +93,46 @@ export function faultOf({ reply, sent }: Observation, fields: readonly Attribute
   return { named: reply.error ? blamedBy(reply, fields, sent) : [] };
 }
 
+/** Deletes the object. If that is refused, a switch or a mode that an update has set may protect it, so they go back one by one. */
+export async function deleteSubject(
+  probed: ProbedResource,
+  { made, trial, updates }: Subject,
+): Promise<Reply | undefined> {
+  const former = (one: Attribute) =>
+    probed.recipe.get(one.name) ?? trial.read?.values?.[one.name] ?? (one.type === "Bool" ? false : undefined);
+  const switches = bodyInputs(probed.resource).filter(
+    (one) =>
+      (one.type === "Bool" || one.enum) &&
+      former(one) !== undefined &&
+      (made.read?.values?.[one.name] ?? former(one)) !== former(one),
+  );
+  const refusal =
+    switches.length > 0 && isDisposable(probed.resource) ? await remove(probed.sandbox, made.entry) : undefined;
+  if (!refusal) return discard(probed, made);
+  if (!refusal.error) return refusal;
+  const reverted: Attribute[] = [];
+  for (const one of new Set([...blamedBy(refusal, switches, {}), ...switches])) {
+    const sent = made.read?.values ?? {};
+    reverted.push(one);
+    await update(probed, made, withFields(configuredBy(probed, updates), reverted, former), [one.name]);
+    const reply = await remove(probed.sandbox, made.entry);
+    if (reply?.error) continue;
+    const harm = `keeps the object from being deleted: ${refusal.status} ${refusal.complaint}`;
+    updates.doubts.set(one, { value: sent[one.name], seen: { reply: refusal, sent }, harm });
+    updates.accepted.delete(one.name);
+    return reply;
+  }
+  throw new Halt(`it cannot be deleted: ${refusal.error}`);
+}
+
 /** Puts a fresh object in the place of one that an experiment has spoilt, if the probe may make another. */
-export async function replaceSubject(probed: ProbedResource, { made, first }: Subject, cause: string): Promise<void> {
+export async function replaceSubject(probed: ProbedResource, subject: Subject, cause: string): Promise<void> {
+  const { made, first } = subject;
   // An object that cannot be read may be past deleting too, so only its parent's deletion is sure to take it away.
   if (made.read?.error && !(first && probed.isBelowOwn))
     throw new Halt(`an update of ${cause} made the object unreadable`);
   if (!first) return;
-  await discard(probed, made);
+  await deleteSubject(probed, subject);
   const trial = await make(probed, probed.recipe);
   if (!trial.made) throw new Halt(`a create that had worked was refused the next time: ${trial.reply.error}`);
   Object.assign(made, trial.made);

@@ -11,6 +11,7 @@ import { placeOf } from "../load/lines.js";
 import { isUrl } from "../load/source.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
+import { readFindings } from "../write/findings.js";
 import { compareDraft } from "./compatibility.js";
 import { configOf, type Draft, draftModel } from "./draft.js";
 import { openProject } from "./generate.js";
@@ -40,6 +41,7 @@ export async function explain(options: ExplainOptions = {}): Promise<Explanation
     model,
     placeOf: (pointer: string) => placeOf(model.spec, pointer),
     saved: draft.saved === undefined ? undefined : configOf(draft.dir, draft.saved),
+    sightings: spec === undefined ? readFindings(draft.dir) : undefined,
   });
   const finish = (explanation: Explanation) =>
     spec === undefined || stable.resources.length > 0 ? explanation : asWholeFiles(explanation, draft, spec);

@@ -7,15 +7,18 @@ import type { Resource } from "../model/provider-model.js";
 import { type Driver, startDriver } from "../probe/driver.js";
 import type { ProbeOutcome } from "../probe/index.js";
 import { openJournal } from "../probe/journal.js";
-import { observedSettings, settingsIn } from "../probe/observed.js";
+import { asWritten, needlessAmong, observedSettings, settingsIn } from "../probe/observed.js";
 import { createdFor, parentsFirst, whyNot } from "../probe/parents.js";
 import type { Finding } from "../probe/probed-resource.js";
 import { probeUntilSettled, proveFindings } from "../probe/proving.js";
 import { cleanUp, leftBehind } from "../probe/removing.js";
 import { openSandbox } from "../probe/sandbox.js";
 import type { ProbeResult, Probing, Standing } from "../report/probing.js";
+import type { Sighting } from "../shared/decision.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
 import type { Setting } from "../shared/question.js";
+import { FINDINGS_FILE, findingsText, readFindings } from "../write/findings.js";
+import { planFile, writeProject } from "../write/index.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { Progress, SpecOptions } from "./options.js";
@@ -55,6 +58,8 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
   const draft = await openProject(dir, { progress, allowExternalRefs: options.allowExternalRefs });
   const file = configOf(dir, draft.text);
   const model = observedModel(draft);
+  // A damaged file is better reported now than after the experiments.
+  if (options.write) readFindings(dir);
   const names = selectNames(
     model.resources.map(({ name }) => name),
     only,
@@ -135,15 +140,20 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       );
     await proveFindings(sandbox, studies, found).catch(withLeftovers);
 
+    const all = found();
+    const final = modelOrFault(() => observedModel(draft, all));
+    const needless = typeof final === "string" ? [] : needlessAmong(all, final, file.config.tests ?? {});
     const changes: Setting[] = [];
     const results: ProbeResult[] = [];
+    const sightings = new Map<string, Sighting[]>();
     for (const [resource, outcome] of studies) {
       const safe = await withoutSecrets(driver, outcome);
       const findings = safe.findings.map((finding) => ({
         ...finding,
-        standing: weigh(file, resource.key, finding, changes),
+        standing: weigh(file, resource.key, finding, needless, changes),
       }));
       if (names.includes(resource.name)) results.push({ name: resource.name, ...safe, findings });
+      if (findings.length > 0) sightings.set(resource.key, findings.map(sightingOf));
     }
     const usable = usableOf(draft, changes, progress);
     const written = Boolean(options.write) && usable.length > 0;
@@ -151,10 +161,14 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       record(draft, usable);
       await saveDraft(draft);
     }
+    if (options.write && sightings.size > 0) {
+      const changed = () => planFile(dir, FINDINGS_FILE, findingsText(readFindings(dir), sightings));
+      await writeProject(dir, () => ({ changes: changed(), conflicts: [] }));
+    }
     const left = (await driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
     return {
       results,
-      changes: usable,
+      changes: usable.map(asWritten),
       written,
       leftBehind: left,
       requests: sandbox.requests,
@@ -179,8 +193,20 @@ async function withoutSecrets(driver: Driver, { reason, findings, ...rest }: Pro
   return { ...rest, reason: reason && (await redact([reason]))[0], findings: safe };
 }
 
+/** Without the random names, which would differ from run to run. */
+function sightingOf({ experiment, attribute, text, evidence, change }: Finding): Sighting {
+  const steady = (one: string) => one.replace(/tfacc[a-z]{6}/gi, "{prefix}");
+  return { experiment, attribute, text: steady(text), evidence: evidence.map(steady), settings: settingsIn(change) };
+}
+
 /** Adds a finding's new entries to `changes`. */
-function weigh(file: ConfigFile, key: string, { change }: Finding, changes: Setting[]): Standing {
+function weigh(
+  file: ConfigFile,
+  key: string,
+  { change }: Finding,
+  needless: readonly Setting[],
+  changes: Setting[],
+): Standing {
   const { config } = file;
   const at = (root: unknown, path: readonly string[]) =>
     path.reduce((parent, name) => (isMapping(parent) ? parent[name] : undefined), root);
@@ -189,14 +215,17 @@ function weigh(file: ConfigFile, key: string, { change }: Finding, changes: Sett
     if (isDeepStrictEqual(own, value)) return "known";
     if (own !== undefined && file.by(["resources", key, ...path]) !== "assumed") return "overruled";
     if (own === undefined && isDeepStrictEqual(at(config.observed?.[key], path), value)) return "known";
-    changes.push({ path: ["observed", key, ...path], value });
+    const setting = { path: ["observed", key, ...path], value };
+    if (at(config, setting.path) === undefined && needless.some((one) => isDeepStrictEqual(one, setting)))
+      return "known";
+    changes.push(setting);
     return "new";
   });
   return (["new", "overruled"] as const).find((one) => standings.includes(one)) ?? "known";
 }
 
 function record(draft: Draft, changes: readonly Setting[]): void {
-  draft.text = applySettings(withoutContradicted(draft, changes), changes);
+  draft.text = applySettings(withoutContradicted(draft, changes), changes.map(asWritten));
 }
 
 /** Leaves out what the spec gives no way to say, such as a key in a field that it lacks, so that the project still generates. */

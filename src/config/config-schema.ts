@@ -368,6 +368,7 @@ export const observedSchema = z
     read: step.pick({ unwrap: true }).describe("Settings of its read step."),
     update: step.pick({ sends: true, wrap: true, unwrap: true }).describe("Settings of its update step."),
     gone: resource.shape.gone,
+    defaults: z.record(z.string(), z.json()).describe("The `default` of each field, by its dotted path."),
     fields: resource.shape.fields,
     tests: testSchema.omit({ skip: true }).describe("Test values that the server accepts."),
     server: z
@@ -381,7 +382,15 @@ export const observedSchema = z
       .partial()
       .describe("Behaviour that the provider copes with anyway, and that the mock copies."),
   })
-  .partial();
+  .partial()
+  .transform(({ defaults = {}, ...observed }) => {
+    const entries = Object.entries(defaults).map(
+      ([path, value]) => [path, { ...observed.fields?.[path], default: value }] as const,
+    );
+    return entries.length > 0
+      ? { ...observed, fields: { ...observed.fields, ...Object.fromEntries(entries) } }
+      : observed;
+  });
 
 const addedOperationSchema = z.strictObject({
   like: operation.describe("The operation of the spec that gives its query, headers, bodies and security."),

@@ -4,7 +4,16 @@ import type { Setting } from "../shared/question.js";
 import { configSchema } from "./config-schema.js";
 import { childOf, isMapping, type Section } from "./schema-shape.js";
 import { type Entry, keyOf, parseYaml } from "./yaml-nodes.js";
-import { blockLines, compareKeys, inline, inlineEntry, sortedEntries, subsection, type Tree } from "./yaml-text.js";
+import {
+  blockLines,
+  Compact,
+  compareKeys,
+  inline,
+  inlineEntry,
+  sortedEntries,
+  subsection,
+  type Tree,
+} from "./yaml-text.js";
 
 interface Splice {
   start: number;
@@ -31,6 +40,8 @@ export function applySettings(text: string, settings: readonly Setting[]): strin
   if (settings.length === 0) return text;
   const tree: Tree = new Map();
   for (const { path, value, isInline } of settings) plant(tree, configSchema, path, value, isInline);
+  const observed = tree.get("observed");
+  if (observed instanceof Map) tree.set("observed", new Map(compacted(observed)));
 
   const { document, data } = parseYaml(text, "tfsmith.yaml");
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
@@ -66,6 +77,10 @@ function plant(
   else for (const [name, one] of Object.entries(value as object)) plant(branch, inner, [name], one);
 }
 
+function compacted(tree: Tree): Compact {
+  return new Compact([...tree].map(([key, value]) => [key, value instanceof Map ? compacted(value) : value]));
+}
+
 /** The entries that a value stands for. A step may be written as its operation alone. */
 function longForm(section: Section | undefined, value: unknown): [string, unknown][] {
   if (typeof value === "string" && childOf(section, "operation")) return [["operation", value]];
@@ -75,7 +90,7 @@ function longForm(section: Section | undefined, value: unknown): [string, unknow
 /** `change` laid over a value that the file holds in a form that cannot be added to. */
 function overlaid(present: unknown, change: unknown, section: Section | undefined): unknown {
   if (!(change instanceof Map)) return change;
-  const tree: Tree = new Map();
+  const tree: Tree = change instanceof Compact ? new Compact() : new Map();
   for (const [key, value] of longForm(section, present)) plant(tree, section, [key], value);
   for (const [key, value] of change) {
     const below = tree.get(key);

@@ -13,7 +13,7 @@ const LEVELS = new Map<z.core.$ZodType, string>([
   [vocabulary.jobSchema, "Job"],
   [vocabulary.fieldSchema, "Field"],
   [localAttributeSchema, "Local attribute"],
-  [vocabulary.observedSchema, "Observed"],
+  [vocabulary.observedSchema.in, "Observed"],
 ]);
 
 export interface Option {

@@ -20,12 +20,32 @@ export function subsection(section: Section | undefined, key: string): Section |
   return sectionsOf(childOf(section, key))[0];
 }
 
+const WIDTH = 120;
+
+/** A section that is written in brackets where it can be, since it is there to be read more than edited. */
+export class Compact extends Map<string, unknown> {}
+
 export function blockLines(tree: Tree, section: Section | undefined, indent: string, step: string): string[] {
   return sortedEntries(tree, section).flatMap(([key, value]) => {
-    const head = `${indent}${scalar(key)}:`;
+    const [head, inner] = [`${indent}${scalar(key)}:`, subsection(section, key)];
     if (!(value instanceof Map) || value.size === 0) return [`${head} ${inline(value, undefined, false)}`];
-    return [head, ...blockLines(value, subsection(section, key), indent + step, step)];
+    const compact = value instanceof Compact && compactLines(head, value, inner, indent + step);
+    return compact || [head, ...blockLines(value, inner, indent + step, step)];
   });
+}
+
+/** On one line if it fits. Otherwise a section of plain values fills its lines. */
+function compactLines(head: string, tree: Tree, section: Section | undefined, indent: string): string[] | undefined {
+  const whole = `${head} ${inline(tree, section, false)}`;
+  if (whole.length <= WIDTH) return [whole];
+  if ([...tree.values()].some((value) => value instanceof Map)) return undefined;
+  const lines: string[] = [];
+  for (const [at, [key, value]] of sortedEntries(tree, section).entries()) {
+    const entry = inlineEntry(key, value, section) + (at === tree.size - 1 ? " }" : ",");
+    if (at > 0 && `${lines.at(-1)} ${entry}`.length <= WIDTH) lines.push(`${lines.pop()} ${entry}`);
+    else lines.push(`${indent}${at === 0 ? "{" : " "} ${entry}`);
+  }
+  return [head, ...lines];
 }
 
 /** A value on one line. Inside brackets, more characters need quotes. */

@@ -8,6 +8,7 @@ import type {
   ProviderModel,
   Resource,
 } from "../model/provider-model.js";
+import type { Sighting } from "../shared/decision.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 
 export interface Context {
@@ -16,6 +17,8 @@ export interface Context {
   placeOf?(pointer: string): string;
   /** `tfsmith.yaml` as it is on disk. The model's has the answers to open questions too, which move its lines. */
   saved?: ConfigFile;
+  /** What the probe saw, by a resource's key. */
+  sightings?: ReadonlyMap<string, readonly Sighting[]>;
 }
 
 /** One that has left the spec is served as it was released, and has no finding and no decisions. */

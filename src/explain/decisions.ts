@@ -18,6 +18,7 @@ export function explainDecisions(
   const { decisions = [] } = owner;
   if (decisions.length === 0) return [];
   const section = sectionOf(context.model, owner);
+  const sightings = ("keys" in owner && context.sightings?.get(owner.key)) || [];
   const byId = new Map(sites.toReversed().flatMap((site) => withElements(site.attribute).map(({ id }) => [id, site])));
   return decisions.flatMap((decision) => {
     const { attribute: id, setting, value, by, inferred } = decision;
@@ -42,9 +43,14 @@ export function explainDecisions(
           : undefined,
       path,
       inferred: inferred && { ...inferred, at },
+      seen: sightings.find(({ settings }) => settings.some((one) => isSameSetting(one.path, path.slice(2)))),
     };
   });
 }
+
+/** The parts of `gone` are one decision. */
+const isSameSetting = (path: readonly string[], own: readonly string[]) =>
+  own.every((key, at) => path[at] === key) && (path.length === own.length || own[0] === "gone");
 
 /** An attribute goes with the nearest improvement around it. A name, and an object that no rule finds, have none. */
 function improvementOn(model: ProviderModel, owner: AnyResource | AnyDataSource, attribute = ""): string | undefined {
@@ -108,7 +114,7 @@ export function extensionText(key: string | undefined): string {
 }
 
 /** Why a setting has its value, according to whoever chose it. */
-export function reasonOf({ setting, value, by, where, extension, improve, inferred }: ExplainedDecision): Reason {
+export function reasonOf({ setting, value, by, where, extension, improve, inferred, seen }: ExplainedDecision): Reason {
   const line = `${setting}: ${valueText(value)}`;
   if (by === "rule" || (by === "assumed" && inferred?.value === value)) {
     const sources = inferred?.at ? [{ at: inferred.at, what: `what the rule ${inferred.rule} saw` }] : [];
@@ -117,7 +123,7 @@ export function reasonOf({ setting, value, by, where, extension, improve, inferr
   const because = {
     config: `tfsmith.yaml says ${line}`,
     assumed: `${line} is assumed, as the recommended answer to a question`,
-    probe: `the probe saw the API behave so, and saved ${line}`,
+    probe: `the probe saw ${seen ? `that ${seen.text}` : "the API behave so"}, and saved ${line}`,
     extension: `${extensionText(extension)} means ${line}`,
     release: improve
       ? `the last release had ${line}, and a released provider keeps its decisions`

@@ -1,4 +1,4 @@
-import type { Author, Decision, Inference, Rejection } from "../shared/decision.js";
+import type { Author, Decision, Inference, Rejection, Sighting } from "../shared/decision.js";
 import type { Doubt, Harm } from "../shared/harm.js";
 import type { Setting } from "../shared/question.js";
 
@@ -30,6 +30,8 @@ export interface ExplainedResource {
   update: string | null;
   /** The calls that each change only the fields in their own body. */
   fieldUpdates: string[];
+  /** All that the probe saw, also where that changed no decision. */
+  findings: readonly Sighting[];
   delete: string | null;
   /** What a destroy does, in words that can follow "a destroy". */
   onDestroy: string;
@@ -90,6 +92,8 @@ export interface ExplainedDecision extends Decision {
   path: string[];
   /** `at` is the `file:line` of its pointer. */
   inferred?: Inference & { at?: string };
+  /** What the probe saw of this setting. Unless the probe chose the value, another may have won. */
+  seen?: Sighting;
 }
 
 export interface ExplainedOperation {

@@ -50,6 +50,7 @@ function narrowed<Explained extends ExplainedResource | ExplainedDataSource>(
     ...whole,
     attributes: whole.attributes.filter(({ name }) => isWithin(name, attribute)),
     decisions: whole.decisions.filter((one) => isWithin(one.attribute, attribute)),
+    ...("findings" in whole && { findings: whole.findings.filter((one) => isWithin(one.attribute, attribute)) }),
   };
 }
 
@@ -124,7 +125,10 @@ function aboutOperations(project: Context & Project, ids: readonly string[]): Pa
     .filter(({ name }) => uses.some((use) => use.of === "resource" && use.name === name))
     .map((resource) => {
       const whole = explainResource(project, resource);
-      return { resource, explained: { ...whole, attributes: [], decisions: whole.decisions.filter(namesOne) } };
+      return {
+        resource,
+        explained: { ...whole, attributes: [], findings: [], decisions: whole.decisions.filter(namesOne) },
+      };
     });
   const alternatives = [
     ...users.flatMap(({ resource, explained }) => tryOn(project, resource, explained.decisions.flatMap(otherValuesOf))),

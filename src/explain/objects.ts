@@ -35,6 +35,7 @@ export function explainResource(context: Context, resource: AnyResource): Explai
     update: operations.update ?? null,
     fieldUpdates: operations.fieldUpdates,
     delete: operations.delete ?? null,
+    findings: context.sightings?.get(resource.key) ?? [],
     onDestroy: destroyOf(resource),
     attributes: sites.map((site) => ({
       ...explainAttribute(context, site, decisions),

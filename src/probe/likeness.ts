@@ -35,15 +35,14 @@ export async function likeOthers(probed: ProbedResource, { recipe }: Refused): P
       const isKind = typeof value === "string" && KIND.test(value) && !holds(value, "tfacc");
       return isKind && (isShared(name, value) || (isBelowOwn && others.length === 1)) ? [[name, value]] : [];
     });
+  const all = others
+    .map(kindsOf)
+    .filter((kinds) => kinds.length > 0)
+    .map((kinds) => JSON.stringify(kinds));
+  const countOf = (text: string) => all.filter((one) => one === text).length;
   // A list may come in any order, and the next probe should choose as this one does.
-  const counts = Map.groupBy(
-    others.map(kindsOf).filter((kinds) => kinds.length > 0),
-    (kinds) => JSON.stringify(kinds),
-  );
-  return [...counts]
-    .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareText(a, b))
-    .slice(0, MOST_MODELS)
-    .map(([, [kinds = []]]) => withValues(recipe, kinds));
+  const commonest = [...new Set(all)].sort((a, b) => countOf(b) - countOf(a) || compareText(a, b));
+  return commonest.slice(0, MOST_MODELS).map((text) => withValues(recipe, JSON.parse(text)));
 }
 
 /** Objects with the resource's fields that the entries of another list hold, as its parent's siblings may. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { choiceText, extensionText, valueText } from "../explain/decisions.js";
 import type { ExplainedDecision } from "../explain/explanation.js";
+import type { Sighting } from "../shared/decision.js";
 import { groupBy, oneLine, prose, some } from "./text.js";
 
 export const label = (text: string) => `  ${text.padEnd(12)}`;
@@ -30,8 +31,16 @@ export function decisionLines(decision: ExplainedDecision): string[] {
     "",
     ...prose("", `${setting}: ${valueText(value)}`),
     ...(by === "rule" ? [] : [...prose(label(AUTHORS[by]), authorText(decision)), ...placeLines(where)]),
+    ...(decision.seen ? sightingLines(decision.seen) : []),
     ...ruleLines(decision),
     ...(improve ? [label("to move on") + oneLine(`tfsmith generate --improve ${improve}`)] : []),
+  ];
+}
+
+export function sightingLines({ experiment, text, evidence }: Sighting): string[] {
+  return [
+    ...prose(label("seen"), `${experiment ? `By the experiment "${experiment}": ` : ""}${text}.`),
+    ...evidence.map((one) => label("") + oneLine(one)),
   ];
 }
 

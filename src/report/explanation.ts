@@ -10,7 +10,7 @@ import type {
   Reason,
   Use,
 } from "../explain/explanation.js";
-import { decisionLines, decisionSummary, label, placeLines } from "./decisions.js";
+import { decisionLines, decisionSummary, label, placeLines, sightingLines } from "./decisions.js";
 import { minorLines, riskLines } from "./guesses.js";
 import { settingsAsYaml } from "./questions.js";
 import { count, groupBy, oneLine, prose, section, some } from "./text.js";
@@ -58,6 +58,7 @@ function objectLines(explanation: Explanation, wanted: string | undefined): stri
   const inner = owner.attributes.filter((one) => one !== attribute);
   const ofInner = owner.decisions.filter((one) => one.attribute !== wanted);
   const own = owner.decisions.filter((one) => one.attribute === wanted);
+  const findings = isResource ? owner.findings.filter((one) => !own.some(({ seen }) => seen === one)) : [];
   return [
     oneLine([!isResource && "data", `${provider}_${owner.name}`, wanted].filter(Boolean).join(".")),
     ...(wanted === undefined ? callLines(owner) : attributeLines(attribute, isResource)),
@@ -65,6 +66,10 @@ function objectLines(explanation: Explanation, wanted: string | undefined): stri
       claimLines("considered", `${operation}. By the rule ${rule}: ${why}`),
     ),
     ...decisionSections(own),
+    ...section(
+      "What the probe saw",
+      findings.flatMap((one) => (one.attribute === wanted ? sightingLines(one) : prose(label("seen"), `${one.text}.`))),
+    ),
     ...section(attribute ? "Attributes inside it" : "Attributes", attributeTable(inner)),
     ...section("Decisions on these attributes", decisionSummary(ofInner)),
     ...(attribute && inner.length === 0 ? [] : section("Worth a look", riskLines(guesses, MOST_RISKS).lines)),

@@ -41,3 +41,15 @@ export interface Decision {
   /** What the rule said, also when it was overruled. */
   inferred?: Inference;
 }
+
+/** What an experiment saw on the real API. */
+export interface Sighting {
+  experiment?: string;
+  /** Its name in Terraform. */
+  attribute?: string;
+  text: string;
+  /** The requests that show it. */
+  evidence: string[];
+  /** The settings that follow from it, each with its path below the resource's entry under `observed`. */
+  settings: { path: string[]; value: unknown }[];
+}

@@ -118,7 +118,7 @@ export function noteNeverRead(probed: ProbedResource, attribute: Attribute, { re
   );
 }
 
-/** The values that two new objects both have without being given them. */
+/** The values that two new objects both have without being given them. The provider takes a switch to be off anyway. */
 export function noteDefaults(probed: ProbedResource, first: Made, second: Made): void {
   const { resource, recipe, findings } = probed;
   const { read } = second;
@@ -134,7 +134,9 @@ export function noteDefaults(probed: ProbedResource, first: Made, second: Made):
     const isAssigned =
       /(^|_)(id|uid|serial|priority|position|order|index|number|version)$/.test(name) || holds(value, "tfacc");
     const isStable =
-      value !== undefined && value === valueAt(first.read?.values, place) && value !== place.attribute.default;
+      value !== undefined &&
+      value === valueAt(first.read?.values, place) &&
+      value !== (place.attribute.default ?? false);
     const isUnset =
       valueAt(recipe, place) === undefined &&
       !findings.some((one) => one.kind === "required" && one.attribute === nameOf(place));

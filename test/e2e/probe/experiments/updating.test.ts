@@ -32,11 +32,12 @@ const lab = useLab(
       object({ name: string, body: string, mood: string }, "name"),
     ),
     ...crud("/tickets", "id", object({ id: integer, ref: string, name: string })),
+    ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
   {
     objects: [
-      ...["panel", "crate", "lamp", "seal"].map((name) => row(name, ruled)),
+      ...["panel", "crate", "lamp", "seal", "plug"].map((name) => row(name, ruled)),
       row("board", { ...ruled, update: "PUT /boards/{id}", hidden: ["pin"] }),
       row("post", { present: ({ body, mood: _, ...rest }) => ({ ...rest, text: body }) }),
       row("ticket", {
@@ -47,6 +48,7 @@ const lab = useLab(
   },
   {
     resources: {
+      board: { fields: { pin: { sensitive: true } } },
       crate: { fields: { tags: { collection: "ordered" } } },
       seal: { fields: { mould: { immutable: true }, wax: { immutable: true } } },
     },
@@ -237,6 +239,57 @@ test("test values: a value that only an update takes leaves the test", async () 
       change: { tests: { updates: { open: null } } },
     },
   ]);
+});
+
+test("a switch that keeps the object from being deleted is turned back, and leaves the test", async () => {
+  lab.fake.inject(
+    "DELETE /crates/{id}",
+    async ({ path }, next) =>
+      (await lab.fake.api("GET", path)).body.open ? { status: 400, body: { message: "in use" } } : next(),
+    100,
+  );
+  const outcome = await run("crate", undefined, "test values");
+  expect(leftOut(outcome)).toMatchObject([
+    {
+      text: "the value that was tried for open keeps the object from being deleted: 400 in use",
+      change: { tests: { updates: { open: null } } },
+    },
+  ]);
+});
+
+describe("a create whose refusal names nothing", () => {
+  const valuesIn = ({ changes }) => changes.find(({ tests }) => tests)?.tests.values;
+
+  test("takes the kinds that existing objects share, and no value that one alone has", async () => {
+    rule = undefined;
+    for (const owner of ["ann", "bob"])
+      await lab.fake.api("POST", "/plugs", { name: owner, owner, driver: "usb", driver_type: "org.bus.Serial" });
+    lab.fake.clearRequests();
+    const outcome = await run("plug", (plug) =>
+      plug.driver === "usb" && plug.driver_type === "org.bus.Serial" ? plug : refuse(400, "no"),
+    );
+    expect(valuesIn(outcome)).toEqual({ driver: "usb", driver_type: "org.bus.Serial" });
+    expect(lab.fake.requests("POST /plugs").filter(({ text }) => /"(ann|bob)"/.test(text))).toEqual([]);
+  });
+
+  test("sets every plain field, and keeps those that it needs", async () => {
+    const outcome = await run("plug", (plug) => (plug.driver && plug.owner ? plug : refuse(409, "no")));
+    expect(Object.keys(valuesIn(outcome)).sort()).toEqual(["driver", "owner"]);
+  });
+});
+
+test("a word that the probe sends as a secret is not hidden in the server's words", async () => {
+  const offered = (board) =>
+    board.pin && board.pin !== "basic"
+      ? refuse(422, 'pin must be "basic"')
+      : board.note
+        ? refuse(422, "note needs more than the basic plan")
+        : board;
+  await run("board", offered, "update");
+  expect(leftOut(await run("board", offered, "update")).map(({ text }) => text)).toContain(
+    "an update refuses the values that were tried for note: 422 note needs more than the basic plan",
+  );
+  expect(lab.fake.requests("PUT /boards/{id}").some(({ body }) => body.pin === "basic")).toBe(true);
 });
 
 test("case: a name that is turned to lower case", async () => {

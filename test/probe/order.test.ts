@@ -16,10 +16,11 @@ const orderFor = (...decisions) =>
   ).map(({ name }) => name);
 
 test("the least sure decision is tested first, after what its experiment needs", () => {
-  const names = orderFor(decision("collection", "guess"), decision("default", "likely"));
+  const names = orderFor(decision("collection", "guess"), decision("nullable", "likely"));
   expect(names.indexOf("update")).toBeLessThan(names.indexOf("order"));
-  expect(names[names.indexOf("order") + 1]).toBe("defaults");
-  expect(orderFor(decision("collection", "likely"), decision("default", "guess"))[0]).toBe("defaults");
+  expect(names.indexOf("order")).toBeLessThan(names.indexOf("clear"));
+  const other = orderFor(decision("collection", "likely"), decision("nullable", "guess"));
+  expect(other.indexOf("clear")).toBeLessThan(other.indexOf("order"));
 });
 
 test("every experiment comes after ones that exist", () => {

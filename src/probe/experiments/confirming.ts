@@ -14,6 +14,9 @@ import { madeUp } from "./guesses.js";
 import { judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
 import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating.js";
 
+/** Each takes a create of its own. A server that crashes on a value seldom means that the field is immutable, so those come last. */
+const MOST_REFUSED = 8;
+
 export async function created(
   probed: ProbedResource,
   recipe: Recipe,
@@ -105,7 +108,11 @@ export async function confirmImmutable(probed: ProbedResource, { updates, trial 
   const sent = open.filter(({ is }) => !is.has("UpdateOnly"));
   // A value that an update refuses is likely to be no value at all, so halving would end at each of them.
   const refused = sent.filter((one) => doubts.get(one)?.seen.reply.error);
-  for (const group of [sent.filter((one) => !refused.includes(one)), ...refused.map((one) => [one])])
+  const statusOf = (one: Attribute) => doubts.get(one)?.seen.reply.status ?? 0;
+  const likeliest = refused
+    .toSorted((a, b) => Number(statusOf(a) >= 500) - Number(statusOf(b) >= 500))
+    .slice(0, MOST_REFUSED);
+  for (const group of [sent.filter((one) => !refused.includes(one)), ...likeliest.map((one) => [one])])
     await createWith(probed, group, valueFor, check);
 
   const suspects = [...creates.keys()].filter((one) => !canReturn.has(one));

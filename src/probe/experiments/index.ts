@@ -62,7 +62,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     name: "update",
     tests: ["update", "field_updates", "output"],
     on: "living",
-    after: ["update nothing"],
+    after: ["defaults", "update nothing"],
     run: tryUpdates,
   },
   { name: "update inside", tests: ["update"], on: "living", after: ["update"], run: updateInside },

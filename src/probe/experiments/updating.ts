@@ -282,10 +282,13 @@ function secondValues(probed: ProbedResource, attribute: Attribute, made: Made):
   const [first, planned] = [probed.recipe.get(name), probed.lifecycle.update?.get(name)];
   const isOwn = probed.sandbox.model.tests[probed.resource.key]?.updates?.[name] !== undefined;
   const isLearned = first !== undefined && textOf(first) !== textOf(madeUp(attribute, 0));
+  // The test will know of a default, and choose a value near it.
+  const byDefault = probed.findings.flatMap(({ change }) => change?.fields?.[attribute.path.join(".")]?.default ?? []);
   const isHeldAlready = planned === made.read?.values?.[name];
   return newValues(probed, made, name, [
     ...(isOwn ? [planned] : []),
     ...(isLearned ? [siblingOf(first)] : []),
+    ...byDefault.map((value) => madeUp({ ...attribute, default: value }, 1)),
     planned ?? madeUp(attribute, 1),
     ...(type === "Bool" ? [true, false] : isHeldAlready ? [madeUp(attribute, 0)] : []),
   ]);

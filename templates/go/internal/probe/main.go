@@ -22,7 +22,6 @@ import (
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
@@ -112,7 +111,7 @@ func main() {
 		}
 		r.Error, r.Exchanges = client.Redact(r.Error), requests.exchanges
 		for i := range r.Exchanges {
-			r.Exchanges[i].Path = client.Redact(r.Exchanges[i].Path)
+			r.Exchanges[i].Path = client.RedactPath(r.Exchanges[i].Path)
 		}
 		r.At, r.Values, r.Document, r.Objects = guarded(r.At), guarded(r.Values), guarded(r.Document), guarded(r.Objects)
 		if s := r.Snapshot; s != nil {
@@ -120,16 +119,6 @@ func main() {
 		}
 		fmt.Println(value.JSON(r))
 	}
-}
-
-// spareWords keeps an ordinary word that the probe has sent as a secret from being hidden all over its report.
-func spareWords(client *transport.Client, o order) {
-	mapLeaves(o.Values, func(leaf any) any {
-		if text := value.Text(leaf); secret.IsCommon(text) && !slices.Contains(o.Stated, text) {
-			client.SpareSecret(text)
-		}
-		return leaf
-	})
 }
 
 func carryOut(session *lifecycle.Session, o order, requests *requestLog, latest *latestRead) (r reply, err error) {
@@ -144,7 +133,7 @@ func carryOut(session *lifecycle.Session, o order, requests *requestLog, latest 
 		return reply{Values: shared}, nil
 	case "redact":
 		for _, text := range o.Texts {
-			r.Texts = append(r.Texts, session.Engine.Client.Redact(text))
+			r.Texts = append(r.Texts, redactReport(session.Engine.Client, text))
 		}
 		return r, nil
 	case "browse":

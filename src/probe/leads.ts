@@ -23,8 +23,8 @@ export const LEADS: readonly Lead[] = [
   otherVariants,
   otherPaths,
   likeOthers,
-  parentStates,
   everyPlainField,
+  parentStates,
 ];
 
 /** Each made-up value that may name an object is swapped for a real one: all at once, since two may get one error. */

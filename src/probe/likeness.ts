@@ -10,6 +10,8 @@ import { newMark, siblings } from "./sandbox.js";
 import { bodyInputs, holds, mayBeSecret, type Recipe, refersToOther, withFields, withValues } from "./values.js";
 
 const MOST_MODELS = 3;
+/** The share of a resource's fields that makes an object in another list one of its kind. */
+const LEAST_OVERLAP = 0.6;
 /** A word that names a kind of thing, such as `openid-connect`, and no address or generated id. */
 const KIND = /^(?!.*[\da-f]{8})[a-z][\w.-]{0,119}$/i;
 
@@ -49,7 +51,8 @@ export async function likeOthers(probed: ProbedResource, { recipe }: Refused): P
 async function heldElsewhere(probed: ProbedResource): Promise<Fields[]> {
   const { sandbox, resource } = probed;
   const names = bodyInputs(resource).map(({ name }) => name);
-  const isAlike = ({ elem }: Attribute) => names.every((name) => elem?.attributes.some((one) => one.name === name));
+  const isAlike = ({ elem }: Attribute) =>
+    names.filter((name) => elem?.attributes.some((one) => one.name === name)).length > names.length * LEAST_OVERLAP;
   const sources = sandbox.model.dataSources
     .filter((one) => argumentsOf(one, resource) && itemsOf(sandbox.model, one).some(isAlike))
     .sort((a, b) => b.read.path.length - a.read.path.length);
@@ -63,17 +66,19 @@ async function heldElsewhere(probed: ProbedResource): Promise<Fields[]> {
 }
 
 /** A server may need several fields that the spec leaves optional, and give one error until it has them all. */
-export async function everyPlainField(probed: ProbedResource, { recipe }: Refused): Promise<Recipe[]> {
+export async function everyPlainField(probed: ProbedResource, refused: Refused): Promise<Recipe[]> {
+  const [recipe = refused.recipe] = await likeOthers(probed, refused);
   const unset = plainFields(probed, recipe).filter(
     ({ name, type, is }) =>
       ["String", "Integer"].includes(type) && !recipe.has(name) && !is.has("CreateOption") && name !== "id",
   );
-  if (unset.length < 2) return [];
+  // These are more often about a parent than about a field that is not there.
+  if (unset.length < 2 || [403, 404, 405].includes(refused.reply.status)) return [];
   const known = new Map<Attribute, unknown>();
   for (const one of unset) known.set(one, (await knownValuesFor(probed, one))[0]);
   return [
-    withFields(recipe, unset, (one) => known.get(one) ?? madeUp(one, 0)),
     withFields(recipe, unset, (one) => known.get(one)),
+    withFields(recipe, unset, (one) => known.get(one) ?? madeUp(one, 0)),
     withFields(recipe, unset, (one) => madeUp(one, 0)),
   ];
 }

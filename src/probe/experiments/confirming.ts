@@ -2,15 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PREFIX } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
-import { replaces } from "../../model/resources/gaps.js";
-import { isHeld } from "../avoiding.js";
 import type { Subject } from "../experiment.js";
 import { findFaulty } from "../halving.js";
 import { reread } from "../making.js";
 import { fieldChange, note, type ProbedResource, withObject } from "../probed-resource.js";
 import { type Made, newMark } from "../sandbox.js";
-import { bodyInputs, holds, isBlank, type Recipe, withFields } from "../values.js";
-import { madeUp } from "./guesses.js";
+import { holds, isBlank, type Recipe, withFields } from "../values.js";
 import { judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
 import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating.js";
 
@@ -132,35 +129,6 @@ export async function confirmImmutable(probed: ProbedResource, { updates, trial 
       }
     }
   });
-}
-
-/** Tries the fields that only a create can set. */
-export async function tryCreateOnly(probed: ProbedResource): Promise<void> {
-  const { resource, recipe } = probed;
-  const fields = (resource.read ? bodyInputs(resource) : []).filter(
-    (one) =>
-      (replaces(one) || (resource.update.length === 0 && !one.listUpdate)) &&
-      !recipe.has(one.name) &&
-      !resource.keys.includes(one.name) &&
-      !one.refers &&
-      !one.deprecated &&
-      !one.is.has("Variant") &&
-      // It may send a mail, or have the create make nothing.
-      !one.is.has("CreateOption") &&
-      !isHeld(probed, one.name, madeUp(one, 1)),
-  );
-  const unread: Attribute[] = [];
-  const isUnread = (seen: Observation, one: Attribute) =>
-    seen.read?.verdicts?.[one.name] === "absent" && !isBlank(seen.sent[one.name]);
-  const check = (some: readonly Attribute[], seen: Observation) => {
-    for (const one of some) {
-      if (some.length > 1 && isUnread(seen, one) && !one.is.has("NeverRead")) unread.push(one);
-      else if (judge(probed, one, seen) === "absent" && isUnread(seen, one)) noteNeverRead(probed, one, seen);
-    }
-  };
-  await createWith(probed, fields, (one) => madeUp(one, 1), check);
-  // Another field may have shadowed it.
-  for (const one of unread) await createWith(probed, [one], (own) => madeUp(own, 1), check);
 }
 
 export async function tryUpperCase(probed: ProbedResource, { updates }: Subject): Promise<void> {

@@ -47,7 +47,9 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   const start = probed.recipe;
   const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
   await avoidHeld(probed, fields);
-  const first = await withKnownEnd(probed, withMark(probed.recipe, fields));
+  // A link is found by its ends, and a name in its body is that of what it leads to.
+  const marked = resource.kind === "Association" ? probed.recipe : withMark(probed.recipe, fields);
+  const first = await withKnownEnd(probed, marked);
   const key = ownKeyOf(resource);
   const trials: Trial[] = [];
   const setUps = new Set<string>();

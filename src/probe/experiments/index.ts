@@ -1,7 +1,7 @@
 // The probe's experiments. Of two that are equally sure, the earlier goes first.
 import type { Experiment } from "../experiment.js";
 import { isBlank } from "../values.js";
-import { confirmImmutable, tryCreateOnly, tryUpperCase } from "./confirming.js";
+import { confirmImmutable, tryUpperCase } from "./confirming.js";
 import { createAgain, noteKey } from "./creating.js";
 import { readDeleted, tryNameAgain } from "./deleting.js";
 import { noteEnvelope } from "./envelope.js";
@@ -114,7 +114,6 @@ export const EXPERIMENTS: readonly Experiment[] = [
     after: ["update inside"],
     run: confirmImmutable,
   },
-  { name: "create-only fields", tests: ["never_read"], on: "fresh", run: tryCreateOnly },
   {
     name: "test values",
     tests: ["update"],
@@ -129,5 +128,5 @@ export const EXPERIMENTS: readonly Experiment[] = [
     after: ["test values"],
     run: tryUpperCase,
   },
-  { name: "extra values", tests: [], on: "fresh", after: ["create-only fields", "case"], run: findExtras },
+  { name: "extra values", tests: [], on: "fresh", after: ["case"], run: findExtras },
 ];

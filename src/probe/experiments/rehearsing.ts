@@ -84,7 +84,7 @@ async function tryReplacement(probed: ProbedResource, updates: Updates): Promise
     ) ?? [];
   if (name === undefined || isStated(probed, name) || wouldOverwrite(probed, name, value)) return;
   // Another random name is as good as the first.
-  if (textOf(value) === textOf(recipe.get(name)).replace(`${PREFIX}a`, `${PREFIX}b`)) return;
+  if ([value, recipe.get(name)].every((one) => textOf(one).includes(PREFIX))) return;
   const replaced = await created(probed, withValue(configuredBy(probed, updates), name, value));
   if (!replaced.reply.error) return;
   const values = { [name]: stated(recipe.get(name)) as string };

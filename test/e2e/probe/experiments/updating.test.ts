@@ -222,9 +222,9 @@ describe("immutable", () => {
   });
 });
 
-test("create-only fields: one that is never read", async () => {
-  const { changes } = await run("seal", ({ wax: _, ...seal }) => seal, "create-only fields");
-  expect(changes).toEqual([{ fields: { wax: { never_read: true } } }]);
+test("extra values: a create-only field that is never read", async () => {
+  const { changes } = await run("seal", ({ wax: _, ...seal }) => seal, "extra values");
+  expect(changes).toContainEqual({ fields: { wax: { never_read: true } } });
 });
 
 test("test values: a value that only an update takes leaves the test", async () => {

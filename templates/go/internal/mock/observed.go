@@ -22,6 +22,8 @@ type Observed struct {
 	}
 	// Resets, if it is not nil, has the places in an update of all the fields that go when it omits them.
 	Resets []Place
+	// Answers is set when the key or an envelope is as the API had it, whatever the spec says.
+	Answers bool
 	// Upsert is set when a second create lands on the first one's object.
 	Upsert bool
 	// Gone is how a read of a deleted object is answered: with a status, or with a value in a place of the answer.

@@ -79,6 +79,8 @@ type Server struct {
 	// jobs holds the answer to a poll, by its path.
 	jobs      map[string]any
 	exchanges []Exchange
+	// contradictions has an entry for each operation whose answer has been checked.
+	contradictions map[*route]*refusal
 }
 
 // Exchange is a request and how it was answered.
@@ -98,7 +100,7 @@ const keptExchanges = 1000
 
 // NewServer returns a server with no objects.
 func (a *API) NewServer() *Server {
-	return &Server{API: a, validator: validator{a.spec, map[compiledKey]*jsonschema.Schema{}}, jobs: map[string]any{}}
+	return &Server{API: a, validator: validator{a.spec, map[compiledKey]*jsonschema.Schema{}}, jobs: map[string]any{}, contradictions: map[*route]*refusal{}}
 }
 
 // Exchanges returns the latest requests, in order.
@@ -171,6 +173,9 @@ func (s *Server) serve(r *http.Request, body []byte) (*answer, *refusal) {
 	slices.SortStableFunc(fitting, func(a, b *request) int { return ranks[b] - ranks[a] })
 	for i, request := range fitting {
 		problem := s.admit(request, body)
+		if problem == nil {
+			problem = s.checkAnswers(request.route)
+		}
 		if problem == nil {
 			return s.performAll(request)
 		}

@@ -6,7 +6,7 @@ export { type ExplainOptions, explain } from "./commands/explain.js";
 export { type GenerateOptions, generate } from "./commands/generate.js";
 export { eject, type HookOptions, scaffoldHook } from "./commands/hook.js";
 export { type InitOptions, init } from "./commands/init.js";
-export { inspect } from "./commands/inspect.js";
+export { type InspectOptions, inspect } from "./commands/inspect.js";
 export { type MockOptions, type RunningMock, startMock } from "./commands/mock.js";
 export type {
   Answer,

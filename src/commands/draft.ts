@@ -39,6 +39,7 @@ import { BETA_FOLDER, betaFiles } from "./beta.js";
 import { announcementsOf, planChangelog } from "./changelog.js";
 import type { Generated, Progress, RunOptions } from "./options.js";
 import { type Described, modelOf } from "./pipeline.js";
+import { recordingsIn, staleNotes } from "./recordings.js";
 import { locateRecorded } from "./spec-source.js";
 
 /** A project in the making. The text of `tfsmith.yaml` is the only record of what was decided. */
@@ -195,7 +196,9 @@ export function planner(draft: Draft, model: ProviderModel): Planner {
 export async function finishDraft(draft: Draft, model: ProviderModel, options: RunOptions): Promise<Generated> {
   const { dir } = draft;
   options.progress?.step("Generating the provider");
+  const recordings = recordingsIn(dir, draft.lock);
   const written = await writeProject(dir, planner(draft, model));
+  if (recordings.length > 0) draft.notes.push(...staleNotes(recordings, recordingsIn(dir, readLock(dir))));
   const changes = [...draft.written, ...written];
   noteCopies(draft, written);
   for (const note of draft.notes) options.progress?.note(note);

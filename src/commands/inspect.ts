@@ -1,15 +1,41 @@
 import { newConfigText, parseConfig, reviewExtensions } from "../decide/index.js";
 import { discover } from "../discover/index.js";
 import { loadSpec } from "../load/index.js";
+import type { Resource } from "../model/provider-model.js";
 import { type Inspection, inspectionOf } from "../report/inspection.js";
 import { identityOf, nameFromTitle } from "./identity.js";
 import type { SpecOptions } from "./options.js";
 import { modelOf } from "./pipeline.js";
+import type { Recording } from "./recordings.js";
+
+export interface InspectOptions extends SpecOptions {
+  /** A project of the same API, whose recordings are the evidence for its resources. */
+  dir?: string;
+}
 
 /** Says what would be generated from a spec (a path, a URL or `-`), and why the rest would not. It writes nothing. */
-export async function inspect(source: string, options: SpecOptions = {}): Promise<Inspection> {
+export async function inspect(source: string, options: InspectOptions = {}): Promise<Inspection> {
   const { spec } = await loadSpec(source, { ...options, validate: true });
   const text = newConfigText({ spec: "-", provider: identityOf(nameFromTitle(spec.title)) });
   const model = modelOf(spec, discover(spec), parseConfig(text, "tfsmith.yaml"));
-  return inspectionOf(spec, model, reviewExtensions(spec));
+  const recorded = options.dir === undefined ? undefined : await recordedIn(options.dir, options);
+  return inspectionOf(spec, model, reviewExtensions(spec), (resource) => recorded?.get(originOf(resource)));
+}
+
+/** A project may have given a resource another name. */
+const originOf = ({ finding, iam, ownsLinks }: Resource) => [finding.id, iam?.scope, ownsLinks].join(" ");
+
+async function recordedIn(given: string, { allowExternalRefs }: SpecOptions): Promise<Map<string, Recording>> {
+  const { dir, lock } = (await import("./project.js")).requireGenerated(given);
+  const { recordingsIn } = await import("./recordings.js");
+  const { draftModel } = await import("./draft.js");
+  const { openProject } = await import("./generate.js");
+  const recordings = new Map(recordingsIn(dir, lock).flatMap((one) => (one.isBeta ? [] : [[one.resource, one]])));
+  const resources = recordings.size > 0 ? draftModel(await openProject(dir, { allowExternalRefs })).resources : [];
+  return new Map(
+    resources.flatMap((resource) => {
+      const recording = recordings.get(resource.name);
+      return recording ? [[originOf(resource), recording]] : [];
+    }),
+  );
 }

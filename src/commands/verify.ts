@@ -9,12 +9,12 @@ import type { Verification } from "../report/verification.js";
 import { InputError } from "../shared/errors.js";
 import { exercisedIn, resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
-import { type Lock, readProjectFile } from "../write/index.js";
 import { BETA_FOLDER } from "./beta.js";
 import { draftModel } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { Progress, SpecOptions } from "./options.js";
 import { requireGenerated } from "./project.js";
+import { testsIn } from "./recordings.js";
 
 export interface VerifyOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   /** The project's folder. By default, the current one. */
@@ -23,6 +23,10 @@ export interface VerifyOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   only?: string[];
   /** Tests on the API that `<NAME>_ENDPOINT` names, and sweeps it afterwards. */
   live?: boolean;
+  /** With `live`: keeps the exchanges of each test that passes, for later runs to replay. */
+  record?: boolean;
+  /** Tests on the mock, also where there is a recording. */
+  mock?: boolean;
   /** Tests the beta provider. */
   beta?: boolean;
   progress?: Progress;
@@ -35,12 +39,15 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   const folder = options.beta ? `${BETA_FOLDER}/` : "";
   const dir = join(project, folder);
   const endpoint = `${config.provider.name.toUpperCase()}_ENDPOINT`;
+  if (options.record && !options.live)
+    throw new InputError("--record keeps what the real API says, so it needs --live.");
+  if (options.mock && options.live) throw new InputError("--mock and --live each say where to test. Give one of them.");
   if (options.live && !process.env[endpoint]) {
     throw new InputError(
       `--live makes and deletes real objects, so it has no default. Set ${endpoint} to the API to test on.`,
     );
   }
-  const all = testsIn(project, lock, `${folder}internal/`);
+  const all = new Map(testsIn(project, lock, folder).map(({ test, resource }) => [test, resource]));
   if (all.size === 0) throw new InputError(`The project has no ${options.beta ? "beta provider" : "generated tests"}.`);
   const chosen = selectNames([...all.values()], options.only);
   const tests = new Map([...all].filter(([, name]) => chosen.includes(name)));
@@ -48,7 +55,9 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
 
   options.progress?.step("Building the tests (a first build takes a few minutes)");
   const named = chosen.filter((name) => options.only?.includes(name)).join(",");
-  const env = { TF_ACC: options.live ? "1" : undefined, TF_ACC_NAMED: named, TF_SWEEP: undefined };
+  const on = (flag?: boolean) => (flag ? "1" : undefined);
+  const modes = { TF_ACC: on(options.live), TF_ACC_RECORD: on(options.record), TF_ACC_MOCK: on(options.mock) };
+  const env = { ...modes, TF_ACC_NAMED: named, TF_SWEEP: undefined };
   // A list of every test would be too long for some systems' command lines.
   const pattern = tests.size === all.size ? "Resource(_\\d+)?$" : `^(${[...tests.keys()].join("|")})$`;
   const results: TestResult[] = [];
@@ -66,8 +75,11 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   }
   results.sort((a, b) => (a.name < b.name ? -1 : 1));
   const attributes = exercisedIn(results);
-  if (!options.live)
-    return { results, attributes, guesses: await guessesOf(project, chosen, options), swept: [], leftBehind: [] };
+  if (!options.live) {
+    const mocked = results.filter(({ evidence = "mock" }) => evidence === "mock").map(({ name }) => name);
+    const guesses = mocked.length > 0 ? await guessesOf(project, mocked, options) : [];
+    return { results, attributes, guesses, swept: [], leftBehind: [] };
+  }
 
   // Each test sweeps for itself. This is for those that did not run, or could not finish.
   if (hasOpenEntries(join(dir, JOURNAL_FOLDER))) {
@@ -105,18 +117,6 @@ const JOURNAL_FOLDER = ".tfsmith-tests";
 
 function hasOpenEntries(folder: string): boolean {
   return existsSync(folder) && readdirSync(folder).some((name) => name.endsWith(".json"));
-}
-
-/** From each generated test to its resource. The files are read, and not the spec, so that what is on disk is what is tested. */
-function testsIn(dir: string, lock: Lock, folder: string): Map<string, string> {
-  const files = [...lock.files.keys()].filter((path) => path.startsWith(folder) && path.endsWith("_gen_test.go"));
-  return new Map(
-    files.flatMap((path): [string, string][] => {
-      const [, test, name] =
-        /^func (Test\w+)\(.*\s+.*\s+Resource: +"(\w+)"/m.exec(readProjectFile(dir, path)?.toString() ?? "") ?? [];
-      return test && name ? [[test, name]] : [];
-    }),
-  );
 }
 
 export function selectNames(names: readonly string[], only: readonly string[] = []): string[] {

@@ -38,6 +38,9 @@ export interface Inspection {
 export interface InspectedResource {
   name: string;
   kind: "owned" | "singleton" | "association";
+  /** What its test runs on, and whether the resource has changed since it was recorded. */
+  evidence: "recording" | "mock";
+  stale?: true;
   tag: string | null;
   create: string;
   creates: string[];
@@ -62,13 +65,18 @@ export interface InspectedDataSource {
   remarks: Remark[];
 }
 
-export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspection["extensions"]): Inspection {
+export function inspectionOf(
+  spec: Spec,
+  model: ProviderModel,
+  extensions: Inspection["extensions"],
+  recordingOf: (resource: Resource) => { isStale: boolean } | undefined = () => undefined,
+): Inspection {
   return {
     title: spec.title,
     version: spec.version,
     provider: model.name,
     operations: spec.operations.length,
-    resources: model.resources.map((resource) => inspectResource(model, resource)),
+    resources: model.resources.map((resource) => inspectResource(model, resource, recordingOf(resource))),
     dataSources: model.dataSources.map(({ name, read, finding, remarks }) => ({
       name,
       read: read.operation,
@@ -88,7 +96,11 @@ export function inspectionOf(spec: Spec, model: ProviderModel, extensions: Inspe
   };
 }
 
-function inspectResource(model: ProviderModel, resource: Resource): InspectedResource {
+function inspectResource(
+  model: ProviderModel,
+  resource: Resource,
+  recording?: { isStale: boolean },
+): InspectedResource {
   const { name, tag, finding, operations, keys, remarks } = resource;
   const sites = sitesIn(resource.attributes);
   const replaces = (site: Site) => ["replace", "refuse"].includes(onChangeOf(resource, site) ?? "");
@@ -96,6 +108,8 @@ function inspectResource(model: ProviderModel, resource: Resource): InspectedRes
   return {
     name,
     kind: finding.kind,
+    evidence: recording ? "recording" : "mock",
+    stale: recording?.isStale || undefined,
     tag: tag ?? null,
     create: operations.creates[0] ?? finding.id,
     creates: operations.creates,

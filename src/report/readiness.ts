@@ -4,6 +4,7 @@ import { riskLines } from "./guesses.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
 import { GAPS, summaryLines } from "./inspection-summary.js";
 import { groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
+import { evidenceText } from "./verification.js";
 
 const MOST_RISKS = 10;
 const ON_REQUEST =
@@ -91,6 +92,7 @@ function resourceLines(resource: InspectedResource): string[] {
     ...(replacedBy.length > 0 ? hang(label("replaces"), `on a change to ${replacedBy.join(", ")}`) : []),
     ...(mendable.length > 0 ? hang(label("  cure"), `Accept ${mendable.join(", ")} in the update.`) : []),
     ...remarkLines(others, label),
+    label("evidence") + evidenceText(resource),
   ];
 }
 

@@ -1,17 +1,19 @@
 import { type SharedGuess, TOPICS } from "../render/mock/guesses.js";
-import { type Exercised, exercisedIn, type TestResult } from "../verify/events.js";
-import { hang, some } from "./text.js";
+import { type Evidence, type Exercised, exercisedIn, type TestResult } from "../verify/events.js";
+import { count, hang, some } from "./text.js";
 
 const indented = (label: string, text: string | undefined) =>
   text ? [`  ${`${label}:`.padEnd(9)}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`] : [];
 
 export function verificationReport({ results, attributes, guesses = [], swept, leftBehind }: Verification): string {
   const having = (status: string) => results.filter((result) => result.status === status);
+  const recorded = results.filter((result) => result.recorded).length;
   const lines = [
-    ...attributeLines(having("passed"), attributes),
+    ...passedLines(having("passed"), attributes),
     ...guessLines(guesses),
-    ...having("failed").flatMap(({ name, step, request, reason, cure }) => [
+    ...having("failed").flatMap(({ name, step, request, reason, cure, ...result }) => [
       `FAILED ${name}`,
+      ...indented("on", evidenceText(result)),
       ...indented("step", step),
       ...indented("request", request),
       ...indented("error", reason),
@@ -20,6 +22,7 @@ export function verificationReport({ results, attributes, guesses = [], swept, l
     ]),
     ...having("skipped").map(({ name, reason }) => `Skipped ${name}: ${reason}`),
     ...having("passed").flatMap(({ name, unchecked = [] }) => unchecked.map((text) => `Passed ${name}, but ${text}`)),
+    ...(recorded > 0 ? [`Recorded ${count(recorded, "resource")} in internal/provider/testdata/recordings`] : []),
     ...swept.map((object) => `Swept ${object}`),
     ...leftBehind.map((object) => `Left behind: ${object}`),
     ["passed", "failed", "skipped"].map((status) => `${having(status).length} ${status}`).join(", "),
@@ -27,16 +30,22 @@ export function verificationReport({ results, attributes, guesses = [], swept, l
   return `${lines.join("\n")}\n`;
 }
 
-function attributeLines(passed: readonly TestResult[], all: Exercised<number>): string[] {
+const EVIDENCE: Record<Evidence, string> = { live: "the live API", recording: "a recording", mock: "only the mock" };
+
+export function evidenceText({ evidence, stale }: Pick<TestResult, "evidence" | "stale">): string {
+  return stale ? "a stale recording" : evidence ? EVIDENCE[evidence] : "";
+}
+
+function passedLines(passed: readonly TestResult[], all: Exercised<number>): string[] {
   if (passed.length === 0) return [];
-  const width = Math.max("Attributes".length, ...passed.map(({ name }) => name.length + 2));
-  const row = (name: string, cells: (string | number)[]) =>
-    name.padEnd(width) + cells.map((cell) => String(cell).padStart(11)).join("");
+  const width = Math.max("In all".length, ...passed.map(({ name }) => name.length + 2));
+  const row = (name: string, cells: (string | number)[], evidence = "") =>
+    `${name.padEnd(width)}${cells.map((cell) => String(cell).padStart(10)).join("")}  ${evidence}`.trimEnd();
   const cells = ({ settable, set, changed, readBack }: Exercised<number>) => [settable, set, changed, readBack];
   const shares = cells(all).map((count, at) => (at > 0 ? `${Math.floor((100 * count) / all.settable)}%` : ""));
   return [
-    row("Attributes", ["settable", "set", "changed", "read back"]),
-    ...passed.map((result) => row(`  ${result.name}`, cells(exercisedIn([result])))),
+    row("Passed", ["settable", "set", "changed", "read back"], "evidence"),
+    ...passed.map((result) => row(`  ${result.name}`, cells(exercisedIn([result])), evidenceText(result))),
     row("In all", cells(all)),
     ...(all.settable > 0 ? [row("", shares)] : []),
     "",

@@ -1,7 +1,15 @@
+export type Evidence = "live" | "recording" | "mock";
+
 export interface TestResult {
   name: string;
   status: "passed" | "failed" | "skipped";
   seconds: number;
+  /** What answered the test's requests. A test that was skipped has none. */
+  evidence?: Evidence;
+  /** Set if the resource or its test has changed since the recording that was replayed. */
+  stale?: true;
+  /** The file that this run has recorded, within the provider's package. */
+  recorded?: string;
   /** Why it was skipped, or what went wrong. */
   reason?: string;
   /** For a failure: where it happened, the request that it concerns, and what is likely to mend it. */
@@ -27,8 +35,20 @@ export function exercisedIn(results: readonly TestResult[]): Exercised<number> {
 
 const CURES: [RegExp, string][] = [
   [
+    /its recording does not replay/,
+    "A hook may send something new each time, or need what a recording leaves out. Test it without --record.",
+  ],
+  [
+    /no longer match the recording|the recording \S+ cannot be read/,
+    'If the change is right, run "tfsmith verify --live --record --only NAME". Until then, --mock tests on the mock.',
+  ],
+  [
     /no update was (made|read back)/,
     "Give a field another value under tests.NAME.updates. If the API changes none in place, set `update: false`.",
+  ],
+  [
+    /the spec contradicts/,
+    "Check `unwrap`, `key` and `key_at`. If it is the spec that is wrong, mend it with an overlay, or let `tfsmith probe` find that.",
   ],
   [
     /the bystander/,
@@ -63,21 +83,34 @@ const CURES: [RegExp, string][] = [
   ],
 ];
 
+const FACT = /^ *\S+\.go:\d+: (attributes|evidence|recorded): (.*)\n/gm;
+
 /** Reads the outcome of one resource's test from what `go test` printed for it. */
 export function resultOf(name: string, action: string, seconds: number, output: string): TestResult {
-  const [line = "", counted] = /^\s*\S+\.go:\d+: attributes: (\{.*)\n/m.exec(output) ?? [];
-  return { ...outcomeOf(name, action, seconds, output.replace(line, "")), attributes: counted && JSON.parse(counted) };
+  const facts = new Map([...output.matchAll(FACT)].toReversed().map(([, label, text]) => [label, text as string]));
+  const outcome = outcomeOf(name, action, seconds, output.replace(FACT, ""));
+  if (outcome.status === "skipped") return outcome;
+  const [evidence, remark] = facts.get("evidence")?.split(", ") ?? [];
+  return {
+    ...outcome,
+    evidence: evidence as Evidence | undefined,
+    stale: remark ? true : undefined,
+    recorded: facts.get("recorded"),
+    attributes: JSON.parse(facts.get("attributes") ?? "null") ?? undefined,
+  };
 }
 
 function outcomeOf(name: string, action: string, seconds: number, output: string): TestResult {
   if (action === "pass") {
-    const unchecked = [...output.matchAll(/: ((?:no bystander|not tested): .*)/g)].map(([, text]) => text as string);
+    // A run that records says each of them again in its replay.
+    const unchecked = [...new Set(output.match(/(?<=: )(no bystander|not tested): .*/g))];
     return { name, status: "passed", seconds, bystander: /: bystander: unchanged/.test(output), unchecked };
   }
   if (action === "skip") return { name, status: "skipped", seconds, reason: /skipped: (.*)/.exec(output)?.[1] };
 
   const [, step, request] = /\bstep: (.*)\n\s*request: (.*)/.exec(output) ?? [];
-  const reason = output
+  // What the provider made of a request that the recording lacks is beside the point.
+  const reason = (output.match(/(?<=\.go:\d+: )the requests no longer match.*/s)?.[0] ?? output)
     .replace(/^.*\bstep: .*\n\s*request: .*\n/m, "")
     .replace(/There are some problems with the CLI configuration:[^╵]*╵/g, "")
     .split("\n")

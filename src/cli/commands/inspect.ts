@@ -6,16 +6,17 @@ export function inspectCommand(program: Command): void {
     .command("inspect")
     .description("show what would be generated, and why the rest would not")
     .argument("<spec>", "a file, a URL, or - for standard input")
+    .option("--dir <dir>", "a project of this API, whose recordings count as evidence")
     .option("--full", "print the whole report in a terminal too, however long it is")
     .option("--json", "print the report as JSON");
   addSpecFlags(command).action(run);
 }
 
-async function run(spec: string, flags: SpecFlags & { json?: boolean; full?: boolean }): Promise<void> {
+async function run(spec: string, flags: SpecFlags & { dir?: string; json?: boolean; full?: boolean }): Promise<void> {
   const { inspect } = await import("../../commands/inspect.js");
   const { readinessReport } = await import("../../report/readiness.js");
   const { print, printJson } = await import("../terminal.js");
-  const inspection = await inspect(spec, specOptionsOf(flags));
+  const inspection = await inspect(spec, { ...specOptionsOf(flags), dir: flags.dir });
   if (flags.json) return printJson(inspection);
   const { summaryReport } = await import("../../report/inspection-summary.js");
   const report = readinessReport(inspection);

@@ -6,10 +6,12 @@ import { addDirFlag, addRefsFlag, repeated } from "../flags.js";
 export function verifyCommand(program: Command): void {
   const command = program
     .command("verify")
-    .description("run the generated lifecycle tests, on the mock or the real API");
+    .description("run the generated lifecycle tests, on recordings, the mock or the real API");
   addRefsFlag(addDirFlag(command))
     .option("--only <glob>", "test only the resources that match (repeatable)", repeated)
     .option("--live", "test on the API that NAME_ENDPOINT names")
+    .option("--record", "with --live, keep the exchanges for later runs to replay")
+    .option("--mock", "test on the mock, also where there is a recording")
     .option("--beta", "test the beta provider")
     .option("--json", "print the results as JSON")
     .action(run);

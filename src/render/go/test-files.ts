@@ -14,7 +14,8 @@ import { goString, goText } from "../escape.js";
 import { type Dialect, hclBlocks } from "../hcl.js";
 import { fill, type RenderedFile, TEMPLATE_MODULE } from "../templates.js";
 import { copiedGo, goNames, withModule } from "./files.js";
-import { blockAt, flag, inline, strings, text } from "./literal.js";
+import { blockAt, flag, type GoField, inline, strings, text } from "./literal.js";
+import { fingerprintOf } from "./test-fingerprint.js";
 import { borrowedBy, bystanderLiteral, isRenamed, whyNotAtAll, whyNotLive } from "./test-safety.js";
 import { withUpdate } from "./test-update.js";
 
@@ -34,6 +35,7 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
   };
   return [
     ...copiedGo("internal/acctest/", model.module),
+    ...copiedGo("internal/recording/", model.module),
     ...copiedGo("internal/snapshot/", model.module),
     file("provider", "suite_test.go", { settings: suite }),
     ...model.resources.map((resource) => {
@@ -97,21 +99,28 @@ function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLi
     importKeysOf(resource)
       .map((key) => `{${key}}`)
       .join("/") || resource.name;
+  const stages: GoField[] = [
+    ["Parents", config(parents)],
+    ["Create", stage(subject.values)],
+    ["Update", stage(update)],
+    ["Replace", keepsName && !isRenamed(resource, lifecycle) ? undefined : stage(replace)],
+    ["DataSources", config(dataSources)],
+  ];
+  const checks: GoField[] = [
+    ["KeepsName", keepsName ? "true" : undefined],
+    ["ImportID", resource.read && text(importId + (scopes && `?${scopes}`))],
+    ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
+    ["Bystander", bystanderLiteral(model, resource, lifecycle)],
+  ];
   return blockAt(1, "acctest.Case", [
     [
       ["Resource", text(resource.name)],
       ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, lifecycle))],
       ["SkipLive", text(whyNotLive(model, { parents, subject }))],
       ["Borrows", text(borrowedBy(resource, lifecycle))],
-      ["KeepsName", keepsName ? "true" : undefined],
-      ["ImportID", resource.read && text(importId + (scopes && `?${scopes}`))],
-      ["LookupBy", strings(testedLookup(model, resource, lifecycle))],
-      ["Bystander", bystanderLiteral(model, resource, lifecycle)],
+      ...checks,
+      ["Fingerprint", text(fingerprintOf(model, lifecycle, JSON.stringify([checks, stages])))],
     ],
-    [["Parents", config(parents)]],
-    [["Create", stage(subject.values)]],
-    [["Update", stage(update)]],
-    [["Replace", keepsName && !isRenamed(resource, lifecycle) ? undefined : stage(replace)]],
-    [["DataSources", config(dataSources)]],
+    ...stages.map((one) => [one]),
   ]);
 }

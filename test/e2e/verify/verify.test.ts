@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
@@ -7,13 +7,7 @@ import { startMock } from "../../../src/index.js";
 import { documentOf, integer, list, object, string } from "../../discover/api.js";
 import { apiClient } from "../../support/api-client.js";
 import { generateProject, tfsmith } from "../../support/index.js";
-
-const verify = async (dir: string, args: string[] = [], env = {}) => {
-  const { exitCode, stdout, stderr } = await tfsmith(["verify", "--dir", dir, "--json", ...args], { env });
-  expect(stdout, stderr).toMatch(/^\{/);
-  const { results, guesses } = JSON.parse(stdout);
-  return { exitCode, guesses, results: Object.fromEntries(results.map((result) => [result.name, result])) };
-};
+import { editFile, verifyProject as verify } from "../../support/verify.js";
 
 test("a sample's tests pass on OpenTofu, with the user's values and where the settings publish it", async () => {
   const config = readFileSync(join(import.meta.dirname, "settings.yaml"), "utf8");
@@ -67,9 +61,15 @@ const SPEC = documentOf(
         "/yards/{yard}/hoes",
         "/idles",
         "/jugs",
+        "/kegs",
+        "/lids",
         "/eggs",
       ].map(collection),
     ),
+    "GET /lids/{id}": {
+      path: { id: { schema: integer } },
+      gives: object({ ...shown.properties, uuid: { ...string, format: "uuid", readOnly: true } }),
+    },
     "DELETE /yards/{yard}/forks": { status: 204 },
     "DELETE /yards/{yard}/hoes": { status: 204 },
     "POST /yards/{yard}/gates": { takes: object(fields, "title"), gives: shown, status: 201 },
@@ -84,18 +84,16 @@ const SPEC = documentOf(
   },
 );
 
-test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing or clears its collection, and an import that drops a parent", async () => {
+test("verify catches a wrong wire name, an update that sends nothing, a delete that calls nothing or clears its collection, an import that drops a parent, a test with no update, and an envelope or a key that the spec contradicts", async () => {
+  const resources = { keg: { read: { unwrap: "data" } }, lid: { key: "uuid" } };
   const tests = {
     egg: { skip: "they break" },
     idle: { updates: { title: null, size: null, pin: null, grid: null } },
     jug: { updates: { title: null, size: null, grid: null } },
   };
-  const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests } });
-  const plant = (name: string, sound: RegExp, faulty: string) => {
-    const path = join(dir, `internal/provider/yard_${name}_gen.go`);
-    expect(readFileSync(path, "utf8")).toMatch(sound);
-    writeFileSync(path, readFileSync(path, "utf8").replace(sound, faulty));
-  };
+  const dir = await generateProject({ name: "farm", spec: SPEC, config: { tests, resources } });
+  const plant = (name: string, sound: RegExp, faulty: string) =>
+    editFile(dir, `internal/provider/yard_${name}_gen.go`, sound, faulty);
   plant("axe", /Name: "size",/, '$& Wire: "sise",');
   plant("bin", /("PATCH".*), Body: api.JSONBody/, "$1");
   plant("cart", /\tDelete: .*\n/, "");
@@ -124,6 +122,8 @@ test("verify catches a wrong wire name, an update that sends nothing, a delete t
     yard_bin: { status: "failed", step: "update", request: expect.stringContaining("PATCH /yards/") },
     yard_cart: { status: "failed", step: "destroy", cure: expect.stringContaining("delete") },
     yard_drum: { status: "failed" },
+    keg: { status: "failed", reason: expect.stringMatching(/spec\s+contradicts.*has\s+no\s+"data"/s) },
+    lid: { status: "failed", reason: expect.stringMatching(/spec\s+contradicts.*"uuid"\s+cannot\s+be\s+the\s+key/s) },
     idle: { status: "failed", step: "update", reason: expect.stringContaining("no update was made") },
     jug: { status: "failed", step: "update", reason: expect.stringContaining("no update was read back") },
   });

@@ -1,5 +1,6 @@
 // Package acctest takes a resource through its life with the real Terraform or OpenTofu.
-// It runs on the mock or, with TF_ACC=1, on the API that the environment names.
+// It replays the resource's recording or, if there is none, runs on the mock. With TF_ACC=1 it runs on the API that the
+// environment names.
 package acctest
 
 import (
@@ -37,6 +38,8 @@ type Case struct {
 	Borrows string
 	// KeepsName is set if the name of a deleted object stays taken, so that the same one cannot be made again.
 	KeepsName bool
+	// Fingerprint changes with the case and the declarations that it uses. A recording with another one is stale.
+	Fingerprint string
 
 	// Parents configures the objects that it needs.
 	Parents string
@@ -61,11 +64,25 @@ func (s Suite) Run(t *testing.T, c Case) {
 		t.Skip("skipped: " + c.Borrows + "; name it with --only, or in TF_ACC_NAMED, to test it all the same")
 	}
 	t.Parallel()
-	r := s.start(t, c)
+	switch {
+	case isRecording():
+		t.Log("evidence: live")
+		s.record(t, c)
+	case isLive():
+		t.Log("evidence: live")
+		s.start(t, c, nil).test()
+	default:
+		s.start(t, c, recordingFor(t, c)).test()
+	}
+}
+
+// test takes the object through its life.
+func (r *run) test() {
+	t, hasPassed := r.t, false
 	t.Cleanup(func() {
 		t.Log(r.exercise.report(r.resource))
-		if t.Failed() {
-			t.Logf("step: %s\nrequest: %s", r.failedStep(), cmp.Or(r.request, r.lastRequest()))
+		if t.Failed() && !hasPassed {
+			r.blame()
 		}
 	})
 	if r.resource.RefusesDestroy() {
@@ -83,11 +100,29 @@ func (s Suite) Run(t *testing.T, c Case) {
 			return err
 		},
 	})
+	// The provider may have got past a request that the recording lacks, or have left one out.
+	if r.player != nil {
+		if r.mismatch = cmp.Or(r.player.Fault(), r.player.Unplayed()); r.mismatch != nil {
+			t.FailNow()
+		}
+	}
 	// This comes last, so that a test with no update still tries all its other steps.
 	if err := r.exercise.checkUpdate(r.resource); err != nil {
 		r.failed, r.request = "update", "none"
 		t.Fatal(err)
 	}
+	hasPassed = !t.Failed()
+}
+
+// blame says where a test has failed. In a replay, whatever follows a mismatch is only its consequence.
+func (r *run) blame() {
+	if r.player != nil {
+		if m := cmp.Or(r.mismatch, r.player.Fault()); m != nil {
+			r.t.Log(m)
+			r.failed, r.request = m.Step, m.Request
+		}
+	}
+	r.t.Logf("step: %s\nrequest: %s", r.failedStep(), cmp.Or(r.request, r.lastRequest()))
 }
 
 func (r *run) steps() []resource.TestStep {

@@ -47,6 +47,11 @@ func (r *run) placeBystander(ctx context.Context) error {
 		return nil
 	}
 	ctx = plugin.WithHooks(ctx, r.hooks, r.Resource)
+	// A replay does not repeat an attempt that failed.
+	takeBack := func() {}
+	if r.recorder != nil {
+		takeBack = r.recorder.Mark()
+	}
 	subject, err := snapshot.Take(ctx, r.object(), r.state)
 	if err != nil {
 		return err
@@ -56,7 +61,9 @@ func (r *run) placeBystander(ctx context.Context) error {
 		r.bystander = b
 		return nil
 	}
-	r.t.Logf("no bystander: %s", strings.Join(strings.Fields(r.session.Engine.Client.Redact(err.Error())), " "))
+	defer takeBack()
+	r.noBystander = strings.Join(strings.Fields(r.session.Engine.Client.Redact(err.Error())), " ")
+	r.t.Logf("no bystander: %s", r.noBystander)
 	// The attempt may have landed on the test's object.
 	subject.Risk = ""
 	return errors.Join(r.dismiss(ctx, b), subject.Restore(ctx, r.object()))
@@ -82,7 +89,7 @@ func (r *run) makeBystander(ctx context.Context, b *bystander) (err error) {
 			values[end.Name] = value.Text(state[field])
 		}
 	}
-	if b.state, err = r.copyOf(ctx, b, r.resource, values); err != nil {
+	if b.state, err = r.copyOf(ctx, b, r.provider.Resource(r.Resource), values); err != nil {
 		return err
 	}
 	reading, at, err := snapshot.Read(ctx, r.session.Engine, r.resource, b.state)
@@ -112,7 +119,7 @@ func (r *run) copyOf(ctx context.Context, b *bystander, resource *api.Resource, 
 	var state value.Object
 	var e *entry
 	var err error
-	if r.server == nil {
+	if r.isLive() {
 		state, e, err = r.createOwn(ctx, creation{resource, config, plan, r.bystanderMark, send})
 	} else if state, err = send(); state != nil && len(engine.MissingKeys(resource, state)) == 0 {
 		e = r.newEntry(resource, made)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"terraform-provider-template/internal/recording"
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/value"
@@ -18,6 +19,8 @@ type managed struct {
 	config, plan, state, latest value.Object
 	// entry is nil on the mock, and for a singleton below an object of the test's own.
 	entry *entry
+	// isBorrowed marks any other singleton, in a replay too.
+	isBorrowed bool
 }
 
 func (r *run) objectOf(resource string) *managed {
@@ -31,11 +34,12 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 	return hook.Resource{
 		Create: func(ctx context.Context, step *hook.Step, next func() error) (err error) {
 			object := &managed{config: step.Config, plan: step.Plan, latest: step.Config}
+			object.isBorrowed = r.server == nil && resource.Kind == api.Singleton && !r.isEnclosed(resource, step.Plan)
 			switch {
-			case r.server != nil || resource.Kind == api.Singleton && r.isEnclosed(resource, step.Plan):
+			case !r.isLive() || resource.Kind == api.Singleton && !object.isBorrowed:
 				err = next()
-			case resource.Kind == api.Singleton:
-				if object.entry, err = r.borrow(ctx, resource, step); err == nil {
+			case object.isBorrowed:
+				if object.entry, err = r.borrow(recording.Off(ctx), resource, step); err == nil {
 					err = next()
 				}
 			default:
@@ -74,12 +78,15 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 		},
 		Delete: func(ctx context.Context, step *hook.Step, next func() error) error {
 			object := r.objectOf(resource.Name)
+			if r.hasLeftRecording() || r.player != nil && object != nil && object.isBorrowed {
+				return nil
+			}
 			if object == nil || object.entry == nil {
 				return next()
 			}
 			// A delete would reset more of a borrowed singleton than can be put back.
 			if object.entry.State == changed {
-				return r.sweeper().cleanUp(ctx, object.entry)
+				return r.sweeper().cleanUp(recording.Off(ctx), object.entry)
 			}
 			err := next()
 			if err == nil && resource.Delete != nil && step.Prior["deletion_policy"] != "abandon" {

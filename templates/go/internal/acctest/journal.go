@@ -49,7 +49,7 @@ type entry struct {
 	Existing  []string
 	Snapshots []*snapshot.Snapshot
 
-	// file is empty on the mock, where nothing outlives the test.
+	// file is empty on the mock and in a replay, where nothing outlives the test.
 	file string
 	// secrets are never saved, so only the process that made the entry can send them.
 	secrets value.Object
@@ -70,7 +70,7 @@ func (r *run) newEntry(resource *api.Resource, state string) *entry {
 	e := &entry{Version: journalVersion, Endpoint: endpointDigest(r.provider), Test: r.Resource, Resource: resource.Name, State: state}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.server == nil {
+	if r.isLive() {
 		e.file = filepath.Join(journalFolder, fmt.Sprintf("%d-%s-%03d.json", time.Now().UnixNano(), r.prefix, len(r.entries)))
 	}
 	r.entries = append(r.entries, e)

@@ -16,6 +16,8 @@ const Prefix = "tfacc"
 
 var naming = regexp.MustCompile(`(name|title|slug|key)$`)
 
+var anyMark = regexp.MustCompile(`(?i)` + Prefix + `[a-z2-7]{6}`)
+
 func newMark() string { return Prefix + strings.ToLower(rand.Text()[:6]) }
 
 func holds(v any, mark string) bool {

@@ -32,7 +32,7 @@ func (s Suite) RunOperation(t *testing.T, o Operation) {
 	if o.IsAction {
 		least = tfversion.Version1_14_0
 	}
-	r := s.start(t, Case{Parents: o.Config})
+	r := s.start(t, Case{Parents: o.Config}, nil)
 	resource.UnitTest(t, resource.TestCase{
 		TerraformVersionChecks:   []tfversion.TerraformVersionCheck{tfversion.SkipBelow(least)},
 		ProtoV6ProviderFactories: r.factories(),

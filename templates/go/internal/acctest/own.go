@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-template/internal/recording"
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/lifecycle"
@@ -54,6 +55,8 @@ func nameOf(r *api.Resource, values value.Object) string {
 
 // createOwn makes an object, and gives its state only with proof that it is a new one.
 func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, error) {
+	// The proof depends on other people's objects, and a replay needs none. The create itself has a context of its own.
+	ctx = recording.Off(ctx)
 	mutex, _ := creating.LoadOrStore(c.resource.Name, &sync.Mutex{})
 	mutex.(*sync.Mutex).Lock()
 	defer mutex.(*sync.Mutex).Unlock()

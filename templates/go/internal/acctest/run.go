@@ -20,6 +20,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-template/internal/mock"
+	"terraform-provider-template/internal/recording"
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
@@ -34,8 +35,6 @@ var (
 
 // mockLag replaces the wait for a lagging read on the mock, whose reads never lag.
 const mockLag = 3 * time.Second
-
-var shortenLag sync.Once
 
 func isLive() bool { return os.Getenv("TF_ACC") != "" }
 
@@ -78,9 +77,15 @@ type run struct {
 	prefix   string
 	// settings are the provider's arguments. On the real API they come from the environment.
 	settings map[string]string
-	// session is the test's own way to the API. The server is nil on the real one.
+	// session is the test's own way to the API. The server is nil on the real one, and in a replay.
 	session *lifecycle.Session
 	server  *mock.Server
+	// A run has a recorder or a player, or neither. mismatch is what the player found once all steps had passed.
+	recorder *recording.Recorder
+	player   *recording.Player
+	mismatch *recording.Mismatch
+	// noBystander is why the attempt to make one failed.
+	noBystander string
 
 	step, failed string
 	// request is the one at fault, where later ones would hide it.
@@ -102,7 +107,11 @@ type run struct {
 	obstacle obstacle
 }
 
-func (s Suite) start(t *testing.T, c Case) *run {
+// isLive is false for the replay that checks a new recording, too.
+func (r *run) isLive() bool { return r.server == nil && r.player == nil }
+
+// start prepares a run: from the recording if it is given one, and else on the real API or the mock.
+func (s Suite) start(t *testing.T, c Case, recorded *recording.Recording) *run {
 	r := &run{Case: c, t: t, step: "set-up", prefix: newMark(), bystanderMark: newMark(), exercise: newExercise(), managed: map[string]*managed{}}
 	if r.resource = s.Provider.Resource(c.Resource); r.resource == nil && c.Resource != "" {
 		t.Fatalf("the provider has no resource %s", c.Resource)
@@ -110,22 +119,23 @@ func (s Suite) start(t *testing.T, c Case) *run {
 	if err := findCLI(); err != nil {
 		t.Fatal(err)
 	}
-	if isLive() {
-		requireEndpoint(t, s.Provider)
-	} else {
-		shortenLag.Do(func() {
-			for _, resource := range s.Provider.Resources {
-				resource.Timeouts.Lag = mockLag
-			}
-		})
-		r.serveMock(s.Provider, s.Settings)
-	}
 	r.narrow(s)
+	switch {
+	case recorded != nil:
+		r.replay(recorded, s.Settings)
+	case isLive():
+		requireEndpoint(t, s.Provider)
+		if isRecording() {
+			r.startRecorder()
+		}
+	default:
+		r.serveMock(s.Settings)
+	}
 	var err error
 	if r.session, err = plugin.Connect(t.Context(), r.provider, r.hooks, r.settings); err != nil {
 		t.Fatal(err)
 	}
-	if isLive() {
+	if r.isLive() {
 		r.sweepBeforeAndAfter(sweeper{r.session, s.Provider, s.Hooks})
 	}
 	return r
@@ -167,7 +177,7 @@ func requireEndpoint(t *testing.T, provider *api.Provider) {
 	}
 }
 
-func (r *run) serveMock(provider *api.Provider, shared map[string]string) {
+func (r *run) serveMock(shared map[string]string) {
 	described, err := loadMock()
 	if err != nil {
 		r.t.Fatal(err)
@@ -175,17 +185,24 @@ func (r *run) serveMock(provider *api.Provider, shared map[string]string) {
 	r.server = described.NewServer()
 	listening := httptest.NewServer(r.server)
 	r.t.Cleanup(listening.Close)
-	settings := map[string]string{"endpoint": listening.URL}
-	// No address may be left to a default or to the environment.
-	for _, server := range provider.Servers {
-		settings[server.Setting] = listening.URL
+	for _, resource := range r.provider.Resources {
+		resource.Timeouts.Lag = mockLag
 	}
-	if slices.ContainsFunc(provider.Auth, func(scheme api.Scheme) bool { return scheme.Kind == api.OAuth2 }) {
-		settings["token_url"], settings["refresh_url"] = listening.URL+"/token", listening.URL+"/token"
+	r.settings = r.settingsAt(listening.URL)
+	maps.Copy(r.settings, shared)
+}
+
+// settingsAt leaves no address to a default or to the environment.
+func (r *run) settingsAt(address string) map[string]string {
+	settings := map[string]string{"endpoint": address}
+	for _, server := range r.provider.Servers {
+		settings[server.Setting] = address
+	}
+	if slices.ContainsFunc(r.provider.Auth, func(scheme api.Scheme) bool { return scheme.Kind == api.OAuth2 }) {
+		settings["token_url"], settings["refresh_url"] = address+"/token", address+"/token"
 		settings["refresh_token_cache"] = filepath.Join(r.t.TempDir(), "tokens.json")
 	}
-	maps.Copy(settings, shared)
-	r.settings = settings
+	return settings
 }
 
 // narrow leaves out the types that the case does not use, whose schemas every command would load.
@@ -217,7 +234,13 @@ func (r *run) narrow(s Suite) {
 
 func (r *run) factories() map[string]func() (tfprotov6.ProviderServer, error) {
 	return map[string]func() (tfprotov6.ProviderServer, error){
-		r.provider.Name: providerserver.NewProtocol6WithError(plugin.New(r.provider, r.hooks, "test")()),
+		r.provider.Name: func() (tfprotov6.ProviderServer, error) {
+			server, err := providerserver.NewProtocol6WithError(plugin.New(r.provider, r.hooks, "test")())()
+			if r.recorder != nil || r.player != nil {
+				server = attributing{server}
+			}
+			return server, err
+		},
 	}
 }
 
@@ -235,9 +258,12 @@ func (r *run) object() *lifecycle.Object {
 
 // confirmDelete looks at the object and the bystander at once: later, the deletion of their parent would hide what had happened.
 func (r *run) confirmDelete(ctx context.Context, step *hook.Step, next func() error) error {
+	if r.hasLeftRecording() {
+		return nil
+	}
 	err := next()
 	if err == nil {
-		err = r.goneFrom(step.Prior)
+		err = r.goneFrom(ctx, step.Prior)
 	}
 	if b := r.bystander; b != nil && (r.step == "destroy" || r.failed != "") {
 		if err == nil && r.failed == "" {
@@ -252,13 +278,13 @@ func (r *run) confirmDelete(ctx context.Context, step *hook.Step, next func() er
 }
 
 func (r *run) expectGone() error {
-	if r.state == nil || r.harm != nil {
+	if r.state == nil || r.harm != nil || r.hasLeftRecording() {
 		return r.harm
 	}
-	return r.goneFrom(r.state)
+	return r.goneFrom(plugin.WithHooks(r.t.Context(), r.hooks, r.Resource), r.state)
 }
 
-func (r *run) goneFrom(state value.Object) error {
+func (r *run) goneFrom(ctx context.Context, state value.Object) error {
 	// The mock knows whether the spec has a delete, whatever the provider declares.
 	if r.server != nil && r.server.Count(r.Resource) > map[bool]int{true: 1}[r.bystander != nil] {
 		return fmt.Errorf("the mock still has the %s after its delete", r.Resource)
@@ -266,7 +292,7 @@ func (r *run) goneFrom(state value.Object) error {
 	if !r.canVanish() {
 		return nil
 	}
-	left, err := r.object().Refresh(context.Background(), state)
+	left, err := r.object().Refresh(ctx, state)
 	if left != nil {
 		return fmt.Errorf("the %s can still be read after its delete", r.Resource)
 	}

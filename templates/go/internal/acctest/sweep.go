@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-template/internal/recording"
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
 	"terraform-provider-template/internal/runtime/hook"
@@ -61,7 +62,7 @@ func (s sweeper) sweep(t *testing.T, entries []*entry) {
 				continue
 			}
 			var done []string
-			done, failures[e] = s.undo(plugin.WithHooks(context.Background(), s.hooks, e.Resource), e)
+			done, failures[e] = s.undo(plugin.WithHooks(recording.Off(context.Background()), s.hooks, e.Resource), e)
 			isGoing = isGoing || e.State == ""
 			for _, name := range done {
 				t.Logf("swept: %s", name)

@@ -75,9 +75,14 @@ func (s *Set) Redact(text string) string { return s.Replace(text, Mask) }
 
 // Replace is Redact with a mark of the caller's.
 func (s *Set) Replace(text, mark string) string {
+	return s.ReplaceFunc(text, func(string) string { return mark })
+}
+
+// ReplaceFunc is Redact with a mark for each piece of the text that it cuts out.
+func (s *Set) ReplaceFunc(text string, mark func(piece string) string) string {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	return replace(text, s.find(text, true, maxDecodings), mark)
+	return replaceFunc(text, s.find(text, true, maxDecodings), mark)
 }
 
 // RedactDistinct is for the provider's own words. It spares the secrets that a sentence could hold by chance.
@@ -100,19 +105,25 @@ func IsCommon(text string) bool {
 // span is a part of a text, in bytes.
 type span struct{ from, to int }
 
-// replace puts one mark in the place of each run of spans, which may overlap.
 func replace(text string, spans []span, mark string) string {
+	return replaceFunc(text, spans, func(string) string { return mark })
+}
+
+// replaceFunc puts one mark in the place of each run of spans, which may overlap.
+func replaceFunc(text string, spans []span, mark func(piece string) string) string {
 	if len(spans) == 0 {
 		return text
 	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
 	var replaced strings.Builder
 	done := 0
-	for _, one := range spans {
-		if one.from >= done {
-			replaced.WriteString(text[done:one.from] + mark)
+	for len(spans) > 0 {
+		run := spans[0]
+		for spans = spans[1:]; len(spans) > 0 && spans[0].from < run.to; spans = spans[1:] {
+			run.to = max(run.to, spans[0].to)
 		}
-		done = max(done, one.to)
+		replaced.WriteString(text[done:run.from] + mark(text[run.from:run.to]))
+		done = run.to
 	}
 	return replaced.String() + text[done:]
 }

@@ -46,8 +46,9 @@ const STYLES = {
   Stringified: "with objects as JSON",
 };
 
-function manner({ inList, style, join, reserved }: Param): string {
+function manner({ envelope, inList, style, join, reserved }: Param): string {
   const parts = [
+    labelled("inside", envelope && quoted([envelope])),
     inList && "in a list",
     style && STYLES[style],
     join && `joined by \`${join}\``,
@@ -68,10 +69,11 @@ function parameters(params: readonly Param[]): string {
 
 function pagingOf({ paging }: Call): string | undefined {
   if (!paging) return undefined;
-  const { by, param, inBody, within, fromZero, bareStart, sizeParam, size, next, total } = paging;
+  const { by, param, inBody, envelope, within, fromZero, bareStart, sizeParam, size, next, total } = paging;
   const details = listed([
     param && quoted([param]),
     inBody && "in the body",
+    labelled("inside", envelope && quoted([envelope])),
     within && `within ${named(within)}${manner(within)}`,
     fromZero && (bareStart ? "from 0 or 1" : "from 0"),
     sizeParam && `\`${sizeParam}\` ${size}`,

@@ -1,8 +1,8 @@
 // Calls that say in their name what they do and to what: `/CreateThing`, `/things.create` or `/things/create`.
-import type { Content, Operation, Parameter, Spec } from "../load/spec.js";
+import type { Content, Operation, Parameter, Schema, Spec } from "../load/spec.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { flat, isPlural, isVerb, singulars, stem, words } from "../vocabulary/words.js";
-import { fieldList, requestOf } from "./bodies/fields.js";
+import { type Field, fieldList, hasFields, isEmptyObject, requestOf } from "./bodies/fields.js";
 import type { ApiObject, Step } from "./findings.js";
 import { append, isFixed, isVersion, nounOf, type Segment, segmentsOf, shapeOf, variantOf } from "./routes.js";
 
@@ -158,12 +158,26 @@ export function relativesOf(spec: Spec, operation: Operation, role: Role): Opera
     .sort((a, b) => rank(a) - rank(b));
 }
 
-/** The fields at the top of a call's body, as its parameters. */
+/** The one field of a JSON body that holds all of a call's arguments, as in `{data: {id}}`. */
+export function argumentEnvelopeOf(operation: Operation): Field | undefined {
+  const content = operation.method === "GET" ? undefined : requestOf(operation);
+  const [only, other] = content?.encoding === "json" ? fieldList(content.schema) : [];
+  const isNamed = only && /^(data|payload|body|input|request|params|parameters|args|arguments)$/i.test(only.name);
+  return isNamed && !other && (hasFields(only.schema) || isEmptyObject(only.schema)) ? only : undefined;
+}
+
+/** The schema of a call's body, without such an envelope. */
+export const bareBodyOf = (operation: Operation): Schema | undefined =>
+  (argumentEnvelopeOf(operation) ?? requestOf(operation))?.schema;
+
+/** The fields at the top of a call's body or in its envelope, as its parameters. */
 export const bodyArgumentsOf = memoizeWeakly((operation: Operation): Parameter[] => {
-  const body = operation.method === "GET" ? undefined : requestOf(operation)?.schema;
+  const envelope = argumentEnvelopeOf(operation);
+  const body = operation.method === "GET" ? undefined : bareBodyOf(operation);
   return fieldList(body).map(({ name, schema }) => ({
     name,
     in: "body",
+    ...(envelope && { envelope: envelope.name }),
     required: body?.required.has(name) ?? false,
     description: schema.description,
     deprecated: schema.deprecated,

@@ -91,6 +91,8 @@ export interface Parameter extends Serialisation {
   name: string;
   /** An operation's own are never in the body. That is for a field which a later stage treats as a parameter. */
   in: "path" | "query" | "header" | "cookie" | "body";
+  /** For one in the body, the field that holds it, unless it is at the top. */
+  envelope?: string;
   required: boolean;
   description?: string;
   deprecated: boolean;

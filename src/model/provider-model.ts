@@ -464,6 +464,7 @@ export interface ElementField {
 export interface Param {
   in: Location | "Path";
   name: string;
+  envelope?: string;
   from?: string;
   value?: string;
   default?: unknown;
@@ -478,6 +479,7 @@ export interface CallPaging {
   by: "Page" | "Offset" | "Cursor" | "NextLink" | "Single";
   param?: string;
   inBody?: boolean;
+  envelope?: string;
   within?: Param;
   fromZero?: boolean;
   bareStart?: boolean;

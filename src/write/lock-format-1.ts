@@ -107,6 +107,7 @@ const param = object<Param>({
   default: absent,
   style: absent,
   reserved: absent,
+  envelope: absent,
   inList: absent,
   required: absent,
 });
@@ -115,6 +116,7 @@ const paging = object<CallPaging>({
   by: ["by", oneOf("Page", "Offset", "Cursor", "NextLink")],
   param: ["param", optional(text)],
   inBody: absent,
+  envelope: absent,
   within: absent,
   bareStart: absent,
   fromZero: ["fromZero", optional(flag)],

@@ -188,6 +188,7 @@ const param = object<Param>({
   style: ["style", optional(style)],
   join: ["join", optional(text)],
   reserved: ["reserved", optional(flag)],
+  envelope: ["envelope", optional(text)],
   inList: ["in_list", optional(flag)],
   required: ["required", optional(flag)],
 });
@@ -196,6 +197,7 @@ const paging = object<CallPaging>({
   by: ["by", words({ Page: "page", Offset: "offset", Cursor: "cursor", NextLink: "next_link", Single: "single" })],
   param: ["parameter", optional(text)],
   inBody: ["in_body", optional(flag)],
+  envelope: ["envelope", optional(text)],
   within: ["within", optional(param)],
   fromZero: ["from_zero", optional(flag)],
   bareStart: ["bare_start", optional(flag)],

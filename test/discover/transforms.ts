@@ -110,6 +110,18 @@ export const TRANSFORMS = {
     return document;
   },
 
+  "an envelope added to every request"(given, seed) {
+    const document = TRANSFORMS["schemas inlined"](given);
+    const name = ["data", "payload"][seed % 2];
+    for (const { operation } of operationsIn(document)) {
+      // A form has no levels, and a JSON Patch is a list by its standard.
+      for (const [type, media] of Object.entries(operation.requestBody?.content ?? {}))
+        if (/json$/.test(type) && !type.includes("json-patch"))
+          media.schema &&= { type: "object", properties: { [name]: media.schema }, required: [name] };
+    }
+    return document;
+  },
+
   "a prefix added to every path"(document, seed) {
     const prefix = ["/api", "/rest/v3", "/acme/public/2024-01", "/service"][seed % 4];
     return { ...document, paths: mapEntries(document.paths, ([path, item]) => [prefix + path, item]) };

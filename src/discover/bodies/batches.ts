@@ -2,28 +2,31 @@
 import type { Operation, Schema } from "../../load/spec.js";
 import { stem } from "../../vocabulary/words.js";
 import { isIdLike } from "../keys/keys.js";
+import { argumentEnvelopeOf, bareBodyOf } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { elementSentBy, listIn, listsIn, objectIn, type Placed } from "./envelopes.js";
-import { fieldsOf, hasFields, requestOf, responseOf, sharedFields } from "./fields.js";
+import { fieldsOf, hasFields, responseOf, sharedFields } from "./fields.js";
 
 /** The object in a create that takes nothing but a list of them. An object whose one field is a list is not that. */
 export function batchedIn(create: Operation, read: Operation | undefined): Placed | undefined {
   const element = elementSentBy(create);
-  const root = requestOf(create)?.schema;
+  const root = bareBodyOf(create);
   if (!element || !hasFields(element.schema) || singleIn(create)) return undefined;
   if (root?.items) return element;
   const shown = [listIn(read)?.schema, objectIn(read)?.schema, listIn(create)?.schema].find(hasFields);
   if (sharedFields(root, shown).length > 0) return undefined;
-  const isNamed = stem(element.place[0] ?? "") === stem(nounOf(segmentsOf(create)));
+  const isNamed = stem(element.place.at(-2) ?? "") === stem(nounOf(segmentsOf(create)));
   return isNamed || sharedFields(element.schema, shown).length > 0 ? element : undefined;
 }
 
 /** The object in a request that is either one object or a list of them. */
 export function singleIn(create: Operation): Placed | undefined {
-  const root = requestOf(create)?.schema;
+  const [root, envelope] = [bareBodyOf(create), argumentEnvelopeOf(create)];
   const [single, ...others] = root?.variants.filter(({ schema }) => !schema.items) ?? [];
   const isEither = root?.properties.size === 0 && root.variants.length > 1 && others.length === 0;
-  return isEither && single && hasFields(single.schema) ? { place: [], schema: single.schema } : undefined;
+  return isEither && single && hasFields(single.schema)
+    ? { place: envelope ? [envelope.name] : [], schema: single.schema }
+    : undefined;
 }
 
 /** The one object in the answer to such a create, or to a call beside it: in the list that is most like it, where failures have a list of their own. */

@@ -3,19 +3,10 @@
 import type { Operation, Schema, Spec } from "../../load/spec.js";
 import { flat, isPlural, startsWithVerb, stem } from "../../vocabulary/words.js";
 import { listIn, objectIn } from "../bodies/envelopes.js";
-import {
-  areAlike,
-  type Field,
-  fieldList,
-  fieldNamed,
-  fieldsOf,
-  hasFields,
-  requestOf,
-  sharedFields,
-} from "../bodies/fields.js";
+import { areAlike, type Field, fieldList, fieldNamed, fieldsOf, hasFields, sharedFields } from "../bodies/fields.js";
 import type { ApiObject, Identifier, Step } from "../findings.js";
 import { isGeneric, subjectOf } from "../keys/keys.js";
-import { boundInBody } from "../procedures.js";
+import { bareBodyOf, boundInBody } from "../procedures.js";
 import { purposeOf } from "../purpose.js";
 import {
   collectionOf,
@@ -198,7 +189,7 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
   const selector = selectorsOf(step.operation, noun, purpose).find(
     (name) =>
       !create.parameters.some((one) => flat(one.name) === flat(name)) &&
-      !carried.some((one) => one.name === name && (one.isConstant || fieldNamed(requestOf(create)?.schema, name))),
+      !carried.some((one) => one.name === name && (one.isConstant || fieldNamed(bareBodyOf(create), name))),
   );
   if (selector) return `picks its object by ${selector}, which the create does not give it`;
 
@@ -229,7 +220,7 @@ function setsWholeList(
 ): boolean {
   const [purpose, noun] = [purposeOf(operation), nounOf(segmentsOf(operation))];
   if (isShared && /\b(bulk|batch|multiple|add)/.test(purpose)) return false;
-  const sent = requestOf(operation)?.schema;
+  const sent = bareBodyOf(operation);
   const isTheList = ({ name, schema: { items } }: Field) =>
     items &&
     (sharedFields(items, element).length > 0 ||
@@ -245,7 +236,7 @@ function setsWholeList(
 
 /** The parameters and the delete's fields that say which object is meant. */
 function selectorsOf(operation: Operation, noun: string, purpose: Write["purpose"]): string[] {
-  const fields = purpose === "delete" ? [...fieldsOf(requestOf(operation)?.schema).keys()] : [];
+  const fields = purpose === "delete" ? [...fieldsOf(bareBodyOf(operation)).keys()] : [];
   const parameters = operation.parameters.filter((one) => one.in !== "path").map(({ name }) => name);
   return [...parameters, ...fields].filter((name) => isSelector(name, noun));
 }

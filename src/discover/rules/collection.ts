@@ -13,6 +13,7 @@ import {
   sharedFields,
 } from "../bodies/fields.js";
 import { isIdLike } from "../keys/keys.js";
+import { bareBodyOf } from "../procedures.js";
 import { purposeOf } from "../purpose.js";
 import {
   endsInParameter,
@@ -53,7 +54,7 @@ function onlyRefers(create: Operation, item: Route): boolean {
   const element = elementSentBy(create)?.schema;
   const shown = objectIn(item.methods.get("GET") ?? create)?.schema;
   if (takesWholeObjects(create, item)) return false;
-  if (element) return sharedFields(requestOf(create)?.schema, shown).length === 0;
+  if (element) return sharedFields(bareBodyOf(create), shown).length === 0;
   const sent = objectSentBy(create)?.schema;
   if (!sent || ["PUT", "PATCH", "POST"].some((method) => item.methods.has(method))) return false;
   if (sent.type === "string") return sent.format !== "binary";

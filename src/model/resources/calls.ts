@@ -2,6 +2,7 @@ import type { StepSettings } from "../../config/config-schema.js";
 import { listIn } from "../../discover/bodies/envelopes.js";
 import { capOf } from "../../discover/bodies/paging.js";
 import type { Job, Paging, Step } from "../../discover/findings.js";
+import { argumentEnvelopeOf } from "../../discover/procedures.js";
 import type { Content, Operation, Parameter, Response } from "../../load/spec.js";
 import type { Attribute, Call, CallJob, CallPaging, Param } from "../provider-model.js";
 import {
@@ -84,7 +85,12 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
       return `${prefix}{${plus || wiring.spanning.has(identifier) ? "+" : ""}${nameOf(identifier)}}`;
     }),
     params: withAccept(
-      [...supplied, ...besideEnvelope(step, nameOf), ...constantParams(constants, wiring.providerParameters, settings)],
+      [
+        ...emptyEnvelope(step),
+        ...supplied,
+        ...besideEnvelope(step, nameOf),
+        ...constantParams(constants, wiring.providerParameters, settings),
+      ],
       operation,
       wiring.providerParameters,
       wiring.read,
@@ -94,7 +100,7 @@ export function callOf(step: Step, purpose: Purpose, wiring: Wiring, settings?: 
     beside: response?.beside?.size ? [...response.beside.keys()] : undefined,
     match: step.match?.map(nameOf),
     exclusive: step.exclusive,
-    paging: paging && pagingOf(paging),
+    paging: paging && pagingOf(paging, operation),
     ...waitsOf(step, wiring, settings),
   };
   const content = request?.content ?? step.arguments;
@@ -148,6 +154,12 @@ export function existedStatus({ responses }: Operation): number | undefined {
   return said && responses.some(({ status }) => status === "201") ? Number(said.status) : undefined;
 }
 
+/** An envelope that is required is sent even when none of the arguments in it is. */
+function emptyEnvelope({ operation, arguments: content }: Step): Param[] {
+  const { name = "", schema } = argumentEnvelopeOf(operation) ?? {};
+  return content?.schema.required.has(name) && schema?.required.size === 0 ? [{ in: "Body", name, default: {} }] : [];
+}
+
 /** A request may have to repeat a parameter of its path beside its envelope. */
 function besideEnvelope({ operation, request, bindings }: Step, nameOf: (identifier: string) => string): Param[] {
   const required = request?.wrap.length ? [...request.content.schema.required] : [];
@@ -183,11 +195,16 @@ function describeBody(call: Call, purpose: Purpose, content: Content | undefined
   if (mediaType !== usual) call.contentType = mediaType;
 }
 
-function pagingOf({ by, parameter, inBody, within, fromZero, bareStart, size, next, total }: Paging): CallPaging {
+function pagingOf(
+  { by, parameter, inBody, within, fromZero, bareStart, size, next, total }: Paging,
+  list: Operation,
+): CallPaging {
+  const envelope = inBody && argumentEnvelopeOf(list)?.name;
   return {
     by: PAGING_STYLES[by],
     param: parameter,
     inBody,
+    ...(envelope && { envelope }),
     ...(within && { within: paramOf(within) }),
     fromZero,
     ...(bareStart && { bareStart }),

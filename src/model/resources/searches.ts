@@ -204,10 +204,10 @@ export function freeTextFor({ operation, call }: Source, attribute: Attribute): 
 }
 
 function asFilter({ params }: Call, filter: Parameter, attribute: Attribute): Param | undefined {
-  const { name, in: place, style, schema } = filter;
+  const { name, in: place, envelope, style, schema } = filter;
   const inBrackets = style === "deepObject" && schema.items && ({ style: "Deep", inList: true } as const);
   if (params.some((one) => one.name === name)) return undefined;
-  return { in: locationOf(place), name, from: attribute.name, ...inBrackets };
+  return { in: locationOf(place), name, ...(envelope && { envelope }), from: attribute.name, ...inBrackets };
 }
 
 /** By their names in any spelling. An object in the query stands for its properties, as in `filter[name][eq]`. */

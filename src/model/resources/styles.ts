@@ -22,7 +22,8 @@ function mannerOf({ style, separator, allowReserved }: Serialisation): Pick<Para
 /** A parameter as a call sends it, still without a value. */
 export function paramOf(parameter: Parameter): Param {
   const place = parameter.in === "path" ? "Path" : locationOf(parameter.in);
-  return { in: place, name: parameter.whole ? "" : parameter.name, ...mannerOf(parameter) };
+  const { whole, name, envelope } = parameter;
+  return { in: place, name: whole ? "" : name, ...(envelope && { envelope }), ...mannerOf(parameter) };
 }
 
 /** What a style puts before a value in a path. As a part of the template, it is known to all that reads an address. */

@@ -115,6 +115,7 @@ function paramLiteral(type: string, param: Param): string {
   return inline(type, [
     ["In", constant(param.in)],
     ["Name", text(param.name)],
+    ["Envelope", text(param.envelope)],
     ["From", text(param.from)],
     ["Value", text(param.value)],
     ["Default", param.default === undefined ? undefined : text(jsonText(param.default))],
@@ -131,6 +132,7 @@ function pagingLiteral(paging: CallPaging): string {
     ["By", constant(paging.by)],
     ["Param", text(paging.param)],
     ["InBody", flag(paging.inBody)],
+    ["Envelope", text(paging.envelope)],
     ["Within", paging.within && paramLiteral("&api.Param", paging.within)],
     ["FromZero", flag(paging.fromZero)],
     ["BareStart", flag(paging.bareStart)],

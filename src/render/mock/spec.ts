@@ -2,6 +2,7 @@ import { responseOf } from "../../discover/bodies/fields.js";
 import { sendableBodies } from "../../discover/bodies/media.js";
 import { patchIn } from "../../discover/bodies/patches.js";
 import type { Step } from "../../discover/findings.js";
+import { argumentEnvelopeOf } from "../../discover/procedures.js";
 import { variantsOf } from "../../discover/setters/variants.js";
 import { stepsOf } from "../../discover/steps.js";
 import type { Operation, SecurityScheme } from "../../load/spec.js";
@@ -71,6 +72,7 @@ export function mockOperations(model: ProviderModel, schemas: SchemaWriter): obj
       files: files.get(id),
       encodings: encodingsOf(operation),
       produces: producedBy(operation),
+      envelope: argumentEnvelopeOf(operation)?.name,
       bodyRequired: body?.required || undefined,
       status: existedStatus(operation) ? 201 : Number(answered?.status) || 200,
       response: response && schemas.write(response),

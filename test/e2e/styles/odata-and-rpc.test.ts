@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
+import { TRANSFORMS } from "../../discover/transforms.js";
 import { buildProvider, CLIS, type Fields, type Provider, tfsmith, Workspace } from "../../support/index.js";
 import { startStockroom } from "./odata-server.js";
 import { startRelay } from "./rpc-server.js";
 
-const STYLES = [
+const SAMPLES = [
   {
     name: "stockroom",
     start: startStockroom,
@@ -56,12 +58,20 @@ const STYLES = [
 ];
 
 const sample = (name: string, file: string) => join(import.meta.dirname, "../../../samples", name, file);
+const enveloped = TRANSFORMS["an envelope added to every request"](
+  parse(readFileSync(sample("relay", "openapi.yaml"), "utf8")),
+  0,
+);
+const STYLES = [
+  ...SAMPLES.map((one) => ({ ...one, title: one.name, spec: sample(one.name, "openapi.yaml") })),
+  { ...SAMPLES[1], title: "relay in envelopes", spec: enveloped, start: () => startRelay("data") },
+];
 const providers: Record<string, Provider> = {};
 beforeAll(async () => {
-  for (const { name } of STYLES) providers[name] = await buildProvider({ name, spec: sample(name, "openapi.yaml") });
+  for (const { title, name, spec } of STYLES) providers[title] = await buildProvider({ name, spec });
 });
 
-describe.each(STYLES)("the $name sample", ({ name, start, bystanders, made, edits, ids, list }) => {
+describe.each(STYLES)("the sample $title", ({ title, name, start, bystanders, made, edits, ids, list }) => {
   test.each(CLIS)("goes through its life beside bystanders with %s", async (cli) => {
     const server = await start();
     onTestFinished(server.close);
@@ -75,7 +85,7 @@ describe.each(STYLES)("the $name sample", ({ name, start, bystanders, made, edit
     const own = () => Object.fromEntries(kinds.map((kind) => [kind, rows[kind].find((row) => !others.has(row))]));
     const all = (action: string) => Object.fromEntries(Object.keys(ids(own())).map((address) => [address, action]));
     let config = readFileSync(sample(name, "main.tf"), "utf8");
-    const workspace = new Workspace(cli, providers[name], { endpoint: server.origin });
+    const workspace = new Workspace(cli, providers[title], { endpoint: server.origin });
 
     expect((await workspace.apply(config)).warnings).toEqual([]);
     expect(own()).toMatchObject(made);
@@ -108,7 +118,7 @@ describe.each(STYLES)("the $name sample", ({ name, start, bystanders, made, edit
   });
 
   test("passes its generated tests on the mock", async () => {
-    const { stdout, all } = await tfsmith(["verify", "--dir", providers[name].dir, "--json"]);
+    const { stdout, all } = await tfsmith(["verify", "--dir", providers[title].dir, "--json"]);
     const statuses = JSON.parse(stdout).results.map(({ status }) => status);
     expect(statuses, all).toEqual(Object.keys(made).map(() => "passed"));
   });

@@ -8,7 +8,8 @@ const PAGING = ["maxResults", "nextToken"];
 
 class Fault extends Error {}
 
-export async function startRelay() {
+/** With an `envelope`, every call takes its arguments in that field. */
+export async function startRelay(envelope?: string) {
   const rows = { queues: [] as Fields[], subscribers: [] as Fields[] };
   const writes: string[] = [];
   /** Codes with which the next calls of a name fail. */
@@ -86,7 +87,9 @@ export async function startRelay() {
     if (fault === "Unavailable") return answer(502);
     try {
       if (fault) throw new Fault(fault);
-      const given = JSON.parse(await text(request));
+      const body = JSON.parse(await text(request));
+      if (envelope && Object.keys(body).join() !== envelope) throw new Fault("ValidationException");
+      const given = envelope ? body[envelope] : body;
       const isKnown = Object.keys(given).every((key) => [...required, ...allowed].includes(key));
       if (!isKnown || !required.every((key) => given[key])) throw new Fault("ValidationException");
       answer(200, act(given));

@@ -147,17 +147,17 @@ func (s *Server) changeList(step *ListStep, r *request) *object {
 	return o
 }
 
-// argument is a parameter, or else a field at the top of the body.
+// argument is a parameter, or else a field of the body.
 func (s *Server) argument(r *request, name string) any {
 	for _, p := range r.route.Parameters {
 		if v, given := s.spec.key(r, p); given && p.Name == name {
 			return v
 		}
 	}
-	if one := value.Elements(value.Fields(r.body)[name]); len(one) == 1 {
+	if one := value.Elements(r.arguments()[name]); len(one) == 1 {
 		return one[0]
 	}
-	return value.Fields(r.body)[name]
+	return r.arguments()[name]
 }
 
 // names reports whether a request's element stands for one that the list has.

@@ -41,7 +41,7 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 
 	query := r.URL.Query()
 	if paging.InBody {
-		for name, v := range value.Fields(r.body) {
+		for name, v := range r.arguments() {
 			query.Set(name, value.Text(v))
 		}
 	}

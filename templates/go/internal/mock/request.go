@@ -35,6 +35,14 @@ func refuse(status int, format string, args ...any) *refusal {
 	return &refusal{status, fmt.Sprintf(format, args...)}
 }
 
+// arguments are the fields of the body that a call takes as it would parameters.
+func (r *request) arguments() value.Object {
+	if r.route.Envelope != "" {
+		return value.Fields(value.Fields(r.body)[r.route.Envelope])
+	}
+	return value.Fields(r.body)
+}
+
 func (r *request) parameter(in, name string) (string, bool) {
 	switch in {
 	case "path":

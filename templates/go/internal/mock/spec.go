@@ -16,6 +16,8 @@ type Operation struct {
 	// Bodies holds the schema of the request under each media type.
 	Bodies       map[string]*Schema
 	BodyRequired bool
+	// Envelope is the field of the body that holds the call's arguments, unless they are at the top.
+	Envelope string
 	// Files names the parts of a multipart body that are files. The empty name is a body that is one file.
 	Files []string
 	// Encodings holds the fields of a form for which the spec states a style or a media type.

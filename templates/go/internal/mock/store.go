@@ -46,7 +46,7 @@ func (s *Server) address(step *Step, r *request) value.Object {
 		}
 	}
 	for name, id := range step.Bindings {
-		if v := value.Fields(r.body)[name]; v != nil && ids[id] == nil {
+		if v := r.arguments()[name]; v != nil && ids[id] == nil {
 			if keys := value.Elements(v); len(keys) == 1 {
 				v = keys[0]
 			}

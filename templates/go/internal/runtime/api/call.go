@@ -87,6 +87,8 @@ type Param struct {
 	In Location
 	// Name is empty for a value that is the whole query string.
 	Name string
+	// Envelope is the field of the body that holds it, unless it is at the top.
+	Envelope string
 	// From is the root attribute that supplies it. It is left out when that is null, unless it has a Default.
 	From string
 	// Value is sent when From is empty.
@@ -171,6 +173,8 @@ type Paging struct {
 	Param string
 	// InBody is set when Param and SizeParam are fields of the request's body instead.
 	InBody bool
+	// Envelope is the field of the body that holds them, unless they are at the top.
+	Envelope string
 	// Within is the query parameter that holds them instead, as an object. They are then places in that.
 	Within *Param
 	// FromZero is set when the first page is number 0.

@@ -80,7 +80,7 @@ func (b *builder) add(param api.Param, v any) {
 	switch header := b.request.Header; param.In {
 	case api.Path:
 	case api.Body:
-		b.document = value.Put(b.document, value.Place(param.Name), v)
+		b.document = value.Put(b.document, value.PlaceIn(param.Envelope, param.Name), v)
 	case api.Header:
 		if elements, isList := v.([]any); !isList || len(elements) > 0 || param.Join != "" || param.Style == api.AsJSON {
 			header.Add(param.Name, wire.HeaderText(param, v))

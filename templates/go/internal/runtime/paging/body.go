@@ -15,20 +15,20 @@ func isForm(request transport.Request) bool {
 }
 
 // fieldOf gives a field at the top of a request's body, as text.
-func fieldOf(request transport.Request, name string) string {
+func fieldOf(request transport.Request, envelope, name string) string {
 	if isForm(request) {
 		form, _ := url.ParseQuery(string(request.Body))
 		return form.Get(name)
 	}
 	document, _ := value.Parse(string(request.Body))
-	if field := value.Fields(document)[name]; field != nil {
+	if field, _ := value.At(document, value.PlaceIn(envelope, name)); field != nil {
 		return value.Text(field)
 	}
 	return ""
 }
 
-// withFields returns the request with these fields set at the top of its body.
-func withFields(request transport.Request, fields value.Object) transport.Request {
+// withFields returns the request with these fields set in its body.
+func withFields(request transport.Request, envelope string, fields value.Object) transport.Request {
 	if isForm(request) {
 		// The other fields stay as they were written.
 		pairs := slices.DeleteFunc(strings.Split(string(request.Body), "&"), func(pair string) bool {
@@ -43,6 +43,10 @@ func withFields(request transport.Request, fields value.Object) transport.Reques
 		return request
 	}
 	document, _ := value.Parse(string(request.Body))
-	request.Body = []byte(value.JSON(value.Merge(value.Fields(document), fields)))
+	document = value.Merge(value.Fields(document))
+	for name, v := range fields {
+		document = value.Put(document, value.PlaceIn(envelope, name), v)
+	}
+	request.Body = []byte(value.JSON(document))
 	return request
 }

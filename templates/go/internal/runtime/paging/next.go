@@ -27,7 +27,7 @@ func (r *reading) asksForSize() bool {
 // givenSize is the size that the caller's own request asks for, if any.
 func (r *reading) givenSize() string {
 	if r.how.InBody {
-		return fieldOf(r.first, r.how.SizeParam)
+		return fieldOf(r.first, r.how.Envelope, r.how.SizeParam)
 	}
 	if r.how.Within != nil {
 		size, _ := value.At(heldIn(r.first, *r.how.Within), r.how.SizeParam)
@@ -65,7 +65,7 @@ func (r *reading) at(position string) transport.Request {
 	}
 	request := r.first
 	if r.how.InBody {
-		return withFields(request, fields)
+		return withFields(request, r.how.Envelope, fields)
 	}
 	request.Query = url.Values{}
 	maps.Copy(request.Query, r.first.Query)

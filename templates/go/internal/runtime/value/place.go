@@ -27,6 +27,14 @@ func Place(property string) string {
 	return escape.Replace(property)
 }
 
+// PlaceIn is the place of a property in an envelope, or at the top if that is empty.
+func PlaceIn(envelope, property string) string {
+	if envelope == "" {
+		return Place(property)
+	}
+	return Place(envelope) + "/" + Place(property)
+}
+
 // At returns what the document holds at a place, and whether it has that place at all.
 func At(document any, place string) (any, bool) {
 	for _, segment := range Segments(place) {

@@ -1,3 +1,4 @@
+import { isOfOne } from "../model/face/blocks.js";
 import type { Attribute } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { goPattern, isTime, jsonText } from "../model/schemas/scalars.js";
@@ -7,7 +8,8 @@ import { breaking, compatible, corrected, type Difference } from "./difference.j
 import { isFixed, type Located, type Pair } from "./pairs.js";
 
 /** The attribute's type in Terraform. */
-export function typeOf({ type, elem }: Attribute): string {
+export function typeOf({ type, elem, is }: Attribute): string {
+  if (isOfOne({ is })) return `${is.has("SetOfOne") ? "set" : "list"} of one object`;
   const name = { Integer: "number", JSON: "string" }[type as string] ?? type.toLowerCase();
   return elem && type !== "JSON" ? `${name} of ${typeOf(elem)}` : name;
 }
@@ -44,13 +46,9 @@ function roleChanges(was: Attribute, now: Attribute): Difference[] {
   const became = (test: (attribute: Attribute) => unknown) => !test(was) && Boolean(test(now));
   const isRequired = ({ is }: Attribute) => is.has("Required");
   const isSensitive = ({ is }: Attribute) => is.has("Sensitive");
+  const [from, to] = [was, now].map((one) => (one.is.has("Block") ? `a block (${typeOf(one)})` : typeOf(one)));
   return [
-    typeOf(was) !== typeOf(now) &&
-      breaking(
-        "type",
-        `changed from ${typeOf(was)} to ${typeOf(now)}`,
-        `Write it, and refer to it, as ${typeOf(now)}.`,
-      ),
+    from !== to && breaking("type", `changed from ${from} to ${to}`, `Write it, and refer to it, as ${to}.`),
     became(isRequired) && breaking("required", "is now required", "Set it."),
     became((one) => !isInput(one)) &&
       breaking("read-only", "can no longer be set", "Take it out of your configuration."),
@@ -133,6 +131,8 @@ function tightenings(was: Attribute, now: Attribute): string[] {
     now.type === "Integer" && was.type === "Number" && "must be whole",
     now.type === "JSON" && was.type !== "JSON" && "must be JSON",
     isTime(now) && !isTime(was) && "must be a time",
+    (now.format === "Base64") !== (was.format === "Base64") &&
+      `is ${now.format === "Base64" ? "" : "not "}encoded by the provider`,
     (now.format === "Inverted") !== (was.format === "Inverted") && "means the opposite",
     related("conflicts") && `conflicts with ${related("conflicts")}`,
     related("requiredWith") && `needs ${related("requiredWith")}`,

@@ -46,6 +46,12 @@ const TRAITS: Record<Trait, [kind: string, phrase: string] | undefined> = {
   Rewritten: ["compare", "accepts any form that the server gives it"],
   ClearedIfOmitted: ["sent", "is sent in every update"],
   SendNull: ["sent", "is sent as null when it has no value"],
+  Block: IN_SCHEMA,
+  ListOfOne: IN_SCHEMA,
+  SetOfOne: IN_SCHEMA,
+  NotComputed: IN_SCHEMA,
+  Fallback: IN_SCHEMA,
+  Unsent: ["sent", "is left to hooks"],
 };
 
 const COMPARED = {

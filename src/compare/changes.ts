@@ -2,7 +2,7 @@ import { argumentName, isSecretAt } from "../model/lookups.js";
 import { isPlainHttp } from "../model/provider/endpoint.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource } from "../model/provider-model.js";
 import { importKeysOf } from "../model/tree.js";
-import { attributesOf, functionsOf, isListable, listArguments, lookupOf, operationAttributes } from "../model/views.js";
+import { attributesOf, functionsOf, isListable, listArguments, operationAttributes, sourceOf } from "../model/views.js";
 import { findingsOf, typeOf } from "./attributes.js";
 import { behaviourChanges, wireChanges } from "./behaviour.js";
 import {
@@ -13,6 +13,7 @@ import {
   refusesDestroy,
 } from "./calls.js";
 import { breaking, compatible, corrected, type Difference, quoted } from "./difference.js";
+import { faceFindings } from "./faces.js";
 import { type Pair, pairAttributes } from "./pairs.js";
 import { routeFindings } from "./routes.js";
 import type { Snapshot } from "./snapshot.js";
@@ -68,7 +69,7 @@ interface Member {
   declared?: DeclaredResource;
 }
 
-const namesOf = ({ name, aliases }: DeclaredResource) => [name, ...aliases];
+const namesOf = ({ name, aliases, face }: DeclaredResource) => [name, ...aliases, ...(face?.names ?? [])];
 const byName = (all: readonly DeclaredResource[], memberOf: (one: DeclaredResource) => Member) =>
   new Map(all.flatMap((one) => namesOf(one).map((name) => [name, memberOf(one)] as const)));
 const asOperation = (declared: DeclaredResource) => ({ attributes: operationAttributes(declared), declared });
@@ -117,12 +118,14 @@ export function resourceChanges(
   of: Change["of"] = "resource",
 ): Change[] {
   const { about, inAttributes } = reporter(provider, of, was.name);
-  const whole = resourceFindings(was, now, provider).map((finding) => about(finding));
+  const whole = [...resourceFindings(was, now, provider), ...faceFindings(was, now, provider)].map((finding) =>
+    about(finding),
+  );
   if (!now) return whole;
   const pairs = pairAttributes(was.attributes, now.attributes);
   const own = inAttributes(pairs, (pair) => behaviourChanges(pair, was.keys));
   // Its data source follows it, so only a break that the resource does not have is news.
-  const lookups = was.read && now.read ? pairAttributes(lookupOf(withoutSecretKeys(was, now)), lookupOf(now)) : [];
+  const lookups = was.read && now.read ? pairAttributes(sourceOf(withoutSecretKeys(was, now)), sourceOf(now)) : [];
   const derived = reporter(provider, "data source", was.name)
     .inAttributes(lookups)
     .filter((one) => one.breaking && !own.some((other) => other.breaking && other.attribute === one.attribute));
@@ -149,7 +152,7 @@ export function dataSourceChanges(
       ? pairAttributes(was.arguments, now.arguments)
       : pairAttributes(attributesOf(withoutSecretKeys(was, now), before.resources), attributesOf(now, after.resources));
   const deprecations = now.deprecated && !was.deprecated ? [compatible("deprecated", "is deprecated")] : [];
-  const whole = [...deprecations, ...dataSourceCallChanges(was, now, pairs)];
+  const whole = [...deprecations, ...faceFindings(was, now, after.name), ...dataSourceCallChanges(was, now, pairs)];
   return [
     ...whole.map((finding) => about(finding)),
     ...inAttributes(pairs),

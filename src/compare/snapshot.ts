@@ -5,6 +5,7 @@ import type {
   ProviderModel,
   Route,
 } from "../model/provider-model.js";
+import { inputsIn } from "../model/tree.js";
 import { takesDefaultLabels } from "../model/views.js";
 import type { Decision } from "../shared/decision.js";
 
@@ -61,6 +62,8 @@ export function snapshotOf(model: ProviderModel): Snapshot {
         ...credentials,
         ...model.servers.map(({ setting }) => setting),
         ...[...model.variables, ...model.shared].map(({ name }) => name),
+        ...Object.entries(model.face?.arguments ?? {}).map(([own, { name = own }]) => name),
+        ...inputsIn(model.face?.locals ?? []).map(({ path }) => path),
         ...(takesDefaultLabels(model) ? ["default_labels"] : []),
       ]),
     ].sort(),

@@ -25,7 +25,8 @@ export function upgradeBetween(
 /** Whether the runtime can give a stored value the new type with nothing lost. Fields of objects are paired by themselves. */
 function converts(was: Attribute, now: Attribute): boolean {
   const isMany = ({ type }: Attribute) => type === "List" || type === "Set";
-  if ((was.format === "Inverted") !== (now.format === "Inverted")) return false;
+  if (["Inverted", "Base64", "Octal"].some((form) => (was.format === form) !== (now.format === form))) return false;
+  if (was.type === "Object" && now.type === "Object") return true;
   if (now.type === "Dynamic") return was.type !== "JSON";
   if (was.type === "Dynamic") return false;
   if (now.type === "JSON") return was.type !== "String";

@@ -2,6 +2,7 @@ import type { ConfigFile, ConfiguredApi } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { SettingError } from "../model/setting-error.js";
 import { InputError } from "../shared/errors.js";
+import { faceComplaints } from "./face-effects.js";
 import { fieldComplaints } from "./field-effects.js";
 import { objectComplaints } from "./object-effects.js";
 
@@ -16,9 +17,11 @@ export function checkEffects(
   overruling: ReadonlySet<string>,
 ): string[] {
   // An answer that tfsmith took itself is nobody's mistake, even once the spec has outgrown it.
-  const complaints = [...objectComplaints(file, api, model), ...fieldComplaints(file, api, model, overruling)].filter(
-    ({ path }) => !path || file.by(path) !== "assumed",
-  );
+  const complaints = [
+    ...faceComplaints(file, model),
+    ...objectComplaints(file, api, model),
+    ...fieldComplaints(file, api, model, overruling),
+  ].filter(({ path }) => !path || file.by(path) !== "assumed");
   // Nor may a setting hold up the correction that took away the call which it was for.
   const corrected = new Set(
     model.corrections.flatMap(({ of, name, role }) =>

@@ -1,4 +1,5 @@
 import { leafOf } from "../model/attributes/field-settings.js";
+import { canBeBlock } from "../model/face/blocks.js";
 import { canRefer } from "../model/provider/stated-references.js";
 import type { Attribute } from "../model/provider-model.js";
 import { chainAt, pathOf, type Relation, sharedDepth } from "../model/relations.js";
@@ -43,6 +44,7 @@ export const VALUE_RULES = {
   default: (site, value) => {
     const { attribute } = site;
     const rejection = !fits(attribute, value) && "cannot hold that value";
+    if (attribute.is.has("Fallback")) return rejection;
     const why = all(needs.input, needs.noKey, needs.inBody)(site) || rejection;
     if (why || attribute.is.has("SendEmpty")) return why;
     // It is what an object that was made without the value is taken to have.
@@ -101,9 +103,24 @@ export const VALUE_RULES = {
   time_format: (site, format) =>
     format !== "none" &&
     (all(needs.inSchema, needs.noKey)(site) || (!isTime(leafOf(site.attribute)) && "holds no text or number")),
-  encoding: (site) => all(needs.inSchema, needs.noKey)(site),
-  block: (site, kind) => kind !== false && all(needs.inSchema, needs.holding("object", "Object"))(site),
-  computed: (site, isComputed) => !isComputed && all(needs.ofResource, needs.input)(site),
+  encoding: (site, encoding) =>
+    all(needs.inSchema, needs.noKey, needs.noParameter)(site) ||
+    (leafOf(site.attribute).format?.toLowerCase() !== encoding &&
+      `holds no ${encoding === "octal" ? "whole number" : "plain text"}`),
+  block: (site, kind) => {
+    const { attribute, outer } = site;
+    if (!kind) return false;
+    return (
+      needs.inSchema(site) ||
+      (!canBeBlock(attribute) && "is no object, nor a list of them") ||
+      (kind === "single" && attribute.elem && "is a list, and so is no single block") ||
+      (isInput(attribute) && !attribute.is.has("Block") && `lies in ${outer.at(-1)?.name}, which is no block`)
+    );
+  },
+  computed: (site, isComputed) =>
+    !isComputed &&
+    (all(needs.ofResource, needs.input, needs.noKey)(site) ||
+      (!site.attribute.is.has("NotComputed") && redundant("is required, and so is always configured"))),
   compare: (site, how) => how !== "exact" && all(needs.ofResource, needs.inSchema, text)(site),
 
   enum: (site, values) =>

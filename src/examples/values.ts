@@ -59,6 +59,7 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
   const offered = new Map<Attribute, Schema | undefined>();
   for (const attribute of attributes.filter(isInput)) {
     if (attribute.is.has("Variant") && attribute !== variant) continue;
+    if (attribute.is.has("Unsent") && !attribute.is.has("Required")) continue;
     const own =
       (created && sideAt(created, attribute.wire)) ??
       (updated && sideAt(updated, attribute.updateAs ?? attribute.wire));

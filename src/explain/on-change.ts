@@ -114,6 +114,7 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   const { resource, model } = owner;
   const root = (site.outer[0] ?? site).attribute;
   const { id, is, schemas } = site.attribute;
+  if (is.has("Unsent")) return plain("it is kept in the state for hooks, and the API has no such field");
   if (id === "+deletion_policy") return plain("it is kept in the state, and the API is not told");
   if (id === "+secret_values")
     return plain("each of its values is sent, and changes, with the attribute that its key names");

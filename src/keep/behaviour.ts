@@ -40,6 +40,12 @@ const TRAITS = {
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
   SendNull: "required",
+  Block: APART,
+  ListOfOne: APART,
+  SetOfOne: APART,
+  NotComputed: APART,
+  Fallback: "required",
+  Unsent: APART,
 } as const satisfies Record<Trait, string | undefined>;
 
 const PROPERTIES = {

@@ -1,6 +1,7 @@
 // A pattern reaches fields that its setting does not suit, and a later step may undo what a rule did. Neither is kept.
 import { leafOf } from "./attributes/field-settings.js";
 import type { Setting } from "./decisions.js";
+import { isOfOne } from "./face/blocks.js";
 import { canRefer } from "./provider/stated-references.js";
 import type { Attribute, DataSource, Resource, Trait } from "./provider-model.js";
 import { replaces } from "./resources/gaps.js";
@@ -40,6 +41,10 @@ const SHOWS: Partial<Record<Setting, Shows>> = {
   keyed_by: ({ format }) => format === "Keyed",
   time_format: (attribute, value) => isTime(leafOf(attribute)) === (value !== "none"),
   compare: (attribute) => leafOf(attribute).type === "String",
+  block: ({ is, elem }, value) =>
+    !value || is.has("Block") || (is.has("Output") && (elem?.type === "Object" || isOfOne({ is }))),
+  computed: ({ is }, value) => is.has("Optional") && is.has("NotComputed") !== value,
+  encoding: (attribute) => ["Base64", "Octal"].includes(leafOf(attribute).format ?? ""),
   required: isInput,
   default: isInput,
   url_only: isInput,

@@ -12,6 +12,7 @@ import { type Limits, startWalk } from "./attributes/walk.js";
 import { ALLOWANCES, type Allowance, startTally, withinBudget } from "./budget.js";
 import { checkStatedCalls, correctionsOf, disused, handwrittenNotes } from "./corrections.js";
 import { type BuiltResource, recordDoubts } from "./doubts.js";
+import { allowFallbacks, giveFace, giveSourceFace, providerFace } from "./face/index.js";
 import { keepInEffect } from "./in-effect.js";
 import { authOf, PROVIDER_NAMES } from "./provider/auth.js";
 import { endpointOf } from "./provider/endpoint.js";
@@ -32,6 +33,7 @@ import { buildOperations, isRevocable, whyNoEphemeral } from "./resources/operat
 import { type ProviderParameters, plainParams } from "./resources/parameters.js";
 import { buildResource } from "./resources/resource.js";
 import { hideCopies } from "./rules/derived-secrets.js";
+import { sourceNamesOf } from "./views.js";
 
 export type * from "./provider-model.js";
 
@@ -49,6 +51,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
       const { iam, deletion_policy = provider.deletion_policy } = api.resources[at]?.settings ?? {};
       const parts = withIam(built, iam);
       if (parts.length > 1) return parts;
+      giveFace(built, api.resources[at] as Configured<ApiObject>);
       addManagingAttributes(built, settings, deletion_policy);
       recordDoubts({ resource: built, settings });
       return parts;
@@ -65,9 +68,10 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const corrections = correctionsOf(api, objects.resources, revocable);
   const stated = checkStatedCalls(corrections, given);
   const dataSources = objects.dataSources.map(({ built }) => built);
+  for (const [at, source] of dataSources.entries()) giveSourceFace(source, api.dataSources[at] as Configured<unknown>);
   // Each resource has a data source of its own name.
   const typeNames = new Set([...resources, ...dataSources].map(({ name }) => name));
-  const resourceNames = new Set(resources.map(({ name }) => name));
+  const resourceNames = new Set(resources.flatMap(sourceNamesOf));
   for (const source of dataSources.filter(({ name }) => resourceNames.has(name))) {
     const wish = source.name;
     const wishes = [source.items ? "list" : "details", "data"].map((suffix) => `${wish}_${suffix}`);
@@ -83,6 +87,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
 
   const taken = new Set([...PROVIDER_NAMES, ...tokens.map((token) => token.setting)]);
   const shared = shareParameters(resources, dataSources, api, taken, [...actions, ...ephemerals]);
+  resources.forEach(allowFallbacks);
   linkResources([...resources, ...actions, ...ephemerals]);
   const toFields = linkAsStated([...resources, ...actions, ...ephemerals], resources, (name) => isAbsent(api, name));
   hideCopies([...resources, ...actions, ...ephemerals], dataSources);
@@ -123,6 +128,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
     servers: [],
     routes: [],
     routeDecisions: new Map(),
+    face: providerFace(provider),
     check: checkOf(api, providerParameters),
     resources,
     dataSources,

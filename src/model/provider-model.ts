@@ -1,3 +1,4 @@
+import type { LocalAttributes } from "../config/face-settings.js";
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
 import type { OtherObject, OtherRead } from "../decide/configured.js";
@@ -40,6 +41,7 @@ export interface ProviderModel {
   /** By operation, the decisions on its `server` and its `credentials`. */
   routeDecisions: ReadonlyMap<string, Decision[]>;
   check?: Call;
+  face?: ProviderFace;
 
   /** Sorted by name, as are the data sources. */
   resources: Resource[];
@@ -206,9 +208,32 @@ export interface DeclaredResource {
   upgrades: Upgrade[];
   /** Set when the user has taken its declaration over. */
   handwritten?: boolean;
+  face?: Face;
 
   attributes: Attribute[];
   remarks: Remark[];
+}
+
+/** What a type has besides its fields, to look as it did in an earlier provider. */
+export interface Face {
+  /** Further names for the very same type. */
+  names: string[];
+  /** Set when an earlier provider had the type. A resource's upgrades count from it. */
+  schemaVersion?: number;
+  identity?: { version: number; attributes: Record<string, string> };
+  timeoutsBlock?: boolean;
+  /** The name of a resource's data source, where that differs. */
+  sourceName?: string;
+  /** The local attributes of a data source, or of a resource's. A resource's own are among its attributes. */
+  sourceLocals?: LocalAttributes;
+  /** The template of a data source's id. */
+  id?: string;
+}
+
+export interface ProviderFace {
+  /** By the argument's own name. */
+  arguments: Record<string, { name?: string; env?: string[] }>;
+  locals: Attribute[];
 }
 
 /** How an object is found by what people call it. */
@@ -250,6 +275,7 @@ export interface DeclaredDataSource {
   attributes: Attribute[];
   /** The name of the resource whose instances the list holds. */
   of?: string;
+  face?: Face;
   remarks: Remark[];
 }
 
@@ -316,12 +342,18 @@ export const TRAITS = [
   "Rewritten",
   "ClearedIfOmitted",
   "SendNull",
+  "Block",
+  "ListOfOne",
+  "SetOfOne",
+  "NotComputed",
+  "Fallback",
+  "Unsent",
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 
 export type TimeFormat = "Time" | "LocalTime" | "EpochSeconds" | "EpochMillis";
 export type UnionFormat = "Scalar" | "IntegerOrText" | "NumberOrText" | "BoolOrText";
-export type Format = TimeFormat | UnionFormat | "Quoted" | "Inverted" | "Keyed" | "File";
+export type Format = TimeFormat | UnionFormat | "Quoted" | "Inverted" | "Keyed" | "File" | "Base64" | "Octal";
 
 export interface Attribute {
   /**

@@ -11,7 +11,12 @@ export class SettingError extends InputError {
   readonly setting: string;
   readonly problem: string;
 
-  constructor({ section, configured }: Walk, field: readonly string[] | undefined, setting: string, problem: string) {
+  constructor(
+    { section, configured }: Pick<Walk, "section" | "configured">,
+    field: readonly string[] | undefined,
+    setting: string,
+    problem: string,
+  ) {
     super(`${[section, configured.key, ...(field ? ["fields", ...field] : []), setting].join(".")}: ${problem}`);
     this.owner = [section, configured.key];
     this.field = field?.join(".");

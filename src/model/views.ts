@@ -2,6 +2,7 @@
 
 import { withSecretValues } from "./attributes/secret-values.js";
 import { blankAttribute } from "./attributes/walk.js";
+import { withLocals } from "./face/locals.js";
 import { withLookup } from "./lookups.js";
 import { placeholdersIn } from "./provider/links.js";
 import type { Attribute, DeclaredDataSource, DeclaredResource, ProviderModel, Trait } from "./provider-model.js";
@@ -18,7 +19,7 @@ function asOutput(attribute: Attribute): Attribute {
   const { elem, attributes, is } = attribute;
   const output = { ...attribute };
   output.is = new Set<Trait>().add("Output");
-  if (is.has("Sensitive")) output.is.add("Sensitive");
+  for (const trait of ["Sensitive", "ListOfOne", "SetOfOne"] as const) if (is.has(trait)) output.is.add(trait);
   if (elem) output.elem = asOutput(elem);
   if (attributes.length > 0) output.attributes = returned(attributes);
   return output;
@@ -31,7 +32,8 @@ export function lookupOf(resource: DeclaredResource): Attribute[] {
   const args = attributes.filter(isArgument).map((key): Attribute => {
     // Of the ways to name a link's other end, one is enough.
     const isOneWay = kind === "Association" && read?.match?.includes(key.name) && read.match.length > 1;
-    const isNeeded = (keys.includes(key.name) && !isOneWay) || key.is.has("Required");
+    const hasDefault = key.is.has("Fallback") && key.default !== undefined;
+    const isNeeded = (keys.includes(key.name) && !isOneWay && !hasDefault) || key.is.has("Required");
     const role: Trait[] = key.is.has("Shared") ? ["Optional", "Shared"] : isNeeded ? ["Required"] : ["Optional"];
     if (key.is.has("Sensitive")) role.push("Sensitive");
     return {
@@ -44,28 +46,62 @@ export function lookupOf(resource: DeclaredResource): Attribute[] {
     };
   });
   const shown = [...args, ...returned(attributes.filter((one) => !isArgument(one)))];
-  return withSecretValues(withLookup(resource, shown), "dataSource");
+  return withSecretOutputs(resource, withLookup(resource, shown));
+}
+
+function withSecretOutputs({ face }: DeclaredResource | DeclaredDataSource, attributes: Attribute[]): Attribute[] {
+  return face?.schemaVersion === undefined ? withSecretValues(attributes, "dataSource") : attributes;
+}
+
+/** The same as it is written: with each key in the block that the resource has it in, and with its local attributes. */
+export function sourceOf(resource: DeclaredResource): Attribute[] {
+  const own = (name: string) => resource.attributes.find((one) => one.name === name);
+  const isInBlock = (path = "") => own(path.split(".")[0] as string)?.is.has("Block");
+  const paths = resource.attributes.map(({ givenAt }) => givenAt).filter(isInBlock);
+  const attributes = lookupOf(resource).map((one): Attribute => {
+    const { givenAt, attributes: fields = [] } = own(one.name) ?? {};
+    if (isInBlock(givenAt)) return { ...one, givenAt };
+    const keys = fields.filter(({ name }) => paths.includes(`${one.name}.${name}`));
+    if (keys.length === 0) return one;
+    const is = new Set<Trait>([...[...one.is].filter((trait) => trait !== "Output"), "Required", "Block"]);
+    const asArgument = (key: Attribute) => ({
+      ...key,
+      is: new Set([...key.is].filter((trait) => trait !== "Immutable")),
+    });
+    const outputs = one.attributes.filter(({ name }) => !keys.some((key) => key.name === name));
+    return { ...one, is, attributes: [...keys.map(asArgument), ...outputs] };
+  });
+  return withLocals(attributes, resource.face?.sourceLocals);
+}
+
+/** The names of a data source, or of a resource's. */
+export function sourceNamesOf({ name, face }: DeclaredResource | DeclaredDataSource): string[] {
+  return [face?.sourceName ?? name, ...(face?.names ?? [])];
 }
 
 export function attributesOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
+  return withLocals(withSecretOutputs(source, fieldsOf(source, resources)), source.face?.sourceLocals);
+}
+
+function fieldsOf(source: DeclaredDataSource, resources: readonly DeclaredResource[]): Attribute[] {
   const args = source.arguments.map((one) => ({
     ...one,
     doc: one.doc ?? `The \`${one.name}\` parameter of the request.`,
   }));
-  if (source.items === undefined)
-    return withSecretValues(withLookup(source, [...args, ...source.attributes]), "dataSource");
+  if (source.items === undefined) return withLookup(source, [...args, ...source.attributes]);
   const listed = source.of === undefined ? undefined : resources.find(({ name }) => name === source.of);
   const fields = listed ? returned(listed.attributes) : source.attributes;
   const elem: Attribute = { ...blankAttribute(source.items, [], [], []), type: "Object", attributes: fields };
   const list = blankAttribute(source.items, [], [], ["Output"]);
   const items: Attribute = { ...list, name: source.items, type: "List", elem, doc: "The elements of every page." };
-  return withSecretValues([...args, items], "dataSource");
+  return [...args, items];
 }
 
 /** Whether the provider may give the attribute a value. */
 export function isComputed({ is }: Attribute): boolean {
-  const always = (["Output", "Shared", "Retired", "Mirrored"] as const).some((trait) => is.has(trait));
-  return always || (is.has("Optional") && !is.has("NeverRead") && !is.has("Variant"));
+  const always = (["Output", "Shared", "Retired", "Mirrored", "Fallback"] as const).some((trait) => is.has(trait));
+  const never = (["NeverRead", "Variant", "Block", "NotComputed"] as const).some((trait) => is.has(trait));
+  return always || (is.has("Optional") && !never);
 }
 
 /** An identity is shown in clear, so a resource with a secret key has none. */
@@ -90,15 +126,16 @@ export function listArguments(resource: DeclaredResource): Attribute[] {
     .map((one) => ({ ...one, is: new Set(["Optional"]), doc: one.doc ?? `The ${inWords(one.name)} to look in.` }));
 }
 
+const OF_RESOURCES: Trait[] = [
+  ...(["CreateOnly", "CreateOption", "Immutable", "Parent", "NeverRead"] as const),
+  ...(["Block", "ListOfOne", "SetOfOne", "NotComputed"] as const),
+];
+
 /** The attributes of an action or an ephemeral resource, to which nothing about state or updates applies. */
 export function operationAttributes({ attributes }: DeclaredResource): Attribute[] {
   const stateless = (one: Attribute): Attribute => ({
     ...one,
-    is: new Set(
-      [...one.is].filter(
-        (trait) => !["CreateOnly", "CreateOption", "Immutable", "Parent", "NeverRead"].includes(trait),
-      ),
-    ),
+    is: new Set([...one.is].filter((trait) => !OF_RESOURCES.includes(trait))),
     attributes: one.attributes.map(stateless),
   });
   return attributes.filter(({ is }) => !is.has("UpdateOnly") && !is.has("Managing")).map(stateless);

@@ -1,11 +1,14 @@
 import { type Block, Encoded, Listed, PREFIX, Reference, type Values, Variable } from "../examples/expressions.js";
+import type { Attribute, ProviderModel } from "../model/provider-model.js";
+import { childrenOf } from "../model/tree.js";
 import { memoize } from "../shared/memoize.js";
 import { hclString } from "./escape.js";
 import { aligned } from "./go/align.js";
+import { inFace, traversal } from "./hcl-blocks.js";
 
 /** What differs between a configuration in the docs and one in a test. */
 export interface Dialect {
-  provider: string;
+  model: ProviderModel;
   /** The labels of the object that it is about, and of those that it needs. */
   subject: string;
   parent: string;
@@ -25,7 +28,7 @@ function labelOf({ isSubject }: Block, { subject, parent }: Dialect): string {
 }
 
 function addressOf(block: Block, dialect: Dialect): string {
-  return `${dialect.provider}_${block.type}.${labelOf(block, dialect)}`;
+  return `${dialect.model.name}_${block.type}.${labelOf(block, dialect)}`;
 }
 
 function asWritten({ values, givenAt }: Block): Values {
@@ -42,17 +45,32 @@ function asWritten({ values, givenAt }: Block): Values {
 
 const entriesOf = (value: object): [string, unknown][] => (value instanceof Map ? [...value] : Object.entries(value));
 
-function hclBlock(block: Block, dialect: Dialect): string {
+/** The body of a block: its assignments, and then each nested block after a blank line. */
+function blockBody(values: object, attributes: readonly Attribute[], dialect: Dialect, last: [string, string][] = []) {
   const entries: [string, string][] = [];
-  asWritten(block).forEach((value, name) => {
-    entries.push([name, hclValue(value, dialect)]);
-  });
-  if (block.dependsOn) entries.push(["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]);
-  const head = `${block.mode} "${dialect.provider}_${block.type}" "${labelOf(block, dialect)}"`;
-  if (block.mode === "action") return `${head} {\n  config ${hclBody(entries).replaceAll("\n", "\n  ")}\n}\n`;
-  if (!block.ignores?.length) return `${head} ${hclBody(entries)}\n`;
+  const nested: string[] = [];
+  for (const [name, value] of entriesOf(values)) {
+    const attribute = attributes.find((one) => one.name === name && one.is.has("Block"));
+    if (!attribute) entries.push([name, hclValue(value, dialect)]);
+    for (const fields of attribute ? [value ?? []].flat() : []) {
+      const body = blockBody(fields as object, childrenOf(attribute as Attribute), dialect);
+      nested.push(`  ${name} ${body.replace(/\n(?!\n)/g, "\n  ")}\n`);
+    }
+  }
+  const assigned = hclBody([...entries, ...last]);
+  if (nested.length === 0) return assigned;
+  return `${assigned === "{}" ? "{" : assigned.slice(0, -1)}\n${nested.join("\n")}}`;
+}
+
+function hclBlock(given: Block, dialect: Dialect): string {
+  const block = inFace(dialect.model, given);
+  const last: [string, string][] = block.dependsOn ? [["depends_on", `[${addressOf(block.dependsOn, dialect)}]`]] : [];
+  const body = blockBody(asWritten(block), block.attributes, dialect, last);
+  const head = `${block.mode} "${dialect.model.name}_${block.type}" "${labelOf(block, dialect)}"`;
+  if (block.mode === "action") return `${head} {\n  config ${body.replaceAll("\n", "\n  ")}\n}\n`;
+  if (!block.ignores?.length) return `${head} ${body}\n`;
   const ignored = `  lifecycle {\n    ignore_changes = [${block.ignores.join(", ")}]\n  }\n}`;
-  return `${head} ${hclBody(entries).replace(/\}$/, `\n${ignored}`)}\n`;
+  return `${head} ${body.replace(/\}$/, `\n${ignored}`)}\n`;
 }
 
 const partsAroundPrefix = memoize((value) =>
@@ -68,7 +86,10 @@ function hclValue(value: unknown, dialect: Dialect): string {
     const first = `data.${addressOf(value.block, dialect)}.${value.items}[0].${value.attribute}`;
     return `try(${first}, ${hclValue(value.otherwise, dialect)})`;
   }
-  if (value instanceof Reference) return `${addressOf(value.block, dialect)}.${value.attribute}`;
+  if (value instanceof Reference) {
+    const path = traversal(inFace(dialect.model, value.block).attributes, value.attribute);
+    return `${addressOf(value.block, dialect)}.${path}`;
+  }
   if (value instanceof Variable) {
     dialect.variables?.add(value.name);
     return `var.${value.name}`;

@@ -243,6 +243,7 @@ const resource = object<ReleasedResource>({
   attributes: ["attributes", list(attribute)],
   fromSettings: absent,
   lookup: absent,
+  face: absent,
   remarks: () => [],
 });
 
@@ -259,6 +260,7 @@ const dataSource = object<ReleasedDataSource>({
   of: ["of", optional(text)],
   fromSettings: absent,
   lookup: absent,
+  face: absent,
   remarks: () => [],
 });
 

@@ -10,6 +10,7 @@ import {
   type CallPaging,
   type ElementCall,
   type ElementField,
+  type Face,
   type Format,
   type ListUpdate,
   type Lookup,
@@ -90,6 +91,12 @@ const trait = words<Trait>({
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
   SendNull: "send_null",
+  Block: "block",
+  ListOfOne: "list_of_one",
+  SetOfOne: "set_of_one",
+  NotComputed: "not_computed",
+  Fallback: "fallback",
+  Unsent: "unsent",
 });
 
 const traits = converted<Set<Trait>, Trait[]>(
@@ -124,6 +131,8 @@ const format = words<Format>({
   Inverted: "inverted",
   Keyed: "keyed",
   File: "file",
+  Base64: "base64",
+  Octal: "octal",
 });
 
 const comparison = words<NonNullable<Attribute["compare"]>>({
@@ -358,6 +367,29 @@ const setting = object<ReleasedSetting>({
   value: ["value", anything],
 });
 
+const identity = object<NonNullable<Face["identity"]>>({
+  version: ["version", number],
+  attributes: ["attributes", dictionary(text)],
+});
+const local = object<NonNullable<Face["sourceLocals"]>[string]>({
+  type: ["type", text],
+  block: ["block", optional(plain(z.union([z.enum(["list", "set", "single"]), z.literal(false)])))],
+  required: ["required", optional(flag)],
+  output: ["output", optional(flag)],
+  sensitive: ["sensitive", optional(flag)],
+  description: ["description", optional(text)],
+  deprecated: ["deprecated", optional(text)],
+});
+const face = object<Face>({
+  names: ["names", inLine(text)],
+  schemaVersion: ["schema_version", optional(number)],
+  identity: ["identity", optional(oneLine(identity))],
+  timeoutsBlock: ["timeouts_block", optional(flag)],
+  sourceName: ["source_name", optional(text)],
+  sourceLocals: ["source_locals", optional(dictionary(oneLine(local)))],
+  id: ["id_format", optional(text)],
+});
+
 type InLines<Whole, Key extends keyof Whole> = Omit<Whole, Key> & Record<Key, AttributeLine[]>;
 
 const resource = converted<ReleasedResource, InLines<ReleasedResource, "attributes">>(
@@ -395,6 +427,7 @@ const resource = converted<ReleasedResource, InLines<ReleasedResource, "attribut
     ownsLinks: ["owns_links", optional(flag)],
     iam: ["iam", optional(oneLine(iam))],
     handwritten: ["handwritten", optional(flag)],
+    face: ["face", optional(face)],
     renamedFrom: ["renamed_from", formerName],
     formerly: ["formerly", inLine(text)],
     aliases: ["aliases", inLine(text)],
@@ -418,6 +451,7 @@ const dataSource = converted<ReleasedDataSource, InLines<ReleasedDataSource, "ar
     lookup: ["lookup", optional(lookup)],
     items: ["items", optional(text)],
     of: ["of", optional(text)],
+    face: ["face", optional(face)],
     fromSettings: ["settings", optional(list(oneLine(setting)))],
     arguments: ["arguments", some(oneLine(attribute))],
     attributes: ["attributes", some(oneLine(attribute))],

@@ -30,6 +30,7 @@ const PLACES = {
   Step: STEP,
   Job: `${STEP}job.`,
   Field: "(resources|observed).NAME.fields.NAME.",
+  "Local attribute": "(provider.local_arguments|resources.NAME.local_attributes).NAME.",
   Observed: "observed.NAME.",
 };
 

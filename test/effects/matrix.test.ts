@@ -127,6 +127,14 @@ const MATRIX = [
     "string required integer boolean list set map free createOnly neverRead nested",
   ],
   [{ refers: "shop_widget" }, (one) => one.refers.resource === "shop_widget", `${but(TEXTS, "map")} parent query`],
+  [{ block: "list" }, (one) => one.is.has("Block") || one.is.has("ListOfOne"), "object objects embedded"],
+  [{ computed: false }, has("NotComputed"), `${but(FIELDS, "required")} variant`, "required query"],
+  [
+    { encoding: "base64" },
+    (one) => leafOf(one).format === "Base64",
+    `${TEXTS} output nestedOutput elementOutput result`,
+  ],
+  [{ encoding: "octal" }, (one) => one.format === "Octal", "integer"],
   [{ additive: true }, has("Additive"), "map"],
   // No list here has calls of its own, and no field is a link's key. test/e2e/lists has both.
   [{ list_update: [TUNE] }, (one) => one.listUpdate !== undefined, ""],

@@ -26,7 +26,9 @@ export function addManagingAttributes(
 ): void {
   const { attributes } = resource;
   hideDerived(resource, settings);
-  hideUnreachable(resource, attributes);
+  // The configurations of an earlier provider have any key in their maps.
+  const hasSecretValues = resource.face?.schemaVersion === undefined;
+  if (hasSecretValues) hideUnreachable(resource, attributes);
   // The API's own names come first.
   const areFree = (...names: string[]) => !attributes.some(({ name }) => names.includes(name));
 
@@ -67,7 +69,7 @@ export function addManagingAttributes(
       enum: ["delete", "prevent", "abandon"],
     });
   }
-  resource.attributes = withSecretValues(attributes, "resource");
+  if (hasSecretValues) resource.attributes = withSecretValues(attributes, "resource");
 }
 
 const twinName = (path: string) => `${path.replaceAll(".", "_")}_wo`;

@@ -129,7 +129,10 @@ function linesOf({ path, line, fields, text, size }: Entry, margin: string, leve
 
 const isShown = ({ is }: Attribute): boolean => !is.has("Constant");
 
-function typeName({ type, elem }: Attribute): string {
+function typeName({ type, elem, is }: Attribute): string {
+  const collection = is.has("ListOfOne") ? "List" : is.has("SetOfOne") ? "Set" : undefined;
+  if (is.has("Block")) return collection ? `Block ${collection}, Max: 1` : elem ? `Block ${type}` : "Block";
+  if (collection) return `${collection} of one Object`;
   return elem ? `${type} of ${typeName(elem)}` : (TYPE_NAMES[type] ?? type);
 }
 
@@ -142,7 +145,9 @@ function codes(values: readonly string[]): string {
 function outputFacts(attribute: Attribute, { isUnread }: Context): string {
   const fact = timeFact(attribute);
   const time = fact ? ` ${fact}` : "";
-  return attribute.is.has("NeverRead") && !isUnread ? `${time} Known only when the object is created.` : time;
+  return attribute.is.has("NeverRead") && !isUnread && !attribute.is.has("Unsent")
+    ? `${time} Known only when the object is created.`
+    : time;
 }
 
 function timeFact(attribute: Attribute): string | false {
@@ -170,6 +175,8 @@ function inputFacts(attribute: Attribute, { link, isUnread }: Context): string {
     attribute.compare === "SameName" && "It takes the short or the full name.",
     is.has("Shared") && `Defaults to the provider's \`${name}\`.`,
     elem?.elem && childrenOf(attribute).length > 0 && "Write every field of its objects, as null if it is not set.",
+    leaf.format === "Base64" && "Write it as plain text, which the provider encodes.",
+    leaf.format === "Octal" && "Write it in octal.",
     is.has("Ordered") && "Order matters.",
     conflicts?.length ? `Conflicts with ${related(conflicts)}.` : undefined,
     requiredWith?.length ? `Needs ${related(requiredWith)}.` : undefined,

@@ -10,7 +10,7 @@ import { type Dialect, hclBlocks, hclBody } from "../hcl.js";
 export function exampleText(model: ProviderModel, { parents, subject }: Example): string {
   const variables = new Set<string>();
   const dialect: Dialect = {
-    provider: model.name,
+    model,
     subject: "example",
     parent: "example",
     prefix: SHOWN_PREFIX,

@@ -9,7 +9,7 @@ import type {
   Resource,
 } from "../../model/provider-model.js";
 import { importKeysOf, scopesOf } from "../../model/tree.js";
-import { attributesOf, lookupOf } from "../../model/views.js";
+import { attributesOf, lookupOf, sourceOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
 import type { RenderedFile } from "../templates.js";
 import { exampleText, resourceExamples } from "./examples.js";
@@ -33,7 +33,8 @@ export function objectPages(model: ProviderModel): RenderedFile[] {
     const examples = "finding" in resource ? resourceExamples(model, resource as Resource) : new Map();
     files.push(...filesOf(model, "resources", name, resourcePage(model, resource, examples), examples));
     const doc = `Reads an existing \`${model.name}_${name}\`.`;
-    if (resource.read) files.push(...dataSourceFiles(model, resource, { name, doc, deprecated }, lookupOf(resource)));
+    const source = { name: resource.face?.sourceName ?? name, doc, deprecated };
+    if (resource.read) files.push(...dataSourceFiles(model, resource, source, lookupOf(resource)));
   }
   for (const source of [...model.dataSources, ...model.retired.dataSources]) {
     files.push(...dataSourceFiles(model, source, source, attributesOf(source, resources)));
@@ -66,16 +67,22 @@ function dataSourceFiles(
     kind: "Data Source",
     subcategory: subcategoryOf(model, declared),
     owner: "arguments" in declared ? "the result" : undefined,
+    callouts: otherNames(model, declared).map((note) => `-> **Note:** ${note}`),
     example,
-    attributes,
+    attributes: "arguments" in declared ? attributes : sourceOf(declared),
   });
   return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));
+}
+
+function otherNames(model: ProviderModel, { face }: DeclaredResource | DeclaredDataSource): string[] {
+  return (face?.names ?? []).map((name) => `\`${model.name}_${name}\` is another name for it.`);
 }
 
 function resourcePage(model: ProviderModel, resource: DeclaredResource, examples: ReadonlyMap<string, string>): string {
   const notes = [
     ...resource.notes,
     ...overlapNotes(model, resource),
+    ...otherNames(model, resource),
     ...resource.formerly.map(
       (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
     ),

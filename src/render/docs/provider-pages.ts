@@ -5,6 +5,7 @@ import type { ProviderModel, ProviderSetting, Resource } from "../../model/provi
 import { takesDefaultLabels } from "../../model/views.js";
 import { hclString, markdown, markdownCode, yamlString } from "../escape.js";
 import { fill, type RenderedFile } from "../templates.js";
+import { schemaSections } from "./attribute-docs.js";
 import { exampleText } from "./examples.js";
 import { serverDoc } from "./servers.js";
 
@@ -44,6 +45,12 @@ const CONNECTION: Argument[] = [
   ["requests_per_second", "Number", "Most requests to send in a second. There is no limit by default."],
 ];
 
+const INSECURE: Argument = [
+  "insecure",
+  "Boolean",
+  "Whether to accept any certificate from the API. Whoever is between can then read the credentials.",
+];
+
 /** The README, the registry's front page and the example of a provider block. */
 export function providerPages(model: ProviderModel): RenderedFile[] {
   const { name, endpoint, basePath } = model;
@@ -79,12 +86,17 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
     ...common,
     pageTitle: yamlString(`${name} Provider`),
     summary: yamlString(model.doc),
-    settings: argumentsOf(model).map(([setting, type, doc]) => ({
-      name: setting,
-      type,
-      doc,
-      variable: variable(setting),
-    })),
+    settings: argumentsOf(model).map(([setting, type, doc]) => {
+      const { name: other = setting, env = [] } = model.face?.arguments[setting] ?? {};
+      const also = other === setting ? "" : ` It may also be written \`${setting}\`.`;
+      return { name: other, type, doc: doc + also, variable: [variable(setting), ...env].join("` or `") };
+    }),
+    locals: schemaSections(model.face?.locals ?? [], {
+      owner: "the provider",
+      isUnread: true,
+      link: markdownCode,
+      embedded: () => undefined,
+    }),
   });
   return [
     {
@@ -153,6 +165,7 @@ function argumentsOf(model: ProviderModel): Argument[] {
     ),
     ...(takesDefaultLabels(model) ? [labels] : []),
     ...CONNECTION,
+    ...(model.face?.arguments.insecure ? [INSECURE] : []),
   ];
 }
 

@@ -14,6 +14,7 @@ import { serverDoc } from "../docs/servers.js";
 import { goString } from "../escape.js";
 import { attributesLiteral, place } from "./attributes.js";
 import { callLiteral, callsLiteral, lookupLiteral, statusLiteral, updateLiteral } from "./calls.js";
+import { dataSourceFace, providerFace, resourceFace } from "./face.js";
 import { listUpdatesLiteral, targetLiteral } from "./links.js";
 import { block, constant, duration, flag, type GoField, inline, integers, lines, strings, text } from "./literal.js";
 
@@ -22,6 +23,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
   const timeouts = (["create", "read", "update", "delete", "lag"] as const).map(
     (step): GoField => [step.charAt(0).toUpperCase() + step.slice(1), duration(resource.timeouts[step])],
   );
+  timeouts.push(["AsBlock", flag(resource.face?.timeoutsBlock)]);
   return block(
     "&api.Resource",
     [
@@ -78,6 +80,7 @@ export function resourceLiteral(resource: DeclaredResource): string {
       ["Aliases", strings(resource.aliases)],
       ["Upgrades", lines("[]api.Upgrade", resource.upgrades.map(upgradeLiteral))],
     ],
+    resourceFace(resource),
     [["Attributes", attributesLiteral(resource.attributes)]],
   );
 }
@@ -113,6 +116,7 @@ export function dataSourceLiteral(source: DeclaredDataSource, of: string | undef
       ["Lookup", source.lookup && lookupLiteral(source.lookup)],
       ["Arguments", attributesLiteral(source.arguments)],
     ],
+    dataSourceFace(source),
     [
       ["Items", text(source.items)],
       ["Of", of],
@@ -151,6 +155,7 @@ export function providerLiteral(
       ["Takes", strings(model.takes)],
       ["Check", model.check && callLiteral("&api.Call", model.check)],
     ],
+    providerFace(model),
     [
       ["Resources", lines("[]*api.Resource", variables.Resources)],
       ["DataSources", lines("[]*api.DataSource", variables.DataSources)],

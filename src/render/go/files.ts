@@ -7,6 +7,7 @@ import { compareText } from "../../shared/order.js";
 import { goString } from "../escape.js";
 import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "../templates.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./declarations.js";
+import { hasOldState } from "./face.js";
 
 const INITIALISMS = new Set(["acl", "api", "dns", "gpg", "http", "id", "ip", "oidc", "sql", "ssh", "tls", "url", "vm"]);
 
@@ -30,7 +31,8 @@ export function goFiles(model: ProviderModel): RenderedFile[] {
     ...declarationFiles(model),
   ];
   const own = files.map(([path, content]): RenderedFile => ({ path, content, owner: "tfsmith" }));
-  return [...own, ...copiedGo("internal/runtime/", module)];
+  const isNeeded = ({ path }: RenderedFile) => !path.startsWith("internal/runtime/adopted/") || hasOldState(model);
+  return [...own, ...copiedGo("internal/runtime/", module).filter(isNeeded)];
 }
 
 /** The packages below a folder of `templates/go`, without their own tests. */
@@ -92,7 +94,10 @@ function declarationFiles(model: ProviderModel): [string, string][] {
     Actions: model.actions.map(variable),
   });
   return [
-    ["internal/provider/provider_gen.go", fill("provider.go", { module: model.module, name: model.name, literal })],
+    [
+      "internal/provider/provider_gen.go",
+      fill("provider.go", { module: model.module, name: model.name, literal, isAdopted: hasOldState(model) }),
+    ],
     ...[...files]
       .filter(([, declarations]) => declarations.length > 0)
       .map(([owner, declarations]): [string, string] => [

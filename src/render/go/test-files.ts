@@ -51,8 +51,8 @@ export function testFiles(model: ProviderModel): RenderedFile[] {
   ];
 }
 
-function dialectOf({ name }: ProviderModel): Dialect {
-  return { provider: name, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
+function dialectOf(model: ProviderModel): Dialect {
+  return { model, subject: "test", parent: "parent", prefix: `\${local.prefix}` };
 }
 
 function operationLiteral(model: ProviderModel, resource: Resource, { parents, subject }: Example): string {

@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/reconcile"
+	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -24,6 +26,7 @@ type stateCheck struct{ *run }
 func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateRequest, resp *statecheck.CheckStateResponse) {
 	instances := req.State.Values.RootModule.Resources
 	for _, instance := range instances {
+		instance.AttributeValues = c.fromBlocks(instance.AttributeValues)
 		if instance.Address == c.address() {
 			c.state = instance.AttributeValues
 		}
@@ -35,7 +38,7 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 	for _, instance := range instances {
 		items, isList := instance.AttributeValues["items"]
 		switch {
-		case instance.Address == "data."+c.address():
+		case instance.Address == "data."+c.provider.Name+"_"+c.sourceName()+".test":
 			resp.Error = errors.Join(resp.Error, c.agrees("the data source", c.state, instance.AttributeValues))
 		case instance.Mode == "data" && instance.Name == byName:
 			resp.Error = errors.Join(resp.Error, c.isFoundByName(plugin.WithHooks(ctx, c.hooks, c.Resource), instance.AttributeValues))
@@ -46,6 +49,13 @@ func (c stateCheck) CheckState(ctx context.Context, req statecheck.CheckStateReq
 	if c.step == "create" && resp.Error == nil {
 		resp.Error = c.placeBystander(ctx)
 	}
+}
+
+func (r *run) sourceName() string { return cmp.Or(r.resource.SourceName, r.Resource) }
+
+// fromBlocks gives the values of the resource, or of its data source, the shape that the runtime has them in.
+func (r *run) fromBlocks(values value.Object) value.Object {
+	return tfvalue.FromBlocks(r.resource.Attributes, values)
 }
 
 // isFound checks what a query and a bulk import rest on: that the lists lead to the object, and its ID back to its keys.
@@ -70,7 +80,7 @@ func (c importCheck) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest
 		if change.Address != c.address() {
 			continue
 		}
-		imported := value.Merge(value.Fields(change.Change.Before))
+		imported := value.Merge(c.fromBlocks(value.Fields(change.Change.Before)))
 		for _, a := range c.resource.Attributes {
 			// An import shows labels in their output alone.
 			if a.Has(api.Additive) {

@@ -19,7 +19,7 @@ func (r *run) dataSources() string {
 	for _, name := range r.LookupBy {
 		fmt.Fprintf(&arguments, "  %s = %s.%s\n", name, r.address(), name)
 	}
-	return fmt.Sprintf("%s\ndata \"%s_%s\" %q {\n%s\n  depends_on = [%s]\n}\n", r.DataSources, r.provider.Name, r.Resource, byName, arguments.String(), r.address())
+	return fmt.Sprintf("%s\ndata \"%s_%s\" %q {\n%s\n  depends_on = [%s]\n}\n", r.DataSources, r.provider.Name, r.sourceName(), byName, arguments.String(), r.address())
 }
 
 // isFoundByName checks the key that the data source has found, and that an import by the same name finds it too.

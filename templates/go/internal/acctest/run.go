@@ -16,7 +16,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-template/internal/mock"
@@ -235,11 +234,11 @@ func (r *run) narrow(s Suite) {
 func (r *run) factories() map[string]func() (tfprotov6.ProviderServer, error) {
 	return map[string]func() (tfprotov6.ProviderServer, error){
 		r.provider.Name: func() (tfprotov6.ProviderServer, error) {
-			server, err := providerserver.NewProtocol6WithError(plugin.New(r.provider, r.hooks, "test")())()
+			server := plugin.NewServer(r.provider, r.hooks, "test")
 			if r.recorder != nil || r.player != nil {
 				server = attributing{server}
 			}
-			return server, err
+			return server, nil
 		},
 	}
 }

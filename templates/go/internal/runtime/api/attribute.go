@@ -158,6 +158,20 @@ const (
 	ClearedIfOmitted
 	// SendNull inputs are required and may be null, so they are sent as null when they have no value.
 	SendNull
+
+	// Block inputs are written as nested blocks. Terraform lets no provider fill one in, so state has only those that are configured.
+	Block
+	// ListOfOne and SetOfOne objects are the one element of a collection in Terraform.
+	ListOfOne
+	SetOfOne
+	// NotComputed inputs are empty unless they are configured.
+	NotComputed
+	// Fallback keys may be left out. They then keep their value, and a new object gets their Default.
+	Fallback
+	// Unsent attributes have no field in the API, so only a hook can act on them.
+	Unsent
+	// Inherited inputs keep a value that an earlier provider stored, until they are configured. No declaration has this trait.
+	Inherited
 )
 
 // InParentPath is the usual path parameter of a parent.
@@ -196,6 +210,10 @@ const (
 	Keyed
 	// File is an Object that says where the bytes of an upload are. Package upload has its fields.
 	File
+	// Base64 is a String that is encoded on the wire.
+	Base64
+	// Octal is a String such as "0644" that is a number on the wire.
+	Octal
 )
 
 // Comparison names a difference between two strings that does not count.

@@ -13,7 +13,7 @@ func (a *Attribute) IsInput() bool { return a.Has(Required | Optional) }
 
 // IsComputed reports whether the provider may give the attribute a value.
 func (a *Attribute) IsComputed() bool {
-	return a.Has(Output|Shared|Retired) || a.Has(Optional) && !a.Has(NeverRead|Variant)
+	return a.Has(Output|Shared|Retired|Fallback) || a.Has(Optional) && !a.Has(NeverRead|Variant)
 }
 
 // Replaces reports whether a change to the attribute needs a new object.

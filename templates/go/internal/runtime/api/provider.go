@@ -23,6 +23,10 @@ type Provider struct {
 	Shared []Setting
 	// DefaultLabels adds the setting default_labels.
 	DefaultLabels bool
+	// Arguments adds to those of the provider block, by their own names. "insecure" is there only if it is named here.
+	Arguments map[string]Argument
+	// Locals are further arguments, for a hook to act on.
+	Locals []Attribute
 	// Headers go with every request.
 	Headers map[string]string
 	// Auth lists the ways to authenticate, the preferred one first.

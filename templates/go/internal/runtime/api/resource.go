@@ -61,8 +61,15 @@ type Resource struct {
 
 	// Formerly lists its earlier names, from which it takes moved blocks. Those in Aliases are still served.
 	Formerly, Aliases []string
-	// Upgrades leads from each schema version to the next, so its length is today's version.
+	// Upgrades leads from each schema version to the next, counted from FirstVersion.
 	Upgrades []Upgrade
+	// OtherNames are further names for the very same type.
+	OtherNames []string
+	// Predecessor is set if an earlier provider has stored state for it.
+	Predecessor *Predecessor
+	// SourceName, if set, names its data source. SourceLocals are the attributes that only that has.
+	SourceName   string
+	SourceLocals []Attribute
 
 	Attributes []Attribute
 }
@@ -149,6 +156,8 @@ type Timeouts struct {
 	Create, Read, Update, Delete time.Duration
 	// Lag, if set, is how long a read may take to show a write that has ended.
 	Lag time.Duration
+	// AsBlock has users write their own limits as a block.
+	AsBlock bool
 }
 
 // DefaultTimeout bounds a step, its retries and waits included.
@@ -171,4 +180,13 @@ type DataSource struct {
 	Attributes []Attribute
 	// Of supplies the Attributes instead: those that the resource's read returns.
 	Of *Resource
+
+	// OtherNames are further names for the very same type.
+	OtherNames []string
+	// ID is a template like Call.Path. If set, it gives the value of an output named "id".
+	ID string
+	// Locals are attributes that the API knows nothing of.
+	Locals []Attribute
+	// Predecessor is set if an earlier provider had it.
+	Predecessor *Predecessor
 }

@@ -33,6 +33,9 @@ type Provider struct {
 	// Transport wraps the round tripper that reaches the endpoint. It sees no request to another host.
 	Transport func(http.RoundTripper) http.RoundTripper
 
+	// Configure changes the provider block before it is read, as to turn a local argument into a token.
+	Configure func(ctx context.Context, block value.Object) error
+
 	// Resources, DataSources and Functions are served beside the generated ones. See ClientOf.
 	Resources   []func() resource.Resource
 	DataSources []func() datasource.DataSource
@@ -40,6 +43,16 @@ type Provider struct {
 
 	// ByResource holds what On was given.
 	ByResource map[string][]Resource
+	// OldState is set by generated code, in a provider that has taken over from another.
+	OldState OldState
+}
+
+// OldState deals with what an earlier provider has stored for the resources that have a Predecessor.
+type OldState interface {
+	// Check fails for a state of a version before the Predecessor's that does not fit the resource.
+	Check(r *api.Resource, version int64, stored value.Object) error
+	// Around runs each step of an object.
+	Around(object *lifecycle.Object, verb string) Around
 }
 
 // On adds hooks to the generated resource of that name, which is written without the provider's.

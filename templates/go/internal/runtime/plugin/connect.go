@@ -35,8 +35,19 @@ func Connect(ctx context.Context, declared *api.Provider, hooks *hook.Provider, 
 }
 
 func (p *declaredProvider) connect(ctx context.Context, config tfsdk.Config) (*lifecycle.Session, diag.Diagnostics) {
-	configured, diags := settings.Configure(ctx, p.declared, p.version, config, p.hooks.Transport)
-	if diags.HasError() {
+	var diags diag.Diagnostics
+	block := tfvalue.Values(p.declared.Locals, config.Raw)
+	if p.hooks.Configure == nil {
+		warnUnserved(&diags, p.declared.Locals, block, nil)
+	} else if block != nil && value.IsKnown(block) {
+		if err := p.hooks.Configure(ctx, block); err != nil {
+			diags.AddError("Invalid provider configuration", sentence(err.Error()))
+			return nil, diags
+		}
+		config.Raw = tfvalue.Raw(p.declared.Locals, config.Raw.Type(), block)
+	}
+	configured, problems := settings.Configure(ctx, p.declared, p.version, config, p.hooks.Transport)
+	if diags.Append(problems...); diags.HasError() {
 		return nil, diags
 	}
 	for _, r := range slices.Concat(p.declared.Resources, p.declared.Ephemerals, p.declared.Actions) {

@@ -12,57 +12,92 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/lifecycle"
+	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
 
 var (
-	_ datasource.DataSourceWithConfigure = (*objectSource)(nil)
-	_ datasource.DataSourceWithConfigure = (*querySource)(nil)
+	_ datasource.DataSourceWithConfigure      = (*source)(nil)
+	_ datasource.DataSourceWithValidateConfig = (*source)(nil)
 )
 
-// source is what the two kinds of data source share.
+// declaredSource is what differs between the two kinds of data source.
+type declaredSource interface {
+	// describe gives what its schema says of it as a whole. The owner is for the descriptions that its attributes lack.
+	describe() (doc, deprecated, owner string)
+	arguments() []api.Attribute
+	// attributes are the arguments and the outputs.
+	attributes() []api.Attribute
+	validate(diags *diag.Diagnostics, config value.Object)
+	fetch(ctx context.Context, session *lifecycle.Session, arguments value.Object) (value.Object, error)
+}
+
 type source struct {
-	session *lifecycle.Session
+	name     string
+	declared declaredSource
+	session  *lifecycle.Session
+}
+
+func (s *source) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + s.name
+}
+
+func (s *source) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	doc, deprecated, owner := s.declared.describe()
+	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](s.declared.attributes(), owner)
+	resp.Schema = schema.Schema{MarkdownDescription: doc, DeprecationMessage: deprecated, Attributes: attributes, Blocks: blocks}
 }
 
 func (s *source) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
 	s.session, _ = req.ProviderData.(*lifecycle.Session)
 }
 
-type fetch func(ctx context.Context, arguments value.Object) (value.Object, error)
+func (s *source) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	s.declared.validate(&resp.Diagnostics, tfvalue.Values(s.declared.attributes(), req.Config.Raw))
+}
 
-func (s *source) read(ctx context.Context, name string, arguments, attributes []api.Attribute, fetch fetch, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+func (s *source) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	if s.session == nil {
 		resp.Diagnostics.AddError("The provider is not configured", "Terraform asked to read a data source before it configured the provider.")
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, api.DefaultTimeout)
 	defer cancel()
-	config, err := s.session.WithShared(arguments, tfvalue.Object(req.Config.Raw), nil)
+	arguments, attributes := s.declared.arguments(), s.declared.attributes()
+	config := tfvalue.Values(attributes, req.Config.Raw)
+	warnUnserved(&resp.Diagnostics, attributes, config, nil)
+	config, err := withFallbacks(attributes, reconcile.WithGiven(attributes, config), nil)
+	if err == nil {
+		config, err = s.session.WithShared(arguments, config, nil)
+	}
 	var state value.Object
 	if err == nil {
-		state, err = fetch(ctx, config)
+		state, err = s.declared.fetch(ctx, s.session, config)
 	}
 	if engine := s.session.Engine; err != nil {
 		about := new(lifecycle.AttributeError)
 		errors.As(err, &about)
-		problem := diag.NewErrorDiagnostic("Cannot read "+engine.Provider.Name+"_"+name, sentence(engine.Client.RedactDistinct(err.Error())))
+		problem := diag.NewErrorDiagnostic("Cannot read "+engine.Provider.Name+"_"+s.name, sentence(engine.Client.RedactDistinct(err.Error())))
 		resp.Diagnostics.Append(onAttribute(arguments, about.Path, problem))
 		return
 	}
 	state = shown(&api.Resource{Attributes: attributes}, state)
-	for _, argument := range arguments {
-		if config[argument.Name] != nil {
-			state[argument.Name] = config[argument.Name]
+	for _, a := range attributes {
+		if config[a.Name] != nil && (a.Has(api.Unsent) || api.Find(arguments, a.Name) != nil) {
+			state[a.Name] = config[a.Name]
 		}
 	}
-	resp.State.Raw = tfvalue.Typed(req.Config.Raw.Type(), state, req.Config.Raw)
+	resp.State.Raw = tfvalue.Raw(attributes, req.Config.Raw.Type(), state, req.Config.Raw)
 }
 
 // withSecretOutputs adds to the arguments the outputs, and the one that takes the secrets out of those.
-func withSecretOutputs(arguments, outputs []api.Attribute) []api.Attribute {
+// Where an earlier provider had the data source, configurations expect every key to stay in its map.
+func withSecretOutputs(arguments, outputs []api.Attribute, earlier *api.Predecessor) []api.Attribute {
+	if earlier != nil {
+		return withOutputs(arguments, outputs)
+	}
 	return withSecretValues(withOutputs(arguments, outputs), outputs, api.Output, "The secrets in the maps and free-form values, by dotted path.")
 }
 
@@ -88,7 +123,7 @@ func asOutputs(attributes []api.Attribute) []api.Attribute {
 }
 
 func asOutput(a api.Attribute) api.Attribute {
-	a.Is = api.Output | a.Is&(api.Sensitive|api.Variant|api.Whole)
+	a.Is = api.Output | a.Is&(api.Sensitive|api.Variant|api.Whole|api.Block|api.ListOfOne|api.SetOfOne)
 	a.Attributes = asOutputs(a.Attributes)
 	if a.Elem != nil {
 		element := asOutput(*a.Elem)
@@ -123,23 +158,22 @@ func checkNamed(diags *diag.Diagnostics, r *api.Resource, config value.Object) {
 
 // objectSource looks up one of a resource's objects, by its keys or its natural keys.
 type objectSource struct {
-	source
 	declared *api.Resource
 	hooks    hooks
 }
 
-func (s *objectSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_" + s.declared.Name
+func (s objectSource) describe() (doc, deprecated, owner string) {
+	return s.declared.Doc, s.declared.Deprecated, "the " + api.Words(s.declared.Name)
 }
 
-func (s *objectSource) arguments() []api.Attribute {
+func (s objectSource) arguments() []api.Attribute {
 	var arguments []api.Attribute
 	for _, a := range s.declared.Attributes {
 		isParam := slices.ContainsFunc(s.declared.Read.Params, func(param api.Param) bool { return param.From == a.Name })
 		switch {
 		case a.Has(api.Shared) && (isParam || s.declared.IsKey(a.Name)):
-		case isOptionalEnd(s.declared, a.Name):
-			a.Is, a.GivenAt = api.Optional|a.Is&api.Sensitive, ""
+		case isOptionalEnd(s.declared, a.Name), a.Has(api.Fallback) && a.Default != "":
+			a.Is, a.GivenAt = api.Optional|a.Is&(api.Sensitive|api.Fallback), ""
 		case s.declared.IsKey(a.Name):
 			a.Is, a.GivenAt = api.Required|a.Is&api.Sensitive, ""
 		case !isParam:
@@ -150,43 +184,50 @@ func (s *objectSource) arguments() []api.Attribute {
 	return withLookup(s.declared, arguments)
 }
 
-func (s *objectSource) attributes() []api.Attribute {
+func (s objectSource) attributes() []api.Attribute {
 	outputs := asOutputs(s.declared.Attributes)
 	if s.declared.ID != "" {
 		outputs = withOutputs(outputs, []api.Attribute{*api.Find(s.declared.Attributes, "id")})
 	}
-	return withSecretOutputs(s.arguments(), outputs)
+	return withLocals(s.withKeysInBlocks(withSecretOutputs(s.arguments(), outputs, s.declared.Predecessor)), s.declared.SourceLocals)
 }
 
-func (s *objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: s.declared.Doc,
-		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes(), "the "+api.Words(s.declared.Name)),
+// withKeysInBlocks has each key written where the resource has it, if that is in a block.
+func (s objectSource) withKeysInBlocks(attributes []api.Attribute) []api.Attribute {
+	for _, key := range s.declared.Attributes {
+		name, field, _ := strings.Cut(key.GivenAt, ".")
+		holder := api.Find(attributes, name)
+		if holder == nil || !holder.Has(api.Block) {
+			continue
+		}
+		declared := api.Find(s.declared.Attributes, name)
+		holder.Is = holder.Is&^api.Output | api.Required
+		api.Find(holder.Attributes, field).Is = api.Find(declared.Attributes, field).Is & (api.Required | api.Optional | api.Sensitive)
+		root := api.Find(attributes, key.Name)
+		root.Is, root.GivenAt = root.Is|key.Is&api.Fallback, key.GivenAt
 	}
+	return attributes
 }
 
-func (s *objectSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	checkNamed(&resp.Diagnostics, s.declared, tfvalue.Object(req.Config.Raw))
+func (s objectSource) validate(diags *diag.Diagnostics, config value.Object) {
+	checkNamed(diags, s.declared, config)
 }
 
-func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	object := &lifecycle.Object{Session: s.session, Resource: s.declared}
-	s.read(s.hooks.intercept(ctx), s.declared.Name, s.arguments(), s.attributes(), object.Look, req, resp)
+func (s objectSource) fetch(ctx context.Context, session *lifecycle.Session, arguments value.Object) (value.Object, error) {
+	return (&lifecycle.Object{Session: session, Resource: s.declared}).Look(s.hooks.intercept(ctx), arguments)
 }
 
 // querySource reads a list, or something that is no resource.
 type querySource struct {
-	source
 	declared *api.DataSource
 }
 
-func (s *querySource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_" + s.declared.Name
+func (s querySource) describe() (doc, deprecated, owner string) {
+	return s.declared.Doc, s.declared.Deprecated, "the result"
 }
 
 // asResource describes the one object that it reads in the terms of a lookup.
-func (s *querySource) asResource() *api.Resource {
+func (s querySource) asResource() *api.Resource {
 	r := &api.Resource{Name: s.declared.Name, Read: &s.declared.Read, Lookup: s.declared.Lookup, Keys: wire.Placeholders(s.declared.Read.Path)}
 	for _, a := range s.declared.Arguments {
 		a.Is |= api.NeverRead
@@ -196,7 +237,7 @@ func (s *querySource) asResource() *api.Resource {
 	return r
 }
 
-func (s *querySource) arguments() []api.Attribute {
+func (s querySource) arguments() []api.Attribute {
 	if s.declared.Lookup == nil {
 		return s.declared.Arguments
 	}
@@ -204,7 +245,7 @@ func (s *querySource) arguments() []api.Attribute {
 }
 
 // result describes the answer or, for a list, each of its elements.
-func (s *querySource) result() []api.Attribute {
+func (s querySource) result() []api.Attribute {
 	attributes := s.declared.Attributes
 	if s.declared.Of != nil {
 		attributes = asOutputs(s.declared.Of.Attributes)
@@ -227,7 +268,7 @@ func withoutDynamic(attributes []api.Attribute) []api.Attribute {
 	return attributes
 }
 
-func (s *querySource) attributes() []api.Attribute {
+func (s querySource) attributes() []api.Attribute {
 	outputs := s.result()
 	if s.declared.Items != "" {
 		outputs = []api.Attribute{{
@@ -241,27 +282,22 @@ func (s *querySource) attributes() []api.Attribute {
 			arguments[i].Doc = "The `" + a.Name + "` parameter of the request."
 		}
 	}
-	return withSecretOutputs(arguments, outputs)
+	return withLocals(withSecretOutputs(arguments, outputs, s.declared.Predecessor), s.declared.Locals)
 }
 
-func (s *querySource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: s.declared.Doc,
-		DeprecationMessage:  s.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[schema.Attribute](s.attributes(), "the result"),
+func (s querySource) validate(diags *diag.Diagnostics, config value.Object) {
+	checkConfig(diags, s.arguments(), config)
+	checkNamed(diags, s.asResource(), config)
+}
+
+func (s querySource) fetch(ctx context.Context, session *lifecycle.Session, arguments value.Object) (state value.Object, err error) {
+	if s.declared.Lookup != nil {
+		state, err = (&lifecycle.Object{Session: session, Resource: s.asResource()}).Look(ctx, arguments)
+	} else {
+		state, err = session.Engine.Query(ctx, s.declared, s.result(), arguments)
 	}
-}
-
-func (s *querySource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	checkConfig(&resp.Diagnostics, s.arguments(), tfvalue.Object(req.Config.Raw))
-	checkNamed(&resp.Diagnostics, s.asResource(), tfvalue.Object(req.Config.Raw))
-}
-
-func (s *querySource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	s.read(ctx, s.declared.Name, s.arguments(), s.attributes(), func(ctx context.Context, arguments value.Object) (value.Object, error) {
-		if s.declared.Lookup != nil {
-			return (&lifecycle.Object{Session: s.session, Resource: s.asResource()}).Look(ctx, arguments)
-		}
-		return s.session.Engine.Query(ctx, s.declared, s.result(), arguments)
-	}, req, resp)
+	if err == nil && s.declared.ID != "" {
+		state["id"] = wire.Fill(s.declared.ID, value.Merge(state, only(arguments, has(arguments))))
+	}
+	return state, err
 }

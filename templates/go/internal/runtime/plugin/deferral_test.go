@@ -3,7 +3,6 @@ package plugin
 import (
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -27,7 +26,7 @@ func TestUnknownSettingsDefer(t *testing.T) {
 		version           string
 		allowed, deferred bool
 	}{{"1.15.0", true, true}, {"1.15.0", false, false}, {"1.11.2", true, false}} {
-		server := providerserver.NewProtocol6(New(declared, &hook.Provider{}, "test")())()
+		server := NewServer(declared, &hook.Provider{}, "test")
 		schemas, _ := server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 		configured, _ := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{
 			TerraformVersion: test.version, Config: objectOf(schemas.Provider, map[string]any{"endpoint": tftypes.UnknownValue}),

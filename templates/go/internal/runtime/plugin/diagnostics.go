@@ -19,9 +19,17 @@ func onAttribute(attributes []api.Attribute, dotted string, diagnostic diag.Diag
 	if root := api.Find(attributes, names[0]); root == nil || root.HoldsSecret() {
 		return diagnostic
 	}
-	at := path.Root(names[0])
-	for _, name := range names[1:] {
-		at = at.AtName(name)
+	at := path.Empty()
+	for i, name := range names {
+		a := api.Find(attributes, name)
+		if at, attributes = at.AtName(name), nil; a == nil {
+			continue
+		}
+		if attributes = a.Attributes; a.Has(api.SetOfOne) {
+			break
+		} else if a.Has(api.ListOfOne) && i < len(names)-1 {
+			at = at.AtListIndex(0)
+		}
 	}
 	return diag.WithPath(at, diagnostic)
 }

@@ -83,12 +83,15 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: shared.Client.Redact(detail)})
 	}
 	s.Engine.Hide(s.Resource.Attributes, shared.Config, shared.Prior)
-	var arounds []hook.Around
+	arounds := []hook.Around{s.fallbacks}
+	if s.oldState != nil {
+		arounds = slices.Insert(arounds, 0, s.oldState.Around(s.Object, s.verb))
+	}
 	for _, one := range s.hooks {
 		byVerb := map[string]hook.Around{"plan": one.Plan, "create": one.Create, "read": one.Read, "update": one.Update, "delete": one.Delete}
 		arounds = append(arounds, redacting(byVerb[s.verb]))
 	}
-	arounds = append(arounds, s.hookCalls, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.importedLabels, s.writeOnly)
+	arounds = append(arounds, s.hookCalls, s.deletionPolicy, s.aliases, s.passwords, s.secretValues, s.labels, s.importedLabels, s.writeOnly, s.unseen)
 	err := nested(s.ctx, shared, arounds, own)
 	s.report(err)
 	return err

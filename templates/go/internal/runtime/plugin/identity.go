@@ -32,20 +32,46 @@ func hasIdentity(r *api.Resource) bool {
 
 func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	attributes := map[string]identityschema.Attribute{}
+	var earlier []api.Attribute
+	if r.declared.Predecessor != nil {
+		earlier = r.declared.Predecessor.Identity
+	}
+	for _, a := range earlier {
+		attributes[a.Name] = identityAttribute(&a, true, "A part of the identity that earlier releases had.")
+	}
 	for _, key := range r.declared.ImportKeys() {
 		a := api.Find(r.declared.Attributes, key)
-		optional := a.Has(api.Shared) || isOptionalEnd(r.declared, key)
-		doc := a.Description("the " + api.Words(r.declared.Name))
-		switch a.Type {
-		case api.Integer, api.Number:
-			attributes[key] = identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
-		case api.Bool:
-			attributes[key] = identityschema.BoolAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
-		default:
-			attributes[key] = identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
-		}
+		// An import may give the earlier identity alone.
+		optional := a.Has(api.Shared|api.Fallback) || isOptionalEnd(r.declared, key) || earlier != nil && api.Find(earlier, key) == nil
+		attributes[key] = identityAttribute(a, optional, a.Description("the "+api.Words(r.declared.Name)))
 	}
-	resp.IdentitySchema = identityschema.Schema{Version: int64(len(r.declared.Upgrades)), Attributes: attributes}
+	resp.IdentitySchema = identityschema.Schema{Version: firstIdentityVersion(r.declared) + int64(len(r.declared.Upgrades)), Attributes: attributes}
+}
+
+func identityAttribute(a *api.Attribute, optional bool, doc string) identityschema.Attribute {
+	switch a.Type {
+	case api.Integer, api.Number:
+		return identityschema.NumberAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
+	case api.Bool:
+		return identityschema.BoolAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
+	}
+	return identityschema.StringAttribute{RequiredForImport: !optional, OptionalForImport: optional, Description: doc}
+}
+
+func firstIdentityVersion(r *api.Resource) int64 {
+	if r.Predecessor == nil {
+		return 0
+	}
+	return r.Predecessor.IdentityVersion
+}
+
+// keysIn returns the keys of the object that an import names by its identity. An earlier identity may be just the import ID.
+func (s *step) keysIn(identity value.Object) (value.Object, error) {
+	keys := s.declared.ImportKeys()
+	if id, isText := identity["id"].(string); isText && !slices.Contains(keys, "id") {
+		return s.KeysFor(s.ctx, id)
+	}
+	return withFallbacks(s.declared.Attributes, only(identity, func(name string) bool { return slices.Contains(keys, name) }), nil)
 }
 
 // isOptionalEnd reports whether a key is one of several ways to name a link's other end.

@@ -65,7 +65,7 @@ func (l *declaredList) List(ctx context.Context, req list.ListRequest, stream *l
 				if found, err = l.imported(ctx, lifecycle.ImportID(l.declared, found)); found == nil {
 					continue
 				}
-				result.Resource.Raw = tfvalue.Typed(result.Resource.Schema.Type().TerraformType(ctx), found)
+				result.Resource.Raw = tfvalue.Raw(l.declared.Attributes, result.Resource.Schema.Type().TerraformType(ctx), found)
 			}
 			results = append(results, result)
 		}

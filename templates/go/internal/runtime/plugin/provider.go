@@ -3,6 +3,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -23,11 +24,6 @@ import (
 
 // feignsDeferral matches the versions of OpenTofu that allow a deferral, and then fail on it or take it for a plan.
 var feignsDeferral = regexp.MustCompile(`^1\.11\.[0-4]$`)
-
-// New returns the constructor that providerserver.Serve takes.
-func New(declared *api.Provider, hooks *hook.Provider, version string) func() provider.Provider {
-	return func() provider.Provider { return &declaredProvider{declared, hooks, version} }
-}
 
 type declaredProvider struct {
 	declared *api.Provider
@@ -61,12 +57,14 @@ func (p *declaredProvider) Configure(ctx context.Context, req provider.Configure
 // served yields each resource under each of its names, with its hooks.
 func (p *declaredProvider) served(yield func(*api.Resource, hooks) bool) {
 	for _, declared := range p.declared.Resources {
-		for _, name := range append([]string{declared.Name}, declared.Aliases...) {
+		for _, name := range slices.Concat([]string{declared.Name}, declared.OtherNames, declared.Aliases) {
 			named := declared
 			if name != declared.Name {
 				alias := *declared
-				alias.Name, alias.Deprecated = name, fmt.Sprintf("Use %s_%s, with a moved block. This name will be removed in the next major version.", p.declared.Name, declared.Name)
-				named = &alias
+				alias.Name, alias.SourceName, named = name, "", &alias
+			}
+			if slices.Contains(declared.Aliases, name) {
+				named.Deprecated = fmt.Sprintf("Use %s_%s, with a moved block. This name will be removed in the next major version.", p.declared.Name, declared.Name)
 			}
 			if !yield(named, p.hooks.ByResource[declared.Name]) {
 				return
@@ -78,22 +76,32 @@ func (p *declaredProvider) served(yield func(*api.Resource, hooks) bool) {
 func (p *declaredProvider) Resources(context.Context) []func() resource.Resource {
 	var constructors []func() resource.Resource
 	for declared, hooks := range p.served {
-		constructors = append(constructors, func() resource.Resource { return newResource(p.declared.Name, declared, hooks) })
+		constructors = append(constructors, func() resource.Resource { return p.newResource(declared, hooks) })
 	}
 	return append(constructors, p.hooks.Resources...)
 }
 
-func (p *declaredProvider) DataSources(context.Context) []func() datasource.DataSource {
-	var constructors []func() datasource.DataSource
+// sources yields each data source under each of its names.
+func (p *declaredProvider) sources(yield func(string, declaredSource) bool) {
 	for declared, hooks := range p.served {
-		if declared.Read != nil {
-			constructors = append(constructors, func() datasource.DataSource {
-				return &objectSource{declared: declared, hooks: hooks}
-			})
+		name := cmp.Or(declared.SourceName, declared.Name)
+		if declared.Read != nil && !yield(name, objectSource{declared, hooks}) {
+			return
 		}
 	}
 	for _, declared := range p.declared.DataSources {
-		constructors = append(constructors, func() datasource.DataSource { return &querySource{declared: declared} })
+		for _, name := range append([]string{declared.Name}, declared.OtherNames...) {
+			if !yield(name, querySource{declared}) {
+				return
+			}
+		}
+	}
+}
+
+func (p *declaredProvider) DataSources(context.Context) []func() datasource.DataSource {
+	var constructors []func() datasource.DataSource
+	for name, declared := range p.sources {
+		constructors = append(constructors, func() datasource.DataSource { return &source{name: name, declared: declared} })
 	}
 	return append(constructors, p.hooks.DataSources...)
 }

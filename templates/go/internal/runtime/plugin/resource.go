@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
@@ -26,11 +27,15 @@ type declaredResource struct {
 	provider string
 	declared *api.Resource
 	hooks    hooks
+	oldState hook.OldState
 	session  *lifecycle.Session
 }
 
-func newResource(provider string, declared *api.Resource, hooks hooks) resource.Resource {
-	r := &declaredResource{provider: provider, declared: hooks.extend(declared), hooks: hooks}
+func (p *declaredProvider) newResource(declared *api.Resource, hooks hooks) resource.Resource {
+	r := &declaredResource{provider: p.declared.Name, declared: hooks.extend(declared), hooks: hooks}
+	if declared.Predecessor != nil {
+		r.oldState = p.hooks.OldState
+	}
 	if hasIdentity(declared) {
 		return identifiedResource{r}
 	}
@@ -44,14 +49,19 @@ func (r *declaredResource) Metadata(_ context.Context, req resource.MetadataRequ
 }
 
 func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes := tfvalue.Attributes[schema.Attribute](r.declared.Attributes, "the "+api.Words(r.declared.Name))
-	attributes[timeoutsName] = timeoutsAttribute(r.declared)
+	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](r.declared.Attributes, "the "+api.Words(r.declared.Name))
 	resp.Schema = schema.Schema{
-		Version:             int64(len(r.declared.Upgrades)),
+		Version:             r.declared.Version(),
 		MarkdownDescription: r.declared.Doc,
 		DeprecationMessage:  r.declared.Deprecated,
 		Attributes:          attributes,
+		Blocks:              blocks,
 	}
+	addTimeouts(&resp.Schema, r.declared)
+}
+
+func (r *declaredResource) values(raw tftypes.Value) value.Object {
+	return tfvalue.Values(r.declared.Attributes, raw)
 }
 
 func (r *declaredResource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
@@ -59,7 +69,7 @@ func (r *declaredResource) Configure(_ context.Context, req resource.ConfigureRe
 }
 
 func (r *declaredResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	config := tfvalue.Object(req.Config.Raw)
+	config := r.values(req.Config.Raw)
 	checkConfig(&resp.Diagnostics, r.declared.Attributes, config)
 	checkTimeouts(&resp.Diagnostics, config)
 	r.hooks.validate(&resp.Diagnostics, config)
@@ -69,7 +79,7 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if r.session == nil {
 		return
 	}
-	config, prior := tfvalue.Object(req.Config.Raw), tfvalue.Object(req.State.Raw)
+	config, prior := r.values(req.Config.Raw), r.values(req.State.Raw)
 	step := r.begin(ctx, "plan", req.Private, config, &resp.Diagnostics)
 	if step == nil {
 		return
@@ -105,11 +115,15 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		data, _ := step.Memory.Marshal()
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, memoryKey, data)...)
 	}
+	if len(r.hooks) == 0 {
+		warnUnserved(&resp.Diagnostics, r.declared.Attributes, config, prior)
+	}
+	step.noteDeparture(config, shared.Plan)
 	planned := value.Merge(shared.Plan, value.Object{timeoutsName: config[timeoutsName]})
 	if !value.Equal(value.Merge(prior, shared.Plan), prior) {
-		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)
+		resp.Plan.Raw = tfvalue.Raw(r.declared.Attributes, req.Plan.Raw.Type(), planned, req.Config.Raw, req.State.Raw)
 	} else {
-		resp.Plan.Raw = tfvalue.Typed(req.Plan.Raw.Type(), planned, req.State.Raw)
+		resp.Plan.Raw = tfvalue.Raw(r.declared.Attributes, req.Plan.Raw.Type(), planned, req.State.Raw)
 	}
 	for _, name := range shared.Replace {
 		resp.RequiresReplace.Append(path.Root(name))
@@ -117,13 +131,13 @@ func (r *declaredResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 }
 
 func (r *declaredResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	plan := tfvalue.Object(req.Plan.Raw)
+	plan := r.values(req.Plan.Raw)
 	step := r.begin(ctx, "create", resp.Private, plan, &resp.Diagnostics)
 	if step == nil {
 		return
 	}
 	defer step.cancel()
-	shared := &hook.Step{Config: tfvalue.Object(req.Config.Raw), Plan: plan}
+	shared := &hook.Step{Config: r.values(req.Config.Raw), Plan: plan}
 	_ = step.run(shared, func() (err error) {
 		shared.State, err = step.Create(step.ctx, shared.Config, shared.Plan)
 		return err
@@ -134,7 +148,7 @@ func (r *declaredResource) Create(ctx context.Context, req resource.CreateReques
 }
 
 func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	prior := tfvalue.Object(req.State.Raw)
+	prior := r.values(req.State.Raw)
 	step := r.begin(ctx, "read", req.Private, prior, &resp.Diagnostics)
 	if step == nil {
 		return
@@ -156,15 +170,15 @@ func (r *declaredResource) Read(ctx context.Context, req resource.ReadRequest, r
 }
 
 func (r *declaredResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	plan := tfvalue.Object(req.Plan.Raw)
+	plan := r.values(req.Plan.Raw)
 	step := r.begin(ctx, "update", req.Private, plan, &resp.Diagnostics)
 	if step == nil {
 		return
 	}
 	defer step.cancel()
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refusalKey, nil)...)
-	prior := tfvalue.Object(req.State.Raw)
-	shared := &hook.Step{Config: tfvalue.Object(req.Config.Raw), Prior: prior, Plan: plan, State: prior}
+	prior := r.values(req.State.Raw)
+	shared := &hook.Step{Config: r.values(req.Config.Raw), Prior: prior, Plan: plan, State: prior}
 	_ = step.run(shared, func() (err error) {
 		shared.State, err = step.Update(step.ctx, shared.Config, shared.Plan, shared.Prior)
 		return err
@@ -173,7 +187,7 @@ func (r *declaredResource) Update(ctx context.Context, req resource.UpdateReques
 }
 
 func (r *declaredResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state := tfvalue.Object(req.State.Raw)
+	state := r.values(req.State.Raw)
 	if step := r.begin(ctx, "delete", req.Private, state, &resp.Diagnostics); step != nil {
 		defer step.cancel()
 		shared := &hook.Step{Prior: state}
@@ -190,7 +204,7 @@ func (r *declaredResource) ImportState(ctx context.Context, req resource.ImportS
 	var keys, state value.Object
 	var err error
 	if req.ID == "" && req.Identity != nil {
-		keys = tfvalue.Object(req.Identity.Raw)
+		keys, err = step.keysIn(tfvalue.Object(req.Identity.Raw))
 	} else {
 		keys, err = step.KeysFor(step.ctx, req.ID)
 	}

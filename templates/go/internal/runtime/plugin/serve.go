@@ -31,6 +31,11 @@ func Serve(declared *api.Provider, hooks *hook.Provider, version, address string
 	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return newServer(declared, hooks, version) }, options...)
 }
 
+// NewServer returns the provider's side of the protocol, for a test or a mux to serve.
+func NewServer(declared *api.Provider, hooks *hook.Provider, version string) tfprotov6.ProviderServer {
+	return newServer(declared, hooks, version)
+}
+
 func newServer(declared *api.Provider, hooks *hook.Provider, version string) server {
 	p := &declaredProvider{declared, hooks, version}
 	return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
@@ -60,17 +65,17 @@ func (s server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrade
 			continue
 		}
 		var described resource.SchemaResponse
-		newResource(s.provider.declared.Name, declared, hooks).Schema(ctx, resource.SchemaRequest{}, &described)
+		s.provider.newResource(declared, hooks).Schema(ctx, resource.SchemaRequest{}, &described)
 		objectType := described.Schema.Type().TerraformType(ctx)
 		raw, err := resp.UpgradedState.Unmarshal(objectType)
 		if err != nil {
 			return nil, err
 		}
-		stored := tfvalue.Object(raw)
+		stored := tfvalue.Values(declared.Attributes, raw)
 		state := withSecretsApart(withoutAliases(declared.Attributes), folded(declared.Attributes, stored))
 		state = mirrored(declared.Attributes, withoutPasswords(declared, state, freeform.SecretValues(declared.Attributes) != nil))
 		if !value.Equal(state, stored) {
-			upgraded, err := tfprotov6.NewDynamicValue(objectType, tfvalue.Typed(objectType, state, raw))
+			upgraded, err := tfprotov6.NewDynamicValue(objectType, tfvalue.Raw(declared.Attributes, objectType, state, raw))
 			resp.UpgradedState = &upgraded
 			return resp, err
 		}

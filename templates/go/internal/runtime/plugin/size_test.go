@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -52,7 +51,7 @@ func liveWithLongList(t testing.TB, kind api.Type, key string, size int) {
 	}}}
 	backend := httptest.NewServer(roster())
 	defer backend.Close()
-	server, ctx := providerserver.NewProtocol6(New(declared, &hook.Provider{}, "test")())(), t.Context()
+	server, ctx := NewServer(declared, &hook.Provider{}, "test"), t.Context()
 	check := func(diags []*tfprotov6.Diagnostic, err error) {
 		t.Helper()
 		if err != nil || len(diags) > 0 {

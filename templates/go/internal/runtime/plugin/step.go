@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/tfvalue"
@@ -37,6 +38,7 @@ type step struct {
 	// declared is the resource as Terraform sees it. The lifecycle's may lack what the built-in hooks see to.
 	declared *api.Resource
 	hooks    hooks
+	oldState hook.OldState
 	verb     string
 	limit    time.Duration
 	timeouts any
@@ -64,6 +66,7 @@ func (r *declaredResource) begin(ctx context.Context, verb string, private priva
 		Object:   &lifecycle.Object{Session: r.session, Resource: r.declared, Memory: memory},
 		declared: r.declared,
 		hooks:    r.hooks,
+		oldState: r.oldState,
 		verb:     verb,
 		limit:    timeoutOf(r.declared, verb, values),
 		timeouts: values[timeoutsName],
@@ -85,7 +88,7 @@ func (s *step) report(err error) {
 	}
 	detail := sentence(redact(err.Error()))
 	if errors.Is(err, context.DeadlineExceeded) && s.ctx.Err() != nil {
-		detail += fmt.Sprintf("\n\nThe step ran out of time after %s. To allow more, set %s = { %s = \"…\" }.", s.limit, timeoutsName, timeoutFor(s.verb))
+		detail += fmt.Sprintf("\n\nThe step ran out of time after %s. To allow more, set %s.", s.limit, timeoutExample(s.declared, s.verb))
 	}
 	path := engine.Blame(s.Resource.Attributes, err)
 	if about := new(lifecycle.AttributeError); errors.As(err, &about) {
@@ -98,7 +101,7 @@ func (s *step) report(err error) {
 func (s *step) save(values value.Object, state *tfsdk.State, identity *tfsdk.ResourceIdentity, private privateState, earlier ...tftypes.Value) {
 	// A hook may have left part of the plan unknown.
 	values = value.Merge(reconcile.Fill(s.declared.Attributes, values, nil), value.Object{timeoutsName: s.timeouts})
-	state.Raw = tfvalue.Typed(state.Schema.Type().TerraformType(s.ctx), values, earlier...)
+	state.Raw = tfvalue.Raw(s.declared.Attributes, state.Schema.Type().TerraformType(s.ctx), values, earlier...)
 	setIdentity(s.ctx, identity, values)
 	data, err := s.Memory.Marshal()
 	if err != nil {

@@ -24,7 +24,8 @@ func defaultTimeouts(r *api.Resource) map[string]time.Duration {
 	}
 }
 
-func timeoutsAttribute(r *api.Resource) schema.Attribute {
+func addTimeouts(to *schema.Schema, r *api.Resource) {
+	const doc = "Limits on each step, its retries and waits included, such as `30s` or `1h30m`."
 	attributes := map[string]schema.Attribute{}
 	for verb, limit := range defaultTimeouts(r) {
 		attributes[verb] = schema.StringAttribute{
@@ -32,11 +33,20 @@ func timeoutsAttribute(r *api.Resource) schema.Attribute {
 			MarkdownDescription: fmt.Sprintf("How long a %s may take. The default is `%s`.", verb, limit),
 		}
 	}
-	return schema.SingleNestedAttribute{
-		Optional:            true,
-		Attributes:          attributes,
-		MarkdownDescription: "Limits on each step, its retries and waits included, such as `30s` or `1h30m`.",
+	if !r.Timeouts.AsBlock {
+		to.Attributes[timeoutsName] = schema.SingleNestedAttribute{Optional: true, Attributes: attributes, MarkdownDescription: doc}
+		return
 	}
+	attributes["default"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The limit on each step that has none of its own."}
+	to.Blocks[timeoutsName] = schema.SingleNestedBlock{Attributes: attributes, MarkdownDescription: doc}
+}
+
+// timeoutExample shows how a step is given more time.
+func timeoutExample(r *api.Resource, verb string) string {
+	if r.Timeouts.AsBlock {
+		return fmt.Sprintf(`%s { %s = "…" }`, timeoutsName, timeoutFor(verb))
+	}
+	return fmt.Sprintf(`%s = { %s = "…" }`, timeoutsName, timeoutFor(verb))
 }
 
 // timeoutFor names the timeout that bounds a step. Plans and imports only read.
@@ -49,7 +59,8 @@ func timeoutFor(verb string) string {
 
 func timeoutOf(r *api.Resource, verb string, values value.Object) time.Duration {
 	name := timeoutFor(verb)
-	text, _ := value.Fields(values[timeoutsName])[name].(string)
+	limits := value.Fields(values[timeoutsName])
+	text, _ := cmp.Or(limits[name], limits["default"]).(string)
 	if limit, err := time.ParseDuration(text); err == nil {
 		return limit
 	}

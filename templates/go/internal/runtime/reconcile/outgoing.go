@@ -108,7 +108,7 @@ func (o *outgoing) object(parent *api.Attribute, in scope, chosen, plan, base va
 				send = o.repeats(parent, a, at, v, true)
 			}
 		case a.Has(api.Variant) && variantChosen:
-		case at.inCollection && at.sent != nil && !at.frozen:
+		case at.inCollection && (at.sent != nil || chosen != nil && a.Has(api.NotComputed)) && !at.frozen:
 			send = o.clearsWithin(at.path) || o.keepsNull(a, at, base)
 		case !at.inCollection && removal != nil && len(removal.ways) > 0:
 			v, send = o.undo(a, at, removal, plan[a.Name], base[a.Name])

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/value"
+	"terraform-provider-template/internal/runtime/wire"
 )
 
 // Proposal is a plan for one resource.
@@ -114,6 +115,8 @@ func (p *planner) object(attributes []api.Attribute, in scope, config, prior val
 		switch {
 		case config[a.Name] != nil:
 			planned[a.Name] = p.configured(a, at, config[a.Name], old)
+		case a.IsNeverFilled() || a.Has(api.Inherited):
+			planned[a.Name] = p.unfilled(a, at, old)
 		case !a.IsComputed():
 			planned[a.Name] = nil
 		case prior == nil:
@@ -130,6 +133,20 @@ func (p *planner) object(attributes []api.Attribute, in scope, config, prior val
 		}
 	}
 	return planned
+}
+
+// unfilled plans an input that is not configured, and that cannot be unknown. It leaves state only if it leaves the server.
+func (p *planner) unfilled(a *api.Attribute, at scope, prior any) any {
+	wasConfigured := at.sent != nil || !at.inCollection && p.memory.Configured[at.path] != nil
+	switch {
+	case a.Has(api.Variant):
+		return nil
+	case at.frozen && !at.unread:
+		return prior
+	case wasConfigured, at.inCollection && a.Has(api.NotComputed) && !wire.IsZero(a, prior):
+		return nil
+	}
+	return prior
 }
 
 func (p *planner) configured(a *api.Attribute, at scope, config, prior any) any {
@@ -200,7 +217,7 @@ func (p *planner) removed(removal *Removal, prior any) any {
 	case way.byLeaf:
 		planned := value.Merge(value.Fields(prior))
 		for _, field := range api.InSchema(a.Attributes) {
-			if within := p.removals[join(removal.Path, field.Name)]; within != nil && field.IsComputed() {
+			if within := p.removals[join(removal.Path, field.Name)]; within != nil && field.IsComputed() && !field.IsNeverFilled() {
 				planned[field.Name] = p.removed(within, planned[field.Name])
 			} else if within != nil {
 				planned[field.Name] = nil

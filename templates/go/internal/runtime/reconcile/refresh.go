@@ -56,6 +56,8 @@ func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.O
 			record.check(a, at.frozen, got)
 		}
 		switch {
+		case prior != nil && record == nil && !r.memory.Imported && isLeftOut(a, old):
+			state[a.Name] = old
 		case a.Has(api.NeverRead | api.URLOnly | api.Parent):
 			state[a.Name] = old
 			if old == nil && (r.memory.Imported || a.IsComputed()) {
@@ -74,6 +76,11 @@ func (r refresher) object(parent *api.Attribute, in scope, prior, answer value.O
 		}
 	}
 	return state
+}
+
+// isLeftOut reports whether state has no value for an input that only a configuration may fill in.
+func isLeftOut(a *api.Attribute, prior any) bool {
+	return a.IsNeverFilled() && !a.Has(api.Required) && (prior == nil || a.Has(api.Inherited) && wire.IsZero(a, prior))
 }
 
 // align returns the answer, in the prior value's order and form wherever the two mean the same.

@@ -40,7 +40,7 @@ func respelled(a *api.Attribute, sent, answer string) bool {
 		return true
 	}
 	x, y := value.Canonical(sent), value.Canonical(answer)
-	return x == y || a.Type == api.Number && sameFloat(x, y) || sameAmount(x, y) || sameAmount(y, x) || sameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
+	return x == y || a.Type == api.Number && sameFloat(x, y) || sameAmount(x, y) || sameAmount(y, x) || SameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
 		strings.EqualFold(shortColour.ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
 		!a.Has(api.Ordered) && sameItems(sent, answer)
 }
@@ -70,8 +70,8 @@ func sameFloat(x, y string) bool {
 	return badP == nil && badQ == nil && p == q
 }
 
-// sameQuantity allows for a number in another unit: 1024Mi and 1Gi, or 0.5 and 500m.
-func sameQuantity(x, y string) bool {
+// SameQuantity allows for a number in another unit: 1024Mi and 1Gi, or 0.5 and 500m.
+func SameQuantity(x, y string) bool {
 	amount := func(text string) *big.Rat {
 		parts := quantity.FindStringSubmatch(text)
 		if parts == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/transport"
 )
 
@@ -29,6 +30,7 @@ const (
 	number
 	list
 	dictionary
+	flag
 )
 
 var (
@@ -73,6 +75,9 @@ func argumentsOf(decl *api.Provider) []argument {
 		all = append(all, oauth2Arguments...)
 	}
 	all = append(all, connectionArguments...)
+	if _, isOffered := decl.Arguments["insecure"]; isOffered {
+		all = append(all, argument{name: "insecure", kind: flag, doc: "Whether to accept any certificate from the API. Whoever is between can then read the credentials."})
+	}
 	if decl.DefaultLabels {
 		all = append(all, argument{name: "default_labels", kind: dictionary, doc: "Labels for every resource that has `labels`. A resource's own win."})
 	}
@@ -119,23 +124,52 @@ func variableName(decl *api.Provider, name string) string {
 	return strings.ToUpper(strings.ReplaceAll(decl.Name+"_"+name, "-", "_"))
 }
 
-// Schema describes the provider block. Every argument is optional, as each has an environment variable.
-func Schema(decl *api.Provider) schema.Schema {
-	attributes := map[string]schema.Attribute{}
-	for _, a := range argumentsOf(decl) {
-		doc := fmt.Sprintf("%s Can also be set with `%s`.", sentence(a.doc), variableName(decl, a.name))
-		switch a.kind {
-		case text:
-			attributes[a.name] = schema.StringAttribute{Optional: true, Sensitive: a.sensitive, MarkdownDescription: doc}
-		case integer:
-			attributes[a.name] = schema.Int64Attribute{Optional: true, MarkdownDescription: doc}
-		case number:
-			attributes[a.name] = schema.Float64Attribute{Optional: true, MarkdownDescription: doc}
-		case list:
-			attributes[a.name] = schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: doc}
-		case dictionary:
-			attributes[a.name] = schema.MapAttribute{Optional: true, Sensitive: a.sensitive, ElementType: types.StringType, MarkdownDescription: doc}
+// variablesOf lists all that set an argument. Its own comes first, since the tests rely on that to stay away from production.
+func variablesOf(decl *api.Provider, name string) []string {
+	return append([]string{variableName(decl, name)}, decl.Arguments[name].Env...)
+}
+
+// namesOf lists what the provider block calls an argument. It yields its own name to another argument that is given that.
+func namesOf(decl *api.Provider, name string) []string {
+	names := []string{name}
+	for own, other := range decl.Arguments {
+		if other.Name == name && own != name {
+			names = nil
 		}
 	}
-	return schema.Schema{MarkdownDescription: decl.Doc, Attributes: attributes}
+	if api.Find(decl.Locals, name) != nil {
+		names = nil
+	}
+	if other := decl.Arguments[name].Name; other != "" && other != name {
+		names = append(names, other)
+	}
+	return names
+}
+
+// Schema describes the provider block. Every argument is optional, as each has an environment variable.
+func Schema(decl *api.Provider) schema.Schema {
+	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](decl.Locals, "the provider")
+	for _, a := range argumentsOf(decl) {
+		doc := fmt.Sprintf("%s Can also be set with `%s`.", sentence(a.doc), strings.Join(variablesOf(decl, a.name), "` or `"))
+		for _, name := range namesOf(decl, a.name) {
+			attributes[name] = a.attribute(doc)
+		}
+	}
+	return schema.Schema{MarkdownDescription: decl.Doc, Attributes: attributes, Blocks: blocks}
+}
+
+func (a argument) attribute(doc string) schema.Attribute {
+	switch a.kind {
+	case integer:
+		return schema.Int64Attribute{Optional: true, MarkdownDescription: doc}
+	case number:
+		return schema.Float64Attribute{Optional: true, MarkdownDescription: doc}
+	case list:
+		return schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: doc}
+	case dictionary:
+		return schema.MapAttribute{Optional: true, Sensitive: a.sensitive, ElementType: types.StringType, MarkdownDescription: doc}
+	case flag:
+		return schema.BoolAttribute{Optional: true, MarkdownDescription: doc}
+	}
+	return schema.StringAttribute{Optional: true, Sensitive: a.sensitive, MarkdownDescription: doc}
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -37,7 +38,8 @@ type Wrap = func(http.RoundTripper) http.RoundTripper
 
 // Configure reads the provider block. It does not reach the network. The settings are nil if there is an error.
 func Configure(ctx context.Context, decl *api.Provider, version string, config tfsdk.Config, wrap Wrap) (*Settings, diag.Diagnostics) {
-	v := &values{decl: decl, block: blockOf(decl, config.Raw)}
+	v := &values{decl: decl}
+	v.readBlock(config.Raw)
 	settings := &Settings{Shared: v.shared()}
 	if unknown := strings.Join(v.unknown(), ", "); unknown != "" {
 		// A default or the environment could stand for another server or account than the one meant.
@@ -54,22 +56,23 @@ func Configure(ctx context.Context, decl *api.Provider, version string, config t
 	return settings, v.diags
 }
 
-// blockOf has an entry for every argument, even if the block as a whole is null or unknown.
-func blockOf(decl *api.Provider, raw tftypes.Value) map[string]tftypes.Value {
+// readBlock makes an entry for every argument, under its own name, even if the block as a whole is null or unknown.
+func (v *values) readBlock(raw tftypes.Value) {
 	var given map[string]tftypes.Value
 	var absent any
 	if !raw.IsNull() && raw.As(&given) != nil {
 		absent = tftypes.UnknownValue
 	}
-	block := map[string]tftypes.Value{}
-	for _, argument := range argumentsOf(decl) {
-		value, ok := given[argument.name]
-		if !ok {
-			value = tftypes.NewValue(tftypes.String, absent)
+	v.block = map[string]tftypes.Value{}
+	for _, argument := range argumentsOf(v.decl) {
+		v.block[argument.name] = tftypes.NewValue(tftypes.String, absent)
+		names := slices.DeleteFunc(namesOf(v.decl, argument.name), func(name string) bool { return given[name].IsNull() })
+		if len(names) > 1 {
+			v.diags.AddError("Invalid provider configuration", strings.Join(names, " and ")+" are the same argument. Set one of them.")
+		} else if len(names) == 1 {
+			v.block[argument.name] = given[names[0]]
 		}
-		block[argument.name] = value
 	}
-	return block
 }
 
 // labels lays the block's default labels over those in the environment, which are a JSON object.
@@ -125,6 +128,7 @@ func (v *values) client(version string, wrap Wrap) *transport.Client {
 			CACertificate:     v.get("ca_certificate"),
 			ClientCertificate: v.get("client_certificate"),
 			ClientKey:         v.get("client_key"),
+			Insecure:          v.flag("insecure"),
 		},
 		MaxRetries:        v.count("max_retries", transport.DefaultMaxRetries),
 		RequestsPerSecond: v.rate("requests_per_second"),

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -26,10 +27,11 @@ type values struct {
 	diags diag.Diagnostics
 }
 
-// scalar gives a string or a number as text, and "" for anything else.
+// scalar gives a string, a number or a boolean as text, and "" for anything else.
 func scalar(value tftypes.Value) string {
 	var text string
 	var number big.Float
+	var truth bool
 	switch {
 	case value.IsNull() || !value.IsKnown():
 		return ""
@@ -37,6 +39,8 @@ func scalar(value tftypes.Value) string {
 		return text
 	case value.As(&number) == nil:
 		return number.Text('f', -1)
+	case value.As(&truth) == nil:
+		return strconv.FormatBool(truth)
 	}
 	return ""
 }
@@ -56,8 +60,10 @@ func (v *values) get(name string) string {
 }
 
 func (v *values) environment(name string) string {
-	if value := os.Getenv(variableName(v.decl, name)); value != "" {
-		return value
+	for _, variable := range variablesOf(v.decl, name) {
+		if value := os.Getenv(variable); value != "" {
+			return value
+		}
 	}
 	// People use the two words for the same thing.
 	twin := map[string]string{"token": "api_key", "api_key": "token"}[name]
@@ -80,8 +86,9 @@ func (v *values) unknown() []string {
 
 // reject reports a fault where the value came from. The problem completes a sentence.
 func (v *values) reject(name, problem string) {
-	if os.Getenv(variableName(v.decl, name)) != "" && !v.inBlock(name) {
-		v.diags.AddError("Invalid "+name, fmt.Sprintf("The environment variable %s %s.", variableName(v.decl, name), problem))
+	variables := variablesOf(v.decl, name)
+	if at := slices.IndexFunc(variables, func(variable string) bool { return os.Getenv(variable) != "" }); at >= 0 && !v.inBlock(name) {
+		v.diags.AddError("Invalid "+name, fmt.Sprintf("The environment variable %s %s.", variables[at], problem))
 	} else {
 		v.diags.AddAttributeError(path.Root(name), "Invalid "+name, fmt.Sprintf("The provider's %s %s.", name, problem))
 	}
@@ -103,6 +110,14 @@ func (v *values) count(name string, fallback int) int {
 		v.reject(name, "must be a whole number, 0 or more")
 	}
 	return count
+}
+
+func (v *values) flag(name string) bool {
+	truth, err := strconv.ParseBool(cmp.Or(v.get(name), "false"))
+	if err != nil {
+		v.reject(name, "must be true or false")
+	}
+	return truth
 }
 
 func (v *values) rate(name string) float64 {

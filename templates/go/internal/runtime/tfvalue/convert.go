@@ -4,6 +4,7 @@ package tfvalue
 import (
 	"encoding/json"
 	"math/big"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -116,7 +117,8 @@ func Typed(t tftypes.Type, v any, earlier ...tftypes.Value) tftypes.Value {
 	case t.Is(tftypes.Number):
 		return tftypes.NewValue(t, value.ToFloat(json.Number(value.Text(v))))
 	}
-	return tftypes.NewValue(t, value.Text(v))
+	// What was decoded from base64 may be any bytes.
+	return tftypes.NewValue(t, strings.ToValidUTF8(value.Text(v), "\uFFFD"))
 }
 
 func typedElements(t tftypes.Type, v any) []tftypes.Value {

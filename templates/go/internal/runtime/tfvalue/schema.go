@@ -12,11 +12,7 @@ import (
 // It has no plan modifiers or validators: a resource plans and validates as a whole.
 // The owner, such as "the widget", is for the descriptions that the declaration lacks.
 func Attributes[Kind any](attributes []api.Attribute, owner string) map[string]Kind {
-	built := map[string]Kind{}
-	for name, attribute := range fields(attributes, false, owner) {
-		built[name] = any(attribute).(Kind)
-	}
-	return built
+	return as[Kind](fields(attributes, false, owner))
 }
 
 // Arguments builds the schema of a block that has only inputs.

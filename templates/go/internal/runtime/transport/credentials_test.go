@@ -121,7 +121,7 @@ func TestCertificates(t *testing.T) {
 	if err == nil || MayHaveHappened(err) || strings.Contains(err.Error(), "attempts") {
 		t.Errorf("untrusted: %v", err)
 	}
-	response, err := connect(t, Options{Endpoint: server.URL, TLS: TLS{certificate, certificate, key}}).Do(t.Context(), Request{})
+	response, err := connect(t, Options{Endpoint: server.URL, TLS: TLS{CACertificate: certificate, ClientCertificate: certificate, ClientKey: key}}).Do(t.Context(), Request{})
 	if err != nil || string(response.Body) != "0" {
 		t.Errorf("got %v, %v", response, err)
 	}

@@ -21,6 +21,8 @@ type TLS struct {
 	ClientCertificate string
 	// ClientKey may be left out when ClientCertificate holds the key too.
 	ClientKey string
+	// Insecure accepts any certificate from the hosts that get credentials.
+	Insecure bool
 }
 
 // network holds the connections.
@@ -71,7 +73,7 @@ func newNetwork(options TLS, known *secrets) (network, error) {
 	if err != nil {
 		return network{}, err
 	}
-	identified := &tls.Config{RootCAs: roots}
+	identified := &tls.Config{RootCAs: roots, InsecureSkipVerify: options.Insecure}
 	if identity != nil {
 		// With Certificates, crypto/tls would keep back one whose issuer the server does not list.
 		identified.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return identity, nil }

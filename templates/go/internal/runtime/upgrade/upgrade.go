@@ -17,8 +17,8 @@ type Hook = func(version int64, state value.Object) error
 
 // State takes a state, or an identity, from a version to the resource's own.
 func State(r *api.Resource, version int64, state value.Object, hooks []Hook) (value.Object, error) {
-	for ; version < int64(len(r.Upgrades)); version++ {
-		step := r.Upgrades[version]
+	for ; version < r.Version(); version++ {
+		step := r.Upgrades[version-r.FirstVersion()]
 		if step.ByHook && len(hooks) == 0 {
 			return nil, fmt.Errorf("state of version %d can be upgraded only by a hook, and the provider has none", version)
 		}
@@ -120,6 +120,11 @@ func convert(a *api.Attribute, at string, v any) (any, error) {
 		return value.JSON(v), nil
 	case a.Type == api.Object && isObject:
 		return object(a.Attributes, at+".", fields)
+	case a.Type == api.Object && isList && len(elements) == 0, a.Has(api.Block) && isList && len(elements) == 0:
+		return nil, nil
+	case a.Type == api.Object && len(elements) == 1:
+		// This is how a block is stored.
+		return convert(a, at, elements[0])
 	case a.Type == api.Map && isObject:
 		return convertEntries(a, at, fields)
 	case a.Type == api.List || a.Type == api.Set:

@@ -46,7 +46,7 @@ func FromText(a *api.Attribute, text string) (any, bool) {
 
 // IsReturned reports whether a response may hold the attribute.
 func IsReturned(a *api.Attribute) bool {
-	return !a.Has(api.Constant) && (!a.Has(api.NeverRead) || a.Has(api.Output) || a.ReadAs != "")
+	return !a.Has(api.Constant|api.Unsent) && (!a.Has(api.NeverRead) || a.Has(api.Output) || a.ReadAs != "")
 }
 
 type decoder struct {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"math/big"
 	"strconv"
@@ -19,8 +20,15 @@ func fromFormat(a *api.Attribute, field any) (any, bool) {
 	if truth, isBool := v.(bool); isBool && a.Format == api.Inverted {
 		return !truth, true
 	}
-	if a.IsTime() {
-		return readTime(a.Format, value.Text(v)), true
+	switch text := value.Text(v); {
+	case a.IsTime():
+		return readTime(a.Format, text), true
+	case a.Format == api.Base64 && !value.IsMask(text):
+		decoded, err := base64.StdEncoding.DecodeString(text)
+		return string(decoded), err == nil
+	case a.Format == api.Octal:
+		n, err := strconv.ParseUint(text, 10, 64)
+		return "0" + strconv.FormatUint(n, 8), err == nil
 	}
 	return v, true
 }
@@ -53,6 +61,12 @@ func toFormat(a *api.Attribute, v any) any {
 		return text
 	case api.Inverted:
 		return v != true
+	case api.Base64:
+		return base64.StdEncoding.EncodeToString([]byte(text))
+	case api.Octal:
+		if n, err := strconv.ParseUint(text, 8, 64); err == nil {
+			return json.Number(strconv.FormatUint(n, 10))
+		}
 	case api.Scalar, api.IntegerOrText, api.NumberOrText, api.BoolOrText:
 		n, isNumber := value.Number(text)
 		if isNumber && string(n) == text && a.Format != api.BoolOrText && (a.Format != api.IntegerOrText || value.ToFloat(n).IsInt()) {

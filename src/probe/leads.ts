@@ -27,15 +27,24 @@ export const LEADS: readonly Lead[] = [
   parentStates,
 ];
 
+const MOST_UNSET = 3;
+
 /** Each made-up value that may name an object is swapped for a real one: all at once, since two may get one error. */
 async function references(probed: ProbedResource, { recipe }: Refused): Promise<Recipe[]> {
+  const isUnsetId = ({ name, elem, is }: Attribute) =>
+    !recipe.has(name) && !elem && !is.has("UpdateOnly") && /_(uu)?id$/.test(name);
   const swaps: [string, unknown][][] = [];
   for (const attribute of openFields(probed).filter(({ name }) => recipe.has(name))) {
     const values = refersToOther(recipe.get(attribute.name)) ? [] : await knownValuesFor(probed, attribute);
     if (values.length > 0) swaps.push(values.map((value) => [attribute.name, value]));
   }
   const together = swaps.map(([first]) => first as [string, unknown]);
-  return [together, ...swaps.flat().map((one) => [one])].map((changes) => withValues(recipe, changes));
+  // A spec may call optional an ID that the server needs.
+  const unset: [string, unknown][] = [];
+  for (const attribute of openFields(probed).filter(isUnsetId).slice(0, MOST_UNSET))
+    for (const value of (await knownValuesFor(probed, attribute)).slice(0, 1)) unset.push([attribute.name, value]);
+  const singly = [...swaps.flat().map((one) => [one]), ...unset.map((one) => [...together, one])];
+  return [together, ...singly].map((changes) => withValues(recipe, changes));
 }
 
 /** A server may take a GPG key only for an address that the account has. */

@@ -3,6 +3,7 @@
 import { endOf } from "../examples/borrowing.js";
 import { type Block, Reference } from "../examples/expressions.js";
 import { argumentsOf, itemsOf } from "../examples/given.js";
+import { resourceNamed } from "../examples/index.js";
 import { resourcesCalled } from "../examples/likely-references.js";
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { singular, singulars, stem } from "../vocabulary/words.js";
@@ -63,11 +64,13 @@ function keysAmong(fields: readonly Attribute[], keys: readonly string[], attrib
 
 /** References to new objects of the kinds that an attribute may name. They are known before any request. */
 export function newObjectsFor(model: ProviderModel, resource: Resource, attribute: Attribute): Reference[] {
-  if (attribute.refers) return [referenceTo(attribute.refers.resource, attribute.refers.attribute)];
+  const { refers } = attribute;
+  const isSkipped = (name: string) => model.tests[resourceNamed(model, name)?.key ?? ""]?.skip;
+  if (refers) return isSkipped(refers.resource) ? [] : [referenceTo(refers.resource, refers.attribute)];
   const { nouns = [], by } = namingOf(resource, attribute) ?? {};
   const targets = nouns.map((noun) => resourcesCalled(model, resource, noun)).find((some) => some.length > 0) ?? [];
   return targets
-    .filter(({ key }) => !model.tests[key]?.skip)
+    .filter(({ name }) => !isSkipped(name))
     .slice(0, 2)
     .flatMap(({ name, attributes, keys }) =>
       keysAmong(attributes, keys, attribute, by)

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { generatedText } from "../../src/examples/generated.js";
 import { testLifecycleOf } from "../../src/examples/index.js";
 import { guessesFor } from "../../src/probe/experiments/guesses.js";
+import { createdFor } from "../../src/probe/parents.js";
 import { stated } from "../../src/probe/values.js";
 import { borrowedBy } from "../../src/render/go/test-safety.js";
 import { hclBlocks } from "../../src/render/hcl.js";
@@ -50,6 +51,16 @@ test("extras are for a resource's own test", () => {
   const tests = { farm_barn: { extras: { keeper: "ann" } } };
   expect(lifecycleWith("barn", tests).text).toContain('keeper = "ann"');
   expect(lifecycleWith("stall", tests).text).not.toContain("keeper");
+});
+
+test("the probe announces the objects that a field may name, unless their test is skipped", () => {
+  const withHand = documentOf({ ...collection("/hands", "id"), ...collection("/chores", "id", { hand_name: string }) });
+  const createdWith = (tests: object) => {
+    const model = modelOf(withHand, { tests });
+    return createdFor(model, model.resources.slice(0, 1));
+  };
+  expect(createdWith({})).toEqual(["chore", "hand"]);
+  expect(createdWith({ hand: { skip: "it costs money" } })).toEqual(["chore"]);
 });
 
 test("a parent that a reference only mentions is not the test's own", () => {

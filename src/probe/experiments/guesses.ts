@@ -1,7 +1,7 @@
 // Other values to try when a server refuses one, from what it says and from what the spec's prose says.
 import { Encoded, PREFIX } from "../../examples/expressions.js";
 import { withHarmlessHosts } from "../../examples/reserved.js";
-import { NAMING, namesLike, sampleText, type Turn } from "../../examples/scalars.js";
+import { NAMING, namesLike, sampleText, sampleTime, type Turn } from "../../examples/scalars.js";
 import { attributeValue } from "../../examples/values.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { wordsOf } from "../../model/spelling.js";
@@ -22,6 +22,7 @@ const FORMS: [RegExp, unknown[]][] = [
   [/domain.prefixed|qualified name/, [`example.com/${PREFIX}`]],
   [/e-?mail/, [`${PREFIX}@example.com`]],
   [/\bur[il]s?\b/, [`https://example.com/${PREFIX}`]],
+  [/file (extension|name|type)/, [`${PREFIX}b.txt`, `${PREFIX}b.png`]],
   [/content.?type|media.?type|format/, ["json", "application/json"]],
   [/base ?64/, ["Zmlyc3Q="]],
   [/\bcidr|subnet/, ["192.0.2.0/24", "10.213.0.0/24"]],
@@ -29,6 +30,12 @@ const FORMS: [RegExp, unknown[]][] = [
   [/ipv6/, ["2001:db8::1"]],
   [/\bcron|schedule/, ["0 0 1 1 *", "0 0 0 1 1 *"]],
   [/duration|interval|timeout|\bttl\b/, ["1h0m0s", "PT1H", "3600s"]],
+  [/\bdate\b|iso.?8601|rfc.?3339/, [sampleTime(0), sampleTime(0).slice(0, 10)]],
+  [/colou?r|\bhex/, ["#ff0000", "ff0000"]],
+  [/\bpath\b|slash/, [`/${PREFIX}`]],
+  // The number is one of those that are kept for fiction.
+  [/phone|e\.164/, ["+12025550100"]],
+  [/too short|at least \d+ char/, [`${PREFIX}${"a".repeat(21)}`]],
   [/time ?zone/, ["UTC"]],
   [/language|locale/, ["en-US"]],
   [/country/, ["US"]],

@@ -68,6 +68,14 @@ async function keepWhatHolds(
       : (harmOf(probed, seen, all) ?? (undone.length > 0 ? `undoes ${namesOf(undone).join(", ")}` : undefined));
     if (harm && some.length === 1) drop(some[0] as Attribute, seen, harm);
     if (harm) return faultOf(seen, some);
+    // A field that no read shows may have sent the write elsewhere, as one that names a branch or a draft does.
+    const unread = some.filter((one) => isUnread(probed, one));
+    if (
+      unread.length > 0 &&
+      some.every((one) => unread.includes(one) || isLost(seen, one)) &&
+      unread.length < some.length
+    )
+      return { named: unread };
     for (const one of some) {
       if (isLost(seen, one)) drop(one, seen, `is ignored ${when}`);
       else kept.push(one);

@@ -51,6 +51,8 @@ const lab = useLab(
     "GET /farms/{farm_id}/breeds": { gives: list(object({ id: string })) },
     ...collection("/shifts", { lead: { ...string, description: "The hand in charge." } }, "lead"),
     ...collection("/plots", { soil: string }, "soil"),
+    ...collection("/chores", { hand_id: integer }),
+    ...crud("/samples", "soil", object({ soil: string, note: string }), object({ soil: string, note: string }, "soil")),
     "GET /soils": { gives: list(object({ name: string })) },
     ...collection("/gates", { certificate: string, schedule: string, size: string }, "certificate", "schedule", "size"),
     "POST /sheds": { takes: sent(shed), gives: shown(shed), status: 201 },
@@ -60,7 +62,7 @@ const lab = useLab(
   }),
   {
     objects: [
-      row("hand", { present: (object) => hands.add(object.name) && object }),
+      row("hand", { present: (object) => hands.add(object.name).add(object.id) && object }),
       row("estate"),
       {
         name: "farm",
@@ -77,6 +79,8 @@ const lab = useLab(
       inFarm(checked("lease", (_, { is_leased }) => !is_leased && "the farm is not on an estate", 409)),
       inFarm(checked("herd", ({ breed_id }, { id }) => breed_id !== `breed-of-${id}` && "no such breed")),
       checked("shift", ({ lead }) => !hands.has(lead) && "Not Found", 404),
+      checked("chore", ({ hand_id }) => !(hand_id && hands.has(hand_id)) && "Bad Request", 400),
+      checked("sample", () => "soil not found"),
       checked("plot", ({ soil }) => soil !== "loam" && "soil is not valid"),
       checked("gate", ({ certificate, schedule, size }) => {
         if (!String(certificate).startsWith("-----")) return "certificate is not valid";
@@ -100,6 +104,7 @@ const lab = useLab(
 
 test.each([
   ["a new object of the kind that a description names", "shift", { values: { lead: { $from: "hand.name" } } }],
+  ["an ID that the spec calls optional", "chore", { values: { hand_id: { $from: "hand.id" } } }],
   ["an entry of a catalogue", "plot", { values: { soil: "loam" } }],
   ["an entry of a new parent's list", "farm_herd", { values: { breed_id: { $from: "data.farm_breeds.id" } } }],
   ["the switch that a refusal hints at", "farm_barn", { parents: { farm: { barns_enabled: true } } }],
@@ -112,7 +117,7 @@ test.each([
   ],
 ])("a create gets through with %s", async (_, name, tests) => {
   const { reason, changes } = await lab.run(name);
-  expect({ reason, changes }).toEqual({ changes: [{ tests }] });
+  expect({ reason, changes: changes.filter((one) => one.tests) }).toEqual({ changes: [{ tests }] });
   expect(lab.fake.requests().filter(({ body }) => body?.delete_protection_enabled)).toEqual([]);
 });
 
@@ -120,6 +125,12 @@ test("a create gets through with another variant", async () => {
   const { reason, changes } = await lab.run("pet");
   expect(reason).toBeUndefined();
   expect(JSON.stringify(changes.at(-1))).toContain("leash");
+});
+
+test("a catalogue's entry is never sent as an object's key", async () => {
+  expect((await lab.run("sample")).reason).toMatch(/no create worked/);
+  const keys = lab.fake.requests("POST /samples").map(({ body }) => body.soil);
+  expect(new Set(keys.map((key) => key.slice(0, 5)))).toEqual(new Set(["tfacc"]));
 });
 
 test("extra values: the test sets the optional fields that the server takes, and no risky switch", async () => {

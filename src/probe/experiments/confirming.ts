@@ -112,23 +112,32 @@ export async function confirmImmutable(probed: ProbedResource, { updates, trial 
   for (const group of [sent.filter((one) => !refused.includes(one)), ...likeliest.map((one) => [one])])
     await createWith(probed, group, valueFor, check);
 
-  const suspects = [...creates.keys()].filter((one) => !canReturn.has(one));
-  if (suspects.length === 0) return;
+  // If no update has changed anything, the fault may lie with the request, and not with a field.
+  const hasWorked = updates.taken.some(({ fields, seen }) =>
+    fields.some(({ name }) => seen.read?.verdicts?.[name] !== "absent"),
+  );
   // The first try was beside every switch and mode, on which a field may depend. This one is beside none.
-  await created(probed, probed.recipe, async (made) => {
-    for (const [one, again] of await updateWith(probed, made, probed.recipe, suspects, valueFor)) {
+  const tryAgain = async (some: readonly Attribute[]): Promise<void> => {
+    let latest = new Map<Attribute, Observation>();
+    await created(probed, probed.recipe, async (made) => {
+      latest = await updateWith(probed, made, probed.recipe, some, valueFor);
+    });
+    for (const [one, again] of latest) {
       if (tookIt(again, one)) {
         if (!doubts.get(one)?.seen.reply.error && accepted.set(one.name, valueFor(one))) doubts.delete(one);
-      } else if (
-        updates.taken.some(({ fields, seen }) => fields.some(({ name }) => seen.read?.verdicts?.[name] !== "absent"))
-      ) {
-        // If no update has changed anything, the fault may lie with the request, and not with the field.
+      } else if (again.reply.error && some.length > 1) await tryAgain([one]);
+      else if (hasWorked) {
         const text = `${one.name} cannot be updated: an update ${again.reply.error ? "refuses" : "ignores"} a value that a create takes`;
         const evidence = [again, creates.get(one) as Observation].flatMap((seen) => shown(probed, seen, [one.name]));
         note(probed, "immutable", one, text, evidence, fieldChange(one, { immutable: true }));
       }
     }
-  });
+  };
+  // Fields that were in one create do not shadow each other. Any other may be refused for clashing with one before it.
+  for (const seen of new Set(creates.values())) {
+    const suspects = [...creates].flatMap(([one, own]) => (own === seen && !canReturn.has(one) ? one : []));
+    if (suspects.length > 0) await tryAgain(suspects);
+  }
 }
 
 export async function tryUpperCase(probed: ProbedResource, { updates }: Subject): Promise<void> {

@@ -147,7 +147,10 @@ function noteUpdates(probed: ProbedResource, { accepted, doubts }: Updates, { re
       sideAt(membersOf(resource.finding.update?.request?.schema), updateAs ?? wire)?.required;
     const unchanged = isNeeded && isBlank(read?.values?.[name]) ? (read?.values?.[name] ?? undefined) : undefined;
     const value = accepted.has(name) ? accepted.get(name) : unchanged;
-    const isAsPlanned = Object.hasOwn(own, name) || textOf(value ?? recipe.get(name)) === textOf(planned.get(name));
+    // The test may send a value that every new object has, such as its kind.
+    const isHeld = !doubt && !accepted.has(name) && textOf(planned.get(name)) === textOf(read?.values?.[name]);
+    const isAsPlanned =
+      isHeld || Object.hasOwn(own, name) || textOf(value ?? recipe.get(name)) === textOf(planned.get(name));
     const saved = (value === undefined ? null : stated(value)) as string;
     const isExplained = findings.some(({ kind, attribute: about }) => kind === "immutable" && about === name);
     if (doubt && !(isExplained && isAsPlanned)) {

@@ -209,6 +209,13 @@ describe("immutable", () => {
     expect(findings.filter(({ change }) => change?.tests)).toEqual([]);
   });
 
+  test("fields that exclude each other are not", async () => {
+    const one = (crate) =>
+      [crate.note, crate.room, crate.size].filter(Boolean).length > 1 ? refuse(422, "no") : crate;
+    const outcome = await run("crate", one, "immutable");
+    expect([outcome.changes, leftOut(outcome).length]).toEqual([[], 2]);
+  });
+
   test("a size that can only shrink is not", async () => {
     const shrinks = (crate, { previous }) =>
       crate.size > previous?.size ? refuse(422, "too large") : { size: 1, ...crate };

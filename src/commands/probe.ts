@@ -23,6 +23,7 @@ import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { Progress, SpecOptions } from "./options.js";
 import { modelOrFault, observedModel, withoutContradicted } from "./probe-models.js";
+import { checkOverlayFile, writeOverlay } from "./probe-overlay.js";
 import { requireGenerated } from "./project.js";
 import { selectNames } from "./verify.js";
 
@@ -35,6 +36,8 @@ export interface ProbeOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   only?: string[];
   /** Saves what is new under `observed` in `tfsmith.yaml`. */
   write?: boolean;
+  /** A file to write what was learned about the spec to, as an OpenAPI Overlay. */
+  writeOverlay?: string;
   /** Is told the resources that will be created, before any request. */
   confirm(resources: string[]): boolean | Promise<boolean>;
   /** Requests a second. The default is 10. */
@@ -57,6 +60,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
   const { dir, lock } = requireGenerated(options.dir);
   const draft = await openProject(dir, { progress, allowExternalRefs: options.allowExternalRefs });
   const file = configOf(dir, draft.text);
+  if (options.writeOverlay) checkOverlayFile(options.writeOverlay, dir, file.config.overlays);
   const model = observedModel(draft);
   // A damaged file is better reported now than after the experiments.
   if (options.write) readFindings(dir);
@@ -165,6 +169,13 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
       const changed = () => planFile(dir, FINDINGS_FILE, findingsText(readFindings(dir), sightings));
       await writeProject(dir, () => ({ changes: changed(), conflicts: [] }));
     }
+    const overlay = options.writeOverlay;
+    if (overlay)
+      progress?.note(
+        writeOverlay(overlay, draft, model, results)
+          ? `Wrote ${overlay}.`
+          : `The spec needs no correction, so ${overlay} was not written.`,
+      );
     const left = (await driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
     return {
       results,

@@ -8,6 +8,7 @@ export function probeCommand(program: Command): void {
     .requiredOption("--endpoint <url>", "the sandbox's base URL")
     .option("--only <glob>", "probe only the resources that match (repeatable)", repeated)
     .option("--write", "save what is learned in tfsmith.yaml")
+    .option("--write-overlay <file>", "write corrections to the spec as an OpenAPI Overlay")
     .option("-y, --yes", "do not ask before creating objects")
     .option("--rate <n>", "requests a second (default: 10)", positive)
     .option("--max-requests <n>", "for each resource (default: 1500)", positive)

@@ -30,16 +30,31 @@ export function faultsIn({ refusal, complaint }: Reply, attributes: readonly Att
   const roots = attributes.map(rootPlace);
   for (const remarks of [causesIn(refusal), keyedIn(refusal), pathsIn(complaint)]) {
     const faults = remarks.flatMap(({ path, words }) => {
-      const found = follow(roots, path, recipe);
+      const found = follow(roots, path, recipe) ?? byLastName(roots, path);
       return found ? { ...found, words } : [];
     });
-    if (faults.length > 0) return faults;
+    const alike = (fault: Fault) => faults.filter(({ place }) => String(place.steps) === String(fault.place.steps));
+    // One place may have several.
+    const each = faults.filter((fault) => alike(fault)[0] === fault);
+    if (each.length > 0)
+      return each.map((one) => ({
+        ...one,
+        words: alike(one)
+          .map(({ words }) => words)
+          .join("; "),
+      }));
   }
   const named = (places: Place[]) => places.filter(({ attribute }) => mentions(complaint, attribute.name));
   const nested = named(roots.flatMap((root) => placesBelow(root, recipe)));
   const isPlainNamed = named(roots).some(({ attribute }) => !hasFields(attribute));
   const places = nested.length > 0 && !isPlainNamed ? nested.slice(0, 1) : named(roots);
   return places.map((place) => ({ place, words: complaint, isGuessed: true }));
+}
+
+/** Whether a refusal holds only in some state, or makes an exception of a field. Then it does not show that to be immutable. */
+export function isConditional({ complaint }: Reply, name: string): boolean {
+  const exception = /\b(?:except|other than)\b([^;]*)/i.exec(complaint)?.[1] ?? "";
+  return /\b(when|while|unless|until|in (the )?(state|status|phase))\b/i.test(complaint) || mentions(exception, name);
 }
 
 function leavesOf(value: unknown): string[] {
@@ -72,6 +87,13 @@ function pathsIn(text: string): Remark[] {
     path: segmentsOf(path),
     words: paths.length === 1 ? text : text.slice(index + path.length, paths[at + 1]?.index),
   }));
+}
+
+/** A server may call an object by an older name than the spec does. */
+function byLastName(roots: Place[], path: string[]): Pick<Fault, "place"> | undefined {
+  const last = path.length === 2 ? wordsOf(path[1] as string) : undefined;
+  const place = roots.flatMap((root) => fieldsAt(root)).find(({ attribute }) => attribute.name === last);
+  return place && { place };
 }
 
 /** Goes as deep as a path leads. It passes over what is no attribute, such as an envelope or the name of a type. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PREFIX } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import type { Subject } from "../experiment.js";
+import { isConditional } from "../faults.js";
 import { findFaulty } from "../halving.js";
 import { reread } from "../making.js";
 import { fieldChange, note, type ProbedResource, withObject } from "../probed-resource.js";
@@ -126,7 +127,7 @@ export async function confirmImmutable(probed: ProbedResource, { updates, trial 
       if (tookIt(again, one)) {
         if (!doubts.get(one)?.seen.reply.error && accepted.set(one.name, valueFor(one))) doubts.delete(one);
       } else if (again.reply.error && some.length > 1) await tryAgain([one]);
-      else if (hasWorked) {
+      else if (hasWorked && !isConditional(again.reply, one.name)) {
         const text = `${one.name} cannot be updated: an update ${again.reply.error ? "refuses" : "ignores"} a value that a create takes`;
         const evidence = [again, creates.get(one) as Observation].flatMap((seen) => shown(probed, seen, [one.name]));
         note(probed, "immutable", one, text, evidence, fieldChange(one, { immutable: true }));

@@ -4,6 +4,7 @@ import { withHarmlessHosts } from "../../examples/reserved.js";
 import { NAMING, namesLike, sampleText, sampleTime, type Turn } from "../../examples/scalars.js";
 import { attributeValue } from "../../examples/values.js";
 import type { Attribute } from "../../model/provider-model.js";
+import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
 import type { Fields, Reply } from "../driver.js";
 import { Generated, type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
@@ -54,13 +55,17 @@ function choicesIn(text: string, ofQuoted = (word: string) => word): string[] {
   const listed =
     /(?:one of|values? (?:are|is)|valid \w+ are|allowed|expected|must be|can be|either)\b[^\w"'`]*([^.;\n]{1,300})/i.exec(
       text,
-    )?.[1] ?? "";
+    )?.[1] ??
+    /\((\w+(?:, \w+)+)\)/.exec(text)?.[1] ??
+    "";
   const quoted = [...text.matchAll(/["'`“‘]([\w./:-]{1,60})["'`”’]/g)].map(([, word]) => word as string);
   const words = listed
     .split(/,|\||\bor\b/)
     .map((part) => /^\W*(?:(?:one )?of:? )?([\w./:-]+)\W*$/.exec(part)?.[1] ?? "");
-  const isUsable = (word: string) => word !== "" && !/tfacc|\*\*\*/i.test(word);
-  return [...words.filter(isUsable), ...quoted.filter(isUsable).map(ofQuoted)];
+  const isUsable = (word: string) => /\w/.test(word) && !/tfacc|\*\*\*/i.test(word);
+  // One word is seldom a choice: "must be non-empty".
+  const choices = words.filter(isUsable);
+  return [...(choices.length > 1 ? choices : choices.map(ofQuoted)), ...quoted.filter(isUsable).map(ofQuoted)];
 }
 
 export function madeUp(attribute: Attribute, turn: Turn): unknown {
@@ -84,6 +89,8 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
   else if (type === "Integer" || type === "Number")
     all.push(...(`${complaint} ${doc}`.match(/\b\d{1,9}\b/g) ?? []).map(Number));
   else if (type === "JSON") all.push(new Encoded({}), new Encoded([]));
+  // Some servers take a time only with a certain number of decimals.
+  else if (isTime(attribute)) all.push(...[".000000Z", ".000Z"].map((end) => sampleTime(0).replace("Z", end)));
   else if (type === "String") {
     const forms = (text: string) => FORMS.flatMap(([hint, values]) => (hint.test(text.toLowerCase()) ? values : []));
     const offered = [...choicesIn(complaint, named), ...choicesIn(doc, named)]

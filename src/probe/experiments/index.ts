@@ -14,6 +14,7 @@ import { judge, noteDefaults, noteNeverRead } from "./reading.js";
 import { tryGeneratedTest } from "./rehearsing.js";
 import { changeNothing } from "./shape.js";
 import { noteUnlisted } from "./unlisted.js";
+import { dropUnsteady } from "./unsteady.js";
 import { tryUpdates } from "./updating.js";
 
 /** It comes before all others, since it makes the object that they share. */
@@ -66,6 +67,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     run: tryUpdates,
   },
   { name: "update inside", tests: ["update"], on: "living", after: ["update"], run: updateInside },
+  { name: "unsteady values", tests: [], on: "living", after: ["update inside"], run: dropUnsteady },
   { name: "outputs", tests: ["volatile", "changes_with"], on: "living", after: ["update"], run: findCauses },
   {
     name: "never read",
@@ -91,7 +93,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     run: tryOmittingHidden,
   },
   { name: "order", tests: ["collection"], on: "living", after: ["update"], run: tryOrders },
-  { name: "omit", tests: ["update.sends"], on: "living", after: ["outputs"], run: tryOmitting },
+  { name: "omit", tests: ["update.sends"], on: "living", after: ["unsteady values", "outputs"], run: tryOmitting },
   { name: "clear", tests: ["nullable", "send_empty"], on: "living", after: ["omit"], run: tryClearing },
   {
     name: "gone",

@@ -2,7 +2,17 @@
 import type { Attribute } from "../../model/provider-model.js";
 import { isInput } from "../../model/tree.js";
 import { type Fault, faultsIn } from "../faults.js";
-import { entriesOf, fieldsAt, hasFields, nameOf, type Place, placesBelow, valueAt, withValueAt } from "../places.js";
+import {
+  entriesOf,
+  fieldsAt,
+  hasFields,
+  isWithin,
+  nameOf,
+  type Place,
+  placesBelow,
+  valueAt,
+  withValueAt,
+} from "../places.js";
 import { isBlank, type Recipe, refersToOther, stated, textOf } from "../values.js";
 import { type Attempt, guessesFor, isAboutValues, madeUp, mentions } from "./guesses.js";
 
@@ -39,13 +49,23 @@ export function mending<T extends Attempt>(
     let added: Move[] = [];
     let most = Number.POSITIVE_INFINITY;
     while (isAboutValues(best.reply) && tries < MOST_TRIES) {
-      const faults = faultsOf(best, best.recipe).filter(({ place }) => place.parent || hasFields(place.attribute));
+      const all = faultsOf(best, best.recipe);
+      // Several fields that are missing at once are quicker to add together.
+      const missing = all.filter((one) => isMissing(one, best.recipe));
+      const isOwn = (one: Fault) =>
+        one.place.parent || hasFields(one.place.attribute) || (missing.length > 1 && missing.includes(one));
+      const faults = all.filter(isOwn);
       // A field that was added for a fault, and has not cured it, goes again.
       const useless = added.filter(({ fault }) => faults.some((one) => gistOf(one) === fault));
       const recipe = useless.reduce((all, { place }) => withValueAt(all, place, undefined), best.recipe);
-      const moves = faults
-        .flatMap((fault) => movesFor(fault, recipe).find((one) => !tried.has(idOf(one))) ?? [])
-        .slice(0, most);
+      const offered = faults.flatMap((fault) => {
+        const move = movesFor(fault, recipe).find((one) => !tried.has(idOf(one)));
+        return move ? { fault, move } : [];
+      });
+      // What is wrong with an object as a whole may be cured with its fields.
+      const isLast = ({ place }: Fault) =>
+        offered.some(({ fault }) => fault.place !== place && isWithin(fault.place, place));
+      const moves = offered.flatMap(({ fault, move }) => (isLast(fault) ? [] : move)).slice(0, most);
       if (moves.length === 0) break;
       const changed = moves.reduce((all, { place, value }) => withValueAt(all, place, value, least), recipe);
       const outcome = await attempt(changed);
@@ -66,6 +86,12 @@ export function mending<T extends Attempt>(
   };
 }
 
+function isMissing({ place, words, isGuessed }: Fault, recipe: Recipe): boolean {
+  const { name, refers } = place.attribute;
+  const mayRefer = refers !== undefined || /_ids?$/.test(name);
+  return !isGuessed && !mayRefer && valueAt(recipe, place) === undefined && /required|missing/i.test(words);
+}
+
 /** A server may quote the value, which each move changes. */
 const gistOf = ({ place, words }: Fault) => `${nameOf(place)} ${words.replace(/"[^"]*"|\{.*\}|null|\d+/g, "")}`;
 
@@ -75,6 +101,7 @@ function movesFor(fault: Fault, recipe: Recipe): Move[] {
   const present = valueAt(recipe, place);
   const at = (where: Place, values: unknown[]) =>
     values.map((value) => ({ place: where, value, fault: gistOf(fault) }));
+  if (!place.parent && !hasFields(attribute)) return at(place, [madeUp(attribute, 0)]);
   if (refersToOther(present) && !hasFields(attribute)) return [];
   const removal = present === undefined || /required|missing/i.test(words) ? holderOf(place.parent) : holderOf(place);
   const last = removal && valueAt(recipe, removal) !== undefined ? at(removal, [undefined]) : [];
@@ -106,14 +133,17 @@ function valuesFor(attribute: Attribute, present: unknown, words: string, key?: 
   if (type !== "Map" || !elem) {
     const guesses = guessesFor(attribute, present ?? "", words);
     // What the server or the spec offers goes before what is made up. A text may have to hold a number.
-    return [...guesses, ...(present === undefined ? [madeUp(attribute, 0)] : []), ...(type === "String" ? ["1"] : [])];
+    const [numbers, plain] = [type === "String" ? ["1"] : [], present === undefined ? [madeUp(attribute, 0)] : []];
+    const isAmount = /^\W*(an? )?(quantity|amount|number)\b/i.test(attribute.schemas.create?.description ?? "");
+    return isAmount ? [...numbers, ...guesses, ...plain] : [...guesses, ...plain, ...numbers];
   }
   const entries = entriesOf(present);
-  const offered = guessesFor({ ...elem, type: "String", name: "key", doc: "" }, "", words.replace(/\{.*\}/, ""));
-  const keys = key === undefined ? offered.filter((one) => words.includes(`"${one}"`)) : [key];
+  // The server may quote the map itself, beside the keys that it would take.
+  const quoted = [...words.replace(/\{.*\}/, "").matchAll(/"([\w./-]+)"/g)].map(([, one]) => one as string);
+  const keys = key === undefined ? quoted : [key];
   const values = (own: string) => valuesFor({ ...elem, name, doc: "" }, new Map(entries).get(own), "");
   return [
-    ...keys.flatMap((own) => values(String(own)).map((value) => new Map([[own, value]]))),
+    ...keys.flatMap((own) => values(own).map((value) => new Map([[own, value]]))),
     ...(present === undefined ? values("key").map((value) => new Map([["key", value]])) : []),
   ];
 }

@@ -5,7 +5,7 @@ import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Subject } from "../experiment.js";
-import { faultsIn } from "../faults.js";
+import { faultsIn, isConditional } from "../faults.js";
 import {
   entriesOf,
   hasFields,
@@ -18,7 +18,16 @@ import {
   withValueAt,
 } from "../places.js";
 import { fieldChange, line, note, type ProbedResource, withObject } from "../probed-resource.js";
-import { bodyInputs, holdsSensitive, isBlank, type Recipe, refersToOther, textOf, withValue } from "../values.js";
+import {
+  bodyInputs,
+  holdsSensitive,
+  isBlank,
+  type Recipe,
+  refersToOther,
+  stated,
+  textOf,
+  withValue,
+} from "../values.js";
 import { created } from "./confirming.js";
 import { madeUp, mentions } from "./guesses.js";
 import { mending, smallest } from "./mending.js";
@@ -28,6 +37,7 @@ import { configuredBy, update } from "./updating.js";
 /** The nearest fields are tried, so that the requests are few and the test's values short enough to review. */
 const MOST_FIELDS = 12;
 const MOST_TRIES = 6;
+const MOST_IMMUTABLE = 4;
 
 interface Change {
   place: Place;
@@ -103,7 +113,7 @@ function changesIn(root: Place, recipe: Recipe): Change[] {
   return placesBelow(root, recipe)
     .filter((place) => !hasFields(place.attribute) && isFree(place) && !refersToOther(valueAt(recipe, place)))
     .map((place) => ({ place, value: madeUp(place.attribute, 1) }))
-    .filter(({ place, value }) => !isBlank(value) && textOf(value) !== textOf(valueAt(recipe, place)))
+    .filter(({ place, value }) => !isBlank(stated(value)) && textOf(value) !== textOf(valueAt(recipe, place)))
     .slice(0, MOST_FIELDS);
 }
 
@@ -182,23 +192,25 @@ export async function confirmInside(probed: ProbedResource, subject: Subject): P
     ))
       observe(probed, "never-read", change, "is never returned", [fresh.failed.get(change)], { never_read: true });
 
-    const fixed = suspects.filter((change) => fresh.taken.includes(change));
-    if (fixed.length === 0) continue;
-    const full = applied(base, fresh.taken);
-    await withObject(probed, full, async (made) => {
-      for (const change of fixed.slice(0, MOST_TRIES)) {
-        const { place } = change;
-        const refused = failed.get(change) as Observation;
-        const earlier = valueAt(base, place) ?? valueAt(refused.before?.values, place);
-        const back =
-          earlier === undefined
-            ? undefined
-            : await update(probed, made, withValueAt(full, place, earlier), [attribute.name]);
-        if (back && !back.reply.error && isShown(back, place)) continue;
-        const text = `cannot be updated: an update ${refused.reply.error ? "refuses" : "ignores"} a value that a create takes`;
-        observe(probed, "immutable", change, text, [refused, fresh.seen], { immutable: true });
-      }
-    });
+    const isOpen = (change: Change) =>
+      !isConditional((failed.get(change) as Observation).reply, change.place.attribute.name);
+    for (const change of suspects.filter((one) => fresh.taken.includes(one) && isOpen(one)).slice(0, MOST_IMMUTABLE)) {
+      const { place } = change;
+      const refused = failed.get(change) as Observation;
+      const earlier = valueAt(base, place) ?? valueAt(refused.before?.values, place);
+      const full = applied(base, fresh.taken);
+      // Each try has an object of its own, since the first was beside other changes, on which it may depend.
+      const takes = async (from: Recipe, value: unknown) => {
+        let seen: Observation | undefined;
+        await withObject(probed, from, async (made) => {
+          seen = await update(probed, made, withValueAt(from, place, value), [attribute.name]);
+        });
+        return !seen || (!seen.reply.error && isShown(seen, place));
+      };
+      if ((await takes(base, change.value)) || (earlier !== undefined && (await takes(full, earlier)))) continue;
+      const text = `cannot be updated: an update ${refused.reply.error ? "refuses" : "ignores"} a value that a create takes`;
+      observe(probed, "immutable", change, text, [refused, fresh.seen], { immutable: true });
+    }
   }
 }
 

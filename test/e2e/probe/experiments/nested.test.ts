@@ -53,6 +53,8 @@ const lab = useLab(
     ...Object.assign({}, ...styles.map((style) => collection(style, { plan }))),
     ...collection("rack", { shelf }, "shelf"),
     ...collection("cabinet", { shelf }, "shelf"),
+    ...collection("chest", { shelf }, "shelf"),
+    ...collection("meter", { level: integer, priority: integer, limit: integer }),
     ...collection("locker", { shelf }, "shelf"),
   }),
   {
@@ -65,6 +67,13 @@ const lab = useLab(
       }),
       row("cabinet"),
       row("locker"),
+      row("chest"),
+      row("meter", {
+        rewrite(meter, { previous }) {
+          if (previous && meter.level) setTimeout(() => Object.assign(previous, { level: 0 }), 800);
+          return { ...meter, priority: previous && meter.priority !== previous.priority ? 1 : (meter.priority ?? 7) };
+        },
+      }),
     ],
     routes: {
       ...Object.fromEntries(styles.map((style) => [`POST /${style}s`, refusing(WORDINGS[style] as never)])),
@@ -72,6 +81,10 @@ const lab = useLab(
       "PATCH /cabinets/{id}": ({ body, params }, next) =>
         body.shelf && body.shelf.aisle !== lab.fake.objects("cabinet").one(params).shelf.aisle
           ? { status: 400, body: { message: "bad request" } }
+          : next(),
+      "PATCH /chests/{id}": ({ body, params }, next) =>
+        body.shelf && body.shelf.aisle !== lab.fake.objects("chest").one(params).shelf.aisle
+          ? { status: 422, body: { message: "shelf.aisle: cannot be changed while the chest is empty" } }
           : next(),
       // It may shrink, but not grow.
       "PATCH /lockers/{id}": ({ body, params }, next) =>
@@ -110,6 +123,22 @@ test("halving finds the field when the refusal names none", async () => {
 
 test("a field that an update can change the other way is not immutable", async () => {
   expect((await lab.run("locker", "immutable inside", "immutable")).changes).toEqual([]);
+});
+
+test("nor is one that the server refuses only in some state", async () => {
+  expect((await lab.run("chest", "immutable inside", "immutable")).changes).toEqual([]);
+});
+
+test("a number that runs down by itself is left out of the test", async () => {
+  const { findings } = await lab.run("meter", "unsteady values");
+  const left = findings.filter(({ change }) => change?.tests?.updates);
+  expect(left.map(({ text }) => text)).toContain(
+    "the value that was tried for level is taken, and then changes on its own",
+  );
+  expect(Object.assign({}, ...left.map(({ change }) => change?.tests?.updates))).toEqual({
+    level: null,
+    priority: null,
+  });
 });
 
 test("a field inside an object has a default", async () => {

@@ -35,8 +35,7 @@ export function typeNamesOf({ type, elem }: Attribute): TypeName[] {
 }
 
 /** The collection of one in which Terraform sees an object. */
-export const wrapperOf = ({ is }: Attribute) =>
-  is.has("ListOfOne" as never) ? "list" : is.has("SetOfOne" as never) ? "set" : undefined;
+export const wrapperOf = ({ is }: Attribute) => (is.has("ListOfOne") ? "list" : is.has("SetOfOne") ? "set" : undefined);
 
 export const isSequence = (name: TypeName | undefined): name is "list" | "set" => name === "list" || name === "set";
 const isScalar = (name: TypeName | undefined) => name === "string" || name === "number" || name === "bool";
@@ -44,6 +43,9 @@ const isScalar = (name: TypeName | undefined) => name === "string" || name === "
 /** Whether settings can give the field the old attribute's type and role. */
 function suits(old: OldAttribute, field: Attribute): boolean {
   if (old.role !== "output" && !isInput(field) && old.name !== "id") return false;
+  // SDKv2 has no free-form values, so providers take one as JSON text.
+  const { create, read } = field.schemas;
+  if (field.type === "Dynamic" && String(old.type) === "string") return (create ?? read)?.type === "object";
   const ours = typeNamesOf(field);
   // A schema does not say how many elements an output's list has.
   const isWrapped = String(ours) === "object" && isSequence(old.type[0]) && (old.isOne || !old.isBlock);
@@ -95,6 +97,10 @@ const RULES: Rule[] = [
     const isAlike = (old.role === "output") !== isInput(field);
     return isSame && isAlike && prefix.every((one) => nouns.has(one)) && "one name only adds that of the object";
   },
+  (old, { field }) =>
+    (field.type === "Dynamic" || field.type === "JSON") &&
+    old.name === `${field.name}_json` &&
+    "it holds the field as JSON",
   (old, { field }) =>
     old.type[0] === "bool" &&
     field.type === "Bool" &&

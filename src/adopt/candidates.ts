@@ -2,13 +2,17 @@
 import type { Config } from "../config/config-schema.js";
 import { matcher } from "../config/patterns.js";
 import type { DataSource, ProviderModel, Resource } from "../model/provider-model.js";
-import { attributesOf } from "../model/views.js";
+import { attributesOf, lookupOf } from "../model/views.js";
 import { isPlural } from "../vocabulary/words.js";
 import type { Candidate } from "./likeness.js";
 
 export type Section = "resources" | "data_sources";
 
 export interface Offer extends Candidate {
+  /** Where its settings are. Those of a resource's data source are the resource's. */
+  section: Section;
+  /** The setting that gives it an old type's name. */
+  namedAt: string[];
   /** Why it cannot take an old type's place in this project, in words that can follow its key. */
   obstacle?: string;
   /** It is generated only when `tfsmith.yaml` asks for it. */
@@ -51,6 +55,8 @@ export function offersIn(
 
   const ofResource = ({ key, finding, attributes, ownsLinks, iam }: Resource): Offer => ({
     key,
+    section: "resources",
+    namedAt: ["resources", key, "name"],
     operation: finding.creates[0].operation,
     titles: [finding.read?.response?.schema.name ?? ""],
     attributes,
@@ -64,6 +70,8 @@ export function offersIn(
     const listed = whole.resources.find((one) => one.finding.id === finding.of);
     return {
       key,
+      section: "data_sources",
+      namedAt: ["data_sources", key, "name"],
       operation: finding.read.operation,
       titles: [finding.read.response?.schema.name ?? ""],
       attributes: attributesOf(source, whole.resources),
@@ -73,5 +81,15 @@ export function offersIn(
       obstacle: obstacleTo("data_sources", key, listed && isSelected("resources", listed.key)),
     };
   };
-  return { resources: whole.resources.map(ofResource), data_sources: whole.dataSources.map(ofDataSource) };
+  const derived = whole.resources.flatMap((one): Offer[] => {
+    const { key, finding } = one;
+    const namedAt = ["resources", key, "data_source", "name"];
+    return finding.read && own.has(key)
+      ? [{ ...ofResource(one), namedAt, operation: finding.read.operation, attributes: lookupOf(one) }]
+      : [];
+  });
+  return {
+    resources: whole.resources.map(ofResource),
+    data_sources: [...whole.dataSources.map(ofDataSource), ...derived],
+  };
 }

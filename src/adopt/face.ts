@@ -9,11 +9,14 @@ import { isComputed } from "../model/views.js";
 import { freeName } from "../shared/free-name.js";
 import type { Setting } from "../shared/question.js";
 import { type AttributePair, allPairs, fieldsAmong, isSequence, typeNamesOf, wrapperOf } from "./attributes.js";
+import type { Offer } from "./candidates.js";
 import { attributePairsOf, isBoilerplate } from "./likeness.js";
 import type { OldAttribute, OldType } from "./old-provider.js";
 import type { Pair } from "./pairing.js";
 
 type Fields = Map<string, FieldSettings>;
+
+export const localsPath = ({ namedAt }: Offer) => [...namedAt.slice(0, -1), "local_attributes"];
 
 /** `attributes` are the owner's as Terraform sees them. What `local` names has been found to have no field before. */
 export function faceSettings(
@@ -28,24 +31,24 @@ export function faceSettings(
       .map((one) => ({ ...one, attributes: open(one.attributes, `${prefix}${one.name}.`) }));
   const pairs = attributePairsOf({ ...old, attributes: open(old.attributes) }, { ...offer, attributes });
   const items = pairs.find(({ field }) => field?.path.length === 0);
-  const hasId = attributes.some(({ id }) => id === "{}");
+  const hasId = attributes.some(({ id }) => id === "{}" || id === "+id");
   const needsId = !hasId && pairs.some(({ old, field }) => old.name === "id" && isBoilerplate(old) && !field);
 
   const fields: Fields = new Map();
-  fitFields(fields, pairs, attributes, "keys" in owner, true);
+  fitFields(fields, pairs, attributes, section === "resources", true);
   const lacking = allPairs(pairs).filter(
     ({ old, field, path }) => !field && !(path === old.name && isBoilerplate(old)),
   );
   const whole = {
     schema_version: old.version,
-    ...("keys" in owner && ofResource(old)),
+    ...(section === "resources" && ofResource(old)),
     items: items?.old.name,
     id_format: needsId ? idFormat(owner, pairs, old.name) : undefined,
   };
-  const path = [section, offer.key];
+  const path = [offer.section, offer.key];
   return [
     ...Object.entries(whole).map(([setting, value]) => ({ path: [...path, ...setting.split(".")], value })),
-    ...lacking.flatMap((one) => localSettings([...path, "local_attributes"], one.old, one.path)),
+    ...lacking.flatMap((one) => localSettings(localsPath(offer), one.old, one.path)),
     ...[...withPatterns(fields, attributes, pairs)].flatMap(([field, settings]) =>
       Object.entries(settings).map(([setting, value]) => ({ path: [...path, "fields", field, setting], value })),
     ),
@@ -110,7 +113,8 @@ function typeSettings(old: OldAttribute, field: Attribute): FieldSettings {
   const isNumberAgain = leaf === "number" && field.format?.startsWith("Epoch");
   const isOtherScalar = leaf !== ours.at(-1) && !isNumberAgain;
   const isOtherSequence = !isWrapped && outer !== ours[0] && isSequence(outer) && block !== "set";
-  const isShown = field.is.has("Block" as never) || wrapperOf(field) !== undefined;
+  const isShown = field.is.has("Block") || wrapperOf(field) !== undefined;
+  if (field.type === "Dynamic") return leaf === "string" ? { type: "json" } : {};
   return {
     block: outer === "map" || isShown ? undefined : block,
     collection: isOtherSequence ? (outer === "set" ? "set" : "unordered") : undefined,
@@ -125,7 +129,10 @@ function roleSettings(old: OldAttribute, field: Attribute, isResource: boolean):
   // SDKv2 does not show its defaults, so a plain value that is not computed may still be filled in.
   const isEmptyUnlessSet = isResource && isCollection && old.role === "optional" && !old.isComputed;
   return {
-    required: old.role !== "output" && isRequired !== field.is.has("Required") ? isRequired : undefined,
+    required:
+      (isResource || field.id.startsWith("?")) && old.role !== "output" && isRequired !== field.is.has("Required")
+        ? isRequired
+        : undefined,
     output: old.role === "output" && isInput(field) && isResource ? true : undefined,
     computed: isEmptyUnlessSet && (isComputed(field) || field.is.has("Required")) ? false : undefined,
     sensitive: old.isSensitive && !field.is.has("Sensitive") ? true : undefined,

@@ -3,6 +3,7 @@ import { placeholdersIn } from "../model/provider/links.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { typeNamesOf, wrapperOf } from "./attributes.js";
+import { isBoilerplate } from "./likeness.js";
 import type { OldAttribute } from "./old-provider.js";
 
 /** Where an old configuration or an old state would not work as it did. */
@@ -29,7 +30,7 @@ export function fitOf(olds: readonly OldAttribute[], attributes: readonly Attrib
     const siblings = all.filter(({ is }) => !is.has("Constant"));
     for (const old of olds) {
       const path = prefix + old.name;
-      if (path === "timeouts" && old.isBlock) continue;
+      if (path === "timeouts" && isBoilerplate(old)) continue;
       const attribute = siblings.find(({ name }) => name === old.name);
       const gap = gapBetween(old, attribute, path === "id");
       if (gap) fit.gaps.push({ attribute: path, ...gap });
@@ -68,13 +69,14 @@ const textOf = (names: readonly string[], isBlock: boolean) => `${names.join(" o
 
 function gapBetween(old: OldAttribute, now: Attribute | undefined, isId: boolean): Omit<Gap, "attribute"> | undefined {
   if (!now) return { kind: "missing", says: "is not in the generated schema" };
-  if (now.is.has("Unsent" as never)) {
+  // The `id` of a data source is made as a local attribute is.
+  if (now.is.has("Unsent") && !isId) {
     return old.role === "output"
       ? { kind: "unfilled", says: "has no field, so nothing fills it in" }
       : { kind: "unsent", says: "has no field, so it is accepted and not sent" };
   }
   const theirs = textOf(old.type, old.isBlock);
-  const ours = textOf([wrapperOf(now) ?? [], typeNamesOf(now)].flat(), now.is.has("Block" as never));
+  const ours = textOf([wrapperOf(now) ?? [], typeNamesOf(now)].flat(), now.is.has("Block"));
   if (ours !== theirs) return { kind: "type", says: `was of the type ${theirs}, and is of the type ${ours}` };
   if (old.role !== "output" && !isInput(now) && !isId) return { kind: "role", says: "can no longer be set" };
   if (old.role !== "required" && now.is.has("Required")) return { kind: "role", says: "is now required" };

@@ -1,9 +1,10 @@
 // Fits a project to the schema of a provider that it is to take over. All that it decides becomes settings.
 import type { Config } from "../config/config-schema.js";
+import { settingAt } from "../config/setting-at.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import type { Setting } from "../shared/question.js";
 import type { Offer, Section } from "./candidates.js";
-import { faceSettings, localSettings } from "./face.js";
+import { faceSettings, localSettings, localsPath } from "./face.js";
 import { attributePairsOf, ranker } from "./likeness.js";
 import type { OldProvider, OldType } from "./old-provider.js";
 import { derivedFrom, type Outcome, ownerOf, shownBy } from "./outcome.js";
@@ -23,7 +24,11 @@ export function pairer(old: OldProvider, offers: Record<Section, Offer[]>): (con
   return (config) => {
     const resources = pairTypes("resources", new Map(ofResources), offers.resources, config);
     if (resources.questions.length > 0) return resources;
-    const own = new Map(ofSources.filter(([type]) => !derivedFrom(type, resources.pairs)));
+    const inUse = new Set(old.dataSources.map((type) => derivedFrom(type, resources.pairs)?.offer.key));
+    const open = ofSources.filter(([type]) => !derivedFrom(type, resources.pairs));
+    const own = new Map(
+      open.map(([type, ranking]) => [type, ranking.filter(({ candidate }) => !inUse.has(candidate.key))]),
+    );
     const sources = pairTypes("data_sources", own, offers.data_sources, config);
     return {
       pairs: [...resources.pairs, ...sources.pairs],
@@ -42,7 +47,9 @@ export function schemaSettings(
 ): Setting[] {
   const built = pairs.flatMap((pair) => {
     const owner = ownerOf(pair, model);
-    return owner ? { pair, owner, attributes: shownBy(owner, model) } : [];
+    // The fields of a resource that is taken over keep the names of that resource.
+    const isFirst = pairs.find(({ offer }) => offer.key === pair.offer.key) === pair;
+    return owner && isFirst ? { pair, owner, attributes: shownBy(owner, pair.section, model) } : [];
   });
   const lacking = built.flatMap(({ pair, attributes }) => {
     const paired = new Set(attributePairsOf(pair.old, { ...pair.offer, attributes }).map(({ field }) => field));
@@ -51,7 +58,7 @@ export function schemaSettings(
   return [
     ...providerSettings(old, model, sharedParameters(old, lacking), config),
     ...built.flatMap(({ pair, owner, attributes }) => {
-      const local = config[pair.section]?.[pair.offer.key]?.local_attributes ?? {};
+      const local = settingAt(config, localsPath(pair.offer)) ?? {};
       return faceSettings(pair, owner, attributes, Object.keys(local));
     }),
   ];
@@ -64,7 +71,7 @@ export function derivedSettings({ taken }: Outcome): Setting[] {
     return found && rest.length > 0 ? at(found.attributes, rest) : found;
   };
   return taken
-    .filter(({ section, pair }) => section !== pair.section)
+    .filter(({ section, pair }) => section !== pair.offer.section)
     .flatMap(({ old, pair, gaps }) =>
       gaps.flatMap(({ attribute, kind }) => {
         const missing = kind === "missing" && at(old.attributes, attribute.split("."));

@@ -162,8 +162,8 @@ function weighted(parts: readonly (readonly [credit: number, weight: number])[],
 }
 
 /** Every type of SDKv2 has these, whatever it manages. */
-export const isBoilerplate = ({ name, role, isBlock }: OldAttribute) =>
-  (name === "id" && role !== "required") || (name === "timeouts" && isBlock);
+export const isBoilerplate = ({ name, role, type }: OldAttribute) =>
+  (name === "id" && role !== "required") || (name === "timeouts" && String(type) === "object");
 
 const WEIGHTS = { required: 3, optional: 1, output: 0.4 };
 

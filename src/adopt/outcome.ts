@@ -1,6 +1,6 @@
 // What became of each part of the old provider, in the finished model.
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
-import { attributesOf, lookupOf } from "../model/views.js";
+import { attributesOf, sourceOf } from "../model/views.js";
 import type { Section } from "./candidates.js";
 import { type Fit, fitOf, keyGaps } from "./gaps.js";
 import type { OldProvider, OldType } from "./old-provider.js";
@@ -19,14 +19,15 @@ export interface Outcome {
   unpaired: Unpaired[];
 }
 
-export function ownerOf({ section, offer }: Pair, model: ProviderModel): Resource | DataSource | undefined {
-  const owners: (Resource | DataSource)[] = section === "resources" ? model.resources : model.dataSources;
+export function ownerOf({ offer }: Pair, model: ProviderModel): Resource | DataSource | undefined {
+  const owners: (Resource | DataSource)[] = offer.section === "resources" ? model.resources : model.dataSources;
   return owners.find(({ key }) => key === offer.key);
 }
 
-/** As Terraform sees them. */
-export function shownBy(owner: Resource | DataSource, model: ProviderModel): Attribute[] {
-  return "keys" in owner ? owner.attributes : attributesOf(owner, model.resources);
+/** The attributes as Terraform sees them, in a type of this section. */
+export function shownBy(owner: Resource | DataSource, section: Section, model: ProviderModel): Attribute[] {
+  if (!("keys" in owner)) return attributesOf(owner, model.resources);
+  return section === "resources" ? owner.attributes : sourceOf(owner);
 }
 
 /** The pair of the resource that has an old data source's name, and so gives that data source. */
@@ -43,29 +44,22 @@ export function outcomeOf(
   model: ProviderModel,
 ): Outcome {
   const outcome: Outcome = { taken: [], unpaired: [...unpaired] };
-  const add = (
-    section: Section,
-    type: OldType,
-    pair: Pair,
-    attributesIn: (owner: Resource | DataSource) => Attribute[] | undefined,
-  ) => {
+  const add = (section: Section, type: OldType, pair: Pair) => {
     const owner = ownerOf(pair, model);
-    const attributes = owner && attributesIn(owner);
-    const { key } = pair.offer;
-    if (owner && attributes) {
-      const fit = fitOf(type.attributes, attributes);
+    if (owner && (section === "resources" || owner.read)) {
+      const fit = fitOf(type.attributes, shownBy(owner, section, model));
       if (section === "resources" && "keys" in owner) fit.gaps.push(...keyGaps(owner, fit));
       outcome.taken.push({ section, old: type, owner, pair, ...fit });
     } else {
+      const { key } = pair.offer;
       const reason = `It stands for ${key}, which ${owner ? "cannot be read" : "the provider does not have now"}.`;
       outcome.unpaired.push({ section, old: type, key, reason });
     }
   };
-  for (const pair of pairs)
-    for (const type of [pair.old, ...pair.aliases]) add(pair.section, type, pair, (owner) => shownBy(owner, model));
+  for (const pair of pairs) for (const type of [pair.old, ...pair.aliases]) add(pair.section, type, pair);
   for (const type of old.dataSources) {
     const pair = derivedFrom(type, pairs);
-    if (pair) add("data_sources", type, pair, (owner) => ("keys" in owner && owner.read ? lookupOf(owner) : undefined));
+    if (pair) add("data_sources", type, pair);
   }
   return outcome;
 }

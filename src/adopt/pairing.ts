@@ -1,6 +1,7 @@
 // Decides which object each old type stands for. A wrong pair would point old state at another object, so a doubt is a question.
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config-schema.js";
+import { settingAt } from "../config/setting-at.js";
 import { compareText } from "../shared/order.js";
 import type { Choice, Question } from "../shared/question.js";
 import type { Offer, Section } from "./candidates.js";
@@ -73,7 +74,7 @@ export function pairTypes(
     const { candidate: offer, evidence, names } = best;
     const holder = holderOf(offer);
     const obstacle = holder ? `stands for ${holder.old.name}, whose schema is another` : offer.obstacle;
-    if (holder && !isAnswered(old) && isAliasOf(holder.old, old)) holder.aliases.push(old);
+    if (holder && offer.section === section && !isAnswered(old) && isAliasOf(holder.old, old)) holder.aliases.push(old);
     else if (obstacle && isLikely) leave(`It is like ${offer.key}, which ${obstacle}.`, offer.key);
     else if (obstacle) leave(UNLIKE);
     else if (isAnswered(old)) leave(`It is somewhat like ${offer.key}, and tfsmith.yaml leaves it unpaired.`);
@@ -111,12 +112,18 @@ function statedPairs(
 ): Pair[] {
   const olds = [...rankings.keys()];
   return offers.flatMap((offer) => {
-    const { name, aliases = [], exclude } = config[section]?.[offer.key] ?? {};
-    const old = olds.find((one) => one.name === name);
+    const { aliases = [], exclude } = config[offer.section]?.[offer.key] ?? {};
+    const old = olds.find(({ name }) => name === settingAt(config, offer.namedAt));
     if (!old || exclude) return [];
     const evidence =
       rankings.get(old)?.find(({ candidate }) => candidate === offer)?.evidence ?? "tfsmith.yaml says so";
-    return { section, old, aliases: olds.filter((one) => aliases.includes(one.name)), offer, evidence };
+    return {
+      section,
+      old,
+      aliases: olds.filter((one) => offer.section === section && aliases.includes(one.name)),
+      offer,
+      evidence,
+    };
   });
 }
 
@@ -137,10 +144,10 @@ function questionOf(
   const address = addressOf(section, name);
   const effect = section === "resources" ? "Its state is read, changed and destroyed as what" : "It reads what";
   const choices = likely.map(
-    ({ candidate: { key, operation } }): Choice => ({
+    ({ candidate: { key, operation, namedAt } }): Choice => ({
       value: key,
       effect: `${effect} ${operation.id} ${section === "resources" ? "makes" : "gives"}.`,
-      settings: [{ path: [section, key, "name"], value: name }],
+      settings: [{ path: namedAt, value: name }],
     }),
   );
   const none: Choice = {

@@ -48,8 +48,7 @@ export function adoptedOf(old: OldProvider, { taken, unpaired }: Outcome, local:
 export function adoptedSchema(old: OldProvider, { taken }: Outcome, model: ProviderModel): Snapshot {
   const whole = snapshotOf(model);
   const oldOf = (section: string, key: string) =>
-    taken.find(({ pair, ...one }) => pair.section === section && one.section === section && pair.offer.key === key)
-      ?.old;
+    taken.find(({ pair: { offer } }) => offer.section === section && offer.key === key)?.old;
   return {
     ...whole,
     settings: whole.settings.filter((name) => old.arguments.some((one) => one.name === name)),

@@ -9,16 +9,15 @@ import { adoptedOf, adoptedSchema } from "../adopt/record.js";
 import { nameSettings } from "../adopt/type-names.js";
 import { type Adopted, addressOf, fateOfPart } from "../compare/adopted.js";
 import type { Config } from "../config/config-schema.js";
-import { showPath } from "../config/problems.js";
 import { fateOf } from "../config/takeover-settings.js";
-import { applySettings } from "../decide/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { type Adoption, adoptionOf } from "../report/adoption.js";
 import { InputError } from "../shared/errors.js";
 import type { Setting } from "../shared/question.js";
 import { decodeText } from "../shared/text.js";
 import { type Lock, ownRelease, recoverProject } from "../write/index.js";
-import { amend, configOf, type Draft, draftModel, saveDraft, settingAt } from "./draft.js";
+import { amend, configOf, type Draft, saveDraft } from "./draft.js";
+import { fitDraft } from "./fitting.js";
 import { openProject } from "./generate.js";
 import type { RunOptions } from "./options.js";
 import { modelOf } from "./pipeline.js";
@@ -59,10 +58,11 @@ export async function adopt(options: AdoptOptions): Promise<Adoption> {
   amend(draft, [...identitySettings(old, config()), ...nameSettings(old, pairs, offers, config())]);
 
   options.progress?.step("Pairing their attributes");
-  let model = draftModel(draft);
-  model = withSettings(draft, schemaSettings(old, pairs, model, config())) ?? model;
-  model = withSettings(draft, derivedSettings(outcomeOf(old, pairs, unpaired, model))) ?? model;
-  model = await answerQuestions(draft, model, options);
+  const fitted = fitDraft(draft, [
+    (model) => schemaSettings(old, pairs, model, config()),
+    (model) => derivedSettings(outcomeOf(old, pairs, unpaired, model)),
+  ]);
+  const model = await answerQuestions(draft, fitted, options);
 
   const outcome = outcomeOf(old, pairs, unpaired, model);
   const gaps = argumentGaps(old, config());
@@ -114,48 +114,6 @@ function identitySettings({ address, name }: OldProvider, { provider }: Config):
     { path: ["provider", "name"], value: name },
     { path: ["provider", "namespace"], value: provider.namespace === "local" ? namespace : undefined },
   ];
-}
-
-/**
- * Adds the settings that the file says nothing of, and gives the model if there are any. One that is refused, or that has
- * no effect, is left out: what it was for then shows as a gap.
- */
-function withSettings(draft: Draft, wanted: readonly Setting[]): ProviderModel | undefined {
-  const { config } = configOf(draft.dir, draft.text);
-  let settings = wanted.filter(({ path }) => settingAt(config, path) === undefined);
-  while (settings.length > 0) {
-    const text = applySettings(draft.text, onOneLine(settings, config));
-    const others = (messages: string) => settings.filter(({ path }) => !messages.includes(`: ${showPath(path)}: `));
-    let rest: Setting[];
-    try {
-      const model = draftModel({ ...draft, text });
-      rest = others(model.notes.join("\n"));
-      if (rest.length === settings.length) {
-        draft.text = text;
-        return model;
-      }
-    } catch (error) {
-      rest = error instanceof InputError ? others(error.message) : settings;
-      if (rest.length === settings.length) throw error;
-    }
-    settings = rest;
-  }
-  return undefined;
-}
-
-/** Each new field gets one line, however many settings it has. */
-function onOneLine(settings: readonly Setting[], config: Config): Setting[] {
-  const lines = new Map<string, Setting>();
-  for (const { path, value } of settings) {
-    const entry = path.slice(0, -1);
-    const isGathered = path[2] === "fields" && settingAt(config, entry) === undefined;
-    const id = JSON.stringify(isGathered ? entry : path);
-    const line = isGathered
-      ? { path: entry, value: { ...Object(lines.get(id)?.value), [path.at(-1) ?? ""]: value } }
-      : { path, value };
-    lines.set(id, { ...line, isInline: true });
-  }
-  return [...lines.values()];
 }
 
 /** What an earlier release of this project gave up is no news. */

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Comparison, idOf } from "../compare/index.js";
-import type { Config } from "../config/config-schema.js";
+import { settingAt } from "../config/setting-at.js";
 import { applySettings, parseConfig } from "../decide/index.js";
 import type { Discovery } from "../discover/findings.js";
-import { member } from "../load/json.js";
 import type { Spec } from "../load/spec.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { PACKAGE } from "../package.js";
@@ -79,10 +78,6 @@ export function configOf(dir: string, text: string) {
 
 export function draftModel(draft: Draft): ProviderModel {
   return modelOf(draft.spec, draft.discovery, configOf(draft.dir, draft.text), draft.lock, draft.beta);
-}
-
-export function settingAt(config: Config, path: readonly string[]): unknown {
-  return path.reduce<unknown>((parent, key) => member(parent, key), config);
 }
 
 /** Records the settings that differ from what the text already says. */

@@ -45,7 +45,7 @@ export function fateOfPart(part: LeftPart, fateOf: FateOf): Fate {
 
 /** A schema has no calls, defaults, validation or import IDs, so to put these right is no change. */
 const IN_SCHEMA =
-  /^(added|removed|renamed|alias|unread|type|block|schema version|required|optional|read-only|settable|not-computed|sensitive|shown|deprecated)$/;
+  /^(added|removed|renamed|alias|unread|type|source|version|identity|timeouts|required|optional|read-only|settable|not-computed|sensitive|shown|deprecated)$/;
 
 /** Whether a change from the release that `adopt` recorded is one for the old provider's users. */
 export function isSeenByOldUsers(change: Change, { left }: Adopted): boolean {

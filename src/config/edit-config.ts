@@ -3,6 +3,7 @@ import { type Document, isAlias, isMap, isScalar, type ParsedNode, visit, type Y
 import type { Setting } from "../shared/question.js";
 import { configSchema } from "./config-schema.js";
 import { childOf, isMapping, type Section } from "./schema-shape.js";
+import { own } from "./setting-at.js";
 import { type Entry, keyOf, parseYaml } from "./yaml-nodes.js";
 import {
   blockLines,
@@ -106,10 +107,6 @@ function plain(tree: Tree): Record<string, unknown> {
 function holds(present: unknown, change: unknown): boolean {
   if (!(change instanceof Map)) return isDeepStrictEqual(present, change);
   return isMapping(present) && [...change].every(([key, value]) => holds(own(present, key), value));
-}
-
-function own(data: unknown, key: string): unknown {
-  return isMapping(data) && Object.hasOwn(data, key) ? data[key] : undefined;
 }
 
 function editSection(

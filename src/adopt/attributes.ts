@@ -47,8 +47,9 @@ function suits(old: OldAttribute, field: Attribute): boolean {
   const { create, read } = field.schemas;
   if (field.type === "Dynamic" && String(old.type) === "string") return (create ?? read)?.type === "object";
   const ours = typeNamesOf(field);
-  // A schema does not say how many elements an output's list has.
-  const isWrapped = String(ours) === "object" && isSequence(old.type[0]) && (old.isOne || !old.isBlock);
+  // A schema does not say how many elements an output's list has, and many blocks are left without their limit.
+  const isWrapped =
+    String(ours) === "object" && isSequence(old.type[0]) && (old.isOne || !old.isBlock || !isPlural(old.name));
   const theirs = isWrapped ? old.type.slice(1) : old.type;
   return (
     ours.length === theirs.length &&
@@ -90,7 +91,7 @@ const RULES: Rule[] = [
   (old, { field }, nouns) => {
     // What a parent is called says nothing of the object itself.
     if (field.is.has("Parent") || old.name === "id") return false;
-    const [theirs = [], ours = []] = [old.name, field.name].map(termsOf);
+    const [theirs = [], ours = []] = [old.name, ownName(field)].map(termsOf);
     const [longer, shorter] = theirs.length > ours.length ? [theirs, ours] : [ours, theirs];
     const prefix = longer.slice(0, longer.length - shorter.length);
     const isSame = prefix.length > 0 && joined(longer.slice(prefix.length)) === joined(shorter);

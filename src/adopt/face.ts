@@ -31,13 +31,17 @@ export function faceSettings(
       .map((one) => ({ ...one, attributes: open(one.attributes, `${prefix}${one.name}.`) }));
   const pairs = attributePairsOf({ ...old, attributes: open(old.attributes) }, { ...offer, attributes });
   const items = pairs.find(({ field }) => field?.path.length === 0);
-  const hasId = attributes.some(({ id }) => id === "{}" || id === "+id");
+  const hasId = attributes.some(({ id }) => id === "{}");
   const needsId = !hasId && pairs.some(({ old, field }) => old.name === "id" && isBoilerplate(old) && !field);
 
   const fields: Fields = new Map();
   fitFields(fields, pairs, attributes, section === "resources", true);
+  const twinned = pairs.filter(({ old: { name }, field }) => field && hasTwin(old, name));
+  for (const { field } of twinned.filter(({ old }) => !attributes.some(({ twinOf }) => twinOf === old.name)))
+    fields.set(pathOf(field), { ...fields.get(pathOf(field)), write_only: true });
+  const isOfTwin = (path: string) => twinned.some(({ old }) => path === `${old.name}_wo_version`);
   const lacking = allPairs(pairs).filter(
-    ({ old, field, path }) => !field && !(path === old.name && isBoilerplate(old)),
+    ({ old, field, path }) => !field && !(path === old.name && isBoilerplate(old)) && !isOfTwin(path),
   );
   const whole = {
     schema_version: old.version,
@@ -54,6 +58,13 @@ export function faceSettings(
     ),
   ].filter(({ value }) => value !== undefined);
 }
+
+const pathOf = (field: Attribute | undefined) => field?.path.join(".") ?? "";
+
+/** Whether an attribute has a write-only twin under the names that a generated one has. */
+const hasTwin = ({ attributes }: OldType, name: string) =>
+  attributes.some((one) => one.name === `${name}_wo` && one.isWriteOnly) &&
+  attributes.some((one) => one.name === `${name}_wo_version`);
 
 function ofResource({ identity, attributes }: OldType) {
   const parts = identity?.attributes.map(({ name, type }) => [name, type[0]]);
@@ -195,7 +206,7 @@ export function localSettings(section: readonly string[], old: OldAttribute, pat
   const details: Omit<LocalAttribute, "type"> = {
     ...(block && { block }),
     ...(old.role === "required" && { required: true }),
-    ...(old.role === "output" && { output: true }),
+    ...((old.role === "output" || (path === "id" && old.isComputed)) && { output: true }),
     ...(old.isSensitive && { sensitive: true }),
   };
   return [

@@ -69,9 +69,8 @@ const textOf = (names: readonly string[], isBlock: boolean) => `${names.join(" o
 
 function gapBetween(old: OldAttribute, now: Attribute | undefined, isId: boolean): Omit<Gap, "attribute"> | undefined {
   if (!now) return { kind: "missing", says: "is not in the generated schema" };
-  // The `id` of a data source is made as a local attribute is.
-  if (now.is.has("Unsent") && !isId) {
-    return old.role === "output"
+  if (now.is.has("Unsent")) {
+    return old.role === "output" || isId
       ? { kind: "unfilled", says: "has no field, so nothing fills it in" }
       : { kind: "unsent", says: "has no field, so it is accepted and not sent" };
   }

@@ -1,4 +1,5 @@
 // What became of each part of the old provider, in the finished model.
+import { blankAttribute } from "../model/attributes/walk.js";
 import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { attributesOf, sourceOf } from "../model/views.js";
 import type { Section } from "./candidates.js";
@@ -26,8 +27,12 @@ export function ownerOf({ offer }: Pair, model: ProviderModel): Resource | DataS
 
 /** The attributes as Terraform sees them, in a type of this section. */
 export function shownBy(owner: Resource | DataSource, section: Section, model: ProviderModel): Attribute[] {
-  if (!("keys" in owner)) return attributesOf(owner, model.resources);
-  return section === "resources" ? owner.attributes : sourceOf(owner);
+  if ("keys" in owner && section === "resources") return owner.attributes;
+  const [attributes, format] =
+    "keys" in owner ? [sourceOf(owner), owner.id] : [attributesOf(owner, model.resources), owner.face?.id];
+  // The runtime makes a data source's `id` by its format.
+  const id = { ...blankAttribute("{}", ["id"], [], ["Output"]), name: "id" };
+  return format === undefined ? attributes : [...attributes.filter(({ name }) => name !== "id"), id];
 }
 
 /** The pair of the resource that has an old data source's name, and so gives that data source. */

@@ -14,10 +14,14 @@ import { configOf, type Draft, draftModel } from "./draft.js";
  */
 export function fitDraft(draft: Draft, steps: readonly ((model: ProviderModel) => Setting[])[]): ProviderModel {
   let model = draftModel(draft);
+  const tried = new Set<string>();
   for (const step of steps) {
     for (;;) {
       const { config } = configOf(draft.dir, draft.text);
-      const wanted = step(model).filter(({ path }) => settingAt(config, path) === undefined);
+      const wanted = step(model).filter(
+        (one) => settingAt(config, one.path) === undefined && !tried.has(JSON.stringify(one)),
+      );
+      for (const one of wanted) tried.add(JSON.stringify(one));
       const fitted = withSettings(draft, wanted, config);
       if (!fitted) break;
       model = fitted;
@@ -32,7 +36,7 @@ function withSettings(draft: Draft, wanted: readonly Setting[], config: Config):
   while (settings.length > 0) {
     const text = applySettings(draft.text, onOneLine(settings, config));
     const others = (messages: string) => settings.filter((one) => !isNamedIn(messages, one));
-    let rest: Setting[];
+    let rest: readonly Setting[];
     try {
       const model = draftModel({ ...draft, text });
       rest = others(model.notes.join("\n"));

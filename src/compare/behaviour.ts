@@ -45,6 +45,7 @@ const TRAITS: Record<Trait, [kind: string, phrase: string] | undefined> = {
   CreateOption: IN_SCHEMA,
   Rewritten: ["compare", "accepts any form that the server gives it"],
   ClearedIfOmitted: ["sent", "is sent in every update"],
+  NoReplace: ["replace", "fails the plan where its change needs a new object"],
   SendNull: ["sent", "is sent as null when it has no value"],
   Block: IN_SCHEMA,
   ListOfOne: IN_SCHEMA,

@@ -64,6 +64,9 @@ const field = z
     computed: flag.describe("False says that the server never fills it in, so it is empty unless it is configured."),
     block: blockSchema.describe("Makes an object or a list of objects a nested block: a list, a set or a single one."),
     immutable: flag.describe("Whether a change replaces the object."),
+    on_change: z
+      .enum(["replace", "refuse"])
+      .describe("Whether a change that needs a new object replaces the old one, or fails the plan."),
     sensitive: flag.describe("Whether it is hidden in plans, logs and errors."),
     url_only: flag.describe("It goes in the URL and in no body."),
     never_read: flag.describe("Reads do not return it, so the configured value is kept."),

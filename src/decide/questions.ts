@@ -68,7 +68,7 @@ function callQuestion(
     evidence: [why],
     resources: [name],
     choices: [
-      choice("no", `A change of ${these} replaces the object, and the plan says so.`),
+      choice("no", `A change of ${these} that needs the call fails the plan, and does not replace the object.`),
       choice("yes", `A change of ${these} is sent by ${calls}, and the plan shows an update in place.`),
     ],
     recommended: "no",

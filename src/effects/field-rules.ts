@@ -2,7 +2,7 @@
 import type { FieldSettings } from "../config/config-schema.js";
 import { holdsHidden } from "../model/attributes/field-settings.js";
 import { deadEnds } from "../model/attributes/stated-places.js";
-import { replaces } from "../model/resources/gaps.js";
+import { mayReplace, replaces } from "../model/resources/gaps.js";
 import { isFile, isInput, listCallsOf } from "../model/tree.js";
 import * as needs from "./needs.js";
 import { obstacleToWait } from "./object-effects.js";
@@ -150,6 +150,9 @@ const RULES: Rules = {
       (!isCarried && `is not carried by ${operation}`)
     );
   },
+  on_change: (site) =>
+    all(needs.ofResource, needs.input, needs.atRoot)(site) ||
+    (site.resource && !mayReplace(site.resource, site.attribute) && "never needs a new object"),
   list_update: (site, operations) =>
     operations !== false &&
     (site.attribute.listUpdate

@@ -269,7 +269,7 @@ function textOf(value: unknown): string {
 function replacementOf(attributes: readonly Attribute[], values: Values, wish: Wish): Values | undefined {
   for (const attribute of attributes) {
     const { name, is, type, refers } = attribute;
-    if (!replaces(attribute) || is.has("Parent") || refers || !values.has(name)) continue;
+    if (!replaces(attribute) || is.has("Parent") || is.has("NoReplace") || refers || !values.has(name)) continue;
     if (attribute.format === "File") return new Map([...values, [name, attributeValue(attribute, wish, 1)]]);
     if (!["String", "Integer", "Number"].includes(type) || attribute.enum) continue;
     if (values.get(name) === "roles/viewer") return new Map([...values, [name, "roles/editor"]]);

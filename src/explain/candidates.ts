@@ -8,7 +8,7 @@ import type { Setting } from "../shared/question.js";
 import { type AnyDataSource, type AnyResource, sectionOf } from "./context.js";
 import { choiceText, valueText } from "./decisions.js";
 import type { ExplainedDecision } from "./explanation.js";
-import { frozenBy, onChangeOf } from "./on-change.js";
+import { frozenBy, isRefused, onChangeOf } from "./on-change.js";
 import { callsThatMayChange } from "./operations.js";
 import { hiddenBy, type Site } from "./sites.js";
 
@@ -24,6 +24,8 @@ const WHEN: Record<string, string> = {
   "sensitive: false": "if it never holds a secret",
   "immutable: true": "if the API cannot change it",
   "immutable: false": "if the update does change it",
+  "on_change: replace": "if a change is to replace the object",
+  "on_change: refuse": "if a change is to fail the plan, and not replace the object",
   "create_option: true": "if it only says how to create the object",
   "create_option: false": "if it is a property of the object",
   "output: true": "if only the server sets it",
@@ -108,7 +110,7 @@ export function candidatesFor(model: ProviderModel, owner: AnyResource | AnyData
     ...callsThatMayChange(model, owner, frozen).flatMap(({ id }) => set(frozen, "update", id, `if ${id} changes it`)),
     ...set(frozen, "immutable", false, `if ${owner.operations.update ?? "an update"} does change it`),
     ...(frozen.attribute.is.has("NeverRead") ? set(frozen, "create_option", true) : []),
-    ...(onChange === "refuse" ? [candidate([...section, "on_destroy"], "forget")] : []),
+    ...(onChange === "refuse" && !isRefused(site) ? [candidate([...section, "on_destroy"], "forget")] : []),
     ...secrecy,
   ];
 }

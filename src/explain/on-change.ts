@@ -32,12 +32,14 @@ export function frozenBy(site: Site): Site | undefined {
   return option ?? way.find(({ attribute }) => replaces(attribute));
 }
 
+export const isRefused = (site: Site): boolean => (site.outer[0] ?? site).attribute.is.has("NoReplace");
+
 export function onChangeOf(resource: AnyResource, site: Site): OnChange | null {
   const { attribute } = site;
   if (!isInput(attribute)) return null;
   const frozen = frozenBy(site);
   if (attribute.twinOf !== undefined || frozen?.attribute.is.has("CreateOption")) return "none";
-  if (frozen) return refusesDestroy(resource) ? "refuse" : "replace";
+  if (frozen) return refusesDestroy(resource) || isRefused(site) ? "refuse" : "replace";
   // What only holds other inputs changes with one of them, and so does what they agree on.
   const [first = "update", ...others] = partsOf(resource, site).map((part) => onChangeOf(resource, part));
   return others.every((one) => one === first) ? first : "update";
@@ -74,6 +76,9 @@ export function reasonFor(owner: Owner, site: Site): Reason {
   if (onChange === null) return whyOutput(owner, site);
   const own = whyChanges(owner, site, onChange);
   if (onChange !== "refuse") return own;
+  const refusal = isRefused(site) && decided(owner, (site.outer[0] ?? site).name, "on_change", "refuse");
+  if (refusal)
+    return { ...own, because: `${own.because}. So it needs a new object, which is refused because ${refusal.because}` };
   return { ...own, because: `${own.because}. So it needs a new object, but ${whyNoDestroy(resource)}` };
 }
 
@@ -121,7 +126,7 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   if (isFile(root) && site.outer[0]) return whyUpdates(owner, site.outer[0]);
   if (is.has("Managing")) return plain(`it has ${site.name.replace(/_version$/, "")} sent again`);
   if (root.listUpdate) {
-    const calls = listCallsOf(root.listUpdate).map(({ operation }) => operation);
+    const calls = listCallsOf({ ...root.listUpdate, clear: undefined }).map(({ operation }) => operation);
     const because = root.listUpdate.replace
       ? `${calls[0]} takes the whole list`
       : `${calls[0]} adds an element, and ${calls.at(-1)} removes one`;
@@ -144,9 +149,10 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   const pair = resource.update.filter(({ only, when }) => when && only?.includes(root.name));
   if (pair.length > 0) {
     const says = pair.map(({ operation, when }) => `${operation} ${when === "Set" ? "sets" : "clears"} it`);
+    const back = isRefused(site) ? "fails the plan" : "replaces the object";
     return cite(
       owner,
-      says.join(", and ") + (pair.length === 1 ? ". No call undoes that, so a change back replaces the object" : later),
+      says.join(", and ") + (pair.length === 1 ? `. No call undoes that, so a change back ${back}` : later),
       ["the update", operationIn(model, call.operation)],
     );
   }

@@ -40,6 +40,7 @@ const TRAITS = {
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
   SendNull: "required",
+  NoReplace: "on_change",
   Block: APART,
   ListOfOne: APART,
   SetOfOne: APART,
@@ -97,6 +98,7 @@ export type Setting = NonNullable<(typeof TRAITS)[Trait] | (typeof PROPERTIES)[k
 export const GUESSED: ReadonlySet<Setting> = new Set<Setting>([
   "sensitive",
   "immutable",
+  "on_change",
   "volatile",
   "changes_with",
   "only_if_configured",
@@ -157,6 +159,8 @@ export function settingOf(attribute: Attribute, setting: Setting): unknown {
       return [...(readAs ?? wire), ...(pick ?? elem?.pick ?? [])].join(".");
     case "update_as":
       return (updateAs ?? wire).join(".");
+    case "on_change":
+      return is.has("NoReplace") ? "refuse" : "replace";
     case "required":
       return is.has("Required");
     case "sent_with":

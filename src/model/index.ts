@@ -31,6 +31,7 @@ import { addDataSourceLookup, addResourceLookup } from "./resources/lookup.js";
 import { addManagingAttributes } from "./resources/managing.js";
 import { buildOperations, isRevocable, whyNoEphemeral } from "./resources/operations.js";
 import { type ProviderParameters, plainParams } from "./resources/parameters.js";
+import { addRefusals } from "./resources/refusals.js";
 import { buildResource } from "./resources/resource.js";
 import { hideCopies } from "./rules/derived-secrets.js";
 import { sourceNamesOf } from "./views.js";
@@ -46,6 +47,7 @@ export function buildModel(api: ConfiguredApi, given: Given = NONE_GIVEN): Provi
   const { auth, tokens, headers, providerParameters } = accessOf(api);
   const { objects, notes } = buildWithinBudget(api, providerParameters, given);
   addListUpdates(api, objects.resources, (link) => buildAside(api, link, providerParameters));
+  addRefusals(api, objects.resources);
   const resources = objects.resources
     .flatMap(({ built, settings }, at) => {
       const { iam, deletion_policy = provider.deletion_policy } = api.resources[at]?.settings ?? {};

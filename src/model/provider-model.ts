@@ -342,6 +342,7 @@ export const TRAITS = [
   "Rewritten",
   "ClearedIfOmitted",
   "SendNull",
+  "NoReplace",
   "Block",
   "ListOfOne",
   "SetOfOne",

@@ -91,6 +91,7 @@ const trait = words<Trait>({
   Rewritten: "rewritten",
   ClearedIfOmitted: "cleared_if_omitted",
   SendNull: "send_null",
+  NoReplace: "no_replace",
   Block: "block",
   ListOfOne: "list_of_one",
   SetOfOne: "set_of_one",

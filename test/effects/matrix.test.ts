@@ -48,6 +48,7 @@ const MATRIX = [
   [{ output: false }, isInput, "key output embedded nestedOutput", `${FIELDS} variant parent query argument filter`],
   [{ immutable: true }, replaces, `${FIELDS} variant query`, "parent"],
   [{ immutable: false }, (one) => !replaces(one), "createOnly", but(ALL, "createOnly parent query")],
+  [{ on_change: "refuse" }, has("NoReplace"), "createOnly parent query"],
   [{ sensitive: true }, has("Sensitive"), ALL],
   [{ sensitive: false }, lacks("Sensitive"), "", ALL],
   [{ url_only: true }, has("URLOnly"), "", "parent query argument filter"],

@@ -36,6 +36,7 @@ vi.mock("../../src/model/rules/inputs.js", replaceable);
 vi.mock("../../src/model/rules/json-api.js", replaceable);
 vi.mock("../../src/model/rules/natural-keys.js", replaceable);
 vi.mock("../../src/model/rules/outputs.js", replaceable);
+vi.mock("../../src/model/rules/refusals.js", replaceable);
 vi.mock("../../src/model/rules/secrets.js", replaceable);
 vi.mock("../../src/model/schemas/fields.js", replaceable);
 vi.mock("../../src/model/schemas/scalars.js", replaceable);
@@ -128,6 +129,7 @@ const CHANGES = [
     ["widget.uuid patch", "widgets.items.uuid patch"],
     { volatileOutput: (real, name, schema) => (name === "uuid" ? guess(true) : real(name, schema)) },
   ],
+  [["gear.teeth patch"], { doubtedCall: () => ({ ...guess("refuse"), way: "" }) }],
   [["widget.parts patch"], { listKey: () => undefined }],
   [["widget.labels major"], { sharedMap: () => undefined }],
   [["widget.password major", "widgets.items.password minor"], { secretField: () => undefined }],

@@ -48,7 +48,10 @@ export function fieldUpdatesOf(
       continue;
     }
     const unfit = harm ?? whyUnfit(routes, object, operation, named(operation), reading, owners.get(operation));
-    const { is, why } = unfit ? { is: "no", why: unfit } : judge(operation, reading, subject);
+    // A switch that may erase something still does less than to replace the object would.
+    const { is, why } = unfit
+      ? { is: harm && reading.pair ? "doubtful" : "no", why: unfit }
+      : judge(operation, reading, subject);
     if (is === "sure") sure.set(operation, reading);
     else if (is === "doubtful") doubted.set(operation, [reading, why]);
     else choice.others.push(reject(operation, why));

@@ -1,5 +1,7 @@
 import pluralize from "pluralize";
+import type { Step } from "../../discover/findings.js";
 import { hasKeyInArguments } from "../../discover/procedures.js";
+import { stepsOf } from "../../discover/steps.js";
 import { memoize } from "../../shared/memoize.js";
 import { shapeOf } from "../../shared/path-shape.js";
 import type { Attribute, Call, Resource } from "../provider-model.js";
@@ -144,4 +146,8 @@ function referenceOf(attribute: Attribute, owner: Resource, byNoun: ReadonlyMap<
 /** The form of a full name that a description gives, such as projects/{project}/topics/{topic}. */
 export function fullNameIn(doc: string | undefined): string | undefined {
   return /\b([a-zA-Z]+\/(\{[\w-]+\}|\*)\/)+[a-zA-Z]+\/(\{[\w-]+\}|\*)/.exec(doc ?? "")?.[0];
+}
+
+export function itemStepOf(resource: Resource): Step | undefined {
+  return stepsOf(resource.finding).find(({ operation }) => operation.id === itemCallOf(resource)?.operation);
 }

@@ -1,11 +1,17 @@
 import type { Attribute, Remark, Resource } from "../provider-model.js";
-import { inputsIn, isInput, isUpdatable } from "../tree.js";
+import { descend, inputsIn, isInput, isUpdatable } from "../tree.js";
 
 export function replaces(attribute: Attribute): boolean {
   const { is } = attribute;
   return (
     isInput(attribute) && !is.has("CreateOption") && (is.has("CreateOnly") || is.has("Immutable") || is.has("Parent"))
   );
+}
+
+/** Whether some change of a root attribute needs a new object: any, one inside it, or a flag's way back. */
+export function mayReplace({ update }: Pick<Resource, "update">, root: Attribute): boolean {
+  const switches = update.filter(({ when, only }) => when && only?.includes(root.name));
+  return descend([root]).some(replaces) || (root.type === "Bool" && switches.length === 1);
 }
 
 /** Where the API falls short of what a resource needs, each with what would close the gap. */
@@ -78,10 +84,11 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
     const apiName = attribute.path.join(".");
     if (replaces(attribute) && (isUpdatable({ update, attributes }) || is.has("Parent"))) {
       const mendable = is.has("CreateOnly") && !is.has("URLOnly");
+      const isRefused = attributes.some((root) => root.is.has("NoReplace") && root.name === path.split(".")[0]);
       gaps.push({
         kind: "replaces",
         attribute: path,
-        text: `Changing ${path} replaces the object, because ${whyReplaces(attribute)}.`,
+        text: `Changing ${path} ${isRefused ? "fails the plan" : "replaces the object"}, because ${whyReplaces(attribute)}.`,
         cure: mendable ? `Accept ${apiName} in ${operations.update ?? "an update"}.` : undefined,
       });
     }

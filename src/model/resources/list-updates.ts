@@ -5,12 +5,11 @@ import { withStepSettings } from "../../decide/behaviour.js";
 import type { Configured, ConfiguredApi } from "../../decide/configured.js";
 import { operationLike } from "../../decide/operations.js";
 import type { ApiObject } from "../../discover/findings.js";
-import { stepsOf } from "../../discover/steps.js";
 import { variantLinksOf } from "../../discover/variant-links.js";
 import type { Inference } from "../../shared/decision.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import { infer, overrule } from "../decisions.js";
-import { itemCallOf } from "../provider/links.js";
+import { itemCallOf, itemStepOf } from "../provider/links.js";
 import type { Attribute, ListUpdate, Resource } from "../provider-model.js";
 import { type Linked, type Listed, linkedBy, mayBeElement, replacementsOf } from "../rules/list-updates.js";
 import { samePlace } from "../spelling.js";
@@ -19,14 +18,18 @@ import { callOf, type Wiring, waitsOf } from "./calls.js";
 import { isPlainLink, needsValues } from "./element-calls.js";
 import { gapsOf } from "./gaps.js";
 
-interface Built {
+export interface WithSettings {
   built: Resource;
   wiring: Wiring;
   settings: ReadonlyMap<Attribute, FieldSettings>;
 }
 
 /** `build` makes a resource of a link that the provider does not have. A list does not depend on which others it has. */
-export function addListUpdates(api: ConfiguredApi, all: Built[], build: (link: Configured<ApiObject>) => Resource) {
+export function addListUpdates(
+  api: ConfiguredApi,
+  all: WithSettings[],
+  build: (link: Configured<ApiObject>) => Resource,
+) {
   const kept = new Map(all.map(({ built }) => [built.finding, built]));
   const findings = [...kept.keys(), ...api.leftOut, ...variantLinksOf(api.spec)];
   const linkOf = memoizeWeakly((finding: ApiObject) => kept.get(finding) ?? build(unconfigured(finding)));
@@ -34,7 +37,7 @@ export function addListUpdates(api: ConfiguredApi, all: Built[], build: (link: C
   for (const [at, one] of all.entries()) {
     const { built: owner } = one;
     const item = owner.kind === "Association" ? undefined : itemCallOf(owner);
-    const step = stepsOf(owner.finding).find(({ operation }) => operation.id === item?.operation);
+    const step = item && itemStepOf(owner);
     const lists = owner.attributes.filter((list) => isOpen(list, one.settings.get(list), api.resources[at]?.settings));
     if (!item || !step || lists.length === 0) continue;
     const stale = new Set(gapsOf(owner).map(({ text }) => text));
@@ -105,7 +108,7 @@ function isNamed(update: ListUpdate, stated: readonly string[]): boolean {
 function setWaits(
   { spec }: ConfiguredApi,
   configured: Configured<ApiObject> | undefined,
-  one: Built,
+  one: WithSettings,
   list: Attribute,
   update: ListUpdate,
 ) {

@@ -48,7 +48,7 @@ export function supplyCompanions(
     for (const root of changed.filter(isOneWay))
       root.doc = withSentence(
         root.doc,
-        `No call switches it back, so changing it to ${when !== "Set"} replaces the resource.`,
+        `No call switches it back, so changing it to ${when !== "Set"} needs a new object.`,
       );
     // To remove a reference from the configuration is to undo it.
     if (when === "Cleared")
@@ -57,7 +57,7 @@ export function supplyCompanions(
   return suppliers;
 }
 
-const withSentence = (doc: string | undefined, sentence: string) =>
+export const withSentence = (doc: string | undefined, sentence: string) =>
   doc ? `${doc.replace(/(?<![.!?])$/, ".")} ${sentence}` : sentence;
 
 const standsFor = ({ wire, readAs, is }: Attribute, field: string) =>

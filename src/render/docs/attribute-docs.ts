@@ -202,6 +202,7 @@ function changeFact(attribute: Attribute): string | false {
   if (is.has("CreateOption")) {
     return "It is used only to create the object. Changing it later sends nothing, and replaces nothing.";
   }
+  if (is.has("NoReplace")) return "A change that needs a new object fails the plan, and does not replace the resource.";
   if (replaces(attribute)) return "Changing it replaces the resource.";
   if (is.has("ClearedIfOmitted")) return "It is sent with every update, because the API clears it otherwise.";
   const isKept =

@@ -161,7 +161,8 @@ test("the workers that a cluster is made with are changed in place, and none is 
   await workspace.apply(cluster(batch));
   expect(sent()).toEqual(["DELETE /clusters/cluster-1/workers/w-web"]);
 
-  expect((await workspace.plan(cluster({ ...batch, size: "small" }))).actions).toEqual({ [MAIN]: "replace" });
+  const resized = await workspace.plan(cluster({ ...batch, size: "small" }), { fails: true });
+  expect(resized.errors[0].text).toContain("cannot make this change of workers in place");
   const renamed = await workspace.apply(cluster({ ...batch, name: "jobs" }), { fails: true });
   expect(renamed.errors[0].text).toContain("would delete an object in workers and create another");
   await workspace.apply(block(MAIN, { name: "other" }));

@@ -139,6 +139,7 @@ beforeAll(async () => {
       { ...item("label", "PATCH"), updateStyle: "json-patch" },
       item("badge", "PUT"),
       item("disk", "PUT"),
+      item("pump", "PUT"),
     ],
     routes: {
       "PATCH /machines/{id}": ({ body }, next) => (body.id === machine().id ? next() : { status: 400 }),
@@ -396,6 +397,22 @@ test("a PUT that only shares the object's schema repeats the size, and the resiz
     ["resize", { size: 30 }],
   ]);
 });
+
+test.each(["terraform", "tofu"])(
+  "a change that only a doubted call could make destroys nothing unasked on %s",
+  async (cli) => {
+    const pump = (speed: number, zone = "a") => `resource "yard_pump" "it" {\nspeed = ${speed}\nzone = "${zone}"\n}`;
+    const workspace = new Workspace(cli, provider, { endpoint: server.url });
+    await workspace.apply(pump(1));
+    const { errors } = await workspace.apply(pump(2), { fails: true });
+    expect(errors[0].text).toMatch(/change of speed in place.*terraform taint yard_pump/s);
+    expect(server.objects("pump").one().speed).toBe(1);
+    expect((await workspace.plan(pump(2, "b"))).actions).toEqual({ "yard_pump.it": "replace" });
+    await workspace.write(pump(2)).run(["taint", "yard_pump.it"]);
+    await workspace.apply();
+    expect(server.objects("pump").one()).toMatchObject({ id: "pump-2", speed: 2 });
+  },
+);
 
 test("RPC calls change a tank by its key, in their body or their query, and its rename comes last", async () => {
   const values = (name: string, size: number, grade: string) =>

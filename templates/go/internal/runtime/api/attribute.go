@@ -158,6 +158,8 @@ const (
 	ClearedIfOmitted
 	// SendNull inputs are required and may be null, so they are sent as null when they have no value.
 	SendNull
+	// NoReplace root inputs fail the plan where their change alone would replace the object.
+	NoReplace
 
 	// Block inputs are written as nested blocks. Terraform lets no provider fill one in, so state has only those that are configured.
 	Block

@@ -50,7 +50,9 @@ func (a *Attribute) Description(owner string) string {
 	if a.Default != "" && a.Format == Plain && a.Type <= Bool {
 		text += " Defaults to `" + strings.Trim(a.Default, `"`) + "`."
 	}
-	if a.Replaces() {
+	if a.Has(NoReplace) {
+		text += " A change that needs a new object fails the plan, and does not replace the resource."
+	} else if a.Replaces() {
 		text += " Changing it replaces the resource."
 	}
 	return text

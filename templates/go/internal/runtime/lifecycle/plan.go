@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -43,7 +44,7 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 		proposal.Values, proposal.Replace = value.Merge(proposal.Values, value.Object{"condition": nil}), append(proposal.Replace, "condition")
 	}
 	if proposal.Replace = append(proposal.Replace, proposal.Reparent...); len(proposal.Replace) > 0 {
-		return proposal, nil
+		return proposal, o.refuseReplacement(proposal.Replace)
 	}
 
 	if err := o.requireSameScopes(config, prior); err != nil {
@@ -69,6 +70,19 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 				"To change it, set a new one.", path, o.TypeName())
 	}
 	return proposal, nil
+}
+
+// refuseReplacement fails unless one of the changes is one for which the object may be replaced.
+func (o *Object) refuseReplacement(changed []string) error {
+	if slices.ContainsFunc(changed, func(name string) bool { return !o.attribute(name).Has(api.NoReplace) }) {
+		return nil
+	}
+	names := strings.Join(changed, " and ")
+	return &AttributeError{Path: changed[0], Err: fmt.Errorf(
+		"the provider cannot make this change of %s in place, and does not destroy the object for it unasked.\n\n"+
+			"To keep the object, make the change in another way, such as one that the attribute's description names, "+
+			"and list %s under ignore_changes if the plan still shows it. To replace the object, first run:\n\n  terraform taint %s.NAME\n\n"+
+			"A destroy makes this plan first, unless it is given -refresh=false", names, names, o.TypeName())}
 }
 
 // WithShared returns the configuration with each Shared attribute that it lacks taken from the provider.

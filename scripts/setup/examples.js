@@ -7,7 +7,8 @@ import { execa } from "execa";
 import { cliConfig, requiredProvider } from "./dev-overrides.js";
 import { goBuildMock } from "./go-build.js";
 
-const SECRET = "Correct-Horse-Battery-42";
+/** What a user gives a secret's variable. It is a strong password, and Base64 too. */
+const SECRET = "Correct+Horse+Battery+42";
 const read = (...path) => readFileSync(join(...path), "utf8");
 
 function examplesIn(dir) {
@@ -58,7 +59,7 @@ function importIdOf({ dir, name }, { type, text }, state, providerBlock) {
   const file = join(dir, "examples/resources", type, "import.sh");
   if (!existsSync(file)) return undefined;
   const page = read(dir, "docs/resources", `${type.slice(name.length + 1)}.md`);
-  const parts = /^terraform import \S+ '?(.*?)'?$/m.exec(read(file))[1].split("/");
+  const parts = /^terraform import \S+ '?(.*?)'?$/m.exec(read(file))[1].replaceAll("'\\''", "'").split("/");
   const forms = /The ID has the form (.*)/.exec(page)[1].match(/(?<=`)[^` ]+(?=`)/g);
   const byName = /^\w+=/.exec(parts.at(-1))?.[0];
   const keys = (forms.find((form) => form.split("/").at(-1).startsWith(byName)) ?? forms[0]).split("/");
@@ -83,7 +84,8 @@ async function runBatch(project, { batch, blocks }, cwd) {
   write("cli.tfrc", cliConfig(name, binDir));
   for (const [address, text] of blocks) write(`${address}.tf`, `${text}\n`);
   const variables = [...blocks.keys()].flatMap((address) => /^variable\.(.*)/.exec(address)?.[1] ?? []);
-  write("terraform.tfvars", variables.map((variable) => `${variable} = "${SECRET}"\n`).join(""));
+  const secret = SECRET.slice(0, batch[0].longest);
+  write("terraform.tfvars", variables.map((variable) => `${variable} = "${secret}"\n`).join(""));
 
   const server = execa(mock, [], { cwd: dir, stdin: "ignore", reject: false });
   try {
@@ -158,12 +160,14 @@ export async function applyExamples({ dir, name, binDir }, cli, scratch, choose 
     const errorOf = ({ blocks }) => [...blocks.keys()].map((address) => errors.get(address)).find(Boolean);
     const isAnyBlamed = taken.batch.some(errorOf);
     for (const example of taken.batch) {
-      const { kind, type, address, alone, needsLogin } = example;
+      const { kind, type, address, alone, needsLogin, text } = example;
       const error = errorOf(example);
       const isDone = made.has(address) && !error;
-      // Two examples may make the same object, and an error in one block keeps a plan from all.
-      if (/\b40[49]\b|already/.test(error) && !alone) queue.push({ ...example, alone: type });
-      else if (/\b401\b/.test(error) && !needsLogin) queue.push({ ...example, needsLogin: true });
+      const longest = text.includes("var.") && Number(/at most (\d+) characters/.exec(error)?.[1]);
+      if (/\b401\b/.test(error) && !needsLogin) queue.push({ ...example, needsLogin: true });
+      else if (longest && !example.longest) queue.push({ ...example, alone: type, longest });
+      // Two examples may make the same object or link, and an error in one block keeps a plan from all.
+      else if (error && !alone) queue.push({ ...example, alone: type });
       else if (!isDone && !error && isAnyBlamed) queue.push(example);
       else {
         results.push({ kind, type, error: isDone ? undefined : (error ?? [...errors.values()][0] ?? "not applied") });

@@ -64,8 +64,12 @@ export function startFamily(model: ProviderModel, styleOf?: (resource: Resource,
       const own = PREFIX + "pqrstuvwxyz".charAt(made.size % 11);
       for (const [name, value] of values) if (value === `${PREFIX}a`) values.set(name, own);
     }
-    for (const parent of made.values())
-      if (parent.mode === "resource") ignoreListOf(resource, parent, resourceNamed(model, parent.type));
+    for (const block of made.values()) {
+      const parent = block.mode === "resource" ? resourceNamed(model, block.type) : undefined;
+      if (!parent) continue;
+      ignoreListOf(resource, block, parent);
+      keepOutOfLists(values, block, parent, { ...wish(false), style: styleOf?.(parent, false) });
+    }
     const givenAt = new Map(resource.attributes.flatMap(({ name, givenAt }) => (givenAt ? [[name, givenAt]] : [])));
     return { mode: "resource", type: resource.name, values, isSubject, givenAt };
   };
@@ -87,12 +91,12 @@ export function startFamily(model: ProviderModel, styleOf?: (resource: Resource,
 }
 
 /** A parent that can set the list which holds its child would otherwise take the child out again. */
-function ignoreListOf({ read, create, attributes }: Resource, block: Block, parent: Resource | undefined): void {
-  const shared = parent?.attributes.find(
+function ignoreListOf({ read, create, attributes }: Resource, block: Block, parent: Resource): void {
+  const shared = parent.attributes.find(
     ({ name, listUpdate }) => block.values.has(name) && listUpdate?.add?.call.operation === create[0]?.operation,
   );
   if (shared) block.ignores = [shared.name];
-  if (!read?.match || read.operation !== parent?.read?.operation) return;
+  if (!read?.match || read.operation !== parent.read?.operation) return;
   const end = attributes.find(({ name }) => name === read.match?.[0]);
   const field = read.exclusive ? (end?.readAs ?? end?.wire)?.[0] : read.unwrap[parent.read.unwrap.length];
   const holds = (one: Attribute): boolean =>
@@ -100,6 +104,25 @@ function ignoreListOf({ read, create, attributes }: Resource, block: Block, pare
   block.ignores = parent.attributes.filter((one) => isInput(one) && holds(one)).map(({ name }) => name);
   // The elements that the parent is made with must not have the child's name.
   for (const name of block.ignores) if (block.values.has(name)) block.values.set(name, renamed(block.values.get(name)));
+}
+
+/** A child that its parent was made with would exist already. The parent gets another element, or does without it. */
+function keepOutOfLists(child: Values, { values, ignores = [] }: Block, parent: Resource, wish: Wish): void {
+  const references = [...child.values()].filter((one) => one instanceof Reference).map(textOf);
+  const isChild = (element: unknown) =>
+    element instanceof Map &&
+    [...element].some(([name]) => child.has(name)) &&
+    [...element].every(([name, value]) => !child.has(name) || textOf(child.get(name)) === textOf(value));
+  const apart = (attribute: Attribute | undefined, value: unknown): unknown => {
+    const fieldOf = (name: string) => attribute?.attributes.find((one) => one.name === name);
+    if (value instanceof Map) return new Map([...value].map(([name, inner]) => [name, apart(fieldOf(name), inner)]));
+    if (!attribute || !Array.isArray(value)) return value;
+    if (value.some(isChild)) return attributeValue(attribute, wish, 1);
+    const others = value.filter((element) => !references.includes(textOf(element)));
+    return others.length < (attribute.min ?? 0) ? value : others;
+  };
+  for (const attribute of parent.attributes.filter(({ name }) => ignores.includes(name) && values.has(name)))
+    values.set(attribute.name, apart(attribute, values.get(attribute.name)));
 }
 
 function renamed(value: unknown): unknown {

@@ -81,12 +81,20 @@ export function dataSourceExample(
   attributes: readonly Attribute[],
 ): Example {
   const args = attributes.filter(isInput);
-  const named = namedBy(declared);
-  const given = args.filter(({ name, is }) => is.has("Required") || (named.includes(name) && !is.has("Shared")));
   const resource = model.resources.find((one) => one === declared);
+  const key = resource && keyForWantOfName(model, resource);
+  const named = key ? [...parentsOf(declared), key] : namedBy(declared);
+  const given = args.filter(({ name, is }) => is.has("Required") || (named.includes(name) && !is.has("Shared")));
   const isThereAlready = resource?.whyNoCreate || (resource?.kind === "Singleton" && !resource.read?.match);
   if (resource && !isThereAlready) return lookupExample(model, resource, args, given);
   return readExample(model, declared.name, args, resource ? given : withParents(model, declared, args, given));
+}
+
+/** The key to find the example's object by, if its name is in a variant that the example does not choose. */
+function keyForWantOfName(model: ProviderModel, resource: Resource): string | undefined {
+  const [holder = ""] = resource.lookup?.by[0]?.split(".") ?? [];
+  const isVariant = attributeAt(resource.attributes, holder)?.is.has("Variant");
+  return isVariant && !publishedExample(model, resource).subject.values.has(holder) ? resource.lookup?.key : undefined;
 }
 
 function lookupExample(model: ProviderModel, resource: Resource, args: Attribute[], given: Attribute[]): Example {

@@ -178,6 +178,15 @@ export const pathShapes = [
     { kind: "owned", creates: [{ wrap: ["-"], unwrap: ["0"] }], read: { unwrap: [] }, update: { wrap: [] } },
   ],
   [
+    "a create that takes a list of objects or of their names",
+    {
+      ...crud("/things"),
+      "POST /things": { takes: object({ things: list({ oneOf: [string, newThing] }) }), gives: list(thing) },
+    },
+    "thing",
+    { kind: "owned", creates: [{ wrap: ["things", "-"] }] },
+  ],
+  [
     "a create that takes a list, and answers with what it made and what failed",
     {
       ...crud("/things"),

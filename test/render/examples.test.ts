@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { withReservedHosts } from "../../src/examples/reserved.js";
 import { render } from "../../src/render/index.js";
-import { boolean, collection, document, integer, modelOf, object, string } from "../model/specs.js";
+import { boolean, collection, document, integer, list, modelOf, object, operation, string } from "../model/specs.js";
 
 const filesOf = (paths, settings) =>
   new Map(render(modelOf(document(paths), settings)).map(({ path, content }) => [path, content]));
@@ -81,3 +81,41 @@ test.each([
   ["8.8.8.8, 1.2.0.0/16, 10.0.0.0/8, 0.0.0.0/0", "203.0.113.8, 203.0.113.0/24, 10.0.0.0/8, 0.0.0.0/0"],
   ["app.example.org, README.md, v1.2.3, ubuntu-24.04", "app.example.org, README.md, v1.2.3, ubuntu-24.04"],
 ])("the hosts in %s are moved to reserved ones", (text, moved) => expect(withReservedHosts(text)).toBe(moved));
+
+describe("a link's parent is not made with that link", () => {
+  const rule = object({ port: { ...integer, example: 443 }, protocol: string }, ["port", "protocol"]);
+  const lists = { machine_ids: list(integer), rules: { ...list(rule), minItems: 1 } };
+  const linked = (name) => {
+    const call = operation(object({ [name]: lists[name] }, [name]));
+    return { post: call, delete: call };
+  };
+  const fields = { name: string, ...lists };
+  const files = filesOf({
+    ...things("/machines", { name: string }),
+    ...collection("/pools", { create: object(fields, Object.keys(fields)), read: object({ id: integer, ...fields }) }),
+    "/pools/{id}/machines": linked("machine_ids"),
+    "/pools/{id}/rules": linked("rules"),
+  });
+  const exampleOf = (type) => linesOf(files.get(`examples/resources/shop_pool_${type}/resource.tf`));
+
+  test("as a reference", () => {
+    expect(exampleOf("machine")).toContain("machine_id = shop_machine.example.id");
+    expect(exampleOf("machine")).toContain("machine_ids = []");
+  });
+
+  test("as an element", () => {
+    const ports = exampleOf("rule").filter((line) => line.startsWith("port"));
+    expect(new Set(ports).size).toBe(2);
+  });
+});
+
+test("a data source finds the example's object by its key where the chosen variant has no name", () => {
+  const create = {
+    oneOf: [object({ copy_of: string }, ["copy_of"]), object({ name: string, size: integer }, ["name"])],
+  };
+  const read = object({ id: integer, name: string });
+  const paths = collection("/teams", { create, read });
+  paths["/teams"].get = operation(undefined, list(read));
+  const example = filesOf(paths).get("examples/data-sources/shop_team/data-source.tf");
+  expect(linesOf(example).at(-1)).toBe("id = shop_team.example.id");
+});

@@ -5,11 +5,12 @@ import { isIdLike } from "../keys/keys.js";
 import { argumentEnvelopeOf, bareBodyOf } from "../procedures.js";
 import { nounOf, segmentsOf } from "../routes.js";
 import { elementSentBy, listIn, listsIn, objectIn, type Placed } from "./envelopes.js";
-import { fieldsOf, hasFields, responseOf, sharedFields } from "./fields.js";
+import { fieldsOf, hasFields, isScalar, responseOf, sharedFields } from "./fields.js";
 
 /** The object in a create that takes nothing but a list of them. An object whose one field is a list is not that. */
 export function batchedIn(create: Operation, read: Operation | undefined): Placed | undefined {
-  const element = elementSentBy(create);
+  const listed = elementSentBy(create);
+  const element = listed && { ...listed, schema: inFull(listed.schema) };
   const root = bareBodyOf(create);
   if (!element || !hasFields(element.schema) || singleIn(create)) return undefined;
   if (root?.items) return element;
@@ -17,6 +18,13 @@ export function batchedIn(create: Operation, read: Operation | undefined): Place
   if (sharedFields(root, shown).length > 0) return undefined;
   const isNamed = stem(element.place.at(-2) ?? "") === stem(nounOf(segmentsOf(create)));
   return isNamed || sharedFields(element.schema, shown).length > 0 ? element : undefined;
+}
+
+/** An element may be an object, or just its name for short. A resource sends the object. */
+function inFull(element: Schema): Schema {
+  const [whole, ...others] = element.variants.filter(({ schema }) => !isScalar(schema));
+  const isEither = element.properties.size === 0 && element.variants.length > 1 && others.length === 0;
+  return isEither && whole ? whole.schema : element;
 }
 
 /** The object in a request that is either one object or a list of them. */

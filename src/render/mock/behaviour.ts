@@ -1,6 +1,6 @@
 import type { StepSettings } from "../../config/config-schema.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
-import { pagingOf } from "../../discover/bodies/paging.js";
+import { capOf, pagingOf } from "../../discover/bodies/paging.js";
 import type { Job, Step } from "../../discover/findings.js";
 import { FIELD_HOLDERS } from "../../discover/json-api.js";
 import { readsByPost } from "../../discover/procedures.js";
@@ -116,6 +116,7 @@ function stepsOf(resource: Resource, lists: readonly Step[]): object[] {
       mask,
       patch: (role === "update" && request?.content.encoding === "json-patch") || undefined,
       paging: paging && pagesOf(paging),
+      total: role === "list" && !paging ? capOf(operation)?.total : undefined,
       job: job && jobOf(job, step),
     };
   };

@@ -70,7 +70,9 @@ type Step struct {
 	Sets   []Setting
 	Mask   *struct{ In, Name string }
 	Paging *Paging
-	Job    *Job
+	// Total is where a list with no pages says how long it is.
+	Total Place
+	Job   *Job
 
 	kind *Kind
 }

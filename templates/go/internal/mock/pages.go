@@ -36,6 +36,9 @@ func (s *Server) addPage(a *answer, step *Step, r *request) {
 	paging := step.Paging
 	if paging == nil {
 		a.body = step.Unwrap.put(a.body, elements)
+		if len(step.Total) > 0 {
+			a.body = step.Total.put(a.body, json.Number(strconv.Itoa(len(elements))))
+		}
 		return
 	}
 

@@ -133,6 +133,8 @@ export interface Setter {
   /** From a field of the step's request to its place in the body, where that is another. The empty place is all of it. */
   places: ReadonlyMap<string, Place>;
   companions: Companion[];
+  /** The field of the body that holds all of those. */
+  envelope?: string;
   /** The names at the top of the body, its companions' among them, that the call takes in its query instead. */
   inQuery?: string[];
   /** The call is one of a pair. It is made when its field becomes true or gets a value, or when it is to lose that. */

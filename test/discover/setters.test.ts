@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { modelOf, summary } from "../model/specs.js";
 import { boolean, discoveryOf, documentOf, integer, list, object, string } from "./api.js";
+import { TRANSFORMS } from "./transforms.js";
 
 const choice = (...values) => ({ type: "string", enum: values });
 const INPUTS = {
@@ -280,4 +281,23 @@ test("a choice is not taken for an output that only has a similar name", () => {
   expect(stepsWith(choice("cold", "warm"))).toEqual(["POST migrate"]);
   expect(stepsWith(choice("Acme.Storage/boxes"))).toEqual([]);
   expect(stepsWith(string)).toEqual([]);
+});
+
+test("calls that take all in an envelope change the same fields, and send all inside it", () => {
+  const plain = documentOf(
+    api({
+      "POST actions/resize": { takes: object({ plan: string, keep_disk: boolean }, "plan", "keep_disk") },
+      "POST actions/change_guard": { takes: object({ delete: boolean }) },
+      "POST actions/attach": { takes: object({ host: integer }, "host") },
+      "POST actions/detach": {},
+    }),
+  );
+  const [before, after] = [plain, TRANSFORMS["an envelope added to every request"](structuredClone(plain), 0)].map(
+    (document) => modelOf(document).resources[0].update,
+  );
+  const inside = (call) =>
+    call.body ? { ...call, wrap: ["data"], params: call.params.map((one) => ({ ...one, envelope: "data" })) } : call;
+  expect(before).toHaveLength(5);
+  expect(before.flatMap(({ params }) => params)).toMatchObject([{ name: "keep_disk" }]);
+  expect(after).toEqual(before.map(inside));
 });

@@ -21,7 +21,7 @@ import { mayAddress } from "../keys/arguments.js";
 import { parametersIn } from "../routes.js";
 import { type Counterpart, counterpartOf, holderOf, inputsOf, type Subject } from "./counterparts.js";
 import { isAbout, kindOf, kindsChangedBy, nameOf, type Opposites, oppositesOf } from "./names.js";
-import { takenBy, valuesInQuery } from "./taken.js";
+import { envelopeIn, takenBy, valuesInQuery } from "./taken.js";
 
 /** A field of the object, and where the call takes it. A call that sets it by being made takes it nowhere. */
 export interface Change {
@@ -264,7 +264,13 @@ function completed(
   const places = changes.flatMap(({ field, place }) =>
     place && String(place) !== field.name ? [[field.name, place] as const] : [],
   );
-  return { changes, setter: { places: new Map(places), companions }, unknown, isPlain: false };
+  const envelope = envelopeIn(operation, subject)?.name;
+  return {
+    changes,
+    setter: { places: new Map(places), companions, ...(envelope && { envelope }) },
+    unknown,
+    isPlain: false,
+  };
 }
 
 /** A value that says how a change is made. A key or a secret would say that the call is about something else. */
@@ -279,12 +285,13 @@ export function asSetter(step: Step, others: readonly Operation[], subject: Subj
   const { operation, request } = step;
   const reading = readSetter(operation, others, subject);
   const { changes, setter, isPlain } = typeof reading === "string" ? asDeclared(operation) : reading;
-  const isInEnvelope = ({ place = [] }: Change) => String(place.slice(0, -1)) === String(request?.wrap);
+  const wrap = setter.envelope === undefined ? [] : [setter.envelope];
+  const isInEnvelope = ({ place = [] }: Change) => String([...wrap, ...place.slice(0, -1)]) === String(request?.wrap);
   if (changes.length === 0 || (isPlain && changes.every(isInEnvelope))) return step;
   const fields = new Map(changes.map(({ field }) => [field.name, field.schema]));
   const schema = widened(blankSchema(request?.schema.pointer ?? operation.pointer, operation.id), fields);
   const content = requestOf(operation) ?? { mediaType: "application/json", encoding: "json", schema };
-  return { ...step, request: { content, wrap: [], schema }, setter };
+  return { ...step, request: { content, wrap, schema }, setter };
 }
 
 /** A variant still needs its constant. */

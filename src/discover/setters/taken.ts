@@ -3,9 +3,18 @@ import { blankSchema } from "../../load/blank-schema.js";
 import type { Operation, Parameter, Schema } from "../../load/spec.js";
 import { flat } from "../../vocabulary/words.js";
 import { isMask } from "../bodies/envelopes.js";
-import { fieldsOf, hasFields, isScalar, narrowed, requestOf, widened } from "../bodies/fields.js";
+import {
+  type Field,
+  fieldNamed,
+  fieldsOf,
+  hasFields,
+  isScalar,
+  narrowed,
+  requestOf,
+  widened,
+} from "../bodies/fields.js";
 import { argumentLike } from "../keys/arguments.js";
-import { isCredential } from "../procedures.js";
+import { argumentEnvelopeOf, isCredential } from "../procedures.js";
 import type { Subject } from "./counterparts.js";
 
 /** The call's names for the arguments that address the object. Nothing if it lacks one, and so may reach another object. */
@@ -30,9 +39,15 @@ export function valuesInQuery(operation: Operation, subject: Subject): Parameter
   );
 }
 
+/** The envelope around all that the call takes. A field of the object that is called `data` is none. */
+export function envelopeIn(operation: Operation, { sent, shown, readsQuery }: Subject): Field | undefined {
+  const envelope = readsQuery ? undefined : argumentEnvelopeOf(operation);
+  return envelope && ![sent, shown].some((side) => fieldNamed(side, envelope.name)) ? envelope : undefined;
+}
+
 /** What the call takes, as one body. */
 export function takenBy(operation: Operation, subject: Subject): Schema | undefined {
-  const whole = requestOf(operation)?.schema;
+  const whole = (envelopeIn(operation, subject) ?? requestOf(operation))?.schema;
   const address = addressIn(operation, subject) ?? [];
   const fields = [...fieldsOf(whole).keys()];
   const rest = fields.filter((name) => !address.includes(name));

@@ -125,10 +125,11 @@ export function withSetter(call: Call, { step, settings }: Use, suppliers: Suppl
   const params = setter.companions.flatMap((companion): Param[] => {
     const { name, constant, required } = companion;
     if (Object.hasOwn(settings?.constants ?? {}, name)) return [];
-    if (constant !== undefined) return [{ in: "Body", name, value: constant }];
+    const field = { in: "Body", name, ...(setter.envelope && { envelope: setter.envelope }) } as const;
+    if (constant !== undefined) return [{ ...field, value: constant }];
     const supplier = suppliers.get(companion);
     const isNeeded = required && supplier?.id.startsWith("?") && supplier.default === undefined;
-    return supplier ? [{ in: "Body", name, from: supplier.name, required: isNeeded || undefined }] : [];
+    return supplier ? [{ ...field, from: supplier.name, required: isNeeded || undefined }] : [];
   });
   const inQuery = operation.parameters.filter((one) => one.in === "query" && setter.inQuery?.includes(one.name));
   return {

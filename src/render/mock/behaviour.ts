@@ -144,7 +144,9 @@ function settingsOf({ request, setter }: Step): object[] {
     if (setter?.when && type === "boolean") return { field, to: setter.when === "Set" };
     if (setter?.when === "Cleared") return { field };
     const at = setter?.places.get(field) ?? [field];
-    return setter?.inQuery?.includes(at.join()) ? { field, parameter: at.join() } : { field, at };
+    return setter?.inQuery?.includes(at.join())
+      ? { field, parameter: at.join() }
+      : { field, at: [...(request?.wrap ?? []), ...at] };
   });
 }
 

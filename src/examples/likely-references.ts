@@ -8,7 +8,9 @@ const byNoun = memoizeWeakly(({ resources }: ProviderModel) => {
   const found = new Map<string, Resource[]>();
   for (const resource of resources.filter(({ kind, whyNoCreate }) => kind === "Owned" && !whyNoCreate)) {
     const words = resource.name.split("_");
-    for (const noun of words.map((_, at) => spellingOf(words.slice(at).join("")))) {
+    // An identity provider instance is an identity provider.
+    const names = words.length > 2 && words.at(-1) === "instance" ? [words, words.slice(0, -1)] : [words];
+    for (const noun of names.flatMap((own) => own.map((_, at) => spellingOf(own.slice(at).join(""))))) {
       found.set(noun, [...(found.get(noun) ?? []), resource]);
     }
   }

@@ -1,5 +1,6 @@
 // What to try when no other value of the field that a refusal names will do: another shape of the request, or its
 // parents in another state.
+import { endOf } from "../examples/borrowing.js";
 import { PREFIX, Reference } from "../examples/expressions.js";
 import type { Given } from "../examples/given.js";
 import { objectValues } from "../examples/values.js";
@@ -19,6 +20,7 @@ export type Lead = (probed: ProbedResource, refused: Refused) => Recipe[] | Prom
 
 export const LEADS: readonly Lead[] = [
   references,
+  otherEnds,
   keyHolders,
   otherVariants,
   otherPaths,
@@ -45,6 +47,15 @@ async function references(probed: ProbedResource, { recipe }: Refused): Promise<
     for (const value of (await knownValuesFor(probed, attribute)).slice(0, 1)) unset.push([attribute.name, value]);
   const singly = [...swaps.flat().map((one) => [one]), ...unset.map((one) => [...together, one])];
   return [together, ...singly].map((changes) => withValues(recipe, changes));
+}
+
+/** The model may have taken a link to lead to the wrong kind of object. */
+function otherEnds(probed: ProbedResource, { recipe }: Refused): Recipe[] {
+  const { sandbox, resource } = probed;
+  const ends = openFields(probed).filter(({ name, refers }) => refers && name === endOf(resource));
+  return ends.flatMap((end) =>
+    newObjectsFor(sandbox.model, resource, end).map((one) => withValues(recipe, [[end.name, one]])),
+  );
 }
 
 /** A server may take a GPG key only for an address that the account has. */

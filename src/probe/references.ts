@@ -43,7 +43,7 @@ function namingOf(resource: Resource, attribute: Attribute): Naming | undefined 
   const subject =
     /^(?:(?:the|an?) )?(?:(?:list|array|set) of )?(.*?)(?: (?:of|for|to|that|which|in|on|is|\w+ed)\b|[.,:(\n]|$)/i;
   const described = parse(singulars(subject.exec(doc)?.[1] ?? "").slice(-3));
-  const ofLink = endOf(resource) === name ? resource.name.split("_").slice(-1) : [];
+  const ofLink = endOf(resource) === name ? parse(singulars(resource.name).slice(-3)).nouns : [];
   return { nouns: [...new Set([...named.nouns, ...described.nouns, ...ofLink])], by: named.by ?? described.by };
 }
 
@@ -62,11 +62,25 @@ function keysAmong(fields: readonly Attribute[], keys: readonly string[], attrib
   return [...new Set(wanted)].flatMap((one) => fields.find((field) => field.name === one && fits(field))?.name ?? []);
 }
 
+/** The other kinds of object with the same noun and key, as a project's roles are beside an organization's. */
+function namesakesOf({ resources }: ProviderModel, refers: NonNullable<Attribute["refers"]>): string[] {
+  const nounOf = (name: string) => name.split("_").at(-1);
+  return resources
+    .filter(
+      ({ name, kind }) => kind === "Owned" && name !== refers.resource && nounOf(name) === nounOf(refers.resource),
+    )
+    .flatMap(({ name, attributes }) => (attributes.some((one) => one.name === refers.attribute) ? name : []))
+    .slice(0, 1);
+}
+
 /** References to new objects of the kinds that an attribute may name. They are known before any request. */
 export function newObjectsFor(model: ProviderModel, resource: Resource, attribute: Attribute): Reference[] {
   const { refers } = attribute;
   const isSkipped = (name: string) => model.tests[resourceNamed(model, name)?.key ?? ""]?.skip;
-  if (refers) return isSkipped(refers.resource) ? [] : [referenceTo(refers.resource, refers.attribute)];
+  if (refers) {
+    const kinds = [refers.resource, ...(endOf(resource) === attribute.name ? namesakesOf(model, refers) : [])];
+    return kinds.flatMap((name) => (isSkipped(name) ? [] : referenceTo(name, refers.attribute)));
+  }
   const { nouns = [], by } = namingOf(resource, attribute) ?? {};
   const targets = nouns.map((noun) => resourcesCalled(model, resource, noun)).find((some) => some.length > 0) ?? [];
   return targets

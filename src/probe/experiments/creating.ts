@@ -47,8 +47,8 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   const start = probed.recipe;
   const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
   await avoidHeld(probed, fields);
-  // A link is found by its ends, and a name in its body is that of what it leads to.
-  const marked = resource.kind === "Association" ? probed.recipe : withMark(probed.recipe, fields);
+  // A link or a singleton is found by its address, and a name in its body may be another object's.
+  const marked = resource.kind === "Owned" ? withMark(probed.recipe, fields) : probed.recipe;
   const first = await withKnownEnd(probed, marked);
   const key = ownKeyOf(resource);
   const trials: Trial[] = [];

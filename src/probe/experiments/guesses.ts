@@ -124,7 +124,10 @@ export function siblingOf(value: unknown): unknown {
 }
 
 export function mentions(complaint: string, name: string): boolean {
-  return `_${wordsOf(complaint)}_`.includes(`_${wordsOf(name)}_`);
+  const said = wordsOf(complaint);
+  // "User name is missing" is about `username`.
+  const pairs = said.split("_").map((word, at, all) => word + (all[at + 1] ?? ""));
+  return `_${said}_`.includes(`_${wordsOf(name)}_`) || pairs.includes(wordsOf(name));
 }
 
 /** The attributes that a refusal is about: by its structure, by a value that it quotes, or by a name in its words. */

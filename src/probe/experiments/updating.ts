@@ -164,9 +164,12 @@ export async function tryUpdates(probed: ProbedResource, subject: Subject): Prom
     const known = await knownValuesFor(probed, attribute);
     const guesses = seen.reply.error || attribute.enum ? guessesFor(attribute, value, seen.reply.complaint) : [];
     const others = newValues(probed, made, name, [...(queues.get(attribute) ?? []), ...known.slice(0, 2), ...guesses]);
-    for (const other of others.filter((one) => textOf(one) !== textOf(value)).slice(0, MOST_VALUES - 1))
-      if (isOpen(attribute) && (await probed.provide(withValue(configuredBy(probed, updates), name, other))))
-        await change(probed, subject, new Map([[attribute, other]]));
+    for (const other of others.filter((one) => textOf(one) !== textOf(value)).slice(0, MOST_VALUES - 1)) {
+      if (!isOpen(attribute) || !(await probed.provide(withValue(configuredBy(probed, updates), name, other))))
+        continue;
+      // Only now is it known what a reference stands for.
+      if (isNew(probed, made, name, other)) await change(probed, subject, new Map([[attribute, other]]));
+    }
   }
   await findRenamed(probed, subject);
 }
@@ -263,18 +266,19 @@ async function findRenamed(probed: ProbedResource, subject: Subject): Promise<vo
   }
 }
 
-/** Those of some values that would change the object, each once. */
+function isNew(probed: ProbedResource, made: Made, name: string, value: unknown): boolean {
+  const sent = valuesOf(probed, new Map([[name, value]]), made.entry.mark)[name];
+  if (wouldOverwrite(probed, name, sent)) return false;
+  // A switch that a read lacks is off.
+  const held =
+    made.read?.values?.[name] ?? (made.read && sent === false && !probed.recipe.get(name) ? false : undefined);
+  return !isDeepStrictEqual(sent, held) && textOf(value) !== textOf(probed.recipe.get(name));
+}
+
+/** Those of some values that may change the object, each once. */
 function newValues(probed: ProbedResource, made: Made, name: string, values: unknown[]): unknown[] {
-  const isNew = (value: unknown) => {
-    if (refersToOther(value)) return textOf(value) !== textOf(probed.recipe.get(name));
-    const sent = valuesOf(probed, new Map([[name, value]]), made.entry.mark)[name];
-    if (wouldOverwrite(probed, name, sent)) return false;
-    // A switch that a read lacks is off.
-    const held =
-      made.read?.values?.[name] ?? (made.read && sent === false && !probed.recipe.get(name) ? false : undefined);
-    return !isDeepStrictEqual(sent, held) && textOf(value) !== textOf(probed.recipe.get(name));
-  };
-  return [...new Map(values.map((one) => [textOf(one), one])).values()].filter(isNew);
+  const distinct = [...new Map(values.map((one) => [textOf(one), one])).values()];
+  return distinct.filter((one) => refersToOther(one) || isNew(probed, made, name, one));
 }
 
 function secondValues(probed: ProbedResource, attribute: Attribute, made: Made): unknown[] {

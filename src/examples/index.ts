@@ -96,6 +96,9 @@ function ignoreListOf({ read, create, attributes }: Resource, block: Block, pare
     ({ name, listUpdate }) => block.values.has(name) && listUpdate?.add?.call.operation === create[0]?.operation,
   );
   if (shared) block.ignores = [shared.name];
+  // So would one that has a field which the child's own call sets.
+  const fields = parent.update.flatMap(({ operation, only = [] }) => (operation === create[0]?.operation ? only : []));
+  if (fields.some((name) => block.values.has(name))) block.ignores = fields;
   if (!read?.match || read.operation !== parent.read?.operation) return;
   const end = attributes.find(({ name }) => name === read.match?.[0]);
   const field = read.exclusive ? (end?.readAs ?? end?.wire)?.[0] : read.unwrap[parent.read.unwrap.length];

@@ -119,3 +119,15 @@ test("a data source finds the example's object by its key where the chosen varia
   const example = filesOf(paths).get("examples/data-sources/shop_team/data-source.tf");
   expect(linesOf(example).at(-1)).toBe("id = shop_team.example.id");
 });
+
+test("a parent leaves to a resource of its own the field that both can set", () => {
+  const rules = object({ policy: string }, ["policy"]);
+  const files = filesOf({
+    ...collection("/walls", {
+      create: object({ name: string, rules }, ["rules"]),
+      read: object({ id: integer, rules }),
+    }),
+    "/walls/{id}/rules": { get: operation(undefined, rules), put: operation(rules, rules) },
+  });
+  expect(files.get("examples/resources/shop_wall_rules/resource.tf")).toContain("ignore_changes = [rules]");
+});

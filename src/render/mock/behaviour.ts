@@ -63,7 +63,7 @@ export function mockObjects(model: ProviderModel, schemas: SchemaWriter): object
         schema: isAddress(name) && !end?.optional ? assignedKey(resource, name, schemas.write(schema)) : undefined,
       })),
       fields: fieldsOf(attributes),
-      assigned: assignedIn(attributes),
+      assigned: assignedIn(resource),
       merged: merged.length > 0 ? merged : undefined,
       status: statusOf(resource),
       deleted: observed?.gone ? undefined : finding.softDelete?.at,
@@ -261,13 +261,16 @@ function fieldsOf(attributes: readonly Attribute[]): object[] {
   });
 }
 
-function assignedIn(attributes: readonly Attribute[]): (readonly string[])[] {
+function assignedIn({ attributes, finding }: Resource): (readonly string[])[] {
+  // What a delete requires and a create does not take, such as a revision, can only come from the server.
+  const isForDelete = ({ is, wire }: Attribute) =>
+    is.has("UpdateOnly") && finding.delete?.request?.schema.required.has(wire.join());
+  const isAssigned = (one: Attribute) => one.is.has("Output") || isForDelete(one);
   const isShown = ({ id, is, wire, schemas: { read } }: Attribute) =>
-    is.has("Output") &&
     !is.has("Variant") &&
     !id.startsWith("+") &&
     wire.length > 0 &&
     read &&
     (isScalar(kindOf(read)) || is.has("Echoed") || kindOf(read) === "object");
-  return attributes.filter(isShown).map(({ wire, readAs }) => readAs ?? wire);
+  return attributes.filter((one) => isAssigned(one) && isShown(one)).map(({ wire, readAs }) => readAs ?? wire);
 }

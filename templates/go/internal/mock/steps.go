@@ -60,6 +60,7 @@ func (s *Server) performRoles(r *request) (*answer, *refusal) {
 			for _, o := range reached[1:] {
 				_, _ = s.update(step, r, o)
 			}
+			s.updateSingletons(step, r)
 			return s.update(step, r, reached[0])
 		case step.Role == "delete":
 			for _, o := range reached {
@@ -79,6 +80,17 @@ func (s *Server) performRoles(r *request) (*answer, *refusal) {
 		return nil, unmet
 	}
 	return s.get(r)
+}
+
+// updateSingletons carries out the updates that share a call with one of an object's fields.
+func (s *Server) updateSingletons(beside *Step, r *request) {
+	for _, step := range r.route.steps {
+		if step.kind != beside.kind && step.kind.Singleton && step.Role == "update" && len(step.Sets) == 0 && fitsConstants(step, r) {
+			if o, _ := s.locate(step, r); o != nil {
+				_, _ = s.update(step, r, o)
+			}
+		}
+	}
 }
 
 func fitsConstants(step *Step, r *request) bool {
@@ -257,8 +269,10 @@ func (s *Server) updated(step *Step, r *request, before any) (any, error) {
 		before = place.remove(before)
 	}
 	if r.Method == http.MethodPut && step.kind.Observed.Resets == nil {
-		for name := range s.spec.properties(schema) {
-			before = Place{name}.remove(before)
+		for name, property := range s.spec.properties(schema) {
+			if !property.ReadOnly {
+				before = Place{name}.remove(before)
+			}
 		}
 		sent = s.spec.withDefaults(sent, schema)
 	}

@@ -95,6 +95,26 @@ func TestTheWaysOfUpdating(t *testing.T) {
 		c.Fields = []Field{{Create: Place{"soil"}, Update: Place{"soil"}, Read: Place{"soil"}, Fixed: true}}
 		c.play(t, plantIt, `PUT /pots/a {"soil": "clay", "size": 2} -> 200 {"name":"a","size":2,"soil":"peat"}`)
 	})
+	t.Run("a PUT leaves what it cannot write", func(t *testing.T) {
+		c := pots(pot)
+		c.operation("PUT /pots/{name}", pot, pot).Bodies["application/json"].Properties["soil"].ReadOnly = true
+		c.play(t, plantIt, `PUT /pots/a {"size": 2} -> 200 {"name":"a","size":2,"soil":"peat"}`)
+	})
+	t.Run("the field that can mark a deletion shows what was written to it", func(t *testing.T) {
+		c := pots(pot)
+		c.Deleted = Place{"soil"}
+		c.play(t, plantIt, `GET /pots/a -> 200 "soil":"peat"`)
+	})
+	t.Run("a call that a singleton shares with a field changes both", func(t *testing.T) {
+		c := pots(pot)
+		write := c.operation("PUT /pots/{name}/size", `{"size": "integer"}`, "")
+		size := &Kind{Name: "size", Singleton: true, Identifiers: []Identifier{{Name: "name"}}}
+		c.kinds = append(c.kinds, size)
+		c.add("update", write)
+		size.add("update", write)
+		size.add("read", c.operation("GET /pots/{name}/size", "", `{"size": "integer"}`))
+		c.play(t, plantIt, `PUT /pots/a/size {"size": 5} -> 200`, `GET /pots/a -> 200 "size":5`, `GET /pots/a/size -> 200 "size":5`)
+	})
 	t.Run("a stale etag is refused", func(t *testing.T) {
 		c := pots(`{"name": "string", "etag": "string"}`)
 		c.Guarded = true

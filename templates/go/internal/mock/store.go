@@ -169,7 +169,10 @@ func (s *Server) present(o *object, schema *Schema) any {
 	if name := s.spec.properties(schema)["name"]; name != nil && value.IsEmpty(document) && o.kind.item() != nil && !o.kind.Singleton {
 		document = value.Object{"name": strings.TrimPrefix(s.pathOf(o, o.kind.item()), "/")}
 	}
-	document = o.kind.Deleted.remove(document)
+	// A made-up value could say that the object is deleted.
+	if _, isWritten := o.kind.Deleted.in(asRead(o.written, o.kind.Fields)); !isWritten {
+		document = o.kind.Deleted.remove(document)
+	}
 	if o.kind.Guarded {
 		document = Place{"etag"}.put(document, o.etag())
 	}

@@ -26,6 +26,7 @@ import {
 } from "./scalars.js";
 import { isRecord } from "./stated.js";
 import type { Style } from "./style.js";
+import { withoutForeignFields } from "./variants.js";
 
 /** What kind of configuration is wanted. */
 export interface Wish {
@@ -84,7 +85,8 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
     // What needs a new object, or tells the alternatives apart, stays as it was created.
     const stays = wish.full && replaces(attribute);
     const inner = stays ? { ...wish, full: false } : wish;
-    values.set(attribute.name, attributeValue(attribute, inner, stays ? 0 : turn, own?.schema, isNeeded));
+    const settable = attribute === variant && wish.full ? withoutForeignFields(variant, attributes) : attribute;
+    values.set(attribute.name, attributeValue(settable, inner, stays ? 0 : turn, own?.schema, isNeeded));
   }
   for (const attribute of wish.style?.additions([...offered.keys()], values, attributes) ?? []) {
     if (clashes(attribute, attributes, values) || wish.room.left <= 0) continue;

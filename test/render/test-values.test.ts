@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { PREFIX } from "../../src/examples/expressions.js";
+import { testLifecycleOf } from "../../src/examples/index.js";
 import { sampleText } from "../../src/examples/scalars.js";
+import { collection, document, modelOf, object, string } from "../model/specs.js";
 
 test.each(["[0-9a-f]{7,}", "^[a-z]+$", "^[a-z0-9]{4,20}$"])("a test's value fits %s with any prefix", (pattern) => {
   for (const turn of [0, 1] as const) {
@@ -8,4 +10,17 @@ test.each(["[0-9a-f]{7,}", "^[a-z]+$", "^[a-z0-9]{4,20}$"])("a test's value fits
     for (const prefix of ["tfacczqkrmn", "tfacc7w2x5y", "tfaccfade23"])
       expect(text.replaceAll(PREFIX, prefix)).toMatch(new RegExp(pattern));
   }
+});
+
+test("an update sets no field that belongs to another variant", () => {
+  const kind = (name, more = {}) =>
+    object({ type: { ...string, enum: [name] }, config: object({ [name]: string }, [name]), ...more }, [
+      "type",
+      "config",
+    ]);
+  const kinds = (more?) => ({ oneOf: [kind("basic", more), kind("oidc", more)] });
+  const update = object({ config: object({ basic: string, oidc: string, note: string }) });
+  const model = modelOf(document(collection("/logins", { create: kinds(), update, read: kinds({ id: string }) })));
+  const config = testLifecycleOf(model, model.resources[0]).update.get("basic").get("config");
+  expect([...config.keys()]).toEqual(["basic", "note"]);
 });

@@ -94,21 +94,22 @@ export async function startDriver(
   env: Record<string, string>,
 ): Promise<Driver> {
   let current = await startProcess(dir, model, lock, env);
-  const earlier: (typeof current)[] = [];
+  const processes = new Map([[model, current]]);
   return {
     async ask(order) {
+      if (order.do !== "redact") return current.ask(order);
       // Each process knows the secrets that have passed through it.
-      let { texts } = order;
-      for (const one of order.do === "redact" ? earlier : []) texts = (await one.ask({ ...order, texts })).texts ?? [];
-      return current.ask({ ...order, texts });
+      let reply = await current.ask(order);
+      for (const one of processes.values())
+        if (one !== current) reply = await one.ask({ ...order, texts: reply.texts ?? [] });
+      return reply;
     },
     async rebuild(next) {
-      const started = await startProcess(dir, next, lock, env);
-      earlier.push(current);
-      current = started;
+      current = processes.get(next) ?? (await startProcess(dir, next, lock, env));
+      processes.set(next, current);
     },
     async stop() {
-      await Promise.all([...earlier, current].map((one) => one.stop()));
+      await Promise.all([...processes.values()].map((one) => one.stop()));
     },
   };
 }

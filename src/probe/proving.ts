@@ -47,6 +47,7 @@ export async function probeUntilSettled(
   for (let round = 0; ; round++) {
     const pending = outcome.findings.filter(blocksExperiments);
     if (pending.length === 0) return merged();
+    const earlier = { model: sandbox.model, builtWith: sandbox.builtWith };
     const fault = round < MOST_REBUILDS ? await rebuild(sandbox, observedSettings(key, pending)) : "it is one too many";
     if (fault) return failed(pending, `the provider cannot be built with that: ${fault}`);
     sandbox.keyPlaces.delete(name);
@@ -56,11 +57,14 @@ export async function probeUntilSettled(
     const holds = ({ experiment, text }: Finding) =>
       outcome.experiments.some(({ name: own, verdict }) => own === experiment && verdict !== "unfinished") &&
       !outcome.findings.some((again) => again.text === text && blocksExperiments(again));
-    if (!pending.every(holds))
+    if (!pending.every(holds)) {
+      await sandbox.driver.rebuild(earlier.model);
+      Object.assign(sandbox, earlier);
       return failed(
         pending,
         `a provider that is built with that fails: ${outcome.reason ?? "it makes the same requests"}`,
       );
+    }
     proven.push(...pending);
     // What the new provider does as a matter of course is no finding of its own.
     outcome.findings = outcome.findings.filter((one) => one.change || !pending.some(({ kind }) => kind === one.kind));

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { startMock } from "../../../src/index.js";
+import { explain, startMock } from "../../../src/index.js";
 import { crud, documentOf, integer, object, string } from "../../discover/api.js";
 import { apiClient } from "../../support/api-client.js";
 import { exact, type FakeApi, generateProject, Refusal, startFakeApi, tfsmith } from "../../support/index.js";
@@ -183,6 +183,15 @@ test("what it learns is saved under the user's own settings, and the provider an
   expect(failures).toEqual([]);
   const { resources, observed } = parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8"));
   expect({ resources: { note: resources.note }, observed }).toMatchObject(EXPECTED);
+  expect(byName.note.findings).toContainEqual(
+    expect.objectContaining({
+      kind: "renamed",
+      evidence: expect.arrayContaining([expect.stringMatching(/^with the setting, GET .* with body = /)]),
+    }),
+  );
+  expect((await explain({ dir, subject: "note.owner" })).resources[0].decisions).toContainEqual(
+    expect.objectContaining({ setting: "required", seen: expect.objectContaining({ text: "a create needs owner" }) }),
+  );
   expect(byName.note.findings).toContainEqual(
     expect.objectContaining({ attribute: "shelf", kind: "immutable", standing: "overruled" }),
   );

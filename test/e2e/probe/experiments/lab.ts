@@ -8,7 +8,8 @@ import type { ProviderModel } from "../../../../src/model/provider-model.js";
 import { type Driver, startDriver } from "../../../../src/probe/driver.js";
 import { EXPERIMENTS } from "../../../../src/probe/experiments/index.js";
 import { openJournal } from "../../../../src/probe/journal.js";
-import { probeUntilSettled } from "../../../../src/probe/proving.js";
+import { observedSettings } from "../../../../src/probe/observed.js";
+import { probeUntilSettled, proveFindings } from "../../../../src/probe/proving.js";
 import { leftBehind } from "../../../../src/probe/removing.js";
 import { openSandbox } from "../../../../src/probe/sandbox.js";
 import {
@@ -46,6 +47,8 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
   let draft: Draft;
   const lab = {
     fake: {} as FakeApi,
+    /** Set it to have the findings proven after the experiments, which costs a link. It is called in between. */
+    beforeProof: undefined as (() => void) | undefined,
     /** Creates the resource, and runs the named experiments with those that they come after. It throws if anything is left. */
     async run(name: string, ...experiments: string[]) {
       const outcome = await lab.attempt(name, ...experiments);
@@ -73,6 +76,12 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
           resource,
           EXPERIMENTS.filter((one) => names.includes(one.name)),
         );
+        if (lab.beforeProof) {
+          lab.beforeProof();
+          await proveFindings(sandbox, new Map([[resource, outcome]]), () =>
+            observedSettings(resource.key, outcome.findings),
+          );
+        }
         const own = outcome.findings.filter(
           (one) => experiments.length === 0 || experiments.includes(one.experiment ?? ""),
         );
@@ -100,7 +109,10 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
       LAB_MAX_RETRIES: "0",
     });
   });
-  beforeEach(() => lab.fake.reset());
+  beforeEach(() => {
+    lab.fake.reset();
+    lab.beforeProof = undefined;
+  });
   afterAll(async () => {
     await driver.stop?.();
     await lab.fake.close?.();

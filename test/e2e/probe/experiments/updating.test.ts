@@ -168,6 +168,21 @@ test("key: a key is saved once the provider's own requests have used it", async 
   expect(second.filter(({ path }) => path === "/tickets/2")).toEqual([]);
 });
 
+test("a finding with which the provider's own read fails is not saved, and the resource fails", async () => {
+  lab.beforeProof = () =>
+    lab.fake.inject(
+      "GET /posts/{id}",
+      async (_, next) => {
+        const answer = await next();
+        return answer.status === 404 ? answer : { body: { ...answer.body, text: undefined } };
+      },
+      100,
+    );
+  const { status, reason, changes } = await lab.run("post", "update");
+  expect([status, changes]).toEqual(["failed", []]);
+  expect(reason).toMatch(/^not saved: body is read as text, but .* a read lacks body$/);
+});
+
 test("outputs: each is traced to the field that moves it", async () => {
   let writes = 0;
   const { changes } = await run(

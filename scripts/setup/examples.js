@@ -84,8 +84,9 @@ async function runBatch(project, { batch, blocks }, cwd) {
   write("cli.tfrc", cliConfig(name, binDir));
   for (const [address, text] of blocks) write(`${address}.tf`, `${text}\n`);
   const variables = [...blocks.keys()].flatMap((address) => /^variable\.(.*)/.exec(address)?.[1] ?? []);
-  const secret = SECRET.slice(0, batch[0].longest);
-  write("terraform.tfvars", variables.map((variable) => `${variable} = "${secret}"\n`).join(""));
+  const limits = Object.entries(batch[0].longest ?? {});
+  const secretFor = (variable) => SECRET.slice(0, limits.find(([field]) => variable.endsWith(field))?.[1]);
+  write("terraform.tfvars", variables.map((variable) => `${variable} = "${secretFor(variable)}"\n`).join(""));
 
   const server = execa(mock, [], { cwd: dir, stdin: "ignore", reject: false });
   try {
@@ -163,9 +164,11 @@ export async function applyExamples({ dir, name, binDir }, cli, scratch, choose 
       const { kind, type, address, alone, needsLogin, text } = example;
       const error = errorOf(example);
       const isDone = made.has(address) && !error;
-      const longest = text.includes("var.") && Number(/at most (\d+) characters/.exec(error)?.[1]);
+      // A user would give a secret of a length that its field takes.
+      const [, field, most] = (text.includes("var.") && /(\w+) must be at most (\d+) characters/.exec(error)) || [];
+      const longest = field && !example.longest?.[field] && { ...example.longest, [field]: Number(most) };
       if (/\b401\b/.test(error) && !needsLogin) queue.push({ ...example, needsLogin: true });
-      else if (longest && !example.longest) queue.push({ ...example, alone: type, longest });
+      else if (longest) queue.push({ ...example, alone: type, longest });
       // Two examples may make the same object or link, and an error in one block keeps a plan from all.
       else if (error && !alone) queue.push({ ...example, alone: type });
       else if (!isDone && !error && isAnyBlamed) queue.push(example);

@@ -329,10 +329,13 @@ function readersOf(model: ProviderModel, resource: Resource, subject: Block): Bl
   // A list of summaries serves the runtime's checks, but is not known to the mock as a list of these objects.
   if (!list || source?.finding.of !== resource.finding.id) return readers;
   const names = placeholdersIn(list.path);
-  const values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));
+  const values: Values = new Map(placeholdersIn(source.read.path).map((name, at) => [name, own(names[at] as string)]));
   for (const { name, from } of source.read.params) {
-    if (!source.arguments.some((one) => one.name === from && one.is.has("Required"))) continue;
-    const supplier = list.params.find((param) => param.name === name)?.from;
+    const argument = source.arguments.find((one) => one.name === from);
+    const { from: supplier, value } = list.params.find((param) => param.name === name) ?? {};
+    // Left to its default, the list may hide the object.
+    if (argument?.type === "String" && value !== undefined) values.set(argument.name, value);
+    if (!argument?.is.has("Required")) continue;
     if (from && supplier && isUsable(supplier)) values.set(from, own(supplier));
   }
   return [...readers, { mode: "data", type: source.name, values, isSubject: true, dependsOn: subject }];

@@ -27,7 +27,7 @@ function lifecycleWith(name: string, tests: object) {
   const model = modelOf(spec, { reads: "all", tests });
   const resource = model.resources.find((one) => one.name.endsWith(name));
   const lifecycle = testLifecycleOf(model, resource);
-  const dialect = { provider: "shop", subject: "test", parent: "parent", prefix: "P" };
+  const dialect = { model, subject: "test", parent: "parent", prefix: "P" };
   const text = hclBlocks([...lifecycle.parents, lifecycle.subject], dialect).replace(/ +/g, " ");
   return { text, borrows: borrowedBy(resource, lifecycle) };
 }
@@ -61,6 +61,13 @@ test("the probe announces the objects that a field may name, unless their test i
   };
   expect(createdWith({})).toEqual(["chore", "hand"]);
   expect(createdWith({ hand: { skip: "it costs money" } })).toEqual(["chore"]);
+});
+
+test("a test's list is as wide as the resource's own", () => {
+  const jobs = collection("/jobs", "id");
+  const query = { state: { ...string, enum: ["open", "closed", "all"], default: "open" } };
+  const model = modelOf(documentOf({ ...jobs, "GET /jobs": { ...jobs["GET /jobs"], query } }));
+  expect(testLifecycleOf(model, model.resources[0]).dataSources.at(-1)?.values).toEqual(new Map([["state", "all"]]));
 });
 
 test("a parent that a reference only mentions is not the test's own", () => {

@@ -6,6 +6,7 @@ import { attributeValue } from "../../examples/values.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { isTime } from "../../model/schemas/scalars.js";
 import { wordsOf } from "../../model/spelling.js";
+import { singular } from "../../vocabulary/words.js";
 import type { Fields, Reply } from "../driver.js";
 import { Generated, type Recipe, refersToOther, stated, textOf, withValue } from "../values.js";
 
@@ -127,7 +128,8 @@ export function mentions(complaint: string, name: string): boolean {
   const said = wordsOf(complaint);
   // "User name is missing" is about `username`.
   const pairs = said.split("_").map((word, at, all) => word + (all[at + 1] ?? ""));
-  return `_${said}_`.includes(`_${wordsOf(name)}_`) || pairs.includes(wordsOf(name));
+  const own = wordsOf(name);
+  return [own, singular(own)].some((one) => `_${said}_`.includes(`_${one}_`)) || pairs.includes(own);
 }
 
 /** The attributes that a refusal is about: by its structure, by a value that it quotes, or by a name in its words. */

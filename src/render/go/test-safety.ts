@@ -1,7 +1,9 @@
 // What a generated test may do on the real API, and how it makes its bystander.
 
+import { generatedSchema } from "../../config/test-settings.js";
 import { endOf, isBelowOwn, madeIn, whatItBorrows } from "../../examples/borrowing.js";
 import { PREFIX, Reference } from "../../examples/expressions.js";
+import { generatedText } from "../../examples/generated.js";
 import { type Example, resourceNamed, type TestLifecycle } from "../../examples/index.js";
 import { otherValues } from "../../examples/others.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
@@ -68,9 +70,15 @@ export function bystanderLiteral(
     const value = values.get(name);
     return value === undefined ? is.has("Output") : !refers && typeof value === "string" && value.includes(PREFIX);
   });
+  const stated = model.tests[resource.key]?.values ?? {};
+  // A server may take each key only once.
+  const otherKeys = Object.entries(stated).flatMap(([name, value]) => {
+    const { data } = generatedSchema.safeParse(value);
+    return data ? [[name, generatedText(data.$generate, `${model.name} ${resource.key} bystander`, data.for)]] : [];
+  });
+  if (differs && otherKeys.length > 0) return literal("Values", JSON.stringify(Object.fromEntries(otherKeys)));
   if (differs) return refers && literal("Values");
 
-  const stated = model.tests[resource.key]?.values ?? {};
   for (const attribute of keys.toReversed()) {
     const { name } = attribute;
     const value = values.get(name);

@@ -11,7 +11,8 @@ const NO_FIELD = ["Shared", "Managing", "CreateOption", "URLOnly", "Retired"] as
 
 export function withUpdate(model: ProviderModel, resource: Resource, lifecycle: TestLifecycle): TestLifecycle {
   const { subject, update, replace } = lifecycle;
-  if (update || !isUpdatable(resource)) return lifecycle;
+  // A read shows a set's links, and may show none of their fields.
+  if ((update && !resource.ownsLinks) || !isUpdatable(resource)) return lifecycle;
   const { values = {}, updates = {} } = model.tests[resource.key] ?? {};
   const isOpen = (one: Attribute) =>
     isInput(one) && !replaces(one) && !NO_FIELD.some((trait) => one.is.has(trait)) && !Object.hasOwn(updates, one.name);
@@ -21,9 +22,9 @@ export function withUpdate(model: ProviderModel, resource: Resource, lifecycle: 
     const { name, min } = attribute;
     const value = subject.values.get(name);
     // A test has one object to refer to. The update adds it, so that the import finds it and the destroy takes it out.
-    if (Array.isArray(value) && value[0] instanceof Reference && !min) {
+    if (Array.isArray(value) && (value[0] instanceof Reference || (update && resource.ownsLinks)) && !min) {
       const empty = { ...subject, values: new Map(subject.values).set(name, []) };
-      return { ...lifecycle, subject: empty, update: subject.values };
+      return { ...lifecycle, subject: empty, update: update ?? subject.values };
     }
     // A value that the user gave may be the only one that is safe to use.
     const [other] = Object.hasOwn(values, name) ? [] : otherValues(attribute, value);

@@ -22,6 +22,7 @@ const SPEC = documentOf({
   ...collection("/bikes", { name: string, color: string }, "name"),
   ...unlisted("/gates", { width: integer }, "width"),
   ...unlisted("/signs", route, "via", "remark"),
+  ...unlisted("/lamps", { watts: integer }, "watts"),
   "GET /mailer": { gives: object(mail) },
   "PATCH /mailer": { takes: object(mail), gives: object(mail) },
   "GET /relay": { gives: object(mail) },
@@ -54,34 +55,35 @@ let fake: FakeApi;
 let dir: string;
 let before: unknown;
 const drivers = new Set<string>();
-const KINDS = ["route", "toll", "van", "bike", "gate", "sign", "mailer", "relay", "banner"];
+const KINDS = ["route", "toll", "van", "bike", "gate", "sign", "lamp", "mailer", "relay", "banner"];
 const contents = () =>
   structuredClone({ ...Object.fromEntries(KINDS.map((kind) => [kind, fake.objects(kind).all()])), drivers });
 const probe = (...only: string[]) => resultsOf(probeArguments(dir, fake.url, ...selecting(only)));
 const verify = (...only: string[]) =>
   resultsOf(["verify", "--dir", dir, "--live", "--json", ...selecting(only)], { FLEET_ENDPOINT: fake.url });
 
-/** A create that overwrites the object with the same value of a field, and answers 201 all the same. */
-const upsert = (name: string, field: string) => ({
+/** A create that overwrites the object with the same value of a field, and by default answers 201 all the same. */
+const upsert = (name: string, field: string, status = 201) => ({
   async [`POST /${name}s`]({ body }, next) {
     const same = fake
       .objects(name)
       .all()
       .find((one) => one[field] === body[field]);
-    return same ? { status: 201, body: (await fake.api("PATCH", `/${name}s/${same.id}`, body)).body } : next();
+    return same ? { status, body: (await fake.api("PATCH", `/${name}s/${same.id}`, body)).body } : next();
   },
 });
 
 beforeAll(async () => {
   fake = await startFakeApi({
     objects: [
-      ...["route", "toll", "van", "bike", "gate", "sign"].map(row),
+      ...["route", "toll", "van", "bike", "gate", "sign", "lamp"].map(row),
       ...[singleton("mailer", "PATCH"), singleton("relay", "PUT"), singleton("banner", "PUT")],
     ],
     routes: {
       ...upsert("route", "via"),
       ...upsert("toll", "lane"),
       ...upsert("sign", "via"),
+      ...upsert("lamp", "watts", 200),
       "GET /depots": () => ({ body: [{ id: "main" }] }),
       "GET /depots/{depot}/drivers/{driver}": ({ path }) => ({ status: drivers.has(path) ? 204 : 404 }),
       "PUT /depots/{depot}/drivers/{driver}": ({ path }) => ({ status: drivers.add(path) && 204 }),
@@ -192,6 +194,11 @@ describe("the live tests", () => {
     expect([report.leftBehind, contents()]).toEqual([[], before]);
     expect(fake.writes().filter((call) => /relay|drivers|routes/.test(call))).toEqual([]);
     expect(existsSync(join(dir, ".tfsmith-tests"))).toBe(false);
+  });
+
+  test("take a 201 for proof, where a second create lands on the first object with a 200", async () => {
+    const { byName, leftBehind } = await verify("lamp");
+    expect([byName.lamp.status, leftBehind, contents()], byName.lamp.reason).toEqual(["passed", [], before]);
   });
 
   test("after a kill, the next run undoes what the selected tests left", async () => {

@@ -82,6 +82,10 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 	}
 
 	state, err := c.send()
+	if first := r.objectOf(c.resource.Name); c.mark == r.bystanderMark && first != nil && landedOn(c.resource, state, err) == nameOf(c.resource, first.state) {
+		e.close()
+		return nil, nil, fmt.Errorf("its create lands on the first %s", c.resource.Name)
+	}
 	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
 		if transport.StatusOf(err)/100 == 4 {
 			r.sweeper().cleanUpRefused(ctx, e)

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/snapshot"
@@ -48,6 +49,17 @@ func (r *run) prove(ctx context.Context, c creation, e *entry, state value.Objec
 	e.close()
 	r.leave(name + ": nothing shows that the test's create made it and did not overwrite it, so it was not deleted")
 	return fmt.Errorf("the create answered with %s, which may have been there before", name)
+}
+
+// landedOn names the object that a create answered with, even if the provider would not take it.
+func landedOn(resource *api.Resource, state value.Object, err error) string {
+	if existed := new(lifecycle.ExistedError); errors.As(err, &existed) {
+		state = existed.At
+	}
+	if state == nil || len(engine.MissingKeys(resource, state)) > 0 {
+		return ""
+	}
+	return nameOf(resource, state)
 }
 
 // overwritten returns the old values of an object that a failed create has landed on.
@@ -98,24 +110,25 @@ func (e *entry) lost(r *api.Resource, old *snapshot.Snapshot) error {
 }
 
 // makesAnother is the proof where no list gives one: a create that makes a second object from the same
-// values, or refuses to, does not overwrite the one that has them.
+// values, or refuses to, does not overwrite the one that has them. One that lands on the first object
+// proves it new only by the statuses: 201 for the first, and another for the second.
 func (r *run) makesAnother(ctx context.Context, c creation, first string) bool {
-	mark := newMark()
+	mark, saidCreated := newMark(), r.statuses.saidCreated(c.resource)
 	config, plan := remarked(c.resource, c.config, c.mark, mark), remarked(c.resource, c.plan, c.mark, mark)
 	e := r.newEntry(c.resource, sent)
 	if e.place(c.resource, plan); e.save() != nil {
 		return false
 	}
 	state, err := r.sweeper().object(c.resource).Create(ctx, config, plan)
+	if landedOn(c.resource, state, err) == first {
+		e.close()
+		return saidCreated && !r.statuses.saidCreated(c.resource)
+	}
 	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
 		if transport.StatusOf(err)/100 == 4 {
 			e.close()
 		}
 		return transport.StatusOf(err) == http.StatusConflict || engine.IsInvalid(err)
-	}
-	if nameOf(c.resource, state) == first {
-		e.close()
-		return false
 	}
 	// If this fails, the sweep at the test's end tries again, and reports it.
 	if e.own(c.resource, state) == nil {

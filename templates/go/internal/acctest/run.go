@@ -83,6 +83,7 @@ type run struct {
 	recorder *recording.Recorder
 	player   *recording.Player
 	mismatch *recording.Mismatch
+	statuses createStatuses
 	// noBystander is why the attempt to make one failed.
 	noBystander string
 
@@ -127,6 +128,8 @@ func (s Suite) start(t *testing.T, c Case, recorded *recording.Recording) *run {
 		if isRecording() {
 			r.startRecorder()
 		}
+		r.statuses.provider = r.provider
+		r.underlay(r.statuses.wrap)
 	default:
 		r.serveMock(s.Settings)
 	}

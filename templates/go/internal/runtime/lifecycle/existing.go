@@ -119,9 +119,20 @@ func (o *Object) checkIsNew(ctx context.Context, before beforeCreate, at value.O
 	return o.madeNothing(at)
 }
 
+// ExistedError is a create that the server answered with an object that was there before.
+type ExistedError struct {
+	// At is that object's address.
+	At            value.Object
+	importCommand string
+}
+
+func (e *ExistedError) Error() string {
+	return "the server made nothing new, and answered with an object that was there before, which the request may have changed. " +
+		"It is not in state. To manage it, import it:\n\n  " + e.importCommand
+}
+
 func (o *Object) madeNothing(at value.Object) error {
-	return fmt.Errorf("the server made nothing new, and answered with an object that was there before, which the request may have changed. "+
-		"It is not in state. To manage it, import it:\n\n  %s", o.importCommand(at))
+	return &ExistedError{At: at, importCommand: o.importCommand(at)}
 }
 
 func (o *Object) alreadyExists(at value.Object) error {

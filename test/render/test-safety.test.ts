@@ -28,8 +28,10 @@ const spec = specOf({
   ),
 });
 
-function planOf(create: string, tests = {}) {
-  const model = buildModel(decide(spec, discover(spec), parseConfig(HEAD + stringify({ tests }), "tfsmith.yaml")));
+function planOf(create: string, tests = {}, observed = {}) {
+  const model = buildModel(
+    decide(spec, discover(spec), parseConfig(HEAD + stringify({ tests, observed }), "tfsmith.yaml")),
+  );
   const resource = model.resources.find(({ operations }) => operations.creates.includes(create));
   const life = testLifecycleOf(model, resource);
   return {
@@ -60,4 +62,10 @@ test("a bystander gets another key, unless the user has chosen the key", () => {
   expect(planOf("POST /berths").bystander).toMatch(/Values: .*side.*south/);
   expect(planOf("POST /berths", { berth: { values: { side: "east" } } }).bystander).toContain("None:");
   expect(planOf("PUT /ships/{ship_id}/rules").bystander).toContain("None:");
+});
+
+test("no live test makes an object whose delete removes nothing, even as a parent", () => {
+  const observed = { ship: { server: { ignores_delete: true } } };
+  expect(planOf("POST /ships", {}, observed).skip).toBe("it could not be deleted afterwards");
+  expect(planOf("PUT /ships/{ship_id}/rules", {}, observed).skip).toContain("its parent ship could not be deleted");
 });

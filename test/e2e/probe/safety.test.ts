@@ -5,7 +5,15 @@ import { parse } from "yaml";
 import { explain, startMock } from "../../../src/index.js";
 import { crud, documentOf, integer, object, string } from "../../discover/api.js";
 import { apiClient } from "../../support/api-client.js";
-import { exact, type FakeApi, generateProject, Refusal, startFakeApi, tfsmith } from "../../support/index.js";
+import {
+  exact,
+  type FakeApi,
+  generateProject,
+  Refusal,
+  scratchFolder,
+  startFakeApi,
+  tfsmith,
+} from "../../support/index.js";
 import { probeArguments, resultsOf, selecting } from "./probing.js";
 
 const EXPECTED = parse(readFileSync(join(import.meta.dirname, "observed.yaml"), "utf8"));
@@ -112,6 +120,27 @@ test("it needs an endpoint and, with no terminal, --yes", async () => {
   const { exitCode, stderr } = await tfsmith(["probe", "--dir", dir, "--endpoint", fake.url]);
   expect([exitCode, fake.requests()]).toEqual([3, []]);
   expect(stderr).toContain("badge, note, tag, ticket");
+});
+
+test("--write-overlay replaces no file that a probe did not write", async () => {
+  const { exitCode, stderr } = await tfsmith(
+    probeArguments(dir, fake.url, "--write-overlay", join(dir, "tfsmith.yaml")),
+  );
+  expect([exitCode, fake.requests()]).toEqual([2, []]);
+  expect(stderr).toContain("no probe wrote it");
+});
+
+test("--write-overlay writes what it learns, and the spec with that overlay needs less", async () => {
+  const overlay = join(scratchFolder("overlay"), "corrections.yaml");
+  await probe("--only", "note", "--write-overlay", overlay);
+  const text = readFileSync(overlay, "utf8");
+  for (const secret of ["tfacc", ...Object.values(env)]) expect(text).not.toContain(secret);
+  const spec = join(dir, parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).spec);
+  const explained = async (subject: string, ...more: string[]) =>
+    (await tfsmith(["explain", subject, "--spec", spec, "--json", ...more])).stdout;
+  const onChange = async (...more: string[]) =>
+    JSON.parse(await explained("note.shelf", ...more)).resources[0].attributes[0].onChange;
+  expect([await onChange(), await onChange("--overlay", overlay)]).toEqual(["update", "replace"]);
 });
 
 test.each([200, 403])(

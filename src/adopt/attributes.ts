@@ -89,7 +89,6 @@ const RULES: Rule[] = [
       ? "one name is short for the other"
       : !isScalar(old.type[0]) && "one name is the plural of the other"),
   (old, { field }, nouns) => {
-    // What a parent is called says nothing of the object itself.
     if (field.is.has("Parent") || old.name === "id") return false;
     const [theirs = [], ours = []] = [old.name, ownName(field)].map(termsOf);
     const [longer, shorter] = theirs.length > ours.length ? [theirs, ours] : [ours, theirs];

@@ -26,10 +26,20 @@ export interface Offer extends Candidate {
 export function wholeApi(config: Config, onRequest: readonly string[] = []): Config {
   const { version, spec, provider, operations, objects, resources = {} } = config;
   const { name, namespace, module, auth, headers } = provider;
-  const calls = Object.entries(resources).map(([key, { kind, create, read, update, delete: remove, key: field }]) => {
-    const stated = Object.entries({ kind, create, read, update, delete: remove, key: field });
-    return [key, Object.fromEntries(stated.filter(([, value]) => value !== undefined))];
-  });
+  const calls = Object.entries(resources).flatMap(
+    ([key, { kind, create, read, update, delete: remove, key: field, exclude }]) => {
+      const stated = Object.entries({
+        kind,
+        create,
+        read,
+        update,
+        delete: remove,
+        key: field,
+        exclude: exclude ? undefined : exclude,
+      }).filter(([, value]) => value !== undefined);
+      return stated.length > 0 ? [[key, Object.fromEntries(stated)]] : [];
+    },
+  );
   return {
     ...{ version, spec, operations, objects },
     provider: { name, namespace, module, auth, headers, shared: {} },

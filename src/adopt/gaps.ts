@@ -38,7 +38,14 @@ export function fitOf(olds: readonly OldAttribute[], attributes: readonly Attrib
       fit.taken.set(path, { old, attribute, holder });
       visit(old.attributes, childrenOf(attribute), `${path}.`, attribute);
     }
-    for (const { name, is, givenAt } of siblings.filter(({ name }) => !olds.some((old) => old.name === name))) {
+    const added = siblings.filter(({ name }) => !olds.some((old) => old.name === name));
+    const variants = siblings.filter((one) => one.is.has("Variant") && isInput(one));
+    const [variant] = variants.every((one) => added.includes(one)) ? variants : [];
+    if (variant) {
+      const says = "is one of the variants of which the API requires one, and old configurations have none";
+      fit.gaps.push({ attribute: prefix + variant.name, kind: "needed", says });
+    }
+    for (const { name, is, givenAt } of added) {
       if (givenAt !== undefined || is.has("Managing") || is.has("Shared")) continue;
       const says = "is required by the API, and old configurations do not have it";
       if (is.has("Required")) fit.gaps.push({ attribute: prefix + name, kind: "needed", says });

@@ -94,7 +94,9 @@ export function attributePairsOf(
   old: OldType,
   { key, attributes, isList }: Pick<Candidate, "key" | "attributes" | "isList">,
 ): AttributePair[] {
-  const nouns = new Set([...typeTermsOf(old.name), ...typeTermsOf(key)]);
+  // A type's name may start with its parent's, but `zone_name` is not the name of a zone's record.
+  const parents = attributes.flatMap(({ name, is }) => (is.has("Parent") ? subjectOf(name) : []));
+  const nouns = new Set([...typeTermsOf(old.name), ...typeTermsOf(key)].filter((one) => !parents.includes(one)));
   // A list's elements have no name in the API, so they are the old type's only list of objects, whatever that is called.
   const [list, rival] = old.attributes.filter(({ role, type }) => role === "output" && type[1] === "object");
   const name = isList && !rival ? list?.name : undefined;

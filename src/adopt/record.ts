@@ -84,7 +84,10 @@ function amongOld(
   return attributes.flatMap((one) => {
     const old = olds.find(({ name }) => name === one.name);
     if (old) return within(one, old);
-    return one.is.has("Required") || one.is.has("Constant") || needed.includes(one.name) ? one : [];
+    return (["Required", "Constant", "Variant"] as const).some((trait) => one.is.has(trait)) ||
+      needed.includes(one.name)
+      ? one
+      : [];
   });
 }
 

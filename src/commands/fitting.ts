@@ -21,7 +21,8 @@ export function fitDraft(draft: Draft, steps: readonly ((model: ProviderModel) =
       const wanted = step(model).filter(
         (one) => settingAt(config, one.path) === undefined && !tried.has(JSON.stringify(one)),
       );
-      for (const one of wanted) tried.add(JSON.stringify(one));
+      // One local attribute may have all of a section refused, so those get another try.
+      for (const one of wanted.filter(({ path }) => path[2] === "fields")) tried.add(JSON.stringify(one));
       const fitted = withSettings(draft, wanted, config);
       if (!fitted) break;
       model = fitted;

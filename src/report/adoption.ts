@@ -73,15 +73,20 @@ export function adoptionOf({ old, outcome, gaps, adopted, model, config }: Found
           return { name, status: key ? "left_out" : "not_in_spec", key, reason, gaps: [], added: [] };
         }),
     ].sort((a, b) => compareText(a.name, b.name));
-  const others = (all: { key: string; name: string }[]) =>
-    all.filter(({ key }) => !outcome.taken.some(({ owner }) => owner.key === key)).map(({ name }) => name);
+  const others = (wanted: string, all: { key: string; name: string }[]) =>
+    all
+      .filter(({ key }) => !outcome.taken.some(({ section, owner }) => section === wanted && owner.key === key))
+      .map(({ name }) => name);
   const cure = 'Act on it in a hook of the provider ("tfsmith hook"), or name its counterpart in provider.arguments.';
   return {
     provider: old.address,
     resources: typesIn("resources"),
     dataSources: typesIn("data_sources"),
     arguments: gaps.map((gap) => ({ ...gap, cure })),
-    offered: { resources: others(model.resources), dataSources: others(model.dataSources) },
+    offered: {
+      resources: others("resources", model.resources),
+      dataSources: others("data_sources", model.dataSources),
+    },
     unknown: UNKNOWN,
     pending: pendingIn(adopted, (address) => fateOf(config, address)),
   };

@@ -56,7 +56,16 @@ export function couldIdentify({ kind, keys, name: own }: Resource, { name, is }:
 /** The fields by which an object is named, the likeliest for this attribute first. */
 function keysAmong(fields: readonly Attribute[], keys: readonly string[], attribute: Attribute, by?: string): string[] {
   const isNumber = (attribute.elem ?? attribute).type === "Integer";
-  const wanted = [singular(attribute.name), by, ...(isNumber || by ? [] : ["name"]), keys.at(-1), "id", "name", "key"];
+  const wanted = [
+    singular(attribute.name),
+    by,
+    ...(isNumber || by ? [] : ["name"]),
+    keys.at(-1),
+    "id",
+    "name",
+    "slug",
+    "key",
+  ];
   const fits = ({ type, is }: Attribute) =>
     (type === "Integer" || (type === "String" && !isNumber)) && !is.has("Parent");
   return [...new Set(wanted)].flatMap((one) => fields.find((field) => field.name === one && fits(field))?.name ?? []);
@@ -133,7 +142,9 @@ export function entriesOf(
   const { sandbox, resource } = probed;
   const keys = sandbox.model.resources.find(({ name }) => name === source.of)?.keys ?? [];
   const by = attribute.refers?.attribute ?? namingOf(resource, attribute)?.by;
-  const names = [...keysAmong(itemsOf(sandbox.model, source), keys, attribute, by), "slug"];
+  // The value is written to tfsmith.yaml.
+  const fields = itemsOf(sandbox.model, source).filter((one) => !holdsSensitive(one));
+  const names = keysAmong(fields, keys, attribute, by);
   const field = names.find((name) => ["string", "number"].includes(typeof listed[0]?.[name]));
   if (!field) return [];
   if (isListedBelowOwn(probed, source)) return [referenceTo(source.name, field, "data")];

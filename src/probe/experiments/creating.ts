@@ -43,13 +43,33 @@ const MOST_SET_UPS = 6;
 
 /** Finds values that the server accepts, and cuts them down to what it needs. It gives the first object's trial. */
 export async function findRecipe(probed: ProbedResource): Promise<Trial> {
-  const { resource } = probed;
   const start = probed.recipe;
   const fields = openFields(probed).filter(({ is }) => !is.has("UpdateOnly"));
   await avoidHeld(probed, fields);
   // A link or a singleton is found by its address, and a name in its body may be another object's.
-  const marked = resource.kind === "Owned" ? withMark(probed.recipe, fields) : probed.recipe;
+  const marked = probed.resource.kind === "Owned" ? withMark(probed.recipe, fields) : probed.recipe;
   const first = await withKnownEnd(probed, marked);
+  const trials = await search(probed, fields, first);
+  let accepted = trials.at(-1) as Trial;
+  accepted = (await dropGoBetweens(probed, first)) ?? accepted;
+  const forParents = [...probed.recipe.keys()].filter(isForParent);
+  const added = fields.flatMap(({ name }) => (probed.recipe.has(name) && !first.has(name) ? name : []));
+  accepted = (await dropNeedless(probed, forParents)) ?? accepted;
+  // A few fields are tried one by one below.
+  if (added.length > 4) accepted = (await dropNeedless(probed, added)) ?? accepted;
+  probed.setUp = new Map([...probed.recipe].filter(([name]) => isForParent(name)));
+  probed.recipe = new Map([...probed.recipe].filter(([name]) => !isForParent(name)));
+  accepted = await refine(probed, fields, accepted);
+  await tryWithoutEach(probed, fields, start, accepted);
+  await probed.provide(probed.recipe, true);
+  const refusals = trials.slice(0, 1).flatMap(({ reply }) => (reply.error ? line(probed, reply) : []));
+  noteRecipe(probed, start, accepted, refusals);
+  return accepted;
+}
+
+/** Changes the recipe until a create works, or halts. It gives every trial, the one that worked last. */
+async function search(probed: ProbedResource, fields: readonly Attribute[], first: Recipe): Promise<Trial[]> {
+  const { resource } = probed;
   const key = ownKeyOf(resource);
   const trials: Trial[] = [];
   const setUps = new Set<string>();
@@ -79,17 +99,17 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   if (found.reply.error)
     throw new Halt(`no create worked. Give it values under tests.${resource.key}.values. ${found.reply.error}`);
   probed.recipe = found.recipe;
-  let accepted = trials.at(-1) as Trial;
-  accepted = (await dropGoBetweens(probed, first)) ?? accepted;
-  const forParents = [...probed.recipe.keys()].filter(isForParent);
-  const added = fields.flatMap(({ name }) => (probed.recipe.has(name) && !first.has(name) ? name : []));
-  accepted = (await dropNeedless(probed, forParents)) ?? accepted;
-  // A few fields are tried one by one below.
-  if (added.length > 4) accepted = (await dropNeedless(probed, added)) ?? accepted;
-  probed.setUp = new Map([...probed.recipe].filter(([name]) => isForParent(name)));
-  probed.recipe = new Map([...probed.recipe].filter(([name]) => !isForParent(name)));
-  accepted = await refine(probed, fields, accepted);
+  return trials;
+}
 
+/** Finds which fields a create needs, and takes the others that the search has added out of the recipe. */
+async function tryWithoutEach(
+  probed: ProbedResource,
+  fields: readonly Attribute[],
+  start: Recipe,
+  accepted: Trial,
+): Promise<void> {
+  const { resource } = probed;
   for (const attribute of fields.filter(({ name }) => probed.recipe.has(name))) {
     const { name } = attribute;
     const rest = withValue(probed.recipe, name, undefined);
@@ -109,10 +129,6 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
         line(probed, accepted.reply, accepted.sent, [name]),
       ]);
   }
-  await probed.provide(probed.recipe, true);
-  const refusals = trials.slice(0, 1).flatMap(({ reply }) => (reply.error ? line(probed, reply) : []));
-  noteRecipe(probed, start, accepted, refusals);
-  return accepted;
 }
 
 /** Makes an object and deletes it. It gives nothing if the parents that it needs cannot be made. */

@@ -51,6 +51,11 @@ const lab = useLab(
     "GET /farms/{farm_id}/breeds": { gives: list(object({ id: string })) },
     ...collection("/shifts", { lead: { ...string, description: "The hand in charge." } }, "lead"),
     ...collection("/plots", { soil: string }, "soil"),
+    ...collection("/farms/{farm_id}/silos", { barn: string }),
+    ...collection("/seals", { armored: { ...string, description: "A GPG key." } }, "armored"),
+    "GET /emails": { gives: list(object({ email: string })) },
+    ...collection("/doors", { badge: string }, "badge"),
+    "GET /badges": { gives: list(object({ key: { ...string, format: "password" } })) },
     ...collection("/chores", { hand_id: integer }),
     ...crud("/samples", "soil", object({ soil: string, note: string }), object({ soil: string, note: string }, "soil")),
     "GET /soils": { gives: list(object({ name: string })) },
@@ -79,6 +84,13 @@ const lab = useLab(
       inFarm(checked("lease", (_, { is_leased }) => !is_leased && "the farm is not on an estate", 409)),
       inFarm(checked("herd", ({ breed_id }, { id }) => breed_id !== `breed-of-${id}` && "no such breed")),
       checked("shift", ({ lead }) => !hands.has(lead) && "Not Found", 404),
+      inFarm(checked("silo", (_, { barns_enabled }) => !barns_enabled && "barn not found", 404)),
+      checked("seal", ({ armored }) => {
+        const [, packets] = String(armored).split("\n\n");
+        if (!packets) return "armored cannot be parsed";
+        return !Buffer.from(packets, "base64").includes("<me@farm.test>") && "none of its emails is yours";
+      }),
+      checked("door", () => "badge not found"),
       checked("chore", ({ hand_id }) => !(hand_id && hands.has(hand_id)) && "Bad Request", 400),
       checked("sample", () => "soil not found"),
       checked("plot", ({ soil }) => soil !== "loam" && "soil is not valid"),
@@ -95,6 +107,8 @@ const lab = useLab(
       checked("pet", ({ kind }) => kind !== "dog" && "This plan does not allow that", 403),
     ],
     routes: {
+      "GET /emails": () => ({ body: [{ email: "me@farm.test" }] }),
+      "GET /badges": () => ({ body: [{ key: "open-sesame" }] }),
       "GET /soils": () => ({ body: [{ name: "clay" }, { name: "loam" }] }),
       "GET /farms/{farm_id}/breeds": ({ params }) => ({ body: [{ id: `breed-of-${params.farm_id}` }] }),
     },
@@ -108,6 +122,12 @@ test.each([
   ["an entry of a catalogue", "plot", { values: { soil: "loam" } }],
   ["an entry of a new parent's list", "farm_herd", { values: { breed_id: { $from: "data.farm_breeds.id" } } }],
   ["the switch that a refusal hints at", "farm_barn", { parents: { farm: { barns_enabled: true } } }],
+  ["only the switch that a sibling needs", "farm_silo", { parents: { farm: { barns_enabled: true } } }],
+  [
+    "a key for the account's address",
+    "seal",
+    { values: { armored: { $generate: "gpg_public_key", for: "me@farm.test" } } },
+  ],
   ["two switches of many", "farm_well", { parents: { farm: { pumps_enabled: true, water_enabled: true } } }],
   ["a parent from another path", "farm_lease", { parents: { farm: { estate_id: { $from: "estate.id" } } } }],
   [
@@ -131,6 +151,12 @@ test("a catalogue's entry is never sent as an object's key", async () => {
   expect((await lab.run("sample")).reason).toMatch(/no create worked/);
   const keys = lab.fake.requests("POST /samples").map(({ body }) => body.soil);
   expect(new Set(keys.map((key) => key.slice(0, 5)))).toEqual(new Set(["tfacc"]));
+});
+
+test("a catalogue's secret is never sent", async () => {
+  await lab.run("door");
+  expect(lab.fake.requests("GET /badges")).toHaveLength(1);
+  expect(lab.fake.requests().filter(({ text }) => text.includes("open-sesame"))).toEqual([]);
 });
 
 test("extra values: the test sets the optional fields that the server takes, and no risky switch", async () => {

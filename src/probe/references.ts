@@ -82,6 +82,17 @@ function namesakesOf({ resources }: ProviderModel, refers: NonNullable<Attribute
     .slice(0, 1);
 }
 
+function isBelow(model: ProviderModel, { attributes }: Resource, ancestor: Resource, depth = 5): boolean {
+  const parents = new Set(
+    attributes.map(
+      ({ is, refers }) => is.has("Parent") && is.has("Required") && refers && resourceNamed(model, refers.resource),
+    ),
+  );
+  return [...parents].some(
+    (one) => one && (one === ancestor || (depth > 0 && isBelow(model, one, ancestor, depth - 1))),
+  );
+}
+
 /** References to new objects of the kinds that an attribute may name. They are known before any request. */
 export function newObjectsFor(model: ProviderModel, resource: Resource, attribute: Attribute): Reference[] {
   const { refers } = attribute;
@@ -93,7 +104,7 @@ export function newObjectsFor(model: ProviderModel, resource: Resource, attribut
   const { nouns = [], by } = namingOf(resource, attribute) ?? {};
   const targets = nouns.map((noun) => resourcesCalled(model, resource, noun)).find((some) => some.length > 0) ?? [];
   return targets
-    .filter(({ name }) => !isSkipped(name))
+    .filter((one) => !isSkipped(one.name) && !isBelow(model, one, resource))
     .slice(0, 2)
     .flatMap(({ name, attributes, keys }) =>
       keysAmong(attributes, keys, attribute, by)

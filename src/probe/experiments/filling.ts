@@ -7,6 +7,7 @@ import { findFaulty } from "../halving.js";
 import { UNSAFE_SWITCH } from "../leads.js";
 import { line, note, openFields, type ProbedResource } from "../probed-resource.js";
 import { knownValuesFor } from "../references.js";
+import { Halt } from "../sandbox.js";
 import { isBlank, type Recipe, stated, textOf, withFields } from "../values.js";
 import { created } from "./confirming.js";
 import { guessesFor, madeUp } from "./guesses.js";
@@ -19,9 +20,18 @@ export async function findExtras(probed: ProbedResource, subject: Subject): Prom
   const { resource } = probed;
   // Without a delete, each try takes new parents.
   if (!resource.delete || resource.kind === "Singleton") return;
+  // A value that could land on somebody's object ends the search, but the test can do without extras.
+  await tryExtras(probed, subject).catch((error) => {
+    if (!(error instanceof Halt) || error.status !== "skipped") throw error;
+    note(probed, "values", undefined, `no more values were tried: ${error.message}`, []);
+  });
+}
+
+async function tryExtras(probed: ProbedResource, subject: Subject): Promise<void> {
   const configured = configuredBy(probed, subject.updates);
   const queues = new Map<Attribute, unknown[]>();
-  for (const one of unsetFields(probed, configured)) queues.set(one, await valuesFor(probed, subject, one));
+  for (const one of unsetFields(probed, configured))
+    queues.set(one, usable(probed, subject, one, await valuesFor(probed, subject, one)));
 
   const extras: Recipe = new Map();
   let evidence: string[] = [];
@@ -37,8 +47,10 @@ export async function findExtras(probed: ProbedResource, subject: Subject): Prom
       const { seen, isSpoilt, kept } = await rehearse(probed, subject, withFields(extras, some, valueFor), some);
       const isTaken = (name: string) => kept.includes(name);
       // The refusal of one field may say what it wants.
-      for (const one of some.length === 1 && seen.reply.error ? some : [])
-        queues.get(one)?.splice(round + 1, 0, ...guessesFor(one, valueFor(one), seen.reply.complaint).slice(0, 1));
+      for (const one of some.length === 1 && seen.reply.error ? some : []) {
+        const [hinted] = usable(probed, subject, one, guessesFor(one, valueFor(one), seen.reply.complaint));
+        if (hinted !== undefined) queues.get(one)?.splice(round + 1, 0, hinted);
+      }
       if (seen.reply.error || isSpoilt || ![...extras.keys()].every(isTaken)) return faultOf(seen, some);
       for (const one of some) if (isTaken(one.name)) extras.set(one.name, valueFor(one));
       if (some.some(({ name }) => isTaken(name))) evidence = [line(probed, seen.reply, seen.sent, [...extras.keys()])];
@@ -70,17 +82,20 @@ function unsetFields(probed: ProbedResource, configured: Recipe): Attribute[] {
   });
 }
 
-/** A value that the object has anyway would show nothing. */
-async function valuesFor(probed: ProbedResource, { updates, trial }: Subject, one: Attribute): Promise<unknown[]> {
+async function valuesFor(probed: ProbedResource, { updates }: Subject, one: Attribute): Promise<unknown[]> {
   const doubt = updates.doubts.get(one);
   if (doubt && probed.findings.some(({ kind, attribute }) => kind === "immutable" && attribute === one.name))
-    return isHeld(probed, one.name, doubt.value) ? [] : [doubt.value];
+    return [doubt.value];
   // An update has tried the likely values of a field that it refuses, and a create the first of any field in doubt.
   if (doubt?.harm || doubt?.seen.reply.error) return [];
   const [first, second] = [madeUp(one, 0), madeUp(one, 1)];
   const known = (await knownValuesFor(probed, one)).slice(0, 2);
   const isOfForm = textOf(second) !== textOf(first).replace(`${PREFIX}a`, `${PREFIX}b`);
-  const all = [...known, ...guessesFor(one, first, "").slice(0, 1), ...(doubt && !isOfForm ? [] : [second, first])];
+  return [...known, ...guessesFor(one, first, "").slice(0, 1), ...(doubt && !isOfForm ? [] : [second, first])];
+}
+
+/** A value that the object has anyway would show nothing. */
+function usable(probed: ProbedResource, { trial }: Subject, one: Attribute, all: unknown[]): unknown[] {
   const held = textOf(trial.read?.values?.[one.name]);
   return [...new Map(all.map((value) => [textOf(value), value])).values()].filter(
     (value) => !isBlank(value) && textOf(value) !== held && !isHeld(probed, one.name, value),

@@ -34,6 +34,7 @@ const hands = new Set<unknown>();
 const switches = ["barns_enabled", "fences_enabled", "pumps_enabled", "water_enabled", "delete_protection_enabled"];
 const farm = Object.fromEntries(switches.map((name) => [name, boolean]));
 const shed = { paint: string, lease: string, roof: string, is_public: boolean };
+const hut = { roof_name: string };
 const variant = (kind: string, field: string) =>
   sent({ kind: { ...string, enum: [kind] }, [field]: string }, "kind", field);
 const pet = { oneOf: [variant("cat", "basket"), variant("dog", "leash")] };
@@ -56,6 +57,10 @@ const lab = useLab(
     "GET /emails": { gives: list(object({ email: string })) },
     ...collection("/doors", { badge: string }, "badge"),
     "GET /badges": { gives: list(object({ key: { ...string, format: "password" } })) },
+    "GET /huts": { gives: list(shown(hut)) },
+    "POST /huts": { takes: sent(hut), gives: shown(hut), status: 201 },
+    "GET /huts/{id}": { gives: shown(hut) },
+    "DELETE /huts/{id}": { status: 204 },
     ...collection("/chores", { hand_id: integer }),
     ...crud("/samples", "soil", object({ soil: string, note: string }), object({ soil: string, note: string }, "soil")),
     "GET /soils": { gives: list(object({ name: string })) },
@@ -91,6 +96,7 @@ const lab = useLab(
         return !Buffer.from(packets, "base64").includes("<me@farm.test>") && "none of its emails is yours";
       }),
       checked("door", () => "badge not found"),
+      checked("hut", ({ roof_name = "tin" }) => roof_name !== "tin" && "roof_name must be one of tin"),
       checked("chore", ({ hand_id }) => !(hand_id && hands.has(hand_id)) && "Bad Request", 400),
       checked("sample", () => "soil not found"),
       checked("plot", ({ soil }) => soil !== "loam" && "soil is not valid"),
@@ -162,4 +168,10 @@ test("a catalogue's secret is never sent", async () => {
 test("extra values: the test sets the optional fields that the server takes, and no risky switch", async () => {
   const { changes } = await lab.run("shed", "extra values");
   expect(changes).toEqual([{ tests: { extras: { paint: "{prefix}b", lease: "1h0m0s" } } }]);
+});
+
+test("extra values: one that an existing object has is left alone, and the resource passes", async () => {
+  await lab.fake.api("POST", "/huts", { name: "theirs", roof_name: "tin" });
+  expect(await lab.run("hut", "extra values")).toMatchObject({ status: "passed", texts: [] });
+  expect(lab.fake.requests("POST /huts").filter(({ body }) => body.roof_name === "tin")).toHaveLength(1);
 });

@@ -112,7 +112,7 @@ func (r *Recorder) Finish(head Recording, run Run) *Recording {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	head.Version, head.Exchanges = formatVersion, r.exchanges
-	hidden := head.rewritten(r.secrets.hiding())
+	hidden := head.rewritten(r.secrets.hiding(run.Config))
 	return hidden.rewritten(newSteadying(r.declared, run, r.start, hidden.Exchanges))
 }
 

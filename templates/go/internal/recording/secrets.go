@@ -142,7 +142,7 @@ func (s *secrets) foundIn(under place, v any) (found []string) {
 	text := value.Text(v)
 	if s.isNamed(under, v) {
 		// What only mentions a secret, as token_status does, may be a word that means something elsewhere.
-		if s.isDeclared(under) || under.IsSecret(v) || !secret.IsCommon(text) && !digits.MatchString(text) {
+		if s.isCertain(under, v) || !secret.IsCommon(text) && !digits.MatchString(text) {
 			found = append(found, text)
 		}
 	}
@@ -165,9 +165,9 @@ func (s *secrets) foundIn(under place, v any) (found []string) {
 	return found
 }
 
-// isDeclared takes only a flat object for a sensitive map, since an envelope may have the same name.
-func (s *secrets) isDeclared(under place) bool {
-	return under.name != "" && s.secrets[under.name] || under.isFlat && under.holder != "" && s.secretMaps[under.holder]
+// isCertain goes by a secret's own name, or a declared one. Only a flat object is a sensitive map, and not an envelope of its name.
+func (s *secrets) isCertain(under place, v any) bool {
+	return under.IsSecret(v) || under.name != "" && s.secrets[under.name] || under.isFlat && under.holder != "" && s.secretMaps[under.holder]
 }
 
 // isNamed reports whether a value is a secret by the name that it stands under.
@@ -176,7 +176,7 @@ func (s *secrets) isNamed(under place, v any) bool {
 	if _, isTime := value.ParseTime(text); v == "" || isTime || value.IsMask(v) || strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
 		return false
 	}
-	return s.isDeclared(under) || under.IsSecret(v) || isText && secret.Mentions(under.name) && !s.has(text)
+	return s.isCertain(under, v) || isText && secret.Mentions(under.name) && !s.has(text)
 }
 
 func (s *secrets) standInFor(text string) string {
@@ -190,12 +190,14 @@ func (s *secrets) standInFor(text string) string {
 	return s.standIns[text]
 }
 
-func (s *secrets) hiding() rewriting {
+func (s *secrets) hiding(config string) rewriting {
 	return rewriting{
 		leaf: func(under place, v any) any {
 			text := value.Text(v)
 			_, isNumber := v.(json.Number)
-			switch isNamed := s.isNamed(under, v); {
+			// The provider has to see that a word of its configuration, such as the name of a reset_password_flow, is the API's too.
+			isWord := !s.isCertain(under, v) && secret.IsCommon(text) && strings.Contains(config, `"`+text+`"`)
+			switch isNamed := !isWord && s.isNamed(under, v); {
 			case isNumber && (isNamed || s.known.Has(text)):
 				return numberOr(s.standInFor(text))
 			case isNumber:

@@ -132,7 +132,12 @@ describe.each(SERVERS)("$name", ({ name, start, provider, tests, made, deleted, 
     editFile(dir, `internal/provider/${deleted.resource}_gen.go`, deleted.from, deleted.to);
 
     const { results } = await verifyProject(dir, only([enveloped, deleted.resource]));
-    expect(results[enveloped]).toMatchObject({ status: "failed", evidence: "recording", stale: true, step: "create" });
+    expect(results[enveloped]).toMatchObject({
+      status: "failed",
+      evidence: "recording",
+      stale: true,
+      reason: expect.stringContaining('at the top, and not at "data"'),
+    });
     expect(results[deleted.resource]).toMatchObject({
       status: "failed",
       request: expect.stringMatching(/^DELETE /),

@@ -139,4 +139,9 @@ test("a regeneration names the recordings that it makes stale, and a wrong chang
   });
   const mocked = await verifyProject(dir, ["--only", "yard_bin", "--mock"]);
   expect(mocked.results.yard_bin).toMatchObject({ status: "passed", evidence: "mock" });
+
+  // The provider would find the object all the same, so only the comparison with the recording shows this.
+  expect(await regenerate({ yard: { read: { unwrap: "yard" } } })).toBe("yard, yard_bin");
+  const { yard } = (await verifyProject(dir, ["--only", "yard"])).results;
+  expect(yard).toMatchObject({ status: "failed", reason: expect.stringContaining(`at "data", and not at "yard"`) });
 });

@@ -111,7 +111,7 @@ func (r *run) finishRecording() *recording.Recording {
 			servers[route.Server] = address
 		}
 	}
-	head := recording.Recording{Fingerprint: r.Fingerprint, NoBystander: r.noBystander, Settings: map[string]string{}}
+	head := recording.Recording{Fingerprint: r.Fingerprint, Envelopes: envelopesOf(r.provider), NoBystander: r.noBystander, Settings: map[string]string{}}
 	maps.Copy(head.Settings, r.session.Shared)
 	for name, server := range servers {
 		if address, err := url.Parse(server); err == nil {
@@ -132,6 +132,9 @@ func (r *run) replay(recorded *recording.Recording, mockSettings map[string]stri
 	r.Bystander.None = cmp.Or(r.Bystander.None, recorded.NoBystander)
 	r.player = recording.NewPlayer(recorded, r.provider, func() string { return r.step })
 	r.underlay(func(http.RoundTripper) http.RoundTripper { return r.player })
+	for _, resource := range r.provider.Resources {
+		r.hooks.On(resource.Name, r.checkEnvelopes(resource, recorded.Envelopes))
+	}
 
 	r.settings = r.settingsAt(recording.Origin)
 	for name, text := range mockSettings {

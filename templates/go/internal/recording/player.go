@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,6 +48,14 @@ func (p *Player) Fault() *Mismatch {
 	return p.fault
 }
 
+// Fail notes a mismatch that the caller has found, and returns the first that there was.
+func (p *Player) Fail(request, why string) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.fault = cmp.Or(p.fault, &Mismatch{p.step(), request, why})
+	return p.fault
+}
+
 // Unplayed returns the first recorded write that was not made, if there is one.
 func (p *Player) Unplayed() *Mismatch {
 	p.mutex.Lock()
@@ -78,10 +87,7 @@ func (p *Player) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	e, err := find(turn, sent)
 	if err != nil {
-		fault := &Mismatch{turn.Step, p.bindings.hide(sent.String()), err.Error()}
-		if p.fault == nil {
-			p.fault = fault
-		}
+		p.fault = cmp.Or(p.fault, &Mismatch{turn.Step, p.bindings.hide(sent.String()), err.Error()})
 		// The provider neither repeats a request that got this status, nor reads anything into it.
 		return Response{http.StatusTeapot, Content{Body: value.Object{"message": "not in the recording"}}}.answer(request), nil
 	}

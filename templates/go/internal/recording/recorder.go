@@ -117,12 +117,13 @@ func (r *Recorder) Finish(head Recording, run Run) *Recording {
 }
 
 func (r *Recording) rewritten(w rewriting) *Recording {
-	next := &Recording{r.Version, r.Fingerprint, map[string]string{}, w.text(r.NoBystander), nil}
+	next := *r
+	next.Settings, next.NoBystander, next.Exchanges = map[string]string{}, w.text(r.NoBystander), nil
 	for _, e := range r.Exchanges {
 		next.Exchanges = append(next.Exchanges, &Exchange{e.Turn, e.Writes, w.request(e.Request), w.response(e.Response)})
 	}
 	for name, text := range r.Settings {
 		next.Settings[name] = w.text(text)
 	}
-	return next
+	return &next
 }

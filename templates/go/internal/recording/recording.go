@@ -25,6 +25,8 @@ type Recording struct {
 	Fingerprint string `json:"fingerprint"`
 	// Settings are the provider's arguments that shape its requests.
 	Settings map[string]string `json:"settings"`
+	// Envelopes are the places at which the provider looked for objects in the answers.
+	Envelopes map[string][]string `json:"envelopes,omitempty"`
 	// NoBystander is why the test could not make one.
 	NoBystander string      `json:"noBystander,omitempty"`
 	Exchanges   []*Exchange `json:"exchanges,omitempty"`

@@ -9,8 +9,8 @@ const byNoun = memoizeWeakly(({ resources }: ProviderModel) => {
   for (const resource of resources.filter(({ kind, whyNoCreate }) => kind === "Owned" && !whyNoCreate)) {
     const words = resource.name.split("_");
     // An identity provider instance is an identity provider.
-    const names = words.length > 2 && words.at(-1) === "instance" ? [words, words.slice(0, -1)] : [words];
-    for (const noun of names.flatMap((own) => own.map((_, at) => spellingOf(own.slice(at).join(""))))) {
+    const whole = words.length > 2 && words.at(-1) === "instance" ? [words.slice(0, -1)] : [];
+    for (const noun of [...words.map((_, at) => words.slice(at)), ...whole].map((own) => spellingOf(own.join("")))) {
       found.set(noun, [...(found.get(noun) ?? []), resource]);
     }
   }

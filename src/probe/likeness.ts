@@ -7,7 +7,16 @@ import { madeUp, type Refused } from "./experiments/guesses.js";
 import { openFields, type ProbedResource, valuesOf } from "./probed-resource.js";
 import { browse, couldIdentify, knownValuesFor } from "./references.js";
 import { newMark, siblings } from "./sandbox.js";
-import { bodyInputs, holds, mayBeSecret, type Recipe, refersToOther, withFields, withValues } from "./values.js";
+import {
+  bodyInputs,
+  holds,
+  mayBeSecret,
+  type Recipe,
+  refersToOther,
+  textOf,
+  withFields,
+  withValues,
+} from "./values.js";
 
 const MOST_MODELS = 3;
 /** The share of a resource's fields that makes an object in another list one of its kind. */
@@ -29,22 +38,23 @@ export async function likeOthers(probed: ProbedResource, { recipe }: Refused): P
   if (fields.length === 0 || resource.kind !== "Owned" || !(await probed.provide(recipe))) return [];
   const listed = (await siblings(sandbox, resource, valuesOf(probed, recipe, newMark()))) ?? [];
   const others = listed.length > 0 ? listed : await heldElsewhere(probed);
-  // A value that two objects share identifies neither, so a create with it lands on nobody's.
-  const isShared = (name: string, value: unknown) => others.filter((other) => other[name] === value).length > 1;
+  const countWith = (name: string, value?: unknown) =>
+    others.filter((other) => (value === undefined ? other[name] != null : other[name] === value)).length;
+  const usual = fields.filter(({ name }) => countWith(name) * 2 >= others.length);
   const kindsOf = (other: Fields) =>
-    fields.flatMap(({ name }): [string, unknown][] => {
+    usual.flatMap(({ name }): [string, unknown][] => {
       const value = other[name];
       const isKind = typeof value === "string" && KIND.test(value) && !holds(value, "tfacc");
-      return isKind && (isShared(name, value) || (isBelowOwn && others.length === 1)) ? [[name, value]] : [];
+      // A value that two objects share identifies neither, so a create with it lands on nobody's.
+      return isKind && (isBelowOwn || countWith(name, value) > 1) ? [[name, value]] : [];
     });
-  const all = others
-    .map(kindsOf)
-    .filter((kinds) => kinds.length > 0)
-    .map((kinds) => JSON.stringify(kinds));
-  const countOf = (text: string) => all.filter((one) => one === text).length;
+  const all = others.map(kindsOf).filter((kinds) => kinds.length > 0);
+  const rarest = (kinds: [string, unknown][]) => Math.min(...kinds.map(([name, value]) => countWith(name, value)));
   // A list may come in any order, and the next probe should choose as this one does.
-  const commonest = [...new Set(all)].sort((a, b) => countOf(b) - countOf(a) || compareText(a, b));
-  return commonest.slice(0, MOST_MODELS).map((text) => withValues(recipe, JSON.parse(text)));
+  return [...new Map(all.map((kinds) => [textOf(kinds), kinds])).values()]
+    .sort((a, b) => b.length - a.length || rarest(b) - rarest(a) || compareText(textOf(a), textOf(b)))
+    .slice(0, MOST_MODELS)
+    .map((kinds) => withValues(recipe, kinds));
 }
 
 /** Objects with the resource's fields that the entries of another list hold, as its parent's siblings may. */

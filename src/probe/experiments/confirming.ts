@@ -6,8 +6,8 @@ import type { Subject } from "../experiment.js";
 import { isConditional } from "../faults.js";
 import { findFaulty } from "../halving.js";
 import { reread } from "../making.js";
-import { fieldChange, note, type ProbedResource, withObject } from "../probed-resource.js";
-import { type Made, newMark } from "../sandbox.js";
+import { discard, fieldChange, make, note, type ProbedResource } from "../probed-resource.js";
+import { Halt, type Made, newMark } from "../sandbox.js";
 import { holds, isBlank, type Recipe, withFields } from "../values.js";
 import { judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
 import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating.js";
@@ -15,23 +15,27 @@ import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating
 /** Each takes a create of its own. A server that crashes on a value seldom means that the field is immutable, so those come last. */
 const MOST_REFUSED = 8;
 
+/** Makes an object, lets `use` work on it, and deletes it. Values that keep it from being deleted count as refused. */
 export async function created(
   probed: ProbedResource,
   recipe: Recipe,
   use?: (made: Made, seen: Observation) => Promise<void>,
   mark?: string,
 ): Promise<Observation> {
-  let seen: Observation | undefined;
-  const trial = await withObject(
-    probed,
-    recipe,
-    async (made, { reply, sent }) => {
-      seen = { reply, sent, read: made.read };
-      await use?.(made, seen);
-    },
-    mark,
-  );
-  return seen ?? trial;
+  const { reply, sent, made } = await make(probed, recipe, mark);
+  if (!made) return { reply, sent };
+  const seen = { reply, sent, read: made.read };
+  await use?.(made, seen);
+  try {
+    await discard(probed, made);
+    return seen;
+  } catch (error) {
+    if (!(error instanceof Halt) || !probed.isBelowOwn) throw error;
+    await probed.dropParents();
+    // Another try could leave another object.
+    if (probed.sandbox.journal.open().some(({ id }) => id === made.entry.id)) throw error;
+    return { reply: { ...reply, error: error.message, status: 0 }, sent };
+  }
 }
 
 /** Creates objects until each field has been in a create that the server took, or alone in one that it refused. */

@@ -24,7 +24,7 @@ export async function tryGeneratedTest(probed: ProbedResource, { updates }: Subj
     const first = await created(probed, probed.recipe, async (made) => {
       seen = await update(probed, made, all, namesOf(fields));
     });
-    return seen ?? first;
+    return first.reply.error ? first : (seen ?? first);
   };
   /** Later it creates one with them. */
   const byCreate = async (all: Recipe, fields: readonly Attribute[]) => {
@@ -33,7 +33,7 @@ export async function tryGeneratedTest(probed: ProbedResource, { updates }: Subj
     const first = await created(probed, all, async (made) => {
       if (later.length > 0) seen = await update(probed, made, all, namesOf(later));
     });
-    return seen ?? first;
+    return first.reply.error ? first : (seen ?? first);
   };
   await keepWhatHolds(probed, updates, byUpdate, "beside the other fields");
   // Without a delete, the test makes one object only.

@@ -32,6 +32,7 @@ const lab = useLab(
       object({ name: string, body: string, mood: string }, "name"),
     ),
     ...crud("/tickets", "id", object({ id: integer, ref: string, name: string })),
+    ...collection("/crates/{crate}/lids", { hinge: string, tint: string }),
     ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
@@ -39,6 +40,16 @@ const lab = useLab(
     objects: [
       ...["panel", "crate", "lamp", "seal", "plug"].map((name) => row(name, ruled)),
       row("board", { ...ruled, update: "PUT /boards/{id}", hidden: ["pin"] }),
+      row("lid", {
+        ...{ parent: "crate", create: "POST /crates/{crate}/lids", list: "GET /crates/{crate}/lids" },
+        ...Object.fromEntries(
+          Object.entries({ read: "GET", update: "PATCH", delete: "DELETE" }).map(([step, method]) => [
+            step,
+            `${method} /crates/{crate}/lids/{id}`,
+          ]),
+        ),
+        rewrite: (lid, { previous }) => ({ ...lid, rusted: previous ? previous.rusted : Boolean(lid.hinge) }),
+      }),
       row("post", { present: ({ body, mood: _, ...rest }) => ({ ...rest, text: body }) }),
       row("ticket", {
         ...{ read: "GET /tickets/{ref}", update: "PATCH /tickets/{ref}", delete: "DELETE /tickets/{ref}" },
@@ -276,6 +287,19 @@ test("a switch that keeps the object from being deleted is turned back, and leav
       text: "the value that was tried for open keeps the object from being deleted: 400 in use",
       change: { tests: { updates: { open: null } } },
     },
+  ]);
+});
+
+test("below a parent of its own, a value that makes a new object undeletable leaves the test", async () => {
+  lab.fake.inject(
+    "DELETE /crates/{crate}/lids/{id}",
+    async ({ path }, next) => ((await lab.fake.api("GET", path)).body.rusted ? { status: 400 } : next()),
+    100,
+  );
+  const outcome = await run("crate_lid", undefined, "test values");
+  expect([outcome.status, lab.fake.objects("lid").all()]).toEqual(["passed", []]);
+  expect(leftOut(outcome)).toMatchObject([
+    { attribute: "hinge", text: expect.stringContaining("it cannot be deleted") },
   ]);
 });
 

@@ -103,6 +103,14 @@ export const TOOLS = {
   maven: { command: "mvn", versionArgs: ["--version"], minimum: "3.6", conda: "maven" },
   goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
   kubernetes: { command: "kube-apiserver", versionArgs: ["--version"], minimum: "1.34", conda: "kubernetes-server" },
+  // A provider tells no version, so its file's name has that.
+  "kubernetes-provider": {
+    command: "terraform-provider-kubernetes_v3.1.0",
+    minimum: "3.1.0",
+    below: "3.1.1",
+    conda: "terraform-provider-kubernetes",
+    condaFolder: `plugins/registry.terraform.io/hashicorp/kubernetes/3.1.0/${HOST.os}_${HOST.arch}`,
+  },
   etcd: { command: "etcd", versionArgs: ["--version"], minimum: "3.4", conda: "etcd" },
   openssl: { command: "openssl", versionArgs: ["version"], minimum: "3.0", conda: "openssl" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.

@@ -56,13 +56,13 @@ function sourcesOf(name, tool, env) {
     };
   };
   const has = (command) => programsIn(pathFolders(env), command)[0];
-  const { conda, release, debian, minimum, below } = tool;
+  const { conda, condaFolder = "bin", release, debian, minimum, below } = tool;
   const sources = [];
   if (conda && has("micromamba")) {
     const wanted = `${conda}>=${minimum}${below ? `,<${below}` : ""}`;
     const create = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", wanted];
     sources.push(
-      source("conda-forge", `conda-${minimum}`, ["bin", "Library/bin", "Scripts"], (folder) =>
+      source("conda-forge", `conda-${minimum}`, [condaFolder, "Library/bin", "Scripts"], (folder) =>
         execa(has("micromamba"), [...create, "--prefix", folder], { stdin: "ignore" }),
       ),
     );
@@ -90,6 +90,7 @@ function programOf(source, tool) {
 }
 
 async function versionSuits(path, { versionArgs, minimum, below }) {
+  if (!versionArgs) return true;
   // The exit code is no guide: pdns_server prints its version and exits 99.
   const { all = "" } = await execa(path, versionArgs, {
     all: true,

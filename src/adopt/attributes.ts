@@ -1,4 +1,5 @@
 // Pairs the attributes of an old type with those of an object, level by level.
+import { RESERVED } from "../model/attributes/naming.js";
 import type { Attribute } from "../model/provider-model.js";
 import { childrenOf, isInput } from "../model/tree.js";
 import { flat, isPlural, setOf } from "../vocabulary/words.js";
@@ -143,7 +144,9 @@ function isLonger(
   field: Attribute,
   part: (terms: readonly string[], length: number) => readonly string[],
 ): boolean {
-  const [theirs = [], ours = []] = [old.name, field.name].map(termsOf);
+  // A name that Terraform reserves has been qualified on both sides, each in its own way.
+  const name = RESERVED.includes(ownName(field)) ? ownName(field) : field.name;
+  const [theirs = [], ours = []] = [old.name, name].map(termsOf);
   const isPlausible =
     field.is.has("Required") && old.role !== "output" && old.type.at(-1) === typeNamesOf(field).at(-1);
   return isPlausible && without(ours, FORMS).length > 0 && joined(part(theirs, ours.length)) === joined(ours);

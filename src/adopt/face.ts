@@ -44,7 +44,6 @@ export function faceSettings(
     ({ old, field, path }) => !field && !(path === old.name && isBoilerplate(old)) && !isOfTwin(path),
   );
   const whole = {
-    schema_version: old.version,
     ...(section === "resources" && ofResource(old)),
     items: items?.old.name,
     id_format: needsId ? idFormat(owner, pairs, old.name) : undefined,

@@ -16,7 +16,10 @@ export function nameSettings(
     const { section, key, namedAt } = offer;
     const stated = config[section]?.[key];
     const names = [...new Set([...(stated?.aliases ?? []), ...aliases.map(({ name }) => name)])].sort();
+    const first = pairs.find((pair) => pair.offer.section === section && pair.offer.key === key);
     const values = {
+      // With it the deepest fields are spelled out, so it comes before the attributes are paired.
+      schema_version: stated?.schema_version ?? first?.old.version,
       aliases: names.length > 0 ? names : undefined,
       // A list with settings of its own no longer follows its resource.
       fields: offer.isList && !stated?.fields ? {} : undefined,

@@ -38,9 +38,20 @@ const DEPTHS = [
   [2, 1],
 ] as const;
 
+/** An earlier provider may have spelled out more, and each of its attributes needs a field. */
+const DEEPER = [
+  [20, 20],
+  [20, 6],
+] as const;
+
 /** Builds one object as fully as its allowance permits. */
-export function withinBudget<T>(attributes: number, docLength: number, build: (limits: Limits) => T): T {
-  for (const [inputDepth, outputDepth] of DEPTHS) {
+export function withinBudget<T>(
+  attributes: number,
+  docLength: number,
+  build: (limits: Limits) => T,
+  isAdopted = false,
+): T {
+  for (const [inputDepth, outputDepth] of isAdopted ? [...DEEPER, ...DEPTHS] : DEPTHS) {
     try {
       return build({ inputDepth, outputDepth, attributes, width: attributes, docLength });
     } catch (error) {

@@ -216,14 +216,15 @@ function buildWithinBudget(api: ConfiguredApi, providerParameters: ProviderParam
     const tally = startTally();
     const resources = [];
     for (const configured of api.resources) {
-      const one = withinBudget(resource, docLength, (limits) => {
+      const buildWithin = (limits: Limits) => {
         const keys = own(given.keys, configured.key) ?? [];
         return buildHarmless(api.spec, configured, (safe) => {
           const walk = startWalk(safe, "resources", apiObjects, limits);
           walk.target = targetOf(api.spec, safe.finding);
           return { ...buildResource(safe, walk, providerParameters, givenTo(safe.key), keys), settings: walk.settings };
         });
-      });
+      };
+      const one = withinBudget(resource, docLength, buildWithin, configured.settings.schema_version !== undefined);
       if (!tally.add(one.built) && !isLast) return undefined;
       resources.push(one);
     }

@@ -46,7 +46,8 @@ export function lookupOf(resource: DeclaredResource): Attribute[] {
     };
   });
   const shown = [...args, ...returned(attributes.filter((one) => !isArgument(one)))];
-  return withSecretOutputs(resource, withLookup(resource, shown));
+  const id = resource.id === undefined ? [] : attributes.filter(({ name }) => name === "id").map(asOutput);
+  return withSecretOutputs(resource, withLookup(resource, [...shown, ...id]));
 }
 
 function withSecretOutputs({ face }: DeclaredResource | DeclaredDataSource, attributes: Attribute[]): Attribute[] {

@@ -262,7 +262,7 @@ function setOf(api: ConfiguredApi, link: Resource, wiring: Wiring): Resource | u
     mutex: placeholdersIn(link.mutex ?? "").every((one) => keys.includes(one)) ? link.mutex : undefined,
     ...{ id: undefined, status: undefined, gone: undefined, fullName: undefined },
     ...{ adoptExisting: undefined, renamedFrom: link.renamedFrom && setNameOf(link.renamedFrom) },
-    ...{ formerly: [], aliases: [], upgrades: [], remarks: [] },
+    ...{ face: undefined, formerly: [], aliases: [], upgrades: [], remarks: [] },
   };
 }
 

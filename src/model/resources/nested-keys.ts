@@ -1,5 +1,6 @@
 // The runtime addresses an object by root attributes. A key that the API nests is written in its place, and copied up.
-import { blankAttribute } from "../attributes/walk.js";
+import { blankAttribute, type Walk } from "../attributes/walk.js";
+import { settingsOf } from "../decisions.js";
 import type { Attribute } from "../provider-model.js";
 import { placeText, samePlace } from "../spelling.js";
 import { isInput } from "../tree.js";
@@ -7,11 +8,13 @@ import { isInput } from "../tree.js";
 const standInId = ({ wire }: Attribute) => `~given:${placeText(wire)}`;
 
 /** Gives each nested key an input inside the object that holds it, unless that object has been flattened. */
-export function addStandIns(roots: Attribute[], identifiers: Iterable<Attribute>): void {
+export function addStandIns(walk: Walk, roots: Attribute[], identifiers: Iterable<Attribute>): void {
   for (const key of identifiers) {
     const holder = roots.find(({ type, wire }) => type === "Object" && samePlace(wire, key.wire.slice(0, -1)));
     if (key.wire.length !== 2 || !isInput(key) || !holder || !isInput(holder)) continue;
     for (const one of [key, holder]) if (one.is.delete("Optional")) one.is.add("Required");
+    // Whether a parent may be left out is also stated where it is written.
+    settingsOf(walk, key.id, key.wire, []);
     const { type, format, pattern, min, max, doc, schemas } = key;
     const blank = blankAttribute(standInId(key), key.wire, key.wire.slice(1), ["Required", "URLOnly", "Immutable"]);
     if (key.is.has("Sensitive")) blank.is.add("Sensitive");

@@ -123,7 +123,7 @@ export function rootAttributes(walk: Walk, object: ApiObject, update: Step | und
     attributes.push(body);
   }
   attributes.push(...objectAttributes(walk, { ...ROOT, ancestors }, plain, variants), ...files);
-  if (object.kind === "owned") addStandIns(attributes, identifiers.attributes.values());
+  if (object.kind === "owned") addStandIns(walk, attributes, identifiers.attributes.values());
   // A setting can give a field a place in an update, but not give the object an update.
   if (!update && fieldUpdates.length === 0) {
     for (const one of attributes) {

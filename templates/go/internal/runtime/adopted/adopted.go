@@ -39,7 +39,7 @@ func (State) Around(o *lifecycle.Object, verb string) hook.Around {
 			return err
 		}
 		isUnproven := o.Memory.Endpoint == "" && isFoundByID(o.Resource, stored)
-		assumed := assumedRecords(resource.Attributes, step.Config, prior)
+		assumed := assumedRecords(resource.Attributes, asStored(resource.Attributes, step.Config, prior), prior)
 		step.Prior, o.Memory.Configured = prior, maps.Clone(assumed)
 		if verb == "plan" {
 			err = plan(resource.Attributes, step, stored, next)

@@ -45,6 +45,9 @@ func isSame(planned, prior value.Object) bool {
 // asStored spells a configuration as the state does, where the two are equally empty or are the same amount.
 // Hand-written providers store the server's form of an amount, and suppress the difference.
 func asStored(attributes []api.Attribute, config, prior value.Object) value.Object {
+	if config == nil {
+		return nil
+	}
 	config = value.Merge(config)
 	for _, a := range api.InSchema(attributes) {
 		if v := config[a.Name]; v != nil && prior[a.Name] == nil && value.IsEmpty(v) && a.Has(api.Optional) && a.Type != api.Object {

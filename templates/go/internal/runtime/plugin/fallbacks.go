@@ -33,7 +33,10 @@ func withFallbacks(attributes []api.Attribute, config, prior value.Object) (valu
 			v, _ = wire.Default(&a)
 		}
 		paths := slices.DeleteFunc([]string{a.GivenAt, a.Name}, func(path string) bool { return path == "" })
-		if value.IsEmpty(v) {
+		if value.IsEmpty(v) && !a.Has(api.Parent|api.URLOnly) {
+			// It is a field of the create, for which the server may choose a value.
+			continue
+		} else if value.IsEmpty(v) {
 			return nil, fmt.Errorf("%s is not set. It says where the object is, and the provider has no default for it", paths[0])
 		}
 		for _, path := range paths {

@@ -12,10 +12,10 @@ import (
 
 // warnUnserved names the values that a configuration newly gives to attributes which only a hook could act on.
 func warnUnserved(diags *diag.Diagnostics, attributes []api.Attribute, config, prior value.Object) {
-	was := unsent(attributes, "", prior, value.Object{})
+	was := unsent(attributes, "", prior, map[string][]any{})
 	var paths []string
-	for path, v := range unsent(attributes, "", config, value.Object{}) {
-		if !value.Equal(v, was[path]) {
+	for path, scalars := range unsent(attributes, "", config, map[string][]any{}) {
+		if slices.ContainsFunc(scalars, func(v any) bool { return !slices.Contains(was[path], v) }) {
 			paths = append(paths, path)
 		}
 	}
@@ -26,14 +26,14 @@ func warnUnserved(diags *diag.Diagnostics, attributes []api.Attribute, config, p
 }
 
 // unsent gathers the scalars in the attributes that have no field in the API, by dotted path.
-func unsent(attributes []api.Attribute, at string, values, found value.Object) value.Object {
+func unsent(attributes []api.Attribute, at string, values value.Object, found map[string][]any) map[string][]any {
 	for _, a := range attributes {
 		v := values[a.Name]
 		switch {
 		case a.Has(api.Unsent):
 			value.Leaves(v, func(leaf any) {
 				if !value.IsZero(leaf) {
-					found[at+a.Name] = append(value.Elements(found[at+a.Name]), leaf)
+					found[at+a.Name] = append(found[at+a.Name], leaf)
 				}
 			})
 		case a.Type == api.Object:

@@ -55,6 +55,8 @@ func TestAValueGetsItsNewType(t *testing.T) {
 		"so is one in an object":                {field("v", api.Object, field("d", api.Dynamic)), `{"d": {"type": "bool", "value": true}}`, `{"d": true}`},
 		"an object with a type becomes dynamic": {field("v", api.Dynamic), `{"type": "string", "at": "noon"}`, `{"type": "string", "at": "noon"}`},
 		"and one with a type and a value":       {field("v", api.Dynamic), `{"type": "A", "value": "10.0.0.1"}`, `{"type": "A", "value": "10.0.0.1"}`},
+		"a list of one becomes its object":      {field("v", api.Object, field("a", api.Bool)), `[{"a": true}]`, `{"a": true}`},
+		"no block becomes null":                 {field("v", api.Object), `[]`, `null`},
 		"a list becomes dynamic":                {field("v", api.Dynamic), `[1]`, `[1]`},
 
 		"a word is no number":      {field("v", api.Integer), `"large"`, refused},

@@ -84,11 +84,25 @@ export function withGiven(values: Values, given: Given, laying: Laying): Values 
   for (const attribute of inputs.filter(({ name }) => Object.hasOwn(given, name))) {
     const { name, type } = attribute;
     const value = expression(given[name], attribute, values, laying);
-    if (value !== null) values.set(name, type === "JSON" ? new Encoded(value) : value);
+    if (value !== null) values.set(name, type === "JSON" ? new Encoded(value) : encodedInside(value, attribute));
     else if (base?.has(name)) values.set(name, base.get(name));
     else values.delete(name);
   }
   return values;
+}
+
+/** Terraform takes a free-form value as JSON text at any depth. Inside an object, a text is taken to be that already. */
+function encodedInside(value: unknown, { type, elem, attributes }: Attribute): unknown {
+  if (value === null || typeof value === "string" || value instanceof Reference) return value;
+  if (type === "JSON") return new Encoded(value);
+  if (Array.isArray(value)) return elem ? value.map((one) => encodedInside(one, elem)) : value;
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, one]) => {
+      const field = elem ?? attributes.find(({ name }) => name === key);
+      return [key, field ? encodedInside(one, field) : one];
+    }),
+  );
 }
 
 function expression(value: unknown, attribute: Attribute, values: Values, laying: Laying): unknown {

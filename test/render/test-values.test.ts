@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { PREFIX } from "../../src/examples/expressions.js";
+import { Encoded, PREFIX } from "../../src/examples/expressions.js";
 import { testLifecycleOf } from "../../src/examples/index.js";
 import { sampleText } from "../../src/examples/scalars.js";
-import { collection, document, modelOf, object, string } from "../model/specs.js";
+import { collection, document, list, modelOf, object, string } from "../model/specs.js";
 
 test.each(["[0-9a-f]{7,}", "^[a-z]+$", "^[a-z0-9]{4,20}$"])("a test's value fits %s with any prefix", (pattern) => {
   for (const turn of [0, 1] as const) {
@@ -23,4 +23,16 @@ test("an update sets no field that belongs to another variant", () => {
   const model = modelOf(document(collection("/logins", { create: kinds(), update, read: kinds({ id: string }) })));
   const config = testLifecycleOf(model, model.resources[0]).update.get("basic").get("config");
   expect([...config.keys()]).toEqual(["basic", "note"]);
+});
+
+test("a free-form value inside a list's element is given as it is, or as JSON text", () => {
+  const job = object({ name: string, runs: list(object({ at: string, input: { type: "object" } })) });
+  const runs = [{ at: "noon", input: { depth: 1 } }, { input: '{"depth":2}' }];
+  const model = modelOf(document(collection("/jobs", { create: job, update: job, read: job })), {
+    tests: { job: { values: { runs } } },
+  });
+  expect(testLifecycleOf(model, model.resources[0]).subject.values.get("runs")).toStrictEqual([
+    { at: "noon", input: new Encoded({ depth: 1 }) },
+    runs[1],
+  ]);
 });

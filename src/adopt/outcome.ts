@@ -27,12 +27,12 @@ export function ownerOf({ offer }: Pair, model: ProviderModel): Resource | DataS
 
 /** The attributes as Terraform sees them, in a type of this section. */
 export function shownBy(owner: Resource | DataSource, section: Section, model: ProviderModel): Attribute[] {
-  if ("keys" in owner && section === "resources") return owner.attributes;
-  const [attributes, format] =
-    "keys" in owner ? [sourceOf(owner), owner.id] : [attributesOf(owner, model.resources), owner.face?.id];
-  // The runtime makes a data source's `id` by its format.
+  if ("keys" in owner) return section === "resources" ? owner.attributes : sourceOf(owner);
+  // A data source's `id` is declared as a local attribute, and the runtime fills it in.
   const id = { ...blankAttribute("{}", ["id"], [], ["Output"]), name: "id" };
-  return format === undefined ? attributes : [...attributes.filter(({ name }) => name !== "id"), id];
+  return attributesOf(owner, model.resources).map((one) =>
+    owner.face?.id !== undefined && one.name === "id" ? id : one,
+  );
 }
 
 /** The pair of the resource that has an old data source's name, and so gives that data source. */

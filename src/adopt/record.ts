@@ -39,6 +39,9 @@ export function adoptedOf(old: OldProvider, { taken, unpaired }: Outcome, local:
   const order = ({ of, name, attribute = "" }: LeftPart) => `${of} ${name} ${attribute}`;
   return {
     from: old.address,
+    dataSources: [
+      ...new Set(taken.flatMap(({ section, owner }) => (section === "resources" ? [] : owner.name))),
+    ].sort(),
     left: left.sort((a, b) => compareText(order(a), order(b))),
     pairs: pairs.sort((a, b) => compareText(a.key, b.key)),
   };

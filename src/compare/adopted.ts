@@ -7,6 +7,8 @@ import type { Snapshot } from "./snapshot.js";
 export interface Adopted {
   /** The old provider's address. */
   from: string;
+  /** The data sources that were taken over. That of a resource goes by the resource's name. */
+  dataSources: string[];
   /** What was not taken over. */
   left: LeftPart[];
   pairs: PairEvidence[];
@@ -48,11 +50,12 @@ const IN_SCHEMA =
   /^(added|removed|renamed|alias|unread|type|source|version|identity|timeouts|required|optional|read-only|settable|not-computed|sensitive|shown|deprecated)$/;
 
 /** Whether a change from the release that `adopt` recorded is one for the old provider's users. */
-export function isSeenByOldUsers(change: Change, { left }: Adopted): boolean {
+export function isSeenByOldUsers(change: Change, { left, dataSources }: Adopted): boolean {
   const address = `${addressOf(change)}.`;
-  const hadIt = change.of === "resource" || change.of === "data source" || change.of === "provider";
+  const hadIt =
+    change.of === "data source" ? dataSources.includes(change.name) : ["resource", "provider"].includes(change.of);
   if (left.some((part) => address.startsWith(`${addressOf(part)}.`))) return false;
-  return hadIt ? IN_SCHEMA.test(change.kind) : change.kind === "added";
+  return hadIt ? IN_SCHEMA.test(change.kind) : change.kind === "added" && !change.breaking;
 }
 
 export function withoutOldCode(released: Snapshot, fateOf: FateOf): Snapshot {

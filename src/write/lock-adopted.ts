@@ -21,6 +21,7 @@ const pair = object<PairEvidence>({
 
 export const adopted = object<Adopted>({
   from: ["from", text],
+  dataSources: ["data_sources", unlessEmpty(list(text))],
   left: ["left", unlessEmpty(list(oneLine(part)))],
   pairs: ["pairs", unlessEmpty(list(oneLine(pair)))],
 });

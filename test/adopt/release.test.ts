@@ -64,6 +64,23 @@ test("what was not taken over blocks a release, and not generate, until the file
   expect((await project.diff()).bump).toBe("none");
 });
 
+test("the form of the old id can be put right before the first release", async () => {
+  const project = await projectOf(
+    { "/repos/{repo}/keys": widget({}) },
+    { resources: { repo_key: { repo: required(), name: required() } } },
+  );
+  await project.adopt();
+  project.edit((text) =>
+    text.replace("    name: repo_key\n", '$&    id_format: "{repo}:{key_id}"\n    fields: { id: { name: key_id } }\n'),
+  );
+  const { model } = await project.generate();
+  expect(model.resources[0]).toMatchObject({ id: "{repo}:{key_id}", keys: ["repo", "key_id"] });
+  expect((await project.adopt()).resources[0]).toMatchObject({
+    status: "taken_over",
+    check: { id: "{repo}:{key_id}" },
+  });
+});
+
 test("a released resource keeps its name", async () => {
   const project = await projectOf(API, { resources: { widget_v2: WIDGET } });
   await project.release();

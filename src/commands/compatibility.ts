@@ -1,4 +1,4 @@
-import { type FateOf, givenUp, isSeenByOldUsers, withoutOldCode } from "../compare/adopted.js";
+import { addressOf, type FateOf, givenUp, isSeenByOldUsers, withoutOldCode } from "../compare/adopted.js";
 import { breaksOf, type Change, type Comparison, commits, compare, idOf, type Snapshot } from "../compare/index.js";
 import { fateOf } from "../config/takeover-settings.js";
 import { applySettings } from "../decide/index.js";
@@ -36,9 +36,12 @@ export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking =
   draft.corrections = corrections;
   const counts = release?.isAdopted && adopted ? (change: Change) => isSeenByOldUsers(change, adopted) : undefined;
   const comparison = compare(model, released, { keepRemoved, accepted, corrections, announced, counts });
+  // Users see nothing of a generated type while the old code serves its name.
+  const isSeen = (change: Change) =>
+    change.breaking || !model.oldCode?.staying.includes(addressOf({ of: change.of, name: change.name }));
   draft.comparison = {
     ...comparison,
-    changes: [...(adopted ? givenUp(adopted, model.name, fates) : []), ...comparison.changes],
+    changes: [...(adopted ? givenUp(adopted, model.name, fates) : []), ...comparison.changes.filter(isSeen)],
   };
   return draft.comparison;
 }

@@ -1,3 +1,4 @@
+import { addressOf } from "../compare/adopted.js";
 import { within } from "../config/problems.js";
 import { withAddedOperations } from "../decide/added-operations.js";
 import type { Released } from "../decide/configured.js";
@@ -14,6 +15,7 @@ import { operationDigest } from "../load/digest.js";
 import type { Spec } from "../load/spec.js";
 import { buildModel } from "../model/index.js";
 import { loginQuestion } from "../model/provider/login-question.js";
+import { oldCodeOf } from "../model/provider/old-code.js";
 import { withRoutes } from "../model/provider/routes.js";
 import type { Names, ProviderModel } from "../model/provider-model.js";
 import { SettingError } from "../model/setting-error.js";
@@ -52,7 +54,11 @@ export function modelOf(
       : { ...buildWith(), overruling: new Set<string>() };
     const released = (isBeta && own?.schema.beta) || own?.schema;
     const stated = { settings: api.provider, origin: within(file, "provider"), isChecked: isBeta };
-    const model = withRoutes(unrouted, stated, released?.servers);
+    const left = (lock?.adopted?.left ?? []).filter(({ attribute }) => !attribute).map(addressOf);
+    const model = {
+      ...withRoutes(unrouted, stated, released?.servers),
+      oldCode: oldCodeOf(unrouted, file.config, left),
+    };
     const { answered, notes } = checkFields(file, api, given?.answered);
     const warnings = channel.isStable ? [] : checkEffects(file, api, model, overruling);
     // A project that has been generated keeps the arguments that it has.

@@ -39,10 +39,12 @@ export function addressOf({ of, name, attribute }: LeftPart): string {
   return [PREFIXES[of] ?? of.split(" ")[0], name, attribute].filter(Boolean).join(".");
 }
 
-/** The old code serves all of a type, or none of it. */
+/** The old code serves all of a type, or none of it. What was left is not generated, whatever a pattern says. */
 export function fateOfPart(part: LeftPart, fateOf: FateOf): Fate {
   const whole = part.attribute && fateOf(addressOf({ ...part, attribute: undefined }));
-  return whole === "old_code" ? whole : fateOf(addressOf(part));
+  if (whole === "old_code") return whole;
+  const own = fateOf(addressOf(part));
+  return own === "generated" || (own === "old_code" && whole && part.of !== "provider") ? "pending" : own;
 }
 
 /** A schema has no calls, defaults, validation or import IDs, so to put these right is no change. */

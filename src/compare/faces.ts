@@ -13,11 +13,20 @@ export function faceFindings(was: Declared, now: Declared | undefined, provider:
       .map((name) => `\`${provider}_${name}\``)
       .join(", ");
   const [lost, gained] = [lacking(was, now), lacking(now, was)];
+  const movesOnlyOf = (ours: Declared, theirs: Declared) =>
+    (ours.face?.movedFrom ?? [])
+      .filter((one) => !theirs.face?.movedFrom?.some((its) => its.type === one.type && its.provider === one.provider))
+      .map((one) => `\`${one.type}\` of \`${one.provider}\``)
+      .join(", ");
+  const [closed, opened] = [movesOnlyOf(was, now), movesOnlyOf(now, was)];
   const sourceName = after?.sourceName ?? now.name;
   const parts = Object.keys(before?.identity?.attributes ?? {});
   return [
     lost && breaking("alias", `no longer answers to ${lost}`, `Change its type to \`${provider}_${now.name}\`.`),
     gained && compatible("alias", `also answers to ${gained}`),
+    closed &&
+      breaking("moved", `no longer takes a \`moved\` block from ${closed}`, "Apply the move before you upgrade."),
+    opened && compatible("moved", `takes a \`moved\` block from ${opened}`),
     (before?.sourceName ?? now.name) !== sourceName &&
       breaking("source", `has a data source that is now \`${provider}_${sourceName}\``, "Change its type."),
     "keys" in now &&

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { blockSchema, faceOptions, providerFaceOptions } from "./face-settings.js";
+import { oldProviderSchema } from "./moving-settings.js";
 import { publishSchema } from "./publish-settings.js";
 import { takeoverSchema } from "./takeover-settings.js";
 import { testSchema, testsSchema } from "./test-settings.js";
@@ -450,6 +451,11 @@ export const configSchema = z.strictObject({
   takeover: takeoverSchema
     .optional()
     .describe("What becomes of the parts of an adopted provider that were not taken over, by name or pattern."),
+  old_code: z
+    .array(oldProviderSchema)
+    .min(1)
+    .optional()
+    .describe("The hand-written provider to serve in the same binary, or each of its parts if it is muxed."),
   tests: testsSchema.optional().describe("What the generated tests use, by resource."),
   publish: publishSchema.optional().describe("Where the provider is published, and how its workflows get tfsmith."),
   observed: z

@@ -1,5 +1,6 @@
 // The settings that give a provider the names and the schema that an earlier one had.
 import { z } from "zod";
+import { moveSourceSchema } from "./moving-settings.js";
 
 const flag = z.boolean();
 const name = z.string().regex(/^[a-z_][a-z0-9_]*$/, "must be lower case letters, digits and underscores");
@@ -43,6 +44,7 @@ export const faceOptions = {
       attributes: z.record(name, z.enum(["string", "number", "bool"])).describe("Its attributes, with their types."),
     })
     .describe("The resource identity that the earlier provider stored."),
+  moved_from: z.array(moveSourceSchema).describe("The types of other providers from which it takes moved blocks."),
   local_attributes: localAttributes.describe(
     "Attributes that the API knows nothing of, for hooks to act on, by dotted path in Terraform.",
   ),

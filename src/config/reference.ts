@@ -1,6 +1,7 @@
 import { z } from "zod";
 import * as vocabulary from "./config-schema.js";
 import { localAttributeSchema } from "./face-settings.js";
+import { moveSourceSchema, oldProviderSchema } from "./moving-settings.js";
 import { formsOf, sectionsOf } from "./schema-shape.js";
 
 const LEVELS = new Map<z.core.$ZodType, string>([
@@ -13,6 +14,8 @@ const LEVELS = new Map<z.core.$ZodType, string>([
   [vocabulary.jobSchema, "Job"],
   [vocabulary.fieldSchema, "Field"],
   [localAttributeSchema, "Local attribute"],
+  [moveSourceSchema, "Move source"],
+  [oldProviderSchema, "Old code"],
   [vocabulary.observedSchema.in, "Observed"],
 ]);
 

@@ -3,13 +3,20 @@ import type { ConfigFile } from "../decide/index.js";
 import { PROVIDER_NAMES } from "../model/provider/auth.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { sourceNamesOf } from "../model/views.js";
-import type { Complaint } from "./rule.js";
+import { ofMoves, ofOldCode } from "./moving-effects.js";
+import type { Complaint, Found } from "./rule.js";
 
 /** What Terraform keeps for itself in a provider block. */
 const TERRAFORMS = ["alias", "version", "source", "count", "depends_on", "for_each", "lifecycle", "locals"];
 
 export function faceComplaints(file: ConfigFile, model: ProviderModel): Complaint[] {
-  return [...ofTypes(model), ...ofArguments(model)].map(([path, why]) => ({
+  const found = [
+    ...ofTypes(model),
+    ...ofArguments(model),
+    ...ofMoves(file.config, model),
+    ...ofOldCode(file.config, model),
+  ];
+  return found.map(([path, why]) => ({
     kind: "impossible",
     where: file.where(path),
     why,
@@ -17,8 +24,6 @@ export function faceComplaints(file: ConfigFile, model: ProviderModel): Complain
     path,
   }));
 }
-
-type Found = [path: string[], why: string];
 
 function ofTypes({ resources, dataSources }: ProviderModel): Found[] {
   const isTwice = (all: string[]) => (name: string) => all.indexOf(name) !== all.lastIndexOf(name);

@@ -27,6 +27,9 @@ export const whenOn =
 
 export type Rules = { [Key in Setting]-?: Rule<NonNullable<FieldSettings[Key]>> };
 
+/** A setting that cannot take effect, by its keys in `tfsmith.yaml`. */
+export type Found = [path: string[], why: string];
+
 export interface Complaint {
   kind: "impossible" | "redundant";
   /** The setting's file and line, or its place in the spec. */

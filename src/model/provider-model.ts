@@ -1,4 +1,5 @@
 import type { LocalAttributes } from "../config/face-settings.js";
+import type { MoveSource, OldProviderSettings } from "../config/moving-settings.js";
 import type { PublishSettings } from "../config/publish-settings.js";
 import type { TestSettings } from "../config/test-settings.js";
 import type { OtherObject, OtherRead } from "../decide/configured.js";
@@ -42,6 +43,7 @@ export interface ProviderModel {
   routeDecisions: ReadonlyMap<string, Decision[]>;
   check?: Call;
   face?: ProviderFace;
+  oldCode?: OldCode;
 
   /** Sorted by name, as are the data sources. */
   resources: Resource[];
@@ -222,12 +224,22 @@ export interface Face {
   schemaVersion?: number;
   identity?: { version: number; attributes: Record<string, string> };
   timeoutsBlock?: boolean;
+  movedFrom?: MoveSource[];
   /** The name of a resource's data source, where that differs. */
   sourceName?: string;
   /** The local attributes of a data source, or of a resource's. A resource's own are among its attributes. */
   sourceLocals?: LocalAttributes;
   /** The template of a data source's id. */
   id?: string;
+}
+
+/** The hand-written provider that is served in the same binary. Types are written as `takeover` writes them. */
+export interface OldCode {
+  providers: OldProviderSettings[];
+  /** The types that it no longer serves, those that it still does if it has them, and those that it must have. */
+  moved: string[];
+  staying: string[];
+  kept: string[];
 }
 
 export interface ProviderFace {

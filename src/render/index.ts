@@ -2,6 +2,7 @@ import type { Change } from "../compare/index.js";
 import { packageOf } from "../model/provider/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { objectPages } from "./docs/object-pages.js";
+import { withoutOldCodePages } from "./docs/old-code.js";
 import { operationPages } from "./docs/operation-pages.js";
 import { providerPages } from "./docs/provider-pages.js";
 import { upgradeGuide } from "./docs/upgrade-guide.js";
@@ -16,9 +17,7 @@ export type { RenderedFile } from "./templates.js";
 /** Every file of the provider's project. */
 export function render(model: ProviderModel, since?: { version: string; changes: readonly Change[] }): RenderedFile[] {
   return [
-    ...objectPages(model),
-    ...operationPages(model),
-    ...providerPages(model),
+    ...withoutOldCodePages(model, [...objectPages(model), ...operationPages(model), ...providerPages(model)]),
     ...goFiles(model),
     ...testFiles(model),
     ...releaseFiles(model),

@@ -381,11 +381,18 @@ const local = object<NonNullable<Face["sourceLocals"]>[string]>({
   description: ["description", optional(text)],
   deprecated: ["deprecated", optional(text)],
 });
+const moveSource = object<NonNullable<Face["movedFrom"]>[number]>({
+  provider: ["provider", text],
+  type: ["type", text],
+  id_format: ["id_format", optional(text)],
+  attributes: ["attributes", optional(dictionary(text))],
+});
 const face = object<Face>({
   names: ["names", inLine(text)],
   schemaVersion: ["schema_version", optional(number)],
   identity: ["identity", optional(oneLine(identity))],
   timeoutsBlock: ["timeouts_block", optional(flag)],
+  movedFrom: ["moved_from", optional(list(oneLine(moveSource)))],
   sourceName: ["source_name", optional(text)],
   sourceLocals: ["source_locals", optional(dictionary(oneLine(local)))],
   id: ["id_format", optional(text)],

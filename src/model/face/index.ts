@@ -39,6 +39,7 @@ export function giveFace(resource: Resource, configured: Configured<unknown>): v
   resource.face = faceOf(configured, {
     identity,
     timeoutsBlock: timeouts?.block || undefined,
+    movedFrom: configured.settings.moved_from,
     sourceName: source?.name,
     sourceLocals: source?.local_attributes,
   });

@@ -86,6 +86,9 @@ function resourcePage(model: ProviderModel, resource: DeclaredResource, examples
     ...resource.formerly.map(
       (name) => `It was called \`${model.name}_${name}\`, and takes a \`moved\` block from that type.`,
     ),
+    ...(resource.face?.movedFrom ?? []).map(
+      ({ type, provider }) => `It takes a \`moved\` block from \`${type}\` of the provider \`${provider}\`.`,
+    ),
     ...(resource.delete ? [] : [DESTROYS[resource.onDestroy ?? (resource.kind === "Singleton" ? "Forget" : "Refuse")]]),
     ...(resource.whyNoDelete ? [resource.whyNoDelete] : []),
     ...(resource.adoptExisting ? ["Creating this resource takes over an object that is already there."] : []),

@@ -1,4 +1,5 @@
 // The parts of a declaration that give a type, or the provider block, the face that an earlier provider had.
+import type { MoveSource } from "../../config/moving-settings.js";
 import { onlyLocals } from "../../model/face/locals.js";
 import type { DeclaredDataSource, DeclaredResource, Face, ProviderModel } from "../../model/provider-model.js";
 import { attributesOf, sourceOf } from "../../model/views.js";
@@ -17,6 +18,7 @@ export function resourceFace(resource: DeclaredResource): GoField[] {
   return [
     ["OtherNames", strings(face?.names)],
     ["Predecessor", predecessorLiteral(face)],
+    ["MovedFrom", lines("[]api.MoveSource", (face?.movedFrom ?? []).map(moveSourceLiteral))],
     ["SourceName", text(face?.sourceName)],
     ["SourceLocals", face?.sourceLocals && attributesLiteral(onlyLocals(sourceOf(resource)))],
   ];
@@ -46,6 +48,18 @@ export function providerFace({ face }: ProviderModel): GoField[] {
     ["Arguments", named.length > 0 ? inline("map[string]api.Argument", named) : undefined],
     ["Locals", attributesLiteral(face?.locals ?? [])],
   ];
+}
+
+function moveSourceLiteral({ provider, type, id_format, attributes = {} }: MoveSource): string {
+  const taken = Object.entries(attributes)
+    .sort(byKey)
+    .map(([name, path]): GoField => [goString(name), goString(path)]);
+  return inline("", [
+    ["Provider", text(provider)],
+    ["Type", text(type)],
+    ["ID", text(id_format)],
+    ["Attributes", taken.length > 0 ? inline("map[string]string", taken) : undefined],
+  ]);
 }
 
 function predecessorLiteral(face: Face | undefined): string | undefined {

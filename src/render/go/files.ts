@@ -8,6 +8,7 @@ import { goString } from "../escape.js";
 import { fill, listTemplates, type RenderedFile, readTemplate, TEMPLATE_MODULE } from "../templates.js";
 import { dataSourceLiteral, providerLiteral, resourceLiteral, usesTime } from "./declarations.js";
 import { hasOldState } from "./face.js";
+import { oldCodeValues } from "./old-code.js";
 
 const INITIALISMS = new Set(["acl", "api", "dns", "gpg", "http", "id", "ip", "oidc", "sql", "ssh", "tls", "url", "vm"]);
 
@@ -23,15 +24,19 @@ export function goFiles(model: ProviderModel): RenderedFile[] {
     module: TEMPLATE_MODULE,
     name: packageOf(model),
     address: goString(addressOf(model)),
+    oldCode: model.oldCode && oldCodeValues(model.oldCode),
   });
+  const moduleFile = (name: string) =>
+    readTemplate(`go/${name}`).replace(/^.*\/terraform-plugin-mux .*\n/gm, (line) => (model.oldCode ? line : ""));
   const files: [string, string][] = [
     ["main.go", withModule(main, module)],
-    ["go.mod", readTemplate("go/go.mod").replace(TEMPLATE_MODULE, () => module)],
-    ["go.sum", readTemplate("go/go.sum")],
+    ["go.mod", moduleFile("go.mod").replace(TEMPLATE_MODULE, () => module)],
+    ["go.sum", moduleFile("go.sum")],
     ...declarationFiles(model),
   ];
   const own = files.map(([path, content]): RenderedFile => ({ path, content, owner: "tfsmith" }));
-  const isNeeded = ({ path }: RenderedFile) => !path.startsWith("internal/runtime/adopted/") || hasOldState(model);
+  const unused = [hasOldState(model) ? [] : "adopted", model.oldCode ? [] : "mux"].flat();
+  const isNeeded = ({ path }: RenderedFile) => !unused.some((name) => path.startsWith(`internal/runtime/${name}/`));
   return [...own, ...copiedGo("internal/runtime/", module).filter(isNeeded)];
 }
 

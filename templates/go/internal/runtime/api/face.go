@@ -23,6 +23,16 @@ func (r *Resource) FirstVersion() int64 {
 	return r.Predecessor.SchemaVersion
 }
 
+// MoveSource is another provider's type for the same objects. With neither ID nor Attributes, its id is an import ID.
+type MoveSource struct {
+	// Provider is NAMESPACE/NAME, or that after a host.
+	Provider, Type string
+	// ID is the form of its id, as a template of the resource's keys.
+	ID string
+	// Attributes gives, for some of the resource's, the dotted path of the value in the other type.
+	Attributes map[string]string
+}
+
 // Argument gives an argument of the provider block a further name, or further environment variables.
 type Argument struct {
 	Name string

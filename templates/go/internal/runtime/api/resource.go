@@ -67,6 +67,8 @@ type Resource struct {
 	OtherNames []string
 	// Predecessor is set if an earlier provider has stored state for it.
 	Predecessor *Predecessor
+	// MovedFrom lists the types of other providers from which it takes moved blocks.
+	MovedFrom []MoveSource
 	// SourceName, if set, names its data source. SourceLocals are the attributes that only that has.
 	SourceName   string
 	SourceLocals []Attribute

@@ -83,7 +83,7 @@ func (s *step) run(shared *hook.Step, own func() error) error {
 		s.Warnings = append(s.Warnings, lifecycle.Warning{Summary: summary, Detail: shared.Client.Redact(detail)})
 	}
 	s.Engine.Hide(s.Resource.Attributes, shared.Config, shared.Prior)
-	arounds := []hook.Around{s.fallbacks}
+	arounds := []hook.Around{s.arrival, s.fallbacks}
 	if s.oldState != nil {
 		arounds = slices.Insert(arounds, 0, s.oldState.Around(s.Object, s.verb))
 	}

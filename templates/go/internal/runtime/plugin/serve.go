@@ -20,6 +20,11 @@ import (
 
 // Serve runs the provider until Terraform is done with it. When debugging it runs on its own, for a debugger.
 func Serve(declared *api.Provider, hooks *hook.Provider, version, address string, debugging bool) error {
+	return Listen(address, debugging, func() tfprotov6.ProviderServer { return newServer(declared, hooks, version) })
+}
+
+// Listen is Serve for any server.
+func Listen(address string, debugging bool, start func() tfprotov6.ProviderServer) error {
 	// A large provider would spend half of its start collecting garbage while it builds its schemas.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
@@ -28,7 +33,7 @@ func Serve(declared *api.Provider, hooks *hook.Provider, version, address string
 	if debugging {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return newServer(declared, hooks, version) }, options...)
+	return tf6server.Serve(address, start, options...)
 }
 
 // NewServer returns the provider's side of the protocol, for a test or a mux to serve.

@@ -79,9 +79,9 @@ func (r identifiedResource) UpgradeIdentity(context.Context) map[int64]resource.
 	return upgraders
 }
 
-// MoveState takes a moved block from one of the resource's former or other names.
+// MoveState takes a moved block from one of the resource's former or other names, and from the types that it names.
 func (r *declaredResource) MoveState(context.Context) []resource.StateMover {
-	return []resource.StateMover{{
+	return []resource.StateMover{{StateMover: r.moveForeign}, {
 		StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 			name, isOurs := strings.CutPrefix(req.SourceTypeName, r.provider+"_")
 			if !isOurs || !slices.Contains(slices.Concat(r.declared.Formerly, r.declared.OtherNames), name) || req.SourceSchemaVersion > r.declared.Version() {

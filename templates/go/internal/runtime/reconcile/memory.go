@@ -28,6 +28,8 @@ type Memory struct {
 	WriteOnly []string `json:"write_only,omitempty"`
 	// Imported holds from an import until the first write.
 	Imported bool `json:"imported,omitempty"`
+	// Moved holds from a move out of another provider's type until the object is found.
+	Moved bool `json:"moved,omitempty"`
 	// Origin says how the object came into state.
 	Origin Origin `json:"origin,omitempty"`
 	// MadeWith has a hash of each value that the create was given, and that neither a read nor an update has.

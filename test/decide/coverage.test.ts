@@ -31,6 +31,8 @@ const PLACES = {
   Job: `${STEP}job.`,
   Field: "(resources|observed).NAME.fields.NAME.",
   "Local attribute": "(provider.local_arguments|resources.NAME.local_attributes).NAME.",
+  "Move source": "resources.NAME.moved_from.",
+  "Old code": "old_code.",
   Observed: "observed.NAME.",
 };
 

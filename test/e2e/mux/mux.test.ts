@@ -1,5 +1,5 @@
 // A provider on SDKv2 is served with a generated one, and hands a resource over. Other providers' objects come by moved blocks.
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SHARED_MODULE } from "../../../scripts/setup/go-build.js";
@@ -23,15 +23,6 @@ const API = {
   "/images": object({ name: string, format: string, password: { ...string, writeOnly: true } }, ["name"]),
   "/zones": object({ name: string }, ["name"]),
 };
-const BUILT_IN = { provider: "terraform.io/builtin/terraform", type: "terraform_data" };
-const SETTINGS = {
-  old_code: [{ package: `${SHARED_MODULE}/internal/old`, provider: "Provider" }],
-  resources: {
-    account_firewall: { moved_from: [{ ...BUILT_IN, attributes: { id: "input.value" } }] },
-    image: { immutable: true, moved_from: [BUILT_IN] },
-    zone: { moved_from: [{ ...BUILT_IN, provider: "acme/terraform" }] },
-  },
-};
 const OLD_MAIN = `package main
 
 import (
@@ -42,11 +33,13 @@ import (
 func main() { plugin.Serve(&plugin.ServeOpts{ProviderFunc: old.Provider}) }
 `;
 
+const beside = (file: string) => readFileSync(new URL(file, import.meta.url), "utf8");
+
 /** The old provider's last release, one that serves it beside generated types, and one in which the firewall has moved. */
 let [old, muxed, moved]: Provider[] = [];
 beforeAll(async () => {
-  const files = { "internal/old/old.go": readFileSync(new URL("old.go.txt", import.meta.url), "utf8") };
-  const dir = await generateProject({ name: "shop", spec: apiOf(API), config: SETTINGS, files });
+  const files = { "internal/old/old.go": beside("old.go.txt") };
+  const dir = await generateProject({ name: "shop", spec: apiOf(API), config: beside("settings.yaml"), files });
   const alone = scratchFolder("old");
   for (const path of ["go.mod", "go.sum", "internal/old"])
     cpSync(join(dir, path), join(alone, path), { recursive: true });
@@ -62,7 +55,7 @@ beforeAll(async () => {
   const run = async (...args: string[]) => expect(await tfsmith(args, { cwd: dir })).toMatchObject({ exitCode: 0 });
   await run("adopt", "--schema", "old.json", "--yes");
   const file = join(dir, "tfsmith.yaml");
-  appendFileSync(file, "takeover:\n  banner: old_code\n  provider.agent: old_code\n  firewall: old_code\n");
+  writeFileSync(file, readFileSync(file, "utf8").replace("takeover:\n", "takeover:\n  firewall: old_code\n"));
   await run("generate", "--no-build");
   muxed = await compileProvider("shop", dir);
   writeFileSync(file, readFileSync(file, "utf8").replace("  firewall: old_code\n", ""));

@@ -1,5 +1,7 @@
 // Values to create with, for the optional fields that the generated test would otherwise never set.
-import { PREFIX } from "../../examples/expressions.js";
+
+import { PREFIX, Reference } from "../../examples/expressions.js";
+import { resourceNamed } from "../../examples/index.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { isHeld } from "../avoiding.js";
 import type { Subject } from "../experiment.js";
@@ -7,8 +9,8 @@ import { findFaulty } from "../halving.js";
 import { UNSAFE_SWITCH } from "../leads.js";
 import { line, note, openFields, type ProbedResource } from "../probed-resource.js";
 import { knownValuesFor } from "../references.js";
-import { Halt } from "../sandbox.js";
-import { isBlank, type Recipe, stated, textOf, withFields } from "../values.js";
+import { ask, Halt } from "../sandbox.js";
+import { bodyInputs, isBlank, type Recipe, stated, textOf, withFields } from "../values.js";
 import { created } from "./confirming.js";
 import { guessesFor, madeUp } from "./guesses.js";
 import { judge, noteNeverRead, type Observation } from "./reading.js";
@@ -102,6 +104,17 @@ function usable(probed: ProbedResource, { trial }: Subject, one: Attribute, all:
   );
 }
 
+/** An object that the new one refers to may show it, and fail to once it has an odd value. */
+async function isReferredUnreadable({ sandbox, resource, recipe, family }: ProbedResource): Promise<boolean> {
+  for (const { name } of bodyInputs(resource)) {
+    const value = recipe.get(name);
+    const other = value instanceof Reference ? resourceNamed(sandbox.model, value.block.type) : undefined;
+    const at = other?.read && family.get(other.name);
+    if (other && at && (await ask(sandbox, { do: "read", name: other.name, at })).error) return true;
+  }
+  return false;
+}
+
 /** The test creates an object with the extras, and then updates it. */
 async function rehearse(
   probed: ProbedResource,
@@ -118,7 +131,9 @@ async function rehearse(
     return !seen.reply.error && (!resource.read || isUnread || probed.places.has(name) || shows(seen, attribute));
   };
   const keptBy = (some: Observation[]) => [...extras.keys()].filter((name) => some.every((one) => isShown(name, one)));
+  let breaksOther = false;
   const first = await created(probed, new Map([...recipe, ...extras]), async (made, seen) => {
+    breaksOther = await isReferredUnreadable(probed);
     if (alone && !other && isAbsent(seen, alone.name) && judge(probed, alone, seen) === "absent")
       noteNeverRead(probed, alone, seen);
     if (changed.length > 0 && keptBy([seen]).length > 0)
@@ -126,6 +141,7 @@ async function rehearse(
   });
   const [updated] = steps;
   const isLost = (name: string) => trial.read?.verdicts?.[name] === "kept" && !isShown(name, first);
-  const isSpoilt = [...recipe.keys()].some(isLost) || (updated && !changed.every((name) => isShown(name, updated)));
+  const isSpoilt =
+    breaksOther || [...recipe.keys()].some(isLost) || (updated && !changed.every((name) => isShown(name, updated)));
   return { seen: updated?.reply.error ? updated : first, isSpoilt, kept: keptBy([first, ...steps]) };
 }

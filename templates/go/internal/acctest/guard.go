@@ -35,6 +35,11 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 		Create: func(ctx context.Context, step *hook.Step, next func() error) (err error) {
 			object := &managed{config: step.Config, plan: step.Plan, latest: step.Config}
 			object.isBorrowed = r.server == nil && resource.Kind == api.Singleton && !r.isEnclosed(resource, step.Plan)
+			if r.server == nil && resource.OwnsLinks && r.isEnclosed(resource, step.Plan) {
+				if err := r.removeGivenLinks(ctx, resource, step.Plan); err != nil {
+					return err
+				}
+			}
 			switch {
 			case !r.isLive() || resource.Kind == api.Singleton && !object.isBorrowed:
 				err = next()
@@ -95,6 +100,17 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 			return err
 		},
 	}
+}
+
+// removeGivenLinks takes away the links that the server gives a new parent of the test's, such as a user's default role.
+// The create of a set refuses to.
+func (r *run) removeGivenLinks(ctx context.Context, resource *api.Resource, plan value.Object) error {
+	object := r.sweeper().object(resource)
+	given, err := object.Refresh(ctx, plan)
+	if err != nil || value.IsEmpty(given[resource.Links().Name]) {
+		return err
+	}
+	return object.Delete(ctx, given)
 }
 
 func (r *run) noteObstacle(err error) error {

@@ -6,6 +6,7 @@ import { row, useLab } from "./lab.js";
 const output = { ...string, readOnly: true };
 const collection = (path: string, fields: object) =>
   crud(path, "id", object({ id: integer, name: string, ...fields }), object({ name: string, ...fields }, "name"));
+const strap = { name: string, crate_id: integer, knot: string, weave: string };
 const slots = Object.fromEntries(Array.from({ length: 64 }, (_, at) => [`slot${at}`, integer]));
 const withPut = (operations: object) =>
   Object.fromEntries(Object.entries(operations).map(([id, one]) => [id.replace("PATCH", "PUT"), one]));
@@ -33,12 +34,13 @@ const lab = useLab(
     ),
     ...crud("/tickets", "id", object({ id: integer, ref: string, name: string })),
     ...collection("/crates/{crate}/lids", { hinge: string, tint: string }),
+    ...crud("/straps", "id", object({ id: integer, ...strap }), object(strap, "name", "crate_id")),
     ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
   {
     objects: [
-      ...["panel", "crate", "lamp", "seal", "plug"].map((name) => row(name, ruled)),
+      ...["panel", "crate", "lamp", "seal", "plug", "strap"].map((name) => row(name, ruled)),
       row("board", { ...ruled, update: "PUT /boards/{id}", hidden: ["pin"] }),
       row("lid", {
         ...{ parent: "crate", create: "POST /crates/{crate}/lids", list: "GET /crates/{crate}/lids" },
@@ -59,6 +61,7 @@ const lab = useLab(
   },
   {
     resources: {
+      strap: { fields: { crate_id: { refers: "crate" }, knot: { immutable: true }, weave: { immutable: true } } },
       board: { fields: { pin: { sensitive: true } } },
       crate: { fields: { tags: { collection: "ordered" } } },
       seal: { fields: { mould: { immutable: true }, wax: { immutable: true } } },
@@ -300,6 +303,18 @@ test("below a parent of its own, a value that makes a new object undeletable lea
   expect([outcome.status, lab.fake.objects("lid").all()]).toEqual(["passed", []]);
   expect(leftOut(outcome)).toMatchObject([
     { attribute: "hinge", text: expect.stringContaining("it cannot be deleted") },
+  ]);
+});
+
+test("extra values: none that makes the object it refers to unreadable", async () => {
+  const isKnotted = () =>
+    lab.fake
+      .objects("strap")
+      .all()
+      .some(({ knot }) => knot);
+  lab.fake.inject("GET /crates/{id}", (_, next) => (isKnotted() ? { status: 500 } : next()), 100);
+  expect((await run("strap", undefined, "extra values")).changes).toEqual([
+    { tests: { extras: { weave: "{prefix}b" } } },
   ]);
 });
 

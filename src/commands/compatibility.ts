@@ -36,9 +36,11 @@ export function compareDraft(draft: Draft, model: ProviderModel, allowBreaking =
   draft.corrections = corrections;
   const counts = release?.isAdopted && adopted ? (change: Change) => isSeenByOldUsers(change, adopted) : undefined;
   const comparison = compare(model, released, { keepRemoved, accepted, corrections, announced, counts });
-  // Users see nothing of a generated type while the old code serves its name.
-  const isSeen = (change: Change) =>
-    change.breaking || !model.oldCode?.staying.includes(addressOf({ of: change.of, name: change.name }));
+  // Users see nothing of a generated type while the old code serves its name, nor any generated argument of the provider.
+  const isSeen = ({ of, name, kind, breaking }: Change) =>
+    breaking ||
+    !model.oldCode ||
+    (of === "provider" ? kind !== "added" : !model.oldCode.staying.includes(addressOf({ of, name })));
   draft.comparison = {
     ...comparison,
     changes: [...(adopted ? givenUp(adopted, model.name, fates) : []), ...comparison.changes.filter(isSeen)],

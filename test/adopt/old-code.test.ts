@@ -43,7 +43,7 @@ test("takeover moves a type, and the mux comes and goes with the old code", asyn
   expect([listed("Moved"), listed("Kept")]).toEqual([[], ["banner"]]);
   const hasPage = (page: string) => existsSync(path(`docs/${page}.md`));
   expect(["index", "resources/firewall"].filter(hasPage)).toEqual([]);
-  expect((await diff()).changes.filter(({ name }) => name === "firewall")).toEqual([]);
+  expect((await diff()).changes.filter(({ of, name }) => of === "provider" || name === "firewall")).toEqual([]);
   expect((await release()).recorded).toBe("1.1.0");
 
   set({ takeover: { "**": "old_code", firewall: "generated", "data.zone_records": "given_up" } });

@@ -39,6 +39,18 @@ export function apiOf(collections) {
   return { openapi: "3.0.3", info, security: [{ bearer: [] }], paths, components: { schemas, securitySchemes } };
 }
 
+/** The calls of such a collection, for a fake API. */
+export const crud = (collection: string, key: string) => {
+  const item = `${collection}/{${key}}`;
+  return {
+    create: `POST ${collection}`,
+    list: `GET ${collection}`,
+    read: `GET ${item}`,
+    update: `PATCH ${item}`,
+    delete: `DELETE ${item}`,
+  };
+};
+
 export const required = (type: unknown = "string") => ({ type, required: true });
 export const optional = (type: unknown = "string") => ({ type, optional: true });
 export const computed = (type: unknown = "string") => ({ type, computed: true });

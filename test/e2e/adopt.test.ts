@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { apiOf, schemaOf } from "../adopt/project.js";
+import { apiOf, crud, schemaOf } from "../adopt/project.js";
 import { API, OLD } from "../adopt/store.js";
 import {
   CLIS,
@@ -25,17 +25,6 @@ beforeAll(async () => {
     expect(await tfsmith(args, { cwd: dir })).toMatchObject({ exitCode: 0 });
   provider = await compileProvider("shop", dir);
 });
-
-const crud = (collection: string, key: string) => {
-  const item = `${collection}/{${key}}`;
-  return {
-    create: `POST ${collection}`,
-    list: `GET ${collection}`,
-    read: `GET ${item}`,
-    update: `PATCH ${item}`,
-    delete: `DELETE ${item}`,
-  };
-};
 
 const configOf = (url: string, port: number) => `
 provider "shop" {

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SHARED_MODULE } from "../../../scripts/setup/go-build.js";
-import { apiOf, array, integer, object, output, string } from "../../adopt/project.js";
+import { apiOf, array, crud, integer, object, output, string } from "../../adopt/project.js";
 import {
   CLIS,
   compileProvider,
@@ -62,17 +62,6 @@ beforeAll(async () => {
   await run("generate", "--no-build");
   moved = await compileProvider("shop", dir);
 }, 900_000);
-
-const crud = (collection: string, key: string) => {
-  const item = `${collection}/{${key}}`;
-  return {
-    create: `POST ${collection}`,
-    list: `GET ${collection}`,
-    read: `GET ${item}`,
-    update: `PATCH ${item}`,
-    delete: `DELETE ${item}`,
-  };
-};
 
 const BLOCK = `
 provider "shop" {

@@ -236,7 +236,7 @@ func (r *run) narrow(s Suite) {
 
 func (r *run) factories() map[string]func() (tfprotov6.ProviderServer, error) {
 	return map[string]func() (tfprotov6.ProviderServer, error){
-		r.provider.Name: func() (tfprotov6.ProviderServer, error) {
+		r.provider.Name: func() (tfprotov6.ProviderServer, error) { //nolint:unparam // The test framework has this signature.
 			server := plugin.NewServer(r.provider, r.hooks, "test")
 			if r.recorder != nil || r.player != nil {
 				server = attributing{server}

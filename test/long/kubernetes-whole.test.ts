@@ -31,7 +31,10 @@ test("a whole Kubernetes", { timeout: 3_600_000 }, async () => {
     // With no controller, a namespace, a job or a volume stays for good once it is terminating.
     async contents() {
       const all = await Promise.all(lists.map(async (path) => (await api("GET", path)).body.items as Json[]));
-      return all.flat().filter(({ metadata }) => !metadata.deletionTimestamp);
+      // The server's repair loop logs an event of its own when it meets the address of a service that has just gone.
+      const isLogged = ({ involvedObject, metadata }: Json) =>
+        involvedObject && metadata.managedFields?.[0]?.manager === "kube-apiserver";
+      return all.flat().filter((one) => !one.metadata.deletionTimestamp && !isLogged(one));
     },
   });
 });

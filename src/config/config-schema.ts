@@ -370,7 +370,7 @@ export const observedSchema = z
     key: resource.shape.key,
     create: step.pick({ wrap: true, unwrap: true, key_at: true }).describe("Settings of its create step."),
     read: step.pick({ unwrap: true }).describe("Settings of its read step."),
-    update: step.pick({ sends: true, wrap: true, unwrap: true }).describe("Settings of its update step."),
+    update: step.pick({ sends: true, wrap: true }).describe("Settings of its update step."),
     gone: resource.shape.gone,
     defaults: z.record(z.string(), z.json()).describe("The `default` of each field, by its dotted path."),
     fields: resource.shape.fields,

@@ -82,6 +82,7 @@ test("an object is found on a later page of a list that ignores its filter, and 
   await workspace.apply(
     data("member", 'name = "ann"') +
       data("size", 'slug = "large"') +
+      data("sizes", "") +
       data("court", 'slug = "clay"\ncores = 2') +
       data("locker", 'tag_line = "mine"\nfloor = 2'),
   );
@@ -92,6 +93,7 @@ test("an object is found on a later page of a list that ignores its filter, and 
     notes: "of ann",
   });
   expect(workspace.output("size")).toEqual({ id: "2", slug: "large", cores: 5 });
+  expect(workspace.output("sizes").offered.map(({ slug }) => slug)).toEqual(["small", "large"]);
   expect(workspace.output("court").id).toBe("2");
   expect(workspace.output("locker").id).toBe("locker-2");
   expect(server.requests("GET /members")[0].query.search).toBe("ann");

@@ -2,6 +2,8 @@ resources:
   locker:
     lookup: { by: [tag_line], within: [floor], using: ["GET /locker-index"] }
 data_sources:
+  sizes:
+    items: offered
   plan:
     lookup: false
   court:

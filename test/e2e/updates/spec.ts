@@ -25,7 +25,7 @@ const action = (type: string, fields = {}, ...required: string[]) =>
 
 const label = object({ id: string, text: string, color: string });
 const disk = object({ id: string, title: string, size: integer });
-const pump = object({ id: string, speed: integer, zone: string });
+const pump = object({ id: string, speed: integer, zone: string, well: string });
 const tank = { name: string, size: integer, grade: string };
 const ofTank = (fields = {}) => object({ name: string, ...fields }, "name", ...Object.keys(fields));
 const change = object({ op: string, path: string, value: {} }, "op", "path");
@@ -78,7 +78,7 @@ export const SPEC = documentOf({
   "DELETE /disks/{id}": { status: 204 },
   "POST /disks/{id}/resize": { takes: object({ size: integer }, "size"), status: 204 },
 
-  "POST /pumps": { takes: object({ speed: integer, zone: string }), gives: pump },
+  "POST /pumps": { takes: object({ speed: integer, zone: string, well: string }), gives: pump },
   "GET /pumps/{id}": { gives: pump },
   "DELETE /pumps/{id}": { status: 204 },
   "POST /pumps/{id}/tweak": { takes: object({ speed: integer }), status: 204 },

@@ -60,6 +60,7 @@ const MODULE = "example.com/terraform-provider-yard";
 const config = {
   provider: { module: MODULE },
   resources: {
+    pump: { fields: { well: { on_change: "refuse" } } },
     machine: {
       retry_statuses: [423],
       status: { field: "power", pending: ["stopping", "starting"] },
@@ -413,6 +414,12 @@ test.each(["terraform", "tofu"])(
     expect(server.objects("pump").one()).toMatchObject({ id: "pump-2", speed: 2 });
   },
 );
+
+test("a setting refuses a change that would otherwise replace", async () => {
+  const pump = (well: string) => `resource "yard_pump" "it" {\nwell = "${well}"\n}`;
+  const { errors } = await (await applied(pump("north"))).plan(pump("south"), { fails: true });
+  expect(errors[0].text).toMatch(/change of well/);
+});
 
 test("RPC calls change a tank by its key, in their body or their query, and its rename comes last", async () => {
   const values = (name: string, size: number, grade: string) =>

@@ -88,6 +88,7 @@ test("verify catches a wrong wire name, an update that sends nothing, a delete t
   const resources = { keg: { read: { unwrap: "data" } }, lid: { key: "uuid" } };
   const tests = {
     egg: { skip: "they break" },
+    yard_hoe: { extras: { pin: "for a hoe" }, parents: { yard: { pin: "for its yard" } } },
     idle: { updates: { title: null, size: null, pin: null, grid: null } },
     jug: { updates: { title: null, size: null, grid: null } },
   };
@@ -127,6 +128,9 @@ test("verify catches a wrong wire name, an update that sends nothing, a delete t
     idle: { status: "failed", step: "update", reason: expect.stringContaining("no update was made") },
     jug: { status: "failed", step: "update", reason: expect.stringContaining("no update was read back") },
   });
+  expect(readFileSync(join(dir, "internal/provider/yard_hoe_gen_test.go"), "utf8")).toMatch(
+    /"for its yard".*"for a hoe"/s,
+  );
   const all = ["grid", "pin", "size", "title"];
   expect(results.yard.attributes).toEqual({ settable: all, set: all, changed: all, readBack: all.toSpliced(1, 1) });
   expect(results.jug.attributes).toMatchObject({ set: ["pin", "title"], changed: ["pin"], readBack: ["title"] });

@@ -4,7 +4,7 @@ import type { Resource } from "../../model/provider-model.js";
 /** What the probe saw of a resource, as `templates/go/internal/mock/observed.go` reads it. */
 export function observedBehaviour({ attributes }: Resource, observed: Observed | undefined): object | undefined {
   if (!observed) return undefined;
-  const { fields = {}, server = {}, gone, key, create, read, update } = observed;
+  const { fields = {}, server = {}, gone, key, create, read } = observed;
   const named = (path: string) => attributes.filter((one) => one.path.join(".") === path);
   const settings = Object.entries(fields).flatMap(([path, field]) =>
     named(path).map((attribute) => ({ attribute, ...field })),
@@ -24,9 +24,7 @@ export function observedBehaviour({ attributes }: Resource, observed: Observed |
       named(path).map(({ wire }) => ({ at: wire, upper: how === "upper" })),
     ),
     resets: server.resets?.flatMap(named).map(({ wire, updateAs }) => updateAs ?? wire),
-    answers:
-      [key, create?.key_at, ...[create, read, update].map((step) => step?.unwrap)].some((one) => one !== undefined) ||
-      undefined,
+    answers: [key, create?.key_at, create?.unwrap, read?.unwrap].some((one) => one !== undefined) || undefined,
     upsert: server.upsert,
     gone: status
       ? { status }

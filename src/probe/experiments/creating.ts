@@ -122,7 +122,7 @@ async function tryWithoutEach(
     const evidence = [line(probed, trial.reply, trial.sent, [name])];
     if (trial.made && start.has(name))
       note(probed, "optional", attribute, `a create does without ${name}, which the spec requires`, evidence);
-    else if (trial.made && holds(stated(rest), PREFIX)) probed.recipe = rest;
+    else if (trial.made && (resource.kind !== "Owned" || holds(stated(rest), PREFIX))) probed.recipe = rest;
     else if (!trial.made && !start.has(name))
       await noteNeed(probed, attribute, fields, trial, [
         ...evidence,

@@ -12,7 +12,17 @@ import { discard, line, make, type ProbedResource, valuesOf } from "../probed-re
 import { knownValuesFor } from "../references.js";
 import { remove } from "../removing.js";
 import { ask, Halt, type Made } from "../sandbox.js";
-import { bodyInputs, holds, placesIn, type Recipe, refersToOther, textOf, withFields, withValue } from "../values.js";
+import {
+  bodyInputs,
+  holds,
+  mayBeSecret,
+  placesIn,
+  type Recipe,
+  refersToOther,
+  textOf,
+  withFields,
+  withValue,
+} from "../values.js";
 import { blamedBy, guessesFor, madeUp, siblingOf } from "./guesses.js";
 import { isApplied, judge, type Observation } from "./reading.js";
 
@@ -161,7 +171,7 @@ export async function tryUpdates(probed: ProbedResource, subject: Subject): Prom
     const isOwn = probed.sandbox.model.tests[probed.resource.key]?.updates?.[name] !== undefined;
     if (isOwn || harm || mayBeElsewhere(probed, attribute, seen)) continue;
     // A made-up name of another object is refused or dropped.
-    const known = await knownValuesFor(probed, attribute);
+    const known = [...heldBeside(probed, subject, attribute), ...(await knownValuesFor(probed, attribute))];
     const guesses = seen.reply.error || attribute.enum ? guessesFor(attribute, value, seen.reply.complaint) : [];
     const others = newValues(probed, made, name, [...(queues.get(attribute) ?? []), ...known.slice(0, 2), ...guesses]);
     for (const other of others.filter((one) => textOf(one) !== textOf(value)).slice(0, MOST_VALUES - 1)) {
@@ -172,6 +182,20 @@ export async function tryUpdates(probed: ProbedResource, subject: Subject): Prom
     }
   }
   await findRenamed(probed, subject);
+}
+
+/** A new object's value in a field that ends in the same word. What `reset_flow` names may do for `login_flow` too. */
+function heldBeside({ resource }: ProbedResource, { trial }: Subject, attribute: Attribute): string[] {
+  const nounOf = ({ name }: Attribute) => /_([a-z]+)$/.exec(name)?.[1];
+  const held = ({ name }: Attribute) => trial.read?.values?.[name];
+  const isKin = (one: Attribute) =>
+    nounOf(one) === nounOf(attribute) && held(one) !== held(attribute) && !mayBeSecret(one);
+  // It is saved for later runs, which an id of this one's would not serve.
+  const isWords = (value: unknown): value is string =>
+    typeof value === "string" && /^[a-z _-]+$/i.test(value) && !holds(value, "tfacc");
+  return nounOf(attribute) && isWords(held(attribute))
+    ? bodyInputs(resource).filter(isKin).map(held).filter(isWords).slice(0, 1)
+    : [];
 }
 
 /** Where every update gets one refusal, no field is at fault, and halving would try each of them in vain. */

@@ -35,12 +35,13 @@ const lab = useLab(
     ...crud("/tickets", "id", object({ id: integer, ref: string, name: string })),
     ...collection("/crates/{crate}/lids", { hinge: string, tint: string }),
     ...crud("/straps", "id", object({ id: integer, ...strap }), object(strap, "name", "crate_id")),
+    ...collection("/doors", { entry_flow: string, exit_flow: string }),
     ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
   {
     objects: [
-      ...["panel", "crate", "lamp", "seal", "plug", "strap"].map((name) => row(name, ruled)),
+      ...["panel", "crate", "lamp", "seal", "plug", "strap", "door"].map((name) => row(name, ruled)),
       row("board", { ...ruled, update: "PUT /boards/{id}", hidden: ["pin"] }),
       row("lid", {
         ...{ parent: "crate", create: "POST /crates/{crate}/lids", list: "GET /crates/{crate}/lids" },
@@ -111,6 +112,15 @@ describe("update", () => {
       "update",
     );
     expect(outcome.findings.at(-1).change).toEqual({ tests: { updates: { room: "attic" } } });
+  });
+
+  test("a value that a field with the same noun holds is tried next", async () => {
+    const known = (given) => {
+      const door = { entry_flow: "in", exit_flow: "out", ...given };
+      return [door.entry_flow, door.exit_flow].every((one) => ["in", "out"].includes(one)) ? door : refuse(500, "no");
+    };
+    const { findings } = await run("door", known, "update");
+    expect(findings.at(-1).change).toEqual({ tests: { updates: { entry_flow: "out", exit_flow: "in" } } });
   });
 
   test("a field that undoes another is named", async () => {

@@ -11,6 +11,7 @@ const TERRAFORMS = ["alias", "version", "source", "count", "depends_on", "for_ea
 
 export function faceComplaints(file: ConfigFile, model: ProviderModel): Complaint[] {
   const found = [
+    ...ofPolicies(file, model),
     ...ofTypes(model),
     ...ofArguments(model),
     ...ofMoves(file.config, model),
@@ -23,6 +24,17 @@ export function faceComplaints(file: ConfigFile, model: ProviderModel): Complain
     owner: "",
     path,
   }));
+}
+
+/** An access policy is split into three types, so these settings could not say which one they mean. */
+function ofPolicies({ config }: ConfigFile, { resources }: ProviderModel): Found[] {
+  return resources
+    .filter(({ iam, face }) => iam && !face)
+    .flatMap(({ key }) =>
+      (["schema_version", "aliases", "data_source"] as const)
+        .filter((setting) => config.resources?.[key]?.[setting] !== undefined)
+        .map((setting): Found => [["resources", key, setting], `${key} is an access policy. Give it iam: false`]),
+    );
 }
 
 function ofTypes({ resources, dataSources }: ProviderModel): Found[] {

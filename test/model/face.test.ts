@@ -5,6 +5,7 @@ import { snapshotOf } from "../../src/compare/index.js";
 import { upgradeBetween } from "../../src/compare/upgrades.js";
 import { objectPages } from "../../src/render/docs/object-pages.js";
 import { goFiles } from "../../src/render/go/files.js";
+import { SPEC as CLOUD } from "../e2e/features/cloud.js";
 import { modelWith } from "../effects/kinds.js";
 import { collection, document, find, integer, list, object, string, summary } from "./specs.js";
 
@@ -66,6 +67,13 @@ test.each([
   [{ aliases: ["widget"] }, /widget is already the name of another type/],
   [{ fields: { rows: { block: "single" } } }, /rows is a list/],
 ])("%j is refused", (widget, message) => expect(() => build(widget)).toThrow(message));
+
+test("an access policy takes an earlier schema only when it is not split", () => {
+  const policy = (more: object) =>
+    modelWith(CLOUD, { resources: { vault_iam_policy: { schema_version: 0, ...more } } }).build();
+  expect(() => policy({})).toThrow(/is an access policy. Give it iam: false/);
+  expect(() => policy({ iam: false })).not.toThrow();
+});
 
 test("the provider block takes further names only for arguments that it has", () => {
   const provider = (named: object) => ({ name: "shop", namespace: "a", module: "a/b", arguments: named });

@@ -1,6 +1,5 @@
 // Values to create with, for the optional fields that the generated test would otherwise never set.
 
-import { endOf } from "../../examples/borrowing.js";
 import { PREFIX, Reference } from "../../examples/expressions.js";
 import { resourceNamed } from "../../examples/index.js";
 import type { Attribute } from "../../model/provider-model.js";
@@ -9,7 +8,7 @@ import type { Subject } from "../experiment.js";
 import { findFaulty } from "../halving.js";
 import { UNSAFE_SWITCH } from "../leads.js";
 import { line, note, openFields, type ProbedResource } from "../probed-resource.js";
-import { knownValuesFor, referenceTo } from "../references.js";
+import { knownValuesFor } from "../references.js";
 import { ask, Halt } from "../sandbox.js";
 import { bodyInputs, isBlank, type Recipe, stated, textOf, withFields } from "../values.js";
 import { created } from "./confirming.js";
@@ -92,7 +91,7 @@ async function valuesFor(probed: ProbedResource, { updates }: Subject, one: Attr
   // An update has tried the likely values of a field that it refuses, and a create the first of any field in doubt.
   if (doubt?.harm || doubt?.seen.reply.error) return [];
   const [first, second] = [madeUp(one, 0), madeUp(one, 1)];
-  const known = [...ofLinkEnd(probed, one), ...(await knownValuesFor(probed, one))].slice(0, 2);
+  const known = (await knownValuesFor(probed, one)).slice(0, 2);
   const isOfForm = textOf(second) !== textOf(first).replace(`${PREFIX}a`, `${PREFIX}b`);
   return [...known, ...guessesFor(one, first, "").slice(0, 1), ...(doubt && !isOfForm ? [] : [second, first])];
 }
@@ -103,13 +102,6 @@ function usable(probed: ProbedResource, { trial }: Subject, one: Attribute, all:
   return [...new Map(all.map((value) => [textOf(value), value])).values()].filter(
     (value) => !isBlank(value) && textOf(value) !== held && !isHeld(probed, one.name, value),
   );
-}
-
-/** A link may repeat a field of the object that it leads to, such as its name. */
-function ofLinkEnd({ sandbox, resource, recipe }: ProbedResource, { name }: Attribute): Reference[] {
-  const end = recipe.get(endOf(resource) ?? "");
-  const other = end instanceof Reference ? resourceNamed(sandbox.model, end.block.type) : undefined;
-  return other?.attributes.some((one) => one.name === name) ? [referenceTo(other.name, name)] : [];
 }
 
 /** An object that the new one refers to may show it, and fail to once it has an odd value. */

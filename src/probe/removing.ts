@@ -103,7 +103,11 @@ function mayBeIts(resource: Resource, entry: Entry, other: Fields, outcome?: Out
     );
   if (!entry.existing || outcome === "refused" || !fits(other)) return false;
   const old = entry.snapshots?.[id];
-  return !entry.existing.includes(id) || (old !== undefined && !fits(old.values));
+  // A new object under another key than the one that the probe chose is somebody else's, made at the same time.
+  const hasOtherKey = resource.keys.some(
+    (key) => holds(entry.at[key], entry.mark) && !isBlank(other[key]) && !holds(other[key], entry.mark),
+  );
+  return entry.existing.includes(id) ? old !== undefined && !fits(old.values) : !hasOtherKey;
 }
 
 /** `isFresh` is set for the one new object in a list that was read just before the create, and just after it. */

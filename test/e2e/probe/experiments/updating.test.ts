@@ -36,6 +36,7 @@ const lab = useLab(
     ...collection("/crates/{crate}/lids", { hinge: string, tint: string }),
     ...crud("/straps", "id", object({ id: integer, ...strap }), object(strap, "name", "crate_id")),
     ...collection("/doors", { entry_flow: string, exit_flow: string }),
+    ...crud("/realms", "name", object({ name: string, note: string }), object({ name: string, note: string }, "name")),
     ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
@@ -52,6 +53,10 @@ const lab = useLab(
           ]),
         ),
         rewrite: (lid, { previous }) => ({ ...lid, rusted: previous ? previous.rusted : Boolean(lid.hinge) }),
+      }),
+      row("realm", {
+        ...{ read: "GET /realms/{name}", update: "PATCH /realms/{name}", delete: "DELETE /realms/{name}" },
+        ...{ keys: { name: "name" }, keyType: undefined },
       }),
       row("post", { present: ({ body, mood: _, ...rest }) => ({ ...rest, text: body }) }),
       row("ticket", {
@@ -326,6 +331,15 @@ test("extra values: none that makes the object it refers to unreadable", async (
   expect((await run("strap", undefined, "extra values")).changes).toEqual([
     { tests: { extras: { weave: "{prefix}b" } } },
   ]);
+});
+
+test("an object that somebody else makes while a create fails is not taken for the probe's", async () => {
+  lab.fake.inject("POST /realms", async () => {
+    await lab.fake.api("POST", "/realms", { name: "theirs" });
+    return { status: 500 };
+  });
+  await lab.attempt("realm");
+  expect(lab.fake.objects("realm").all()).toMatchObject([{ name: "theirs" }]);
 });
 
 describe("a create whose refusal names nothing", () => {

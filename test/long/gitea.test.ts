@@ -8,6 +8,10 @@ const LISTS = [
   ...["/repos/testadmin/kept/labels", "/repos/testadmin/kept/branches", "/orgs/theirs/teams", "/orgs/theirs/members"],
 ];
 
+/** Gitea gives a team's units in another order on every read. */
+const sorted = (body: unknown) =>
+  JSON.parse(JSON.stringify(body), (name, value) => (name === "units" ? value.toSorted() : value));
+
 test("a whole Gitea", { timeout: 3_600_000 }, async () => {
   const { spec, url, api, token, username, password, stop } = await startGitea();
   onTestFinished(stop);
@@ -27,6 +31,6 @@ test("a whole Gitea", { timeout: 3_600_000 }, async () => {
       // No call makes a badge.
       user_badge: /badge with slug \S+ doesn't exist/,
     },
-    contents: () => Promise.all(LISTS.map(async (path) => (await api("GET", path)).body)),
+    contents: () => Promise.all(LISTS.map(async (path) => sorted((await api("GET", path)).body))),
   });
 });

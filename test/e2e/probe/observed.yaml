@@ -7,18 +7,19 @@ observed:
   note:
     update: { sends: overwrite }
     gone: { field: state, values: [deleted] }
+    defaults: { size: 7 }
     fields:
       body: { read_as: text }
       due: { nullable: true }
       owner: { required: true }
       pin: { never_read: true, cleared_if_omitted: true }
       topic: { rewritten: true }
-      size: { default: 7 }
       views: { volatile: true }
       title: { compare: case }
     tests:
       values: { owner: ops }
-      updates: { owner: dev, shelf: null, size: 2 }
+      updates: { owner: dev }
+      extras: { shelf: "{prefix}b" }
     server:
       resets: [body]
       folds: { title: lower }

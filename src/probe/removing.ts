@@ -78,7 +78,9 @@ export async function removeIfOurs(sandbox: Sandbox, entry: Entry, outcome?: Out
   }
   const listed = entry.isMarked || entry.existing ? await siblings(sandbox, resource, entry.at) : undefined;
   const found = (listed ?? []).filter((other) => mayBeIts(resource, entry, other, outcome));
-  for (const other of found) await settleListed(sandbox, resource, entry, other, outcome && found.length === 1);
+  // A create that failed may have made nothing, and then the one new object is somebody else's.
+  const isFresh = found.length === 1 && (outcome === "accepted" || (outcome && entry.isBelowOwn));
+  for (const other of found) await settleListed(sandbox, resource, entry, other, isFresh);
   if (found.length > 0) return close(sandbox, entry);
 
   const doubt = `${entry.resource}: one may exist, with ${JSON.stringify(entry.at)}, and cannot be looked for`;
@@ -110,7 +112,7 @@ function mayBeIts(resource: Resource, entry: Entry, other: Fields, outcome?: Out
   return entry.existing.includes(id) ? old !== undefined && !fits(old.values) : !hasOtherKey;
 }
 
-/** `isFresh` is set for the one new object in a list that was read just before the create, and just after it. */
+/** `isFresh` is set for the one new object in a list that was read just before a create that made one, and just after it. */
 async function settleListed(sandbox: Sandbox, resource: Resource, entry: Entry, other: Fields, isFresh?: boolean) {
   const id = idOf(resource, other);
   const found = { ...entry, id: `${entry.id} ${id}`, at: addressIn(resource, { ...entry.at, ...other }) };

@@ -37,6 +37,7 @@ const lab = useLab(
     ...crud("/straps", "id", object({ id: integer, ...strap }), object(strap, "name", "crate_id")),
     ...collection("/doors", { entry_flow: string, exit_flow: string }),
     ...crud("/realms", "name", object({ name: string, note: string }), object({ name: string, note: string }, "name")),
+    ...crud("/meters", "id", object({ id: integer, reading: integer }), object({ reading: integer })),
     ...collection("/plugs", { driver: string, driver_type: string, owner: string }),
     ...collection("/seals", { mould: string, wax: string }),
   }),
@@ -58,6 +59,7 @@ const lab = useLab(
         ...{ read: "GET /realms/{name}", update: "PATCH /realms/{name}", delete: "DELETE /realms/{name}" },
         ...{ keys: { name: "name" }, keyType: undefined },
       }),
+      row("meter"),
       row("post", { present: ({ body, mood: _, ...rest }) => ({ ...rest, text: body }) }),
       row("ticket", {
         ...{ read: "GET /tickets/{ref}", update: "PATCH /tickets/{ref}", delete: "DELETE /tickets/{ref}" },
@@ -340,6 +342,15 @@ test("an object that somebody else makes while a create fails is not taken for t
   });
   await lab.attempt("realm");
   expect(lab.fake.objects("realm").all()).toMatchObject([{ name: "theirs" }]);
+});
+
+test("nor is one that nothing tells apart from the probe's", async () => {
+  lab.fake.inject("POST /meters", async () => {
+    await lab.fake.api("POST", "/meters", {});
+    return { status: 500 };
+  });
+  await lab.attempt("meter");
+  expect(lab.fake.objects("meter").all()).toHaveLength(1);
 });
 
 describe("a create whose refusal names nothing", () => {

@@ -72,7 +72,9 @@ export async function proveWholeServer(server: WholeServer) {
 
   for (const [resource, words] of Object.entries(unsupported)) {
     const own = [...probed.results, ...results].filter((one) => one.name === resource);
-    expect.soft(own.map(({ reason }) => reason).join("\n"), `why ${resource} is left out`).toMatch(words);
+    // The CLI wraps its diagnostics.
+    const reasons = own.map(({ reason }) => reason?.replace(/\s+/g, " "));
+    expect.soft(reasons.join("\n"), `why ${resource} is left out`).toMatch(words);
     expect.soft(own.at(-1)?.status, `${resource}, which is left out`).not.toBe("passed");
   }
   const counted = results.filter((one) => !(one.name in unsupported));

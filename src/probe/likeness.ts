@@ -9,7 +9,7 @@ import { browse, couldIdentify, knownValuesFor } from "./references.js";
 import { newMark, siblings } from "./sandbox.js";
 import {
   bodyInputs,
-  holds,
+  hasTestPrefix,
   mayBeSecret,
   type Recipe,
   refersToOther,
@@ -44,7 +44,7 @@ export async function likeOthers(probed: ProbedResource, { recipe }: Refused): P
   const kindsOf = (other: Fields) =>
     usual.flatMap(({ name }): [string, unknown][] => {
       const value = other[name];
-      const isKind = typeof value === "string" && KIND.test(value) && !holds(value, "tfacc");
+      const isKind = typeof value === "string" && KIND.test(value) && !hasTestPrefix(value);
       // A value that two objects share identifies neither, so a create with it lands on nobody's.
       return isKind && (isBelowOwn || countWith(name, value) > 1) ? [[name, value]] : [];
     });

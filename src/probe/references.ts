@@ -10,7 +10,7 @@ import { singular, singulars, stem } from "../vocabulary/words.js";
 import type { Fields } from "./driver.js";
 import { type ProbedResource, valuesOf } from "./probed-resource.js";
 import { ask } from "./sandbox.js";
-import { holds, holdsSensitive, isBlank, type Recipe, textOf } from "./values.js";
+import { hasTestPrefix, holdsSensitive, isBlank, type Recipe, textOf } from "./values.js";
 
 const MOST_ENTRIES = 3;
 const HOW_NAMED = /^(id|uu?id|sid|arn|name|slug|key|alias|code|ref)$/;
@@ -160,7 +160,7 @@ export function entriesOf(
   if (!field) return [];
   if (isListedBelowOwn(probed, source)) return [referenceTo(source.name, field, "data")];
   const isText = (attribute.elem ?? attribute).type === "String";
-  const lasting = listed.map((entry) => entry[field]).filter((value) => !holds(value, "tfacc"));
+  const lasting = listed.map((entry) => entry[field]).filter((value) => !hasTestPrefix(value));
   return lasting.slice(0, MOST_ENTRIES).map((value) => (isText ? String(value) : value));
 }
 

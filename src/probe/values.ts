@@ -157,3 +157,8 @@ export function placesIn(document: unknown, depth = 2): [string, unknown][] {
   );
   return [...fields, ...below];
 }
+
+/** Whether a probe or a test made the value up, in this run or another. */
+export function hasTestPrefix(value: unknown): boolean {
+  return holds(value, "tfacc");
+}

@@ -23,6 +23,7 @@ import { knownValuesFor, newObjectsFor } from "../references.js";
 import { remove } from "../removing.js";
 import { Halt, type Made } from "../sandbox.js";
 import {
+  hasTestPrefix,
   holds,
   isBlank,
   isForParent,
@@ -205,7 +206,7 @@ async function refine(probed: ProbedResource, fields: readonly Attribute[], star
         : answer;
     if (refersToOther(probed.lifecycle.subject.values.get(name))) continue;
     const others = [
-      ...(isBlank(kept) || holds(kept, "tfacc") ? [] : [kept]),
+      ...(isBlank(kept) || hasTestPrefix(kept) ? [] : [kept]),
       ...(await knownValuesFor(probed, attribute)).filter((one) => textOf(one) !== textOf(value)),
       ...guessesFor(attribute, value, ""),
     ];

@@ -7,7 +7,7 @@ import type { Fields, Reply, Verdict } from "../driver.js";
 import { fieldsAt, nameOf, rootPlace, valueAt } from "../places.js";
 import { fieldChange, line, note, type ProbedResource } from "../probed-resource.js";
 import type { Made } from "../sandbox.js";
-import { bodyInputs, holds, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
+import { bodyInputs, hasTestPrefix, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
 
 /** How long a slow server gets to catch up, before a value is taken to have been ignored. */
 export const PATIENCE_MS = 1100;
@@ -132,7 +132,7 @@ export function noteDefaults(probed: ProbedResource, first: Made, second: Made):
       type === "Bool" ||
       (["String", "Integer", "Number"].includes(type) && !isBlank(value) && /^[\w .:+-]{1,60}$/.test(String(value)));
     const isAssigned =
-      /(^|_)(id|uid|serial|priority|position|order|index|number|version)$/.test(name) || holds(value, "tfacc");
+      /(^|_)(id|uid|serial|priority|position|order|index|number|version)$/.test(name) || hasTestPrefix(value);
     const isStable =
       value !== undefined &&
       value === valueAt(first.read?.values, place) &&

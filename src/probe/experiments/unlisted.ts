@@ -4,7 +4,7 @@ import type { Schema } from "../../load/spec.js";
 import { kindOf, membersOf } from "../../model/schemas/shape.js";
 import type { Subject } from "../experiment.js";
 import { type Finding, line, type ProbedResource } from "../probed-resource.js";
-import { holds } from "../values.js";
+import { hasTestPrefix } from "../values.js";
 
 type Unlisted = NonNullable<Finding["unlisted"]>[number];
 
@@ -33,7 +33,7 @@ function unlistedIn(document: unknown, schema: Schema, sent: readonly Schema[], 
     const [place, known] = [[...above, name], members.get(name)?.schema];
     const inputs = sent.flatMap((one) => membersOf(one).get(name)?.schema ?? []);
     if (known) return kindOf(known) === "list" ? [] : unlistedIn(value, known, inputs, place);
-    const typed = NAME.test(name) && !holds(name, "tfacc") ? schemaOf(value) : undefined;
+    const typed = NAME.test(name) && !hasTestPrefix(name) ? schemaOf(value) : undefined;
     return typed ? [{ place, schema: { ...typed, ...(inputs.length === 0 && { readOnly: true }) } }] : [];
   });
 }

@@ -14,6 +14,7 @@ import { remove } from "../removing.js";
 import { ask, Halt, type Made } from "../sandbox.js";
 import {
   bodyInputs,
+  hasTestPrefix,
   holds,
   mayBeSecret,
   placesIn,
@@ -192,7 +193,7 @@ function heldBeside({ resource }: ProbedResource, { trial }: Subject, attribute:
     nounOf(one) === nounOf(attribute) && held(one) !== held(attribute) && !mayBeSecret(one);
   // It is saved for later runs, which an id of this one's would not serve.
   const isWords = (value: unknown): value is string =>
-    typeof value === "string" && /^[a-z _-]+$/i.test(value) && !holds(value, "tfacc");
+    typeof value === "string" && /^[a-z _-]+$/i.test(value) && !hasTestPrefix(value);
   return nounOf(attribute) && isWords(held(attribute))
     ? bodyInputs(resource).filter(isKin).map(held).filter(isWords).slice(0, 1)
     : [];

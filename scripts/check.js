@@ -5,10 +5,13 @@ import { join } from "node:path";
 import { CLI, packageBin, prepareCheckout, progress, ROOT, runScript, SetupError } from "./setup/checkout.js";
 
 const RUNTIME = join(ROOT, "templates", "go");
+// A cached finding keeps the path of the checkout that it came from, and loses its //nolint when that checkout is gone.
+const LINT_CACHE = join(ROOT, "node_modules", ".cache", "golangci-lint");
 
 function passes(cwd, command, ...args) {
   // The same as the test providers are built with, so that the dependencies are compiled once for both.
-  const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOFLAGS: `${process.env.GOFLAGS ?? ""} -trimpath` };
+  const go = { CGO_ENABLED: "0", GOWORK: "off", GOFLAGS: `${process.env.GOFLAGS ?? ""} -trimpath` };
+  const env = { ...process.env, ...go, GOLANGCI_LINT_CACHE: LINT_CACHE };
   return spawnSync(command, args, { cwd, env, stdio: "inherit" }).status === 0;
 }
 

@@ -1,0 +1,13 @@
+import { expect, onTestFinished, test } from "vitest";
+import { freePort } from "../../support/loopback.js";
+import { codeBlocks } from "../../support/markdown.js";
+import { scratchFolder } from "../../support/scratch.js";
+import { Reader } from "./reader.js";
+
+test("a reader who follows every block of the getting-started page sees what it shows", async () => {
+  const reader = new Reader({ dir: scratchFolder("getting-started"), port: await freePort() });
+  onTestFinished(() => reader.stop());
+  await reader.follow(codeBlocks("getting-started.md"));
+  // The page shows this one being refused, before it succeeds.
+  expect(reader.failed).toEqual(["tfsmith generate --spec ../openapi.yaml"]);
+});

@@ -10,7 +10,7 @@ const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.jso
 
 await build({
   cwd: ROOT,
-  input: { index: "src/index.ts", reference: "src/config/reference.ts" },
+  input: { index: "src/index.ts", reference: "src/config/reference.ts", tools: "src/tools/index.ts" },
   platform: "node",
   external: Object.keys(manifestIn(ROOT).dependencies),
   checks: { ineffectiveDynamicImport: false },

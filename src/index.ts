@@ -17,6 +17,7 @@ export type {
   QuestionPlace,
   RunOptions,
   SpecOptions,
+  ToolOptions,
 } from "./commands/options.js";
 export { type ProbeOptions, probe } from "./commands/probe.js";
 export { OpenQuestionsError } from "./commands/questions.js";

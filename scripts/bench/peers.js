@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { inspect } from "../../dist/index.js";
-import { cacheFolder, fillOnce } from "../setup/cache.js";
+import { cacheFolder, fillOnce } from "../../dist/tools.js";
 import { freshFolder, init, race, seconds, timed, timedNode, times } from "./measure.js";
 
 const OPENAPI_GENERATOR = "7.27.0";

@@ -1,9 +1,6 @@
 // The programs that building and testing need, and where each can be had.
-
-const HOST = {
-  os: process.platform === "win32" ? "windows" : process.platform,
-  arch: { x64: "amd64", ia32: "386" }[process.arch] ?? process.arch,
-};
+import { GO, HOST, TOFU } from "../../dist/tools.js";
+import { debianPackages } from "./debian.js";
 
 const terraformRelease = (version) => ({
   version,
@@ -15,21 +12,7 @@ const terraformRelease = (version) => ({
 });
 
 export const TOOLS = {
-  go: {
-    command: "go",
-    versionArgs: ["version"],
-    minimum: "1.25.8",
-    // The plain "go" package brings a C toolchain, which no provider needs.
-    conda: "go-nocgo",
-    release: {
-      version: "1.25.8",
-      site: "https://dl.google.com/go",
-      locate(version, { os, arch } = HOST) {
-        const file = `go${version}.${os}-${arch}.${os === "windows" ? "zip" : "tar.gz"}`;
-        return { file, checksums: `${file}.sha256`, folder: "go/bin" };
-      },
-    },
-  },
+  go: GO,
   terraform: {
     command: "terraform",
     versionArgs: ["version"],
@@ -47,21 +30,7 @@ export const TOOLS = {
     conda: "terraform",
     release: terraformRelease("1.3.9"),
   },
-  tofu: {
-    command: "tofu",
-    versionArgs: ["version"],
-    // The first with write-only arguments.
-    minimum: "1.11",
-    conda: "opentofu",
-    release: {
-      version: "1.11.5",
-      site: "https://github.com/opentofu/opentofu/releases/download",
-      locate: (version, { os, arch } = HOST) => ({
-        file: `v${version}/tofu_${version}_${os}_${arch}.zip`,
-        checksums: `v${version}/tofu_${version}_SHA256SUMS`,
-      }),
-    },
-  },
+  tofu: TOFU,
   gitea: {
     command: "gitea",
     versionArgs: ["--version"],
@@ -118,7 +87,7 @@ export const TOOLS = {
     command: "pdns_server",
     versionArgs: ["--version"],
     minimum: "4.7",
-    debian: { packages: ["pdns-server", "pdns-backend-sqlite3"], folder: "usr/sbin" },
+    fallback: debianPackages(["pdns-server", "pdns-backend-sqlite3"], "usr/sbin"),
     advice: "Install the PowerDNS authoritative server and its SQLite backend, and put pdns_server on PATH.",
   },
 };

@@ -19,7 +19,7 @@ export async function runScript(body) {
   try {
     process.exitCode = await body();
   } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
+    if (!(error instanceof SetupError) && error.name !== "TfsmithError") throw error;
     progress(`error: ${error.message}`);
     process.exitCode = 1;
   }
@@ -41,23 +41,25 @@ export function dependenciesAreStale(root) {
   });
 }
 
-function installDependencies() {
+export function installDependencies() {
   if (!dependenciesAreStale(ROOT)) return;
   progress("Installing dependencies");
   const install = existsSync(join(ROOT, "node_modules")) ? ["install", "--no-save"] : ["ci"];
-  const args = [...install, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  const quietly = ["--no-audit", "--no-fund", "--loglevel=error"];
+  // An npm that has started this hands its own flags down.
+  const args = [...install, "--include=dev", "--ignore-scripts", "--global=false", "--dry-run=false", ...quietly];
   // npm is a .cmd file on Windows, which only a shell can start.
   step("npm", args, { shell: process.platform === "win32" });
 }
 
 /** Builds dist/ if src/ has changed. Types are left to `npm run build`. */
-export function compile() {
+export function compile({ always = false } = {}) {
   const sources = readdirSync(join(ROOT, "src"), { recursive: true }).map((file) => join("src", file));
   const state = [...sources.sort(), join("scripts", "bundle.js"), "package-lock.json"]
     .map((file) => `${file} ${statSync(join(ROOT, file)).mtimeMs}`)
     .join("\n");
   const stamp = join(ROOT, "node_modules", ".tfsmith-compiled");
-  if (existsSync(join(ROOT, "dist")) && existsSync(stamp) && readFileSync(stamp, "utf8") === state) return;
+  if (!always && existsSync(join(ROOT, "dist")) && existsSync(stamp) && readFileSync(stamp, "utf8") === state) return;
   step(process.execPath, [join(ROOT, "scripts", "bundle.js")]);
   writeFileSync(stamp, state);
 }
@@ -68,7 +70,7 @@ export function packageBin(name, command) {
   return join(folder, readJson(join(folder, "package.json")).bin[command]);
 }
 
-function step(command, args, options = {}) {
+export function step(command, args, options = {}) {
   // Standard input and output belong to the command that the user asked for.
   const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2], ...options });
   if (status !== 0) throw new SetupError(`${[command, ...args].join(" ")} failed${error ? `: ${error.message}` : ""}`);

@@ -2,11 +2,17 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 
+/** A source for a tool that has no other. `bin` is where the packages put it. */
+export function debianPackages(packages, bin) {
+  const install = (folder) => unpack(packages, folder);
+  return { title: "Debian's packages", id: "debian", needs: "apt-get", binFolders: [bin], install };
+}
+
 /**
  * Unpacks packages, and the libraries that they need and the system lacks, into a folder. Nothing is installed, so
  * it takes no root and starts no service.
  */
-export async function unpackDebianPackages(packages, folder) {
+async function unpack(packages, folder) {
   const scratch = join(folder, "apt");
   const lists = join(scratch, "lists");
   await mkdir(join(lists, "partial"), { recursive: true });

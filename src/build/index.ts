@@ -2,9 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addressesOf, packageOf } from "../model/provider/address.js";
 import type { ProviderModel } from "../model/provider-model.js";
-import { EXE, goBuild } from "./go.js";
-
-export { requireGo } from "./go.js";
+import { EXE } from "../tools/path.js";
+import { goBuild } from "./go.js";
 
 export interface Build {
   binary: string;
@@ -14,6 +13,10 @@ export interface Build {
   isFirst: boolean;
 }
 
+const CLI_CONFIG = "dev.tfrc";
+
+export const isUnbuilt = (dir: string): boolean => !existsSync(join(dir, CLI_CONFIG));
+
 /** Builds the provider in its project's folder, which must be an absolute path. */
 export async function buildProvider(
   dir: string,
@@ -22,9 +25,9 @@ export async function buildProvider(
   const binary = join(dir, `terraform-provider-${packageOf(model)}${EXE}`);
   await goBuild(dir, binary);
 
-  const cliConfig = join(dir, "dev.tfrc");
+  const cliConfig = join(dir, CLI_CONFIG);
   const text = devOverrides(dir, addressesOf(model));
-  const isFirst = !existsSync(cliConfig);
+  const isFirst = isUnbuilt(dir);
   const current = isFirst ? undefined : readFileSync(cliConfig, "utf8");
   if (current === undefined || (current !== text && current.startsWith(HEADER))) writeFileSync(cliConfig, text);
   return { binary, cliConfig, isFirst };

@@ -30,8 +30,14 @@ export function addRefsFlag(command: Command): Command {
   return command.option("--allow-external-refs", "let $refs leave the spec's folder or host");
 }
 
+export function addFetchFlag(command: Command): Command {
+  return command.option("-y, --yes", "fetch the tools that are missing without asking");
+}
+
 export function addRunFlags(command: Command): Command {
-  command.option("-y, --yes", "take the recommended answers, and record them").option("--no-build", "skip go build");
+  command
+    .option("-y, --yes", "take and record the recommended answers, and fetch missing tools")
+    .option("--no-build", "skip go build");
   return addSpecFlags(command);
 }
 

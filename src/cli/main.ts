@@ -45,7 +45,11 @@ export async function main(args: readonly string[]): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : ExitCode.badInput;
-    const { INTERRUPTED, printError, printNote } = await import("./terminal.js");
+    const { INTERRUPTED, isPromptExit, printError, printNote } = await import("./terminal.js");
+    if (isPromptExit(error)) {
+      printNote("Stopped.");
+      return INTERRUPTED;
+    }
     const exitCode = error instanceof TfsmithError ? error.exitCode : ExitCode.failed;
     (exitCode === INTERRUPTED ? printNote : printError)(messageOf(error));
     return exitCode;

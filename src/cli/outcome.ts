@@ -24,19 +24,23 @@ export function changeList(changes: Generated["changes"], most = changes.length)
 }
 
 /** The commands that lead to a first plan, for a POSIX shell or for PowerShell. */
-export function nextSteps({ dir, model, build }: Generated): string {
+export async function nextSteps({ dir, model, build }: Generated): Promise<string> {
   if (!build) return `To build it, and see the steps to a first plan:\n\n  ${generateIn(dir)}\n`;
+  const { cacheFolder } = await import("../tools/cache.js");
+  const { programsOnPath } = await import("../tools/path.js");
   const set = (name: string, value: string) =>
     isWindows ? `$env:${name} = ${quoted(value, true)}` : `export ${name}=${quoted(value)}`;
   const prefix = model.name.toUpperCase();
+  const cli = ["terraform", "tofu"].find((command) => programsOnPath(command).length > 0);
   const commands = [
+    ...pathCommands(cacheFolder()),
     set("TF_CLI_CONFIG_FILE", build.cliConfig),
     ...credentialsOf(model).map((setting) => set(`${prefix}_${setting.toUpperCase()}`, `your-${setting}`)),
     `cd ${quoted(shown(dir))}`,
     // The example itself is generated, so an edit there would stop the next `generate`.
     "cp -R examples/provider sandbox",
     "cd sandbox",
-    "terraform plan",
+    `${cli ?? "terraform"} plan`,
   ];
   // A setting in the example's provider block wins over its variable.
   const isExposed = exposedDefaults(model).includes("endpoint");
@@ -50,12 +54,25 @@ export function nextSteps({ dir, model, build }: Generated): string {
     "",
     ...commands.map((command) => `  ${command}`),
     "",
-    'OpenTofu works alike. Skip "terraform init" until the provider is published.',
+    ...(cli ? [] : ["Install Terraform or OpenTofu first, since neither is on PATH."]),
+    `${cli === "tofu" ? "Terraform" : "OpenTofu"} works alike. Skip "${cli ?? "terraform"} init" until the provider is published.`,
     ...hang("", endpoint),
+    ...hang(
+      "",
+      'To try it with no account, run "tfsmith mock" in the project, and take the address that it prints as the endpoint.',
+    ),
     "Then add a resource to the sandbox: examples/resources has one of each.",
     `To change the provider, edit tfsmith.yaml and run "tfsmith generate".`,
     "",
   ].join("\n");
+}
+
+/** Gives the user's shell the tools that this run has taken from the cache. */
+function pathCommands(cache: string): string[] {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => folder && isWithin(cache, folder));
+  if (folders.length === 0) return [];
+  const added = [...new Set(folders)].join(delimiter) + delimiter;
+  return [isWindows ? `$env:PATH = ${quoted(added, true)} + $env:PATH` : `export PATH=${quoted(added)}"$PATH"`];
 }
 
 /** The settings of the preferred way to authenticate. */

@@ -4,9 +4,10 @@ import type { RunOptions } from "../commands/options.js";
 import { OpenQuestionsError } from "../commands/questions.js";
 import { questionsAsYaml } from "../report/questions.js";
 import { TfsmithError } from "../shared/errors.js";
+import { fetchPrompt } from "./fetching.js";
 import { type RunFlags, specOptionsOf } from "./flags.js";
 import { generateIn, shown } from "./outcome.js";
-import { canAsk, INTERRUPTED, isWatched, printNote } from "./terminal.js";
+import { canAsk, INTERRUPTED, isPromptExit, isWatched, printNote } from "./terminal.js";
 
 /**
  * Runs a command with progress on standard error, and with an interview if someone can answer it.
@@ -43,13 +44,15 @@ export async function runWithProgress<Result>(
   const interviewer = asks ? (await import("./interview/index.js")).terminalInterviewer(endStep) : undefined;
 
   try {
-    const result = await run({ ...specOptionsOf(flags), yes: flags.yes, build: flags.build, interviewer, progress });
+    const { yes, build } = flags;
+    const confirmFetch = fetchPrompt(endStep);
+    const result = await run({ ...specOptionsOf(flags), yes, build, interviewer, confirmFetch, progress });
     endStep();
     return result;
   } catch (error) {
     spinner?.stop();
     if (error instanceof OpenQuestionsError) throw unanswered(error, resumeIn(error.dir));
-    if (error instanceof Error && error.name === "ExitPromptError") throw interrupted(savedIn, resumeIn);
+    if (isPromptExit(error)) throw interrupted(savedIn, resumeIn);
     throw error;
   }
 }

@@ -4,6 +4,9 @@ import { printable } from "../report/text.js";
 /** The shell's exit code for a command that Ctrl-C ended. */
 export const INTERRUPTED = 130;
 
+/** Whether Ctrl-C has ended a question. */
+export const isPromptExit = (error: unknown): boolean => error instanceof Error && error.name === "ExitPromptError";
+
 /** Results. It resolves once the text has left the process, or its reader has gone. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve) => process.stdout.write(printable(text), () => resolve()));

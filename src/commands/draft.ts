@@ -216,6 +216,11 @@ export function describeChanges(changes: readonly FileChange[]): Generated["chan
     .sort((a, b) => compareText(a.path, b.path));
 }
 
-export async function requireGoFor(options: RunOptions): Promise<void> {
-  if (options.build !== false) await (await import("../build/index.js")).requireGo();
+/** A first build is followed by the steps to a plan, which need a CLI. A new project has no `dir` yet. */
+export async function requireBuildTools(options: RunOptions, dir?: string): Promise<void> {
+  if (options.build === false) return;
+  const { isUnbuilt } = await import("../build/index.js");
+  const { requireTools } = await import("./tools.js");
+  const cli = dir === undefined || isUnbuilt(dir) ? "printed" : undefined;
+  await requireTools(options, { cli, otherwise: "To generate without building, pass --no-build." });
 }

@@ -14,7 +14,7 @@ import {
   finishDraft,
   offersOf,
   planner,
-  requireGoFor,
+  requireBuildTools,
 } from "./draft.js";
 import { withCalls } from "./earlier-project.js";
 import { withDigests } from "./earlier-spec.js";
@@ -51,7 +51,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   const model = withImprovements(draft, draftModel(draft), options.improve);
   requireResources(model, draft.discovery);
   if (!options.check) {
-    await requireGoFor(options);
+    await requireBuildTools(options, dir);
     const settled = await checkBreakingChanges(draft, await answerQuestions(draft, model, options), options);
     return finishDraft(draft, settled, options);
   }

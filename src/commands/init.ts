@@ -16,7 +16,7 @@ import {
   draftModel,
   finishDraft,
   readConfigText,
-  requireGoFor,
+  requireBuildTools,
   saveDraft,
 } from "./draft.js";
 import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
@@ -40,10 +40,13 @@ export interface InitOptions extends RunOptions, Partial<Identity> {
 export async function init(options: InitOptions): Promise<Generated> {
   checkIdentity(options);
   const interviewer = options.yes ? undefined : options.interviewer;
-  const draft = await startDraft(options, interviewer);
+  // Before the first question if there is one, and else once the spec has proved to be of use.
+  let tools: Promise<void> | undefined;
+  const requireTools = () => (tools ??= requireBuildTools(options));
+  const draft = await startDraft(options, requireTools, interviewer);
   let model = draftModel(draft);
   requireResources(model, draft.discovery);
-  await requireGoFor(options);
+  await requireTools();
 
   // Once there are answers about resources, an earlier run has been through these screens.
   if (interviewer && !configOf(draft.dir, draft.text).config.resources) {
@@ -61,7 +64,11 @@ export async function init(options: InitOptions): Promise<Generated> {
   return finishDraft(draft, await answerQuestions(draft, model, options), options);
 }
 
-async function startDraft(options: InitOptions, interviewer?: Interviewer): Promise<Draft> {
+async function startDraft(
+  options: InitOptions,
+  requireTools: () => Promise<void>,
+  interviewer?: Interviewer,
+): Promise<Draft> {
   const { headers, overlays = [], only } = options;
   const source = options.spec ?? (await findSource(options, interviewer));
   const inputs = [source, ...overlays];
@@ -78,7 +85,7 @@ async function startDraft(options: InitOptions, interviewer?: Interviewer): Prom
   const discovery = discover(spec);
   const suggestion = nameFromTitle(spec.title);
   const asksName = options.name === undefined && discovery.objects.length > 0 && begun === undefined;
-  if (interviewer && asksName) await requireGoFor(options);
+  if (interviewer && asksName) await requireTools();
   const name = interviewer && asksName ? await interviewer.identity("name", suggestion) : options.name;
 
   const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);

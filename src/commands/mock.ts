@@ -3,11 +3,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { EXE, goBuild, requireGo } from "../build/go.js";
+import { goBuild } from "../build/go.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
+import { EXE } from "../tools/path.js";
+import type { ToolOptions } from "./options.js";
 import { requireGenerated } from "./project.js";
+import { requireTools } from "./tools.js";
 
-export interface MockOptions {
+export interface MockOptions extends ToolOptions {
   /** The project's folder. By default, the current one. */
   dir?: string;
   /** By default, any that is free. */
@@ -24,9 +27,10 @@ export interface RunningMock {
 }
 
 /** Builds the project's mock API, and serves it on loopback. */
-export async function startMock({ dir: given, port = 0 }: MockOptions = {}): Promise<RunningMock> {
+export async function startMock({ dir: given, port = 0, ...options }: MockOptions = {}): Promise<RunningMock> {
   const { dir, config } = requireGenerated(given);
-  await requireGo();
+  await requireTools(options);
+  options.progress?.step("Building the mock");
   // "go run" would leave the server behind when it is stopped.
   const folder = mkdtempSync(join(tmpdir(), "tfsmith-mock-"));
   const binary = join(folder, `mock${EXE}`);

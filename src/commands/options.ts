@@ -6,14 +6,22 @@ import type { Identity } from "./identity.js";
 
 export type SpecOptions = Omit<LoadOptions, "validate">;
 
-export interface RunOptions extends SpecOptions {
-  /** Takes the recommended answer to every open question, and records it. */
+/** For the commands that run Go, and perhaps Terraform or OpenTofu. */
+export interface ToolOptions {
+  /** Fetches those that are missing. */
+  yes?: boolean;
+  /** Without `yes`, is asked whether to fetch them. Without either, a tool that is needed and missing is an error. */
+  confirmFetch?(question: string, facts: readonly string[]): boolean | Promise<boolean>;
+  progress?: Progress;
+}
+
+export interface RunOptions extends SpecOptions, ToolOptions {
+  /** Takes the recommended answer to every open question, and records it. It also fetches the tools that are missing. */
   yes?: boolean;
   /** Whether to run `go build`. It does by default. */
   build?: boolean;
   /** Without one, and without `yes`, open questions throw `OpenQuestionsError`. */
   interviewer?: Interviewer;
-  progress?: Progress;
 }
 
 export interface Progress {

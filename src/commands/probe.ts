@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { requireGo } from "../build/index.js";
 import type { ConfigFile } from "../config/parse-config.js";
 import { isMapping } from "../config/schema-shape.js";
 import { applySettings } from "../decide/index.js";
@@ -21,13 +20,14 @@ import { FINDINGS_FILE, findingsText, readFindings } from "../write/findings.js"
 import { planFile, writeProject } from "../write/index.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
 import { openProject } from "./generate.js";
-import type { Progress, SpecOptions } from "./options.js";
+import type { Progress, SpecOptions, ToolOptions } from "./options.js";
 import { modelOrFault, observedModel, withoutContradicted } from "./probe-models.js";
 import { checkOverlayFile, writeOverlay } from "./probe-overlay.js";
 import { requireGenerated } from "./project.js";
+import { requireTools } from "./tools.js";
 import { selectNames } from "./verify.js";
 
-export interface ProbeOptions extends Pick<SpecOptions, "allowExternalRefs"> {
+export interface ProbeOptions extends ToolOptions, Pick<SpecOptions, "allowExternalRefs"> {
   /** The base URL of a sandbox. Credentials come from the provider's environment variables. */
   endpoint: string;
   /** The project's folder. By default, the current one. */
@@ -46,7 +46,6 @@ export interface ProbeOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   maxRequests?: number;
   /** Stops the experiments. What they made is still removed. */
   signal?: AbortSignal;
-  progress?: Progress;
   onResult?(result: Pick<ProbeResult, "name" | "status">, done: number, total: number): void;
 }
 
@@ -73,7 +72,7 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     model.resources.filter(({ name }) => names.includes(name)),
   );
   const obstacle = (resource: Resource) => (only.includes(resource.name) ? undefined : whyNot(model, resource));
-  await requireGo();
+  await requireTools(options);
   if (
     !(await options.confirm(
       createdFor(

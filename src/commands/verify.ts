@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { requireGo } from "../build/index.js";
 import { suggest } from "../config/nearest.js";
 import { matcher } from "../config/patterns.js";
 import { type SharedGuess, sharedGuesses } from "../render/mock/guesses.js";
@@ -12,11 +11,12 @@ import { goTest } from "../verify/go-test.js";
 import { BETA_FOLDER } from "./beta.js";
 import { draftModel } from "./draft.js";
 import { openProject } from "./generate.js";
-import type { Progress, SpecOptions } from "./options.js";
+import type { SpecOptions, ToolOptions } from "./options.js";
 import { requireGenerated } from "./project.js";
 import { testsIn } from "./recordings.js";
+import { requireTools } from "./tools.js";
 
-export interface VerifyOptions extends Pick<SpecOptions, "allowExternalRefs"> {
+export interface VerifyOptions extends ToolOptions, Pick<SpecOptions, "allowExternalRefs"> {
   /** The project's folder. By default, the current one. */
   dir?: string;
   /** Globs of the resources to test. Live, one that changes a borrowed parent has to be named in full. */
@@ -29,7 +29,6 @@ export interface VerifyOptions extends Pick<SpecOptions, "allowExternalRefs"> {
   mock?: boolean;
   /** Tests the beta provider. */
   beta?: boolean;
-  progress?: Progress;
   onResult?(result: TestResult, done: number, total: number): void;
 }
 
@@ -51,7 +50,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   if (all.size === 0) throw new InputError(`The project has no ${options.beta ? "beta provider" : "generated tests"}.`);
   const chosen = selectNames([...all.values()], options.only);
   const tests = new Map([...all].filter(([, name]) => chosen.includes(name)));
-  await requireGo();
+  await requireTools(options, { cli: "run" });
 
   options.progress?.step("Building the tests (a first build takes a few minutes)");
   const named = chosen.filter((name) => options.only?.includes(name)).join(",");

@@ -71,7 +71,7 @@ export async function download(
 }
 
 /** Node's own `fetch` ignores the proxy variables. The library that reads them is large, so it is loaded only for them. */
-async function sender() {
+export async function sender() {
   const variables = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
   if (!variables.some((name) => process.env[name])) return fetch;
   const undici = await import("undici");

@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { EXE, goBuild } from "../build/go.js";
+import { goBuild } from "../build/go.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { copiedGo, goFiles } from "../render/go/files.js";
 import { fill } from "../render/templates.js";
 import { InputError } from "../shared/errors.js";
+import { EXE } from "../tools/path.js";
 import type { Lock } from "../write/index.js";
 
 /** An object's values by attribute, as Terraform would see them. */

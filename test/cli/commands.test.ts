@@ -35,21 +35,6 @@ test("a spec with no resources is explained", async () => {
   expect(stderr).toMatch(/No resources were found[\s\S]*1 operation: /);
 });
 
-test.each([
-  [undefined, "Go was not found on PATH"],
-  ["echo go version go1.19.2 linux/amd64", "the Go on PATH is 1.19.2"],
-])("a Go that cannot build stops init before it writes (%s)", async (script, message) => {
-  const { run, root, put, list } = workspace();
-  if (script) {
-    put("go", `#!/bin/sh\n${script}\n`);
-    chmodSync(join(root, "go"), 0o755);
-  }
-  const { exitCode, stderr } = await run("init api.json --out p --yes", { env: { PATH: root } });
-  expect([exitCode, list().includes("p")]).toEqual([1, false]);
-  expect(stderr).toContain(message);
-  expect(stderr).toContain("--no-build");
-});
-
 test("inspect reports every operation, as JSON and as text that is safe to show", async () => {
   const spec = specOf(["widget"], ["ledger"]);
   spec.info.title = "Acme\u001b[2J\u009b API";

@@ -1,41 +1,13 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
-import { spawn } from "@lydell/node-pty";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { crud, documentOf } from "../discover/api.js";
-import { BIN, specOf, workspace } from "./harness.js";
+import { specOf, workspace } from "./harness.js";
+import { CTRL_C, DOWN, ENTER, terminal, UP } from "./terminal.js";
 
 vi.setConfig({ testTimeout: 180_000 });
-const [ENTER, DOWN, UP, CTRL_C] = ["\r", "\u001b[B", "\u001b[A", "\u0003"];
 const SPEC = specOf(["widget", "gadget"], ["ledger", "receipt"]);
-
-function terminal(cwd, line, env = {}) {
-  const { CI, NO_COLOR, FORCE_COLOR, ...inherited } = process.env;
-  const options = { cwd, cols: 80, rows: 24, name: "xterm-256color", env: { ...inherited, ...env } };
-  const child = spawn(process.execPath, [BIN, ...line.split(" ")], options);
-  let output = "";
-  let seen = 0;
-  let isRunning = true;
-  child.onData((data) => {
-    output += data;
-  });
-  const exit = new Promise((resolve) => child.onExit(({ exitCode }) => resolve(exitCode))).finally(() => {
-    isRunning = false;
-  });
-  onTestFinished(() => void (isRunning && child.kill()));
-  return {
-    exit,
-    output: () => output,
-    /** Waits for a text that is new on the screen, then types. */
-    async on(text, keys) {
-      await vi.waitFor(() => expect(stripVTControlCharacters(output.slice(seen))).toMatch(text), { timeout: 60_000 });
-      seen = output.length;
-      child.write(keys);
-    },
-  };
-}
 
 test("answers that are not the recommended ones are saved, and give the same bytes unattended", async () => {
   const { root, read, run, contents } = workspace(SPEC);

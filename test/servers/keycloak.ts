@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { execa } from "execa";
-import { cacheFolder, fillOnce } from "../../scripts/setup/cache.js";
 import { putOnPath } from "../../scripts/setup/tools.js";
+import { cacheFolder, fillOnce } from "../../src/tools/cache.js";
 import { apiClient } from "../support/api-client.js";
 import { freePort } from "../support/loopback.js";
 import { scratchFolder } from "../support/scratch.js";

@@ -3,10 +3,10 @@ import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { compile } from "../../scripts/setup/checkout.js";
-import { putOnPath } from "../../scripts/setup/tools.js";
 
 export default async function setup() {
   compile();
+  const { putOnPath } = await import("../../scripts/setup/tools.js");
   await putOnPath("go");
   process.env.CHECKPOINT_DISABLE = "1";
   // So that a Go that the CLI starts shares its compiled packages with every other in the run.

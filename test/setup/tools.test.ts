@@ -1,37 +1,17 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execaSync } from "execa";
-import { zipSync } from "fflate";
-import { expect, onTestFinished, test } from "vitest";
-import { TOOLS } from "../../scripts/setup/catalog.js";
+import { expect, test } from "vitest";
 import { findTool } from "../../scripts/setup/tools.js";
-import { listen } from "../support/loopback.js";
+import { serveReleases } from "../support/releases.js";
 import { scratchFolder } from "../support/scratch.js";
 
 const PROGRAM = Buffer.from("the program");
 
-function archiveOf(file, path) {
-  if (file.endsWith(".zip")) return zipSync({ [path]: PROGRAM });
-  if (!file.endsWith(".tar.gz")) return PROGRAM;
-  const cwd = scratchFolder();
-  execaSync("mkdir", ["-p", join(path, "..")], { cwd });
-  writeFileSync(join(cwd, path), PROGRAM, { mode: 0o755 });
-  return execaSync("tar", ["-czf", "-", "."], { cwd, encoding: "buffer", stripFinalNewline: false }).stdout;
-}
-
 /** A loopback copy of a maker's site, and a machine with an empty cache and no micromamba. */
 async function mirror(name, { tampered = false } = {}) {
-  const { release } = TOOLS[name];
-  const { file, checksums, folder } = release.locate(release.version);
-  const archive = archiveOf(file, folder ? `${folder}/${name}` : name);
-  const sum = createHash("sha256").update(archive).digest("hex");
-  const sums = name === "go" ? sum : `${"0".repeat(64)}  other.zip\n${sum}  ${file.split("/").at(-1)}\n`;
-  const files = { [`/${file}`]: tampered ? "something else" : archive, [`/${checksums}`]: sums };
-  const { origin, close } = await listen(({ url }, response) => response.end(files[url]));
-  onTestFinished(close);
-  const env = { PATH: scratchFolder(), TFSMITH_CACHE: scratchFolder() };
-  return { tool: { ...TOOLS[name], release: { ...release, site: origin } }, env };
+  const origin = await serveReleases({ [name]: PROGRAM }, { tampered });
+  const env = { PATH: scratchFolder(), TFSMITH_CACHE: scratchFolder(), TFSMITH_MIRROR: origin };
+  return { env };
 }
 
 test.each(["go", "terraform", "tofu", "gitea", "golangci-lint"])("%s comes from its makers' release", async (name) => {

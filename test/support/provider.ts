@@ -4,9 +4,9 @@ import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/p
 import { dirname, extname, join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
-import { cacheFolder, fillOnce } from "../../scripts/setup/cache.js";
 import { CLI } from "../../scripts/setup/checkout.js";
 import { goBuild, SHARED_MODULE } from "../../scripts/setup/go-build.js";
+import { cacheFolder, fillOnce } from "../../src/tools/cache.js";
 import { type Fields, toJson } from "./json.js";
 import { scratchFolder } from "./scratch.js";
 

@@ -26,7 +26,9 @@ async function run(flags: Flags): Promise<void> {
   );
   const { changes, model, build } = generated;
   if (!check) {
-    return print(`${changeList(changes, 12)}${outcome(generated)}${build?.isFirst ? `\n${nextSteps(generated)}` : ""}`);
+    return print(
+      `${changeList(changes, 12)}${outcome(generated)}${build?.isFirst ? `\n${await nextSteps(generated)}` : ""}`,
+    );
   }
   if (changes.length === 0) return print("Up to date.\n");
   await print(`${changeList(changes)}${model.questions.length > 0 ? `\n${questionsAsYaml(model.questions)}` : ""}`);

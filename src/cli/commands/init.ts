@@ -27,5 +27,5 @@ async function run(spec: string | undefined, flags: Flags): Promise<void> {
   const generated = await runWithProgress(flags, (options) =>
     init({ ...options, spec, out, name, namespace, module, only }),
   );
-  await print(`${outcome(generated)}\n${nextSteps(generated)}${riskiestGuesses(generated)}`);
+  await print(`${outcome(generated)}\n${await nextSteps(generated)}${riskiestGuesses(generated)}`);
 }

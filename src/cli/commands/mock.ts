@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { MockOptions } from "../../commands/mock.js";
-import { addDirFlag } from "../flags.js";
+import { addDirFlag, addFetchFlag } from "../flags.js";
 
 export function mockCommand(program: Command): void {
-  addDirFlag(program.command("mock").description("serve the mock API on loopback"))
+  addFetchFlag(addDirFlag(program.command("mock").description("serve the mock API on loopback")))
     .option("--port <port>", "the port to listen on (default: any free one)", parsePort)
     .action(run);
 }
@@ -15,9 +15,10 @@ function parsePort(text: string): number {
 
 async function run(flags: MockOptions): Promise<void> {
   const { startMock } = await import("../../commands/mock.js");
-  const { print, printNote } = await import("../terminal.js");
-  printNote("Building the mock...");
-  const { url, name, ended, stop } = await startMock(flags);
+  const { fetchPrompt } = await import("../fetching.js");
+  const { plainProgress, print, printNote } = await import("../terminal.js");
+  const options = { ...flags, confirmFetch: fetchPrompt(), progress: plainProgress };
+  const { url, name, ended, stop } = await startMock(options);
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
   await print(`${url}\n`);
   printNote(

@@ -9,7 +9,7 @@ export function probeCommand(program: Command): void {
     .option("--only <glob>", "probe only the resources that match (repeatable)", repeated)
     .option("--write", "save what is learned in tfsmith.yaml")
     .option("--write-overlay <file>", "write corrections to the spec as an OpenAPI Overlay")
-    .option("-y, --yes", "do not ask before creating objects")
+    .option("-y, --yes", "do not ask before creating objects, or before fetching Go")
     .option("--rate <n>", "requests a second (default: 10)", positive)
     .option("--max-requests <n>", "for each resource (default: 1500)", positive)
     .option("--json", "print the results as JSON")
@@ -22,14 +22,11 @@ function positive(text: string): number {
   return Number(text);
 }
 
-async function run({
-  json,
-  yes,
-  ...options
-}: Omit<ProbeOptions, "confirm"> & { json?: boolean; yes?: boolean }): Promise<void> {
+async function run({ json, yes, ...options }: Omit<ProbeOptions, "confirm"> & { json?: boolean }): Promise<void> {
   const { probe } = await import("../../commands/probe.js");
   const { probingReport } = await import("../../report/probing.js");
   const { hang } = await import("../../report/text.js");
+  const { fetchPrompt } = await import("../fetching.js");
   const { canAsk, INTERRUPTED, plainProgress, print, printJson, printNote } = await import("../terminal.js");
   const stopping = new AbortController();
   const stop = () => {
@@ -39,6 +36,8 @@ async function run({
 
   const probing = await probe({
     ...options,
+    yes,
+    confirmFetch: fetchPrompt(),
     signal: stopping.signal,
     progress: plainProgress,
     onResult: ({ name, status }, done, total) => printNote(`[${done}/${total}] ${status.padEnd(7)} ${name}`),
@@ -47,7 +46,10 @@ async function run({
       printNote(hang("  ", names.join(", ") || "none").join("\n"));
       if (!yes && !canAsk())
         throw new TfsmithError("There is no terminal to ask in. Pass --yes to go on.", ExitCode.questionsOpen);
-      if (!yes && !(await (await import("../interview/index.js")).confirm("Is that a sandbox, and shall it go on?")))
+      if (
+        !yes &&
+        !(await (await import("../interview/index.js")).confirm("Is that a sandbox, and shall it go on?", false))
+      )
         return false;
       // A second Ctrl-C ends the run at once, and the journal lets the next one finish.
       process.once("SIGINT", stop).once("SIGTERM", stop);

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import type { VerifyOptions } from "../../commands/verify.js";
 import { ExitCode, TfsmithError } from "../../shared/errors.js";
-import { addDirFlag, addRefsFlag, repeated } from "../flags.js";
+import { addDirFlag, addFetchFlag, addRefsFlag, repeated } from "../flags.js";
 
 export function verifyCommand(program: Command): void {
   const command = program
     .command("verify")
     .description("run the generated lifecycle tests, on recordings, the mock or the real API");
-  addRefsFlag(addDirFlag(command))
+  addFetchFlag(addRefsFlag(addDirFlag(command)))
     .option("--only <glob>", "test only the resources that match (repeatable)", repeated)
     .option("--live", "test on the API that NAME_ENDPOINT names")
     .option("--record", "with --live, keep the exchanges for later runs to replay")
@@ -20,9 +20,11 @@ export function verifyCommand(program: Command): void {
 async function run({ json, ...options }: VerifyOptions & { json?: boolean }): Promise<void> {
   const { verify } = await import("../../commands/verify.js");
   const { verificationReport } = await import("../../report/verification.js");
+  const { fetchPrompt } = await import("../fetching.js");
   const { plainProgress, print, printJson, printNote } = await import("../terminal.js");
   const verification = await verify({
     ...options,
+    confirmFetch: fetchPrompt(),
     progress: plainProgress,
     onResult: ({ name, status }, done, total) => printNote(`[${done}/${total}] ${status.padEnd(7)} ${name}`),
   });

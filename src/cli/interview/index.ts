@@ -78,10 +78,8 @@ function itemOf({ key, name, tag, operation }: Offered): Item {
   return { value: key, name, group: oneLine(tag ?? "") || "other", detail: oneLine(operation) };
 }
 
-export async function confirm(message: string): Promise<boolean> {
-  // Ctrl-C is a no.
-  const asked = prompt<{ yes: boolean }>({ type: "confirm", name: "yes", message, default: false });
-  return (await asked.catch(() => undefined))?.yes ?? false;
+export async function confirm(message: string, suggestion: boolean): Promise<boolean> {
+  return (await prompt<{ yes: boolean }>({ type: "confirm", name: "yes", message, default: suggestion })).yes;
 }
 
 async function askQuestion(question: Question, place: QuestionPlace): Promise<Answer> {

@@ -4,13 +4,16 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import lockfile from "proper-lockfile";
 
-export function cacheFolder(env = process.env) {
+export function cacheFolder(env = process.env): string {
   if (env.TFSMITH_CACHE) return resolve(env.TFSMITH_CACHE);
-  const native = { win32: env.LOCALAPPDATA, darwin: join(homedir(), "Library", "Caches") }[process.platform];
-  return join(env.XDG_CACHE_HOME || native || join(homedir(), ".cache"), "tfsmith");
+  const native: Record<string, string | undefined> = {
+    win32: env.LOCALAPPDATA,
+    darwin: join(homedir(), "Library", "Caches"),
+  };
+  return join(env.XDG_CACHE_HOME || native[process.platform] || join(homedir(), ".cache"), "tfsmith");
 }
 
-export function isFilled(folder) {
+export function isFilled(folder: string): boolean {
   return existsSync(join(folder, ".complete"));
 }
 
@@ -18,7 +21,7 @@ export function isFilled(folder) {
  * Has `fill` create a folder, once, however many processes ask for it. It is filled in place, because a conda
  * environment cannot be moved, so a marker tells a whole folder from what an interrupted run left.
  */
-export async function fillOnce(folder, fill) {
+export async function fillOnce(folder: string, fill: () => Promise<unknown>): Promise<void> {
   if (isFilled(folder)) return;
   await mkdir(dirname(folder), { recursive: true });
   const release = await lockfile.lock(folder, {

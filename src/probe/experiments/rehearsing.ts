@@ -17,6 +17,14 @@ import { changeable, configuredBy, faultOf, harmOf, namesOf, shown, shows, updat
 const isUnread = ({ findings }: ProbedResource, { name, is }: Attribute) =>
   is.has("NeverRead") || findings.some(({ kind, attribute }) => attribute === name && kind === "never-read");
 
+/** The provider looks for a value that has been found in another place only once it is told to. */
+const isLost = (probed: ProbedResource, seen: Observation, one: Attribute) =>
+  !shows(seen, one) && !isUnread(probed, one) && !probed.places.has(one.name);
+
+/** What a call of its own sets, the provider leaves to the next plan. */
+const isSkipped = (probed: ProbedResource, seen: Observation, one: Attribute) =>
+  isLost(probed, seen, one) && !probed.resource.update.some(({ only }) => only?.includes(one.name));
+
 export async function tryGeneratedTest(probed: ProbedResource, { updates }: Subject): Promise<void> {
   /** The test updates a new object to all the values. */
   const byUpdate = async (all: Recipe, fields: readonly Attribute[]) => {
@@ -26,11 +34,11 @@ export async function tryGeneratedTest(probed: ProbedResource, { updates }: Subj
     });
     return first.reply.error ? first : (seen ?? first);
   };
-  /** Later it creates one with them. */
+  /** Later it creates one with them, and the provider sends in an update what the create lacks or skips. */
   const byCreate = async (all: Recipe, fields: readonly Attribute[]) => {
     let seen: Observation | undefined;
-    const later = fields.filter(({ is, listUpdate }) => is.has("UpdateOnly") || listUpdate);
-    const first = await created(probed, all, async (made) => {
+    const first = await created(probed, all, async (made, own) => {
+      const later = fields.filter((one) => one.is.has("UpdateOnly") || one.listUpdate || isSkipped(probed, own, one));
       if (later.length > 0) seen = await update(probed, made, all, namesOf(later));
     });
     return first.reply.error ? first : (seen ?? first);
@@ -53,16 +61,13 @@ async function keepWhatHolds(
     doubts.set(one, { value: accepted.get(one.name), seen, harm });
     accepted.delete(one.name);
   };
-  // The provider looks for a value that has been found in another place only once it is told to.
-  const isLost = (seen: Observation, one: Attribute) =>
-    !shows(seen, one) && !isUnread(probed, one) && !probed.places.has(one.name);
   await findFaulty(fields, async (some) => {
     const all = [...kept, ...some];
     const seen = await step(
       withFields(probed.recipe, all, ({ name }) => accepted.get(name)),
       all,
     );
-    const undone = kept.filter((one) => isLost(seen, one));
+    const undone = kept.filter((one) => isLost(probed, seen, one));
     const harm = seen.reply.error
       ? `is refused ${when}: ${reasonIn(seen)}`
       : (harmOf(probed, seen, all) ?? (undone.length > 0 ? `undoes ${namesOf(undone).join(", ")}` : undefined));
@@ -72,12 +77,12 @@ async function keepWhatHolds(
     const unread = some.filter((one) => isUnread(probed, one));
     if (
       unread.length > 0 &&
-      some.every((one) => unread.includes(one) || isLost(seen, one)) &&
+      some.every((one) => unread.includes(one) || isLost(probed, seen, one)) &&
       unread.length < some.length
     )
       return { named: unread };
     for (const one of some) {
-      if (isLost(seen, one)) drop(one, seen, `is ignored ${when}`);
+      if (isLost(probed, seen, one)) drop(one, seen, `is ignored ${when}`);
       else kept.push(one);
     }
     return undefined;

@@ -294,6 +294,11 @@ test("test values: a value that only an update takes leaves the test", async () 
   ]);
 });
 
+test("test values: a value that a create skips stays in the test, since the provider then updates it", async () => {
+  const skips = (crate, { previous }) => (previous ? crate : { ...crate, open: false });
+  expect(leftOut(await run("crate", skips, "test values"))).toEqual([]);
+});
+
 test("a switch that keeps the object from being deleted is turned back, and leaves the test", async () => {
   lab.fake.inject(
     "DELETE /crates/{id}",

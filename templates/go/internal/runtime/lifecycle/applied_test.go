@@ -36,6 +36,48 @@ func TestAValueThatIsNotAppliedWarnsThenFailsAndStaysInThePlan(t *testing.T) {
 	}
 }
 
+func TestAValueThatACreateSkipsIsSetByOneUpdate(t *testing.T) {
+	const config = `{"name": "a", "lid": "shut"}`
+	skipping := func(t *testing.T, lid api.Attribute) *depot {
+		d := newDepot(t, "PATCH", mergesDeep, lid)
+		d.skips = []string{"lid"}
+		return d
+	}
+	expectWarning := func(t *testing.T, d *depot, updates int) {
+		t.Helper()
+		if err := d.try(config); err != nil || len(d.sent) != updates || !strings.Contains(d.warnings, "lid") {
+			t.Fatalf("the create gave %v after the updates %v, and warned: %s", err, d.sent, d.warnings)
+		}
+		d.expectPlan(config, "update")
+	}
+	stub.Run(t, "the update takes it", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		d.apply(config)
+		if len(d.sent) != 1 || d.stored["lid"] != "shut" || d.warnings != "" {
+			t.Fatalf("the updates were %v, with the warnings: %s", d.sent, d.warnings)
+		}
+	})
+	stub.Run(t, "the update ignores it", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		d.update = ignores
+		expectWarning(t, d, 1)
+	})
+	stub.Run(t, "the update is refused", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		d.refuse = func(value.Object) string { return "no" }
+		if err := d.try(config); err != nil || len(d.sent) == 0 || d.state["id"] != "1" {
+			t.Fatalf("the create gave %v and the state %v, after the updates %v", err, d.state, d.sent)
+		}
+		d.expectPlan(config, "update")
+	})
+	stub.Run(t, "an action sets it", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		d.crate.Update[0].Only = []string{"name"}
+		d.crate.Update = append(d.crate.Update, api.Call{Method: "PUT", Path: "/crates/{id}/lid", Body: api.JSONBody, Only: []string{"lid"}})
+		expectWarning(t, d, 0)
+	})
+}
+
 func TestAChangeThatShowsLateIsNoFailure(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newDepot(t, "PATCH", mergesDeep)

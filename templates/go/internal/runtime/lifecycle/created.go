@@ -42,7 +42,11 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 		err = o.write(ctx, c)
 	}
 	if err == nil {
-		outcome := o.checkApplied(ctx, c, reconcile.Write{Chosen: c.chosen, Before: before})
+		write, updated := reconcile.Write{Chosen: c.chosen, Before: before}, c.roots
+		outcome := o.checkApplied(ctx, c, write)
+		if o.setSkipped(ctx, c, outcome, updated) {
+			outcome = o.checkApplied(ctx, c, write)
+		}
 		o.remember(outcome)
 		// Any other fault shows in the next plan, where an error would taint the object.
 		if o.Memory.Overruled = outcome.overruled(); len(o.Memory.Overruled) > 0 {
@@ -57,6 +61,41 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 		known = reconcile.Overlay(value.Merge(known, c.reading.Values), receipt.Values, o.Memory.CreateOnly)
 	}
 	return o.complete(c.plan, known, o.outputKeys(c.at)), err
+}
+
+// setSkipped sends, in one update, the values that the create did not apply, and reports whether the server took it.
+// The next apply would send the same. Its failure is left for that apply to report, since an error here would taint.
+func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, updated []string) bool {
+	if created.err() != nil || c.reading == nil {
+		return false
+	}
+	c.roots = nil
+	for _, path := range created.unapplied() {
+		if root := reconcile.RootOf(path); !slices.Contains(updated, root) && o.isPlainlyUpdated(root) {
+			c.roots = append(c.roots, root)
+		}
+	}
+	if c.roots = slices.Compact(c.roots); len(c.roots) == 0 {
+		return false
+	}
+	// The server may have given the object a secret, which this update must spare as any other does.
+	c.prior, c.before, c.isNew, c.mending = c.reading.Values, c.reading, false, false
+	if err := o.write(ctx, c); err != nil {
+		c.reading = c.before
+		return false
+	}
+	return true
+}
+
+// isPlainlyUpdated reports whether the main update alone changes a root attribute. An action or a rename waits for a plan that shows it.
+func (o *Object) isPlainlyUpdated(name string) bool {
+	r := o.Resource
+	sends := func(call api.Call) bool {
+		return len(o.rootsFor(&call, o.carried(&call, wire.ForUpdate), []string{name})) > 0
+	}
+	return len(r.Update) > 0 && len(r.Update[0].Only) == 0 && sends(r.Update[0]) && !slices.ContainsFunc(r.Update[1:], sends) &&
+		!r.IsKey(name) && !o.attribute(name).Replaces() &&
+		!slices.ContainsFunc(r.ListUpdates, func(list api.ListUpdate) bool { return list.Attribute == name })
 }
 
 // takeOver creates an object that is already there by updating it, so that what is not configured stays as it is.

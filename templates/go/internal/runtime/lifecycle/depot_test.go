@@ -25,6 +25,8 @@ type depot struct {
 	// update gives what is stored after an update, and show what a read gives of that.
 	update func(stored, sent value.Object) value.Object
 	show   func(stored value.Object) value.Object
+	// skips lists the fields that a create ignores.
+	skips []string
 	// refuse gives the message of a 400, if any.
 	refuse func(sent value.Object) string
 	// sent has the bodies of the latest apply's updates.
@@ -98,6 +100,9 @@ func (d *depot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch r.Method {
 	case "GET":
 	case "POST":
+		for _, name := range d.skips {
+			delete(sent, name)
+		}
 		d.stored, d.creates = sent, d.creates+1
 	default:
 		d.sent = append(d.sent, sent)

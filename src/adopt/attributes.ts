@@ -75,6 +75,7 @@ interface Site {
 type Rule = (old: OldAttribute, site: Site, nouns: ReadonlySet<string>) => string | boolean;
 
 const joined = (terms: readonly string[]) => terms.join("");
+const joinedPath = (path: readonly Attribute[]) => joined(path.map(({ name }) => joined(termsOf(name))));
 const without = (terms: readonly string[], words: ReadonlySet<string>) => terms.filter((one) => !words.has(one));
 const ownName = ({ path }: Attribute) => path.at(-1) ?? "";
 
@@ -155,11 +156,10 @@ function isLonger(
 /** For a field that lies in an object which the old type does not have. */
 const LIFTING_RULES: Rule[] = [
   (old, { field, lifted }) =>
-    joined(termsOf(old.name)) === joined([...lifted, field].flatMap(({ name }) => termsOf(name))) &&
-    "its name is the field's path",
+    joined(termsOf(old.name)) === joinedPath([...lifted, field]) && "its name is the field's path",
   (old, { field, lifted }) =>
     field.name === "id" &&
-    joined(termsOf(old.name)) === joined(lifted.flatMap(({ name }) => termsOf(name))) &&
+    joined(termsOf(old.name)) === joinedPath(lifted) &&
     "it is named after the object that this is the id of",
   (old, { field, lifted }) =>
     old.name !== "id" &&
@@ -184,15 +184,18 @@ export function pairAttributes(
   nouns: ReadonlySet<string>,
   isRoot = true,
 ): AttributePair[] {
+  if (olds.length === 0) return [];
   const pairs = olds.map((old): AttributePair => ({ old, lifted: [], inner: [] }));
   const taken = new Set<Attribute>();
   const apply = (rule: Rule, sites: readonly Site[], among = pairs) => {
-    const found = among.flatMap((pair) =>
-      sites.flatMap((site) => {
-        const evidence = !pair.field && !taken.has(site.field) && rule(pair.old, site, nouns);
-        return evidence && suits(pair.old, site.field) ? { pair, site, evidence } : [];
-      }),
-    );
+    const free = sites.filter(({ field }) => !taken.has(field));
+    const found = among
+      .filter(({ field }) => !field)
+      .flatMap((pair) =>
+        free
+          .filter((site) => rule(pair.old, site, nouns) && suits(pair.old, site.field))
+          .map((site) => ({ pair, site, evidence: rule(pair.old, site, nouns) })),
+      );
     for (const { pair, site, evidence } of found) {
       // Where either side has two partners, neither is more likely.
       if (found.filter((other) => other.pair === pair || other.site === site).length > 1) continue;

@@ -57,5 +57,7 @@ const runsOf = memoizeWeakly((terms: readonly string[]) => {
 /** The terms of one name that another has too. `load_balancer` has all of `loadbalancer`, and the other way round. */
 export function sharedTerms(terms: readonly string[], others: readonly string[]): Set<string> {
   const known = runsOf(others);
-  return new Set([...runsOf(terms)].flatMap(([word, run]) => (known.has(word) ? run : [])));
+  const shared = new Set<string>();
+  for (const [word, run] of runsOf(terms)) if (known.has(word)) for (const term of run) shared.add(term);
+  return shared;
 }

@@ -19,6 +19,7 @@ export function fitAcrossLevels(
   values: Values,
   make: (one: Attribute) => unknown,
 ): void {
+  if (!hasRulesAcross(attributes)) return;
   const rules = rulesIn(attributes, attributes, []);
   const isSet = (chain: Chain) => holderOf(values, chain)?.has(chain.at(-1)?.name ?? "") === true;
   const set = (chain: Chain) => {
@@ -56,6 +57,12 @@ export function fitAcrossLevels(
   for (const { relation, members } of rules) {
     if (relation === "requiredWith" && isSet(members[0] ?? [])) members.forEach(set);
   }
+}
+
+function hasRulesAcross(attributes: readonly Attribute[]): boolean {
+  return attributes.some(
+    (one) => RELATIONS.some(([, relation]) => one[relation]?.some(isAcrossLevels)) || hasRulesAcross(one.attributes),
+  );
 }
 
 /** The rules that reach up to these roots, and no further. */

@@ -46,11 +46,19 @@ function literalFor(attribute: Attribute, style: Style): unknown {
   return attributeValue(attribute, { full: false, refer: () => undefined, style }, 0);
 }
 
+/** The pages of a resource's data source and of its functions show its example too. */
+const examplesIn = memoizeWeakly((model: ProviderModel) =>
+  memoizeWeakly((resource: Resource): Example => {
+    const family = familyOf(model);
+    const subject = family.make(resource, true);
+    if (subject.values.size === 0) addShared(model, subject.values, resource.attributes);
+    return { parents: family.parents(), subject };
+  }),
+);
+
 export function publishedExample(model: ProviderModel, resource: Resource, mode: Block["mode"] = "resource"): Example {
-  const family = familyOf(model);
-  const subject = { ...family.make(resource, true), mode };
-  if (subject.values.size === 0) addShared(model, subject.values, resource.attributes);
-  return { parents: family.parents(), subject };
+  const { parents, subject } = examplesIn(model)(resource);
+  return { parents, subject: { ...subject, mode, values: new Map(subject.values) } };
 }
 
 /** A body that would be empty says what it otherwise takes from the provider. */

@@ -4,6 +4,7 @@ import type { Attribute } from "../model/provider-model.js";
 import { isTime } from "../model/schemas/scalars.js";
 import { wordsOf } from "../model/spelling.js";
 import { childrenOf, inputsIn, isFile, isInput } from "../model/tree.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { type Values, Variable } from "./expressions.js";
 import { isTelling, NAMING, numbersFor, numericIdsFor, singular, textsFor } from "./lifelike.js";
 import { formatOf } from "./scalars.js";
@@ -44,11 +45,13 @@ export type Detail = "brief" | "link" | "full";
 export function styleOf(kind: string, attributes: readonly Attribute[], example: unknown, detail: Detail): Style {
   const parts = partsOf(example, attributes);
   const noun = kind.split("_").at(-1) ?? kind;
-  const stated = (attribute: Attribute) =>
+  // A parent is made again for each of its children, and asks the same about its attributes each time.
+  const stated = memoizeWeakly((attribute: Attribute) =>
     [parts.get(slotOf(attribute)), ...examplesOf(attribute)].flatMap((one) => {
       const shown = presentable(attribute.name === "" && Array.isArray(one) ? one[0] : one);
       return shown === undefined || shown === attribute.name ? [] : [shown];
-    });
+    }),
+  );
   const isName = ({ name, type }: Attribute) =>
     type === "String" &&
     (NAMING.test(name) || name === "username" || singular(name.replace(/_?(name|id)$/, "") || "id") === noun);
@@ -59,7 +62,7 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
       : presentable(part) !== undefined;
   };
 
-  function isShowable(one: Attribute): boolean {
+  const isShowable = memoizeWeakly((one: Attribute): boolean => {
     const { is, name, doc = "", type, elem } = one;
     const leaf = elem ?? one;
     const isApart = (["Managing", "Parent", "Shared", "CreateOption", "Retired"] as const).some((trait) =>
@@ -75,7 +78,7 @@ export function styleOf(kind: string, attributes: readonly Attribute[], example:
     const isNeeded = (field: Attribute) => field.is.has("Required") || isInExample(field);
     if (inputsIn(fields).some(({ attribute }) => isLooseKey(attribute) && isNeeded(attribute))) return false;
     return leaf.type !== "Object" || fields.some((field) => field.is.has("Required") || isShowable(field));
-  }
+  });
 
   function rank(one: Attribute): number {
     const leaf = one.elem ?? one;

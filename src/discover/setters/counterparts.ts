@@ -117,12 +117,13 @@ export function counterpartOf(
   const { noun } = subject;
   const nouns = nounsIn(call).join("_");
   const isGeneric = others.length === 0 && /^(value|id|uuid|name|slug|enabled)?$/.test(flat(name));
+  const [ofPath, ofName, ofBoth] = [nouns, name, `${nouns}_${name}`].map((text) => core(text, noun));
   const likenesses: ((own: string) => boolean)[] = [
     // In `PUT /plan {id}` and `PUT /name {value}`, only the path says what is meant.
-    (own) => isGeneric && nouns !== "" && core(own, noun) === core(nouns, noun),
+    (own) => isGeneric && nouns !== "" && core(own, noun) === ofPath,
     (own) => flat(own) === flat(name),
-    (own) => core(own, noun) === core(name, noun),
-    (own) => nouns !== "" && core(own, noun) === core(`${nouns}_${name}`, noun),
+    (own) => core(own, noun) === ofName,
+    (own) => nouns !== "" && core(own, noun) === ofBoth,
   ];
   for (const [fields, isInput] of [
     [inputsOf(subject), true],

@@ -32,7 +32,7 @@ export const kindOf = (field: string): Kind | undefined =>
 export const kindsChangedBy = (name: readonly string[]): Kind[] =>
   CHANGES.flatMap(([verbs, kinds]) => (name.some((word) => verbs.has(word)) ? kinds : []));
 
-export const isSettingVerb = (word: string): boolean => SETS.has(word) || kindsChangedBy([word]).length > 0;
+export const isSettingVerb = (word: string): boolean => SETS.has(word) || CHANGES.some(([verbs]) => verbs.has(word));
 
 /** The words of a call's name: those of its variant, those beside the noun of an RPC `create`, or what follows the item in its path. */
 export function nameOf(operation: Operation, create?: Operation): readonly string[] {
@@ -110,24 +110,26 @@ export function oppositesOf(
   others: readonly Operation[],
   create?: Operation,
 ): Opposites | undefined {
-  const pairs = others.flatMap((other) => [pairOf(operation, other, create), pairOf(other, operation, create)]);
   const name = nameOf(operation, create);
+  const nouns = String(nounsIn(name));
+  const pairs = others
+    .filter((other) => String(nounsIn(nameOf(other, create))) === nouns)
+    .flatMap((other) => [pairOf(operation, other, create), pairOf(other, operation, create)]);
   const isSwitch = operation.method !== "DELETE" && name.includes("enable");
   return pairs.find(Boolean) ?? (isSwitch ? { on: operation, flags: flagsOf(ENABLED, nounsIn(name)) } : undefined);
 }
 
+/** Both calls are about the same nouns. */
 function pairOf(on: Operation, off: Operation, create?: Operation): Opposites | undefined {
   if (on === off || on.method === "DELETE") return undefined;
   const [ours, theirs] = [nameOf(on, create), nameOf(off, create)];
-  const nouns = nounsIn(ours);
-  if (String(nouns) !== String(nounsIn(theirs))) return undefined;
   const isUndone = off.method === "DELETE" && off.path === on.path;
   const pair = PAIRS.find(
     (one) =>
       ours.includes(one.on) && (isUndone || (off.method !== "DELETE" && one.off.some((verb) => theirs.includes(verb)))),
   );
   if (!pair && (!isUndone || on.body?.required)) return undefined;
-  return pair && !pair.flags ? { on, off } : { on, off, flags: flagsOf(pair ?? ENABLED, nouns) };
+  return pair && !pair.flags ? { on, off } : { on, off, flags: flagsOf(pair ?? ENABLED, nounsIn(ours)) };
 }
 
 function flagsOf({ flags = [], opposites = [] }: Partial<Pair>, nouns: string[]): Opposites["flags"] {

@@ -157,15 +157,10 @@ export function fieldAttribute(walk: Walk, scope: Scope, given: Field, isTag = f
     const owner =
       scope.depth === 0 || walk.jsonApi?.flat.has(scope.id) ? walk.configured.key : wordsOf(scope.path.at(-1) ?? "");
     const outer = scope.depth < 2 ? walk.configured.key : wordsOf(scope.path.at(-2) ?? "");
-    const suspect = {
-      name: found.name,
-      owner,
-      outer,
-      isInput: written !== undefined,
-      isShownOnce: found.onlyCreateReturns,
-    };
+    const { name, onlyCreateReturns: isShownOnce } = found;
     for (const schema of schemas) {
-      if (infer(walk, id, "sensitive", secretField({ ...suspect, schema }))) attribute.is.add("Sensitive");
+      const secret = secretField({ name, schema, owner, outer, isInput: written !== undefined, isShownOnce });
+      if (infer(walk, id, "sensitive", secret)) attribute.is.add("Sensitive");
     }
   }
   if (isInput(attribute) && isHidden(attribute)) {

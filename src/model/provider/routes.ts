@@ -13,7 +13,7 @@ import type { OtherServer, ProviderModel, Route, Scheme } from "../provider-mode
 import { callsIn } from "../tree.js";
 import { PROVIDER_NAMES, placeOf } from "./auth.js";
 import { isPlainHttp, tidyUrl } from "./endpoint.js";
-import { type Credentials, credentialsOf, idsOf, nameOf, scopesOf } from "./security.js";
+import { type Credentials, credentialsOf, hasSecurity, idsOf, nameOf, scopesOf } from "./security.js";
 import { declareServer, foundServers, isAbroad, nameServers } from "./servers.js";
 
 type Stated = NonNullable<ProviderSettings["routes"]>[string];
@@ -157,7 +157,7 @@ function securityInference(
   );
   if (ids.length === 0) {
     // Generators write an empty list where nobody has said anything, so it counts only beside operations that have a scheme.
-    const isException = inParameters.length === 0 && spec.operations.some((one) => idsOf(one).length > 0);
+    const isException = inParameters.length === 0 && hasSecurity(spec);
     const mayRefuse = responses.some(({ status }) => status === "401" || status === "403");
     const isOpen = operation.waivesSecurity
       ? isElsewhere || (isException && names.size > 0 && !mayRefuse)

@@ -2,6 +2,7 @@
 
 import type { Operation, SecurityScheme, Spec } from "../../load/spec.js";
 import { freeName } from "../../shared/free-name.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Scheme } from "../provider-model.js";
 import { wordsOf } from "../spelling.js";
 import { httpToken, isAddition, keyToken, placeOf } from "./auth.js";
@@ -12,6 +13,9 @@ export const nameOf = (scheme: Scheme): string =>
   scheme.kind === "Token" ? scheme.setting : scheme.kind.toLowerCase();
 
 export const idsOf = ({ security }: Operation): string[] => [...new Set(security.flat())];
+
+/** Whether any operation names a scheme. */
+export const hasSecurity = memoizeWeakly(({ operations }: Spec) => operations.some((one) => idsOf(one).length > 0));
 
 const AUTHORIZATION = "Header authorization";
 const slotOf = (scheme: Scheme) => placeOf(scheme) || AUTHORIZATION;

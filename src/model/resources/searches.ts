@@ -191,8 +191,8 @@ export function filterFor({ operation, call }: Source, attribute: Attribute): Pa
     `filter${name}eq`,
   ];
   const filters = filtersOf(operation);
-  const found = own.flatMap(forms).flatMap((form) => filters.get(form) ?? [])[0];
-  return found && asFilter(call, found, attribute);
+  const form = own.flatMap(forms).find((one) => filters.has(one));
+  return form === undefined ? undefined : asFilter(call, filters.get(form) as Parameter, attribute);
 }
 
 /** The list's search for free text, which is taken to cover an object's names. */

@@ -1,5 +1,6 @@
 // What a description says of a field's own value, as opposed to the secrets that it mentions.
 import type { Schema } from "../../load/spec.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { type Evidence, quoting, sentencesOf } from "./evidence.js";
 
 /** Where the phrase that names the value ends: "The private key | of the pair", but "The name | of the secret". */
@@ -28,7 +29,7 @@ const SAYS_HIDDEN = new RegExp(
 const DENIES = /\b(not|no|never|nor|isn't|needn't|whether)\b|\bnon-?$/i;
 
 /** The words with which a description says that the value is a secret. */
-export function saysSecret(schema: Schema): Evidence | undefined {
+export const saysSecret = memoizeWeakly((schema: Schema): Evidence | undefined => {
   const sentences = sentencesOf(schema);
   for (const sentence of sentences) {
     const said = SAYS_HIDDEN.exec(sentence);
@@ -38,4 +39,4 @@ export function saysSecret(schema: Schema): Evidence | undefined {
   const subject = first.slice(0, first.search(END_OF_SUBJECT));
   const isSecret = NAMES_SECRET.test(subject) && !IS_NO_NOUN.test(subject) && !DENIES.test(subject);
   return isSecret && !POINTS_ELSEWHERE.test(first) ? quoting(subject, schema) : undefined;
-}
+});

@@ -7,7 +7,7 @@ import { importKeysOf, isInput } from "../../src/model/tree.js";
 import { modelOf } from "../model/specs.js";
 import { specBefore } from "./spec-examples.js";
 
-const PAGES = ["objects", "attributes", "api-styles", "lists", "plans", "probing"];
+const PAGES = ["objects", "attributes", "api-styles", "lists", "plans", "probing", "../README"];
 
 /** What a comment on an argument may say, and when that is true. */
 const CLAIMS = {

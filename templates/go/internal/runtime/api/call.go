@@ -2,8 +2,9 @@ package api
 
 import (
 	"cmp"
-	"regexp"
 	"time"
+
+	"terraform-provider-template/internal/runtime/lazy"
 )
 
 // Call is one HTTP operation.
@@ -75,11 +76,11 @@ type Call struct {
 // ID names the call as tfsmith.yaml does, but for the names of its path's parameters.
 func (c *Call) ID() string { return cmp.Or(c.Operation, c.Method+" "+c.Path) }
 
-var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
+var pathParameter = lazy.Regexp(`\{[^{}]*\}`)
 
 // Is reports whether this is the operation, which is written METHOD /path with any names for its parameters.
 func (c *Call) Is(operation string) bool {
-	return pathParameter.ReplaceAllString(c.ID(), "{}") == pathParameter.ReplaceAllString(operation, "{}")
+	return pathParameter().ReplaceAllString(c.ID(), "{}") == pathParameter().ReplaceAllString(operation, "{}")
 }
 
 // Param is a value sent outside the object.

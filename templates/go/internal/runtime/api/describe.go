@@ -1,19 +1,21 @@
 package api
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-template/internal/runtime/lazy"
 )
 
 // The pages in docs/ are worded by the same rules.
 var (
-	acronyms = strings.Fields("acl api ca cidr cpu dns gpg html http https iam id ip json jwt mac mfa oidc otp saml sid smtp sql ssh ssl sso tcp tls ttl udp uri url uuid vlan vm vpc vpn")
-	states   = strings.Fields("active allowed archived disabled enabled hidden locked private protected public required verified visible")
-	verbs    = strings.Fields("allow disable enable enforce exclude hide ignore include notify require send show skip use verify")
-	event    = regexp.MustCompile(`^((?:last_)?[a-z]+[^e_]ed)(_at|_on|_time|_date|_timestamp)?$`)
-	plural   = regexp.MustCompile(`[^su]s$`)
-	noNoun   = regexp.MustCompile(`^(is|has|can|_.*)(_|$)|(^|_)(by|at|on|to|from|for|in|of|with|as|if|after|before|until|since|self|next|prev|first|last|ready|display|[a-z]+[^e_]ed)$`)
+	acronyms   = strings.Fields("acl api ca cidr cpu dns gpg html http https iam id ip json jwt mac mfa oidc otp saml sid smtp sql ssh ssl sso tcp tls ttl udp uri url uuid vlan vm vpc vpn")
+	states     = strings.Fields("active allowed archived disabled enabled hidden locked private protected public required verified visible")
+	verbs      = strings.Fields("allow disable enable enforce exclude hide ignore include notify require send show skip use verify")
+	event      = lazy.Regexp(`^((?:last_)?[a-z]+[^e_]ed)(_at|_on|_time|_date|_timestamp)?$`)
+	plural     = lazy.Regexp(`[^su]s$`)
+	noNouns    = strings.Fields("by at on to from for in of with as if after before until since self next prev first last ready display")
+	participle = lazy.Regexp(`^[a-z]+[^e_]ed$`)
 )
 
 // Words writes a name as it would stand in a sentence.
@@ -80,9 +82,9 @@ func (a *Attribute) meaning(owner string) string {
 		return "The " + Words(a.Name) + " under which " + owner + " is found."
 	case a.Type == Bool:
 		return a.flag(owner)
-	case a.IsTime() && event.MatchString(a.Name):
-		return "When " + owner + " was " + Words(event.FindStringSubmatch(a.Name)[1]) + "."
-	case noNoun.MatchString(a.Name):
+	case a.IsTime() && event().MatchString(a.Name):
+		return "When " + owner + " was " + Words(event().FindStringSubmatch(a.Name)[1]) + "."
+	case !isNoun(a.Name):
 		return "The `" + a.Name + "` value of " + owner + "."
 	}
 	// The owner is not named twice.
@@ -90,6 +92,13 @@ func (a *Attribute) meaning(owner string) string {
 		return "The " + Words(rest) + " of " + owner + "."
 	}
 	return "The " + Words(a.Name) + " of " + owner + "."
+}
+
+// isNoun reports whether a name can follow "the".
+func isNoun(name string) bool {
+	first, _, _ := strings.Cut(name, "_")
+	last := name[strings.LastIndex(name, "_")+1:]
+	return !slices.Contains([]string{"", "is", "has", "can"}, first) && !slices.Contains(noNouns, last) && !participle().MatchString(last)
 }
 
 func (a *Attribute) flag(owner string) string {
@@ -104,7 +113,7 @@ func (a *Attribute) flag(owner string) string {
 		return "Whether to " + Words(a.Name) + "."
 	case at > 0 && slices.Contains([]string{"allowed", "disabled", "enabled", "required"}, last):
 		verb := " is "
-		if plural.MatchString(a.Name[:at]) {
+		if plural().MatchString(a.Name[:at]) {
 			verb = " are "
 		}
 		return "Whether " + Words(a.Name[:at]) + verb + last + " for " + owner + "."

@@ -3,11 +3,11 @@ package engine
 import (
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -17,8 +17,8 @@ var (
 	fieldProperties = []string{"field", "fieldname", "name", "param", "parameter", "pointer", "path", "loc", "property", "attribute", "target"}
 	// errorProperties are an error document's own, whatever fields the object has.
 	errorProperties = []string{"message", "title", "type", "status", "code", "detail", "details", "description", "error", "errors", "url", "id", "reason"}
-	quotedName      = regexp.MustCompile("[\\[\"'`]([\\w.]+)[\\]\"'`]|^([\\w.]+)(?::| is | must | cannot )")
-	pathSeparators  = regexp.MustCompile(`[./\[\]#$]+`)
+	quotedName      = lazy.Regexp("[\\[\"'`]([\\w.]+)[\\]\"'`]|^([\\w.]+)(?::| is | must | cannot )")
+	pathSeparators  = lazy.Regexp(`[./\[\]#$]+`)
 )
 
 // Blame returns the dotted path of the input that a validation error names, or "".
@@ -29,11 +29,11 @@ func Blame(attributes []api.Attribute, err error) string {
 	}
 	document, _ := value.Parse(string(refused.Body))
 	names := fieldsNamedIn(document)
-	for _, found := range quotedName.FindAllStringSubmatch(refused.Message, -1) {
+	for _, found := range quotedName().FindAllStringSubmatch(refused.Message, -1) {
 		names = append(names, found[1]+found[2])
 	}
 	for _, name := range names {
-		if path := resolveField(attributes, pathSeparators.Split(name, -1)); path != "" {
+		if path := resolveField(attributes, pathSeparators().Split(name, -1)); path != "" {
 			return path
 		}
 	}

@@ -5,12 +5,13 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -48,13 +49,13 @@ const (
 const maxDepth = 5
 
 var (
-	keyName     = regexp.MustCompile(`(^|_)(ids?|[ug]?uid|sid|pk|identifier|key|slug|number|ref|reference|handle|name)$|id$`)
-	ownKeyName  = regexp.MustCompile(`^(id|[ug]?uid|sid|pk|identifier|key)$`)
-	wrapperName = regexp.MustCompile(`^(data|result|response|item|entity|object|resource|target|record|id)?s?$`)
-	jobName     = regexp.MustCompile(`(^|_)(job|task|operation|action|request|batch|trace|correlation)s?(_|id$|$)`)
-	remarkName  = regexp.MustCompile(`(^|_)(status|state|status_code|message|msg|description|errors?|warnings?|type|kind|method|count|total|at|time|date|timestamp)$`)
+	keyName     = lazy.Regexp(`(^|_)(ids?|[ug]?uid|sid|pk|identifier|key|slug|number|ref|reference|handle|name)$|id$`)
+	ownKeyName  = lazy.Regexp(`^(id|[ug]?uid|sid|pk|identifier|key)$`)
+	wrapperName = lazy.Regexp(`^(data|result|response|item|entity|object|resource|target|record|id)?s?$`)
+	jobName     = lazy.Regexp(`(^|_)(job|task|operation|action|request|batch|trace|correlation)s?(_|id$|$)`)
+	remarkName  = lazy.Regexp(`(^|_)(status|state|status_code|message|msg|description|errors?|warnings?|type|kind|method|count|total|at|time|date|timestamp)$`)
 	// A dot segment or white space would make another path of it, or is prose.
-	keyText = regexp.MustCompile(`^[\pL\pN_@~+=-][\pL\pN_@~+=.:|-]{0,199}$`)
+	keyText = lazy.Regexp(`^[\pL\pN_@~+=-][\pL\pN_@~+=.:|-]*$`)
 
 	waitingWords = []string{"queued", "pending", "accepted", "scheduled", "submitted", "started", "running", "inprogress", "processing"}
 )
@@ -63,7 +64,7 @@ var (
 func (r *Receipt) Located() any {
 	location := headerAddress(r.response, "Location")
 	// The end of /jobs/7 fits /{id}, and that of /jobs/things/7 fits /things/{id}.
-	if location == nil || r.monitor != nil || jobPath.MatchString(location.Path) && !jobPath.MatchString(r.resource.Read.Path) {
+	if location == nil || r.monitor != nil || jobPath().MatchString(location.Path) && !jobPath().MatchString(r.resource.Read.Path) {
 		return nil
 	}
 	return AddressIn(r.resource, location.EscapedPath())[r.call.FindsKey]
@@ -95,7 +96,7 @@ func (r *Receipt) Candidates() []Candidate {
 	}
 	if location := headerAddress(r.response, "Location"); location != nil && r.monitor == nil {
 		source := Named
-		if r.IsAtWork() || jobPath.MatchString(location.Path) {
+		if r.IsAtWork() || jobPath().MatchString(location.Path) {
 			source = OfJob
 		}
 		last, _ := url.PathUnescape(path.Base(location.EscapedPath()))
@@ -129,9 +130,12 @@ func CandidatesIn(r *api.Resource, key string, document any) []Candidate {
 	return found
 }
 
+// longestKey is no part of keyText, where a count would take several milliseconds to compile.
+const longestKey = 200
+
 // AsKey reads a text as a value of the key, if one segment of a path could hold it.
 func AsKey(r *api.Resource, key, text string) (any, bool) {
-	if !keyText.MatchString(text) {
+	if utf8.RuneCountInString(text) > longestKey || !keyText().MatchString(text) {
 		return nil, false
 	}
 	return wire.FromText(api.Find(r.Attributes, key), text)
@@ -185,7 +189,7 @@ func candidateOf(r *api.Resource, key, text string, names []string, isJob bool) 
 	}
 	noun := r.Name[strings.LastIndex(r.Name, "_")+1:]
 	isOwn := func(name string) bool {
-		return name == r.Name || strings.TrimSuffix(name, "s") == noun || wrapperName.MatchString(name)
+		return name == r.Name || strings.TrimSuffix(name, "s") == noun || wrapperName().MatchString(name)
 	}
 	if address, err := url.Parse(text); err == nil && strings.Contains(text, "/") {
 		v, source := AddressIn(r, address.EscapedPath())[key], Referring
@@ -197,17 +201,17 @@ func candidateOf(r *api.Resource, key, text string, names []string, isJob bool) 
 
 	v, ok := AsKey(r, key, text)
 	subject, isID := strings.CutSuffix(simplify(name), "id")
-	isKey := ownKeyName.MatchString(name) || name == key || name == ""
-	namesJob := func(name string) bool { return jobName.MatchString(name) && !jobName.MatchString(noun) }
+	isKey := ownKeyName().MatchString(name) || name == key || name == ""
+	namesJob := func(name string) bool { return jobName().MatchString(name) && !jobName().MatchString(noun) }
 	source := Unrelated
 	switch {
-	case remarkName.MatchString(name), isOneOf(text, doneWords), isOneOf(text, waitingWords):
+	case remarkName().MatchString(name), isOneOf(text, doneWords), isOneOf(text, waitingWords):
 		ok = false
 	case namesJob(name), isKey && namesJob(holder), isKey && isJob && (holder == "" || holder == "data"):
 		source = OfJob
 	case isKey && isOwn(holder), isID && isOwn(subject) && (isOwn(holder) || namesJob(holder)):
 		source = Named
-	case keyName.MatchString(name):
+	case keyName().MatchString(name):
 		source = Referring
 	}
 	return Candidate{Key: v, Source: source}, ok

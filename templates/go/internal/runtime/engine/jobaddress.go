@@ -49,7 +49,7 @@ func (r *Receipt) ownAddress(job any) *url.URL {
 			continue
 		}
 		address, err := transport.Resolve(r.response.URL, links[name])
-		if err == nil && r.mayBeJobAt(job, address) && (slices.Contains(selfNames, name) || jobPath.MatchString(address.Path)) {
+		if err == nil && r.mayBeJobAt(job, address) && (slices.Contains(selfNames, name) || jobPath().MatchString(address.Path)) {
 			return address
 		}
 	}
@@ -78,7 +78,7 @@ func (r *Receipt) offeredMonitor() *url.URL {
 	job, _ := jobIn(r.body)
 	address := r.ownAddress(job)
 	// An object gives an address for itself too, which need not be that of its read.
-	if !r.Pending || address == nil || !jobPath.MatchString(address.Path) {
+	if !r.Pending || address == nil || !jobPath().MatchString(address.Path) {
 		return nil
 	}
 	return address

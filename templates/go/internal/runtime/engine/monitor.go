@@ -139,7 +139,7 @@ func (r *Receipt) hasEnded(body any, response *transport.Response) bool {
 		}
 	}
 	place := response.URL.EscapedPath()
-	return !jobPath.MatchString(place) && (AddressIn(r.resource, path.Dir(place)) != nil || r.showsInputs(body))
+	return !jobPath().MatchString(place) && (AddressIn(r.resource, path.Dir(place)) != nil || r.showsInputs(body))
 }
 
 func (r *Receipt) showsInputs(body any) bool {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -17,7 +17,7 @@ var (
 	// codePlaces are where an error has its code. Its message is prose, and is never relied on.
 	codePlaces = []string{"__type", "code", "Code", "error", "errorCode", "error_code", "error/code", "error/status", "Error/Code"}
 	// notFoundCode matches a simplified code. Its groups are what the code says is missing.
-	notFoundCode = regexp.MustCompile(`^(?:([a-z]*?)(?:notfound|doesnotexist|notexists?)|nosuch([a-z]+?))(?:exception|error|fault)?$`)
+	notFoundCode = lazy.Regexp(`^(?:([a-z]*?)(?:notfound|doesnotexist|notexists?)|nosuch([a-z]+?))(?:exception|error|fault)?$`)
 	anyObject    = []string{"", "resource", "entity", "object", "item", "record"}
 )
 
@@ -56,7 +56,7 @@ func hasNotFoundCode(r *api.Resource, err error) bool {
 		found, _ := value.At(body, place)
 		code, _ := found.(string)
 		// A code may follow its namespace, as in com.example#ThingNotFound.
-		match := notFoundCode.FindStringSubmatch(simplify(code[strings.LastIndexAny(code, "#.")+1:]))
+		match := notFoundCode().FindStringSubmatch(simplify(code[strings.LastIndexAny(code, "#.")+1:]))
 		return match != nil && !strings.Contains(code, " ") && isAbout(r, match[1]+match[2])
 	})
 }

@@ -2,16 +2,16 @@ package engine
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 var (
-	clauseEnd    = regexp.MustCompile(`[;\n]|\. `)
-	quotedObject = regexp.MustCompile(`\{\s*["'].*\}`)
+	clauseEnd    = lazy.Regexp(`[;\n]|\. `)
+	quotedObject = lazy.Regexp(`\{\s*["'].*\}`)
 	// requestProperties are those in which an error document repeats what it was sent.
 	requestProperties = []string{"input", "request", "received", "payload"}
 )
@@ -32,7 +32,7 @@ func Objections(err error) []string {
 func objectionsIn(subject string, document any) []string {
 	var found []string
 	if text, isText := document.(string); isText {
-		for _, clause := range clauseEnd.Split(quotedObject.ReplaceAllString(text, ""), -1) {
+		for _, clause := range clauseEnd().Split(quotedObject().ReplaceAllString(text, ""), -1) {
 			found = append(found, subject+" "+clause)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -117,7 +117,7 @@ func (e *Engine) isJob(ctx context.Context, receipt *Receipt, target *url.URL) b
 	if receipt.call.Job != nil {
 		_, isDeclared = wire.MatchPath(receipt.call.Job.Poll, target.EscapedPath())
 	}
-	return response.Status == http.StatusAccepted || status != nil && (isDeclared || isJobAt(job, target) || jobPath.MatchString(target.Path))
+	return response.Status == http.StatusAccepted || status != nil && (isDeclared || isJobAt(job, target) || jobPath().MatchString(target.Path))
 }
 
-var jobPath = regexp.MustCompile(`(?i)/(jobs?|tasks?|operations?|actions|queue)/[^/]+`)
+var jobPath = lazy.Regexp(`(?i)/(jobs?|tasks?|operations?|actions|queue)/[^/]+`)

@@ -3,25 +3,25 @@ package lifecycle
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 var (
 	// saysFixed finds that no update may carry a field, whatever its value. A server cannot erase such a field for being left out.
-	saysFixed = regexp.MustCompile(`(?i)read[-_ ]?only|output[-_ ]only|create[-_ ]only|immutable|(\bnot |non-?|\bun)(editable|writ(e)?able|updat(e)?able|modifiable|changeable|mutable)|` +
+	saysFixed = lazy.Regexp(`(?i)read[-_ ]?only|output[-_ ]only|create[-_ ]only|immutable|(\bnot |non-?|\bun)(editable|writ(e)?able|updat(e)?able|modifiable|changeable|mutable)|` +
 		`(unknown|unrecogni[sz]ed|unexpected|unpermitted|extra|additional)[-_ ](field|propert|parameter|attribute|key|input|argument)|` +
 		`(\b(can|may|must|should) ?not|n't|\bonly) be (changed|updated|modified|edited|set|sent|specified|provided|included)\W*($|(after|once|by|via|through|directly|here|on|at|in an?|during)\b)|` +
 		`(\b(can|may|must) ?not|n't|\bnot (allowed|permitted) to) (change|update|modify|edit)\b|\bnot (allowed|permitted|accepted) (in|on|for|during) (an )?update|` +
 		`\b(set|assigned|managed|generated|computed) by the (server|system|service)`)
-	saysOfValue  = regexp.MustCompile(`(?i)\b(past|future|expired|passed|no longer|retired|deprecated)\b`)
-	saysEitherOr = regexp.MustCompile(`(?i)exclusive|\bboth\b|\bone of\b|\btogether\b|\bconflicts? with\b|\b(used|combined|set|specified) with\b`)
+	saysOfValue  = lazy.Regexp(`(?i)\b(past|future|expired|passed|no longer|retired|deprecated)\b`)
+	saysEitherOr = lazy.Regexp(`(?i)exclusive|\bboth\b|\bone of\b|\btogether\b|\bconflicts? with\b|\b(used|combined|set|specified) with\b`)
 )
 
 // refusedEcho is an echo that a refusal speaks of.
@@ -49,11 +49,11 @@ func (o *Object) refusedEchoes(c *change, sent body, err error) []refusedEcho {
 		}
 		said := wordPattern(echo.Name()).ReplaceAllString(strings.Join(about, ", "), " ")
 		one := refusedEcho{Echo: echo}
-		one.isFixed = !saysOfValue.MatchString(said) && slices.ContainsFunc(about, func(text string) bool {
-			return saysFixed.MatchString(wordPattern(echo.Name()).ReplaceAllString(text, " "))
+		one.isFixed = !saysOfValue().MatchString(said) && slices.ContainsFunc(about, func(text string) bool {
+			return saysFixed().MatchString(wordPattern(echo.Name()).ReplaceAllString(text, " "))
 		})
 		for _, name := range c.roots {
-			if saysEitherOr.MatchString(said) && name != reconcile.RootOf(echo.Path) && mentions(said, o.attribute(name).UpdatePlace()) {
+			if saysEitherOr().MatchString(said) && name != reconcile.RootOf(echo.Path) && mentions(said, o.attribute(name).UpdatePlace()) {
 				one.yields, one.isDerived = true, c.reading != nil && !value.IsZero(c.reading.Values[name])
 			}
 		}

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -202,13 +202,13 @@ func (o *Object) parseNamed(id string) (value.Object, error) {
 	return given, nil
 }
 
-var pairStart = regexp.MustCompile(`(?:^|[/,])([\w.-]+)=`)
+var pairStart = lazy.Regexp(`(?:^|[/,])([\w.-]+)=`)
 
 // splitPairs returns the values of the pairs in an ID, and the text before them. An attribute goes by the API's name for it too.
 func splitPairs(attributes []api.Attribute, id string) (map[string]string, string) {
 	texts, head := map[string]string{}, ""
 	last, start := "", 0
-	for _, at := range pairStart.FindAllStringSubmatchIndex(id, -1) {
+	for _, at := range pairStart().FindAllStringSubmatchIndex(id, -1) {
 		word := id[at[2]:at[3]]
 		a := api.Find(attributes, word)
 		if i := slices.IndexFunc(attributes, func(a api.Attribute) bool { return !a.Has(api.Parent) && path.Base(a.ReadPlace()) == word }); a == nil && i >= 0 {

@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/reconcile"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
@@ -173,7 +174,7 @@ func nextForLeftovers(wording reconcile.Wording) (reconcile.Wording, bool) {
 }
 
 // requestMark finds what differs between two refusals for one cause: a request's id or time.
-var requestMark = regexp.MustCompile(`[\w:.+-]*\d[\w:.+-]{7,}`)
+var requestMark = lazy.Regexp(`[\w:.+-]*\d[\w:.+-]{7,}`)
 
 // complaint is all that the server said in a refusal.
 func complaint(err error) string {
@@ -181,7 +182,7 @@ func complaint(err error) string {
 	if !errors.As(err, &refused) {
 		return ""
 	}
-	return requestMark.ReplaceAllString(refused.Message+"\n"+string(refused.Body), "")
+	return requestMark().ReplaceAllString(refused.Message+"\n"+string(refused.Body), "")
 }
 
 // mentions reports whether a text has the last name of a path as a word, in any of the usual cases.
@@ -190,12 +191,12 @@ func mentions(text, path string) bool {
 }
 
 func wordPattern(path string) *regexp.Regexp {
-	name := wordStart.ReplaceAllString(strings.ToValidUTF8(path[strings.LastIndexAny(path, "./")+1:], ""), "${1}_$2")
+	name := wordStart().ReplaceAllString(strings.ToValidUTF8(path[strings.LastIndexAny(path, "./")+1:], ""), "${1}_$2")
 	pattern := strings.NewReplacer("_", "[_ -]?", "-", "[_ -]?").Replace(regexp.QuoteMeta(name))
 	return regexp.MustCompile(`(?i)(^|\W)` + pattern + `(\W|$)`)
 }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+var wordStart = lazy.Regexp(`([a-z])([A-Z])`)
 
 // explain adds to a refusal the removals that it may be about, which no line of the configuration shows.
 func (c *change) explain(err error, roots []string) error {

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -166,14 +166,14 @@ func (p *page) link(how api.Paging, marker string) string {
 
 var (
 	// Addresses and quoted parameters may both hold commas (RFC 8288).
-	linkValue     = regexp.MustCompile(`<([^>]*)>((?:"(?:[^"\\]|\\.)*"|[^"<])*)`)
-	linkParameter = regexp.MustCompile(`([\w*-]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s;,]*)`)
+	linkValue     = lazy.Regexp(`<([^>]*)>((?:"(?:[^"\\]|\\.)*"|[^"<])*)`)
+	linkParameter = lazy.Regexp(`([\w*-]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s;,]*)`)
 )
 
 func nextInHeader(header http.Header) string {
-	for _, link := range linkValue.FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {
+	for _, link := range linkValue().FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {
 		parameters := map[string]string{}
-		for _, parameter := range linkParameter.FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
+		for _, parameter := range linkParameter().FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
 			parameters[parameter[1]] = strings.Trim(parameter[2], `"'`)
 		}
 		if slices.Contains(strings.Fields(parameters["rel"]), "next") {

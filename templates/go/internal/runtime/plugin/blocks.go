@@ -10,31 +10,8 @@ import (
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/reconcile"
-	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
 )
-
-// GetProviderSchema adds to the framework's schemas how many of each block there may be.
-func (s server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
-	resp, err := s.frameworkServer.GetProviderSchema(ctx, req)
-	if err != nil {
-		return resp, err
-	}
-	limit := func(served *tfprotov6.Schema, declared func() []api.Attribute) {
-		if served != nil && len(served.Block.BlockTypes) > 0 {
-			tfvalue.Limit(served.Block, declared())
-		}
-	}
-	prefix := s.provider.declared.Name + "_"
-	limit(resp.Provider, func() []api.Attribute { return s.provider.declared.Locals })
-	for declared, hooks := range s.provider.served {
-		limit(resp.ResourceSchemas[prefix+declared.Name], func() []api.Attribute { return hooks.extend(declared).Attributes })
-	}
-	for name, source := range s.provider.sources {
-		limit(resp.DataSourceSchemas[prefix+name], source.attributes)
-	}
-	return resp, nil
-}
 
 // departure is the key under which a plan's context has the flag that says it departs from the configuration.
 type departure struct{}

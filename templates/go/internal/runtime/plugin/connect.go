@@ -26,7 +26,7 @@ func Connect(ctx context.Context, declared *api.Provider, hooks *hook.Provider, 
 	}
 	schema := settings.Schema(declared)
 	config := tfsdk.Config{Schema: schema, Raw: tfvalue.Typed(schema.Type().TerraformType(ctx), block)}
-	session, diags := (&declaredProvider{declared, hooks, "dev"}).connect(ctx, config)
+	session, diags := (&declaredProvider{declared: declared, hooks: hooks, version: "dev"}).connect(ctx, config)
 	var err error
 	for _, problem := range diags.Errors() {
 		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Summary(), problem.Detail()))

@@ -35,19 +35,23 @@ type declaredSource interface {
 }
 
 type source struct {
-	name     string
-	declared declaredSource
-	session  *lifecycle.Session
+	name      string
+	declared  declaredSource
+	session   *lifecycle.Session
+	inOutline bool
 }
 
 func (s *source) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_" + s.name
 }
 
-func (s *source) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+func (s *source) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	doc, deprecated, owner := s.declared.describe()
-	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](s.declared.attributes(), owner)
-	resp.Schema = schema.Schema{MarkdownDescription: doc, DeprecationMessage: deprecated, Attributes: attributes, Blocks: blocks}
+	resp.Schema = schema.Schema{MarkdownDescription: doc, DeprecationMessage: deprecated}
+	if !s.inOutline {
+		resp.Schema.Attributes, resp.Schema.Blocks = tfvalue.Body[schema.Attribute, schema.Block](s.declared.attributes(), owner)
+		resp.Diagnostics = resp.Schema.ValidateImplementation(ctx)
+	}
 }
 
 func (s *source) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
@@ -110,7 +114,7 @@ func withOutputs(arguments, outputs []api.Attribute) []api.Attribute {
 
 // asOutputs returns, as outputs, the attributes that a read returns.
 func asOutputs(attributes []api.Attribute) []api.Attribute {
-	var outputs []api.Attribute
+	outputs := make([]api.Attribute, 0, len(attributes))
 	for _, a := range attributes {
 		// A constant stays to tell variants apart.
 		if a.Has(api.Constant) {
@@ -163,7 +167,7 @@ type objectSource struct {
 }
 
 func (s objectSource) describe() (doc, deprecated, owner string) {
-	return s.declared.Doc, s.declared.Deprecated, "the " + api.Words(s.declared.Name)
+	return s.declared.Doc, s.declared.Deprecated, ownerOf(s.declared)
 }
 
 func (s objectSource) arguments() []api.Attribute {

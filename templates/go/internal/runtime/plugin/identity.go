@@ -43,7 +43,7 @@ func (r identifiedResource) IdentitySchema(_ context.Context, _ resource.Identit
 		a := api.Find(r.declared.Attributes, key)
 		// An import may give the earlier identity alone.
 		optional := a.Has(api.Shared|api.Fallback) || isOptionalEnd(r.declared, key) || earlier != nil && api.Find(earlier, key) == nil
-		attributes[key] = identityAttribute(a, optional, a.Description("the "+api.Words(r.declared.Name)))
+		attributes[key] = identityAttribute(a, optional, a.Description(ownerOf(r.declared)))
 	}
 	resp.IdentitySchema = identityschema.Schema{Version: firstIdentityVersion(r.declared) + int64(len(r.declared.Upgrades)), Attributes: attributes}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,12 +13,13 @@ import (
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/inventory"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 var (
-	notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
+	notInLabel = lazy.Regexp(`[^a-z0-9]+`)
 	templates  = strings.NewReplacer("${", "$${", "%{", "%%{")
 )
 
@@ -159,7 +159,7 @@ func labelsOf(walk *inventory.Inventory, r *api.Resource, objects []value.Object
 }
 
 func asLabel(text string) string {
-	return strings.Trim(notInLabel.ReplaceAllString(strings.ToLower(text), "_"), "_")
+	return strings.Trim(notInLabel().ReplaceAllString(strings.ToLower(text), "_"), "_")
 }
 
 // quote writes a string for HCL, which has JSON's escapes but for \b and \f.

@@ -103,7 +103,7 @@ func (e *declaredEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequest,
 	resp.Schema = ephemeralschema.Schema{
 		MarkdownDescription: e.declared.Doc,
 		DeprecationMessage:  e.declared.Deprecated,
-		Attributes:          tfvalue.Attributes[ephemeralschema.Attribute](e.attributes(), "the "+api.Words(e.declared.Name)),
+		Attributes:          tfvalue.Attributes[ephemeralschema.Attribute](e.attributes(), ownerOf(e.declared)),
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -19,16 +18,19 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/settings"
 )
 
 // feignsDeferral matches the versions of OpenTofu that allow a deferral, and then fail on it or take it for a plan.
-var feignsDeferral = regexp.MustCompile(`^1\.11\.[0-4]$`)
+var feignsDeferral = lazy.Regexp(`^1\.11\.[0-4]$`)
 
 type declaredProvider struct {
 	declared *api.Provider
 	hooks    *hook.Provider
 	version  string
+	// inOutline leaves the declared attributes out of the schemas of resources and data sources.
+	inOutline bool
 }
 
 func (p *declaredProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -47,7 +49,7 @@ func (p *declaredProvider) Configure(ctx context.Context, req provider.Configure
 	if resp.Diagnostics.Append(diags...); diags.HasError() {
 		return
 	}
-	if session.Unknown && req.ClientCapabilities.DeferralAllowed && !feignsDeferral.MatchString(req.TerraformVersion) {
+	if session.Unknown && req.ClientCapabilities.DeferralAllowed && !feignsDeferral().MatchString(req.TerraformVersion) {
 		resp.Deferred = &provider.Deferred{Reason: provider.DeferredReasonProviderConfigUnknown}
 	}
 	resp.ResourceData, resp.DataSourceData = session, session
@@ -101,7 +103,7 @@ func (p *declaredProvider) sources(yield func(string, declaredSource) bool) {
 func (p *declaredProvider) DataSources(context.Context) []func() datasource.DataSource {
 	var constructors []func() datasource.DataSource
 	for name, declared := range p.sources {
-		constructors = append(constructors, func() datasource.DataSource { return &source{name: name, declared: declared} })
+		constructors = append(constructors, func() datasource.DataSource { return &source{name: name, declared: declared, inOutline: p.inOutline} })
 	}
 	return append(constructors, p.hooks.DataSources...)
 }

@@ -24,15 +24,16 @@ var (
 
 type declaredResource struct {
 	// provider is the name that its type starts with.
-	provider string
-	declared *api.Resource
-	hooks    hooks
-	oldState hook.OldState
-	session  *lifecycle.Session
+	provider  string
+	declared  *api.Resource
+	hooks     hooks
+	oldState  hook.OldState
+	session   *lifecycle.Session
+	inOutline bool
 }
 
 func (p *declaredProvider) newResource(declared *api.Resource, hooks hooks) resource.Resource {
-	r := &declaredResource{provider: p.declared.Name, declared: hooks.extend(declared), hooks: hooks}
+	r := &declaredResource{provider: p.declared.Name, declared: hooks.extend(declared), hooks: hooks, inOutline: p.inOutline}
 	if declared.Predecessor != nil {
 		r.oldState = p.hooks.OldState
 	}
@@ -48,8 +49,12 @@ func (r *declaredResource) Metadata(_ context.Context, req resource.MetadataRequ
 	resp.ResourceBehavior.MutableIdentity = true
 }
 
-func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](r.declared.Attributes, "the "+api.Words(r.declared.Name))
+func (r *declaredResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	var declared []api.Attribute
+	if !r.inOutline {
+		declared = r.declared.Attributes
+	}
+	attributes, blocks := tfvalue.Body[schema.Attribute, schema.Block](declared, ownerOf(r.declared))
 	resp.Schema = schema.Schema{
 		Version:             r.declared.Version(),
 		MarkdownDescription: r.declared.Doc,
@@ -57,6 +62,7 @@ func (r *declaredResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 		Attributes:          attributes,
 		Blocks:              blocks,
 	}
+	resp.Diagnostics = resp.Schema.ValidateImplementation(ctx)
 	addTimeouts(&resp.Schema, r.declared)
 }
 

@@ -42,7 +42,7 @@ func NewServer(declared *api.Provider, hooks *hook.Provider, version string) tfp
 }
 
 func newServer(declared *api.Provider, hooks *hook.Provider, version string) server {
-	p := &declaredProvider{declared, hooks, version}
+	p := &declaredProvider{declared: declared, hooks: hooks, version: version}
 	return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
 }
 

@@ -2,11 +2,11 @@ package reconcile
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
@@ -27,7 +27,7 @@ const (
 	NotApplied
 )
 
-var accessListName = regexp.MustCompile(`allow|white_?list|trusted|permitted|authori[sz]ed|` +
+var accessListName = lazy.Regexp(`allow|white_?list|trusted|permitted|authori[sz]ed|` +
 	`(^|_)(admin|administrator|owner|member|user|collaborator|principal|group|team|role|permission|privilege|grant|scope|acl)(s|_ids|_names)$`)
 
 // judge compares one attribute's answer with what was sent.
@@ -175,7 +175,7 @@ func isAmong(element *api.Attribute, removed, answer any) bool {
 
 // givesAccess reports whether an element is too grave to pass for the server's own on a guess.
 func givesAccess(list *api.Attribute, element any) bool {
-	found := accessListName.MatchString(list.Name)
+	found := accessListName().MatchString(list.Name)
 	value.Leaves(element, func(leaf any) {
 		text, _ := leaf.(string)
 		host, _, _ := strings.Cut(text, "/")

@@ -3,17 +3,17 @@ package reconcile
 import (
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
 
 // saysGenerated finds a description by which the server makes a secret of its own when it is given none.
-var saysGenerated = regexp.MustCompile(`(?i)\b(auto-?generated|(is|be|gets) (\w+ly )?generated|generated (if|when|unless|by default|by the (server|api|service)|\w+ly)|(server|api|service|we|will) (\w+ )?generates?|random(ly)?)\b`)
+var saysGenerated = lazy.Regexp(`(?i)\b(auto-?generated|(is|be|gets) (\w+ly )?generated|generated (if|when|unless|by default|by the (server|api|service)|\w+ly)|(server|api|service|we|will) (\w+ )?generates?|random(ly)?)\b`)
 
 // Removal is an attribute that was configured and no longer is.
 type Removal struct {
@@ -112,7 +112,7 @@ func (m remover) field(a *api.Attribute, in scope, config, prior value.Object, b
 			removal.ways = []way{{byLeaf: true}}
 		case a.Type == api.Object:
 			removal.ways = m.undoObject(a, at, record)
-		case a.Has(api.Sensitive) && a.Type == api.String && (record.Generated || !record.HasBefore && saysGenerated.MatchString(a.Doc)):
+		case a.Has(api.Sensitive) && a.Type == api.String && (record.Generated || !record.HasBefore && saysGenerated().MatchString(a.Doc)):
 			removal.Generated = true
 		default:
 			removal.ways = m.undo(a, at, record, old)

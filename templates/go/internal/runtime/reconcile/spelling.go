@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"unicode"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/value"
 )
@@ -26,8 +26,8 @@ const (
 )
 
 var (
-	shortColour = regexp.MustCompile(`(?i)^#?([0-9a-f])([0-9a-f])([0-9a-f])$`)
-	quantity    = regexp.MustCompile(`^(\d{1,20}(?:\.\d{1,20})?) ?(m|[kMGT]|[KMGT]i|)B?$`)
+	shortColour = lazy.Regexp(`(?i)^#?([0-9a-f])([0-9a-f])([0-9a-f])$`)
+	quantity    = lazy.Regexp(`^(\d{1,20}(?:\.\d{1,20})?) ?(m|[kMGT]|[KMGT]i|)B?$`)
 	multiples   = map[string]*big.Rat{
 		"m": big.NewRat(1, 1e3), "": big.NewRat(1, 1), "k": big.NewRat(1e3, 1), "M": big.NewRat(1e6, 1), "G": big.NewRat(1e9, 1), "T": big.NewRat(1e12, 1),
 		"Ki": big.NewRat(1<<10, 1), "Mi": big.NewRat(1<<20, 1), "Gi": big.NewRat(1<<30, 1), "Ti": big.NewRat(1<<40, 1),
@@ -41,7 +41,7 @@ func respelled(a *api.Attribute, sent, answer string) bool {
 	}
 	x, y := value.Canonical(sent), value.Canonical(answer)
 	return x == y || a.Type == api.Number && sameFloat(x, y) || sameAmount(x, y) || sameAmount(y, x) || SameQuantity(sent, answer) || sameInstant(sent, answer) || sameAddress(x, y) ||
-		strings.EqualFold(shortColour.ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
+		strings.EqualFold(shortColour().ReplaceAllString(sent, "$1$1$2$2$3$3"), strings.TrimPrefix(answer, "#")) ||
 		!a.Has(api.Ordered) && sameItems(sent, answer)
 }
 
@@ -73,7 +73,7 @@ func sameFloat(x, y string) bool {
 // SameQuantity allows for a number in another unit: 1024Mi and 1Gi, or 0.5 and 500m.
 func SameQuantity(x, y string) bool {
 	amount := func(text string) *big.Rat {
-		parts := quantity.FindStringSubmatch(text)
+		parts := quantity().FindStringSubmatch(text)
 		if parts == nil {
 			return nil
 		}

@@ -1,11 +1,11 @@
 package reconcile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 	"terraform-provider-template/internal/runtime/wire"
 )
@@ -13,7 +13,7 @@ import (
 // namingFields are the inputs, besides keys, from which servers derive slugs, URLs and full names.
 var namingFields = []string{"name", "slug", "title", "path", "username"}
 
-var separators = regexp.MustCompile(`[^\p{L}\p{N}]+`)
+var separators = lazy.Regexp(`[^\p{L}\p{N}]+`)
 
 // markUnknown makes unknown the outputs that an update will move. All others keep their
 // value, because an unknown that feeds another resource's path would replace that resource.
@@ -111,5 +111,5 @@ func KeySource(r *api.Resource, key string, planned, prior value.Object) string 
 }
 
 func words(text string) string {
-	return separators.ReplaceAllString(" "+strings.ToLower(text)+" ", " ")
+	return separators().ReplaceAllString(" "+strings.ToLower(text)+" ", " ")
 }

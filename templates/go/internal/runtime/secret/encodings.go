@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -62,21 +63,21 @@ type view struct {
 // escapes are the encodings that work a character at a time. Encoders differ in which characters they leave alone.
 var escapes = []struct {
 	sign   string
-	escape *regexp.Regexp
+	escape func() *regexp.Regexp
 	undo   func(string) string
 }{
-	{"%", regexp.MustCompile(`%[0-9A-Fa-f]{2}`), func(escape string) string {
+	{"%", lazy.Regexp(`%[0-9A-Fa-f]{2}`), func(escape string) string {
 		plain, _ := url.PathUnescape(escape)
 		return plain
 	}},
-	{`\`, regexp.MustCompile(`\\u[dD][89abAB][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}|\\x[0-9A-Fa-f]{2}|\\["'\\/bfnrt]`), func(escape string) string {
+	{`\`, lazy.Regexp(`\\u[dD][89abAB][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}|\\x[0-9A-Fa-f]{2}|\\["'\\/bfnrt]`), func(escape string) string {
 		var plain string
 		if json.Unmarshal([]byte(`"`+escape+`"`), &plain) != nil {
 			plain, _ = strconv.Unquote(`"` + strings.Replace(escape, `\'`, `'`, 1) + `"`)
 		}
 		return plain
 	}},
-	{"&", regexp.MustCompile(`&#?\w{2,8};`), html.UnescapeString},
+	{"&", lazy.Regexp(`&#?\w{2,8};`), html.UnescapeString},
 }
 
 var urlAlphabet = strings.NewReplacer("-", "+", "_", "/")
@@ -87,7 +88,7 @@ func viewsOf(text string) []view {
 		if !strings.Contains(text, encoding.sign) {
 			continue
 		}
-		if matches := encoding.escape.FindAllStringIndex(text, -1); len(matches) > 0 {
+		if matches := encoding.escape().FindAllStringIndex(text, -1); len(matches) > 0 {
 			views = append(views, unescaped(text, matches, encoding.undo))
 		}
 	}

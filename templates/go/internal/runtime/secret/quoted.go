@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -43,8 +43,8 @@ func NameValues(message string, sent any) string {
 }
 
 var (
-	messageWord = regexp.MustCompile(`[\pL\pN_]+`)
-	plainWord   = regexp.MustCompile(`^(\pL\p{Ll}{0,14}|\pN{1,4})$`)
+	messageWord = lazy.Regexp(`[\pL\pN_]+`)
+	plainWord   = lazy.Regexp(`^(\pL\p{Ll}{0,14}|\pN{1,4})$`)
 )
 
 // WithoutQuotes puts <file> in the place of what a message shares with a file.
@@ -52,7 +52,7 @@ var (
 func WithoutQuotes(message string, content []byte) string {
 	has := func(from, to int) bool { return bytes.Contains(content, []byte(message[from:to])) }
 	var spans []span
-	words := messageWord.FindAllStringIndex(message, -1)
+	words := messageWord().FindAllStringIndex(message, -1)
 	for i, word := range words {
 		from, to := word[0], word[1]
 		isQuoted := from > 0 && strings.ContainsRune("\"'`", rune(message[from-1]))
@@ -60,7 +60,7 @@ func WithoutQuotes(message string, content []byte) string {
 		case !has(from, to):
 		case i > 0 && has(words[i-1][0], to):
 			spans = append(spans, span{words[i-1][0], to})
-		case to-from >= wordLength && (isQuoted || !plainWord.MatchString(message[from:to])):
+		case to-from >= wordLength && (isQuoted || !plainWord().MatchString(message[from:to])):
 			spans = append(spans, span{from, to})
 		}
 	}

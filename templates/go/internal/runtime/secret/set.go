@@ -2,10 +2,11 @@ package secret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"terraform-provider-template/internal/runtime/lazy"
 )
 
 const (
@@ -95,11 +96,11 @@ func (s *Set) ReplaceDistinct(text, mark string) string {
 	return replace(text, s.find(text, false, maxDecodings), mark)
 }
 
-var commonText = regexp.MustCompile(`^[A-Za-z]{1,15}([ _][A-Za-z]{1,15}){0,2}$`)
+var commonText = lazy.Regexp(`^[A-Za-z]{1,15}([ _][A-Za-z]{1,15}){0,2}$`)
 
 // IsCommon reports whether a text could be part of any sentence: it is short, or a word or a few.
 func IsCommon(text string) bool {
-	return len(text) < DistinctLength || commonText.MatchString(text)
+	return len(text) < DistinctLength || commonText().MatchString(text)
 }
 
 // span is a part of a text, in bytes.

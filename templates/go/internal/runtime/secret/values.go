@@ -2,18 +2,18 @@ package secret
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 var (
-	switchName = regexp.MustCompile(`(^|_)(use|allow|enable|require|store|include|is|has|bound)_`)
+	switchName = lazy.Regexp(`(^|_)(use|allow|enable|require|store|include|is|has|bound)_`)
 	// A password stands in the user's part of an address, or as one of the settings of a connection.
-	passwordPlace = regexp.MustCompile(`(?i)://[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?(?:"([^"]+)"|'([^']+)'|([^\s;&"']+))`)
+	passwordPlace = lazy.Regexp(`(?i)://[^\s:/@"]*:([^\s/"]+)@|(?:^|[\s;?&])(?:password|pwd|accountkey|sharedaccesskey) ?= ?(?:"([^"]+)"|'([^']+)'|([^\s;&"']+))`)
 	// A template names a password and holds none.
-	placeholder = regexp.MustCompile(`^(\$?\{.*\}|<.*>|\[.*\]|\$[A-Z_]+|[*•]+)$`)
+	placeholder = lazy.Regexp(`^(\$?\{.*\}|<.*>|\[.*\]|\$[A-Z_]+|[*•]+)$`)
 )
 
 // Under is what the name over a value says of it.
@@ -44,9 +44,9 @@ func (u Under) IsSecret(v any) bool {
 	case string:
 		return v != "" && !strings.EqualFold(v, "true") && !strings.EqualFold(v, "false")
 	case json.Number:
-		return len(v) >= wordLength && passwordName.MatchString(Words(u.name))
+		return len(v) >= wordLength && passwordName().MatchString(Words(u.name))
 	}
-	return value.IsUnknown(v) && IsName(u.name) && !switchName.MatchString(Words(u.name))
+	return value.IsUnknown(v) && IsName(u.name) && !switchName().MatchString(Words(u.name))
 }
 
 // IsIn reports whether a text holds a secret, whatever its name: it is a connection string with
@@ -86,9 +86,9 @@ func passwordsIn(text string) []span {
 		return nil
 	}
 	var found []span
-	for _, match := range passwordPlace.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range passwordPlace().FindAllStringSubmatchIndex(text, -1) {
 		for group := 2; group < len(match); group += 2 {
-			if from, to := match[group], match[group+1]; from >= 0 && !placeholder.MatchString(text[from:to]) && text[from:to] != Cut {
+			if from, to := match[group], match[group+1]; from >= 0 && !placeholder().MatchString(text[from:to]) && text[from:to] != Cut {
 				found = append(found, span{from, to})
 			}
 		}

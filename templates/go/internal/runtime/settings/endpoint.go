@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/transport"
 )
 
-var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
+var placeholder = lazy.Regexp(`\{[\w.-]+\}`)
 
 // endpoint gives the base URL, or "" after reporting a fault.
 func (v *values) endpoint() string { return v.baseURL("endpoint", v.decl.Endpoint) }
@@ -52,7 +52,7 @@ func (v *values) baseURL(name, fallback string) string {
 // expand fills in the server variables of the named URL.
 func (v *values) expand(name, template string) (expanded string, ok bool) {
 	ok = true
-	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
+	return placeholder().ReplaceAllStringFunc(template, func(match string) string {
 		at := slices.IndexFunc(v.decl.Variables, func(variable api.Setting) bool {
 			return match == "{"+wireName(variable)+"}" || match == "{"+variable.Name+"}"
 		})

@@ -3,8 +3,6 @@ package tfvalue
 import (
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -15,23 +13,6 @@ import (
 // knows it by: an object may be a list of one, and a list of blocks is empty where an attribute would be null.
 
 const ofOne = api.ListOfOne | api.SetOfOne
-
-// Body builds a schema of any kind in which some attributes are nested blocks.
-func Body[Attribute, Block any](declared []api.Attribute, owner string) (map[string]Attribute, map[string]Block) {
-	if isReshaped(declared) {
-		declared = api.Changed(declared, reshape)
-	}
-	attributes, blocks := body(declared, owner)
-	return as[Attribute](attributes), as[Block](blocks)
-}
-
-func as[Kind, Built any](built map[string]Built) map[string]Kind {
-	converted := make(map[string]Kind, len(built))
-	for name, one := range built {
-		converted[name] = any(one).(Kind)
-	}
-	return converted
-}
 
 func isReshaped(attributes []api.Attribute) bool {
 	return slices.ContainsFunc(attributes, func(a api.Attribute) bool {
@@ -49,61 +30,6 @@ func reshape(a *api.Attribute) {
 	}
 	if a.Has(api.SetOfOne) {
 		a.Type = api.Set
-	}
-}
-
-func isBlock(a api.Attribute) bool { return a.Has(api.Block) && a.IsInput() }
-
-func body(declared []api.Attribute, owner string) (map[string]schema.Attribute, map[string]schema.Block) {
-	blocks := map[string]schema.Block{}
-	for _, a := range declared {
-		if isBlock(a) {
-			blocks[a.Name] = block(&a, owner)
-		}
-	}
-	return fields(slices.DeleteFunc(slices.Clone(declared), isBlock), false, owner), blocks
-}
-
-func block(a *api.Attribute, owner string) schema.Block {
-	inner := slices.Clone(a.Fields())
-	for i := range inner {
-		// A block cannot be sensitive, so its fields are.
-		inner[i].Is |= a.Is & api.Sensitive
-		// The framework would ask for the required fields of a single block that is absent. Limit requires them again.
-		if a.Type == api.Object && inner[i].Has(api.Required) {
-			inner[i].Is = inner[i].Is&^api.Required | api.Optional | api.NeverRead
-		}
-	}
-	attributes, blocks := body(inner, a.AsOwner())
-	object, doc := schema.NestedBlockObject{Attributes: attributes, Blocks: blocks}, a.Description(owner)
-	switch a.Type {
-	case api.Set:
-		return schema.SetNestedBlock{NestedObject: object, MarkdownDescription: doc, DeprecationMessage: a.Deprecated}
-	case api.List:
-		return schema.ListNestedBlock{NestedObject: object, MarkdownDescription: doc, DeprecationMessage: a.Deprecated}
-	}
-	return schema.SingleNestedBlock{Attributes: attributes, Blocks: blocks, MarkdownDescription: doc, DeprecationMessage: a.Deprecated}
-}
-
-// Limit says how many of each block there may be, which the protocol can tell Terraform and the framework cannot.
-func Limit(served *tfprotov6.SchemaBlock, declared []api.Attribute) {
-	for _, nested := range served.BlockTypes {
-		a := api.Find(declared, nested.TypeName)
-		if a == nil {
-			continue
-		}
-		if a.Has(api.Required) {
-			nested.MinItems = 1
-		}
-		if a.Has(ofOne) || a.Type == api.Object && a.Has(api.Required) {
-			nested.MaxItems = 1
-		}
-		for _, field := range nested.Block.Attributes {
-			if api.Find(a.Fields(), field.Name).Has(api.Required) {
-				field.Required, field.Optional = true, false
-			}
-		}
-		Limit(nested.Block, a.Fields())
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -22,18 +23,18 @@ const (
 // These are matched against lower-case words with single spaces between them.
 var (
 	// A state alone, as in "cannot leave in_progress", may be a ticket's.
-	saysBusy = regexp.MustCompile(`\b(` + work + `( \w+){0,6} (is|are)( already| currently| still)? ` + underWay + `|` +
+	saysBusy = lazy.Regexp(`\b(` + work + `( \w+){0,6} (is|are)( already| currently| still)? ` + underWay + `|` +
 		work + `( already| currently| still)? ` + underWay + `|(pending|ongoing|running|in progress|conflicting) (operation|action|job|task|event)s?|` +
 		`(another|other) operations?|operation conflict|busy|being (created|provisioned|updated|modified|processed|deleted)|` +
 		`is (currently|still) (creating|provisioning|updating|processing))\b`)
-	saysLater  = regexp.MustCompile(`\b(try again|retry)( \w+){0,2} (later|shortly|in a)\b`)
-	saysExists = regexp.MustCompile(`\b(exists|already (exist|taken|in use|been taken)|duplicate)\b`)
+	saysLater  = lazy.Regexp(`\b(try again|retry)( \w+){0,2} (later|shortly|in a)\b`)
+	saysExists = lazy.Regexp(`\b(exists|already (exist|taken|in use|been taken)|duplicate)\b`)
 	// No wait makes an old version the current one.
-	saysStale  = regexp.MustCompile(`\b(etag|version|revision|stale|changed|changes|modified)\b`)
-	saysLocked = regexp.MustCompile(`^((the |this )?(\w+ )?(is )?locked)?$`)
+	saysStale  = lazy.Regexp(`\b(etag|version|revision|stale|changed|changes|modified)\b`)
+	saysLocked = lazy.Regexp(`^((the |this )?(\w+ )?(is )?locked)?$`)
 
-	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
-	nonWord   = regexp.MustCompile(`[^a-z0-9]+`)
+	wordStart = lazy.Regexp(`([a-z])([A-Z])`)
+	nonWord   = lazy.Regexp(`[^a-z0-9]+`)
 )
 
 // phrases returns each text in a refusal's body, codes such as AnotherOperationInProgress included, as plain words.
@@ -48,8 +49,8 @@ func (a *answer) phrases() []string {
 	var phrases []string
 	value.Leaves(document, func(leaf any) {
 		if text, ok := leaf.(string); ok {
-			text = strings.ToLower(wordStart.ReplaceAllString(text, "$1 $2"))
-			phrases = append(phrases, strings.TrimSpace(nonWord.ReplaceAllString(text, " ")))
+			text = strings.ToLower(wordStart().ReplaceAllString(text, "$1 $2"))
+			phrases = append(phrases, strings.TrimSpace(nonWord().ReplaceAllString(text, " ")))
 		}
 	})
 	return phrases
@@ -62,12 +63,12 @@ func (a *answer) busy() bool {
 	}
 	phrases := a.phrases()
 	says := func(pattern *regexp.Regexp) bool { return slices.ContainsFunc(phrases, pattern.MatchString) }
-	return !says(saysExists) && (says(saysBusy) || (a.postponed() || says(saysLater)) && !says(saysStale))
+	return !says(saysExists()) && (says(saysBusy()) || (a.postponed() || says(saysLater())) && !says(saysStale()))
 }
 
 // locked reports whether a 423 says no more than its status does.
 func (a *answer) locked() bool {
-	return a.status == http.StatusLocked && !slices.ContainsFunc(a.phrases(), func(phrase string) bool { return !saysLocked.MatchString(phrase) })
+	return a.status == http.StatusLocked && !slices.ContainsFunc(a.phrases(), func(phrase string) bool { return !saysLocked().MatchString(phrase) })
 }
 
 // IsBusy reports whether a request was last refused because another operation is in progress.

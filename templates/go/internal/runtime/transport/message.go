@@ -6,12 +6,12 @@ import (
 	"html"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
@@ -31,10 +31,10 @@ var (
 )
 
 var (
-	htmlHidden = regexp.MustCompile(`(?is)<(?:script|style)\b.*?(?:</(?:script|style)>|$)|<!--.*?-->`)
-	htmlTitle  = regexp.MustCompile(`(?is)<title[^>]*>(.*?)</title>`)
-	xmlElement = regexp.MustCompile(`(<[\w:.-]+)([^<>]*>)([^<]+)`)
-	anyTag     = regexp.MustCompile(`<[^>]*>?`)
+	htmlHidden = lazy.Regexp(`(?is)<(?:script|style)\b.*?(?:</(?:script|style)>|$)|<!--.*?-->`)
+	htmlTitle  = lazy.Regexp(`(?is)<title[^>]*>(.*?)</title>`)
+	xmlElement = lazy.Regexp(`(<[\w:.-]+)([^<>]*>)([^<]+)`)
+	anyTag     = lazy.Regexp(`<[^>]*>?`)
 )
 
 // explain gives the server's message in an error's body, and that body without its secrets.
@@ -60,7 +60,7 @@ func (r redactor) explain(header http.Header, body []byte) (message string, reda
 	}
 	text := r.text(string(body))
 	if looksLikeMarkup(body) {
-		text = r.text(reduceMarkup(maskPairs(text, xmlElement, r.hides, mask)))
+		text = r.text(reduceMarkup(maskPairs(text, xmlElement(), r.hides, mask)))
 	}
 	return oneLine(text), []byte(text)
 }
@@ -151,11 +151,11 @@ func looksLikeMarkup(body []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(
 // reduceMarkup keeps a page's title, unless its whole text is short.
 func reduceMarkup(page string) string {
 	plain := func(markup string) string {
-		return strings.Join(strings.Fields(html.UnescapeString(anyTag.ReplaceAllString(markup, " "))), " ")
+		return strings.Join(strings.Fields(html.UnescapeString(anyTag().ReplaceAllString(markup, " "))), " ")
 	}
-	page = htmlHidden.ReplaceAllString(page, " ")
-	text := plain(htmlTitle.ReplaceAllString(page, " "))
-	if title := htmlTitle.FindStringSubmatch(page); title != nil && plain(title[1]) != "" && (text == "" || len(text) > 200) {
+	page = htmlHidden().ReplaceAllString(page, " ")
+	text := plain(htmlTitle().ReplaceAllString(page, " "))
+	if title := htmlTitle().FindStringSubmatch(page); title != nil && plain(title[1]) != "" && (text == "" || len(text) > 200) {
 		return plain(title[1])
 	}
 	return text

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/secret"
 )
 
@@ -140,14 +141,14 @@ func (r redactor) document(value any, hidden bool) any {
 }
 
 var (
-	userinfo    = regexp.MustCompile(`(://)[^/\s@"]+@`)
-	barePair    = regexp.MustCompile(`([\w.%\[\]-]+)(=)([^\s&;,"'<>?]+)`)
-	quotedPair  = regexp.MustCompile(`([\w.-]+)(["']\s*(?::|=>)\s*|=)("(?:[^"\\]|\\.)*"?|'[^']*'?)`)
-	proseFormat = regexp.MustCompile(`^\pL{1,20}(?:[ ,.:;'()-]+(?:\pL{1,20}|\d{1,4}))+[.!)]?$`)
+	userinfo    = lazy.Regexp(`(://)[^/\s@"]+@`)
+	barePair    = lazy.Regexp(`([\w.%\[\]-]+)(=)([^\s&;,"'<>?]+)`)
+	quotedPair  = lazy.Regexp(`([\w.-]+)(["']\s*(?::|=>)\s*|=)("(?:[^"\\]|\\.)*"?|'[^']*'?)`)
+	proseFormat = lazy.Regexp(`^\pL{1,20}(?:[ ,.:;'()-]+(?:\pL{1,20}|\d{1,4}))+[.!)]?$`)
 )
 
 func isProse(text string) bool {
-	return text == "required" || text == "invalid" || strings.Contains(text, " ") && proseFormat.MatchString(text)
+	return text == "required" || text == "invalid" || strings.Contains(text, " ") && proseFormat().MatchString(text)
 }
 
 // text redacts the server's words.
@@ -164,9 +165,9 @@ func (r redactor) pairs(text string) string {
 	if !strings.ContainsAny(text, `="'@`) {
 		return text
 	}
-	text = userinfo.ReplaceAllString(text, "${1}"+mask+"@")
-	text = maskPairs(text, quotedPair, r.hides, `"`+mask+`"`)
-	return maskPairs(text, barePair, r.hidesParameter, mask)
+	text = userinfo().ReplaceAllString(text, "${1}"+mask+"@")
+	text = maskPairs(text, quotedPair(), r.hides, `"`+mask+`"`)
+	return maskPairs(text, barePair(), r.hidesParameter, mask)
 }
 
 func maskPairs(text string, pair *regexp.Regexp, hides func(name string) bool, replacement string) string {

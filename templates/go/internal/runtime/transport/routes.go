@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/lazy"
 )
 
 // Server is a base URL beside the endpoint.
@@ -21,7 +22,7 @@ type Server struct {
 	Unusable string
 }
 
-var placeholder = regexp.MustCompile(`\{\+?[^{}]*\}`)
+var placeholder = lazy.Regexp(`\{\+?[^{}]*\}`)
 
 func parseServers(servers map[string]Server) (map[string]*url.URL, error) {
 	parsed := map[string]*url.URL{}
@@ -74,14 +75,14 @@ func (c *Client) routeOf(request Request) api.Route {
 
 // routeByTemplate also finds the call of a handwritten declaration, whose attributes may have other names.
 func (c *Client) routeByTemplate(method, template string, fallback api.Route) api.Route {
-	shape := placeholder.ReplaceAllString(template, "{}")
+	shape := placeholder().ReplaceAllString(template, "{}")
 	for _, route := range c.options.Routes {
 		if route.Method == method && route.Path == template {
 			return route
 		}
 	}
 	for _, route := range c.options.Routes {
-		if route.Method == method && placeholder.ReplaceAllString(route.Path, "{}") == shape {
+		if route.Method == method && placeholder().ReplaceAllString(route.Path, "{}") == shape {
 			return route
 		}
 	}
@@ -102,9 +103,9 @@ func (c *Client) routeByPath(method, path string, among func(api.Route) bool, fa
 }
 
 func pattern(template string) *regexp.Regexp {
-	names := placeholder.FindAllString(template, -1)
+	names := placeholder().FindAllString(template, -1)
 	var source strings.Builder
-	for i, fixed := range placeholder.Split(template, -1) {
+	for i, fixed := range placeholder().Split(template, -1) {
 		source.WriteString(regexp.QuoteMeta(fixed))
 		if i < len(names) && strings.HasPrefix(names[i], "{+") {
 			source.WriteString(".+")

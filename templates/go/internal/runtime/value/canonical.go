@@ -5,17 +5,18 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"terraform-provider-template/internal/runtime/lazy"
 )
 
 var (
-	uuid         = regexp.MustCompile(`^\{?([0-9a-f]{8})-([0-9a-f]{4})-([0-9a-f]{4})-([0-9a-f]{4})-([0-9a-f]{12})\}?$`)
-	isoDuration  = regexp.MustCompile(`^p(\d+w)?(\d+d)?(?:t(\d+h)?(\d+m)?([\d.]+s)?)?$`)
-	clock        = regexp.MustCompile(`^(\d+):(\d\d)(?::(\d\d))?$`)
-	durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?)([a-zµ]+)`)
+	uuid         = lazy.Regexp(`^\{?([0-9a-f]{8})-([0-9a-f]{4})-([0-9a-f]{4})-([0-9a-f]{4})-([0-9a-f]{12})\}?$`)
+	isoDuration  = lazy.Regexp(`^p(\d+w)?(\d+d)?(?:t(\d+h)?(\d+m)?([\d.]+s)?)?$`)
+	clock        = lazy.Regexp(`^(\d+):(\d\d)(?::(\d\d))?$`)
+	durationPart = lazy.Regexp(`^(\d+(?:\.\d+)?)([a-zµ]+)`)
 
 	timeLayouts  = []string{time.DateOnly, "2006-01-02T15:04Z07:00", "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 MST", time.RFC1123}
 	defaultPorts = map[string]string{"http": "80", "https": "443", "ws": "80", "wss": "443", "ftp": "21", "ssh": "22", "ldap": "389", "ldaps": "636"}
@@ -76,14 +77,14 @@ func anyTime(text string) (time.Time, bool) {
 
 // Duration reads a length of time in lower case and without spaces: 90m, 1h30m0s, 2days, pt1h30m or 01:30:00.
 func Duration(text string) (time.Duration, bool) {
-	if parts := isoDuration.FindStringSubmatch(text); parts != nil {
+	if parts := isoDuration().FindStringSubmatch(text); parts != nil {
 		text = strings.Join(parts[1:], "")
-	} else if parts := clock.FindStringSubmatch(text); parts != nil {
+	} else if parts := clock().FindStringSubmatch(text); parts != nil {
 		text = parts[1] + "h" + parts[2] + "m0" + parts[3] + "s"
 	}
 	var total time.Duration
 	for rest := text; rest != ""; {
-		part := durationPart.FindStringSubmatch(rest)
+		part := durationPart().FindStringSubmatch(rest)
 		if part == nil {
 			return 0, false
 		}
@@ -119,7 +120,7 @@ func canonicalAddress(text string) (string, bool) {
 	if hardware, err := net.ParseMAC(text); err == nil {
 		return hardware.String(), true
 	}
-	if parts := uuid.FindStringSubmatch(text); parts != nil {
+	if parts := uuid().FindStringSubmatch(text); parts != nil {
 		return strings.Join(parts[1:], ""), true
 	}
 	return "", false

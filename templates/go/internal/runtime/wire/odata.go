@@ -2,14 +2,14 @@ package wire
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
 // bareLiteral matches the keys that OData writes without quotes: a number, a GUID, a date or a time.
-var bareLiteral = regexp.MustCompile(`^(-?\d+(\.\d+)?|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-][\d:]+))?)$`)
+var bareLiteral = lazy.Regexp(`^(-?\d+(\.\d+)?|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-][\d:]+))?)$`)
 
 // keyPlace is where a placeholder stands in a path, as far as OData cares.
 type keyPlace int
@@ -47,7 +47,7 @@ func (p keyPlace) escape(v any) (string, bool) {
 	switch {
 	case p == quoted:
 		return escapeKey(strings.ReplaceAll(text, "'", "''")), true
-	case p == alone && isText && !bareLiteral.MatchString(text):
+	case p == alone && isText && !bareLiteral().MatchString(text):
 		return "'" + escapeKey(strings.ReplaceAll(text, "'", "''")) + "'", true
 	}
 	return url.PathEscape(text), p != named || !strings.ContainsAny(text, "',()=")

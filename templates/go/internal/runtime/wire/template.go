@@ -7,15 +7,16 @@ import (
 	"regexp"
 	"strings"
 
+	"terraform-provider-template/internal/runtime/lazy"
 	"terraform-provider-template/internal/runtime/value"
 )
 
-var placeholder = regexp.MustCompile(`\{(\+?)([^{}]+)\}`)
+var placeholder = lazy.Regexp(`\{(\+?)([^{}]+)\}`)
 
 // Placeholders returns the names in a template, in order.
 func Placeholders(template string) []string {
 	var names []string
-	for _, found := range placeholder.FindAllStringSubmatch(template, -1) {
+	for _, found := range placeholder().FindAllStringSubmatch(template, -1) {
 		names = append(names, found[2])
 	}
 	return names
@@ -23,7 +24,7 @@ func Placeholders(template string) []string {
 
 // Fill puts values into a template as they are.
 func Fill(template string, values value.Object) string {
-	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
+	return placeholder().ReplaceAllStringFunc(template, func(found string) string {
 		return value.Text(values[strings.Trim(found, "{+}")])
 	})
 }
@@ -32,7 +33,7 @@ func Fill(template string, values value.Object) string {
 func Expand(template string, values value.Object) (string, error) {
 	var path strings.Builder
 	end := 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(template, -1) {
 		path.WriteString(template[end:at[0]])
 		end = at[1]
 		name, spans := template[at[4]:at[5]], at[3] > at[2]
@@ -94,7 +95,7 @@ func MatchPath(template, path string) (map[string]string, bool) {
 		return nil, false
 	}
 	raw := maps.Clone(values)
-	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(template, -1) {
 		name := template[at[4]:at[5]]
 		text, err := url.PathUnescape(raw[name])
 		if err != nil {
@@ -108,7 +109,7 @@ func MatchPath(template, path string) (map[string]string, bool) {
 func match(anchor, template, text string) (map[string]string, bool) {
 	var pattern strings.Builder
 	end := 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(template, -1) {
 		pattern.WriteString(fixedPattern(template[end:at[0]]))
 		if at[3] > at[2] {
 			pattern.WriteString(`(.+)`)

@@ -1,9 +1,8 @@
 // The settings that give a provider the names and the schema that an earlier one had.
 import { z } from "zod";
 import { moveSourceSchema } from "./moving-settings.js";
+import { flag, name, setting } from "./setting.js";
 
-const flag = z.boolean();
-const name = z.string().regex(/^[a-z_][a-z0-9_]*$/, "must be lower case letters, digits and underscores");
 const dottedPath = z.string().regex(/^[a-z_]\w*(\.[a-z_]\w*)*$/, "must be a dotted path of names in Terraform");
 
 const isType = (text: string): boolean => {
@@ -15,13 +14,21 @@ const type = z.string().refine(isType, "must be string, number, bool, dynamic, o
 export const blockSchema = z.union([z.enum(["list", "set", "single"]), z.literal(false)]);
 
 export const localAttributeSchema = z.strictObject({
-  type: type.describe("string, number, bool, dynamic, object, list(T), set(T) or map(T)."),
-  block: blockSchema.optional().describe("Makes it a nested block, as for a field."),
-  required: flag.optional().describe("Whether it must be configured."),
-  output: flag.optional().describe("Whether it is never configured."),
-  sensitive: flag.optional().describe("Whether it is hidden in plans, logs and errors."),
-  description: z.string().optional().describe("Its text in the docs."),
-  deprecated: z.string().optional().describe("The warning shown when it is used."),
+  type: setting(
+    type,
+    "Its type: `string`, `number`, `bool`, `dynamic`, `object`, `list(T)`, `set(T)` or `map(T)`.",
+    "list(string)",
+  ),
+  block: setting(blockSchema.optional(), "Makes it a nested block in place of a nested attribute.", "list"),
+  required: setting(flag.optional(), "Makes it required.", true),
+  output: setting(flag.optional(), "Makes it read-only, for a hook to set.", true),
+  sensitive: setting(flag.optional(), "Hides its value in plans, logs and errors.", true),
+  description: setting(z.string().optional(), "Its description in the docs.", "Whether to wait for the first backup."),
+  deprecated: setting(
+    z.string().optional(),
+    "Deprecates it. Those who set it see this warning.",
+    "This has no effect any more.",
+  ),
 });
 
 export type LocalAttribute = z.output<typeof localAttributeSchema>;
@@ -33,47 +40,71 @@ const localAttributes = z.record(
 );
 
 export const faceOptions = {
-  aliases: z.array(name).describe("Further names in Terraform, each for the very same type."),
-  schema_version: z
-    .int()
-    .min(0)
-    .describe("The schema version of the provider that this one takes over from, whose state it then reads."),
-  identity: z
-    .strictObject({
-      version: z.int().min(0).describe("Its version."),
-      attributes: z.record(name, z.enum(["string", "number", "bool"])).describe("Its attributes, with their types."),
-    })
-    .describe("The resource identity that the earlier provider stored."),
-  moved_from: z.array(moveSourceSchema).describe("The types of other providers from which it takes moved blocks."),
-  local_attributes: localAttributes.describe(
-    "Attributes that the API knows nothing of, for hooks to act on, by dotted path in Terraform.",
+  aliases: setting(z.array(name), "More names for the same type in Terraform. They give no warning.", ["gizmo"]),
+  schema_version: setting(
+    z.int().min(0),
+    "The schema version that this type had in the provider that you take over from, so that its state can be read.",
+    2,
   ),
-  data_source: z
-    .strictObject({
-      name: name.describe("Its name in Terraform, where that is not the resource's."),
-      local_attributes: localAttributes.describe("Attributes that the API knows nothing of."),
-    })
-    .partial()
-    .describe("Settings of the data source that reads one of its objects."),
+  identity: setting(
+    z.strictObject({
+      version: setting(z.int().min(0), "The version of that identity's schema.", 1),
+      attributes: setting(
+        z.record(name, z.enum(["string", "number", "bool"])),
+        "The attributes of that identity, with their types.",
+        { name: "string" },
+      ),
+    }),
+    "The resource identity that the provider that you take over from has stored.",
+    { version: 0, attributes: { id: "string" } },
+  ),
+  moved_from: setting(
+    z.array(moveSourceSchema),
+    "The resource types of other providers that users can move to this one with a `moved` block.",
+    [{ provider: "acme/legacy", type: "legacy_widget" }],
+  ),
+  local_attributes: setting(
+    localAttributes,
+    "Attributes that are kept in the state and never sent to the API, for hooks to act on. Each key is the attribute's path in Terraform.",
+    { wait_for_backup: "bool" },
+  ),
+  data_source: setting(
+    z
+      .strictObject({
+        name: setting(name, "The data source's name, if it is not to be the resource's.", "widget_info"),
+        local_attributes: setting(localAttributes, "Attributes of the data source that are never sent to the API.", {
+          most_recent: "bool",
+        }),
+      })
+      .partial(),
+    "Settings for the data source that reads one object of this resource.",
+    { name: "widget_info" },
+  ),
 };
 
 const renamedArgument = z.strictObject({
-  name: name.optional().describe("Its further name in the provider block."),
-  env: z
-    .array(z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable"))
-    .optional()
-    .describe("Further environment variables that set it."),
+  name: setting(name.optional(), "Another name for the argument in the provider block.", "host"),
+  env: setting(
+    z.array(z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable")).optional(),
+    "More environment variables that set the argument.",
+    ["ACME_HOST"],
+  ),
 });
 
 export const providerFaceOptions = {
-  arguments: z
-    .record(
-      name,
-      z.union([name.transform((one): z.output<typeof renamedArgument> => ({ name: one })), renamedArgument]),
-    )
-    .optional()
-    .describe("Further names for the provider block's arguments. To name insecure adds that argument."),
-  local_arguments: localAttributes
-    .optional()
-    .describe("Further arguments of the provider block, for hooks to act on, by dotted path."),
+  arguments: setting(
+    z
+      .record(
+        name,
+        z.union([name.transform((one): z.output<typeof renamedArgument> => ({ name: one })), renamedArgument]),
+      )
+      .optional(),
+    "Other names for the provider's arguments, which keep their own names too. The argument `insecure` exists only if it is listed here.",
+    { endpoint: "host" },
+  ),
+  local_arguments: setting(
+    localAttributes.optional(),
+    "More arguments for the provider block, for a `Configure` hook to act on. Each key is the argument's path.",
+    { token_command: "string" },
+  ),
 };

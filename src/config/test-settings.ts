@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { setting } from "./setting.js";
 
 const values = z.record(z.string(), z.json());
 
@@ -11,17 +12,25 @@ export type GeneratedKind = z.output<typeof generatedSchema>["$generate"];
 
 export const testSchema = z
   .strictObject({
-    values: values.describe(
-      "Values to create it with, by attribute. {prefix} in a string is the run's random prefix, and null leaves the attribute out. {$from: RESOURCE.ATTRIBUTE} refers to another object, and {$generate: KIND} is a key or a certificate.",
+    values: setting(
+      values,
+      "The values to create the object with, by attribute. Null leaves an attribute out, and `{prefix}` in a string is the run's random prefix. `{ $from: RESOURCE.ATTRIBUTE }` refers to another object, and `{ $generate: KIND }` makes a key or a certificate.",
+      { name: "{prefix}-web", team: { $from: "team.name" } },
     ),
-    extras: values.describe(
-      "More values to create it with, which are left out when another test makes it as a parent.",
+    extras: setting(
+      values,
+      "More values to create it with in its own test. They are left out when another test creates it as a parent.",
+      { region: "eu" },
     ),
-    updates: values.describe("Values to update it to, by attribute. Null leaves the attribute as it was created."),
-    parents: z
-      .record(z.string(), values)
-      .describe("Values for the objects that its test makes first, by resource and attribute."),
-    skip: z.string().describe("The reason not to test it."),
+    updates: setting(values, "The values to update it to, by attribute. Null leaves an attribute as it was created.", {
+      size: 20,
+    }),
+    parents: setting(
+      z.record(z.string(), values),
+      "Values for the parents that its test creates first, by resource and attribute.",
+      { project: { widgets_enabled: true } },
+    ),
+    skip: setting(z.string(), "Skips its test, for this reason.", "It costs money."),
   })
   .partial();
 

@@ -13,12 +13,15 @@ export type {
   Generated,
   Interviewer,
   Offered,
+  Place,
   Progress,
   QuestionPlace,
   RunOptions,
   SpecOptions,
+  Ticks,
   ToolOptions,
 } from "./commands/options.js";
+export { GoBack } from "./commands/options.js";
 export { type ProbeOptions, probe } from "./commands/probe.js";
 export { OpenQuestionsError } from "./commands/questions.js";
 export { type Release, type ReleaseOptions, release } from "./commands/release.js";

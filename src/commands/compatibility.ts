@@ -9,7 +9,7 @@ import { ExitCode, TfsmithError } from "../shared/errors.js";
 import { readProjectFile, usersFiles } from "../write/index.js";
 import { configOf, type Draft, draftModel } from "./draft.js";
 import { foundInFiles } from "./earlier-project.js";
-import type { RunOptions } from "./options.js";
+import { type RunOptions, unlessBack } from "./options.js";
 
 /** Regenerating would break the provider's users. */
 export class BreakingChangeError extends TfsmithError {
@@ -78,17 +78,21 @@ export async function checkBreakingChanges(
   let model = start;
   let comparison = compareDraft(draft, model, options.allowBreaking);
   const interviewer = options.yes ? undefined : options.interviewer;
-  for (let number = 1; interviewer && comparison.questions[0]; number++) {
+  const earlier: string[] = [];
+  while (interviewer && comparison.questions[0]) {
     const { questions } = comparison;
-    const answer = await interviewer.question(comparison.questions[0], {
-      number,
-      total: number + questions.length - 1,
-    });
-    const choices = typeof answer === "string" ? questions.map(({ choices: [recommended] }) => recommended) : [answer];
-    draft.text = applySettings(
-      draft.text,
-      choices.flatMap((choice) => choice?.settings ?? []),
-    );
+    const { length } = earlier;
+    const place = { number: length + 1, total: length + questions.length, canGoBack: length > 0 };
+    const answer = await interviewer.question(comparison.questions[0], place).catch(unlessBack);
+    if (answer) {
+      const choices =
+        typeof answer === "string" ? questions.map(({ choices: [recommended] }) => recommended) : [answer];
+      earlier.push(draft.text);
+      draft.text = applySettings(
+        draft.text,
+        choices.flatMap((choice) => choice?.settings ?? []),
+      );
+    } else draft.text = earlier.pop() ?? draft.text;
     model = draftModel(draft);
     comparison = compareDraft(draft, model, options.allowBreaking);
   }

@@ -23,6 +23,7 @@ import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { requireConfigText } from "./project.js";
 import { answerQuestions } from "./questions.js";
+import { serverOf, servingEndpoint, withheldNote, withholdEndpoint } from "./served-from.js";
 import { holdsSecret, locateRecorded, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface GenerateOptions extends RunOptions {
@@ -107,7 +108,7 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
     options.spec === undefined && !given
       ? spec
       : (await openSpec(locateRecorded(dir, config.spec), { overlays: listed, allowExternalRefs })).spec;
-  const draft = {
+  const draft: Draft = {
     dir,
     spec,
     discovery: discover(spec),
@@ -125,5 +126,12 @@ export async function openProject(dir: string, options: GenerateOptions): Promis
     { path: ["publish", "tfsmith"], value: isUpgrade ? ownSource() : undefined },
     { path: ["overlays"], value: recorded?.paths },
   ]);
+  const served = options.spec === undefined ? undefined : servingEndpoint(draft, options.spec);
+  // The copy that is being replaced may be gone.
+  const earlier = served && (await recordedSpec().then(serverOf, () => lock?.release?.schema.endpoint));
+  if (served && earlier !== served) {
+    withholdEndpoint(draft, served, earlier);
+    draft.notes.push(withheldNote(served));
+  }
   return draft;
 }

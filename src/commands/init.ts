@@ -1,14 +1,12 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { OtherObject, OtherRead } from "../decide/configured.js";
 import { newConfigText } from "../decide/index.js";
-import { possibleActions } from "../decide/verbs.js";
 import { discover } from "../discover/index.js";
 import { loadSpec } from "../load/index.js";
 import { isUrl } from "../load/source.js";
-import type { ProviderModel } from "../model/provider-model.js";
 import { InputError } from "../shared/errors.js";
-import { freeName } from "../shared/free-name.js";
 import { readLock } from "../write/index.js";
+import { reopenChecklist } from "./checklists.js";
 import {
   amend,
   configOf,
@@ -21,10 +19,12 @@ import {
 } from "./draft.js";
 import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
 import { requireNewFolder } from "./new-folder.js";
-import type { Generated, Interviewer, Offered, RunOptions } from "./options.js";
+import type { Generated, Interviewer, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
 import { answerQuestions } from "./questions.js";
+import { type Interview, runInterview, setIdentity } from "./screens.js";
+import { servingEndpoint, withheldNote, withholdEndpoint } from "./served-from.js";
 import { locateRecorded, mayHoldSecret, openSpec, recordOverlays, recordSpec } from "./spec-source.js";
 
 export interface InitOptions extends RunOptions, Partial<Identity> {
@@ -43,21 +43,16 @@ export async function init(options: InitOptions): Promise<Generated> {
   // Before the first question if there is one, and else once the spec has proved to be of use.
   let tools: Promise<void> | undefined;
   const requireTools = () => (tools ??= requireBuildTools(options));
-  const draft = await startDraft(options, requireTools, interviewer);
-  let model = draftModel(draft);
+  const { draft, named, served } = await startDraft(options, requireTools, interviewer);
+  const reopened = interviewer && reopenChecklist(draft);
+  const model = draftModel(draft);
   requireResources(model, draft.discovery);
   await requireTools();
 
-  // Once there are answers about resources, an earlier run has been through these screens.
-  if (interviewer && !configOf(draft.dir, draft.text).config.resources) {
-    await askIdentity(draft, options, interviewer);
-    const whole = model;
-    if (!options.only?.length) {
-      await askResources(draft, whole, interviewer);
-      await askReads(draft, draftModel(draft), interviewer);
-    }
-    await askActions(draft, whole, interviewer);
-    model = draftModel(draft);
+  if (served && !interviewer?.endpoint) options.progress?.note(withheldNote(served));
+  if (interviewer) {
+    const interview = { draft, interviewer, given: options, named, served };
+    return finishDraft(draft, await runInterview(interview, model, reopened), options);
   }
   // With nobody to ask, the answers need a file to go in.
   if (!options.yes && model.questions.length > 0) await saveDraft(draft);
@@ -68,7 +63,7 @@ async function startDraft(
   options: InitOptions,
   requireTools: () => Promise<void>,
   interviewer?: Interviewer,
-): Promise<Draft> {
+): Promise<Pick<Interview, "draft" | "named" | "served">> {
   const { headers, overlays = [], only } = options;
   const source = options.spec ?? (await findSource(options, interviewer));
   const inputs = [source, ...overlays];
@@ -90,6 +85,7 @@ async function startDraft(
 
   const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);
   const saved = options.out === undefined ? await requireNewFolder(dir, inputs) : begun;
+  const named = interviewer && asksName ? { namesFolder: options.out === undefined && !existsSync(dir) } : undefined;
   const record = recordSpec(dir, source, loaded);
   const earlier = saved === undefined ? undefined : configOf(dir, saved).config.overlays;
   const { paths: recorded, copies } = recordOverlays(dir, overlays, loaded, overlays.length > 0 ? earlier : []);
@@ -108,13 +104,15 @@ async function startDraft(
     progress: options.progress,
   };
   if (allowExternalRefs) amend(draft, [{ path: ["allow_external_refs"], value: true }]);
+  const served = servingEndpoint(draft, source);
+  if (served) withholdEndpoint(draft, served);
   if (saved === undefined) {
     const specUrl = isUrl(source) && !mayHoldSecret(source) ? source : undefined;
     amend(draft, [
       { path: ["publish", "tfsmith"], value: tfsmith },
       { path: ["publish", "spec_url"], value: specUrl },
     ]);
-    return draft;
+    return { draft, named, served };
   }
 
   options.progress?.note("Taking up the answers in tfsmith.yaml.");
@@ -130,7 +128,7 @@ async function startDraft(
     draft.spec = (await loadSpec(locateRecorded(dir, record.path), { overlays: located, allowExternalRefs })).spec;
     draft.discovery = discover(draft.spec);
   }
-  return draft;
+  return { draft, named, served };
 }
 
 async function findSource({ out }: InitOptions, interviewer?: Interviewer): Promise<string> {
@@ -139,66 +137,4 @@ async function findSource({ out }: InitOptions, interviewer?: Interviewer): Prom
   if (saved !== undefined) return locateRecorded(dir, configOf(dir, saved).config.spec);
   if (interviewer) return interviewer.spec();
   throw new InputError('Name the spec, as in "tfsmith init openapi.yaml". It may be a file, a URL or - for stdin.');
-}
-
-async function askIdentity(draft: Draft, options: InitOptions, interviewer: Interviewer): Promise<void> {
-  for (const part of ["namespace", "module"] as const) {
-    await saveDraft(draft);
-    const suggestion = configOf(draft.dir, draft.text).config.provider[part];
-    setIdentity(draft, { [part]: options[part] ?? (await interviewer.identity(part, suggestion)) });
-  }
-  await saveDraft(draft);
-}
-
-/** A module path that was never chosen follows the name and the namespace. */
-function setIdentity(draft: Draft, chosen: Partial<Identity>): void {
-  const was = configOf(draft.dir, draft.text).config.provider;
-  const ownModule = was.module === identityOf(was.name, was.namespace).module ? undefined : was.module;
-  const now = identityOf(chosen.name ?? was.name, chosen.namespace ?? was.namespace, chosen.module ?? ownModule);
-  const settings = Object.entries(now).map(([part, value]) => ({ path: ["provider", part], value }));
-  amend(draft, settings);
-}
-
-function offerOf({ key, name, finding }: OtherObject | OtherRead): Offered {
-  return { key, name, operation: finding.id, tag: finding.tag };
-}
-
-async function askResources(
-  draft: Draft,
-  { resources, otherObjects }: ProviderModel,
-  interviewer: Interviewer,
-): Promise<void> {
-  if (resources.length + otherObjects.length < 2) return;
-  const chosen = await interviewer.resources(resources, otherObjects.map(offerOf));
-  const changed = [
-    ...resources.filter(({ key }) => !chosen.has(key)),
-    ...otherObjects.filter(({ key }) => chosen.has(key)),
-  ];
-  const settings = changed.map(({ key }) => ({ path: ["resources", key, "exclude"], value: !chosen.has(key) }));
-  amend(draft, settings);
-  await saveDraft(draft);
-}
-
-async function askReads(draft: Draft, { otherReads }: ProviderModel, interviewer: Interviewer): Promise<void> {
-  const found = otherReads.map(offerOf);
-  const chosen = found.length > 0 ? await interviewer.reads?.(found) : undefined;
-  if (!chosen?.size) return;
-  const each = [...chosen].map((key) => ({ path: ["data_sources", key, "exclude"], value: false }));
-  amend(draft, chosen.size === found.length ? [{ path: ["reads"], value: "all" }] : each);
-  await saveDraft(draft);
-}
-
-async function askActions(draft: Draft, { spec, skipped }: ProviderModel, interviewer: Interviewer): Promise<void> {
-  const taken = new Set<string>();
-  const found = possibleActions(spec, skipped).map(({ name: wanted, operation }) => {
-    const name = freeName([wanted], (candidate) => taken.has(candidate));
-    taken.add(name);
-    return { name, operation };
-  });
-  const chosen = found.length > 0 ? await interviewer.actions?.(found) : [];
-  amend(
-    draft,
-    (chosen ?? []).map(({ name, operation }) => ({ path: ["actions", name], value: operation })),
-  );
-  await saveDraft(draft);
 }

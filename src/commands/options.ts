@@ -35,16 +35,41 @@ export interface Progress {
 /** Asks a person. Each answer is saved as it is given, so any of these may throw to stop. */
 export interface Interviewer {
   spec(): Promise<string>;
-  identity(part: keyof Identity, suggestion: string): Promise<string>;
+  identity(part: keyof Identity, suggestion: string, place?: Place): Promise<string>;
+  /** Whether this server, from whose host the spec was fetched, is to be the default endpoint. Without it, it is not. */
+  endpoint?(url: string, place?: Place): Promise<boolean>;
   /** Gives the keys of the resources to generate. Those in `others` are not recommended. */
-  resources(found: readonly Resource[], others: readonly Offered[]): Promise<ReadonlySet<string>>;
+  resources(found: readonly Resource[], others: readonly Offered[], ticks: Ticks): Promise<ReadonlySet<string>>;
   /** Gives the keys of those of the other reads that are to be data sources too. Without it there are none. */
-  reads?(found: readonly Offered[]): Promise<ReadonlySet<string>>;
+  reads?(found: readonly Offered[], ticks: Ticks): Promise<ReadonlySet<string>>;
   /** Gives those of the verbs to offer as actions. Without it there are none. */
-  actions?(found: readonly PossibleAction[]): Promise<PossibleAction[]>;
+  actions?(found: readonly PossibleAction[], ticks: Ticks): Promise<PossibleAction[]>;
   /** `each` and `together` ask again in that way, and `rest` takes what is recommended from here on. */
   question(question: Question, place: QuestionPlace): Promise<Answer>;
 }
+
+export interface Place {
+  /** Whether the interviewer may throw `GoBack`. */
+  canGoBack?: boolean;
+}
+
+/** An interviewer throws this to have its last answer taken back, and that question asked again. */
+export class GoBack extends Error {}
+
+/** For the `catch` of a question, which then gives no answer if the interviewer goes back. */
+export function unlessBack(error: unknown): undefined {
+  if (!(error instanceof GoBack)) throw error;
+}
+
+export interface Ticks extends Place {
+  /** The keys, or the names of the actions, that are ticked at first. */
+  ticked: ReadonlySet<string>;
+  /** Keeps the ticks so far, in case the interviewer throws. */
+  onChange(ticked: ReadonlySet<string>): void;
+}
+
+/** Asks, and puts the answer into a draft's text. Gives false if it has nothing to ask. */
+export type Screen = (place: Place) => Promise<boolean>;
 
 /** What a project has only if it asks. */
 export interface Offered {
@@ -61,7 +86,7 @@ export interface PossibleAction {
 
 export type Answer = Choice | "each" | "together" | "rest";
 
-export interface QuestionPlace {
+export interface QuestionPlace extends Place {
   number: number;
   /** As far as is known: an answer may open or close others. */
   total: number;

@@ -6,7 +6,7 @@ import { recommendedSettings } from "../report/questions.js";
 import { ExitCode, TfsmithError } from "../shared/errors.js";
 import type { Question } from "../shared/question.js";
 import { configOf, type Draft, draftModel, saveDraft } from "./draft.js";
-import type { Interviewer, RunOptions } from "./options.js";
+import { GoBack, type Interviewer, type RunOptions, unlessBack } from "./options.js";
 
 /** Questions are open, and there is nobody to ask. */
 export class OpenQuestionsError extends TfsmithError {
@@ -84,24 +84,29 @@ async function interview<Result extends Asking>(
   interviewer: Interviewer,
 ): Promise<Result> {
   let result = start;
-  let number = 0;
+  /** The text before each answer. */
+  const earlier: string[] = [];
   const split = new Set<string>();
   for (let [open] = result.questions; open; [open] = result.questions) {
     const part = firstPartOf(open);
     const isSplit = split.has(open.id);
     const offer = part && (isSplit ? "together" : "each");
-    const total = number + result.questions.length + (isSplit ? open.resources.length - 1 : 0);
-    const place = { number: number + 1, total, offer } as const;
-    const answer = await interviewer.question(isSplit && part ? part : open, place);
+    const { length } = earlier;
+    const total = length + result.questions.length + (isSplit ? open.resources.length - 1 : 0);
+    const place = { number: length + 1, total, offer, canGoBack: length > 0 } as const;
+    const answer = await interviewer.question(isSplit && part ? part : open, place).catch(unlessBack);
     if (answer === "rest") break;
     if (answer === "each" || answer === "together") {
       if (!split.delete(open.id)) split.add(open.id);
       continue;
     }
-    draft.text = applySettings(draft.text, answer.settings);
+    if (answer) earlier.push(draft.text);
+    const text = answer ? applySettings(draft.text, answer.settings) : earlier.pop();
+    // What was asked before the first of these is for the caller to go back to.
+    if (text === undefined) throw new GoBack();
+    draft.text = text;
     result = again();
     await saveDraft(draft);
-    number++;
   }
   return result;
 }

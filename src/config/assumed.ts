@@ -47,5 +47,10 @@ export function withdrawAssumed(text: string, path: SettingPath): string {
   if (!trail || !text.startsWith(MARK, endOf(trail))) return text;
   const shared = trail.findLastIndex(({ value }) => isMap(value) && value.items.length > 1);
   const starts = trail.slice(shared + 1).map(({ key }) => text.lastIndexOf("\n", key.range[0]) + 1);
-  return starts.reduceRight((rest, start) => rest.slice(0, start) + rest.slice(start).replace(/^.*(\r?\n)?/, ""), text);
+  const rest = starts.reduceRight(
+    (all, start) => all.slice(0, start) + all.slice(start).replace(/^.*(\r?\n)?/, ""),
+    text,
+  );
+  // A whole section takes the empty line above it along.
+  return shared < 0 ? rest.slice(0, starts[0]).replace(/(?<=\n)\r?\n$/, "") + rest.slice(starts[0]) : rest;
 }

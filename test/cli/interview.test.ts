@@ -4,9 +4,10 @@ import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { crud, documentOf } from "../discover/api.js";
 import { specOf, workspace } from "./harness.js";
-import { CTRL_C, DOWN, ENTER, terminal, UP } from "./terminal.js";
+import { CTRL_C, DOWN, ENTER, ESC, terminal, UP } from "./terminal.js";
 
 vi.setConfig({ testTimeout: 180_000 });
+const IDENTITY = "--name shop --namespace acme --module github.com/acme/terraform-provider-shop";
 const SPEC = specOf(["widget", "gadget"], ["ledger", "receipt"]);
 
 test("answers that are not the recommended ones are saved, and give the same bytes unattended", async () => {
@@ -76,7 +77,7 @@ test("verbs that would share a name are offered under their parents' names", asy
   const { root, read } = workspace(spec);
   const { on, exit } = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
   await on("2 of 2", ENTER);
-  await on("Verbs to offer", `a${ENTER}`);
+  await on("Verbs to offer", ` ${ENTER}`);
   expect(await exit).toBe(0);
   expect(parse(read("p/tfsmith.yaml")).actions).toEqual(verbs);
 });
@@ -116,4 +117,60 @@ test("with CI set, a terminal is never asked", async () => {
   const { root } = workspace(SPEC);
   const { exit, output } = terminal(root, "init api.json --no-build", { CI: "true" });
   expect(await exit, output()).toBe(3);
+});
+
+test("Esc goes back through every kind of question, and what was taken back leaves no trace", async () => {
+  const { root, list, contents } = workspace(SPEC);
+  const { on, exit } = terminal(root, "init api.json --no-build");
+  await on("(acme)", `shpo${ENTER}`);
+  await on("(local)", `acme${ENTER}`);
+  await on("(github.com/acme/terraform-provider-shpo)", ENTER);
+  await on("4 of 4", `gadget ${ENTER}`);
+  await on("Take the rest", `${UP}${UP}${ENTER}`);
+  await on(/For: ledger\r[\s\S]*Take the rest/, `${DOWN}${ENTER}`);
+  await on(/For: receipt[\s\S]*Take the rest/, ESC);
+  await on(/For: ledger\r[\s\S]*Take the rest/, ESC);
+  await on("3 of 4", "widget ");
+  await on("2 of 4", ESC);
+  await on("esc go back", ESC);
+  await on("Go module", ESC);
+  await on("(acme)", ESC);
+  await on("(shpo)", `shop${ENTER}`);
+  await on("(acme)", ENTER);
+  await on("(github.com/acme/terraform-provider-shop)", ENTER);
+  await on("2 of 4", `gadget ${ENTER}`);
+  await on("Take the rest", ENTER);
+  expect([await exit, list()]).toEqual([0, ["api.json", "terraform-provider-shop"]]);
+
+  const straight = terminal(root, `init api.json --out p ${IDENTITY} --no-build`);
+  await straight.on("4 of 4", `widget ${ENTER}`);
+  await straight.on("Take the rest", ENTER);
+  expect(await straight.exit).toBe(0);
+  expect(contents("terraform-provider-shop")).toEqual(contents("p"));
+});
+
+test("Ctrl-C in a checklist keeps the ticks, and the next run shows them", async () => {
+  const spec = specOf(["widget", "gadget"]);
+  const gives = { type: "object", properties: { total: { type: "integer" } } };
+  const others = { "GET /usage": { gives }, "GET /balance": { gives }, "POST /widgets/{id}/restart": {} };
+  Object.assign(spec.paths, documentOf(others).paths);
+  const { root, read } = workspace(spec);
+  const interview = async (out: string, steps: [string, string][]) => {
+    const { on, exit } = terminal(root, `init api.json --out ${out} ${IDENTITY} --no-build`);
+    for (const [text, keys] of steps) await on(new RegExp(text), keys);
+    return exit;
+  };
+  const stopped = async (...steps: [string, string][]) => expect(await interview("p", steps)).toBe(130);
+  await stopped(["2 of 2", " "], ["0 of 2", CTRL_C]);
+  await stopped(["Resources.*0 of 2", `widget ${ENTER}`], ["Other reads.*0 of 2", "usage "], ["1 of 2", CTRL_C]);
+  await stopped(["Other reads.*1 of 2", ENTER], ["Verbs.*0 of 1", " "], ["1 of 1", CTRL_C]);
+  expect(await interview("p", [["Verbs.*1 of 1", ENTER]])).toBe(0);
+
+  await interview("straight", [
+    ["2 of 2", `gadget ${ENTER}`],
+    ["Other reads", `usage ${ENTER}`],
+    ["Verbs", ` ${ENTER}`],
+  ]);
+  expect(read("p/tfsmith.yaml")).toBe(read("straight/tfsmith.yaml"));
+  expect(parse(read("p/tfsmith.yaml")).resources).toEqual({ gadget: { exclude: true } });
 });

@@ -1,4 +1,5 @@
 import { createPrompt, isEnterKey, useKeypress, usePagination, usePrefix, useState } from "@inquirer/core";
+import type { Ticks } from "../../commands/options.js";
 import { groupBy, WIDTH } from "../../report/text.js";
 import { paint } from "../terminal.js";
 
@@ -17,16 +18,19 @@ interface Row {
   detail?: string;
 }
 
-interface Checklist {
+interface Checklist extends Ticks {
   message: string;
   items: readonly Item[];
-  /** Those that are ticked at first. If there are any, one must be ticked at the end. */
-  ticked: readonly Item[];
+  /** Whether at least one must be ticked at the end. */
+  needsOne?: boolean;
+  /** Is called for Esc, once there is no search to clear. */
+  onBack(): void;
 }
 
 /** A checklist in groups that typing narrows down. Inquirer's own has no search. */
-export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message, items, ticked: first }, done) => {
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(first.map(({ value }) => value)));
+export const checklist = createPrompt<ReadonlySet<string>, Checklist>((config, done) => {
+  const { message, items, needsOne, canGoBack, onBack, onChange } = config;
+  const [ticked, setTicked] = useState(config.ticked);
   const [search, setSearch] = useState("");
   const [active, setActive] = useState(0);
   const [status, setStatus] = useState<"idle" | "refused" | "done">("idle");
@@ -39,10 +43,14 @@ export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message
     let text = search;
     setStatus("idle");
     if (isEnterKey(key)) {
-      const isEnough = first.length === 0 || ticked.size > 0;
+      const isEnough = !needsOne || ticked.size > 0;
       setStatus(isEnough ? "done" : "refused");
       if (isEnough) return done(ticked);
-    } else if (key.name === "space") setTicked(toggled(ticked, rows[active]?.items ?? []));
+    } else if (key.name === "space") {
+      const next = toggled(ticked, rows[active]?.items ?? []);
+      setTicked(next);
+      onChange(next);
+    } else if (key.name === "escape" && search === "") return onBack();
     else if (steps) setActive(Math.max(Math.min(active + steps, rows.length - 1), 0));
     else text = key.name === "escape" ? "" : line.line.trim();
     if (text !== search) setActive(0);
@@ -64,7 +72,8 @@ export const checklist = createPrompt<ReadonlySet<string>, Checklist>(({ message
   const title = `${prefix} ${paint("bold", message)}`;
   const tally = `${ticked.size} of ${items.length}`;
   if (status === "done") return `${title}: ${paint("cyan", tally)}`;
-  const help = paint("dim", "type to search · ↑↓ move · space tick · esc clear search · enter accept");
+  const onEscape = search !== "" ? " · esc clear search" : canGoBack ? " · esc go back" : "";
+  const help = paint("dim", `type to search · ↑↓ move · space tick · enter accept${onEscape}`);
   const footer = status === "refused" ? paint("red", "Tick at least one.") : help;
   return [`${title} (${tally}). Search: ${search}`, `${page}\n${footer}`];
 });

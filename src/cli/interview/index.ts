@@ -1,12 +1,21 @@
 import { existsSync } from "node:fs";
 import inquirer from "inquirer";
 import { faultOf, type Identity } from "../../commands/identity.js";
-import type { Answer, Interviewer, Offered, PossibleAction, QuestionPlace } from "../../commands/options.js";
+import {
+  type Answer,
+  GoBack,
+  type Interviewer,
+  type Offered,
+  type Place,
+  type QuestionPlace,
+  type Ticks,
+} from "../../commands/options.js";
 import { isUrl } from "../../load/source.js";
 import { hang, oneLine, some, WIDTH } from "../../report/text.js";
 import type { Choice, Question } from "../../shared/question.js";
 import { paint, printNote } from "../terminal.js";
 import { checklist, type Item } from "./checklist.js";
+import { orBack, prompt } from "./prompt.js";
 
 const IDENTITY: Record<keyof Identity, string> = {
   name: "Provider name, which starts every resource type:",
@@ -16,70 +25,72 @@ const IDENTITY: Record<keyof Identity, string> = {
 const OFFERS = { each: "Answer for one resource at a time", together: "Answer for the remaining resources together" };
 const USUAL_SPECS = ["openapi.yaml", "openapi.yml", "openapi.json", "swagger.yaml", "swagger.yml", "swagger.json"];
 
-const prompt = inquirer.createPromptModule({ output: process.stderr });
-
 /** Asks on the terminal. `clear` is called first each time, to take any spinner off the screen. */
 export function terminalInterviewer(clear: () => void): Interviewer {
-  const ask = async (message: string, suggestion: string | undefined, fault: (text: string) => string | undefined) => {
+  const ask = async (message: string, suggestion: string | undefined, fault: Fault, place?: Place) => {
     clear();
     const validate = (text: string) => fault(text.trim()) ?? true;
-    const { text } = await prompt<{ text: string }>({
-      type: "input",
-      name: "text",
-      message,
-      default: suggestion,
-      validate,
-    });
-    return text.trim();
+    const question = { type: "input", message: withHint(message, place), default: suggestion, validate } as const;
+    return (await prompt<string>(question, place)).trim();
+  };
+  const tick = (message: string, items: Item[], ticks: Ticks, needsOne = false) => {
+    clear();
+    return orBack(ticks, (context, onBack) => checklist({ message, items, needsOne, onBack, ...ticks }, context));
+  };
+  const question: Interviewer["question"] = async (asked, place) => {
+    clear();
+    const answer = await askQuestion(asked, place);
+    if (typeof answer === "string" || !answer.asks) return answer;
+    const { prompt: message, suggestion } = answer.asks;
+    const fault = (given: string) => (/^\S+$/.test(given) ? undefined : "Give it with no spaces.");
+    try {
+      const text = await ask(message, suggestion, fault, { canGoBack: true });
+      const filled = (_: string, value: unknown) => (value === suggestion ? text : value);
+      return { ...answer, settings: JSON.parse(JSON.stringify(answer.settings), filled) };
+    } catch (error) {
+      if (error instanceof GoBack) return question(asked, place);
+      throw error;
+    }
   };
   return {
     spec: () =>
       ask("The API's OpenAPI description, as a file or URL:", USUAL_SPECS.find(existsSync), (text) =>
         isUrl(text) || existsSync(text) ? undefined : "There is no such file.",
       ),
-    identity: (part, suggestion) => ask(IDENTITY[part], suggestion, (text) => faultOf(part, text)),
-    async resources(found, others) {
+    identity: (part, suggestion, place) => ask(IDENTITY[part], suggestion, (text) => faultOf(part, text), place),
+    endpoint(url, place) {
       clear();
+      const facts =
+        `The spec's server is ${url}, on the host that the spec was fetched from. That may be one installation of many. ` +
+        "As the default, it gets the credentials of every user who sets no endpoint.";
+      printNote(hang("", facts).join("\n"));
+      return confirm("Make it the provider's default endpoint?", false, place);
+    },
+    resources(found, others, ticks) {
       const usual = found.map((one) => itemOf({ ...one, operation: one.operations.creates[0] ?? "" }));
-      const items = [...usual, ...others.map(itemOf)];
-      return checklist({ message: "Resources to generate", items, ticked: usual }, { output: process.stderr });
+      return tick("Resources to generate", [...usual, ...others.map(itemOf)], ticks, true);
     },
-    async reads(found) {
-      clear();
-      const message = "Other reads to offer as data sources";
-      return checklist({ message, items: found.map(itemOf), ticked: [] }, { output: process.stderr });
+    reads: (found, ticks) => tick("Other reads to offer as data sources", found.map(itemOf), ticks),
+    async actions(found, ticks) {
+      const items = found.map((one) => itemOf({ ...one, key: one.name }));
+      const chosen = await tick("Verbs to offer as actions, for Terraform 1.14 or later", items, ticks);
+      return found.filter(({ name }) => chosen.has(name));
     },
-    async actions(found) {
-      clear();
-      const { chosen } = await prompt<{ chosen: PossibleAction[] }>({
-        type: "checkbox",
-        name: "chosen",
-        message: "Verbs to offer as actions (Terraform 1.14 or later):",
-        choices: found.map((value) => ({ value, name: value.name, description: oneLine(value.operation) })),
-        pageSize: 15,
-      });
-      return chosen;
-    },
-    async question(question, place) {
-      clear();
-      const answer = await askQuestion(question, place);
-      if (typeof answer === "string" || !answer.asks) return answer;
-      const { prompt: message, suggestion } = answer.asks;
-      const text = await ask(message, suggestion, (given) =>
-        /^\S+$/.test(given) ? undefined : "Give it with no spaces.",
-      );
-      const filled = (_: string, value: unknown) => (value === suggestion ? text : value);
-      return { ...answer, settings: JSON.parse(JSON.stringify(answer.settings), filled) };
-    },
+    question,
   };
 }
+
+type Fault = (text: string) => string | undefined;
+
+const withHint = (message: string, place?: Place) =>
+  place?.canGoBack ? `${message} ${paint("dim", "[esc goes back]")}` : message;
 
 function itemOf({ key, name, tag, operation }: Offered): Item {
   return { value: key, name, group: oneLine(tag ?? "") || "other", detail: oneLine(operation) };
 }
 
-export async function confirm(message: string, suggestion: boolean): Promise<boolean> {
-  return (await prompt<{ yes: boolean }>({ type: "confirm", name: "yes", message, default: suggestion })).yes;
+export function confirm(message: string, suggestion: boolean, place?: Place): Promise<boolean> {
+  return prompt({ type: "confirm", message: withHint(message, place), default: suggestion }, place);
 }
 
 async function askQuestion(question: Question, place: QuestionPlace): Promise<Answer> {
@@ -108,14 +119,7 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<An
     3,
   );
   showQuestion(question, place, width, rows - promptHeight);
-  const { answer } = await prompt<{ answer: Answer }>({
-    type: "select",
-    name: "answer",
-    message: "Answer:",
-    choices,
-    pageSize,
-  });
-  return answer;
+  return prompt({ type: "select", message: withHint("Answer:", place), choices, pageSize }, place);
 }
 
 /** Leaves out the evidence that would push the question itself off the screen. */

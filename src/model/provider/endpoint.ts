@@ -71,7 +71,7 @@ function withHttpsDefault(server: Server): Server {
   return { ...server, variables };
 }
 
-function defaultUrlOf({ url, variables }: Server): string {
+export function defaultUrlOf({ url, variables }: Server): string {
   return url.replace(/\{([^{}]+)\}/g, (match, wire) => variables.find(({ name }) => name === wire)?.default ?? match);
 }
 

@@ -1,7 +1,11 @@
 // `npm run build`. npm also runs it before it packs or links the package, when a clone may have no dependencies yet.
-import { compile, installDependencies, packageBin, runScript, step } from "./setup/checkout.js";
+import { compile, installDependencies, packageBin, runScript, SetupError, step } from "./setup/checkout.js";
 
 await runScript(() => {
+  // npm 10 prepares a git URL's clone with --global still set, and so links to a folder that it then deletes.
+  if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
+    throw new SetupError('This npm cannot install a git URL globally. Run "npm pack URL", and install that tarball.');
+  }
   installDependencies();
   compile({ always: true });
   step(process.execPath, [packageBin("typescript", "tsc")]);

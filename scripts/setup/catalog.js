@@ -67,6 +67,8 @@ export const TOOLS = {
     },
   },
   // For `npm run test:long`.
+  // One that npm 12 runs on.
+  node: { command: "node", versionArgs: ["--version"], minimum: "24.15", below: "25", conda: "nodejs" },
   actionlint: { command: "actionlint", versionArgs: ["-version"], minimum: "1.7", conda: "actionlint" },
   java: { command: "java", versionArgs: ["-version"], minimum: "17", conda: "openjdk" },
   maven: { command: "mvn", versionArgs: ["--version"], minimum: "3.6", conda: "maven" },

@@ -2,7 +2,9 @@ import semver from "semver";
 import { pendingIn, withoutGivenUp } from "../compare/adopted.js";
 import { snapshotOf } from "../compare/index.js";
 import { operationDigests } from "../load/digest.js";
+import type { ProviderModel } from "../model/provider-model.js";
 import { guidePath } from "../render/docs/upgrade-guide.js";
+import { RELEASE_WORKFLOW, TFSMITH_ACTION } from "../render/release-files.js";
 import { pendingText } from "../report/adoption.js";
 import { changesAsMarkdown, type Diff } from "../report/changes.js";
 import { ExitCode, InputError, TfsmithError } from "../shared/errors.js";
@@ -36,6 +38,8 @@ export interface ReleaseOptions extends Pick<SpecOptions, "allowExternalRefs"> {
 export interface Release extends Diff {
   /** The version that was recorded, if one was. */
   recorded?: string;
+  /** With it: what the release workflow would fail for, if the tag were pushed now. */
+  obstacle?: string;
 }
 
 /** Records today's schema as released, with its version and its entry in the changelog. */
@@ -92,7 +96,16 @@ export async function release(options: ReleaseOptions = {}): Promise<Release> {
       changes: [...planFile(dir, CHANGELOG, changelog), ...planFile(dir, LOCK_FILE, recorded)],
     };
   });
-  return { ...diff, recorded: version };
+  return { ...diff, recorded: version, obstacle: obstacleOf(dir, model) };
+}
+
+/** A project that releases in another way may have removed the workflow, or that step of it. */
+function obstacleOf(dir: string, { publish }: ProviderModel): string | undefined {
+  if (publish.tfsmith || !readProjectText(dir, RELEASE_WORKFLOW)?.includes(TFSMITH_ACTION)) return undefined;
+  return (
+    "The release workflow would fail, because it does not know where to get tfsmith. Set publish.tfsmith in " +
+    'tfsmith.yaml to a git URL that ends in #COMMIT, or to the https URL of a .tgz, and run "tfsmith generate".'
+  );
 }
 
 /** Stands for the version of an adopted provider until it is known. */

@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { packageBin, ROOT } from "../../scripts/setup/checkout.js";
 import { SHARED_MODULE } from "../../scripts/setup/go-build.js";
+import { freshClone } from "../support/clone.js";
 import { scratchFolder } from "../support/index.js";
 
 const sources: Record<string, string> = {};
@@ -19,25 +20,8 @@ function usersFolder(): string {
 
 beforeAll(async () => {
   // A copy, so that packing does not compile into the checkout while other tests run from it.
-  const cwd = scratchFolder("clone");
-  for (const path of [
-    "package.json",
-    "package-lock.json",
-    "tsconfig.json",
-    ".gitignore",
-    "bin",
-    "scripts",
-    "src",
-    "templates",
-    "schema",
-  ]) {
-    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
-  }
-  const git = (...args: string[]) =>
-    execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd });
-  for (const command of ["init", "add .", "commit --no-gpg-sign -m All"]) await git(...command.split(" "));
+  const cwd = await freshClone();
   sources["a git URL"] = `git+${pathToFileURL(cwd)}`;
-  await execa("npm", ["ci", "--no-audit"], { cwd });
   sources["npm pack"] = join(
     cwd,
     JSON.parse((await execa("npm", ["pack", "--json", "--silent"], { cwd })).stdout)[0].filename,
@@ -48,6 +32,7 @@ test.each(["npm pack", "a git URL"])("from %s, npx generates and builds a provid
   const cwd = usersFolder();
   const args = [
     "--yes",
+    "--allow-git=all",
     `--package=${sources[source]}`,
     "tfsmith",
     "init",

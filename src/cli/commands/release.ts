@@ -15,17 +15,18 @@ export function releaseCommand(program: Command): void {
 async function run(flags: ReleaseOptions): Promise<void> {
   const { release } = await import("../../commands/release.js");
   const { diffText } = await import("../../report/changes.js");
+  const { hang } = await import("../../report/text.js");
   const { print, printNote } = await import("../terminal.js");
   const outcome = await release(flags);
-  const { recorded, released, bump } = outcome;
+  const { recorded, released, bump, obstacle } = outcome;
   if (flags.check && bump !== "none") {
     printNote(diffText(outcome));
     throw new TfsmithError('There are unreleased changes. Run "tfsmith release".', ExitCode.failed);
   }
-  printNote(
-    recorded
-      ? `Recorded it in the lock and in CHANGELOG.md. Commit them, then push the tag v${recorded}.`
-      : "There is nothing to release.",
-  );
+  const done = "Recorded it in the lock and in CHANGELOG.md.";
+  if (!recorded) printNote("There is nothing to release.");
+  else if (obstacle)
+    printNote(hang("", `${done} Do not tag it yet. ${obstacle} The version stays ${recorded}.`).join("\n"));
+  else printNote(`${done} Commit them, then push the tag v${recorded}.`);
   await print(`${recorded ?? released}\n`);
 }

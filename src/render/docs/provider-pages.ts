@@ -3,7 +3,7 @@ import { addressesOf, addressOf, packageOf } from "../../model/provider/address.
 import { exposedDefaults } from "../../model/provider/endpoint.js";
 import type { ProviderModel, ProviderSetting, Resource } from "../../model/provider-model.js";
 import { takesDefaultLabels } from "../../model/views.js";
-import { hclString, markdown, markdownCode, yamlString } from "../escape.js";
+import { hclString, markdown, markdownCode, shellWord, yamlString } from "../escape.js";
 import { fill, type RenderedFile } from "../templates.js";
 import { schemaSections } from "./attribute-docs.js";
 import { exampleText } from "./examples.js";
@@ -107,6 +107,7 @@ export function providerPages(model: ProviderModel): RenderedFile[] {
         addresses: addressesOf(model)
           .map(hclString)
           .map((address, _, all) => address.padEnd(all[0]?.length ?? 0)),
+        source: model.publish.tfsmith && shellWord(model.publish.tfsmith),
         firstResource: firstResource(model),
       }),
       owner: "user",

@@ -151,7 +151,7 @@ export function requireResources(model: ProviderModel, discovery: Discovery): vo
     `No resources were found in ${model.title || "the spec"}: nothing in it can be created and then managed.`,
     ...model.notes.map((note) => `  - ${note}`),
     ...reasons.map(([reason, count]) => `  - ${count} ${count === 1 ? "operation" : "operations"}: ${reason}`),
-    '"tfsmith inspect" gives the reason for each operation, and "tfsmith explain --spec SPEC" the ways on.',
+    '"tfsmith inspect" gives the reason for each operation, and "tfsmith explain --spec SPEC" suggests what to do.',
   ];
   throw new InputError(lines.join("\n"));
 }

@@ -66,7 +66,7 @@ function assume(draft: Draft, questions: readonly Question[]): void {
   if (text === draft.text) throw new Error(`The recommended answer leaves ${questions[0]?.id} open.`);
   for (const { resources } of questions.filter(({ kind }) => kind === "new")) {
     draft.notes.push(
-      `New since the last release, and left out: ${resources.join(", ")}. To have one, set its exclude to false.`,
+      `New since the last release, and left out: ${resources.join(", ")}. To add one, set exclude: false on it in tfsmith.yaml.`,
     );
   }
   const guesses = questions.filter(({ kind }) => kind !== "new" && kind !== "rename").flatMap(recommendedSettings);
@@ -123,6 +123,6 @@ function firstPartOf(question: Question): Question | undefined {
   }));
   const evidence = question.evidence.filter((line) => !keys.slice(1).some((key) => line.startsWith(`${key}:`)));
   return choices.every(({ settings }) => settings.length > 0)
-    ? { ...question, text: `${question.text} Now for ${first} alone.`, resources: [first], evidence, choices }
+    ? { ...question, text: `${question.text} Answer for ${first} only.`, resources: [first], evidence, choices }
     : undefined;
 }

@@ -61,7 +61,7 @@ function roleChanges(was: Attribute, now: Attribute): Difference[] {
     became(({ is }) => is.has("Additive")) && compatible("additive", "now leaves alone the keys that others set"),
     became(({ is }) => !is.has("Additive")) &&
       !now.is.has("URLOnly") &&
-      breaking("additive", "now takes away the keys that others set", "List them all."),
+      breaking("additive", "now removes the keys that others set", "List them all."),
     became(isInput) && !isRequired(now) && compatible("settable", "can now be set"),
     became((one) => !isRequired(one)) &&
       isInput(now) &&
@@ -95,7 +95,7 @@ function inputChanges(before: Located, after: Located): Difference[] {
     isOption &&
       corrected(
         "option",
-        "is an option of the create",
+        "is a create option",
         "A change to it is stored, and neither replaces the object nor is sent.",
       ),
     replaces(was) &&

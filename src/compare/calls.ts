@@ -145,10 +145,10 @@ const OF_CALL: Record<Exclude<keyof Call, "operation" | "method" | "path">, Aspe
   keyAt: ["request", "looks for the key first at", ({ keyAt }) => keyAt && dotted(keyAt)],
   mask: ["mask", "names the changed fields in", ({ mask }) => named(mask)],
   wrap: ["envelope", "wraps the request in", ({ wrap }) => dotted(wrap)],
-  unwrap: ["envelope", "takes the answer from", ({ unwrap }) => dotted(unwrap)],
+  unwrap: ["envelope", "reads the response from", ({ unwrap }) => dotted(unwrap)],
   beside: ["envelope", "takes from beside the envelope", ({ beside }) => quoted(beside)],
   match: ["key", "picks the object out of a list by", ({ match }) => quoted(match)],
-  exclusive: ["key", "finds the link in its parent's own fields", ({ exclusive }) => exclusive],
+  exclusive: ["key", "finds the association in its parent's own fields", ({ exclusive }) => exclusive],
   paging: ["paging", "goes through the list", pagingOf],
   ...WAITS,
 };
@@ -210,7 +210,7 @@ export function callChanges(was: DeclaredResource, now: DeclaredResource, pairs:
   // To gain or lose a delete, or to lose the read, is a change of the schema's own.
   return [
     ...(was.delete && now.delete ? deleteChanges(rename(was.delete), now.delete, was.create, now.create) : []),
-    ...(was.delete || now.delete ? [] : inAspects([["destroy", "answers a destroy by", destroyOf]], was, now)),
+    ...(was.delete || now.delete ? [] : inAspects([["destroy", "handles a destroy by", destroyOf]], was, now)),
     ...inRole("create", was.create, now.create),
     ...(now.read ? inRole("read", [was.read], [now.read]) : []),
     ...inRole("update", was.update, now.update),

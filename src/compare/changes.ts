@@ -284,7 +284,7 @@ function resourceFindings(was: DeclaredResource, now: DeclaredResource | undefin
     dropped.length > 0 &&
       breaking(
         "alias",
-        `no longer answers to \`${provider}_${dropped.join(", ")}\``,
+        `is no longer available as \`${provider}_${dropped.join(", ")}\``,
         "Change its type, and add a `moved` block.",
       ),
     was.read &&

@@ -22,8 +22,8 @@ export function faceFindings(was: Declared, now: Declared | undefined, provider:
   const sourceName = after?.sourceName ?? now.name;
   const parts = Object.keys(before?.identity?.attributes ?? {});
   return [
-    lost && breaking("alias", `no longer answers to ${lost}`, `Change its type to \`${provider}_${now.name}\`.`),
-    gained && compatible("alias", `also answers to ${gained}`),
+    lost && breaking("alias", `is no longer available as ${lost}`, `Change its type to \`${provider}_${now.name}\`.`),
+    gained && compatible("alias", `is also available as ${gained}`),
     closed &&
       breaking("moved", `no longer takes a \`moved\` block from ${closed}`, "Apply the move before you upgrade."),
     opened && compatible("moved", `takes a \`moved\` block from ${opened}`),
@@ -32,7 +32,7 @@ export function faceFindings(was: Declared, now: Declared | undefined, provider:
     "keys" in now &&
       before?.schemaVersion !== undefined &&
       before.schemaVersion !== after?.schemaVersion &&
-      breaking("version", "counts its schema versions otherwise", "Remove its objects from state, and import them."),
+      breaking("version", "numbers its schema versions differently", "Remove its objects from state, and import them."),
     (parts.some((name) => !after?.identity?.attributes[name]) ||
       (before?.identity && before.identity.version !== after?.identity?.version)) &&
       breaking("identity", "has another identity", "Change your import blocks."),

@@ -57,7 +57,7 @@ function ask(key: string, old: string, fresh: string, within: string[], formerNa
     id: `rename:${old}`,
     kind: "rename",
     text: `Is "${fresh}" the new name of "${old}"?`,
-    evidence: ["The one was released and has left the spec. The other is new, and has the same shape."],
+    evidence: ["The old one was released and is no longer in the spec. The new one has the same shape."],
     resources: [key],
     choices: [
       {

@@ -23,14 +23,14 @@ const OF_INPUTS: Key[] = [
 
 /** Each row: a setting, those that cannot hold with it, and why. */
 const CONTRADICTIONS: [Key, Key[], string][] = [
-  ["output", OF_INPUTS, "an output is never configured or sent"],
+  ["output", OF_INPUTS, "a computed attribute is never configured or sent"],
   ["constant", ["required", "default", "only_if_configured", "update", "flatten"], "a constant is not an attribute"],
   ["required", ["default", "conflicts", "exactly_one_of"], "a required field is always set"],
   ["immutable", ["update", "update_as"], "an immutable field is never updated"],
   [
     "create_option",
     ["immutable", "update", "update_as", "read_as", "rewritten", "cleared_if_omitted", "constant"],
-    "an option of the create is sent once, is never read, and replaces nothing",
+    "a create option is sent once, is never read, and replaces nothing",
   ],
   ["url_only", ["update_as", "send_empty"], "such a field is in no request body"],
   ["never_read", ["read_as"], "a field that is never read has no place in a response"],

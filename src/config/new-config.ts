@@ -11,7 +11,7 @@ export interface NewConfig {
 
 const HEADER = `# yaml-language-server: $schema=./tfsmith.schema.json
 #
-# Your decisions about this provider. What is not said here is inferred from the spec.
+# The settings of this provider. Anything that you do not set here is inferred from the spec.
 # Edit it, then run "tfsmith generate". Your comments and order are kept. For example:
 #
 #   fields:
@@ -35,7 +35,7 @@ export function newConfigText({ spec, overlays = [], provider, only = [] }: NewC
     ...list("overlays", overlays),
     ...list("only", only),
     "",
-    "# Data sources are made for the resources and for what their inputs refer to. With all, every read is one.",
+    "# Which GET operations become data sources: related (to a resource or one of its arguments), or all.",
     "reads: related",
   ];
   const stated = Object.entries(provider).filter(([, value]) => value !== undefined);

@@ -61,7 +61,11 @@ function statusOf(
 
 function checkDestroy(object: ApiObject, settings: ResourceSettings, origin: Origin): void {
   if (settings.on_destroy && settings.delete) {
-    fail(origin, ["on_destroy"], 'says what destroy does instead of a delete, so it cannot stand with "delete".');
+    fail(
+      origin,
+      ["on_destroy"],
+      'says what a destroy does instead of deleting, so it cannot be set together with "delete".',
+    );
   }
   if (settings.on_destroy === "reset" && !canReset(object)) {
     fail(origin, ["on_destroy"], "reset needs an operation that updates the object, and it has none.");
@@ -113,7 +117,7 @@ function jobOf(spec: Spec, job: Exclude<StepSettings["job"], false | undefined>,
   const operation =
     stated ?? spec.operations.find((one) => one.method === "GET" && shapeOf(one.path) === shapeOf(job.poll));
   const acts = operation && whyActs(spec, operation);
-  if (acts) fail(origin, ["poll"], `${acts} Name a call that only reads the job.`);
+  if (acts) fail(origin, ["poll"], `${acts} Name an operation that only reads the job.`);
   return {
     at: toPlace(job.at ?? ""),
     path: stated?.path ?? job.poll,

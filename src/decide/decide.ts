@@ -64,7 +64,7 @@ export function decide(
     const listed = byId.get((layered.finding as FoundDataSource | undefined)?.of ?? "");
     if (![layered, listed].some((one) => one && settingsOf(one).min_version === "beta")) continue;
     channel.hasBeta = true;
-    if (channel.isStable) reasons.set(layered, `${layered.key} is in the beta provider alone`);
+    if (channel.isStable) reasons.set(layered, `${layered.key} is only in the beta provider`);
   }
   const managed = layeredObjects.resources.flatMap((layered) =>
     layered.finding && !reasons.has(layered) ? { name: nameOf(layered), object: layered.finding } : [],
@@ -79,7 +79,7 @@ export function decide(
     .flatMap((layered) => describeResource(spec, layered, notes, assumed));
   const successors = findSuccessors(described, layeredObjects.dataSources, given);
   for (const [layered, successor] of successors)
-    reasons.set(layered, `${layered.key} gave way to ${successor.layered.key}`);
+    reasons.set(layered, `${layered.key} is replaced by ${successor.layered.key}`);
   const keptResources = described.filter(({ layered }) => !reasons.has(layered));
   const keptSources = layeredObjects.dataSources.filter((layered) => !reasons.has(layered));
   checkNames([...keptResources.map(({ layered }) => layered), ...keptSources]);
@@ -115,7 +115,7 @@ export function decide(
     { objects: resources.map(({ finding }) => finding), dataSources: dataSources.map(({ finding }) => finding) },
     (finding) => {
       const layered = byFinding.get(finding);
-      return (layered && reasons.get(layered)) ?? `the settings of ${layered?.key ?? finding.name} do without it`;
+      return (layered && reasons.get(layered)) ?? `the settings of ${layered?.key ?? finding.name} leave it out`;
     },
   );
   const known = new Set(Object.values(given.resources));

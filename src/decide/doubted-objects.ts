@@ -31,9 +31,9 @@ export function withConfirmed(
     const isFound = discovery.objects.some((object) => object.id === id);
     if (doubted.includes(id) || file.by(path) === "assumed" || (isObject && isFound)) continue;
     const why = isFound
-      ? "it is an object by more than its name. To leave it out, set its exclude."
+      ? "its operations already make it a resource, whatever its name. To leave it out, set exclude: true on the resource."
       : spec.operations.some((one) => one.id === id)
-        ? `it is not its name that keeps it from being an object. To make it one, declare it under "resources".`
+        ? `it is skipped for another reason than its name. To make it a resource, declare it under "resources".`
         : `the spec has no operation "${id}".${suggest(id, doubted)}`;
     // A spec that has changed is no mistake in the file.
     if (isObject && !Object.hasOwn(given.resources, id)) fail(file, path, `cannot take effect: ${why}`);
@@ -59,13 +59,13 @@ export function doubtQuestions({ rejections }: Discovery, skipped: readonly Skip
     .map(({ operation, why }) => ({
       id: `object:${operation}`,
       kind: "object",
-      text: `Does ${operation} make an object that Terraform should manage?`,
-      evidence: [`It has the calls of an object, but ${why}.`],
+      text: `Does ${operation} create an object that Terraform should manage?`,
+      evidence: [`It has the operations of a resource, but ${why}.`],
       resources: [singularWords(nounOf(segmentsIn(operation.replace(/^\S+ |[#?].*/g, "")))).join("_")],
       choices: [
         {
           value: "no",
-          effect: "It is taken for an action or an event, and gives no resource.",
+          effect: "It is treated as an action or an event, and does not become a resource.",
           settings: [{ path: pathOf(operation), value: false }],
         },
         {

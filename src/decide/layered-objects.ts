@@ -118,7 +118,7 @@ export function gatherLayers(
 }
 
 export function departureOf(where: string): string {
-  return `${where}: what this names has left the spec. The entry is kept, and has no effect.`;
+  return `${where}: this is no longer in the spec. The entry is kept, and has no effect.`;
 }
 
 /** The entries of `tests` are under the keys of resources. */

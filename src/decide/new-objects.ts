@@ -35,7 +35,9 @@ export function selectNewObjects(
     const names = all.map(({ key }) => key).join(", ");
     return {
       questions: [],
-      notes: [`New since the last release, and left out: ${names}. To have one, set its exclude to false.`],
+      notes: [
+        `New since the last release, and left out: ${names}. To add one, set exclude: false on it in tfsmith.yaml.`,
+      ],
     };
   }
   const settings = (exclude: boolean) => [
@@ -45,14 +47,14 @@ export function selectNewObjects(
   const question: Question = {
     id: "new",
     kind: "new",
-    text: "The spec has objects that the last release lacks. Should the provider have them?",
+    text: "The spec has new objects since the last release. Should they become resources?",
     evidence: all.map(({ key, id }) => `${key}: ${id}`),
     resources: all.map(({ key }) => key),
     choices: [
       { value: "exclude", effect: "They are left out, until you set exclude to false.", settings: settings(true) },
       {
         value: "include",
-        effect: "They are generated. Once released, taking one away is a breaking change.",
+        effect: "They are generated. Removing one after it is released is a breaking change.",
         settings: settings(false),
       },
     ],

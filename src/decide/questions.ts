@@ -33,7 +33,7 @@ function closeCallQuestion(resource: Resource, { about, options }: Ambiguity): Q
     text:
       about === "key"
         ? `Which field of ${name} ${address ? `goes in ${address.parameter} of ${address.operation}` : "identifies it"}?`
-        : `Which call changes the settings of an existing ${name}?`,
+        : `Which operation updates an existing ${name}?`,
     evidence: options.map((option) => `${option.value}: ${option.evidence}`),
     resources: [name],
     choices: options.map(({ value }) => ({
@@ -41,7 +41,7 @@ function closeCallQuestion(resource: Resource, { about, options }: Ambiguity): Q
       effect:
         about === "key"
           ? `It is read, changed, deleted and imported by its ${value}.`
-          : `Changes are sent by ${value}. A change to a field that no call takes replaces the object.`,
+          : `Updates use ${value}. Changing a field that no operation accepts replaces the object.`,
       settings: [{ path, value }],
     })),
     recommended: first.value,
@@ -64,12 +64,12 @@ function callQuestion(
   return {
     id: `update:${key}:${fields.join()}:${operations.at(-1)}`,
     kind: "update",
-    text: `Can ${these} of an existing ${name} be changed by ${calls}, with nothing else lost or made?`,
+    text: `Can ${these} of an existing ${name} be changed by ${calls}, without losing data or creating another object?`,
     evidence: [why],
     resources: [name],
     choices: [
-      choice("no", `A change of ${these} that needs the call fails the plan, and does not replace the object.`),
-      choice("yes", `A change of ${these} is sent by ${calls}, and the plan shows an update in place.`),
+      choice("no", `A change to ${these} that would need that operation fails the plan. The object is not replaced.`),
+      choice("yes", `A change to ${these} is an update in place, which calls ${calls}.`),
     ],
     recommended: "no",
   };
@@ -93,10 +93,11 @@ function addressOf(object: ApiObject): { parameter: string; operation: string } 
 function remainsQuestion(resources: readonly Resource[]): Question | undefined {
   const these = resources.length === 1 ? resources[0]?.name : `these ${resources.length} kinds of object`;
   return destroyQuestion("owned", resources, {
-    text: `The API can create ${these} but has no call to delete one. What should "terraform destroy" do?`,
+    text: `The API can create ${these} but has no operation to delete one. What should "terraform destroy" do?`,
     effects: {
       refuse: "Destroying or replacing it fails, so that nothing is left behind unnoticed.",
-      forget: "Terraform stops tracking the object, which stays live in the API. So does each one that is replaced.",
+      forget:
+        "Terraform stops tracking the object, which stays on the server. A replacement leaves the old object there too.",
     },
   });
 }
@@ -108,7 +109,7 @@ function settingsQuestion(resources: readonly Resource[]): Question | undefined 
     effects: {
       forget: "Terraform stops tracking them. The values stay as they were last set.",
       ...(resources.every(({ finding }) => canReset(finding)) && {
-        reset: "Each value that was configured goes back to its default, or to what it was before.",
+        reset: "Each configured value is reset to its default, or to what it was before.",
       }),
       refuse: "Destroying fails.",
     },

@@ -75,7 +75,7 @@ export function relatedReads(
     const named = isCollection && isFree ? references.get(noun) : undefined;
     const user = parents.get(address) ?? named?.find(({ object }) => reaches(object, collection, !nouns.has(noun)));
     for (const read of user ? [list, item] : [])
-      take(read, "catalogue", `the input ${user?.input} of ${user?.name} refers to what it reads`);
+      take(read, "catalogue", `the argument ${user?.input} of ${user?.name} refers to what it reads`);
   }
   return related;
 }

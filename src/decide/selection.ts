@@ -66,7 +66,7 @@ export function leftOut(
     resources.filter((one) => !unsuited.includes(one)),
   );
   for (const one of unsuited.filter((one) => !isNamed(one)))
-    reasons.set(one, `${one.finding?.unsuited}. To have it, set resources.${one.key}.exclude to false`);
+    reasons.set(one, `${one.finding?.unsuited}. To add it, set resources.${one.key}.exclude to false`);
   const kept = new Set(resources.filter((resource) => !reasons.has(resource)).map(({ id }) => id));
   for (const source of dataSources) judge(source, globs.length === 0 || kept.has(source.finding?.of ?? ""));
   const asked = new Map(resources.filter(isAskedFor).map(({ id, key }) => [id, key]));
@@ -74,7 +74,7 @@ export function leftOut(
     const { acts, insteadOf = "" } = source.finding ?? {};
     if (acts) reasons.set(source, acts);
     else if (asked.has(insteadOf) && !Object.hasOwn(given.dataSources, source.id))
-      reasons.set(source, `${source.key} gave way to ${asked.get(insteadOf)}`);
+      reasons.set(source, `${source.key} is replaced by ${asked.get(insteadOf)}`);
   }
   return reasons;
 }
@@ -88,7 +88,7 @@ function askedByPatterns({ only = [] }: Config, usual: readonly LayeredObject<un
 }
 
 const UNRELATED =
-  'it is not the list of a resource, and no input refers to what it reads. To have it, name it under "data_sources", or set "reads: all"';
+  'it does not list a resource, and no argument refers to what it returns. To add it, name it under "data_sources", or set "reads: all"';
 
 /**
  * With `reads: related`, adds the other reads to `reasons` and gives them, unless they were asked for or released.

@@ -28,7 +28,7 @@ export function callDecisions(
   const creates = operationsOf(object.creates);
   const others = creates.slice(1).join(" and ");
   const create = others
-    ? { ...found, value: creates, evidence: `${evidence}, and the same object is the answer of ${others}` }
+    ? { ...found, value: creates, evidence: `${evidence}, and the same object is returned by ${others}` }
     : { ...found, value: object.id };
   return [
     ...ruled("create", create),
@@ -50,23 +50,23 @@ function readOf(object: ApiObject, found: Finding, failed: PassedOver[]): Infere
   if (!object.read) {
     const evidence =
       failed.length > 0
-        ? "none of the calls that might read it shows it"
-        : "there is no GET at its address, at its collection or at its parent";
+        ? "none of the possible read operations returns it"
+        : "there is no GET at its path, at its collection or at its parent";
     return { rule: "no-read", value: false, confidence: "likely", evidence, pointer: addressOf(object).pointer };
   }
   const { operation, match } = object.read;
   const read = { value: operation.id, confidence: "likely", pointer: operation.pointer } as const;
   if (match && object.read.exclusive) {
-    const evidence = `it shows the parent's ${match.join(" and ")}, which ${object.id} sets`;
+    const evidence = `it returns the parent's ${match.join(" and ")}, which ${object.id} sets`;
     return { ...read, rule: "read-from-parent", evidence };
   }
   if (match) {
-    const evidence = `it answers with a list whose elements hold the object's ${match.join(" and ")}`;
+    const evidence = `it returns a list whose elements hold the object's ${match.join(" and ")}`;
     return { ...read, rule: "read-from-list", evidence };
   }
   if (hasKeyInArguments(object)) {
     const says = procedureOf(operation)?.verb ? `its name says "${procedureOf(operation)?.verb}"` : "it is a GET";
-    const evidence = `${says}, and it takes ${[...object.read.bindings.keys()].join(" and ")} and answers with one object`;
+    const evidence = `${says}, and it takes ${[...object.read.bindings.keys()].join(" and ")} and returns one object`;
     return { ...read, rule: "read-by-key", evidence };
   }
   const segments = segmentsOf(operation);
@@ -75,7 +75,7 @@ function readOf(object: ApiObject, found: Finding, failed: PassedOver[]): Infere
   const isOwn =
     writes.some((write) => shapeOf(segmentsOf(write)) === shapeOf(segments)) ||
     (endsInParameter(segments) && shapeOf(collectionOf(segments)) === shapeOf(create));
-  if (isOwn) return { ...read, rule: "read-at-address", evidence: "it is the GET at the object's own address" };
+  if (isOwn) return { ...read, rule: "read-at-address", evidence: "it is the GET at the object's own path" };
   if (stem(nounOf(segments)) !== stem(nounOf(create))) return { ...found, ...read };
   const evidence = `its path, like that of ${object.id}, ends in "${nounOf(segments)}", and needs no other keys`;
   return { ...read, rule: "read-elsewhere", evidence };
@@ -86,9 +86,12 @@ function updateOf(proposal: Proposal, object: ApiObject): Inference {
   const isOther = (operation: Operation) => operation !== update && !creates.includes(operation);
   const elsewhere = [...new Set(covers)]
     .filter((operation) => !otherUpdates.some((one) => one.operation === operation))
-    .map((operation) => ({ operation, why: "it addresses the object by other parameters" }));
+    .map((operation) => ({ operation, why: "it identifies the object by other parameters" }));
   const others = [...otherUpdates, ...elsewhere].filter(({ operation }) => isOther(operation));
-  const none = others.length > 0 ? "no other write to it will do as one" : "there is no other write at its address";
+  const none =
+    others.length > 0
+      ? "none of its other operations is suitable as an update"
+      : "there is no other write operation at its path";
   return {
     rule: update ? "update-choice" : "no-update",
     value: update?.id ?? false,
@@ -110,7 +113,7 @@ export function fieldUpdateDecisions(object: ApiObject, others: readonly PassedO
     rule: "field-updates",
     value: operationsOf(object.fieldUpdates),
     confidence: "likely",
-    evidence: sets.join(", and ") || "no call below its address is seen to set a field that its update lacks",
+    evidence: sets.join(", and ") || "no operation below its path seems to set a field that its update operation lacks",
     pointer: first.operation.pointer,
     ...(others.length > 0 && {
       considered: others.map(({ operation, why }) => ({ value: { [operation.id]: true }, evidence: why })),
@@ -128,7 +131,7 @@ function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: 
       value: false,
       confidence: "likely",
       evidence: hasKeyInArguments(object)
-        ? "no call about the same noun deletes one by its key"
+        ? "no operation with the same noun deletes one object by its key"
         : hasOne
           ? `the DELETE at ${address.path} does not undo ${object.id}`
           : `${address.path} has no DELETE`,
@@ -145,7 +148,7 @@ function deleteOf(routes: Routes, proposal: Proposal, object: ApiObject, found: 
         ...chosen,
         rule: "delete-at-address",
         confidence: "likely",
-        evidence: "it is the DELETE at the object's address",
+        evidence: "it is the DELETE at the object's path",
       };
 }
 
@@ -155,11 +158,11 @@ const ROLES = { update: "update", field_updates: "update a field of", delete: "d
 export function passedOverBy({ name, decisions }: ApiObject): Rejection[] {
   return Object.entries(ROLES).flatMap(([setting, verb]) => {
     const { rule = "", value: chosen, considered = [] } = inferenceOf(decisions, setting) ?? {};
-    const instead = typeof chosen === "string" ? ` (${chosen} is)` : "";
+    const instead = typeof chosen === "string" ? `. ${chosen} is used instead` : "";
     return considered.map(({ value, evidence }) => ({
       rule,
       operation: typeof value === "string" ? value : Object.keys(Object(value)).join(),
-      why: `it is not used to ${verb} ${name}${instead}, because ${evidence}`,
+      why: `${evidence}, so it is not used to ${verb} ${name}${instead}`,
     }));
   });
 }

@@ -107,6 +107,6 @@ export function whyNoDataSource(operation: Operation): string | undefined {
   if (responseOf(operation)) return undefined;
   const type = operation.responses.find(({ status, content }) => status.startsWith("2") && content)?.content?.mediaType;
   return type
-    ? `it answers with ${type}, not JSON`
+    ? `it returns ${type}, not JSON`
     : "the spec declares no response body for it, so a data source would hold nothing";
 }

@@ -357,9 +357,9 @@ function kindOf(outline: Outline): ApiObject["kind"] {
 
 function kindDecision(kind: ApiObject["kind"], { id, pointer }: Operation): Decision[] {
   const evidence = {
-    owned: `nothing says that ${id} links two things or sets what is always there`,
+    owned: `nothing says that ${id} creates an association or updates a singleton`,
     singleton: `${id} is its update too, and it has no delete`,
-    association: "it is added by a bare PUT, or removed by a call that is no bare DELETE",
+    association: "it is added by a PUT with no body, or removed by something other than a plain DELETE",
   }[kind];
   return ruled("kind", { rule: "kind-from-calls", value: kind, confidence: "likely", evidence, pointer });
 }

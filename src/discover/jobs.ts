@@ -126,7 +126,7 @@ function polledJob(
     rule: "polled-job",
     value: { ...job, path },
     confidence: "likely",
-    evidence: `${write.operation.id} answers with what ${job.operation.id} shows, whose "${job.status.join(".")}" tells when it is done`,
+    evidence: `${write.operation.id} returns a job that ${job.operation.id} reads, and whose "${job.status.join(".")}" tells when it is done`,
     pointer: schema.pointer,
   };
 }
@@ -140,7 +140,7 @@ function jobNamedByPath(schema: Schema, job: Omit<Job, "path">, near: Operation)
     value: { ...job, path: ownPath(near) },
     confidence: job.operation ? "likely" : "guess",
     evidence:
-      'the answer has "name", "done" and "response" and no "id", like a long-running operation whose name is its path',
+      'the response has "name", "done" and "response" and no "id", like a long-running operation whose name is its path',
     pointer: schema.pointer,
   };
 }

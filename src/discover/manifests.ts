@@ -39,7 +39,7 @@ export function viewsOfManifests(routes: Routes, objects: readonly ApiObject[]):
     for (const route of routes.below(item)) {
       const first = route.segments.slice(0, item.length + 1);
       if (isPart(routes.at(first), holder))
-        turnDown(route, "part-of-object", `it is a part of the object at ${read.path}, and no object of its own`);
+        turnDown(route, "part-of-object", `it is a part of the object at ${read.path}, and not a separate object`);
     }
     for (const route of routes.named(nounOf(item))) {
       const plain = route.segments.filter(({ shape }) => shape !== "watch");

@@ -53,8 +53,8 @@ export function unrelatedNote(spec: Spec, objects: ApiObject[]): string[] {
     );
     if (groups.length < 2) continue;
     return [
-      `The spec seems to hold ${groups.length} separate APIs (${groups.join(", ")}). Each may be better off with a provider ` +
-        "of its own: choose its resources with --only.",
+      `The spec seems to hold ${groups.length} separate APIs (${groups.join(", ")}). Consider a separate provider ` +
+        "for each, and choose its resources with --only.",
     ];
   }
   return [];

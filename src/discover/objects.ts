@@ -135,7 +135,7 @@ function consider(spec: Spec, rule: Rule, proposal: Proposal, found: FoundObject
   const writes = [...proposal.creates, proposal.update, proposal.delete].filter((write) => write !== undefined);
   if (owner) {
     const address = (owner.delete ?? owner.read ?? owner.creates[0]).operation.path;
-    const why = `what ${create.id} makes is addressed by ${address} instead`;
+    const why = `the objects that ${create.id} creates are managed at ${address} instead`;
     for (const write of writes) if (!owners.has(write)) turnDown(found, rule, reject(write, why));
     return;
   }
@@ -183,6 +183,6 @@ function fit(spec: Spec, proposal: Proposal): Fit {
       reason = read && reason ? reason : error.message;
     }
   }
-  reason ??= `nothing reads what ${first.id} does, so a provider could not tell whether it still holds`;
+  reason ??= `no operation reads the result of ${first.id}, so a provider could not detect drift`;
   return { why: reason, failedReads };
 }

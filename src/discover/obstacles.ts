@@ -13,7 +13,7 @@ export function obstacleTo(operation: Operation, needsNoBody = false): string | 
   const offered = operation.body?.contents ?? [];
   if (needsNoBody) return undefined;
   if (takesOneFile(operation) && hidesKey(operation))
-    return `${operation.id} answers only in XML, where a provider cannot find the key of what it made`;
+    return `${operation.id} returns only XML, in which the provider cannot find the new object's key`;
   if (content || offered.length === 0) return undefined;
   return `${operation.id} takes only ${offered.map(({ mediaType }) => mediaType).join(" or ")}, and the spec names none of its parts`;
 }

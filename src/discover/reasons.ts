@@ -13,21 +13,21 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners }: F
   if (!["GET", "POST", "PUT", "PATCH", "DELETE"].includes(method))
     return `${method} neither reads nor changes an object`;
   const twin = methods.get(method);
-  if (twin && twin !== operation) return `it has the same address as ${twin.id}`;
+  if (twin && twin !== operation) return `it has the same path as ${twin.id}`;
   if (operation.deprecated) return "it is deprecated, and no object depends on it";
 
   const noun = nounOf(segments);
   const isItem = endsInParameter(segments);
   if (!isItem && (isVerb(noun) || (methods.size === 1 && startsWithVerb(noun))))
-    return `"${noun}" is an action by its name`;
+    return `"${noun}" is the name of an action`;
   if (isItem && method !== "POST") {
     const create = routes.at(collectionOf(segments))?.methods.get("POST");
     const owner = create && owners.get(create);
     if (owner)
-      return `${owner.name} is addressed by ${(owner.delete ?? owner.read ?? owner.creates[0]).operation.path} instead`;
+      return `${owner.name} uses the path ${(owner.delete ?? owner.read ?? owner.creates[0]).operation.path} instead`;
     const other = create ?? methods.get("POST") ?? methods.get("PUT");
     return other && other !== operation
-      ? `${other.id} does not give a resource, so there is nothing for it to act on`
+      ? `${other.id} did not become a resource, so it has no object to act on`
       : "no POST at its collection creates the object that it acts on";
   }
   const post = methods.get("POST");
@@ -37,15 +37,15 @@ export function reasonToSkip(operation: Operation, routes: Routes, { owners }: F
   }
   const add = post ?? methods.get("PUT");
   if (method !== "PATCH" && !methods.has("GET") && methods.has("DELETE") && add)
-    return "it is one half of a switch that has no GET, so a provider could not tell whether it still holds";
+    return "it switches something on or off, and there is no GET to tell which it is now";
   if (method === "DELETE") {
     return add
-      ? `${add.id} does not give a resource, so there is nothing for it to act on`
-      : "no POST or PUT at its address makes what it deletes";
+      ? `${add.id} did not become a resource, so it has no object to act on`
+      : "no POST or PUT at its path creates what it deletes";
   }
-  if (method !== "POST") return "nothing at its address reads back what it sets";
-  if (elementSentBy(operation)) return "it takes a list, and no call beside it removes one element";
+  if (method !== "POST") return "no GET at its path returns what it sets";
+  if (elementSentBy(operation)) return "it takes a list, and no related operation removes one element";
   return methods.has("GET")
-    ? "what it makes may be listed, but has no address below the list to read, update or delete"
-    : "no call at its path or directly below it reads or deletes what it makes, so it is taken for an action";
+    ? "what it creates can only be listed, and has no path of its own to read, update or delete it"
+    : "it looks like an action: no operation at its path or directly below it reads or deletes what it creates";
 }

@@ -41,7 +41,7 @@ export function matchOf({ operation, match }: Step, identifiers: Identifier[]): 
     rule: "match-by-key",
     value: match.map(fieldOf),
     confidence: "likely",
-    evidence: `${operation.id} does not single out one object, so the object's key is looked for in its answer`,
+    evidence: `${operation.id} can return several objects, so the provider finds this one by its key`,
     pointer: operation.pointer,
   };
 }

@@ -75,7 +75,7 @@ function personalGesture(object: ApiObject): Reason | undefined {
     !hasKey(object) &&
     /\b(watch|mute)/i.test(`${operation.summary} ${operation.description}`);
   if (isItem(object) || !object.delete || !(gesture || watches)) return undefined;
-  const why = `its name, "${gesture ?? "subscription"}", suggests one person's own mark on something, which is given and taken back`;
+  const why = `its name, "${gesture ?? "subscription"}", suggests one user's personal preference, such as a star or a vote`;
   return { rule: "personal-state", why };
 }
 
@@ -114,7 +114,7 @@ function secondAddress(object: ApiObject, all: readonly ApiObject[]): Reason | u
       showSame(object, other),
   );
   const lack = isDeprecated(object) ? "is deprecated" : "cannot delete them";
-  return twin && { rule: "same-object", why: `it makes the same objects as ${twin.name} (${twin.id}), and ${lack}` };
+  return twin && { rule: "same-object", why: `it creates the same objects as ${twin.name} (${twin.id}), and ${lack}` };
 }
 
 /** The same calls below a parent that is addressed in another way, as in `/roles-by-id/{id}` beside `/roles/{name}`. */
@@ -130,7 +130,7 @@ function otherKey(object: ApiObject, all: readonly ApiObject[]): Reason | undefi
       (hasUpdate(other) || !hasUpdate(object)) &&
       showSame(object, other),
   );
-  const why = `it makes the same objects as ${twin?.name} (${twin?.id}), and only names their parent by another key`;
+  const why = `it creates the same objects as ${twin?.name} (${twin?.id}), and only names their parent by another key`;
   return twin && { rule: "same-object", why };
 }
 

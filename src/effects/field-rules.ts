@@ -36,17 +36,17 @@ const RULES: Rules = {
       "goes into a URL, as plain text") ||
     (type === "file" &&
       !isFile(site.attribute) &&
-      "is no top-level field of a create or an update that takes a multipart body") ||
+      "is not a top-level field of a create or an update that takes a multipart body") ||
     (type === "dynamic" &&
       site.attribute.type !== "Dynamic" &&
-      "lies in a collection, where Terraform allows no dynamic value. Use type: json"),
-  exclude: whenOn((site) => isKey(site) && "addresses the object, so it cannot be left out"),
+      "is in a collection, where Terraform allows no dynamic value. Use type: json"),
+  exclude: whenOn((site) => isKey(site) && "identifies the object, so it cannot be left out"),
   min_version: (site, version) => version === "beta" && needs.noKey(site),
 
   required: (site, isRequired) => {
     const { is, exactlyOneOf, expected } = site.attribute;
     if (!isRequired) return is.has("Required") && "goes into a path, which nothing else can fill in";
-    if (is.has("Output") && site.resource) return "is an output. To make it an input, add output: false";
+    if (is.has("Output") && site.resource) return "is a computed attribute. To make it an argument, add output: false";
     const hasTwin = exactlyOneOf !== undefined || expected;
     return (
       all(needs.input, needs.noVariant)(site) ||
@@ -63,7 +63,9 @@ const RULES: Rules = {
     const around = outer.find(({ is }) => is.has("Output"));
     return (
       all(needs.ofResource, needs.noVariant)(site) ||
-      (around ? `lies in the output ${around.name}` : "has no place in a create's body and in a read to be chosen at")
+      (around
+        ? `is in the computed attribute ${around.name}`
+        : "is not in both the create request and the response, so the user cannot choose it")
     );
   },
   immutable: (site, isImmutable) => {
@@ -71,9 +73,7 @@ const RULES: Rules = {
     if (isImmutable) {
       if (attribute.is.has("Parent")) return redundant("names the parent, and another parent replaces the object");
       const frozen = site.outer.find(replaces);
-      return (
-        all(needs.ofResource, needs.input)(site) || (frozen && redundant(`lies in ${frozen.name}, which replaces`))
-      );
+      return all(needs.ofResource, needs.input)(site) || (frozen && redundant(`is in ${frozen.name}, which replaces`));
     }
     const frozen = frozenBy(site);
     if (!frozen || frozen.is.has("CreateOption") || !isInput(attribute)) return false;
@@ -84,7 +84,7 @@ const RULES: Rules = {
   sensitive: (site, isSensitive) => {
     const hidden = site.outer.find(({ is }) => is.has("Sensitive"));
     if (isSensitive) return needs.inSchema(site);
-    return hidden && `lies in ${hidden.name}, which is hidden as a whole`;
+    return hidden && `is in ${hidden.name}, which is hidden as a whole`;
   },
   url_only: (site, isOn) => {
     const { attribute, resource } = site;
@@ -98,15 +98,14 @@ const RULES: Rules = {
     return (
       needs.input(site) ||
       needs.atRoot(site) ||
-      (resource ? !isUsed && "is no parameter of any call" : redundant("is in no body anyway"))
+      (resource ? !isUsed && "is not a parameter of any operation" : redundant("is in no body anyway"))
     );
   },
   never_read: (site, isOn) => {
     if (!isOn) return needs.read(site);
     const unread = site.outer.find(({ is }) => is.has("NeverRead"));
     return (
-      all(needs.ofResource, needs.inSchema)(site) ||
-      (unread && redundant(`lies in ${unread.name}, which is never read`))
+      all(needs.ofResource, needs.inSchema)(site) || (unread && redundant(`is in ${unread.name}, which is never read`))
     );
   },
   rewritten: whenOn(all(needs.ofResource, needs.input, needs.read)),
@@ -129,7 +128,7 @@ const RULES: Rules = {
     return (
       all(needs.inSchema, needs.noParameter, needs.noVariant, needs.hasRead)(site) ||
       (!site.resource && isInput(site.attribute) && "is an argument, which is not read") ||
-      (unread && `lies in ${unread.name}, which is never read`) ||
+      (unread && `is in ${unread.name}, which is never read`) ||
       (deadEnd && `cannot be read from there: ${deadEnd}`)
     );
   },
@@ -147,7 +146,7 @@ const RULES: Rules = {
     const isCarried = call && (call.only?.includes(site.attribute.name) ?? true);
     return (
       all(needs.input, needs.atRoot, needs.inBody, needs.updated)(site) ||
-      (!isCarried && `is not carried by ${operation}`)
+      (!isCarried && `is not accepted by ${operation}`)
     );
   },
   on_change: (site) =>
@@ -158,18 +157,21 @@ const RULES: Rules = {
     (site.attribute.listUpdate
       ? unfitWait(site, operations)
       : all(needs.ofResource, needs.atRoot)(site) ||
-        "is no list that those calls can change. It must be in no update, and they must lie below the object and take its elements"),
+        "is not a list that those operations can change. No update may accept it, and they must be below the object's path and take its elements"),
   sent_with: ({ attribute }, names) =>
-    names.length > 0 && !attribute.target && "is no id in a link's body, of an object that the spec has a read for",
+    names.length > 0 &&
+    !attribute.target &&
+    "is not the id, in an association's request body, of an object that the API can read",
   expand: whenOn((site) => needs.holding("object", "Object")(site) || needs.noVariant(site) || needs.read(site)),
   volatile: whenOn(
-    (site) => moves(site) || (isKey(site) && "addresses the object. Name what moves it in changes_with"),
+    (site) =>
+      moves(site) || (isKey(site) && "identifies the object. List the arguments that change it in changes_with"),
   ),
   changes_with: (site, names) => {
     const fixed = site.resource?.attributes.find(
       (one) => site.attribute.changesWith?.includes(one.name) && !isInput(one),
     );
-    return names.length > 0 && (moves(site) || (fixed && `cannot go by ${fixed.name}, which is never configured`));
+    return names.length > 0 && (moves(site) || (fixed && `cannot depend on ${fixed.name}, which is never configured`));
   },
 };
 
@@ -204,5 +206,8 @@ export function verdictWithoutAttribute(settings: FieldSettings, setting: Settin
   if (settings.flatten && OF_FLATTENED.includes(setting)) return undefined;
   // These two hold for the resource's lists too, whose elements may have fields that it lacks.
   if (setting === "exclude" || setting === "sensitive") return undefined;
-  return { kind: "impossible", why: settings.flatten ? "is flattened, and no attribute" : "is no attribute here" };
+  return {
+    kind: "impossible",
+    why: settings.flatten ? "is flattened, so it is not an attribute" : "is not an attribute here",
+  };
 }

@@ -7,21 +7,21 @@ import { collectionAround, frozenBy, isKey, isParameter, type Site, unreadBy } f
 
 export type Need = (site: Site) => string | false | undefined;
 
-export const inSchema: Need = ({ attribute }) => attribute.is.has("Constant") && "is a constant, and no attribute";
+export const inSchema: Need = ({ attribute }) => attribute.is.has("Constant") && "is a constant, and not an attribute";
 export const ofResource: Need = ({ resource }) => !resource && "belongs to a data source, which only reads";
 export const input: Need = (site) =>
-  inSchema(site) || (!isInput(site.attribute) && "is an output, which is never configured or sent");
+  inSchema(site) || (!isInput(site.attribute) && "is a computed attribute, which is never configured or sent");
 export const output: Need = (site) =>
-  inSchema(site) || (isInput(site.attribute) && "is an input, whose value is the configured one");
+  inSchema(site) || (isInput(site.attribute) && "is an argument, so its value comes from the configuration");
 export const noVariant: Need = ({ attribute }) =>
-  attribute.is.has("Variant") && "is a variant, whose fields lie in the object around it";
-export const noKey: Need = (site) => isKey(site) && "addresses the object";
-export const noParameter: Need = (site) => isParameter(site) && "is a parameter, and in no body";
-export const atRoot: Need = ({ outer: [root] }) => root && `lies inside ${root.name}`;
+  attribute.is.has("Variant") && "is a variant, whose fields belong to the enclosing object";
+export const noKey: Need = (site) => isKey(site) && "identifies the object";
+export const noParameter: Need = (site) => isParameter(site) && "is a parameter, and not in a request body";
+export const atRoot: Need = ({ outer: [root] }) => root && `is nested in ${root.name}`;
 
 export const inNoCollection: Need = (site) => {
   const collection = collectionAround(site);
-  return collection && `lies in the elements of ${collection.name}, which are sent whole`;
+  return collection && `is in the elements of ${collection.name}, which are sent whole`;
 };
 
 export const inBody: Need = (site) =>
@@ -51,7 +51,7 @@ export const read: Need = (site) => {
 /** The plan of an update looks for moving outputs in single objects, and in the lists that are configured. */
 export const planned: Need = ({ outer }) => {
   const closed = outer.find((one) => one.elem && !(one.type === "List" && isInput(one) && !one.elem.elem));
-  return closed && `lies in ${closed.name}, which is planned as a whole`;
+  return closed && `is in ${closed.name}, which is planned as a whole`;
 };
 
 export const holding =
@@ -64,4 +64,4 @@ export const holding =
 export const being =
   (what: string, ...types: AttributeType[]): Need =>
   ({ attribute }) =>
-    !types.includes(attribute.type) && `is no ${what}`;
+    !types.includes(attribute.type) && `is not of type ${what}`;

@@ -61,11 +61,11 @@ function ofLookup(owner: Resource | DataSource, { lookup: stated }: Pick<Resourc
   if (stated === undefined) return [];
   if (stated === false) {
     const isInferred = decisions.some(({ setting, inferred }) => setting === "lookup" && inferred);
-    return [!isInferred && [["lookup"], "redundant", "has no natural key by default"]];
+    return [!isInferred && [["lookup"], "redundant", "has no lookup by default"]];
   }
   const needs =
-    "A natural key is a text or a whole number that is no secret and not the key, and that both a list and the read show";
-  if (!lookup) return [[["lookup"], "impossible", `cannot be looked up so. ${needs}`]];
+    "A lookup needs a string or an integer that both a list and the read return, and that is neither a secret nor the key";
+  if (!lookup) return [[["lookup"], "impossible", `cannot be looked up in that way. ${needs}`]];
   const unused = (part: "by" | "within") =>
     (stated[part] ?? []).map((name): Found => {
       const isUsed = lookup[part].some((path) => [path, attributeAt(attributes, path)?.path.join(".")].includes(name));
@@ -88,9 +88,9 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
   const ownKeys = attributes.filter(({ name, is }) => keys.includes(name) && !is.has("Parent"));
   const unread = (path: string[], value: unknown): Found => !!value && !read && [path, "impossible", "has no read"];
   return [
-    adopts && kind === "Singleton" && [["adopt_existing"], "redundant", "is a singleton, which is always there"],
+    adopts && kind === "Singleton" && [["adopt_existing"], "redundant", "is a singleton, which always exists"],
     adopts === false &&
-      kind === "Singleton" && [["adopt_existing"], "impossible", "is a singleton, which is always there"],
+      kind === "Singleton" && [["adopt_existing"], "impossible", "is a singleton, which always exists"],
     adopts === false && kind !== "Singleton" && [["adopt_existing"], "redundant", "adopts nothing by default"],
     adopts &&
       kind !== "Singleton" &&
@@ -117,9 +117,9 @@ function ofResource(resource: Resource, settings: ResourceSettings): Found[] {
       !resource.decisions.some(({ setting, inferred }) => setting === "exclusive_set" && inferred) && [
         ["exclusive_set"],
         "impossible",
-        "is no link that one list shows together with the others of its object, or the name of its set is taken",
+        "is not an association that the API lists, or the name of its set is already in use",
       ],
-    settings.iam === true && !resource.iam && [["iam"], "impossible", "is no access policy with bindings"],
+    settings.iam === true && !resource.iam && [["iam"], "impossible", "is not an access policy with bindings"],
     settings.deletion_policy &&
       !resource.deletionPolicy &&
       !resource.iam && [

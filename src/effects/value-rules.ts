@@ -33,7 +33,7 @@ const relation =
     return (
       needs.input(site) ||
       (others.length === 0 && "is the only field that this names") ||
-      (fixed && `cannot go by ${fixed.name}, which is never configured`) ||
+      (fixed && `cannot depend on ${fixed.name}, which is never configured`) ||
       (required &&
         `is in a group with nothing to choose, as ${required.name} is required. Give that required: false`) ||
       (chains.every(isAlwaysSet) && redundant("needs only what is required anyway"))
@@ -60,7 +60,7 @@ export const VALUE_RULES = {
   constant: (site) =>
     (isParameter(site) && "is a parameter. Give its value in the step's query or headers") ||
     all(needs.ofResource, needs.noKey, needs.inBody)(site) ||
-    (!site.attribute.is.has("Constant") && "lies in an output, which is never sent"),
+    (!site.attribute.is.has("Constant") && "is in a computed attribute, which is never sent"),
   send_empty: (site, isOn) =>
     all(needs.input, needs.inBody)(site) ||
     (isOn && site.attribute.is.has("Required") && redundant("is required, and so is always sent")),
@@ -87,12 +87,12 @@ export const VALUE_RULES = {
     const key = childrenOf(attribute).find((one) => one.name === attribute.key);
     return (
       all(needs.ofResource, needs.being("list", "List", "Set"))(site) ||
-      (!key && "is no list of objects") ||
+      (!key && "is not a list of objects") ||
       (key && key.name !== name && key.path.at(-1) !== name && `is keyed by ${key.name}`) ||
       (key && isInput(attribute) && !isInput(key) && `cannot be matched by ${name}, which is never configured`)
     );
   },
-  keyed_by: ({ attribute }) => attribute.format !== "Keyed" && "is no map whose values are objects",
+  keyed_by: ({ attribute }) => attribute.format !== "Keyed" && "is not a map of objects",
   // An object that was flattened is no attribute, and so never comes here.
   flatten: whenOn(
     (site) =>
@@ -112,9 +112,9 @@ export const VALUE_RULES = {
     if (!kind) return false;
     return (
       needs.inSchema(site) ||
-      (!canBeBlock(attribute) && "is no object, nor a list of them") ||
-      (kind === "single" && attribute.elem && "is a list, and so is no single block") ||
-      (isInput(attribute) && !attribute.is.has("Block") && `lies in ${outer.at(-1)?.name}, which is no block`)
+      (!canBeBlock(attribute) && "is neither an object nor a list of objects") ||
+      (kind === "single" && attribute.elem && "is a list, so it cannot be a single block") ||
+      (isInput(attribute) && !attribute.is.has("Block") && `is in ${outer.at(-1)?.name}, which is not a block`)
     );
   },
   computed: (site, isComputed) =>
@@ -131,7 +131,7 @@ export const VALUE_RULES = {
   max: bound,
   refers: (site) =>
     all(needs.ofResource, needs.input)(site) ||
-    (!canRefer(site.attribute) && "is no text or number, nor a list of those"),
+    (!canRefer(site.attribute) && "is not a string, a number or a list of those"),
   conflicts: relation("conflicts"),
   exactly_one_of: relation("exactlyOneOf"),
   at_least_one_of: relation("atLeastOneOf"),
@@ -142,9 +142,9 @@ export const VALUE_RULES = {
     const variant = site.outer.find(({ is }) => is.has("Variant"));
     return (
       all(needs.ofResource, needs.input, needs.noKey, needs.inBody, needs.inNoCollection)(site) ||
-      (variant && `lies in the variant ${variant.name}`) ||
+      (variant && `is in the variant ${variant.name}`) ||
       (childrenOf(site.attribute).length === 0
-        ? "has a neighbour with the name that its twin needs"
+        ? "has a sibling with the name that its write-only argument needs"
         : "has fields of its own. Give write_only to those")
     );
   }),
@@ -154,7 +154,7 @@ export const VALUE_RULES = {
       (all(needs.input, needs.being("map", "Map"), needs.atRoot, needs.updated, needs.read, text)(site) ||
         (site.attribute.is.has("Required")
           ? "is required. Give it required: false"
-          : "has a neighbour with the name that its effective_ output needs")),
+          : "has a sibling with the name that its effective_ attribute needs")),
   ),
   server_keys: whenOn(
     (site) =>

@@ -86,10 +86,10 @@ export function consequencesOf(before: View, after: View): string[] {
     ["Users can then no longer set @.", become("input", false)],
     ["Plans then hide @.", become("sensitive", true)],
     ["Plans then show @.", become("sensitive", false)],
-    ["Another order of @ is then drift.", become("ordered", true)],
-    ["The order of @ then does not count.", become("ordered", false)],
+    ["A different order of @ then counts as a change.", become("ordered", true)],
+    ["The order of @ is then ignored.", become("ordered", false)],
     ["It adds @.", [...now.keys()].filter((name) => !was.has(name))],
-    ["It takes away @.", [...was.keys()].filter((name) => !now.has(name))],
+    ["It removes @.", [...was.keys()].filter((name) => !now.has(name))],
   ];
   return [
     ...sentences.flatMap(([sentence, names]) => (names.length > 0 ? sentence.replace("@", () => listOf(names)) : [])),

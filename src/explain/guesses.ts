@@ -71,7 +71,8 @@ function effectOf(
     const done = new Intl.ListFormat("en-GB").format(verbs.filter((verb) => typeof verb === "string"));
     return `${subject} is ${done || "known"} by its "${text}"`;
   }
-  if (setting === "gone.field") return `${subject} is taken for deleted, and made again, once "${text}" says so`;
+  if (setting === "gone.field")
+    return `${subject} counts as deleted, and is created again, once "${text}" marks it as deleted`;
   if (setting !== "update") return `A change to ${subject} replaces the object`;
   return value
     ? `${subject} is replaced by any change that ${text} cannot make`
@@ -80,14 +81,15 @@ function effectOf(
 
 function becauseOf(decision: ExplainedDecision): string {
   const { by, value, inferred } = decision;
-  if (!inferred) return by === "release" ? "the last release had it so" : reasonOf(decision).because;
+  if (!inferred) return by === "release" ? "the last release did the same" : reasonOf(decision).because;
   if (!isDeepStrictEqual(inferred.value, value)) {
-    const author = by === "release" ? "the last release had it so" : "that answer is assumed";
+    const author =
+      by === "release" ? "the last release did the same" : "that answer was recommended and has not been confirmed";
     return `${author}. The rule would choose ${valueText(inferred.value)}: ${inferred.evidence}`;
   }
   const [rival] = inferred.considered ?? [];
   if (!rival || typeof rival.value === "boolean") return inferred.evidence;
-  if (value === false) return `${choiceText(rival.value)} was passed over: ${rival.evidence}`;
+  if (value === false) return `${choiceText(rival.value)} was not used: ${rival.evidence}`;
   return `${inferred.evidence}. It could also be ${choiceText(rival.value)}`;
 }
 

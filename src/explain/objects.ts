@@ -112,9 +112,9 @@ function whyHidden(site: Site, hider: Site, decisions: ExplainedDecision[]): Rea
   const otherwise = !is.has("Managing")
     ? "it holds a secret, or derives from one"
     : twinOf
-      ? `it stands for ${twinOf}`
+      ? `it is the write-only form of ${twinOf}`
       : "it is there to hold secrets";
   const reason = decision ? reasonOf(decision) : { because: otherwise, sources: [] };
   if (hider === site) return reason;
-  return { ...reason, because: `it lies in ${hider.name}, which is hidden whole because ${reason.because}` };
+  return { ...reason, because: `it is inside ${hider.name}, all of which is sensitive because ${reason.because}` };
 }

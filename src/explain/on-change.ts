@@ -86,7 +86,7 @@ export function whyNoDestroy({ deletionPolicy, whyNoDelete, onDestroy, decisions
   if (deletionPolicy === "prevent") return 'its deletion_policy is "prevent" unless you set another';
   if (whyNoDelete) return `the API's delete is not used. ${whyNoDelete.replace(/\.$/, "")}`;
   const found = decisions.find(({ attribute, setting }) => attribute === undefined && setting === "delete")?.inferred;
-  if (!found?.value) return "no call deletes the object";
+  if (!found?.value) return "no operation deletes the object";
   return onDestroy ? 'its on_destroy is "refuse"' : `${found.value} is not used as its delete`;
 }
 
@@ -98,21 +98,24 @@ function whyChanges(owner: Owner, site: Site, onChange: OnChange): Reason {
   const frozen = frozenBy(site);
   if (frozen && frozen !== site) {
     const outer = whyChanges(owner, frozen, onChange);
-    return { ...outer, because: `it lies in ${frozen.name}, which does so because ${outer.because}` };
+    return { ...outer, because: `it is inside ${frozen.name}, which does so because ${outer.because}` };
   }
   if (attribute.is.has("CreateOption")) {
-    return decided(owner, name, "create_option", true) ?? plain("it describes the act of creating, and not the object");
+    return (
+      decided(owner, name, "create_option", true) ??
+      plain("it is a create option, which only says how to create the object")
+    );
   }
   if (frozen) {
     const reason = whyReplaces(owner, site);
     const lasting = decided(owner, name, "create_option", false);
     return lasting
-      ? { ...reason, because: `${reason.because}. It is no option of the create, since ${lasting.because}` }
+      ? { ...reason, because: `${reason.because}. It is not a create option, since ${lasting.because}` }
       : reason;
   }
   if (onChange === "update") return whyUpdates(owner, site);
   const parts = partsOf(owner.resource, site).map((part) => part.name);
-  return plain(`so does a change to all that it can set: ${parts.join(", ")}`);
+  return plain(`so does a change to each attribute that it can set: ${parts.join(", ")}`);
 }
 
 function whyUpdates(owner: Owner, site: Site): Reason {
@@ -121,38 +124,46 @@ function whyUpdates(owner: Owner, site: Site): Reason {
   const { id, is, schemas } = site.attribute;
   if (is.has("Unsent")) return plain("it is kept in the state for hooks, and the API has no such field");
   if (id === "+deletion_policy") return plain("it is kept in the state, and the API is not told");
-  if (id === "+secret_values")
-    return plain("each of its values is sent, and changes, with the attribute that its key names");
+  if (id === "+secret_values") return plain("each of its values is sent as a part of the attribute that its key names");
   if (isFile(root) && site.outer[0]) return whyUpdates(owner, site.outer[0]);
-  if (is.has("Managing")) return plain(`it has ${site.name.replace(/_version$/, "")} sent again`);
+  if (is.has("Managing"))
+    return plain(`changing it makes the provider send ${site.name.replace(/_version$/, "")} again`);
   if (root.listUpdate) {
     const calls = listCallsOf({ ...root.listUpdate, clear: undefined }).map(({ operation }) => operation);
     const because = root.listUpdate.replace
       ? `${calls[0]} takes the whole list`
       : `${calls[0]} adds an element, and ${calls.at(-1)} removes one`;
-    return cite(owner, because, ...calls.map((id): Parameters<typeof cite>[2] => ["the call", operationIn(model, id)]));
+    return cite(
+      owner,
+      because,
+      ...calls.map((id): Parameters<typeof cite>[2] => ["the operation", operationIn(model, id)]),
+    );
   }
   if (root.is.has("URLOnly")) {
     const call = callTaking(resource, root);
     if (call?.only && resource.update.includes(call))
-      return plain(`it is only stored, and goes with the next change that ${call.operation} makes`);
-    return plain(`it is ${call ? `only a parameter of ${call.operation}` : "in no call"}, and no field of the object`);
+      return plain(`it is only stored, and is sent with the next change that ${call.operation} makes`);
+    return plain(
+      `it is ${call ? `only a parameter of ${call.operation}` : "in no request"}, and is not a field of the object`,
+    );
   }
   const call =
     resource.update.findLast(({ only }) => only?.includes(root.name)) ?? resource.update.find(({ only }) => !only);
-  if (!call) return plain("no call carries it, so the new value is only stored");
+  if (!call) return plain("no operation accepts it, so the new value is only stored");
   const stated =
     decided(owner, site.name, "update", call.operation) ??
     (fieldIn(stepOf(resource, call), site) ? undefined : decided(owner, site.name, "immutable", false));
   if (stated) return { ...stated, because: `${call.operation} sends it, since ${stated.because}` };
-  const later = is.has("UpdateOnly") ? ". The create does not, so an update sets it straight after the create" : "";
+  const later = is.has("UpdateOnly")
+    ? ". The create operation does not, so an update sets it straight after the create"
+    : "";
   const pair = resource.update.filter(({ only, when }) => when && only?.includes(root.name));
   if (pair.length > 0) {
     const says = pair.map(({ operation, when }) => `${operation} ${when === "Set" ? "sets" : "clears"} it`);
     const back = isRefused(site) ? "fails the plan" : "replaces the object";
     return cite(
       owner,
-      says.join(", and ") + (pair.length === 1 ? `. No call undoes that, so a change back ${back}` : later),
+      says.join(", and ") + (pair.length === 1 ? `. No operation undoes that, so changing it back ${back}` : later),
       ["the update", operationIn(model, call.operation)],
     );
   }
@@ -180,15 +191,15 @@ function whyReplaces(owner: Owner, site: Site): Reason {
       ? `the ${attribute.refers.resource} that the object belongs to`
       : "the object's parent";
     const call = callTaking(resource, attribute) ?? create;
-    const because = `it names ${parent}, in the address of ${call?.operation}. The object stays only if that parent is itself renamed`;
-    return cite(owner, because, ["the call", operationIn(model, call?.operation)]);
+    const because = `it identifies ${parent} in the path of ${call?.operation}. Renaming that parent does not replace the object`;
+    return cite(owner, because, ["the operation", operationIn(model, call?.operation)]);
   }
   if (is.has("Managing")) {
     const secret = resource.attributes.find((one) => `${one.name}_version` === name)?.twinOf;
-    return plain(`it stands for a change to ${secret}, which no update can change`);
+    return plain(`changing it sends a new ${secret}, which no update can change`);
   }
   if (resource.iam && site.outer.length === 0)
-    return plain("it is part of what the grant is, so another value is another grant");
+    return plain("it identifies the grant, so another value means another grant");
   const stated = decided(owner, name, "immutable", true);
   if (stated || is.has("Immutable")) return stated ?? plain("it is immutable");
   const [update] = resource.update;
@@ -198,20 +209,23 @@ function whyReplaces(owner: Owner, site: Site): Reason {
     const because = `it is a parameter in the ${place} of ${create?.operation}, and no update has a field for a new value`;
     return cite(owner, because, ofCreate, ["the update", operationIn(model, update.operation)]);
   }
-  const updates = resource.update.map(({ operation }) => operation).join(" or ");
+  const updates =
+    resource.update.length > 2
+      ? "any update operation"
+      : resource.update.map(({ operation }) => operation).join(" or ");
   const namesake = resource.update.map((call) => fieldIn(stepOf(resource, call), site)).find(Boolean);
   const because = !namesake
     ? `it is in the body of ${create?.operation}, but not in that of ${updates}`
     : namesake.readOnly
       ? `the body of ${updates} marks it readOnly`
-      : `the field of that name in the body of ${updates} has another form than in ${create?.operation}, and cannot carry it`;
+      : `the field of that name in the body of ${updates} has a different type than in ${create?.operation}`;
   return cite(
     owner,
     because,
-    ["the field in the create's body", attribute.schemas.create],
+    ["the field in the create request", attribute.schemas.create],
     namesake
-      ? ["the field in the update's body", namesake]
-      : ["the update's body", stepOf(resource, update)?.request?.schema ?? operationIn(model, update.operation)],
+      ? ["the field in the update request", namesake]
+      : ["the update request", stepOf(resource, update)?.request?.schema ?? operationIn(model, update.operation)],
   );
 }
 
@@ -226,15 +240,15 @@ function whyNoUpdate(owner: Owner): Reason {
   if (!reason) return plain("the object has no update");
   const { by, inferred } = decisions.find((one) => !one.attribute && one.setting === "update") ?? {};
   const others = (by === "rule" && inferred?.considered) || [];
-  const passed = others.map(({ value, evidence }) => `. ${value} was passed over, because ${evidence}`);
+  const passed = others.map(({ value, evidence }) => `. ${value} was not used, because ${evidence}`);
   return { ...reason, because: `the object has no update: ${reason.because}${passed.join("")}` };
 }
 
 function whyOutput(owner: Owner, site: Site): Reason {
   const { id, is, schemas } = site.attribute;
   const outer = site.outer.find(({ attribute }) => !isInput(attribute));
-  if (outer) return plain(`it lies in the output ${outer.name}`);
-  if (id.startsWith("+") || id === "{}") return plain("the provider works it out");
+  if (outer) return plain(`it is inside the computed attribute ${outer.name}`);
+  if (id.startsWith("+") || id === "{}") return plain("the provider calculates it");
   const stated = decided(owner, site.name, "output", true);
   if (stated) return stated;
   if (schemas.read?.readOnly) return cite(owner, "the spec marks it readOnly", ["the field", schemas.read]);
@@ -243,11 +257,13 @@ function whyOutput(owner: Owner, site: Site): Reason {
   const variant = site.outer.findLast(({ attribute }) => attribute.is.has("Variant"));
   if (variant && !is.has("Echoed")) return plain(`no request lets it be set in the variant ${variant.name}`);
   const sent = fieldIn(owner.resource.finding?.creates[0], site, "create");
-  if (sent?.readOnly) return cite(owner, "the create's body marks it readOnly", ["the field", sent]);
+  if (sent?.readOnly) return cite(owner, "the create request marks it readOnly", ["the field", sent]);
   if (isKey) return plain("it is the key that the server gives the object");
-  if (sent && childrenOf(site.attribute).length > 0) return plain("every field in it is an output");
+  if (sent && childrenOf(site.attribute).length > 0) return plain("every field in it is computed");
   if (sent || is.has("Echoed")) return plain("only the server sets it, although a request has a field for it");
-  const because = is.has("NeverRead") ? "only the create's response has it" : "a response has it, and no request does";
+  const because = is.has("NeverRead")
+    ? "only the create operation returns it"
+    : "a response has it, and no request does";
   return cite(owner, because, ["the field", schemas.read]);
 }
 

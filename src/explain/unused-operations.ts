@@ -61,7 +61,7 @@ function attempt({ model, trial }: Project, { id }: Operation, { settings, when 
     .filter(({ kind }) => kind === "destroy")
     .flatMap(({ choices, recommended }) => choices.find(({ value }) => value === recommended)?.settings ?? [])
     .filter(({ path }) => path[1] === use.name);
-  const unread = after.read ? "" : " It has no read, so drift goes unseen.";
+  const unread = after.read ? "" : " It has no read operation, so drift is not detected.";
   return { effect: `${said}${unread} A destroy ${after.onDestroy}.`, settings: [...settings, ...answers] };
 }
 
@@ -80,14 +80,14 @@ function asFound({ discovery, config }: Project, { id }: Operation): Candidate[]
   ];
   return found.map(([section, what, name]) => ({
     settings: [{ path: [section, name, "exclude"], value: false }, ...selecting(config, name)],
-    when: `to have the ${what} ${name}`,
+    when: `to add the ${what} ${name}`,
   }));
 }
 
 /** A rule would take it for an object, but for its name. */
 function despiteName({ model }: Project, { id }: Operation): Candidate[] {
   if (!model.rejections.some(({ operation, byName }) => operation === id && byName)) return [];
-  return [{ settings: [{ path: ["objects", id], value: true }], when: "if it does make an object that lasts" }];
+  return [{ settings: [{ path: ["objects", id], value: true }], when: "if it does create a lasting object" }];
 }
 
 function asStepOf(model: ProviderModel, resource: AnyResource, operation: Operation): Candidate[] {
@@ -96,7 +96,7 @@ function asStepOf(model: ProviderModel, resource: AnyResource, operation: Operat
   const weighed = explainDecisions({ model }, resource, [])
     .flatMap(otherValuesOf)
     .filter(({ settings: [one] }) => one?.value === id || Object.hasOwn(Object(one?.value), id))
-    .map(({ settings }) => ({ settings, when: `if it is a call of ${resource.name}` }));
+    .map(({ settings }) => ({ settings, when: `if it is an operation of ${resource.name}` }));
   if (!unusedWritesTo(model, resource).includes(operation)) return weighed;
   const fields = sitesIn(resource.attributes)
     .filter((site) => callsThatMayChange(model, resource, site).includes(operation))
@@ -151,7 +151,7 @@ function asNewResource({ model, discovery, config }: Project, operation: Operati
     const settings = steps.flatMap(([role, step]) => (step ? { path: ["resources", name, role], value: step.id } : []));
     return {
       settings: [...settings, ...selecting(config, name)],
-      when: "to make it a resource, if it is about an object that lasts",
+      when: "to make it a resource, if it creates a lasting object",
     };
   });
 }

@@ -7,13 +7,14 @@ import type { Names, Resource } from "./provider-model.js";
 import { whyNoEphemeral } from "./resources/operations.js";
 
 const WAYS_ON: Partial<Record<Correction["role"], string>> = {
-  read: "Name a call that only reads, or write false. If its words mislead, correct them with an overlay.",
-  check: "Name a call that only reads, or write false. If its words mislead, correct them with an overlay.",
+  read: "Name an operation that only reads, or write false. If the spec's wording is misleading, correct it with an overlay.",
+  check:
+    "Name an operation that only reads, or write false. If the spec's wording is misleading, correct it with an overlay.",
   update:
-    "Name a call that carries the object's key, or write false. If it does change this object alone, " +
+    "Name an operation that takes the object's key, or write false. If it does change this object alone, " +
     "add allow_unkeyed: true beside the operation of the update step.",
   delete:
-    "Name a call that carries the object's key, or write false. If it does delete this object alone, " +
+    "Name an operation that takes the object's key, or write false. If it does delete this object alone, " +
     "add allow_unkeyed: true beside its operation.",
 };
 

@@ -39,11 +39,11 @@ const ANSWERED_BY = {
 
 /** What holds of a doubt that no rule and no answer has settled, and the other answer. */
 const UNSETTLED = {
-  secret: { value: false, other: true, because: "may be that of a secret, but the spec does not say that it is one" },
+  secret: { value: false, other: true, because: "might mean a secret, but the spec does not say so" },
   replace: {
     value: false,
     other: true,
-    because: "suggests a fixed property, but the update lists it, in the schema that it shares with the create",
+    because: "suggests a value that cannot change, but it is in a schema that the create and the update share",
   },
   order: { value: "unordered", other: "ordered", because: "may mean a sequence, but the spec does not say so" },
 } as const;

@@ -246,8 +246,8 @@ function buildWithinBudget(api: ConfiguredApi, providerParameters: ProviderParam
     const objects = build(allowance, index === ALLOWANCES.length - 1);
     if (!objects) continue;
     const note =
-      `The API is so large that a resource is held to ${allowance.resource} attributes and a data source to ` +
-      `${allowance.dataSource}; what lies deeper is free-form. Generate fewer resources to have them spelled out.`;
+      `The API is so large that a resource is limited to ${allowance.resource} attributes and a data source to ` +
+      `${allowance.dataSource}; more deeply nested values are free-form. Generate fewer resources to get typed attributes for them.`;
     return { objects, notes: index === 0 ? [] : [note] };
   }
   throw new Error("there is no allowance to build within");

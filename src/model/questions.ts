@@ -44,31 +44,35 @@ function wording(kind: Doubt["kind"], field: string): [text: string, evidence: s
     case "secret":
       return [
         `Can "${field}" hold a secret?`,
-        "Its name suggests that it may, and the spec does not say.",
+        "Its name suggests that it might, but the spec does not say.",
         ["secret", "Its value is hidden in plans, logs and errors.", { sensitive: true }],
         ["plain", "Its value is shown in plans.", { sensitive: false }],
       ];
     case "replace":
       return [
         `Is "${field}" fixed once the object exists?`,
-        "The update lists it, but only because it has the same schema as the create.",
+        "The update request includes it, but perhaps only because it shares the create request's schema.",
         ["replace", "A change destroys the object and creates a new one.", { immutable: true }],
         ["update", "A change is sent as an update, and fails if the API ignores it.", { immutable: false }],
       ];
     case "order":
       return [
         `Does the order of "${field}" matter?`,
-        "Lists of this name are often tried from first to last, and the spec does not say.",
-        ["ordered", "Another order on the server is drift, and is put right.", { collection: "ordered" }],
+        "The order often matters in a list with this name, but the spec does not say.",
+        [
+          "ordered",
+          "A different order on the server shows as drift, and the next apply corrects it.",
+          { collection: "ordered" },
+        ],
         ["unordered", "The server may return the elements in any order.", { collection: "unordered" }],
       ];
     case "option":
       return [
         `Does "${field}" only say how to create the object?`,
-        "Only the create takes it and no read shows it. It may describe the act, or the object.",
+        "Only the create operation accepts it, and the API never returns it. It may be a one-time option or a lasting property.",
         [
           "option",
-          "A later change is stored, and neither reaches the API nor replaces the object.",
+          "A later change only updates the state. Nothing is sent to the API, and the object is not replaced.",
           { create_option: true },
         ],
         ["property", "A change destroys the object and creates a new one.", { create_option: false }],
@@ -76,8 +80,8 @@ function wording(kind: Doubt["kind"], field: string): [text: string, evidence: s
     case "invert":
       return [
         `Should "${field}" be turned into its opposite, "${positiveName(field)}"?`,
-        "It is a negative, so switching the feature on means writing false.",
-        ["invert", `Users write ${positiveName(field)}, and the opposite is sent.`, { invert: true }],
+        "Its name is negative, so users would write false to switch the feature on.",
+        ["invert", `Users write ${positiveName(field)}, and the provider sends the opposite value.`, { invert: true }],
         ["keep", `Users write ${wordsOf(field)}, as in the API.`, { invert: false }],
       ];
   }

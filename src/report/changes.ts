@@ -94,7 +94,7 @@ export function refusalText({ refused, questions }: Comparison, released: string
     `Nothing was written, because of ${count(refused.length, "change")} that would break users of ${released}:`,
     ...refused.flatMap(({ text }) => plain(text)),
     "",
-    "The ways out:",
+    "To continue, do one of these:",
     ...ways.flatMap(plain),
     ...(questions.length > 0 ? ["", questionsAsYaml(questions)] : []),
   ].join("\n");

@@ -15,7 +15,8 @@ const AUTHORS = { config: "set", assumed: "assumed", probe: "probed", extension:
 
 function authorText({ by, setting, extension, improve }: ExplainedDecision): string {
   if (by === "config") return "It is set in tfsmith.yaml.";
-  if (by === "assumed") return "It is the recommended answer to a question, and nobody has confirmed it.";
+  if (by === "assumed")
+    return "It is the recommended answer to a question, which --yes accepted. To confirm it, delete the comment # assumed.";
   if (by === "probe") return "The probe saw it on the real API.";
   if (by === "extension") return `It is set by ${extensionText(extension)}.`;
   if (improve) return "The last release had it, and a released provider keeps its decisions.";
@@ -33,7 +34,7 @@ export function decisionLines(decision: ExplainedDecision): string[] {
     ...(by === "rule" ? [] : [...prose(label(AUTHORS[by]), authorText(decision)), ...placeLines(where)]),
     ...(decision.seen ? sightingLines(decision.seen) : []),
     ...ruleLines(decision),
-    ...(improve ? [label("to move on") + oneLine(`tfsmith generate --improve ${improve}`)] : []),
+    ...(improve ? [label("to change") + oneLine(`tfsmith generate --improve ${improve}`)] : []),
   ];
 }
 

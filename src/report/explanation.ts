@@ -31,15 +31,20 @@ export function explanationText(explanation: Explanation): string {
 
 function overview({ provider, resources, guesses, alternatives }: Explanation): string[] {
   if (resources.length === 0) {
-    const more = alternatives.length > 0 ? "" : " Name an operation to see the lines that would make it a resource.";
+    const more =
+      alternatives.length > 0 ? "" : " Explain one operation to see the settings that would make it a resource.";
     const ways = `"tfsmith inspect" says why.${more}`;
     return prose("", `There are no resources, and so no provider. ${ways}`);
   }
   const { lines, left } = riskLines(guesses, MOST_RISKS);
   const made = guesses.length === 1 ? "1 guess" : `${guesses.length} guesses`;
-  const more = "Name a resource, an attribute or an operation to see its reasons and the lines that change it.";
+  const more =
+    'To see the reasons for a guess and how to change it, run "tfsmith explain" with a resource, an attribute or an operation.';
   return [
-    ...prose("", `The provider ${provider} has ${count(resources.length, "resource")}, and rests on ${made}.`),
+    ...prose(
+      "",
+      `The provider ${provider} has ${count(resources.length, "resource")}. tfsmith made ${made} where the spec does not say enough.`,
+    ),
     ...section("Guesses that could delete, leak or replace something", [
       ...lines,
       ...(left > 0 ? ["", `  and ${left} more`] : []),
@@ -61,7 +66,7 @@ function objectLines(explanation: Explanation, wanted: string | undefined): stri
   const findings = isResource ? owner.findings.filter((one) => !own.some(({ seen }) => seen === one)) : [];
   return [
     oneLine([!isResource && "data", `${provider}_${owner.name}`, wanted].filter(Boolean).join(".")),
-    ...(wanted === undefined ? callLines(owner) : attributeLines(attribute, isResource)),
+    ...(wanted === undefined ? callLines(owner) : attributeLines(attribute)),
     ...rejections.flatMap(({ operation, rule, why }) =>
       claimLines("considered", `${operation}. By the rule ${rule}: ${why}`),
     ),
@@ -70,9 +75,12 @@ function objectLines(explanation: Explanation, wanted: string | undefined): stri
       "What the probe saw",
       findings.flatMap((one) => (one.attribute === wanted ? sightingLines(one) : prose(label("seen"), `${one.text}.`))),
     ),
-    ...section(attribute ? "Attributes inside it" : "Attributes", attributeTable(inner)),
-    ...section("Decisions on these attributes", decisionSummary(ofInner)),
-    ...(attribute && inner.length === 0 ? [] : section("Worth a look", riskLines(guesses, MOST_RISKS).lines)),
+    ...section(
+      `${attribute ? "Attributes inside it" : "Attributes"}${isResource ? ", by what a change does" : ""}`,
+      attributeTable(inner),
+    ),
+    ...section("Settings for these attributes", decisionSummary(ofInner)),
+    ...(attribute && inner.length === 0 ? [] : section("Guesses to check", riskLines(guesses, MOST_RISKS).lines)),
   ];
 }
 
@@ -80,7 +88,7 @@ function objectLines(explanation: Explanation, wanted: string | undefined): stri
 function decisionSections(decisions: ExplainedDecision[]): string[] {
   const sectionOf = ({ path, setting }: ExplainedDecision) => path.slice(0, -setting.split(".").length).join(".");
   return [...groupBy(decisions, sectionOf)].flatMap(([path, group]) =>
-    section(`Decisions, as under ${oneLine(path)}`, group.flatMap(decisionLines)),
+    section(`Settings for ${oneLine(path)}`, group.flatMap(decisionLines)),
   );
 }
 
@@ -106,26 +114,26 @@ function claimLines(lead: string, claim: string, reason?: Reason): string[] {
   ];
 }
 
-function attributeLines(attribute: ExplainedAttribute | undefined, isOfResource: boolean): string[] {
-  if (!attribute) return claimLines("role", "It is a field of the API, and no attribute");
+function attributeLines(attribute: ExplainedAttribute | undefined): string[] {
+  if (!attribute) return claimLines("role", "It is a field of the API, but not an attribute");
   const { fields, input, required, ordered, onChange, reason, hidden, at } = attribute;
-  const role = `It is ${required ? "a required" : "an optional"} ${isOfResource ? "input" : "argument"}`;
+  const role = `It is ${required ? "a required" : "an optional"} argument`;
   return [
     ...(fields.length > 0 ? [...prose(label("in the API"), fields.join(", ")), ...placeLines(at)] : []),
-    ...(input ? claimLines("role", role) : claimLines("role", "It is an output", reason)),
+    ...(input ? claimLines("role", role) : claimLines("role", "It is a computed attribute", reason)),
     ...(onChange ? claimLines("a change", `It ${ON_CHANGE[onChange]}`, reason) : []),
-    ...claimLines("in plans", hidden ? "It is hidden" : "It is shown", hidden),
-    ...(ordered === null || !onChange ? [] : claimLines("its order", ordered ? "It counts" : "It does not count")),
+    ...claimLines("in plans", hidden ? "It is sensitive" : "It is shown", hidden),
+    ...(ordered === null || !onChange ? [] : claimLines("its order", ordered ? "It matters" : "It is ignored")),
   ];
 }
 
 const ROWS = {
-  replace: "replace",
-  refuse: "fail",
-  update: "update",
-  none: "no effect",
+  replace: "replaces",
+  refuse: "fails plan",
+  update: "in place",
+  none: "no request",
   input: "arguments",
-  output: "outputs",
+  output: "computed",
 };
 
 /** The names by what a change does. What lies inside an attribute is named only where it differs. */
@@ -143,14 +151,15 @@ function attributeTable(attributes: ExplainedAttribute[]): string[] {
   const roleOf = ({ input, onChange }: ExplainedAttribute) => onChange ?? (input ? "input" : "output");
   return [
     ...Object.entries(ROWS).flatMap(([role, lead]) => row(lead, (one) => roleOf(one) === role)),
-    ...row("hidden", ({ sensitive }) => sensitive),
+    ...row("sensitive", ({ sensitive }) => sensitive),
   ];
 }
 
 function useText({ of, name, role }: Use): string {
-  if (of === "provider") return "The provider calls it to check its credentials, before it believes an object gone";
+  if (of === "provider")
+    return "The provider calls it to check its credentials, before it accepts that an object is gone";
   if (role === "poll") return `The resource ${name} polls it until a job is done`;
-  return role === "call" ? `It is the action ${name}` : `It is the ${role} of the ${of} ${name}`;
+  return role === "call" ? `It is the action ${name}` : `It is the ${role} operation of the ${of} ${name}`;
 }
 
 function operationLines({ resources, rejections }: Explanation, explained: ExplainedOperation): string[] {
@@ -163,7 +172,7 @@ function operationLines({ resources, rejections }: Explanation, explained: Expla
     ...(at ? [label("in the spec") + oneLine(at)] : []),
     ...uses.flatMap((use) => claimLines("used", useText(use))),
     ...(skipped ? claimLines("skipped", cause ? `By the rule ${cause.rule}: ${skipped}` : `Because ${skipped}`) : []),
-    ...own.flatMap((one) => (one === cause ? [] : claimLines("turned down", `By the rule ${one.rule}: ${one.why}`))),
+    ...own.flatMap((one) => (one === cause ? [] : claimLines("rejected", `By the rule ${one.rule}: ${one.why}`))),
     ...decisionSections(explained.decisions ?? []),
     ...resources.flatMap(({ decisions }) => decisionSections(decisions.filter(namesIt))),
   ];

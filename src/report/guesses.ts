@@ -30,7 +30,7 @@ export function riskLines(guesses: readonly Guess[], most: number, commandFor?: 
     .filter((matter) => chosen.has(matter))
     .flatMap(([{ harm, subject, effect, because }, ...alike]) => {
       const others = alike.map((one) => one.subject);
-      const likewise = others.length > 0 ? ` Likewise ${some(others, 3)}.` : "";
+      const likewise = others.length > 0 ? ` A similar guess was made for ${some(others, 3)}.` : "";
       const lead = `  ${LABELS[harm].padEnd(9)}`;
       const command = commandFor ? [" ".repeat(lead.length) + oneLine(commandFor(subject))] : [];
       return ["", ...prose(lead, `${effect}, because ${because}.${likewise}`), ...command];

@@ -2,7 +2,7 @@ import type { Improvement } from "../model/provider-model.js";
 import { markdown } from "../render/escape.js";
 import { count, hang } from "./text.js";
 
-const HOW = 'To take one, run "tfsmith generate --improve ID". Without an ID it takes them all.';
+const HOW = 'To apply one, run "tfsmith generate --improve ID". Without an ID it applies them all.';
 const MOST_NAMED = 5;
 
 const headingOf = ({ id, bump }: Improvement) => `${id} (${bump})`;

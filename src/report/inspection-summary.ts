@@ -4,10 +4,10 @@ import { count, hang, oneLine, WIDTH } from "./text.js";
 
 /** Where the API falls short of what a provider needs, as the summary counts it. */
 export const GAPS: Partial<Record<RemarkKind, string>> = {
-  "no-read": "cannot be read, so drift goes unseen",
-  "no-key": "with no stable key",
-  "sought-key": "with a key that is found at run time",
-  "no-update": "with no update, so any change replaces",
+  "no-read": "with no read, so drift is not detected",
+  "no-key": "with no id of their own",
+  "sought-key": "whose id is found at run time",
+  "no-update": "with no update, so a change replaces them",
   "no-delete": "with no delete, so a destroy fails",
   "never-read": "with fields that are never returned",
 };
@@ -30,18 +30,18 @@ export function summaryLines(inspection: Inspection): string[] {
     ...hang("", `${title} ${version}`).slice(0, 1),
     "",
     withNames(counted(resources.length, "resource", resources.length > 0 ? `, named ${provider}_*` : ""), main),
-    ...ifAny(whole, `    ${row(whole, "with no gap")}`),
+    ...ifAny(whole, `    ${row(whole, "with no known limitation")}`),
     ...gaps.flatMap(([some, text]) => ifAny(some.length, withNames(`    ${row(some.length, text)}`, some))),
     counted(
       readable + dataSources.length,
       "data source",
-      `: ${readable} for single resources, ${dataSources.length} for lists and catalogues`,
+      `: ${readable} for single resources, ${dataSources.length} for lists and related objects`,
     ),
     ...ifAny(
       otherObjects.length,
-      withNames(counted(otherObjects.length, "more resource", " on request"), otherObjects),
+      withNames(counted(otherObjects.length, "more resource", " if you ask"), otherObjects),
     ),
-    ...ifAny(otherReads.length, withNames(counted(otherReads.length, "more data source", " on request"), otherReads)),
+    ...ifAny(otherReads.length, withNames(counted(otherReads.length, "more data source", " if you ask"), otherReads)),
     row(operations - skipped.length, `of ${count(operations, "operation")} used`),
     counted(questions.length, "open question"),
     ...ifAny(
@@ -70,9 +70,9 @@ export function summaryReport(inspection: Inspection): string {
   return [
     ...summaryLines(inspection),
     "",
-    "Every resource, and why the rest is left out:  tfsmith inspect SPEC --full",
-    "One resource or operation:                     tfsmith explain NAME --spec SPEC",
-    "Start the project:                             tfsmith init SPEC",
+    "List all resources and skipped operations:  tfsmith inspect SPEC --full",
+    "Explain one resource or operation:          tfsmith explain NAME --spec SPEC",
+    "Start the project:                          tfsmith init SPEC",
     "",
   ].join("\n");
 }

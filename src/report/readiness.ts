@@ -3,13 +3,13 @@ import type { Question } from "../shared/question.js";
 import { riskLines } from "./guesses.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
 import { GAPS, summaryLines } from "./inspection-summary.js";
-import { groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
+import { count, groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
 import { evidenceText } from "./verification.js";
 
 const MOST_RISKS = 10;
 const ON_REQUEST =
-  "These are not the lists of resources, and no input refers to what they read. init offers them. " +
-  'To have one later, name it under "data_sources" in tfsmith.yaml, or set "reads: all".';
+  "No resource or argument is related to these, so they are left out by default. init offers them in a checklist. " +
+  'To add one later, name it under "data_sources" in tfsmith.yaml, or set "reads: all".';
 
 /** The report of plain `inspect`: how ready an API is for a provider. */
 export function readinessReport(inspection: Inspection): string {
@@ -52,7 +52,7 @@ export function readinessReport(inspection: Inspection): string {
       "Operations not used",
       reasons.flatMap(([reason, group]) => [
         "",
-        ...hang("", `${reason} (${group.length}${rules.get(reason) ?? ""})`),
+        ...prose("", `Skipped, because ${reason} (${count(group.length, "operation")}${rules.get(reason) ?? ""})`),
         ...group.flatMap(({ operation }) => operationLines("  ", operation)),
       ]),
     ),
@@ -83,26 +83,28 @@ function resourceLines(resource: InspectedResource): string[] {
   return [
     "",
     oneLine(kind === "owned" ? name : `${name} (${kind})`),
-    ...(found ? prose(label(found.confidence), `By the rule ${found.rule}, because ${found.evidence}.`) : []),
+    ...(found
+      ? prose(label("found"), `because ${found.evidence} (${found.confidence}, by the rule ${found.rule})`)
+      : []),
     ...steps("create", resource.creates),
     ...steps("read", [resource.read]),
     ...steps("update", [resource.update, ...resource.fieldUpdates]),
     ...steps("delete", [resource.delete]),
-    ...(resource.read && keys.length > 0 ? hang(label("import"), keys.map((key) => `{${key}}`).join("/")) : []),
-    ...(replacedBy.length > 0 ? hang(label("replaces"), `on a change to ${replacedBy.join(", ")}`) : []),
-    ...(mendable.length > 0 ? hang(label("  cure"), `Accept ${mendable.join(", ")} in the update.`) : []),
+    ...(resource.read && keys.length > 0 ? hang(label("import ID"), keys.map((key) => `{${key}}`).join("/")) : []),
+    ...(replacedBy.length > 0 ? hang(label("replaced"), `by a change to ${replacedBy.join(", ")}`) : []),
+    ...(mendable.length > 0 ? hang(label("  fix"), `Make the update operation accept ${mendable.join(", ")}.`) : []),
     ...remarkLines(others, label),
-    label("evidence") + evidenceText(resource),
+    label("tests use") + evidenceText(resource),
   ];
 }
 
 /** Gaps come first. Remarks of one kind that have one cure share it. */
 function remarkLines(remarks: readonly Remark[], label: (text: string) => string): string[] {
-  const labelOf = ({ kind }: Remark) => (GAPS[kind] ? "gap" : kind === "renamed" ? "renamed" : "note");
+  const labelOf = ({ kind }: Remark) => (GAPS[kind] ? "limit" : kind === "renamed" ? "renamed" : "note");
   const ordered = remarks.toSorted((a, b) => Number(!GAPS[a.kind]) - Number(!GAPS[b.kind]));
   return [...groupBy(ordered, ({ kind, cure }) => `${kind} ${cure}`).values()].flatMap((group) => [
     ...group.flatMap((remark) => hang(label(labelOf(remark)), remark.text)),
-    ...(group[0]?.cure ? hang(label("  cure"), group[0].cure) : []),
+    ...(group[0]?.cure ? hang(label("  fix"), group[0].cure) : []),
   ]);
 }
 

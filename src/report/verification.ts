@@ -63,7 +63,7 @@ function guessLines(guesses: readonly SharedGuess[]): string[] {
     return group.length > 0 ? hang(lead, `in ${some(names, 3)}`) : [];
   });
   return [
-    "The mock shares these guesses with the provider, so it cannot check them:",
+    "The mock is built on the same guesses as the provider, so it cannot check these:",
     ...rows,
     '"tfsmith probe" and "tfsmith verify --live" check them on the real API.',
     '"tfsmith explain RESOURCE" gives their reasons, and --json lists them all.',

@@ -51,7 +51,7 @@ test("inspect reports every operation, as JSON and as text that is safe to show"
   });
   const { stdout } = await run("inspect api.json");
   expect(stdout).toMatch(
-    /2 {2}resources[\s\S]*1 {2}with no delete[\s\S]*7 {2}of 8 operations[\s\S]*cure[\s\S]*POST +\/search/,
+    /2 {2}resources[\s\S]*1 {2}with no delete[\s\S]*7 {2}of 8 operations[\s\S]* fix [\s\S]*POST +\/search/,
   );
   expect(stdout.split("\n").filter((line) => line.length > 80 || /\p{Cc}/u.test(line))).toEqual([]);
   expect(list()).toEqual(["api.json"]);

@@ -50,7 +50,7 @@ test("before a release nothing is breaking, and an answer whose subject has left
     const { exitCode, all } = await regenerate(specWith(["widget"], { bulk: string }));
     expect(exitCode, all).toBe(0);
     expect(all.replace(/\s+/g, " ")).toMatch(
-      /resources.gear: what this names has left the spec.*resources.widget.fields.size: what this/,
+      /resources.gear: this is no longer in the spec.*resources.widget.fields.size: this is no longer/,
     );
   }
   expect(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).toBe(config);

@@ -34,7 +34,7 @@ const PURGE = { delete: "POST /widgets/{id}/purge" };
 describe("a change of behaviour is a patch that is listed", () => {
   test.each([
     [{ update: "put" }, {}, "is now updated by `PUT /widgets/{id}`, instead of `PATCH /widgets/{id}`."],
-    [{ envelope: "widget" }, {}, "its read `GET /widgets/{id}` now takes the answer from `widget`."],
+    [{ envelope: "widget" }, {}, "its read `GET /widgets/{id}` now reads the response from `widget`."],
     [
       { mask: "updateMask" },
       {},

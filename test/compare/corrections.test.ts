@@ -28,8 +28,8 @@ const HARMFUL = [
   /Ephemeral resource .?depot_member_api_key.? was removed/,
 ];
 const OF_SCHEMA = [
-  /send_invite.? is an option of the create/,
-  /seed_examples.? is an option of the create/,
+  /send_invite.? is a create option/,
+  /seed_examples.? is a create option/,
   /Resource .?depot_voucher.?: .?code.? is now sensitive/,
   /List resource .?depot_voucher.? was removed/,
 ];

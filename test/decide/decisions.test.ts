@@ -156,7 +156,7 @@ describe("a call that only its name keeps from being an object", () => {
   });
 
   test.each([
-    ["POST /scans", /t.yaml:4: .*it is not its name/],
+    ["POST /scans", /t.yaml:4: .*another reason than its name/],
     ["POST /report", /Did you mean "POST \/reports"/],
   ])("is the only kind that objects can name, so not %s", (id, message) =>
     expect(() => build(operations, `objects: { ${id}: true }`)).toThrow(message),

@@ -46,7 +46,7 @@ test("each related read says why it is a data source, and each other how to get 
   const why = dataSources.map(({ decisions }) => decisions.find(({ setting }) => setting === "exclude")?.inferred);
   expect(why).toMatchObject([
     { rule: "list-of-resource", evidence: "it lists fleet_ship" },
-    { rule: "catalogue", evidence: "the input port of fleet_ship refers to what it reads" },
+    { rule: "catalogue", evidence: "the argument port of fleet_ship refers to what it reads" },
   ]);
   expect(skipped).toContainEqual({ operation: "GET /invoices", reason: expect.stringContaining('"reads: all"') });
 });

@@ -60,7 +60,7 @@ test.each([
     },
     /adds to the list/,
   ],
-  ["a verb", { "POST /things/{id}/restart": {} }, /"restart" is an action/],
+  ["a verb", { "POST /things/{id}/restart": {} }, /"restart" is the name of an action/],
   [
     "a verb with a read and a delete",
     {
@@ -68,7 +68,7 @@ test.each([
       "GET /pulls/{id}/merge": { gives: thing },
       "DELETE /pulls/{id}/merge": {},
     },
-    /"merge" is an action/,
+    /"merge" is the name of an action/,
   ],
   [
     "the record of a verb",
@@ -121,7 +121,7 @@ test("a write that lost to another is skipped for the reason that it lost", () =
     ...crud("/things"),
     "PUT /things/{id}": { takes: newThing, deprecated: true },
   });
-  const why = "it is not used to update thing (PATCH /things/{id} is), because it is deprecated";
+  const why = "it is deprecated, so it is not used to update thing. PATCH /things/{id} is used instead";
   expect(rejections).toEqual([{ rule: "update-choice", operation: "PUT /things/{id}", why }]);
   expect(skipped).toEqual([{ operation: "PUT /things/{id}", reason: why }]);
 });

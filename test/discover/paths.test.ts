@@ -40,7 +40,9 @@ describe("two versions of an API", () => {
       "DELETE /v1/keys/{id}": {},
     });
     expect(objects).toEqual([]);
-    expect(skipped.find(({ operation }) => operation === "POST /v2/keys").reason).toMatch(/is of another version/);
+    expect(skipped.find(({ operation }) => operation === "POST /v2/keys").reason).toMatch(
+      /belongs to another API version/,
+    );
   });
 });
 

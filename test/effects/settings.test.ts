@@ -37,7 +37,9 @@ describe("a setting that reaches many fields", () => {
     expect(complaintOf(KINDS_API, widgetWith({ "log.*": { pattern: "^a" } }))).toMatch(/^warning at pattern/);
     const thing = object({ id: string, title: { ...string, "x-tfsmith-invert": true } });
     const { notes } = modelWith(document(collection("/widgets", { create: thing, read: thing })), {}).build();
-    expect(notes).toEqual([expect.stringMatching(/^the spec, at .*x-tfsmith-invert: has no effect.*no boolean/)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^the spec, at .*x-tfsmith-invert: has no effect.*not of type boolean/),
+    ]);
   });
 });
 
@@ -59,7 +61,7 @@ describe("no warning is given for a setting that", () => {
     const { text } = modelWith(KINDS_API, widgetWith({ stamp: { collection: "unordered" } }));
     const spec = readSpec(KINDS_API);
     const build = (config) => modelOf(spec, discover(spec), parseConfig(config, "tfsmith.yaml"));
-    expect(() => build(text)).toThrow(/stamp is no list/);
+    expect(() => build(text)).toThrow(/stamp is not of type list/);
     expect(build(text.replace("unordered", "unordered # assumed")).notes).toEqual([]);
   });
 });

@@ -38,13 +38,13 @@ describe("why a change does what it does", () => {
       "replace",
       `in the body of POST /sites/{site_id}/machines, but not in that of PATCH ${MACHINE}`,
     ],
-    ["site_machine.disk.mounts.path", "replace", "it lies in disk, which does so because it is in the body of POST"],
-    ["site_machine.site_id", "replace", "it names the site that the object belongs to"],
+    ["site_machine.disk.mounts.path", "replace", "it is inside disk, which does so because it is in the body of POST"],
+    ["site_machine.site_id", "replace", "it identifies the site that the object belongs to"],
     ["site_machine.placement.rack", "replace", "This field is immutable"],
-    ["site_machine.boot_secret_wo_version", "replace", "it stands for a change to boot_secret"],
+    ["site_machine.boot_secret_wo_version", "replace", "changing it sends a new boot_secret"],
     ["bucket.name", "replace", "it is a parameter in the path of PUT /buckets/{name}"],
     ["ticket.subject", "replace", "the object has no update"],
-    ["licence.seats", "refuse", "no call deletes the object"],
+    ["licence.seats", "refuse", "no operation deletes the object"],
     ["site_machine.comment", "update", "an update sets it straight after the create"],
     ["site_machine.send_welcome_email", "none", '"sendWelcomeEmail"'],
     ["site_machine.id", null, "readOnly"],
@@ -133,7 +133,7 @@ describe("the lines that change a decision", () => {
     expect(settings).toEqual([{ path: ["resources", "ticket", "on_destroy"], value: "refuse" }]);
     expect(effect).toContain('A destroy then fails, because its on_destroy is "refuse".');
     put("tfsmith.yaml", applySettings(read("tfsmith.yaml"), settings));
-    expect(attributeOf(await about("ticket.subject")).reason.because).not.toContain("no call deletes");
+    expect(attributeOf(await about("ticket.subject")).reason.because).not.toContain("no operation deletes");
   });
 
   test("none is offered that is beside the point", async () => {
@@ -151,14 +151,14 @@ describe("the lines that change a decision", () => {
   test("each says which call it is about", async () => {
     const { alternatives } = await explain({ spec, subject: "GET /sites/{site_id}/machines" });
     expect(alternatives.map(({ effect }) => effect)).toEqual([
-      "Write this if the list does not show these objects, or must not be called.",
+      "Write this if the list operation does not return these objects, or must not be called.",
     ]);
     const jobs = ["create", "delete"].flatMap((step) =>
       otherValuesOf({ path: ["resources", "site", step, "job"], setting: `${step}.job`, value: {}, by: "rule" }),
     );
     expect(jobs.map(({ when }) => when)).toEqual([
-      "if the work of the create is done once it answers",
-      "if the work of the delete is done once it answers",
+      "if the create operation has finished by the time it responds",
+      "if the delete operation has finished by the time it responds",
     ]);
   });
 

@@ -200,17 +200,13 @@ describe("a call that tfsmith.yaml names", () => {
       "only the key of the object's parent",
     ],
     ["update", { ...squad, update: "PATCH /teams/{id}" }, "only the key of the object's parent"],
-    [
-      "fields.name.update",
-      { ...squad, fields: { name: { update: "POST /teams/{id}/restart" } } },
-      "not at its address",
-    ],
-    ["delete", { ...squad, delete: "DELETE /orgs/{org_id}" }, "one of orgs"],
-    ["delete", { create: "PUT /teams/{id}/orgs/{org_id}", delete: "DELETE /orgs/{org_id}" }, "lacks a part"],
+    ["fields.name.update", { ...squad, fields: { name: { update: "POST /teams/{id}/restart" } } }, "not at its path"],
+    ["delete", { ...squad, delete: "DELETE /orgs/{org_id}" }, "one of the orgs"],
+    ["delete", { create: "PUT /teams/{id}/orgs/{org_id}", delete: "DELETE /orgs/{org_id}" }, "lacks some"],
     [
       "delete",
       { ...record, delete: "DELETE /zones/{zone}/records/{type}" },
-      "lacks a part of the object's address (name)",
+      "lacks some of the object's path parameters (name)",
     ],
     ["read", { ...squad, read: "GET /teams/{id}/logout" }, 'says "logout"'],
   ])("is refused with its line: %s of %j", (place, mine, cause) => {
@@ -450,7 +446,7 @@ describe("a GET", () => {
     const stated = HEAD.replace(" }", ", credential_check: GET /me }");
     const spec = specOf(operations);
     expect(() => buildModel(decide(spec, discover(spec), parseConfig(stated, "tfsmith.yaml")))).toThrow(
-      /tfsmith.yaml:3: provider.credential_check: GET \/me acts/,
+      /tfsmith.yaml:3: provider.credential_check: GET \/me seems to have side effects/,
     );
   });
 

@@ -129,7 +129,7 @@ describe("refers", () => {
     ["runner", "robit", 'Did you mean "robot"?'],
     ["runner", "robot.serial_cod", 'Did you mean "serial_code"?'],
     ["quota.limit", "robot", "another type"],
-    ["paused", "robot", "is no text or number"],
+    ["paused", "robot", "is not a string, a number"],
   ])("on %s refuses %s with its line", (field, refers, words) => {
     const attempt = () => build({ [field]: { refers } });
     expect(attempt).toThrow(LINE);

@@ -87,7 +87,9 @@ function peel(schema: Schema, operation: Operation, depth = 0): Placed {
   if (!inner || depth === 2) return { place: [], schema };
   const rest = peel(inner.schema, operation, depth + 1);
   const sign =
-    own.length === 1 ? "is the only property that matters" : "is named like an envelope and holds an id or a name";
+    own.length === 1
+      ? "is the only property apart from metadata"
+      : "is named like an envelope and holds an id or a name";
   return { place: [inner.name, ...rest.place], schema: rest.schema, why: `"${inner.name}" ${sign}` };
 }
 
@@ -100,7 +102,7 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
     for (const { name, schema: field } of fieldList(outer)) {
       // A field that the object itself has, such as its parent, is no envelope.
       if (hasFields(field) && !hasFields(fieldsOf(like).get(name)))
-        places.push({ place: [...place, name], schema: field, why: `"${name}" has the most of the object's fields` });
+        places.push({ place: [...place, name], schema: field, why: `"${name}" holds the most fields of the object` });
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
@@ -135,7 +137,7 @@ export function loneObjectIn(operation: Operation | undefined, sent: Schema | un
   return {
     place: [...list.place, "0"],
     schema: list.schema,
-    why: `a list ${showsSent ? "holds the fields that were sent" : "is named like the collection"}, and is taken to have one element`,
+    why: `a list ${showsSent ? "holds the fields that were sent" : "is named like the collection"}, and is assumed to have one element`,
   };
 }
 

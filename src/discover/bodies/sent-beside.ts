@@ -23,6 +23,6 @@ export function objectSentBeside(operation: Operation, like: Schema | undefined)
     place: [holder.name],
     schema: holder.schema,
     beside: new Map(others.flatMap(({ name, schema }) => (isScalar(schema) ? [[name, schema]] : []))),
-    why: `"${holder.name}" has the object's fields, and what lies beside it has none`,
+    why: `"${holder.name}" has the object's fields, and the other properties have none`,
   };
 }

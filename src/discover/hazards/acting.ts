@@ -45,7 +45,7 @@ export function whyActs(spec: Spec, operation: Operation): string | undefined {
   const known = verdicts(spec);
   if (!known.has(operation)) known.set(operation, evidenceIn(spec, operation));
   const evidence = known.get(operation);
-  return evidence && `${operation.id} acts, as ${evidence}, and a plan must change nothing.`;
+  return evidence && `${operation.id} seems to have side effects (${evidence}), and a plan must change nothing.`;
 }
 
 const verdicts = memoizeWeakly((_: Spec) => new Map<Operation, string | undefined>());

@@ -35,7 +35,7 @@ export function whyUnkeyed(spec: Spec, object: ApiObject, write: Write): string 
 }
 
 function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefined {
-  if (isTunnel(spec, object, write.step)) return "passes any request on to somewhere else";
+  if (isTunnel(spec, object, write.step)) return "forwards any request to somewhere else";
   if (isAtItsItem(object, write.step) || isGuardedByRead(spec, object, write)) return undefined;
   const credentials = spec.securitySchemes.flatMap((scheme) => (scheme.type === "apiKey" ? scheme.name : []));
   const isOwn = (one?: Identifier) =>
@@ -51,7 +51,7 @@ function faultOf(spec: Spec, object: ApiObject, write: Write): string | undefine
         : whyFilter(spec, object, write, keys))
     );
   }
-  if (own.length > 0) return `does not carry the object's key (${own.map(({ name }) => name).join(", ")})`;
+  if (own.length > 0) return `does not include the object's key (${own.map(({ name }) => name).join(", ")})`;
 
   const asSingleton = notAlone(spec, object, write);
   // An object with no key may still be named by the fields that it was made with.
@@ -122,7 +122,7 @@ function lacking(object: ApiObject, { carried }: Write, keys: readonly Carried[]
       ),
   );
   return missing.length > 0
-    ? `lacks a part of the object's address (${missing.map(({ name }) => name).join(", ")})`
+    ? `lacks some of the object's path parameters (${missing.map(({ name }) => name).join(", ")})`
     : undefined;
 }
 
@@ -154,7 +154,7 @@ function foreign(spec: Spec, { creates, read }: ApiObject, { step }: Write, key:
     hasFields(shown) &&
     sharedFields(shown, theirs).length * 3 < fieldsOf(shown).size * 2 &&
     routes.at(collectionOf(item))?.methods.has("POST");
-  return refers || isUnlike ? `addresses one of ${nounOf(item)}, which the object is not` : undefined;
+  return refers || isUnlike ? `acts on one of the ${nounOf(item)}, which is another kind of object` : undefined;
 }
 
 const isVerbSegment = (segment?: Segment) =>
@@ -179,11 +179,11 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
   const noun = nounOf(made);
   const isAt = (home: Segment[]) => startsWith(address, home);
   const isPartOfParent = purpose === "update" && stem(step.request?.wrap.at(-1) ?? "") === stem(noun);
-  if (isAbove(step, object) && !isPartOfParent) return "carries only the key of the object's parent";
+  if (isAbove(step, object) && !isPartOfParent) return "includes only the key of the object's parent";
   const hasOwnRead = read !== undefined && !read.match && !isAbove(read, object);
   const isBeside = isVerbSegment(made.at(-1)) && isVerbSegment(address.at(-1)) && isAt(made.slice(0, -1));
   if (!isAt(made) && !isBeside && !isPartOfParent && !(hasOwnRead && isAt(addressOf(read))))
-    return "carries no key of the object, and is not at its address";
+    return "does not include the object's key, and is not at its path";
 
   const create = creates[0].operation;
   const selector = selectorsOf(step.operation, noun, purpose).find(
@@ -191,7 +191,7 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
       !create.parameters.some((one) => flat(one.name) === flat(name)) &&
       !carried.some((one) => one.name === name && (one.isConstant || fieldNamed(bareBodyOf(create), name))),
   );
-  if (selector) return `picks its object by ${selector}, which the create does not give it`;
+  if (selector) return `selects its object by ${selector}, which the create operation does not set`;
 
   const list = hasOwnRead ? listIn(read.operation) : undefined;
   const routes = routesOf(spec);
@@ -201,14 +201,14 @@ function notAlone(spec: Spec, object: ApiObject, { purpose, step, carried }: Wri
   if (purpose === "update") {
     const isShared = hasItems || (isAddedTo && post !== step.operation);
     return list && !setsWholeList(step, read, list.schema, isShared)
-      ? "names no element of the list at its address"
+      ? "does not identify one element of the list at its path"
       : undefined;
   }
-  if (!read) return "carries no key, and no read shows that there is only one such object";
+  if (!read) return "includes no key, and no read shows that there is only one such object";
   const isShownAsOne = hasOwnRead ? hasFields(objectIn(read.operation)?.schema) : !!read.response?.unwrap.length;
   const holdsMany = isShownAsOne ? hasItems && object.kind !== "singleton" : hasItems || isAddedTo || !hasOwnRead;
   const isCollection = list || read.match || (isPlural(noun) && holdsMany);
-  return isCollection ? "is on a collection, and names no element of it" : undefined;
+  return isCollection ? "is on a collection, and does not identify one element of it" : undefined;
 }
 
 /** An update that sends all of a list sets one value, which the read shows. `isShared` if other calls add to the list. */

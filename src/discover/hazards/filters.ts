@@ -46,7 +46,7 @@ export function whyGroup(spec: Spec, { creates: [create], read }: ApiObject, wri
   const hasOwnText = fieldList(create.request?.schema).some(({ name }) => OWN_TEXT.test(flat(name)));
   const hasOtherId = fieldsOf(shown).has("id") && key.identifier.returned?.join() !== "id";
   return saysMany || (hasOtherId && (listsThem || (isShared && hasOwnText)))
-    ? `picks by ${key.name}, which many objects may share`
+    ? `selects by ${key.name}, which many objects may share`
     : undefined;
 }
 
@@ -70,7 +70,7 @@ export function whyFilter(spec: Spec, object: ApiObject, write: Write, values: r
     identifier?.isArgument && !identifier.sent && !create.bindings.has(name) && ownKeyOf(operation)?.name === name;
   if (values.some((one) => one.identifier?.sent?.length === 0 || isId(one) || isAssigned(one))) return undefined;
 
-  const fault = `picks by ${values.map(({ name }) => name).join(" and ")}, which many objects may share`;
+  const fault = `selects by ${values.map(({ name }) => name).join(" and ")}, which many objects may share`;
   const isElement = (name: string) => stem(noun).endsWith(subjectOf(name));
   const telling = values.map(describe).filter(({ name, schema, said }) => {
     const isCommon = COMMON.test(singulars(name).at(-1) ?? "") || schema?.type === "boolean";

@@ -51,7 +51,9 @@ export function whyNoCreate(spec: Spec, object: ApiObject): string | undefined {
   const post = [collection, segments.slice(0, -1), ...spelled]
     .map((address) => routes.at(address)?.methods.get("POST"))
     .find((one) => one && couldCreate(one, operation));
-  return post && `${operation.id} would take over an object that is already there, since ${post.id} is what makes one.`;
+  return (
+    post && `${operation.id} would overwrite an existing object, since ${post.id} is the operation that creates one.`
+  );
 }
 
 /** It puts something that exists under a parent, and a destroy only takes it out again. */

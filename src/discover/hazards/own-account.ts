@@ -14,6 +14,6 @@ export function whyClosesAccount({ kind }: ApiObject, { operation }: Step): stri
   const names = segments.map(({ shape }) => flat(shape));
   const isCaller = [1, 2].some((count) => CALLER.test(names.slice(-count).join("")));
   return isCaller || SAYS_CLOSE.test(purposeOf(operation))
-    ? `${operation.id} could close the account that the provider logs in with, which was not made here.`
+    ? `${operation.id} could close the account that the provider logs in with, which Terraform did not create.`
     : undefined;
 }

@@ -124,7 +124,7 @@ function keysInBody(remove: Operation, added: Placed | undefined, removed: Place
     return inner.map(({ name, schema, place, optional }) => ({ ...part(name, schema, place), end: { optional } }));
   if (keys.length === 0 || hasNestedKey || keys.some(([, schema]) => !isScalar(schema))) {
     throw new InputError(
-      `${remove.id} names what it removes by no plain field, so an element has no key to track it by`,
+      `${remove.id} has no scalar field that identifies what it removes, so the provider has no key for an element`,
     );
   }
   return keys.map(([name, schema]) => part(name, schema, [name]));

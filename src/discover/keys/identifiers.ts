@@ -57,7 +57,7 @@ export function keyInference(resolved: Resolved[], known: Evidence): Inference<s
   const chosen = weighed.find(({ place }) => dotted(place) === field);
   const parameter = `{${part.name}}`;
   if (!chosen) {
-    const evidence = `the spec names no field that fits ${parameter}, and this is the usual one`;
+    const evidence = `no field in the spec matches ${parameter}, and this is where APIs usually have it`;
     return { rule: "usual-key", value, confidence: "guess", evidence, pointer: part.schema.pointer };
   }
   const areIds = isIdLike(part.name) && isIdLike(field);
@@ -92,7 +92,7 @@ export function soughtKeyInference(resolved: Resolved[], { creates: [create], re
 function fitOf({ place, score }: Candidate, parameter: string): string {
   const field = `"${place.join(".")}"`;
   if (score >= Match.same) return `${field} has the same name as ${parameter}`;
-  if (score >= Match.part) return `the name of ${field} goes with that of ${parameter}`;
+  if (score >= Match.part) return `the name of ${field} resembles ${parameter}`;
   return `${field} is the kind of field that ${score >= Match.usual ? "usually fills" : "could fill"} ${parameter}`;
 }
 
@@ -307,7 +307,7 @@ function declaresLocation(create: Operation): boolean {
 
 function noKey(part: AddressPart, create: Operation): InputError {
   return new InputError(
-    `${create.id} neither takes nor returns a value for {${part.name}}, so what it makes could not be found again`,
+    `${create.id} neither takes nor returns a value for {${part.name}}, so the provider could not find the object again`,
   );
 }
 

@@ -52,7 +52,7 @@ export function searchOf(
     : isParent
       ? listInParent(operation, create, missing, sent)
       : (listIn(operation) ?? loneElement(operation, create, missing) ?? listWithKeys(operation, missing, sent));
-  if (!list) throw new InputError(`${operation.id} does not answer with a list that holds what ${create.id} makes`);
+  if (!list) throw new InputError(`${operation.id} does not return a list of the objects that ${create.id} creates`);
   const by = match ? match.map((field) => matched(field, list.schema, parts, operation, sent)) : missing;
   if (list.schema.type && isScalar(list.schema) && by.length > 1)
     throw new InputError(`the list of ${operation.id} holds single values, and the object has ${by.length} keys`);

@@ -64,7 +64,10 @@ export const oppositeVerbs: Rule = {
     const remove = sibling(opposites);
     if (!remove)
       return [
-        reject(add, `it is called "${verb}", and no call beside it is called "${opposites.join('" or "')}" to undo it`),
+        reject(
+          add,
+          `it is called "${verb}", and no related operation is called "${opposites.join('" or "')}" to undo it`,
+        ),
       ];
     const parent = readsAbove(context, above).at(-1);
     const isExclusive = parent && exclusiveLinkOf(add, { operation: parent }, remove);
@@ -72,7 +75,7 @@ export const oppositeVerbs: Rule = {
       return [
         reject(
           add,
-          `${remove.id} undoes it but takes no body, and no read of the parent has a field that shows the link`,
+          `${remove.id} undoes it but takes no body, and the parent object has no field that shows the association`,
         ),
       ];
     const listed = subject
@@ -127,7 +130,7 @@ export const removedFromCollection: Rule = {
     const read = route.methods.get("GET");
     const edits = ["PATCH", "PUT"].map((method) => context.free(route, method));
     const choice = chooseUpdate(edits, [listIn(read)?.schema, sent].find(hasFields));
-    const evidence = `${remove.id} takes in its query the key of what ${add.id} made`;
+    const evidence = `${remove.id} takes in its query the key of what ${add.id} created`;
     return [unlessNamed({ ...proposal, ...choice, kind: "owned", evidence, deleteEvidence: evidence }, asAction)];
   },
 };

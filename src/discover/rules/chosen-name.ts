@@ -37,9 +37,9 @@ function hasBody(operation: Operation): boolean {
 
 /** Why the call links two things that exist, if it does. */
 function whyLink(routes: Routes, route: Route, create: Operation, read: Operation | undefined): string | undefined {
-  if (!hasBody(create)) return `${create.id} needs nothing but its address`;
+  if (!hasBody(create)) return `${create.id} has no request body`;
   if (addsExisting(routes, route, create)) return `${create.id} says that it adds something that has a path of its own`;
-  if (read && answersWith(read, "204") && !responseOf(read)) return `${read.id} says only whether it is there`;
+  if (read && answersWith(read, "204") && !responseOf(read)) return `${read.id} says only whether it exists`;
   return !read && pointsElsewhere(routes, route) ? "its last parameter is the key of another object" : undefined;
 }
 
@@ -97,7 +97,7 @@ export const chosenName: Rule = {
           !/\b(star|attach|assign|link)/.test(purposeOf(create))),
       ...writes,
       ...(!hasBody(create) && updateInstead(writes, undefined, `${create.id} sets no fields that could be changed`)),
-      evidence: `${create.id} writes at an address that the client chooses, and ${remove.method} there undoes it`,
+      evidence: `${create.id} creates an object at a path that the client chooses, and ${remove.method} on that path removes it`,
       kindEvidence: asLink,
     };
     return [unlessNamed(proposal, namesAction(nounOf(route.segments)))];

@@ -37,7 +37,7 @@ const EVENTS = setOf(`action attempt batch build check delivery deployment dispa
 function whyEvent(route: Route): string | false {
   const noun = nounOf(withoutSpelledCreate(route.segments));
   const isEvent = isVerb(noun) || EVENTS.has(singular(words(noun).at(-1) ?? ""));
-  return isEvent && `its name, "${noun}", suggests an event, and nothing updates or deletes what it makes`;
+  return isEvent && `its name, "${noun}", suggests an event, and nothing updates or deletes what it creates`;
 }
 
 /** The request is a list of new objects. Where no item can be read, an id or a lone name more likely picks one that exists. */
@@ -69,7 +69,7 @@ function whyOtherKind(create: Operation, read: Operation | undefined): string | 
     return undefined;
   return sharedFields(sent, shown).length * 3 >= fieldsOf(sent).size || areAlike(objectIn(create, shown)?.schema, shown)
     ? undefined
-    : `${read.id} is of another version, and shows little of what it sends`;
+    : `${read.id} belongs to another API version, and returns few of the fields that it sends`;
 }
 
 /** A collection's PUT is its create where it has no POST, takes one new object, and leaves changes to the items. */
@@ -110,7 +110,7 @@ export const collectionAndItem: Rule = {
       )
         return reject(
           create,
-          `it takes and answers with no object, and ${address.path} has a POST of its own to make one`,
+          `it neither takes nor returns an object, and ${address.path} has its own POST to create one`,
         );
       const unlike = whyOtherKind(create, direct);
       if (unlike) return reject(create, unlike);
@@ -142,15 +142,15 @@ export const collectionAndItem: Rule = {
       if (elsewhere) Object.assign(writes, elsewhere);
       const isUnchanging = !writes.delete && !writes.update;
       if (isUnchanging && !direct)
-        return reject(create, `${address.path} has no GET, no DELETE and no write that will do as an update`);
+        return reject(create, `${address.path} has no GET, no DELETE and no operation that is suitable as an update`);
       if (isUnchanging && !requestOf(create))
-        return reject(create, "it takes no JSON or form, and nothing updates or deletes what it makes");
+        return reject(create, "it has no JSON or form body, and nothing updates or deletes what it creates");
       const isCreate =
         saysCreate(create) ||
         answersWith(create, "201") ||
         areAlike(objectSentBy(create)?.schema, objectSentBy(writes.update)?.schema);
       if (!writes.delete && !direct && !isCreate)
-        return reject(create, `it takes something other than an item does, and ${address.path} has no read or delete`);
+        return reject(create, `its request body is unlike that of an item, and ${address.path} has no read or delete`);
       const kind = writes.update !== create && onlyRefers(create, item) ? "association" : "owned";
       const element = kind === "association" ? elementSentBy(create)?.schema : undefined;
       if (element && !isScalar(element) && ![...element.required].some(isIdLike))
@@ -170,7 +170,7 @@ export const collectionAndItem: Rule = {
           ...updateInstead(writes, undefined, "it is only an element of a list of references"),
         }),
         evidence: `${create.id} adds to a collection whose items are at ${address.path}`,
-        kindEvidence: kind === "association" ? `${create.id} takes only references to things that exist` : undefined,
+        kindEvidence: kind === "association" ? `${create.id} takes only references to existing objects` : undefined,
       };
       return unlessNamed(proposal, isUnchanging && whyEvent(route));
     });

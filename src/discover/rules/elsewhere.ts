@@ -44,7 +44,7 @@ export const createdElsewhere: Rule = {
       if (!address || !hasParentsOf(address, create)) return [];
       const evidence =
         whyOwnKind(routes, create, item) ??
-        (read && showsWhatIsMade(read, create) ? `${create.id} makes what ${read.id} shows` : undefined) ??
+        (read && showsWhatIsMade(read, create) ? `${create.id} creates what ${read.id} returns` : undefined) ??
         whyOnlyMaker(context, route, item, address);
       if (!evidence) return [];
 
@@ -58,7 +58,9 @@ export const createdElsewhere: Rule = {
       };
       const writes = writesAt(read ? context : shared, item, first, read);
       if (!writes.delete && !writes.update)
-        return [reject(create, `${address.id} shows what it makes, but nothing there updates or deletes that`)];
+        return [
+          reject(create, `${address.id} returns what it creates, but no operation at that path updates or deletes it`),
+        ];
       const reads = read ? [read] : [route, routes.at(collectionOf(item.segments))].map((at) => at?.methods.get("GET"));
       return [
         {
@@ -67,7 +69,7 @@ export const createdElsewhere: Rule = {
           reads,
           needsRead: true,
           ...writes,
-          evidence: first === create ? evidence : `${first.id} makes what ${address.id} shows`,
+          evidence: first === create ? evidence : `${first.id} creates what ${address.id} returns`,
         },
       ];
     });
@@ -124,7 +126,7 @@ function whyOnlyMaker(context: Context, route: Route, item: Route, address: Oper
   // Where the item says nothing of itself, the create must at least answer with more than it was sent.
   const isNew = answers.some((answer) => fieldsOf(answer).has("id") && sharedFields(sent, answer).length > 0);
   return (views.length > 0 ? views.some(fits) : isNew)
-    ? `${address.path} is named like ${create.id}, and no call beside it makes what it addresses`
+    ? `${address.path} is named like ${create.id}, and no other operation creates the objects at that path`
     : undefined;
 }
 
@@ -196,7 +198,7 @@ export function deleteUnderParent(
   return (
     remove && {
       delete: remove,
-      deleteEvidence: `${remove.path} shows the same object, under the parent that ${create.id} is given`,
+      deleteEvidence: `${remove.path} returns the same object, under the parent that ${create.id} is given`,
     }
   );
 }
@@ -222,6 +224,9 @@ export function deleteByList(
     )
     .find((one) => listedKeysOf(one, key));
   return remove
-    ? { delete: remove, deleteEvidence: `${remove.id} takes a list of keys, and is sent this object's alone` }
+    ? {
+        delete: remove,
+        deleteEvidence: `${remove.id} takes a list of keys, and the provider sends only this object's key`,
+      }
     : undefined;
 }

@@ -160,12 +160,16 @@ export function writesAt(
   const instead =
     (upserts && updateInstead(choice, create, "it says that it also updates, and its body has the key")) ||
     (unsaid &&
-      updateInstead(choice, unsaid, "the spec declares no body for any call, so it is taken to accept the object")) ||
+      updateInstead(
+        choice,
+        unsaid,
+        "the spec declares no request bodies at all, so it is assumed to accept the object",
+      )) ||
     (bare &&
       updateInstead(
         choice,
         bare,
-        "it says that it updates and declares no body, so it is taken to accept the create's",
+        "it says that it updates and declares no body, so it is assumed to accept the fields of the create request",
       ));
   return {
     ...(instead || choice),

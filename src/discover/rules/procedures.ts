@@ -42,22 +42,23 @@ function proposalFor({ spec, routes, free }: Context, create: Operation): (Propo
   const update = updates.find((one) => one !== create && isKeyed(one)) ?? updates[0];
 
   if (!remove && (!update || role !== "create" || verb !== "create"))
-    return refuse(`no call beside it deletes one ${noun} by a key, so it is taken for an action`);
+    return refuse(`it looks like an action: no related operation deletes one ${noun} by its key`);
   const step = (operation: Operation | undefined) => operation && { operation };
   const outline = { name: "", creates: [{ operation: create }] as [{ operation: Operation }] };
   const fitting = reads.filter((read) =>
     isKeyedByArguments({ ...outline, read: step(read), update: step(update), delete: step(remove) }),
   );
-  if (fitting.length === 0) return refuse(`no call beside it is known only to read, and shows one ${noun} as JSON`);
+  if (fitting.length === 0) return refuse(`no related operation returns one ${noun} as JSON without side effects`);
   if (!hasFields(requestOf(create)?.schema)) return refuse("it takes no fields in a JSON or form body");
   const write = (remove ?? update) as Operation;
   const key = keyArgumentOf(write, first)?.name ?? "";
   const isGiven = (name: string) => stem(name) === stem(key) || name === ownKeyOf(create)?.name;
   const given = [...argumentsOf(create), ...fieldList(objectSentBy(create)?.schema)];
   if (role === "upsert" && !given.some(({ name }) => isGiven(name)))
-    return refuse(`it may overwrite, and does not take the ${key} by which a read could look first`);
+    return refuse(`it may overwrite an object, and does not take the ${key} with which the provider could check first`);
   const credential = credentialInBody(spec.operations, create);
-  if (credential) return refuse(`it takes the credential "${credential}" in its body, where a provider sends none`);
+  if (credential)
+    return refuse(`it takes the credential "${credential}" in its request body, which the provider does not support`);
 
   const keyed = (one: Operation) => `takes ${keyArgumentOf(one, first)?.name ?? "the object"}`;
   const called = (one: Operation) => {
@@ -73,7 +74,7 @@ function proposalFor({ spec, routes, free }: Context, create: Operation): (Propo
       update,
       delete: remove,
       evidence: `${create.id} and ${write.id} are about the same noun, "${noun}", and the second ${keyed(write)}`,
-      updateEvidence: update ? called(update) : "no call about the same noun updates it",
+      updateEvidence: update ? called(update) : "no operation with the same noun updates it",
       deleteEvidence: remove && called(remove),
     },
   ];

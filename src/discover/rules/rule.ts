@@ -48,7 +48,7 @@ export function unlessNamed(proposal: Proposal, why: string | false | undefined)
 }
 
 export const namesAction = (noun: string): string | false =>
-  isVerb(noun) && `"${noun}" is an action by its name, and no kind of object`;
+  isVerb(noun) && `"${noun}" is the name of an action, and not of an object`;
 
 export interface Context {
   spec: Spec;

@@ -53,7 +53,10 @@ export function sharedDeleteOf(
       (all.some(isKind) && "another kind there has no delete of its own either") ||
       (!hasOwnCreate && isAlike && "the GET there shows mostly this object's fields");
     if (sign)
-      return { operation: remove, evidence: `${remove.id} is at its address without "${kind.join("/")}", and ${sign}` };
+      return {
+        operation: remove,
+        evidence: `${remove.id} has the object's path without "${kind.join("/")}", and ${sign}`,
+      };
   }
   return undefined;
 }

@@ -60,15 +60,16 @@ function adds(write: Operation, read: Operation): boolean {
 
 /** Why a write beside a read makes no singleton. */
 function whyNoSetting(write: Operation, read: Operation): string {
-  if (!requestOf(write)) return `it takes no JSON or form, so it sets nothing that ${read.id} shows`;
+  if (!requestOf(write)) return `it has no JSON or form body, so it sets nothing that ${read.id} returns`;
   if (!hasFields(objectIn(read)?.schema) && !listIn(read))
-    return `the spec names no fields that ${read.id} shows, so nothing says that it sets them`;
-  if (adds(write, read)) return `it adds to the list that ${read.id} shows, and nothing addresses what it adds`;
-  if (setsWhatIsRead(write, read)) return "it says that it creates, and no DELETE at its address undoes that";
-  if (requestOf(write)?.schema.items) return "it takes a list, and a resource at one address needs an object";
+    return `the spec does not describe the response of ${read.id}, so tfsmith cannot tell whether it sets those fields`;
+  if (adds(write, read))
+    return `it adds to the list that ${read.id} returns, and no operation acts on one element of that list`;
+  if (setsWhatIsRead(write, read)) return "it says that it creates, and no DELETE at its path undoes that";
+  if (requestOf(write)?.schema.items) return "its request body is a list, and a singleton needs an object";
   return listIn(read)
-    ? `${read.id} shows a list, and nothing says that it sets that list as a whole`
-    : `too little of what it sends is shown by ${read.id}`;
+    ? `${read.id} returns a list, and nothing says that it sets that list as a whole`
+    : `too few of the fields that it sends are returned by ${read.id}`;
 }
 
 /** One thing at a fixed address, which is read and written there. */
@@ -87,7 +88,7 @@ export const singleton: Rule = {
     // An item that can be deleted, or only patched, is made by something else.
     if (isItem && (route.methods.has("DELETE") || !(put ?? post))) return [];
     const sets = (write?: Operation) => (write && setsWhatIsRead(write, read) ? write : undefined);
-    const evidence = (write: Operation) => `${write.method} and GET share the address ${read.path}`;
+    const evidence = (write: Operation) => `${write.method} and GET share the path ${read.path}`;
     const asAction = namesAction(nounOf(route.segments));
     const unset = (write?: Operation): PassedOver[] => (write ? [reject(write, whyNoSetting(write, read))] : []);
 
@@ -101,9 +102,11 @@ export const singleton: Rule = {
         kind: "owned",
         creates: [made],
         reads: [read],
-        ...(isRepeated ? updateInstead(choice, made, "the call that makes it says that it also updates") : choice),
+        ...(isRepeated
+          ? updateInstead(choice, made, "the operation that creates it says that it also updates")
+          : choice),
         delete: remove,
-        evidence: `${made.method}, GET and DELETE share the address ${read.path}`,
+        evidence: `${made.method}, GET and DELETE share the path ${read.path}`,
       };
       return [unlessNamed(proposal, asAction)];
     }
@@ -111,7 +114,7 @@ export const singleton: Rule = {
     const unsaid =
       write || route.methods.has("DELETE") || isItem ? undefined : edits.find((edit) => undeclaredBodyOf(edit, read));
     if (unsaid) {
-      const why = `${unsaid.id} declares no body, but answers with what ${read.id} shows, so it is taken to set that`;
+      const why = `${unsaid.id} declares no request body, but returns the same as ${read.id}, so it is assumed to set those fields`;
       const calls = { creates: [unsaid], reads: [read], needsRead: true, update: unsaid } satisfies Partial<Proposal>;
       return [
         unlessNamed({ ...calls, kind: "singleton", confidence: "guess", evidence: why, updateEvidence: why }, asAction),
@@ -120,17 +123,18 @@ export const singleton: Rule = {
     // A POST to a list adds to it, which is another rule's pattern.
     if (!write) return [...choice.otherUpdates, ...unset(listIn(read) ? undefined : post)];
     if (route.methods.has("POST") && !post)
-      return [reject(write, `the POST at its address belongs to another object, so ${read.path} is no single thing`)];
+      return [reject(write, `the POST at its path belongs to another resource, so ${read.path} is not a singleton`)];
     // PATCH needs the thing to exist, and with a DELETE it may not.
     const create = (remove && sets(put)) || write;
     const isOnlyPatched = create.method === "PATCH";
-    const notOurs = "the object is only ever patched, so it would end something that was not made here";
+    const notOurs =
+      "the resource only updates an existing object, so it would delete something that Terraform did not create";
     const proposal: Proposal = {
       kind: "singleton",
       creates: [create],
       reads: [read],
       needsRead: true,
-      ...updateInstead(choice, write, `it sets what ${read.id} shows`),
+      ...updateInstead(choice, write, `it sets what ${read.id} returns`),
       delete: isOnlyPatched ? undefined : remove,
       otherDeletes: isOnlyPatched && remove ? [reject(remove, notOurs)] : [],
       covers: edits,
@@ -180,8 +184,8 @@ export const getAndSet: Rule = {
     if (!read)
       return [reject(write, `it sets something, and there is no GET of "${getter.shape}" beside it to read that back`)];
     if (sharedFields(objectSentBy(write, shown)?.schema, shown).length === 0)
-      return [reject(write, `${read.id} shows none of the fields that it sends`)];
-    const evidence = `${write.id} sets what ${read.id} shows`;
+      return [reject(write, `${read.id} returns none of the fields that it sends`)];
+    const evidence = `${write.id} sets what ${read.id} returns`;
     return [
       {
         kind: "singleton",

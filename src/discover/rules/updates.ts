@@ -109,7 +109,7 @@ function whyNoUpdate(operation: Operation, body: Schema | undefined, fields: str
 function doubtsAbout(update: Operation, body: Schema | undefined): string[] {
   return [
     update.deprecated && "it is deprecated",
-    changesOnlyAList(update, body) && "it speaks only of one of the object's lists",
+    changesOnlyAList(update, body) && "its description mentions only one of the object's lists",
     update.method === "PUT" && saysCreate(update) && !saysUpdate(update) && "it says only that it creates",
     update.method === "POST" && "it is a POST",
     patchIn(update) && "it takes a JSON Patch",
@@ -120,10 +120,11 @@ function whyWorse(other: Weighed, best: Weighed): string {
   if (other.doubts.length > best.doubts.length)
     return other.doubts.filter((doubt) => !best.doubts.includes(doubt)).join(" and ");
   if (other.fields.length < best.fields.length)
-    return `it takes ${other.fields.length} of the object's fields, against ${best.fields.length}`;
-  if (other.inputs < best.inputs) return `it takes ${other.inputs} of the create's fields, against ${best.inputs}`;
+    return `it takes ${other.fields.length} of the object's fields, while the chosen operation takes ${best.fields.length}`;
+  if (other.inputs < best.inputs)
+    return `it takes ${other.inputs} of the create request's fields, while the chosen operation takes ${best.inputs}`;
   const isPatchPreferred = best.operation.method === "PATCH" && other.operation.method !== "PATCH";
-  return `it takes no more of the object's fields${isPatchPreferred ? ", and a PATCH is preferred" : ""}`;
+  return `it takes no more fields than the chosen operation${isPatchPreferred ? ", and a PATCH is preferred" : ""}`;
 }
 
 /** Its summary speaks of one of the object's lists, and not of the object. */

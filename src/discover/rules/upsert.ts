@@ -56,7 +56,7 @@ function proposalFor(context: Context, write: Operation, item: Route): (Proposal
     const last = nounOf(context.routes.of(write).segments);
     if (last !== nounOf(item.segments) && isVerb(last) && !/^(save|put|set|store)$/i.test(last)) return [];
     if (saysUpdate(write) && !saysCreate(write) && !/^sav/.test(purposeOf(write)))
-      return [reject(write, `it says only that it updates, so nothing makes what ${read.id} shows`)];
+      return [reject(write, `it says only that it updates, so no operation creates what ${read.id} returns`)];
   }
   // Sent again with a key of the client's, it cannot make a second object.
   const updates = !writes.update && key === "chosen" && !saysCreate(write);
@@ -71,7 +71,7 @@ function proposalFor(context: Context, write: Operation, item: Route): (Proposal
         update: write,
         updateEvidence: "it takes the whole object, and finds it by the key in its body",
       }),
-      evidence: `${write.id} takes in its body the key of what ${read.id} shows, and nothing else makes that`,
+      evidence: `${write.id} has in its request body the key of the object that ${read.id} returns, and no other operation creates that object`,
       confidence: saysUpsert(write) ? "likely" : "guess",
     },
   ];

@@ -63,7 +63,7 @@ export function fieldUpdatesOf(
     const isEnough = pair?.on === operation && pair.flags && changes.every(({ own }) => own.isInput);
     if (!pair || isEnough || (other && sure.has(other))) continue;
     sure.delete(operation);
-    choice.others.push(reject(operation, other ? `its opposite, ${other.id}, is not used` : "no call undoes it"));
+    choice.others.push(reject(operation, other ? `its opposite, ${other.id}, is not used` : "no operation undoes it"));
   }
 
   const takers = new Map<string, Operation>();
@@ -170,7 +170,7 @@ function whyUnfit(
   if (needed) return `it requires the parameter "${needed.name}"`;
   // Such a field replaces nothing, and one way to set it is enough.
   if (owner && !changes.some(({ own }) => own.isInput)) return "it is a resource of its own";
-  if (owner?.kind === "association" && !pair) return "it makes a link";
+  if (owner?.kind === "association" && !pair) return "it creates an association";
   if (operation.method === "POST" && !operation.whole && !pair && itemsBelow(routes, route.segments).length > 0)
     return "it adds to a collection";
   const list = changes.find(({ own }) => own.schema.type === "array");

@@ -50,7 +50,7 @@ export function whyHarmful(operation: Operation, { rpc }: Subject, reading?: Rea
       !(word === "reset" && setsPassword) &&
       !(at === all.length - 1 && word === "create" && saysUpdate(operation)),
   );
-  return harm && `a call to ${harm} may erase data, or make or give away an object`;
+  return harm && `the word "${harm}" suggests that it may erase data, or create or transfer an object`;
 }
 
 export function judge(operation: Operation, reading: Reading, subject: Subject): Verdict {
@@ -65,7 +65,7 @@ export function judge(operation: Operation, reading: Reading, subject: Subject):
   const warning = sentences.find((one) => ERASES.test(one) && !DENIES.test(one));
   const doubt =
     (warning && `its description says "${ERASES.exec(warning)?.[0]}"`) ??
-    (origin && `the object is made from its "${origin.own.name}", so another may erase what it holds`) ??
+    (origin && `the object is created from its "${origin.own.name}", so changing that may erase its data`) ??
     reading.changes.find(({ own }) => own.doubt)?.own.doubt;
   return doubt ? { is: "doubtful", why: doubt } : verdict;
 }
@@ -83,9 +83,9 @@ function byWords(operation: Operation, { changes, unknown, pair, setter }: Readi
   const isNamed = isIn(name);
   const leads = isSettingVerb(first) || (first === "reset" && isPassword(fields));
   const act = [first, last, said].find((word) => (ACTS.has(word) || CHECKS.test(word)) && !isIn([word]));
-  if (act && !(leads && isNamed)) return no(`it is a call to ${act}, and sets no field`);
+  if (act && !(leads && isNamed)) return no(`it is an action ("${act}"), and sets no field`);
   if (unknown.length > changes.length && !(leads && isNamed))
-    return no(`most of what it takes, such as "${unknown[0]}", is no field of the object`);
+    return no(`most of what it takes, such as "${unknown[0]}", is not a field of the object`);
 
   const isPost = operation.method === "POST";
   const says = isSettingVerb(said) || saysUpdate(operation);

@@ -129,7 +129,7 @@ function readFields(operation: Operation, root: Schema, subject: Subject): Readi
       ({ name, schema }) => schema.type !== "boolean" && !identifierNamed(name, operation, subject),
     );
     for (const field of fields) {
-      if (isBinary(field.schema)) return `its "${field.name}" is a file, and no value that a read shows`;
+      if (isBinary(field.schema)) return `its "${field.name}" is a file, which the API does not return`;
       const isAlone = fields.length === 1 || (values.length === 1 && values[0] === field);
       const found = counterpartOf(field, name, subject, isAlone ? [] : fields.filter((one) => one !== field));
       // Beside what a call is about, a flag that only a read has a namesake of says how, as `disk` does in a resize.
@@ -153,7 +153,7 @@ function readFields(operation: Operation, root: Schema, subject: Subject): Readi
           continue;
         }
         why = `another update takes "${field.name}"`;
-      } else if (!own) why = `it takes "${field.name}", which is no field of the object`;
+      } else if (!own) why = `it takes "${field.name}", which is not a field of the object`;
       if (at.length === 0) rest.push(field);
       else if (body.required.has(field.name)) return `it requires "${[...at, field.name].join(".")}" too`;
       else unknown.push(field.name);
@@ -163,7 +163,8 @@ function readFields(operation: Operation, root: Schema, subject: Subject): Readi
   };
   const problem = visit(root, []);
   if (problem || changes.length === 0) return problem ?? why;
-  if (new Set(changes.map(({ own }) => own.name)).size < changes.length) return "two of its fields have one meaning";
+  if (new Set(changes.map(({ own }) => own.name)).size < changes.length)
+    return "two of its fields match the same field of the object";
   const reading = completed(operation, subject, changes, [...constantsIn(root), ...rest]);
   if (typeof reading === "string") return reading;
   const isAsDeclared = ({ own, field, place = [] }: Change) =>
@@ -258,7 +259,7 @@ function completed(
         : pair && !isCovered(own, [], subject);
       if (required || isWanted) companions.push({ name, schema, required, field: own.name });
     } else if (isFlag || (required && isSetting(field))) companions.push({ name, schema, required });
-    else if (required) return `it requires "${name}", which is no field of the object and has no safe value`;
+    else if (required) return `it requires "${name}", which is not a field of the object and has no safe value`;
     else unknown.push(name);
   }
   const places = changes.flatMap(({ field, place }) =>

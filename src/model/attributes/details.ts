@@ -36,7 +36,7 @@ export function noteDetails(walk: Walk, output: Attribute, input: Attribute): vo
     rule: "object-behind-input",
     value: false,
     confidence: "likely",
-    evidence: `a response has an object in the place of "${input.path.at(-1)}", with more than what is written`,
+    evidence: `a response has an object in the place of "${input.path.at(-1)}", with more fields than the request has`,
     pointer: output.schemas.read?.pointer,
   });
   walk.details.set(output, input);

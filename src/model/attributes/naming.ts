@@ -116,7 +116,7 @@ function nameSiblings(walk: Walk, siblings: Attribute[], naming: Naming): void {
     walk.remarks.push({
       kind: "renamed",
       about: attribute,
-      says: `stands for the API's ${attribute.path.at(-1)}, because ${wanted} ${reason}.`,
+      says: `is the API's ${attribute.path.at(-1)}. It was renamed because ${wanted} ${reason}.`,
       cure: `To choose another name, set ${walk.section}.${walk.configured.key}.fields.${attribute.path.join(".")}.name.`,
     });
   }

@@ -92,7 +92,9 @@ function isCut(walk: Walk, scope: Scope, attribute: Attribute, schema: Schema, i
   walk.remarks.push({
     kind: "recursion",
     about: attribute,
-    says: recurs ? `contains itself, so it is ${form}.` : `is too large or too deep to spell out, so it is ${form}.`,
+    says: recurs
+      ? `contains itself, so it is ${form}.`
+      : `is too large or too deeply nested for typed attributes, so it is ${form}.`,
   });
   return true;
 }

@@ -17,7 +17,7 @@ export function loginQuestion(model: ProviderModel): Question | undefined {
   return {
     id: "login",
     kind: "login",
-    text: "How does one log in to this API?",
+    text: "How do clients authenticate to this API?",
     evidence: [
       "The spec has no security scheme.",
       ...parameters.map((one) => `Most operations take the ${one.in} parameter ${one.name}.`),

@@ -25,8 +25,8 @@ function listDecision(spec: Spec, { finding, read, decisions }: Resource, lists:
   const evidence = read.match
     ? "the object is read from that list too"
     : first
-      ? "it answers with a list of such objects, at their collection"
-      : "no GET at its collection gives a list of such objects that a provider can ask for";
+      ? "it is the GET of the collection, and returns a list of these objects"
+      : "its collection has no GET that the provider can use to list these objects";
   const inferred: Inference = {
     rule: first ? "collection-list" : "no-list",
     value: others.length > 0 ? [first, ...others] : (first ?? false),

@@ -25,7 +25,7 @@ function objectGaps(resource: Resource): Remark[] {
   if (!read) {
     gaps.push({
       kind: "no-read",
-      text: "The object cannot be read, so drift goes unseen and it cannot be imported.",
+      text: "The object cannot be read, so Terraform can neither detect drift nor import it.",
       cure: "Add a GET for one object, or a list that holds it.",
     });
   }
@@ -55,14 +55,14 @@ function objectGaps(resource: Resource): Remark[] {
     gaps.push({
       kind: "sought-key",
       attribute: sought.findsKey,
-      text: `The spec does not say where the create gives ${sought.findsKey}, so it is found at run time, and the create fails unless a read confirms it.`,
+      text: `The spec does not say where the create response has ${sought.findsKey}. The provider searches for it at run time, and fails unless a read confirms it.`,
       cure: `Declare the key in the response of ${sought.operation}, or declare its Location header.`,
     });
   } else if (unreturned && unknown) {
     gaps.push({
       kind: "no-key",
       attribute: unreturned.name,
-      text: `The spec does not say where ${unreturned.name} comes from, so it is looked for in the create's response, then in its Location header.`,
+      text: `The spec does not say where ${unreturned.name} comes from, so the provider looks for it in the create response, and then in its Location header.`,
       cure: `Return ${unreturned.wire.join(".")} from the create, and declare it in the spec.`,
     });
   } else if (kind === "Owned" && !attributes.some((one) => keys.includes(one.name) && !one.is.has("Parent"))) {
@@ -89,7 +89,7 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
         kind: "replaces",
         attribute: path,
         text: `Changing ${path} ${isRefused ? "fails the plan" : "replaces the object"}, because ${whyReplaces(attribute)}.`,
-        cure: mendable ? `Accept ${apiName} in ${operations.update ?? "an update"}.` : undefined,
+        cure: mendable ? `Make ${operations.update ?? "an update operation"} accept ${apiName}.` : undefined,
       });
     }
     const hidden = read && is.has("NeverRead") && !is.has("URLOnly") && !is.has("Parent") && !is.has("CreateOption");
@@ -98,8 +98,8 @@ function fieldGaps({ attributes, read, operations, update }: Resource): Remark[]
     gaps.push({
       kind: "never-read",
       attribute: path,
-      text: `${path} is never returned, so its drift goes unseen and an import leaves it empty.`,
-      cure: is.has("Sensitive") ? undefined : `Return ${apiName} from ${operations.read}.`,
+      text: `${path} is never returned, so Terraform cannot detect drift in it, and an import leaves it empty.`,
+      cure: is.has("Sensitive") ? undefined : `Make ${operations.read} return ${apiName}.`,
     });
   }
   return gaps;

@@ -77,25 +77,25 @@ function offerOf({ finding }: Resource, isWanted: boolean, isNamed: boolean): In
     return {
       ...found,
       value: false,
-      evidence: "nothing says that the link gives access, so its set is not offered unasked",
+      evidence: "the association does not seem to grant access, so it gets no set by default",
     };
   const warning = DELETES_TARGET.exec(finding.delete?.operation.description ?? "")?.[0];
   if (warning)
     return {
       ...found,
       value: false,
-      evidence: `the call that removes a link says "${warning}", so a set could delete an object that someone else made`,
+      evidence: `the operation that removes an association says "${warning}", so a set could delete an object that someone else made`,
     };
   if (!isWanted)
     return {
       ...found,
       value: false,
-      evidence: "a set is added unasked only together with a link that is new to the project, and selected with it",
+      evidence: "by default a set is added only together with an association that is new to the project",
     };
   return {
     ...found,
     value: true,
-    evidence: `"${word}" suggests that the link gives access, where one that is made by hand should show`,
+    evidence: `"${word}" suggests that the association grants access, so one that is added by hand should show as drift`,
   };
 }
 

@@ -143,7 +143,7 @@ function lookupIn(subject: Subject, sources: Source[], stated: Exclude<Stated, f
     reads,
   };
   const reasons = ranked.map(([{ attribute }, why]) => `"${attribute.name}" ${why}`);
-  return { lookup, evidence: `${sources[0]?.operation.id} shows the objects, and ${reasons.join(", ")}` };
+  return { lookup, evidence: `${sources[0]?.operation.id} returns the objects, and ${reasons.join(", ")}` };
 }
 
 /** A rule looks inside the object only where a variant holds its fields, or it has no name at its top. */

@@ -193,7 +193,7 @@ export function noteDefault(walk: Walk, attribute: Attribute, parameter: Paramet
     rule: "parameter-default",
     value: false,
     confidence: "stated",
-    evidence: `the call requires it, and ${jsonText(value)} is sent when it is not set`,
+    evidence: `the operation requires it, and ${jsonText(value)} is sent when it is not set`,
     pointer: parameter.schema.pointer,
   });
 }

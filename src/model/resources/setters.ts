@@ -110,12 +110,12 @@ function safeValue({ name, schema, required }: Companion): Inference<Scalar> | u
     if (isRisky && (required || usual === !keeps))
       return found(keeps, "guess", `the name "${name}" suggests that with ${!keeps} something is lost`);
     if (required && usual === undefined)
-      return found(false, "guess", "the call requires it, and false asks for nothing more");
+      return found(false, "guess", "the operation requires it, and false switches on nothing extra");
   }
   if (required && usual !== undefined)
-    return found(usual as Scalar, "stated", "the call requires it, and this is its default");
+    return found(usual as Scalar, "stated", "the operation requires it, and this is its default");
   const isNote = required && schema.type === "string" && !schema.enum;
-  return isNote ? found("Changed by Terraform", "guess", "the call requires a note on the change") : undefined;
+  return isNote ? found("Changed by Terraform", "guess", "the operation requires a note on the change") : undefined;
 }
 
 /** The call with its places, its condition and its other fields. */

@@ -53,8 +53,7 @@ function orderOfRules(name: string, schema: Schema): Order | undefined {
 
   const verdicts = fields.filter((one) => VERDICT.test(one.words) && enumOf(one.schema)?.length !== 1);
   const refusing = verdicts.find((one) => enumOf(one.schema)?.some((value) => REFUSES.test(String(value))));
-  if (refusing)
-    return order("ordered", `its elements match traffic, and "${refusing.own}" lets them disagree about it`);
+  if (refusing) return order("ordered", `its elements are traffic rules, and "${refusing.own}" can make them conflict`);
   const has = (sign: RegExp) => fields.some(({ words }) => sign.test(words));
   const forwardsBySource = has(/^(target|forward|to|internal|private|local)_/) && has(/^(sources?|src|allowed)(_|$)/);
   if (!areRules || verdicts.length > 0 || has(STEERS) || forwardsBySource) return undefined;
@@ -78,7 +77,7 @@ export function listKey(fields: readonly Attribute[]): Inference<string> | undef
   if (!key || (key !== id && (named("type") || named("namespace") || key.is.has("Sensitive")))) return undefined;
   const weigh = (one: Attribute) => ({
     value: apiNameOf(one),
-    evidence: `its elements have ${one === id ? "a required" : "an"} input called "${apiNameOf(one)}"`,
+    evidence: `its elements have ${one === id ? "a required" : "an"} argument called "${apiNameOf(one)}"`,
   });
   const considered = others.length > 0 ? others.map(weigh) : undefined;
   return { rule: "list-key", ...weigh(key), confidence: "guess", pointer: schemaOf(key)?.pointer, considered };

@@ -68,7 +68,7 @@ export function createOption(attribute: Attribute, siblings: readonly Attribute[
 
   if (type === "Object") {
     const areAll = attributes.length > 0 && attributes.every((one) => one.is.has("CreateOption"));
-    const evidence = "every field inside it is an option of the create";
+    const evidence = "every field inside it is a create option";
     return sure(areAll && { confidence: "guess", evidence, pointer: schema?.pointer });
   }
   const atRoot = attribute.path.length === 1;
@@ -94,14 +94,14 @@ export function createOption(attribute: Attribute, siblings: readonly Attribute[
   }
   if (type !== "String") return undefined;
   const isContent = STARTS_WITH.test(name) && siblings.some((other) => INITIALISES.test(wordsIn(other)));
-  if (isContent) return option(POSSIBLE_OPTION, named("what the object starts out holding"));
-  return option(POSSIBLE_OPTION, REMARK.test(name) && atRoot && named("a remark on the request"));
+  if (isContent) return option(POSSIBLE_OPTION, named("the object's initial content"));
+  return option(POSSIBLE_OPTION, REMARK.test(name) && atRoot && named("a comment on the request"));
 }
 
 /** A query parameter of the create that is no option shapes the object, so that another value replaces it. */
 export function shapingParameter(attribute: Attribute, isRead: boolean): Inference<false> {
   const evidence = isRead
-    ? "the create and the read both take this query parameter, so it is part of the object's address"
+    ? "the create and the read both take this query parameter, so it helps to identify the object"
     : "the create takes this query parameter and no update does, and its name does not describe the act of creating";
   const confidence = isRead ? "likely" : "guess";
   return { rule: "shaping-parameter", value: false, confidence, evidence, pointer: schemaOf(attribute)?.pointer };

@@ -44,7 +44,7 @@ function hide(resource: Resource, attribute: Attribute, found: Secret | undefine
 }
 
 function addressWithKey(address: Attribute, key: string): Secret {
-  const named = byName(address.name, `an address that spells out the secret key "${key}"`, schemaOf(address));
+  const named = byName(address.name, `a URL that contains the secret key "${key}"`, schemaOf(address));
   return { rule: "address-with-secret-key", value: true, ...named };
 }
 

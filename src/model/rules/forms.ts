@@ -23,13 +23,13 @@ export function counterpart(
     return { rule: "only-list", ...found, confidence: "guess", evidence };
   }
   if (pick.length > 0) {
-    const evidence = `a response embeds an object in "${theirs}", whose "${pick.join(".")}" fits what is written`;
+    const evidence = `a response embeds an object in "${theirs}", whose "${pick.join(".")}" matches the value in the request`;
     return { rule: "embedded-key", ...found, confidence: "guess", evidence };
   }
   const [call, isRespelled] = [role === "read" ? "a response" : "the update", spellingOf(theirs) === spellingOf(name)];
   const evidence = isRespelled
     ? `"${theirs}" in ${call} is another spelling of its name`
-    : `${call} has no "${name}", and its "${theirs}" has the same type and a like name or description`;
+    : `${call} has no "${name}", and its "${theirs}" has the same type and a similar name or description`;
   return { rule: "same-field", ...found, confidence: isRespelled ? "likely" : "guess", evidence };
 }
 
@@ -59,6 +59,6 @@ export function timeForm(
 
 /** An object that the API also serves by itself is cut down to what identifies it. */
 export function embeddedObject({ pointer }: Schema): Inference<false> {
-  const evidence = "the API serves this object by itself, so its keys and its name are enough here";
+  const evidence = "this object has its own path in the API, so its keys and its name are enough here";
   return { rule: "embedded-object", value: false, confidence: "likely", evidence, pointer };
 }

@@ -11,7 +11,7 @@ export function fieldOfTarget({ target }: Walk, scope: Scope, { name, create }: 
     rule: "field-of-target",
     value: true,
     confidence: "likely",
-    evidence: `it is a field of the ${target.noun} that ${target.read.operation.id} reads, and not of the link`,
+    evidence: `it is a field of the ${target.noun} that ${target.read.operation.id} reads, and not of the association`,
     pointer: create?.schema.pointer,
   };
 }
@@ -23,7 +23,7 @@ export function sentWithKey({ needed, noun, read, isWhole }: LinkTarget): Infere
     rule: "link-target",
     value: needed,
     confidence: "likely",
-    evidence: `the link's body ${body}, which ${read.operation.id} reads`,
+    evidence: `the association's request body ${body}, which ${read.operation.id} reads`,
     pointer: read.operation.pointer,
   };
 }

@@ -67,21 +67,21 @@ function reasonFor({ attribute, hasFilter, hasRead }: Candidate, owner: string):
   if (attribute.enum || refers || pick || TIME.test(name) || OTHER_NAME.test(name)) return undefined;
   if (IDS.has(name)) return [hasRead ? 350 : 400, "is another id of the object"];
   if (PERSONAL.test(name) && !PERSON.test(noun))
-    return type === "String" && is.has("Required") ? [150, "is named like a name"] : undefined;
+    return type === "String" && is.has("Required") ? [150, "looks like the object's name"] : undefined;
   // An OAuth client goes by the id that it signs in with.
   if (type === "String" && name === "client_id" && /^(client|app|application|oauth2?)$/.test(noun))
     return [-1, "is what a client signs in with"];
-  if (type === "String" && isName(attribute, owner)) return [rankOf(attribute, owner), "is named like a name"];
-  if (type === "String" && (MARKS.has(name) || MARKS.has(plain))) return [200, "stands for one object"];
+  if (type === "String" && isName(attribute, owner)) return [rankOf(attribute, owner), "looks like the object's name"];
+  if (type === "String" && (MARKS.has(name) || MARKS.has(plain))) return [200, "usually identifies one object"];
   if (isReference(attribute) || CATEGORY.test(name) || PROSE.test(name)) return undefined;
-  if (hasRead) return [200, "has a read of its own"];
+  if (hasRead) return [200, "has a GET that finds the object by it"];
   if (CHOSEN.has(plain)) {
     const isChosen = type === "String" && (is.has("Required") || hasFilter || (isInput(attribute) && isUnique));
     return isChosen && !CREDENTIAL.test(noun) && !/auth|jwt/.test(noun) ? [100, "is chosen by the user"] : undefined;
   }
   if (!isInput(attribute)) return undefined;
   if (name === noun && is.has("Required") && !CREDENTIAL.test(noun) && !/cert/.test(noun))
-    return [100, "is what the object is"];
+    return [100, "is the object's main value"];
   if (type === "String" && isUnique) return [200, "is described as unique"];
   if (hasFilter && is.has("Required") && (type === "String" || /(id|number)$/.test(name)))
     return [250, "is a filter of the list"];
@@ -103,7 +103,9 @@ export function naturalKeys<One extends Candidate>(candidates: readonly One[], o
   );
   if (ranked.some(({ rank }) => rank < 400)) return keys;
   // Another id alone is nothing that people would look an object up by.
-  return resort?.attribute.type === "String" ? [[resort, "is all that it has for a name"], ...keys] : [];
+  return resort?.attribute.type === "String"
+    ? [[resort, "is the closest thing to a name that the object has"], ...keys]
+    : [];
 }
 
 /** Whether a field tells objects of one name apart, as a region or a record's type does. */

@@ -46,7 +46,7 @@ function signOfServer({ name, read }: Field, { schema, unmarkedOwner }: Side, at
   if (!atRoot) return undefined;
   if (words === "url") return byDescription(SAYS_OWN_URL, schema);
   if (OWN_ID.test(words)) return byName(name, "the object's own id", schema);
-  if (SELF.test(words)) return byName(name, "the object's own address", schema);
+  if (SELF.test(words)) return byName(name, "the object's own URL", schema);
   return /^(\w+_)?serial$/.test(words) && isCounter(schema) ? byName(name, "a count of changes", schema) : undefined;
 }
 

@@ -22,7 +22,7 @@ export function doubtedCall({ finding }: Resource, { wire, readAs, schemas }: At
     rule: "doubted-call",
     value: "refuse",
     confidence: "guess",
-    evidence: `the API has a call that may change it, and that is not used (${doubted.why})`,
+    evidence: `the API has an operation that may change it, which the provider does not use (${doubted.why})`,
     pointer: schemas.create?.pointer,
     way: `It may be changed by ${calls}, which the provider does not call.`,
   };

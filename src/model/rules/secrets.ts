@@ -214,7 +214,7 @@ export function uriBesidePassword(attribute: Attribute, siblings: readonly { nam
 }
 
 export function besidePassword(address: Attribute, password: string): Secret {
-  const what = `an address that spells out the "${password}" beside it`;
+  const what = `a URL that contains the "${password}" beside it`;
   return { rule: "address-with-password", value: true, ...byName(apiNameOf(address), what, schemaOf(address)) };
 }
 

@@ -43,12 +43,10 @@ function meaningOf({ name, read }: Field, siblings: Members, hasParent: boolean)
   if (kind === "map" && /^(access|abilities)$/.test(words) && kindOf(elementOf(schema)) === "boolean")
     return "what the caller may do with the object";
   if (kind !== "string") return undefined;
-  if (PAGE.test(words) && schema.description === undefined) return "the object's own address";
+  if (PAGE.test(words) && schema.description === undefined) return "the object's own URL";
   if (words === "internal_id") return "the server's own id for the object";
   if (words === "container_id" && hasParent && schema.description === undefined)
     return "the parent that the path names";
   const isTree = () => lists().some(([, side]) => elementOf(side.schema).definition === unmarkedOwner);
-  return /^(full_)?path$/.test(words) && siblings.has("name") && isTree()
-    ? "the names down to it in its tree"
-    : undefined;
+  return /^(full_)?path$/.test(words) && siblings.has("name") && isTree() ? "the object's path in a tree" : undefined;
 }

@@ -152,7 +152,7 @@ test("the reports say that the key is found at run time", async () => {
     /key is found at run time/,
   );
   const spec = parse(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).spec;
-  expect((await tfsmith(["inspect", spec], { cwd: dir })).stdout).toMatch(/7.* with a key that is found at run time/);
+  expect((await tfsmith(["inspect", spec], { cwd: dir })).stdout).toMatch(/7.* whose id is found at run time/);
 });
 
 test("the probe records where it saw the key, and the generated tests pass with and without that", async () => {

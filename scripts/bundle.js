@@ -32,6 +32,13 @@ const { output: chunks } = await build({
     dynamicImportInCjs: false,
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
+    // A call from one chunk to another goes through a getter, and the stages call each other millions of times.
+    codeSplitting: {
+      groups: [
+        { name: "start", tags: ["$initial"] },
+        { name: "stages", test: /commands[\\/]draft\.ts$/ },
+      ],
+    },
   },
 });
 

@@ -33,13 +33,15 @@ export async function runInterview(interview: Interview, start: ProviderModel, r
 
   /** The screens that can be gone back to, each with the text as it was before its answer. */
   const answered = named && at === 1 ? [{ at: 0, text: draft.text }] : [];
+  // The ticks of a reopened checklist stay on disk, as does an answer that is gone back to, until there are new ones.
+  if (!reopened) await saveDraft(draft);
   for (;;) {
-    await saveDraft(draft);
     const { text } = draft;
     const [screen, canGoBack] = [screens[at], answered.length > 0];
     try {
       if (!screen) return await askCloseCalls(draft, interviewer, canGoBack);
       if (await screen({ canGoBack })) answered.push({ at, text });
+      await saveDraft(draft);
       at++;
     } catch (error) {
       if (!(error instanceof GoBack)) throw error;

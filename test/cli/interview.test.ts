@@ -2,6 +2,7 @@ import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
+import { GoBack, generate, init, release } from "../../src/index.js";
 import { crud, documentOf } from "../discover/api.js";
 import { specOf, workspace } from "./harness.js";
 import { CTRL_C, DOWN, ENTER, ESC, terminal, UP } from "./terminal.js";
@@ -133,7 +134,7 @@ test("Esc goes back through every kind of question, and what was taken back leav
   await on("3 of 4", "widget ");
   await on("2 of 4", ESC);
   await on("esc go back", ESC);
-  await on("Go module", ESC);
+  await on("Go module: [esc goes back]", ESC);
   await on("(acme)", ESC);
   await on("(shpo)", `shop${ENTER}`);
   await on("(acme)", ENTER);
@@ -173,4 +174,20 @@ test("Ctrl-C in a checklist keeps the ticks, and the next run shows them", async
   ]);
   expect(read("p/tfsmith.yaml")).toBe(read("straight/tfsmith.yaml"));
   expect(parse(read("p/tfsmith.yaml")).resources).toEqual({ gadget: { exclude: true } });
+});
+
+test("a question about a rename can be gone back to", async () => {
+  const { root, put } = workspace(specOf(["widget", "gadget"]));
+  const [dir, spec] = [join(root, "p"), join(root, "api.json")];
+  await init({ spec, out: dir, yes: true, build: false });
+  await release({ dir });
+  put("api.json", JSON.stringify(specOf(["widget", "gadget"])).replaceAll('"size"', '"sizes"'));
+  const asked: [string, boolean][] = [];
+  const question = async ({ id, choices }, { canGoBack }) => {
+    if (asked.push([id, canGoBack]) === 2) throw new GoBack();
+    return choices[0];
+  };
+  await generate({ dir, spec, build: false, interviewer: { question } });
+  const [first, second] = asked;
+  expect([asked, first[1], second[1]]).toEqual([[first, second, first, second], false, true]);
 });

@@ -30,7 +30,7 @@ export function terminalInterviewer(clear: () => void): Interviewer {
   const ask = async (message: string, suggestion: string | undefined, fault: Fault, place?: Place) => {
     clear();
     const validate = (text: string) => fault(text.trim()) ?? true;
-    const question = { type: "input", message: withHint(message, place), default: suggestion, validate } as const;
+    const question = { type: "input", message, default: suggestion, validate } as const;
     return (await prompt<string>(question, place)).trim();
   };
   const tick = (message: string, items: Item[], ticks: Ticks, needsOne = false) => {
@@ -82,15 +82,12 @@ export function terminalInterviewer(clear: () => void): Interviewer {
 
 type Fault = (text: string) => string | undefined;
 
-const withHint = (message: string, place?: Place) =>
-  place?.canGoBack ? `${message} ${paint("dim", "[esc goes back]")}` : message;
-
 function itemOf({ key, name, tag, operation }: Offered): Item {
   return { value: key, name, group: oneLine(tag ?? "") || "other", detail: oneLine(operation) };
 }
 
 export function confirm(message: string, suggestion: boolean, place?: Place): Promise<boolean> {
-  return prompt({ type: "confirm", message: withHint(message, place), default: suggestion }, place);
+  return prompt({ type: "confirm", message, default: suggestion }, place);
 }
 
 async function askQuestion(question: Question, place: QuestionPlace): Promise<Answer> {
@@ -119,7 +116,7 @@ async function askQuestion(question: Question, place: QuestionPlace): Promise<An
     3,
   );
   showQuestion(question, place, width, rows - promptHeight);
-  return prompt({ type: "select", message: withHint("Answer:", place), choices, pageSize }, place);
+  return prompt({ type: "select", message: "Answer:", choices, pageSize }, place);
 }
 
 /** Leaves out the evidence that would push the question itself off the screen. */

@@ -2,6 +2,7 @@
 import type { Key } from "node:readline";
 import inquirer, { type DistinctQuestion } from "inquirer";
 import { GoBack, type Place } from "../../commands/options.js";
+import { paint } from "../terminal.js";
 
 interface Context {
   output: NodeJS.WriteStream;
@@ -26,11 +27,14 @@ type Unnamed<Question> = Question extends unknown ? Omit<Question, "name"> : nev
 
 /** One of Inquirer's own prompts, none of which has a use for Esc. */
 export function prompt<Value>(question: Unnamed<DistinctQuestion>, place?: Place): Promise<Value> {
+  const hint = place?.canGoBack ? ` ${paint("dim", "[esc goes back]")}` : "";
+  const message = (text: string, status: string) => paint("bold", text) + (status === "done" ? "" : hint);
+  const whole = { ...question, name: "value", theme: { style: { message } } };
   return orBack(place, async (context, goBack) => {
     const onKey = (_: string, key?: Key) => key?.name === "escape" && goBack();
     process.stdin.on("keypress", onKey);
     try {
-      return (await inquirer.createPromptModule(context)([{ ...question, name: "value" }])).value;
+      return (await inquirer.createPromptModule(context)([whole])).value;
     } finally {
       process.stdin.off("keypress", onKey);
     }

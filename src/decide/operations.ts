@@ -6,6 +6,10 @@ import type { Operation, Schema, Spec } from "../load/spec.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { shapeOf } from "../shared/path-shape.js";
 
+const operationsById = memoizeWeakly((spec: Spec) => new Map(spec.operations.map((one) => [one.id, one])));
+
+export const operationById = (spec: Spec, id: string): Operation | undefined => operationsById(spec).get(id);
+
 const operationsByShape = memoizeWeakly((spec: Spec) => {
   const usable = spec.operations.filter(({ broken }) => !broken);
   return new Map([
@@ -22,7 +26,7 @@ export function operationLike(spec: Spec, id: string): Operation | undefined {
 }
 
 export function findOperation(spec: Spec, id: string, origin: Origin): Operation {
-  const find = (wanted: string) => spec.operations.find((one) => one.id === wanted);
+  const find = (wanted: string) => operationById(spec, wanted);
   const operation = find(id) ?? variantNamed(find, id);
   if (!operation) {
     const ids = spec.operations.flatMap((one) => [one, ...variantsOf(one)]).map((one) => one.id);

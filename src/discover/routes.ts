@@ -88,8 +88,10 @@ export function versionOf(segments: readonly Segment[]): string {
 
 /** Versions make no difference here: the index of routes has settled which of them belong together. */
 export function startsWith(segments: readonly Segment[], prefix: readonly Segment[]): boolean {
-  const path = inAnyVersion(segments);
-  return inAnyVersion(prefix).every(({ shape }, at) => path[at]?.shape === shape);
+  return prefix.every(({ shape }, at) => {
+    const own = segments[at]?.shape;
+    return own === shape || (own !== undefined && isNumberedVersion(shape) && isNumberedVersion(own));
+  });
 }
 
 /** A fixed segment that says which key follows, as in `/things/uid/{uid}`. */

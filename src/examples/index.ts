@@ -1,7 +1,7 @@
 // Configurations that satisfy the spec: for the docs, the generated tests and the probe.
 
 import { placeholdersIn } from "../model/provider/links.js";
-import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import type { Attribute, DataSource, ProviderModel, Resource } from "../model/provider-model.js";
 import { replaces } from "../model/resources/gaps.js";
 import { descend, importKeysOf, inputsIn, isInput, isUpdatable } from "../model/tree.js";
 import { InputError } from "../shared/errors.js";
@@ -136,6 +136,7 @@ function renamed(value: unknown): unknown {
 
 const indexOf = memoizeWeakly((model: ProviderModel) => ({
   byName: new Map(model.resources.map((one) => [one.name, one])),
+  sourcesByName: new Map(model.dataSources.map((one) => [one.name, one])),
   byRead: new Map(model.dataSources.toReversed().map((one) => [one.read.operation, one])),
   // A parent is made again for each of its children.
   settable: memoizeWeakly((resource: Resource) => settable(resource, testSettingsOf(model, resource).values)),
@@ -143,6 +144,10 @@ const indexOf = memoizeWeakly((model: ProviderModel) => ({
 
 export function resourceNamed(model: ProviderModel, name: string): Resource | undefined {
   return indexOf(model).byName.get(name);
+}
+
+export function dataSourceNamed(model: ProviderModel, name: string): DataSource | undefined {
+  return indexOf(model).sourcesByName.get(name);
 }
 
 function requestsOf({ finding }: Resource) {

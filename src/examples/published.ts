@@ -15,7 +15,7 @@ import { attributesOf } from "../model/views.js";
 import { memoizeWeakly } from "../shared/memoize.js";
 import { shapeOf } from "../shared/path-shape.js";
 import { type Block, PREFIX, Reference, type Values, Variable } from "./expressions.js";
-import { type Example, startFamily } from "./index.js";
+import { type Example, resourceNamed, startFamily } from "./index.js";
 import { likelyReference } from "./likely-references.js";
 import { valueAt } from "./stated.js";
 import { type Detail, type Style, styleOf } from "./style.js";
@@ -176,7 +176,7 @@ function readExample(model: ProviderModel, type: string, args: readonly Attribut
 export function shownValue(model: ProviderModel, block: Block, name: string): string {
   const value = block.values.get(name);
   if (value instanceof Reference) return shownValue(model, value.block, value.attribute);
-  const resource = model.resources.find((one) => one.name === block.type);
+  const resource = resourceNamed(model, block.type);
   const attribute = resource?.attributes.find((one) => one.name === name);
   if (!resource || !attribute) return name;
   const shared = attribute.is.has("Shared") ? publishedShared(model).get(name) : undefined;

@@ -1,4 +1,5 @@
 import type { ConfigFile } from "../config/parse-config.js";
+import { operationById } from "../decide/operations.js";
 import { variantNamed } from "../discover/setters/variants.js";
 import type { Operation } from "../load/spec.js";
 import type {
@@ -9,7 +10,6 @@ import type {
   Resource,
 } from "../model/provider-model.js";
 import type { Sighting } from "../shared/decision.js";
-import { memoizeWeakly } from "../shared/memoize.js";
 
 export interface Context {
   model: ProviderModel;
@@ -35,10 +35,8 @@ export const dataSourcesOf = ({ dataSources, retired }: ProviderModel): AnyDataS
   ...retired.dataSources,
 ];
 
-const operationsById = memoizeWeakly(({ spec }: ProviderModel) => new Map(spec.operations.map((one) => [one.id, one])));
-
 export function operationIn(model: ProviderModel, id: string | undefined): Operation | undefined {
-  const find = (one: string) => operationsById(model).get(one);
+  const find = (one: string) => operationById(model.spec, one);
   return find(id ?? "") ?? variantNamed(find, id ?? "");
 }
 

@@ -1,6 +1,6 @@
 import { objectSentBy } from "../discover/bodies/envelopes.js";
 import type { Step } from "../discover/findings.js";
-import { nounOf, segmentsOf, startsWith } from "../discover/routes.js";
+import { append, inAnyVersion, isFixed, nounOf, segmentsOf, shapeOf } from "../discover/routes.js";
 import { stepsOf } from "../discover/steps.js";
 import type { Operation } from "../load/spec.js";
 import type { Call, ProviderModel } from "../model/provider-model.js";
@@ -56,20 +56,24 @@ export const usesIn = memoizeWeakly((model: ProviderModel) => {
   return uses;
 });
 
-const unusedWrites = memoizeWeakly((model: ProviderModel) =>
-  model.spec.operations.filter(({ id, method }) => method !== "GET" && skipReasons(model).has(id)),
-);
+/** By address, the writes that nothing uses at it or below it, with no further parameter. */
+const unusedWrites = memoizeWeakly((model: ProviderModel) => {
+  const byAddress = new Map<string, Operation[]>();
+  for (const operation of model.spec.operations) {
+    if (operation.method === "GET" || !skipReasons(model).has(operation.id)) continue;
+    const segments = inAnyVersion(segmentsOf(operation));
+    const shortest = segments.findLastIndex((one) => !isFixed(one)) + 1;
+    for (let length = shortest; length <= segments.length; length++)
+      append(byAddress, shapeOf(segments.slice(0, length)), operation);
+  }
+  return byAddress;
+});
 
 /** The writes that nothing uses, at the address of one of a resource's objects or below it, with no further parameter. */
-export function unusedWritesTo(model: ProviderModel, resource: AnyResource): Operation[] {
+export function unusedWritesTo(model: ProviderModel, resource: AnyResource): readonly Operation[] {
   const call = [resource.read, resource.delete, resource.update[0]].find((one) => one && !one.match);
   const item = operationIn(model, call?.operation);
-  if (!item) return [];
-  const address = segmentsOf(item);
-  return unusedWrites(model).filter((operation) => {
-    const segments = segmentsOf(operation);
-    return startsWith(segments, address) && segments.slice(address.length).every((one) => one.parameters.length === 0);
-  });
+  return (item && unusedWrites(model).get(shapeOf(inAnyVersion(segmentsOf(item))))) ?? [];
 }
 
 const CHECKS = /^(validate|verify|check|test|preview)$/;

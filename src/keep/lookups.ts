@@ -1,12 +1,12 @@
 // A released data source takes the natural keys that it was released with. Others are offered as an improvement.
 import type { Change, ReleasedDataSource, ReleasedResource } from "../compare/index.js";
+import { operationById } from "../decide/operations.js";
 import { withDecisions } from "../discover/decisions.js";
 import { whyActs } from "../discover/hazards/acting.js";
 import type { Spec } from "../load/spec.js";
 import { argumentName, attributeAt, isSecretAt } from "../model/lookups.js";
 import type { DataSource, Improvement, Lookup, Resource } from "../model/provider-model.js";
 import { parametersOf, settingOf } from "../model/resources/lookup.js";
-import { operationIn } from "../model/resources/searches.js";
 import { improvementsOf } from "./improvements.js";
 import { keepsOwn, type ReleaseHistory, sinceRelease } from "./since.js";
 
@@ -55,7 +55,7 @@ function asReleased(
   const fields = { by: was.lookup.by.map(renamed), within: was.lookup.within.map(renamed) };
   const { using } = settingOf(was.lookup);
   const isSafe = (id: string) => {
-    const operation = operationIn(spec, id);
+    const operation = operationById(spec, id);
     return operation !== undefined && !whyActs(spec, operation);
   };
   const own = using.every(isSafe) ? fitted({ ...was.lookup, ...fields }, now) : undefined;

@@ -58,7 +58,7 @@ function withSecretOutputs({ face }: DeclaredResource | DeclaredDataSource, attr
 export function sourceOf(resource: DeclaredResource): Attribute[] {
   const own = (name: string) => resource.attributes.find((one) => one.name === name);
   const isInBlock = (path = "") => own(path.split(".")[0] as string)?.is.has("Block");
-  const paths = resource.attributes.map(({ givenAt }) => givenAt).filter(isInBlock);
+  const paths = resource.attributes.map(({ givenAt }) => givenAt).filter((path) => path && isInBlock(path));
   const attributes = lookupOf(resource).map((one): Attribute => {
     const { givenAt, attributes: fields = [] } = own(one.name) ?? {};
     if (isInBlock(givenAt)) return { ...one, givenAt };

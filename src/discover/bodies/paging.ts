@@ -1,4 +1,5 @@
 import type { Operation, Parameter, Schema } from "../../load/spec.js";
+import { memoizeWeakly } from "../../shared/memoize.js";
 import { flat, isPlural } from "../../vocabulary/words.js";
 import type { Paging, Place } from "../findings.js";
 import { isResourceObject } from "../json-api.js";
@@ -34,7 +35,7 @@ interface Option {
 }
 
 /** How to get the rest of the list that an operation answers with. */
-export const pagingOf = (operation: Operation): Paging | undefined => located(operation, pagesOf(operation));
+export const pagingOf = memoizeWeakly((operation: Operation) => located(operation, pagesOf(operation)));
 
 function located(operation: Operation, paging: Paging | undefined): Paging | undefined {
   const name = paging?.parameter ?? paging?.size?.parameter;
@@ -96,7 +97,7 @@ function pagesOf(operation: Operation): Paging | undefined {
 }
 
 /** For a list with no pages: how to ask for as much of it as the API gives, and where it says how long it is. */
-export function capOf(operation: Operation): Paging | undefined {
+export const capOf = memoizeWeakly((operation: Operation): Paging | undefined => {
   const list = listIn(operation);
   if (!list) return undefined;
   // A disk's `size` is a filter.
@@ -110,7 +111,7 @@ export function capOf(operation: Operation): Paging | undefined {
   const total = totalOf(operation, places) ?? totalIn(places, COUNT);
   const size = limit && { parameter: limit.name, value: largestOf(limit) };
   return size || total ? located(operation, { by: "single", size, total }) : undefined;
-}
+});
 
 function largestOf({ schema, description }: Option): number {
   if (schema.maximum !== undefined) return Math.min(schema.maximum - Number(schema.exclusiveMaximum), 2 ** 31 - 1);

@@ -19,12 +19,14 @@ const notesOf = memoizeWeakly(({ name: provider, resources }: ProviderModel) => 
   const type = ({ name }: DeclaredResource) => `\`${provider}_${name}\``;
   const either = (all: DeclaredResource[]) =>
     new Intl.ListFormat("en-GB", { type: "disjunction" }).format(all.map(type));
-  const parts = resources.filter(({ kind, iam }) => kind !== "Owned" && !iam);
+  const parts = resources
+    .filter(({ kind, iam }) => kind !== "Owned" && !iam)
+    .map((part) => ({ part, shape: shapeOf(part.create[0]?.path ?? "") }));
 
   for (const owner of resources.filter(({ kind, ownsLinks }) => kind !== "Association" && !ownsLinks)) {
     const item = itemCallOf(owner);
     const prefix = item && `${shapeOf(item.path)}/`;
-    const below = new Set(parts.filter(({ create }) => prefix && shapeOf(create[0]?.path ?? "").startsWith(prefix)));
+    const below = new Set(parts.filter(({ shape }) => prefix && shape.startsWith(prefix)).map(({ part }) => part));
     for (const attribute of owner.attributes.filter(isInput)) {
       const own = [
         ...owner.update.filter(({ only }) => only?.includes(attribute.name)),

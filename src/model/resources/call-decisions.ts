@@ -1,4 +1,5 @@
 // What only the finished resource shows about its calls.
+import { operationById } from "../../decide/operations.js";
 import { ruled, withDecisions } from "../../discover/decisions.js";
 import type { Spec } from "../../load/spec.js";
 import type { Harm } from "../../shared/correction.js";
@@ -32,7 +33,7 @@ function listDecision(spec: Spec, { finding, read, decisions }: Resource, lists:
     value: others.length > 0 ? [first, ...others] : (first ?? false),
     confidence: "likely",
     evidence,
-    pointer: (spec.operations.find(({ id }) => id === first) ?? finding.creates[0].operation).pointer,
+    pointer: (operationById(spec, first ?? "") ?? finding.creates[0].operation).pointer,
   };
   const stated = decisions.find(({ setting, attribute }) => setting === "list" && attribute === undefined);
   return stated ? [{ ...stated, inferred }] : ruled("list", inferred);

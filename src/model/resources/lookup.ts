@@ -1,6 +1,7 @@
 // How a singular data source, and an import, find an object by a natural key.
 
 import type { ResourceSettings } from "../../config/config-schema.js";
+import { operationById } from "../../decide/operations.js";
 import { isScalar, schemaAt } from "../../discover/bodies/fields.js";
 import { ruled, withDecisions } from "../../discover/decisions.js";
 import type { Place } from "../../discover/findings.js";
@@ -12,17 +13,7 @@ import { type Candidate, isName, narrows, naturalKeys } from "../rules/natural-k
 import { samePlace } from "../spelling.js";
 import { importKeysOf } from "../tree.js";
 import type { ProviderParameters } from "./parameters.js";
-import {
-  filterFor,
-  freeTextFor,
-  listAt,
-  listsNear,
-  operationIn,
-  ownList,
-  readsNear,
-  type Sought,
-  type Source,
-} from "./searches.js";
+import { filterFor, freeTextFor, listAt, listsNear, ownList, readsNear, type Sought, type Source } from "./searches.js";
 
 type Stated = ResourceSettings["lookup"];
 
@@ -93,7 +84,7 @@ function decide(owner: Resource | DataSource, subject: Subject, stated: Stated, 
   owner.decisions = owner.decisions.map((one) => (one.setting === "lookup" && inferred ? { ...one, inferred } : one));
   if (stated === false) return;
   const named = stated.using?.flatMap((id) => {
-    const operation = operationIn(subject.spec, id);
+    const operation = operationById(subject.spec, id);
     const listed = own.find((one) => one.operation === operation);
     return listed ?? (operation && (readsNear(subject, operation)[0] ?? listAt(subject, operation))) ?? [];
   });

@@ -1,5 +1,6 @@
 // The calls that can find an object whose key is not known: lists with their filters, and reads that take a name.
 
+import { operationById } from "../../decide/operations.js";
 import { listIn, objectIn } from "../../discover/bodies/envelopes.js";
 import { areAlike, fieldNamed, fieldsOf, isScalar, isUntyped, schemaAt } from "../../discover/bodies/fields.js";
 import { pagingOf } from "../../discover/bodies/paging.js";
@@ -50,12 +51,9 @@ export interface Source {
   takes?: string;
 }
 
-const operationsOf = memoizeWeakly((spec: Spec) => new Map(spec.operations.map((one) => [one.id, one])));
-export const operationIn = (spec: Spec, id: string) => operationsOf(spec).get(id);
-
 /** One of the object's own lists as a source, if its elements have the key. */
 export function ownList(sought: Sought, call: Call): Source | undefined {
-  const operation = operationIn(sought.spec, call.operation);
+  const operation = operationById(sought.spec, call.operation);
   const listed = call.operation === sought.read.operation ? sought.schema : listIn(operation)?.schema;
   return operation && listed && sourceOf(sought, operation, call, listed);
 }
@@ -64,7 +62,7 @@ export function ownList(sought: Sought, call: Call): Source | undefined {
 export function listsNear(sought: Sought): Source[] {
   const routes = routesOf(sought.spec);
   const found = sought.homes.flatMap((call) => {
-    const home = operationIn(sought.spec, call.operation) as Operation;
+    const home = operationById(sought.spec, call.operation) as Operation;
     const collection = withoutSpelledCreate(collectionOf(segmentsOf(home)));
     const below = ["search", "list", "all"].map((shape): Segment[] => [...collection, { shape, parameters: [] }]);
     const parent = collection.slice(0, -1);
@@ -89,7 +87,7 @@ export function listAt(sought: Sought, operation: Operation): Source | undefined
 
 /** The parent's field that is named after the object's collection. */
 function embeddedList({ spec, read }: Sought, operation: Operation) {
-  const noun = stem(nounOf(segmentsOf(operationIn(spec, read.operation) as Operation)));
+  const noun = stem(nounOf(segmentsOf(operationById(spec, read.operation) as Operation)));
   const parent = objectIn(operation);
   const [name, field] = [...fieldsOf(parent?.schema)].find(([one, { items }]) => items && stem(one) === noun) ?? [];
   return parent && name && field?.items ? { place: [...parent.place, name], schema: field.items } : undefined;
@@ -109,7 +107,7 @@ const readsByField = memoizeWeakly((spec: Spec) =>
 
 /** The reads that take another field than the key, such as `/things/name/{name}` or `/thing-by-path/{path}`. */
 export function readsNear(sought: Sought, only?: Operation): Source[] {
-  const collection = collectionOf(segmentsOf(operationIn(sought.spec, sought.read.operation) as Operation));
+  const collection = collectionOf(segmentsOf(operationById(sought.spec, sought.read.operation) as Operation));
   return readsByField(sought.spec).flatMap(({ operation, field }) => {
     const segments = segmentsOf(operation);
     const isBelow = segments.length === collection.length + 2 && startsWith(segments, collection);
@@ -134,7 +132,7 @@ function callFor({ spec, providerParameters, homes, read }: Sought, step: Step):
   const open = parametersIn(operation.path).filter((name) => !step.bindings.has(name));
   const segments = segmentsOf(operation);
   const above = segments.slice(0, segments.findLastIndex((one) => one.parameters.includes(open.at(-1) ?? "")) + 1);
-  const home = homes.find((call) => startsWith(segmentsOf(operationIn(spec, call.operation) as Operation), above));
+  const home = homes.find((call) => startsWith(segmentsOf(operationById(spec, call.operation) as Operation), above));
   const names = placeholdersIn(home?.path ?? "");
   if (open.length > names.length) return undefined;
 

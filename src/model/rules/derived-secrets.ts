@@ -85,13 +85,13 @@ function secretKey(key: Attribute, resource: Resource): Secret | undefined {
     return undefined;
   // A "key" that only a path has says which object is meant.
   if (!schemas.create && !schemas.read && name.endsWith("_key")) return undefined;
+  if (type !== "String" || values || !isSecretName(name)) return undefined;
   // In /secrets/{secret} the parameter is the secret's name, unless the server makes it up and shows it under that name.
   const segments = [resource.read, ...resource.create].flatMap((call) => call?.path.split("/") ?? []);
   const isNamesake = segments.some(
     (segment) => !segment.includes("{") && name.endsWith(pluralize.singular(wordsOf(segment))),
   );
-  const isSecret =
-    type === "String" && !values && isSecretName(name) && (!isNamesake || (is.has("Output") && !!schemas.read));
+  const isSecret = !isNamesake || (is.has("Output") && !!schemas.read);
   return isSecret ? { rule: "secret-key", value: true, ...byName(name, "a secret", schemaOf(key)) } : undefined;
 }
 

@@ -8,6 +8,7 @@ import { purposeOf } from "../../discover/purpose.js";
 import { isFixed, nounOf, parametersIn, routesOf, segmentsOf, startsWith } from "../../discover/routes.js";
 import { nameOf } from "../../discover/setters/names.js";
 import type { Operation, Schema, Spec } from "../../load/spec.js";
+import { memoize } from "../../shared/memoize.js";
 import { singulars, startsWithVerb } from "../../vocabulary/words.js";
 import { placeholdersIn } from "../provider/links.js";
 import type { Attribute, Call, ListUpdate, Resource } from "../provider-model.js";
@@ -28,11 +29,11 @@ export interface Listed {
 const FILLERS = /^(add|set|replace|update|change|to|from|id|uuid|name|slug)$/;
 
 /** What a list, a call or a key is about: `droplet` for `droplet_ids`, and `network` for `attach_to_network`. */
-export function subjectIn(name: string): string {
+export const subjectIn = memoize((name) => {
   const all = singulars(name);
   const rest = all.length > 1 && startsWithVerb(name) ? all.slice(1) : all;
   return rest.filter((word) => !FILLERS.test(word)).join("") || all.join("");
-}
+});
 
 const holdsIds = (name: string) => isIdLike(singulars(name).join("_"));
 const isPlain = ({ type }: Attribute) => type === "String" || type === "Integer";
@@ -40,7 +41,8 @@ const isPlain = ({ type }: Attribute) => type === "String" || type === "Integer"
 /** The segments of an operation's path that follow the object's own, if it lies directly below. */
 export function segmentsBelow({ step }: Pick<Listed, "step">, operation: Operation) {
   const [own, theirs] = [segmentsOf(step.operation), segmentsOf(operation)];
-  const rest = startsWith(theirs, own) ? theirs.slice(own.length) : [];
+  if (!startsWith(theirs, own)) return undefined;
+  const rest = theirs.slice(own.length);
   const nouns = rest.filter((segment) => isFixed(segment) && !/^(actions|relationships)$/.test(segment.shape));
   return nouns.length === (operation.whole ? 0 : 1) && rest[0] && isFixed(rest[0]) ? rest : undefined;
 }

@@ -9,8 +9,9 @@ import type {
   Resource,
 } from "../../model/provider-model.js";
 import { importKeysOf, scopesOf } from "../../model/tree.js";
-import { attributesOf, lookupOf, sourceOf } from "../../model/views.js";
+import { attributesOf, lookupOf } from "../../model/views.js";
 import { markdown, markdownBlock, markdownCode, markdownLink } from "../escape.js";
+import { writtenSourceOf } from "../hcl-blocks.js";
 import type { RenderedFile } from "../templates.js";
 import { exampleText, resourceExamples } from "./examples.js";
 import { type Documented, page } from "./page.js";
@@ -69,7 +70,7 @@ function dataSourceFiles(
     owner: "arguments" in declared ? "the result" : undefined,
     callouts: otherNames(model, declared).map((note) => `-> **Note:** ${note}`),
     example,
-    attributes: "arguments" in declared ? attributes : sourceOf(declared),
+    attributes: "arguments" in declared ? attributes : writtenSourceOf(declared),
   });
   return filesOf(model, "data-sources", subject.name, text, new Map().set("data-source.tf", example));
 }

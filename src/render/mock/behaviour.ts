@@ -1,4 +1,5 @@
 import type { StepSettings } from "../../config/config-schema.js";
+import { operationById } from "../../decide/operations.js";
 import { schemaAt } from "../../discover/bodies/fields.js";
 import { capOf, pagingOf } from "../../discover/bodies/paging.js";
 import type { Job, Step } from "../../discover/findings.js";
@@ -9,7 +10,6 @@ import { searchedLists } from "../../examples/lookups.js";
 import type { Operation } from "../../load/spec.js";
 import { itemCallOf } from "../../model/provider/links.js";
 import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
-import { operationIn } from "../../model/resources/searches.js";
 import { isScalar, kindOf } from "../../model/schemas/shape.js";
 import { samePlace } from "../../model/spelling.js";
 import { childrenOf, isInput } from "../../model/tree.js";
@@ -160,7 +160,7 @@ function soughtKey({ create, finding }: Resource, operation: string): object | u
 /** The lists that only a lookup reads. They may show the key under another name than the object does. */
 function searchSteps(model: ProviderModel, resource: Resource): object[] {
   return searchedLists(model, resource).map((call) => {
-    const operation = operationIn(model.spec, call.operation) as Operation;
+    const operation = operationById(model.spec, call.operation) as Operation;
     const paging = call.paging && call.paging.by !== "Single" ? pagingOf(operation) : undefined;
     return {
       role: "list",

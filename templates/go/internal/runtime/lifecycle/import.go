@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,6 +90,25 @@ func partFrom(a *api.Attribute, text string) (any, bool) {
 func (o *Object) ImportKeys(keys value.Object) (value.Object, error) {
 	o.Memory.Imported = true
 	return o.WithShared(o.Resource.Attributes, keys, nil)
+}
+
+// confirmImportedKeys fails if an object that was found by an alias is not at the keys that it shows.
+// The next refresh would look for it there, and take it for deleted or take another in its place.
+func (o *Object) confirmImportedKeys(ctx context.Context, at, state value.Object) error {
+	shown := value.Merge(at, o.keysOf(state))
+	if value.Equal(shown, at) {
+		return nil
+	}
+	again, err := o.readSurely(ctx, shown)
+	if err != nil && !errors.Is(err, engine.ErrGone) {
+		return err
+	}
+	if err == nil && value.Equal(value.Merge(shown, o.keysOf(again.Values)), shown) {
+		return nil
+	}
+	return fmt.Errorf("the object exists, but the API does not find it by its %s, which is how the provider would read it from now on. "+
+		"Nothing was imported.\n\nThe provider's maintainer can name the property that identifies it, with `key` on the resource in tfsmith.yaml",
+		o.Resource.Keys[len(o.Resource.Keys)-1])
 }
 
 // readings lists the ways to split an import ID among the keys, the most exact first.

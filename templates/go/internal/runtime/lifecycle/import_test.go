@@ -40,3 +40,29 @@ func TestAnImportedListInAnotherOrderPlansNothing(t *testing.T) {
 		d.apply(`{"name": "b", "straps": ["y", "x"]}`)
 	}
 }
+
+func TestAnImportByAnAliasNeedsTheKeyToLeadToTheObject(t *testing.T) {
+	const refusal = "the API does not find it by its id"
+	for name, c := range map[string]struct {
+		status       int
+		atKey, words string
+	}{
+		"it does":            {200, `{"id": "7", "name": "rex"}`, ""},
+		"nothing is there":   {404, `{}`, refusal},
+		"another is there":   {200, `{"id": "9", "name": "7"}`, refusal},
+		"the key is refused": {400, `{}`, "400 Bad Request"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := newKennel(t, "id")
+			k.answer("GET "+dogs+"/rex", 200, `{"id": "7", "name": "rex"}`)
+			k.answer("GET "+dogs+"/7", c.status, c.atKey)
+			run := k.run()
+			keys, err := run.Import("north/rex")
+			k.expectError(err, "")
+			state, err := run.Refresh(k.briefly(), keys)
+			if k.expectError(err, c.words); err == nil && state["id"] != "7" {
+				t.Errorf("the state is %v", state)
+			}
+		})
+	}
+}

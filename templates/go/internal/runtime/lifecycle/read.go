@@ -46,6 +46,9 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
 	o.noteOverruled(state)
 	if o.Memory.Placed == 0 && o.Memory.Imported {
+		if err := o.confirmImportedKeys(ctx, at, state); err != nil {
+			return nil, err
+		}
 		// Terraform may write this first state out as a configuration, which has to be valid.
 		state = validate.Prune(o.Resource.Attributes, state)
 		o.Memory.Placed = time.Now().UnixNano()

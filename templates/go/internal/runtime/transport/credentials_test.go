@@ -43,6 +43,24 @@ func TestTokenFile(t *testing.T) {
 	}
 }
 
+func TestA401SaysWhereTheCredentialsWent(t *testing.T) {
+	tokens := []Token{{Name: "X-Key", Value: "quince"}, {In: InQuery, Name: "tenant_key", Value: "damson"}}
+	for _, c := range []struct {
+		status int
+		tokens []Token
+		want   string
+	}{
+		{401, nil, "401 Unauthorized (the provider was given no token, key or login)"},
+		{401, tokens, "401 Unauthorized (credentials were sent in the header X-Key and the query parameter tenant_key)"},
+		{400, tokens, "400 Bad Request"},
+	} {
+		client := connect(t, Options{Endpoint: serve(t, reply(c.status, "")).URL, Credentials: Credentials{Tokens: c.tokens}})
+		if _, err := client.Do(t.Context(), Request{}); err == nil || !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("got %v, and wanted %s", err, c.want)
+		}
+	}
+}
+
 func issue(n int, lifetime int) http.HandlerFunc {
 	return reply(200, fmt.Sprintf(`{"access_token":"access-%d","refresh_token":"refresh-%d","expires_in":%d}`, n, n, lifetime))
 }

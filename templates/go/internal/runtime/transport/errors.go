@@ -19,6 +19,8 @@ type StatusError struct {
 	Body []byte
 
 	attempts int
+	// credentials says, for a 401, how the request was authenticated.
+	credentials string
 	// uncertain is set when an earlier attempt may have been carried out.
 	uncertain bool
 	// postponed is set when the server said when to come back.
@@ -28,7 +30,7 @@ type StatusError struct {
 }
 
 func (e *StatusError) Error() string {
-	return fmt.Sprintf("%s %s: %s%s", e.Method, e.Path, describeStatus(e.Status, e.Message), describeAttempts(e.attempts))
+	return fmt.Sprintf("%s %s: %s%s%s", e.Method, e.Path, describeStatus(e.Status, e.Message), describeAttempts(e.attempts), e.credentials)
 }
 
 // failure is any other way for a call to end badly.
@@ -92,10 +94,32 @@ func (c *call) refusal(answer *answer, reason string) error {
 		return c.fail(fmt.Errorf("%s answered %s (sent without credentials, because the request left the endpoint's origin, %s)",
 			origin(c.address), describeStatus(answer.status, message), origin(c.base)))
 	}
-	return &StatusError{
+	refused := &StatusError{
 		Method: c.request.Method, Path: c.path, Status: answer.status, Message: message, Body: body,
 		attempts: c.attempts, uncertain: c.uncertain, postponed: answer.postponed(), busy: answer.busy(),
 	}
+	if answer.status == http.StatusUnauthorized {
+		refused.credentials = c.describeCredentials()
+	}
+	return refused
+}
+
+// describeCredentials helps to tell a wrong credential from one that is missing or in the wrong place.
+func (c *call) describeCredentials() string {
+	if given := c.options.Credentials; len(given.Tokens) == 0 && given.OAuth2 == nil && given.Basic == nil && given.Digest == nil {
+		return " (the provider was given no token, key or login)"
+	}
+	kinds := map[Place]string{InHeader: "the header ", InQuery: "the query parameter ", InCookie: "the cookie "}
+	var places []string
+	for _, sent := range c.sent {
+		if sent.value != "" {
+			places = append(places, kinds[sent.in]+sent.name)
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return " (credentials were sent in " + strings.Join(places, " and ") + ")"
 }
 
 func describeStatus(status int, message string) string {

@@ -8,8 +8,6 @@ export interface CodeBlock {
   /** Empty for an indented block. */
   language: string;
   text: string;
-  /** The second-level heading that it stands under. */
-  section: string;
   /** The nearest heading of any level. */
   heading: string;
   /** The source of the paragraph just before it. */
@@ -20,14 +18,12 @@ export interface CodeBlock {
 export function codeBlocks(page: string): CodeBlock[] {
   const tokens = new MarkdownIt().parse(readFileSync(join(import.meta.dirname, "../../docs", page), "utf8"), {});
   const blocks: CodeBlock[] = [];
-  let section = "";
   let heading = "";
-  for (const [at, { type, tag, info, content, map }] of tokens.entries()) {
+  for (const [at, { type, info, content, map }] of tokens.entries()) {
     if (type === "heading_open") heading = tokens[at + 1].content;
-    if (type === "heading_open" && tag === "h2") section = heading;
     if (type !== "fence" && type !== "code_block") continue;
     const lead = tokens[at - 1]?.type === "paragraph_close" ? tokens[at - 2].content : "";
-    blocks.push({ where: `${page}:${map[0] + 1}`, language: info, text: content, section, heading, lead });
+    blocks.push({ where: `${page}:${map[0] + 1}`, language: info, text: content, heading, lead });
   }
   return blocks;
 }

@@ -16,7 +16,10 @@ const FAILING = {
   "A change replaces the object": [],
   "A diff never settles": [],
   "The ID has the wrong form": ["terraform import acme_team_member.ann ann"],
-  "The object exists, but is not found": ["terraform import acme_project.web 7"],
+  "The object exists, but is not found": [
+    "terraform import acme_project.web 7",
+    "terraform import acme_project.web web",
+  ],
   "The spec has the wrong security scheme": ["terraform apply", "TF_LOG_PROVIDER=debug terraform apply"],
   "The key comes from a login request": ["terraform apply"],
 };

@@ -42,7 +42,7 @@ test("answers that are not the recommended ones are saved, and give the same byt
 test("a login that needs a URL asks for it", async () => {
   const { root, read } = workspace(documentOf(crud("/widgets")));
   const { on, exit } = terminal(root, "init api.json --out p --name shop --namespace acme --module shop --no-build");
-  await on(/log in[\s\S]*Take the rest/, `${DOWN}${DOWN}${DOWN}${ENTER}`);
+  await on(/authenticate[\s\S]*Take the rest/, `${DOWN}${DOWN}${DOWN}${ENTER}`);
   await on("(/oauth/token)", `https://id.test/token${ENTER}`);
   expect(await exit).toBe(0);
   const [first] = parse(read("p/tfsmith.yaml")).provider.auth;

@@ -127,7 +127,9 @@ test.each(CLIS)("%s plans what explain says of every input", async (cli) => {
   const before = workspace.instances();
 
   const { errors } = await configure(() => true).plan(undefined, { fails: true });
-  const refused = new Set(errors.filter(({ text }) => /needs a new object/.test(text)).map(({ address }) => address));
+  const refused = new Set(
+    errors.filter(({ text }) => /would replace the object/.test(text)).map(({ address }) => address),
+  );
   const plan = await configure(({ address }) => !refused.has(address)).plan();
   server.clearRequests();
   await workspace.apply();

@@ -67,7 +67,7 @@ test("a destroy that could only delete by a filter fails with the reason, and se
   const workspace = open();
   await workspace.apply('resource "desk_memo" "it" {\ntitle = "ours"\ncolor = "red"\n}');
   const { errors } = await workspace.destroy({ fails: true });
-  expect(errors[0].text).toContain("picks by color");
+  expect(errors[0].text).toContain("selects by color");
   expect(server.writes()).toEqual(["POST /memos"]);
   expect(Object.keys(workspace.instances())).toEqual(["desk_memo.it"]);
 });

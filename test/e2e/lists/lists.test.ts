@@ -162,7 +162,7 @@ test("the workers that a cluster is made with are changed in place, and none is 
   expect(sent()).toEqual(["DELETE /clusters/cluster-1/workers/w-web"]);
 
   const resized = await workspace.plan(cluster({ ...batch, size: "small" }), { fails: true });
-  expect(resized.errors[0].text).toContain("cannot make this change of workers in place");
+  expect(resized.errors[0].text).toContain("cannot make this change to workers in place");
   const renamed = await workspace.apply(cluster({ ...batch, name: "jobs" }), { fails: true });
   expect(renamed.errors[0].text).toContain("would delete an object in workers and create another");
   await workspace.apply(block(MAIN, { name: "other" }));

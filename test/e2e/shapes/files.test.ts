@@ -140,7 +140,7 @@ test("a file may be written by the apply, and one that is missing never costs th
   const { workspace, sent, objects } = await start("terraform");
   const early = await workspace.plan(bundle('source = "late.zip"'));
   expect(early.warnings[0]?.text).toContain("late.zip does not exist");
-  expect((await workspace.apply(undefined, { fails: true })).errors[0]?.text).toContain("nothing was uploaded");
+  expect((await workspace.apply(undefined, { fails: true })).errors[0]?.text).toContain("Nothing was uploaded");
   expect([sent(), workspace.instances()]).toEqual([[], {}]);
 
   const maker = `resource "terraform_data" "maker" {\n  provisioner "local-exec" { command = "printf made > late.zip" }\n}\n`;
@@ -158,7 +158,7 @@ test("a file may be written by the apply, and one that is missing never costs th
     [bundle(`source = "other.zip", sha256 = "${sha256("else")}"`), []],
   ] as [string, string[]][]) {
     const { errors } = await workspace.apply(maker + config, { args, fails: true });
-    expect(errors[0]?.text).toContain("successor could not be made");
+    expect(errors[0]?.text).toContain("replacement could not be created");
   }
   expect(sent()).toEqual([]);
   await workspace.write(bundle('source = "late.zip"')).destroy();

@@ -230,10 +230,10 @@ describe("a link of which the parent has one", () => {
 
   test("does not steal the parent, from outside or from a link in the same run", async () => {
     host = 9;
-    expect(await failure(config(5))).toMatch(/linked to something else[\s\S]*'1\/9'/);
+    expect(await failure(config(5))).toMatch(/associated with another object[\s\S]*'1\/9'/);
     expect(server.writes()).toEqual([]);
     host = null;
-    expect(await failure(config(5) + config(6, "other"))).toMatch(/linked to something else/);
+    expect(await failure(config(5) + config(6, "other"))).toMatch(/associated with another object/);
     expect(server.writes()).toEqual(["POST /disks/1/attach"]);
   });
 

@@ -114,7 +114,7 @@ test("a parameter with a default that says where an object is never leads to its
   const config = (shed = "") => `resource "orchard_basket" "it" {\n name = "big"\n ${shed}\n}`;
   const south = config('shed = "south"');
   await workspace.apply(south);
-  expect((await workspace.apply(config(), { fails: true })).errors[0].text).toContain("part of the object's address");
+  expect((await workspace.apply(config(), { fails: true })).errors[0].text).toContain("helps to identify the object");
   expect((await workspace.plan(config('shed = "north"'))).actions["orchard_basket.it"]).toMatch(/replace/);
 
   await workspace.write(south).run(["state", "rm", "orchard_basket.it"]);

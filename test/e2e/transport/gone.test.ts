@@ -90,7 +90,7 @@ describe("destroy", () => {
     const workspace = await applied(resource("audit", 'name = "a"\nkind = "x"'), cli);
     expect((await workspace.destroy({ fails: true })).errors[0].text).toContain("cannot delete this object");
     const { errors } = await workspace.plan(resource("audit", 'name = "a"\nkind = "y"'), { fails: true });
-    expect(errors[0].text).toContain("change of kind needs a new object");
+    expect(errors[0].text).toContain("change to kind would replace the object");
     const forced = await workspace.plan(resource("audit", 'name = "a"\nkind = "x"'), {
       args: ["-replace=shop_audit.it"],
       fails: true,

@@ -146,7 +146,7 @@ test("bulk import labels objects by name, and says why it has nothing to print",
   expect((await imports("notice")).stderr).toContain("the API has no list of them");
   expect(await imports("team=a")).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining('"team" is no parent'),
+    stderr: expect.stringContaining('"team" is not a parent'),
   });
 
   addMembers("Ann Lee", "twin", "twin", "7 of 9", "李");

@@ -80,7 +80,7 @@ export const ANSWERS: Case[] = [
     },
     changes: [
       { hcl: 'allowed = ["10.0.0.1", "10.0.0.2"]' },
-      { hcl: 'allowed = ["10.0.0.1"]', error: /allowed reads back as another value/, leaves: "update" },
+      { hcl: 'allowed = ["10.0.0.1"]', error: /allowed has another value on the server/, leaves: "update" },
       { hcl: 'allowed = ["10.0.0.1", "10.0.0.2"]', action: "none" },
     ],
   },
@@ -90,8 +90,8 @@ export const ANSWERS: Case[] = [
     fields: { limit: integer },
     row: { rewrite: (one) => ({ ...one, limit: Math.min(one.limit, 10) }) },
     changes: [
-      { hcl: "limit = 20", warning: /limit reads back as another value[\s\S]*`rewritten: true`/, leaves: "update" },
-      { hcl: "limit = 30", error: /limit reads back as another value/, leaves: "update", state: { limit: 10 } },
+      { hcl: "limit = 20", warning: /limit has another value on the server[\s\S]*`rewritten: true`/, leaves: "update" },
+      { hcl: "limit = 30", error: /limit has another value on the server/, leaves: "update", state: { limit: 10 } },
       { hcl: "limit = 5", stored: { limit: 5 } },
     ],
   },
@@ -102,7 +102,7 @@ export const ANSWERS: Case[] = [
     row: { createOnly: ["text"] },
     changes: [
       { hcl: 'text = "one"' },
-      { hcl: 'text = "two"', error: /text reads back as another value/, leaves: "update" },
+      { hcl: 'text = "two"', error: /text has another value on the server/, leaves: "update" },
       { hcl: 'text = "one"', action: "none" },
     ],
   },
@@ -114,7 +114,7 @@ export const ANSWERS: Case[] = [
     changes: [
       {
         hcl: 'parent_id = "7"\nfilter = "a and b"',
-        warning: /filter reads back as another[\s\S]*parent_id is configured, and reads back as absent/,
+        warning: /filter has another value[\s\S]*parent_id is configured, but is missing/,
         leaves: "update",
       },
       { hcl: 'filter = "a"', stored: { filter: "a" } },

@@ -26,11 +26,11 @@ test.each(CLIS)(
     const failure = async (zone: string) => (await workspace.apply(inZone(zone), { fails: true })).errors[0].text;
     const methods = () => server.writes().map((write) => write.split(" ")[0]);
 
-    expect(await failure("east")).toMatch(/zone reads back as another value/);
+    expect(await failure("east")).toMatch(/zone has another value on the server/);
     expect(await failure("east")).toMatch(/was not replaced/);
     expect(await failure("east")).toMatch(/was not replaced/);
     expect(methods()).toEqual(["POST"]);
-    expect(await failure("north")).toMatch(/zone reads back as another value/);
+    expect(await failure("north")).toMatch(/zone has another value on the server/);
     expect(await failure("north")).toMatch(/was not replaced/);
     await workspace.destroy();
     expect(methods()).toEqual(["POST", "DELETE", "POST", "DELETE"]);

@@ -374,7 +374,7 @@ test("a flag that is never read is not switched to its default, and an imported 
   await other.import("yard_machine.it", "1");
   server.inject("POST /machines/{id}/enable_public", { status: 409 });
   const { warnings } = await other.apply();
-  expect(warnings[0].text).toContain("is taken to have it already");
+  expect(warnings[0].text).toContain("object has it already");
   await other.expectEmptyPlan();
 });
 

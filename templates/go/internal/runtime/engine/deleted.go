@@ -62,7 +62,7 @@ func (e *Engine) AwaitGone(ctx context.Context, receipt *Receipt) error {
 			return stillThere(receipt)
 		}
 		if err := pace.Wait(ctx, 0); err != nil {
-			return fmt.Errorf("%w\n\nStopped waiting for it to go: %w", stillThere(receipt), err)
+			return fmt.Errorf("%w\n\nStopped waiting for it to be deleted: %w", stillThere(receipt), err)
 		}
 	}
 }
@@ -78,7 +78,7 @@ func stillThere(receipt *Receipt) error {
 		return fmt.Errorf("the delete was answered with a redirect to %s, and the object is still there, so it stays in state", receipt.Redirect)
 	}
 	return errors.New("the server accepted the delete, but the object is still there, so it stays in state. If the API only marks " +
-		"an object as deleted, the provider's maintainer can name the mark with `gone` in tfsmith.yaml")
+		"an object as deleted, the provider's maintainer can name that field with `gone` in tfsmith.yaml")
 }
 
 // hasStatus reports whether the declared status field, or one with a usual name, holds one of the words.

@@ -94,7 +94,7 @@ func (e *Engine) readLinks(ctx context.Context, r *api.Resource, request transpo
 	}
 	for _, element := range elements {
 		if value.IsEmpty(LinkIn(r, element)) {
-			return nil, fmt.Errorf("%s %s: an element of the list has no key to tell it by", request.Method, r.Read.Path)
+			return nil, fmt.Errorf("%s %s: an element of the list has no key that identifies it", request.Method, r.Read.Path)
 		}
 	}
 	return &Reading{Document: append([]any{}, elements...)}, nil

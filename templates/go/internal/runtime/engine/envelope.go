@@ -130,7 +130,7 @@ func fieldFor(attributes []api.Attribute, property string) *api.Attribute {
 	return nil
 }
 
-var errNoList = errors.New("the answer holds no list")
+var errNoList = errors.New("the response holds no list")
 
 // listIn finds the elements in a page. What is absent from a list counts as deleted,
 // so an answer that may be something other than an empty list is an error.

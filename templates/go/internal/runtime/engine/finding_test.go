@@ -129,7 +129,7 @@ func TestTheLinksOfAnObjectAreReadWholeOrNotAtAll(t *testing.T) {
 	for answer, test := range map[string]struct{ want, fails string }{
 		`200 [{"id": "a"}, {"id": "b"}]`:      {want: `["a", "b"]`},
 		`200 []`:                              {want: `[]`},
-		`200 [{"id": "a"}, {"name": "ball"}]`: {fails: "no key to tell it by"},
+		`200 [{"id": "a"}, {"name": "ball"}]`: {fails: "no key that identifies it"},
 	} {
 		e, _ := start(t, r, "GET /dogs/1/toys -> "+answer)
 		reading, err := e.Read(t.Context(), r, rex)

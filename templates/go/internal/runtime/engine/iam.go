@@ -42,7 +42,7 @@ func (e *Engine) policy(ctx context.Context, r *api.Resource, at value.Object) (
 	policy, isObject := found.(value.Object)
 	// To take anything else for an empty policy would be to wipe the real one with the next write.
 	if err != nil || !isObject || len(policy) > 0 && policy["etag"] == nil && policy["bindings"] == nil && policy["version"] == nil {
-		return nil, fmt.Errorf("%s %s: the answer is not a policy", request.Method, r.Read.Path)
+		return nil, fmt.Errorf("%s %s: the response is not a policy", request.Method, r.Read.Path)
 	}
 	return policy, nil
 }

@@ -44,10 +44,10 @@ func (e *Engine) readLink(ctx context.Context, r *api.Resource, request transpor
 	found := wire.Decode(keys, parent, nil)
 	for _, key := range keys {
 		if found[key.Name] == nil && holdsOtherForm(parent, key.ReadPlace()) {
-			return nil, fmt.Errorf("%s %s: the answer's %s does not have the form that the spec gives it", request.Method, r.Read.Path, key.ReadPlace())
+			return nil, fmt.Errorf("%s %s: the response's %s does not have the type that the spec gives it", request.Method, r.Read.Path, key.ReadPlace())
 		}
 	}
-	gone := fmt.Errorf("%w (the answer to %s %s does not show the link)", ErrGone, request.Method, r.Read.Path)
+	gone := fmt.Errorf("%w (the response to %s %s does not show the association)", ErrGone, request.Method, r.Read.Path)
 	switch {
 	case matches(keys, found, at, value.Equal):
 		return &Reading{Document: parent}, nil

@@ -103,7 +103,7 @@ func (f finder) chooseList() (*api.Search, error) {
 		}
 	}
 	if len(lacking) == 0 {
-		return best, fmt.Errorf("the API has no call that finds an object by its %s", f.wantedNames())
+		return best, fmt.Errorf("the API has no operation that finds an object by its %s", f.wantedNames())
 	}
 	return best, fmt.Errorf("a lookup by %s needs %s too", f.wantedNames(), strings.Join(slices.Compact(lacking), ", or "))
 }

@@ -84,7 +84,7 @@ func (e *Engine) awaitMonitor(ctx context.Context, receipt *Receipt) error {
 			}
 		}
 		if unfinished = ""; isResting(status) {
-			unfinished = fmt.Sprintf(", which is still %q (if that is its end, the provider's maintainer can say so with `job` in tfsmith.yaml)", status)
+			unfinished = fmt.Sprintf(", which is still %q (if that means finished, the provider's maintainer can say so with `job` in tfsmith.yaml)", status)
 		}
 		switch {
 		case hasFailed(status) || isOver && !value.IsZero(job["error"]):

@@ -121,12 +121,12 @@ func (e *Engine) get(ctx context.Context, r *api.Resource, request transport.Req
 		return nil, fmt.Errorf("%s %s: %w", request.Method, r.Read.Path, &declined{body, reason})
 	}
 	if err == nil && showsNoObject(r, response, body) {
-		return nil, fmt.Errorf("%s %s: the answer is null or an empty list, and %w", request.Method, r.Read.Path, ErrEmpty)
+		return nil, fmt.Errorf("%s %s: the response is null or an empty list, and %w", request.Method, r.Read.Path, ErrEmpty)
 	}
 	found := false
 	if err == nil && response.Asked != nil {
 		if r.Kind != api.Singleton && transport.IsAbove(response.URL, response.Asked) {
-			return nil, fmt.Errorf("%s %s was redirected to an address above the object's, whose answer %w", request.Method, r.Read.Path, errSentAway)
+			return nil, fmt.Errorf("%s %s was redirected to the object's collection or parent, whose response %w", request.Method, r.Read.Path, errSentAway)
 		}
 		reading.movedTo = response.URL.Path
 	}

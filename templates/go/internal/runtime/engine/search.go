@@ -40,7 +40,7 @@ func (e *Engine) search(ctx context.Context, r *api.Resource, request transport.
 			respelled = append(respelled, found)
 		}
 	}
-	gone := fmt.Errorf("%w (it is not in the answer to %s %s)", ErrGone, request.Method, r.Read.Path)
+	gone := fmt.Errorf("%w (it is not in the response to %s %s)", ErrGone, request.Method, r.Read.Path)
 	switch {
 	case err != nil:
 		return nil, err

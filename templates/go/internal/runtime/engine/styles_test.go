@@ -120,7 +120,7 @@ func TestBeyondTheStyleTable(t *testing.T) {
 		"a list stays in its segment":    {api.Param{In: api.Path, Join: ","}, `["a/b", "c,d"]`, "/a%2Fb,c%2Cd"},
 		"an empty list is no address":    {api.Param{In: api.Path, Join: ","}, `[]`, "!has no value"},
 		"nor is a list with a blank":     {api.Param{In: api.Path, Join: ","}, `["a", ""]`, "!has no value"},
-		"nor one that leads up":          {api.Param{In: api.Path, Join: ","}, `[".."]`, "!leave its place"},
+		"nor one that leads up":          {api.Param{In: api.Path, Join: ","}, `[".."]`, "!at another path"},
 		"a document in a form":           {api.Param{In: api.Body, Style: api.Stringified}, `{"a": 1}`, "color=%7B%22a%22%3A1%7D"},
 		"a blank clears a list in forms": {api.Param{In: api.Body, Style: api.Deep}, `[]`, "color="},
 	} {

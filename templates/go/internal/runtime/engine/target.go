@@ -31,7 +31,7 @@ func (e *Engine) WithTarget(ctx context.Context, r *api.Resource, at value.Objec
 		return document, nil
 	case err != nil:
 		// The cause is not wrapped: a read that was lost must not pass for a write that may have happened.
-		return nil, fmt.Errorf("the link needs the %s of the object that it points to, which could not be read: %s", strings.Join(wanted, " and "), err.Error())
+		return nil, fmt.Errorf("the association needs the %s of the object that it points to, which could not be read: %s", strings.Join(wanted, " and "), err.Error())
 	}
 	body = value.Merge(body)
 	for _, name := range wanted {

@@ -109,7 +109,7 @@ func (inv *Inventory) read(ctx context.Context, r *api.Resource, list *api.Call,
 			}
 		}
 		if inv.KeepsToGiven && slices.ContainsFunc(listed, func(object value.Object) bool { return object[name] == nil }) {
-			reason := fmt.Sprintf("%s %s needs %s, which has to be given", r.Read.Method, r.Read.Path, name)
+			reason := fmt.Sprintf("%s %s needs %s, which you must set", r.Read.Method, r.Read.Path, name)
 			if inv.note(r, "%s", reason); !slices.Contains(inv.Skipped, reason) {
 				inv.Skipped = append(inv.Skipped, reason)
 			}
@@ -170,7 +170,7 @@ func (inv *Inventory) addresses(ctx context.Context, r *api.Resource, list *api.
 		choices, err := inv.choices(ctx, r, name, open)
 		if errors.Is(err, errNoParent) {
 			inv.Skipped = append(inv.Skipped, fmt.Sprintf("%s %s needs %s, and %s", list.Method, list.Path, name, err))
-			inv.note(r, "%s %s needs %s, which has to be given", list.Method, list.Path, name)
+			inv.note(r, "%s %s needs %s, which you must set", list.Method, list.Path, name)
 			return nil, nil
 		}
 		if err != nil {

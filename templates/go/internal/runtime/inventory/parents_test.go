@@ -52,7 +52,7 @@ func TestKeepsToGiven(t *testing.T) {
 		"at any depth":             {resource: "herd", given: north, want: "cows calves twins"},
 		"beside the parent":        {resource: "breed", given: north, lacks: "farm"},
 		"with what a read needs":   {resource: "barn", given: value.Object{"zone": "a"}, want: "north south"},
-		"not without it":           {resource: "barn", why: "GET /barns/{name} needs zone, which has to be given"},
+		"not without it":           {resource: "barn", why: "GET /barns/{name} needs zone, which you must set"},
 		"from an empty list":       {resource: "breed", why: "GET /breeds lists none"},
 		"under a missing parent":   {resource: "hen", given: value.Object{"farm": "west"}, why: "there is no pen to list them under, since GET /farms/{farm}/pens was answered with status 404"},
 		"of a missing parent":      {resource: "farm", given: value.Object{"farm": "west"}, why: "GET /farms lists none with the given name"},

@@ -147,11 +147,11 @@ func (o *Object) remember(result *outcome) {
 	o.Memory.Configured, o.Memory.Imported = result.records, false
 	for _, path := range result.blanked {
 		o.warn(path, "A removed key stays with an empty value",
-			"The server has no way to take a key out of %s, so each key that you removed is still there, and empty. It causes no diff.", path)
+			"The server has no way to remove a key from %s, so each key that you removed is still there, and empty. It causes no diff.", path)
 	}
 	for _, path := range result.lingering {
 		o.warn(path, "The server keeps something that was removed",
-			"%s still has a key or a field that you removed, with the same value. It is taken for the server's own, and causes no diff.", path)
+			"%s still has a key or a field that you removed, with the same value. The provider treats it as a value that the server sets, so it causes no diff.", path)
 	}
 	for _, path := range result.leftovers {
 		o.warn("", "The server keeps the fields of a former variant",
@@ -162,7 +162,7 @@ func (o *Object) remember(result *outcome) {
 		case finding.Verdict == reconcile.Kept:
 			o.warn(finding.Path, "The server keeps more than is configured",
 				"%s has elements or keys that were there before Terraform first set it, and that the server kept or put back. "+
-					"They are taken for its own additions, and cause no diff.", finding.Path)
+					"The provider treats them as added by the server, so they cause no diff.", finding.Path)
 		case !result.fails(finding):
 			o.warn(finding.Path, "The server does not have a configured value",
 				"%s. The next plan shows the difference.\n\n%s.", describe(finding), waysOnFromValue)

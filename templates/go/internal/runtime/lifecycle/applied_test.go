@@ -98,7 +98,7 @@ func TestAnIgnoredChangeIsNotTheNewNamesLongForm(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newDepot(t, "PATCH", ignores)
 		d.apply(`{"name": "app.blue"}`)
-		d.fail(`{"name": "app"}`, "name reads back as another value")
+		d.fail(`{"name": "app"}`, "name has another value on the server")
 	})
 }
 
@@ -110,7 +110,7 @@ func TestASpellingOutlastsDriftThatAnUpdateCannotUndo(t *testing.T) {
 		d.apply(config)
 		d.show = showing(`{"name": "www.other.test"}`)
 		for range 2 {
-			d.fail(config, "name reads back as another value")
+			d.fail(config, "name has another value on the server")
 		}
 		d.show = showing(`{"name": "www.yard.test."}`)
 		d.expectPlan(config, "none")
@@ -126,7 +126,7 @@ func TestDriftShowsInAnInvertedBooleanThatIsOmitted(t *testing.T) {
 		d.expectPlan(`{"enabled": false}`, "update")
 		d.show = showing(`{"disabled": null}`)
 		d.apply(`{"enabled": true}`)
-		d.fail(`{"enabled": false}`, "enabled is configured, and reads back as absent")
+		d.fail(`{"enabled": false}`, "enabled is configured, but is missing")
 	})
 }
 
@@ -137,7 +137,7 @@ func TestAWordOutsideTheEnumStandsForALevelOnlyWhileEveryPartHasIt(t *testing.T)
 		d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "edit"}}`)
 		d.apply(`{"level": "edit"}`)
 		d.show = showing(`{"level": "custom", "by_shelf": {"top": "edit", "low": "view"}}`)
-		d.fail(`{"level": "edit"}`, "level reads back as another value")
+		d.fail(`{"level": "edit"}`, "level has another value on the server")
 	})
 }
 
@@ -155,12 +155,12 @@ func TestWhatTheUserTakesFromAnImportedObjectHasToGo(t *testing.T) {
 		d := newDepot(t, "PATCH", ignores, optional("sources", api.List, 0))
 		d.adopt(`{"sources": ["10.0.0.0/8", "192.0.2.1"]}`)
 		for range 2 {
-			d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources reads back as another value")
+			d.fail(`{"sources": ["10.0.0.0/8"]}`, "sources has another value on the server")
 		}
 
 		d = newDepot(t, "PATCH", ignores, optional("admin_users", api.List, 0))
 		d.adopt(`{"admin_users": ["ann", "bob"]}`)
-		d.fail(`{"admin_users": ["ann"]}`, "admin_users reads back as another value")
+		d.fail(`{"admin_users": ["ann"]}`, "admin_users has another value on the server")
 
 		d = newDepot(t, "PATCH", mergesDeep, optional("labels", api.Map, 0))
 		d.adopt(`{"labels": {"a": "1", "b": "2"}}`)

@@ -36,6 +36,6 @@ func checkIsNoParent(r *api.Resource, call *api.Call, at value.Object) error {
 	if parent == "" || value.Text(at[parent]) != value.Text(at[key]) {
 		return nil
 	}
-	return fmt.Errorf("%s %s answered with the %s of the parent, and not of a new object, so nothing is in state. "+
-		"If it made one, import that", call.Method, call.Path, key)
+	return fmt.Errorf("%s %s returned the %s of the parent, and not of a new object, so nothing is in state. "+
+		"If it did create an object, import that", call.Method, call.Path, key)
 }

@@ -78,7 +78,7 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 			return nil, o.madeNothing(o.complete(plan, receipt.Values))
 		}
 		if unfound != nil && err == nil {
-			err = fmt.Errorf("%w.\n\nFind the object on the server, and import it in place of the marker:\n\n  terraform state rm %s.NAME\n  %s",
+			err = fmt.Errorf("%w.\n\nFind the object on the server, and import it instead of its placeholder:\n\n  terraform state rm %s.NAME\n  %s",
 				unfound, o.TypeName(), o.importCommand(plan))
 		}
 	}
@@ -91,7 +91,7 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	}
 	if missing := engine.MissingKeys(r, c.at); len(missing) > 0 {
 		if err == nil {
-			err = fmt.Errorf("%s %s succeeded, but its answer did not give the object's %s", call.Method, call.Path, strings.Join(missing, " and "))
+			err = fmt.Errorf("%s %s succeeded, but its response did not give the object's %s", call.Method, call.Path, strings.Join(missing, " and "))
 		}
 		return o.leaveMarker(call, c.at, err)
 	}

@@ -121,7 +121,7 @@ func refusing(wording reconcile.Wording, paths ...string) reconcile.Wording {
 
 // explainEchoes adds to a refusal the values that it may be about, which no line of the configuration shows.
 func (o *Object) explainEchoes(c *change, sent body, err error) error {
-	const waysOn = "Set a value that the server takes. If the server keeps what an update leaves out, the provider's maintainer " +
+	const waysOn = "Set a value that the server accepts. If the server keeps what an update leaves out, the provider's maintainer " +
 		"can say so with `only_if_configured: true` on the field in tfsmith.yaml"
 	isUnseen := func(echo reconcile.Echo) bool { return !echo.Configured && echo.Attribute.IsInput() }
 	var paths []string
@@ -134,7 +134,7 @@ func (o *Object) explainEchoes(c *change, sent body, err error) error {
 	if len(paths) > 0 {
 		return &AttributeError{Path: paths[0], Err: fmt.Errorf(
 			"%w\n\nThe configuration does not set %s, so the update sent back what the server has, and the server refuses that. "+
-				"To leave it out could erase it.\n\n%s", err, strings.Join(paths, ", "), waysOn)}
+				"Leaving it out could erase it.\n\n%s", err, strings.Join(paths, ", "), waysOn)}
 	}
 	for _, echo := range sent.Echoes {
 		if isUnseen(echo) && !echo.Spare && !echo.Unset && echo.Attribute.Type != api.Object {
@@ -145,5 +145,5 @@ func (o *Object) explainEchoes(c *change, sent body, err error) error {
 		return err
 	}
 	return fmt.Errorf("%w\n\nThe update also sent back what the server has for %s, which the configuration does not set. "+
-		"The server may be refusing one of those, and to leave it out could erase it.\n\n%s", err, strings.Join(paths, ", "), waysOn)
+		"The server may be refusing one of those, and leaving it out could erase it.\n\n%s", err, strings.Join(paths, ", "), waysOn)
 }

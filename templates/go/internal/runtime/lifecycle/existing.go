@@ -93,7 +93,7 @@ func (o *Object) lookAround(ctx context.Context, plan value.Object, refusal erro
 		return nil
 	}
 	if _, err := o.Engine.Siblings(ctx, r, plan); err != nil {
-		return fmt.Errorf("%w\n\nIf the API answers so for what does not exist, the provider's maintainer can name the status "+
+		return fmt.Errorf("%w\n\nIf the API returns this status for an object that does not exist, the provider's maintainer can name the status "+
 			"with `gone` in tfsmith.yaml", cannotTell(refusal))
 	}
 	return nil
@@ -127,7 +127,7 @@ type ExistedError struct {
 }
 
 func (e *ExistedError) Error() string {
-	return "the server made nothing new, and answered with an object that was there before, which the request may have changed. " +
+	return "the server returned an existing object instead of creating one, and the request may have changed that object. " +
 		"It is not in state. To manage it, import it:\n\n  " + e.importCommand
 }
 

@@ -65,7 +65,7 @@ func (o *Object) planFiles(ctx context.Context, config, prior value.Object) (rec
 			outcome = "The object keeps the file that was last uploaded"
 		}
 		o.warn(a.Name, "A file cannot be uploaded as it is", "For %s of %s, %s. %s.", a.Name, o.TypeName(), planned.Doubt, outcome)
-		o.Irreplaceable = fmt.Errorf("the object is not replaced, because its successor could not be made: %w.\n\n"+
+		o.Irreplaceable = fmt.Errorf("the object is not replaced, because its replacement could not be created: %w.\n\n"+
 			"If an earlier step of the apply writes the file, set the file's sha256 from that step", planned.Doubt)
 	}
 

@@ -151,9 +151,9 @@ func TestRedirectedDelete(t *testing.T) {
 		"not done, sign in":         {false, 303, "/login", "redirect to /login", ""},
 		"not done, moved":           {false, 301, "/v2" + item, "redirect to /v2", ""},
 		"sent on":                   {false, 308, "/v2" + item, "", "/v2" + item},
-		"sent on to its collection": {false, 307, "/v2" + dogs, "not sent on", ""},
-		"sent on to a sibling":      {false, 307, dogs + "/2", "not sent on", ""},
-		"sent on to another yard":   {false, 307, "/yards/south/dogs/1", "not sent on", ""},
+		"sent on to its collection": {false, 307, "/v2" + dogs, "not follow", ""},
+		"sent on to a sibling":      {false, 307, dogs + "/2", "not follow", ""},
+		"sent on to another yard":   {false, 307, "/yards/south/dogs/1", "not follow", ""},
 	} {
 		stub.Run(t, name, func(t *testing.T) {
 			k := newKennel(t, "id")
@@ -169,7 +169,7 @@ func TestRedirectedDelete(t *testing.T) {
 }
 
 func TestWriteWithNoKeyIsNotSentOnToItsParentElsewhere(t *testing.T) {
-	for target, fails := range map[string]string{"/v2/rules": "not sent on", "/v2/all": "not sent on", "/v2/rules/feeding": ""} {
+	for target, fails := range map[string]string{"/v2/rules": "not follow", "/v2/all": "not follow", "/v2/rules/feeding": ""} {
 		k := newKennel(t, "id")
 		k.dog.Kind, k.dog.Keys, k.dog.Read = api.Singleton, nil, nil
 		k.dog.Delete = &api.Call{Method: "DELETE", Path: "/rules/feeding"}
@@ -186,7 +186,7 @@ func TestRedirectedReadTakesNoOtherObject(t *testing.T) {
 	}{
 		"to the list":                        {location: dogs},
 		"to the list, which shows it":        {location: dogs, isThere: true, fails: "still shows it"},
-		"to a list that is not declared":     {location: dogs, noList: true, fails: "address above"},
+		"to a list that is not declared":     {location: dogs, noList: true, fails: "collection or parent"},
 		"to the one that it was merged into": {location: dogs + "/2", fails: "another id"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -30,7 +30,7 @@ func (o *Object) Invoke(ctx context.Context, config value.Object) (value.Object,
 	}
 	result := o.complete(plan, told)
 	if missing := engine.MissingKeys(r, result); len(missing) > 0 && r.Delete != nil {
-		return nil, fmt.Errorf("the answer did not give the %s, so what it made cannot be revoked", strings.Join(missing, " and "))
+		return nil, fmt.Errorf("the response did not give the %s, so what it created cannot be revoked", strings.Join(missing, " and "))
 	}
 	return result, err
 }

@@ -23,9 +23,9 @@ const (
 )
 
 var (
-	errNoKey       = errors.New("no value in the answer leads to an object that is seen to be the new one")
-	errSeveralKeys = errors.New("several objects show what was sent, and nothing says which is the new one")
-	errOldKey      = errors.New("the answer names an object that was there before")
+	errNoKey       = errors.New("no value in the response identifies an object that could be confirmed as the new one")
+	errSeveralKeys = errors.New("several objects match the request, and the provider cannot tell which is the new one")
+	errOldKey      = errors.New("the response names an object that already existed")
 )
 
 // keySearch finds the key of a new object where the spec does not say what holds it.

@@ -138,7 +138,7 @@ func TestSoughtKeyOfAnEarlierObject(t *testing.T) {
 		k := seekingKennel(t, "rex")
 		k.answer("POST "+dogs, 200, `{"id": 1, "name": "rex"}`)
 		state, err := k.create("rex")
-		if k.expectError(err, "made nothing new"); state != nil {
+		if k.expectError(err, "returned an existing object"); state != nil {
 			t.Error(state)
 		}
 		opened, err := k.run().Invoke(k.briefly(), value.Object{"yard": "north", "name": "rex"})
@@ -220,7 +220,7 @@ func TestListOfOneWithSeveralElements(t *testing.T) {
 	k := seekingKennel(t, "fido")
 	k.dog.Lists, k.dog.Create[0].FindsKey, k.dog.Create[0].Unwrap = nil, "", "dogs/0"
 	k.makeAndAnswer(200, "", `{"dogs": [{"id": "1", "name": "fido"}, {"id": "2", "name": "rex"}]}`)
-	if state, err := k.create("rex"); state["id"] != nil || !strings.Contains(err.Error(), "tainted marker") {
+	if state, err := k.create("rex"); state["id"] != nil || !strings.Contains(err.Error(), "tainted placeholder") {
 		t.Error(state, err)
 	}
 }

@@ -48,10 +48,10 @@ func TestHowLongAChangeIsWaitedFor(t *testing.T) {
 		"for good":                 {204, "", changed, forever, 0, "timeouts.lag", time.Minute, 61 * time.Second},
 		"a longer setting":         {204, "", changed, 2 * time.Minute, 3 * time.Minute, "", 2 * time.Minute, 131 * time.Second},
 		"a shorter setting":        {204, "", changed, forever, time.Second, "timeouts.lag", time.Second, time.Second},
-		"ignored in the answer":    {200, old, old, 0, 0, "shade reads back", 0, soon},
-		"made into another value":  {204, "", `{"id": "1", "shade": "navy", "bulb": "lit"}`, 0, 0, "shade reads back", 0, soon},
-		"ignored beside a change":  {200, changed, `{"id": "1", "shade": "red", "bulb": "bright", "revision": "1"}`, 0, 0, "shade reads back", 0, soon},
-		"ignored in a new version": {204, "", `{"id": "1", "shade": "red", "bulb": "dim", "revision": "2"}`, 0, 0, "shade reads back", 0, soon},
+		"ignored in the answer":    {200, old, old, 0, 0, "shade has another value", 0, soon},
+		"made into another value":  {204, "", `{"id": "1", "shade": "navy", "bulb": "lit"}`, 0, 0, "shade has another value", 0, soon},
+		"ignored beside a change":  {200, changed, `{"id": "1", "shade": "red", "bulb": "bright", "revision": "1"}`, 0, 0, "shade has another value", 0, soon},
+		"ignored in a new version": {204, "", `{"id": "1", "shade": "red", "bulb": "dim", "revision": "2"}`, 0, 0, "shade has another value", 0, soon},
 	} {
 		stub.Run(t, name, func(t *testing.T) {
 			began, isWritten := time.Now(), false

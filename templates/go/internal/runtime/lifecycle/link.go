@@ -15,8 +15,8 @@ func (o *Object) lookAtParent(ctx context.Context, plan value.Object) (beforeCre
 	var taken *engine.Taken
 	switch {
 	case errors.As(err, &taken):
-		return beforeCreate{}, fmt.Errorf("its parent is linked to something else, and a create does not take it away from that. "+
-			"Nothing was changed. Undo that link first or, to manage it, import it:\n\n  %s", o.importCommand(value.Merge(plan, taken.Keys)))
+		return beforeCreate{}, fmt.Errorf("its parent is already associated with another object, and a create does not replace that association. "+
+			"Nothing was changed. Remove that association first or, to manage it, import it:\n\n  %s", o.importCommand(value.Merge(plan, taken.Keys)))
 	case errors.Is(err, engine.ErrGone):
 		return beforeCreate{isNew: true, wasAbsent: true}, nil
 	case err != nil:

@@ -19,12 +19,12 @@ func (o *Object) createLinks(ctx context.Context, c *change) (value.Object, erro
 	r, links := o.Resource, o.Resource.Links()
 	existing, _, err := o.readBack(ctx, c.at, &engine.Receipt{})
 	if err != nil {
-		return nil, fmt.Errorf("cannot tell which links exist already, so nothing was changed: %w", err)
+		return nil, fmt.Errorf("cannot tell which associations exist already, so nothing was changed: %w", err)
 	}
 	present := value.Elements(existing.Values[links.Name])
 	if others := reconcile.Unconfigured(links, r.ListUpdates[0].Keys, c.wanted(links.Name), present); len(others) > 0 {
 		return nil, &AttributeError{Path: links.Name, Err: fmt.Errorf(
-			"these links exist and are not in %s:\n\n%s\n\nNothing was changed. To keep them, add them to %s. "+
+			"these associations exist and are not in %s:\n\n%s\n\nNothing was changed. To keep them, add them to %s. "+
 				"To have a plan that shows their removal, import the resource:\n\n  %s",
 			links.Name, o.listLinks(existing, others), links.Name, o.importCommand(c.plan))}
 	}
@@ -84,7 +84,7 @@ func (o *Object) deleteLinks(ctx context.Context, state value.Object) error {
 	// A refresh gives the links as state spells them, so the next plan always gets past this.
 	now := value.Elements(reconcile.Refresh(r, o.Memory, state, reading.Values)[links.Name])
 	if unseen := reconcile.Unconfigured(links, r.ListUpdates[0].Keys, value.Elements(state[links.Name]), now); len(unseen) > 0 {
-		return fmt.Errorf("these links were made since the last refresh, so no plan has shown their removal:\n\n%s\n\n"+
+		return fmt.Errorf("these associations were added since the last refresh, so no plan has shown their removal:\n\n%s\n\n"+
 			"Nothing was changed. Plan again to see them, and to remove them with the rest", o.listLinks(reading, unseen))
 	}
 	if len(now) == 0 {

@@ -51,7 +51,7 @@ func (o *Object) withKey(ctx context.Context, given value.Object) (value.Object,
 	naturalKeys := o.Resource.NaturalKeys()
 	first := slices.IndexFunc(naturalKeys, func(a api.Attribute) bool { return given[a.Name] != nil })
 	if first < 0 {
-		return nil, fmt.Errorf("the object is not named: set one of %s", strings.Join(WaysToName(o.Resource), ", "))
+		return nil, fmt.Errorf("nothing says which object to read: set one of %s", strings.Join(WaysToName(o.Resource), ", "))
 	}
 	given = value.Merge(given)
 	for _, name := range o.scopes() {

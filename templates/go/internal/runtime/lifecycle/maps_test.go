@@ -167,7 +167,7 @@ func TestAKeyThatCannotBeClearedStaysInThePlan(t *testing.T) {
 			d := newDepot(t, "PUT", mergesLid(skipsNull), optional("lid", api.Dynamic, traits))
 			d.apply(`{"lid": {"a": "1", "locked": true}}`)
 			for range 2 {
-				d.fail(`{"lid": {"a": "1"}}`, "lid reads back as another value")
+				d.fail(`{"lid": {"a": "1"}}`, "lid has another value on the server")
 				d.expectStored(`{"lid": {"a": "1", "locked": true}}`)
 			}
 			d.update = overwrites
@@ -194,7 +194,7 @@ func TestTheServersKeysInTheElementsOfAList(t *testing.T) {
 
 		d.update = ignores
 		d.stored = object(with(`{"a": "1", "b": "2", "seal": "wax"}`))
-		d.fail(with(`{"a": "1"}`), "trays reads back as another value")
+		d.fail(with(`{"a": "1"}`), "trays has another value on the server")
 		d.expectSent(`[{"trays":[{"config":{"a":"1","seal":"wax"},"name":"top"},{"config":{"z":"9"},"name":"low"}]}]`)
 		d.update = overwrites
 		d.apply(with(`{"a": "1"}`))

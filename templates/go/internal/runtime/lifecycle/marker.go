@@ -51,7 +51,7 @@ func (o *Object) leaveMarker(call *api.Call, state value.Object, err error) (val
 		return nil, err
 	}
 	o.Memory.Unconfirmed = &reconcile.Unconfirmed{At: time.Now().UnixNano()}
-	return state, fmt.Errorf("%w\n\nThe object may exist, so the request was not repeated. A tainted marker stands for it in state. "+
+	return state, fmt.Errorf("%w\n\nThe object may exist, so the request was not repeated. The state holds a tainted placeholder for it. "+
 		"The next plan looks for the object, and creates it only if it is not there", err)
 }
 
@@ -85,7 +85,7 @@ func (o *Object) clearMarker(ctx context.Context, sent value.Object) error {
 	case err != nil:
 		finding, found = "it cannot be looked for: "+err.Error(), sent
 	}
-	return fmt.Errorf("the answer to this object's create was lost, and %s.\n\nLook at the server, and clear the marker that stands for the object:\n\n"+
+	return fmt.Errorf("the response to this object's create request was lost, and %s.\n\nCheck the server, and remove the object's placeholder from the state:\n\n"+
 		"  terraform state rm %s.NAME\n\nThe next apply then creates it. If the server has it already, import it first:\n\n  %s",
 		finding, o.TypeName(), o.importCommand(found))
 }

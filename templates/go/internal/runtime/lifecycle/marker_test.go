@@ -10,7 +10,7 @@ import (
 )
 
 func TestCreateWithNoAnswer(t *testing.T) {
-	const marker = "tainted marker"
+	const marker = "tainted placeholder"
 	for name, test := range map[string]struct {
 		key      string
 		works    bool

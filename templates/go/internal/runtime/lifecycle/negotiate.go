@@ -209,13 +209,13 @@ func (c *change) explain(err error, roots []string) error {
 	if len(removed) == 0 || !engine.IsInvalid(err) {
 		return err
 	}
-	return fmt.Errorf("%w\n\nThis update was to undo %s, which the configuration no longer sets. The next plan shows that again. %s",
+	return fmt.Errorf("%w\n\nThis update tried to reset %s, which the configuration no longer sets. The next plan shows that change again. %s",
 		err, strings.Join(removed, ", "), waysOnFromRemoval)
 }
 
 func errUnsafe(paths []string) error {
 	return &AttributeError{Path: paths[0], Err: fmt.Errorf(
-		"the update would erase a secret or another hidden value in %s: the server clears it if it is left out, and does not show it, "+
+		"the update would erase a secret or another hidden value in %s: the server clears it if it is left out, and does not return it, "+
 			"so it cannot be sent back. Nothing was changed.\n\nSet the value in the configuration; for a key of a map, use secret_values. "+
 			"If the server does keep it, the provider's maintainer can say so with `only_if_configured: true` on the field in tfsmith.yaml",
 		strings.Join(paths, ", "))}

@@ -88,7 +88,7 @@ func (o *outcome) err() error {
 	if len(failed) == 0 {
 		return nil
 	}
-	text := "the server accepted the request, but does not have all that it was asked for:\n"
+	text := "the server accepted the request, but did not apply all of it:\n"
 	if o.redirect != "" {
 		text = fmt.Sprintf("the request was answered with a redirect to %s, and a read does not show that it was carried out:\n", o.redirect)
 	}
@@ -107,7 +107,7 @@ func (o *outcome) err() error {
 			"the provider's maintainer makes such an update fail before it is sent")
 	}
 	for _, path := range o.gone {
-		text += "\n  - " + path + " could not be sent back as the server had it, and the server erased it for being left out"
+		text += "\n  - " + path + " could not be sent back as the server had it, and the server erased it because it was left out"
 		advice = append(advice, "Set the value again. With `sends: overwrite` on the update in tfsmith.yaml, "+
 			"the provider's maintainer tells the provider that the server erases what is left out")
 	}
@@ -121,7 +121,7 @@ func (o *outcome) err() error {
 	}
 	text += "\n\n" + strings.Join(slices.Compact(advice), ".\n\n")
 	if o.mendErr != nil {
-		text += ".\n\nA second request, in other words, failed too: " + errorsHead(o.mendErr)
+		text += ".\n\nA second request, which sent the change in another form, failed too: " + errorsHead(o.mendErr)
 	}
 	return &AttributeError{Path: failed[0], Err: errors.New(text)}
 }
@@ -133,9 +133,9 @@ func errorsHead(err error) string {
 }
 
 func describe(finding reconcile.Finding) string {
-	text := finding.Path + " reads back as another value than is configured"
+	text := finding.Path + " has another value on the server than in the configuration"
 	if value.IsEmpty(finding.Answer) {
-		text = finding.Path + " is configured, and reads back as absent or empty"
+		text = finding.Path + " is configured, but is missing or empty on the server"
 	}
 	if finding.Frozen {
 		text += ", and no update can change it"

@@ -55,14 +55,14 @@ func (o *Object) Plan(ctx context.Context, config, prior value.Object) (reconcil
 	}
 	if len(proposal.Stuck) > 0 {
 		return proposal, &AttributeError{Path: proposal.Stuck[0], Err: fmt.Errorf(
-			"nothing says what to return %s to, now that the configuration no longer sets it: the API has no default for it, takes no null, "+
-				"and keeps what an update leaves out.\n\n%s. A destroy makes this plan first, unless it is given -refresh=false",
+			"cannot reset %s, which the configuration no longer sets: the API has no default for it, does not accept null, "+
+				"and keeps what an update leaves out.\n\n%s. If this stops a destroy, run it with -refresh=false",
 			strings.Join(proposal.Stuck, ", "), waysOnFromRemoval)}
 	}
 	o.renames.note(o.renamesBetween(prior, o.predictKeys(prior, proposal.Values), planned)...)
 	for _, path := range o.Memory.Staying(o.Resource.Attributes, proposal.Values, prior) {
 		o.warn(path, "The keys that Terraform did not set stay",
-			"The plan shows keys leaving %s that Terraform never set. They leave only its state, and stay on the server.", path)
+			"The plan shows keys being removed from %s that Terraform never set. They are removed only from the state, and stay on the server.", path)
 	}
 	for _, path := range proposal.Generated {
 		o.warn("", "A removed secret keeps its value",
@@ -79,10 +79,10 @@ func (o *Object) refuseReplacement(changed []string) error {
 	}
 	names := strings.Join(changed, " and ")
 	return &AttributeError{Path: changed[0], Err: fmt.Errorf(
-		"the provider cannot make this change of %s in place, and does not destroy the object for it unasked.\n\n"+
+		"the provider cannot make this change to %s in place, and does not replace the object unless you ask it to.\n\n"+
 			"To keep the object, make the change in another way, such as one that the attribute's description names, "+
 			"and list %s under ignore_changes if the plan still shows it. To replace the object, first run:\n\n  terraform taint %s.NAME\n\n"+
-			"A destroy makes this plan first, unless it is given -refresh=false", names, names, o.TypeName())}
+			"If this stops a destroy, run it with -refresh=false", names, names, o.TypeName())}
 }
 
 // WithShared returns the configuration with each Shared attribute that it lacks taken from the provider.
@@ -158,7 +158,7 @@ func (o *Object) chooseCreate(values, config value.Object) (*api.Call, error) {
 		ways = append(ways, fmt.Sprintf("\n  - %s, for %s %s", strings.Join(needs, " and "), call.Method, call.Path))
 	}
 	if best == nil {
-		return nil, fmt.Errorf("the attributes that are set fit no way of creating the object. Of %s, set:%s",
+		return nil, fmt.Errorf("the arguments that are set do not match any of the object's create operations. Of %s, set:%s",
 			strings.Join(choosers, ", "), strings.Join(ways, ""))
 	}
 	return best, nil

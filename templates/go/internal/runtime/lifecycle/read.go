@@ -84,7 +84,7 @@ func (o *Object) findSaved(ctx context.Context, state value.Object) (*engine.Rea
 	reading, at, err := o.find(ctx, o.addresses(state)...)
 	// An import may name the object by an alias.
 	if isImporting := o.Memory.Imported && o.Memory.Placed == 0; err == nil && !isImporting && reading.IsAnother(o.Resource, state) {
-		return nil, at, fmt.Errorf("the object's address now leads to an object with another id, which is left alone. "+
+		return nil, at, fmt.Errorf("the object's path now returns an object with another id, which is left alone. "+
 			"Remove this one from state:\n\n  terraform state rm %s.NAME\n\nThe next apply then creates it, unless you import the other", o.TypeName())
 	}
 	// Without private state that holds the server's own keys, as after an import, the state may spell them otherwise.

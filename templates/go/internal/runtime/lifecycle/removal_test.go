@@ -61,7 +61,7 @@ func TestARemovalThatDoesNotTakeFailsAndStaysInThePlan(t *testing.T) {
 				d.fail(`{}`, "lid is no longer configured")
 			}
 			d.refuse = func(value.Object) string { return "no" }
-			d.fail(`{}`, "This update was to undo lid")
+			d.fail(`{}`, "This update tried to reset lid")
 			d.update, d.refuse = mergesDeep, func(value.Object) string { return "" }
 			if d.apply(`{}`); !value.IsEmpty(d.stored["lid"]) {
 				t.Errorf("%s became %s", given, value.JSON(d.stored))

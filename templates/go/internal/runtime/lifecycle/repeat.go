@@ -38,7 +38,7 @@ func (o *Object) refuseRepeat() error {
 	if len(o.Memory.Repeats) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the object was not replaced, because the server made it with another value for %s than is configured, "+
+	return fmt.Errorf("the object was not replaced, because the server created it with another value for %s than is configured, "+
 		"and would do so again.\n\nTo keep it, untaint it. %s.\n\nTo make a new one, change the configuration, or destroy this one first",
 		strings.Join(o.Memory.Repeats, ", "), waysOnFromValue)
 }

@@ -29,7 +29,7 @@ func (o *Object) requireSameScopes(config, prior value.Object) error {
 		if config[scope.From] != nil {
 			advice = fmt.Sprintf("The object was imported under the default. To import another, end the ID with ?%s=VALUE", scope.From)
 		}
-		return &AttributeError{Path: scope.From, Err: fmt.Errorf("%s is part of the object's address, and this plan would only change it in the state. %s", scope.From, advice)}
+		return &AttributeError{Path: scope.From, Err: fmt.Errorf("%s helps to identify the object, and this plan would only change it in the state. %s", scope.From, advice)}
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ func TestAFlagThatIsNoLongerConfiguredIsNotSwitchedUnseen(t *testing.T) {
 		{Method: "PUT", Path: "/crates/{id}/enable", Only: []string{"cooled"}, When: api.WhenSet},
 	}
 	d.apply(`{"cooled": true}`)
-	d.fail(`{}`, "nothing says what to return cooled to")
+	d.fail(`{}`, "cannot reset cooled")
 	if len(d.sent) > 0 {
 		t.Errorf("%d calls were made", len(d.sent))
 	}

@@ -227,7 +227,7 @@ func TestTheParentsThatAreSetChooseTheCreate(t *testing.T) {
 	}
 	o, _ := scripted(t, r)
 	_, err := o.Plan(t.Context(), object(`{"name": "a", "barn": "b", "field": "f"}`), nil)
-	stub.ExpectError(t, err, "fit no way of creating")
+	stub.ExpectError(t, err, "do not match any of the object")
 }
 
 func TestASharedSetting(t *testing.T) {

@@ -79,7 +79,7 @@ func (o *Object) locate(ctx context.Context, c *change) error {
 		var err error
 		c.reading, c.at, err = o.find(ctx, addresses...)
 		if errors.Is(err, engine.ErrGone) && len(parents) > 0 {
-			return fmt.Errorf("%w\n\nThe change of %s was taken for a rename of the object's parent, but the object is not under the new name. "+
+			return fmt.Errorf("%w\n\nThe change of %s looked like a rename of the object's parent, but the object is not under the new name. "+
 				"Nothing was changed. To make a new object there, apply with -replace on this resource", err, strings.Join(changed, " and "))
 		}
 		if err != nil {
@@ -101,9 +101,9 @@ func (o *Object) finishUpdate(ctx context.Context, c *change) (value.Object, err
 	answer := c.reading.Values
 	state := o.complete(c.plan, o.outputKeys(c.at), reconcile.Overlay(answer, c.prior, o.Memory.CreateOnly))
 	if moved := reconcile.Moved(r.Attributes, c.plan, c.before.Values, answer); len(moved) > 0 {
-		o.warn("", "An output changed although the plan kept it",
-			"Updating %s moved %s. The next refresh shows the new value, and until then whatever refers to it has the old one. "+
-				"The provider's maintainer can cure this with `volatile: true` or `changes_with` on the field in tfsmith.yaml.",
+		o.warn("", "A computed attribute changed unexpectedly",
+			"Updating %s also changed %s. The next refresh shows the new value, and until then whatever refers to it has the old one. "+
+				"The provider's maintainer can fix this with `volatile: true` or `changes_with` on the field in tfsmith.yaml.",
 			o.TypeName(), strings.Join(moved, ", "))
 	}
 	err := outcome.err()

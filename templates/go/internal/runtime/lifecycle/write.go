@@ -71,7 +71,7 @@ func (o *Object) write(ctx context.Context, c *change) error {
 				return err
 			}
 			o.warn(roots[0], "The object may not have a configured value",
-				"The API never returns %s, so the imported object is taken to have it already. The call that sets it was refused: %s", roots[0], err)
+				"The API never returns %s, so the provider assumes that the imported object has it already. The request to set it was refused: %s", roots[0], err)
 			return nil
 		})
 		if err != nil {

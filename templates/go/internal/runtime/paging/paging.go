@@ -137,7 +137,7 @@ func (r *reading) count(current *page) error {
 		r.empty = 0
 	}
 	if r.pages > maxPages || r.empty > maxEmptyPages {
-		return fmt.Errorf("%w: after %d pages the server still names another", ErrIncomplete, r.pages)
+		return fmt.Errorf("%w: after %d pages the server still links to another", ErrIncomplete, r.pages)
 	}
 
 	stated := current.total(r.how)

@@ -156,7 +156,7 @@ func checkNamed(diags *diag.Diagnostics, r *api.Resource, config value.Object) {
 		return
 	}
 	if names := lifecycle.WaysToName(r); !slices.ContainsFunc(names, func(name string) bool { return config[name] != nil }) {
-		diags.AddError("Invalid configuration", "The object is not named. Set one of: "+strings.Join(names, ", ")+".")
+		diags.AddError("Invalid configuration", "Nothing says which object to read. Set one of: "+strings.Join(names, ", ")+".")
 	}
 }
 

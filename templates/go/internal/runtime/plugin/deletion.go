@@ -75,7 +75,7 @@ func (s *step) deletionPolicy(_ context.Context, shared *hook.Step, next func() 
 		return err
 	}
 	if err := s.mayDestroy(shared.Prior); err != nil {
-		return fmt.Errorf("the change of %s needs a new object. %s", strings.Join(shared.Replace, " and "), sentence(err.Error()))
+		return fmt.Errorf("the change to %s would replace the object. %s", strings.Join(shared.Replace, " and "), sentence(err.Error()))
 	}
 	return nil
 }

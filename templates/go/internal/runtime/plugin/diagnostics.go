@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -51,9 +52,12 @@ func checkConfig(diags *diag.Diagnostics, attributes []api.Attribute, config val
 	}
 }
 
+// openingWords start a message without being the name of an attribute, whose case must stay.
+var openingWords = []string{"another", "cannot", "its", "neither", "no", "nothing", "only", "resetting", "the", "there", "these", "this", "waiting"}
+
 // sentence turns the text of a Go error into prose. A name or a command at either end stays as it is.
 func sentence(text string) string {
-	if first, _, _ := strings.Cut(text, " "); strings.Contains(" the cannot waiting resetting ", " "+first+" ") && first != "" {
+	if first, _, _ := strings.Cut(text, " "); slices.Contains(openingWords, first) {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	lastLine := text[strings.LastIndex(text, "\n")+1:]

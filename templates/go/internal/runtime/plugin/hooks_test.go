@@ -123,7 +123,7 @@ func TestAHookCannotPrintASecret(t *testing.T) {
 		return errors.New("no use for " + value.Text(step.Config["pin"]))
 	}})
 	tool := s.start(`{}`)
-	stub.ExpectError(t, tool.apply(`{"pin": "quince"}`), "no use for ***")
+	stub.ExpectError(t, tool.apply(`{"pin": "quince"}`), "No use for ***")
 	tool.expectWarning("it has ***")
 }
 

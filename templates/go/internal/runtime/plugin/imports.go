@@ -54,7 +54,7 @@ func PrintImports(ctx context.Context, declared *api.Provider, hooks *hook.Provi
 	for _, r := range resources {
 		reason := whyNotListable(r)
 		if lacking := walk.Lacks(r); reason == "" && len(lacking) > 0 {
-			reason = "its objects lie under no " + strings.Join(lacking, " or ")
+			reason = "its objects have no parent named " + strings.Join(lacking, " or ")
 		}
 		if reason == "" {
 			objects, err := walk.Objects(ctx, r)
@@ -114,7 +114,7 @@ func checkParents(walk *inventory.Inventory, resources []*api.Resource) error {
 	}
 	for _, name := range value.Names(walk.Given) {
 		if !slices.ContainsFunc(resources, func(r *api.Resource) bool { return !slices.Contains(walk.Lacks(r), name) }) {
-			return fmt.Errorf("%q is no parent of these resources. Their parents are: %s", name, cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "), "none"))
+			return fmt.Errorf("%q is not a parent of these resources. Their parents are: %s", name, cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "), "none"))
 		}
 	}
 	return nil
@@ -129,7 +129,7 @@ func whyNotListable(r *api.Resource) string {
 	case len(r.Lists) == 0:
 		return "the API has no list of them"
 	case !hasIdentity(r):
-		return "the key is a secret or no plain value, so it is not printed"
+		return "the key is a secret or is not a scalar, so it is not printed"
 	}
 	return ""
 }

@@ -39,7 +39,7 @@ func TestPrintImports(t *testing.T) {
 		"bench":           {fails: `"bench" matches no resource`},
 		"note":            {fails: "For shed_note, the API has no read"},
 		"rack=":           {fails: "has no value"},
-		"rock=north":      {fails: `"rock" is no parent of these resources. Their parents are: rack`},
+		"rock=north":      {fails: `"rock" is not a parent of these resources. Their parents are: rack`},
 	} {
 		t.Run(args, func(t *testing.T) {
 			blocks, notes, err := printed(t, declared, stocked, args)

@@ -192,7 +192,7 @@ func TestDeletionPolicy(t *testing.T) {
 		_, err = tool.planReplacement(tool.mustPlan(`{"metal": "iron"}`))
 		stub.ExpectError(t, err, refusal)
 		_, err = tool.plan(`{"metal": "tin", "deletion_policy": "delete"}`)
-		stub.ExpectError(t, err, "The change of metal needs a new object")
+		stub.ExpectError(t, err, "The change to metal would replace the object")
 		s.expectStored(`{"metal": "iron"}`)
 	})
 	t.Run("another policy counts once it is applied", func(t *testing.T) {
@@ -247,6 +247,7 @@ func TestSentence(t *testing.T) {
 	for text, want := range map[string]string{
 		"the tool is blunt":        "The tool is blunt.",
 		"blade_size must be small": "blade_size must be small.",
+		"nothing was sent":         "Nothing was sent.",
 		"cannot read it. Run:\n  terraform state rm shed_tool.saw": "Cannot read it. Run:\n  terraform state rm shed_tool.saw",
 		"": "",
 	} {

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	errTooLarge  = errors.New("the answer is too large")
+	errTooLarge  = errors.New("the response is too large")
 	errMalformed = errors.New("the request is malformed")
 )
 
@@ -70,7 +70,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 		a.written = started.Load() || untraced || connected.Load() && ctx.Err() != nil
 		a.err = err
 		if a.written {
-			a.err = fmt.Errorf("no answer came: %w", err)
+			a.err = fmt.Errorf("no response arrived: %w", err)
 		}
 	}
 	a.interrupted = a.err != nil && ctx.Err() != nil
@@ -111,7 +111,7 @@ func (c *call) read(response *http.Response) ([]byte, error) {
 		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the answer (status %d) was cut off: %w", response.StatusCode, err)
+		return nil, fmt.Errorf("the response (status %d) was cut off: %w", response.StatusCode, err)
 	}
 	return body, nil
 }

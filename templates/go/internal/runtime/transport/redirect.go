@@ -52,9 +52,9 @@ func (c *call) redirect(ctx context.Context, answer *answer, earlier int) error 
 	case !c.writes():
 		err = c.mayReach(target)
 	case !SameOrigin(target, c.base):
-		err = fmt.Errorf("a write is not sent on to another origin; if the API is at %s, set the %s to it", origin(target), cmp.Or(c.route.Server, "endpoint"))
+		err = fmt.Errorf("a write does not follow a redirect to another origin; if the API is at %s, set the %s to it", origin(target), cmp.Or(c.route.Server, "endpoint"))
 	case IsAbove(target, c.address) || c.request.MayMoveTo != nil && !c.request.MayMoveTo(ctx, target):
-		err = fmt.Errorf("the write was not sent on to %s, which may stand for other objects than this one", c.show(target))
+		err = fmt.Errorf("the write did not follow the redirect to %s, which may affect other objects than this one", c.show(target))
 	}
 	if err != nil {
 		return c.refusal(answer, err.Error())

@@ -62,7 +62,7 @@ func readTokenURL(ctx context.Context, server *Client, address *url.URL) (*url.U
 		TokenEndpoint string `json:"token_endpoint"`
 	}
 	if json.Unmarshal(response.Body, &configuration) != nil || configuration.TokenEndpoint == "" {
-		return nil, errors.New("the answer names no token_endpoint")
+		return nil, errors.New("the response has no token_endpoint")
 	}
 	found, err := Resolve(response.URL, configuration.TokenEndpoint)
 	if err != nil {

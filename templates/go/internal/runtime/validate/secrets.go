@@ -17,7 +17,7 @@ func (c *checker) withSecrets(attributes []api.Attribute, config value.Object) v
 	}
 	_, shown := freeform.Named(attributes, config)
 	for _, key := range value.Names(shown) {
-		c.fail(place{text: key}, "has the name of a secret, and a plan would print it there. Take it out, and write instead:\n\n  %s = { %s = … }",
+		c.fail(place{text: key}, "looks like a secret, and a plan would print its value. Remove it, and write this instead:\n\n  %s = { %s = … }",
 			a.Name, value.JSON(key))
 	}
 
@@ -32,7 +32,7 @@ func (c *checker) withSecrets(attributes []api.Attribute, config value.Object) v
 		switch placed, fits := merged.Placed[key]; {
 		case !fits && value.IsKnown(config[root]):
 			c.fail(at, "names no key in a map or a free-form value. Write the attribute's path, a dot and the key, "+
-				"as in \"settings.password\" or \"targets.0.settings.password\", and set each object or element that the attribute lies in")
+				"as in \"settings.password\" or \"targets.0.settings.password\", and set each object or element that contains the attribute")
 		case placed.Output:
 			c.fail(at, "cannot be set, since only the server sets %s", placed.Key)
 		case placed.Taken && shown[key] == nil:

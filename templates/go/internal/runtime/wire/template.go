@@ -44,7 +44,7 @@ func Expand(template string, values value.Object) (string, error) {
 		}
 		if written, isEscaped := v.(escaped); isEscaped {
 			if written == "." || written == ".." {
-				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
+				return "", fmt.Errorf("%s has a value that would point the request at another path than %s", name, template)
 			}
 			path.WriteString(string(written))
 			continue
@@ -52,7 +52,7 @@ func Expand(template string, values value.Object) (string, error) {
 		if place := placeBetween(template[:at[0]], template[end:]); place != plain {
 			literal, ok := place.escape(v)
 			if !ok {
-				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
+				return "", fmt.Errorf("%s has a value that would point the request at another path than %s", name, template)
 			}
 			path.WriteString(literal)
 			continue
@@ -64,7 +64,7 @@ func Expand(template string, values value.Object) (string, error) {
 		}
 		for i, segment := range segments {
 			if segment == "" || segment == "." || segment == ".." {
-				return "", fmt.Errorf("%s has a value that would leave its place in %s", name, template)
+				return "", fmt.Errorf("%s has a value that would point the request at another path than %s", name, template)
 			}
 			segments[i] = spell(segment)
 		}

@@ -17,12 +17,13 @@ await runScript(async () => {
     ...(await import("./bench/generator.js")).ROWS,
     ...(await import("./bench/growth.js")).ROWS,
     ...(await import("./bench/peers.js")).ROWS,
+    ...(await import("./bench/plan.js")).ROWS,
     ...(await import("./bench/provider.js")).ROWS,
   };
   const chosen = values.rows?.split(",") ?? Object.keys(rows);
   if (chosen.some((name) => !rows[name])) throw new SetupError(`The rows are: ${Object.keys(rows).join(", ")}`);
   const { putOnPath } = await import("./setup/tools.js");
-  for (const tool of ["go", "terraform"]) await putOnPath(tool);
+  for (const tool of ["go", "terraform", "tofu"]) await putOnPath(tool);
 
   const scratch = mkdtempSync(join(tmpdir(), "tfsmith-bench-"));
   let missed = 0;

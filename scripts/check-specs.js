@@ -11,7 +11,7 @@ const CLIS = ["terraform", "tofu"];
 
 async function checkSpec(spec, scratch) {
   const { execa } = await import("execa");
-  const { goBuild, goVet } = await import("./setup/go-build.js");
+  const { goBuild, goTestSchemas, goVet } = await import("./setup/go-build.js");
   const tfsmith = (...args) => execa(process.execPath, [CLI, ...args], { stdin: "ignore" });
   const project = join(scratch, "project");
   let step = "inspect";
@@ -25,6 +25,8 @@ async function checkSpec(spec, scratch) {
     await tfsmith("init", spec, "--out", project, "--name", NAME, "--yes", "--no-build");
     step = "go vet";
     await goVet(project);
+    step = "go test";
+    await goTestSchemas(project);
     step = "go build";
     await goBuild(project, NAME, scratch);
 

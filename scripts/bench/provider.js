@@ -16,7 +16,7 @@ function meter(folder, cpuLog) {
 }
 
 /** Builds a project, and gives a function that runs Terraform with it on a configuration. */
-async function terraformWith(project, scratch, endpoint = "http://127.0.0.1:9", cpuLog = undefined) {
+async function terraformWith(project, scratch, endpoint, cpuLog) {
   const cwd = freshFolder(scratch);
   await goBuild(project, "bench", cwd);
   if (cpuLog) meter(cwd, cpuLog);
@@ -99,24 +99,6 @@ export const ROWS = {
     yield {
       holds: warm.time <= cold.time / 10,
       text: `${seconds(warm.time)} after one object changes, ${times(warm.time, cold.time)} the cold ${seconds(cold.time)} (goal: 0.1x)`,
-    };
-  },
-
-  async *plan({ spec, scratch, runs }) {
-    const { dir } = await init(spec, scratch);
-    const exampleOf = (type) => readFileSync(join(dir, "examples", "resources", type, "resource.tf"), "utf8");
-    const type = readdirSync(join(dir, "examples", "resources")).find(
-      (one) => exampleOf(one).match(/^resource /gm).length === 1,
-    );
-    const alone = await init(spec, scratch, "--only", type.replace("bench_", ""));
-    const providers = [await terraformWith(dir, scratch), await terraformWith(alone.dir, scratch)];
-    const [whole, one] = await race(
-      runs * 2,
-      providers.map((terraform) => () => terraform(["plan"], exampleOf(type))),
-    );
-    yield {
-      holds: whole.time <= 2 * one.time,
-      text: `${seconds(whole.time)} for one ${type}, ${times(whole.time, one.time)} a provider with that alone (goal: 2x)`,
     };
   },
 

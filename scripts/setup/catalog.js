@@ -11,6 +11,15 @@ const terraformRelease = (version) => ({
   }),
 });
 
+// A provider tells no version, so its file's name has that.
+const condaProvider = (name, version) => ({
+  command: `terraform-provider-${name}_v${version}`,
+  minimum: version,
+  below: version.replace(/\d+$/, (patch) => Number(patch) + 1),
+  conda: `terraform-provider-${name}`,
+  condaFolder: `plugins/registry.terraform.io/hashicorp/${name}/${version}/${HOST.os}_${HOST.arch}`,
+});
+
 export const TOOLS = {
   go: GO,
   terraform: {
@@ -66,6 +75,9 @@ export const TOOLS = {
       },
     },
   },
+  // For `npm run bench`. GNU time often tells no version.
+  "github-provider": condaProvider("github", "5.45.0"),
+  time: { command: "time", minimum: "1.7", conda: "time", advice: "Install GNU time, and put it on PATH as time." },
   // For `npm run test:long`.
   // One that npm 12 runs on.
   node: { command: "node", versionArgs: ["--version"], minimum: "24.15", below: "25", conda: "nodejs" },
@@ -74,14 +86,7 @@ export const TOOLS = {
   maven: { command: "mvn", versionArgs: ["--version"], minimum: "3.6", conda: "maven" },
   goreleaser: { command: "goreleaser", versionArgs: ["--version"], minimum: "2.6", conda: "goreleaser" },
   kubernetes: { command: "kube-apiserver", versionArgs: ["--version"], minimum: "1.34", conda: "kubernetes-server" },
-  // A provider tells no version, so its file's name has that.
-  "kubernetes-provider": {
-    command: "terraform-provider-kubernetes_v3.1.0",
-    minimum: "3.1.0",
-    below: "3.1.1",
-    conda: "terraform-provider-kubernetes",
-    condaFolder: `plugins/registry.terraform.io/hashicorp/kubernetes/3.1.0/${HOST.os}_${HOST.arch}`,
-  },
+  "kubernetes-provider": condaProvider("kubernetes", "3.1.0"),
   etcd: { command: "etcd", versionArgs: ["--version"], minimum: "3.4", conda: "etcd" },
   openssl: { command: "openssl", versionArgs: ["version"], minimum: "3.0", conda: "openssl" },
   // conda-forge has no PowerDNS, and its makers publish no portable binary.

@@ -1,5 +1,5 @@
 /** Written in full, because the two CLIs have different default hosts. */
-function sourceOf(name) {
+export function sourceOf(name) {
   return `example.com/test/${name}`;
 }
 

@@ -8,6 +8,10 @@ export function goVet(project) {
   return go(project, ["vet", "-trimpath", "./..."]);
 }
 
+export function goTestSchemas(project) {
+  return go(project, ["test", "-trimpath", "-vet=off", "-run", "^TestDeclaredSchemas$", "./internal/provider"]);
+}
+
 export function goBuild(project, name, binDir) {
   const binary = join(binDir, `terraform-provider-${name}${process.platform === "win32" ? ".exe" : ""}`);
   return go(project, ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "."]);

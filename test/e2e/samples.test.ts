@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { buildProvider, CLIS, type Provider, startFakeApi, Workspace } from "../support/index.js";
 
@@ -94,6 +95,14 @@ describe.each(SAMPLES)("the $name sample", ({ name, file, env, auth, objects, st
   let provider: Provider;
   beforeAll(async () => {
     provider = await buildProvider({ name, spec });
+  });
+
+  test("starts without compiling patterns or building declarations", async () => {
+    const binary = join(provider.binDir, `terraform-provider-${name}`);
+    const { stderr } = await execa(binary, ["-help"], { env: { GODEBUG: "inittrace=1" }, reject: false });
+    const own = [...stderr.matchAll(/^init \S+\/internal\/(?:runtime\/\w+|provider) .* (\d+) bytes/gm)];
+    expect(own.length).toBeGreaterThan(0);
+    expect(own.reduce((sum, [, bytes]) => sum + Number(bytes), 0)).toBeLessThan(30_000);
   });
 
   test.each(CLIS)("is applied, read and destroyed by %s", async (cli) => {

@@ -55,6 +55,16 @@ func Changed(attributes []Attribute, change func(*Attribute)) []Attribute {
 	return attributes
 }
 
+// Any reports whether a test holds for one of the attributes, or for a field at any depth.
+func Any(attributes []Attribute, holds func(*Attribute) bool) bool {
+	for i := range attributes {
+		if a := &attributes[i]; holds(a) || Any(a.Fields(), holds) {
+			return true
+		}
+	}
+	return false
+}
+
 // Fields returns the attributes directly inside this one, looking through any collections.
 func (a *Attribute) Fields() []Attribute {
 	if a.Elem != nil {

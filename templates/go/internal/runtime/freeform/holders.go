@@ -3,7 +3,6 @@
 package freeform
 
 import (
-	"slices"
 	"strconv"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -39,7 +38,12 @@ func SecretValues(attributes []api.Attribute) *api.Attribute {
 
 // IsIn reports whether any of the attributes is a holder, or has one.
 func IsIn(attributes []api.Attribute) bool {
-	return slices.ContainsFunc(attributes, func(a api.Attribute) bool { return leadsToHolder(&a) })
+	for i := range attributes {
+		if leadsToHolder(&attributes[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func leadsToHolder(a *api.Attribute) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/settings"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
@@ -77,7 +78,7 @@ func (g *guest) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureP
 	own := *req
 	own.Config = &config
 	resp, err := g.server.ConfigureProvider(ctx, &own)
-	if err != nil || errorIn(resp.Diagnostics) == nil {
+	if err != nil || plugin.ErrorIn(resp.Diagnostics) == nil {
 		return resp, err
 	}
 	for _, problem := range resp.Diagnostics {

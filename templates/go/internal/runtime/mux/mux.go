@@ -6,7 +6,6 @@ package mux
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -104,7 +103,7 @@ func join(ctx context.Context, declared *api.Provider, generated server, old Old
 	}
 	schemas, err := earlier.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err == nil {
-		err = errorIn(schemas.Diagnostics)
+		err = plugin.ErrorIn(schemas.Diagnostics)
 	}
 	if err != nil {
 		return nil, err
@@ -141,15 +140,6 @@ func muxOf(ctx context.Context, servers ...tfprotov6.ProviderServer) (server, er
 		constructors = append(constructors, func() tfprotov6.ProviderServer { return one })
 	}
 	return tf6muxserver.NewMuxServer(ctx, constructors...)
-}
-
-func errorIn(diagnostics []*tfprotov6.Diagnostic) (err error) {
-	for _, one := range diagnostics {
-		if one != nil && one.Severity == tfprotov6.DiagnosticSeverityError {
-			err = errors.Join(err, fmt.Errorf("%s: %s", one.Summary, one.Detail))
-		}
-	}
-	return err
 }
 
 // unfit fails every command at its first request. A provider that exits instead is shown as one that did not start, with no reason.

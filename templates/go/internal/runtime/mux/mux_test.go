@@ -20,6 +20,7 @@ import (
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/hook"
+	"terraform-provider-template/internal/runtime/plugin"
 	"terraform-provider-template/internal/runtime/testdata/stub"
 	"terraform-provider-template/internal/runtime/tfvalue"
 	"terraform-provider-template/internal/runtime/value"
@@ -100,7 +101,7 @@ func start(t *testing.T, old OldCode, settings value.Object) func(name string) s
 		return NewServer(t.Context(), declaration(), &hook.Provider{}, old, "test")
 	}
 	schemas := must(fresh().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
-	stub.ExpectError(t, errorIn(schemas.Diagnostics), "")
+	stub.ExpectError(t, plugin.ErrorIn(schemas.Diagnostics), "")
 	if got := len(schemas.Provider.Block.Attributes); got != 3 {
 		t.Errorf("the provider block has %d arguments, and the old one had 3", got)
 	}
@@ -115,7 +116,7 @@ func start(t *testing.T, old OldCode, settings value.Object) func(name string) s
 			return "nobody"
 		}
 		read := must(muxed.ReadDataSource(t.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: "shed_" + name, Config: encode(s, value.Object{"id": "1"})}))
-		if err := errorIn(read.Diagnostics); err != nil {
+		if err := plugin.ErrorIn(read.Diagnostics); err != nil {
 			return err.Error()
 		}
 		return value.Text(tfvalue.Object(must(read.State.Unmarshal(s.ValueType())))["by"])
@@ -168,6 +169,6 @@ func TestSidesThatDoNotFit(t *testing.T) {
 		declared := declaration()
 		declared.Arguments = c.arguments
 		schemas := must(NewServer(t.Context(), declared, &hook.Provider{}, c.old, "test").GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
-		stub.ExpectError(t, errorIn(schemas.Diagnostics), problem)
+		stub.ExpectError(t, plugin.ErrorIn(schemas.Diagnostics), problem)
 	}
 }

@@ -107,13 +107,18 @@ func withSecretOutputs(arguments, outputs []api.Attribute, earlier *api.Predeces
 
 // withOutputs adds to the arguments the outputs that have other names.
 func withOutputs(arguments, outputs []api.Attribute) []api.Attribute {
-	return append(slices.Clone(arguments), slices.DeleteFunc(slices.Clone(outputs), func(a api.Attribute) bool {
-		return api.Find(arguments, a.Name) != nil
-	})...)
+	all := slices.Concat(arguments, outputs)
+	others := slices.DeleteFunc(all[len(arguments):], func(a api.Attribute) bool { return api.Find(arguments, a.Name) != nil })
+	return all[:len(arguments)+len(others)]
 }
+
+const keptByOutput = api.Sensitive | api.Variant | api.Whole | api.Block | api.ListOfOne | api.SetOfOne
 
 // asOutputs returns, as outputs, the attributes that a read returns.
 func asOutputs(attributes []api.Attribute) []api.Attribute {
+	if !api.Any(attributes, func(a *api.Attribute) bool { return a.Is&^keptByOutput != api.Output }) {
+		return attributes
+	}
 	outputs := make([]api.Attribute, 0, len(attributes))
 	for _, a := range attributes {
 		// A constant stays to tell variants apart.
@@ -127,7 +132,7 @@ func asOutputs(attributes []api.Attribute) []api.Attribute {
 }
 
 func asOutput(a api.Attribute) api.Attribute {
-	a.Is = api.Output | a.Is&(api.Sensitive|api.Variant|api.Whole|api.Block|api.ListOfOne|api.SetOfOne)
+	a.Is = api.Output | a.Is&keptByOutput
 	a.Attributes = asOutputs(a.Attributes)
 	if a.Elem != nil {
 		element := asOutput(*a.Elem)
@@ -262,6 +267,9 @@ func (s querySource) result() []api.Attribute {
 
 // withoutDynamic holds free-form values as JSON strings, since Terraform allows nothing dynamic in a list.
 func withoutDynamic(attributes []api.Attribute) []api.Attribute {
+	if !api.Any(attributes, func(a *api.Attribute) bool { return a.Type == api.Dynamic }) {
+		return attributes
+	}
 	attributes = slices.Clone(attributes)
 	for i, a := range attributes {
 		if a.Type == api.Dynamic {

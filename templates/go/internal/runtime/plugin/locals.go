@@ -49,6 +49,9 @@ func unsent(attributes []api.Attribute, at string, values value.Object, found ma
 
 // withLocals adds attributes to others. One that is there already only leads to those inside it.
 func withLocals(attributes, locals []api.Attribute) []api.Attribute {
+	if len(locals) == 0 {
+		return attributes
+	}
 	attributes = slices.Clone(attributes)
 	for _, local := range locals {
 		a := api.Find(attributes, local.Name)

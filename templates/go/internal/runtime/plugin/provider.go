@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -45,6 +47,10 @@ func (p *declaredProvider) Schema(_ context.Context, _ provider.SchemaRequest, r
 }
 
 func (p *declaredProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	// The framework makes much garbage of each large value, so from here on memory is traded for time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	session, diags := p.connect(ctx, req.Config)
 	if resp.Diagnostics.Append(diags...); diags.HasError() {
 		return

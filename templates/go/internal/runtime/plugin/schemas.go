@@ -2,11 +2,14 @@ package plugin
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-template/internal/runtime/api"
+	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/tfvalue"
 )
 
@@ -41,6 +44,25 @@ func fill(outline *tfprotov6.Schema, declared []api.Attribute, owner string) {
 	described := tfvalue.Describe(declared, owner)
 	outline.Block.Attributes = append(described.Attributes, outline.Block.Attributes...)
 	outline.Block.BlockTypes = append(described.BlockTypes, outline.Block.BlockTypes...)
+}
+
+// CheckSchemas has the framework check every schema. A running provider checks only those of the types that are used.
+func CheckSchemas(ctx context.Context, declared *api.Provider, hooks *hook.Provider) error {
+	resp, err := newServer(declared, hooks, "dev").frameworkServer.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	if err != nil {
+		return err
+	}
+	return ErrorIn(resp.Diagnostics)
+}
+
+// ErrorIn joins the errors among some diagnostics.
+func ErrorIn(diagnostics []*tfprotov6.Diagnostic) (err error) {
+	for _, one := range diagnostics {
+		if one != nil && one.Severity == tfprotov6.DiagnosticSeverityError {
+			err = errors.Join(err, fmt.Errorf("%s: %s", one.Summary, one.Detail))
+		}
+	}
+	return err
 }
 
 // ownerOf names a resource's object in the descriptions that its attributes lack.

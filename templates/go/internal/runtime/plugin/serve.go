@@ -2,14 +2,14 @@ package plugin
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/freeform"
@@ -25,10 +25,6 @@ func Serve(declared *api.Provider, hooks *hook.Provider, version, address string
 
 // Listen is Serve for any server.
 func Listen(address string, debugging bool, start func() tfprotov6.ProviderServer) error {
-	// A large provider would spend half of its start collecting garbage while it builds its schemas.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 	var options []tf6server.ServeOpt
 	if debugging {
 		options = append(options, tf6server.WithManagedDebug())
@@ -43,7 +39,7 @@ func NewServer(declared *api.Provider, hooks *hook.Provider, version string) tfp
 
 func newServer(declared *api.Provider, hooks *hook.Provider, version string) server {
 	p := &declaredProvider{declared: declared, hooks: hooks, version: version}
-	return server{providerserver.NewProtocol6(p)().(frameworkServer), p}
+	return server{providerserver.NewProtocol6(p)().(frameworkServer), p, &sync.Map{}}
 }
 
 // frameworkServer is all that the framework serves. The protocol finds the later parts by interface.
@@ -57,6 +53,18 @@ type frameworkServer interface {
 type server struct {
 	frameworkServer
 	provider *declaredProvider
+	// stateTypes holds what stateType has worked out, by the name of the resource.
+	stateTypes *sync.Map
+}
+
+func (s server) stateType(ctx context.Context, declared *api.Resource, hooks hooks) tftypes.Type {
+	known, ok := s.stateTypes.Load(declared.Name)
+	if !ok {
+		var described resource.SchemaResponse
+		s.provider.newResource(declared, hooks).Schema(ctx, resource.SchemaRequest{}, &described)
+		known, _ = s.stateTypes.LoadOrStore(declared.Name, described.Schema.Type().TerraformType(ctx))
+	}
+	return known.(tftypes.Type)
 }
 
 // UpgradeResourceState moves secrets out of plain attributes before Terraform compares that state with any other, and prints it.
@@ -69,9 +77,7 @@ func (s server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrade
 		if declared.Name != strings.TrimPrefix(req.TypeName, s.provider.declared.Name+"_") {
 			continue
 		}
-		var described resource.SchemaResponse
-		s.provider.newResource(declared, hooks).Schema(ctx, resource.SchemaRequest{}, &described)
-		objectType := described.Schema.Type().TerraformType(ctx)
+		objectType := s.stateType(ctx, declared, hooks)
 		raw, err := resp.UpgradedState.Unmarshal(objectType)
 		if err != nil {
 			return nil, err

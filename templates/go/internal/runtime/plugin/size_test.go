@@ -93,15 +93,17 @@ func liveWithLongList(t testing.TB, kind api.Type, key string, size int) {
 	}
 }
 
-// Bytes allocated stand for the work done, since time would depend on the machine.
+// allocatedBy stands for the work that a function does, since time would depend on the machine.
+func allocatedBy(run func()) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
 func TestLongListsTakeLinearWorkInTheFramework(t *testing.T) {
-	work := func(size int) float64 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		liveWithLongList(t, api.List, "name", size)
-		runtime.ReadMemStats(&after)
-		return float64(after.TotalAlloc - before.TotalAlloc)
-	}
+	work := func(size int) float64 { return allocatedBy(func() { liveWithLongList(t, api.List, "name", size) }) }
 	if short, long := work(100), work(1500); long > 16*short {
 		t.Errorf("fifteen times the elements take %.1f times the work", long/short)
 	}

@@ -1,8 +1,6 @@
 package tfvalue
 
 import (
-	"slices"
-
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -15,9 +13,7 @@ import (
 const ofOne = api.ListOfOne | api.SetOfOne
 
 func isReshaped(attributes []api.Attribute) bool {
-	return slices.ContainsFunc(attributes, func(a api.Attribute) bool {
-		return a.Has(api.Block|api.NotComputed|ofOne) || isReshaped(a.Fields())
-	})
+	return api.Any(attributes, func(a *api.Attribute) bool { return a.Has(api.Block | api.NotComputed | ofOne) })
 }
 
 // reshape describes an attribute as Terraform sees it.

@@ -1,5 +1,6 @@
 // JSON:API: a document holds a resource under `data`, with its `type`, `id`, `attributes` and `relationships`.
 import type { Schema, Spec } from "../load/spec.js";
+import { memoizeWeakly } from "../shared/memoize.js";
 import { fieldsOf, hasFields } from "./bodies/fields.js";
 import type { Place } from "./findings.js";
 
@@ -21,9 +22,9 @@ export function isResourceObject(place: Place | undefined, schema: Schema | unde
 }
 
 /** Most answers are offered only in JSON:API's own media type. Such a server may refuse to be asked for plain JSON. */
-export function answersInJsonApi({ operations }: Spec): boolean {
+export const answersInJsonApi = memoizeWeakly(({ operations }: Spec): boolean => {
   const types = operations.flatMap(({ responses }) =>
     responses.flatMap(({ status, content }) => (status.startsWith("2") && content ? content.mediaType : [])),
   );
   return types.filter((type) => type.startsWith(JSON_API)).length * 2 > types.length;
-}
+});

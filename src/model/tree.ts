@@ -31,7 +31,13 @@ export function childrenOf(attribute: Attribute): Attribute[] {
 
 /** Every named attribute at any depth. */
 export function descend(attributes: readonly Attribute[]): Attribute[] {
-  return attributes.flatMap((attribute) => [attribute, ...descend(childrenOf(attribute))]);
+  const found: Attribute[] = [];
+  const visit = (attribute: Attribute): void => {
+    found.push(attribute);
+    childrenOf(attribute).forEach(visit);
+  };
+  attributes.forEach(visit);
+  return found;
 }
 
 /** Every input at any depth, each with its dotted path in Terraform. */

@@ -44,7 +44,7 @@ export function nameOf(operation: Operation, create?: Operation): readonly strin
   return own.flatMap(({ shape }) => (/^actions?$/i.test(shape) ? [] : words(shape)));
 }
 
-export const isPaired = (word: string): boolean => PAIRS.some(({ on, off }) => on === word || off.includes(word));
+export const isPaired = (word: string): boolean => PAIRED.has(word);
 
 /** The name without its verbs: what the call is about. */
 export function nounsIn(name: readonly string[]): string[] {
@@ -95,6 +95,7 @@ const PAIRS: Pair[] = [
   { on: "connect", off: ["disconnect"] },
   { on: "associate", off: ["disassociate", "dissociate"] },
 ];
+const PAIRED = new Set(PAIRS.flatMap(({ on, off }) => [on, ...off]));
 
 /** Two calls that undo each other. A flag may have only the call that switches it on. */
 export interface Opposites {

@@ -109,6 +109,7 @@ function inputChanges(before: Located, after: Located): Difference[] {
 /** The ways in which the second attribute refuses what the first took. */
 function tightenings(was: Attribute, now: Attribute): string[] {
   const { min, max, is } = now;
+  const measure = now.elem ? " size" : now.type === "String" ? " length" : "";
   const lost = now.enum && was.enum?.filter((value) => !now.enum?.includes(value));
   const became = (trait: "AboveMin" | "BelowMax" | "StrictEnum") => is.has(trait) && !was.is.has(trait);
   // An attribute and its former name exclude each other, which no older configuration can offend.
@@ -120,10 +121,10 @@ function tightenings(was: Attribute, now: Attribute): string[] {
   const own = [
     min !== undefined &&
       (was.min === undefined || min > was.min || (min === was.min && became("AboveMin"))) &&
-      `has a minimum of ${min}`,
+      `has a minimum${measure} of ${min}`,
     max !== undefined &&
       (was.max === undefined || max < was.max || (max === was.max && became("BelowMax"))) &&
-      `has a maximum of ${max}`,
+      `has a maximum${measure} of ${max}`,
     now.pattern !== undefined && now.pattern !== (was.pattern && goPattern(was.pattern)) && `must match ${now.pattern}`,
     now.enum && !was.enum && `takes only ${now.enum.join(", ")}`,
     lost && lost.length > 0 && `lacks ${lost.join(", ")}`,

@@ -114,7 +114,12 @@ export function gatherLayers(
     Object.values({ ...given.resources, ...given.dataSources }).includes(String(path[1]));
   const problems = unknown.filter((problem) => !wasKnown(problem));
   if (problems.length > 0) throw problemError(file, problems);
-  return { resources, dataSources, departed: unknown.map(({ path }) => departureOf(within(file, ...path).where([]))) };
+  const departed = unknown.map(({ path, message }) => {
+    const where = within(file, ...path).where([]);
+    const isMisplaced = [...resources, ...dataSources].some(({ key }) => key === path[1]);
+    return isMisplaced ? `${where}: has no effect: ${message}` : departureOf(where);
+  });
+  return { resources, dataSources, departed };
 }
 
 export function departureOf(where: string): string {

@@ -58,7 +58,7 @@ export function fieldComplaints(
       const exact = pathIn(file, source);
       const why = `${first.path} ${first.why}`;
       if (exact) return [{ kind: first.kind, where, why, owner: first.owner, path: [...exact, setting] }];
-      const among = judged.length > 1 ? `it suits none of the ${judged.length} fields that it reaches: ` : "";
+      const among = judged.length > 1 ? `it applies to none of the ${judged.length} matching fields: ` : "";
       return first.kind === "impossible" ? [{ kind: "redundant", where, why: among + why, owner: first.owner }] : [];
     }),
   );

@@ -35,6 +35,8 @@ export interface ExplainedResource {
   delete: string | null;
   /** What a destroy does, in words that can follow "a destroy". */
   onDestroy: string;
+  /** The attributes in the import ID, in order. */
+  keys: string[];
   /** At every depth. */
   attributes: ExplainedAttribute[];
   /** Each is a set of fields or parameters by which its data source finds one object. */

@@ -37,6 +37,7 @@ export function explainResource(context: Context, resource: AnyResource): Explai
     delete: operations.delete ?? null,
     findings: context.sightings?.get(resource.key) ?? [],
     onDestroy: destroyOf(resource),
+    keys: importKeysOf(resource),
     attributes: sites.map((site) => ({
       ...explainAttribute(context, site, decisions),
       onChange: onChangeOf(resource, site),

@@ -13,7 +13,7 @@ import type {
 import { decisionLines, decisionSummary, label, placeLines, sightingLines } from "./decisions.js";
 import { minorLines, riskLines } from "./guesses.js";
 import { settingsAsYaml } from "./questions.js";
-import { count, groupBy, oneLine, prose, section, some } from "./text.js";
+import { count, groupBy, importIdText, oneLine, prose, section, some } from "./text.js";
 
 const MOST_RISKS = 20;
 const MOST_NAMES = 60;
@@ -103,6 +103,7 @@ function callLines(owner: ExplainedResource | ExplainedDataSource): string[] {
     ...rows("update", owner.update, ...owner.fieldUpdates),
     ...rows("delete", owner.delete),
     ...rows("a destroy", owner.onDestroy.startsWith("calls") ? null : owner.onDestroy),
+    ...rows("import ID", owner.read && importIdText(owner.keys)),
     ...rows("lookup", ...owner.lookups.map((keys) => (keys.length > 0 ? `by ${keys.join(", ")}` : "with no key"))),
   ];
 }

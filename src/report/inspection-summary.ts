@@ -5,9 +5,9 @@ import { count, hang, oneLine, WIDTH } from "./text.js";
 /** Where the API falls short of what a provider needs, as the summary counts it. */
 export const GAPS: Partial<Record<RemarkKind, string>> = {
   "no-read": "with no read, so drift is not detected",
-  "no-key": "with no id of their own",
+  "no-key": "with no unique id",
   "sought-key": "whose id is found at run time",
-  "no-update": "with no update, so a change replaces them",
+  "no-update": "with no update, so changes force replacement",
   "no-delete": "with no delete, so a destroy fails",
   "never-read": "with fields that are never returned",
 };

@@ -6,6 +6,7 @@ import { onChangeOf } from "../explain/on-change.js";
 import { type Site, sitesIn } from "../explain/sites.js";
 import type { Spec, Warning } from "../load/spec.js";
 import type { ProviderModel, Remark, Resource } from "../model/provider-model.js";
+import { importKeysOf } from "../model/tree.js";
 import type { Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
 
@@ -101,7 +102,7 @@ function inspectResource(
   resource: Resource,
   recording?: { isStale: boolean },
 ): InspectedResource {
-  const { name, tag, finding, operations, keys, remarks } = resource;
+  const { name, tag, finding, operations, remarks } = resource;
   const sites = sitesIn(resource.attributes);
   const replaces = (site: Site) => ["replace", "refuse"].includes(onChangeOf(resource, site) ?? "");
   const isCause = (site: Site) => replaces(site) && !site.outer.some(replaces) && !site.attribute.is.has("Managing");
@@ -117,7 +118,7 @@ function inspectResource(
     update: operations.update ?? null,
     fieldUpdates: operations.fieldUpdates,
     delete: operations.delete ?? null,
-    keys,
+    keys: importKeysOf(resource),
     replacedBy: sites.filter(isCause).map((site) => site.name),
     decisions: explainDecisions({ model }, resource, sites),
     remarks,

@@ -3,7 +3,7 @@ import type { Question } from "../shared/question.js";
 import { riskLines } from "./guesses.js";
 import type { InspectedDataSource, InspectedResource, Inspection } from "./inspection.js";
 import { GAPS, summaryLines } from "./inspection-summary.js";
-import { count, groupBy, hang, oneLine, prose, section, some, WIDTH } from "./text.js";
+import { count, groupBy, hang, importIdText, oneLine, prose, section, some, WIDTH } from "./text.js";
 import { evidenceText } from "./verification.js";
 
 const MOST_RISKS = 10;
@@ -90,7 +90,7 @@ function resourceLines(resource: InspectedResource): string[] {
     ...steps("read", [resource.read]),
     ...steps("update", [resource.update, ...resource.fieldUpdates]),
     ...steps("delete", [resource.delete]),
-    ...(resource.read && keys.length > 0 ? hang(label("import ID"), keys.map((key) => `{${key}}`).join("/")) : []),
+    ...(resource.read && keys.length > 0 ? hang(label("import ID"), importIdText(keys)) : []),
     ...(replacedBy.length > 0 ? hang(label("replaced"), `by a change to ${replacedBy.join(", ")}`) : []),
     ...(mendable.length > 0 ? hang(label("  fix"), `Make the update operation accept ${mendable.join(", ")}.`) : []),
     ...remarkLines(others, label),

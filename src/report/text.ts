@@ -38,6 +38,8 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+export const importIdText = (keys: readonly string[]): string => keys.map((key) => `{${key}}`).join("/");
+
 /** The first few items, and how many more there are. */
 export function some(items: readonly string[], most: number): string {
   const more = items.length - most;

@@ -56,6 +56,13 @@ test("before a release nothing is breaking, and an answer whose subject has left
   expect(readFileSync(join(dir, "tfsmith.yaml"), "utf8")).toBe(config);
 });
 
+test("an entry under the wrong section is told where it belongs", async () => {
+  const { dir, run } = await project();
+  const file = join(dir, "tfsmith.yaml");
+  writeFileSync(file, `${readFileSync(file, "utf8")}\ndata_sources: { widget: { exclude: true } }\n`);
+  expect((await run("diff")).all.replace(/\s+/g, " ")).toMatch(/widget: has no effect: .* move it under resources/);
+});
+
 test("release refuses a stale project, and takes a higher version", async () => {
   const { dir, run } = await project();
   writeFileSync(join(dir, "spec.json"), JSON.stringify(specWith(["widget"])));

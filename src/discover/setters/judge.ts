@@ -50,7 +50,9 @@ export function whyHarmful(operation: Operation, { rpc }: Subject, reading?: Rea
       !(word === "reset" && setsPassword) &&
       !(at === all.length - 1 && word === "create" && saysUpdate(operation)),
   );
-  return harm && `the word "${harm}" suggests that it may erase data, or create or transfer an object`;
+  return (
+    harm && `the word "${harm}" suggests that it does more than change a field, such as erase data or create an object`
+  );
 }
 
 export function judge(operation: Operation, reading: Reading, subject: Subject): Verdict {

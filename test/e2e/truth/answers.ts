@@ -243,7 +243,7 @@ export const ANSWERS: Case[] = [
         hcl: 'text = "b"',
         planned: { after_unknown: { modified_on: true } },
         state: { modified_on: "after b" },
-        warning: /moved checksum[\s\S]*`volatile: true`/,
+        warning: /also changed checksum[\s\S]*`volatile: true`/,
       },
     ],
   },

@@ -51,7 +51,7 @@ export const UPDATES: Case[] = [
     },
     changes: [
       { hcl: 'email = "a@example.com"\nlabel = "a"' },
-      { hcl: 'label = "b"', error: /email cannot be empty[\s\S]*to undo email/, leaves: "update" },
+      { hcl: 'label = "b"', error: /email cannot be empty[\s\S]*to reset email/, leaves: "update" },
       { hcl: 'email = "a@example.com"\nlabel = "c"', stored: { email: "a@example.com", label: "c" } },
     ],
   },

@@ -406,7 +406,7 @@ test.each(["terraform", "tofu"])(
     const workspace = new Workspace(cli, provider, { endpoint: server.url });
     await workspace.apply(pump(1));
     const { errors } = await workspace.apply(pump(2), { fails: true });
-    expect(errors[0].text).toMatch(/change of speed in place.*terraform taint yard_pump/s);
+    expect(errors[0].text).toMatch(/change to speed in place.*terraform taint yard_pump/s);
     expect(server.objects("pump").one().speed).toBe(1);
     expect((await workspace.plan(pump(2, "b"))).actions).toEqual({ "yard_pump.it": "replace" });
     await workspace.write(pump(2)).run(["taint", "yard_pump.it"]);
@@ -418,7 +418,7 @@ test.each(["terraform", "tofu"])(
 test("a setting refuses a change that would otherwise replace", async () => {
   const pump = (well: string) => `resource "yard_pump" "it" {\nwell = "${well}"\n}`;
   const { errors } = await (await applied(pump("north"))).plan(pump("south"), { fails: true });
-  expect(errors[0].text).toMatch(/change of well/);
+  expect(errors[0].text).toMatch(/change to well/);
 });
 
 test("RPC calls change a tank by its key, in their body or their query, and its rename comes last", async () => {

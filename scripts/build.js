@@ -2,7 +2,7 @@
 import { compile, installDependencies, packageBin, runScript, SetupError, step } from "./setup/checkout.js";
 
 await runScript(() => {
-  // npm 10 prepares a git URL's clone with --global still set, and so links to a folder that it then deletes.
+  // npm 10 and 11 prepare a git URL's clone with --global still set, and so link to a folder that they then delete.
   if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
     throw new SetupError('This npm cannot install a git URL globally. Run "npm pack URL", and install that tarball.');
   }

@@ -8,6 +8,9 @@ import { count, hang } from "../report/text.js";
 import { isWithin } from "../shared/paths.js";
 
 const isWindows = process.platform === "win32";
+const pathFolders = () => (process.env.PATH ?? "").split(delimiter);
+/** As the user's shell has them, before a command has added any. */
+const OWN_FOLDERS = pathFolders();
 
 export function outcome({ dir, model, changes, build, betaBuild }: Generated): string {
   const dataSources = model.dataSources.length + model.resources.filter(({ read }) => read).length;
@@ -26,14 +29,13 @@ export function changeList(changes: Generated["changes"], most = changes.length)
 /** The commands that lead to a first plan, for a POSIX shell or for PowerShell. */
 export async function nextSteps({ dir, model, build }: Generated): Promise<string> {
   if (!build) return `To build it, and see the steps to a first plan:\n\n  ${generateIn(dir)}\n`;
-  const { cacheFolder } = await import("../tools/cache.js");
   const { programsOnPath } = await import("../tools/path.js");
   const set = (name: string, value: string) =>
     isWindows ? `$env:${name} = ${quoted(value, true)}` : `export ${name}=${quoted(value)}`;
   const prefix = model.name.toUpperCase();
   const cli = ["terraform", "tofu"].find((command) => programsOnPath(command).length > 0);
   const commands = [
-    ...pathCommands(cacheFolder()),
+    ...pathCommands(),
     set("TF_CLI_CONFIG_FILE", build.cliConfig),
     ...credentialsOf(model).map((setting) => set(`${prefix}_${setting.toUpperCase()}`, `your-${setting}`)),
     `cd ${quoted(shown(dir))}`,
@@ -68,10 +70,10 @@ export async function nextSteps({ dir, model, build }: Generated): Promise<strin
 }
 
 /** Gives the user's shell the tools that this run has taken from the cache. */
-function pathCommands(cache: string): string[] {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => folder && isWithin(cache, folder));
+function pathCommands(): string[] {
+  const folders = pathFolders().filter((folder) => !OWN_FOLDERS.includes(folder));
   if (folders.length === 0) return [];
-  const added = [...new Set(folders)].join(delimiter) + delimiter;
+  const added = folders.join(delimiter) + delimiter;
   return [isWindows ? `$env:PATH = ${quoted(added, true)} + $env:PATH` : `export PATH=${quoted(added)}"$PATH"`];
 }
 

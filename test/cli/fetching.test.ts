@@ -66,6 +66,11 @@ test("the user's own CLI is kept, and a Go that is too old is passed over", asyn
   expect([fetched(), stdout]).toEqual([["go"], expect.stringContaining("  terraform plan")]);
 });
 
+test("with both on PATH, nothing is fetched or added to it", async () => {
+  const { run, fetched } = await machine(undefined, { go: GO, tofu: TOFU });
+  expect([(await run(`${INIT} --yes`)).stdout, fetched()]).toEqual([expect.stringMatching(/values:\s+export TF_/), []]);
+});
+
 test("a CLI that cannot be fetched stops verify, and not a build", async () => {
   const { run } = await machine({}, { go: GO });
   expect(await run(`${INIT} --yes`)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("neither is on") });

@@ -114,7 +114,7 @@ describe.each(["10", "11", "12"])("npm %s", (major) => {
   test("a global install from a git URL works, or says what to do", async () => {
     const commands = `npm install --global --allow-git=all git+file://${await freshClone()}\ntfsmith --version`;
     const { all } = await shell(commands, usersFolder(), user()).catch((error) => error);
-    expect(all).toMatch(major === "10" ? /Run "npm pack URL"/ : new RegExp(`\n${VERSION}$`));
+    expect(all).toMatch(major !== "12" ? /Run "npm pack URL"/ : new RegExp(`\n${VERSION}$`));
   });
 });
 

@@ -70,6 +70,11 @@ func TestAValueThatACreateSkipsIsSetByOneUpdate(t *testing.T) {
 		}
 		d.expectPlan(config, "update")
 	})
+	stub.Run(t, "the read shows another object", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		d.show = showing(`{"name": "theirs"}`)
+		expectWarning(t, d, 0)
+	})
 	stub.Run(t, "an action sets it", func(t *testing.T) {
 		d := skipping(t, text("lid", 0))
 		d.crate.Update[0].Only = []string{"name"}

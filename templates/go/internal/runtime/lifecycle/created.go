@@ -66,7 +66,7 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 // setSkipped sends, in one update, the values that the create did not apply, and reports whether the server took it.
 // The next apply would send the same. Its failure is left for that apply to report, since an error here would taint.
 func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, updated []string) bool {
-	if created.err() != nil || c.reading == nil {
+	if created.err() != nil || c.reading == nil || slices.ContainsFunc(created.findings, showsAnotherName) {
 		return false
 	}
 	c.roots = nil
@@ -85,6 +85,15 @@ func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, up
 		return false
 	}
 	return true
+}
+
+// showsAnotherName reports whether a read has another text in a field that no create skips. It may then be of somebody
+// else's object, as when the key was taken from the wrong field, and only a plan that shows the change may overwrite that.
+func showsAnotherName(finding reconcile.Finding) bool {
+	a := finding.Attribute
+	isName := a.Has(api.Required) || a.Name == "name" || a.Name == "title"
+	return finding.Verdict == reconcile.NotApplied && isName && finding.Path == a.Name && a.Type == api.String && len(a.Enum) == 0 &&
+		!value.IsEmpty(finding.Answer)
 }
 
 // isPlainlyUpdated reports whether the main update alone changes a root attribute. An action or a rename waits for a plan that shows it.

@@ -20,6 +20,9 @@ const SPEC = documentOf({
   ...collection("/tolls", toll, "lane", "name"),
   ...collection("/vans", { name: string, color: string }, "name"),
   ...collection("/bikes", { name: string, color: string }, "name"),
+  ...collection("/pens", { name: string, color: string }, "name"),
+  ...collection("/cups", { name: string, color: string }, "name"),
+  ...collection("/pails", { name: string, color: string }, "name"),
   ...unlisted("/gates", { width: integer }, "width"),
   ...unlisted("/signs", route, "via", "remark"),
   ...unlisted("/lamps", { watts: integer }, "watts"),
@@ -77,6 +80,14 @@ beforeAll(async () => {
   fake = await startFakeApi({
     objects: [
       ...["route", "toll", "van", "bike", "gate", "sign", "lamp"].map(row),
+      // The paths of these two take a number that no answer has.
+      { ...row("pen"), present: (pen) => ({ ...pen, id: pen.id - 1 }) },
+      { ...row("cup"), present: (cup) => ({ ...cup, id: cup.id + 100 }) },
+      {
+        ...row("pail"),
+        rewrite: (pail, { previous }) => (previous ? { ...pail, id: previous.id + 100 } : pail),
+        answers: { update: { empty: true } },
+      },
       ...[singleton("mailer", "PATCH"), singleton("relay", "PUT"), singleton("banner", "PUT")],
     ],
     routes: {
@@ -91,7 +102,8 @@ beforeAll(async () => {
     },
   });
   const tests = { depot_driver: { values: { depot: "main" } }, mailer: { updates: { password: null } } };
-  dir = await generateProject({ name: "fleet", spec: SPEC, config: { tests } });
+  const resources = { cup: { timeouts: { lag: "1s" } }, pail: { timeouts: { lag: "1s" } } };
+  dir = await generateProject({ name: "fleet", spec: SPEC, config: { tests, resources } });
 });
 beforeEach(async () => {
   fake.reset();
@@ -199,6 +211,16 @@ describe("the live tests", () => {
   test("take a 201 for proof, where a second create lands on the first object with a 200", async () => {
     const { byName, leftBehind } = await verify("lamp");
     expect([byName.lamp.status, leftBehind, contents()], byName.lamp.reason).toEqual(["passed", [], before]);
+  });
+
+  test("that fail on a key harm no other object, and remove or list their own", async () => {
+    for (const name of ["first", "second"]) await fake.api("POST", "/pens", { name, color: "theirs" });
+    const theirs = structuredClone(fake.objects("pen").all());
+    const { byName, leftBehind } = await verify("pen", "cup", "pail");
+    expect(Object.values(byName).map(({ status }) => status)).toEqual(["failed", "failed", "failed"]);
+    expect(fake.objects("pen").all().slice(0, 2)).toEqual(theirs);
+    expect(fake.objects("pail").all()).toEqual([]);
+    expect(leftBehind.sort()).toEqual([expect.stringMatching(/^cup /), expect.stringMatching(/^pen /)]);
   });
 
   test("after a kill, the next run undoes what the selected tests left", async () => {

@@ -93,7 +93,7 @@ func (c importCheck) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest
 		}
 		for _, key := range c.resource.Keys {
 			if !value.SameSpelling(imported[key], c.state[key]) {
-				resp.Error = fmt.Errorf("the import has %s as %s, and not as %s", key, value.JSON(imported[key]), value.JSON(c.state[key]))
+				resp.Error = c.disagreement("the import", reconcile.Finding{Path: key, Attribute: api.Find(c.resource.Attributes, key), Sent: c.state[key], Answer: imported[key]})
 			}
 		}
 	}
@@ -112,8 +112,17 @@ func (r *run) agrees(who string, applied, seen value.Object) error {
 	var errs []error
 	for _, finding := range findings {
 		if r.server != nil || finding.Verdict == reconcile.NotApplied || value.IsEmpty(finding.Answer) {
-			errs = append(errs, fmt.Errorf("%s has %s as %.300s, and not as %.300s", who, finding.Path, value.JSON(finding.Answer), value.JSON(finding.Sent)))
+			errs = append(errs, r.disagreement(who, finding))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// disagreement shows both values, but no secret.
+func (r *run) disagreement(who string, finding reconcile.Finding) error {
+	if finding.Attribute.HoldsSecret() {
+		return fmt.Errorf("%s has another %s than was applied", who, finding.Path)
+	}
+	shown := func(v any) string { return r.session.Engine.Client.RedactDistinct(value.JSON(v)) }
+	return fmt.Errorf("%s has %s as %.300s, and not as %.300s", who, finding.Path, shown(finding.Answer), shown(finding.Sent))
 }

@@ -60,7 +60,7 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 			r.mutex.Unlock()
 			return r.noteObstacle(err)
 		},
-		Update: func(_ context.Context, step *hook.Step, next func() error) error {
+		Update: func(ctx context.Context, step *hook.Step, next func() error) error {
 			object := r.objectOf(resource.Name)
 			if object != nil {
 				object.latest = step.Config
@@ -79,7 +79,7 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 				return err
 			}
 			err := next()
-			return errors.Join(err, object.entry.own(resource, step.State))
+			return r.follow(ctx, resource, object.entry, step.State, err)
 		},
 		Delete: func(ctx context.Context, step *hook.Step, next func() error) error {
 			object := r.objectOf(resource.Name)
@@ -94,7 +94,8 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 				return r.sweeper().cleanUp(recording.Off(ctx), object.entry)
 			}
 			err := next()
-			if err == nil && resource.Delete != nil && step.Prior["deletion_policy"] != "abandon" {
+			// A delete that finds nothing succeeds too, so the sweep has to look for an object that may have moved.
+			if err == nil && resource.Delete != nil && !object.entry.Moving && step.Prior["deletion_policy"] != "abandon" {
 				object.entry.close()
 			}
 			return err

@@ -43,7 +43,7 @@ type entry struct {
 	Mark string
 	// Enclosed objects are below a test's object. Free ones have a key that was seen to be nobody's.
 	Enclosed, Free bool
-	// Moving is set during an update, which may give the object another key.
+	// Moving is set while the object may be under another key: during an update, and after a write that has lost it.
 	Moving bool
 	// Existing holds the IDs in the list just before the create. It is nil if there was no list.
 	Existing  []string

@@ -100,7 +100,16 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 		}
 	}
 	testsOwn.Store(nameOf(c.resource, state), true)
-	return state, e, errors.Join(err, e.own(c.resource, state))
+	return state, e, r.follow(ctx, c.resource, e, state, err)
+}
+
+// follow notes where a write has left a test's object. After one that failed, it may not be where the state says.
+func (r *run) follow(ctx context.Context, resource *api.Resource, e *entry, state value.Object, failure error) error {
+	if err := e.own(resource, state); err != nil || failure == nil || e.Enclosed {
+		return errors.Join(failure, err)
+	}
+	_, e.Moving = r.readAt(recording.Off(ctx), resource, state)
+	return errors.Join(failure, e.save())
 }
 
 // own notes where a test's object is.

@@ -43,12 +43,52 @@ func (r *run) prove(ctx context.Context, c creation, e *entry, state value.Objec
 			return errors.Join(own.own(c.resource, state), r.putBack(ctx, c, e, old))
 		}
 	}
-	if isShown || e.Free && strings.EqualFold(name, nameOf(c.resource, e.At)) || r.makesAnother(ctx, c, name) {
+	read, isLost := r.readAt(ctx, c.resource, state)
+	if read != nil && e.isStranger(c.resource, state, read, listed) {
+		e.close()
+		r.leave(name + ": the test made an object, but that key leads to another, so nothing was deleted")
+		return fmt.Errorf("the create answered with %s, and a read of that shows another object", name)
+	}
+	// A second object would be as hard to find as the first.
+	if isShown || e.Free && strings.EqualFold(name, nameOf(c.resource, e.At)) || !isLost && r.makesAnother(ctx, c, name) {
 		return nil
 	}
 	e.close()
 	r.leave(name + ": nothing shows that the test's create made it and did not overwrite it, so it was not deleted")
 	return fmt.Errorf("the create answered with %s, which may have been there before", name)
+}
+
+// readAt returns what a read shows at an address, if anything, and whether it says that nothing is there.
+func (r *run) readAt(ctx context.Context, resource *api.Resource, at value.Object) (read value.Object, isLost bool) {
+	if resource.Read == nil {
+		return nil, false
+	}
+	reading, _, err := snapshot.Read(ctx, r.session.Engine, resource, at)
+	if err != nil {
+		return nil, errors.Is(err, engine.ErrGone)
+	}
+	return reading.Values, false
+}
+
+// isStranger reports whether the read of a new object shows another, as it does if the key is taken from the wrong field.
+func (e *entry) isStranger(r *api.Resource, state, read value.Object, listed []value.Object) bool {
+	if r.Kind != api.Owned || holds(read, e.Mark) || slices.ContainsFunc(marked(r, state, e.Mark), r.IsKey) {
+		return false
+	}
+	id := lifecycle.ImportID(r, state)
+	if shown := lifecycle.ImportID(r, value.Merge(state, read)); shown != id && slices.Contains(e.Existing, shown) {
+		return true
+	}
+	// A server may put a name of its own in the place of the test's. Its list then has that too.
+	var item value.Object
+	if at := slices.IndexFunc(listed, func(other value.Object) bool { return lifecycle.ImportID(r, other) == id }); at >= 0 {
+		item = listed[at]
+	}
+	return slices.ContainsFunc(marked(r, e.At, e.Mark), func(name string) bool {
+		shown, _ := read[name].(string)
+		isCutShort := strings.HasPrefix(strings.ToLower(value.Text(e.At[name])), strings.ToLower(shown))
+		return !isCutShort && !value.IsMask(shown) && !api.Find(r.Attributes, name).Has(api.Rewritten) && !value.SameSpelling(shown, item[name])
+	})
 }
 
 // landedOn names the object that a create answered with, even if the provider would not take it.

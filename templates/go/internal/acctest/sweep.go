@@ -101,9 +101,8 @@ func (s sweeper) undo(ctx context.Context, e *entry) (done []string, err error) 
 		done, err = s.restore(ctx, r, e.Snapshots[0])
 	case e.State == made || (e.Free || e.Enclosed) && len(engine.MissingKeys(r, e.At)) == 0:
 		done, err = s.remove(ctx, r, e, e.address())
-		if e.Moving && e.Mark != "" && len(r.Lists) > 0 && done == nil && err == nil {
-			e.Existing = []string{}
-			done, err = s.search(ctx, r, e)
+		if e.Moving && done == nil && err == nil {
+			done, err = s.searchMoved(ctx, r, e)
 		}
 	default:
 		done, err = s.search(ctx, r, e)
@@ -154,6 +153,18 @@ func (s sweeper) remove(ctx context.Context, r *api.Resource, e *entry, at value
 	return []string{name}, nil
 }
 
+// searchMoved looks for an object that is not at its key.
+func (s sweeper) searchMoved(ctx context.Context, r *api.Resource, e *entry) ([]string, error) {
+	switch {
+	case e.Mark != "" && len(r.Lists) > 0:
+		e.Existing = []string{}
+		return s.search(ctx, r, e)
+	case e.Enclosed:
+		return nil, nil
+	}
+	return nil, fmt.Errorf("%s: a test made it, and it may be under another key", nameOf(r, e.At))
+}
+
 // search looks for the outcome of a create whose answer was lost.
 func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []string, err error) {
 	listed, isListed := s.siblings(ctx, r, e.At)
@@ -176,7 +187,9 @@ func (s sweeper) search(ctx context.Context, r *api.Resource, e *entry) (done []
 		case isMarked && wasThere:
 			fault = fmt.Errorf("%s: a test's create overwrote it, and its old values are not known", nameOf(r, other))
 		case isMarked:
-			names, fault = s.remove(ctx, r, e, value.Merge(e.address(), other))
+			if names, fault = s.remove(ctx, r, e, value.Merge(e.address(), other)); names == nil && fault == nil && !e.Enclosed {
+				fault = fmt.Errorf("%s: a test made it, and its list has it, but no read finds it by that key", nameOf(r, other))
+			}
 		case !wasThere && !e.Enclosed && fits(e.At, other):
 			fault = fmt.Errorf("%s: a test may have made it, but nothing proves that", nameOf(r, other))
 		}

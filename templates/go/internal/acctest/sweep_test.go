@@ -65,6 +65,8 @@ func TestASweepDeletesOnlyWhatATestMade(t *testing.T) {
 		"which cannot be read":     {entry: own, script: script{readDog + "500"}, stays: true, fails: "500"},
 		"a lost one with the mark": {entry: lost, script: script{listDogs + `200 [{"id": "2", "name": "rex"}, ` + markedAs + "]", readDog + "200 " + markedAs, readDog + "404"}, deletes: true},
 		"a lost one that is not":   {entry: lost, script: script{listDogs + `200 [{"id": "1", "name": "rex"}]`}},
+		"one that no read finds":   {entry: lost, script: script{listDogs + "200 [" + markedAs + "]", "GET /yards/north -> 200 {}"}, fails: "no read finds it"},
+		"a moved one with no mark": {entry: entry{State: made, Moving: true, At: value.Object{"yard": "north", "id": "1"}}, script: script{listDogs + "200 []"}, fails: "under another key"},
 		"one that was there first": {entry: unanswered(mark, []string{"north/1"}), script: script{listDogs + "200 [" + markedAs + "]"}, fails: "overwrote it"},
 		"one that only looks so":   {entry: unanswered("rex", []string{}), script: script{listDogs + `200 [{"id": "1", "name": "rex"}]`}, fails: "nothing proves that"},
 		"with no earlier list":     {entry: unanswered(mark, nil), script: script{listDogs + "200 [" + markedAs + "]"}, fails: "no list shows"},

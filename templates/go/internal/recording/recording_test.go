@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -156,11 +157,21 @@ func TestNoSecretOfTheAPIsIsKept(t *testing.T) {
 		"wxyz":         value.Object{"token": "sk-...wxyz"},
 		"MIIEvQ":       value.Object{"pem": "-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----"},
 		"c2lnbg":       value.Object{"pass_on": "eyJhbGciOiJ9.eyJzdWIiOiJ9.c2lnbg"},
+		"Lm8Zx0Vb7Nc":  value.Object{"code": "k3Jd9sPq2-Lm8Zx0Vb7Nc_4Rt6Yw1Hs"},
+		"K7MDENG":      value.Object{"code": "wJalrXUtnFEMI/K7MDENG+bPxRfiCYz3Qa="},
 		"qXzRtLmPaB":   value.Object{"code": "qXzRtLmPaBwYeKdN"},
 	} {
 		if _, text := record(t, `- GET /a -> 200 `+value.JSON(answer)); strings.Contains(text, secret) {
 			t.Errorf("%s is in %s", secret, text)
 		}
+	}
+}
+
+func TestARandomKeyWithSeparatorsStillLeadsToItsObject(t *testing.T) {
+	const key, words = "k3Jd9sPq2-Lm8Zx0Vb7Nc/4Rt6Yw1Hs", "Microsoft/VirtualMachines-Standard_D2s_v3"
+	_, text := record(t, `a POST /a {} -> 201 {"id":"`+key+`","kind":"`+words+`"}`, `a DELETE /a/`+url.PathEscape(key)+` -> 204 `)
+	if strings.Count(text, fmt.Sprintf("a%0*d", len(key)-1, 1)) != 2 || !strings.Contains(text, words) {
+		t.Error(text)
 	}
 }
 

@@ -34,7 +34,9 @@ type Run struct {
 
 var (
 	opaque = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-z]{16,}`)
-	moment = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?|^\d{10}(\d{3})?$`)
+	// The signs of base64 cut a random value into parts that are too short to tell by themselves.
+	encoded = regexp.MustCompile(`^[\w+/-]{20,}={0,2}$`)
+	moment  = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?|^\d{10}(\d{3})?$`)
 	// The times of a run follow one another from here, a second apart.
 	firstMoment = time.Date(2020, time.January, 1, 0, 0, 0, 0, time.UTC)
 )
@@ -47,6 +49,9 @@ type steadying struct {
 	// tokens holds the stand-in of each opaque text that the API made: a key, a hash, or a secret with no telling name.
 	tokens  map[string]string
 	moments []time.Time
+	// wholes has pairs of an encoded value and its stand-in.
+	wholes   []string
+	replacer *strings.Replacer
 }
 
 func newSteadying(d *declared, run Run, start time.Time, exchanges []*Exchange) rewriting {
@@ -54,12 +59,14 @@ func newSteadying(d *declared, run Run, start time.Time, exchanges []*Exchange) 
 	sent := map[string]bool{}
 	for _, e := range exchanges {
 		visiting(func(_ place, v any) {
+			sent[strings.ToLower(value.Text(v))] = true
 			for _, token := range opaque.FindAllString(value.Text(v), -1) {
 				sent[strings.ToLower(token)] = true
 			}
 		}).request(e.Request)
 		visiting(func(_ place, v any) { s.learn(value.Text(v), sent) }).response(e.Response)
 	}
+	s.replacer = strings.NewReplacer(s.wholes...)
 	slices.SortFunc(s.moments, time.Time.Compare)
 	s.moments = slices.CompactFunc(s.moments, time.Time.Equal)
 
@@ -72,10 +79,19 @@ func newSteadying(d *declared, run Run, start time.Time, exchanges []*Exchange) 
 }
 
 func (s *steadying) learn(text string, sent map[string]bool) {
+	isNew := func(token string) bool {
+		folded := strings.ToLower(token)
+		return s.tokens[folded] == "" && !sent[folded] && !s.Mark.MatchString(token) && !standIn.MatchString(token) &&
+			!strings.Contains(s.Config, token) && !s.has(token)
+	}
+	if isEncodedRandom(text) && isNew(text) {
+		other := fmt.Sprintf("a%0*d", len(text)-1, len(s.tokens)+1)
+		s.tokens[strings.ToLower(text)] = other
+		s.wholes = append(s.wholes, text, other, url.PathEscape(text), other, url.QueryEscape(text), other)
+	}
 	for _, token := range opaque.FindAllString(text, -1) {
 		folded := strings.ToLower(token)
-		if s.tokens[folded] != "" || sent[folded] || !looksRandom(token) || s.Mark.MatchString(token) || standIn.MatchString(token) ||
-			strings.Contains(s.Config, token) || s.has(token) {
+		if !looksRandom(token) || !isNew(token) {
 			continue
 		}
 		// The form stays, for an attribute that checks it.
@@ -93,13 +109,30 @@ func (s *steadying) learn(text string, sent map[string]bool) {
 
 // looksRandom takes a UUID, letters among digits, and letters whose case changes more often than that of joined words.
 func looksRandom(token string) bool {
+	return strings.ContainsAny(token, "0123456789") && !digits.MatchString(token) || hasRandomCase(token)
+}
+
+func hasRandomCase(token string) bool {
 	changes := 0
 	for i := 1; i < len(token); i++ {
 		if unicode.IsUpper(rune(token[i])) != unicode.IsUpper(rune(token[i-1])) {
 			changes++
 		}
 	}
-	return strings.ContainsAny(token, "0123456789") && !digits.MatchString(token) || changes*5 >= len(token)*2
+	return changes*5 >= len(token)*2
+}
+
+// isEncodedRandom takes a whole value in base64. It leaves a path or a prefixed key, whose random part is found by itself.
+func isEncodedRandom(text string) bool {
+	if !encoded.MatchString(text) || text[0] == '/' {
+		return false
+	}
+	rest := opaque.ReplaceAllString(text, "")
+	// One part with changing case may be joined words. With a digit in it, or beside another, it seldom is.
+	parts := slices.DeleteFunc(strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("_+/-=", r) }), func(part string) bool {
+		return len(part) < 6 || !hasRandomCase(part) || part == strings.ToUpper(part)
+	})
+	return len(parts) > 0 && (strings.ContainsAny(strings.Join(parts, ""), "0123456789") || len(parts) > 1)
 }
 
 // parseMoment also returns how to write another time in the same form.
@@ -128,6 +161,7 @@ func (s *steadying) moment(text string) string {
 }
 
 func (s *steadying) text(text string) string {
+	text = s.replacer.Replace(text)
 	text = opaque.ReplaceAllStringFunc(text, func(token string) string {
 		switch other := s.tokens[strings.ToLower(token)]; {
 		case other == "":

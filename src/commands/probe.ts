@@ -113,15 +113,18 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
     if (journal.open().length > 0) progress?.step("Undoing what an earlier probe left");
     await cleanUp(sandbox);
 
-    const withLeftovers = (error: unknown): never => {
-      const lines = [(error as Error).message, ...leftBehind(sandbox).map((one) => `Left behind: ${one}`)];
+    const leftovers = async () => (await sandbox.driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
+    const withLeftovers = async (error: unknown): Promise<never> => {
+      // If it is the driver that has failed, only the resources are named, since a key may be a secret.
+      const left = await leftovers().catch(() => leftBehind(sandbox).map((one) => one.replace(/[ :].*/s, "")));
+      const lines = [(error as Error).message, ...left.map((one) => `Left behind: ${one}`)];
       throw new TfsmithError(lines.join("\n"), ExitCode.failed);
     };
     const studies = new Map<Resource, ProbeOutcome>();
     const { recipes } = sandbox;
     for (const resource of resources) {
       const reason = obstacle(resource) ?? (signal?.aborted ? "the probe was stopped" : undefined);
-      const stopped = (error: unknown): ProbeOutcome => {
+      const stopped = async (error: unknown): Promise<ProbeOutcome> => {
         if (signal?.aborted && error === signal.reason)
           return { status: "skipped", reason: "the probe was stopped", findings: [], experiments: [] };
         return withLeftovers(error);
@@ -175,12 +178,11 @@ export async function probe(options: ProbeOptions): Promise<Probing> {
           ? `Wrote ${overlay}.`
           : `The spec needs no correction, so ${overlay} was not written.`,
       );
-    const left = (await driver.ask({ do: "redact", texts: leftBehind(sandbox) })).texts ?? [];
     return {
       results,
       changes: usable.map(asWritten),
       written,
-      leftBehind: left,
+      leftBehind: await leftovers(),
       requests: sandbox.requests,
       interrupted: Boolean(signal?.aborted),
     };

@@ -1,5 +1,6 @@
 import type { Attribute } from "../model/provider-model.js";
 import { compiledPattern, isTime } from "../model/schemas/scalars.js";
+import { mayBeRealHost, withHarmlessHosts } from "./reserved.js";
 import { attributeValue } from "./values.js";
 
 /** Values of the same form as a plain one, for an object that must not share it. The likeliest to be valid come first. */
@@ -14,7 +15,10 @@ export function otherValues(attribute: Attribute, value: unknown): unknown[] {
     others = [1, 2, 3, 4, 5, 6, 7, -1, -2, -3].map((step) => value + step).filter(fits);
   } else if (typeof value === "string" && !isTime(attribute)) {
     const form = pattern ? compiledPattern(pattern) : undefined;
-    others = neighboursOf(value).filter((text) => form?.matcher(text).find() !== false);
+    // The last word may be the ending of a reserved host.
+    const isHarmless = (text: string) =>
+      withHarmlessHosts(text, "") === text && (!mayBeRealHost(text, "") || mayBeRealHost(value, ""));
+    others = neighboursOf(value).filter((text) => isHarmless(text) && form?.matcher(text).find() !== false);
   }
   const isPlain = typeof value === "string" || typeof value === "number";
   return isPlain ? [...new Set([second, ...others])].filter((one) => typeof one === typeof value && one !== value) : [];

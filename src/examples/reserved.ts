@@ -25,10 +25,21 @@ export function withReservedHosts(text: string): string {
 const NAMES_A_KIND = /(^|_)(type|kind|version|group|class|provider|provisioner|driver|namespace|schema|scope)s?$/;
 const URL_HOST = /(:\/\/(?:[^/\s@]+@)?)([\w.-]+)|(\w@)([\w-]+(?:\.[\w-]+)+)/g;
 
-/** The same for a value that is sent to a real server, which could also reach a host of its own network. */
+const NAMES_A_HOST =
+  /(^|_)(host|hostname|domain|fqdn|server|endpoint|address|addr|origin|upstream|relay|proxy|gateway|smtp|ldap)(e?s)?$/;
+const DOTTED_NAME = /^(?:[\w-]+\.)+[a-z]{2,}(?=\.?(?:$|[:/]))/;
+
+/** Whether a text is, or starts with, what could be somebody's host, whatever its ending. */
+export function mayBeRealHost(text: string, field: string): boolean {
+  const [host] = DOTTED_NAME.exec(text) ?? [];
+  return host !== undefined && !RESERVED.test(host) && !NAMES_A_KIND.test(field);
+}
+
+/** `withReservedHosts` for a value that is sent to a real server, which could also reach a host of its own network. */
 export function withHarmlessHosts(text: string, field: string): string {
   if (NAMES_A_KIND.test(field)) return text;
-  return withReservedHosts(text).replace(URL_HOST, (whole, scheme = "", host = "", name = "", domain = "") =>
+  const named = NAMES_A_HOST.test(field) ? text.replace(DOTTED_NAME, reserved) : text;
+  return withReservedHosts(named).replace(URL_HOST, (whole, scheme = "", host = "", name = "", domain = "") =>
     RESERVED.test(host + domain) || /^(127\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.)/.test(host)
       ? whole
       : `${scheme}${name}example.com`,

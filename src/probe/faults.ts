@@ -4,7 +4,7 @@ import { wordsOf } from "../model/spelling.js";
 import type { Reply } from "./driver.js";
 import { mentions } from "./experiments/guesses.js";
 import { fieldsAt, hasFields, type Place, placesBelow, rootPlace, valueAt } from "./places.js";
-import type { Recipe } from "./values.js";
+import { leavesOf, type Recipe } from "./values.js";
 
 export interface Fault {
   place: Place;
@@ -55,11 +55,6 @@ export function faultsIn({ refusal, complaint }: Reply, attributes: readonly Att
 export function isConditional({ complaint }: Reply, name: string): boolean {
   const exception = /\b(?:except|other than)\b([^;]*)/i.exec(complaint)?.[1] ?? "";
   return /\b(when|while|unless|until|in (the )?(state|status|phase))\b/i.test(complaint) || mentions(exception, name);
-}
-
-function leavesOf(value: unknown): string[] {
-  if (value === null || value === undefined) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)];
 }
 
 function causesIn(document: unknown): Remark[] {

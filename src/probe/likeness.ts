@@ -1,5 +1,6 @@
 // What to try when a refusal names nothing: the values that existing objects of the same kind have, or every plain field.
 import { argumentsOf, itemsOf } from "../examples/given.js";
+import { mayBeRealHost } from "../examples/reserved.js";
 import type { Attribute } from "../model/provider-model.js";
 import { compareText } from "../shared/order.js";
 import type { Fields } from "./driver.js";
@@ -44,7 +45,8 @@ export async function likeOthers(probed: ProbedResource, { recipe }: Refused): P
   const kindsOf = (other: Fields) =>
     usual.flatMap(({ name }): [string, unknown][] => {
       const value = other[name];
-      const isKind = typeof value === "string" && KIND.test(value) && !hasTestPrefix(value);
+      const isKind =
+        typeof value === "string" && KIND.test(value) && !hasTestPrefix(value) && !mayBeRealHost(value, name);
       // A value that two objects share identifies neither, so a create with it lands on nobody's.
       return isKind && (isBelowOwn || countWith(name, value) > 1) ? [[name, value]] : [];
     });

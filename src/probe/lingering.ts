@@ -33,7 +33,7 @@ export function isStillShown(reply: Reply): boolean {
 }
 
 /** Reads a marked object until it has gone, or its time is well past. It says whether the object is still there. */
-export async function isHeld(sandbox: Sandbox, resource: Resource, entry: Entry, mark: readonly string[]) {
+export async function isKeptPastDue(sandbox: Sandbox, resource: Resource, entry: Entry, mark: readonly string[]) {
   const start = Date.now();
   for (let wait = 250; ; wait = Math.min(wait * 3, 15_000)) {
     const { error, document } = await send(sandbox, { do: "read", name: resource.name, at: entry.at });

@@ -13,6 +13,7 @@ import {
   Halt,
   idOf,
   isAddress,
+  isEnclosed,
   type Made,
   parentsIn,
   requireAnswer,
@@ -22,6 +23,7 @@ import {
   siblings,
   withLearnedKey,
 } from "./sandbox.js";
+import { showsStranger } from "./strangers.js";
 import { holds, isBlank, isSameText, pick, placesIn } from "./values.js";
 
 interface Making {
@@ -40,9 +42,8 @@ export async function create(
 ): Promise<Made | Reply> {
   const { journal } = sandbox;
   const isSingleton = resource.kind === "Singleton";
-  // With a parent of the probe's own in its address, it can be nobody else's.
-  const isEnclosed = isSingleton || (isBelowOwn && resource.keys.some((key) => key in parentsIn(resource, values)));
-  const before = isEnclosed ? undefined : await lookBefore(sandbox, resource, values, mark, twin !== undefined);
+  const isOwnPlace = isSingleton || isEnclosed(resource, values, isBelowOwn);
+  const before = isOwnPlace ? undefined : await lookBefore(sandbox, resource, values, mark, twin !== undefined);
   checkRequestLimit(sandbox);
 
   const [id, isMarked] = [twin ? `${mark} twin` : mark, showsMark(resource, values, mark)];
@@ -71,7 +72,7 @@ export async function create(
   if (created.error && isBlank(created.values)) {
     // Some servers make the object, and only then refuse the rest of the request.
     if (created.doubtful) await withdraw("unanswered");
-    else if (isMarked && !isEnclosed) await withdraw("refused");
+    else if (isMarked && !isOwnPlace) await withdraw("refused");
     else disown();
     return requireAnswer(created);
   }
@@ -80,8 +81,11 @@ export async function create(
   const assigned = resource.keys.filter((key) => values[key] === undefined);
   entry.at = addressIn(resource, { ...created.values, ...values, ...pick(created.values, assigned) });
   if (resource.read ? !(await locate(sandbox, made, values)) : !isAddress(resource, entry.at)) {
+    const doubts = sandbox.doubts.length;
     await withdraw("accepted");
     const why = made.read?.error ?? "no value in the answer leads to it";
+    // Another try could leave another object.
+    if (sandbox.doubts.length > doubts) throw new Halt(`it was created, but can be neither read nor removed: ${why}`);
     return { ...created, error: `It was created, but cannot be read: ${why}` };
   }
   const isTwin = twin && idOf(resource, twin.entry.at).toLowerCase() === idOf(resource, entry.at).toLowerCase();
@@ -138,6 +142,7 @@ async function locate(sandbox: Sandbox, made: Made, values: Fields): Promise<boo
     made.readAt = isAnswered ? movedTo(resource, answer, resource.read?.unwrap ?? [], mark) : undefined;
     if (made.readAt) made.read = { ...made.read, error: undefined, document: valueAt(answer, { steps: made.readAt }) };
     if (made.read.error || (needsMark && !holds([made.read.document, pick(at, resource.keys)], mark))) return false;
+    if (await showsStranger(sandbox, resource, { ...entry, at }, made.read, created.values)) return false;
     entry.at = made.read.at ?? at;
     return true;
   };
@@ -180,6 +185,9 @@ export async function reread(
     (name) => !resource.keys.includes(name) && !parentsIn(resource, entry.at)[name],
   );
   Object.assign(entry.at, pick(made.read.values, versions));
+  // The clean-up would take an object that an update has stripped of the mark for another's.
+  if (entry.isMarked && !made.read.error && !holds([made.read.document, pick(entry.at, resource.keys)], entry.mark))
+    sandbox.journal.write(Object.assign(entry, { isMarked: false }));
   if (!made.read.gone) return made.read;
   const marked = (await siblings(sandbox, resource, entry.at))?.filter((other) =>
     showsMark(resource, other, entry.mark),
@@ -191,5 +199,7 @@ export async function reread(
     sandbox.journal.write(Object.assign(entry, { at }));
     return made.read;
   }
+  if (!entry.isBelowOwn && entry.state === "made" && !(marked && entry.isMarked))
+    sandbox.doubts.push(`${resource.name} ${idOf(resource, entry.at)}: an update may have moved it to another key`);
   throw new Halt("an update made the object unreadable");
 }

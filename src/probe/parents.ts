@@ -11,7 +11,7 @@ import { shapeOf } from "../shared/path-shape.js";
 import { findRecipe } from "./experiments/creating.js";
 import { pathsOf } from "./leads.js";
 import { line, make, note, type ProbedResource, settingsOf, startProbing } from "./probed-resource.js";
-import { browse, entriesOf, newObjectsFor } from "./references.js";
+import { browse, keysListedFor, newObjectsFor } from "./references.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Sandbox } from "./sandbox.js";
 import { familyName, type Recipe, stated, textOf, withValue } from "./values.js";
@@ -226,7 +226,7 @@ async function firstListed(probed: ProbedResource, attribute: Attribute): Promis
   const above = shapeOf(path.slice(0, path.search(new RegExp(`\\{\\+?${attribute.name}\\}`))));
   const source = probed.sandbox.model.dataSources.find(({ items, read }) => items && shapeOf(read.path) === above);
   const reply = source && (await browse(probed, source));
-  const [value] = reply ? entriesOf(probed, source, reply.objects ?? [], attribute) : [];
+  const [value] = reply ? keysListedFor(probed, source, reply.objects ?? [], attribute) : [];
   const text = `${attribute.name} is taken from a list, since the probe cannot make one`;
   return reply && value !== undefined ? { value, text, evidence: [line(probed, reply)] } : undefined;
 }

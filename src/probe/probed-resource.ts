@@ -10,6 +10,7 @@ import { remove } from "./removing.js";
 import { Halt, type Made, newMark, type Sandbox } from "./sandbox.js";
 import {
   bodyInputs,
+  briefly,
   familyName,
   holdsSensitive,
   isForParent,
@@ -173,7 +174,7 @@ export function line(
   const shown = names.map((name) => {
     const attribute = resource.attributes.find((one) => one.name === name);
     if (values?.[name] === undefined) return `no ${name}`;
-    return `${name} = ${attribute && holdsSensitive(attribute) ? "(secret)" : JSON.stringify(values[name]).slice(0, 120)}`;
+    return `${name} = ${attribute && holdsSensitive(attribute) ? "(secret)" : briefly(values[name])}`;
   });
   const about = shown.length > 0 ? ` with ${shown.join(", ")}` : "";
   const outcome = `${status} ${reply.complaint}`.trim();

@@ -144,7 +144,7 @@ export async function browse(probed: ProbedResource, source: DataSource, args = 
 }
 
 /** Below a parent that each run makes anew, a value has to be looked up again. Any other is written down as it is. */
-export function entriesOf(
+export function keysListedFor(
   probed: ProbedResource,
   source: DataSource,
   listed: Fields[],
@@ -187,7 +187,7 @@ async function cataloguesFor(probed: ProbedResource, attribute: Attribute): Prom
   const isCatalogue = (source: DataSource) => !source.of || isListedBelowOwn(probed, source);
   for (const noun of namingOf(resource, attribute)?.nouns ?? []) {
     for (const source of listsOf(probed, noun).filter(isCatalogue).slice(0, 2)) {
-      const entries = entriesOf(probed, source, (await browse(probed, source)).objects ?? [], attribute);
+      const entries = keysListedFor(probed, source, (await browse(probed, source)).objects ?? [], attribute);
       if (entries.length > 0) return entries;
     }
   }

@@ -1,8 +1,9 @@
 import type { Resource } from "../model/provider-model.js";
 import type { Fields, Reply, Snapshot } from "./driver.js";
 import type { Entry } from "./journal.js";
-import { isAccepted, isHeld, isStillShown, pendingMarkOf } from "./lingering.js";
+import { isAccepted, isKeptPastDue, isStillShown, pendingMarkOf } from "./lingering.js";
 import { addressIn, type Deletion, idOf, isAddress, type Sandbox, send, showsMark, siblings } from "./sandbox.js";
+import { showsStranger } from "./strangers.js";
 import { deletionMark, holds, isBlank, isSameText, pick } from "./values.js";
 
 const resourceOf = ({ model }: Sandbox, entry: Entry) => model.resources.find(({ name }) => name === entry.resource);
@@ -32,7 +33,12 @@ async function sendDelete(sandbox: Sandbox, resource: Resource, entry: Entry): P
     // The provider does not know yet how this API marks a deleted object.
     if (deletionMark(read.document)) reply.error = undefined;
     else if (!read.error && isStillShown(reply)) deletion = { is: "ignored", reply };
-  } else if (goneAt && isStillShown(reply) && known?.is !== "held" && (await isHeld(sandbox, resource, entry, goneAt)))
+  } else if (
+    goneAt &&
+    isStillShown(reply) &&
+    known?.is !== "held" &&
+    (await isKeptPastDue(sandbox, resource, entry, goneAt))
+  )
     deletion = { is: "held", reply, field: goneAt.join(".") };
   if (deletion && !known) sandbox.deletions.set(name, deletion);
   return reply;
@@ -126,13 +132,26 @@ async function settleListed(sandbox: Sandbox, resource: Resource, entry: Entry, 
   const wasThere = entry.existing?.includes(id);
   const isMarked = showsMark(resource, other, entry.mark);
   if (entry.existing ? !wasThere && (isMarked || isFresh) : entry.state === "made" || !entry.needsProof) {
-    sandbox.journal.write(Object.assign(found, { state: "made", isMarked }));
-    return void (await remove(sandbox, found));
+    return removeListed(sandbox, resource, { ...found, state: "made", isMarked });
   }
   const doubt = wasThere
     ? "a create overwrote it, and its old values are not known"
     : "nothing proves that the probe made it";
   sandbox.doubts.push(`${resource.name} ${id}: ${doubt}`);
+}
+
+/** The key that a list shows may not be the one that the path takes. */
+async function removeListed(sandbox: Sandbox, resource: Resource, entry: Entry): Promise<void> {
+  const id = idOf(resource, entry.at);
+  const leave = (why: string) => void sandbox.doubts.push(`${resource.name} ${id}: it is in its list, but ${why}`);
+  const read = resource.read && (await send(sandbox, { do: "read", name: resource.name, at: entry.at }));
+  if (read && !read.error && (await showsStranger(sandbox, resource, entry, read)))
+    return leave("that key leads to another object, so nothing was deleted");
+  sandbox.journal.write(entry);
+  const reply = await remove(sandbox, entry);
+  if (!read?.gone || !reply || reply.error || isAccepted(reply) || entry.isBelowOwn) return;
+  if ((await siblings(sandbox, resource, entry.at))?.some((other) => idOf(resource, other) === id))
+    leave("neither a read nor a delete finds it by that key");
 }
 
 /** Undoes all that the journal has open, children first. What has to wait for another gets a second try. */
@@ -145,5 +164,5 @@ export async function cleanUp(sandbox: Sandbox, keep: ReadonlySet<string> = new 
 }
 
 export function leftBehind({ journal, stuck, doubts }: Sandbox): string[] {
-  return [...journal.open().map(({ id, resource }) => stuck.get(id) ?? `${resource} ${id}`), ...doubts];
+  return [...journal.open().map(({ id, resource }) => stuck.get(id) ?? `${resource} ${id}`), ...new Set(doubts)];
 }

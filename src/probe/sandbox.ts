@@ -6,7 +6,7 @@ import type { Setting } from "../shared/question.js";
 import type { Driver, Fields, Order, Reply, Snapshot } from "./driver.js";
 import type { Finding } from "./finding.js";
 import type { Entry, Journal } from "./journal.js";
-import { bodyInputs, holds, holdsSensitive, pick } from "./values.js";
+import { bodyInputs, holds, holdsSensitive, leavesOf, pick } from "./values.js";
 
 /** Ends the experiments on one resource. */
 export class Halt extends Error {
@@ -82,10 +82,6 @@ export async function openSandbox(
   };
 }
 
-function leavesOf(value: unknown): string[] {
-  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : [String(value)];
-}
-
 /** An object of the probe's own. */
 export interface Made {
   resource: Resource;
@@ -145,6 +141,11 @@ export function parentsIn({ attributes }: Resource, values: Fields): Fields {
     values,
     attributes.flatMap(({ name, is }) => (is.has("Parent") ? name : [])),
   );
+}
+
+/** With a parent of the probe's own in its address, an object can be nobody else's. */
+export function isEnclosed(resource: Resource, values: Fields, isBelowOwn: boolean): boolean {
+  return isBelowOwn && resource.keys.some((key) => key in parentsIn(resource, values));
 }
 
 /** What a read or a delete may need. */

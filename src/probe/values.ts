@@ -148,6 +148,18 @@ export function withFields(
   );
 }
 
+/** The plain values in a document, as text. */
+export function leavesOf(value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)];
+}
+
+/** A value for a line of evidence. It is never cut inside a word, since part of a secret would not be recognised as one. */
+export function briefly(value: unknown): string {
+  const text = JSON.stringify(value);
+  return text.length > 120 ? `${text.slice(0, 120).replace(/[^\s"]*$/, "")}…` : text;
+}
+
 /** The values in a document, down to the second level, by dotted place. */
 export function placesIn(document: unknown, depth = 2): [string, unknown][] {
   if (document === null || typeof document !== "object" || Array.isArray(document) || depth === 0) return [];

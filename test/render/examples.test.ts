@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { withReservedHosts } from "../../src/examples/reserved.js";
+import { otherValues } from "../../src/examples/others.js";
+import { withHarmlessHosts, withReservedHosts } from "../../src/examples/reserved.js";
+import type { Attribute } from "../../src/model/provider-model.js";
 import { render } from "../../src/render/index.js";
 import { boolean, collection, document, integer, list, modelOf, object, operation, string } from "../model/specs.js";
 
@@ -81,6 +83,22 @@ test.each([
   ["8.8.8.8, 1.2.0.0/16, 10.0.0.0/8, 0.0.0.0/0", "203.0.113.8, 203.0.113.0/24, 10.0.0.0/8, 0.0.0.0/0"],
   ["app.example.org, README.md, v1.2.3, ubuntu-24.04", "app.example.org, README.md, v1.2.3, ubuntu-24.04"],
 ])("the hosts in %s are moved to reserved ones", (text, moved) => expect(withReservedHosts(text)).toBe(moved));
+
+test.each([
+  ["smtp_server", "mail.vendor.ch:25", "mail.example.com:25"],
+  ["endpoint", "vendor.ai/v1", "example.com/v1"],
+  ["file", "notes.txt", "notes.txt"],
+])("a %s of %s is sent as %s", (field, text, sent) => expect(withHarmlessHosts(text, field)).toBe(sent));
+
+test.each(["https://example.com", "example.com"])(
+  "no value in the place of %s has a host that is not reserved",
+  (held) => {
+    const attribute = { name: "target", type: "String", is: new Set(), schemas: {}, attributes: [], path: ["target"] };
+    expect(
+      otherValues(attribute as unknown as Attribute, held).filter((one) => /example\.(?!com)/.test(String(one))),
+    ).toEqual([]);
+  },
+);
 
 describe("a link's parent is not made with that link", () => {
   const rule = object({ port: { ...integer, example: 443 }, protocol: string }, ["port", "protocol"]);

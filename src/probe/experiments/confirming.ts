@@ -119,7 +119,7 @@ export async function confirmImmutable(probed: ProbedResource, { updates, trial 
 
   // If no update has changed anything, the fault may lie with the request, and not with a field.
   const hasWorked = updates.taken.some(({ fields, seen }) =>
-    fields.some(({ name }) => seen.read?.verdicts?.[name] !== "absent"),
+    fields.some(({ name }) => !["absent", "masked"].includes(seen.read?.verdicts?.[name] ?? "")),
   );
   // The first try was beside every switch and mode, on which a field may depend. This one is beside none.
   const tryAgain = async (some: readonly Attribute[]): Promise<void> => {

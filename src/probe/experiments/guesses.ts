@@ -12,6 +12,8 @@ import { Generated, type Recipe, refersToOther, stated, textOf, withValue } from
 
 const MOST_GUESSES = 8;
 const MOST_TRIES = 60;
+/** These hold the name of the object itself, and not that of a time zone or an algorithm. */
+const OWN_NAME = /^((new|display|user|login)_?)?name$|^(title|slug|login|handle|alias)$/;
 
 /** Forms that many APIs ask for, each with the words that hint at it. */
 const FORMS: [RegExp, unknown[]][] = [
@@ -93,7 +95,10 @@ export function guessesFor(attribute: Attribute, present: unknown, complaint: st
   // Some servers take a time only with a certain number of decimals.
   else if (isTime(attribute)) all.push(...[".000000Z", ".000Z"].map((end) => sampleTime(0).replace("Z", end)));
   else if (type === "String") {
-    const forms = (text: string) => FORMS.flatMap(([hint, values]) => (hint.test(text.toLowerCase()) ? values : []));
+    const forms = (text: string) =>
+      FORMS.flatMap(([hint, values]) => (hint.test(text.toLowerCase()) ? values : [])).filter(
+        (one) => !OWN_NAME.test(name) || String(one).includes(PREFIX),
+      );
     const offered = [...choicesIn(complaint, named), ...choicesIn(doc, named)]
       .filter((word) => wordsOf(word) !== name)
       .map((word) => withHarmlessHosts(word, name));

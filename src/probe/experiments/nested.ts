@@ -20,6 +20,7 @@ import {
 import { fieldChange, line, note, type ProbedResource, withObject } from "../probed-resource.js";
 import {
   bodyInputs,
+  briefly,
   holdsSensitive,
   isBlank,
   type Recipe,
@@ -239,7 +240,7 @@ function observe(
   const about = (values: unknown) => {
     const value = valueAt(values, place);
     if (value === undefined) return `no ${name}`;
-    return `${name} = ${holdsSensitive(rootOf(place).attribute) ? "(secret)" : JSON.stringify(value).slice(0, 120)}`;
+    return `${name} = ${holdsSensitive(rootOf(place).attribute) ? "(secret)" : briefly(value)}`;
   };
   const evidence = shown.flatMap((seen) => [
     ...(seen ? [`${line(probed, seen.reply)} (sent ${about(seen.sent)})`] : []),

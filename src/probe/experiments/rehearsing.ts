@@ -12,7 +12,7 @@ import { Halt } from "../sandbox.js";
 import { bodyInputs, isBlank, mayBeSecret, type Recipe, stated, textOf, withFields, withValue } from "../values.js";
 import { created } from "./confirming.js";
 import type { Observation } from "./reading.js";
-import { changeable, configuredBy, faultOf, harmOf, namesOf, shown, shows, update } from "./updating.js";
+import { changeable, configuredBy, faultOf, harmOf, namesOf, shown, shows, updatable, update } from "./updating.js";
 
 const isUnread = ({ findings }: ProbedResource, { name, is }: Attribute) =>
   is.has("NeverRead") || findings.some(({ kind, attribute }) => attribute === name && kind === "never-read");
@@ -120,11 +120,25 @@ function whyLeftOut({ name }: Attribute, { seen, harm }: Doubt): string {
 
 /** Comes after all experiments, any of which may find a value that is taken. */
 export function concludeUpdates(probed: ProbedResource, { updates, trial }: Subject): void {
-  if (updates.accepted.size + updates.doubts.size === 0) return;
+  if (updates.accepted.size + updates.doubts.size === 0) {
+    requireNoneToMake(probed);
+    return;
+  }
   const failure = whyNoUpdate(probed, updates);
   // With every field taken out of it, the test would pass on nothing.
   if (failure) throw new Halt(failure);
   noteUpdates(probed, updates, trial);
+}
+
+/** No value was tried, which is a pass only if an update has nothing to change. */
+function requireNoneToMake(probed: ProbedResource): void {
+  const { resource, experiments, spared } = probed;
+  const names = namesOf(updatable(resource));
+  if (names.length === 0 || !experiments.some(({ name }) => name === "update")) return;
+  if (names.every((name) => spared.has(name)))
+    throw new Halt("an update could change only values that cannot be put back", "skipped");
+  const cure = `Give a field another value under tests.${resource.key}.updates`;
+  throw new Halt(`no update was made, although one can change ${names.slice(0, 5).join(", ")}. ${cure}`);
 }
 
 /** The generated test as it will be: a default or an immutable field changes the values that it chooses. */
@@ -180,7 +194,10 @@ function noteUpdates(probed: ProbedResource, { accepted, doubts }: Updates, { re
 /** A resource passes only if an update was made and read back, or accepted where no field that it changes can be read. */
 function whyNoUpdate(probed: ProbedResource, { accepted, doubts }: Updates): string | undefined {
   const fields = bodyInputs(probed.resource).filter((one) => accepted.has(one.name) || doubts.has(one));
-  const readable = probed.resource.read ? fields.filter((one) => !isUnread(probed, one)) : [];
+  // A mask is the same whatever was sent.
+  const isMasked = ({ name }: Attribute) =>
+    probed.findings.some(({ kind, attribute }) => attribute === name && kind === "masked");
+  const readable = probed.resource.read ? fields.filter((one) => !isUnread(probed, one) && !isMasked(one)) : [];
   const wanted = readable.length > 0 ? readable : fields;
   if (wanted.some(({ name }) => accepted.has(name))) return undefined;
   const reasons = wanted.slice(0, 3).map((one) => whyLeftOut(one, doubts.get(one) as Doubt));

@@ -1,6 +1,6 @@
 // Which new values an update takes. Many fields change at once, and halving finds those at fault.
 import { isDeepStrictEqual } from "node:util";
-import type { Attribute } from "../../model/provider-model.js";
+import type { Attribute, Resource } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { wouldOverwrite } from "../avoiding.js";
 import type { Order, Reply } from "../driver.js";
@@ -62,16 +62,26 @@ export async function update(
   return { reply, sent, read, before };
 }
 
+function isFixed({ keys, update: calls }: Resource, attribute: Attribute): boolean {
+  return replaces(attribute) || keys.includes(attribute.name) || (calls.length === 0 && !attribute.listUpdate);
+}
+
+/** The fields of the object that an update can change. */
+export function updatable(resource: Resource): Attribute[] {
+  const isField = ({ is, twinOf, aliasOf }: Attribute) =>
+    !twinOf && !aliasOf && !(["CreateOption", "Shared", "Retired", "Mirrored"] as const).some((one) => is.has(one));
+  return bodyInputs(resource).filter((one) => isField(one) && !isFixed(resource, one));
+}
+
 /** The fields that the generated test changes, or would if it had values for them. */
-export function changeable(probed: ProbedResource): Attribute[] {
+export function changeable(probed: ProbedResource, withReferences = false): Attribute[] {
   const { resource, lifecycle, recipe, sandbox } = probed;
   const own = sandbox.model.tests[resource.key]?.updates ?? {};
   return bodyInputs(resource).filter((attribute) => {
-    const { name, listUpdate } = attribute;
+    const { name } = attribute;
     const value = lifecycle.update?.get(name) ?? recipe.get(name);
-    const isFixed =
-      replaces(attribute) || resource.keys.includes(name) || (resource.update.length === 0 && !listUpdate);
-    return value !== undefined && !isFixed && !probed.spared.has(name) && !refersToOther(value) && own[name] !== null;
+    const isLeft = isFixed(resource, attribute) || probed.spared.has(name) || own[name] === null;
+    return value !== undefined && !isLeft && (withReferences || !refersToOther(value));
   });
 }
 
@@ -183,6 +193,18 @@ export async function tryUpdates(probed: ProbedResource, subject: Subject): Prom
     }
   }
   await findRenamed(probed, subject);
+  if (updates.accepted.size + updates.doubts.size === 0) await changeReferences(probed, subject);
+}
+
+/** A reference costs another object, so it is changed only where nothing else can be. */
+async function changeReferences(probed: ProbedResource, subject: Subject): Promise<void> {
+  for (const attribute of changeable(probed, true)) {
+    const { name } = attribute;
+    const value = probed.lifecycle.update?.get(name);
+    const isOther = refersToOther(value) && textOf(value) !== textOf(probed.recipe.get(name));
+    if (isOther && (await probed.provide(withValue(configuredBy(probed, subject.updates), name, value))))
+      await change(probed, subject, new Map([[attribute, value]]));
+  }
 }
 
 /** A new object's value in a field that ends in the same word. What `reset_flow` names may do for `login_flow` too. */

@@ -49,6 +49,7 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
     fake: {} as FakeApi,
     /** Set it to have the findings proven after the experiments, which costs a link. It is called in between. */
     beforeProof: undefined as (() => void) | undefined,
+    maxRequests: 1500,
     /** Creates the resource, and runs the named experiments with those that they come after. It throws if anything is left. */
     async run(name: string, ...experiments: string[]) {
       const outcome = await lab.attempt(name, ...experiments);
@@ -63,7 +64,7 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
       const sandbox = await openSandbox({
         model,
         modelWith: (settings) => modelOrFault(() => observedModel(draft, settings)),
-        maxRequests: 1500,
+        maxRequests: lab.maxRequests,
         driver,
         journal,
         overwriting: new Set(),
@@ -112,6 +113,7 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
   beforeEach(() => {
     lab.fake.reset();
     lab.beforeProof = undefined;
+    lab.maxRequests = 1500;
   });
   afterAll(async () => {
     await driver.stop?.();

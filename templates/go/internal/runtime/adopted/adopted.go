@@ -30,7 +30,7 @@ func (State) Around(o *lifecycle.Object, verb string) hook.Around {
 		resource := *o.Resource
 		resource.Attributes = api.Changed(resource.Attributes, inherit)
 		o.Resource = &resource
-		if len(o.Memory.Configured) > 0 || o.Memory.Imported || o.Memory.Unconfirmed != nil {
+		if wasWritten(resource.Attributes, o.Memory) || o.Memory.Imported || o.Memory.Unconfirmed != nil {
 			return next()
 		}
 
@@ -40,15 +40,22 @@ func (State) Around(o *lifecycle.Object, verb string) hook.Around {
 		}
 		isUnproven := o.Memory.Endpoint == "" && isFoundByID(o.Resource, stored)
 		assumed := assumedRecords(resource.Attributes, asStored(resource.Attributes, step.Config, prior), prior)
-		step.Prior, o.Memory.Configured = prior, maps.Clone(assumed)
+		records := maps.Clone(assumed)
+		maps.Copy(records, o.Memory.Configured)
+		step.Prior, o.Memory.Configured = prior, records
 		if verb == "plan" {
+			respelled := takeRespelled(resource.Attributes, records, step.Config)
 			err = plan(resource.Attributes, step, stored, next)
+			maps.Copy(records, respelled)
 		} else {
 			err = next()
 		}
 		step.Prior = stored
 		maps.DeleteFunc(o.Memory.Configured, func(path string, record *reconcile.Record) bool { return assumed[path] == record })
 
+		if verb == "read" && err == nil && step.State != nil {
+			keepFixed(resource.Attributes, o.Memory, step, prior)
+		}
 		if verb == "read" && err == nil && step.State == nil && isUnproven {
 			return fmt.Errorf("no object has the id that an earlier release stored. This release may read that id in another way, "+
 				"so the object stays in state. If it is really gone, or to import it again, run:\n\n  terraform state rm %s.NAME", o.TypeName())

@@ -1,6 +1,7 @@
 package adopted
 
 import (
+	"fmt"
 	"testing"
 
 	"terraform-provider-template/internal/runtime/api"
@@ -93,5 +94,52 @@ func TestAnOlderVersion(t *testing.T) {
 		`{"title": "a"}`:                                                                  "in name, title",
 	} {
 		stub.ExpectError(t, State{}.Check(crate(), 1, stub.Object(stored)), want)
+	}
+}
+
+// readOf refreshes a state as the provider does, with an answer from the server.
+func readOf(t *testing.T, memory *reconcile.Memory, stored value.Object, answer string) (state value.Object, warnings int) {
+	t.Helper()
+	o := &lifecycle.Object{Session: &lifecycle.Session{}, Resource: zoned(), Memory: memory}
+	step := &hook.Step{Prior: stored, Warn: func(string, string) { warnings++ }}
+	stub.ExpectError(t, State{}.Around(o, "read")(t.Context(), step, func() error {
+		step.State = reconcile.Refresh(o.Resource, o.Memory, step.Prior, stub.Object(answer))
+		return nil
+	}), "")
+	return step.State, warnings
+}
+
+func zoned() *api.Resource {
+	r, zone := crate(), api.Attribute{Name: "zone", Is: api.Optional | api.CreateOnly}
+	r.Attributes = append(r.Attributes, zone, api.Attribute{Name: "site", Type: api.Object, Is: api.Optional, Attributes: []api.Attribute{zone}})
+	return r
+}
+
+func TestACreateOnlyValueThatTheOldCodeConverted(t *testing.T) {
+	for _, form := range []string{`{"yard": "north", "name": "a", "zone": %q}`, `{"yard": "north", "name": "a", "site": {"zone": %q}}`} {
+		with := func(zone string) string { return fmt.Sprintf(form, zone) }
+		memory := &reconcile.Memory{}
+		planOf := func(state value.Object, zone string) *hook.Step {
+			o := &lifecycle.Object{Session: &lifecycle.Session{}, Resource: zoned(), Memory: memory}
+			step := &hook.Step{Prior: state, Config: stub.Object(with(zone))}
+			stub.ExpectError(t, State{}.Around(o, "plan")(t.Context(), step, func() error {
+				proposal := reconcile.Plan(o.Resource, o.Memory, step.Config, step.Prior)
+				step.Plan, step.Replace = proposal.Values, proposal.Replace
+				return nil
+			}), "")
+			return step
+		}
+		stored := value.Merge(stub.Object(with("europe")), value.Object{"id": "north:a", "seed": "usual"})
+		state, warnings := readOf(t, memory, stored, with("z-17"))
+		state, again := readOf(t, memory, state, with("z-17"))
+		if step := planOf(state, "europe"); warnings != 1 || again != 0 || len(step.Replace) > 0 || !isSame(step.Plan, state) {
+			t.Errorf("it warns %d and %d times, and plans %v from %v, replacing for %v", warnings, again, step.Plan, state, step.Replace)
+		}
+		if len(planOf(state, "z-17").Replace)+len(planOf(state, "Europe").Replace) > 0 || len(planOf(state, "asia").Replace) == 0 {
+			t.Error("the server's own value or another spelling replaces it, or a third value does not")
+		}
+		if state, _ = readOf(t, memory, state, with("z-18")); len(planOf(state, "europe").Replace) == 0 {
+			t.Error("a later change on the server is not seen")
+		}
 	}
 }

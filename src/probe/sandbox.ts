@@ -106,6 +106,12 @@ export async function send(sandbox: Sandbox, order: Order): Promise<Reply> {
   return reply;
 }
 
+/** Whether the runtime would hide a part of a value, as it does a token in a URL. Such a one is not for `tfsmith.yaml`. */
+export async function holdsSecret({ driver }: Sandbox, value: unknown): Promise<boolean> {
+  const text = JSON.stringify(value);
+  return (await driver.ask({ do: "redact", texts: [text] })).texts?.[0] !== text;
+}
+
 export function checkRequestLimit(sandbox: Sandbox): void {
   sandbox.signal?.throwIfAborted();
   if (sandbox.requests >= sandbox.limit) throw new Halt("it reached the limit that --max-requests sets");

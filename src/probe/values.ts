@@ -157,7 +157,11 @@ export function leavesOf(value: unknown): string[] {
 /** A value for a line of evidence. It is never cut inside a word, since part of a secret would not be recognised as one. */
 export function briefly(value: unknown): string {
   const text = JSON.stringify(value);
-  return text.length > 120 ? `${text.slice(0, 120).replace(/[^\s"]*$/, "")}…` : text;
+  if (text.length <= 120) return text;
+  const start = text.slice(0, 120).replace(/[^\s"]*$/, "");
+  // Secrets are looked for between quotation marks.
+  const isInQuotes = start.replace(/"(?:[^"\\]|\\.)*"/g, "").includes('"');
+  return `${start}…${isInQuotes ? '"' : ""}`;
 }
 
 /** The values in a document, down to the second level, by dotted place. */

@@ -21,7 +21,7 @@ import {
 } from "../probed-resource.js";
 import { knownValuesFor, newObjectsFor } from "../references.js";
 import { remove } from "../removing.js";
-import { Halt, type Made } from "../sandbox.js";
+import { Halt, holdsSecret, type Made } from "../sandbox.js";
 import {
   hasTestPrefix,
   holds,
@@ -206,7 +206,7 @@ async function refine(probed: ProbedResource, fields: readonly Attribute[], star
         : answer;
     if (refersToOther(probed.lifecycle.subject.values.get(name))) continue;
     const others = [
-      ...(isBlank(kept) || hasTestPrefix(kept) ? [] : [kept]),
+      ...(isBlank(kept) || hasTestPrefix(kept) || (await holdsSecret(probed.sandbox, kept)) ? [] : [kept]),
       ...(await knownValuesFor(probed, attribute)).filter((one) => textOf(one) !== textOf(value)),
       ...guessesFor(attribute, value, ""),
     ];

@@ -88,7 +88,9 @@ func (r *run) createOwn(ctx context.Context, c creation) (value.Object, *entry, 
 	}
 	if state == nil || len(engine.MissingKeys(c.resource, state)) > 0 {
 		if transport.StatusOf(err)/100 == 4 {
-			r.sweeper().cleanUpRefused(ctx, e)
+			if left := r.sweeper().cleanUpRefused(ctx, e); left != nil {
+				r.leave(left.Error())
+			}
 		} else if old := r.overwritten(ctx, c.resource, e); old != nil {
 			err = r.putBack(ctx, c, e, old)
 		}

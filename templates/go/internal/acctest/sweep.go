@@ -82,10 +82,14 @@ func (s sweeper) cleanUp(ctx context.Context, e *entry) error {
 }
 
 // cleanUpRefused looks only for the mark. Some servers make the object, and only then refuse the rest of the request.
-func (s sweeper) cleanUpRefused(ctx context.Context, e *entry) {
-	if e.Mark == "" || e.Existing == nil || !errors.As(s.cleanUp(ctx, e), new(stuck)) {
+// It returns what no later sweep will report.
+func (s sweeper) cleanUpRefused(ctx context.Context, e *entry) error {
+	if e.Mark == "" || e.Existing == nil {
 		e.close()
+	} else if err := s.cleanUp(ctx, e); !errors.As(err, new(stuck)) {
+		return err
 	}
+	return nil
 }
 
 // stuck is a failure that a later sweep may get past. Any other closes the entry, and is reported once.

@@ -89,6 +89,12 @@ func TestASweepDeletesOnlyWhatATestMade(t *testing.T) {
 	}
 }
 
+func TestARefusedCreateThatOverwroteAnObjectIsReported(t *testing.T) {
+	s, _ := sweeperOf(t, listDogs+"200 ["+markedAs+"]")
+	e := &entry{Resource: "dog", State: sent, Mark: mark, At: value.Object{"yard": "north", "name": mark}, Existing: []string{"north/1"}}
+	stub.ExpectError(t, s.cleanUpRefused(t.Context(), e), "overwrote it")
+}
+
 func TestTheJournal(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "internal", "provider")
 	stub.ExpectError(t, os.MkdirAll(folder, 0o700), "")

@@ -3,6 +3,7 @@ package main
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"terraform-provider-template/internal/runtime/secret"
 	"terraform-provider-template/internal/runtime/transport"
@@ -29,6 +30,20 @@ func redactReport(client *transport.Client, text string) string {
 		if quoted[len(quoted)-1] == ':' {
 			return quoted
 		}
-		return client.Redact(quoted)
+		return withoutParameters(secret.CutPasswords(client.Redact(quoted), secret.Mask))
+	})
+}
+
+// parameter matches a pair in a URL's query.
+var parameter = regexp.MustCompile(`([?&;])([\w.-]+)=[^\s&;"\\]+`)
+
+// withoutParameters hides the secrets in a URL of the server's, which no request has made known.
+func withoutParameters(text string) string {
+	return parameter.ReplaceAllStringFunc(text, func(pair string) string {
+		parts := parameter.FindStringSubmatch(pair)
+		if name := secret.Words(parts[2]); secret.Mentions(name) || name == "key" || name == "sig" || strings.HasSuffix(name, "signature") {
+			return parts[1] + parts[2] + "=" + secret.Mask
+		}
+		return pair
 	})
 }

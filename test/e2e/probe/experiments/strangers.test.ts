@@ -31,6 +31,12 @@ const lab = useLab(
     ...crud("/posts", "id", object({ id: integer, hand_id: integer }), object({ hand_id: integer })),
     ...crud("/shifts", "id", object({ id: integer, hand_id: integer }), object({ hand_id: integer }, "hand_id")),
     ...collection("cup"),
+    ...crud(
+      "/wells",
+      "id",
+      object({ id: integer, name: string, feed: string }),
+      object({ name: string, feed: string }, "name", "feed"),
+    ),
     ...collection("bell", { smtp: string }),
   }),
   {
@@ -55,6 +61,7 @@ const lab = useLab(
       }),
       row("hand"),
       row("shift"),
+      row("well", { rewrite: (fields) => ({ ...fields, feed: "https://example.com/feed?token=their-quince" }) }),
       row("cup", { present: (cup) => ({ ...cup, id: cup.id + 100 }) }),
       row("post", { createOnly: ["hand_id"] }),
       row("bell", {
@@ -105,6 +112,10 @@ test("a host that other objects have is not copied", async () => {
   lab.fake.clearRequests();
   await lab.run("bell");
   expect(lab.fake.requests().filter(({ text }) => text.includes("theirs"))).toEqual([]);
+});
+
+test("a secret in the server's own value does not become a test value", async () => {
+  expect(JSON.stringify((await lab.run("well")).changes)).not.toContain("quince");
 });
 
 test("a mask does not show that an update has worked", async () => {

@@ -21,6 +21,8 @@ import (
 // formatVersion is that of both files.
 const formatVersion = 1
 
+const specFile, behaviourFile = "spec.json", "behaviour.json"
+
 // API is what any number of servers can be started from.
 type API struct {
 	spec   *Spec
@@ -33,7 +35,7 @@ type API struct {
 // Load reads spec.json and behaviour.json from a folder.
 func Load(dir string) (*API, error) {
 	spec, behaviour := &Spec{}, &Behaviour{}
-	for name, into := range map[string]any{"spec.json": spec, "behaviour.json": behaviour} {
+	for name, into := range map[string]any{specFile: spec, behaviourFile: behaviour} {
 		data, err := os.ReadFile(filepath.Join(dir, name))
 		if err == nil {
 			err = value.Unmarshal(data, into)

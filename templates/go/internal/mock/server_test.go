@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 var requestLine = regexp.MustCompile(`(?s)^(\S+) (\S+)((?: [\w-]+=\S+)*) ?(.*)$`)
 
 // exchange sends "METHOD path Header=value body -> status body" to a server. It checks the status, and that the answer holds any body.
-func exchange(t *testing.T, s *Server, line string) *httptest.ResponseRecorder {
+func exchange(t *testing.T, s http.Handler, line string) *httptest.ResponseRecorder {
 	t.Helper()
 	sent, wanted, _ := strings.Cut(line, " -> ")
 	parts := requestLine.FindStringSubmatch(sent)[1:]

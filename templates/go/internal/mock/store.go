@@ -88,13 +88,17 @@ func (s *Server) Count(kind string) int {
 func (s *Server) insert(kind *Kind, ids value.Object, written any) *object {
 	s.serial++
 	o := &object{kind: kind, serial: s.serial, ids: ids, written: written}
-	for _, id := range kind.Identifiers {
-		if ids[id.Name] == nil && id.Schema != nil {
-			ids[id.Name] = s.spec.sample(id.Schema, o.serial, 0)
-		}
-	}
+	s.assign(o)
 	s.objects = append(s.objects, o)
 	return o
+}
+
+func (s *Server) assign(o *object) {
+	for _, id := range o.kind.Identifiers {
+		if o.ids[id.Name] == nil && id.Schema != nil {
+			o.ids[id.Name] = s.spec.sample(id.Schema, o.serial, 0)
+		}
+	}
 }
 
 func (s *Server) pathOf(o *object, step *Step) string {

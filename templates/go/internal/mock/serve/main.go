@@ -17,7 +17,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	api, err := mock.Load("internal/provider/testdata")
+	handler, err := mock.NewReloading("internal/provider/testdata")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -26,6 +26,6 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("http://%s\n", listener.Addr())
-	server := &http.Server{Handler: api.NewServer(), ReadHeaderTimeout: time.Minute}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 	log.Fatal(server.Serve(listener))
 }

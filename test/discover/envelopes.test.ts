@@ -28,6 +28,11 @@ test.each([
   expect(objectOf(shown, sent).read.unwrap).toEqual([]);
 });
 
+test("a text that the create sends under the envelope's name is not the envelope", () => {
+  const { read, creates } = objectOf(object({ data: thing }), object({ data: string }));
+  expect([read.unwrap, creates[0].unwrap]).toEqual([["data"], ["data"]]);
+});
+
 test("a field that is named like an envelope stays a field, where the create's fields lie beside it", () => {
   const shown = object({ target: string, active: string, resource: thing });
   const operations = {

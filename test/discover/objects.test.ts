@@ -126,6 +126,11 @@ test("a write that lost to another is skipped for the reason that it lost", () =
   expect(skipped).toEqual([{ operation: "PUT /things/{id}", reason: why }]);
 });
 
+test("a delete of a whole collection is called that, also where the collection's path ends in a parameter", () => {
+  const { skipped } = discoveryOf({ ...crud("/things/{shelf}"), "DELETE /things/{shelf}": { takes: list(string) } });
+  expect(skipped.find(({ operation }) => operation === "DELETE /things/{shelf}").reason).toMatch(/deletes many thing/);
+});
+
 test("a broken schema costs only its object", () => {
   const { objects, skipped } = discoveryOf({
     ...crud("/things"),

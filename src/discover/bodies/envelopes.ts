@@ -59,6 +59,10 @@ function isNamedAfter(name: string, operation: Operation): boolean {
 export const isNamedLikeEnvelope = (name: string, operation: Operation): boolean =>
   WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
 
+/** An envelope called "data" is not the object's text of that name. */
+export const isTextNamedLikeEnvelope = (name: string, field: Schema | undefined): boolean =>
+  WRAPPERS.has(name) && field?.type === "string";
+
 export const isNamedLikeList = (name: string, operation: Operation): boolean =>
   LIST_WRAPPERS.has(flat(name)) || isNamedAfter(name, operation);
 
@@ -106,9 +110,8 @@ function mostLike(schema: Schema, like: Schema): Placed | undefined {
     }
   }
   const counts = places.map((placed) => sharedFields(placed.schema, like).length);
-  // An envelope called "data" is not the object's text of that name.
   const [envelope = ""] = soleObjectIn(schema)?.place ?? [];
-  if (WRAPPERS.has(envelope) && fieldsOf(like).get(envelope)?.type === "string") counts[0] = 0;
+  if (isTextNamedLikeEnvelope(envelope, fieldsOf(like).get(envelope))) counts[0] = 0;
   const most = Math.max(...counts);
   return most > 0 ? places[counts.indexOf(most)] : undefined;
 }

@@ -2,7 +2,15 @@
 import type { Operation, Schema } from "../../load/spec.js";
 import { flat, stem, words } from "../../vocabulary/words.js";
 import type { Place } from "../findings.js";
-import { isIdentity, isNamedLikeEnvelope, isRemark, objectIn, objectSentBy, type Placed } from "./envelopes.js";
+import {
+  isIdentity,
+  isNamedLikeEnvelope,
+  isRemark,
+  isTextNamedLikeEnvelope,
+  objectIn,
+  objectSentBy,
+  type Placed,
+} from "./envelopes.js";
 import {
   type Field,
   fieldList,
@@ -20,9 +28,14 @@ export function objectShownBy(operation: Operation | undefined, write: Operation
   const usual = objectIn(operation);
   if (!operation || !usual) return undefined;
   const sent = objectSentBy(write, usual.schema)?.schema;
-  // A create of many may send its list in the envelope in which one of them comes back.
-  const isBatch = ({ name, schema }: Field) => name === usual.place[0] && schema.items && !usual.schema.items;
-  const inputs = fieldList(sent).filter((field) => !field.schema.readOnly && !isRemark(field.name) && !isBatch(field));
+  // A create of many may send its list in the envelope in which one of them comes back, and an upload its text.
+  const isNamesake = ({ name, schema }: Field) =>
+    name === usual.place[0] &&
+    ((schema.items && !usual.schema.items) ||
+      (isTextNamedLikeEnvelope(name, schema) && !fieldNamed(usual.schema, name)));
+  const inputs = fieldList(sent).filter(
+    (field) => !field.schema.readOnly && !isRemark(field.name) && !isNamesake(field),
+  );
   const count = (schema: Schema) => inputs.filter(({ name }) => fieldNamed(schema, name) !== undefined).length;
   const least = count(usual.schema) * 2;
   if (least >= inputs.length) return usual;

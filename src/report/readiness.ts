@@ -79,7 +79,11 @@ function resourceLines(resource: InspectedResource): string[] {
   const found = decisions.find(({ attribute, setting }) => !attribute && setting === "create")?.inferred;
   // One line names all that replaces, where the model has a sentence for each.
   const mendable = remarks.flatMap(({ kind, cure, attribute }) => (kind === "replaces" && cure ? [attribute] : []));
-  const others = remarks.filter(({ kind }) => kind !== "replaces");
+  const unread = remarks.filter(({ kind }) => kind === "never-read");
+  const others = [
+    ...remarks.filter(({ kind }) => kind !== "replaces" && kind !== "never-read"),
+    ...(unread.length > 1 ? [allUnread(unread, resource)] : unread),
+  ];
   return [
     "",
     oneLine(kind === "owned" ? name : `${name} (${kind})`),
@@ -96,6 +100,16 @@ function resourceLines(resource: InspectedResource): string[] {
     ...remarkLines(others, label),
     label("tests use") + evidenceText(resource),
   ];
+}
+
+function allUnread(remarks: readonly Remark[], { read }: InspectedResource): Remark {
+  const names = (all: readonly Remark[]) => all.map(({ attribute }) => attribute).join(", ");
+  const mendable = remarks.filter(({ cure }) => cure);
+  return {
+    kind: "never-read",
+    text: `These are never returned, so Terraform cannot detect drift in them, and an import leaves them empty: ${names(remarks)}.`,
+    cure: mendable[0] && `Make ${read} return ${mendable.length < remarks.length ? names(mendable) : "them"}.`,
+  };
 }
 
 /** Gaps come first. Remarks of one kind that have one cure share it. */

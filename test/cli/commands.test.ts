@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
+import { crud, documentOf, object, string, thing } from "../discover/api.js";
 import { specOf, workspace } from "./harness.js";
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -33,6 +34,14 @@ test("a spec with no resources is explained", async () => {
   const { exitCode, stderr } = await run(INIT);
   expect([exitCode, list()]).toEqual([2, ["api.json"]]);
   expect(stderr).toMatch(/No resources were found[\s\S]*1 operation: /);
+});
+
+test("inspect says once which fields are never returned, and asks for no secret to be", async () => {
+  const sent = object({ name: string, size: string, shape: string, password: string });
+  const { stdout } = await workspace(documentOf(crud("/things", "id", thing, sent))).run("inspect api.json");
+  const text = stdout.replace(/\s+/g, " ");
+  expect(text.match(/cannot detect drift/g)).toHaveLength(1);
+  expect(text).toContain("leaves them empty: password, shape, size. fix Make GET /things/{id} return shape, size.");
 });
 
 test("inspect reports every operation, as JSON and as text that is safe to show", async () => {

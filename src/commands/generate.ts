@@ -4,6 +4,7 @@ import { selectImprovements } from "../keep/index.js";
 import type { ProviderModel } from "../model/provider-model.js";
 import { VERSION } from "../package.js";
 import { hasJournal, RUN_FOLDER, readLock, recoverProject } from "../write/index.js";
+import { changedKeyNotes } from "./changed-keys.js";
 import { checkBreakingChanges, compareDraft } from "./compatibility.js";
 import {
   amend,
@@ -54,6 +55,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   if (!options.check) {
     await requireBuildTools(options, dir);
     const settled = await checkBreakingChanges(draft, await answerQuestions(draft, model, options), options);
+    draft.notes.push(...changedKeyNotes(settled, draft.lock));
     return finishDraft(draft, settled, options);
   }
 

@@ -533,6 +533,7 @@ const names = object<Names>({
 const objectCalls = object<Calls["resources"][string]>({
   kind: ["kind", words({ owned: "owned", singleton: "singleton", association: "association" })],
   ...OPERATIONS,
+  keys: ["keys", optional(texts)],
 });
 
 const calls: Codec<Calls> = object<Calls>({

@@ -1,6 +1,7 @@
 import type { Adopted } from "../compare/adopted.js";
 import type { Snapshot } from "../compare/index.js";
-import type { EarlierCalls, Names, ProviderModel } from "../model/provider-model.js";
+import type { EarlierCalls, Names, ProviderModel, Resource } from "../model/provider-model.js";
+import { importKeysOf } from "../model/tree.js";
 import type { Correction } from "../shared/correction.js";
 
 /** What tfsmith must remember of a project between runs. */
@@ -54,7 +55,8 @@ export function ownRelease(lock: Lock | undefined): LockedRelease | undefined {
 
 /** The operations that the project was last generated with, by the key of each object. A harmful one is among them. */
 export interface Calls {
-  resources: Record<string, EarlierCalls>;
+  /** `keys` are the attributes of the import ID. */
+  resources: Record<string, EarlierCalls & { keys?: string[] }>;
   /** Those of the beta provider, if there is one. */
   beta?: Calls;
 }
@@ -64,16 +66,17 @@ export function callsOf({ resources, names, beta }: ProviderModel): Calls {
   const keys = new Set(Object.values(names.resources));
   const entries = resources
     .filter(({ key }) => keys.has(key))
-    .map(({ key, finding }) => [
-      key,
-      {
-        kind: finding.kind,
-        creates: finding.creates.map(({ operation }) => operation.id),
-        read: finding.read?.operation.id,
-        update: finding.update?.operation.id,
-        fieldUpdates: finding.fieldUpdates.map(({ operation }) => operation.id),
-        delete: finding.delete?.operation.id,
-      },
-    ]);
+    .map((resource) => [resource.key, { ...operationsOf(resource), keys: importKeysOf(resource) }]);
   return { resources: Object.fromEntries(entries), beta: beta && callsOf(beta) };
+}
+
+function operationsOf({ finding }: Resource): EarlierCalls {
+  return {
+    kind: finding.kind,
+    creates: finding.creates.map(({ operation }) => operation.id),
+    read: finding.read?.operation.id,
+    update: finding.update?.operation.id,
+    fieldUpdates: finding.fieldUpdates.map(({ operation }) => operation.id),
+    delete: finding.delete?.operation.id,
+  };
 }

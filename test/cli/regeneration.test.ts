@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parseDocument } from "yaml";
 import { collection, document, object, string } from "../model/specs.js";
 import { generateProject, tfsmith } from "../support/index.js";
 
@@ -99,3 +100,22 @@ test.each([
     expect((await run("generate", "--check")).exitCode).toBe(0);
   },
 );
+
+test("another key for a resource that was never released comes with what to do about its state, once", async () => {
+  const { dir, run } = await project();
+  const withKey = async (key: string, ...args: string[]) => {
+    const file = join(dir, "tfsmith.yaml");
+    const document = parseDocument(readFileSync(file, "utf8"));
+    document.setIn(["resources", "widget", "key"], key);
+    writeFileSync(file, String(document));
+    return (await run("generate", "--no-build", ...args)).all;
+  };
+  const changed = await withKey("size");
+  expect(changed).toMatch(/shop_widget is now known by \{size\}, not \{id\}.*terraform state rm/s);
+  expect(changed).not.toContain("shop_gear is");
+  expect(await withKey("size")).not.toContain("state rm");
+  await run("release");
+  const released = await withKey("id", "--allow-breaking");
+  expect(released).toContain("Generated 2 resources");
+  expect(released).not.toContain("state rm");
+});

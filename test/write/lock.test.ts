@@ -134,6 +134,7 @@ describe("format 2", () => {
     await init({ spec: join(dir, "openapi.yaml"), out: dir, name: "marina", yes: true, build: false });
     expect(readLock(dir).calls.resources.berth).toEqual({
       kind: "owned",
+      keys: ["id"],
       creates: ["POST /berths"],
       read: "GET /berths/{id}",
       update: "PATCH /berths/{id}",

@@ -35,7 +35,7 @@ func (s *Server) checkAnswers(r *route) *refusal {
 func (s *Server) checkAnswer(step *Step, response *Schema) error {
 	kind := step.kind
 	object := s.spec.elementOrSelf(s.spec.at(response, step.Unwrap))
-	fields, keys := s.namesOf(kind)
+	fields, keys := s.namesOf(kind, step.Unwrap)
 	switch {
 	case s.spec.lacks(response, step.Unwrap):
 		if other := s.spec.placeOfMost(response, slices.Concat(fields, keys)); other != nil {
@@ -69,11 +69,16 @@ func (s *Server) checkAnswer(step *Step, response *Schema) error {
 }
 
 // namesOf lists the properties by which a kind's objects are known in a response: those that are written, and the keys.
-func (s *Server) namesOf(kind *Kind) (fields, keys []string) {
+// A text that is written under the envelope's name is not what the response has there.
+func (s *Server) namesOf(kind *Kind, envelope Place) (fields, keys []string) {
 	if at := slices.IndexFunc(kind.Steps, func(step *Step) bool { return step.Role == "create" }); at >= 0 {
 		create := kind.Steps[at]
 		for _, body := range s.byID[create.Operation].Bodies {
-			fields = slices.AppendSeq(fields, maps.Keys(s.spec.properties(s.spec.at(body, create.Wrap))))
+			for name, schema := range s.spec.properties(s.spec.at(body, create.Wrap)) {
+				if field := s.spec.resolve(schema); field == nil || field.Type != "string" || slices.Index(envelope, name) != 0 {
+					fields = append(fields, name)
+				}
+			}
 		}
 	}
 	for _, field := range kind.Fields {

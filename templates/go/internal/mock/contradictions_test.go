@@ -32,6 +32,14 @@ func TestAnAnswerThatTheSpecContradictsIsRefused(t *testing.T) {
 	}
 }
 
+func TestATextThatIsNamedLikeTheEnvelopeIsNoContradiction(t *testing.T) {
+	p := pots(`{"data": "string"}`)
+	p.Identifiers = []Identifier{{Name: "name", Returned: &Place{"code"}, Schema: &Schema{Type: "integer"}}}
+	p.operation("GET /pots/{name}", "", `{"data": {"code": "integer"}}`)
+	p.read.Unwrap = Place{"data"}
+	expectComplaint(t, p.play(t, `POST /pots {"data": "peat"} -> 200`), "/pots/1", "")
+}
+
 func TestAKeyThatThePathCannotTakeIsRefused(t *testing.T) {
 	for format, complaint := range map[string]string{"": "", "uuid": `\"code\" cannot be the key`} {
 		p := pots(`{"code": "string", "soil": "string"}`)

@@ -27,6 +27,9 @@ const URL_HOST = /(:\/\/(?:[^/\s@]+@)?)([\w.-]+)|(\w@)([\w-]+(?:\.[\w-]+)+)/g;
 
 const NAMES_A_HOST =
   /(^|_)(host|hostname|domain|fqdn|server|endpoint|address|addr|origin|upstream|relay|proxy|gateway|smtp|ldap)(e?s)?$/;
+/** A `gateway` or an `address` may have to lie in a private network of the test's own, and these do not. */
+const IS_CALLED = /(^|_)(host|hostname|server|endpoint|origin|upstream|relay|proxy|smtp|ldap)s?$/;
+const PRIVATE_ADDRESS = /^(?:10\.\d+|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.\d+\.(?=\d+(?:$|:))/;
 const DOTTED_NAME = /^(?:[\w-]+\.)+[a-z]{2,}(?=\.?(?:$|[:/]))/;
 
 /** Whether a text is, or starts with, what could be somebody's host, whatever its ending. */
@@ -39,7 +42,8 @@ export function mayBeRealHost(text: string, field: string): boolean {
 export function withHarmlessHosts(text: string, field: string): string {
   if (NAMES_A_KIND.test(field)) return text;
   const named = NAMES_A_HOST.test(field) ? text.replace(DOTTED_NAME, reserved) : text;
-  return withReservedHosts(named).replace(URL_HOST, (whole, scheme = "", host = "", name = "", domain = "") =>
+  const outside = IS_CALLED.test(field) ? named.replace(PRIVATE_ADDRESS, "192.0.2.") : named;
+  return withReservedHosts(outside).replace(URL_HOST, (whole, scheme = "", host = "", name = "", domain = "") =>
     RESERVED.test(host + domain) || /^(127\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.)/.test(host)
       ? whole
       : `${scheme}${name}example.com`,

@@ -88,6 +88,8 @@ test.each([
   ["smtp_server", "mail.vendor.ch:25", "mail.example.com:25"],
   ["endpoint", "vendor.ai/v1", "example.com/v1"],
   ["file", "notes.txt", "notes.txt"],
+  ["smtp_host", "10.1.2.3:25", "192.0.2.3:25"],
+  ["gateway", "10.1.2.3", "10.1.2.3"],
 ])("a %s of %s is sent as %s", (field, text, sent) => expect(withHarmlessHosts(text, field)).toBe(sent));
 
 test.each(["https://example.com", "example.com"])(

@@ -75,6 +75,12 @@ func TestAValueThatACreateSkipsIsSetByOneUpdate(t *testing.T) {
 		d.show = showing(`{"name": "theirs"}`)
 		expectWarning(t, d, 0)
 	})
+	stub.Run(t, "nothing shows that the object is the new one", func(t *testing.T) {
+		d := skipping(t, text("lid", 0))
+		if err := d.try(`{"lid": "shut"}`); err != nil || len(d.sent) > 0 {
+			t.Fatalf("the create gave %v, after the updates %v", err, d.sent)
+		}
+	})
 	stub.Run(t, "an action sets it", func(t *testing.T) {
 		d := skipping(t, text("lid", 0))
 		d.crate.Update[0].Only = []string{"name"}

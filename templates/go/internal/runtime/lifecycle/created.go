@@ -66,7 +66,7 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 // setSkipped sends, in one update, the values that the create did not apply, and reports whether the server took it.
 // The next apply would send the same. Its failure is left for that apply to report, since an error here would taint.
 func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, updated []string) bool {
-	if created.err() != nil || c.reading == nil || slices.ContainsFunc(created.findings, showsAnotherName) {
+	if created.err() != nil || c.reading == nil || !o.isSurelyCreated(c, created) {
 		return false
 	}
 	c.roots = nil
@@ -87,8 +87,15 @@ func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, up
 	return true
 }
 
-// showsAnotherName reports whether a read has another text in a field that no create skips. It may then be of somebody
-// else's object, as when the key was taken from the wrong field, and only a plan that shows the change may overwrite that.
+// isSurelyCreated reports whether the read is of the new object. A key that was taken from the wrong field
+// leads to somebody else's, and only a plan that shows the change may overwrite that.
+func (o *Object) isSurelyCreated(c *change, created *outcome) bool {
+	isChosen := len(o.outputKeys(c.at)) == 0
+	return (isChosen || reconcile.Shown(o.Resource.Attributes, c.chosen, c.reading.Values).IsTelling()) &&
+		!slices.ContainsFunc(created.findings, showsAnotherName)
+}
+
+// showsAnotherName reports whether a read has another text in a field that no create skips.
 func showsAnotherName(finding reconcile.Finding) bool {
 	a := finding.Attribute
 	isName := a.Has(api.Required) || a.Name == "name" || a.Name == "title"

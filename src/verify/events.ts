@@ -78,6 +78,10 @@ const CURES: [RegExp, string][] = [
   [/did not give the object's/, "Name the field that holds the key with `key`, or its envelope with `unwrap`."],
   [/: 404\b/, "Something that the object refers to does not exist. Name one that does under tests.NAME.values."],
   [
+    /the body breaks the spec: .*\bgot [a-z]+, want /,
+    "The spec wants another type in this call. If its calls disagree about the field, mend that with an overlay; else give a value under tests.NAME.",
+  ],
+  [
     /: (400|409|422|500)\b|Invalid configuration/,
     "The API refused a value. Give a valid one under tests.NAME, or let `tfsmith probe` find it.",
   ],

@@ -18,7 +18,7 @@ import {
   saveDraft,
 } from "./draft.js";
 import { checkIdentity, type Identity, identityOf, nameFromTitle } from "./identity.js";
-import { requireNewFolder } from "./new-folder.js";
+import { requireNewFolder, unfinishedName } from "./new-folder.js";
 import type { Generated, Interviewer, RunOptions } from "./options.js";
 import { ownSource } from "./own-source.js";
 import { requireResources } from "./pipeline.js";
@@ -81,7 +81,8 @@ async function startDraft(
   const suggestion = nameFromTitle(spec.title);
   const asksName = options.name === undefined && discovery.objects.length > 0 && begun === undefined;
   if (interviewer && asksName) await requireTools();
-  const name = interviewer && asksName ? await interviewer.identity("name", suggestion) : options.name;
+  const offered = () => (options.out === undefined && unfinishedName(source, loaded)) || suggestion;
+  const name = interviewer && asksName ? await interviewer.identity("name", offered()) : options.name;
 
   const dir = resolve(options.out ?? `terraform-provider-${name ?? suggestion}`);
   const saved = options.out === undefined ? await requireNewFolder(dir, inputs) : begun;

@@ -1,10 +1,12 @@
-import { readdirSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import type { LoadedSpec } from "../load/index.js";
 import { InputError } from "../shared/errors.js";
 import { isCopyPath, isKeptCopyPath } from "../write/copies.js";
-import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, recoverProject } from "../write/index.js";
+import { CONFIG_FILE, hasJournal, LOCK_FILE, RUN_FOLDER, readProjectText, recoverProject } from "../write/index.js";
 import { hasCode } from "../write/project-files.js";
 import { configOf, readConfigText } from "./draft.js";
+import { recordSpec } from "./spec-source.js";
 
 /**
  * Refuses a folder that `init` must not use. It may hold a repository, the given inputs, and what an
@@ -35,6 +37,19 @@ export async function requireNewFolder(dir: string, inputs: readonly string[]): 
     throw new InputError(`${dir} is not empty: it holds ${shown}. Name a new or empty folder with --out.`);
   }
   return saved;
+}
+
+/** The name in an `init` of this spec that was stopped in the current folder, and would go on under that name. */
+export function unfinishedName(source: string, loaded: LoadedSpec): string | undefined {
+  const isUnfinished = (dir: string) => {
+    if (!existsSync(join(dir, CONFIG_FILE)) || existsSync(join(dir, LOCK_FILE))) return false;
+    const { path, copies } = recordSpec(dir, source, loaded);
+    const copy = copies.get(path);
+    return copy === undefined ? readConfigText(dir)?.includes(path) : readProjectText(dir, path) === copy;
+  };
+  return entriesOf(".")
+    .flatMap((entry) => /^terraform-provider-([a-z][a-z0-9]*)$/.exec(entry)?.[1] ?? [])
+    .find((name) => isUnfinished(resolve(`terraform-provider-${name}`)));
 }
 
 function entriesOf(dir: string): string[] {

@@ -9,6 +9,7 @@ import { CTRL_C, DOWN, ENTER, ESC, terminal, UP } from "./terminal.js";
 
 vi.setConfig({ testTimeout: 180_000 });
 const IDENTITY = "--name shop --namespace acme --module github.com/acme/terraform-provider-shop";
+const ERASE_LINES = "\u001b[2K\u001b[1A\u001b[2K";
 const SPEC = specOf(["widget", "gadget"], ["ledger", "receipt"]);
 
 test("answers that are not the recommended ones are saved, and give the same bytes unattended", async () => {
@@ -62,6 +63,37 @@ test.each(["init --out p --no-build", "generate --dir p --no-build"])("%s resume
   expect(parse(read("p/tfsmith.yaml")).resources).toMatchObject({ widget: { exclude: true }, ledger: {}, receipt: {} });
   const colours = (output) => output.split("\u001b").filter((code) => /^\[3\dm/.test(code));
   expect([colours(first.output()).length > 0, colours(second.output())]).toEqual([true, []]);
+});
+
+test("after Ctrl-C, the same command offers the name that was given, and another spec does not", async () => {
+  const { root, put, list } = workspace(SPEC);
+  const first = terminal(root, "init api.json --no-build");
+  await first.on("(acme)", `shop${ENTER}`);
+  await first.on("(local)", CTRL_C);
+  expect(await first.exit).toBe(130);
+
+  put("other.json", specOf(["gear"]));
+  await terminal(root, "init other.json --no-build").on("(acme)", CTRL_C);
+  const second = terminal(root, "init api.json --no-build");
+  await second.on("(shop)", ENTER);
+  await second.on("Taking up the answers", "");
+  expect(list()).toEqual(["api.json", "other.json", "terraform-provider-shop"]);
+});
+
+test("a prompt that Esc leaves is taken off the screen", async () => {
+  const { root } = workspace(SPEC);
+  const { on, output } = terminal(root, "init api.json --name shop --namespace acme --no-build");
+  const isErasedBy = async (prompt: string, earlier: string) => {
+    await on(prompt, "");
+    const start = output().length;
+    await on("", ESC);
+    await on(earlier, "");
+    expect(output().slice(start).split(earlier)[0]).toContain(ERASE_LINES);
+  };
+  await on("Go module", ENTER);
+  await on("4 of 4", ENTER);
+  await isErasedBy("Take the rest", "Resources to generate");
+  await isErasedBy("", "Go module");
 });
 
 test("verbs that would share a name are offered under their parents' names", async () => {

@@ -7,6 +7,7 @@ import { paint } from "../terminal.js";
 interface Context {
   output: NodeJS.WriteStream;
   signal: AbortSignal;
+  readonly clearPromptOnDone: boolean;
 }
 
 /** Runs a prompt. It ends with `GoBack` if it calls `goBack` in a place that allows it. */
@@ -16,8 +17,16 @@ export async function orBack<Value>(
 ): Promise<Value> {
   const leaving = new AbortController();
   const goBack = () => place?.canGoBack && leaving.abort();
+  const context = {
+    output: process.stderr,
+    signal: leaving.signal,
+    // Inquirer reads this as the prompt ends. One that was left would look as if it still waited for an answer.
+    get clearPromptOnDone() {
+      return leaving.signal.aborted;
+    },
+  };
   try {
-    return await run({ output: process.stderr, signal: leaving.signal }, goBack);
+    return await run(context, goBack);
   } catch (error) {
     throw leaving.signal.aborted ? new GoBack() : error;
   }
@@ -29,12 +38,17 @@ type Unnamed<Question> = Question extends unknown ? Omit<Question, "name"> : nev
 export function prompt<Value>(question: Unnamed<DistinctQuestion>, place?: Place): Promise<Value> {
   const hint = place?.canGoBack ? ` ${paint("dim", "[esc goes back]")}` : "";
   const message = (text: string, status: string) => paint("bold", text) + (status === "done" ? "" : hint);
-  const whole = { ...question, name: "value", theme: { style: { message } } };
+  const whole = { ...question, theme: { style: { message } } };
+  // Inquirer's runner would copy the context, so the prompt is called without it.
+  const run = inquirer.prompt.prompts[question.type ?? "input"] as (
+    question: object,
+    context: Context,
+  ) => Promise<Value>;
   return orBack(place, async (context, goBack) => {
     const onKey = (_: string, key?: Key) => key?.name === "escape" && goBack();
     process.stdin.on("keypress", onKey);
     try {
-      return (await inquirer.createPromptModule(context)([whole])).value;
+      return await run(whole, context);
     } finally {
       process.stdin.off("keypress", onKey);
     }

@@ -92,23 +92,29 @@ func (o *Object) ImportKeys(keys value.Object) (value.Object, error) {
 	return o.WithShared(o.Resource.Attributes, keys, nil)
 }
 
-// confirmImportedKeys fails if an object that was found by an alias is not at the keys that it shows.
-// The next refresh would look for it there, and take it for deleted or take another in its place.
-func (o *Object) confirmImportedKeys(ctx context.Context, at, state value.Object) error {
+// needsImportedKeys reports whether an object is found only under the keys that it was imported by, and not under those that it
+// shows. The next refresh would look for it under the latter, and take it for deleted or take another in its place.
+func (o *Object) needsImportedKeys(ctx context.Context, at, state value.Object) (bool, error) {
 	shown := value.Merge(at, o.keysOf(state))
 	if value.Equal(shown, at) {
-		return nil
+		return false, nil
 	}
 	again, err := o.readSurely(ctx, shown)
-	if err != nil && !errors.Is(err, engine.ErrGone) {
-		return err
-	}
 	if err == nil && value.Equal(value.Merge(shown, o.keysOf(again.Values)), shown) {
-		return nil
+		return false, nil
 	}
-	return fmt.Errorf("the object exists, but the API does not find it by its %s, which is how the provider would read it from now on. "+
+	// A server may address the object by another form of an input, as it may after a create. A key of its own has one form.
+	isShownOtherwise := func(key string) bool { return o.attribute(key).Has(api.Output) && !value.Equal(shown[key], at[key]) }
+	wrong := slices.IndexFunc(o.Resource.Keys, isShownOtherwise)
+	switch {
+	case wrong < 0:
+		return true, nil
+	case err != nil && !errors.Is(err, engine.ErrGone):
+		return false, err
+	}
+	return false, fmt.Errorf("the object exists, but the API does not find it by its %s, which is how the provider would read it from now on. "+
 		"Nothing was imported.\n\nThe provider's maintainer can name the property that identifies it, with `key` on the resource in tfsmith.yaml",
-		o.Resource.Keys[len(o.Resource.Keys)-1])
+		o.Resource.Keys[wrong])
 }
 
 // readings lists the ways to split an import ID among the keys, the most exact first.

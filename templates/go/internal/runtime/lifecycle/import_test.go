@@ -66,3 +66,15 @@ func TestAnImportByAnAliasNeedsTheKeyToLeadToTheObject(t *testing.T) {
 		})
 	}
 }
+
+func TestAnImportedObjectIsFoundAgainUnderAKeyThatItDoesNotShow(t *testing.T) {
+	k := newKennel(t, "name")
+	k.answer("GET "+dogs+"/d-7", 200, `{"name": "rex"}`)
+	state, err := k.run().Import("north/d-7")
+	k.expectError(err, "")
+	for range 3 {
+		if state, err = k.run().Refresh(k.briefly(), state); err != nil || state["name"] != "rex" {
+			t.Fatalf("the state is %v, and the error %v", state, err)
+		}
+	}
+}

@@ -45,8 +45,9 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 	}
 	state := o.withID(reconcile.Refresh(o.Resource, o.Memory, prior, reading.Values))
 	o.noteOverruled(state)
+	isElsewhere := false
 	if o.Memory.Placed == 0 && o.Memory.Imported {
-		if err := o.confirmImportedKeys(ctx, at, state); err != nil {
+		if isElsewhere, err = o.needsImportedKeys(ctx, at, state); err != nil {
 			return nil, err
 		}
 		// Terraform may write this first state out as a configuration, which has to be valid.
@@ -55,7 +56,7 @@ func (o *Object) Refresh(ctx context.Context, prior value.Object) (value.Object,
 		o.warnUnread(state)
 	}
 	// Where only the spelling of a key has changed, the state leads to the object as well as the old address did.
-	if !value.Equal(o.keysOf(at), o.keysOf(prior)) {
+	if isElsewhere || !value.Equal(o.keysOf(at), o.keysOf(prior)) {
 		o.noteAddress(state, at)
 	} else {
 		o.Memory.FoundAt = nil

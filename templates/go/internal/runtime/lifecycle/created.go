@@ -66,18 +66,19 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 // setSkipped sends, in one update, the values that the create did not apply, and reports whether the server took it.
 // The next apply would send the same. Its failure is left for that apply to report, since an error here would taint.
 func (o *Object) setSkipped(ctx context.Context, c *change, created *outcome, updated []string) bool {
-	if created.err() != nil || c.reading == nil || !o.isSurelyCreated(c, created) {
+	if created.err() != nil || c.reading == nil {
 		return false
 	}
-	c.roots = nil
+	var roots []string
 	for _, path := range created.unapplied() {
 		if root := reconcile.RootOf(path); !slices.Contains(updated, root) && o.isPlainlyUpdated(root) {
-			c.roots = append(c.roots, root)
+			roots = append(roots, root)
 		}
 	}
-	if c.roots = slices.Compact(c.roots); len(c.roots) == 0 {
+	if len(roots) == 0 || !o.isSurelyCreated(c, created) {
 		return false
 	}
+	c.roots = slices.Compact(roots)
 	// The server may have given the object a secret, which this update must spare as any other does.
 	c.prior, c.before, c.isNew, c.mending = c.reading.Values, c.reading, false, false
 	if err := o.write(ctx, c); err != nil {

@@ -17,7 +17,7 @@ export function verificationReport({ results, attributes, guesses = [], swept, l
       ...indented("step", step),
       ...indented("request", request),
       ...indented("error", reason),
-      ...indented("cure", cure),
+      ...indented("fix", cure),
       "",
     ]),
     ...having("skipped").map(({ name, reason }) => `Skipped ${name}: ${reason}`),

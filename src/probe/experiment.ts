@@ -13,8 +13,11 @@ export interface Experiment {
   name: string;
   /** The settings whose decisions it tests, as `explain` names them. */
   tests: readonly string[];
-  /** It works on the subject while that lives, or just after its delete, or on fresh objects of its own. */
-  on: "living" | "deleted" | "fresh";
+  /**
+   * It works on the subject while that lives, or just after its delete, or on fresh objects of its own. One that comes
+   * `last` takes a fresh object too, or the subject if the probe can make no other.
+   */
+  on: "living" | "deleted" | "fresh" | "last";
   /** The experiments that go first, by name. Apart from that, the order is free. */
   after?: readonly string[];
   /** Sends its requests, and notes what it finds. */

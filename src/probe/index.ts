@@ -7,7 +7,7 @@ import { concludeUpdates } from "./experiments/rehearsing.js";
 import { deleteSubject } from "./experiments/updating.js";
 import type { ExperimentResult } from "./finding.js";
 import { borrow } from "./in-place.js";
-import { createParents, isDisposable, obstacleTo, remember } from "./parents.js";
+import { createParents, isRepeatable, obstacleTo, remember } from "./parents.js";
 import { type Finding, make, openFields, type ProbedResource, startProbing } from "./probed-resource.js";
 import { cleanUp } from "./removing.js";
 import { Halt, type Sandbox } from "./sandbox.js";
@@ -43,9 +43,8 @@ export async function probeResource(
     await createParents(probed);
     const obstacle = obstacleTo(resource, probed.recipe);
     if (obstacle && !isNamed) throw new Halt(obstacle, "skipped");
-    if (isDisposable(resource) || probed.isBelowOwn) {
-      await experiment(probed, chosen, isRecipeKnown);
-    } else await experimentInPlace(probed, chosen);
+    if (isRepeatable(probed)) await experiment(probed, chosen, isRecipeKnown);
+    else await experimentInPlace(probed, chosen);
     return { status: "passed", findings, experiments };
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
@@ -72,6 +71,7 @@ async function experiment(
   await runExperiments(probed, subject, chosen, "deleted");
   await probed.renew?.();
   await runExperiments(probed, subject, chosen, "fresh");
+  await runExperiments(probed, subject, chosen, "last");
   concludeUpdates(probed, subject);
 }
 
@@ -84,6 +84,7 @@ async function experimentInPlace(probed: ProbedResource, chosen: readonly Experi
     if (!trial.made) throw new Halt(`its create was refused: ${trial.reply.error}`);
     const subject = startSubject(trial.made, trial);
     await runExperiments(probed, subject, chosen, "living");
+    await runExperiments(probed, subject, chosen, "last");
     return concludeUpdates(probed, subject);
   }
   const { made, trial, hidden } = await borrow(probed);

@@ -63,7 +63,14 @@ export async function lookBefore(
   return { listed, snapshots, isFree };
 }
 
-async function isVacant(sandbox: Sandbox, resource: Resource, values: Fields, mark: string, listed?: Fields[]) {
+/** Whether the key in these values is seen to be nobody's. */
+export async function isVacant(
+  sandbox: Sandbox,
+  resource: Resource,
+  values: Fields,
+  mark: string,
+  listed?: Fields[],
+): Promise<boolean> {
   if (holds(pick(values, resource.keys.slice(-1)), mark)) return true;
   if (listed?.some((other) => idOf(resource, other) === idOf(resource, values))) return false;
   if (!resource.read) return listed !== undefined || holds(pick(values, resource.keys), mark);

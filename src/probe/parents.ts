@@ -35,6 +35,11 @@ export function isDisposable({ kind, delete: remove }: Resource): boolean {
   return remove !== undefined && kind !== "Singleton";
 }
 
+/** Whether the probe can make more than one object and leave none. */
+export function isRepeatable({ resource, isBelowOwn }: ProbedResource): boolean {
+  return isDisposable(resource) || isBelowOwn;
+}
+
 /** Why a resource is not probed unless it is named, as far as that is known before any request. */
 export function whyNot(model: ProviderModel, resource: Resource): string | undefined {
   return obstacleTo(resource, testLifecycleOf(model, resource).subject.values);

@@ -18,6 +18,9 @@ export class Halt extends Error {
   }
 }
 
+/** How long a slow server gets to catch up, before a value is taken to have been ignored. */
+export const PATIENCE_MS = 1100;
+
 /** What a resource's first delete did. One that is `held` keeps the object, with a mark at `field`. */
 export type Deletion = { is: "removed" } | { is: "ignored" | "held"; reply: Reply; field?: string };
 

@@ -7,9 +7,9 @@ import { isConditional } from "../faults.js";
 import { findFaulty } from "../halving.js";
 import { reread } from "../making.js";
 import { discard, fieldChange, make, note, type ProbedResource } from "../probed-resource.js";
-import { Halt, type Made, newMark } from "../sandbox.js";
+import { Halt, type Made, newMark, PATIENCE_MS } from "../sandbox.js";
 import { holds, isBlank, type Recipe, withFields } from "../values.js";
-import { judge, noteNeverRead, type Observation, PATIENCE_MS } from "./reading.js";
+import { judge, noteNeverRead, type Observation } from "./reading.js";
 import { configuredBy, faultOf, namesOf, shown, shows, update } from "./updating.js";
 
 /** Each takes a create of its own. A server that crashes on a value seldom means that the field is immutable, so those come last. */

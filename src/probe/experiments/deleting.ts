@@ -4,9 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Reply } from "../driver.js";
 import type { Subject } from "../experiment.js";
 import { line, note, type ProbedResource, withObject } from "../probed-resource.js";
-import { ask, type Made } from "../sandbox.js";
+import { ask, type Made, PATIENCE_MS } from "../sandbox.js";
 import { bodyInputs, deletionMark, isBlank, placesIn } from "../values.js";
-import { PATIENCE_MS } from "./reading.js";
 
 export async function readDeleted(
   probed: ProbedResource,

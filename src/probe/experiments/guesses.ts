@@ -162,6 +162,8 @@ export interface Attempt {
 
 export interface Refused extends Attempt {
   recipe: Recipe;
+  /** The attempt's first refusal, if it went on to change values inside an object. */
+  unmended?: Refused;
 }
 
 /** Whether other values might get another answer. */
@@ -241,8 +243,16 @@ export async function repair(
     moves: { informed: informed(at), blind: blind(at) },
   });
 
-  // A lead may be a dead end, so the search keeps the stage from which it took each.
-  const stages = [stageAt({ recipe: start, ...((await attempt(start)) as Attempt) })];
+  // A lead may be a dead end, and so may a change inside an object. The search keeps the stage from which it took each.
+  const stages: ReturnType<typeof stageAt>[] = [];
+  const addStage = (at: Refused, heard?: string[]) => {
+    const { unmended } = at;
+    const isNew = (one: Refused) => gist(one) !== gist(at) && !stages.some(({ heard }) => heard.includes(gist(one)));
+    if (unmended && isNew(unmended)) stages.push(stageAt(unmended, [gist(at)]));
+    stages.push(stageAt(at, heard));
+  };
+  let best: Refused = { recipe: start, ...((await attempt(start)) as Attempt) };
+  addStage(best);
   const tried = new Set([textOf(start)]);
   const nextMove = async () => {
     for (const kind of ["informed", "blind"] as const)
@@ -252,7 +262,6 @@ export async function repair(
       }
     return undefined;
   };
-  let best = stages[0]?.at as Refused;
   while (best.reply.error && tried.size <= MOST_TRIES) {
     const { stage, move } = (await nextMove()) ?? {};
     if (!stage || !move) break;
@@ -260,14 +269,14 @@ export async function repair(
     const outcome = tried.has(textOf(recipe)) ? undefined : await attempt(recipe);
     tried.add(textOf(recipe));
     if (!outcome) continue;
-    const next = { recipe, ...outcome };
+    const next: Refused = { recipe, ...outcome };
     const blames = ({ reply, sent }: Attempt) => attribute && blamedBy(reply, [attribute], sent).length > 0;
     const isAsLost = isGuess && isNotFound(stage.at.reply) && isNotFound(next.reply);
     const isHeard = (attribute ? [stage] : stages).some(({ heard }) => heard.includes(gist(next)));
     if (next.reply.error && (isHeard || isAsLost || (blames(next) && !blames(stage.at)))) continue;
     best = next;
-    if (attribute) stages[stages.indexOf(stage)] = stageAt(next, stage.heard);
-    else stages.push(stageAt(next));
+    if (attribute && !next.unmended) stages[stages.indexOf(stage)] = stageAt(next, stage.heard);
+    else addStage(next, attribute && stage.heard);
   }
   return best;
 }

@@ -12,6 +12,7 @@ import { tryOrders } from "./ordering.js";
 import { findCauses, readAgain } from "./outputs.js";
 import { judge, noteDefaults, noteNeverRead } from "./reading.js";
 import { tryGeneratedTest } from "./rehearsing.js";
+import { tryRename } from "./renaming.js";
 import { changeNothing } from "./shape.js";
 import { noteUnlisted } from "./unlisted.js";
 import { dropUnsteady } from "./unsteady.js";
@@ -131,4 +132,5 @@ export const EXPERIMENTS: readonly Experiment[] = [
     run: tryUpperCase,
   },
   { name: "extra values", tests: [], on: "fresh", after: ["case"], run: findExtras },
+  { name: "rename", tests: ["update", "immutable"], on: "last", after: ["update"], run: tryRename },
 ];

@@ -14,7 +14,7 @@ import {
   withValueAt,
 } from "../places.js";
 import { isBlank, type Recipe, refersToOther, stated, textOf } from "../values.js";
-import { type Attempt, guessesFor, isAboutValues, madeUp, mentions } from "./guesses.js";
+import { type Attempt, guessesFor, isAboutValues, madeUp, mentions, type Refused } from "./guesses.js";
 
 const MOST_TRIES = 16;
 /** Of the fields of an object that lacks something, which the server does not name. */
@@ -40,10 +40,11 @@ export function mending<T extends Attempt>(
   const idOf = ({ place, value, fault }: Move) => `${fault} ${nameOf(place)} ${textOf(value)}`;
   const faultsOf = ({ reply }: T, recipe: Recipe) => (reply.error ? faultsIn(reply, attributes, recipe) : []);
 
-  return async (start: Recipe): Promise<(T & { recipe: Recipe }) | undefined> => {
+  return async (start: Recipe): Promise<(T & Refused) | undefined> => {
     const first = await attempt(start);
     if (!first) return undefined;
-    let best = { ...first, recipe: start };
+    const unmended = { ...first, recipe: start };
+    let best = unmended;
     /** A refusal that names no place. The moves may have caused it, or have let the request get further. */
     let unplaced: typeof best | undefined;
     let added: Move[] = [];
@@ -82,7 +83,8 @@ export function mending<T extends Attempt>(
         [best, unplaced, most] = [next, undefined, Number.POSITIVE_INFINITY];
       }
     }
-    return unplaced ?? best;
+    const last = unplaced ?? best;
+    return last === unmended ? last : { ...last, unmended };
   };
 }
 

@@ -5,8 +5,9 @@ import { isTime } from "../../model/schemas/scalars.js";
 import type { Subject } from "../experiment.js";
 import { reread } from "../making.js";
 import type { ProbedResource } from "../probed-resource.js";
+import { PATIENCE_MS } from "../sandbox.js";
 import { madeUp } from "./guesses.js";
-import { movedOutputs, noteMoving, type Observation, PATIENCE_MS } from "./reading.js";
+import { movedOutputs, noteMoving, type Observation } from "./reading.js";
 import { configuredBy, namesOf, update } from "./updating.js";
 
 /** Bounds the updates that look for causes. An output whose causes are not all found moves with every update. */

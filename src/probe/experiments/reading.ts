@@ -9,9 +9,6 @@ import { fieldChange, line, note, type ProbedResource } from "../probed-resource
 import type { Made } from "../sandbox.js";
 import { bodyInputs, hasTestPrefix, holdsSensitive, isBlank, mayBeSecret, placesIn } from "../values.js";
 
-/** How long a slow server gets to catch up, before a value is taken to have been ignored. */
-export const PATIENCE_MS = 1100;
-
 /** A write, and the reads on each side of it. */
 export interface Observation {
   reply: Reply;

@@ -1,6 +1,7 @@
 // Goes through the steps of the generated test on fresh objects, and saves the values that hold together.
 import { PREFIX } from "../../examples/expressions.js";
 import { type TestLifecycle, testLifecycleOf } from "../../examples/index.js";
+import { withUpdate } from "../../examples/with-update.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { membersOf, sideAt } from "../../model/schemas/shape.js";
 import { wouldOverwrite } from "../avoiding.js";
@@ -146,7 +147,9 @@ function plannedTest({ sandbox, resource, findings, lifecycle }: ProbedResource)
   const settings = observedSettings(resource.key, findings);
   const model = settings.length > 0 ? sandbox.modelWith([...sandbox.builtWith, ...settings]) : undefined;
   const revised = typeof model === "object" && model.resources.find(({ key }) => key === resource.key);
-  return revised ? testLifecycleOf(model, revised) : lifecycle;
+  return revised
+    ? withUpdate(model, revised, testLifecycleOf(model, revised))
+    : withUpdate(sandbox.model, resource, lifecycle);
 }
 
 /** Saves what the test has to send in the place of its own choice: another value, or none. */

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Subject } from "../experiment.js";
 import { reread } from "../making.js";
 import { type ProbedResource, valuesOf } from "../probed-resource.js";
+import { PATIENCE_MS } from "../sandbox.js";
 import { bodyInputs, textOf } from "../values.js";
-import { isApplied, PATIENCE_MS } from "./reading.js";
+import { isApplied } from "./reading.js";
 import { configuredBy, shows } from "./updating.js";
 
 const RANK = /(^|_)(priority|position|rank|order|index)$/;

@@ -62,25 +62,26 @@ export async function update(
   return { reply, sent, read, before };
 }
 
-function isFixed({ keys, update: calls }: Resource, attribute: Attribute): boolean {
-  return replaces(attribute) || keys.includes(attribute.name) || (calls.length === 0 && !attribute.listUpdate);
+function isFixed({ update: calls }: Resource, attribute: Attribute): boolean {
+  return replaces(attribute) || (calls.length === 0 && !attribute.listUpdate);
 }
 
-/** The fields of the object that an update can change. */
+/** The fields of the object that an update can change, its keys among them. */
 export function updatable(resource: Resource): Attribute[] {
   const isField = ({ is, twinOf, aliasOf }: Attribute) =>
     !twinOf && !aliasOf && !(["CreateOption", "Shared", "Retired", "Mirrored"] as const).some((one) => is.has(one));
   return bodyInputs(resource).filter((one) => isField(one) && !isFixed(resource, one));
 }
 
-/** The fields that the generated test changes, or would if it had values for them. */
+/** The fields that the generated test changes, or would if it had values for them. A key is left to the rename. */
 export function changeable(probed: ProbedResource, withReferences = false): Attribute[] {
   const { resource, lifecycle, recipe, sandbox } = probed;
   const own = sandbox.model.tests[resource.key]?.updates ?? {};
   return bodyInputs(resource).filter((attribute) => {
     const { name } = attribute;
     const value = lifecycle.update?.get(name) ?? recipe.get(name);
-    const isLeft = isFixed(resource, attribute) || probed.spared.has(name) || own[name] === null;
+    const isLeft =
+      isFixed(resource, attribute) || resource.keys.includes(name) || probed.spared.has(name) || own[name] === null;
     return value !== undefined && !isLeft && (withReferences || !refersToOther(value));
   });
 }

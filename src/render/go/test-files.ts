@@ -7,6 +7,7 @@ import {
   testLifecycleOf,
 } from "../../examples/index.js";
 import { testedLookup } from "../../examples/lookups.js";
+import { withUpdate } from "../../examples/with-update.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { importKeysOf, scopesOf } from "../../model/tree.js";
 import { byKey } from "../../shared/order.js";
@@ -17,7 +18,6 @@ import { copiedGo, goNames, withModule } from "./files.js";
 import { blockAt, flag, type GoField, inline, strings, text } from "./literal.js";
 import { fingerprintOf } from "./test-fingerprint.js";
 import { borrowedBy, bystanderLiteral, isRenamed, whyNotAtAll, whyNotLive } from "./test-safety.js";
-import { withUpdate } from "./test-update.js";
 
 /** A test for each resource, and the package that runs them. */
 export function testFiles(model: ProviderModel): RenderedFile[] {

@@ -1,4 +1,6 @@
 // Runs single experiments in this process, on a fake API. A test file has one spec and so one link: give it many objects.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import type { Draft } from "../../../../src/commands/draft.js";
 import { openProject } from "../../../../src/commands/generate.js";
@@ -7,7 +9,7 @@ import { requireGenerated } from "../../../../src/commands/project.js";
 import type { ProviderModel } from "../../../../src/model/provider-model.js";
 import { type Driver, startDriver } from "../../../../src/probe/driver.js";
 import { EXPERIMENTS } from "../../../../src/probe/experiments/index.js";
-import { openJournal } from "../../../../src/probe/journal.js";
+import { JOURNAL_FILE, openJournal } from "../../../../src/probe/journal.js";
 import { observedSettings } from "../../../../src/probe/observed.js";
 import { probeUntilSettled, proveFindings } from "../../../../src/probe/proving.js";
 import { leftBehind } from "../../../../src/probe/removing.js";
@@ -50,6 +52,8 @@ export function useLab(spec: Fields, table: ApiTable, config?: Fields) {
     /** Set it to have the findings proven after the experiments, which costs a link. It is called in between. */
     beforeProof: undefined as (() => void) | undefined,
     maxRequests: 1500,
+    /** What a later probe would find, if this one were killed now. */
+    journal: () => readFileSync(join(dir, JOURNAL_FILE), "utf8"),
     /** Creates the resource, and runs the named experiments with those that they come after. It throws if anything is left. */
     async run(name: string, ...experiments: string[]) {
       const outcome = await lab.attempt(name, ...experiments);

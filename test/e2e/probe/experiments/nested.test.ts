@@ -56,6 +56,7 @@ const lab = useLab(
     ...collection("chest", { shelf }, "shelf"),
     ...collection("meter", { level: integer, priority: integer, limit: integer }),
     ...collection("locker", { shelf }, "shelf"),
+    ...collection("survey", { plan, mode: { ...string, enum: ["quick"] }, scale: { ...string, enum: ["fine"] } }),
   }),
   {
     objects: [
@@ -68,6 +69,7 @@ const lab = useLab(
       row("cabinet"),
       row("locker"),
       row("chest"),
+      row("survey"),
       row("meter", {
         rewrite(meter, { previous }) {
           if (previous && meter.level) setTimeout(() => Object.assign(previous, { level: 0 }), 800);
@@ -77,6 +79,11 @@ const lab = useLab(
     ],
     routes: {
       ...Object.fromEntries(styles.map((style) => [`POST /${style}s`, refusing(WORDINGS[style] as never)])),
+      // Its first refusal seems to be about the plan, and is not.
+      "POST /surveys": ({ body }, next) => {
+        if (body.plan) return { status: 400, body: { message: "unreadable body" } };
+        return body.mode && body.scale ? next() : { status: 409, body: { message: "duplicate plan" } };
+      },
       // It does not say which field it minds.
       "PATCH /cabinets/{id}": ({ body, params }, next) =>
         body.shelf && body.shelf.aisle !== lab.fake.objects("cabinet").one(params).shelf.aisle
@@ -105,6 +112,12 @@ test.each(styles)("a create is mended below the top level, from a refusal in the
   const stages = [{ title: "{prefix}a", tool_name: "{prefix}a", pace: "brisk" }];
   expect(changes).toContainEqual({ tests: { values: { plan: { stages, quota: { crates: "{prefix}a" } } } } });
   expect(requests).toBeLessThan(40);
+});
+
+test("a change inside an object that brings another refusal is not the only way on", async () => {
+  const { reason, changes } = await lab.run("survey");
+  expect(reason).toBeUndefined();
+  expect(changes).toContainEqual({ tests: { values: { mode: "quick", scale: "fine" } } });
 });
 
 test("inside an object, one field is immutable and one never read, and the object itself is neither", async () => {

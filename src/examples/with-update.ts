@@ -1,11 +1,11 @@
 // A test passes only if it has made an update, so one whose usual values would change nothing gets others.
 
-import { Reference } from "../../examples/expressions.js";
-import type { TestLifecycle } from "../../examples/index.js";
-import { otherValues } from "../../examples/others.js";
-import type { Attribute, ProviderModel, Resource } from "../../model/provider-model.js";
-import { replaces } from "../../model/resources/gaps.js";
-import { isInput, isUpdatable } from "../../model/tree.js";
+import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import { replaces } from "../model/resources/gaps.js";
+import { isInput, isUpdatable } from "../model/tree.js";
+import { Reference } from "./expressions.js";
+import type { TestLifecycle } from "./index.js";
+import { otherValues } from "./others.js";
 
 const NO_FIELD = ["Shared", "Managing", "CreateOption", "URLOnly", "Retired"] as const;
 

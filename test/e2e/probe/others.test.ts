@@ -10,6 +10,7 @@ import { probeArguments, resultsOf, selecting } from "./probing.js";
 const id = { ...integer, readOnly: true };
 const route = { via: { ...string, enum: ["road", "rail", "sea"] }, remark: string };
 const toll = { lane: { ...string, enum: ["left", "right"] }, name: string, remark: string };
+const track = object({ side: { ...string, enum: ["left", "middle", "right"] } }, "side");
 const mail = { host: string, password: { ...string, writeOnly: true } };
 const collection = (path: string, fields: object, ...required: string[]) =>
   crud(path, "id", object({ id, ...fields }), object(fields, ...required));
@@ -23,6 +24,7 @@ const SPEC = documentOf({
   ...collection("/pens", { name: string, color: string }, "name"),
   ...collection("/cups", { name: string, color: string }, "name"),
   ...collection("/pails", { name: string, color: string }, "name"),
+  ...crud("/tracks", "side", track, track),
   ...unlisted("/gates", { width: integer }, "width"),
   ...unlisted("/signs", route, "via", "remark"),
   ...unlisted("/lamps", { watts: integer }, "watts"),
@@ -58,7 +60,7 @@ let fake: FakeApi;
 let dir: string;
 let before: unknown;
 const drivers = new Set<string>();
-const KINDS = ["route", "toll", "van", "bike", "gate", "sign", "lamp", "mailer", "relay", "banner"];
+const KINDS = ["route", "toll", "track", "van", "bike", "gate", "sign", "lamp", "mailer", "relay", "banner"];
 const contents = () =>
   structuredClone({ ...Object.fromEntries(KINDS.map((kind) => [kind, fake.objects(kind).all()])), drivers });
 const probe = (...only: string[]) => resultsOf(probeArguments(dir, fake.url, ...selecting(only)));
@@ -88,6 +90,7 @@ beforeAll(async () => {
         rewrite: (pail, { previous }) => (previous ? { ...pail, id: previous.id + 100 } : pail),
         answers: { update: { empty: true } },
       },
+      { ...row("track"), keys: { id: "side" }, keyType: undefined },
       ...[singleton("mailer", "PATCH"), singleton("relay", "PUT"), singleton("banner", "PUT")],
     ],
     routes: {
@@ -111,6 +114,7 @@ beforeEach(async () => {
     ["POST /routes", { via: "road", remark: "theirs" }],
     ["POST /tolls", { lane: "left", name: "north", remark: "theirs" }],
     ["POST /tolls", { lane: "right", name: "south" }],
+    ["POST /tracks", { side: "middle" }],
     ["POST /vans", { name: "tfaccounting" }],
     ["POST /bikes", { name: "TFAccess-prod" }],
     ["PATCH /mailer", { host: "mail.example.com", password: "their-password" }],
@@ -208,9 +212,18 @@ describe("the live tests", () => {
     expect(existsSync(join(dir, ".tfsmith-tests"))).toBe(false);
   });
 
+  test("rename no object to a key that somebody else has", async () => {
+    const { byName, leftBehind } = await verify("track");
+    expect(byName.track).toMatchObject({ status: "skipped", reason: expect.stringContaining("middle may exist") });
+    expect([fake.requests("PATCH /tracks/{id}"), leftBehind, contents()]).toEqual([[], [], before]);
+  });
+
   test("take a 201 for proof, where a second create lands on the first object with a 200", async () => {
     const { byName, leftBehind } = await verify("lamp");
     expect([byName.lamp.status, leftBehind, contents()], byName.lamp.reason).toEqual(["passed", [], before]);
+    const { stdout } = await tfsmith(["inspect", join(dir, "spec.json"), "--dir", dir]);
+    expect(stdout).toMatch(/POST +\/lamps\n(.+\n)* +evidence +the live API, where it passed on \d{4}-/);
+    expect(stdout).toMatch(/POST +\/tracks\n(.+\n)* +evidence +only the mock\n/);
   });
 
   test("that fail on a key harm no other object, and remove or list their own", async () => {

@@ -74,6 +74,9 @@ func (r *run) guard(resource *api.Resource) hook.Resource {
 				}
 				return next()
 			}
+			if err := r.mayRename(recording.Off(ctx), resource, object.entry, step); err != nil {
+				return r.noteObstacle(err)
+			}
 			object.entry.Moving = true
 			if err := object.entry.save(); err != nil {
 				return err

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-template/internal/recording"
 	"terraform-provider-template/internal/runtime/api"
 	"terraform-provider-template/internal/runtime/engine"
+	"terraform-provider-template/internal/runtime/hook"
 	"terraform-provider-template/internal/runtime/lifecycle"
 	"terraform-provider-template/internal/runtime/transport"
 	"terraform-provider-template/internal/runtime/value"
@@ -166,9 +167,29 @@ func (r *run) noteExisting(ctx context.Context, c creation, e *entry) ([]value.O
 	e.Free = slices.ContainsFunc(names, c.resource.IsKey) ||
 		!slices.Contains(e.Existing, lifecycle.ImportID(c.resource, e.At)) && r.isVacant(ctx, c.resource, e.address(), isListed)
 	if !e.Free {
-		return nil, obstacle(nameOf(c.resource, e.At) + " may exist already, and is not the test's to change")
+		return nil, mayExist(c.resource, e.At)
 	}
 	return existing, nil
+}
+
+// mayRename stops an update that would give the object a key of someone else's, since a server may overwrite that one.
+func (r *run) mayRename(ctx context.Context, resource *api.Resource, e *entry, step *hook.Step) error {
+	isRenamed := len(engine.MissingKeys(resource, step.Plan)) == 0 && nameOf(resource, step.Plan) != nameOf(resource, step.Prior)
+	if !isRenamed || e.Enclosed || slices.ContainsFunc(marked(resource, step.Config, r.prefix), resource.IsKey) {
+		return nil
+	}
+	next := &entry{}
+	next.place(resource, step.Plan)
+	existing, isListed := r.sweeper().siblings(ctx, resource, next.At)
+	isHeld := slices.ContainsFunc(existing, func(other value.Object) bool { return nameOf(resource, other) == nameOf(resource, next.At) })
+	if isHeld || !r.isVacant(ctx, resource, next.address(), isListed) {
+		return mayExist(resource, next.At)
+	}
+	return nil
+}
+
+func mayExist(r *api.Resource, at value.Object) error {
+	return obstacle(nameOf(r, at) + " may exist already, and is not the test's to change")
 }
 
 func (r *run) snapshotOf(ctx context.Context, resource *api.Resource, listed value.Object) *snapshot.Snapshot {

@@ -2,14 +2,13 @@ import { newConfigText, parseConfig, reviewExtensions } from "../decide/index.js
 import { discover } from "../discover/index.js";
 import { loadSpec } from "../load/index.js";
 import type { Resource } from "../model/provider-model.js";
-import { type Inspection, inspectionOf } from "../report/inspection.js";
+import { type Inspection, inspectionOf, type Proof } from "../report/inspection.js";
 import { identityOf, nameFromTitle } from "./identity.js";
 import type { SpecOptions } from "./options.js";
 import { modelOf } from "./pipeline.js";
-import type { Recording } from "./recordings.js";
 
 export interface InspectOptions extends SpecOptions {
-  /** A project of the same API, whose recordings are the evidence for its resources. */
+  /** A project of the same API, whose recordings and live results are the evidence for its resources. */
   dir?: string;
 }
 
@@ -18,24 +17,19 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
   const { spec } = await loadSpec(source, { ...options, validate: true });
   const text = newConfigText({ spec: "-", provider: identityOf(nameFromTitle(spec.title)) });
   const model = modelOf(spec, discover(spec), parseConfig(text, "tfsmith.yaml"));
-  const recorded = options.dir === undefined ? undefined : await recordedIn(options.dir, options);
-  return inspectionOf(spec, model, reviewExtensions(spec), (resource) => recorded?.get(originOf(resource)));
+  const proofs = options.dir === undefined ? undefined : await proofsIn(options.dir, options);
+  return inspectionOf(spec, model, reviewExtensions(spec), (resource) => proofs?.get(originOf(resource)));
 }
 
 /** A project may have given a resource another name. */
 const originOf = ({ finding, iam, ownsLinks }: Resource) => [finding.id, iam?.scope, ownsLinks].join(" ");
 
-async function recordedIn(given: string, { allowExternalRefs }: SpecOptions): Promise<Map<string, Recording>> {
+async function proofsIn(given: string, { allowExternalRefs }: SpecOptions): Promise<Map<string, Proof | undefined>> {
   const { dir, lock } = (await import("./project.js")).requireGenerated(given);
-  const { recordingsIn } = await import("./recordings.js");
+  const { evidenceIn } = await import("./evidence.js");
   const { draftModel } = await import("./draft.js");
   const { openProject } = await import("./generate.js");
-  const recordings = new Map(recordingsIn(dir, lock).flatMap((one) => (one.isBeta ? [] : [[one.resource, one]])));
-  const resources = recordings.size > 0 ? draftModel(await openProject(dir, { allowExternalRefs })).resources : [];
-  return new Map(
-    resources.flatMap((resource) => {
-      const recording = recordings.get(resource.name);
-      return recording ? [[originOf(resource), recording]] : [];
-    }),
-  );
+  const proofs = evidenceIn(dir, lock);
+  const resources = proofs.size > 0 ? draftModel(await openProject(dir, { allowExternalRefs })).resources : [];
+  return new Map(resources.map((resource) => [originOf(resource), proofs.get(resource.name)]));
 }

@@ -8,12 +8,13 @@ import type { Verification } from "../report/verification.js";
 import { InputError } from "../shared/errors.js";
 import { exercisedIn, resultOf, type TestResult } from "../verify/events.js";
 import { goTest } from "../verify/go-test.js";
+import { type LiveResult, readLiveResults, saveLiveResults } from "../write/live-results.js";
 import { BETA_FOLDER } from "./beta.js";
 import { draftModel } from "./draft.js";
 import { openProject } from "./generate.js";
 import type { SpecOptions, ToolOptions } from "./options.js";
 import { requireGenerated } from "./project.js";
-import { testsIn } from "./recordings.js";
+import { type GeneratedTest, testsIn } from "./recordings.js";
 import { requireTools } from "./tools.js";
 
 export interface VerifyOptions extends ToolOptions, Pick<SpecOptions, "allowExternalRefs"> {
@@ -21,7 +22,7 @@ export interface VerifyOptions extends ToolOptions, Pick<SpecOptions, "allowExte
   dir?: string;
   /** Globs of the resources to test. Live, one that changes a borrowed parent has to be named in full. */
   only?: string[];
-  /** Tests on the API that `<NAME>_ENDPOINT` names, and sweeps it afterwards. */
+  /** Tests on the API that `<NAME>_ENDPOINT` names, sweeps it afterwards, and keeps the results in `tfsmith.live.json`. */
   live?: boolean;
   /** With `live`: keeps the exchanges of each test that passes, for later runs to replay. */
   record?: boolean;
@@ -46,7 +47,12 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
       `--live makes and deletes real objects, so it has no default. Set ${endpoint} to the API to test on.`,
     );
   }
-  const all = new Map(testsIn(project, lock, folder).map(({ test, resource }) => [test, resource]));
+  // Only the main provider is in the readiness report, which shows these results.
+  const keepsResults = options.live && !options.beta;
+  // A damaged file is better reported now than after the tests.
+  if (keepsResults) readLiveResults(project);
+  const generated = testsIn(project, lock, folder);
+  const all = new Map(generated.map(({ test, resource }) => [test, resource]));
   if (all.size === 0) throw new InputError(`The project has no ${options.beta ? "beta provider" : "generated tests"}.`);
   const chosen = selectNames([...all.values()], options.only);
   const tests = new Map([...all].filter(([, name]) => chosen.includes(name)));
@@ -92,10 +98,25 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     }
   }
   if (!hasOpenEntries(join(dir, JOURNAL_FOLDER))) rmSync(join(dir, JOURNAL_FOLDER), { recursive: true, force: true });
+  if (keepsResults) await keepResults(project, generated, results);
   const after = (label: string) => [
     ...new Set([...log.matchAll(new RegExp(`: ${label}: (.*)`, "g"))].map(([, text]) => text as string)),
   ];
   return { results, attributes, swept: after("swept"), leftBehind: after("left behind") };
+}
+
+/** A test that was skipped has shown nothing, so the result before it stands. */
+async function keepResults(
+  dir: string,
+  tests: readonly GeneratedTest[],
+  results: readonly TestResult[],
+): Promise<void> {
+  const date = new Date().toISOString().slice(0, 10);
+  const fingerprints = new Map(tests.map(({ resource, fingerprint }) => [resource, fingerprint]));
+  const ran = results.flatMap(({ name, status }): [string, LiveResult][] =>
+    status === "skipped" ? [] : [[name, { status, date, fingerprint: fingerprints.get(name) }]],
+  );
+  if (ran.length > 0) await saveLiveResults(dir, new Map(ran), [...fingerprints.keys()]);
 }
 
 /** The tests need no spec, so one that cannot be read costs only this list. */

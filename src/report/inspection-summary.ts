@@ -1,5 +1,5 @@
 import type { RemarkKind } from "../model/provider-model.js";
-import type { Inspection } from "./inspection.js";
+import type { Inspection, Proof } from "./inspection.js";
 import { count, hang, oneLine, WIDTH } from "./text.js";
 
 /** Where the API falls short of what a provider needs, as the summary counts it. */
@@ -12,6 +12,13 @@ export const GAPS: Partial<Record<RemarkKind, string>> = {
   "never-read": "with fields that are never returned",
 };
 
+/** What a project's tests have shown of its resources as they are now. */
+const TESTED: [string, (proof: Proof) => boolean][] = [
+  ["with a current recording", ({ evidence, stale }) => evidence === "recording" && !stale],
+  ["that passed on the live API, with no current recording", ({ evidence }) => evidence === "live"],
+  ["that failed on the live API", ({ live }) => live?.status === "failed" && !live.stale],
+];
+
 /** How ready an API is for a provider, in few enough lines for one screen however large the API is. */
 export function summaryLines(inspection: Inspection): string[] {
   const { title, version, provider, operations, resources, dataSources, otherObjects, otherReads } = inspection;
@@ -22,6 +29,7 @@ export function summaryLines(inspection: Inspection): string[] {
   const ifAny = (number: number, line: string) => (number > 0 ? [line] : []);
   const having = (...kinds: string[]) => resources.filter(({ remarks }) => remarks.some((r) => kinds.includes(r.kind)));
   const gaps = Object.entries(GAPS).map(([kind, text]) => [having(kind), text] as const);
+  const tested = TESTED.map(([text, fits]) => [resources.filter(fits), text] as const);
   const whole = resources.length - having(...Object.keys(GAPS)).length;
   const readable = resources.filter(({ read }) => read).length;
   // The shortest names are those of an API's main objects.
@@ -31,7 +39,9 @@ export function summaryLines(inspection: Inspection): string[] {
     "",
     withNames(counted(resources.length, "resource", resources.length > 0 ? `, named ${provider}_*` : ""), main),
     ...ifAny(whole, `    ${row(whole, "with no known limitation")}`),
-    ...gaps.flatMap(([some, text]) => ifAny(some.length, withNames(`    ${row(some.length, text)}`, some))),
+    ...[...gaps, ...tested].flatMap(([some, text]) =>
+      ifAny(some.length, withNames(`    ${row(some.length, text)}`, some)),
+    ),
     counted(
       readable + dataSources.length,
       "data source",

@@ -9,6 +9,7 @@ import type { ProviderModel, Remark, Resource } from "../model/provider-model.js
 import { importKeysOf } from "../model/tree.js";
 import type { Rejection } from "../shared/decision.js";
 import type { Question } from "../shared/question.js";
+import type { Evidence } from "../verify/events.js";
 
 /** What `inspect --json` prints. Operations are written `METHOD /path`. */
 export interface Inspection {
@@ -36,12 +37,19 @@ export interface Inspection {
   warnings: Warning[];
 }
 
-export interface InspectedResource {
+/** What shows that a resource works. */
+export interface Proof {
+  /** It is `live` for a pass on the real API that has no current recording. */
+  evidence: Evidence;
+  /** Set if it has a recording, and has changed since that was made. */
+  stale?: true;
+  /** Its latest test on the real API. That is `stale` if the resource has changed since. */
+  live?: { status: "passed" | "failed"; date: string; stale?: true };
+}
+
+export interface InspectedResource extends Proof {
   name: string;
   kind: "owned" | "singleton" | "association";
-  /** What its test runs on, and whether the resource has changed since it was recorded. */
-  evidence: "recording" | "mock";
-  stale?: true;
   tag: string | null;
   create: string;
   creates: string[];
@@ -70,14 +78,14 @@ export function inspectionOf(
   spec: Spec,
   model: ProviderModel,
   extensions: Inspection["extensions"],
-  recordingOf: (resource: Resource) => { isStale: boolean } | undefined = () => undefined,
+  proofOf: (resource: Resource) => Proof | undefined = () => undefined,
 ): Inspection {
   return {
     title: spec.title,
     version: spec.version,
     provider: model.name,
     operations: spec.operations.length,
-    resources: model.resources.map((resource) => inspectResource(model, resource, recordingOf(resource))),
+    resources: model.resources.map((resource) => inspectResource(model, resource, proofOf(resource))),
     dataSources: model.dataSources.map(({ name, read, finding, remarks }) => ({
       name,
       read: read.operation,
@@ -100,7 +108,7 @@ export function inspectionOf(
 function inspectResource(
   model: ProviderModel,
   resource: Resource,
-  recording?: { isStale: boolean },
+  proof: Proof = { evidence: "mock" },
 ): InspectedResource {
   const { name, tag, finding, operations, remarks } = resource;
   const sites = sitesIn(resource.attributes);
@@ -109,8 +117,7 @@ function inspectResource(
   return {
     name,
     kind: finding.kind,
-    evidence: recording ? "recording" : "mock",
-    stale: recording?.isStale || undefined,
+    ...proof,
     tag: tag ?? null,
     create: operations.creates[0] ?? finding.id,
     creates: operations.creates,

@@ -1,13 +1,9 @@
 // The evidence for what a probe has saved. Nothing is generated from it: `explain` shows it.
-import { join } from "node:path";
 import { z } from "zod";
 import type { Sighting } from "../shared/decision.js";
-import { InputError } from "../shared/errors.js";
-import { byKey } from "../shared/order.js";
-import { readProjectText } from "./project-files.js";
+import { evidenceFileText, readEvidence } from "./evidence-file.js";
 
 export const FINDINGS_FILE = "tfsmith.probe.json";
-const FORMAT_VERSION = 1;
 
 const sighting = z.object({
   experiment: z.string().optional(),
@@ -16,27 +12,13 @@ const sighting = z.object({
   evidence: z.array(z.string()),
   settings: z.array(z.object({ path: z.array(z.string()), value: z.unknown() })),
 });
-const stored = z.object({ version: z.literal(FORMAT_VERSION), resources: z.record(z.string(), z.array(sighting)) });
+const FILE = { name: FINDINGS_FILE, version: 1, entry: z.array(sighting), shownBy: "explain" };
 
 /** By a resource's key. */
 export type Sightings = ReadonlyMap<string, readonly Sighting[]>;
 
 export function readFindings(dir: string): Sightings {
-  const text = readProjectText(dir, FINDINGS_FILE);
-  if (text === undefined) return new Map();
-  let data: { version?: unknown } | null = null;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    // It is reported below, as any other damage is.
-  }
-  const path = join(dir, FINDINGS_FILE);
-  if (Number(data?.version) > FORMAT_VERSION) throw new InputError(`${path} is from a newer tfsmith. Use that one.`);
-  const { data: parsed } = stored.safeParse(data);
-  if (parsed) return new Map(Object.entries(parsed.resources));
-  throw new InputError(
-    `${path} is damaged. Restore it, or delete it: it holds only the evidence that "tfsmith explain" shows.`,
-  );
+  return readEvidence(dir, FILE);
 }
 
 /** The file with a new probe's findings. One that is as before keeps its old evidence, so that the file changes only with the server. */
@@ -53,6 +35,6 @@ export function findingsText(earlier: Sightings, found: Sightings): string {
     const standing = old.filter((one) => one.settings.length > 0 && !isSameSetting(one));
     resources.set(key, [...sightings.map((one) => old.find((other) => gist(other) === gist(one)) ?? one), ...standing]);
   }
-  const entries = [...resources].filter(([, sightings]) => sightings.length > 0).sort(byKey);
-  return `${JSON.stringify({ version: FORMAT_VERSION, resources: Object.fromEntries(entries) }, null, 2)}\n`;
+  const entries = [...resources].filter(([, sightings]) => sightings.length > 0);
+  return evidenceFileText<readonly Sighting[]>(FILE, entries);
 }

@@ -6,7 +6,7 @@ export function inspectCommand(program: Command): void {
     .command("inspect")
     .description("show what would be generated, and why the rest would not")
     .argument("<spec>", "a file, a URL, or - for standard input")
-    .option("--dir <dir>", "a project of this API, whose recordings count as evidence")
+    .option("--dir <dir>", "a project of this API, whose recordings and live tests count as evidence")
     .option("--full", "print the whole report in a terminal too, however long it is")
     .option("--json", "print the report as JSON");
   addSpecFlags(command).action(run);

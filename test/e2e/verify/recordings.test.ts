@@ -113,7 +113,11 @@ test("the other CLI replays them, with no server and no credentials, and says wh
   });
   expect(new Set(guesses?.map(({ resource }) => resource))).toEqual(new Set(["cart"]));
   const { stdout } = await tfsmith(["inspect", join(dir, "spec.json"), "--dir", dir]);
-  expect(stdout.match(/(?<=tests use +)\S.*/g)).toEqual(["only the mock", "a recording", "a recording"]);
+  expect(stdout.match(/(?<=evidence +)\S.*/g)).toEqual([
+    "only the mock",
+    expect.stringMatching(/^a recording. On the live API it failed on \d{4}-/),
+    expect.stringMatching(/^a recording. On the live API it passed on \d{4}-/),
+  ]);
 });
 
 test("a regeneration names the recordings that it makes stale, and a wrong change then fails on them", async () => {

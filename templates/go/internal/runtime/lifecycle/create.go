@@ -113,6 +113,9 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 	if err == nil {
 		state, err = o.finishCreate(ctx, call, c, receipt)
 	}
+	if errors.Is(err, errStranger) {
+		return o.leaveMarker(call, o.complete(plan), fmt.Errorf("%s %s succeeded, but %w", call.Method, call.Path, err))
+	}
 	o.place(state, state, c.at)
 	if err != nil {
 		err = fmt.Errorf("%w\n\nThe object was created. It is saved as tainted, so the next apply replaces it; "+

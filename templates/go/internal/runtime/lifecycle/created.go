@@ -20,7 +20,9 @@ func (o *Object) finishCreate(ctx context.Context, call *api.Call, c *change, re
 	var err error
 	if r.Read != nil {
 		if c.reading, c.at, err = o.readBack(ctx, c.at, receipt); c.reading != nil {
-			first = c.reading.Values
+			if first = c.reading.Values; o.showsStranger(c.chosen, c.at, receipt.Values, first) {
+				return nil, errStranger
+			}
 			o.Memory.CreateOnly = reconcile.ReturnedOnlyByCreate(r.Attributes, receipt.Values, first)
 		}
 	}

@@ -11,6 +11,7 @@ import { memoizeWeakly } from "../shared/memoize.js";
 import { fitAcrossLevels } from "./across-levels.js";
 import { bearsOnDeletion } from "./deletion.js";
 import { Encoded, PREFIX, type Reference, type Values } from "./expressions.js";
+import { realHostsIn } from "./real-hosts.js";
 import { newRoom, placed, type Room, whileRoom } from "./room.js";
 import {
   type Constraints,
@@ -86,7 +87,8 @@ export function objectValues(attributes: readonly Attribute[], requests: Request
     const stays = wish.full && replaces(attribute);
     const inner = stays ? { ...wish, full: false } : wish;
     const settable = attribute === variant && wish.full ? withoutForeignFields(variant, attributes) : attribute;
-    values.set(attribute.name, attributeValue(settable, inner, stays ? 0 : turn, own?.schema, isNeeded));
+    const value = attributeValue(settable, inner, stays ? 0 : turn, own?.schema, isNeeded);
+    if (isNeeded || wish.style || realHostsIn(attribute, value).length === 0) values.set(attribute.name, value);
   }
   for (const attribute of wish.style?.additions([...offered.keys()], values, attributes) ?? []) {
     if (clashes(attribute, attributes, values) || wish.room.left <= 0) continue;

@@ -80,6 +80,22 @@ export interface Reply {
   exchanges: { method: string; path: string; status: number; writes: boolean }[];
 }
 
+/** Stands for the answer to a request that is not sent. */
+export function unsent(why: string): Reply {
+  const empty = { at: null, values: null, document: null, keyAt: null, verdicts: null, objects: null, snapshot: null };
+  return {
+    ...empty,
+    texts: null,
+    error: why,
+    status: 0,
+    complaint: "",
+    blamed: "",
+    gone: false,
+    doubtful: false,
+    exchanges: [],
+  };
+}
+
 export interface Driver {
   ask(order: Order): Promise<Reply>;
   /** Puts the provider of another model in this one's place. */

@@ -2,8 +2,9 @@ import type { Observed } from "../decide/observed.js";
 import type { Reference } from "../examples/expressions.js";
 import type { Given } from "../examples/given.js";
 import { type TestLifecycle, testLifecycleOf } from "../examples/index.js";
+import { whyNotSent } from "../examples/real-hosts.js";
 import type { Attribute, Resource } from "../model/provider-model.js";
-import type { Fields, Reply } from "./driver.js";
+import { type Fields, type Reply, unsent } from "./driver.js";
 import type { ExperimentResult, Finding } from "./finding.js";
 import { create } from "./making.js";
 import { remove } from "./removing.js";
@@ -119,6 +120,8 @@ export interface Trial {
 export async function make(probed: ProbedResource, recipe: Recipe, mark = newMark()): Promise<Trial> {
   if (!(await probed.provide(recipe))) throw new Halt("an object that it needs could not be made");
   const sent = valuesOf(probed, recipe, mark);
+  const why = whyNotSent(probed.sandbox.model, probed.resource, recipe);
+  if (why) return { reply: unsent(why), sent };
   const outcome = await create(probed.sandbox, probed.resource, sent, { mark, isBelowOwn: probed.isBelowOwn });
   return "entry" in outcome ? { reply: outcome.created, sent, made: outcome } : { reply: outcome, sent };
 }

@@ -6,18 +6,24 @@ import { discover } from "../../src/discover/index.js";
 import { testLifecycleOf } from "../../src/examples/index.js";
 import { buildModel } from "../../src/model/index.js";
 import { borrowedBy, bystanderLiteral, whyNotLive } from "../../src/render/go/test-safety.js";
-import { crud, integer, object, specOf, string } from "../discover/api.js";
+import { crud, integer, list, object, specOf, string } from "../discover/api.js";
 
 const HEAD = "version: 1\nspec: api.json\nprovider: { name: port, namespace: acme, module: example.com/port }\n";
 const link = (path: string) =>
   Object.fromEntries(["GET", "PUT", "DELETE"].map((method) => [`${method} ${path}`, { status: 204 }]));
 const rules = object({ speed: integer });
 const berth = object({ side: { ...string, enum: ["north", "south", "east"] }, depth: integer }, "side");
+const chat = { ...string, pattern: "^https://hooks\\.chat\\.io/\\w+$" };
+const horn = object({ name: string, hook: chat, relays: list(object({ hook: chat }, "hook")) }, "name");
+const alarm = object({ name: string, hook: chat }, "hook");
 const spec = specOf({
   ...crud("/ships"),
   ...crud("/pilots"),
   ...link("/ships/{ship_id}/pilots/{pilot_id}"),
   ...link("/harbours/{harbour}/pilots/{pilot_id}"),
+  ...crud("/horns", "name", horn, horn),
+  ...crud("/alarms", "name", alarm, alarm),
+  ...crud("/alarms/{name}/tones"),
   ...crud("/berths", "side", berth, berth),
   ...Object.assign(
     {},
@@ -68,4 +74,12 @@ test("no live test makes an object whose delete removes nothing, even as a paren
   const observed = { ship: { server: { ignores_delete: true } } };
   expect(planOf("POST /ships", {}, observed).skip).toBe("it could not be deleted afterwards");
   expect(planOf("PUT /ships/{ship_id}/rules", {}, observed).skip).toContain("its parent ship could not be deleted");
+});
+
+test("a live test sends no real host that a pattern demands, unless the user gives one", () => {
+  expect(planOf("POST /horns").skip).toBeUndefined();
+  for (const create of ["POST /alarms", "POST /alarms/{name}/tones"])
+    expect(planOf(create).skip).toMatch(/alarm.hook allows only a real host.* tests.alarm$/);
+  const tests = { alarm: { values: { hook: "https://hooks.chat.io/ours" } } };
+  expect(planOf("POST /alarms", tests).skip).toBeUndefined();
 });

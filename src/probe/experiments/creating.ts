@@ -3,6 +3,7 @@ import { dotted } from "../../discover/decisions.js";
 import { endOf } from "../../examples/borrowing.js";
 import { PREFIX, Reference } from "../../examples/expressions.js";
 import { ownKeyOf } from "../../examples/index.js";
+import { whyNotSent } from "../../examples/real-hosts.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { avoidHeld, isHeld } from "../avoiding.js";
 import { keyFieldOf } from "../envelopes.js";
@@ -50,6 +51,8 @@ export async function findRecipe(probed: ProbedResource): Promise<Trial> {
   // A link or a singleton is found by its address, and a name in its body may be another object's.
   const marked = probed.resource.kind === "Owned" ? withMark(probed.recipe, fields) : probed.recipe;
   const first = await withKnownEnd(probed, marked);
+  const why = whyNotSent(probed.sandbox.model, probed.resource, first);
+  if (why) throw new Halt(why, "skipped");
   const trials = await search(probed, fields, first);
   let accepted = trials.at(-1) as Trial;
   accepted = (await dropGoBetweens(probed, first)) ?? accepted;
@@ -132,8 +135,9 @@ async function tryWithoutEach(
   }
 }
 
-/** Makes an object and deletes it. It gives nothing if the parents that it needs cannot be made. */
+/** Makes an object and deletes it. It gives nothing if these values may not be sent, or their parents cannot be made. */
 async function tryCreate(probed: ProbedResource, recipe: Recipe): Promise<Trial | undefined> {
+  if (whyNotSent(probed.sandbox.model, probed.resource, recipe)) return undefined;
   return (await probed.provide(recipe, true)) ? withObject(probed, recipe) : undefined;
 }
 

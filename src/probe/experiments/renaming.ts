@@ -1,6 +1,7 @@
 // Where an update can change nothing but the key, the generated test renames the object. So does the probe.
 import { PREFIX } from "../../examples/expressions.js";
 import { otherValues } from "../../examples/others.js";
+import { realHostsIn } from "../../examples/real-hosts.js";
 import type { Attribute } from "../../model/provider-model.js";
 import type { Subject, Updates } from "../experiment.js";
 import { move } from "../moving.js";
@@ -35,7 +36,8 @@ function newNames({ sandbox, resource, recipe, lifecycle }: ProbedResource, key:
   if (!isMarked && Object.hasOwn(values, key.name)) return [];
   const [planned, ...others] = otherValues(key, old);
   const all = new Set([planned, siblingOf(old), ...others]);
-  return [...all].filter((one) => isOther(one) && (!isMarked || holds(one, PREFIX)));
+  const isSafe = (one: unknown) => (!isMarked || holds(one, PREFIX)) && realHostsIn(key, one).length === 0;
+  return [...all].filter((one) => isOther(one) && isSafe(one));
 }
 
 async function rename(probed: ProbedResource, updates: Updates, key: Attribute, made: Made): Promise<void> {

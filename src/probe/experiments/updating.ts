@@ -1,9 +1,10 @@
 // Which new values an update takes. Many fields change at once, and halving finds those at fault.
 import { isDeepStrictEqual } from "node:util";
+import { whyNotSent } from "../../examples/real-hosts.js";
 import type { Attribute, Resource } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { wouldOverwrite } from "../avoiding.js";
-import type { Order, Reply } from "../driver.js";
+import { type Order, type Reply, unsent } from "../driver.js";
 import type { Subject, Updates } from "../experiment.js";
 import { type Fault, findFaulty } from "../halving.js";
 import { reread } from "../making.js";
@@ -45,6 +46,8 @@ export async function update(
   const { sandbox, resource } = probed;
   if (!(await probed.provide(configured))) throw new Halt("an object that an update refers to could not be made");
   const [sent, before] = [valuesOf(probed, configured, made.entry.mark), made.read];
+  const why = whyNotSent(sandbox.model, resource, configured);
+  if (why) return { reply: unsent(why), sent, before };
   const order: Order = { do: "update", name: resource.name, at: made.entry.at, values: sent, changed, ...more };
   // Many servers answer a bad value with a 500. Any other failure may pass.
   let reply = await ask(sandbox, { ...order, once: true });

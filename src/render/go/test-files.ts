@@ -116,7 +116,7 @@ function caseLiteral(model: ProviderModel, resource: Resource, lifecycle: TestLi
     [
       ["Resource", text(resource.name)],
       ["Skip", text(model.tests[resource.key]?.skip ?? whyNotAtAll(model, lifecycle))],
-      ["SkipLive", text(whyNotLive(model, { parents, subject }))],
+      ["SkipLive", text(whyNotLive(model, lifecycle))],
       ["Borrows", text(borrowedBy(resource, lifecycle))],
       ...checks,
       ["Fingerprint", text(fingerprintOf(model, lifecycle, JSON.stringify([checks, stages])))],

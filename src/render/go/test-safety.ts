@@ -6,6 +6,7 @@ import { PREFIX, Reference } from "../../examples/expressions.js";
 import { generatedText } from "../../examples/generated.js";
 import { type Example, resourceNamed, type TestLifecycle } from "../../examples/index.js";
 import { otherValues } from "../../examples/others.js";
+import { whyNotSent } from "../../examples/real-hosts.js";
 import type { ProviderModel, Resource } from "../../model/provider-model.js";
 import { goString } from "../escape.js";
 import { inline, text } from "./literal.js";
@@ -16,8 +17,11 @@ export function whyNotAtAll(model: ProviderModel, { parents, subject }: Example)
   return block && `${block.isSubject ? "it" : `its parent ${block.type}`} can only be imported`;
 }
 
-/** A live test makes only what it can take away again, and its parents change nobody else's object. */
-export function whyNotLive(model: ProviderModel, { parents, subject }: Example): string | undefined {
+/** A live test makes only what it can take away again, changes nobody else's object through its parents, and names no real host. */
+export function whyNotLive(
+  model: ProviderModel,
+  { parents, subject, update, replace }: TestLifecycle,
+): string | undefined {
   for (const block of [...parents, subject].filter(({ mode }) => mode !== "data")) {
     const resource = resourceNamed(model, block.type) as Resource;
     const who = block.isSubject ? "it" : `its parent ${block.type}`;
@@ -26,6 +30,9 @@ export function whyNotLive(model: ProviderModel, { parents, subject }: Example):
     const canDelete = resource.delete && !model.observed[resource.key]?.server?.ignores_delete;
     if (!canDelete && resource.kind !== "Singleton" && !isBelowOwn(resource, madeIn(block.values)))
       return `${who} could not be deleted afterwards`;
+    const stages = block.isSubject ? [block.values, update, replace] : [block.values];
+    const [why] = stages.flatMap((values) => (values && whyNotSent(model, resource, values)) ?? []);
+    if (why) return why;
   }
   return undefined;
 }

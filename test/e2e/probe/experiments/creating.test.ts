@@ -34,6 +34,7 @@ const hands = new Set<unknown>();
 const switches = ["barns_enabled", "fences_enabled", "pumps_enabled", "water_enabled", "delete_protection_enabled"];
 const farm = Object.fromEntries(switches.map((name) => [name, boolean]));
 const shed = { paint: string, lease: string, roof: string, is_public: boolean };
+const chat = { ...string, pattern: "^https://hooks\\.chat\\.io/\\w+$" };
 const hut = { roof_name: string };
 const variant = (kind: string, field: string) =>
   sent({ kind: { ...string, enum: [kind] }, [field]: string }, "kind", field);
@@ -61,6 +62,8 @@ const lab = useLab(
     "POST /huts": { takes: sent(hut), gives: shown(hut), status: 201 },
     "GET /huts/{id}": { gives: shown(hut) },
     "DELETE /huts/{id}": { status: 204 },
+    ...collection("/alarms", { hook: chat }, "hook"),
+    ...collection("/bells", { hook: chat, relay: object({ hook: chat, note: string }), tone: string }),
     ...collection("/chores", { hand_id: integer }),
     ...crud("/samples", "soil", object({ soil: string, note: string }), object({ soil: string, note: string }, "soil")),
     "GET /soils": { gives: list(object({ name: string })) },
@@ -74,6 +77,8 @@ const lab = useLab(
     objects: [
       row("hand", { present: (object) => hands.add(object.name).add(object.id) && object }),
       row("estate"),
+      row("alarm"),
+      checked("bell", ({ tone }) => !tone && "hook or tone is missing"),
       {
         name: "farm",
         create: ["POST /farms", "POST /estates/{estate_id}/farms"],
@@ -163,6 +168,16 @@ test("a catalogue's secret is never sent", async () => {
   await lab.run("door");
   expect(lab.fake.requests("GET /badges")).toHaveLength(1);
   expect(lab.fake.requests().filter(({ text }) => text.includes("open-sesame"))).toEqual([]);
+});
+
+test("a real host is never sent, although a pattern allows no other", async () => {
+  expect(await lab.run("alarm")).toMatchObject({ status: "skipped", reason: expect.stringContaining("alarm.hook") });
+  const { status, findings } = await lab.run("bell", "extra values");
+  expect([status, JSON.stringify(findings.map(({ change }) => change))]).toEqual([
+    "passed",
+    expect.not.stringContaining("chat.io"),
+  ]);
+  expect(lab.fake.requests().filter(({ text }) => text.includes("chat.io"))).toEqual([]);
 });
 
 test("extra values: the test sets the optional fields that the server takes, and no risky switch", async () => {

@@ -114,7 +114,7 @@ func (o *Object) Create(ctx context.Context, config, plan value.Object) (value.O
 		state, err = o.finishCreate(ctx, call, c, receipt)
 	}
 	if errors.Is(err, errStranger) {
-		return o.leaveMarker(call, o.complete(plan), fmt.Errorf("%s %s succeeded, but %w", call.Method, call.Path, err))
+		return o.leaveUnreachable(plan)
 	}
 	o.place(state, state, c.at)
 	if err != nil {

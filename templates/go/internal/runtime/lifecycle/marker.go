@@ -70,6 +70,9 @@ func (o *Object) isMarker(state value.Object) bool {
 func (o *Object) clearMarker(ctx context.Context, sent value.Object) error {
 	var wait time.Duration
 	if marker := o.Memory.Unconfirmed; marker != nil {
+		if marker.HasWrongKey {
+			return o.unreachable()
+		}
 		wait = min(time.Until(time.Unix(0, marker.At).Add(answerGrace)), answerGrace)
 	}
 	found, err := o.lookFor(ctx, sent)
@@ -143,9 +146,10 @@ const shortestCut = 16
 // isAlike allows for a value that the server respelled, made a slug of, qualified or cut short.
 func isAlike(sent, got any) bool {
 	wanted, text := strings.ToLower(value.Text(sent)), strings.ToLower(value.Text(got))
-	words := func(text string) []string {
-		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	return value.SameSpelling(sent, got) || slices.Equal(words(wanted), words(text)) ||
+	return value.SameSpelling(sent, got) || slices.Equal(wordsOf(wanted), wordsOf(text)) ||
 		strings.HasPrefix(text, wanted+".") || strings.HasSuffix(text, "/"+wanted) || len(text) >= shortestCut && strings.HasPrefix(wanted, text)
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

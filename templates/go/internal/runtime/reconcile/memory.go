@@ -93,6 +93,8 @@ const (
 type Unconfirmed struct {
 	// At is when it was sent, in Unix nanoseconds.
 	At int64 `json:"at"`
+	// HasWrongKey is set if it was carried out, and the key in its answer led to another object.
+	HasWrongKey bool `json:"has_wrong_key,omitempty"`
 }
 
 // Rename is a change of an object's path.

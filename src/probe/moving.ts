@@ -16,7 +16,7 @@ import {
   showsMark,
   siblings,
 } from "./sandbox.js";
-import { holds, isSameText, pick } from "./values.js";
+import { holds, isSameText, pick, placesIn } from "./values.js";
 
 export interface Move {
   reply: Reply;
@@ -38,23 +38,26 @@ export async function move(sandbox: Sandbox, made: Made, key: string, values: Fi
 
   const before = made.read?.values ?? undefined;
   const isMarked = showsMark(resource, { ...before, ...pick(to, resource.keys) }, mark);
-  const id = `${entry.id} ${idOf(resource, to)}`;
-  const next: Entry = { ...entry, id, at: to, state: "sent", isMarked, needsProof: false };
+  const idAt = (at: Fields) => `${entry.id} ${idOf(resource, at)}`;
+  const next: Entry = { ...entry, id: idAt(to), at: to, state: "sent", isMarked, needsProof: false };
   const close = (one: Entry) => journal.write({ ...one, state: "gone" });
-  const follow = (at = to) => {
-    made.entry = { ...next, at, state: "made" };
+  const follow = (at: Fields) => {
+    made.entry = { ...next, id: idAt(at), at, state: "made" };
     journal.write(made.entry);
   };
   journal.write(next);
   const reply = requireAnswer(
-    await send(sandbox, { do: "update", name, at: from, values, changed: [key], once: true }),
+    await send(sandbox, { do: "update", name, at: from, values, changed: [key], once: true, raw: true }),
   );
   const isRefused = reply.error !== undefined && !reply.doubtful;
   if (!resource.read) {
-    // Nothing shows where the object is, so the clean-up deletes at both keys.
+    // Nothing shows where the object is, so the clean-up deletes at every key that it may have.
+    const field = resource.attributes.find((one) => one.name === key)?.wire.at(-1);
+    const told = placesIn(reply.answer).find(([place, one]) => place.split(".").at(-1) === field && holds(one, mark));
+    const hasStayed = reply.error !== undefined || isSameText(told?.[1], from[key]);
     if (isRefused) close(next);
-    else if (!reply.error) follow();
-    return { reply, is: reply.error ? "stayed" : "moved" };
+    if (!hasStayed) follow(told ? { ...to, [key]: told[1] } : to);
+    return { reply, is: hasStayed ? "stayed" : "moved" };
   }
 
   // Even a refusal is checked, since a server may rename the object and only then fail.
@@ -62,27 +65,39 @@ export async function move(sandbox: Sandbox, made: Made, key: string, values: Fi
   let there = await readThere();
   if (there.error && !isRefused) there = await sleep(PATIENCE_MS).then(readThere);
   if (there.error || isSameText(there.values?.[key], from[key])) {
-    // The server has kept the old key, or made one of its own. The clean-up looks again, in case it is only slow.
-    if (isRefused && there.gone) close(next);
+    // The server has kept the old key, or made one of its own. If it is only slow, the clean-up finds the mark.
+    if (there.gone && (isRefused || !isMarked)) close(next);
     await reread(sandbox, made, reply.values, values, before);
     return { reply, is: idOf(resource, entry.at) === idOf(resource, from) ? "stayed" : "moved" };
   }
+
+  const old = await readOld(sandbox, made, key, to);
+  const isOurs = isMarked ? holds([there.document, to[key]], mark) : !reply.error || old === "gone";
+  if (!isOurs) {
+    // Somebody else may have taken the key since it was seen to be free.
+    close(next);
+    if (!isRefused)
+      sandbox.doubts.push(`${name} ${idOf(resource, to)}: a rename may have made it, but nothing proves that`);
+    return { reply, is: "stayed" };
+  }
   made.read = there;
-  if (await isStillAt(sandbox, made, key, to)) {
+  if (old === "there") {
     await remove(sandbox, next);
     return { reply, is: "copied" };
   }
   follow({ ...to, ...pick(there.at, resource.keys) });
-  close(entry);
+  if (old === "gone") close(entry);
   return { reply, is: "moved" };
 }
 
-/** An old key may go on leading to the renamed object, which is no copy. */
-async function isStillAt(sandbox: Sandbox, { resource, entry }: Made, key: string, to: Fields): Promise<boolean> {
+/** An old key may go on leading to the renamed object, which then counts as gone from there. A slow server gets time. */
+async function readOld(sandbox: Sandbox, { resource, entry }: Made, key: string, to: Fields) {
+  let state: "there" | "unknown" = "unknown";
   for (const wait of [0, PATIENCE_MS]) {
     await sleep(wait);
-    const { error, values } = await send(sandbox, { do: "read", name: resource.name, at: entry.at });
-    if (error || isSameText(values?.[key], to[key])) return false;
+    const { error, gone, values } = await send(sandbox, { do: "read", name: resource.name, at: entry.at });
+    if (gone || isSameText(values?.[key], to[key])) return "gone";
+    state = error ? "unknown" : "there";
   }
-  return true;
+  return state;
 }

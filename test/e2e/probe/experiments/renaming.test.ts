@@ -147,6 +147,38 @@ test("a name that somebody else has is not taken", async () => {
   expect(namesOf("lane")).toEqual(["middle"]);
 });
 
+test("nor is the object of somebody who takes that name a moment before the rename", async () => {
+  lab.fake.inject("PATCH /lanes/{name}", async ({ body }, next) => {
+    await lab.fake.api("POST", "/lanes", body);
+    return next();
+  });
+  expect((await lab.run("lane", "rename")).status).toBe("passed");
+  expect(namesOf("lane")).toEqual(["middle"]);
+});
+
+test("an object with no read is removed under the name that the rename's answer gives", async () => {
+  lab.fake.inject("PATCH /pins/{name}", ({ body }) => ({
+    body: Object.assign(lab.fake.objects("pin").one(), { name: `${body.name}-2` }),
+  }));
+  await lab.run("pin", "rename");
+  expect(namesOf("pin")).toEqual([]);
+});
+
+test("an object with no read fails if that answer has the old name", async () => {
+  lab.fake.inject("PATCH /pins/{name}", ({ params }) => ({ body: params }));
+  expect((await lab.run("pin", "rename")).reason).toMatch(/^no update was accepted: an update ignores/);
+  expect(namesOf("pin")).toEqual([]);
+});
+
+test("the old key of a copy is not forgotten while it cannot be read", async () => {
+  lab.fake.inject("PATCH /flags/{name}", async ({ body, params }) => {
+    lab.fake.inject(`GET /flags/${params.name}`, { status: 503 }, 2);
+    return { body: (await lab.fake.api("POST", "/flags", body)).body };
+  });
+  await lab.run("flag", "rename");
+  expect(namesOf("flag")).toEqual([]);
+});
+
 test("a name that the user gave is changed only to another that the user gave", async () => {
   expect((await lab.run("zone", "rename")).reason).toMatch(
     /^no update was made, although one can change name. .*tests.zone.updates/,

@@ -1,5 +1,7 @@
 // A pattern may allow only its vendor's host. Such a value will do for the mock, but a real server might call it.
+import type { Schema } from "../load/spec.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
+import { alternativesOf } from "../model/schemas/shape.js";
 import { wordsOf } from "../model/spelling.js";
 import { Encoded, Reference, type Values } from "./expressions.js";
 import { withHarmlessHosts } from "./reserved.js";
@@ -13,6 +15,9 @@ function innerOf(value: unknown): [string, unknown][] {
 const textsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : innerOf(value).flatMap(([, inner]) => textsIn(inner));
 
+const statesPattern = (own: Schema | undefined) =>
+  own && (own.pattern ?? alternativesOf(own).some(({ schema }) => schema.pattern));
+
 /** The texts in a made-up value that have a real host in them. */
 export function realHostsIn(attribute: Attribute, value: unknown): string[] {
   const { type, elem, attributes, pattern, schemas, path } = attribute;
@@ -20,8 +25,8 @@ export function realHostsIn(attribute: Attribute, value: unknown): string[] {
   if (type === "JSON" || type === "Dynamic")
     return textsIn(value).filter((text) => /:\/\/|@/.test(text) && isReal(text));
   if (typeof value === "string") {
-    const hasPattern = pattern ?? schemas.create?.pattern ?? schemas.update?.pattern;
-    return hasPattern && !attribute.enum && isReal(value) ? [value] : [];
+    const hasPattern = () => pattern ?? [schemas.create, schemas.update, schemas.parameter].some(statesPattern);
+    return !attribute.enum && isReal(value) && hasPattern() ? [value] : [];
   }
   return innerOf(value).flatMap(([name, inner]) => {
     const field = elem ?? attributes.find((one) => one.name === name);
@@ -35,7 +40,7 @@ export function whyNotSent({ tests }: ProviderModel, resource: Resource, values:
   const field = resource.attributes.find((one) => realHostsIn(one, values.get(one.name)).some(isMadeUp));
   return (
     field &&
-    `the pattern of ${resource.name}.${field.name} allows only a real host, which the server might call. ` +
+    `the only value that was found for the pattern of ${resource.name}.${field.name} has a real host, which the server might call. ` +
       `Give it a value under tests.${resource.key}`
   );
 }

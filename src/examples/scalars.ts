@@ -32,6 +32,11 @@ const BY_FORMAT: Record<string, [string, string]> = {
   color: ["ff0000", "00ff00"],
   password: [`${PREFIX}-Pass-1`, `${PREFIX}-Pass-2`],
 };
+/** For a pattern that has no room for a reserved host or network. */
+const LOCAL = [
+  ["http://localhost", "https://localhost", "10.1.0.0/16", "10.0.0.0/8"],
+  ["http://localhost", "https://localhost", "10.2.0.0/16", "10.0.0.0/8"],
+] as const;
 const FORMAT_BY_NAME: [RegExp, string][] = [
   [/(^|_)e?mail(_address(es)?|s)?$/, "email"],
   [/(^|_)(url|uri|website|homepage|link)s?$/, "uri"],
@@ -154,7 +159,8 @@ export function sampleText(
   const fitting = [shown, ...plain, ...addresses].find(fits);
   const drawn = fitting === undefined && limits.pattern ? matching(limits.pattern, fits, turn) : undefined;
   // A pattern may allow only its vendor's host.
-  const harmless = [drawn && withHarmlessHosts(drawn, words), schema?.example].find(fits);
+  const moved = drawn && withHarmlessHosts(drawn, words);
+  const harmless = [moved, ...(moved === drawn ? [] : LOCAL[turn]), schema?.example].find(fits);
   return fitting ?? (drawn && harmless) ?? drawn ?? (plain[0] as string);
 }
 

@@ -16,7 +16,7 @@ const berth = object({ side: { ...string, enum: ["north", "south", "east"] }, de
 const chat = { ...string, pattern: "^https://hooks\\.chat\\.io/\\w+$" };
 const horn = object({ name: string, hook: chat, relays: list(object({ hook: chat }, "hook")) }, "name");
 const alarm = object({ name: string, hook: chat }, "hook");
-const spec = specOf({
+const port = specOf({
   ...crud("/ships"),
   ...crud("/pilots"),
   ...link("/ships/{ship_id}/pilots/{pilot_id}"),
@@ -34,7 +34,7 @@ const spec = specOf({
   ),
 });
 
-function planOf(create: string, tests = {}, observed = {}) {
+function planOf(create: string, tests = {}, observed = {}, spec = port) {
   const model = buildModel(
     decide(spec, discover(spec), parseConfig(HEAD + stringify({ tests, observed }), "tfsmith.yaml")),
   );
@@ -79,7 +79,22 @@ test("no live test makes an object whose delete removes nothing, even as a paren
 test("a live test sends no real host that a pattern demands, unless the user gives one", () => {
   expect(planOf("POST /horns").skip).toBeUndefined();
   for (const create of ["POST /alarms", "POST /alarms/{name}/tones"])
-    expect(planOf(create).skip).toMatch(/alarm.hook allows only a real host.* tests.alarm$/);
+    expect(planOf(create).skip).toMatch(/alarm.hook has a real host.* tests.alarm$/);
   const tests = { alarm: { values: { hook: "https://hooks.chat.io/ours" } } };
   expect(planOf("POST /alarms", tests).skip).toBeUndefined();
+});
+
+const matching = (pattern: string) => ({ ...string, pattern });
+test.each([
+  ["url", { anyOf: [chat, matching("^https://talk\\.io/\\w+$")] }, true],
+  ["identity_provider", matching("^https://\\w+\\.login\\.com/oauth2$"), true],
+  ["target", matching("^[a-z]{4}\\.vendor\\.ai$"), true],
+  ["scope", matching("^https://auth\\.vendor\\.com/\\w+$"), false],
+  ["package", matching("^[a-z]+@\\d+\\.\\d+\\.\\d+$"), false],
+  ["block", matching("^([0-9]{1,3}\\.){3}[0-9]{1,3}/(8|16)$"), false],
+  ["url", matching("^https?://[a-z0-9]+$"), false],
+])("a required %s of %j keeps its test off the real API: %s", (name, schema, isSkipped) => {
+  const body = object({ name: string, [name]: schema }, name);
+  const { skip } = planOf("POST /bells", {}, {}, specOf(crud("/bells", "name", body, body)));
+  expect(skip !== undefined).toBe(isSkipped);
 });

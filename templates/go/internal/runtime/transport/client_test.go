@@ -113,6 +113,29 @@ func TestRetries(t *testing.T) {
 	}
 }
 
+func TestGarbledJSONIsReadAgain(t *testing.T) {
+	labelled := func(body string) http.HandlerFunc { return reply(200, body, "Content-Type", "application/json") }
+	garbled := labelled(`[{"name": "a{"error": "failed"}`)
+	for name, test := range map[string]struct {
+		method   string
+		replies  []http.HandlerFunc
+		attempts int
+	}{
+		"once":          {"GET", []http.HandlerFunc{garbled, fine}, 2},
+		"always":        {"GET", []http.HandlerFunc{garbled}, 4},
+		"after a write": {"PUT", []http.HandlerFunc{garbled}, 1},
+		"lines of JSON": {"GET", []http.HandlerFunc{labelled("{}\n{}")}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := serve(t, test.replies...)
+			_, err := connect(t, Options{Endpoint: server.URL}).Do(t.Context(), Request{Method: test.method, Path: "/things", Repeatable: true})
+			if len(server.seen()) != test.attempts || err != nil {
+				t.Errorf("%d attempts, error %v", len(server.seen()), err)
+			}
+		})
+	}
+}
+
 func TestCutOffSuccessKeepsItsHeaders(t *testing.T) {
 	response, err := connect(t, Options{Endpoint: serve(t, cutOff(201, `{`)).URL}).Do(t.Context(), Request{Method: "POST"})
 	if err == nil || response == nil || response.Status != 201 || response.Header.Get("Location") != "/things/7" {

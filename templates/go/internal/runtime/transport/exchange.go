@@ -32,6 +32,8 @@ type answer struct {
 	replayed bool
 	// interrupted is set when the context ended first.
 	interrupted bool
+	// garbled is set when the body starts as JSON and goes on as something else, as when a server fails while it streams.
+	garbled bool
 }
 
 // exchange makes one attempt.
@@ -59,7 +61,7 @@ func (c *call) exchange(ctx context.Context) *answer {
 	a := &answer{written: true, replayed: writes.Load() > 1}
 	if err == nil {
 		a.status, a.header = response.StatusCode, response.Header
-		a.body, a.err = c.read(response)
+		a.body, a.garbled, a.err = c.read(response)
 		c.redactor.learnResponse(a)
 		if a.status == http.StatusInternalServerError {
 			c.network.hangUp()
@@ -97,31 +99,31 @@ func untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-func (c *call) read(response *http.Response) ([]byte, error) {
+func (c *call) read(response *http.Response) (body []byte, garbled bool, err error) {
 	if response.Body == nil {
-		return nil, nil
+		return nil, false, nil
 	}
 	defer func() { _ = response.Body.Close() }()
 	limit := c.options.MaxResponseBytes
-	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	body, err = io.ReadAll(io.LimitReader(response.Body, limit+1))
 	if int64(len(body)) > limit {
-		return nil, fmt.Errorf("%w: over %d bytes", errTooLarge, limit)
+		return nil, false, fmt.Errorf("%w: over %d bytes", errTooLarge, limit)
 	}
-	if err == nil && endsEarly(response.Header, body) {
-		err = io.ErrUnexpectedEOF
+	if err == nil {
+		err = faultInJSON(response.Header, body)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("the response (status %d) was cut off: %w", response.StatusCode, err)
+	if garbled = errors.As(err, new(*json.SyntaxError)); err != nil && !garbled {
+		return nil, false, fmt.Errorf("the response (status %d) was cut off: %w", response.StatusCode, err)
 	}
-	return body, nil
+	return body, garbled, nil
 }
 
-// endsEarly finds a cut that HTTP did not show, as when a body runs until the connection closes.
-func endsEarly(header http.Header, body []byte) bool {
+// faultInJSON finds a break that HTTP did not show, as when a body runs until the connection closes.
+func faultInJSON(header http.Header, body []byte) error {
 	if !strings.HasSuffix(mediaType(header), "json") || !looksLikeJSON(body) || json.Valid(body) {
-		return false
+		return nil
 	}
-	return json.NewDecoder(bytes.NewReader(body)).Decode(new(json.RawMessage)) == io.ErrUnexpectedEOF
+	return json.NewDecoder(bytes.NewReader(body)).Decode(new(json.RawMessage))
 }
 
 func looksLikeJSON(body []byte) bool {

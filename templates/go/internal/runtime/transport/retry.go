@@ -52,7 +52,13 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 		c.uncertain = c.uncertain || answer.replayed
 		if answer.status/100 == 2 {
 			if answer.err == nil {
-				return answer, nil
+				// It is a fault of the server's as a 500 is, but the last answer is the caller's to judge.
+				isWorthAnother := answer.garbled && c.request.Method == http.MethodGet && retries < min(c.options.MaxRetries, internalErrorRetries)
+				if !isWorthAnother || c.pause(ctx, answer, retries) != nil {
+					return answer, nil
+				}
+				retries++
+				continue
 			}
 			c.partial = c.response(answer)
 		}

@@ -41,7 +41,7 @@ export type { Finding } from "./probe/probed-resource.js";
 export type { SharedGuess } from "./render/mock/guesses.js";
 export type { AdoptedGap, AdoptedType, Adoption } from "./report/adoption.js";
 export type { Diff } from "./report/changes.js";
-export type { InspectedDataSource, InspectedResource, Inspection, Proof } from "./report/inspection.js";
+export type { InspectedDataSource, InspectedResource, Inspection, ResourceEvidence } from "./report/inspection.js";
 export type { ProbeResult, Probing } from "./report/probing.js";
 export type { Verification } from "./report/verification.js";
 export { ExitCode, InputError, TfsmithError } from "./shared/errors.js";

@@ -2,7 +2,7 @@ import { newConfigText, parseConfig, reviewExtensions } from "../decide/index.js
 import { discover } from "../discover/index.js";
 import { loadSpec } from "../load/index.js";
 import type { Resource } from "../model/provider-model.js";
-import { type Inspection, inspectionOf, type Proof } from "../report/inspection.js";
+import { type Inspection, inspectionOf, type ResourceEvidence } from "../report/inspection.js";
 import { identityOf, nameFromTitle } from "./identity.js";
 import type { SpecOptions } from "./options.js";
 import { modelOf } from "./pipeline.js";
@@ -17,19 +17,22 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
   const { spec } = await loadSpec(source, { ...options, validate: true });
   const text = newConfigText({ spec: "-", provider: identityOf(nameFromTitle(spec.title)) });
   const model = modelOf(spec, discover(spec), parseConfig(text, "tfsmith.yaml"));
-  const proofs = options.dir === undefined ? undefined : await proofsIn(options.dir, options);
-  return inspectionOf(spec, model, reviewExtensions(spec), (resource) => proofs?.get(originOf(resource)));
+  const known = options.dir === undefined ? undefined : await evidenceByOrigin(options.dir, options);
+  return inspectionOf(spec, model, reviewExtensions(spec), (resource) => known?.get(originOf(resource)));
 }
 
 /** A project may have given a resource another name. */
 const originOf = ({ finding, iam, ownsLinks }: Resource) => [finding.id, iam?.scope, ownsLinks].join(" ");
 
-async function proofsIn(given: string, { allowExternalRefs }: SpecOptions): Promise<Map<string, Proof | undefined>> {
+async function evidenceByOrigin(
+  given: string,
+  { allowExternalRefs }: SpecOptions,
+): Promise<Map<string, ResourceEvidence | undefined>> {
   const { dir, lock } = (await import("./project.js")).requireGenerated(given);
   const { evidenceIn } = await import("./evidence.js");
   const { draftModel } = await import("./draft.js");
   const { openProject } = await import("./generate.js");
-  const proofs = evidenceIn(dir, lock);
-  const resources = proofs.size > 0 ? draftModel(await openProject(dir, { allowExternalRefs })).resources : [];
-  return new Map(resources.map((resource) => [originOf(resource), proofs.get(resource.name)]));
+  const known = evidenceIn(dir, lock);
+  const resources = known.size > 0 ? draftModel(await openProject(dir, { allowExternalRefs })).resources : [];
+  return new Map(resources.map((resource) => [originOf(resource), known.get(resource.name)]));
 }

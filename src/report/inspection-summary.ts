@@ -1,5 +1,5 @@
 import type { RemarkKind } from "../model/provider-model.js";
-import type { Inspection, Proof } from "./inspection.js";
+import type { Inspection, ResourceEvidence } from "./inspection.js";
 import { count, hang, oneLine, WIDTH } from "./text.js";
 
 /** Where the API falls short of what a provider needs, as the summary counts it. */
@@ -13,7 +13,7 @@ export const GAPS: Partial<Record<RemarkKind, string>> = {
 };
 
 /** What a project's tests have shown of its resources as they are now. */
-const TESTED: [string, (proof: Proof) => boolean][] = [
+const TESTED: [string, (evidence: ResourceEvidence) => boolean][] = [
   ["with a current recording", ({ evidence, stale }) => evidence === "recording" && !stale],
   ["that passed on the live API, with no current recording", ({ evidence }) => evidence === "live"],
   ["that failed on the live API", ({ live }) => live?.status === "failed" && !live.stale],

@@ -38,7 +38,7 @@ export interface Inspection {
 }
 
 /** What shows that a resource works. */
-export interface Proof {
+export interface ResourceEvidence {
   /** It is `live` for a pass on the real API that has no current recording. */
   evidence: Evidence;
   /** Set if it has a recording, and has changed since that was made. */
@@ -47,7 +47,7 @@ export interface Proof {
   live?: { status: "passed" | "failed"; date: string; stale?: true };
 }
 
-export interface InspectedResource extends Proof {
+export interface InspectedResource extends ResourceEvidence {
   name: string;
   kind: "owned" | "singleton" | "association";
   tag: string | null;
@@ -78,14 +78,14 @@ export function inspectionOf(
   spec: Spec,
   model: ProviderModel,
   extensions: Inspection["extensions"],
-  proofOf: (resource: Resource) => Proof | undefined = () => undefined,
+  evidenceOf: (resource: Resource) => ResourceEvidence | undefined = () => undefined,
 ): Inspection {
   return {
     title: spec.title,
     version: spec.version,
     provider: model.name,
     operations: spec.operations.length,
-    resources: model.resources.map((resource) => inspectResource(model, resource, proofOf(resource))),
+    resources: model.resources.map((resource) => inspectResource(model, resource, evidenceOf(resource))),
     dataSources: model.dataSources.map(({ name, read, finding, remarks }) => ({
       name,
       read: read.operation,
@@ -108,7 +108,7 @@ export function inspectionOf(
 function inspectResource(
   model: ProviderModel,
   resource: Resource,
-  proof: Proof = { evidence: "mock" },
+  evidence: ResourceEvidence = { evidence: "mock" },
 ): InspectedResource {
   const { name, tag, finding, operations, remarks } = resource;
   const sites = sitesIn(resource.attributes);
@@ -117,7 +117,7 @@ function inspectResource(
   return {
     name,
     kind: finding.kind,
-    ...proof,
+    ...evidence,
     tag: tag ?? null,
     create: operations.creates[0] ?? finding.id,
     creates: operations.creates,

@@ -1,7 +1,7 @@
 import type { Remark } from "../model/provider-model.js";
 import type { Question } from "../shared/question.js";
 import { riskLines } from "./guesses.js";
-import type { InspectedDataSource, InspectedResource, Inspection, Proof } from "./inspection.js";
+import type { InspectedDataSource, InspectedResource, Inspection, ResourceEvidence } from "./inspection.js";
 import { GAPS, summaryLines } from "./inspection-summary.js";
 import { count, groupBy, hang, importIdText, oneLine, prose, section, some, WIDTH } from "./text.js";
 import { evidenceText } from "./verification.js";
@@ -98,11 +98,11 @@ function resourceLines(resource: InspectedResource): string[] {
     ...(replacedBy.length > 0 ? hang(label("replaced"), `by a change to ${replacedBy.join(", ")}`) : []),
     ...(mendable.length > 0 ? hang(label("  fix"), `Make the update operation accept ${mendable.join(", ")}.`) : []),
     ...remarkLines(others, label),
-    ...hang(label("evidence"), proofText(resource)),
+    ...hang(label("evidence"), evidenceLine(resource)),
   ];
 }
 
-function proofText({ evidence, stale, live }: Proof): string {
+function evidenceLine({ evidence, stale, live }: ResourceEvidence): string {
   if (!live) return evidenceText({ evidence, stale });
   const outcome = `${live.status} on ${live.date}`;
   if (evidence === "live") return `the live API, where it ${outcome}${stale ? ". Its recording is stale." : ""}`;

@@ -231,6 +231,7 @@ describe("the live tests", () => {
     const theirs = structuredClone(fake.objects("pen").all());
     const { byName, leftBehind } = await verify("pen", "cup", "pail");
     expect(Object.values(byName).map(({ status }) => status)).toEqual(["failed", "failed", "failed"]);
+    expect(byName.pen.reason.replace(/\s+/g, " ")).toContain("the key in the response leads to another object");
     expect(fake.objects("pen").all().slice(0, 2)).toEqual(theirs);
     expect(fake.objects("pail").all()).toEqual([]);
     expect(leftBehind.sort()).toEqual([expect.stringMatching(/^cup /), expect.stringMatching(/^pen /)]);

@@ -54,8 +54,11 @@ func (c *call) persist(ctx context.Context) (*answer, error) {
 			if answer.err == nil {
 				// It is a fault of the server's as a 500 is, but the last answer is the caller's to judge.
 				isWorthAnother := answer.garbled && c.request.Method == http.MethodGet && retries < min(c.options.MaxRetries, internalErrorRetries)
-				if !isWorthAnother || c.pause(ctx, answer, retries) != nil {
+				if !isWorthAnother {
 					return answer, nil
+				}
+				if err := c.pause(ctx, answer, retries); err != nil {
+					return nil, c.fail(fmt.Errorf("the response's JSON is malformed; %w", err))
 				}
 				retries++
 				continue

@@ -37,6 +37,13 @@ export class Variable {
 /** By attribute. A value is JSON, in which a Reference, a Variable or an Encoded may stand. */
 export type Values = Map<string, unknown>;
 
+/** An object of a recipe is a `Map`, and one from `tfsmith.yaml` or from a read is plain. */
+export function entriesOf(value: unknown): [string, unknown][] {
+  if (value instanceof Map) return [...value];
+  const isPlain = typeof value === "object" && !(value instanceof Reference || value instanceof Encoded);
+  return isPlain ? Object.entries(value ?? {}) : [];
+}
+
 /** A resource or a data source in a configuration. */
 export interface Block {
   mode: "resource" | "data" | "ephemeral" | "action";

@@ -3,14 +3,10 @@ import type { Schema } from "../load/spec.js";
 import type { Attribute, ProviderModel, Resource } from "../model/provider-model.js";
 import { alternativesOf } from "../model/schemas/shape.js";
 import { wordsOf } from "../model/spelling.js";
-import { Encoded, Reference, type Values } from "./expressions.js";
+import { Encoded, entriesOf, type Values } from "./expressions.js";
 import { withHarmlessHosts } from "./reserved.js";
 
-function innerOf(value: unknown): [string, unknown][] {
-  if (value instanceof Encoded) return innerOf(value.value);
-  if (value === null || typeof value !== "object" || value instanceof Reference) return [];
-  return value instanceof Map ? [...value] : Object.entries(value);
-}
+const innerOf = (value: unknown) => entriesOf(value instanceof Encoded ? value.value : value);
 
 const textsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : innerOf(value).flatMap(([, inner]) => textsIn(inner));

@@ -1,5 +1,5 @@
 // Places inside an attribute's value, such as `spec.containers[0].image`.
-import { Encoded, Reference } from "../examples/expressions.js";
+import { entriesOf } from "../examples/expressions.js";
 import type { Attribute } from "../model/provider-model.js";
 import { isInput } from "../model/tree.js";
 import type { Recipe } from "./values.js";
@@ -38,13 +38,6 @@ export function placesBelow(top: Place, values: unknown): Place[] {
   const found = valueAt(values, top) === undefined ? [] : fieldsAt(top);
   for (const place of found) if (valueAt(values, place) !== undefined) found.push(...fieldsAt(place));
   return found;
-}
-
-/** An object of a recipe is a `Map`, and one from `tfsmith.yaml` or from a read is plain. */
-export function entriesOf(value: unknown): [string, unknown][] {
-  if (value instanceof Map) return [...value];
-  const isPlain = typeof value === "object" && !(value instanceof Reference || value instanceof Encoded);
-  return isPlain ? Object.entries(value ?? {}) : [];
 }
 
 const below = (value: unknown, step: Step) => new Map(entriesOf(value)).get(String(step)) ?? undefined;

@@ -1,18 +1,9 @@
 // Gets a request accepted whose refusal is about what is inside an object.
+import { entriesOf } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { isInput } from "../../model/tree.js";
 import { type Fault, faultsIn } from "../faults.js";
-import {
-  entriesOf,
-  fieldsAt,
-  hasFields,
-  isWithin,
-  nameOf,
-  type Place,
-  placesBelow,
-  valueAt,
-  withValueAt,
-} from "../places.js";
+import { fieldsAt, hasFields, isWithin, nameOf, type Place, placesBelow, valueAt, withValueAt } from "../places.js";
 import { isBlank, type Recipe, refersToOther, stated, textOf } from "../values.js";
 import { type Attempt, guessesFor, isAboutValues, madeUp, mentions, type Refused } from "./guesses.js";
 

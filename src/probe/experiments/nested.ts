@@ -1,22 +1,13 @@
 // What an update does with the fields inside an object.
 import { isDeepStrictEqual } from "node:util";
 import { bearsOnDeletion } from "../../examples/deletion.js";
+import { entriesOf } from "../../examples/expressions.js";
 import type { Attribute } from "../../model/provider-model.js";
 import { replaces } from "../../model/resources/gaps.js";
 import { memoizeWeakly } from "../../shared/memoize.js";
 import type { Subject } from "../experiment.js";
 import { faultsIn, isConditional } from "../faults.js";
-import {
-  entriesOf,
-  hasFields,
-  isWithin,
-  nameOf,
-  type Place,
-  placesBelow,
-  rootPlace,
-  valueAt,
-  withValueAt,
-} from "../places.js";
+import { hasFields, isWithin, nameOf, type Place, placesBelow, rootPlace, valueAt, withValueAt } from "../places.js";
 import { fieldChange, line, note, type ProbedResource, withObject } from "../probed-resource.js";
 import {
   bodyInputs,
